@@ -1,0 +1,86 @@
+//! The float filter: an `f64` that carries a bound on its own error.
+//!
+//! The invariant is |value − true value| ≤ error. With u = 2⁻⁵³, a rounded result r is within
+//! u·|r| of the unrounded one, or within 2⁻¹⁰⁷⁵ of it when a product underflows. So
+//!
+//! ```text
+//! error(a + b) ≤ ea + eb + u·|r|
+//! error(a · b) ≤ |a|·eb + |b|·ea + ea·eb + u·|r| + 2⁻¹⁰⁷⁵
+//! ```
+//!
+//! Each bound is itself computed with at most six roundings, which the factor 1 + 16u covers.
+//! An overflow makes the error infinite or NaN. Every comparison with it then fails, and the sign
+//! is reported as unknown.
+
+use std::cmp::Ordering;
+
+use super::Number;
+
+const UNIT_ROUNDOFF: f64 = f64::EPSILON / 2.0;
+const ROUND_UP: f64 = 1.0 + 16.0 * UNIT_ROUNDOFF;
+/// Covers every underflow in a result and in its bound, and is far enough from the subnormal
+/// range that ordinary inputs never compute in it, which is slow.
+const UNDERFLOW: f64 = 1e-150;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounded {
+    pub value: f64,
+    pub error: f64,
+}
+
+impl Bounded {
+    fn rounded(value: f64, inherited: f64) -> Self {
+        Self { value, error: (inherited + value.abs() * UNIT_ROUNDOFF) * ROUND_UP + UNDERFLOW }
+    }
+}
+
+impl Number for Bounded {
+    #[inline]
+    fn of(value: f64) -> Self {
+        Self { value, error: 0.0 }
+    }
+
+    #[inline]
+    fn add(&self, other: &Self) -> Self {
+        Self::rounded(self.value + other.value, self.error + other.error)
+    }
+
+    #[inline]
+    fn mul(&self, other: &Self) -> Self {
+        let inherited =
+            self.value.abs() * other.error + (other.value.abs() + other.error) * self.error;
+        Self::rounded(self.value * other.value, inherited)
+    }
+
+    #[inline]
+    fn neg(&self) -> Self {
+        Self { value: -self.value, ..*self }
+    }
+
+    #[inline]
+    fn abs(&self) -> Self {
+        Self { value: self.value.abs(), ..*self }
+    }
+
+    #[inline]
+    fn max(&self, other: &Self) -> Self {
+        let doubt = (self.error + other.error) * ROUND_UP;
+        let lead = self.value - other.value;
+        if lead > doubt {
+            *self
+        } else if lead < -doubt {
+            *other
+        } else {
+            Self { value: self.value.max(other.value), error: doubt }
+        }
+    }
+
+    #[inline]
+    fn sign(&self) -> Option<Ordering> {
+        if self.value.abs() > self.error || self.error == 0.0 {
+            self.value.partial_cmp(&0.0)
+        } else {
+            None
+        }
+    }
+}

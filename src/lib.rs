@@ -1,0 +1,14 @@
+//! Exact relations and exact collisions of circles and rectangles.
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod cli;
+pub mod geometry;
+mod text;
+
+pub use glam::DVec2;
+
+/// The entry point of the `tangency` binary. It is not part of the library's interface.
+#[doc(hidden)]
+pub use cli::main;

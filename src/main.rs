@@ -1,0 +1,5 @@
+//! The `tangency` program.
+
+fn main() -> std::process::ExitCode {
+    tangency::main()
+}

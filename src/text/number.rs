@@ -1,0 +1,45 @@
+//! Numbers for people to read.
+
+/// The shortest decimal that reads back as the same float.
+pub(crate) fn full(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e16).contains(&value.abs()) {
+        format!("{value}")
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// A number to `digits` significant digits. Only zero prints as zero.
+pub(crate) fn brief(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    let rounded = format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value);
+    if (1e-3..1e7).contains(&f64::abs(rounded)) {
+        format!("{rounded}")
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// A count with its thousands grouped: 44,850.
+pub(crate) fn grouped(count: u64) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tiny_value_never_prints_as_zero() {
+        assert_eq!(brief(-2.7755575615628914e-17, 3), "-2.78e-17");
+        assert_eq!(brief(5e-324, 3), "5e-324");
+        assert_eq!(brief(1234.5678, 5), "1234.6");
+        assert_eq!(full(1e-300), "1e-300");
+        assert_eq!(grouped(1_044_050), "1,044,050");
+    }
+}
