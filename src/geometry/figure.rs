@@ -54,6 +54,7 @@ impl Figure {
     pub(crate) fn placed(shape: Shape, centre: DVec2, degrees: f64) -> Self {
         match shape.form() {
             Form::Circle(radius) => Self { centre, axis: DVec2::X, size: DVec2::ZERO, radius },
+            Form::Rect(size @ DVec2::ZERO) => Self { centre, axis: DVec2::X, size, radius: 0.0 },
             Form::Rect(size) => Self { centre, axis: axis_of(degrees), size, radius: 0.0 },
         }
     }
