@@ -3,6 +3,8 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+#[cfg(feature = "window")]
+mod app;
 mod cli;
 pub mod geometry;
 mod text;

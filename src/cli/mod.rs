@@ -22,6 +22,9 @@ enum Command {}
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        #[cfg(feature = "window")]
+        None => crate::app::open().map_err(Failure::Failed),
+        #[cfg(not(feature = "window"))]
         None => Ok(()),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

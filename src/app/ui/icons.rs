@@ -1,0 +1,37 @@
+//! The glyphs of the embedded icon font.
+
+pub const ARROW_COUNTER_CLOCKWISE: &str = "\u{e038}";
+pub const ARROW_UP: &str = "\u{e08e}";
+pub const CARET_LEFT: &str = "\u{e138}";
+pub const CARET_LINE_LEFT: &str = "\u{e132}";
+pub const CARET_LINE_RIGHT: &str = "\u{e130}";
+pub const CARET_RIGHT: &str = "\u{e13a}";
+pub const CHART_LINE: &str = "\u{e154}";
+pub const CHECK: &str = "\u{e182}";
+pub const CHECK_CIRCLE: &str = "\u{e184}";
+pub const CIRCLE: &str = "\u{e18a}";
+pub const CIRCLE_DASHED: &str = "\u{e602}";
+pub const CLIPBOARD_TEXT: &str = "\u{e198}";
+pub const COPY: &str = "\u{e1ca}";
+pub const CORNERS_OUT: &str = "\u{e1d0}";
+pub const CROSSHAIR: &str = "\u{e1d6}";
+pub const CURSOR: &str = "\u{e1dc}";
+pub const DOTS_NINE: &str = "\u{e1fc}";
+pub const FILE: &str = "\u{e230}";
+pub const FLASK: &str = "\u{e79e}";
+pub const FLOPPY_DISK: &str = "\u{e248}";
+pub const FOLDER: &str = "\u{e24a}";
+pub const FOLDER_OPEN: &str = "\u{e256}";
+pub const IMAGE: &str = "\u{e2ca}";
+pub const INFO: &str = "\u{e2ce}";
+pub const LIGHTBULB: &str = "\u{e2dc}";
+pub const MAGNIFYING_GLASS_MINUS: &str = "\u{e30e}";
+pub const MAGNIFYING_GLASS_PLUS: &str = "\u{e310}";
+pub const PAUSE: &str = "\u{e39e}";
+pub const PLAY: &str = "\u{e3d0}";
+pub const RECTANGLE: &str = "\u{e3f0}";
+pub const SKIP_BACK: &str = "\u{e5a4}";
+pub const SKIP_FORWARD: &str = "\u{e5a6}";
+pub const TRASH: &str = "\u{e4a6}";
+pub const WARNING: &str = "\u{e4e0}";
+pub const X: &str = "\u{e4f6}";

@@ -1,0 +1,14 @@
+//! What every view is made of: the theme, fonts, and shared widgets.
+
+mod file_picker;
+pub mod fonts;
+pub mod icons;
+mod notices;
+mod picture;
+mod theme;
+pub mod widgets;
+
+pub use file_picker::FilePicker;
+pub use notices::Notices;
+pub use picture::save_png;
+pub use theme::Theme;

@@ -1,0 +1,88 @@
+//! Messages that appear over a view without blocking it.
+
+use egui::{Align2, Rect, RichText, vec2};
+
+use super::{Theme, icons};
+
+const INFO_SECONDS: f64 = 3.5;
+const MOST_SHOWN: usize = 3;
+
+struct Notice {
+    text: String,
+    is_error: bool,
+    first_shown: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    /// News that fades by itself. It also ends any error on show, which it supersedes.
+    pub fn info(&mut self, text: impl Into<String>) {
+        self.0.retain(|notice| notice.first_shown.is_none());
+        self.push(text.into(), false);
+    }
+
+    /// A fault, which stays until it is dismissed.
+    pub fn error(&mut self, text: impl Into<String>) {
+        self.push(text.into(), true);
+    }
+
+    fn push(&mut self, text: String, is_error: bool) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, is_error, first_shown: None });
+        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    }
+
+    /// Removes every message, and says whether there was one.
+    pub fn dismiss(&mut self) -> bool {
+        !std::mem::take(&mut self.0).is_empty()
+    }
+
+    #[cfg(test)]
+    pub fn errors(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|notice| notice.is_error).map(|notice| notice.text.as_str())
+    }
+
+    /// Draws the messages at the foot of `over`.
+    pub fn show(&mut self, context: &egui::Context, theme: &Theme, over: Rect) {
+        if self.0.is_empty() {
+            return;
+        }
+        let now = context.input(|input| input.time);
+        let area = egui::Area::new(egui::Id::new("notices")).order(egui::Order::Foreground);
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 44.0)).show(
+            context,
+            |ui| {
+                ui.set_max_width((over.width() - 40.0).clamp(200.0, 560.0));
+                self.0.retain_mut(|notice| {
+                    let left = INFO_SECONDS - (now - *notice.first_shown.get_or_insert(now));
+                    if !notice.is_error {
+                        context.request_repaint_after_secs(left.max(0.0) as f32);
+                    }
+                    notice.show(ui, theme) && (notice.is_error || left > 0.0)
+                });
+            },
+        );
+    }
+}
+
+impl Notice {
+    /// Returns whether to keep it.
+    fn show(&self, ui: &mut egui::Ui, theme: &Theme) -> bool {
+        let (icon, colour) =
+            if self.is_error { (icons::WARNING, theme.error) } else { (icons::INFO, theme.accent) };
+        let row = |ui: &mut egui::Ui| {
+            ui.label(RichText::new(icon).size(17.0).color(colour));
+            let text = ui.painter().layout(
+                self.text.clone(),
+                egui::FontId::proportional(13.0),
+                theme.text,
+                ui.available_width() - 44.0,
+            );
+            ui.label(text);
+            !(self.is_error && ui.button(icons::X).on_hover_text("Dismiss (Esc)").clicked())
+        };
+        theme.card().stroke((1.0, colour)).show(ui, |ui| ui.horizontal(row).inner).inner
+    }
+}

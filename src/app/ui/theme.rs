@@ -1,0 +1,184 @@
+//! Every colour, in a dark theme and in a light one for projectors.
+
+use egui::{Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
+
+use super::fonts::bold;
+use crate::app::platform::Pattern;
+use crate::geometry::Relation;
+
+#[derive(Debug, PartialEq)]
+pub struct Theme {
+    pub dark: bool,
+    pub canvas: Color32,
+    /// The canvas beyond the walls.
+    pub outside: Color32,
+    pub grid: Color32,
+    pub wall: Color32,
+    pub panel: Color32,
+    /// Cards and pop-ups.
+    pub raised: Color32,
+    pub field: Color32,
+    pub button: Color32,
+    pub hovered: Color32,
+    pub border: Color32,
+    pub text: Color32,
+    pub muted: Color32,
+    pub accent: Color32,
+    pub on_accent: Color32,
+    pub good: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+    pub flash: Color32,
+    pub velocity: Color32,
+    pub momentum: Color32,
+    pub impulse: Color32,
+    /// For the lines of a plot.
+    pub series: [Color32; 4],
+    /// Blue, yellow, red and a pale or deep green. They differ in lightness as well as in hue, so
+    /// that they stay apart for colour-blind viewers.
+    relations: [Color32; 4],
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+impl Theme {
+    pub const DARK: Self = Self {
+        dark: true,
+        canvas: rgb(0x11151d),
+        outside: rgb(0x0b0e14),
+        grid: rgb(0x232a38),
+        wall: rgb(0x66738c),
+        panel: rgb(0x181d27),
+        raised: rgb(0x202634),
+        field: rgb(0x0f131a),
+        button: rgb(0x29303f),
+        hovered: rgb(0x364055),
+        border: rgb(0x2d3546),
+        text: rgb(0xe3e8f1),
+        muted: rgb(0x94a0b5),
+        accent: rgb(0x8fb0ff),
+        on_accent: rgb(0x0d1424),
+        good: rgb(0x62d9a4),
+        warning: rgb(0xffc247),
+        error: rgb(0xff7d77),
+        flash: rgb(0xfff3c9),
+        velocity: rgb(0xa9ec7a),
+        momentum: rgb(0xd9a3ff),
+        impulse: rgb(0xffa85c),
+        series: [rgb(0x6fb4ff), rgb(0xffa85c), rgb(0x7fe3c0), rgb(0xd9a3ff)],
+        relations: [rgb(0x4f9df7), rgb(0xffd23f), rgb(0xf7625a), rgb(0x7df0d3)],
+    };
+
+    pub const LIGHT: Self = Self {
+        dark: false,
+        canvas: rgb(0xffffff),
+        outside: rgb(0xe9ecf2),
+        grid: rgb(0xdde2eb),
+        wall: rgb(0x58647a),
+        panel: rgb(0xf4f6f9),
+        raised: rgb(0xffffff),
+        field: rgb(0xffffff),
+        button: rgb(0xe2e7ef),
+        hovered: rgb(0xd2d9e6),
+        border: rgb(0xd0d7e3),
+        text: rgb(0x182030),
+        muted: rgb(0x566278),
+        accent: rgb(0x2b59d0),
+        on_accent: rgb(0xffffff),
+        good: rgb(0x0b7d51),
+        warning: rgb(0x9c6200),
+        error: rgb(0xc42b25),
+        flash: rgb(0xf07800),
+        velocity: rgb(0x2f8410),
+        momentum: rgb(0x8a36c9),
+        impulse: rgb(0xcf5f00),
+        series: [rgb(0x1d6fd6), rgb(0xcf5f00), rgb(0x00866b), rgb(0x8a36c9)],
+        relations: [rgb(0x1d6fd6), rgb(0xcc9200), rgb(0xd2302a), rgb(0x00705c)],
+    };
+
+    pub fn relation(&self, relation: Relation) -> Color32 {
+        self.relations[relation as usize]
+    }
+
+    /// The second cue of each relation: an outline's width, and a pattern.
+    pub fn cue(relation: Relation) -> (f32, Pattern) {
+        match relation {
+            Relation::Separate => (1.5, Pattern::Plain),
+            Relation::Touching => (3.0, Pattern::Plain),
+            Relation::Overlapping => (1.5, Pattern::Hatched),
+            Relation::Contained => (1.5, Pattern::Ringed),
+        }
+    }
+
+    pub fn apply(&self, context: &egui::Context) {
+        context.set_theme(if self.dark { egui::Theme::Dark } else { egui::Theme::Light });
+        context.global_style_mut(|style| {
+            style.text_styles = [
+                (TextStyle::Small, FontId::proportional(11.5)),
+                (TextStyle::Body, FontId::proportional(13.0)),
+                (TextStyle::Button, FontId::proportional(13.0)),
+                (TextStyle::Monospace, FontId::monospace(12.0)),
+                (TextStyle::Heading, bold(17.0)),
+            ]
+            .into();
+            style.interaction.selectable_labels = false;
+            style.interaction.tooltip_delay = 0.35;
+            style.spacing.item_spacing = vec2(8.0, 6.0);
+            style.spacing.button_padding = vec2(8.0, 4.0);
+            style.spacing.interact_size.y = 24.0;
+            style.spacing.slider_rail_height = 4.0;
+            style.spacing.tooltip_width = 340.0;
+            style.spacing.window_margin = Margin::same(16);
+            self.colour(&mut style.visuals);
+        });
+    }
+
+    fn colour(&self, visuals: &mut egui::Visuals) {
+        let border = Stroke::new(1.0, self.border);
+        visuals.panel_fill = self.panel;
+        visuals.window_fill = self.raised;
+        visuals.window_stroke = border;
+        visuals.window_corner_radius = CornerRadius::same(10);
+        visuals.extreme_bg_color = self.field;
+        visuals.faint_bg_color = self.button.gamma_multiply(0.4);
+        visuals.weak_text_color = Some(self.muted);
+        visuals.warn_fg_color = self.warning;
+        visuals.error_fg_color = self.error;
+        visuals.hyperlink_color = self.accent;
+        visuals.selection.bg_fill = self.panel.lerp_to_gamma(self.accent, 0.3);
+        visuals.selection.stroke = Stroke::new(1.0, self.text);
+        visuals.slider_trailing_fill = true;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
+        // A blinking cursor would keep an idle window awake.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        for (widget, fill, stroke) in [
+            (&mut widgets.noninteractive, self.panel, border),
+            (&mut widgets.inactive, self.button, Stroke::new(1.0, self.button)),
+            (&mut widgets.hovered, self.hovered, Stroke::new(1.0, self.hovered)),
+            (&mut widgets.active, self.hovered, Stroke::new(1.0, self.accent)),
+            (&mut widgets.open, self.hovered, border),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, stroke);
+            widget.fg_stroke.color = self.text;
+            widget.corner_radius = CornerRadius::same(5);
+            widget.expansion = 0.0;
+        }
+    }
+
+    /// The frame of a card that stands on the canvas or in a panel.
+    pub fn card(&self) -> egui::Frame {
+        egui::Frame::new()
+            .fill(self.raised)
+            .stroke(Stroke::new(1.0, self.border))
+            .corner_radius(8)
+            .inner_margin(10)
+    }
+
+    /// The frame of a side panel.
+    pub fn side_panel(&self) -> egui::Frame {
+        egui::Frame::new().fill(self.panel).inner_margin(12)
+    }
+}

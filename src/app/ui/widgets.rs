@@ -1,0 +1,91 @@
+//! Small widgets that several panels use.
+
+use egui::{Button, Color32, Key, Response, RichText, TextEdit, Ui, vec2};
+
+use super::Theme;
+use super::fonts::bold;
+
+/// A quiet heading above a group of controls.
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(title.to_uppercase()).font(bold(10.5)).extra_letter_spacing(0.7).weak());
+}
+
+/// A square button that shows only an icon.
+pub fn icon_button(ui: &mut Ui, icon: &str, selected: bool, tooltip: &str) -> Response {
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding = vec2(4.0, 2.0);
+        ui.add(
+            Button::selectable(selected, RichText::new(icon).size(17.0)).min_size(vec2(30.0, 28.0)),
+        )
+    })
+    .inner
+    .on_hover_text(tooltip)
+    .on_disabled_hover_text(tooltip)
+}
+
+/// The button that most people want next.
+pub fn primary_button(ui: &mut Ui, theme: &Theme, text: &str) -> Response {
+    ui.add(
+        Button::new(RichText::new(text).font(bold(13.0)).color(theme.on_accent)).fill(theme.accent),
+    )
+}
+
+/// A word on a tint of its own colour.
+pub fn chip(ui: &mut Ui, text: &str, colour: Color32) -> Response {
+    let galley = ui.painter().layout_no_wrap(text.into(), bold(13.0), colour);
+    let (rect, response) =
+        ui.allocate_exact_size(galley.size() + vec2(18.0, 8.0), egui::Sense::hover());
+    ui.painter().rect_filled(rect, rect.height() / 2.0, colour.gamma_multiply(0.16));
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colour);
+    response
+}
+
+/// A row of choices, of which one is current. Returns a new choice.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut chosen = None;
+        for &(option, label) in options {
+            if ui.selectable_label(option == current, label).clicked() && option != current {
+                chosen = Some(option);
+            }
+        }
+        chosen
+    })
+    .inner
+}
+
+/// A one-line field that shows `current` until someone types in it. Returns what they typed when
+/// they press Enter or leave; Escape discards it.
+pub fn text_field(
+    ui: &mut Ui,
+    id: egui::Id,
+    current: &str,
+    width: f32,
+    hint: &str,
+) -> Option<String> {
+    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("draft")));
+    let mut text = draft.clone().unwrap_or_else(|| current.into());
+    let field =
+        TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).hint_text(hint);
+    let mut output = field.margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
+    if output.response.gained_focus() {
+        select_all(ui, &mut output, &text);
+    }
+    if draft.is_none() && !output.response.changed() {
+        return None;
+    }
+    if output.response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id.with("draft"), text));
+        return None;
+    }
+    (!ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// Selects a field's text, so that typing replaces it.
+pub fn select_all(ui: &Ui, field: &mut egui::text_edit::TextEditOutput, text: &str) {
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    field.state.clone().store(ui.ctx(), field.response.id);
+}
