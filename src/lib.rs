@@ -7,6 +7,8 @@
 mod app;
 mod cli;
 pub mod geometry;
+mod lab;
+mod table;
 mod text;
 
 pub use glam::DVec2;

@@ -1,5 +1,7 @@
 //! The command line: one file a command.
 
+mod advise;
+mod classify;
 mod failure;
 
 use std::process::ExitCode;
@@ -17,7 +19,12 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Judge each pair of shapes in a table, and a formula's verdict on it
+    Classify(classify::Arguments),
+    /// Give the ε that a distance test needs for a world of a given size
+    Advise(advise::Arguments),
+}
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
@@ -26,6 +33,8 @@ pub fn main() -> ExitCode {
         None => crate::app::open().map_err(Failure::Failed),
         #[cfg(not(feature = "window"))]
         None => Ok(()),
+        Some(Command::Classify(arguments)) => classify::run(arguments),
+        Some(Command::Advise(arguments)) => advise::run(arguments),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -34,7 +34,7 @@ pub use shape::{GeometryError, Shape};
 
 pub(crate) use aabb::Aabb;
 pub(crate) use figure::axis_of;
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Length, Outline};
 pub(crate) use proximity::{SeparatingAxis, gap, nearest, reach, separating_axes};
 pub(crate) use relation::relate_to_walls;
 pub(crate) use shape::Form;

@@ -11,7 +11,7 @@ use super::{Classification, Figure, Inner, Relation};
 
 /// The length √square + offset.
 #[derive(Clone, Debug)]
-pub(super) struct Length<N> {
+pub(crate) struct Length<N> {
     pub square: N,
     pub offset: N,
 }
@@ -73,7 +73,7 @@ impl<N: Number> Outline<N> {
         }
     }
 
-    fn unturn(&self, [x, y]: [N; 2]) -> [N; 2] {
+    pub fn unturn(&self, [x, y]: [N; 2]) -> [N; 2] {
         if self.axis == glam::DVec2::X {
             return [x, y];
         }
@@ -109,7 +109,7 @@ impl<N: Number> Outline<N> {
 
     /// Hands `ask` the lengths whose greatest is this outline's reach out of `other`: the signed
     /// distances of a rectangle's corners, or that of a circle's centre plus its radius.
-    fn reaches<T>(&self, other: &Self, ask: impl FnOnce(&[Length<N>]) -> T) -> T {
+    pub fn reaches<T>(&self, other: &Self, ask: impl FnOnce(&[Length<N>]) -> T) -> T {
         let centre = self.centre_in(other);
         let Some(half) = &self.half else {
             return ask(&[other.distance(centre).plus(&self.radius)]);
@@ -151,7 +151,7 @@ impl<N: Number> Outline<N> {
     }
 
     /// Hands `ask` the lengths whose least is the signed gap.
-    pub(super) fn gaps<T>(&self, other: &Self, ask: impl FnOnce(&[Length<N>]) -> T) -> Option<T> {
+    pub fn gaps<T>(&self, other: &Self, ask: impl FnOnce(&[Length<N>]) -> T) -> Option<T> {
         let least = self.least_gap(other);
         if self.half.is_none() || other.half.is_none() || least.offset.sign()?.is_le() {
             return Some(ask(&[least]));

@@ -33,6 +33,17 @@ impl Exact {
         self.digits.is_zero()
     }
 
+    /// Roughly how many bits this number brings to a sum: what arithmetic on it costs.
+    pub fn weight(&self) -> i64 {
+        Self::bits(&self.digits) + self.twos.abs() + 3 * self.fives.abs()
+    }
+
+    /// The integer and the power of ten whose product this number is.
+    pub fn decimal(&self) -> (IBig, i64) {
+        let tens = self.twos.min(self.fives);
+        (self.digits_at(tens, tens), tens)
+    }
+
     /// The digits, rewritten for exponents that are no larger than this number's own.
     fn digits_at(&self, twos: i64, fives: i64) -> IBig {
         let shifted = &self.digits << (self.twos - twos) as usize;

@@ -1,0 +1,143 @@
+//! Runs a formula in floats, rounding once a step, or without rounding at all.
+
+use std::cmp::Ordering;
+
+use super::{Formula, Op};
+use crate::geometry::number::{Exact, Number};
+use crate::lab::Precision;
+
+/// An unrounded value is given up once it needs more bits than this.
+const HEAVIEST: i64 = 20_000;
+/// Roots and quotients keep 160 bits. What cancels to less than this share of one is zero.
+const NOISE: f64 = 1e-44;
+
+impl Op {
+    /// An `f64` has more than twice the bits of an `f32`, so a sum, product, quotient or root
+    /// that is rounded to one and then to the other is the same as one rounded once.
+    #[inline]
+    fn in_floats(self, [a, b, c]: [f64; 3], precision: Precision) -> f64 {
+        precision.round(match self {
+            Self::Input(_) | Self::Constant(_) => a,
+            Self::Boolean(truth) => f64::from(truth),
+            Self::Negate => -a,
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Sqrt => a.sqrt(),
+            Self::Abs => a.abs(),
+            Self::Min | Self::And => a.min(b),
+            Self::Max | Self::Or => a.max(b),
+            Self::Clamp => a.max(b).min(c),
+            Self::Hypot => hypot(a, b),
+            Self::Fma if precision == Precision::F64 => a.mul_add(b, c),
+            Self::Fma => f64::from((a as f32).mul_add(b as f32, c as f32)),
+            Self::Less => f64::from(a < b),
+            Self::LessOrEqual => f64::from(a <= b),
+            Self::Greater => f64::from(a > b),
+            Self::GreaterOrEqual => f64::from(a >= b),
+            Self::Equal => f64::from(a == b),
+            Self::NotEqual => f64::from(a != b),
+            Self::Not => 1.0 - a,
+            Self::Select if a == 0.0 => c,
+            Self::Select => b,
+        })
+    }
+
+    /// The unrounded result. `noisy` says that an operand came from a root or a quotient.
+    pub fn exactly(self, [a, b, c]: [&Exact; 3], noisy: bool) -> Option<Exact> {
+        let sum = |a: &Exact, b: &Exact| {
+            let sum = a.add(b);
+            let lost = noisy && sum.abs().compare(&a.abs().mul(&Exact::of(NOISE))).is_lt();
+            if lost { Exact::zero() } else { sum }
+        };
+        let test = |holds: fn(Ordering) -> bool| {
+            Exact::of(f64::from(sum(a, &b.neg()).sign().is_some_and(holds)))
+        };
+        let value = match self {
+            Self::Input(_) | Self::Constant(_) => a.clone(),
+            Self::Boolean(truth) => Exact::of(f64::from(truth)),
+            Self::Negate => a.neg(),
+            Self::Add => sum(a, b),
+            Self::Subtract => sum(a, &b.neg()),
+            Self::Multiply => a.mul(b),
+            Self::Divide => (!b.is_zero()).then(|| a.over(b))?,
+            Self::Sqrt => a.sign()?.is_ge().then(|| a.root())?,
+            Self::Abs => a.abs(),
+            Self::Min | Self::And => a.min(b),
+            Self::Max | Self::Or => a.max(b),
+            Self::Clamp => a.max(b).min(c),
+            Self::Hypot => a.square().add(&b.square()).root(),
+            Self::Fma => sum(&a.mul(b), c),
+            Self::Less => test(Ordering::is_lt),
+            Self::LessOrEqual => test(Ordering::is_le),
+            Self::Greater => test(Ordering::is_gt),
+            Self::GreaterOrEqual => test(Ordering::is_ge),
+            Self::Equal => test(Ordering::is_eq),
+            Self::NotEqual => test(Ordering::is_ne),
+            Self::Not => Exact::of(f64::from(a.is_zero())),
+            Self::Select => if a.is_zero() { c } else { b }.clone(),
+        };
+        (value.weight() < HEAVIEST).then_some(value)
+    }
+}
+
+/// A library's `hypot` may be a float off. One Newton step on the exact residual mends that.
+fn hypot(a: f64, b: f64) -> f64 {
+    let rough = libm::hypot(a, b);
+    if !rough.is_normal() {
+        return rough;
+    }
+    let exponent = libm::frexp(rough).1;
+    let [long, short, h] =
+        [a.abs().max(b.abs()), a.abs().min(b.abs()), rough].map(|x| libm::scalbn(x, -exponent));
+    let (hh, ll) = (h * h, long * long);
+    let residual = (-short).mul_add(short, hh - ll) + h.mul_add(h, -hh) - long.mul_add(long, -ll);
+    libm::scalbn(h - residual / (2.0 * h), exponent)
+}
+
+impl Formula {
+    /// The verdict for inputs that are floats of `precision`. Leaves each step's value in `values`.
+    #[inline]
+    pub fn run(&self, inputs: &[f64], precision: Precision, values: &mut Vec<f64>) -> bool {
+        values.resize(self.steps.len(), 0.0);
+        for (index, step) in self.steps.iter().enumerate() {
+            let [a, b, c] = step.operands;
+            values[index] = match step.op {
+                Op::Input(input) => inputs[input],
+                Op::Constant(constant) => self.constants[constant].stored(precision),
+                op => op.in_floats([values[a], values[b], values[c]], precision),
+            };
+        }
+        values[self.result] != 0.0
+    }
+
+    /// Each step's value if nothing were rounded; `None` where there is no such number.
+    pub fn unrounded(&self, inputs: &[Exact]) -> Vec<Option<Exact>> {
+        let (mut values, mut noise) = (Vec::<Option<Exact>>::new(), Vec::new());
+        let zero = Exact::zero();
+        for step in &self.steps {
+            let used = &step.operands[..step.op.arity()];
+            let noisy = used.iter().any(|&operand| noise[operand]);
+            let operand = |k: usize| used.get(k).map_or(Some(&zero), |&at| values[at].as_ref());
+            let value = match (step.op, operand(0), operand(1), operand(2)) {
+                (Op::Input(input), ..) => Some(inputs[input].clone()),
+                (Op::Constant(constant), ..) => Some(self.constants[constant].exact().clone()),
+                // A branch that is not taken needs no value.
+                (Op::Select, Some(test), b, c) => if test.is_zero() { c } else { b }.cloned(),
+                (Op::And, Some(test), ..) if test.is_zero() => Some(test.clone()),
+                (Op::Or, Some(test), ..) if !test.is_zero() => Some(test.clone()),
+                (op, Some(a), Some(b), Some(c)) => op.exactly([a, b, c], noisy),
+                _ => None,
+            };
+            values.push(value);
+            noise.push(noisy || matches!(step.op, Op::Divide | Op::Sqrt | Op::Hypot));
+        }
+        values
+    }
+
+    /// The verdict if nothing were rounded.
+    pub fn unrounded_verdict(&self, inputs: &[Exact]) -> Option<bool> {
+        self.unrounded(inputs)[self.result].as_ref().map(|value| !value.is_zero())
+    }
+}

@@ -1,0 +1,300 @@
+//! Precedence climbing, with names and types checked on the way.
+
+use std::ops::Range;
+
+use super::lexer::{Kind, Token, tokens};
+use super::{Formula, FormulaError, INFIX, Op, Step};
+use crate::lab::Typed;
+use crate::text::{excerpt, nearest_word};
+
+/// How deeply brackets, signs and `?:` may nest.
+const DEEPEST: usize = 200;
+const DECLARATIONS: [&str; 7] = ["float", "double", "let", "const", "auto", "bool", "mut"];
+/// Each function with its spellings in C and Rust. The first is its name here.
+const FUNCTIONS: [(Op, &[&str]); 7] = [
+    (Op::Sqrt, &["sqrt", "sqrtf"]),
+    (Op::Abs, &["abs", "fabs", "fabsf", "absf"]),
+    (Op::Min, &["min", "fmin", "fminf", "minf"]),
+    (Op::Max, &["max", "fmax", "fmaxf", "maxf"]),
+    (Op::Clamp, &["clamp", "clampf"]),
+    (Op::Hypot, &["hypot", "hypotf"]),
+    (Op::Fma, &["fma", "fmaf", "mul_add"]),
+];
+const CONSTANTS: [(&str, &str); 4] = [
+    ("FLT_EPSILON", "0x1p-23"),
+    ("f32::EPSILON", "0x1p-23"),
+    ("DBL_EPSILON", "0x1p-52"),
+    ("f64::EPSILON", "0x1p-52"),
+];
+
+/// A step, and the text that refers to it in this place.
+#[derive(Clone)]
+struct Value {
+    step: usize,
+    span: Range<usize>,
+}
+
+type Parsed = Result<Value, FormulaError>;
+
+struct Parser<'a> {
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    depth: usize,
+    names: &'a [&'a str],
+    formula: Formula,
+}
+
+pub(super) fn parse(source: &str, names: &[&str]) -> Result<Formula, FormulaError> {
+    let tokens = tokens(source)?;
+    let mut parser = Parser { tokens, next: 0, depth: 0, names, formula: Formula::default() };
+    while parser.binding()? {}
+    parser.accept("return");
+    let result = parser.expression()?;
+    parser.accept(";");
+    if parser.peek(0).kind != Kind::End {
+        return Err(parser.unexpected("an operator, or the end of the formula"));
+    }
+    if !parser.is_boolean(&result) {
+        let message = "this is a number; a formula ends in a comparison, such as `d2 <= r*r`";
+        return Err(FormulaError::new(message, result.span));
+    }
+    Ok(Formula { result: result.step, ..parser.formula })
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self, ahead: usize) -> Token<'a> {
+        self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
+    }
+
+    fn take(&mut self) -> Token<'a> {
+        let token = self.peek(0);
+        self.next += 1;
+        token
+    }
+
+    fn accept(&mut self, text: &str) -> bool {
+        let found = self.peek(0).text == text;
+        self.next += usize::from(found);
+        found
+    }
+
+    /// Takes a symbol that has to come next, and returns where it ends.
+    fn expect(&mut self, text: &str) -> Result<usize, FormulaError> {
+        let end = self.peek(0).span().end;
+        if self.accept(text) { Ok(end) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    fn unexpected(&self, wanted: &str) -> FormulaError {
+        let token = self.peek(0);
+        if token.kind == Kind::End {
+            let last = self.tokens[self.tokens.len().saturating_sub(2)];
+            return FormulaError::new(
+                format!("the formula ends where {wanted} is expected"),
+                last.span(),
+            );
+        }
+        let hint = if token.text == "=" { "; write == to compare" } else { "" };
+        FormulaError::new(
+            format!("expected {wanted}, not `{}`{hint}", excerpt(token.text)),
+            token.span(),
+        )
+    }
+
+    fn is_boolean(&self, value: &Value) -> bool {
+        self.formula.steps[value.step].boolean
+    }
+
+    /// Reads `float a = …, b = …;` if that comes next.
+    fn binding(&mut self) -> Result<bool, FormulaError> {
+        let start = self.next;
+        while DECLARATIONS.contains(&self.peek(0).text) && self.peek(1).kind == Kind::Name {
+            self.next += 1;
+        }
+        if self.next == start && (self.peek(0).kind != Kind::Name || self.peek(1).text != "=") {
+            return Ok(false);
+        }
+        loop {
+            if self.peek(0).kind != Kind::Name {
+                return Err(self.unexpected("a name"));
+            }
+            let name = self.take().text;
+            if self.peek(0).text == ":" && self.peek(1).kind == Kind::Name {
+                self.next += 2;
+            }
+            self.expect("=")?;
+            let value = self.expression()?;
+            self.formula.bindings.push((name.into(), value.step));
+            if !self.accept(",") {
+                return self.expect(";").map(|_| true);
+            }
+        }
+    }
+
+    /// Adds a step, once its operands are seen to be of the right types.
+    fn push(&mut self, op: Op, values: &[Value], span: Range<usize>) -> Parsed {
+        let mut operands = [0; 3];
+        for (place, value) in values.iter().enumerate() {
+            let wants_boolean = match op {
+                Op::Not | Op::And | Op::Or => true,
+                Op::Equal | Op::NotEqual => self.is_boolean(&values[0]),
+                Op::Select => place == 0 || self.is_boolean(&values[1]),
+                _ => false,
+            };
+            if self.is_boolean(value) != wants_boolean {
+                let message = match wants_boolean {
+                    true => "this is a number, where a comparison is needed",
+                    false => "this is true or false, where a number is needed; join tests with &&",
+                };
+                return Err(FormulaError::new(message, value.span.clone()));
+            }
+            operands[place] = value.step;
+        }
+        let boolean = match op {
+            Op::Boolean(_) | Op::Not => true,
+            Op::Select => self.is_boolean(&values[1]),
+            _ => op.infix().is_some_and(|(_, strength)| strength <= 4),
+        };
+        self.formula.steps.push(Step { op, operands, span: span.clone(), boolean });
+        Ok(Value { step: self.formula.steps.len() - 1, span })
+    }
+
+    fn nested(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth > DEEPEST {
+            let message = format!("the formula is nested deeper than the limit of {DEEPEST}");
+            return Err(FormulaError::new(message, self.peek(0).span()));
+        }
+        self.depth += 1;
+        let value = read(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn expression(&mut self) -> Parsed {
+        self.nested(|parser| {
+            let test = parser.infix(1)?;
+            if !parser.accept("?") {
+                return Ok(test);
+            }
+            let then = parser.expression()?;
+            parser.expect(":")?;
+            let otherwise = parser.expression()?;
+            let span = test.span.start..otherwise.span.end;
+            parser.push(Op::Select, &[test, then, otherwise], span)
+        })
+    }
+
+    fn infix(&mut self, weakest: u8) -> Parsed {
+        let mut left = self.prefix()?;
+        while let Some(&(_, op, strength)) =
+            INFIX.iter().find(|entry| entry.0 == self.peek(0).text && entry.2 >= weakest)
+        {
+            self.next += 1;
+            let right = self.infix(strength + 1)?;
+            let span = left.span.start..right.span.end;
+            left = self.push(op, &[left, right], span)?;
+        }
+        Ok(left)
+    }
+
+    fn prefix(&mut self) -> Parsed {
+        let first = self.peek(0);
+        if !matches!(first.text, "-" | "+" | "!") {
+            let mut value = self.atom()?;
+            while self.accept(".") {
+                let name = self.peek(0);
+                if name.kind != Kind::Name || self.peek(1).text != "(" {
+                    return Err(self.unexpected("a method such as `sqrt()`"));
+                }
+                self.next += 1;
+                value = self.call(name, Some(value))?;
+            }
+            return Ok(value);
+        }
+        self.next += 1;
+        let operand = self.nested(Self::prefix)?;
+        let span = first.start..operand.span.end;
+        match first.text {
+            "-" => self.push(Op::Negate, &[operand], span),
+            "!" => self.push(Op::Not, &[operand], span),
+            _ => Ok(Value { span, ..operand }),
+        }
+    }
+
+    fn atom(&mut self) -> Parsed {
+        let token = self.peek(0);
+        if self.accept("(") {
+            let inner = self.expression()?;
+            return Ok(Value { span: token.start..self.expect(")")?, ..inner });
+        }
+        if !matches!(token.kind, Kind::Name | Kind::Number) {
+            return Err(self.unexpected("a name, a number or `(`"));
+        }
+        self.next += 1;
+        match token.kind {
+            Kind::Number => self.constant(token.text, token.span()),
+            _ if self.peek(0).text == "(" => self.call(token, None),
+            _ => self.variable(token),
+        }
+    }
+
+    fn constant(&mut self, text: &str, span: Range<usize>) -> Parsed {
+        let number = text.parse::<Typed>();
+        let number = number.map_err(|fault| FormulaError::new(fault.to_string(), span.clone()))?;
+        self.formula.constants.push(number);
+        self.push(Op::Constant(self.formula.constants.len() - 1), &[], span)
+    }
+
+    fn variable(&mut self, token: Token) -> Parsed {
+        let (name, span) = (token.text, token.span());
+        if let Some(&(_, step)) = self.formula.bindings.iter().rfind(|(bound, _)| bound == name) {
+            return Ok(Value { step, span });
+        }
+        let lower = name.to_lowercase();
+        let lower = if matches!(&*lower, "epsilon" | "ε") { "eps" } else { &lower };
+        if let Some(index) = self.names.iter().position(|known| *known == lower) {
+            return match self.formula.steps.iter().position(|step| step.op == Op::Input(index)) {
+                Some(step) => Ok(Value { step, span }),
+                None => self.push(Op::Input(index), &[], span),
+            };
+        }
+        if let Some((_, text)) = CONSTANTS.iter().find(|(known, _)| *known == name) {
+            return self.constant(text, span);
+        }
+        if let Ok(truth) = name.parse() {
+            return self.push(Op::Boolean(truth), &[], span);
+        }
+        let inputs: Vec<_> = self.names.iter().copied().filter(|name| !name.is_empty()).collect();
+        let bound = self.formula.bindings.iter().map(|(bound, _)| bound.as_str());
+        let nearest = nearest_word(name, inputs.iter().copied().chain(bound)).unwrap_or("eps");
+        let (name, inputs) = (excerpt(name), inputs[..inputs.len().min(24)].join(", "));
+        let message = format!(
+            "`{name}` is not defined (the nearest is `{nearest}`); the inputs are {inputs}"
+        );
+        Err(FormulaError::new(message, span))
+    }
+
+    fn call(&mut self, name: Token, receiver: Option<Value>) -> Parsed {
+        let plain = name.text.rsplit("::").next().unwrap_or_default();
+        let Some(&(op, _)) = FUNCTIONS.iter().find(|(_, names)| names.contains(&plain)) else {
+            let known = FUNCTIONS.map(|(_, names)| names[0]).join(", ");
+            let hint = if plain.starts_with("pow") { "; write a square as a*a" } else { "" };
+            let message = format!("`{}` is not one of the functions {known}{hint}", excerpt(plain));
+            return Err(FormulaError::new(message, name.span()));
+        };
+        let start = receiver.as_ref().map_or(name.start, |value| value.span.start);
+        let mut values = Vec::from_iter(receiver);
+        self.expect("(")?;
+        let mut more = self.peek(0).text != ")";
+        while more {
+            values.push(self.expression()?);
+            more = self.accept(",");
+        }
+        let span = start..self.expect(")")?;
+        if values.len() != op.arity() {
+            let wanted = ["one number", "two numbers", "three numbers"][op.arity() - 1];
+            let message = format!("`{plain}` takes {wanted}, not {}", values.len());
+            return Err(FormulaError::new(message, span));
+        }
+        self.push(op, &values, span)
+    }
+}

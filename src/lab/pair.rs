@@ -1,0 +1,294 @@
+//! Two shapes as typed, and what they become when stored.
+
+use glam::DVec2;
+
+use super::{Origin, Precision, Typed};
+use crate::geometry::number::{Exact, Number};
+use crate::geometry::{Classification, Figure, Outline, axis_of};
+use crate::text::excerpt;
+
+/// The largest magnitude of a number in a case. It leaves room to move a shape in `f32`.
+const LARGEST: f64 = 1e30;
+
+/// What a formula can read: the fields of the first shape, those of the second, and ε.
+pub(crate) const INPUTS: [&str; 13] =
+    ["x1", "y1", "r1", "w1", "h1", "angle1", "x2", "y2", "r2", "w2", "h2", "angle2", "eps"];
+pub(crate) const EPS: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
+    #[default]
+    Circle,
+    Rect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    X,
+    Y,
+    Radius,
+    Width,
+    Height,
+    Angle,
+}
+
+impl Field {
+    pub const ALL: [Self; 6] =
+        [Self::X, Self::Y, Self::Radius, Self::Width, Self::Height, Self::Angle];
+
+    /// This field of shape 0 or 1, as an index into [`INPUTS`].
+    pub const fn of(self, shape: usize) -> usize {
+        6 * shape + self as usize
+    }
+
+    /// The shape and the field of an index into [`INPUTS`], unless it is ε.
+    pub fn at(input: usize) -> Option<(usize, Self)> {
+        (input < EPS).then(|| (input / 6, Self::ALL[input % 6]))
+    }
+
+    pub fn is_size(self) -> bool {
+        matches!(self, Self::Radius | Self::Width | Self::Height)
+    }
+}
+
+impl Kind {
+    pub fn fields(self) -> &'static [Field] {
+        match self {
+            Self::Circle => &[Field::X, Field::Y, Field::Radius],
+            Self::Rect => &[Field::X, Field::Y, Field::Width, Field::Height, Field::Angle],
+        }
+    }
+
+    /// The kind of shape 0 or 1, from which of its inputs are given.
+    pub fn given(shape: usize, has: impl Fn(usize) -> bool) -> Result<Self, String> {
+        let [x, y, r, w, h, _] = Field::ALL.map(|field| has(field.of(shape)));
+        let n = shape + 1;
+        match (x, y, r, w, h) {
+            (false, ..) => Err(format!("x{n} is missing; it needs a number")),
+            (_, false, ..) => Err(format!("y{n} is missing; it needs a number")),
+            (.., true, false, false) => Ok(Self::Circle),
+            (.., false, true, true) => Ok(Self::Rect),
+            (.., true, _, _) => Err(format!(
+                "r{n} is given beside w{n} or h{n}; give r{n} for a circle, or w{n} and h{n} for a rectangle"
+            )),
+            (.., true, _) => Err(format!("h{n} is missing; a rectangle needs w{n} and h{n}")),
+            (.., true) => Err(format!("w{n} is missing; a rectangle needs w{n} and h{n}")),
+            _ => Err(format!(
+                "r{n} is missing; give r{n} for a circle, or w{n} and h{n} for a rectangle"
+            )),
+        }
+    }
+}
+
+/// Shape 0 or 1 of a row of finite inputs, in which unused fields are zero.
+pub(crate) fn figure(inputs: &[f64], shape: usize) -> Figure {
+    let [x, y, radius, width, height, angle] = Field::ALL.map(|field| inputs[field.of(shape)]);
+    let size = DVec2::new(width, height);
+    let axis = if size == DVec2::ZERO { DVec2::X } else { axis_of(angle) };
+    Figure { centre: DVec2::new(x, y), axis, size, radius }
+}
+
+/// [`figure`] without rounding.
+pub(crate) fn outline(inputs: &[Exact], shape: usize, origin: Origin) -> Outline<Exact> {
+    let [x, y, radius, width, height, angle] = Field::ALL.map(|field| &inputs[field.of(shape)]);
+    let (round, half) = (width.is_zero() && height.is_zero(), [width.halved(), height.halved()]);
+    Outline {
+        centre: match origin {
+            Origin::Centre => [x.clone(), y.clone()],
+            Origin::Corner => [x.add(&half[0]), y.add(&half[1])],
+        },
+        half: (!round).then_some(half),
+        axis: if round { DVec2::X } else { axis_of(angle.to_f64()) },
+        radius: radius.clone(),
+    }
+}
+
+/// Which numbers a truth is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Typed,
+    Stored(Precision),
+}
+
+impl Reading {
+    pub const ALL: [Self; 3] =
+        [Self::Typed, Self::Stored(Precision::F64), Self::Stored(Precision::F32)];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Typed => "as typed",
+            Self::Stored(Precision::F64) => "in f64",
+            Self::Stored(Precision::F32) => "in f32",
+        }
+    }
+
+    pub(super) fn of(self, number: &Typed) -> Exact {
+        match self {
+            Self::Typed => number.exact().clone(),
+            Self::Stored(precision) => Exact::of(number.stored(precision)),
+        }
+    }
+}
+
+/// How a pair relates in one [`Reading`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Truth {
+    /// With no tolerance.
+    pub exactly: Classification,
+    /// With the case's ε.
+    pub within_epsilon: Classification,
+    pub gap: f64,
+    /// The lesser of the two shapes' reaches out of each other: zero when they touch inside.
+    pub reach: f64,
+}
+
+impl Truth {
+    /// Whether the pair is nearer to touching from the inside than from the outside.
+    pub fn is_inner(&self) -> bool {
+        self.reach.abs() < self.gap.abs()
+    }
+
+    /// How far the pair is from the nearer kind of tangency.
+    pub fn clearance(&self) -> f64 {
+        if self.is_inner() { self.reach } else { self.gap }
+    }
+}
+
+/// Two shapes. Sizes are never negative, and the fields that a shape does not have are zero.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Pair {
+    kinds: [Kind; 2],
+    numbers: [Typed; EPS],
+}
+
+/// Refuses a number that input `index` cannot take.
+pub(super) fn check(index: usize, number: &Typed) -> Result<(), String> {
+    let (name, text) = (INPUTS[index], excerpt(number.text()));
+    let signed = Field::at(index).is_some_and(|(_, field)| !field.is_size());
+    if number.value().abs() > LARGEST {
+        Err(format!("{name} is {text}, past the lab's limit of {LARGEST:e}"))
+    } else if !signed && number.exact().compare(&Exact::zero()).is_lt() {
+        Err(format!("{name} must be zero or more, not {text}"))
+    } else {
+        Ok(())
+    }
+}
+
+impl Pair {
+    /// A pair from the numbers that are given, in the order of [`INPUTS`].
+    pub fn new(given: &[Option<Typed>]) -> Result<Self, String> {
+        let has = |index: usize| given[index].is_some();
+        let mut pair =
+            Self { kinds: [Kind::given(0, has)?, Kind::given(1, has)?], ..Self::default() };
+        for index in pair.used() {
+            pair.set(index, given[index].clone().unwrap_or_default())?;
+        }
+        Ok(pair)
+    }
+
+    /// The pair whose decimals are the shortest that store as these two figures.
+    pub fn from_figures(figures: [&Figure; 2]) -> Result<Self, String> {
+        let mut pair = Self::default();
+        for (shape, figure) in figures.into_iter().enumerate() {
+            pair.kinds[shape] = if figure.is_round() { Kind::Circle } else { Kind::Rect };
+            let rough = libm::atan2(figure.axis.y, figure.axis.x).to_degrees();
+            // The way back from a cosine and a sine blurs the last digits of an angle.
+            let angle = (rough * 1e11).round() / 1e11;
+            let Figure { centre, size, radius, .. } = figure;
+            let values = [centre.x, centre.y, *radius, size.x, size.y, angle];
+            for &field in pair.kinds[shape].fields() {
+                let number = Typed::of(values[field as usize], Precision::F64);
+                pair.set(field.of(shape), number.map_err(|fault| fault.to_string())?)?;
+            }
+        }
+        Ok(pair)
+    }
+
+    pub fn kinds(&self) -> [Kind; 2] {
+        self.kinds
+    }
+
+    /// The indices into [`INPUTS`] of the fields that these shapes have.
+    pub fn used(&self) -> impl Iterator<Item = usize> + use<> {
+        let kinds = self.kinds;
+        (0..2).flat_map(move |shape| kinds[shape].fields().iter().map(move |field| field.of(shape)))
+    }
+
+    pub fn number(&self, index: usize) -> &Typed {
+        &self.numbers[index]
+    }
+
+    pub(super) fn set(&mut self, index: usize, number: Typed) -> Result<(), String> {
+        if !self.used().any(|used| used == index) {
+            return Err(format!(
+                "these shapes have no {}",
+                INPUTS.get(index).unwrap_or(&"such field")
+            ));
+        }
+        check(index, &number)?;
+        self.numbers[index] = number;
+        Ok(())
+    }
+
+    pub(super) fn set_exactly(&mut self, index: usize, value: &Exact) -> Result<(), String> {
+        self.set(
+            index,
+            Typed::exactly(value).map_err(|fault| format!("{}: {fault}", INPUTS[index]))?,
+        )
+    }
+
+    /// Turns a circle into the square around it, or a rectangle into a circle of its width.
+    pub(super) fn set_kind(&mut self, shape: usize, kind: Kind) -> Result<(), String> {
+        if std::mem::replace(&mut self.kinds[shape], kind) == kind {
+            return Ok(());
+        }
+        let [radius, width, _, _] = [Field::Radius, Field::Width, Field::Height, Field::Angle]
+            .map(|field| std::mem::take(&mut self.numbers[field.of(shape)]));
+        if kind == Kind::Circle {
+            return self.set_exactly(Field::Radius.of(shape), &width.exact().halved());
+        }
+        let side = radius.exact().add(radius.exact());
+        self.set_exactly(Field::Width.of(shape), &side)?;
+        self.set_exactly(Field::Height.of(shape), &side)
+    }
+
+    pub fn stored(&self, precision: Precision) -> [f64; EPS] {
+        self.numbers.each_ref().map(|number| number.stored(precision))
+    }
+
+    pub fn figures(&self, precision: Precision) -> [Figure; 2] {
+        let inputs = self.stored(precision);
+        [0, 1].map(|shape| figure(&inputs, shape))
+    }
+
+    pub(super) fn exact(&self, reading: Reading) -> [Exact; EPS] {
+        self.numbers.each_ref().map(|number| reading.of(number))
+    }
+
+    pub(super) fn outlines(&self, reading: Reading) -> [Outline<Exact>; 2] {
+        let inputs = self.exact(reading);
+        [0, 1].map(|shape| outline(&inputs, shape, Origin::Centre))
+    }
+
+    pub(super) fn truth(&self, reading: Reading, epsilon: &Typed) -> Truth {
+        let [a, b] = self.outlines(reading);
+        Truth {
+            exactly: a.relate(&b, &Exact::zero()),
+            within_epsilon: a.relate(&b, &reading.of(epsilon)),
+            gap: a.gap(&b),
+            reach: a.reach(&b).min(b.reach(&a)),
+        }
+    }
+
+    /// The mean of the two radii, where half its longer side is a rectangle's radius.
+    pub fn size(&self) -> f64 {
+        self.figures(Precision::F64).iter().map(|f| f.half().max_element() + f.radius).sum::<f64>()
+            / 2.0
+    }
+
+    /// The largest magnitude of a coordinate.
+    pub fn extent(&self) -> f64 {
+        let [a, b] = self.figures(Precision::F64);
+        a.centre.abs().max(b.centre.abs()).max_element()
+    }
+}

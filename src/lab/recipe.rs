@@ -1,0 +1,194 @@
+//! The well-known tests, as formulas.
+
+use super::Kind::{self, Circle, Rect};
+use crate::geometry::Relation;
+use crate::text::{excerpt, nearest_word};
+
+/// What a formula sets out to tell, so that its verdict can be held against the truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Touching,
+    NotSeparate,
+    Contained,
+}
+
+impl Question {
+    pub const ALL: [Self; 3] = [Self::Touching, Self::NotSeparate, Self::Contained];
+
+    pub fn name(self) -> &'static str {
+        ["touching", "not separate", "contained"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Result<Self, String> {
+        let name = name.trim().to_lowercase().replace('-', " ");
+        let found = Self::ALL.into_iter().find(|question| question.name() == name);
+        found.ok_or_else(|| "a formula asks `touching`, `not-separate` or `contained`".into())
+    }
+
+    /// The right verdict for a pair in this relation.
+    pub fn answer(self, relation: Relation) -> bool {
+        match self {
+            Self::Touching => relation == Relation::Touching,
+            Self::NotSeparate => relation != Relation::Separate,
+            Self::Contained => relation == Relation::Contained,
+        }
+    }
+}
+
+/// The point of a rectangle that its x and y give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Centre,
+    /// The least corner, before the rectangle is turned about its centre.
+    Corner,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Recipe {
+    pub name: &'static str,
+    pub asks: Question,
+    pub about: &'static str,
+    kinds: [Kind; 2],
+    test: &'static str,
+}
+
+/// The bindings that come before a test: for each pairing, with centres and then with corners.
+const CIRCLES: &str = "dx = x1 - x2; dy = y1 - y2;\nd2 = dx*dx + dy*dy; r = r1 + r2;";
+const CIRCLE_AND_BOX: [&str; 2] = [
+    "dx = x1 - clamp(x1, x2 - w2/2, x2 + w2/2);\ndy = y1 - clamp(y1, y2 - h2/2, y2 + h2/2);",
+    "dx = x1 - clamp(x1, x2, x2 + w2);\ndy = y1 - clamp(y1, y2, y2 + h2);",
+];
+const BOXES: [&str; 2] = [
+    "gx = abs(x1 - x2) - (w1 + w2)/2;\ngy = abs(y1 - y2) - (h1 + h2)/2;",
+    "gx = max(x1 - (x2 + w2), x2 - (x1 + w1));\ngy = max(y1 - (y2 + h2), y2 - (y1 + h1));",
+];
+
+pub(crate) static RECIPES: [Recipe; 12] = [
+    Recipe {
+        name: "distance",
+        asks: Question::Touching,
+        about: "The distance is within ε of the sum of the radii. ε is commonly 1e-4.",
+        kinds: [Circle, Circle],
+        test: "abs(sqrt(d2) - r) < eps",
+    },
+    Recipe {
+        name: "equal",
+        asks: Question::Touching,
+        about: "The distance is exactly the sum of the radii.",
+        kinds: [Circle, Circle],
+        test: "sqrt(d2) == r",
+    },
+    Recipe {
+        name: "squared-window",
+        asks: Question::Touching,
+        about: "The squared distance is just above the squared sum. ε is an area, commonly 1e-6.",
+        kinds: [Circle, Circle],
+        test: "d2 > r*r && d2 < r*r + eps",
+    },
+    Recipe {
+        name: "squared-band",
+        asks: Question::Touching,
+        about: "A band of ε on both sides of tangency, with no square root.",
+        kinds: [Circle, Circle],
+        test: "lo = max(r - eps, 0); hi = r + eps;\nd2 >= lo*lo && d2 <= hi*hi",
+    },
+    Recipe {
+        name: "relative",
+        asks: Question::Touching,
+        about: "ε is absolute up to a magnitude of 1, and relative to the largest number above it.",
+        kinds: [Circle, Circle],
+        test: "far = max(max(abs(x1), abs(y1)), r);\nabs(sqrt(d2) - r) <= eps * max(1, far)",
+    },
+    Recipe {
+        name: "inner-distance",
+        asks: Question::Touching,
+        about: "Touching from the inside: the distance is within ε of the difference of the radii.",
+        kinds: [Circle, Circle],
+        test: "abs(sqrt(d2) - abs(r1 - r2)) < eps",
+    },
+    Recipe {
+        name: "intersects",
+        asks: Question::NotSeparate,
+        about: "The usual hit test for two circles.",
+        kinds: [Circle, Circle],
+        test: "d2 <= r*r",
+    },
+    Recipe {
+        name: "inside",
+        asks: Question::Contained,
+        about: "One circle lies wholly inside the other.",
+        kinds: [Circle, Circle],
+        test: "d2 < (r1 - r2)*(r1 - r2)",
+    },
+    Recipe {
+        name: "circle-box-distance",
+        asks: Question::Touching,
+        about: "The box's nearest point is within ε of the circle. It ignores the box's angle.",
+        kinds: [Circle, Rect],
+        test: "abs(sqrt(dx*dx + dy*dy) - r1) < eps",
+    },
+    Recipe {
+        name: "circle-box",
+        asks: Question::NotSeparate,
+        about: "The usual clamp test for a circle and a box. It ignores the box's angle.",
+        kinds: [Circle, Rect],
+        test: "dx*dx + dy*dy <= r1*r1",
+    },
+    Recipe {
+        name: "box-box-distance",
+        asks: Question::Touching,
+        about: "The wider of the gaps along x and y is within ε of zero. It ignores angles.",
+        kinds: [Rect, Rect],
+        test: "abs(max(gx, gy)) < eps",
+    },
+    Recipe {
+        name: "box-box",
+        asks: Question::NotSeparate,
+        about: "The usual test for two boxes: no gap along x or y. It ignores angles.",
+        kinds: [Rect, Rect],
+        test: "gx <= 0 && gy <= 0",
+    },
+];
+
+impl Recipe {
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        RECIPES.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(name.trim())).ok_or_else(
+            || {
+                let names = RECIPES.each_ref().map(|recipe| recipe.name);
+                let nearest = nearest_word(name, names).unwrap_or_default();
+                let (name, names) = (excerpt(name), names.join(", "));
+                format!(
+                    "`{name}` is not a recipe (the nearest is `{nearest}`); the recipes are {names}"
+                )
+            },
+        )
+    }
+
+    /// The recipes for these shapes, the most usual test of tangency first.
+    pub fn fitting(kinds: [Kind; 2]) -> impl Iterator<Item = &'static Self> {
+        RECIPES.iter().filter(move |recipe| recipe.fits(kinds))
+    }
+
+    pub fn fits(&self, [first, second]: [Kind; 2]) -> bool {
+        self.kinds == [first, second] || self.kinds == [second, first]
+    }
+
+    /// The formula, with its names swapped if these shapes come in the other order.
+    pub fn text(&self, kinds: [Kind; 2], origin: Origin) -> String {
+        let bindings = match self.kinds {
+            [Circle, Circle] => CIRCLES,
+            [Rect, Rect] => BOXES[origin as usize],
+            _ => CIRCLE_AND_BOX[origin as usize],
+        };
+        let text = format!("{bindings}\n{}", self.test);
+        if kinds == self.kinds || !self.fits(kinds) {
+            return text;
+        }
+        let swap = |(before, c): (char, char)| match c {
+            '1' if before.is_alphabetic() => '2',
+            '2' if before.is_alphabetic() => '1',
+            _ => c,
+        };
+        std::iter::once(' ').chain(text.chars()).zip(text.chars()).map(swap).collect()
+    }
+}

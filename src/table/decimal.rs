@@ -1,0 +1,91 @@
+//! Decimal commas and grouped thousands.
+//!
+//! Most numbers show which mark is which: `1,5`, `1.234,5`, `1,234,567`. One such as `1,234` does
+//! not, and is read only if the rest of the table settles it.
+
+use std::borrow::Cow;
+
+use crate::text::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Point,
+    Comma,
+}
+
+impl Mark {
+    fn sign(self) -> char {
+        ['.', ','][self as usize]
+    }
+
+    fn other(self) -> Self {
+        [Self::Comma, Self::Point][self as usize]
+    }
+}
+
+const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
+#[derive(Default)]
+pub(super) struct Decimals {
+    declared: Option<Mark>,
+    /// For each mark, whether some number has shown it to be the decimal one.
+    proven: [bool; 2],
+    /// For each mark, the place and text of the first number in which it could be either.
+    doubtful: [Option<String>; 2],
+}
+
+/// Whether `whole` is an integer with its thousands set apart by `marks`.
+fn is_grouped(whole: &str, marks: impl Fn(char) -> bool) -> bool {
+    let mut groups = whole.trim_start_matches(['-', '+', '−']).split(marks);
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let first = groups.next().unwrap_or_default();
+    (1..=3).contains(&first.len())
+        && digits(first)
+        && !first.starts_with('0')
+        && groups.all(|group| group.len() == 3 && digits(group))
+}
+
+impl Decimals {
+    pub fn new(declared: Option<Mark>) -> Self {
+        Self { declared, ..Self::default() }
+    }
+
+    /// A cell with a decimal point and no grouping. What is no number stays as it is.
+    pub fn plain<'a>(&mut self, cell: &'a str, place: impl Fn() -> String) -> Cow<'a, str> {
+        // The apostrophe with which a spreadsheet marks text.
+        let cell = cell.trim().trim_start_matches('\'');
+        let last = cell.rfind(['.', ',']);
+        let mark = self.declared.unwrap_or_else(|| {
+            let Some(last) = last else { return Mark::Point };
+            let seen = if cell[last..].starts_with('.') { Mark::Point } else { Mark::Comma };
+            let repeated = cell[..last].contains(seen.sign());
+            let mark = if repeated { seen.other() } else { seen };
+            if !repeated && is_grouped(cell, |c| c == seen.sign()) {
+                self.doubtful[mark as usize]
+                    .get_or_insert_with(|| format!("{}: `{}`", place(), excerpt(cell)));
+            } else {
+                self.proven[mark as usize] = true;
+            }
+            mark
+        });
+        let groups = |c| c == mark.other().sign() || SPACERS.contains(&c);
+        let (whole, rest) = cell.split_at(cell.find(mark.sign()).unwrap_or(cell.len()));
+        let grouped = whole.contains(groups);
+        if (grouped && !is_grouped(whole, groups)) || (!grouped && mark == Mark::Point) {
+            // Under a declared comma, a stray point must not pass for a decimal one.
+            return if mark == Mark::Comma { cell.replace('.', "·").into() } else { cell.into() };
+        }
+        (whole.replace(groups, "") + &rest.replacen(mark.sign(), ".", 1)).into()
+    }
+
+    /// Refuses the table if a number in it could have been meant another way.
+    pub fn finish(self) -> Result<(), String> {
+        let ([point, comma], [with_point, with_comma]) = (self.proven, self.doubtful);
+        match with_comma.filter(|_| point || !comma).or(with_point.filter(|_| comma)) {
+            None => Ok(()),
+            Some(number) => Err(format!(
+                "{number} is ambiguous: its mark may be a decimal mark or set thousands apart; say which with --decimal comma or --decimal point"
+            )),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Tables of pairs, however a spreadsheet or a logger saved them.
+
+mod decimal;
+mod header;
+mod judge;
+mod records;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use decimal::Mark;
+pub(crate) use judge::{Fault, Options, Summary, Test, classify};
+
+pub(crate) const LARGEST_FILE: u64 = 512 << 20;
+const MOST_ROWS: usize = 5_000_000;
+const MOST_COLUMNS: usize = 1000;
+/// How many lines of titles may stand above the header.
+const MOST_TITLES: usize = 100;

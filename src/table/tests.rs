@@ -1,0 +1,127 @@
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::lab::{Origin, Precision, Question};
+
+const PAIRS: &str = "x1,y1,r1,x2,y2,r2\n0,0,1.5,3,0,1.5\n0,0,2.5,-0.5,0,1\n0,0,1,2.5,0,1\n";
+
+fn options() -> Options {
+    Options {
+        epsilon: "0".into(),
+        precision: Precision::F64,
+        as_typed: false,
+        origin: Origin::Centre,
+        decimal: None,
+        test: None,
+        asks: Question::Touching,
+    }
+}
+
+fn judged(text: &str, options: &Options) -> Result<String, String> {
+    let mut output = Vec::new();
+    classify(text, options, &mut output).map_err(|fault| format!("{fault:?}"))?;
+    Ok(String::from_utf8(output).unwrap())
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let want = judged(PAIRS, &options()).unwrap();
+    assert!(want.ends_with("0,0,2.5,-0.5,0,1,contained,2,-3\n0,0,1,2.5,0,1,separate,,0.5\n"));
+    for form in [
+        PAIRS.replace('\n', "\r\n"),
+        PAIRS.replace('\n', "\r"),
+        PAIRS.replace(',', "\t"),
+        PAIRS.replace(',', "   "),
+        PAIRS.replace(',', " , ").replace("1.5", "\"1,5\""),
+        format!("sep=;\n{}", PAIRS.replace(',', ";").replace('.', ",")),
+        format!("\"Contacts: x1, y1 and so on\n\n{},,,,,\n# end", PAIRS.replace('\n', ",\n\n")),
+        PAIRS.replace(".5", ".5f").replace('-', "−"),
+        PAIRS.replace("\n0,0,1,", "\nx1,y1,r1,x2,y2,r2\n0,0,1,"),
+    ] {
+        assert_eq!(judged(&form, &options()).as_ref(), Ok(&want), "{form}");
+    }
+}
+
+#[test]
+fn a_doubtful_mark_is_settled_by_the_table_or_refused() {
+    let table = |a: &str, b: &str| format!("x1;y1;r1;x2;y2;r2\n0;0;0;{a};0;0\n0;0;0;{b};0;0\n");
+    let first_gap = |text: String, decimal| {
+        let output = judged(&text, &Options { decimal, ..options() })?;
+        Ok::<_, String>(output.lines().nth(1).unwrap().rsplit(',').next().unwrap().to_string())
+    };
+    assert_eq!(first_gap(table("1,234", "0,5"), None).unwrap(), "1.234");
+    assert_eq!(first_gap(table("1.234", "7"), None).unwrap(), "1.234");
+    assert_eq!(first_gap(table("1.234,5", "7"), None).unwrap(), "1234.5");
+    assert_eq!(first_gap(table("1,234", "0.5"), Some(Mark::Point)).unwrap(), "1234");
+    assert_eq!(first_gap(table("1.234", "0,5"), Some(Mark::Comma)).unwrap(), "1234");
+    for (a, b) in [("1,234", "7"), ("1,234", "0.5"), ("1.234", "0,5")] {
+        let fault = first_gap(table(a, b), None).unwrap_err();
+        assert!(fault.contains("line 2, column x2") && fault.contains("ambiguous"), "{fault}");
+    }
+    assert!(first_gap(table("1.5", "7"), Some(Mark::Comma)).is_err());
+}
+
+#[test]
+fn a_bad_table_is_refused_with_its_cause() {
+    for (text, says) in [
+        (String::new(), "empty"),
+        ("1,2,3,4,5,6\n".into(), "no header"),
+        (PAIRS.replace("y2", "yy2"), "no column y2 (the nearest is `yy2`)"),
+        (PAIRS.replace("r2", "r2,R1"), "twice"),
+        (PAIRS.replace("r2", "r2,epsilom"), "looks like `epsilon`"),
+        (format!("{PAIRS}0,0,1,5,3,0,1\n"), "line 5: the row has 7 cells"),
+        (format!("{PAIRS}0,0,1,3,0\n"), "line 5: r2 is missing"),
+        (format!("{PAIRS}0,0,-1e-999,3,0,1\n"), "line 5, column r1"),
+        (format!("{PAIRS}0,0,1,NaN,0,1\n"), "line 5, column x2"),
+        (format!("{PAIRS}0,0,1,1e999,0,1\n"), "limit"),
+        (format!("{PAIRS}\"0,0,1,3,0,1\n0,0,1,3,0,1\n"), "line 5: a quote"),
+        (format!("{PAIRS}{}", ",".repeat(5000)), "limit"),
+        ("x\n".repeat(MOST_ROWS + 2), "limit of 5,000,000 rows"),
+    ] {
+        let fault = judged(&text, &options()).unwrap_err();
+        assert!(fault.contains(says), "{fault}");
+    }
+}
+
+#[test]
+fn text_stays_text_and_numbers_stay_numbers() {
+    let text = "@id,x1,y1,r1,x2,y2,r2,a,b,c\n=1+1,-1f,0,1,3,0,1,-2e-3,-1+2,\"p, \"\"q\"\"\"\n";
+    let want = "'=1+1,-1,0,1,3,0,1,-2e-3,'-1+2,\"p, \"\"q\"\"\",separate,,2\n";
+    let output = judged(text, &options()).unwrap();
+    assert!(output.starts_with("'@id,") && output.ends_with(want), "{output}");
+}
+
+#[test]
+fn a_corner_is_not_rounded_on_its_way_to_a_centre() {
+    // 0.1 + 0.7 / 2 is no float, but the second rectangle ends exactly where the first starts.
+    let text = "x1,y1,w1,h1,x2,y2,w2,h2\n0.1,0,0.7,1,0,0,0.1,1\n";
+    let output = judged(text, &Options { origin: Origin::Corner, ..options() }).unwrap();
+    assert!(output.ends_with("touching,,0\n"), "{output}");
+}
+
+#[test]
+fn damaged_tables_are_judged_or_refused() {
+    let pieces =
+        [",", ";", "\t", "\n", "\r", "\"", " ", "-", ".", "e9", "e-400", "0x", "é", "#", "w1", "7"];
+    let (mut rng, mut accepted) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for _ in 0..20_000 {
+        let mut text = PAIRS.to_string();
+        for _ in 0..rng.random_range(1..4) {
+            let at = text.floor_char_boundary(rng.random_range(0..text.len()));
+            let end = text.ceil_char_boundary(at + rng.random_range(0..2));
+            text.replace_range(at..end, pieces[rng.random_range(0..pieces.len())]);
+        }
+        match judged(&text, &Options { as_typed: rng.random(), ..options() }) {
+            Ok(output) => {
+                assert!(!output.contains("NaN"), "{text:?}");
+                assert!(
+                    csv::Reader::from_reader(output.as_bytes()).records().all(|row| row.is_ok())
+                );
+                accepted += 1;
+            }
+            Err(fault) => assert!(fault.contains("line "), "{text:?}: {fault}"),
+        }
+    }
+    assert!(accepted > 500, "{accepted}");
+}
