@@ -1,15 +1,41 @@
 //! The epsilon lab: where a floating-point test of tangency goes wrong, and which ε would do.
 
+// Most of the lab is reached only from the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod advice;
+mod arrange;
+mod case;
+mod case_file;
+mod diagnosis;
+mod examples;
+mod export;
 mod formula;
 mod literal;
+mod microscope;
 mod pair;
+mod paste;
 mod precision;
+mod rates;
 mod recipe;
+mod trace;
+mod wide;
 
-pub(crate) use advice::advise;
+pub(crate) use advice::{Advice, advise};
+pub(crate) use arrange::{Side, round_number};
+#[cfg(test)]
+pub(crate) use case::random_change;
+pub(crate) use case::{Case, Change};
+pub(crate) use case_file::LARGEST_CASE;
+pub(crate) use diagnosis::{Diagnosis, diagnose};
+pub(crate) use examples::EXAMPLES;
+pub(crate) use export::Language;
 pub(crate) use formula::{Formula, FormulaError};
-pub(crate) use literal::{Literal, Typed};
-pub(crate) use pair::{EPS, Field, INPUTS, Kind, figure, outline};
+pub(crate) use literal::{Literal, LiteralError, Typed};
+pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap, standard_map};
+pub(crate) use pair::{EPS, Field, INPUTS, Kind, Pair, Reading, Truth, figure, outline};
+pub(crate) use paste::read_pasted;
 pub(crate) use precision::Precision;
+pub(crate) use rates::{Rates, Sampler, TRIALS};
 pub(crate) use recipe::{Origin, Question, Recipe};
+pub(crate) use trace::{Hazard, TraceLine, trace};

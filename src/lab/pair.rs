@@ -286,6 +286,11 @@ impl Pair {
             / 2.0
     }
 
+    pub fn largest_radius(&self) -> f64 {
+        let [a, b] = self.figures(Precision::F64).map(|f| f.half().max_element() + f.radius);
+        a.max(b)
+    }
+
     /// The largest magnitude of a coordinate.
     pub fn extent(&self) -> f64 {
         let [a, b] = self.figures(Precision::F64);

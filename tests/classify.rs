@@ -1,0 +1,120 @@
+//! `classify` and `advise`, run as a user runs them.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+const TENTHS: &str = "x1,y1,r1,x2,y2,r2,epsilon\n0,0,0.1,0.3,0,0.2,0\n";
+
+fn tangency(arguments: &[&str], input: &[u8]) -> Output {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_tangency"))
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A refused flag ends the program before it reads.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    child.wait_with_output().unwrap()
+}
+
+fn column(table: impl AsRef<[u8]>, flags: &[&str], name: &str) -> Vec<String> {
+    let done = tangency(&[&["classify", "-"], flags].concat(), table.as_ref());
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    let mut reader = csv::Reader::from_reader(&done.stdout[..]);
+    let at = reader.headers().unwrap().iter().position(|header| header == name).unwrap();
+    reader.records().map(|row| row.unwrap()[at].to_string()).collect()
+}
+
+fn assert_refused(arguments: &[&str], input: &str, named: &[&str]) {
+    let done = tangency(arguments, input.as_bytes());
+    let message = String::from_utf8_lossy(&done.stderr);
+    assert_eq!((done.status.code(), done.stdout.len()), (Some(2), 0), "{message}");
+    assert!(named.iter().all(|word| message.contains(word)), "{message}");
+}
+
+#[test]
+fn one_pair_has_three_truths() {
+    assert_eq!(column(TENTHS, &["--as-typed"], "relation"), ["touching"]);
+    assert_eq!(column(TENTHS, &[], "relation"), ["overlapping"]);
+    assert_eq!(column(TENTHS, &["--precision", "f32"], "relation"), ["separate"]);
+    assert_eq!(column(TENTHS, &[], "gap"), ["-2.7755575615628914e-17"]);
+}
+
+#[test]
+fn utf16_with_tabs_and_capitals_is_read() {
+    let text = format!("\u{feff}{}", TENTHS.replace(',', "\t").to_uppercase());
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(column(bytes, &[], "relation"), ["overlapping"]);
+}
+
+#[test]
+fn rows_keep_their_own_epsilon_across_batches() {
+    let rows = (0..2000).map(|row| format!("0,0,1,2.5,0,1,{}\n", ["", "0.5", "0.5"][row % 3]));
+    let table = format!("x1,y1,r1,x2,y2,r2,epsilon\n{}", rows.collect::<String>());
+    let want: Vec<_> = (0..2000).map(|row| ["separate", "touching", "touching"][row % 3]).collect();
+    assert_eq!(column(table, &[], "relation"), want);
+}
+
+#[test]
+fn box_recipes_follow_the_origin_and_the_order_of_the_shapes() {
+    let table = "x1,y1,r1,w1,h1,x2,y2,r2,w2,h2\n0,0,,4,4,5,1,1,,\n5,1,1,,,0,0,,4,4\n";
+    let corner = ["--recipe", "circle-box", "--rect-origin", "corner"];
+    assert_eq!(column(table, &corner, "relation"), ["touching"; 2]);
+    assert_eq!(column(table, &corner, "verdict"), ["true"; 2]);
+    assert_eq!(column(table, &corner[..2], "verdict"), ["false"; 2]);
+    assert_refused(
+        &["classify", "-", "--recipe", "distance"],
+        table,
+        &["line 2", "r1", "circle-box"],
+    );
+}
+
+#[test]
+fn a_formula_sees_the_other_columns() {
+    let table = "x1,y1,r1,x2,y2,r2,Skin\n0,0,1,3,0,1,0.5\n0,0,1,3,0,1,1\n";
+    let flags = ["--formula", "x2 - x1 <= r1 + r2 + Skin"];
+    assert_eq!(column(table, &flags, "verdict"), ["false", "true"]);
+}
+
+#[test]
+fn the_summary_counts_disagreements() {
+    let flags = ["classify", "-", "--as-typed", "--recipe", "equal", "--summary"];
+    let summary = String::from_utf8(tangency(&flags, TENTHS.as_bytes()).stderr).unwrap();
+    assert!(summary.contains("misses: 1 (the first on line 2)"), "{summary}");
+    assert!(tangency(&flags[..5], TENTHS.as_bytes()).stderr.is_empty());
+}
+
+#[test]
+fn a_refusal_prints_no_result_and_names_its_cause() {
+    assert_refused(&["classify", "-"], &format!("{TENTHS}0,0,-1,1,0,1\n"), &["line 3", "r1"]);
+    assert_refused(&["classify", "no-such.csv"], "", &["no-such.csv"]);
+    assert_refused(&["classify", "-", "--epsilon", "-1"], TENTHS, &["--epsilon", "zero or more"]);
+    assert_refused(&["classify", "-", "--formula", "r1 + r3 > 0"], TENTHS, &["r3", "^^"]);
+    assert_refused(&["classify", "-", "--recipe", "distanse"], TENTHS, &["`distance`"]);
+    let tiny = TENTHS.replace("0.3", "1e-999999999");
+    assert_refused(&["classify", "-", "--as-typed"], &tiny, &["x2", "limit"]);
+    assert_refused(
+        &["classify", "-", "--precision", "f32"],
+        &TENTHS.replace("0.3", "1e39"),
+        &["f32"],
+    );
+    assert_refused(&["advise", "--extent", "nan", "--radius", "1"], "", &["--extent"]);
+}
+
+#[test]
+fn the_advised_epsilon_accepts_what_the_usual_one_misses() {
+    let flags = ["advise", "--extent", "10100", "--radius", "20", "--precision", "f32", "--json"];
+    let advice: serde_json::Value = serde_json::from_slice(&tangency(&flags, b"").stdout).unwrap();
+    let rows = (0..500).map(|step| {
+        let (x, (sin, cos)) = (10_000.0 + f64::from(step) * 0.0137, f64::from(step).sin_cos());
+        format!("{x},{x},20,{},{},20\n", x + 40.0 * cos, x + 40.0 * sin)
+    });
+    let table = format!("x1,y1,r1,x2,y2,r2\n{}", rows.collect::<String>());
+    let misses = |epsilon: &str| {
+        let flags = ["--precision", "f32", "--recipe", "distance", "--epsilon", epsilon];
+        column(&table, &flags, "verdict").iter().filter(|verdict| *verdict == "false").count()
+    };
+    assert!(misses("1e-4") > 300);
+    assert_eq!(misses(&advice["epsilon"].to_string()), 0);
+}
