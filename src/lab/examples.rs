@@ -37,12 +37,12 @@ pub(crate) static EXAMPLES: [Example; 7] = [
     Example {
         title: "A ball on the corner of a box",
         settings: "recipe = 'circle-box'",
-        pair: "x1 = 500.1, y1 = 300.2, w1 = 6.4, h1 = 3.2, x2 = 504.2, y2 = 303, r2 = 1.5",
+        pair: "x1 = 500.1, y1 = 300.3, w1 = 6.4, h1 = 3.2, x2 = 504.2, y2 = 303.1, r2 = 1.5",
     },
     Example {
         title: "A seam between two tiles",
         settings: "recipe = 'box-box'",
-        pair: "x1 = 70.1, y1 = 40, w1 = 0.6, h1 = 0.6, x2 = 70.7, y2 = 40.2, w2 = 0.6, h2 = 0.6",
+        pair: "x1 = 70.2, y1 = 40, w1 = 0.6, h1 = 0.6, x2 = 70.8, y2 = 40.2, w2 = 0.6, h2 = 0.6",
     },
 ];
 
