@@ -205,6 +205,14 @@ impl Typed {
         &self.exact
     }
 
+    /// The value of the stored float, to 24 digits.
+    pub fn spelled_out(&self, precision: Precision) -> String {
+        let value = self.stored(precision);
+        let digits = format!("{value:.23e}").parse::<Self>();
+        let plain = digits.and_then(|digits| Self::exactly(digits.exact()));
+        plain.map_or_else(|_| value.to_string(), |plain| plain.text)
+    }
+
     /// The nearest `f64`.
     pub fn value(&self) -> f64 {
         self.stored(Precision::F64)

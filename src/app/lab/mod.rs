@@ -1,36 +1,369 @@
 //! The epsilon lab's view.
+//!
+//! Panels read the case and ask for [`Change`]s, which are made after the frame is laid out.
+
+mod details;
+mod findings;
+mod formula_panel;
+mod microscope;
+mod pair_panel;
+mod plots;
+#[cfg(test)]
+mod tests;
+mod toolbar;
 
 use std::path::Path;
 
+use egui::{CentralPanel, Event, Frame, Id, Key, Margin, Panel, ScrollArea, Ui};
 use glam::DVec2;
 
-use super::ui::{Notices, Theme};
-use crate::geometry::{Epsilon, Shape};
+use super::ui::{FilePicker, Notices, Theme, save_png, widgets};
+use crate::geometry::{Epsilon, Figure, Shape};
+use crate::lab::{Case, Change, Field, LARGEST_CASE, Pair, Precision, Typed, read_pasted};
+use crate::text;
+use findings::Findings;
+use microscope::Microscope;
+use pair_panel::PairPanel;
+use plots::Plots;
+
+const CASE_WIDTH: f32 = 308.0;
+const DETAILS_WIDTH: f32 = 372.0;
+/// The least width that is left to the microscope by a panel beside it.
+const MIDDLE_WIDTH: f32 = 500.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    Case,
+    #[default]
+    Microscope,
+    Epsilon,
+    Trace,
+    Recipes,
+}
+
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Case, "Case"),
+    (Tab::Microscope, "Microscope"),
+    (Tab::Epsilon, "Which ε?"),
+    (Tab::Trace, "Trace"),
+    (Tab::Recipes, "Recipes"),
+];
+
+/// What the panels asked for in one frame.
+#[derive(Default)]
+struct Requests {
+    changes: Vec<Change>,
+    /// The widget that is being dragged or typed in. Its changes are undone as one.
+    gesture: Option<Id>,
+    case: Option<Case>,
+    pasted: Option<String>,
+    picture: bool,
+    news: Option<&'static str>,
+    fault: Option<String>,
+}
+
+impl Requests {
+    fn change(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    fn continue_with(&mut self, gesture: Id, change: Change) {
+        self.gesture = Some(gesture);
+        self.change(change);
+    }
+
+    /// Reads the number that someone typed for `name`.
+    fn typed(&mut self, name: &str, text: &str, change: impl FnOnce(Typed) -> Change) {
+        match text.parse() {
+            Ok(number) => self.change(change(number)),
+            Err(fault) => self.fault = Some(format!("{name}: {fault}")),
+        }
+    }
+}
+
+/// What every panel is drawn from.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    case: &'a Case,
+    findings: &'a Findings,
+    theme: &'a Theme,
+}
 
 #[derive(Default)]
-pub struct Lab {}
+pub struct Lab {
+    case: Case,
+    saved: Case,
+    past: Vec<Case>,
+    future: Vec<Case>,
+    gesture: Option<Id>,
+    findings: Option<Findings>,
+    tab: Tab,
+    pair_panel: PairPanel,
+    microscope: Microscope,
+    plots: Plots,
+    picker: FilePicker<()>,
+}
 
 impl Lab {
-    /// Fills what is left of the window, and handles the lab's own keys. Undo, redo, open and
-    /// save arrive through the methods below, from the menu bar and its shortcuts.
-    pub fn ui(&mut self, ui: &mut egui::Ui, _theme: &Theme, _notices: &mut Notices) {
-        egui::CentralPanel::default().show(ui, |ui| ui.heading("Epsilon lab"));
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    /// Shows a case that counts as saved. Undo brings back the one before it.
+    pub fn set_case(&mut self, case: Case) {
+        self.saved = case.clone();
+        self.replace(case, None);
+        self.microscope = Microscope::default();
+    }
+
+    /// Makes a change that can be undone, or says why not.
+    pub fn apply(&mut self, change: Change) -> Result<(), String> {
+        self.apply_all([change], None)
+    }
+
+    fn apply_all(
+        &mut self,
+        changes: impl IntoIterator<Item = Change>,
+        gesture: Option<Id>,
+    ) -> Result<(), String> {
+        let mut case = self.case.clone();
+        changes.into_iter().try_for_each(|change| case.apply(change))?;
+        self.replace(case, gesture);
+        Ok(())
+    }
+
+    fn replace(&mut self, case: Case, gesture: Option<Id>) {
+        if case == self.case {
+            return;
+        }
+        let before = std::mem::replace(&mut self.case, case);
+        if gesture.is_none() || gesture != self.gesture {
+            self.past.push(before);
+        }
+        self.gesture = gesture;
+        self.future.clear();
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.case != self.saved
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        self.gesture = None;
+        self.future.extend(self.past.pop().map(|case| std::mem::replace(&mut self.case, case)));
+    }
+
+    pub fn redo(&mut self) {
+        self.gesture = None;
+        self.past.extend(self.future.pop().map(|case| std::mem::replace(&mut self.case, case)));
     }
 
     /// Takes a pair from the sandbox: each shape with its centre and its angle in degrees.
-    pub fn take_pair(&mut self, _pair: [(Shape, DVec2, f64); 2], _epsilon: Epsilon) {}
-
-    pub fn undo(&mut self) {}
-
-    pub fn redo(&mut self) {}
+    pub fn take_pair(
+        &mut self,
+        pair: [(Shape, DVec2, f64); 2],
+        epsilon: Epsilon,
+    ) -> Result<(), String> {
+        let figures = pair.map(|(shape, centre, degrees)| Figure::placed(shape, centre, degrees));
+        let epsilon =
+            Typed::of(epsilon.get(), Precision::F64).map_err(|fault| fault.to_string())?;
+        let pair = Pair::from_figures(figures.each_ref())?;
+        self.microscope = Microscope::default();
+        self.apply_all([Change::Pair(pair.into()), Change::Epsilon(epsilon)], None)
+    }
 
     /// Opens a case file. An error names the file, and leaves the lab as it was.
-    pub fn open(&mut self, _path: &Path) -> Result<(), String> {
-        Err("no case can be opened".into())
+    pub fn open(&mut self, path: &Path) -> Result<(), String> {
+        let source = text::read_file(path, LARGEST_CASE).map_err(|fault| fault.to_string());
+        let case = source.and_then(|source| Case::parse(&source));
+        self.set_case(case.map_err(|fault| format!("{}: {fault}", path.display()))?);
+        self.past.clear();
+        self.future.clear();
+        Ok(())
     }
 
     /// Writes the case. The window asks for the path, and remembers it.
-    pub fn save(&mut self, _path: &Path) -> Result<(), String> {
-        Err("no case can be saved".into())
+    pub fn save(&mut self, path: &Path) -> Result<(), String> {
+        text::write_file(path, self.case.to_toml().as_bytes())
+            .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
+        self.saved = self.case.clone();
+        Ok(())
     }
+
+    /// Fills what is left of the window, and handles the lab's own keys. Undo, redo, open and
+    /// save arrive through the methods above, from the menu bar and its shortcuts.
+    pub fn ui(&mut self, ui: &mut Ui, theme: &Theme, notices: &mut Notices) {
+        let mut requests = Requests::default();
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.gesture = None;
+        }
+        self.keys(ui, &mut requests);
+        let findings = self.findings.take().filter(|findings| findings.case == self.case);
+        let findings = findings.unwrap_or_else(|| Findings::of(&self.case));
+        self.lay_out(ui, View { case: &findings.case, findings: &findings, theme }, &mut requests);
+        if let Err(fault) = self.obey(ui, requests, theme, notices) {
+            notices.error(fault);
+            ui.ctx().request_repaint();
+        }
+        if findings.case != self.case {
+            ui.ctx().request_repaint();
+        }
+        self.findings = Some(findings);
+    }
+
+    fn keys(&mut self, ui: &Ui, requests: &mut Requests) {
+        let (focused, modal) = ui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
+        if modal.is_some() {
+            return;
+        }
+        if !ui.ctx().text_edit_focused() || focused == Some(pair_panel::paste_id()) {
+            ui.input_mut(|input| {
+                input.events.retain(|event| {
+                    let Event::Paste(text) = event else { return true };
+                    requests.pasted = Some(text.clone());
+                    false
+                });
+            });
+        }
+        if !ui.ctx().text_edit_focused() {
+            self.microscope.keys(ui);
+        }
+        if focused.is_none_or(|id| id == microscope::canvas_id()) {
+            for (field, down, up) in [
+                (Field::X, Key::ArrowLeft, Key::ArrowRight),
+                (Field::Y, Key::ArrowDown, Key::ArrowUp),
+            ] {
+                requests
+                    .changes
+                    .extend(arrow_steps(ui, down, up).map(|steps| Change::Nudge(1, field, steps)));
+            }
+        }
+    }
+
+    /// The case and the details have panels of their own where there is room, and else tabs.
+    fn lay_out(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
+        let room = ui.available_width() - MIDDLE_WIDTH;
+        let tabs = match room {
+            _ if room >= CASE_WIDTH + DETAILS_WIDTH => &TABS[2..],
+            _ if room >= CASE_WIDTH => &TABS[1..],
+            _ => &TABS[..],
+        };
+        let tab =
+            tabs.iter().map(|entry| entry.0).find(|&tab| tab == self.tab).unwrap_or(tabs[0].0);
+        let tabbed = |lab: &mut Self, ui: &mut Ui, requests: &mut Requests| {
+            lab.tab = widgets::choice(ui, tab, tabs).unwrap_or(lab.tab);
+            lab.page(ui, tab, view, requests);
+        };
+        let side = |panel: Panel, width| {
+            panel.resizable(false).exact_size(width).frame(view.theme.side_panel())
+        };
+        if tabs[0].0 != Tab::Case {
+            side(Panel::left("lab case"), CASE_WIDTH)
+                .show(ui, |ui| self.page(ui, Tab::Case, view, requests));
+        }
+        let beside = tabs[0].0 == Tab::Epsilon;
+        if beside {
+            side(Panel::right("lab details"), DETAILS_WIDTH)
+                .show(ui, |ui| tabbed(self, ui, requests));
+        }
+        let frame = Frame::new().fill(view.theme.panel).inner_margin(Margin::symmetric(12, 10));
+        CentralPanel::default().frame(frame).show(ui, |ui| {
+            toolbar::show(ui, view, requests);
+            view.findings.show(ui, view.theme);
+            if beside {
+                self.page(ui, Tab::Microscope, view, requests);
+            } else {
+                tabbed(self, ui, requests);
+            }
+        });
+    }
+
+    fn page(&mut self, ui: &mut Ui, tab: Tab, view: View, requests: &mut Requests) {
+        if tab == Tab::Microscope {
+            return self.microscope.show(ui, view, requests);
+        }
+        ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
+            Tab::Case if ui.available_width() > 1.6 * CASE_WIDTH => {
+                ui.columns_const(|[left, right]| {
+                    self.pair_panel.show(left, view, requests);
+                    formula_panel::show(right, view, requests);
+                })
+            }
+            Tab::Case => {
+                self.pair_panel.show(ui, view, requests);
+                ui.add_space(8.0);
+                formula_panel::show(ui, view, requests);
+            }
+            Tab::Epsilon => self.plots.show(ui, view, requests),
+            Tab::Trace => details::trace(ui, view),
+            Tab::Recipes | Tab::Microscope => details::recipes(ui, view, requests),
+        });
+    }
+
+    fn obey(
+        &mut self,
+        ui: &Ui,
+        requests: Requests,
+        theme: &Theme,
+        notices: &mut Notices,
+    ) -> Result<(), String> {
+        if requests.picture {
+            self.picker.ask_save((), "Save the verdict map", "verdict-map", "png");
+        }
+        if let Some(((), path)) = self.picker.show(ui.ctx(), theme) {
+            let picture = self.microscope.picture(&self.case, theme)?;
+            save_png(&path, &picture)
+                .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
+            notices.info(format!("Saved {}", path.display()));
+        }
+        if let Some(case) = requests.case {
+            self.replace(case, None);
+            self.microscope = Microscope::default();
+        }
+        if let Some(text) = requests.pasted {
+            let pasted = read_pasted(&text, self.case.pair().kinds())
+                .map_err(|fault| format!("Not pasted: {fault}"))?;
+            let news = if pasted.epsilon.is_some() {
+                "Pasted a pair and its ε."
+            } else {
+                "Pasted a pair."
+            };
+            let changes =
+                [Some(Change::Pair(pasted.pair.into())), pasted.epsilon.map(Change::Epsilon)];
+            self.apply_all(changes.into_iter().flatten(), None)?;
+            notices.info(news);
+        }
+        if let Some(news) = requests.news {
+            notices.info(news);
+        }
+        if !requests.changes.is_empty() {
+            self.apply_all(requests.changes, requests.gesture)?;
+        }
+        requests.fault.map_or(Ok(()), Err)
+    }
+}
+
+/// How many floats two opposite arrow keys ask for: one a press, or ten with Shift.
+fn arrow_steps(ui: &Ui, down: Key, up: Key) -> Option<i32> {
+    let steps = ui.input_mut(|input| {
+        let mut presses = |key| {
+            10 * input.count_and_consume_key(egui::Modifiers::SHIFT, key)
+                + input.count_and_consume_key(egui::Modifiers::NONE, key)
+        };
+        presses(up) as i32 - presses(down) as i32
+    });
+    (steps != 0).then_some(steps)
+}
+
+/// The colour that stands for shape 0 or 1.
+fn shape_colour(theme: &Theme, shape: usize) -> egui::Color32 {
+    [theme.series[0], theme.series[3]][shape]
 }

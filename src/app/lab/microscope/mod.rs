@@ -1,0 +1,389 @@
+//! The microscope: the pair at any zoom, and under it the map of the formula's verdicts.
+
+mod camera;
+mod overlay;
+mod plate;
+
+use egui::{
+    Align2, ColorImage, CursorIcon, EventFilter, Id, Key, Modifiers, Pos2, Rect, Response, Sense,
+    Shape, Slider, StrokeKind, Ui, Vec2, vec2,
+};
+use glam::DVec2;
+
+use super::{Requests, View, shape_colour};
+use crate::app::ui::{Theme, icons};
+use crate::lab::{Case, Change, Field, Outcome, Reading, Typed, round_number};
+use crate::text::brief;
+use camera::{Camera, Projection};
+use plate::Plate;
+
+/// The height of the legend and the zoom controls under the picture.
+const FOOT: f32 = 54.0;
+const WHEEL_POINTS_AN_OCTAVE: f64 = 45.0;
+/// A glide covers this many octaves a second, and slows as it arrives.
+const GLIDE_SPEED: f64 = 26.0;
+const PICTURE_SIZE: Vec2 = vec2(1024.0, 768.0);
+
+pub(super) fn canvas_id() -> Id {
+    Id::unique("lab microscope")
+}
+
+/// What is drawn, and what it was drawn from.
+struct Drawing {
+    from: (Case, Projection, bool),
+    plate: Option<Plate>,
+    shapes: Vec<Shape>,
+}
+
+pub(super) struct Microscope {
+    /// With the case that it was last aimed for.
+    camera: Option<(Camera, Case)>,
+    /// 0 shows the whole pair, and 1 single floats.
+    depth: f64,
+    /// The depth that the view is gliding to.
+    goal: f64,
+    /// The depth last asked for, to which the view returns whenever the contact allows.
+    preferred: f64,
+    pan: Vec2,
+    /// The shape in hand, and where its centre was when it was picked up.
+    held: Option<(usize, DVec2)>,
+    /// Octaves of zoom that keys have asked for.
+    keyed: f64,
+    drawing: Option<Drawing>,
+}
+
+impl Default for Microscope {
+    fn default() -> Self {
+        Self {
+            camera: None,
+            depth: 1.0,
+            goal: 1.0,
+            preferred: 1.0,
+            pan: Vec2::ZERO,
+            held: None,
+            keyed: 0.0,
+            drawing: None,
+        }
+    }
+}
+
+/// The change that puts the second shape on a cell.
+fn move_to(case: &Case, position: DVec2) -> Option<Change> {
+    let [x, y] = [Field::X, Field::Y].map(|field| {
+        let (now, wanted) = (case.number(1, field), position[field as usize]);
+        let same = now.stored(case.precision()) == wanted;
+        if same { Some(now.clone()) } else { Typed::of(wanted, case.precision()).ok() }
+    });
+    Some(Change::Place(1, x?, y?))
+}
+
+impl Microscope {
+    pub fn keys(&mut self, ui: &Ui) {
+        let presses = |key| {
+            ui.input_mut(|input| {
+                if input.modifiers.command {
+                    0.0
+                } else {
+                    input.count_and_consume_key(Modifiers::NONE, key) as f64
+                }
+            })
+        };
+        self.keyed += presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus);
+        for (key, depth) in [(Key::Home, 0.0), (Key::End, 1.0)] {
+            if presses(key) > 0.0 {
+                self.glide_to(depth);
+            }
+        }
+    }
+
+    fn glide_to(&mut self, depth: f64) {
+        (self.goal, self.preferred, self.pan) = (depth, depth, Vec2::ZERO);
+        if let Some((camera, case)) = &mut self.camera {
+            *camera = Camera::new(case);
+        }
+        self.drawing = None;
+    }
+
+    fn jump_to(&mut self, depth: f64) {
+        (self.depth, self.goal, self.preferred) = (depth, depth, depth);
+    }
+
+    /// Keeps the view still while the second shape moves within it, and else finds the contact.
+    fn aim(&mut self, case: &Case, rect: Rect) -> Camera {
+        let first_look = self.camera.is_none();
+        if let Some((camera, seen)) = self.camera.take() {
+            let ([a, b], [old_a, old_b]) =
+                (case.pair().figures(case.precision()), seen.pair().figures(seen.precision()));
+            let projection = camera.projection(rect, self.depth, self.pan);
+            let in_view =
+                rect.shrink(12.0).contains(projection.to_screen(b.centre - camera.lens.anchor));
+            let stepped = a == old_a
+                && b.at(old_b.centre) == old_b
+                && in_view
+                && projection.map_opacity > 0.0;
+            let unmoved = (a, b) == (old_a, old_b);
+            if case.precision() == seen.precision() && (unmoved || stepped || self.held.is_some()) {
+                return camera;
+            }
+        }
+        let camera = Camera::new(case);
+        (self.goal, self.pan) =
+            (self.preferred.min(camera.depth_for_both(case, rect.size())), Vec2::ZERO);
+        if first_look {
+            self.depth = self.goal;
+        }
+        camera
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
+        let View { case, theme, .. } = view;
+        let (_, rect) =
+            ui.allocate_space((ui.available_size() - vec2(0.0, FOOT)).max(vec2(80.0, 80.0)));
+        let response = ui.interact(rect, canvas_id(), Sense::click_and_drag());
+        let mut camera = self.aim(case, rect);
+        self.zoom(ui, &response, &camera);
+        self.drag(ui, &response, &mut camera, case, requests);
+        let projection = camera.projection(rect, self.depth, self.pan);
+
+        let from = (case.clone(), projection, theme.dark);
+        let drawing = self.drawing.take().filter(|drawing| drawing.from == from);
+        let drawing = drawing.unwrap_or_else(|| Drawing::new(from, view, &camera));
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 0.0, theme.canvas);
+        painter.extend(drawing.shapes.iter().cloned());
+        let border = if response.has_focus() { theme.accent } else { theme.border };
+        if let Some(plate) = &drawing.plate {
+            point_at(ui, &response, plate, view, requests);
+            overlay::inset(&painter, rect, case, &camera, theme);
+        }
+        let caption = caption(case, &camera, drawing.plate.as_ref(), projection);
+        overlay::caption(
+            &painter,
+            rect.min + vec2(10.0, 10.0),
+            Align2::LEFT_TOP,
+            caption,
+            rect.width() - 140.0,
+            theme,
+        );
+        overlay::scale_bar(&painter, projection, theme);
+        painter.rect_stroke(rect, 0.0, (1.0, border), StrokeKind::Inside);
+
+        let depths = camera.depths(rect.size());
+        (self.drawing, self.camera) = (Some(drawing), Some((camera, case.clone())));
+        self.controls(ui, theme, depths);
+    }
+
+    fn zoom(&mut self, ui: &Ui, response: &Response, camera: &Camera) {
+        let size = response.rect.size();
+        let (octaves, depths) = (camera.octaves(size), camera.depths(size));
+        let wheel = ui.input(|input| {
+            f64::from(input.smooth_scroll_delta.y) / WHEEL_POINTS_AN_OCTAVE
+                + f64::from(input.zoom_delta()).log2()
+        });
+        let asked = std::mem::take(&mut self.keyed) + if response.hovered() { wheel } else { 0.0 };
+        if asked != 0.0 {
+            self.jump_to((self.depth + asked / octaves).clamp(*depths.start(), *depths.end()));
+        }
+        [self.depth, self.goal] =
+            [self.depth, self.goal].map(|depth| depth.clamp(*depths.start(), *depths.end()));
+        let left = (self.goal - self.depth) * octaves;
+        if left.abs() < 0.02 {
+            self.depth = self.goal;
+            return;
+        }
+        let seconds = f64::from(ui.input(|input| input.stable_dt).min(0.08));
+        self.depth += (10.0 * left).clamp(-GLIDE_SPEED, GLIDE_SPEED) * seconds / octaves;
+        ui.ctx().request_repaint();
+    }
+
+    /// A drag moves a shape while the shapes are the picture, and otherwise moves the view.
+    fn drag(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        camera: &mut Camera,
+        case: &Case,
+        requests: &mut Requests,
+    ) {
+        let (projection, figures) = (
+            camera.projection(response.rect, self.depth, self.pan),
+            case.pair().figures(case.precision()),
+        );
+        let shape_at = |point: Pos2| {
+            let under = |&shape: &usize| {
+                let figure = figures[shape].at(camera.lens.locate(figures[shape].centre));
+                projection.map_opacity < 0.5
+                    && figure.distance_to(projection.to_lens(point)) < 5.0 * projection.scale
+            };
+            [1, 0]
+                .into_iter()
+                .filter(under)
+                .min_by(|&a, &b| figures[a].outer_radius().total_cmp(&figures[b].outer_radius()))
+        };
+        if response.hover_pos().and_then(shape_at).is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        }
+        let pressed_at = ui.input(|input| input.pointer.press_origin());
+        if response.drag_started_by(egui::PointerButton::Primary) {
+            self.held = pressed_at.and_then(shape_at).map(|shape| (shape, figures[shape].centre));
+        }
+        if response.clicked() || response.drag_started() {
+            response.request_focus();
+        }
+        let arrows =
+            EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+        match (self.held, pressed_at.zip(response.interact_pointer_pos())) {
+            (Some((shape, start)), Some((from, to))) if response.dragged() => {
+                let centre = start + projection.to_lens(to) - projection.to_lens(from);
+                if let [Some(x), Some(y)] =
+                    centre.to_array().map(|part| round_number(part, projection.scale))
+                {
+                    requests.continue_with(response.id, Change::Place(shape, x, y));
+                }
+            }
+            (Some(_), _) => {
+                (self.held, self.drawing) = (None, None);
+                camera.follow(case);
+            }
+            (None, _) => {
+                let most = response.rect.size() * 0.75;
+                self.pan = (self.pan + response.drag_delta()).clamp(-most, most);
+            }
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, theme: &Theme, depths: std::ops::RangeInclusive<f64>) {
+        ui.horizontal(|ui| {
+            if ui
+                .button(format!("{} Whole pair", icons::CORNERS_OUT))
+                .on_hover_text("Zoom out to both shapes (Home)")
+                .clicked()
+            {
+                self.glide_to(0.0);
+            }
+            let mut depth = self.depth.clamp(*depths.start(), *depths.end());
+            ui.spacing_mut().slider_width = (ui.available_width() - 122.0).max(30.0);
+            let slider = Slider::new(&mut depth, depths).show_value(false).smart_aim(false);
+            let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
+            if slider.on_hover_text("Zoom about the contact (the wheel, + and −)").changed() {
+                self.jump_to(depth);
+                ui.ctx().request_repaint();
+            }
+            if ui
+                .button(format!("{} Single floats", icons::DOTS_NINE))
+                .on_hover_text("Zoom in until each float is a cell (End)")
+                .clicked()
+            {
+                self.glide_to(1.0);
+            }
+        });
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.horizontal(|ui| overlay::legend(ui, theme));
+    }
+
+    /// The map at the present zoom, or at single floats if the map is out of sight.
+    pub fn picture(&self, case: &Case, theme: &Theme) -> Result<ColorImage, String> {
+        let (camera, rect) = (Camera::new(case), Rect::from_min_size(Pos2::ZERO, PICTURE_SIZE));
+        let mut projection = camera.projection(rect, 1.0, Vec2::ZERO);
+        if let Some(Drawing { from: (drawn, shown, _), plate: Some(_), .. }) = &self.drawing
+            && drawn == case
+        {
+            projection.scale = shown.scale;
+        }
+        let formula = case.formula().map_err(|fault| fault.message)?;
+        let plate = Plate::new(case, &formula, &camera.lens, projection)
+            .ok_or("There is no map at this zoom.")?;
+        Ok(plate.picture(theme, rect))
+    }
+}
+
+impl Drawing {
+    fn new(
+        from: (Case, Projection, bool),
+        View { case, findings, theme }: View,
+        camera: &Camera,
+    ) -> Self {
+        let (projection, lens) = (from.1, &camera.lens);
+        let formula = findings.formula.as_ref().ok().filter(|_| projection.map_opacity > 0.0);
+        let plate = formula.and_then(|formula| Plate::new(case, formula, lens, projection));
+        let [mut shapes, outlines] = overlay::shapes(case, lens, projection, theme);
+        shapes.extend(outlines);
+        // The second shape's own cell, or at least its point of contact.
+        let own =
+            projection.to_screen(case.pair().figures(case.precision())[1].centre - lens.anchor);
+        shapes.extend(plate.iter().flat_map(|plate| plate.shapes(theme, projection)));
+        let cell = plate.as_ref().and_then(|plate| plate.cell_at(own)).map(|(cell, ..)| cell);
+        let colour = shape_colour(theme, 1);
+        if let Some(cell) = cell.filter(|cell| cell.size().min_elem() > 7.0) {
+            shapes.push(Shape::rect_stroke(cell, 2.0, (2.0, colour), StrokeKind::Outside));
+        }
+        shapes.push(Shape::circle_filled(own, 3.2, colour));
+        Self { from, plate, shapes }
+    }
+}
+
+/// Shows the numbers of the cell under the pointer, and moves the second shape there on a click.
+fn point_at(
+    ui: &Ui,
+    response: &Response,
+    plate: &Plate,
+    View { case, theme, .. }: View,
+    requests: &mut Requests,
+) {
+    let pointer = response.hover_pos().filter(|_| !response.dragged());
+    let Some((cell, position, outcome)) = pointer.and_then(|point| plate.cell_at(point)) else {
+        return;
+    };
+    let Some(change) = move_to(case, position) else { return };
+    let (mut moved, precision) = (case.clone(), case.precision());
+    if moved.apply(change.clone()).is_err() {
+        return;
+    }
+    if response.clicked() {
+        requests.change(change);
+    }
+    let painter = ui.painter_at(response.rect);
+    painter.rect_stroke(cell, 1.0, (1.5, theme.text), StrokeKind::Outside);
+    let truth = moved.truth(Reading::Stored(precision));
+    let text = format!(
+        "x2 = {}\ny2 = {}\n{} in {precision}, {} {}\n{}",
+        precision.shortest(position.x),
+        precision.shortest(position.y),
+        moved.judged_relation(Reading::Stored(precision)),
+        if truth.is_inner() { "reach" } else { "gap" },
+        brief(truth.clearance(), 3),
+        match outcome {
+            Outcome::Rejected => "The formula says false.",
+            Outcome::Accepted => "The formula says true.",
+            Outcome::Miss => "The formula says false: a miss.",
+            Outcome::FalseHit => "The formula says true: a false hit.",
+        },
+    );
+    overlay::caption(
+        &painter,
+        response.rect.max - vec2(10.0, 10.0),
+        Align2::RIGHT_BOTTOM,
+        text,
+        300.0,
+        theme,
+    );
+}
+
+fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Projection) -> String {
+    let (precision, spacing) = (case.precision(), brief(camera.lens.finest, 2));
+    match plate.map(|plate| plate.single) {
+        None if projection.map_opacity > 0.0 => "There is a map once the formula is mended.".into(),
+        None => "Drag a shape, or scroll to zoom in on the contact.".into(),
+        Some([false, false]) => "The verdict if shape 2's point of contact were moved here".into(),
+        Some([true, true]) => format!(
+            "Each cell is one {precision} position of shape 2; floats are {spacing} apart.\nClick one, or step with the arrow keys."
+        ),
+        Some([across, _]) => {
+            let [single, finer] = if across { ["column", "y"] } else { ["row", "x"] };
+            format!(
+                "Each {single} is one {precision} position of shape 2, {spacing} from the next.\nAlong {finer}, floats are finer than the cells."
+            )
+        }
+    }
+}

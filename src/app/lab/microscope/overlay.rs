@@ -1,0 +1,149 @@
+//! The shapes, and what explains the picture: an inset of the whole pair, a scale and a legend.
+
+use egui::{
+    Align2, FontId, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+};
+
+use super::camera::{Camera, Projection};
+use super::plate::{mark, outcome_colour};
+use crate::app::lab::shape_colour;
+use crate::app::ui::Theme;
+use crate::lab::{Case, Lens, Outcome};
+use crate::text::brief;
+
+/// Each shape's fill and outline. Under the map, the fills are faint.
+pub(super) fn shapes(
+    case: &Case,
+    lens: &Lens,
+    projection: Projection,
+    theme: &Theme,
+) -> [Vec<Shape>; 2] {
+    let (mut fills, mut outlines) = (Vec::new(), Vec::new());
+    for (shape, figure) in case.pair().figures(case.precision()).iter().enumerate() {
+        let colour = shape_colour(theme, shape);
+        let polygon = lens.silhouette(figure, projection.radius());
+        // egui wants a filled polygon clockwise on screen.
+        let mut points: Vec<Pos2> =
+            polygon.into_iter().rev().map(|place| projection.to_screen(place)).collect();
+        points.dedup_by(|a, b| a.distance(*b) < 1.0);
+        match points[..] {
+            [] => {}
+            [only] => outlines.push(Shape::circle_filled(only, 2.0, colour)),
+            [from, to] => outlines.push(Shape::line_segment([from, to], (1.8, colour))),
+            _ => {
+                let fill = colour.gamma_multiply(0.18 - 0.09 * projection.map_opacity);
+                fills.push(Shape::convex_polygon(points.clone(), fill, Stroke::NONE));
+                outlines.push(Shape::closed_line(points, (1.8, colour)));
+            }
+        }
+    }
+    [fills, outlines]
+}
+
+/// The whole pair, small, with a ring where the microscope is looking.
+pub(super) fn inset(painter: &Painter, over: Rect, case: &Case, camera: &Camera, theme: &Theme) {
+    let side = (0.24 * over.size().min_elem()).clamp(56.0, 104.0);
+    let rect = Rect::from_min_size(over.right_top() + vec2(-side - 10.0, 10.0), vec2(side, side));
+    painter.rect(rect, 8.0, theme.raised, (1.0, theme.border), StrokeKind::Inside);
+    let (painter, projection) =
+        (painter.with_clip_rect(rect), camera.projection(rect, 0.0, egui::Vec2::ZERO));
+    painter.extend(shapes(case, &camera.lens, projection, theme).concat());
+    painter.circle_stroke(projection.origin, 4.5, (1.5, theme.text));
+}
+
+/// Text on a plate that keeps it legible over the map.
+pub(super) fn caption(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    text: String,
+    width: f32,
+    theme: &Theme,
+) {
+    let galley = painter.layout(text, FontId::proportional(12.0), theme.text, width - 16.0);
+    let rect = align.anchor_size(at, galley.size() + vec2(16.0, 10.0));
+    painter.rect(
+        rect,
+        6.0,
+        theme.raised.gamma_multiply(0.94),
+        (1.0, theme.border),
+        StrokeKind::Inside,
+    );
+    painter.galley(rect.min + vec2(8.0, 5.0), galley, theme.text);
+}
+
+pub(super) fn scale_bar(painter: &Painter, projection: Projection, theme: &Theme) {
+    let most = 110.0 * projection.scale;
+    let decade = 10_f64.powf(most.log10().floor());
+    let length = [5.0, 2.0]
+        .map(|digit| digit * decade)
+        .into_iter()
+        .find(|&length| length <= most)
+        .unwrap_or(decade);
+    let galley = painter.layout_no_wrap(brief(length, 1), FontId::proportional(12.0), theme.text);
+    let points = (length / projection.scale) as f32;
+    let size = vec2(points + galley.size().x + 24.0, 24.0);
+    let rect =
+        Align2::LEFT_BOTTOM.anchor_size(projection.rect.left_bottom() + vec2(10.0, -10.0), size);
+    painter.rect(
+        rect,
+        6.0,
+        theme.raised.gamma_multiply(0.94),
+        (1.0, theme.border),
+        StrokeKind::Inside,
+    );
+    let (left, y) = (rect.left() + 8.0, rect.center().y);
+    let bar = [(0.0, -3.0), (0.0, 2.0), (points, 2.0), (points, -3.0)]
+        .map(|(dx, dy)| pos2(left + dx, y + dy));
+    painter.line(bar.into(), (1.2, theme.text));
+    painter.galley(pos2(left + points + 8.0, y - galley.size().y / 2.0), galley, theme.text);
+}
+
+pub(super) fn legend(ui: &mut Ui, theme: &Theme) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let mut entry = |text: &str, tip: &str, draw: &dyn Fn(&Painter, Rect)| {
+        let (rect, _) = ui.allocate_exact_size(vec2(13.0, 13.0), Sense::hover());
+        draw(ui.painter(), rect);
+        ui.label(RichText::new(text).small().weak()).on_hover_text(tip);
+        ui.add_space(5.0);
+    };
+    for (outcome, text, tip) in [
+        (Outcome::Accepted, "true", "The formula says true, and is right about the stored numbers"),
+        (
+            Outcome::Rejected,
+            "false",
+            "The formula says false, and is right about the stored numbers",
+        ),
+        (
+            Outcome::Miss,
+            "miss",
+            "The formula says false where exact arithmetic on the stored numbers says true",
+        ),
+        (
+            Outcome::FalseHit,
+            "false hit",
+            "The formula says true where exact arithmetic on the stored numbers says false",
+        ),
+    ] {
+        entry(text, tip, &|painter, rect| {
+            let fill = theme.canvas.blend(outcome_colour(theme, outcome));
+            painter.rect(rect, 2.0, fill, (1.0, theme.border), StrokeKind::Outside);
+            painter.extend(
+                mark(outcome, rect)
+                    .into_iter()
+                    .map(|ends| Shape::line_segment(ends, (1.3, theme.canvas))),
+            );
+        });
+    }
+    entry("true boundary", "Where the shapes are exactly tangent", &|painter, rect| {
+        painter.hline(rect.x_range(), rect.center().y, (1.5, theme.text));
+    });
+    entry(
+        "ε band",
+        "Between these lines the shapes are within ε of tangent",
+        &|painter, rect| {
+            let ends = [rect.left_center(), rect.right_center()];
+            painter.extend(Shape::dashed_line(&ends, Stroke::new(1.2, theme.muted), 5.0, 3.0));
+        },
+    );
+}

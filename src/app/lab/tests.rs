@@ -1,0 +1,141 @@
+use egui::{Modifiers, RawInput, Rect, vec2};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::app::ui::fonts;
+use crate::lab::random_change;
+
+/// The lab in a window with no display.
+struct Bench {
+    lab: Lab,
+    context: egui::Context,
+    notices: Notices,
+    width: f32,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let context = egui::Context::default();
+        fonts::install(&context);
+        let mut bench =
+            Self { lab: Lab::default(), context, notices: Notices::default(), width: 1280.0 };
+        bench.frame(Vec::new());
+        bench
+    }
+
+    /// Returns whether the lab asks for another frame at once.
+    fn frame(&mut self, events: Vec<Event>) -> bool {
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(self.width, 600.0)));
+        let input = RawInput { screen_rect, events, ..Default::default() };
+        let mut output =
+            self.context.run_ui(input, |ui| self.lab.ui(ui, &Theme::DARK, &mut self.notices));
+        output.textures_delta.clear();
+        for clipped in &output.shapes {
+            assert!(
+                !clipped.shape.visual_bounding_rect().any_nan(),
+                "{}",
+                self.lab.case().to_toml()
+            );
+        }
+        output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero())
+    }
+
+    fn press(&mut self, key: Key) {
+        let event = |pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        self.frame(vec![event(true), event(false)]);
+    }
+
+    fn x2(&self) -> f32 {
+        self.lab.case().number(1, Field::X).stored(Precision::F32) as f32
+    }
+}
+
+#[test]
+fn arrows_and_clicks_move_the_second_shape_by_floats() {
+    let mut bench = Bench::new();
+    let start = bench.x2();
+    bench.press(Key::ArrowRight);
+    assert_eq!(bench.x2(), start.next_up());
+    bench.frame(Vec::new());
+    let pos = bench.context.read_response(microscope::canvas_id()).unwrap().rect.center()
+        - vec2(40.0, 0.0);
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    for event in [Event::PointerMoved(pos), button(true), button(false)] {
+        bench.frame(vec![event]);
+    }
+    assert_eq!(bench.x2(), start.next_down().next_down());
+}
+
+#[test]
+fn a_paste_is_one_edit_and_a_bad_one_changes_nothing() {
+    let mut bench = Bench::new();
+    bench.frame(vec![Event::Paste("0 0 1 nan 0 1".into())]);
+    assert_eq!((bench.notices.errors().count(), bench.lab.has_unsaved_edits()), (1, false));
+    bench.frame(vec![Event::Paste("a=(0,0) r=1 b=(3,0) r=2 eps=0.5".into())]);
+    assert_eq!((bench.x2(), bench.lab.case().epsilon().value()), (3.0, 0.5));
+    bench.lab.undo();
+    assert!(!bench.lab.has_unsaved_edits());
+    bench.lab.redo();
+    assert_eq!(bench.x2(), 3.0);
+}
+
+#[test]
+fn an_untouched_lab_asks_for_no_frames_and_changes_nothing() {
+    let mut bench = Bench::new();
+    bench.press(Key::Home);
+    assert!((0..200).any(|_| !bench.frame(Vec::new())));
+    assert!(!bench.frame(Vec::new()) && !bench.lab.can_undo());
+}
+
+#[test]
+fn any_case_is_drawn_at_any_width_and_undone() {
+    let (mut bench, mut rng) = (Bench::new(), Xoshiro256PlusPlus::seed_from_u64(1));
+    for round in 0..400 {
+        let _refused = bench.lab.apply(random_change(&mut rng));
+        (bench.width, bench.lab.tab) = ([1280.0, 900.0, 560.0][round % 3], TABS[round % 5].0);
+        let before = bench.lab.case().clone();
+        bench.press([Key::Plus, Key::End, Key::Minus, Key::Home][round / 7 % 4]);
+        assert_eq!(*bench.lab.case(), before, "looking changes nothing");
+    }
+    while bench.lab.can_undo() {
+        bench.lab.undo();
+    }
+    assert_eq!(*bench.lab.case(), Case::default());
+}
+
+#[test]
+fn a_case_is_saved_and_reopened_and_a_bad_file_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut lab, mut other) =
+        (folder.path().join("case.toml"), Lab::default(), Lab::default());
+    let shapes = [Shape::circle(1.0).unwrap(), Shape::rect(2.0, 1.0).unwrap()];
+    lab.take_pair(shapes.map(|shape| (shape, DVec2::new(0.1, 2.0), 30.0)), Epsilon::default())
+        .unwrap();
+    assert_eq!(lab.case().number(1, Field::Angle).text(), "30");
+    assert!(lab.has_unsaved_edits());
+    lab.save(&path).unwrap();
+    other.open(&path).unwrap();
+    std::fs::write(&path, "format = 1").unwrap();
+    assert!(other.open(&path).unwrap_err().contains("case.toml"));
+    assert!(other.case() == lab.case() && !lab.has_unsaved_edits() && !other.has_unsaved_edits());
+}
+
+#[test]
+fn the_picture_of_the_map_shows_false_hits() {
+    let (case, theme) = (crate::lab::EXAMPLES[3].case(), &Theme::DARK);
+    let picture = Microscope::default().picture(&case, theme).unwrap();
+    let false_hit = theme.canvas.blend(theme.error.gamma_multiply(0.85));
+    assert!(picture.pixels().iter().filter(|&&pixel| pixel == false_hit).count() > 1000);
+}
