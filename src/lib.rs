@@ -6,8 +6,12 @@
 #[cfg(feature = "window")]
 mod app;
 mod cli;
+mod export;
 pub mod geometry;
 mod lab;
+mod launch;
+pub mod scene;
+pub mod sim;
 mod table;
 mod text;
 

@@ -48,6 +48,6 @@ impl platform::Program for App {
     fn take_picture(&mut self, _: &egui::ColorImage) {}
 }
 
-pub(crate) fn open() -> Result<(), String> {
+pub(crate) fn open(_: crate::launch::Launch) -> Result<(), String> {
     platform::run(App::default(), [1280, 800], false).map(drop)
 }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::scene::SceneError;
+
 #[derive(Debug)]
 pub(crate) enum Failure {
     /// The input is at fault. Nothing may have been printed on standard output.
@@ -33,5 +35,11 @@ impl From<io::Error> for Failure {
             io::ErrorKind::BrokenPipe => Self::PipeClosed,
             _ => Self::Failed(format!("cannot write the output: {fault}")),
         }
+    }
+}
+
+impl From<SceneError> for Failure {
+    fn from(fault: SceneError) -> Self {
+        Self::Refused(fault.to_string())
     }
 }

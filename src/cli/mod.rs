@@ -3,6 +3,10 @@
 mod advise;
 mod classify;
 mod failure;
+mod run;
+mod scenes;
+mod values;
+mod window;
 
 use std::process::ExitCode;
 
@@ -10,16 +14,38 @@ use clap::{Parser, Subcommand};
 
 pub(crate) use failure::Failure;
 
+const EXAMPLES: &str = "Examples:
+  tangency                          open the welcome scene
+  tangency my-scene.toml --paused   open a file of your own
+  tangency run billiards --time 2   simulate without a window
+  tangency classify pairs.csv       judge a table of pairs
+
+Exit status: 0 done; 2 the input was refused; 1 anything else, such as no display.";
+
 /// A collision sandbox: circles and rectangles, related and bounced exactly.
+///
+/// With no command, it opens the window.
 #[derive(Parser)]
-#[command(name = "tangency", version)]
+#[command(name = "tangency", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Sandbox,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the built-in scenes
+    Scenes,
+    /// Simulate a scene without a window, and print how it ends
+    Run(run::Arguments),
+    /// Save a picture of the window
+    Shot(window::Shot),
+    /// Open the window at the epsilon lab
+    Lab(window::Lab),
+    /// Open the window at a lesson
+    Lesson(window::Lesson),
     /// Judge each pair of shapes in a table, and a formula's verdict on it
     Classify(classify::Arguments),
     /// Give the ε that a distance test needs for a world of a given size
@@ -28,11 +54,14 @@ enum Command {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        #[cfg(feature = "window")]
-        None => crate::app::open().map_err(Failure::Failed),
-        #[cfg(not(feature = "window"))]
-        None => Ok(()),
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => arguments.window.run(),
+        Some(Command::Scenes) => scenes::run(),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Shot(arguments)) => arguments.run(),
+        Some(Command::Lab(arguments)) => arguments.run(),
+        Some(Command::Lesson(arguments)) => arguments.run(),
         Some(Command::Classify(arguments)) => classify::run(arguments),
         Some(Command::Advise(arguments)) => advise::run(arguments),
     };

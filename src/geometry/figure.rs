@@ -89,6 +89,12 @@ impl Figure {
         self.unturn(direction).abs().dot(self.half()) + self.radius
     }
 
+    /// The gap to the wall that fills the plane beyond `place` along the unit vector `outward`.
+    #[inline]
+    pub(crate) fn gap_to_wall(&self, outward: DVec2, place: f64) -> f64 {
+        place - outward.dot(self.centre) - self.extent_along(outward)
+    }
+
     /// Half the size of the bounding box.
     #[inline]
     pub(crate) fn extent(&self) -> DVec2 {

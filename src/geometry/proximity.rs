@@ -155,6 +155,13 @@ fn between_rects(first: &Figure, second: &Figure) -> (f64, DVec2) {
     if closest.0 <= widest.0 + rounding { widest } else { closest }
 }
 
+/// The offset from a figure's centre to its furthest point toward a unit direction, or to the
+/// middle of a side that faces that way.
+pub(crate) fn support(figure: &Figure, direction: DVec2) -> DVec2 {
+    let (low, high) = facing_span(figure, direction, direction.perp());
+    direction * figure.extent_along(direction) + direction.perp() * low.midpoint(high)
+}
+
 /// Where along `tangent`, from the centre, the figure's furthest part toward `direction` lies.
 /// It is an interval when that part is a side.
 fn facing_span(figure: &Figure, direction: DVec2, tangent: DVec2) -> (f64, f64) {

@@ -1,0 +1,162 @@
+//! `tangency run`
+
+mod report;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Failure;
+use super::values::{self, SCENE_HELP};
+use crate::export::{MOST_SAMPLES, Sheet, sample_times};
+use crate::scene::catalogue;
+use crate::sim::{Impact, Solver, Watch, World};
+use crate::text::brief;
+
+/// A run of more fixed steps than this would not end in a working day.
+const MOST_STEPS: f64 = 1e9;
+/// Work between updates of the progress bar: about a tenth of a second.
+const PROGRESS_WORK: u64 = 400_000;
+const PROGRESS_TICKS: f64 = 1000.0;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tangency run billiards --time 2 --events hits.csv")]
+pub struct Arguments {
+    #[arg(help = SCENE_HELP)]
+    scene: PathBuf,
+    /// The seconds to simulate
+    #[arg(long, value_name = "T", value_parser = values::time, allow_hyphen_values = true)]
+    time: f64,
+    /// Use this solver instead of the scene's: exact, stepped or textbook
+    #[arg(long, value_name = "S", value_parser = values::solver)]
+    solver: Option<Solver>,
+    /// Print one JSON object instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Write one row for each impact to this CSV file
+    #[arg(long, value_name = "F.csv")]
+    events: Option<PathBuf>,
+    /// Write the state of every body, at intervals, to this CSV file
+    #[arg(long, value_name = "F.csv")]
+    trace: Option<PathBuf>,
+    /// The seconds between the samples of --trace
+    #[arg(long, value_name = "T", default_value = "0.1", requires = "trace", value_parser = values::interval, allow_hyphen_values = true)]
+    interval: f64,
+}
+
+struct Recorder<'a> {
+    start: &'a World,
+    events: Option<Sheet>,
+    work: u64,
+}
+
+impl Watch for Recorder<'_> {
+    fn impact(&mut self, impact: &Impact) {
+        if let Some(events) = &mut self.events {
+            events.impact(impact, self.start);
+        }
+    }
+
+    fn has_had_enough(&mut self, work: u64) -> bool {
+        self.work += work;
+        self.work > PROGRESS_WORK
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (scene, path) = catalogue::open(&arguments.scene)?;
+    check_outputs(arguments, path.as_deref())?;
+    let start = scene.world();
+    let start = start.snapshot(arguments.solver.unwrap_or(start.settings().solver));
+    drop(scene);
+    let open = |path: &Option<PathBuf>, create: fn(&Path) -> Result<Sheet, String>| {
+        path.as_deref().map(create).transpose().map_err(Failure::Failed)
+    };
+    let mut recorder =
+        Recorder { start: &start, events: open(&arguments.events, Sheet::of_impacts)?, work: 0 };
+    let mut trace = open(&arguments.trace, Sheet::of_states)?;
+
+    let mut world = start.clone();
+    let progress = progress_bar();
+    let interval = if trace.is_some() { arguments.interval } else { f64::INFINITY };
+    let mut sampled = None;
+    'run: for time in sample_times(0.0, arguments.time, interval.min(arguments.time.max(1.0))) {
+        loop {
+            check_steps(&world, arguments.time)?;
+            if [&recorder.events, &trace].into_iter().flatten().any(Sheet::has_failed) {
+                break 'run;
+            }
+            if world.run_until(time, &mut recorder) {
+                break;
+            }
+            recorder.work = 0;
+            progress.set_position((world.time() / arguments.time * PROGRESS_TICKS) as u64);
+        }
+        // Under a fixed step, several sample times can fall to one step.
+        if let Some(trace) = trace
+            .as_mut()
+            .filter(|_| sampled.replace(world.shown_time()) != Some(world.shown_time()))
+        {
+            trace.states(&world);
+        }
+    }
+    progress.finish_and_clear();
+    let mut sheets: Vec<Sheet> = [recorder.events, trace].into_iter().flatten().collect();
+    sheets.sort_by_key(|sheet| !sheet.has_failed());
+    sheets.into_iter().try_for_each(Sheet::finish).map_err(Failure::Failed)?;
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    if arguments.json {
+        report::json(&mut out, &start, &world)
+    } else {
+        report::table(&mut out, &start, &world)
+    }?;
+    Ok(out.flush()?)
+}
+
+/// Drawn only on a terminal, and only once it is first advanced.
+fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} to go")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(PROGRESS_TICKS as u64)
+        .with_style(style)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+pub fn check_steps(world: &World, time: f64) -> Result<(), Failure> {
+    let (solver, steps) = (world.solver(), time / world.settings().dt);
+    if solver == Solver::Exact || steps <= MOST_STEPS {
+        return Ok(());
+    }
+    let steps = brief(steps, 3);
+    Err(Failure::Refused(format!(
+        "--time needs {steps} steps of the {solver} solver, past the limit of {MOST_STEPS:e}; shorten it, or raise dt"
+    )))
+}
+
+/// No output may replace the scene, or the other output.
+fn check_outputs(arguments: &Arguments, scene: Option<&Path>) -> Result<(), Failure> {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let files = [
+        ("the scene", scene),
+        ("--events", arguments.events.as_deref()),
+        ("--trace", arguments.trace.as_deref()),
+    ];
+    let files: Vec<_> =
+        files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
+    for (k, (role, path)) in files.iter().enumerate() {
+        if let Some((other, _)) = files[..k].iter().find(|(_, earlier)| earlier == path) {
+            return Err(Failure::Refused(format!(
+                "{role} and {other} are both {}; give {role} a file of its own",
+                path.display()
+            )));
+        }
+    }
+    if arguments.trace.is_some() && arguments.time / arguments.interval > MOST_SAMPLES {
+        return Err(Failure::Refused(format!(
+            "--interval gives more samples than the limit of {MOST_SAMPLES:e}; lengthen it"
+        )));
+    }
+    Ok(())
+}

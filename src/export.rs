@@ -1,0 +1,111 @@
+//! Impacts and sampled states as CSV, streamed to files that appear only when they are whole.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::sim::{Impact, Party, World};
+use crate::text::{AtomicFile, full, spreadsheet_text};
+
+/// A table being written. The first fault is kept for [`Sheet::finish`], and ends the writing.
+pub(crate) struct Sheet {
+    path: PathBuf,
+    writer: io::Result<csv::Writer<AtomicFile>>,
+}
+
+fn describe(path: &Path, fault: &io::Error) -> String {
+    format!("cannot write {}: {fault}", path.display())
+}
+
+impl Sheet {
+    fn create(path: &Path, header: &str) -> Result<Self, String> {
+        let file = AtomicFile::create(path).map_err(|fault| describe(path, &fault))?;
+        let mut sheet = Self { path: path.into(), writer: Ok(csv::Writer::from_writer(file)) };
+        sheet.row(header.split(',').map(String::from));
+        Ok(sheet)
+    }
+
+    /// A table for [`Sheet::impact`].
+    pub fn of_impacts(path: &Path) -> Result<Self, String> {
+        Self::create(
+            path,
+            "time,name1,name2,x,y,normal_x,normal_y,impulse,\
+             vx1_before,vy1_before,vx2_before,vy2_before,vx1_after,vy1_after,vx2_after,vy2_after,\
+             energy_before,energy_after,body1,body2",
+        )
+    }
+
+    /// A table for [`Sheet::states`].
+    pub fn of_states(path: &Path) -> Result<Self, String> {
+        Self::create(path, "time,name,x,y,vx,vy,angle,spin,body")
+    }
+
+    fn row(&mut self, cells: impl Iterator<Item = String>) {
+        if let Ok(writer) = &mut self.writer
+            && let Err(fault) = writer.write_record(cells)
+        {
+            self.writer = Err(fault.into());
+        }
+    }
+
+    /// Adds a row. `names` is any moment of the world with the same bodies.
+    pub fn impact(&mut self, impact: &Impact, names: &World) {
+        let parties = [Party::Body(impact.first), impact.second].map(Party::index);
+        let labels = parties.map(|party| party.map_or("wall".into(), |index| label(names, index)));
+        let place = [impact.point, impact.normal].into_iter().flat_map(|v| v.to_array());
+        let velocities = impact.before.into_iter().chain(impact.after).flat_map(|v| v.to_array());
+        let numbers = place
+            .chain([impact.impulse])
+            .chain(velocities)
+            .chain(impact.energy())
+            .map(|x| full(x + 0.0));
+        let indices =
+            parties.map(|party| party.map(|index| (index + 1).to_string()).unwrap_or_default());
+        self.row([full(impact.time)].into_iter().chain(labels).chain(numbers).chain(indices));
+    }
+
+    /// Adds a row for each body.
+    pub fn states(&mut self, world: &World) {
+        for (index, motion) in world.motions().iter().enumerate() {
+            let (position, velocity) = (motion.position, motion.velocity);
+            let numbers =
+                [position.x, position.y, velocity.x, velocity.y, motion.angle, motion.spin]
+                    .map(full);
+            self.row(
+                [full(world.shown_time()), label(world, index)]
+                    .into_iter()
+                    .chain(numbers)
+                    .chain([(index + 1).to_string()]),
+            );
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.writer.is_err()
+    }
+
+    /// Puts the file in place. Without this call, or if it fails, an existing file is left whole.
+    pub fn finish(self) -> Result<(), String> {
+        let file = self
+            .writer
+            .and_then(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
+        file.and_then(AtomicFile::commit).map_err(|fault| describe(&self.path, &fault))
+    }
+}
+
+fn label(world: &World, index: usize) -> String {
+    spreadsheet_text(&world.label(index)).into_owned()
+}
+
+/// The times at which a trace is sampled: the start, each multiple of the interval, and the end.
+pub(crate) fn sample_times(start: f64, end: f64, interval: f64) -> impl Iterator<Item = f64> {
+    // Rounded to 15 digits, the third multiple of 0.1 is 0.3.
+    let multiple = move |k: u64| format!("{:.14e}", k as f64 * interval).parse().unwrap_or(end);
+    let between = ((start / interval) as u64..)
+        .map(multiple)
+        .skip_while(move |&time| time <= start)
+        .take_while(move |&time| time < end);
+    [start].into_iter().chain(between).chain((end > start).then_some(end))
+}
+
+/// The most samples in one trace.
+pub(crate) const MOST_SAMPLES: f64 = 1e8;

@@ -1,0 +1,295 @@
+//! Typed values out of one TOML table, with refusals that name the line and the field.
+
+use std::ops::Range;
+
+use toml_edit::{Document, Item, TableLike, Value};
+
+use super::SceneError;
+use crate::sim::Invalid;
+use crate::text::{excerpt, nearest_word};
+
+/// One table's text is parsed as a tree, which takes many times its size in memory.
+const SECTION_BYTES: usize = 16 << 20;
+
+/// One section of a file, parsed.
+pub(crate) struct Section<'a> {
+    text: &'a str,
+    start: usize,
+    document: Document<&'a str>,
+}
+
+fn fault_at(text: &str, offset: usize, message: String) -> SceneError {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    SceneError {
+        file: None,
+        line: Some(1 + before.iter().filter(|&&byte| byte == b'\n').count()),
+        message,
+    }
+}
+
+impl<'a> Section<'a> {
+    pub fn parse(text: &'a str, span: Range<usize>) -> Result<Self, SceneError> {
+        let start = span.start;
+        if span.len() > SECTION_BYTES {
+            let message = format!(
+                "one table is past the limit of {} MiB; give each body a [[body]] table of its own",
+                SECTION_BYTES >> 20
+            );
+            return Err(fault_at(text, start, message));
+        }
+        let document = Document::parse(&text[span]).map_err(|fault| {
+            let offset =
+                text.floor_char_boundary(start + fault.span().map_or(0, |span| span.start));
+            let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+            let line = excerpt(text[line_start..].lines().next().unwrap_or_default().trim());
+            let reason = fault
+                .message()
+                .trim()
+                .replace('\n', "; ")
+                .replace("cannot recurse further", "nesting is past the limit of 80 levels");
+            fault_at(text, offset, format!("`{line}` is not valid TOML: {reason}"))
+        })?;
+        Ok(Self { text, start, document })
+    }
+
+    /// The section's top-level keys and tables.
+    pub fn root(&self, known: &[&'static str]) -> Result<Fields<'_>, SceneError> {
+        Fields::new(self, self.document.as_table(), 0, "the file", known)
+    }
+
+    /// A top-level value, before any check of the other keys.
+    pub fn peek(&self, name: &str) -> Option<&Item> {
+        self.document.iter().find(|(key, _)| same_word(key, name)).map(|(_, item)| item)
+    }
+
+    pub fn fault(&self, span: Option<Range<usize>>, message: String) -> SceneError {
+        fault_at(self.text, self.start + span.map_or(0, |span| span.start), message)
+    }
+}
+
+/// Keys and choices are read in any letter case, and with stray spaces.
+pub(crate) fn same_word(typed: &str, known: &str) -> bool {
+    typed.trim().eq_ignore_ascii_case(known)
+}
+
+fn list(words: impl Iterator<Item = impl AsRef<str>>) -> String {
+    words.map(|word| word.as_ref().to_owned()).collect::<Vec<_>>().join(", ")
+}
+
+/// A table whose keys are all known.
+pub(crate) struct Fields<'a> {
+    section: &'a Section<'a>,
+    items: Vec<(&'static str, &'a Item)>,
+    start: usize,
+    title: &'static str,
+}
+
+impl<'a> Fields<'a> {
+    fn new(
+        section: &'a Section<'a>,
+        table: &'a dyn TableLike,
+        start: usize,
+        title: &'static str,
+        known: &[&'static str],
+    ) -> Result<Self, SceneError> {
+        let mut items = Vec::with_capacity(table.len());
+        for (key, item) in table.iter() {
+            let fault = |message| {
+                section.fault(
+                    table.key(key).and_then(toml_edit::Key::span).or(Some(start..start)),
+                    message,
+                )
+            };
+            let Some(&name) = known.iter().find(|name| same_word(key, name)) else {
+                let nearest = nearest_word(key, known.iter().copied()).unwrap_or_default();
+                let all = list(known.iter());
+                return Err(fault(format!(
+                    "{title} has no key `{}`; did you mean `{nearest}`? Its keys are {all}",
+                    excerpt(key)
+                )));
+            };
+            if items.iter().any(|&(other, _)| other == name) {
+                return Err(fault(format!("{name} is given twice; keep one")));
+            }
+            items.push((name, item));
+        }
+        Ok(Self { section, items, start, title })
+    }
+
+    fn item(&self, name: &str) -> Option<&'a Item> {
+        self.items.iter().find(|&&(key, _)| key == name).map(|&(_, item)| item)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.item(name).is_some()
+    }
+
+    /// A refusal at the field's line, or at the table's if it is absent.
+    pub fn fault(&self, name: &str, problem: impl AsRef<str>) -> SceneError {
+        let span = self.item(name).and_then(Item::span).unwrap_or(self.start..self.start);
+        self.section.fault(Some(span), format!("{name} {}", problem.as_ref()))
+    }
+
+    pub fn invalid(&self, invalid: &Invalid) -> SceneError {
+        self.fault(invalid.field, &invalid.problem)
+    }
+
+    /// Turns an absent field into a refusal that shows an example of it.
+    pub fn required<T>(
+        &self,
+        name: &str,
+        value: Option<T>,
+        example: &str,
+    ) -> Result<T, SceneError> {
+        value.ok_or_else(|| {
+            self.fault(
+                name,
+                format!("is missing from {}; add a line such as {name} = {example}", self.title),
+            )
+        })
+    }
+
+    fn read<T>(
+        &self,
+        name: &str,
+        wanted: &str,
+        convert: impl FnOnce(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>, SceneError> {
+        let Some(item) = self.item(name) else { return Ok(None) };
+        item.as_value().and_then(convert).map(Some).ok_or_else(|| {
+            let typed = item
+                .span()
+                .and_then(|span| self.section.document.raw().get(span))
+                .unwrap_or("a table");
+            self.fault(name, format!("must be {wanted}, not {}", excerpt(typed)))
+        })
+    }
+
+    fn number_of(&self, value: &Value) -> Option<f64> {
+        match value {
+            // As an integer, `-0` has lost its sign.
+            Value::Integer(zero) if *zero.value() == 0 => {
+                self.section.document.raw()[value.span()?].parse().ok().or(Some(0.0))
+            }
+            Value::Integer(integer) => Some(*integer.value() as f64),
+            _ => value.as_float(),
+        }
+    }
+
+    pub fn number(&self, name: &str) -> Result<Option<f64>, SceneError> {
+        self.read(name, "a number", |value| self.number_of(value))
+    }
+
+    /// A list of exactly `N` numbers. `form` shows what they are, as in `[x, y]`.
+    pub fn numbers<const N: usize>(
+        &self,
+        name: &str,
+        form: &str,
+    ) -> Result<Option<[f64; N]>, SceneError> {
+        self.read(name, form, |value| {
+            let array = value.as_array().filter(|array| array.len() == N)?;
+            array
+                .iter()
+                .map(|value| self.number_of(value))
+                .collect::<Option<Vec<f64>>>()?
+                .try_into()
+                .ok()
+        })
+    }
+
+    pub fn whole(&self, name: &str) -> Result<Option<u64>, SceneError> {
+        self.read(name, "a whole number, zero or more", |value| match value.as_float() {
+            Some(float) => {
+                (float.fract() == 0.0 && (0.0..=9e15).contains(&float)).then_some(float as u64)
+            }
+            None => value.as_integer()?.try_into().ok(),
+        })
+    }
+
+    pub fn flag(&self, name: &str) -> Result<Option<bool>, SceneError> {
+        self.read(name, "true or false", Value::as_bool)
+    }
+
+    pub fn text(&self, name: &str) -> Result<Option<&'a str>, SceneError> {
+        self.read(name, "text in quotes", Value::as_str)
+    }
+
+    /// A list of texts. One text alone counts as a list of one.
+    pub fn texts(&self, name: &str) -> Result<Vec<&'a str>, SceneError> {
+        let texts = self.read(name, "a list of texts in quotes", |value| match value.as_array() {
+            Some(array) => array.iter().map(Value::as_str).collect(),
+            None => Some(vec![value.as_str()?]),
+        });
+        Ok(texts?.unwrap_or_default())
+    }
+
+    pub fn choice<T: Copy>(
+        &self,
+        name: &str,
+        options: &[(T, &'static str)],
+    ) -> Result<Option<T>, SceneError> {
+        let all = || list(options.iter().map(|(_, word)| format!("\"{word}\"")));
+        let Some(typed) =
+            self.text(name).map_err(|_| self.fault(name, format!("must be one of {}", all())))?
+        else {
+            return Ok(None);
+        };
+        options
+            .iter()
+            .find(|(_, word)| same_word(typed, word))
+            .map(|&(option, _)| Some(option))
+            .ok_or_else(|| {
+                let nearest =
+                    nearest_word(typed, options.iter().map(|&(_, word)| word)).unwrap_or_default();
+                self.fault(
+                    name,
+                    format!(
+                        "must be one of {}, not \"{}\"; did you mean \"{nearest}\"?",
+                        all(),
+                        excerpt(typed)
+                    ),
+                )
+            })
+    }
+
+    /// The table under a key, written as `[name]` or inline.
+    pub fn table(
+        &self,
+        name: &str,
+        title: &'static str,
+        known: &[&'static str],
+    ) -> Result<Option<Self>, SceneError> {
+        let Some(item) = self.item(name) else { return Ok(None) };
+        let table = item
+            .as_table_like()
+            .ok_or_else(|| self.fault(name, format!("must be one table, headed [{name}]")))?;
+        Self::new(self.section, table, item.span().map_or(0, |span| span.start), title, known)
+            .map(Some)
+    }
+
+    /// The tables under a key, written as `[[name]]` or as a list of inline tables.
+    pub fn tables(
+        &self,
+        name: &str,
+        title: &'static str,
+        known: &[&'static str],
+    ) -> Result<Vec<Self>, SceneError> {
+        let wrong = || {
+            self.fault(name, format!("must be headed [[{name}]], with two brackets on each side"))
+        };
+        let open = |table: &'a dyn TableLike, span: Option<Range<usize>>| {
+            Self::new(self.section, table, span.map_or(0, |span| span.start), title, known)
+        };
+        match self.item(name) {
+            None => Ok(Vec::new()),
+            Some(Item::ArrayOfTables(tables)) => {
+                tables.iter().map(|table| open(table, table.span())).collect()
+            }
+            Some(Item::Value(Value::Array(values))) => values
+                .iter()
+                .map(|value| open(value.as_inline_table().ok_or_else(wrong)?, value.span()))
+                .collect(),
+            Some(_) => Err(wrong()),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Scene files, and the built-in scenes.
+//!
+//! ```
+//! use tangency::scene::Scene;
+//!
+//! let scene = Scene::parse(
+//!     r#"
+//!     format = 1
+//!
+//!     [[body]]
+//!     shape = "circle"
+//!     radius = 1
+//!     position = [0, 0]
+//!     velocity = [2, 0]
+//!     "#,
+//! )?;
+//! let mut world = scene.world();
+//! world.advance_to(1.5)?;
+//! assert_eq!(world.bodies().next().unwrap().position().x, 3.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub(crate) mod catalogue;
+pub(crate) mod fields;
+pub(crate) mod fill;
+pub(crate) mod read;
+pub(crate) mod sections;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::geometry::Aabb;
+use crate::sim::{Body, Settings, World};
+use crate::text;
+
+/// The newest format that this release reads, and the one that it writes.
+pub(crate) const FORMAT: i64 = 1;
+pub(crate) const FILE_BYTES: u64 = 512 << 20;
+
+/// A scene as its file describes it, with its fills made.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    settings: Settings,
+    view: Option<Aabb>,
+    /// The listed bodies, then those of each fill. Each one's `origin` is its index here.
+    bodies: Arc<Vec<Body>>,
+    /// The text, and what each part of it describes.
+    text: Arc<str>,
+    parts: Arc<[Part]>,
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    span: Range<usize>,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    /// Whatever stands before the first table.
+    Head,
+    World,
+    Body(usize),
+    Fill,
+    /// A table of a lesson.
+    Other,
+}
+
+/// Why a file was refused. The message names the file, the line, the field and what would do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SceneError {
+    file: Option<String>,
+    line: Option<usize>,
+    message: String,
+}
+
+impl SceneError {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self { file: None, line: None, message: message.to_string() }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        Self { file: Some(text::printable(&path.to_string_lossy())), ..self }
+    }
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.iter().try_for_each(|file| write!(f, "{file}: "))?;
+        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for SceneError {}
+
+impl Scene {
+    /// Reads the text of a scene file. A lesson's file is a scene file too.
+    pub fn parse(text: &str) -> Result<Self, SceneError> {
+        read::scene(text.trim_start_matches('\u{feff}').into())
+    }
+
+    /// Reads a scene file in UTF-8 or UTF-16.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let path = path.as_ref();
+        let text = text::read_file(path, FILE_BYTES).map_err(SceneError::new);
+        text.and_then(|text| read::scene(text.into())).map_err(|fault| fault.in_file(path))
+    }
+
+    /// The scene at time zero.
+    pub fn world(&self) -> World {
+        World::starting(self.settings, Arc::clone(&self.bodies))
+    }
+
+    /// What the window first shows.
+    pub(crate) fn view(&self) -> Option<Aabb> {
+        self.view
+    }
+
+    /// The text of this scene's file, changed to hold `world` as it is now. Comments, layout and
+    /// every value that has not changed stay as they were typed.
+    pub(crate) fn text_for(&self, world: &World) -> Result<String, SceneError> {
+        write::text(self, world)
+    }
+
+    /// The comment that the file opens with, as one paragraph.
+    pub(crate) fn summary(&self) -> String {
+        catalogue::opening_comment(&self.text)
+    }
+}

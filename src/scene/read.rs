@@ -1,0 +1,197 @@
+//! From text to a scene.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::fields::{Fields, Section};
+use super::fill::Fill;
+use super::{Content, FORMAT, Part, Scene, SceneError, sections};
+use crate::geometry::{Aabb, Epsilon, Shape};
+use crate::sim::{Body, Invalid, Kind, Settings, Solver, limits};
+
+/// `lesson` and `step` belong to lessons, which read them for themselves.
+pub(crate) const ROOT_KEYS: &[&str] = &["format", "world", "body", "fill", "lesson", "step"];
+const WORLD_KEYS: &[&str] = &[
+    "solver",
+    "epsilon",
+    "gravity",
+    "restitution",
+    "friction",
+    "rotation",
+    "collide",
+    "dt",
+    "walls",
+    "view",
+];
+const BODY_KEYS: &[&str] = &[
+    "name",
+    "shape",
+    "radius",
+    "size",
+    "position",
+    "velocity",
+    "mass",
+    "kind",
+    "angle",
+    "spin",
+    "restitution",
+    "friction",
+];
+const FILL_KEYS: &[&str] = &["count", "area", "shape", "radius", "size", "mass", "speed", "seed"];
+const VECTOR: &str = "two numbers, [x, y]";
+const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
+const MOST_FILLS: usize = 1000;
+
+pub(super) fn scene(text: Arc<str>) -> Result<Scene, SceneError> {
+    let (mut world, mut bodies, mut fills, mut parts) = (None, Vec::new(), Vec::new(), Vec::new());
+    let mut total = 0_usize;
+    for span in sections::split(&text) {
+        let section = Section::parse(&text, span.clone())?;
+        if parts.is_empty() {
+            check_format(&section)?;
+        }
+        let root = section.root(ROOT_KEYS)?;
+        let mut content = Content::Other;
+        if let Some(fields) = root.table("world", "[world]", WORLD_KEYS)? {
+            if world.replace(read_world(&fields)?).is_some() {
+                return Err(root.fault("world", "is given twice; keep one [world] table"));
+            }
+            content = Content::World;
+        }
+        for fields in root.tables("body", "a body", BODY_KEYS)? {
+            total += 1;
+            limits::check_count(total).map_err(|invalid| root.fault("body", invalid.problem))?;
+            content = Content::Body(bodies.len());
+            bodies.push(read_body(&fields)?);
+        }
+        for (place, fields) in root.tables("fill", "a fill", FILL_KEYS)?.iter().enumerate() {
+            if fills.len() == MOST_FILLS {
+                return Err(root.fault("fill", format!("is past the limit of {MOST_FILLS} fills")));
+            }
+            let fill = read_fill(fields)?;
+            total = total.saturating_add(fill.count);
+            limits::check_count(total).map_err(|invalid| fields.invalid(&invalid))?;
+            content = Content::Fill;
+            fills.push((fill, parts.len(), place));
+        }
+        parts.push(Part { span, content: if parts.is_empty() { Content::Head } else { content } });
+    }
+
+    let (settings, view) = world.unwrap_or_default();
+    let refuse = |part: usize, place: usize, invalid: Invalid| -> Result<SceneError, SceneError> {
+        let section = Section::parse(&text, parts[part].span.clone())?;
+        Ok(section.root(ROOT_KEYS)?.tables("fill", "a fill", FILL_KEYS)?[place].invalid(&invalid))
+    };
+    for (fill, part, place) in fills {
+        let made = fill
+            .make(&bodies, settings.walls)
+            .map_err(|invalid| refuse(part, place, invalid).unwrap_or_else(|fault| fault))?;
+        bodies.extend(made);
+    }
+    (0..).zip(&mut bodies).for_each(|(index, body)| body.origin = Some(index));
+    bodies.shrink_to_fit();
+    Ok(Scene { settings, view, bodies: Arc::new(bodies), text, parts: parts.into() })
+}
+
+/// The format comes first, as a newer file's other keys mean nothing to this release.
+fn check_format(head: &Section) -> Result<(), SceneError> {
+    let Some(item) = head.peek("format") else {
+        head.root(ROOT_KEYS)?;
+        return Err(head.fault(
+            None,
+            format!("format is missing; a scene begins with the line format = {FORMAT}"),
+        ));
+    };
+    let message = match item.as_integer() {
+        Some(FORMAT) => return Ok(()),
+        Some(newer) if newer > FORMAT => format!(
+            "format {newer} is newer than this release, which reads format {FORMAT}; upgrade Tangency"
+        ),
+        Some(other) => format!("format {other} does not exist; write format = {FORMAT}"),
+        None => format!("format must be a whole number; write format = {FORMAT}"),
+    };
+    Err(head.fault(item.span(), message))
+}
+
+fn read_box(fields: &Fields, name: &'static str) -> Result<Option<Aabb>, SceneError> {
+    let area = fields.numbers(name, BOX)?.map(Aabb::from_array);
+    area.iter()
+        .try_for_each(|area| limits::check_box(name, area))
+        .map_err(|invalid| fields.invalid(&invalid))?;
+    Ok(area)
+}
+
+fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
+    let default = Settings::default();
+    let epsilon = fields.number("epsilon")?.unwrap_or(default.epsilon.get());
+    limits::within("epsilon", &[epsilon], &limits::EPSILON)
+        .map_err(|invalid| fields.invalid(&invalid))?;
+    let settings = Settings {
+        solver: fields.choice("solver", &Solver::NAMED)?.unwrap_or(default.solver),
+        epsilon: Epsilon::new(epsilon).map_err(SceneError::new)?,
+        gravity: fields.numbers("gravity", VECTOR)?.map_or(default.gravity, DVec2::from),
+        restitution: fields.number("restitution")?.unwrap_or(default.restitution),
+        friction: fields.number("friction")?.unwrap_or(default.friction),
+        rotation: fields.flag("rotation")?.unwrap_or(default.rotation),
+        collide: fields.flag("collide")?.unwrap_or(default.collide),
+        dt: fields.number("dt")?.unwrap_or(default.dt),
+        walls: read_box(fields, "walls")?,
+    };
+    limits::check_settings(&settings).map_err(|invalid| fields.invalid(&invalid))?;
+    Ok((settings, read_box(fields, "view")?))
+}
+
+fn read_shape(fields: &Fields) -> Result<Shape, SceneError> {
+    let round = fields.choice("shape", &[(true, "circle"), (false, "rect")])?;
+    let round = fields.required("shape", round, "\"circle\"")?;
+    let (own, foreign) = if round { ("radius", "size") } else { ("size", "radius") };
+    if fields.has(foreign) {
+        return Err(
+            fields.fault(foreign, format!("does not belong to this shape, which takes {own}"))
+        );
+    }
+    let sizes = if round {
+        [fields.required(own, fields.number(own)?, "1")?; 2]
+    } else {
+        fields.required(own, fields.numbers(own, "two numbers, [width, height]")?, "[2, 1]")?
+    };
+    limits::within(own, &sizes, &limits::SIZE).map_err(|invalid| fields.invalid(&invalid))?;
+    if round { Shape::circle(sizes[0]) } else { Shape::rect(sizes[0], sizes[1]) }
+        .map_err(SceneError::new)
+}
+
+fn read_body(fields: &Fields) -> Result<Body, SceneError> {
+    let shape = read_shape(fields)?;
+    let position = fields.required("position", fields.numbers("position", VECTOR)?, "[0, 0]")?;
+    let body = Body {
+        mass: fields.number("mass")?,
+        restitution: fields.number("restitution")?,
+        friction: fields.number("friction")?,
+        ..Body::new(shape, position.into())
+            .with_name(fields.text("name")?.unwrap_or_default())
+            .with_kind(fields.choice("kind", &Kind::NAMED)?.unwrap_or_default())
+            .with_velocity(fields.numbers("velocity", VECTOR)?.unwrap_or_default().into())
+            .with_angle(fields.number("angle")?.unwrap_or_default())
+            .with_spin(fields.number("spin")?.unwrap_or_default())
+    };
+    limits::check_body(&body).map_err(|invalid| fields.invalid(&invalid))?;
+    Ok(body.settled())
+}
+
+fn read_fill(fields: &Fields) -> Result<Fill, SceneError> {
+    let count = fields.required("count", fields.whole("count")?, "100")?;
+    let model =
+        Body { mass: fields.number("mass")?, ..Body::new(read_shape(fields)?, DVec2::ZERO) };
+    let speed = fields.number("speed")?.unwrap_or_default();
+    limits::check_body(&model)
+        .and(limits::within("speed", &[speed], &limits::SPEED))
+        .map_err(|invalid| fields.invalid(&invalid))?;
+    Ok(Fill {
+        count: count.try_into().unwrap_or(usize::MAX),
+        area: fields.required("area", read_box(fields, "area")?, "[-10, -5, 10, 5]")?,
+        model,
+        speed,
+        seed: fields.whole("seed")?.unwrap_or_default(),
+    })
+}

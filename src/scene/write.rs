@@ -1,0 +1,278 @@
+//! From a world back to text, changing no more of the file than it must.
+
+use std::fmt::Write;
+
+use toml_edit::{DocumentMut, Item, TableLike, Value};
+
+use toml_writer::ToTomlValue;
+
+use super::fields::same_word;
+use super::{Content, FORMAT, Scene, SceneError};
+use crate::geometry::Form;
+use crate::sim::{Body, Kind, Settings, World, limits};
+
+#[derive(Clone, Debug)]
+enum Field<'a> {
+    Text(&'a str),
+    Flag(bool),
+    Number(f64),
+    Numbers(Vec<f64>),
+}
+
+/// Each key, with its value, or with `None` where it may be left out.
+type Fields<'a> = Vec<(&'static str, Option<Field<'a>>)>;
+
+impl Field<'_> {
+    fn to_toml(&self) -> String {
+        // Whole numbers are written as a person would. Others get the shortest form that reads
+        // back as the same bits.
+        let number = |x: f64| {
+            if x.fract() == 0.0 && x.abs() < 1e15 && x.to_bits() != (-0.0_f64).to_bits() {
+                format!("{x}")
+            } else {
+                format!("{x:?}")
+            }
+        };
+        match self {
+            // One line, so that no change of line endings can change the text.
+            Self::Text(text) => {
+                toml_writer::TomlStringBuilder::new(text).as_basic().to_toml_value()
+            }
+            Self::Flag(flag) => flag.to_string(),
+            Self::Number(x) => number(*x),
+            Self::Numbers(all) => {
+                format!("[{}]", all.iter().map(|&x| number(x)).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
+
+/// Numbers are equal when their bits are.
+impl PartialEq for Field<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Flag(a), Self::Flag(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
+            (Self::Numbers(a), Self::Numbers(b)) => {
+                a.iter().map(|x| x.to_bits()).eq(b.iter().map(|x| x.to_bits()))
+            }
+            _ => false,
+        }
+    }
+}
+
+fn unless<'a>(value: Field<'a>, default: &Field<'a>) -> Option<Field<'a>> {
+    (value != *default).then_some(value)
+}
+
+fn vector(v: glam::DVec2) -> Field<'static> {
+    Field::Numbers(v.to_array().into())
+}
+
+fn world_fields(settings: &Settings) -> Fields<'static> {
+    vec![
+        ("solver", Some(Field::Text(settings.solver.name()))),
+        ("epsilon", Some(Field::Number(settings.epsilon.get()))),
+        ("gravity", Some(vector(settings.gravity))),
+        ("restitution", Some(Field::Number(settings.restitution))),
+        ("friction", Some(Field::Number(settings.friction))),
+        ("rotation", Some(Field::Flag(settings.rotation))),
+        ("collide", Some(Field::Flag(settings.collide))),
+        ("dt", Some(Field::Number(settings.dt))),
+        ("walls", settings.walls.map(|walls| Field::Numbers(walls.to_array().into()))),
+    ]
+}
+
+fn body_fields(body: &Body) -> Fields<'_> {
+    let zero = Field::Number(0.0);
+    vec![
+        ("name", body.name().map(Field::Text)),
+        (
+            "shape",
+            Some(Field::Text(if let Form::Circle(_) = body.shape.form() {
+                "circle"
+            } else {
+                "rect"
+            })),
+        ),
+        ("radius", body.shape.radius().map(Field::Number)),
+        ("size", body.shape.size().map(vector)),
+        ("position", Some(vector(body.position()))),
+        ("velocity", unless(vector(body.velocity()), &vector(glam::DVec2::ZERO))),
+        ("angle", unless(Field::Number(body.angle()), &zero)),
+        ("spin", unless(Field::Number(body.spin()), &zero)),
+        ("mass", body.mass.map(Field::Number)),
+        ("kind", (body.kind != Kind::Dynamic).then(|| Field::Text(body.kind.name()))),
+        ("restitution", body.restitution.map(Field::Number)),
+        ("friction", body.friction.map(Field::Number)),
+    ]
+}
+
+/// What to write instead when a key that the file has goes back to its default.
+fn spelt_default(name: &str) -> Option<Field<'static>> {
+    match name {
+        "velocity" => Some(vector(glam::DVec2::ZERO)),
+        "angle" | "spin" => Some(Field::Number(0.0)),
+        "kind" => Some(Field::Text(Kind::Dynamic.name())),
+        _ => None,
+    }
+}
+
+fn changes<'a>(old: &Fields, new: Fields<'a>) -> Fields<'a> {
+    new.into_iter().zip(old).filter(|(new, old)| new.1 != old.1).map(|(new, _)| new).collect()
+}
+
+fn append_table(text: &mut String, header: &str, fields: &Fields) {
+    while !text.ends_with("\n\n") {
+        text.push('\n');
+    }
+    text.push_str(header);
+    text.push('\n');
+    for (name, value) in fields.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))) {
+        let _ = writeln!(text, "{name} = {}", value.to_toml());
+    }
+}
+
+/// The comments in a piece of TOML, one a line.
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let is_comment =
+        |token: &toml_parser::lexer::Token| token.kind() == toml_parser::lexer::TokenKind::Comment;
+    toml_parser::Source::new(text)
+        .lex()
+        .filter(is_comment)
+        .map(|token| &text[token.span().start()..token.span().end()])
+}
+
+/// Edits a section's tree. A comment that goes with what was removed is put back above it.
+fn rewrite(
+    section: &str,
+    edit: impl FnOnce(&mut DocumentMut) -> Result<(), SceneError>,
+) -> Result<String, SceneError> {
+    let mut document: DocumentMut = section.parse().map_err(SceneError::new)?;
+    edit(&mut document)?;
+    let written = document.to_string();
+    let mut kept = comments(&written).peekable();
+    let lost = comments(section).filter(|comment| kept.next_if_eq(comment).is_none());
+    Ok(lost.flat_map(|comment| [comment, "\n"]).collect::<String>() + &written)
+}
+
+fn typed_key(table: &dyn TableLike, name: &str) -> Option<String> {
+    table.iter().find(|(key, _)| same_word(key, name)).map(|(key, _)| key.to_owned())
+}
+
+/// Changes the table under a top-level key, which the reader has already accepted.
+fn patch(document: &mut DocumentMut, name: &str, changes: &Fields) -> Result<(), SceneError> {
+    let table: Option<&mut dyn TableLike> =
+        match typed_key(document.as_table(), name).and_then(|key| document.get_mut(&key)) {
+            Some(Item::ArrayOfTables(tables)) => tables.get_mut(0).map(|table| table as _),
+            item => item.and_then(Item::as_table_like_mut),
+        };
+    let table = table.ok_or_else(|| SceneError::new(format!("the table {name} has gone")))?;
+    for (name, value) in changes {
+        let key = typed_key(table, name).unwrap_or_else(|| (*name).into());
+        let Some(value) = value.clone().or_else(|| spelt_default(name)) else {
+            table.remove(&key);
+            continue;
+        };
+        let mut value: Value = value.to_toml().parse().map_err(SceneError::new)?;
+        match table.get_mut(&key).and_then(Item::as_value_mut) {
+            Some(old) => {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            }
+            None => drop(table.insert(&key, value.decorated(" ", "").into())),
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
+    if let Some((index, invalid)) = world
+        .bodies()
+        .enumerate()
+        .find_map(|(index, body)| Some((index, limits::check_body(&body).err()?)))
+    {
+        return Err(SceneError::new(format!(
+            "{} could not be read back: its {invalid}",
+            world.label(index)
+        )));
+    }
+    let unchanged = scene.bodies.len() == world.count()
+        && world
+            .bodies()
+            .zip(scene.bodies.iter())
+            .all(|(now, then)| body_fields(&now) == body_fields(then));
+    // A fill stays a fill only if it would make the same bodies again.
+    let fills_stay = unchanged && world.settings().walls == scene.settings.walls;
+    let mut settings = changes(&world_fields(&scene.settings), world_fields(world.settings()));
+    let has_world = scene.parts.iter().any(|part| matches!(part.content, Content::World));
+    let mut text =
+        if scene.parts.is_empty() { format!("format = {FORMAT}\n") } else { String::new() };
+
+    // Bodies keep their order, so those that the file never had are written as their turn comes.
+    let mut waiting = world.bodies().peekable();
+    let mut write_until = |text: &mut String, origin: Option<usize>| {
+        let earlier = |body: &Body| {
+            origin.is_none_or(|origin| body.origin.is_some_and(|own| (own as usize) < origin))
+        };
+        while let Some(body) = waiting.next_if(earlier) {
+            append_table(text, "[[body]]", &body_fields(&body));
+        }
+        waiting.next_if(|body| body.origin.map(|own| own as usize) == origin)
+    };
+    for part in scene.parts.iter() {
+        let section = &scene.text[part.span.clone()];
+        let piece = match part.content {
+            Content::Head if !fills_stay || !settings.is_empty() => rewrite(section, |document| {
+                for key in ["body", "fill"]
+                    .map(|name| typed_key(document.as_table(), name))
+                    .iter()
+                    .flatten()
+                    .filter(|_| !fills_stay)
+                {
+                    document.remove(key);
+                }
+                match typed_key(document.as_table(), "world") {
+                    Some(_) => patch(document, "world", &std::mem::take(&mut settings)),
+                    None => Ok(()),
+                }
+            })?,
+            Content::World if !settings.is_empty() => {
+                rewrite(section, |document| patch(document, "world", &settings))?
+            }
+            Content::Body(index) if !fills_stay => match write_until(&mut text, Some(index)) {
+                Some(body) => match changes(&body_fields(&scene.bodies[index]), body_fields(&body))
+                {
+                    changes if changes.is_empty() => section.into(),
+                    changes => rewrite(section, |document| patch(document, "body", &changes))?,
+                },
+                None => comments_alone(section),
+            },
+            Content::Fill if !fills_stay => comments_alone(section),
+            _ => section.into(),
+        };
+        if !text.is_empty() && !text.ends_with('\n') {
+            text.push('\n');
+        }
+        text.push_str(&piece);
+        if matches!(part.content, Content::Head) && !has_world && !settings.is_empty() {
+            append_table(&mut text, "[world]", &std::mem::take(&mut settings));
+            text.push('\n');
+        }
+    }
+    if scene.parts.is_empty() && !settings.is_empty() {
+        append_table(&mut text, "[world]", &settings);
+    }
+    if !fills_stay {
+        write_until(&mut text, None);
+    }
+    let windows_lines = scene.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    Ok(if windows_lines { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
+}
+
+/// What is left of a table that has gone: someone's words are never thrown away.
+fn comments_alone(section: &str) -> String {
+    let kept: String = comments(section).flat_map(|comment| [comment, "\n"]).collect();
+    if kept.is_empty() { kept } else { kept + "\n" }
+}

@@ -1,0 +1,179 @@
+//! One body.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::geometry::{Figure, Shape};
+
+/// How a body takes part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Moves and bounces.
+    #[default]
+    Dynamic,
+    /// Never moves; others bounce off it.
+    Fixed,
+    /// Never moves; others pass through it.
+    Sensor,
+}
+
+impl Kind {
+    pub(crate) const NAMED: [(Self, &str); 3] =
+        [(Self::Dynamic, "dynamic"), (Self::Fixed, "fixed"), (Self::Sensor, "sensor")];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMED[self as usize].1
+    }
+}
+
+/// The part of a body that time changes. Angles are degrees, anticlockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub angle: f64,
+    pub spin: f64,
+}
+
+/// A shape with mass and motion. Its values are checked when it joins a [`World`](super::World).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) shape: Shape,
+    pub(crate) kind: Kind,
+    pub(crate) motion: Motion,
+    /// `None` follows the area.
+    pub(crate) mass: Option<f64>,
+    pub(crate) restitution: Option<f64>,
+    pub(crate) friction: Option<f64>,
+    /// The body's place in the file it came from, by which a save finds its comments.
+    pub(crate) origin: Option<u32>,
+}
+
+impl Body {
+    /// A dynamic body at rest, whose mass is its area.
+    pub fn new(shape: Shape, position: DVec2) -> Self {
+        Self {
+            name: None,
+            shape,
+            kind: Kind::Dynamic,
+            motion: Motion { position, ..Motion::default() },
+            mass: None,
+            restitution: None,
+            friction: None,
+            origin: None,
+        }
+    }
+
+    /// Names the body. The empty name is no name.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: (!name.is_empty()).then(|| name.into()), ..self }
+    }
+
+    /// Sets the kind.
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Sets the mass.
+    #[must_use]
+    pub fn with_mass(self, mass: f64) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// Sets the velocity.
+    #[must_use]
+    pub fn with_velocity(self, velocity: DVec2) -> Self {
+        Self { motion: Motion { velocity, ..self.motion }, ..self }
+    }
+
+    /// Sets the angle, in degrees anticlockwise.
+    #[must_use]
+    pub fn with_angle(self, angle: f64) -> Self {
+        Self { motion: Motion { angle, ..self.motion }, ..self }
+    }
+
+    /// Sets the spin, in degrees a second.
+    #[must_use]
+    pub fn with_spin(self, spin: f64) -> Self {
+        Self { motion: Motion { spin, ..self.motion }, ..self }
+    }
+
+    /// Gives the body a restitution of its own, which replaces the world's in its impacts. Two
+    /// bodies that each have one use their geometric mean.
+    #[must_use]
+    pub fn with_restitution(self, restitution: f64) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    /// Gives the body a friction of its own, combined as restitution is.
+    #[must_use]
+    pub fn with_friction(self, friction: f64) -> Self {
+        Self { friction: Some(friction), ..self }
+    }
+
+    /// The name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The shape.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The kind.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The mass.
+    pub fn mass(&self) -> f64 {
+        self.mass.unwrap_or_else(|| self.shape.area())
+    }
+
+    /// The centre.
+    pub fn position(&self) -> DVec2 {
+        self.motion.position
+    }
+
+    /// The velocity. In a world it is zero unless the body is dynamic.
+    pub fn velocity(&self) -> DVec2 {
+        self.motion.velocity
+    }
+
+    /// The angle, in degrees anticlockwise.
+    pub fn angle(&self) -> f64 {
+        self.motion.angle
+    }
+
+    /// The spin, in degrees a second.
+    pub fn spin(&self) -> f64 {
+        self.motion.spin
+    }
+
+    pub(crate) fn at(self, position: DVec2) -> Self {
+        Self { motion: Motion { position, ..self.motion }, ..self }
+    }
+
+    /// The body as a world holds it: at rest, unless it can move.
+    pub(crate) fn settled(self) -> Self {
+        if self.kind == Kind::Dynamic {
+            self
+        } else {
+            self.with_velocity(DVec2::ZERO).with_spin(0.0)
+        }
+    }
+
+    pub(crate) fn inertia(&self) -> f64 {
+        self.mass() * self.shape.unit_inertia()
+    }
+
+    pub(crate) fn figure(&self) -> Figure {
+        Figure::placed(self.shape, self.motion.position, self.motion.angle)
+    }
+}

@@ -1,0 +1,183 @@
+//! The grids of the broad phase.
+//!
+//! Boxes are sorted into levels by size, and each level has its own grid. A grid's lines follow
+//! the quantiles of its boxes' centres, so cells are small where bodies crowd and large where they
+//! are few, and the outermost cells reach to infinity.
+//!
+//! ```text
+//!    ┆    ┆ ┆ ┆ ┆       ┆
+//!  ┄┄┼────┼─┼─┼─┼───────┼┄┄     No cell is narrower than the level's widest box, so a box
+//!    │  o │o│o│o│   o   │       can meet, on its own level, only those whose centres are
+//!  ┄┄┼────┼─┼─┼─┼───────┼┄┄     in the 3×3 cells around its own.
+//!    ┆    ┆ ┆ ┆ ┆       ┆
+//! ```
+
+use glam::DVec2;
+
+use crate::geometry::Aabb;
+
+/// The ratio of sizes that one level spans.
+const LEVEL_RATIO: f64 = 3.0;
+const MOST_LEVELS: usize = 16;
+/// The level on which the median size lies.
+const MEDIAN_LEVEL: i32 = 6;
+/// So few boxes are quicker to test pair by pair, in one cell.
+const HANDFUL: usize = 8;
+const SAMPLES: usize = 2048;
+const MOST_QUANTILES: usize = 48;
+
+/// A column and a row. They count from 1, as a ring of empty cells surrounds the grid.
+pub(crate) type Cell = [u32; 2];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    /// The largest half-size of any box on this level.
+    pub extent: DVec2,
+    /// For each axis, the lines from −∞ to ∞. Cell `k` lies between lines `k − 1` and `k`.
+    pub lines: [Vec<f64>; 2],
+    first_slot: usize,
+}
+
+impl Level {
+    /// The distance between the slots of two rows.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.lines[0].len() + 1
+    }
+
+    /// A cell's place in a list of the cells of every level.
+    #[inline]
+    pub fn slot(&self, [column, row]: Cell) -> usize {
+        self.first_slot + row as usize * self.stride() + column as usize
+    }
+
+    #[inline]
+    pub fn locate(&self, point: DVec2) -> Cell {
+        [0, 1].map(|axis| {
+            let lines = &self.lines[axis];
+            1 + lines[1..lines.len() - 1].partition_point(|&line| line <= point[axis]) as u32
+        })
+    }
+
+    /// The region of the cells from `low` to `high`.
+    #[inline]
+    pub fn region(&self, low: Cell, high: Cell) -> Aabb {
+        let corner =
+            |[x, y]: Cell| DVec2::new(self.lines[0][x as usize], self.lines[1][y as usize]);
+        Aabb { min: corner(low.map(|k| k - 1)), max: corner(high) }
+    }
+
+    /// The first and last cells that can hold the centre of a box that meets `bounds`.
+    #[inline]
+    pub fn around(&self, bounds: &Aabb) -> (Cell, Cell) {
+        let reach = bounds.grown(self.extent);
+        (self.locate(reach.min), self.locate(reach.max))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    /// From the smallest boxes to the largest.
+    pub levels: Vec<Level>,
+    pub level_of: Vec<u8>,
+    pub slots: usize,
+}
+
+/// Up to [`SAMPLES`] of `0..count`, spread so that no pattern in the order can hide from them.
+fn sample(count: usize) -> impl Iterator<Item = usize> {
+    const GOLDEN: u32 = 0x9e37_79b9;
+    let scattered = move |k: usize| {
+        ((u64::from((k as u32).wrapping_mul(GOLDEN)) * count as u64) >> 32) as usize
+    };
+    (0..count.min(SAMPLES)).map(move |k| if count <= SAMPLES { k } else { scattered(k) })
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+impl Layout {
+    /// Plans grids with about `per_cell` boxes in a cell.
+    pub fn plan(boxes: &[Aabb], per_cell: f64) -> Self {
+        let width = |index: usize| boxes[index].size().max_element();
+        let widths = sorted(sample(boxes.len()).map(width));
+        let median = widths.get(widths.len() / 2).copied().unwrap_or_default();
+        let ceilings: [f64; MOST_LEVELS - 1] =
+            std::array::from_fn(|k| 1.6 * median * LEVEL_RATIO.powi(k as i32 - MEDIAN_LEVEL));
+
+        let mut classes: [(Vec<u32>, DVec2); MOST_LEVELS] = Default::default();
+        let mut class = 0;
+        for (index, bounds) in boxes.iter().enumerate() {
+            // Most boxes are in the class of the one before.
+            let width = width(index);
+            let fits = |k: usize| {
+                ceilings.get(k).is_none_or(|&c| width <= c) && (k == 0 || width > ceilings[k - 1])
+            };
+            if boxes.len() > HANDFUL && !fits(class) {
+                class = ceilings.partition_point(|&ceiling| ceiling < width);
+            }
+            let (members, extent) = &mut classes[class];
+            members.push(index as u32);
+            let rounding = bounds.max.abs().max(bounds.min.abs()) * (4.0 * f64::EPSILON);
+            *extent = extent.max(bounds.size() * 0.5 + rounding);
+        }
+
+        let mut layout = Self { level_of: vec![0; boxes.len()], ..Self::default() };
+        for (members, extent) in classes.iter().filter(|(members, _)| !members.is_empty()) {
+            members
+                .iter()
+                .for_each(|&index| layout.level_of[index as usize] = layout.levels.len() as u8);
+            let centres = |axis: usize| {
+                sorted(sample(members.len()).map(|k| boxes[members[k] as usize].centre()[axis]))
+            };
+            let cells =
+                if members.len() <= HANDFUL { 1.0 } else { members.len() as f64 / per_cell };
+            let lines = rule([centres(0), centres(1)].map(|c| quantiles(&c)), *extent * 2.0, cells);
+            let level = Level { extent: *extent, lines, first_slot: layout.slots };
+            layout.slots += level.stride() * (level.lines[1].len() + 1);
+            layout.levels.push(level);
+        }
+        layout
+    }
+}
+
+fn quantiles(sorted: &[f64]) -> Vec<f64> {
+    let parts = (sorted.len() / 16).clamp(1, MOST_QUANTILES);
+    (0..=parts).map(|k| sorted[k * (sorted.len() - 1) / parts]).collect()
+}
+
+/// Lines for about `cells` cells that are square where the boxes are typically spaced.
+fn rule(quantiles: [Vec<f64>; 2], narrowest: DVec2, cells: f64) -> [Vec<f64>; 2] {
+    let [width, height] = [0, 1].map(|axis| {
+        let steps = sorted(quantiles[axis].windows(2).map(|pair| pair[1] - pair[0]));
+        (steps[steps.len() / 2] * steps.len() as f64).max(narrowest[axis]).max(f64::MIN_POSITIVE)
+    });
+    let lines = |axis: usize, wanted: f64| {
+        lines_along(&quantiles[axis], narrowest[axis], wanted.min(cells) as usize)
+    };
+    // Cells that one axis has no room for go to the other.
+    let rest = |lines: &[f64]| cells / (lines.len() - 1) as f64;
+    let rows = lines(1, rest(&lines(0, (cells * (width / height)).sqrt())));
+    [lines(0, rest(&rows)), rows]
+}
+
+fn lines_along(quantiles: &[f64], narrowest: f64, cells: usize) -> Vec<f64> {
+    let mut lines = vec![f64::NEG_INFINITY];
+    let (parts, end) = (quantiles.len() - 1, quantiles[quantiles.len() - 1]);
+    for k in 1..cells {
+        let (part, share) = (k * parts / cells, (k * parts % cells) as f64 / cells as f64);
+        let wanted = quantiles[part] + (quantiles[part + 1] - quantiles[part]) * share;
+        let line = wanted.max((lines[lines.len() - 1] + narrowest).next_up());
+        if line > end {
+            break;
+        }
+        // Crowded lines are dropped rather than pushed on, or they would run into sparse parts.
+        if line - wanted <= narrowest {
+            lines.push(line);
+        }
+    }
+    lines.push(f64::INFINITY);
+    lines
+}

@@ -1,0 +1,128 @@
+//! Changes to a world, as values that can be recorded and replayed.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::limits::{self, Invalid};
+use super::state::State;
+use super::{Body, Hold, Kind, Settings, parting};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    Add(Vec<Body>),
+    Remove(usize),
+    RemoveAll,
+    /// Replaces a body as it is now. Its start changes too if time has not run, or if it cannot
+    /// move.
+    Set(usize, Body),
+    Configure(Settings),
+    /// Takes a body in the hand.
+    Lift(Hold),
+    /// Moves the held body. A solid one pushes others on the way, up to the hand's `velocity`.
+    Carry {
+        to: DVec2,
+        velocity: DVec2,
+    },
+    /// Lets go, with a new velocity or with the one the body had.
+    Release(Option<DVec2>),
+}
+
+impl Edit {
+    pub(super) fn check(&self, state: &State) -> Result<(), Invalid> {
+        let exists = |index: usize| {
+            let missing =
+                || Invalid { field: "body", problem: format!("{} does not exist", index + 1) };
+            state.bodies.get(index).ok_or_else(missing)
+        };
+        let held = || exists(state.held.map_or(state.bodies.len(), |hold| hold.index)).cloned();
+        match self {
+            Self::Add(bodies) => {
+                limits::check_count(state.bodies.len() + bodies.len())?;
+                bodies.iter().try_for_each(limits::check_body)
+            }
+            Self::Remove(index) | Self::Lift(Hold { index, .. }) => exists(*index).map(drop),
+            Self::Set(index, body) => exists(*index).and_then(|_| limits::check_body(body)),
+            Self::Configure(settings) => limits::check_settings(settings),
+            Self::Carry { to, velocity } => {
+                limits::check_body(&held()?.at(*to).with_velocity(*velocity))
+            }
+            Self::Release(velocity) => {
+                limits::check_body(&held()?.with_velocity(velocity.unwrap_or_default()))
+            }
+            Self::RemoveAll => Ok(()),
+        }
+    }
+
+    /// Whether the solver has to start afresh.
+    pub(super) fn disturbs(&self, state: &State) -> bool {
+        match self {
+            Self::Carry { .. } => state.held.is_some_and(|hold| hold.solid),
+            Self::Configure(new) => new.with_epsilon(state.settings.epsilon) != state.settings,
+            _ => true,
+        }
+    }
+
+    /// Whether an index may name another body afterwards.
+    pub(crate) fn renumbers(&self) -> bool {
+        matches!(self, Self::Remove(_) | Self::RemoveAll)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let body = |body: &Body| size_of::<Body>() + body.name().map_or(0, str::len);
+        match self {
+            Self::Add(bodies) => bodies.iter().map(body).sum(),
+            Self::Set(_, one) => body(one),
+            _ => 0,
+        }
+    }
+
+    /// Carries out an edit that has passed [`Edit::check`].
+    pub(super) fn perform(&self, state: &mut State) {
+        match *self {
+            Self::Add(ref bodies) => {
+                let settled = bodies.iter().cloned().map(Body::settled);
+                state.motions.extend(settled.clone().map(|body| body.motion));
+                Arc::make_mut(&mut state.bodies).extend(settled);
+            }
+            Self::Remove(index) => {
+                Arc::make_mut(&mut state.bodies).remove(index);
+                state.motions.remove(index);
+                state.held = None;
+            }
+            Self::RemoveAll => (state.bodies, state.motions, state.held) = Default::default(),
+            Self::Set(index, ref body) => {
+                let body = body.clone().settled();
+                state.motions[index] = body.motion;
+                let start = Body { motion: state.bodies[index].motion, ..body };
+                if start != state.bodies[index] {
+                    Arc::make_mut(&mut state.bodies)[index] = start;
+                }
+                keep_as_start(state, index);
+            }
+            Self::Configure(settings) => state.settings = settings,
+            Self::Lift(hold) => state.held = Some(hold),
+            Self::Carry { to, velocity } => match state.held {
+                Some(Hold { index, solid: true }) => parting::push(state, index, to, velocity),
+                Some(Hold { index, .. }) => state.motions[index].position = to,
+                None => {}
+            },
+            Self::Release(velocity) => {
+                let Some(Hold { index, solid }) = state.held.take() else { return };
+                if let (Some(velocity), Kind::Dynamic) = (velocity, state.bodies[index].kind) {
+                    state.motions[index].velocity = velocity;
+                }
+                let moved = if solid { 0..state.bodies.len() } else { index..index + 1 };
+                moved.for_each(|index| keep_as_start(state, index));
+            }
+        }
+    }
+}
+
+/// A reset undoes what time did, and keeps what was arranged before it ran.
+fn keep_as_start(state: &mut State, index: usize) {
+    let (body, now) = (&state.bodies[index], state.motions[index]);
+    if (state.time == 0.0 || body.kind != Kind::Dynamic) && body.motion != now {
+        Arc::make_mut(&mut state.bodies)[index].motion = now;
+    }
+}

@@ -1,0 +1,256 @@
+//! Finding a body's next event.
+//!
+//! A prediction holds while the body's centre stays in its room: its own cell, cut down so that
+//! the cells it examined on other levels are the only ones there that it can reach. Any body that
+//! it did not examine must cross a line before the two can meet, and will look again when it does.
+
+use glam::DVec2;
+
+use super::cells::{Cells, Neighbours};
+use super::{Exact, Next};
+use crate::geometry::{Aabb, Figure};
+use crate::sim::broad::Layout;
+use crate::sim::flight::{Flight, NEVER};
+use crate::sim::roots::time_to_fall;
+use crate::sim::state::State;
+use crate::sim::tolerances::{slop, speed_noise};
+
+/// Bodies a cell. More would mean more pairs to test, and fewer more lines to cross.
+const PER_CELL: f64 = 1.0;
+/// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
+const NEAR: f64 = 1e-6;
+/// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
+const LOOK_AHEAD: f64 = 1.0;
+
+/// A body at the present moment.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sighting {
+    pub figure: Figure,
+    pub velocity: DVec2,
+    pub acceleration: DVec2,
+    /// The outer radius.
+    radius: f64,
+}
+
+impl Sighting {
+    /// Stands in for a wall beside `body`.
+    pub fn wall_by(body: &Self) -> Self {
+        Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, ..*body }
+    }
+
+    /// The flight of `other`, as this body sees it. The clock's own rounding, at `now`, blurs a
+    /// position by the distance covered in it.
+    #[inline]
+    pub fn toward(&self, other: &Self, now: f64) -> Flight {
+        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
+        let scale = self.figure.centre.abs().max_element()
+            + self.radius
+            + other.radius
+            + speeds * now / 4.0;
+        Flight {
+            offset: other.figure.centre - self.figure.centre,
+            velocity: other.velocity - self.velocity,
+            acceleration: other.acceleration - self.acceleration,
+            slop: slop(scale, self.radius.min(other.radius)),
+            noise: speed_noise(self.velocity, other.velocity),
+        }
+    }
+}
+
+impl Exact {
+    #[inline]
+    pub(super) fn sight(&self, index: usize) -> Sighting {
+        let track = &self.tracks[index];
+        let (centre, velocity) = track.at(self.now, self.gravity);
+        let acceleration = if track.moves() { self.gravity } else { DVec2::ZERO };
+        Sighting {
+            figure: self.figure(index, centre),
+            velocity,
+            acceleration,
+            radius: track.radius,
+        }
+    }
+
+    /// How far apart a body and another may be and still count as possibly touching.
+    #[inline]
+    fn nearness(&self, me: &Sighting) -> f64 {
+        me.radius * NEAR + 4.0 * me.toward(me, self.now).slop
+    }
+
+    /// Fits the grids to where the bodies are now, and predicts everything afresh.
+    pub(super) fn plan_grids(&mut self, state: &State) {
+        let solids = state.solids();
+        let sightings = solids.iter().map(|&index| self.sight(index as usize));
+        let boxes: Vec<Aabb> =
+            sightings.map(|me| me.figure.bounds(2.0 * self.nearness(&me))).collect();
+        self.layout = Layout::plan(&boxes, PER_CELL);
+        self.cells = Cells::new(self.layout.slots);
+        let levels = std::mem::take(&mut self.layout.level_of);
+        for ((&index, bounds), level) in solids.iter().zip(boxes).zip(levels) {
+            let (plan, grid) =
+                (&mut self.plans[index as usize], &self.layout.levels[level as usize]);
+            (plan.level, plan.cell) = (level, grid.locate(bounds.centre()));
+            self.cells.insert(grid.slot(plan.cell), index);
+        }
+        (self.allowance, self.credit) = (0, 0);
+        let mut movers = 0;
+        for index in 0..self.tracks.len() {
+            if self.tracks[index].moves() {
+                self.predict(index, state);
+                movers += 1;
+            }
+        }
+        self.allowance = 8 + 2 * -self.credit / i64::max(movers, 1);
+        self.credit = self.most_credit();
+    }
+
+    fn most_credit(&self) -> i64 {
+        self.allowance * (2 * self.tracks.len() as i64 + 64)
+    }
+
+    pub(super) fn cross(&mut self, index: usize, side: u8) {
+        let plan = &mut self.plans[index];
+        let level = &self.layout.levels[plan.level as usize];
+        self.cells.remove(level.slot(plan.cell), index as u32);
+        let place = &mut plan.cell[usize::from(side % 2)];
+        *place = if side < 2 { *place - 1 } else { *place + 1 };
+        self.cells.insert(level.slot(plan.cell), index as u32);
+    }
+
+    /// Lists every body that this one could meet, itself included. Returns its cell, and the room
+    /// that the other levels leave it.
+    #[inline(always)]
+    pub(super) fn look_around(
+        &self,
+        index: usize,
+        me: &Sighting,
+        found: &mut Neighbours,
+    ) -> (Aabb, Aabb) {
+        found.clear();
+        let plan = &self.plans[index];
+        let Some(own) = self.layout.levels.get(plan.level as usize) else {
+            return (Aabb::EVERYWHERE, Aabb::EVERYWHERE);
+        };
+        let middle = own.slot(plan.cell);
+        for centre in [middle - own.stride(), middle, middle + own.stride()] {
+            self.cells.gather(centre - 1..=centre + 1, found);
+        }
+        let mut room = Aabb::EVERYWHERE;
+        for (_, level) in
+            self.layout.levels.iter().enumerate().filter(|&(k, _)| k != plan.level as usize)
+        {
+            let ahead = own.extent.min(level.extent).min_element() * LOOK_AHEAD + self.nearness(me);
+            let (low, high) = level.around(&me.figure.bounds(ahead));
+            for row in low[1]..=high[1] {
+                self.cells.gather(level.slot([low[0], row])..=level.slot([high[0], row]), found);
+            }
+            room = room
+                .intersection(level.region(low, high).grown(-level.extent - me.figure.extent()));
+        }
+        (own.region(plan.cell, plan.cell), room)
+    }
+
+    /// Plans a moving body's next event. Returns how many bodies and walls it may be touching.
+    pub(super) fn predict(&mut self, index: usize, state: &State) -> u32 {
+        let me = self.sight(index);
+        let mut neighbours = std::mem::take(&mut self.neighbours.0);
+        let (cell, room) = self.look_around(index, &me, &mut neighbours);
+        let nearness = self.nearness(&me);
+        let mut touching = 0;
+
+        // Leaving a cell a little late keeps a body that sits on a line from flickering over it.
+        let (mut wait, side) = me.time_to_leave(&cell.grown(DVec2::splat(nearness / 2.0)));
+        let mut next = Next::Cross(side);
+        if self.layout.levels.len() > 1 {
+            let review = me.time_to_leave(&room).0.max(self.now.next_up() - self.now);
+            if review < wait {
+                (wait, next) = (review, Next::Review);
+            }
+        }
+
+        let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
+        if let Some(walls) = state.settings.walls.filter(|walls| !walls.holds(&reach)) {
+            let flight = me.toward(&Sighting::wall_by(&me), self.now);
+            for (side, (outward, place)) in walls.sides().into_iter().enumerate() {
+                let gap = me.figure.gap_to_wall(outward, place);
+                touching += u32::from(gap < nearness);
+                let time = flight.to_plane(outward, gap);
+                if time <= wait && time < NEVER {
+                    (wait, next) = (time, Next::Wall(side as u8));
+                }
+            }
+        }
+
+        let straight = self.gravity == DVec2::ZERO;
+        for &other in neighbours.as_slice() {
+            // Can the outer circles meet? Few can, and the test has no branch until its end.
+            let track = &self.tracks[other as usize];
+            let (centre, velocity) = track.at(self.now, self.gravity);
+            let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
+            let span_squared = (me.radius + track.radius + nearness).powi(2);
+            let near = offset.length_squared() < span_squared;
+            let aimed = (offset.dot(velocity) < 0.0)
+                & (offset.perp_dot(velocity).powi(2) < velocity.length_squared() * span_squared);
+            let curved = !straight & !track.moves();
+            let itself = other as usize == index;
+            touching += u32::from(near & !itself);
+            if !itself & (aimed | curved | (near & !(track.round & me.figure.is_round()))) {
+                let time = self.time_to_hit(&me, other as usize, wait);
+                if time < wait {
+                    (wait, next) = (time, Next::Body { index: other, version: track.version });
+                }
+            }
+        }
+
+        self.credit = (self.credit + self.allowance - neighbours.as_slice().len() as i64)
+            .min(self.most_credit());
+        self.neighbours.0 = neighbours;
+        self.plans[index].next = next;
+        self.agenda.set(index, self.now + wait);
+        touching
+    }
+
+    /// The wait until `me` hits another body. Beyond `limit`, it may be given as never.
+    #[inline]
+    fn time_to_hit(&self, me: &Sighting, other: usize, limit: f64) -> f64 {
+        let other = self.sight(other);
+        let flight = me.toward(&other, self.now);
+        if me.figure.is_round() && other.figure.is_round() && flight.acceleration == DVec2::ZERO {
+            return flight.to_circle(me.radius + other.radius);
+        }
+        let bulge = flight.acceleration.abs() * (limit * limit / 8.0) + 2.0 * flight.slop;
+        let travel = (flight.velocity + flight.acceleration * (limit / 2.0)) * limit;
+        let swept = Aabb::around(flight.offset, other.figure.extent() + bulge).swept(travel);
+        if limit < NEVER && !swept.meets(&Aabb::around(DVec2::ZERO, me.figure.extent())) {
+            return NEVER;
+        }
+        flight.between(&me.figure, &other.figure)
+    }
+}
+
+impl Sighting {
+    /// When the centre leaves a box, and by which of its sides.
+    #[inline(always)]
+    fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {
+        let (below, above) = (self.figure.centre - room.min, room.max - self.figure.centre);
+        let [x, y] = [0, 1].map(|axis| {
+            let (speed, pull) = (self.velocity[axis], self.acceleration[axis]);
+            if pull == 0.0 {
+                let (distance, side) =
+                    if speed < 0.0 { (below[axis], axis) } else { (above[axis], axis + 2) };
+                // With no speed this is ∞ or NaN, and `min` turns either into never.
+                return ((distance.max(0.0) / speed.abs()).min(NEVER), side as u8);
+            }
+            let exit = |distance: f64, sign: f64| {
+                if distance < NEVER {
+                    time_to_fall(distance.max(0.0), sign * speed, sign * pull).abs()
+                } else {
+                    NEVER
+                }
+            };
+            let (down, up) = (exit(below[axis], 1.0), exit(above[axis], -1.0));
+            if down < up { (down, axis as u8) } else { (up, axis as u8 + 2) }
+        });
+        if x.0 <= y.0 { x } else { y }
+    }
+}

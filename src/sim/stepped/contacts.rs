@@ -1,0 +1,130 @@
+//! The contacts of one slice.
+
+use glam::DVec2;
+
+use super::pairs::{Other, Pairs, corner_speed};
+use super::{Bodies, Shift, manifold};
+use crate::sim::flight::Flight;
+use crate::sim::impulse::Line;
+use crate::sim::state::State;
+use crate::sim::tolerances::{GRAZE, REST_OVERLAP};
+
+/// The cosine of the angle by which a normal may turn and keep its impulses.
+const SAME_CONTACT: f64 = 0.9;
+
+/// One point at which two bodies may push each other.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    pub line: Line,
+    /// The levers of the tangent, which is the normal turned anticlockwise.
+    pub sliding_levers: [f64; 2],
+    /// The gap at the start of the slice.
+    pub gap: f64,
+    /// The impulse that changes the normal speed by 1, and the same for the tangent.
+    pub mass: f64,
+    pub sliding_mass: f64,
+    /// The impulses of the last sub-step.
+    pub impulse: f64,
+    pub sliding_impulse: f64,
+    pub friction: f64,
+    /// The overlap that is left alone.
+    pub allowance: f64,
+}
+
+impl Contact {
+    #[inline(always)]
+    pub fn tangent(&self) -> Line {
+        Line { normal: self.line.normal.perp(), levers: self.sliding_levers, ..self.line }
+    }
+
+    /// The gap once the bodies have moved.
+    #[inline(always)]
+    pub fn gap_after(&self, moved: &[Shift]) -> f64 {
+        let Line { movers, normal, levers } = self.line;
+        let [a, b] = movers.map(|index| &moved[index as usize]);
+        self.gap + normal.dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular)
+    }
+
+    /// From the first body's centre to the contact.
+    pub fn arm(&self) -> DVec2 {
+        self.line.normal * self.sliding_levers[0] - self.line.normal.perp() * self.line.levers[0]
+    }
+}
+
+/// Fills `contacts` for a slice. Each of the `old` ones hands its impulses to the nearest new one
+/// of the same pair.
+pub(super) fn find(
+    contacts: &mut Vec<Contact>,
+    old: &[Contact],
+    pairs: &mut Pairs,
+    bodies: &Bodies,
+    slice: f64,
+    state: &State,
+) {
+    contacts.clear();
+    let (figures, movers) = (&bodies.figures, &bodies.movers);
+    let walls = state.settings.walls.map(|walls| walls.sides()).unwrap_or_default();
+    let shared_friction =
+        state.bodies.iter().all(|body| body.friction.is_none()).then_some(state.settings.friction);
+    let mut list = std::mem::take(&mut pairs.list);
+    for pair in &mut list {
+        let (a, other) = pair.parties();
+        let first = &figures[a];
+        let (mut size, mut reach) =
+            (first.inner_radius(), pairs.margin(first) + corner_speed(first, &movers[a]) * slice);
+        let (manifold, b) = match other {
+            Other::Wall(side) => (manifold::with_wall(first, walls[side]), figures.len()),
+            Other::Body(b) => {
+                let second = &figures[b];
+                size = size.min(second.inner_radius());
+                reach += pairs.margin(second) + corner_speed(second, &movers[b]) * slice;
+                let flight = Flight::straight(
+                    second.centre - first.centre,
+                    movers[b].velocity - movers[a].velocity,
+                    GRAZE * size,
+                );
+                (manifold::between(first, second, &flight, slice), b)
+            }
+        };
+        let normal = manifold.normal;
+        reach += normal.dot(movers[a].velocity - movers[b].velocity).max(0.0) * slice;
+
+        let start = contacts.len();
+        for point in manifold.points.into_iter().flatten().filter(|point| point.gap <= reach) {
+            let line = Line {
+                movers: [a as u32, b as u32],
+                normal,
+                levers: point.arms.map(|arm| arm.perp_dot(normal)),
+            };
+            let sliding_levers = point.arms.map(|arm| arm.dot(normal));
+            contacts.push(Contact {
+                line,
+                sliding_levers,
+                gap: point.gap,
+                mass: line.give(movers).recip(),
+                sliding_mass: Line { levers: sliding_levers, ..line }.give(movers).recip(),
+                impulse: 0.0,
+                sliding_impulse: 0.0,
+                friction: shared_friction
+                    .unwrap_or_else(|| state.friction(a, (b < figures.len()).then_some(b))),
+                allowance: REST_OVERLAP.0.min(REST_OVERLAP.1 * size),
+            });
+        }
+        let before = std::mem::replace(&mut pair.contacts, start as u32..contacts.len() as u32);
+        for earlier in old[before.start as usize..before.end as usize]
+            .iter()
+            .filter(|c| c.line.normal.dot(normal) > SAME_CONTACT)
+        {
+            let distance =
+                |contact: &Contact| (contact.line.levers[0] - earlier.line.levers[0]).abs();
+            if let Some(heir) = contacts[start..]
+                .iter_mut()
+                .reduce(|best, next| if distance(next) < distance(best) { next } else { best })
+            {
+                heir.impulse += earlier.impulse;
+                heir.sliding_impulse += earlier.sliding_impulse;
+            }
+        }
+    }
+    pairs.list = list;
+}

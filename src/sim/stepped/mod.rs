@@ -1,0 +1,237 @@
+//! The fixed-step solver, for friction, rotation and lasting contact.
+//!
+//! A step is cut into slices only when something near is fast. Each slice finds its contacts once,
+//! and then takes sub-steps in which they are linear. A sub-step first bounces what is about to
+//! hit, using the velocities of that very moment, so that a chain of elastic impacts loses nothing.
+//! Whatever still presses is then held by warm-started impulses.
+
+mod bounce;
+mod contacts;
+mod manifold;
+mod pairs;
+mod slices;
+mod solve;
+
+use glam::DVec2;
+
+use super::impulse::Mover;
+use super::state::{Scratch, State};
+use super::tolerances::{GRAZE, SLICE_WORK};
+use super::world::Span;
+use super::{Cause, Kind, Motion, Watch};
+use crate::geometry::{Aabb, Figure, nearest};
+use bounce::Bouncer;
+use contacts::Contact;
+use pairs::{Other, Pairs};
+
+/// Sub-steps in a whole step: more where there are few contacts, which makes light work of heavy
+/// loads on light bodies, and fewer in large piles.
+const SUBSTEPS: [(usize, f64); 3] = [(2_000, 16.0), (8_000, 8.0), (usize::MAX, 4.0)];
+
+/// A movement or a change of velocity, with its turning part in radians.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Shift {
+    linear: DVec2,
+    angular: f64,
+}
+
+/// One slice's bodies. After the last body comes one that stands for the walls.
+#[derive(Debug, Default)]
+struct Bodies {
+    figures: Vec<Figure>,
+    movers: Vec<Mover>,
+    /// How far each has moved since the slice began.
+    moved: Vec<Shift>,
+    /// The change of velocity that its contacts gave each in the last sub-step.
+    support: Vec<Shift>,
+}
+
+impl Bodies {
+    fn load(&mut self, state: &State) {
+        let count = state.bodies.len();
+        self.figures.clear();
+        self.figures.extend((0..count).map(|index| state.figure(index)));
+        self.movers.clear();
+        self.movers.extend((0..count).map(|index| {
+            let mover = state.mover(index);
+            if !(state.settings.rotation && mover.moves()) {
+                return mover;
+            }
+            Mover {
+                spin: state.motions[index].spin.to_radians(),
+                inverse_inertia: state.bodies[index].inertia().recip(),
+                ..mover
+            }
+        }));
+        self.movers.push(Mover::default());
+        for shifts in [&mut self.moved, &mut self.support] {
+            shifts.clear();
+            shifts.resize(count + 1, Shift::default());
+        }
+    }
+
+    fn store(&self, state: &mut State) {
+        for (index, (mover, moved)) in
+            self.movers.iter().zip(&self.moved).enumerate().filter(|(_, (mover, _))| mover.moves())
+        {
+            let mut figure = self.figures[index].at(self.figures[index].centre + moved.linear);
+            let motion = &mut state.motions[index];
+            motion.velocity = mover.velocity;
+            if state.settings.rotation {
+                motion.angle += moved.angular.to_degrees();
+                motion.spin = mover.spin.to_degrees();
+            }
+            // Nothing ends a slice in a wall.
+            if state.settings.walls.is_some_and(|walls| {
+                !walls.holds(&Aabb::around(figure.centre, DVec2::splat(figure.outer_radius())))
+            }) {
+                figure = Figure::placed(state.bodies[index].shape, figure.centre, motion.angle);
+                figure.centre = state.inside_walls(&figure);
+            }
+            state.motions[index].position = figure.centre;
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stepped {
+    pairs: Pairs,
+    contacts: Vec<Contact>,
+    /// The length of the sub-steps that the contacts' impulses are for.
+    substep: f64,
+    /// The length of the last slice.
+    slice: f64,
+    /// The time and the motions before the last step.
+    previous: (f64, Vec<Motion>),
+    bodies: Scratch<Bodies>,
+    spare_contacts: Scratch<Vec<Contact>>,
+    bouncer: Scratch<Bouncer>,
+}
+
+impl Stepped {
+    /// Starts from what an earlier solver of the same world knew of its contacts, if there was one.
+    pub(super) fn new(earlier: Option<Self>) -> Self {
+        let mut stepped = earlier.unwrap_or_default();
+        stepped.pairs.search_again();
+        stepped.previous.1.clear();
+        stepped
+    }
+
+    /// Takes one step, and returns a rough count of the work.
+    pub(super) fn step(&mut self, state: &mut State, span: Span, watch: &mut dyn Watch) -> u64 {
+        self.previous.0 = state.time;
+        self.previous.1.clone_from(&state.motions);
+        let mut bodies = std::mem::take(&mut self.bodies.0);
+        let (mut left, mut work) = (span.length, 1);
+        while left > 0.0 {
+            bodies.load(state);
+            let hurried = work > SLICE_WORK;
+            // Looking further ahead than a few times the last slice would only turn up pairs in vain.
+            let horizon =
+                if hurried || self.slice == 0.0 { left } else { left.min(4.0 * self.slice) };
+            self.pairs.refresh(&bodies, horizon, state);
+            let safe = slices::safe_time(&self.pairs, &bodies, horizon, state.settings.walls);
+            if hurried && safe < left {
+                state.warn(span.end - left, Cause::TooFast);
+            }
+            // What is left is shared out evenly, so that no sliver of a slice remains.
+            let slice = if hurried { left } else { left / (left / safe).ceil() };
+            self.slice = if slice < left { slice } else { safe.max(self.slice) };
+            self.take_slice(&mut bodies, state, span.end - left, slice, span.end, watch);
+            bodies.store(state);
+            left -= slice;
+            work += 8 + bodies.figures.len() + self.contacts.len();
+        }
+        self.bodies.0 = bodies;
+        work as u64
+    }
+
+    fn take_slice(
+        &mut self,
+        bodies: &mut Bodies,
+        state: &mut State,
+        start: f64,
+        length: f64,
+        moment: f64,
+        watch: &mut dyn Watch,
+    ) {
+        let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
+        contacts::find(&mut self.contacts, &old, &mut self.pairs, bodies, length, state);
+        self.spare_contacts.0 = old;
+
+        let per_step = SUBSTEPS
+            .iter()
+            .find(|(most, _)| self.contacts.len() <= *most)
+            .map_or(1.0, |&(_, count)| count);
+        let substeps = (per_step * length / state.settings.dt).round().max(1.0);
+        let h = length / substeps;
+        solve::warm_start(&mut self.contacts, bodies, h / std::mem::replace(&mut self.substep, h));
+        self.bouncer.0.prepare(&self.contacts);
+        for k in 0..substeps as usize {
+            let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
+            self.bouncer.0.bounce(&self.contacts, bodies, clock, state, watch);
+            solve::hold(&mut self.contacts, bodies, h, state);
+            solve::drift(bodies, h, state.settings.gravity);
+            solve::correct(&self.contacts, bodies);
+        }
+        state.ledger.friction += substeps * solve::friction_work(&self.contacts, bodies);
+    }
+
+    /// Follows the removal of a body from the world.
+    pub(super) fn remove(&mut self, index: usize) {
+        self.pairs.remove(index as u32);
+    }
+
+    /// Whether a body that was resting on something fixed still is, after an edit.
+    pub(super) fn still_rests(&self, state: &State) -> bool {
+        let gravity = state.settings.gravity;
+        self.pairs.loaded(&self.contacts).any(|(a, b)| {
+            let (body, gap, normal) = match b {
+                Other::Body(b) if state.moves(a) != state.moves(b) && state.settings.collide => {
+                    let (body, ground) = if state.moves(a) { (a, b) } else { (b, a) };
+                    let near = nearest(&state.figure(body), &state.figure(ground));
+                    (
+                        body,
+                        if state.role(ground) == Kind::Fixed { near.gap } else { f64::INFINITY },
+                        near.normal,
+                    )
+                }
+                Other::Wall(side) if state.moves(a) => {
+                    let Some((outward, place)) =
+                        state.settings.walls.map(|walls| walls.sides()[side])
+                    else {
+                        return false;
+                    };
+                    (a, state.figure(a).gap_to_wall(outward, place), outward)
+                }
+                _ => return false,
+            };
+            let slow = normal.dot(state.motions[body].velocity).abs()
+                < normal.dot(gravity) * state.settings.dt;
+            slow && gap < GRAZE * state.figure(body).inner_radius()
+        })
+    }
+
+    /// The time and the motions before the last step, for drawing the moments between.
+    pub fn previous(&self) -> (f64, &[Motion]) {
+        (self.previous.0, &self.previous.1)
+    }
+
+    /// Each contact that bears a load: its point, its normal, and the force along it.
+    pub fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2, f64)> + '_ {
+        let load = |contact: &Contact| {
+            let point =
+                self.previous.1.get(contact.line.movers[0] as usize)?.position + contact.arm();
+            (contact.impulse > 0.0)
+                .then(|| (point, contact.line.normal, contact.impulse / self.substep))
+        };
+        self.contacts.iter().filter_map(load)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.pairs.bytes()
+            + size_of_val(&self.contacts[..])
+            + size_of_val(&self.previous.1[..])
+    }
+}

@@ -1,0 +1,336 @@
+//! A world with its past, so that any moment can be reached again, bit for bit.
+//!
+//! The past is a few keyframes and the list of edits. As a run is deterministic, the moments
+//! between are had by playing forward from a keyframe. The moment `t` is the world after
+//! everything that happened, and every edit that was made, at `t`.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{Body, Edit, Impact, Invalid, Solver, Watch, World};
+
+pub(crate) const DEFAULT_BOUND: usize = 256 << 20;
+/// Work between keyframes: a base, and so much for each body. A unit is about one event.
+const KEYFRAME_WORK: (u64, u64) = (20_000, 8);
+/// Thinning never leaves more work than this, about ten seconds' worth, between two keyframes.
+/// The oldest past is forgotten instead.
+const LONGEST_REPLAY: u64 = 50_000_000;
+const MOST_KEYFRAMES: usize = 2_000;
+/// The shares of the bound, as divisors, for the marks of impacts and for the edits.
+const MARK_SHARE: usize = 64;
+const EDIT_SHARE: usize = 4;
+
+#[derive(Clone)]
+enum Change {
+    Edit(Edit),
+    /// An undo or a reset put this world in place.
+    Restore(Box<World>),
+}
+
+#[derive(Clone)]
+struct Entry {
+    time: f64,
+    change: Change,
+    bytes: usize,
+}
+
+#[derive(Clone)]
+struct Keyframe {
+    world: World,
+    /// How many entries, counted from the very first, lie behind it.
+    entries: usize,
+    /// The work done since the start.
+    work: u64,
+}
+
+pub(crate) struct Timeline {
+    /// The present, which is a keyframe like any other.
+    now: Keyframe,
+    /// Never empty.
+    keyframes: VecDeque<Keyframe>,
+    entries: VecDeque<Entry>,
+    forgotten_entries: usize,
+    entry_bytes: usize,
+    /// The moments of impacts, in order. The older ones are thinned when there are too many.
+    marks: Vec<f64>,
+    end: f64,
+    bound: usize,
+}
+
+/// Passes a run on to the caller's watch, and stops it when a keyframe is due.
+struct Recorder<'a> {
+    watch: &'a mut dyn Watch,
+    marks: &'a mut Vec<f64>,
+    work: &'a mut u64,
+    keyframe_due: u64,
+    stopped: bool,
+}
+
+impl Watch for Recorder<'_> {
+    fn impact(&mut self, impact: &Impact) {
+        if self.marks.last().is_none_or(|&last| impact.moment > last) {
+            self.marks.push(impact.moment);
+        }
+        self.watch.impact(impact);
+    }
+
+    fn has_had_enough(&mut self, work: u64) -> bool {
+        *self.work += work;
+        self.stopped |= self.watch.has_had_enough(work);
+        self.stopped || *self.work >= self.keyframe_due
+    }
+
+    fn parted(&mut self, index: usize, shift: DVec2) {
+        self.watch.parted(index, shift);
+    }
+}
+
+fn cast_bytes(world: &World) -> usize {
+    world.count() * size_of::<Body>()
+}
+
+impl Timeline {
+    /// The history of `world` from now on, in at most about `bound` bytes. One keyframe is kept
+    /// however large it is.
+    pub fn new(world: World, bound: usize) -> Self {
+        let now = Keyframe { world, entries: 0, work: 0 };
+        Self {
+            end: now.world.time(),
+            keyframes: [now.clone()].into(),
+            now,
+            entries: VecDeque::new(),
+            forgotten_entries: 0,
+            entry_bytes: 0,
+            marks: Vec::new(),
+            bound,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.now.world
+    }
+
+    /// The earliest moment that is remembered.
+    pub fn start(&self) -> f64 {
+        self.keyframes[0].world.time()
+    }
+
+    /// The latest moment that has been reached.
+    pub fn end(&self) -> f64 {
+        self.end
+    }
+
+    pub fn marks(&self) -> &[f64] {
+        &self.marks
+    }
+
+    /// The moments of the edits.
+    pub fn edit_times(&self) -> impl Iterator<Item = f64> + '_ {
+        self.entries.iter().map(|entry| entry.time)
+    }
+
+    /// Goes toward `target`, forward or back, and says whether it got there before `watch` had had
+    /// enough. Going back ends with a replay, so the watch sees the impacts that lead up to it.
+    pub fn go_to(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
+        let before = self.keyframes.partition_point(|keyframe| keyframe.world.time() < target);
+        let keyframe = &self.keyframes[before.saturating_sub(1)];
+        if target < self.now.world.time() || keyframe.world.time() > self.now.world.time() {
+            self.now = keyframe.clone();
+        }
+        self.play_to(target, watch)
+    }
+
+    /// Plays forward, through any edits on the way. A target in the past changes nothing.
+    pub fn play_to(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
+        loop {
+            let entry = self.next_entry().map(|entry| entry.time).filter(|&time| time <= target);
+            let spacing = KEYFRAME_WORK.0 + KEYFRAME_WORK.1 * self.now.world.count() as u64;
+            let last = &self.keyframes[self.keyframes.len() - 1];
+            let is_new = |now: &Keyframe| now.world.time() > last.world.time();
+            let keyframe_due =
+                if is_new(&self.now) { last.work } else { last.work.max(self.now.work) } + spacing;
+            let mut recorder = Recorder {
+                watch,
+                marks: &mut self.marks,
+                work: &mut self.now.work,
+                keyframe_due,
+                stopped: false,
+            };
+            let arrived = self.now.world.run_until(entry.unwrap_or(target), &mut recorder);
+            let stopped = recorder.stopped;
+            self.end = self.end.max(self.now.world.time());
+            if self.now.work >= keyframe_due && is_new(&self.now) {
+                self.keyframes.push_back(self.now.clone());
+                self.keep_within_bound();
+            }
+            // A moment includes its edits, so the run never stops short of them.
+            while self.next_entry().is_some_and(|next| {
+                next.time <= self.now.world.time() || (arrived && Some(next.time) == entry)
+            }) {
+                self.replay_entry();
+            }
+            if arrived && entry.is_none() {
+                return true;
+            }
+            if stopped {
+                return false;
+            }
+        }
+    }
+
+    fn next_entry(&self) -> Option<&Entry> {
+        self.entries.get(self.now.entries - self.forgotten_entries)
+    }
+
+    fn replay_entry(&mut self) {
+        match &self.entries[self.now.entries - self.forgotten_entries].change {
+            // It passed its check when it was made, on a world with the same bodies.
+            Change::Edit(edit) => drop(self.now.world.apply(edit)),
+            Change::Restore(world) => self.now.world = World::clone(world),
+        }
+        self.now.entries += 1;
+        self.now.work += 1 + self.now.world.count() as u64 / 4;
+    }
+
+    /// Makes an edit now, which starts a new future.
+    pub fn edit(&mut self, edit: Edit) -> Result<(), Invalid> {
+        self.now.world.apply(&edit)?;
+        self.record(self.now.world.time(), self.now.entries, edit.bytes(), Change::Edit(edit));
+        Ok(())
+    }
+
+    /// Puts `world` in place at its own time. What came before that time is kept.
+    pub fn restore(&mut self, world: World) {
+        let time = world.time();
+        if time <= self.start() {
+            *self = Self::new(world, self.bound);
+            return;
+        }
+        self.keyframes.retain(|keyframe| keyframe.world.time() < time);
+        let entries =
+            self.forgotten_entries + self.entries.partition_point(|entry| entry.time < time);
+        let work = self.now.work.max(self.keyframes[self.keyframes.len() - 1].work);
+        self.now = Keyframe { world: world.clone(), entries, work };
+        self.record(
+            time,
+            entries,
+            world.bytes() + cast_bytes(&world),
+            Change::Restore(Box::new(world)),
+        );
+    }
+
+    /// Ends the past at `time`, after `entries` entries, with a change that `now` has had already.
+    fn record(&mut self, time: f64, entries: usize, bytes: usize, change: Change) {
+        let dropped = self.entries.drain(entries - self.forgotten_entries..);
+        self.entry_bytes -= dropped.map(|entry| entry.bytes).sum::<usize>();
+        self.keyframes
+            .retain(|keyframe| keyframe.world.time() <= time && keyframe.entries <= entries);
+        self.marks.truncate(self.marks.partition_point(|&mark| mark <= time));
+        self.end = time;
+
+        let bytes = bytes + size_of::<Entry>();
+        self.entries.push_back(Entry { time, change, bytes });
+        self.entry_bytes += bytes;
+        self.now.entries = entries + 1;
+        self.now.work += 1 + self.now.world.count() as u64 / 4;
+        if time <= self.start() {
+            // Edits at the first moment need no replay: they are how it begins.
+            self.keyframes = [self.now.clone()].into();
+            self.forget_before_first_keyframe();
+        } else if self.entry_bytes > self.bound / EDIT_SHARE {
+            self.keyframes.push_back(self.now.clone());
+            self.keep_within_bound();
+        }
+    }
+
+    fn forget_before_first_keyframe(&mut self) {
+        let (first, start) = (self.keyframes[0].entries, self.start());
+        self.entry_bytes -= self
+            .entries
+            .drain(..first - self.forgotten_entries)
+            .map(|entry| entry.bytes)
+            .sum::<usize>();
+        self.forgotten_entries = first;
+        self.marks.drain(..self.marks.partition_point(|&mark| mark <= start));
+    }
+
+    /// The memory that the past takes.
+    pub fn bytes(&self) -> usize {
+        let mut previous = None;
+        let keyframes = self.keyframes.iter().map(|keyframe| {
+            let cast = keyframe.world.cast();
+            let shared = previous.replace(cast).is_some_and(|previous| Arc::ptr_eq(previous, cast));
+            keyframe.world.bytes() + if shared { 0 } else { cast_bytes(&keyframe.world) }
+        });
+        keyframes.sum::<usize>() + self.entry_bytes + self.marks.capacity() * size_of::<f64>()
+    }
+
+    fn keep_within_bound(&mut self) {
+        while size_of_val(&self.marks[..]) > self.bound / MARK_SHARE && self.marks.len() > 8 {
+            let (mut place, older) = (0, self.marks.len() * 3 / 4);
+            self.marks.retain(|_| {
+                place += 1;
+                place > older || place % 2 == 1
+            });
+        }
+        let too_many_edits = |timeline: &Self| timeline.entry_bytes > timeline.bound / EDIT_SHARE;
+        while self.keyframes.len() > 1
+            && (too_many_edits(self)
+                || self.keyframes.len() > MOST_KEYFRAMES
+                || self.bytes() > self.bound)
+        {
+            // Keyframes thin out with age, so the recent past stays quick to reach.
+            let latest = self.keyframes[self.keyframes.len() - 1].work;
+            let gap =
+                |k: usize| self.keyframes[k + 1].work.saturating_sub(self.keyframes[k - 1].work);
+            let cost = |k: usize| {
+                gap(k) as f64 / (1.0 + latest.saturating_sub(self.keyframes[k].work) as f64).sqrt()
+            };
+            let thinnable = (1..self.keyframes.len() - 1)
+                .filter(|&k| gap(k) <= LONGEST_REPLAY && !too_many_edits(self));
+            self.keyframes
+                .remove(thinnable.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0));
+            self.forget_before_first_keyframe();
+        }
+    }
+
+    /// The same past under another solver, standing at its start.
+    pub fn twin(&self, solver: Solver) -> Self {
+        let mut twin = Self::new(self.keyframes[0].world.snapshot(solver), self.bound / EDIT_SHARE);
+        twin.follow(self, self.start(), solver);
+        twin
+    }
+
+    /// Makes a twin's past from `since` on match the edits of `leader` again.
+    pub fn follow(&mut self, leader: &Self, since: f64, solver: Solver) {
+        let kept = self.entries.partition_point(|entry| entry.time < since);
+        self.entries.truncate(kept);
+        let entries = self.forgotten_entries + kept;
+        let stands =
+            |keyframe: &Keyframe| keyframe.entries <= entries && keyframe.world.time() <= since;
+        let first = self.keyframes[0].clone();
+        self.keyframes.retain(stands);
+        if self.keyframes.is_empty() {
+            self.keyframes.push_back(first);
+        }
+        if !stands(&self.now) {
+            self.now = self.keyframes[self.keyframes.len() - 1].clone();
+        }
+        self.entries.extend(leader.entries.iter().filter(|entry| entry.time >= since).map(
+            |entry| {
+                let change = match &entry.change {
+                    Change::Edit(Edit::Configure(settings)) => {
+                        Change::Edit(Edit::Configure(settings.with_solver(solver)))
+                    }
+                    Change::Restore(world) => Change::Restore(Box::new(world.snapshot(solver))),
+                    other => other.clone(),
+                };
+                Entry { change, ..*entry }
+            },
+        ));
+        self.entry_bytes = self.entries.iter().map(|entry| entry.bytes).sum();
+        self.marks.truncate(self.marks.partition_point(|&mark| mark <= since));
+    }
+}

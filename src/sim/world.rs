@@ -1,0 +1,350 @@
+//! The world, and the choice of who moves it.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::exact::Exact;
+use super::limits::{self, Invalid};
+use super::measures::Ledger;
+use super::state::State;
+use super::stepped::Stepped;
+use super::{
+    Account, Body, Cause, Edit, Hold, Impact, Motion, Settings, Solver, Survey, Totals, Warning,
+    Watch,
+};
+use super::{parting, textbook, tolerances};
+use crate::geometry::{Figure, Relation};
+
+/// Bodies and settings at one moment.
+#[derive(Clone, Debug)]
+pub struct World {
+    state: State,
+    /// `None` from an edit until time next runs.
+    engine: Option<Engine>,
+    /// What `stepped` knew of its contacts before the last edit, so that stacks stay firm.
+    remembered: Option<Box<Stepped>>,
+}
+
+#[derive(Clone, Debug)]
+enum Engine {
+    Exact(Box<Exact>),
+    Stepped(Box<Stepped>),
+    Textbook,
+}
+
+impl World {
+    /// A world at time zero. Refuses a value that is not finite or is past a limit.
+    pub fn new(
+        settings: Settings,
+        bodies: impl IntoIterator<Item = Body>,
+    ) -> Result<Self, Invalid> {
+        let bodies: Vec<Body> = bodies.into_iter().collect();
+        limits::check_settings(&settings)?;
+        limits::check_count(bodies.len())?;
+        bodies.iter().try_for_each(limits::check_body)?;
+        Ok(Self::starting(settings, Arc::new(bodies.into_iter().map(Body::settled).collect())))
+    }
+
+    /// A world at time zero, from values that are already checked and settled.
+    pub(crate) fn starting(settings: Settings, bodies: Arc<Vec<Body>>) -> Self {
+        let mut state = State {
+            settings,
+            motions: bodies.iter().map(|body| body.motion).collect(),
+            bodies,
+            held: None,
+            time: 0.0,
+            collisions: 0,
+            warnings: Vec::new(),
+            ledger: Ledger::default(),
+        };
+        state.ledger = Ledger::open(&Totals::of(&state));
+        Self { state, engine: None, remembered: None }
+    }
+
+    /// Runs until `time`, or under a fixed-step solver until the step nearest to it. A time in the
+    /// past changes nothing. Refuses a time that is negative, not finite or above 1e12.
+    pub fn advance_to(&mut self, time: f64) -> Result<(), Invalid> {
+        self.advance_with(time, |_| {})
+    }
+
+    /// [`World::advance_to`], calling `on_impact` for each impact.
+    pub fn advance_with(
+        &mut self,
+        time: f64,
+        mut on_impact: impl FnMut(&Impact),
+    ) -> Result<(), Invalid> {
+        limits::within("time", &[time], &limits::TIME)?;
+        self.run_until(time, &mut on_impact);
+        Ok(())
+    }
+
+    /// The simulated time.
+    pub fn time(&self) -> f64 {
+        self.state.time
+    }
+
+    /// The bodies as they are now, in the order they were given.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> + '_ {
+        (0..self.count()).map(|index| self.body(index))
+    }
+
+    /// Each body's strongest relation to any other body or wall, in the same order.
+    pub fn relations(&self) -> Vec<Relation> {
+        let figures: Vec<Figure> = self.figures().collect();
+        let mut survey = Survey::default();
+        survey.take(&figures, self.settings());
+        survey.relations
+    }
+
+    /// The energy of the dynamic bodies: kinetic, plus potential measured from the origin.
+    pub fn energy(&self) -> f64 {
+        self.totals().energy()
+    }
+
+    /// The momentum of the dynamic bodies.
+    pub fn momentum(&self) -> DVec2 {
+        self.totals().momentum
+    }
+
+    /// The impacts so far, those with walls included.
+    pub fn collisions(&self) -> u64 {
+        self.state.collisions
+    }
+
+    /// The solver in charge, which is `Stepped` once `Exact` has handed over.
+    pub fn solver(&self) -> Solver {
+        match self.engine {
+            Some(Engine::Stepped(_)) => Solver::Stepped,
+            None if self.handover().is_some() => Solver::Stepped,
+            _ => self.settings().solver,
+        }
+    }
+
+    /// What the run has done on its own account, each cause once.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.state.warnings
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// The time, but zero for a world that has started and not yet moved, which stands one float
+    /// later.
+    pub(crate) fn shown_time(&self) -> f64 {
+        if self.time().is_subnormal() { 0.0 } else { self.time() }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.state.bodies.len()
+    }
+
+    pub(crate) fn body(&self, index: usize) -> Body {
+        Body { motion: self.state.motions[index], ..self.state.bodies[index].clone() }
+    }
+
+    /// The bodies with the motions they start from.
+    pub(crate) fn cast(&self) -> &Arc<Vec<Body>> {
+        &self.state.bodies
+    }
+
+    pub(crate) fn motions(&self) -> &[Motion] {
+        &self.state.motions
+    }
+
+    /// A body's name, or its number from 1.
+    pub(crate) fn label(&self, index: usize) -> String {
+        self.state.bodies[index].name().map_or_else(|| format!("body {}", index + 1), String::from)
+    }
+
+    pub(crate) fn figure(&self, index: usize) -> Figure {
+        self.state.figure(index)
+    }
+
+    pub(crate) fn figures(&self) -> impl ExactSizeIterator<Item = Figure> + '_ {
+        (0..self.count()).map(|index| self.state.figure(index))
+    }
+
+    pub(crate) fn held(&self) -> Option<Hold> {
+        self.state.held
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        Totals::of(&self.state)
+    }
+
+    /// Where the kinetic energy and the momentum in `totals` came from.
+    pub(crate) fn accounts(&self, totals: &Totals) -> [(&'static str, Account); 7] {
+        Ledger::accounts(&self.state, totals)
+    }
+
+    /// Why `stepped` is, or is about to be, in charge of a world that asked for `exact`.
+    pub(crate) fn handover(&self) -> Option<Cause> {
+        let causes = || self.state.warnings.iter().map(|warning| warning.cause);
+        match self.engine {
+            _ if self.settings().solver != Solver::Exact => None,
+            Some(Engine::Stepped(_)) => causes().find(|cause| cause.hands_over()),
+            Some(_) => None,
+            None if self.settings().rotation => Some(Cause::Rotation),
+            None if self.state.has_friction() => Some(Cause::Friction),
+            None => self.remembered.as_ref()?.still_rests(&self.state).then_some(Cause::Resting),
+        }
+    }
+
+    /// The stepped solver, if it is in charge.
+    pub(crate) fn stepped(&self) -> Option<&Stepped> {
+        match &self.engine {
+            Some(Engine::Stepped(stepped)) => Some(stepped),
+            _ => None,
+        }
+    }
+
+    /// The same bodies and settings, back where they started.
+    pub(crate) fn restarted(&self) -> Self {
+        Self::starting(self.state.settings, Arc::clone(&self.state.bodies))
+    }
+
+    /// This moment without the solver's working state, under `solver`.
+    pub(crate) fn snapshot(&self, solver: Solver) -> Self {
+        let mut state = self.state.clone();
+        state.settings.solver = solver;
+        Self { state, engine: None, remembered: None }
+    }
+
+    /// The memory that a copy takes, apart from the shared list of bodies.
+    pub(crate) fn bytes(&self) -> usize {
+        let engine = match &self.engine {
+            Some(Engine::Exact(exact)) => exact.bytes(),
+            _ => self.stepped().or(self.remembered.as_deref()).map_or(0, Stepped::bytes),
+        };
+        size_of::<Self>() + size_of_val(self.motions()) + size_of_val(self.warnings()) + engine
+    }
+
+    /// Makes an edit, or refuses it and changes nothing.
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), Invalid> {
+        edit.check(&self.state)?;
+        let disturbs = edit.disturbs(&self.state);
+        Ledger::by_hand(&mut self.state, |state| edit.perform(state));
+        if disturbs && let Some(Engine::Stepped(stepped)) = self.engine.take() {
+            self.remembered = Some(stepped);
+        }
+        match (edit, &mut self.remembered) {
+            (Edit::Remove(index), Some(stepped)) => stepped.remove(*index),
+            (Edit::RemoveAll, remembered) => *remembered = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Runs toward `target`, and says whether it got there before `watch` had had enough.
+    pub(crate) fn run_until(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
+        if target <= self.state.time {
+            return true;
+        }
+        let (began, starts) = (self.state.time, self.engine.is_none());
+        let mut engine = self.engine.take().unwrap_or_else(|| self.start(watch));
+        let arrived = loop {
+            match &mut engine {
+                Engine::Exact(exact) => match exact.run_until(&mut self.state, target, watch) {
+                    Ok(arrived) => break arrived,
+                    Err(cause) => engine = self.hand_over(cause),
+                },
+                Engine::Stepped(stepped) => {
+                    break take_steps(&mut self.state, target, watch, |state, span, watch| {
+                        stepped.step(state, span, watch)
+                    });
+                }
+                Engine::Textbook => {
+                    break take_steps(&mut self.state, target, watch, textbook::step);
+                }
+            }
+        };
+        // Starting changes the world, and a time must name one state only.
+        if starts && self.state.time == began {
+            self.state.time = began.next_up();
+        }
+        self.engine = Some(engine);
+        arrived
+    }
+
+    fn start(&mut self, watch: &mut dyn Watch) -> Engine {
+        let needed = self.handover();
+        let state = &mut self.state;
+        let (now, settings) = (state.time, state.settings);
+        state.warnings.retain(|warning| !warning.cause.hands_over());
+        if !settings.rotation && state.motions.iter().any(|motion| motion.spin != 0.0) {
+            state.warn(now, Cause::IdleSpin);
+        }
+        if settings.solver == Solver::Textbook {
+            if settings.rotation || state.has_friction() {
+                state.warn(now, Cause::TextbookIgnores);
+            }
+            return Engine::Textbook;
+        }
+        let coarse = |figure: Figure| {
+            tolerances::slop(figure.centre.abs().max_element(), 0.0)
+                > figure.outer_radius() * tolerances::COARSE
+        };
+        if (0..state.bodies.len()).any(|index| coarse(state.figure(index))) {
+            state.warn(now, Cause::Coarse);
+        }
+        // Bodies at rest under `stepped` overlap a little, and parting them would jolt the pile.
+        let resting =
+            self.remembered.is_some() && (needed.is_some() || settings.solver == Solver::Stepped);
+        let parted = Ledger::by_hand(state, |state| parting::part(state, resting, watch));
+        match needed.or((!parted).then_some(Cause::Crowded)) {
+            _ if settings.solver == Solver::Stepped => self.step_from_here(),
+            Some(cause) => self.hand_over(cause),
+            None => {
+                self.remembered = None;
+                Engine::Exact(Box::new(Exact::new(state)))
+            }
+        }
+    }
+
+    fn hand_over(&mut self, cause: Cause) -> Engine {
+        self.state.warn(self.state.time, cause);
+        self.step_from_here()
+    }
+
+    fn step_from_here(&mut self) -> Engine {
+        Engine::Stepped(Box::new(Stepped::new(self.remembered.take().map(|old| *old))))
+    }
+}
+
+/// One fixed step.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub length: f64,
+    pub end: f64,
+}
+
+/// Steps end at whole multiples of `dt`. After a handover, the first one makes up the difference.
+fn take_steps(
+    state: &mut State,
+    target: f64,
+    watch: &mut dyn Watch,
+    mut step: impl FnMut(&mut State, Span, &mut dyn Watch) -> u64,
+) -> bool {
+    let dt = state.settings.dt;
+    let last = (target / dt).round();
+    loop {
+        let done = (state.time / dt).round();
+        let end = (done + 1.0) * dt;
+        if done >= last || end <= state.time {
+            return true;
+        }
+        let on_the_grid = (done * dt..=(done * dt).next_up()).contains(&state.time);
+        let work = step(
+            state,
+            Span { length: if on_the_grid { dt } else { end - state.time }, end },
+            watch,
+        );
+        state.time = end;
+        if watch.has_had_enough(work) {
+            return done + 1.0 >= last;
+        }
+    }
+}
