@@ -1,1 +1,186 @@
+//! Reading, saving, fills and the catalogue.
 
+use glam::DVec2;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::geometry::{Epsilon, Relation, Shape};
+use crate::sim::{Edit, Kind};
+
+const TYPED: &str = r#"# My scene
+format = 1
+
+[World]   # the laws
+restitution = 0.50  # half
+
+# The one that moves
+[[body]]
+name = "Größe 圆"
+Shape = " Circle "
+radius = 1.5   # big
+position = [
+  0,  # across
+  0,
+]
+
+# A dust cloud
+[[fill]]
+count = 3
+area = [10, 10, 20, 20]  # off to one side
+shape = "circle"
+radius = 0.25
+
+# The target
+[[body]]
+shape = "rect"
+size = [2, 1]
+position = [4e0, 0]
+# The end
+"#;
+
+fn bits(world: &World) -> String {
+    format!("{:?} {:?}", world.settings(), world.bodies().map(|body| Body { origin: None, ..body }).collect::<Vec<_>>())
+}
+
+/// Saves, checks that the text reads back as the same world, and returns the text.
+#[track_caller]
+fn saved(scene: &Scene, world: &World) -> String {
+    let text = scene.text_for(world).unwrap();
+    assert_eq!(bits(&Scene::parse(&text).unwrap_or_else(|fault| panic!("{fault}\n{text}")).world()), bits(world), "{text}");
+    text
+}
+
+#[test]
+fn an_untouched_scene_saves_as_it_was_typed() {
+    for text in [TYPED.to_owned(), TYPED.replace('\n', "\r\n")] {
+        let scene = Scene::parse(&text).unwrap();
+        assert_eq!(saved(&scene, &scene.world()), text);
+    }
+}
+
+#[test]
+fn no_edit_loses_a_comment() {
+    let scene = Scene::parse(TYPED).unwrap();
+    let start = scene.world();
+    let edits = [
+        Edit::Set(0, Body { shape: Shape::rect(1.0, 2.0).unwrap(), ..start.body(0).at(DVec2::new(0.1, -0.0)) }),
+        Edit::Configure(start.settings().with_restitution(0.25).with_walls(DVec2::splat(-30.0), DVec2::splat(30.0))),
+        Edit::Remove(0),
+        Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)]),
+        Edit::RemoveAll,
+    ];
+    for edit in edits {
+        let mut world = start.clone();
+        world.apply(&edit).unwrap();
+        let text = saved(&scene, &world);
+        for comment in TYPED.lines().filter_map(|line| Some(&line[line.find('#')?..])) {
+            assert_eq!(text.matches(comment).count(), 1, "{comment} after {edit:?} in\n{text}");
+        }
+        assert!(matches!(edit, Edit::RemoveAll) || text.contains("position = [4e0, 0]"));
+    }
+}
+
+#[test]
+fn a_saved_scene_reloads_bit_for_bit() {
+    let inline = "format = 1\nworld.dt = 0.5\nbody = [{ shape = \"circle\", radius = 1, position = [0, 0] }] # one";
+    let mut rng = Rng::seed_from_u64(5);
+    for round in 0..300 {
+        let scene = [Scene::default(), Scene::parse(TYPED).unwrap(), Scene::parse(inline).unwrap(), Scene::parse("format = 1").unwrap()][round % 4].clone();
+        let mut number = || [0.0, -0.0, 3.0, 5e-324, 1e22, rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-20..20))][rng.random_range(0..6)];
+        let mut vector = || DVec2::new(number(), number());
+        let size = vector().abs() + 1e-30;
+        let shape = if round % 3 == 0 { Shape::circle(size.x) } else { Shape::rect(size.x, size.y) }.unwrap();
+        let body = Body::new(shape, vector()).with_velocity(vector()).with_angle(vector().x).with_spin(vector().x);
+        let named = body.clone().with_name("a \"b\" \\ # [c]\n\r\n\u{7}'''=1+1").with_mass(size.y).with_friction(0.1);
+        let mut world = scene.world();
+        world.apply(&Edit::Add(vec![named, body.clone().with_kind(Kind::Sensor)])).unwrap();
+        world.apply(&Edit::Set(0, Body { origin: world.body(0).origin, ..body })).unwrap();
+        let settings = world.settings().with_gravity(vector()).with_epsilon(Epsilon::new(vector().x.abs()).unwrap());
+        world.apply(&Edit::Configure(settings)).unwrap();
+        saved(&scene, &world);
+    }
+}
+
+#[test]
+fn a_refusal_names_the_line_the_field_and_the_cure() {
+    for (from, to, words) in [
+        ("radius = 1.5", "radius = -1.5", "line 11: radius must be a number above zero"),
+        ("radius = 1.5", "radius = 1,5", "line 11: `radius = 1,5   # big` is not valid TOML"),
+        ("radius = 1.5", "radius = \"1.5\"", "line 11: radius must be a number, not \"1.5\""),
+        ("radius = 1.5", "raduis = 1.5", "line 11: a body has no key `raduis`; did you mean `radius`?"),
+        ("radius = 1.5", "", "line 8: radius is missing"),
+        ("radius = 1.5", "radius = 1\nRADIUS = 2", "line 12: radius is given twice"),
+        ("[4e0, 0]", "[nan, 0]", "line 28: position must be a finite number"),
+        ("[4e0, 0]", "[4, 0, 0]", "line 28: position must be two numbers"),
+        ("\"rect\"", "\"rectangle\"", "did you mean \"rect\"?"),
+        ("0.50", "1.5", "line 5: restitution must be a finite number, within the limits 0 to 1"),
+        ("format = 1", "format = 99\nfuture = true", "line 2: format 99 is newer"),
+        ("format = 1", "", "format is missing"),
+        ("[World]", "[wrold]", "did you mean `world`?"),
+        ("[[fill]]", "[fill]", "must be headed [[fill]]"),
+        ("count = 3", "count = 5000", "line 19: count asks for 5,000 bodies"),
+        ("count = 3", "count = 1e12", "line 19: count takes the scene past the limit of 2,000,000 bodies"),
+        ("# The end", "[world]", "world is given twice"),
+        ("[4e0, 0]", &"[".repeat(100_000), "limit"),
+    ] {
+        let message = Scene::parse(&TYPED.replace(from, to)).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+fn filled(count: usize, shape: &str) -> World {
+    let text = format!("format = 1\n[[body]]\nshape = 'circle'\nradius = 1\nposition = [5, 5]\n[[fill]]\ncount = {count}\narea = [0, 0, 20, 10]\n{shape}\nspeed = 5\nseed = 7");
+    Scene::parse(&text).unwrap().world()
+}
+
+#[test]
+fn fills_are_clear_of_everything_at_any_density() {
+    for (count, shape) in [(100, "shape = 'circle'\nradius = 0.5"), (190, "shape = 'circle'\nradius = 0.5"), (300, "shape = 'rect'\nsize = [1, 0.5]")] {
+        let world = filled(count, shape);
+        assert_eq!(world.count(), count + 1);
+        assert!(world.relations().iter().all(|&relation| relation <= Relation::Touching));
+        assert!(world.figures().all(|figure| Aabb::from_array([-1e-9, -1e-9, 20.0 + 1e-9, 10.0 + 1e-9]).holds(&figure.bounds(0.0))));
+    }
+}
+
+/// A seed gives the same bodies in every release. These numbers must never change.
+#[test]
+fn a_seed_gives_the_same_bodies_for_ever() {
+    let last = |count| format!("{:?}", filled(count, "shape = 'circle'\nradius = 0.5").motions()[count]);
+    assert_eq!(last(100), "PIN1");
+    assert_eq!(last(190), "PIN2");
+}
+
+#[test]
+fn every_built_in_scene_loads_runs_and_describes_itself() {
+    for built_in in catalogue::all() {
+        let mut world = Scene::parse(built_in.text).unwrap_or_else(|fault| panic!("{}: {fault}", built_in.name)).world();
+        world.advance_to(0.1).unwrap();
+        assert_eq!(world.warnings(), [], "{}", built_in.name);
+        assert!(built_in.summary().ends_with('.'), "{}", built_in.name);
+    }
+}
+
+#[test]
+fn the_welcome_scene_shows_all_four_relations() {
+    let relations = catalogue::open(Path::new("welcome")).unwrap().0.world().relations();
+    assert!(Relation::ALL.iter().all(|relation| relations.contains(relation)));
+}
+
+#[test]
+fn a_mangled_scene_is_read_or_refused_and_never_panics() {
+    let mut rng = Rng::seed_from_u64(6);
+    let mut read = 0;
+    for _ in 0..6000 {
+        if let Ok(scene) = Scene::parse(&crate::text::mangled(TYPED, &mut rng)) {
+            let mut world = scene.world();
+            world.advance_to(0.05).unwrap();
+            world.apply(&Edit::Configure(world.settings().with_dt(0.5))).unwrap();
+            world.apply(&Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)])).unwrap();
+            saved(&scene, &world);
+            read += 1;
+        }
+    }
+    assert!(read > 300);
+}

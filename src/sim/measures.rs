@@ -88,6 +88,8 @@ pub(super) struct Ledger {
     pub walls: DVec2,
     pub restitution: f64,
     pub friction: f64,
+    /// What bodies lost by pressing on each other without bouncing.
+    pub contact: f64,
 }
 
 impl Ledger {
@@ -97,7 +99,7 @@ impl Ledger {
     }
 
     /// Each source with its share, ending with whatever the others do not explain.
-    pub fn accounts(state: &State, now: &Totals) -> [(&'static str, Account); 7] {
+    pub fn accounts(state: &State, now: &Totals) -> [(&'static str, Account); 8] {
         let ledger = &state.ledger;
         let energy = |energy| Account { energy, ..Account::default() };
         let mut accounts = [
@@ -106,10 +108,11 @@ impl Ledger {
             ("Gravity", Self::gravity(state, now)),
             ("Restitution", energy(ledger.restitution)),
             ("Friction", energy(ledger.friction)),
-            ("Your hand", ledger.hand),
+            ("Lasting contact", energy(ledger.contact)),
+("Your hand", ledger.hand),
             ("Solver error", Account::default()),
         ];
-        accounts[6].1 = accounts.iter().fold(
+        accounts[7].1 = accounts.iter().fold(
             Account { energy: now.kinetic, momentum: now.momentum },
             |rest, (_, known)| Account {
                 energy: rest.energy - known.energy,

@@ -1,1 +1,155 @@
+//! Edits, the books and the timeline.
 
+use glam::DVec2;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::timeline::DEFAULT_BOUND;
+use super::*;
+use crate::geometry::{Relation, Shape};
+
+fn ball(x: f64, y: f64) -> Body {
+    Body::new(Shape::circle(0.5).unwrap(), DVec2::new(x, y))
+}
+
+fn gas(settings: Settings, count: u32) -> World {
+    let side = f64::from(count).sqrt().ceil();
+    let body = |k: u32| {
+        let k = f64::from(k);
+        ball(1.0 + 2.0 * (k % side), 1.0 + 2.0 * (k / side).floor()).with_velocity(DVec2::from_angle(k * k) * 5.0)
+    };
+    World::new(settings.with_walls(DVec2::ZERO, DVec2::splat(2.0 * side)), (0..count).map(body)).unwrap()
+}
+
+fn every_kind_of_world() -> [Settings; 5] {
+    let (plain, down) = (Settings::default(), DVec2::new(0.0, -10.0));
+    [
+        plain,
+        plain.with_restitution(0.8),
+        plain.with_restitution(0.4).with_gravity(down),
+        plain.with_restitution(0.5).with_gravity(down).with_friction(0.4).with_rotation(true),
+        plain.with_restitution(0.9).with_solver(Solver::Textbook),
+    ]
+}
+
+fn unwatched() -> impl Watch {
+    |_: &Impact| {}
+}
+
+fn random_edits(rng: &mut Rng, world: &World) -> Vec<Edit> {
+    let (index, to) = (rng.random_range(0..world.count()), DVec2::new(rng.random_range(1.0..9.0), rng.random_range(1.0..9.0)));
+    match (world.held(), rng.random_range(0..12)) {
+        (Some(_), 0..4) => vec![Edit::Release(Some(to))],
+        (Some(_), _) => vec![Edit::Carry { to, velocity: DVec2::X }],
+        (_, 0) => vec![Edit::Add(vec![ball(to.x, to.y)]), Edit::Remove(index)],
+        (_, 1) => vec![Edit::Set(index, world.body(index).with_velocity(to).with_mass(3.0))],
+        (_, 2) => vec![Edit::Lift(Hold { index, solid: rng.random() })],
+        (_, 3) => vec![Edit::Configure(world.settings().with_dt(rng.random_range(0.01..0.03)))],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
+    for (seed, settings) in (0..).zip(every_kind_of_world()) {
+        let mut rng = Rng::seed_from_u64(seed);
+        let mut timeline = Timeline::new(gas(settings, 64), DEFAULT_BOUND);
+        let mut seen = Vec::new();
+        for frame in 1..=150 {
+            timeline.play_to(f64::from(frame) * 0.05, &mut unwatched());
+            random_edits(&mut rng, timeline.world()).into_iter().for_each(|edit| timeline.edit(edit).unwrap());
+            seen.push((timeline.world().time(), timeline.world().motions().to_vec(), timeline.world().collisions()));
+        }
+        for _ in 0..40 {
+            let (time, motions, collisions) = &seen[rng.random_range(0..seen.len())];
+            assert!(timeline.go_to(*time, &mut unwatched()));
+            let world = timeline.world();
+            assert!(world.motions() == motions && world.collisions() == *collisions, "seed {seed} at {time}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_in_the_past_starts_a_new_future() {
+    let mut timeline = Timeline::new(gas(Settings::default(), 16), DEFAULT_BOUND);
+    timeline.play_to(2.0, &mut unwatched());
+    timeline.edit(Edit::Remove(0)).unwrap();
+    timeline.play_to(3.0, &mut unwatched());
+    timeline.go_to(1.0, &mut unwatched());
+    timeline.edit(Edit::Add(vec![ball(4.0, 4.0)])).unwrap();
+    assert_eq!(timeline.end(), 1.0);
+    timeline.play_to(3.0, &mut unwatched());
+    assert_eq!(timeline.world().count(), 17);
+}
+
+#[test]
+fn a_long_run_stays_within_its_bound_and_can_still_go_back() {
+    let bound = 400 << 10;
+    let mut timeline = Timeline::new(gas(Settings::default(), 100), bound);
+    let mut early = Vec::new();
+    for second in 1..=600 {
+        timeline.play_to(f64::from(second) * 3.0, &mut unwatched());
+        assert!(timeline.bytes() <= bound + (200 << 10), "{} bytes", timeline.bytes());
+        if second == 100 {
+            early = timeline.world().motions().to_vec();
+        }
+    }
+    timeline.go_to(300.0, &mut unwatched());
+    assert_eq!(timeline.world().motions(), early);
+}
+
+#[test]
+fn the_books_balance() {
+    for (seed, settings) in (0..).zip(&every_kind_of_world()[..4]) {
+        let mut rng = Rng::seed_from_u64(seed);
+        let mut world = gas(*settings, 36);
+        for frame in 1..=40 {
+            world.advance_to(f64::from(frame) * 0.05).unwrap();
+            random_edits(&mut rng, &world).iter().for_each(|edit| world.apply(edit).unwrap());
+        }
+        let accounts = world.accounts(&world.totals());
+        let (start, rest) = (accounts[0].1, accounts[7].1);
+        // `stepped` lifts bodies out of overlaps, which is work that no source did.
+        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 0.05 };
+        assert!(rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9, "seed {seed}: {accounts:?}");
+    }
+}
+
+#[test]
+fn a_push_moves_others_and_stops_at_the_wall() {
+    let settings = Settings::default().with_walls(DVec2::ZERO, DVec2::new(10.0, 1.0));
+    let mut world = World::new(settings, [1.0, 3.0, 5.0].map(|x| ball(x, 0.5))).unwrap();
+    world.apply(&Edit::Lift(Hold { index: 0, solid: true })).unwrap();
+    for _ in 0..3 {
+        world.apply(&Edit::Carry { to: DVec2::new(50.0, 0.5), velocity: DVec2::ZERO }).unwrap();
+    }
+    let xs: Vec<f64> = world.bodies().map(|body| body.position().x).collect();
+    assert!(xs.iter().zip([7.5, 8.5, 9.5]).all(|(got, want)| (got - want).abs() < 0.05), "{xs:?}");
+}
+
+#[test]
+fn exact_takes_the_world_back_when_an_edit_allows_it() {
+    let falling = Settings::default().with_gravity(DVec2::NEG_Y).with_walls(DVec2::ZERO, DVec2::splat(9.0));
+    let mut world = World::new(falling, [ball(1.0, 0.5), ball(5.0, 5.0)]).unwrap();
+    world.advance_to(1.0).unwrap();
+    world.apply(&Edit::Add(vec![ball(7.0, 5.0)])).unwrap();
+    assert_eq!(world.handover(), Some(Cause::Resting));
+    assert_eq!(world.restarted().solver(), Solver::Exact);
+    world.apply(&Edit::Remove(0)).unwrap();
+    world.advance_to(2.0).unwrap();
+    assert_eq!((world.solver(), world.warnings()), (Solver::Exact, &[][..]));
+}
+
+#[test]
+fn a_survey_is_the_same_on_any_number_of_threads() {
+    let mut world = gas(Settings::default().with_collide(false), 2500);
+    world.advance_to(3.0).unwrap();
+    let figures: Vec<_> = world.figures().collect();
+    let on = |threads| {
+        let mut survey = Survey::default();
+        survey.take_on(threads, &figures, world.settings());
+        survey.relations
+    };
+    assert!(on(1).contains(&Relation::Overlapping));
+    assert_eq!(on(1), on(3));
+}

@@ -176,7 +176,7 @@ impl World {
     }
 
     /// Where the kinetic energy and the momentum in `totals` came from.
-    pub(crate) fn accounts(&self, totals: &Totals) -> [(&'static str, Account); 7] {
+    pub(crate) fn accounts(&self, totals: &Totals) -> [(&'static str, Account); 8] {
         Ledger::accounts(&self.state, totals)
     }
 

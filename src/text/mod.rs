@@ -40,3 +40,22 @@ pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
     if runs { format!("'{text}").into() } else { text.into() }
 }
+
+/// Text with a few random cuts, repeats and intrusions, for fuzzing a reader.
+#[cfg(test)]
+pub(crate) fn mangled(text: &str, rng: &mut impl rand::Rng) -> String {
+    use rand::RngExt;
+    let intruders = ["[", "]", "[[", "{", "}", "\"", "'''", "=", "#", "\n", "\r", ",", ".", "-", "0", "e308", "e-320", "nan", "inf", "圆", "\u{0}", " "];
+    let mut text = text.to_owned();
+    for _ in 0..rng.random_range(1..4) {
+        let from = text.floor_char_boundary(rng.random_range(0..=text.len()));
+        let to = text.floor_char_boundary(from + [0, 1, 3, 40][rng.random_range(0..4)]);
+        let with = match rng.random_range(0..3) {
+            0 => String::new(),
+            1 => text[from..to].repeat(2),
+            _ => intruders[rng.random_range(0..intruders.len())].into(),
+        };
+        text.replace_range(from..to, &with);
+    }
+    text
+}

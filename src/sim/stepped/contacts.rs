@@ -127,4 +127,30 @@ pub(super) fn find(
         }
     }
     pairs.list = list;
+    hide_seams(contacts, bodies);
+}
+
+/// A circle that lies on one fixed surface cannot reach what is behind it, such as the corner of
+/// the next tile. That contact's normal is askew, so any load left on it would push the circle
+/// along. It hands its load to the surface, and is opened for good.
+fn hide_seams(contacts: &mut [Contact], bodies: &Bodies) {
+    let grounded = |(k, contact): (usize, &Contact)| {
+        let [a, b] = contact.line.movers.map(|index| index as usize);
+        let (circle, sign) = if bodies.movers[a].moves() { (a, 1.0) } else { (b, -1.0) };
+        let figure = &bodies.figures[circle];
+        let toward = contact.line.normal * sign;
+        (figure.is_round() && !bodies.movers[a + b - circle].moves()).then_some((circle, k, toward, figure.radius + contact.gap))
+    };
+    let mut grounds: Vec<_> = contacts.iter().enumerate().filter_map(grounded).collect();
+    grounds.sort_by(|a, b| a.0.cmp(&b.0).then(a.3.total_cmp(&b.3)));
+    for around in grounds.chunk_by(|a, b| a.0 == b.0) {
+        let (_, nearest, normal, distance) = around[0];
+        for &(_, k, toward, further) in &around[1..] {
+            if normal.dot(toward) * further >= distance - contacts[k].allowance {
+                contacts[nearest].impulse += std::mem::take(&mut contacts[k].impulse);
+                contacts[nearest].sliding_impulse += std::mem::take(&mut contacts[k].sliding_impulse);
+                contacts[k].gap = f64::INFINITY;
+            }
+        }
+    }
 }

@@ -174,7 +174,10 @@ impl Stepped {
             solve::drift(bodies, h, state.settings.gravity);
             solve::correct(&self.contacts, bodies);
         }
-        state.ledger.friction += substeps * solve::friction_work(&self.contacts, bodies);
+        // Friction's share of the contacts' work is judged by the last sub-step.
+        let friction = substeps * solve::friction_work(&self.contacts, bodies);
+        state.ledger.friction += friction;
+        state.ledger.contact -= friction;
     }
 
     /// Follows the removal of a body from the world.

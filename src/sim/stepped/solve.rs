@@ -75,16 +75,20 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
         }
     });
 
-    let mut outside = DVec2::ZERO;
+    let (mut outside, mut work) = (DVec2::ZERO, 0.0);
     for (mover, support) in movers.iter().zip(support).filter(|(mover, _)| mover.moves()) {
-        *support = Shift {
-            linear: mover.velocity - support.linear,
-            angular: mover.spin - support.angular,
-        };
-        outside += support.linear / mover.inverse_mass;
+        let free = *support;
+        *support = Shift { linear: mover.velocity - free.linear, angular: mover.spin - free.angular };
+        let impulse = support.linear / mover.inverse_mass;
+        outside += impulse;
+        work += impulse.dot(free.linear - fall + mover.velocity) / 2.0;
+        if mover.inverse_inertia > 0.0 {
+            work += support.angular * (free.angular + mover.spin) / (2.0 * mover.inverse_inertia);
+        }
     }
     // Impulses between moving bodies cancel in the sum.
     state.ledger.walls += outside;
+    state.ledger.contact += work;
 }
 
 /// Moves every body. One that nothing supports follows its parabola exactly.

@@ -1,0 +1,79 @@
+//! The solvers, through the library's public interface.
+
+mod elastic;
+mod impacts;
+mod properties;
+mod stepped;
+
+use tangency::DVec2;
+use tangency::geometry::{Relation, Shape};
+use tangency::sim::{Body, Kind, Settings, Solver, World};
+
+const DOWN: DVec2 = DVec2::new(0.0, -10.0);
+
+fn v(x: f64, y: f64) -> DVec2 {
+    DVec2::new(x, y)
+}
+
+fn circle(x: f64, y: f64, radius: f64) -> Body {
+    Body::new(Shape::circle(radius).unwrap(), v(x, y)).with_mass(1.0)
+}
+
+fn rect(x: f64, y: f64, width: f64, height: f64) -> Body {
+    Body::new(Shape::rect(width, height).unwrap(), v(x, y)).with_mass(1.0)
+}
+
+fn fixed(body: Body) -> Body {
+    body.with_kind(Kind::Fixed)
+}
+
+fn elastic() -> Settings {
+    Settings::default()
+}
+
+fn run(settings: Settings, bodies: impl IntoIterator<Item = Body>, time: f64) -> World {
+    let mut world = World::new(settings, bodies).unwrap();
+    world.advance_to(time).unwrap();
+    world
+}
+
+fn velocities(world: &World) -> Vec<DVec2> {
+    world.bodies().map(|body| body.velocity()).collect()
+}
+
+fn positions(world: &World) -> Vec<DVec2> {
+    world.bodies().map(|body| body.position()).collect()
+}
+
+fn warns_of(world: &World, words: &str) -> bool {
+    world.warnings().iter().any(|warning| warning.to_string().contains(words))
+}
+
+/// The same body in a world that is turned by `degrees` about the origin, and then moved.
+fn carried(body: &Body, degrees: f64, shift: DVec2) -> Body {
+    let turn = DVec2::from_angle(degrees.to_radians());
+    Body::new(body.shape(), turn.rotate(body.position()) + shift)
+        .with_velocity(turn.rotate(body.velocity()))
+        .with_angle(body.angle() + degrees)
+        .with_mass(body.mass())
+        .with_kind(body.kind())
+}
+
+#[track_caller]
+fn assert_near(got: &[DVec2], want: &[DVec2], within: f64) {
+    assert_eq!(got.len(), want.len());
+    for (k, (got, want)) in got.iter().zip(want).enumerate() {
+        assert!(got.distance(*want) <= within, "body {k}: got {got}, want {want} within {within:e}");
+    }
+}
+
+#[track_caller]
+fn assert_no_overlap(world: &World) {
+    let worst = world.relations().into_iter().max().unwrap();
+    assert!(worst <= Relation::Touching, "a body is {worst}");
+}
+
+#[track_caller]
+fn assert_exact(world: &World) {
+    assert_eq!(world.solver(), Solver::Exact, "{:?}", world.warnings());
+}
