@@ -53,7 +53,7 @@ pub(crate) fn advise(extent: f64, radius: f64, precision: Precision) -> Result<A
         + least.sqrt().min(distance);
     let epsilon = two_digits_above((storage + arithmetic) * MARGIN + least);
     let [x, step, stored, computed, total] =
-        [(extent, 6), (spacing, 2), (storage, 2), (arithmetic, 2), (epsilon, 2)]
+        [(extent, 6), (spacing, 2), (storage, 3), (arithmetic, 2), (epsilon, 2)]
             .map(|(v, n)| brief(v, n));
     let reasons = [
         format!(

@@ -8,9 +8,8 @@
 //! stored numbers, in floats      wrong: arithmetic
 //! ```
 
-use super::trace::{Hazard, trace};
+use super::trace::{Hazard, TraceLine, trace};
 use super::{Case, Change, Formula, Precision, Question, Reading, Recipe};
-use crate::geometry::Relation;
 use crate::text::{brief, excerpt};
 
 /// A gap above this share of the pair's size is plain to see.
@@ -44,15 +43,17 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
     });
 
     let (typed, kept) = (case.truth(Reading::Typed), case.truth(stored));
-    let within =
-        if case.is_tolerant() && typed.exactly != typed.within_epsilon { " within ε" } else { "" };
-    let relation = case.judged_relation(Reading::Typed);
-    let inside =
-        if relation == Relation::Touching && typed.is_inner() { " from the inside" } else { "" };
-    let opening =
-        format!("As typed the pair is {relation}{inside}{within}, and the formula says {verdict}.");
+    let near = case.judged_relation(Reading::Typed) != typed.exactly.relation;
+    let opening = match (blame, near) {
+        (None, false) => format!("The formula says {verdict}."),
+        (None, true) => format!("As typed they are within ε, and the formula says {verdict}."),
+        (Some(_), false) => format!("The formula should say {wanted}."),
+        (Some(_), true) => {
+            format!("As typed they are within ε, so the formula should say {wanted}.")
+        }
+    };
     let moved = brief((kept.clearance() - typed.clearance()).abs(), 2);
-    let kind = if wanted { "Missed" } else { "False hit" };
+    let kind = if wanted { "A miss" } else { "A false hit" };
     let (headline, reason) = match blame {
         None if fails(stored) => (
             "Right, but by luck".into(),
@@ -61,7 +62,7 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
         None => ("The formula is right here".into(), String::new()),
         Some(Blame::Formula) => (
             format!("{kind}: the formula itself is at fault"),
-            "It would say so with no rounding at all, so no precision will mend it.".into(),
+            "It is wrong with no rounding at all, so no precision will mend it.".into(),
         ),
         Some(Blame::Storage) if kept.clearance() == typed.clearance() => (
             format!("{kind}: the inputs are at fault"),
@@ -72,7 +73,7 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
         Some(Blame::Storage) => (
             format!("{kind}: the inputs are at fault"),
             format!(
-                "Storing them in {precision} moves the gap by {moved}, so exact arithmetic would fail too."
+                "Storing the numbers in {precision} moves the gap by {moved}, so even exact arithmetic would fail."
             ),
         ),
         Some(Blame::Arithmetic) => {
@@ -82,26 +83,25 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
     Diagnosis { verdict, blame, headline, detail: format!("{opening} {reason}").trim_end().into() }
 }
 
+/// Names the step whose rounding did the most harm.
 fn worst_step(case: &Case, formula: &Formula) -> String {
-    let steps = trace(case, formula).into_iter().skip(formula.inputs().count());
-    let share = |value: f64, rounding: f64| {
-        if value.is_finite() { (rounding / value).abs().max(0.0) } else { f64::INFINITY }
+    let harm = |line: &TraceLine| match line.hazard {
+        Some(Hazard::NotFinite) => 3.0,
+        Some(Hazard::EpsilonVanished | Hazard::EpsilonOneStep) => 2.0,
+        _ if line.rounding == 0.0 => 0.0,
+        _ => (line.rounding / line.value).abs().min(1.0),
     };
-    let worst = steps
-        .rev()
-        .max_by(|a, b| share(a.value, a.rounding).total_cmp(&share(b.value, b.rounding)));
-    let fine = "The stored numbers would give the right answer";
-    match worst {
-        Some(line) if line.hazard == Some(Hazard::NotFinite) => {
-            format!("{fine}, but {} is not finite.", excerpt(&line.text))
+    let steps = trace(case, formula).into_iter().skip(formula.inputs().count());
+    let cause = steps.rev().max_by(|a, b| harm(a).total_cmp(&harm(b))).map(|line| {
+        let text = excerpt(&line.text);
+        match line.hazard {
+            Some(Hazard::NotFinite) => format!(", but {text} is not finite"),
+            Some(Hazard::EpsilonVanished) => format!(", but ε vanishes in {text}"),
+            Some(Hazard::EpsilonOneStep) => format!(", but {text} is only one float further"),
+            _ => format!(", but {text} is rounded by {}", brief(line.rounding.abs(), 2)),
         }
-        Some(line) => format!(
-            "{fine}, but {} is rounded by {}.",
-            excerpt(&line.text),
-            brief(line.rounding.abs(), 2)
-        ),
-        None => format!("{fine}."),
-    }
+    });
+    format!("The stored numbers are good enough{}.", cause.unwrap_or_default())
 }
 
 impl Case {

@@ -67,7 +67,7 @@ pub(crate) static RECIPES: [Recipe; 12] = [
     Recipe {
         name: "distance",
         asks: Question::Touching,
-        about: "The distance is within ε of the sum of the radii. ε is commonly 1e-4.",
+        about: "The distance is within ε, commonly 1e-4, of the sum of the radii.",
         kinds: [Circle, Circle],
         test: "abs(sqrt(d2) - r) < eps",
     },

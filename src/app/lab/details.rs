@@ -9,12 +9,14 @@ use crate::text::brief;
 
 /// A longer trace shows its end, where the verdict is made.
 const MOST_LINES: usize = 300;
+/// Of the trace's monospaced type, in points.
+const CHARACTER_WIDTH: f32 = 7.0;
 
 /// A row whose first cell takes the room that the others, of the given widths, leave.
 fn row(ui: &mut Ui, first: impl FnOnce(&mut Ui), cells: &[(f32, RichText)]) {
     ui.horizontal(|ui| {
         let taken: f32 = cells.iter().map(|(width, _)| width + ui.spacing().item_spacing.x).sum();
-        let width = (ui.available_width() - taken).max(40.0);
+        let width = (ui.available_width() - taken).max(0.0);
         ui.allocate_ui_with_layout(vec2(width, 18.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(width);
             first(ui);
@@ -70,12 +72,7 @@ pub(super) fn trace(ui: &mut Ui, View { case, findings, theme }: View) {
     };
     let skipped = findings.trace.len().saturating_sub(MOST_LINES);
     let lines = &findings.trace[skipped..];
-    let value_width =
-        7.0 * lines.iter().map(|line| shown(line).len()).max().unwrap_or(0).max(6) as f32 + 2.0;
-    // Where the numbers leave no room for a step's text, it has a line of its own.
-    let stacked = ui.available_width() - value_width < 250.0;
-    let titles =
-        [(value_width, heading("value")), (60.0, heading("rounding")), (60.0, heading("error"))];
+    let titles = [(60.0, heading("value")), (60.0, heading("rounding")), (60.0, heading("error"))];
     band(theme, false).show(ui, |ui| row(ui, |ui| drop(ui.label(heading("step"))), &titles));
     if skipped > 0 {
         ui.weak(format!("The first {skipped} steps are left out."));
@@ -87,6 +84,7 @@ pub(super) fn trace(ui: &mut Ui, View { case, findings, theme }: View) {
             Some(0.0) => code("0".into()).weak(),
             Some(value) => code(brief(value, 2)),
         };
+        let value_width = CHARACTER_WIDTH * (shown(line).len() + 1) as f32;
         let turned = line.boolean && line.error.is_some_and(|error| error != 0.0);
         let value = code(shown(line)).color(if turned { theme.error } else { theme.text });
         let cells =
@@ -98,7 +96,8 @@ pub(super) fn trace(ui: &mut Ui, View { case, findings, theme }: View) {
         band(theme, index % 2 == 0).show(ui, |ui| {
             let text = Label::new(code(line.text.clone()).color(theme.accent));
             let room = ui.available_width() - value_width - 132.0;
-            if (stacked && line.text.len() > 6) || 7.0 * line.text.chars().count() as f32 > room {
+            // Where the numbers leave no room for a step's text, it has a line of its own.
+            if CHARACTER_WIDTH * line.text.chars().count() as f32 > room {
                 ui.add(text.wrap());
                 row(ui, |_| {}, &cells);
             } else {

@@ -94,9 +94,9 @@ impl Plots {
             "Of {TRIALS} random unturned pairs of this size at this distance, made in more bits than an f64 has and then stored. A clear gap is 1% of the size."
         );
         for (text, colour) in [
-            (format!("○  Here it misses {} of {wanted}", percent(misses)), theme.warning),
+            (format!("—  Here it misses {} of {wanted}", percent(misses)), theme.warning),
             (
-                format!("×  and accepts {} of clearly {unwanted} ones.", percent(false_hits)),
+                format!("- -  and accepts {} of clearly {unwanted} ones.", percent(false_hits)),
                 theme.error,
             ),
         ] {

@@ -136,6 +136,6 @@ fn a_case_is_saved_and_reopened_and_a_bad_file_changes_nothing() {
 fn the_picture_of_the_map_shows_false_hits() {
     let (case, theme) = (crate::lab::EXAMPLES[3].case(), &Theme::DARK);
     let picture = Microscope::default().picture(&case, theme).unwrap();
-    let false_hit = theme.canvas.blend(theme.error.gamma_multiply(0.85));
+    let false_hit = theme.canvas.blend(theme.error.gamma_multiply(0.7));
     assert!(picture.pixels().iter().filter(|&&pixel| pixel == false_hit).count() > 1000);
 }

@@ -316,6 +316,12 @@ impl Drawing {
         let cell = plate.as_ref().and_then(|plate| plate.cell_at(own)).map(|(cell, ..)| cell);
         let colour = shape_colour(theme, 1);
         if let Some(cell) = cell.filter(|cell| cell.size().min_elem() > 7.0) {
+            shapes.push(Shape::rect_stroke(
+                cell.expand(1.0),
+                3.0,
+                (4.0, theme.canvas),
+                StrokeKind::Middle,
+            ));
             shapes.push(Shape::rect_stroke(cell, 2.0, (2.0, colour), StrokeKind::Outside));
         }
         shapes.push(Shape::circle_filled(own, 3.2, colour));

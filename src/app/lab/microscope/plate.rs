@@ -10,7 +10,7 @@ use crate::lab::{Case, Contours, Formula, Lens, Outcome, VerdictMap};
 /// In points: the least size of a cell, of one with a grid around it, and of one with a mark.
 const LEAST_CELL: f64 = 2.5;
 const RULED_CELL: f32 = 7.0;
-const MARKED_CELL: f32 = 11.0;
+const MARKED_CELL: f32 = 8.0;
 /// How far apart the true gap is sampled, in points.
 const CONTOUR_STEP: f64 = 9.0;
 
@@ -28,14 +28,14 @@ pub(super) fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
     match outcome {
         Outcome::Rejected => Color32::TRANSPARENT,
         Outcome::Accepted => theme.good.gamma_multiply(0.42),
-        Outcome::Miss => theme.warning.gamma_multiply(0.85),
-        Outcome::FalseHit => theme.error.gamma_multiply(0.85),
+        Outcome::Miss => theme.warning.gamma_multiply(0.62),
+        Outcome::FalseHit => theme.error.gamma_multiply(0.7),
     }
 }
 
 /// The strokes that tell a wrong verdict without colour: a ring for a miss, a cross for a false hit.
 pub(super) fn mark(outcome: Outcome, cell: Rect) -> Vec<[Pos2; 2]> {
-    let (centre, radius) = (cell.center(), (0.24 * cell.size().min_elem()).min(8.0));
+    let (centre, radius) = (cell.center(), (0.26 * cell.size().min_elem()).min(8.0));
     let at =
         |eighth: f32| centre + egui::Vec2::angled(eighth * std::f32::consts::FRAC_PI_4) * radius;
     match outcome {
