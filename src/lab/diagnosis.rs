@@ -45,7 +45,7 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
     let (typed, kept) = (case.truth(Reading::Typed), case.truth(stored));
     let near = case.judged_relation(Reading::Typed) != typed.exactly.relation;
     let opening = match (blame, near) {
-        (None, false) => format!("The formula says {verdict}."),
+        (None, false) => format!("Asked “{}?”, the formula says {verdict}.", case.asks().name()),
         (None, true) => format!("As typed they are within ε, and the formula says {verdict}."),
         (Some(_), false) => format!("The formula should say {wanted}."),
         (Some(_), true) => {
@@ -73,7 +73,7 @@ pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
         Some(Blame::Storage) => (
             format!("{kind}: the inputs are at fault"),
             format!(
-                "Storing the numbers in {precision} moves the gap by {moved}, so even exact arithmetic would fail."
+                "Storing the numbers in {precision} moves the gap by {moved}, before any arithmetic."
             ),
         ),
         Some(Blame::Arithmetic) => {

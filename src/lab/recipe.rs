@@ -55,8 +55,8 @@ pub(crate) struct Recipe {
 /// The bindings that come before a test: for each pairing, with centres and then with corners.
 const CIRCLES: &str = "dx = x1 - x2; dy = y1 - y2;\nd2 = dx*dx + dy*dy; r = r1 + r2;";
 const CIRCLE_AND_BOX: [&str; 2] = [
-    "dx = x1 - clamp(x1, x2 - w2/2, x2 + w2/2);\ndy = y1 - clamp(y1, y2 - h2/2, y2 + h2/2);",
-    "dx = x1 - clamp(x1, x2, x2 + w2);\ndy = y1 - clamp(y1, y2, y2 + h2);",
+    "cx = clamp(x1, x2 - w2/2, x2 + w2/2);\ncy = clamp(y1, y2 - h2/2, y2 + h2/2);\ndx = x1 - cx; dy = y1 - cy;",
+    "cx = clamp(x1, x2, x2 + w2);\ncy = clamp(y1, y2, y2 + h2);\ndx = x1 - cx; dy = y1 - cy;",
 ];
 const BOXES: [&str; 2] = [
     "gx = abs(x1 - x2) - (w1 + w2)/2;\ngy = abs(y1 - y2) - (h1 + h2)/2;",
@@ -97,7 +97,7 @@ pub(crate) static RECIPES: [Recipe; 12] = [
         asks: Question::Touching,
         about: "ε is absolute up to a magnitude of 1, and relative to the largest number above it.",
         kinds: [Circle, Circle],
-        test: "far = max(max(abs(x1), abs(y1)), r);\nabs(sqrt(d2) - r) <= eps * max(1, far)",
+        test: "m = max(max(abs(x1), abs(y1)), r);\nabs(sqrt(d2) - r) <= eps * max(1, m)",
     },
     Recipe {
         name: "inner-distance",

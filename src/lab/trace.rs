@@ -38,7 +38,11 @@ pub(crate) fn trace(case: &Case, formula: &Formula) -> Vec<TraceLine> {
     formula.run(&case.inputs(), precision, &mut values);
     let ideal = formula.unrounded(&case.exact_inputs(Reading::Typed));
     let exact = |step: usize| values[step].is_finite().then(|| Exact::of(values[step]));
-    let error = |step: usize| Some(exact(step)?.sub(ideal[step].as_ref()?).to_f64());
+    let noisy = formula.steps.iter().any(|step| step.op.is_inexact());
+    let error = |step: usize| {
+        let operands = [&exact(step)?, ideal[step].as_ref()?, &Exact::zero()];
+        Some(Op::Subtract.exactly(operands, noisy)?.to_f64())
+    };
 
     let (mut inputs, mut steps, mut from_epsilon) = (Vec::new(), Vec::new(), Vec::new());
     for (index, step) in formula.steps.iter().enumerate() {

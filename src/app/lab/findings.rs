@@ -58,7 +58,7 @@ impl Findings {
                 icons::INFO,
                 theme.muted,
                 "The formula has a mistake",
-                "It is underlined in the formula's text.",
+                "The formula has no verdict until what is underlined in it is mended.",
             ),
         };
         ui.add_space(2.0);

@@ -26,7 +26,7 @@ use microscope::Microscope;
 use pair_panel::PairPanel;
 use plots::Plots;
 
-const CASE_WIDTH: f32 = 308.0;
+const CASE_WIDTH: f32 = 320.0;
 const DETAILS_WIDTH: f32 = 372.0;
 /// The least width that is left to the microscope by a panel beside it.
 const MIDDLE_WIDTH: f32 = 500.0;
@@ -290,11 +290,13 @@ impl Lab {
         if tab == Tab::Microscope {
             return self.microscope.show(ui, view, requests);
         }
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
         ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
             Tab::Case if ui.available_width() > 1.6 * CASE_WIDTH => {
                 ui.columns_const(|[left, right]| {
-                    self.pair_panel.show(left, view, requests);
-                    formula_panel::show(right, view, requests);
+                    left.set_max_width(left.available_width() - 8.0);
+                    left.vertical(|ui| self.pair_panel.show(ui, view, requests));
+                    right.vertical(|ui| formula_panel::show(ui, view, requests));
                 })
             }
             Tab::Case => {

@@ -58,7 +58,7 @@ impl PairPanel {
 
     fn sliders(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
         let (pair, double) = (view.case.pair(), view.case.precision() == Precision::F64);
-        let width = ui.available_width() - 124.0;
+        let width = ui.available_width() - 130.0;
         let slider = |ui: &mut Ui, name: &str, tip: &str, rung: i32, range, value: f64| {
             let mut chosen = rung;
             ui.label(name);
@@ -66,7 +66,7 @@ impl PairPanel {
             let slider =
                 Slider::new(&mut chosen, range).show_value(false).clamping(SliderClamping::Edits);
             let id = ui.add(slider).on_hover_text(tip).id;
-            ui.label(RichText::new(brief(value, 3)).monospace());
+            ui.label(RichText::new(brief(value, 4)).monospace());
             ui.end_row();
             (chosen != rung).then_some((id, chosen))
         };

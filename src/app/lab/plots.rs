@@ -82,6 +82,7 @@ impl Plots {
         let Ok(formula) = &findings.formula else { return };
         self.0.take_if(|sampled| sampled.case != *case);
         let sampled = self.0.get_or_insert_with(|| Sampled::new(case, formula));
+        ui.add_space(-4.0);
         widgets::section(ui, "How often this formula fails");
         let wanted = if case.asks() == Question::Contained {
             "clearly contained pairs"
@@ -93,25 +94,30 @@ impl Plots {
         let how = format!(
             "Of {TRIALS} random unturned pairs of this size at this distance, made in more bits than an f64 has and then stored. A clear gap is 1% of the size."
         );
-        for (text, colour) in [
+        let wide = ui.available_width() > 500.0;
+        let lines = [
             (format!("—  Here it misses {} of {wanted}", percent(misses)), theme.warning),
             (
                 format!("- -  and accepts {} of clearly {unwanted} ones.", percent(false_hits)),
                 theme.error,
             ),
-        ] {
-            ui.label(RichText::new(text).color(colour)).on_hover_text(&how);
-        }
-        ui.add_space(2.0);
-        if ui.available_width() > 520.0 {
+        ];
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (text, colour) in lines {
+                ui.label(RichText::new(text).color(colour)).on_hover_text(&how);
+            }
+        });
+        let room = ui.clip_rect().height() - ui.min_rect().height();
+        let height = (room / if wide { 1.0 } else { 2.0 } - 36.0).clamp(100.0, 210.0);
+        if wide {
             ui.columns_const(|columns: &mut [Ui; 2]| {
-                columns
-                    .iter_mut()
-                    .zip(&sampled.curves)
-                    .for_each(|(ui, curve)| curve.show(ui, theme));
+                for (ui, curve) in columns.iter_mut().zip(&sampled.curves) {
+                    curve.show(ui, height, theme);
+                }
             });
         } else {
-            sampled.curves.iter().for_each(|curve| curve.show(ui, theme));
+            sampled.curves.iter().for_each(|curve| curve.show(ui, height, theme));
         }
     }
 }
@@ -149,10 +155,10 @@ fn advice(ui: &mut Ui, View { case, findings, theme }: View, requests: &mut Requ
 }
 
 impl Curve {
-    fn show(&self, ui: &mut Ui, theme: &Theme) {
+    fn show(&self, ui: &mut Ui, height: f32, theme: &Theme) {
         ui.add(egui::Label::new(RichText::new(&self.title).size(12.0)).truncate());
         let (whole, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), 160.0), Sense::hover());
+            ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let area = Rect::from_min_max(whole.min + vec2(36.0, 16.0), whole.max - vec2(14.0, 24.0));
         let (painter, font) = (ui.painter(), FontId::proportional(10.5));
         let x_of = |decade: f32| remap(decade, self.decades.clone(), area.left()..=area.right());

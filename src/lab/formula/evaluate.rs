@@ -9,7 +9,7 @@ use crate::lab::Precision;
 /// An unrounded value is given up once it needs more bits than this.
 const HEAVIEST: i64 = 20_000;
 /// Roots and quotients keep 160 bits. What cancels to less than this share of one is zero.
-const NOISE: f64 = 1e-44;
+const NOISE: f64 = 1e-42;
 
 impl Op {
     /// An `f64` has more than twice the bits of an `f32`, so a sum, product, quotient or root
@@ -42,6 +42,11 @@ impl Op {
             Self::Select if a == 0.0 => c,
             Self::Select => b,
         })
+    }
+
+    /// Whether even the unrounded result has only so many bits.
+    pub fn is_inexact(self) -> bool {
+        matches!(self, Self::Divide | Self::Sqrt | Self::Hypot)
     }
 
     /// The unrounded result. `noisy` says that an operand came from a root or a quotient.
@@ -131,7 +136,7 @@ impl Formula {
                 _ => None,
             };
             values.push(value);
-            noise.push(noisy || matches!(step.op, Op::Divide | Op::Sqrt | Op::Hypot));
+            noise.push(noisy || step.op.is_inexact());
         }
         values
     }

@@ -381,6 +381,13 @@ fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Proj
     match plate.map(|plate| plate.single) {
         None if projection.map_opacity > 0.0 => "There is a map once the formula is mended.".into(),
         None => "Drag a shape, or scroll to zoom in on the contact.".into(),
+        Some(_) if plate.is_some_and(Plate::is_far_from_boundary) => {
+            let away = case.truth(Reading::Stored(precision)).clearance().abs();
+            format!(
+                "The true boundary is {} from shape 2, and out of view.\nZoom out, or make the pair tangent.",
+                brief(away, 2)
+            )
+        }
         Some([false, false]) => "The verdict if shape 2's point of contact were moved here".into(),
         Some([true, true]) => format!(
             "Each cell is one {precision} position of shape 2; floats are {spacing} apart.\nClick one, or step with the arrow keys."

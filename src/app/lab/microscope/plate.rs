@@ -90,6 +90,10 @@ impl Plate {
         })
     }
 
+    pub fn is_far_from_boundary(&self) -> bool {
+        self.boundary.is_empty() && self.band.is_empty()
+    }
+
     fn rect(&self, columns: std::ops::Range<usize>, row: usize) -> Rect {
         let [xs, ys] = &self.edges;
         Rect::from_two_pos(pos2(xs[columns.start], ys[row]), pos2(xs[columns.end], ys[row + 1]))
