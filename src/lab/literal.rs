@@ -48,11 +48,21 @@ fn unsigned(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
 
+/// The quick test for the commonest form: a sign, digits, and at most one point.
+pub(crate) fn is_plain(text: &str) -> bool {
+    let bytes = unsigned(text).as_bytes();
+    let digits = bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
+    digits > 0 && (digits == bytes.len() || (digits + 1 == bytes.len() && bytes.contains(&b'.')))
+}
+
 impl<'a> Literal<'a> {
     pub fn parse(source: &'a str) -> Result<Self, LiteralError> {
         let source = source.trim();
         if source.len() > LONGEST {
             return Err(LiteralError::TooLong);
+        }
+        if is_plain(source) {
+            return Ok(Self { text: source.into(), hex: false });
         }
         let hex = matches!(unsigned(source).as_bytes(), [b'0', b'x' | b'X', ..]);
         let mut body = source;

@@ -31,7 +31,7 @@ pub(crate) use diagnosis::{Diagnosis, diagnose};
 pub(crate) use examples::EXAMPLES;
 pub(crate) use export::Language;
 pub(crate) use formula::{Formula, FormulaError};
-pub(crate) use literal::{Literal, LiteralError, Typed};
+pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
 pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap, standard_map};
 pub(crate) use pair::{EPS, Field, INPUTS, Kind, Pair, Reading, Truth, figure, outline};
 pub(crate) use paste::read_pasted;

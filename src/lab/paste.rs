@@ -95,6 +95,12 @@ fn under_header(text: &str) -> Result<Option<Found>, String> {
     Ok(Some(found))
 }
 
+/// Whether something that starts with a digit is a time, a date, or a label such as `812:`.
+fn is_stamp(token: &str) -> bool {
+    let date = token.matches('-').count() >= 2 && token.find('-') == Some(4);
+    date || token.contains([':', '/'])
+}
+
 fn runs(text: &str) -> Result<Vec<Run>, String> {
     let (mut runs, mut rest) = (vec![Run::default()], text);
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
@@ -111,12 +117,7 @@ fn runs(text: &str) -> Result<Vec<Run>, String> {
         };
         let token;
         (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
-        let token = token.trim_end_matches([':', '.']);
-        let stamp = token.contains([':', '/'])
-            || token.matches('-').count() > 2
-            || token.get(4..5) == Some("-")
-                && token.len() == 10
-                && !token.contains(['e', 'E', 'p']);
+        let (stamp, token) = (is_stamp(token), token.trim_end_matches('.'));
         let last = runs.len() - 1;
         if numeric && !stamp {
             match token.parse() {
@@ -186,7 +187,7 @@ fn meaning(word: &str, count: usize) -> Option<(Meaning, Option<usize>)> {
         }
         _ if has(&["eps", "epsilon", "ε", "tolerance"]) => return Some((Meaning::Epsilon, None)),
         2 if has(&["size"]) => &[Field::Width, Field::Height],
-        2 if has(&["pos", "position", "centre", "center", "at"]) => &[Field::X, Field::Y],
+        2 if has(&["c", "p", "pos", "position", "centre", "center", "at"]) => &[Field::X, Field::Y],
         3 if has(&["circle", "ball", "disc"]) => CIRCLE,
         4 if has(&["rect", "rectangle", "box"]) => BOX,
         5 if has(&["rect", "rectangle", "box"]) => Kind::Rect.fields(),
@@ -256,6 +257,13 @@ fn by_name(runs: &[Run]) -> Result<Found, String> {
 fn by_place(mut found: Found, runs: &[Run], kinds: [Kind; 2]) -> Result<Found, String> {
     let longest = runs.iter().map(|run| &run.numbers[..]).max_by_key(|numbers| numbers.len());
     let mut numbers = longest.unwrap_or_default();
+    let long: Vec<_> = runs.iter().filter(|run| run.numbers.len() >= 3).collect();
+    if long.len() == 2 && numbers.len() <= 4 {
+        for Run { numbers, .. } in long {
+            found.put([CIRCLE, BOX][numbers.len() - 3], numbers, None)?;
+        }
+        return Ok(found);
+    }
     let shapes = match numbers.len() {
         6 => [CIRCLE, CIRCLE],
         7 if kinds[0] != kinds[1] => kinds.map(|kind| if kind == Kind::Circle { CIRCLE } else { BOX }),
@@ -291,6 +299,8 @@ mod tests {
         for text in [
             "1, -2, 1.5, 4, 5, 0.25",
             "1 -2 1.5f 4 5 0x1p-2",
+            "frame 812: 1 -2 1.5 4 5 0.25",
+            "player: 1, -2, 1.5 enemy: 4, 5, 0.25",
             "1;-2;1,5;4;5;0,25",
             "1,-2,1.5,4,5,0.25,separate,,5.8",
             "id,r2,x1,y1,r1,x2,y2,w2\n\"a, b\",0.25,1,-2,1.5,4,5,\n",

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::lab::is_plain;
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,11 @@ impl Decimals {
 
     /// A cell with a decimal point and no grouping. What is no number stays as it is.
     pub fn plain<'a>(&mut self, cell: &'a str, place: impl Fn() -> String) -> Cow<'a, str> {
+        let three_places = cell.as_bytes().iter().rev().nth(3) == Some(&b'.');
+        if self.declared.is_none() && !three_places && is_plain(cell) {
+            self.proven[Mark::Point as usize] |= cell.as_bytes().contains(&b'.');
+            return cell.into();
+        }
         // The apostrophe with which a spreadsheet marks text.
         let cell = cell.trim().trim_start_matches('\'');
         let last = cell.rfind(['.', ',']);

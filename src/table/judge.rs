@@ -173,10 +173,10 @@ fn centred(figure: Figure, origin: Origin) -> Option<Figure> {
 
 /// A cell that a spreadsheet reads as a number stays one; any other stays text.
 fn harmless(cell: &str) -> Cow<'_, str> {
-    let numeric = cell.bytes().all(|byte| b"0123456789+-.,eE".contains(&byte));
+    let numeric = || cell.bytes().all(|byte| b"0123456789+-.,eE".contains(&byte));
     let number = || cell.parse::<f64>().is_ok() || cell.replace(',', ".").parse::<f64>().is_ok();
     match spreadsheet_text(cell) {
-        Cow::Owned(_) if numeric && number() => cell.into(),
+        Cow::Owned(_) if numeric() && number() => cell.into(),
         safe => safe,
     }
 }
