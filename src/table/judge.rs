@@ -185,11 +185,11 @@ impl<'a, W: Write> Judge<'a, W> {
     /// Whether a row is empty, a comment, or the header again.
     fn skips(&self, cells: &[Cow<str>]) -> bool {
         let alone = cells[1..].iter().all(|cell| cell.trim().is_empty());
-        let comment =
-            cells[0].starts_with('#') && !cells[0].ends_with(['!', '?']) && &cells[0] != "#N/A";
-        (alone && cells[0].trim_matches([' ', '\u{1a}']).is_empty())
-            || (alone && comment)
-            || (cells[0].starts_with("# ") && self.header.columns.contains(&Some(0)))
+        let first = &cells[0];
+        // A spreadsheet's error values start with a hash too.
+        let comment = first.starts_with('#') && !first.ends_with(['!', '?']) && first != "#N/A";
+        (alone && (comment || first.trim_matches([' ', '\u{1a}']).is_empty()))
+            || (first.starts_with("# ") && self.header.columns.contains(&Some(0)))
             || self.header.is_repeated_by(cells)
     }
 

@@ -61,11 +61,11 @@ impl PairPanel {
         let width = ui.available_width() - 130.0;
         let slider = |ui: &mut Ui, name: &str, tip: &str, rung: i32, range, value: f64| {
             let mut chosen = rung;
-            ui.label(name);
+            ui.label(name).on_hover_text(tip);
             ui.spacing_mut().slider_width = width;
             let slider =
                 Slider::new(&mut chosen, range).show_value(false).clamping(SliderClamping::Edits);
-            let id = ui.add(slider).on_hover_text(tip).id;
+            let id = ui.add(slider).id;
             ui.label(RichText::new(brief(value, 4)).monospace());
             ui.end_row();
             (chosen != rung).then_some((id, chosen))

@@ -31,12 +31,11 @@ impl Bench {
         let mut output =
             self.context.run_ui(input, |ui| self.lab.ui(ui, &Theme::DARK, &mut self.notices));
         output.textures_delta.clear();
-        for clipped in &output.shapes {
-            assert!(
-                !clipped.shape.visual_bounding_rect().any_nan(),
-                "{}",
-                self.lab.case().to_toml()
-            );
+        for clipped in self.context.tessellate(output.shapes, 1.0) {
+            if let egui::epaint::Primitive::Mesh(mesh) = clipped.primitive {
+                let finite = mesh.vertices.iter().all(|vertex| vertex.pos.is_finite());
+                assert!(finite, "{}", self.lab.case().to_toml());
+            }
         }
         output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero())
     }

@@ -26,6 +26,9 @@ pub(super) fn shapes(
         let mut points: Vec<Pos2> =
             polygon.into_iter().rev().map(|place| projection.to_screen(place)).collect();
         points.dedup_by(|a, b| a.distance(*b) < 1.0);
+        while points.len() > 1 && points[0].distance(points[points.len() - 1]) < 1.0 {
+            points.pop();
+        }
         match points[..] {
             [] => {}
             [only] => outlines.push(Shape::circle_filled(only, 2.0, colour)),

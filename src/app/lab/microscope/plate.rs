@@ -139,7 +139,7 @@ impl Plate {
             let line = |&at: &f32| {
                 let mut ends = [over.min, over.max];
                 (ends[0][k], ends[1][k]) = (at, at);
-                (ends, Stroke::new(1.0, theme.wall.gamma_multiply(0.26 * strength)))
+                (ends, Stroke::new(1.0, theme.text.gamma_multiply(0.085 * strength)))
             };
             strokes.extend(self.edges[k].iter().map(line));
         }
