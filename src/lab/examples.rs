@@ -22,7 +22,7 @@ pub(crate) static EXAMPLES: [Example; 7] = [
     Example {
         title: "A squared window that holds no float",
         settings: "recipe = 'squared-window'\nepsilon = 1e-6",
-        pair: "x1 = 0, y1 = 0, r1 = 1.5, x2 = 2.4000001, y2 = 1.8, r2 = 1.5",
+        pair: "x1 = 0, y1 = 0, r1 = 1.75, x2 = 2.8000001, y2 = 2.10, r2 = 1.75",
     },
     Example {
         title: "Exact inputs, wrong arithmetic",
