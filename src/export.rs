@@ -10,6 +10,8 @@ use crate::text::{AtomicFile, full, spreadsheet_text};
 pub(crate) struct Sheet {
     path: PathBuf,
     writer: io::Result<csv::Writer<AtomicFile>>,
+    /// The time of the last states written.
+    sampled: Option<f64>,
 }
 
 fn describe(path: &Path, fault: &io::Error) -> String {
@@ -19,7 +21,8 @@ fn describe(path: &Path, fault: &io::Error) -> String {
 impl Sheet {
     fn create(path: &Path, header: &str) -> Result<Self, String> {
         let file = AtomicFile::create(path).map_err(|fault| describe(path, &fault))?;
-        let mut sheet = Self { path: path.into(), writer: Ok(csv::Writer::from_writer(file)) };
+        let mut sheet =
+            Self { path: path.into(), writer: Ok(csv::Writer::from_writer(file)), sampled: None };
         sheet.row(header.split(',').map(String::from));
         Ok(sheet)
     }
@@ -63,8 +66,12 @@ impl Sheet {
         self.row([full(impact.time)].into_iter().chain(labels).chain(numbers).chain(indices));
     }
 
-    /// Adds a row for each body.
+    /// Adds a row for each body. Under a fixed step several sample times can fall to one step,
+    /// which is written once.
     pub fn states(&mut self, world: &World) {
+        if self.sampled.replace(world.shown_time()) == Some(world.shown_time()) {
+            return;
+        }
         for (index, motion) in world.motions().iter().enumerate() {
             let (position, velocity) = (motion.position, motion.velocity);
             let numbers =

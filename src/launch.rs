@@ -1,25 +1,53 @@
-use crate::scene::*;
+//! What the window is asked to show. It is read before a window opens, so that bad input is
+//! refused with or without a display.
+
 use std::path::{Path, PathBuf};
-pub enum Subject {
-    Scene(Scene, Option<PathBuf>),
-    Lab,
-    Lessons,
-}
-impl Subject {
-    pub fn open(_: &Path) -> Result<Self, SceneError> {
-        Ok(Self::Lab)
-    }
-    pub fn open_case(_: &Path) -> Result<Self, SceneError> {
-        Ok(Self::Lab)
-    }
-    pub fn open_lesson(_: &Path) -> Result<Self, SceneError> {
-        Ok(Self::Lab)
-    }
-}
-pub struct Launch {
+
+use crate::lab::{Case, LARGEST_CASE};
+use crate::lesson::Lesson;
+use crate::scene::{Scene, SceneError, catalogue, sections};
+use crate::text;
+
+pub(crate) struct Launch {
     pub subject: Subject,
     pub size: [u32; 2],
     pub light: bool,
     pub paused: bool,
+    /// Saves a picture at this time to this file, and ends.
     pub shot: Option<(f64, PathBuf)>,
+}
+
+pub(crate) enum Subject {
+    /// A scene, with its file unless it is built in.
+    Scene(Scene, Option<PathBuf>),
+    Case(Box<Case>, PathBuf),
+    Lesson(Box<Lesson>),
+    Lab,
+    Lessons,
+}
+
+impl Subject {
+    /// Opens a built-in scene, or a file of any kind: a scene, a lesson or a case of the lab.
+    pub fn open(name: &Path) -> Result<Self, SceneError> {
+        let small_file = name.is_file().then(|| text::read_file(name, LARGEST_CASE).ok()).flatten();
+        if small_file.is_some_and(|text| sections::mentions(&text, "pair")) {
+            return Self::open_case(name);
+        }
+        Ok(match catalogue::open(name)? {
+            (scene, Some(_)) if scene.has_lesson() => {
+                Self::Lesson(Lesson::of(scene).map_err(|fault| fault.in_file(name))?.into())
+            }
+            (scene, path) => Self::Scene(scene, path),
+        })
+    }
+
+    pub fn open_case(path: &Path) -> Result<Self, SceneError> {
+        let text = text::read_file(path, LARGEST_CASE).map_err(SceneError::new);
+        let case = text.and_then(|text| Case::parse(&text).map_err(SceneError::new));
+        Ok(Self::Case(case.map_err(|fault| fault.in_file(path))?.into(), path.into()))
+    }
+
+    pub fn open_lesson(name: &Path) -> Result<Self, SceneError> {
+        Ok(Self::Lesson(Lesson::open(name)?.into()))
+    }
 }

@@ -10,6 +10,7 @@ mod export;
 pub mod geometry;
 mod lab;
 mod launch;
+mod lesson;
 pub mod scene;
 pub mod sim;
 mod table;

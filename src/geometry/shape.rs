@@ -61,6 +61,16 @@ impl Shape {
         }
     }
 
+    pub(crate) const POINT: Self = Self(Form::Circle(0.0));
+
+    /// The same shape, made smaller by a `factor` from 0 to 1.
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self(match self.0 {
+            Form::Circle(radius) => Form::Circle(radius * factor),
+            Form::Rect(size) => Form::Rect(size * factor),
+        })
+    }
+
     pub(crate) fn form(self) -> Form {
         self.0
     }

@@ -22,6 +22,8 @@ pub(crate) const SCENES: &[BuiltIn] = embed!("scenes":
 
 /// A lesson's file is a scene's too. They are in the order in which they are best taken.
 pub(crate) const LESSONS: &[BuiltIn] = embed!("lessons":
+    "relations" "squared-distance" "nearest-point" "separating-axes" "broad-phase" "shield"
+    "equality" "scale" "impulse" "restitution" "cradle" "tunnelling" "pi" "gas"
 );
 
 pub(crate) fn all() -> impl Iterator<Item = &'static BuiltIn> {

@@ -23,7 +23,7 @@
 pub(crate) mod catalogue;
 pub(crate) mod fields;
 pub(crate) mod fill;
-pub(crate) mod read;
+mod read;
 pub(crate) mod sections;
 #[cfg(test)]
 mod tests;
@@ -126,6 +126,27 @@ impl Scene {
     /// every value that has not changed stay as they were typed.
     pub(crate) fn text_for(&self, world: &World) -> Result<String, SceneError> {
         write::text(self, world)
+    }
+
+    pub(crate) fn has_lesson(&self) -> bool {
+        let mut found = false;
+        let read = self.visit_lesson_tables(|root| {
+            found |= root.has("lesson") || root.has("step");
+            Ok(())
+        });
+        found && read.is_ok()
+    }
+
+    /// Parses again each section that may hold a lesson's tables.
+    pub(crate) fn visit_lesson_tables(
+        &self,
+        mut visit: impl FnMut(&fields::Fields) -> Result<(), SceneError>,
+    ) -> Result<(), SceneError> {
+        let mut parts =
+            self.parts.iter().filter(|part| matches!(part.content, Content::Head | Content::Other));
+        parts.try_for_each(|part| {
+            visit(&fields::Section::parse(&self.text, part.span.clone())?.root(read::ROOT_KEYS)?)
+        })
     }
 
     /// The comment that the file opens with, as one paragraph.

@@ -11,7 +11,7 @@ use crate::geometry::{Aabb, Epsilon, Shape};
 use crate::sim::{Body, Invalid, Kind, Settings, Solver, limits};
 
 /// `lesson` and `step` belong to lessons, which read them for themselves.
-pub(crate) const ROOT_KEYS: &[&str] = &["format", "world", "body", "fill", "lesson", "step"];
+pub(super) const ROOT_KEYS: &[&str] = &["format", "world", "body", "fill", "lesson", "step"];
 const WORLD_KEYS: &[&str] = &[
     "solver",
     "epsilon",

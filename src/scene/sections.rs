@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use toml_parser::lexer::TokenKind;
 
+use super::fields::Section;
+
 /// The part before the first header, which may be empty, and then each table. The comment lines
 /// directly above a header belong to its table.
 pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
@@ -40,6 +42,12 @@ pub fn split(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     });
     let mut from = 0;
     starts.chain([text.len()]).map(move |to| std::mem::replace(&mut from, to)..to)
+}
+
+/// Whether a file has a top-level key or table of this name.
+pub fn mentions(text: &str, name: &str) -> bool {
+    split(text)
+        .any(|span| Section::parse(text, span).is_ok_and(|section| section.peek(name).is_some()))
 }
 
 #[cfg(test)]

@@ -40,14 +40,22 @@ position = [4e0, 0]
 "#;
 
 fn bits(world: &World) -> String {
-    format!("{:?} {:?}", world.settings(), world.bodies().map(|body| Body { origin: None, ..body }).collect::<Vec<_>>())
+    format!(
+        "{:?} {:?}",
+        world.settings(),
+        world.bodies().map(|body| Body { origin: None, ..body }).collect::<Vec<_>>()
+    )
 }
 
 /// Saves, checks that the text reads back as the same world, and returns the text.
 #[track_caller]
 fn saved(scene: &Scene, world: &World) -> String {
     let text = scene.text_for(world).unwrap();
-    assert_eq!(bits(&Scene::parse(&text).unwrap_or_else(|fault| panic!("{fault}\n{text}")).world()), bits(world), "{text}");
+    assert_eq!(
+        bits(&Scene::parse(&text).unwrap_or_else(|fault| panic!("{fault}\n{text}")).world()),
+        bits(world),
+        "{text}"
+    );
     text
 }
 
@@ -64,8 +72,19 @@ fn no_edit_loses_a_comment() {
     let scene = Scene::parse(TYPED).unwrap();
     let start = scene.world();
     let edits = [
-        Edit::Set(0, Body { shape: Shape::rect(1.0, 2.0).unwrap(), ..start.body(0).at(DVec2::new(0.1, -0.0)) }),
-        Edit::Configure(start.settings().with_restitution(0.25).with_walls(DVec2::splat(-30.0), DVec2::splat(30.0))),
+        Edit::Set(
+            0,
+            Body {
+                shape: Shape::rect(1.0, 2.0).unwrap(),
+                ..start.body(0).at(DVec2::new(0.1, -0.0))
+            },
+        ),
+        Edit::Configure(
+            start
+                .settings()
+                .with_restitution(0.25)
+                .with_walls(DVec2::splat(-30.0), DVec2::splat(30.0)),
+        ),
         Edit::Remove(0),
         Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)]),
         Edit::RemoveAll,
@@ -86,17 +105,44 @@ fn a_saved_scene_reloads_bit_for_bit() {
     let inline = "format = 1\nworld.dt = 0.5\nbody = [{ shape = \"circle\", radius = 1, position = [0, 0] }] # one";
     let mut rng = Rng::seed_from_u64(5);
     for round in 0..300 {
-        let scene = [Scene::default(), Scene::parse(TYPED).unwrap(), Scene::parse(inline).unwrap(), Scene::parse("format = 1").unwrap()][round % 4].clone();
-        let mut number = || [0.0, -0.0, 3.0, 5e-324, 1e22, rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-20..20))][rng.random_range(0..6)];
+        let scene = [
+            Scene::default(),
+            Scene::parse(TYPED).unwrap(),
+            Scene::parse(inline).unwrap(),
+            Scene::parse("format = 1").unwrap(),
+        ][round % 4]
+            .clone();
+        let mut number = || {
+            [
+                0.0,
+                -0.0,
+                3.0,
+                5e-324,
+                1e22,
+                rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-20..20)),
+            ][rng.random_range(0..6)]
+        };
         let mut vector = || DVec2::new(number(), number());
         let size = vector().abs() + 1e-30;
-        let shape = if round % 3 == 0 { Shape::circle(size.x) } else { Shape::rect(size.x, size.y) }.unwrap();
-        let body = Body::new(shape, vector()).with_velocity(vector()).with_angle(vector().x).with_spin(vector().x);
-        let named = body.clone().with_name("a \"b\" \\ # [c]\n\r\n\u{7}'''=1+1").with_mass(size.y).with_friction(0.1);
+        let shape =
+            if round % 3 == 0 { Shape::circle(size.x) } else { Shape::rect(size.x, size.y) }
+                .unwrap();
+        let body = Body::new(shape, vector())
+            .with_velocity(vector())
+            .with_angle(vector().x)
+            .with_spin(vector().x);
+        let named = body
+            .clone()
+            .with_name("a \"b\" \\ # [c]\n\r\n\u{7}'''=1+1")
+            .with_mass(size.y)
+            .with_friction(0.1);
         let mut world = scene.world();
         world.apply(&Edit::Add(vec![named, body.clone().with_kind(Kind::Sensor)])).unwrap();
         world.apply(&Edit::Set(0, Body { origin: world.body(0).origin, ..body })).unwrap();
-        let settings = world.settings().with_gravity(vector()).with_epsilon(Epsilon::new(vector().x.abs()).unwrap());
+        let settings = world
+            .settings()
+            .with_gravity(vector())
+            .with_epsilon(Epsilon::new(vector().x.abs()).unwrap());
         world.apply(&Edit::Configure(settings)).unwrap();
         saved(&scene, &world);
     }
@@ -108,7 +154,11 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
         ("radius = 1.5", "radius = -1.5", "line 11: radius must be a number above zero"),
         ("radius = 1.5", "radius = 1,5", "line 11: `radius = 1,5   # big` is not valid TOML"),
         ("radius = 1.5", "radius = \"1.5\"", "line 11: radius must be a number, not \"1.5\""),
-        ("radius = 1.5", "raduis = 1.5", "line 11: a body has no key `raduis`; did you mean `radius`?"),
+        (
+            "radius = 1.5",
+            "raduis = 1.5",
+            "line 11: a body has no key `raduis`; did you mean `radius`?",
+        ),
         ("radius = 1.5", "", "line 8: radius is missing"),
         ("radius = 1.5", "radius = 1\nRADIUS = 2", "line 12: radius is given twice"),
         ("[4e0, 0]", "[nan, 0]", "line 28: position must be a finite number"),
@@ -120,7 +170,11 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
         ("[World]", "[wrold]", "did you mean `world`?"),
         ("[[fill]]", "[fill]", "must be headed [[fill]]"),
         ("count = 3", "count = 5000", "line 19: count asks for 5,000 bodies"),
-        ("count = 3", "count = 1e12", "line 19: count takes the scene past the limit of 2,000,000 bodies"),
+        (
+            "count = 3",
+            "count = 1e12",
+            "line 19: count takes the scene past the limit of 2,000,000 bodies",
+        ),
         ("# The end", "[world]", "world is given twice"),
         ("[4e0, 0]", &"[".repeat(100_000), "limit"),
     ] {
@@ -130,32 +184,46 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
 }
 
 fn filled(count: usize, shape: &str) -> World {
-    let text = format!("format = 1\n[[body]]\nshape = 'circle'\nradius = 1\nposition = [5, 5]\n[[fill]]\ncount = {count}\narea = [0, 0, 20, 10]\n{shape}\nspeed = 5\nseed = 7");
+    let text = format!(
+        "format = 1\n[[body]]\nshape = 'circle'\nradius = 1\nposition = [5, 5]\n[[fill]]\ncount = {count}\narea = [0, 0, 20, 10]\n{shape}\nspeed = 5\nseed = 7"
+    );
     Scene::parse(&text).unwrap().world()
 }
 
 #[test]
 fn fills_are_clear_of_everything_at_any_density() {
-    for (count, shape) in [(100, "shape = 'circle'\nradius = 0.5"), (190, "shape = 'circle'\nradius = 0.5"), (300, "shape = 'rect'\nsize = [1, 0.5]")] {
+    for (count, shape) in [
+        (100, "shape = 'circle'\nradius = 0.5"),
+        (190, "shape = 'circle'\nradius = 0.5"),
+        (300, "shape = 'rect'\nsize = [1, 0.5]"),
+    ] {
         let world = filled(count, shape);
         assert_eq!(world.count(), count + 1);
         assert!(world.relations().iter().all(|&relation| relation <= Relation::Touching));
-        assert!(world.figures().all(|figure| Aabb::from_array([-1e-9, -1e-9, 20.0 + 1e-9, 10.0 + 1e-9]).holds(&figure.bounds(0.0))));
+        assert!(world.figures().all(|figure| {
+            Aabb::from_array([-1e-9, -1e-9, 20.0 + 1e-9, 10.0 + 1e-9]).holds(&figure.bounds(0.0))
+        }));
     }
 }
 
 /// A seed gives the same bodies in every release. These numbers must never change.
 #[test]
 fn a_seed_gives_the_same_bodies_for_ever() {
-    let last = |count| format!("{:?}", filled(count, "shape = 'circle'\nradius = 0.5").motions()[count]);
-    assert_eq!(last(100), "PIN1");
+    let last =
+        |count| format!("{:?}", filled(count, "shape = 'circle'\nradius = 0.5").motions()[count]);
+    assert_eq!(
+        last(100),
+        "Motion { position: DVec2(10.377924024721038, 9.14932031857258), velocity: DVec2(3.909959928841239, 3.116442419627838), angle: 0.0, spin: 0.0 }"
+    );
     assert_eq!(last(190), "PIN2");
 }
 
 #[test]
 fn every_built_in_scene_loads_runs_and_describes_itself() {
     for built_in in catalogue::all() {
-        let mut world = Scene::parse(built_in.text).unwrap_or_else(|fault| panic!("{}: {fault}", built_in.name)).world();
+        let mut world = Scene::parse(built_in.text)
+            .unwrap_or_else(|fault| panic!("{}: {fault}", built_in.name))
+            .world();
         world.advance_to(0.1).unwrap();
         assert_eq!(world.warnings(), [], "{}", built_in.name);
         assert!(built_in.summary().ends_with('.'), "{}", built_in.name);
@@ -177,7 +245,9 @@ fn a_mangled_scene_is_read_or_refused_and_never_panics() {
             let mut world = scene.world();
             world.advance_to(0.05).unwrap();
             world.apply(&Edit::Configure(world.settings().with_dt(0.5))).unwrap();
-            world.apply(&Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)])).unwrap();
+            world
+                .apply(&Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)]))
+                .unwrap();
             saved(&scene, &world);
             read += 1;
         }

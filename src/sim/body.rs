@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::geometry::{Figure, Shape};
+use crate::geometry::{Figure, Form, Shape};
 
 /// How a body takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -158,6 +158,29 @@ impl Body {
 
     pub(crate) fn at(self, position: DVec2) -> Self {
         Self { motion: Motion { position, ..self.motion }, ..self }
+    }
+
+    /// The body with one number changed, by the name that panels and lessons know it by.
+    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
+        let (position, velocity) = (self.position(), self.velocity());
+        let shape = match (field, self.shape.form()) {
+            ("x", _) => return Ok(self.at(position.with_x(value))),
+            ("y", _) => return Ok(self.at(position.with_y(value))),
+            ("vx", _) => return Ok(self.with_velocity(velocity.with_x(value))),
+            ("vy", _) => return Ok(self.with_velocity(velocity.with_y(value))),
+            ("mass", _) => return Ok(self.with_mass(value)),
+            ("angle", _) => return Ok(self.with_angle(value)),
+            ("spin", _) => return Ok(self.with_spin(value)),
+            ("radius", Form::Circle(_)) => Shape::circle(value),
+            ("width", Form::Rect(size)) => Shape::rect(value, size.y),
+            ("height", Form::Rect(size)) => Shape::rect(size.x, value),
+            _ => return Err(format!("`{field}` cannot be set on this body")),
+        };
+        Ok(Self {
+            shape: shape
+                .map_err(|_| format!("{field} must be a finite number above zero, not {value}"))?,
+            ..self
+        })
     }
 
     /// The body as a world holds it: at rest, unless it can move.

@@ -49,6 +49,8 @@ pub struct Impact {
     /// The pair before, and the pair after.
     pub(super) movers: [[Mover; 2]; 2],
     pub(crate) restitution: f64,
+    /// For a contact that can turn its bodies: the normal speed, and its change for a unit impulse.
+    pub(super) approach: Option<(f64, f64)>,
     /// Whether other contacts were solved together with this one.
     pub(crate) shared: bool,
     /// The earliest time at which a world can stand with this impact behind it.
@@ -70,6 +72,7 @@ impl Impact {
             after: after.map(|mover| mover.velocity),
             movers: [before, after],
             restitution: 1.0,
+            approach: None,
             shared: false,
             moment: 0.0,
         }
@@ -78,6 +81,13 @@ impl Impact {
     /// The pair's kinetic energy before and after, spin included.
     pub(crate) fn energy(&self) -> [f64; 2] {
         self.movers.map(|[a, b]| a.energy() + b.energy())
+    }
+
+    /// The normal speed before, and its change for a unit impulse.
+    pub(crate) fn approach(&self) -> (f64, f64) {
+        self.approach.unwrap_or_else(|| {
+            (self.normal.dot(self.before[1] - self.before[0]), self.inverse_masses().iter().sum())
+        })
     }
 
     /// Zero for what cannot move.
@@ -131,6 +141,11 @@ pub(crate) enum Cause {
 impl Cause {
     pub fn hands_over(self) -> bool {
         (self as u8) <= Self::Stalled as u8
+    }
+
+    /// Whether a result is not what the physics would give.
+    pub fn is_alarming(self) -> bool {
+        !self.hands_over() && self != Self::Parted
     }
 
     pub fn explanation(self) -> &'static str {

@@ -142,6 +142,7 @@ impl Strike {
             restitution,
             shared,
             normal: line.normal,
+            approach: Some((self.speed, line.give(movers))),
             ..Impact::of(first, second, self.before, after)
         }
     }

@@ -109,7 +109,7 @@ impl Ledger {
             ("Restitution", energy(ledger.restitution)),
             ("Friction", energy(ledger.friction)),
             ("Lasting contact", energy(ledger.contact)),
-("Your hand", ledger.hand),
+            ("Your hand", ledger.hand),
             ("Solver error", Account::default()),
         ];
         accounts[7].1 = accounts.iter().fold(

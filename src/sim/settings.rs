@@ -115,6 +115,19 @@ impl Settings {
         Self { dt, ..self }
     }
 
+    /// The settings with one number changed, by the name that panels and lessons know it by.
+    /// `gravity` is its downward part.
+    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
+        Ok(match field {
+            "epsilon" => self.with_epsilon(Epsilon::new(value).map_err(|fault| fault.to_string())?),
+            "restitution" => self.with_restitution(value),
+            "friction" => self.with_friction(value),
+            "gravity" => self.with_gravity(self.gravity.with_y(0.0 - value)),
+            "dt" => self.with_dt(value),
+            _ => return Err(format!("`{field}` cannot be set")),
+        })
+    }
+
     /// Encloses the world in a box with these least and greatest corners.
     #[must_use]
     pub fn with_walls(self, min: DVec2, max: DVec2) -> Self {

@@ -4,7 +4,6 @@ use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::timeline::DEFAULT_BOUND;
 use super::*;
 use crate::geometry::{Relation, Shape};
 
@@ -16,9 +15,11 @@ fn gas(settings: Settings, count: u32) -> World {
     let side = f64::from(count).sqrt().ceil();
     let body = |k: u32| {
         let k = f64::from(k);
-        ball(1.0 + 2.0 * (k % side), 1.0 + 2.0 * (k / side).floor()).with_velocity(DVec2::from_angle(k * k) * 5.0)
+        ball(1.0 + 2.0 * (k % side), 1.0 + 2.0 * (k / side).floor())
+            .with_velocity(DVec2::from_angle(k * k) * 5.0)
     };
-    World::new(settings.with_walls(DVec2::ZERO, DVec2::splat(2.0 * side)), (0..count).map(body)).unwrap()
+    World::new(settings.with_walls(DVec2::ZERO, DVec2::splat(2.0 * side)), (0..count).map(body))
+        .unwrap()
 }
 
 fn every_kind_of_world() -> [Settings; 5] {
@@ -37,7 +38,10 @@ fn unwatched() -> impl Watch {
 }
 
 fn random_edits(rng: &mut Rng, world: &World) -> Vec<Edit> {
-    let (index, to) = (rng.random_range(0..world.count()), DVec2::new(rng.random_range(1.0..9.0), rng.random_range(1.0..9.0)));
+    let (index, to) = (
+        rng.random_range(0..world.count()),
+        DVec2::new(rng.random_range(1.0..9.0), rng.random_range(1.0..9.0)),
+    );
     match (world.held(), rng.random_range(0..12)) {
         (Some(_), 0..4) => vec![Edit::Release(Some(to))],
         (Some(_), _) => vec![Edit::Carry { to, velocity: DVec2::X }],
@@ -57,14 +61,23 @@ fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
         let mut seen = Vec::new();
         for frame in 1..=150 {
             timeline.play_to(f64::from(frame) * 0.05, &mut unwatched());
-            random_edits(&mut rng, timeline.world()).into_iter().for_each(|edit| timeline.edit(edit).unwrap());
-            seen.push((timeline.world().time(), timeline.world().motions().to_vec(), timeline.world().collisions()));
+            random_edits(&mut rng, timeline.world())
+                .into_iter()
+                .for_each(|edit| timeline.edit(edit).unwrap());
+            seen.push((
+                timeline.world().time(),
+                timeline.world().motions().to_vec(),
+                timeline.world().collisions(),
+            ));
         }
         for _ in 0..40 {
             let (time, motions, collisions) = &seen[rng.random_range(0..seen.len())];
             assert!(timeline.go_to(*time, &mut unwatched()));
             let world = timeline.world();
-            assert!(world.motions() == motions && world.collisions() == *collisions, "seed {seed} at {time}");
+            assert!(
+                world.motions() == motions && world.collisions() == *collisions,
+                "seed {seed} at {time}"
+            );
         }
     }
 }
@@ -111,7 +124,10 @@ fn the_books_balance() {
         let (start, rest) = (accounts[0].1, accounts[7].1);
         // `stepped` lifts bodies out of overlaps, which is work that no source did.
         let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 0.05 };
-        assert!(rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9, "seed {seed}: {accounts:?}");
+        assert!(
+            rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9,
+            "seed {seed}: {accounts:?}"
+        );
     }
 }
 
@@ -129,7 +145,8 @@ fn a_push_moves_others_and_stops_at_the_wall() {
 
 #[test]
 fn exact_takes_the_world_back_when_an_edit_allows_it() {
-    let falling = Settings::default().with_gravity(DVec2::NEG_Y).with_walls(DVec2::ZERO, DVec2::splat(9.0));
+    let falling =
+        Settings::default().with_gravity(DVec2::NEG_Y).with_walls(DVec2::ZERO, DVec2::splat(9.0));
     let mut world = World::new(falling, [ball(1.0, 0.5), ball(5.0, 5.0)]).unwrap();
     world.advance_to(1.0).unwrap();
     world.apply(&Edit::Add(vec![ball(7.0, 5.0)])).unwrap();

@@ -245,6 +245,13 @@ impl Timeline {
         }
     }
 
+    /// Forgets what was only looked ahead at: the time after both `time` and the last edit.
+    pub fn forget_after(&mut self, time: f64) {
+        let end = self.entries.back().map_or(time, |last| last.time.max(time)).max(self.start());
+        self.keyframes.retain(|keyframe| keyframe.world.time() <= end);
+        self.end = end;
+    }
+
     fn forget_before_first_keyframe(&mut self) {
         let (first, start) = (self.keyframes[0].entries, self.start());
         self.entry_bytes -= self
@@ -293,6 +300,18 @@ impl Timeline {
             self.keyframes
                 .remove(thinnable.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0));
             self.forget_before_first_keyframe();
+        }
+    }
+
+    /// The same past, standing at its start.
+    pub fn replica(&self) -> Self {
+        let first = self.keyframes[0].clone();
+        Self {
+            now: first.clone(),
+            keyframes: [first].into(),
+            entries: self.entries.clone(),
+            marks: Vec::new(),
+            ..*self
         }
     }
 

@@ -182,7 +182,7 @@ impl World {
 
     /// Why `stepped` is, or is about to be, in charge of a world that asked for `exact`.
     pub(crate) fn handover(&self) -> Option<Cause> {
-        let causes = || self.state.warnings.iter().map(|warning| warning.cause);
+        let causes = || self.warnings().iter().map(|warning| warning.cause);
         match self.engine {
             _ if self.settings().solver != Solver::Exact => None,
             Some(Engine::Stepped(_)) => causes().find(|cause| cause.hands_over()),
@@ -191,6 +191,14 @@ impl World {
             None if self.state.has_friction() => Some(Cause::Friction),
             None => self.remembered.as_ref()?.still_rests(&self.state).then_some(Cause::Resting),
         }
+    }
+
+    /// When `exact` handed over, if it has.
+    pub(crate) fn handover_time(&self) -> Option<f64> {
+        self.warnings()
+            .iter()
+            .find(|warning| warning.cause.hands_over())
+            .map(|warning| warning.time)
     }
 
     /// The stepped solver, if it is in charge.
@@ -222,9 +230,14 @@ impl World {
         size_of::<Self>() + size_of_val(self.motions()) + size_of_val(self.warnings()) + engine
     }
 
+    /// Whether an edit would be accepted.
+    pub(crate) fn check(&self, edit: &Edit) -> Result<(), Invalid> {
+        edit.check(&self.state)
+    }
+
     /// Makes an edit, or refuses it and changes nothing.
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), Invalid> {
-        edit.check(&self.state)?;
+        self.check(edit)?;
         let disturbs = edit.disturbs(&self.state);
         Ledger::by_hand(&mut self.state, |state| edit.perform(state));
         if disturbs && let Some(Engine::Stepped(stepped)) = self.engine.take() {

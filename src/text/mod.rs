@@ -5,7 +5,7 @@ mod number;
 
 use std::borrow::Cow;
 
-pub(crate) use file::{AtomicFile, ReadError, read, read_file, write_file};
+pub(crate) use file::{AtomicFile, read, read_file, write_file};
 pub(crate) use number::{brief, full, grouped};
 
 /// The known word nearest to a misspelt one.
@@ -45,7 +45,10 @@ pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
 #[cfg(test)]
 pub(crate) fn mangled(text: &str, rng: &mut impl rand::Rng) -> String {
     use rand::RngExt;
-    let intruders = ["[", "]", "[[", "{", "}", "\"", "'''", "=", "#", "\n", "\r", ",", ".", "-", "0", "e308", "e-320", "nan", "inf", "圆", "\u{0}", " "];
+    let intruders = [
+        "[", "]", "[[", "{", "}", "\"", "'''", "=", "#", "\n", "\r", ",", ".", "-", "0", "e308",
+        "e-320", "nan", "inf", "圆", "\u{0}", " ",
+    ];
     let mut text = text.to_owned();
     for _ in 0..rng.random_range(1..4) {
         let from = text.floor_char_boundary(rng.random_range(0..=text.len()));

@@ -63,7 +63,10 @@ fn carried(body: &Body, degrees: f64, shift: DVec2) -> Body {
 fn assert_near(got: &[DVec2], want: &[DVec2], within: f64) {
     assert_eq!(got.len(), want.len());
     for (k, (got, want)) in got.iter().zip(want).enumerate() {
-        assert!(got.distance(*want) <= within, "body {k}: got {got}, want {want} within {within:e}");
+        assert!(
+            got.distance(*want) <= within,
+            "body {k}: got {got}, want {want} within {within:e}"
+        );
     }
 }
 

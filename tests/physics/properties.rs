@@ -30,10 +30,13 @@ fn scene(rng: &mut Rng, most: usize, with_fixed: bool) -> Vec<Body> {
         let [x, y] = [(); 2].map(|()| rng.random_range(-1.0..1.0) * (HALF - 1.5 * size));
         let body = match rng.random_range(0..4) {
             0 => rect(x, y, 2.0 * size, size),
-            1 => rect(x, y, 2.0 * size, size * rng.random_range(0.3..2.0)).with_angle(rng.random_range(0.0..360.0)),
+            1 => rect(x, y, 2.0 * size, size * rng.random_range(0.3..2.0))
+                .with_angle(rng.random_range(0.0..360.0)),
             _ => circle(x, y, size),
         };
-        let body = body.with_mass(rng.random_range(0.2..5.0)).with_velocity(v(rng.random_range(-6.0..6.0), rng.random_range(-6.0..6.0)));
+        let body = body
+            .with_mass(rng.random_range(0.2..5.0))
+            .with_velocity(v(rng.random_range(-6.0..6.0), rng.random_range(-6.0..6.0)));
         if bodies.iter().all(|other| proximity(&figure(other), &figure(&body)).gap > 0.01) {
             bodies.push(if with_fixed && rng.random_range(0..6) == 0 { fixed(body) } else { body });
         }
@@ -49,13 +52,21 @@ fn energy_scale(bodies: &[Body]) -> f64 {
 #[test]
 fn exact_keeps_energy_and_lets_nothing_overlap() {
     for (seed, mut rng) in seeds(60) {
-        let gravity = if seed % 2 == 0 { DVec2::ZERO } else { v(rng.random_range(-3.0..3.0), -10.0) };
+        let gravity =
+            if seed % 2 == 0 { DVec2::ZERO } else { v(rng.random_range(-3.0..3.0), -10.0) };
         let bodies = scene(&mut rng, 150, true);
-        let mut world = World::new(boxed().with_gravity(gravity).with_epsilon(Epsilon::new(1e-10).unwrap()), bodies.clone()).unwrap();
+        let mut world = World::new(
+            boxed().with_gravity(gravity).with_epsilon(Epsilon::new(1e-10).unwrap()),
+            bodies.clone(),
+        )
+        .unwrap();
         let start = world.energy();
         for step in 1..=150 {
             world.advance_to(f64::from(step) * 0.04).unwrap();
-            assert!(world.relations().iter().all(|&relation| relation <= Relation::Touching), "seed {seed}, step {step}");
+            assert!(
+                world.relations().iter().all(|&relation| relation <= Relation::Touching),
+                "seed {seed}, step {step}"
+            );
         }
         assert!((world.energy() - start).abs() < 1e-13 * energy_scale(&bodies), "seed {seed}");
         assert_eq!(world.warnings(), [], "seed {seed}");
@@ -80,8 +91,16 @@ fn a_short_elastic_run_retraces_itself() {
     for (_, mut rng) in seeds(60) {
         let bodies = scene(&mut rng, 30, true);
         let there = run(boxed(), bodies.clone(), 1.0);
-        let back = run(boxed(), there.bodies().map(|body| body.clone().with_velocity(-body.velocity())), 1.0);
-        assert_near(&positions(&back), &bodies.iter().map(Body::position).collect::<Vec<_>>(), 1e-7);
+        let back = run(
+            boxed(),
+            there.bodies().map(|body| body.clone().with_velocity(-body.velocity())),
+            1.0,
+        );
+        assert_near(
+            &positions(&back),
+            &bodies.iter().map(Body::position).collect::<Vec<_>>(),
+            1e-7,
+        );
         impacts += there.collisions();
     }
     assert!(impacts > 300);
@@ -96,13 +115,25 @@ fn order_and_frame_of_reference_change_nothing_beyond_rounding() {
         let mut order: Vec<usize> = (0..bodies.len()).collect();
         order.shuffle(&mut rng);
         let shuffled = run(elastic(), order.iter().map(|&k| bodies[k].clone()), 1.0);
-        assert_near(&velocities(&shuffled), &order.iter().map(|&k| want[k]).collect::<Vec<_>>(), 1e-7);
+        assert_near(
+            &velocities(&shuffled),
+            &order.iter().map(|&k| want[k]).collect::<Vec<_>>(),
+            1e-7,
+        );
 
         let (degrees, drift) = (rng.random_range(0.0..360.0), v(13.0, -7.0));
         let moved = bodies.iter().map(|body| carried(body, degrees, v(50.0, 20.0)));
-        let moving = run(elastic(), moved.map(|body| body.clone().with_velocity(body.velocity() + drift)), 1.0);
+        let moving = run(
+            elastic(),
+            moved.map(|body| body.clone().with_velocity(body.velocity() + drift)),
+            1.0,
+        );
         let turn = DVec2::from_angle(f64::to_radians(degrees));
-        assert_near(&velocities(&moving), &want.iter().map(|&velocity| turn.rotate(velocity) + drift).collect::<Vec<_>>(), 1e-7);
+        assert_near(
+            &velocities(&moving),
+            &want.iter().map(|&velocity| turn.rotate(velocity) + drift).collect::<Vec<_>>(),
+            1e-7,
+        );
     }
 }
 
@@ -127,7 +158,10 @@ fn a_run_does_not_depend_on_the_frame_rate() {
             time = f64::min(time + rng.random_range(0.0..0.05), 3.0);
             framed.advance_to(time).unwrap();
         }
-        assert!(framed.bodies().eq(whole.bodies()) && framed.collisions() == whole.collisions(), "seed {seed}");
+        assert!(
+            framed.bodies().eq(whole.bodies()) && framed.collisions() == whole.collisions(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -139,7 +173,10 @@ fn under_any_settings_nothing_escapes_and_no_energy_is_gained() {
         let mut least = world.energy();
         for step in 1..=24 {
             world.advance_to(f64::from(step) / 4.0).unwrap();
-            assert!(positions(&world).iter().all(|p| p.abs().max_element() < HALF), "seed {seed}: {settings:?}");
+            assert!(
+                positions(&world).iter().all(|p| p.abs().max_element() < HALF),
+                "seed {seed}: {settings:?}"
+            );
             let gain = (world.energy() - least) / energy_scale(&bodies);
             assert!(gain < 1e-3, "seed {seed}, step {step}: gained {gain} under {settings:?}");
             least = least.min(world.energy());

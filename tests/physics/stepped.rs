@@ -7,7 +7,11 @@ fn spinning() -> Settings {
 }
 
 fn on_a_floor(friction: f64) -> Settings {
-    spinning().with_gravity(DOWN).with_friction(friction).with_restitution(0.0).with_walls(v(-30.0, 0.0), v(95.0, 60.0))
+    spinning()
+        .with_gravity(DOWN)
+        .with_friction(friction)
+        .with_restitution(0.0)
+        .with_walls(v(-30.0, 0.0), v(95.0, 60.0))
 }
 
 fn fastest(world: &World) -> f64 {
@@ -17,7 +21,10 @@ fn fastest(world: &World) -> f64 {
 #[test]
 fn a_lossy_ball_is_handed_over_and_rests_touching_without_flicker() {
     for body in [circle(0.0, 5.5, 0.5), rect(0.0, 5.5, 1.0, 1.0)] {
-        let settings = elastic().with_gravity(DOWN).with_restitution(0.5).with_walls(v(-5.0, 0.0), v(5.0, 20.0));
+        let settings = elastic()
+            .with_gravity(DOWN)
+            .with_restitution(0.5)
+            .with_walls(v(-5.0, 0.0), v(5.0, 20.0));
         let mut world = run(settings, [body], 5.0);
         assert!(world.solver() == Solver::Stepped && warns_of(&world, "rest"));
         for step in 301..400 {
@@ -30,7 +37,11 @@ fn a_lossy_ball_is_handed_over_and_rests_touching_without_flicker() {
 
 #[test]
 fn an_inelastic_collapse_ends_with_one_velocity() {
-    let bodies = [circle(-3.0, 0.0, 1.0).with_velocity(v(2.0, 0.0)), circle(0.0, 0.0, 1.0), circle(3.5, 0.0, 1.0).with_velocity(v(-0.5, 0.0))];
+    let bodies = [
+        circle(-3.0, 0.0, 1.0).with_velocity(v(2.0, 0.0)),
+        circle(0.0, 0.0, 1.0),
+        circle(3.5, 0.0, 1.0).with_velocity(v(-0.5, 0.0)),
+    ];
     let world = run(elastic().with_restitution(0.02), bodies, 10.0);
     assert_near(&velocities(&world), &[v(0.5, 0.0); 3], 1e-9);
     assert!(warns_of(&world, "collapse"));
@@ -41,9 +52,15 @@ fn seams_snag_nothing() {
     let tiles = (0..30).map(|k| fixed(rect(f64::from(k), -0.5, 1.0, 1.0)));
     for speed in [0.05, 2.0, 200.0] {
         for slider in [circle(0.0, 0.5, 0.5), rect(0.0, 0.5, 1.0, 1.0)] {
-            for settings in [elastic().with_gravity(DOWN), spinning().with_gravity(DOWN).with_restitution(0.0)] {
+            for settings in
+                [elastic().with_gravity(DOWN), spinning().with_gravity(DOWN).with_restitution(0.0)]
+            {
                 let time = f64::min(20.0 / speed, 60.0);
-                let world = run(settings, [slider.clone().with_velocity(v(speed, 0.0))].into_iter().chain(tiles.clone()), time);
+                let world = run(
+                    settings,
+                    [slider.clone().with_velocity(v(speed, 0.0))].into_iter().chain(tiles.clone()),
+                    time,
+                );
                 assert_near(&positions(&world)[..1], &[v(speed * time, 0.5)], 1e-3);
                 assert_near(&velocities(&world)[..1], &[v(speed, 0.0)], 1e-4);
             }
@@ -55,7 +72,8 @@ fn seams_snag_nothing() {
 fn bounces_have_no_least_speed_and_no_greatest() {
     for speed in [1e-4, 1.0, 1e3, 1e6] {
         for target in [circle(1.0001, 0.0, 0.99), rect(0.0111, 0.0, 0.002, 2.0)] {
-            let world = run(spinning(), [circle(0.0, 0.0, 0.01).with_velocity(v(speed, 0.0)), target], 3.0);
+            let world =
+                run(spinning(), [circle(0.0, 0.0, 0.01).with_velocity(v(speed, 0.0)), target], 3.0);
             assert_near(&velocities(&world), &[DVec2::ZERO, v(speed, 0.0)], speed * 1e-9);
         }
     }
@@ -63,9 +81,14 @@ fn bounces_have_no_least_speed_and_no_greatest() {
 
 #[test]
 fn a_bullet_stays_in_a_box_of_thin_plates() {
-    let plates = [0.0, 90.0, 180.0, 270.0].map(|degrees| carried(&fixed(rect(5.0, 0.0, 0.001, 10.1)), degrees, DVec2::ZERO));
+    let plates = [0.0, 90.0, 180.0, 270.0]
+        .map(|degrees| carried(&fixed(rect(5.0, 0.0, 0.001, 10.1)), degrees, DVec2::ZERO));
     for bullet in [circle(0.0, 0.0, 0.05), rect(0.0, 0.0, 0.1, 0.05)] {
-        let world = run(spinning(), [bullet.with_velocity(v(3000.0, 1700.0))].into_iter().chain(plates.clone()), 1.0);
+        let world = run(
+            spinning(),
+            [bullet.with_velocity(v(3000.0, 1700.0))].into_iter().chain(plates.clone()),
+            1.0,
+        );
         assert!(positions(&world)[0].abs().max_element() < 5.0, "{}", positions(&world)[0]);
         assert!((world.energy() / 5_945_000.0 - 1.0).abs() < 1e-6, "{}", world.energy());
     }
@@ -74,7 +97,11 @@ fn a_bullet_stays_in_a_box_of_thin_plates() {
 #[test]
 fn a_cradle_on_the_floor_still_works() {
     let row = (0..5).map(|k| circle(f64::from(k), 0.5, 0.5));
-    let world = run(on_a_floor(0.0).with_restitution(1.0), [circle(-2.0, 0.5, 0.5).with_velocity(v(1.0, 0.0))].into_iter().chain(row), 2.0);
+    let world = run(
+        on_a_floor(0.0).with_restitution(1.0),
+        [circle(-2.0, 0.5, 0.5).with_velocity(v(1.0, 0.0))].into_iter().chain(row),
+        2.0,
+    );
     assert_near(&velocities(&world)[4..], &[DVec2::ZERO, v(1.0, 0.0)], 1e-9);
 }
 
@@ -87,7 +114,11 @@ fn an_elastic_ball_keeps_its_height() {
 #[test]
 fn an_off_centre_hit_spins_a_bar() {
     // An inertia of 17/12 and a lever of 1 give an impulse of 2 / (2 + 12/17) = 17/23.
-    let world = run(spinning(), [circle(-2.0, 1.0, 0.5).with_velocity(v(1.0, 0.0)), rect(0.0, 0.0, 1.0, 4.0)], 1.2);
+    let world = run(
+        spinning(),
+        [circle(-2.0, 1.0, 0.5).with_velocity(v(1.0, 0.0)), rect(0.0, 0.0, 1.0, 4.0)],
+        1.2,
+    );
     assert_near(&velocities(&world), &[v(6.0 / 23.0, 0.0), v(17.0 / 23.0, 0.0)], 1e-9);
     assert!((world.bodies().nth(1).unwrap().spin().to_radians() + 12.0 / 23.0).abs() < 1e-9);
 }
@@ -101,7 +132,10 @@ fn with_rotation_off_nothing_turns() {
 
 #[test]
 fn a_sliding_disc_rolls_at_two_thirds_of_its_speed() {
-    let disc = run(on_a_floor(0.3), [circle(0.0, 0.5, 0.5).with_velocity(v(3.0, 0.0))], 5.0).bodies().next().unwrap();
+    let disc = run(on_a_floor(0.3), [circle(0.0, 0.5, 0.5).with_velocity(v(3.0, 0.0))], 5.0)
+        .bodies()
+        .next()
+        .unwrap();
     assert_near(&[v(disc.velocity().x, disc.spin().to_radians())], &[v(2.0, -4.0)], 1e-6);
 }
 
@@ -109,11 +143,20 @@ fn a_sliding_disc_rolls_at_two_thirds_of_its_speed() {
 fn a_box_holds_until_the_friction_angle() {
     // Friction 0.5 holds up to 26.57°. The box's own friction replaces the world's.
     for degrees in [20.0, 26.0, 27.5, 40.0_f64] {
-        let bodies = [rect(0.0, 0.25, 2.0, 0.5), fixed(rect(0.0, -0.5, 100.0, 1.0))].map(|body| carried(&body, -degrees, DVec2::ZERO));
+        let bodies = [rect(0.0, 0.25, 2.0, 0.5), fixed(rect(0.0, -0.5, 100.0, 1.0))]
+            .map(|body| carried(&body, -degrees, DVec2::ZERO));
         let [slider, ramp] = bodies;
-        let world = run(spinning().with_gravity(DOWN).with_restitution(0.0), [slider.with_friction(0.5), ramp], 2.0);
+        let world = run(
+            spinning().with_gravity(DOWN).with_restitution(0.0),
+            [slider.with_friction(0.5), ramp],
+            2.0,
+        );
         let (sin, cos) = degrees.to_radians().sin_cos();
-        assert!((fastest(&world) - 20.0 * (sin - 0.5 * cos).max(0.0)).abs() < 0.01, "{degrees}°: {}", fastest(&world));
+        assert!(
+            (fastest(&world) - 20.0 * (sin - 0.5 * cos).max(0.0)).abs() < 0.01,
+            "{degrees}°: {}",
+            fastest(&world)
+        );
     }
 }
 
@@ -122,20 +165,52 @@ fn own_restitutions_replace_the_worlds_and_meet_at_their_geometric_mean() {
     for solver in [Solver::Exact, Solver::Stepped] {
         let ball = circle(0.0, 0.0, 1.0).with_velocity(v(1.0, 0.0)).with_restitution(0.9);
         let wall = fixed(rect(3.0, 0.0, 1.0, 9.0));
-        let rebound = |wall| velocities(&run(elastic().with_restitution(0.0).with_solver(solver), [ball.clone(), wall], 3.0))[0];
-        assert_near(&[rebound(wall.clone()), rebound(wall.with_restitution(0.4))], &[v(-0.9, 0.0), v(-0.6, 0.0)], 1e-12);
+        let rebound = |wall| {
+            velocities(&run(
+                elastic().with_restitution(0.0).with_solver(solver),
+                [ball.clone(), wall],
+                3.0,
+            ))[0]
+        };
+        assert_near(
+            &[rebound(wall.clone()), rebound(wall.with_restitution(0.4))],
+            &[v(-0.9, 0.0), v(-0.6, 0.0)],
+            1e-12,
+        );
     }
 }
 
 #[test]
 fn stacks_stand_quietly_and_read_touching() {
-    let pyramid: Vec<Body> = (0..20).flat_map(|row| (0..20 - row).map(move |k| rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0))).collect();
+    let pyramid: Vec<Body> = (0..20)
+        .flat_map(|row| {
+            (0..20 - row).map(move |k| {
+                rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0)
+            })
+        })
+        .collect();
     let tower: Vec<Body> = (0..15).map(|k| rect(0.0, f64::from(k) + 0.5, 1.0, 1.0)).collect();
     let heavy_on_light = vec![rect(0.0, 0.5, 1.0, 1.0), rect(0.0, 1.5, 1.0, 1.0).with_mass(100.0)];
-    for (bodies, restitution) in [(&pyramid, 0.0), (&pyramid, 1.0), (&tower, 0.0), (&tower, 0.5), (&heavy_on_light, 0.0), (&heavy_on_light, 1.0)] {
+    for (bodies, restitution) in [
+        (&pyramid, 0.0),
+        (&pyramid, 1.0),
+        (&tower, 0.0),
+        (&tower, 0.5),
+        (&heavy_on_light, 0.0),
+        (&heavy_on_light, 1.0),
+    ] {
         let world = run(on_a_floor(0.6).with_restitution(restitution), bodies.clone(), 15.0);
-        assert_near(&positions(&world), &bodies.iter().map(Body::position).collect::<Vec<_>>(), 0.01);
-        assert!(fastest(&world) < 1e-3, "{} bodies at e = {restitution}: {}", bodies.len(), fastest(&world));
+        assert_near(
+            &positions(&world),
+            &bodies.iter().map(Body::position).collect::<Vec<_>>(),
+            0.01,
+        );
+        assert!(
+            fastest(&world) < 1e-3,
+            "{} bodies at e = {restitution}: {}",
+            bodies.len(),
+            fastest(&world)
+        );
         assert_no_overlap(&world);
     }
 }
@@ -143,10 +218,17 @@ fn stacks_stand_quietly_and_read_touching() {
 #[test]
 fn a_pile_of_hundreds_settles_in_its_walls() {
     let bodies = (0..400).map(|k| {
-        let (x, y) = (f64::from(k % 16) * 1.2 - 9.0 + f64::from(k / 16 % 3) * 0.1, f64::from(k / 16) * 1.2 + 1.0);
+        let (x, y) = (
+            f64::from(k % 16) * 1.2 - 9.0 + f64::from(k / 16 % 3) * 0.1,
+            f64::from(k / 16) * 1.2 + 1.0,
+        );
         if k % 3 == 0 { rect(x, y, 0.9, 0.7) } else { circle(x, y, 0.45) }
     });
-    let world = run(on_a_floor(0.6).with_restitution(0.3).with_walls(v(-10.0, 0.0), v(10.0, 40.0)), bodies, 20.0);
+    let world = run(
+        on_a_floor(0.6).with_restitution(0.3).with_walls(v(-10.0, 0.0), v(10.0, 40.0)),
+        bodies,
+        20.0,
+    );
     let mut speeds: Vec<f64> = velocities(&world).into_iter().map(DVec2::length).collect();
     speeds.sort_by(f64::total_cmp);
     // A disc may still be rolling on top, as nothing resists rolling.

@@ -15,11 +15,10 @@ mod toolbar;
 use std::path::Path;
 
 use egui::{CentralPanel, Event, Frame, Id, Key, Margin, Panel, ScrollArea, Ui};
-use glam::DVec2;
 
 use super::ui::{FilePicker, Notices, Theme, save_png, widgets};
-use crate::geometry::{Epsilon, Figure, Shape};
-use crate::lab::{Case, Change, Field, LARGEST_CASE, Pair, Precision, Typed, read_pasted};
+use crate::geometry::{Epsilon, Figure};
+use crate::lab::{Case, Change, Field, Pair, Precision, Typed, read_pasted};
 use crate::text;
 use findings::Findings;
 use microscope::Microscope;
@@ -89,10 +88,19 @@ struct View<'a> {
     theme: &'a Theme,
 }
 
+struct Saved(Option<Case>);
+
+impl Default for Saved {
+    fn default() -> Self {
+        Self(Some(Case::default()))
+    }
+}
+
 #[derive(Default)]
 pub struct Lab {
     case: Case,
-    saved: Case,
+    /// The case as its file has it.
+    saved: Saved,
     past: Vec<Case>,
     future: Vec<Case>,
     gesture: Option<Id>,
@@ -109,11 +117,14 @@ impl Lab {
         &self.case
     }
 
-    /// Shows a case that counts as saved. Undo brings back the one before it.
-    pub fn set_case(&mut self, case: Case) {
-        self.saved = case.clone();
-        self.replace(case, None);
-        self.microscope = Microscope::default();
+    /// Shows a case that counts as saved, with nothing to undo.
+    pub fn start_over(&mut self, case: Case) {
+        *self = Self { saved: Saved(Some(case.clone())), case, tab: self.tab, ..Self::default() };
+    }
+
+    /// For work that was recovered, and so is in no file of the user's yet.
+    pub fn mark_unsaved(&mut self) {
+        self.saved.0 = None;
     }
 
     /// Makes a change that can be undone, or says why not.
@@ -145,7 +156,7 @@ impl Lab {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.case != self.saved
+        self.saved.0.as_ref() != Some(&self.case)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -166,13 +177,8 @@ impl Lab {
         self.past.extend(self.future.pop().map(|case| std::mem::replace(&mut self.case, case)));
     }
 
-    /// Takes a pair from the sandbox: each shape with its centre and its angle in degrees.
-    pub fn take_pair(
-        &mut self,
-        pair: [(Shape, DVec2, f64); 2],
-        epsilon: Epsilon,
-    ) -> Result<(), String> {
-        let figures = pair.map(|(shape, centre, degrees)| Figure::placed(shape, centre, degrees));
+    /// Takes a pair from the sandbox.
+    pub fn take_pair(&mut self, figures: [Figure; 2], epsilon: Epsilon) -> Result<(), String> {
         let epsilon =
             Typed::of(epsilon.get(), Precision::F64).map_err(|fault| fault.to_string())?;
         let pair = Pair::from_figures(figures.each_ref())?;
@@ -180,21 +186,11 @@ impl Lab {
         self.apply_all([Change::Pair(pair.into()), Change::Epsilon(epsilon)], None)
     }
 
-    /// Opens a case file. An error names the file, and leaves the lab as it was.
-    pub fn open(&mut self, path: &Path) -> Result<(), String> {
-        let source = text::read_file(path, LARGEST_CASE).map_err(|fault| fault.to_string());
-        let case = source.and_then(|source| Case::parse(&source));
-        self.set_case(case.map_err(|fault| format!("{}: {fault}", path.display()))?);
-        self.past.clear();
-        self.future.clear();
-        Ok(())
-    }
-
     /// Writes the case. The window asks for the path, and remembers it.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
         text::write_file(path, self.case.to_toml().as_bytes())
             .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
-        self.saved = self.case.clone();
+        self.saved.0 = Some(self.case.clone());
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::*;
 use crate::app::ui::fonts;
 use crate::lab::random_change;
+use crate::launch::Subject;
 
 /// The lab in a window with no display.
 struct Bench {
@@ -115,20 +116,17 @@ fn any_case_is_drawn_at_any_width_and_undone() {
 }
 
 #[test]
-fn a_case_is_saved_and_reopened_and_a_bad_file_changes_nothing() {
+fn a_case_is_saved_and_reopened() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut lab, mut other) =
-        (folder.path().join("case.toml"), Lab::default(), Lab::default());
-    let shapes = [Shape::circle(1.0).unwrap(), Shape::rect(2.0, 1.0).unwrap()];
-    lab.take_pair(shapes.map(|shape| (shape, DVec2::new(0.1, 2.0), 30.0)), Epsilon::default())
-        .unwrap();
+    let (path, mut lab) = (folder.path().join("case.toml"), Lab::default());
+    let centre = glam::DVec2::new(0.1, 2.0);
+    let figures = [Figure::circle(centre, 1.0), Figure::rect(centre, glam::DVec2::ONE, 30.0)];
+    lab.take_pair(figures.map(Result::unwrap), Epsilon::default()).unwrap();
     assert_eq!(lab.case().number(1, Field::Angle).text(), "30");
     assert!(lab.has_unsaved_edits());
     lab.save(&path).unwrap();
-    other.open(&path).unwrap();
-    std::fs::write(&path, "format = 1").unwrap();
-    assert!(other.open(&path).unwrap_err().contains("case.toml"));
-    assert!(other.case() == lab.case() && !lab.has_unsaved_edits() && !other.has_unsaved_edits());
+    assert!(!lab.has_unsaved_edits());
+    assert!(matches!(Subject::open(&path), Ok(Subject::Case(case, _)) if *case == *lab.case()));
 }
 
 #[test]

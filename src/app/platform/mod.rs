@@ -23,6 +23,8 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(160);
 /// Frames are no closer than this, even where the driver does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
+const INSTEAD: &str = "The commands run, classify, advise and scenes need no display.";
+
 /// What runs in the window.
 pub trait Program {
     fn ui(&mut self, ui: &mut egui::Ui);
@@ -32,6 +34,16 @@ pub trait Program {
     /// Whether to hand a picture of the frame that was just laid out to [`Program::take_picture`].
     fn wants_picture(&self) -> bool;
     fn take_picture(&mut self, picture: &ColorImage);
+}
+
+pub fn check_display() -> Result<(), String> {
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return Err(format!(
+            "there is no display: DISPLAY is not set. Start from a desktop with X11 or XWayland, \
+             or put xvfb-run before the command. {INSTEAD}"
+        ));
+    }
+    Ok(())
 }
 
 /// Opens a window and runs `program` until it is finished. With `fixed_size`, the frame is laid out
@@ -51,13 +63,6 @@ pub fn run<P: Program + 'static>(
 /// is turned into advice.
 pub fn open(size: [u32; 2], future: impl Future<Output = ()> + 'static) -> Result<(), String> {
     static OPENED: AtomicBool = AtomicBool::new(false);
-    const INSTEAD: &str = "The commands run, classify, advise and scenes need no display.";
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return Err(format!(
-            "there is no display: DISPLAY is not set. Start from a desktop with X11 or XWayland, \
-             or put xvfb-run before the command. {INSTEAD}"
-        ));
-    }
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if OPENED.load(Ordering::Relaxed) {

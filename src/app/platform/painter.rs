@@ -143,7 +143,7 @@ impl Painter {
 
     fn update_texture(&mut self, graphics: Graphics, id: egui::TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
-        let [width, height] = image.size();
+        let [width, height] = image.resolution();
         if let (Some([x, y]), Some(&texture)) = (change.pos, self.textures.get(&id)) {
             let [x, y, width, height] = [x, y, width, height].map(|n| n as i32);
             return graphics.texture_update_part(texture, x, y, width, height, image.as_raw());

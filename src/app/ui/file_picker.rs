@@ -57,7 +57,7 @@ impl<Purpose> FilePicker<Purpose> {
     /// Draws the dialog if it is open, and returns the answer once there is one.
     pub fn show(&mut self, context: &egui::Context, theme: &Theme) -> Option<(Purpose, PathBuf)> {
         let (_, dialog) = self.asking.as_mut()?;
-        let modal = egui::Modal::new(egui::Id::new("file picker"))
+        let modal = egui::Modal::new(egui::Id::unique("file picker"))
             .frame(theme.card().inner_margin(18))
             .show(context, |ui| dialog.show(ui, theme, &mut self.folder));
         if modal.inner.is_none() && !modal.should_close() {

@@ -50,7 +50,7 @@ impl Notices {
             return;
         }
         let now = context.input(|input| input.time);
-        let area = egui::Area::new(egui::Id::new("notices")).order(egui::Order::Foreground);
+        let area = egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground);
         area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 44.0)).show(
             context,
             |ui| {

@@ -80,7 +80,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut world = start.clone();
     let progress = progress_bar();
     let interval = if trace.is_some() { arguments.interval } else { f64::INFINITY };
-    let mut sampled = None;
     'run: for time in sample_times(0.0, arguments.time, interval.min(arguments.time.max(1.0))) {
         loop {
             check_steps(&world, arguments.time)?;
@@ -93,11 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             recorder.work = 0;
             progress.set_position((world.time() / arguments.time * PROGRESS_TICKS) as u64);
         }
-        // Under a fixed step, several sample times can fall to one step.
-        if let Some(trace) = trace
-            .as_mut()
-            .filter(|_| sampled.replace(world.shown_time()) != Some(world.shown_time()))
-        {
+        if let Some(trace) = &mut trace {
             trace.states(&world);
         }
     }

@@ -4,7 +4,7 @@ mod layout;
 
 use std::ops::{ControlFlow, Range};
 
-pub(crate) use layout::{Cell, Layout, Level};
+pub(crate) use layout::{Cell, Layout};
 
 use crate::geometry::Aabb;
 

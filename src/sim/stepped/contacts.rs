@@ -139,7 +139,12 @@ fn hide_seams(contacts: &mut [Contact], bodies: &Bodies) {
         let (circle, sign) = if bodies.movers[a].moves() { (a, 1.0) } else { (b, -1.0) };
         let figure = &bodies.figures[circle];
         let toward = contact.line.normal * sign;
-        (figure.is_round() && !bodies.movers[a + b - circle].moves()).then_some((circle, k, toward, figure.radius + contact.gap))
+        (figure.is_round() && !bodies.movers[a + b - circle].moves()).then_some((
+            circle,
+            k,
+            toward,
+            figure.radius + contact.gap,
+        ))
     };
     let mut grounds: Vec<_> = contacts.iter().enumerate().filter_map(grounded).collect();
     grounds.sort_by(|a, b| a.0.cmp(&b.0).then(a.3.total_cmp(&b.3)));
@@ -148,7 +153,8 @@ fn hide_seams(contacts: &mut [Contact], bodies: &Bodies) {
         for &(_, k, toward, further) in &around[1..] {
             if normal.dot(toward) * further >= distance - contacts[k].allowance {
                 contacts[nearest].impulse += std::mem::take(&mut contacts[k].impulse);
-                contacts[nearest].sliding_impulse += std::mem::take(&mut contacts[k].sliding_impulse);
+                contacts[nearest].sliding_impulse +=
+                    std::mem::take(&mut contacts[k].sliding_impulse);
                 contacts[k].gap = f64::INFINITY;
             }
         }

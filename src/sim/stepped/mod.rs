@@ -220,13 +220,12 @@ impl Stepped {
         (self.previous.0, &self.previous.1)
     }
 
-    /// Each contact that bears a load: its point, its normal, and the force along it.
-    pub fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2, f64)> + '_ {
+    /// Each contact that bears a load: its point and its normal.
+    pub fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
         let load = |contact: &Contact| {
             let point =
                 self.previous.1.get(contact.line.movers[0] as usize)?.position + contact.arm();
-            (contact.impulse > 0.0)
-                .then(|| (point, contact.line.normal, contact.impulse / self.substep))
+            (contact.impulse > 0.0).then_some((point, contact.line.normal))
         };
         self.contacts.iter().filter_map(load)
     }

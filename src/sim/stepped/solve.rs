@@ -78,7 +78,8 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
     let (mut outside, mut work) = (DVec2::ZERO, 0.0);
     for (mover, support) in movers.iter().zip(support).filter(|(mover, _)| mover.moves()) {
         let free = *support;
-        *support = Shift { linear: mover.velocity - free.linear, angular: mover.spin - free.angular };
+        *support =
+            Shift { linear: mover.velocity - free.linear, angular: mover.spin - free.angular };
         let impulse = support.linear / mover.inverse_mass;
         outside += impulse;
         work += impulse.dot(free.linear - fall + mover.velocity) / 2.0;

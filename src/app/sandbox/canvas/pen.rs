@@ -1,0 +1,96 @@
+//! Lines, arrows and labels, given in the world's coordinates.
+
+use std::cell::RefCell;
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use glam::DVec2;
+
+use super::camera::Camera;
+use crate::app::ui::Theme;
+
+pub struct Pen<'a> {
+    pub painter: &'a Painter,
+    pub camera: Camera,
+    pub theme: &'a Theme,
+    /// Where labels stand already.
+    pub taken: RefCell<Vec<Rect>>,
+}
+
+/// An arrow between two points on the screen. One that is too short to see is left out.
+pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
+    let length = from.distance(to);
+    if length > 1.5 {
+        let (along, head) = ((to - from) / length, (4.0 + 2.5 * stroke.width).min(length * 0.7));
+        let (neck, across) = (to - along * head, along.rot90() * head * 0.45);
+        painter.line_segment([from, neck + along], stroke);
+        painter.add(Shape::convex_polygon(
+            vec![to, neck - across, neck + across],
+            stroke.color,
+            Stroke::NONE,
+        ));
+    }
+}
+
+impl Pen<'_> {
+    pub fn arrow(&self, from: DVec2, vector: DVec2, colour: Color32) {
+        let from = self.camera.to_screen(from);
+        arrow(
+            self.painter,
+            from,
+            from + self.camera.screen_vector(vector),
+            Stroke::new(2.0, colour),
+        );
+    }
+
+    pub fn line(&self, from: DVec2, to: DVec2, stroke: impl Into<Stroke>) {
+        self.painter
+            .line_segment([from, to].map(|point| self.camera.to_screen(point)), stroke.into());
+    }
+
+    /// A dashed line through a point, `reach` points each way.
+    pub fn dashes(&self, through: DVec2, direction: DVec2, reach: f32, colour: Color32) {
+        let (middle, arm) =
+            (self.camera.to_screen(through), super::camera::flipped(direction) * reach);
+        self.painter.extend(Shape::dashed_line(
+            &[middle - arm, middle + arm],
+            Stroke::new(1.0, colour),
+            5.0,
+            4.0,
+        ));
+    }
+
+    pub fn dot(&self, point: DVec2, colour: Color32) {
+        self.painter.circle(self.camera.to_screen(point), 3.5, colour, (1.5, self.theme.canvas));
+    }
+
+    /// Text on a patch of the canvas's colour. It takes the first of `places` that is free, each a
+    /// point and the part of the label that goes there, and is left out if none is.
+    pub fn label(&self, places: &[(Pos2, Align2)], text: String, font: FontId, colour: Color32) {
+        let galley = self.painter.layout_no_wrap(text, font, colour);
+        let padding = vec2(5.0, 2.0);
+        let mut taken = self.taken.borrow_mut();
+        let mut rects = places
+            .iter()
+            .map(|(point, anchor)| anchor.anchor_size(*point, galley.size() + 2.0 * padding));
+        if let Some(rect) = rects.find(|rect| {
+            self.camera.rect.contains_rect(*rect)
+                && taken.iter().all(|other| !other.intersects(*rect))
+        }) {
+            self.painter.rect_filled(rect, 4, self.theme.canvas.gamma_multiply(0.8));
+            self.painter.galley(rect.min + padding, galley, colour);
+            taken.push(rect);
+        }
+    }
+
+    /// A small label on any free side of a point.
+    pub fn tag(&self, point: DVec2, text: String, colour: Color32) {
+        let at = self.camera.to_screen(point);
+        let places = [
+            (at + vec2(8.0, -8.0), Align2::LEFT_BOTTOM),
+            (at + vec2(8.0, 8.0), Align2::LEFT_TOP),
+            (at + vec2(-8.0, -8.0), Align2::RIGHT_BOTTOM),
+            (at + vec2(-8.0, 8.0), Align2::RIGHT_TOP),
+        ];
+        self.label(&places, text, FontId::proportional(12.0), colour);
+    }
+}

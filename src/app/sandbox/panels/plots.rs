@@ -1,0 +1,309 @@
+//! Plots against the timeline, the speed histogram, and the books.
+
+use egui::{Color32, Grid, RichText, Ui};
+use egui_plot::{Bar, BarChart, Line, Plot, PlotUi, Span, VLine};
+use glam::DVec2;
+
+use crate::app::sandbox::recording::Sample;
+use crate::app::sandbox::{Command, Sandbox};
+use crate::app::ui::{Theme, fonts, widgets};
+use crate::geometry::{Relation, nearest};
+use crate::lesson::Aid;
+use crate::sim::{Account, Kind};
+use crate::text::{brief, excerpt};
+
+const HEIGHT: f32 = 118.0;
+const BINS: usize = 24;
+
+const PLOTS: [(Aid, &str); 7] = [
+    (Aid::EnergyPlot, "Energy"),
+    (Aid::MomentumPlot, "Momentum"),
+    (Aid::Books, "Books"),
+    (Aid::PositionPlot, "Position"),
+    (Aid::VelocityPlot, "Velocity"),
+    (Aid::GapPlot, "Gap"),
+    (Aid::SpeedsPlot, "Speeds"),
+];
+
+struct Series<'a> {
+    name: &'a str,
+    colour: Color32,
+    points: Vec<[f64; 2]>,
+}
+
+pub fn any_on(sandbox: &Sandbox) -> bool {
+    sandbox.ghost().is_some() || PLOTS.iter().any(|(aid, _)| sandbox.aids.contains(aid))
+}
+
+/// The plots that are on, under a switch for each.
+pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+    ui.add_space(4.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+        for (aid, label) in PLOTS {
+            if ui
+                .add(
+                    egui::Button::new(RichText::new(label).size(12.0))
+                        .selected(sandbox.aids.contains(&aid)),
+                )
+                .clicked()
+            {
+                super::toggle(sandbox, aid);
+            }
+        }
+    });
+    show_those_on(ui, sandbox, theme);
+}
+
+pub fn show_those_on(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let mut seek = comparison(ui, sandbox, theme);
+    for (aid, _) in PLOTS {
+        match aid {
+            _ if !sandbox.aids.contains(&aid) => {}
+            Aid::Books => books(ui, sandbox),
+            Aid::SpeedsPlot => speeds(ui, sandbox, theme),
+            _ => seek = seek.or(history(ui, sandbox, theme, aid)),
+        }
+    }
+    if let Some(time) = seek {
+        sandbox.run(Command::Seek(time.min(sandbox.timeline.end())));
+    }
+}
+
+/// Returns the time that was clicked.
+fn history(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, aid: Aid) -> Option<f64> {
+    let series = |name, colour: usize, value: &dyn Fn(&Sample) -> Option<f64>| {
+        let points = sandbox
+            .recording
+            .samples
+            .iter()
+            .filter_map(|sample| Some([sample.time, value(sample)?]));
+        Series { name, colour: theme.series[colour], points: points.collect() }
+    };
+    let components = |value: &dyn Fn(&Sample) -> Option<DVec2>| {
+        vec![series("x", 0, &|s| Some(value(s)?.x)), series("y", 1, &|s| Some(value(s)?.y))]
+    };
+    let name = |index| excerpt(&sandbox.world().label(index));
+    let mut band = None;
+    let (title, lines) = match (aid, sandbox.selection(), sandbox.sight.pair) {
+        (Aid::EnergyPlot, ..) if sandbox.world().settings().gravity == DVec2::ZERO => {
+            ("Energy, J".into(), vec![series("kinetic", 0, &|s| Some(s.totals.kinetic))])
+        }
+        (Aid::EnergyPlot, ..) => (
+            "Energy, J".into(),
+            vec![
+                series("kinetic", 0, &|s| Some(s.totals.kinetic)),
+                series("potential", 1, &|s| Some(s.totals.potential)),
+                series("total", 2, &|s| Some(s.totals.energy())),
+            ],
+        ),
+        (Aid::MomentumPlot, ..) => {
+            ("Total momentum, kg·m/s".into(), components(&|s| Some(s.totals.momentum)))
+        }
+        (Aid::PositionPlot, Some(index), _) => (
+            format!("Position of {}, m", name(index)),
+            components(&|s| Some(s.body(index)?.figure.centre)),
+        ),
+        (Aid::VelocityPlot, Some(index), _) => (
+            format!("Velocity of {}, m/s", name(index)),
+            components(&|s| Some(s.body(index)?.velocity)),
+        ),
+        (Aid::GapPlot, _, Some([a, b])) => {
+            band = Some(sandbox.world().settings().epsilon.get());
+            (
+                format!("Gap to {}, m", name(b)),
+                vec![series("gap", 0, &|s| {
+                    Some(nearest(&s.body(a)?.figure, &s.body(b)?.figure).gap)
+                })],
+            )
+        }
+        _ => {
+            widgets::section(ui, PLOTS.iter().find(|plot| plot.0 == aid).map_or("", |plot| plot.1));
+            ui.label(RichText::new("Select a body to plot it.").weak());
+            return None;
+        }
+    };
+    against_time(ui, sandbox, theme, &title, lines, band)
+}
+
+fn comparison(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) -> Option<f64> {
+    let (solver, _) = sandbox.ghost()?;
+    let series = |name, colour: usize, value: &dyn Fn(usize) -> f64| {
+        let points = sandbox
+            .recording
+            .comparison
+            .iter()
+            .enumerate()
+            .map(|(k, sample)| [sample.time, value(k)]);
+        Series { name, colour: theme.series[colour], points: points.collect() }
+    };
+    let samples = &sandbox.recording.comparison;
+    let energies = vec![
+        series(sandbox.world().settings().solver.name(), 0, &|k| samples[k].energies[0]),
+        series(solver.name(), 1, &|k| samples[k].energies[1]),
+    ];
+    let divergence = vec![series("furthest body", 3, &|k| samples[k].divergence)];
+    let first =
+        against_time(ui, sandbox, theme, "Distance between the solvers, m", divergence, None);
+    first.or(against_time(ui, sandbox, theme, "Energy under each, J", energies, None))
+}
+
+fn heading(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (String, Color32)>) {
+    ui.add_space(10.0);
+    ui.add(egui::Label::new(RichText::new(title).font(fonts::bold(12.5))).truncate());
+    ui.spacing_mut().interact_size.y = 14.0;
+    ui.horizontal_wrapped(|ui| {
+        keys.for_each(|(text, colour)| drop(ui.label(RichText::new(text).small().color(colour))))
+    });
+}
+
+fn frame<'a>(id: &str, theme: &Theme) -> Plot<'a> {
+    Plot::new(id)
+        .height(HEIGHT)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
+        .show_y(false)
+        .grid_color(theme.border)
+        .grid_spacing(22.0..=200.0)
+        .y_axis_min_width(30.0)
+        .x_axis_formatter(|mark, _| brief(mark.value, 6))
+        .y_axis_formatter(|mark, _| brief(mark.value, 6))
+        .include_y(0.0)
+}
+
+fn against_time(
+    ui: &mut Ui,
+    sandbox: &Sandbox,
+    theme: &Theme,
+    title: &str,
+    lines: Vec<Series>,
+    band: Option<f64>,
+) -> Option<f64> {
+    let now = sandbox.playback.playhead;
+    let key = |series: &Series| {
+        let current =
+            series.points[..series.points.partition_point(|point| point[0] <= now)].last();
+        (
+            format!("{} {}", series.name, current.map_or("–".into(), |point| brief(point[1], 5))),
+            series.colour,
+        )
+    };
+    let touching = theme.relation(Relation::Touching);
+    heading(
+        ui,
+        title,
+        lines
+            .iter()
+            .map(key)
+            .chain(band.map(|epsilon| (format!("band ±{}", brief(epsilon, 3)), touching))),
+    );
+    // Values that are all zero, or zero but for rounding, get a range that shows them as flat.
+    let largest = lines
+        .iter()
+        .flat_map(|series| &series.points)
+        .fold(0.0, |most, point| point[1].abs().max(most));
+    let start = sandbox.timeline.start();
+    let plot = frame(title, theme)
+        .include_x(start)
+        .include_x(start + 1.0)
+        .include_y(if largest < 1e-9 { 1.0 } else { 0.0 });
+    let shown = plot.show(ui, |plot: &mut PlotUi| {
+        if let Some(epsilon) = band {
+            plot.span(
+                Span::new("", -epsilon..=epsilon)
+                    .axis(egui_plot::Axis::Y)
+                    .fill(touching.gamma_multiply(0.2))
+                    .border_color(touching)
+                    .border_width(1.0),
+            );
+        }
+        for series in lines {
+            plot.line(Line::new("", series.points).color(series.colour).width(1.6));
+        }
+        plot.vline(VLine::new("", now).color(theme.muted).width(1.0));
+        plot.pointer_coordinate().map(|point| point.x)
+    });
+    let pressed = shown.response.clicked();
+    shown.response.on_hover_text("Seconds run along the bottom. Click to go to that moment.");
+    shown.inner.filter(|_| pressed)
+}
+
+/// In the plane, bodies of mass m with a mean energy E have speeds with the density
+/// (m·v/E)·exp(−m·v²/2E). For a mixture the curve is the mean over the bodies.
+fn speeds(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
+    let world = sandbox.world();
+    let moving =
+        world.cast().iter().zip(world.motions()).filter(|(body, _)| body.kind == Kind::Dynamic);
+    let bodies: Vec<(f64, f64)> =
+        moving.map(|(body, motion)| (body.mass(), motion.velocity.length())).collect();
+    let mean =
+        |value: fn(&(f64, f64)) -> f64| bodies.iter().map(value).sum::<f64>() / bodies.len() as f64;
+    let (energy, top) = (
+        mean(|(mass, speed)| mass * speed * speed / 2.0),
+        2.7 * mean(|(_, speed)| speed * speed).sqrt(),
+    );
+    heading(
+        ui,
+        "Speeds, m/s",
+        [("bodies".into(), theme.series[0]), ("Maxwell–Boltzmann".into(), theme.series[1])]
+            .into_iter(),
+    );
+    if !(energy > 0.0 && top > 0.0) {
+        ui.label(RichText::new("Nothing is moving.").weak());
+        return;
+    }
+    let (width, mut counts) = (top / BINS as f64, [0.0; BINS]);
+    bodies.iter().for_each(|(_, speed)| counts[((speed / width) as usize).min(BINS - 1)] += 1.0);
+    let masses: Vec<f64> =
+        bodies.iter().step_by(bodies.len() / 200 + 1).map(|body| body.0 / energy).collect();
+    let expected = |v: f64| {
+        masses.iter().map(|k| k * v * (-k * v * v / 2.0).exp()).sum::<f64>()
+            * width
+            * bodies.len() as f64
+            / masses.len() as f64
+    };
+    let curve: Vec<[f64; 2]> =
+        (0..=80).map(|k| top * f64::from(k) / 80.0).map(|v| [v, expected(v)]).collect();
+    let peak = curve.iter().fold(0.0, |peak, point| point[1].max(peak));
+    let bars = (0..BINS).map(|k| Bar::new((k as f64 + 0.5) * width, counts[k]).width(width * 0.9));
+    frame("speeds", theme).height(HEIGHT * 1.4).include_y(peak * 1.5).show(ui, |plot| {
+        plot.bar_chart(BarChart::new("", bars.collect()).color(theme.series[0]).allow_hover(false));
+        plot.line(Line::new("", curve).color(theme.series[1]).width(2.0));
+    });
+}
+
+fn books(ui: &mut Ui, sandbox: &mut Sandbox) {
+    let totals = sandbox.totals();
+    let now = ("Now", Account { energy: totals.kinetic, momentum: totals.momentum });
+    heading(ui, "The books: what each added or took", std::iter::empty());
+    Grid::new("books")
+        .spacing([8.0, 1.0])
+        .min_row_height(17.0)
+        .min_col_width(52.0)
+        .striped(true)
+        .show(ui, |ui| {
+            for title in ["", "kinetic, J", "px, N·s", "py, N·s"] {
+                ui.label(RichText::new(title).small().weak());
+            }
+            ui.end_row();
+            for (source, account) in sandbox.world().accounts(&totals).into_iter().chain([now]) {
+                let font = if source == now.0 {
+                    fonts::bold(11.5)
+                } else {
+                    egui::FontId::proportional(11.5)
+                };
+                ui.label(RichText::new(source).font(font.clone()));
+                for value in [account.energy, account.momentum.x, account.momentum.y] {
+                    let text = RichText::new(brief(value, if value.abs() < 1e-3 { 1 } else { 4 }))
+                        .font(font.clone());
+                    ui.label(if value == 0.0 { text.weak() } else { text });
+                }
+                ui.end_row();
+            }
+        });
+}
