@@ -167,14 +167,11 @@ fn unsaved_edits_are_asked_about_and_a_bad_file_changes_nothing() {
 fn an_export_covers_the_run_across_edits() {
     let folder = tempfile::tempdir().unwrap();
     let sandbox = &mut Bench::new("pi").app.sandbox;
-    for command in [
-        Command::Seek(2.0),
-        Command::Edit(Edit::Set(0, sandbox.world().body(0).with_name("=1+1"))),
-        Command::Seek(9.0),
-    ] {
-        sandbox.run(command);
-        sandbox.advance(0.0, None);
-    }
+    sandbox.run(Command::Seek(2.0));
+    sandbox.advance(0.0, None);
+    sandbox.run(Command::Edit(Edit::Set(0, sandbox.world().body(0).with_name("=1+1"))));
+    sandbox.run(Command::Seek(9.0));
+    sandbox.advance(0.0, None);
     let path = folder.path().join("impacts.csv");
     sandbox.export(Export::Impacts, path.clone())().unwrap();
     let text = std::fs::read_to_string(path).unwrap();

@@ -14,7 +14,7 @@ const ICONS: &[u8] = include_bytes!("../../../assets/fonts/Phosphor.ttf");
 
 /// The face for headings and emphasis.
 pub fn bold(size: f32) -> FontId {
-    FontId::unique(size, FontFamily::Name("bold".into()))
+    FontId::new(size, FontFamily::Name("bold".into()))
 }
 
 pub fn install(context: &egui::Context) {
