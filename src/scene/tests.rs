@@ -215,7 +215,10 @@ fn a_seed_gives_the_same_bodies_for_ever() {
         last(100),
         "Motion { position: DVec2(10.377924024721038, 9.14932031857258), velocity: DVec2(3.909959928841239, 3.116442419627838), angle: 0.0, spin: 0.0 }"
     );
-    assert_eq!(last(190), "Motion { position: DVec2(15.227919245286982, 4.898190417691125), velocity: DVec2(-4.327633699739168, -2.5043135907633225), angle: 0.0, spin: 0.0 }");
+    assert_eq!(
+        last(190),
+        "Motion { position: DVec2(15.227919245286982, 4.898190417691125), velocity: DVec2(-4.327633699739168, -2.5043135907633225), angle: 0.0, spin: 0.0 }"
+    );
 }
 
 #[test]

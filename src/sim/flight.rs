@@ -76,7 +76,7 @@ impl Flight {
     }
 
     /// Until the offset's length falls to `radius`.
-    #[inline]
+    #[inline(always)]
     pub fn to_circle(&self, radius: f64) -> f64 {
         if self.acceleration != DVec2::ZERO {
             return self.falling_to_circle(radius);

@@ -23,6 +23,8 @@ const ACCEPTABLE: f64 = 1e-12;
 /// A direction with less curvature than this, relative to the diagonal, is a redundancy.
 const FLAT: f64 = 1e-24;
 const MOST_ITERATIONS: usize = 2000;
+/// Iterations times contacts, for one group.
+const MOST_WORK: usize = 4_000_000;
 
 /// A body, as far as impulses are concerned. The default cannot be moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,10 +61,21 @@ pub struct Line {
 }
 
 impl Line {
+    #[inline(always)]
+    pub fn indices(&self) -> (usize, usize) {
+        (self.movers[0] as usize, self.movers[1] as usize)
+    }
+
+    /// The entries of the two movers in a list.
+    #[inline(always)]
+    pub fn ends<'a, T>(&self, list: &'a [T]) -> (&'a T, &'a T) {
+        (&list[self.movers[0] as usize], &list[self.movers[1] as usize])
+    }
+
     /// The rate at which the contact opens.
     #[inline(always)]
     pub fn speed(&self, movers: &[Mover]) -> f64 {
-        let [a, b] = self.movers.map(|index| &movers[index as usize]);
+        let (a, b) = self.ends(movers);
         self.normal.dot(b.velocity - a.velocity)
             + (self.levers[1] * b.spin - self.levers[0] * a.spin)
     }
@@ -70,7 +83,7 @@ impl Line {
     /// The change of [`Line::speed`] for a unit impulse.
     #[inline]
     pub fn give(&self, movers: &[Mover]) -> f64 {
-        let [a, b] = self.movers.map(|index| &movers[index as usize]);
+        let (a, b) = self.ends(movers);
         let turning =
             self.levers[0].powi(2) * a.inverse_inertia + self.levers[1].powi(2) * b.inverse_inertia;
         (a.inverse_mass + b.inverse_mass) * self.normal.length_squared() + turning
@@ -156,6 +169,8 @@ pub struct Striker {
     /// The movers' masses, with velocities for trial impulses.
     trial: Vec<Mover>,
     rows: Vec<Row>,
+    /// A running count of the contacts visited, by which callers bound their own loops.
+    pub work: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -177,6 +192,7 @@ impl Striker {
         if strikes.len() > 1 {
             self.sort_into_groups(movers.len(), strikes);
         }
+        self.work += strikes.len() as u64;
         let mut converged = true;
         for group in strikes.chunk_by_mut(|a, b| a.group == b.group) {
             if let [only] = group {
@@ -253,7 +269,7 @@ impl Striker {
         };
         let first = free_anew(&mut self.rows, group);
         let (mut current, mut carried) = (first, 0.0);
-        for _ in 0..(40 + 8 * group.len()).min(MOST_ITERATIONS) {
+        for _ in 0..(40 + 8 * group.len()).min(MOST_ITERATIONS).min(20 + MOST_WORK / group.len()) {
             if current <= first * CONVERGED {
                 break;
             }
@@ -264,6 +280,7 @@ impl Striker {
                     0.0
                 };
             }
+            self.work += group.len() as u64;
             let curvature = self.respond(movers, group);
             let scale: f64 = self.rows.iter().map(|row| row.direction.powi(2) * row.diagonal).sum();
             let room = |strike: &Strike, row: &Row| {

@@ -61,6 +61,8 @@ pub const LOSSY_RATTLES: u32 = 500;
 pub const ELASTIC_RATTLES: u32 = 500_000;
 /// Impacts within one instant that mean a wedge: a base, and so many for each contact.
 pub const INSTANT_IMPACTS: (u64, u64) = (20_000, 400);
+/// The contacts that solving an instant's impacts may visit, beyond a few for each impact.
+pub const INSTANT_WORK: u64 = 50_000_000;
 
 /// Further impacts to allow before calling a wedge. A light body between a heavy one and a wall
 /// rightly makes π·√ratio of them.
@@ -75,7 +77,7 @@ pub fn squeeze_allowance(mass_ratio: f64) -> u32 {
 pub const SLICE_TRAVEL: f64 = 1.0;
 /// Radians: the furthest a rectangle near anything may turn in one slice, as contacts are linear.
 pub const SLICE_TURN: f64 = 0.25;
-/// The slices in one step times the bodies, past which the step stops slicing and warns.
+/// The bodies and contacts that the slices of one step may visit, past which the step stops slicing and warns.
 pub const SLICE_WORK: usize = 2_000_000;
 /// A share of the smaller inner radius. A path that cuts a corner by less is a miss, which is what
 /// keeps seams between tiles from snagging.
@@ -83,13 +85,14 @@ pub const GRAZE: f64 = 2e-3;
 /// The overlap that resting contacts are allowed, so that they stay closed: the lesser of a length
 /// that reads as touching at the default ε, and a share of the smaller inner radius.
 pub const REST_OVERLAP: (f64, f64) = (2e-5, 1e-4);
-/// The share of an overlap that one position pass removes.
+/// The share of an overlap that one sub-step removes.
 pub const CORRECTION: f64 = 0.9;
 /// Shares of the speed that gravity adds in a step. A contact that approaches more slowly rests
-/// instead of bouncing: the first for gravity along its normal, the second in any direction.
-pub const RESTING_SPEED: (f64, f64) = (0.5, 1e-3);
+/// instead of bouncing: the first for gravity along its normal, the second in any direction, and
+/// the third where there is no restitution.
+pub const RESTING_SPEED: (f64, f64, f64) = (0.5, 1e-3, 4.0);
 /// A share of the fastest approach in a sub-step, below which a chain of bounces is left to the
 /// contact solver.
 pub const SPENT_BOUNCE: f64 = 1e-9;
-/// Bounces in one sub-step: a base, and so many for each contact.
-pub const SUBSTEP_BOUNCES: (usize, usize) = (4_000, 8);
+/// The contacts that the bounces of one sub-step may visit: a base, and so many for each contact.
+pub const SUBSTEP_WORK: (u64, u64) = (20_000, 8);

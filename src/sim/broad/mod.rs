@@ -8,7 +8,7 @@ pub(crate) use layout::{Cell, Layout};
 
 use crate::geometry::Aabb;
 
-/// Boxes a cell. A few more than one keeps the runs that are scanned long enough to be quick.
+/// Boxes a cell.
 const PER_CELL: f64 = 1.0;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Who is in each cell of the broad phase's grids, kept up to date as bodies cross the lines.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 const INLINE: usize = 3;
 
@@ -34,7 +34,18 @@ impl Neighbours {
         &self.bodies[..self.count]
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
+        let (bodies, mut kept) = (&mut self.bodies[..self.count], 0);
+        for k in 0..bodies.len() {
+            let body = bodies[k];
+            bodies[kept] = body;
+            kept += usize::from(keep(body));
+        }
+        self.count = kept;
+    }
+
+    #[inline(always)]
     fn make_room(&mut self, more: usize) {
         if self.bodies.len() < self.count + more {
             self.bodies.resize(2 * (self.count + more), 0);
@@ -72,7 +83,9 @@ impl Cells {
         slot.count -= 1;
         if (slot.count as usize) < INLINE {
             let last = slot.bodies[slot.count as usize];
-            slot.bodies = slot.bodies.map(|other| if other == body { last } else { other });
+            slot.bodies
+                .iter_mut()
+                .for_each(|other| *other = if *other == body { last } else { *other });
             return;
         }
         let crowd = &mut self.crowds[slot.bodies[0] as usize];
@@ -86,20 +99,28 @@ impl Cells {
 
     /// Appends the bodies in a run of slots.
     #[inline(always)]
-    pub fn gather(&self, run: RangeInclusive<usize>, into: &mut Neighbours) {
+    pub fn gather(&self, run: Range<usize>, into: &mut Neighbours) {
         let slots = &self.slots[run];
         into.make_room(INLINE * slots.len());
+        let mut filled = into.count;
         for slot in slots {
             let count = slot.count as usize;
             if count <= INLINE {
-                into.bodies[into.count..into.count + INLINE].copy_from_slice(&slot.bodies);
+                into.bodies[filled..filled + INLINE].copy_from_slice(&slot.bodies);
             } else {
-                into.make_room(count + INLINE * slots.len());
-                into.bodies[into.count..into.count + count]
+                into.make_room(filled + count + INLINE * slots.len());
+                into.bodies[filled..filled + count]
                     .copy_from_slice(&self.crowds[slot.bodies[0] as usize]);
             }
-            into.count += count;
+            filled += count;
         }
+        into.count = filled;
+    }
+
+    /// A guess at one body in a slot.
+    #[inline]
+    pub fn some_body(&self, slot: usize) -> u32 {
+        self.slots[slot].bodies[0]
     }
 
     pub fn bytes(&self) -> usize {

@@ -12,8 +12,8 @@ use super::{Exact, Next};
 use crate::sim::impulse::{Line, Mover, Strike, Striker};
 use crate::sim::state::State;
 use crate::sim::tolerances::{
-    COLLAPSE, ELASTIC_REST, INSTANT_IMPACTS, LOSSY_REST, NEGLIGIBLE_APPROACH, RATTLE, SAME_NORMAL,
-    speed_noise, squeeze_allowance,
+    COLLAPSE, ELASTIC_REST, INSTANT_IMPACTS, INSTANT_WORK, LOSSY_REST, NEGLIGIBLE_APPROACH, RATTLE,
+    SAME_NORMAL, speed_noise, squeeze_allowance,
 };
 use crate::sim::{Cause, Impact, Watch};
 
@@ -264,6 +264,7 @@ impl Exact {
     /// Bounces until nothing approaches. Returns whether that took an inelastic collapse.
     fn reflect(&self, instant: &mut Instant, state: &mut State, watch: &mut dyn Watch) -> bool {
         let (mut left, mut dwindled, mut lossy) = (instant.most_impacts(), false, false);
+        let limit = instant.striker.work + INSTANT_WORK + 4 * left;
         loop {
             let approach = instant.choose_strikes();
             if instant.strikes.is_empty() {
@@ -271,7 +272,10 @@ impl Exact {
             }
             dwindled |= lossy && approach < instant.fastest * COLLAPSE;
             lossy |= instant.strikes.iter().any(|strike| strike.restitution < 1.0);
-            let Some(fewer) = left.checked_sub(instant.strikes.len() as u64) else {
+            let Some(fewer) = left
+                .checked_sub(instant.strikes.len() as u64)
+                .filter(|_| instant.striker.work < limit)
+            else {
                 return self.stop_wedge(instant, state, watch) || lossy;
             };
             left = fewer;

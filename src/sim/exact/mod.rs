@@ -23,6 +23,9 @@ use agenda::Agenda;
 use cells::{Cells, Neighbours};
 use instant::Instant;
 
+/// The bodies whose tracks the processor keeps close at hand. With more, it pays to fetch ahead.
+const FITS_THE_CACHE: usize = 16_000;
+
 /// A body's path since its last impact. One fills a cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -171,6 +174,9 @@ impl Exact {
         {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
             self.now = time;
+            if self.tracks.len() > FITS_THE_CACHE {
+                self.fetch_ahead();
+            }
             if let Err(cause) = self.handle(index, state, watch) {
                 (end, outcome) = (self.moment(), Err(cause));
                 break;
@@ -238,7 +244,7 @@ impl Exact {
     ) -> bool {
         let old = [self.tracks[a], self.tracks[b]];
         let [(at_a, velocity_a), (at_b, velocity_b)] =
-            old.map(|track| track.at(self.now, self.gravity));
+            [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
         let (offset, span) = (at_b - at_a, old[0].radius + old[1].radius);
         let speed = offset.dot(velocity_b - velocity_a) / span;
         let plain = old.iter().all(|track| track.round && track.moves());

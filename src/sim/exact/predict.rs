@@ -4,6 +4,8 @@
 //! the cells it examined on other levels are the only ones there that it can reach. Any body that
 //! it did not examine must cross a line before the two can meet, and will look again when it does.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
@@ -16,7 +18,7 @@ use crate::sim::state::State;
 use crate::sim::tolerances::{slop, speed_noise};
 
 /// Bodies a cell. More would mean more pairs to test, and fewer more lines to cross.
-const PER_CELL: f64 = 1.0;
+const PER_CELL: f64 = 0.55;
 /// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
 const NEAR: f64 = 1e-6;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
@@ -40,7 +42,7 @@ impl Sighting {
 
     /// The flight of `other`, as this body sees it. The clock's own rounding, at `now`, blurs a
     /// position by the distance covered in it.
-    #[inline]
+    #[inline(always)]
     pub fn toward(&self, other: &Self, now: f64) -> Flight {
         let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
         let scale = self.figure.centre.abs().max_element()
@@ -58,7 +60,7 @@ impl Sighting {
 }
 
 impl Exact {
-    #[inline]
+    #[inline(always)]
     pub(super) fn sight(&self, index: usize) -> Sighting {
         let track = &self.tracks[index];
         let (centre, velocity) = track.at(self.now, self.gravity);
@@ -72,7 +74,7 @@ impl Exact {
     }
 
     /// How far apart a body and another may be and still count as possibly touching.
-    #[inline]
+    #[inline(always)]
     fn nearness(&self, me: &Sighting) -> f64 {
         me.radius * NEAR + 4.0 * me.toward(me, self.now).slop
     }
@@ -108,6 +110,41 @@ impl Exact {
         self.allowance * (2 * self.tracks.len() as i64 + 64)
     }
 
+    /// Reads what the next few events will need, each a stage further along, so that the waits
+    /// for memory overlap. In a large world they are most of the cost.
+    #[inline]
+    pub(super) fn fetch_ahead(&self) {
+        let cell = |body: usize| {
+            let plan = &self.plans[body];
+            self.layout
+                .levels
+                .get(plan.level as usize)
+                .map(|level| (level.slot(plan.cell), level.stride()))
+        };
+        let partner = |body: usize| {
+            if let Next::Body { index, .. } = self.plans[body].next { index as usize } else { body }
+        };
+        let [Some(far), Some(middle), Some(near)] =
+            [6, 4, 2].map(|places| self.agenda.upcoming(places))
+        else {
+            return;
+        };
+        let mut read = self.tracks[far].version ^ self.plans[far].rattles;
+        read ^= self.tracks[partner(middle)].version ^ self.plans[partner(middle)].rattles;
+        if let (Some((slot, stride)), Some((next_slot, next_stride))) = (cell(middle), cell(near)) {
+            for row in 0..3 {
+                read ^= self.cells.some_body(slot + row * stride - stride);
+                for column in 0..3 {
+                    let body = self
+                        .cells
+                        .some_body(next_slot + row * next_stride + column - next_stride - 1);
+                    read ^= self.tracks.get(body as usize).map_or(0, |track| track.version);
+                }
+            }
+        }
+        std::hint::black_box(read);
+    }
+
     pub(super) fn cross(&mut self, index: usize, side: u8) {
         let plan = &mut self.plans[index];
         let level = &self.layout.levels[plan.level as usize];
@@ -133,7 +170,7 @@ impl Exact {
         };
         let middle = own.slot(plan.cell);
         for centre in [middle - own.stride(), middle, middle + own.stride()] {
-            self.cells.gather(centre - 1..=centre + 1, found);
+            self.cells.gather(centre - 1..centre + 2, found);
         }
         let mut room = Aabb::EVERYWHERE;
         for (_, level) in
@@ -142,7 +179,7 @@ impl Exact {
             let ahead = own.extent.min(level.extent).min_element() * LOOK_AHEAD + self.nearness(me);
             let (low, high) = level.around(&me.figure.bounds(ahead));
             for row in low[1]..=high[1] {
-                self.cells.gather(level.slot([low[0], row])..=level.slot([high[0], row]), found);
+                self.cells.gather(level.slot([low[0], row])..level.slot([high[0], row]) + 1, found);
             }
             room = room
                 .intersection(level.region(low, high).grown(-level.extent - me.figure.extent()));
@@ -181,43 +218,67 @@ impl Exact {
             }
         }
 
-        let straight = self.gravity == DVec2::ZERO;
+        let examined = neighbours.as_slice().len();
+        touching += if self.gravity == DVec2::ZERO {
+            self.sift::<false>(index, &me, nearness, &mut neighbours)
+        } else {
+            self.sift::<true>(index, &me, nearness, &mut neighbours)
+        };
         for &other in neighbours.as_slice() {
-            // Can the outer circles meet? Few can, and the test has no branch until its end.
-            let track = &self.tracks[other as usize];
-            let (centre, velocity) = track.at(self.now, self.gravity);
-            let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
-            let span_squared = (me.radius + track.radius + nearness).powi(2);
-            let near = offset.length_squared() < span_squared;
-            let aimed = (offset.dot(velocity) < 0.0)
-                & (offset.perp_dot(velocity).powi(2) < velocity.length_squared() * span_squared);
-            let curved = !straight & !track.moves();
-            let itself = other as usize == index;
-            touching += u32::from(near & !itself);
-            if !itself & (aimed | curved | (near & !(track.round & me.figure.is_round()))) {
-                let time = self.time_to_hit(&me, other as usize, wait);
-                if time < wait {
-                    (wait, next) = (time, Next::Body { index: other, version: track.version });
-                }
-            }
+            let time = self.time_to_hit(&me, other as usize, wait);
+            let hit = Next::Body { index: other, version: self.tracks[other as usize].version };
+            (wait, next) = select_unpredictable(time < wait, (time, hit), (wait, next));
         }
 
-        self.credit = (self.credit + self.allowance - neighbours.as_slice().len() as i64)
-            .min(self.most_credit());
+        self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
         self.neighbours.0 = neighbours;
         self.plans[index].next = next;
         self.agenda.set(index, self.now + wait);
         touching
     }
 
+    /// Keeps the neighbours whose outer circles this body's can meet, which few are, and returns
+    /// how many it may be touching. The loop has no branch to mispredict.
+    #[inline(always)]
+    fn sift<const FALLING: bool>(
+        &self,
+        index: usize,
+        me: &Sighting,
+        nearness: f64,
+        neighbours: &mut Neighbours,
+    ) -> u32 {
+        let (gravity, round) =
+            (if FALLING { self.gravity } else { DVec2::ZERO }, me.figure.is_round());
+        let mut touching = 0;
+        neighbours.retain(|other| {
+            let track = &self.tracks[other as usize];
+            let (centre, velocity) = track.at(self.now, gravity);
+            let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
+            let span = me.radius + nearness + track.radius;
+            let (near, miss) = (offset.length_squared() < span * span, offset.perp_dot(velocity));
+            let aimed = (offset.dot(velocity) < 0.0)
+                & (miss * miss < velocity.length_squared() * (span * span));
+            let unsure = (FALLING & !track.moves()) | (near & !(round & track.round));
+            touching += u32::from(near);
+            (other as usize != index) & (aimed | unsure)
+        });
+        // It is near itself, unless bodies pass through each other and it has no neighbours.
+        touching.saturating_sub(1)
+    }
+
     /// The wait until `me` hits another body. Beyond `limit`, it may be given as never.
-    #[inline]
+    #[inline(always)]
     fn time_to_hit(&self, me: &Sighting, other: usize, limit: f64) -> f64 {
         let other = self.sight(other);
         let flight = me.toward(&other, self.now);
         if me.figure.is_round() && other.figure.is_round() && flight.acceleration == DVec2::ZERO {
             return flight.to_circle(me.radius + other.radius);
         }
+        Self::time_to_shape(me, &other, &flight, limit)
+    }
+
+    #[inline(never)]
+    fn time_to_shape(me: &Sighting, other: &Sighting, flight: &Flight, limit: f64) -> f64 {
         let bulge = flight.acceleration.abs() * (limit * limit / 8.0) + 2.0 * flight.slop;
         let travel = (flight.velocity + flight.acceleration * (limit / 2.0)) * limit;
         let swept = Aabb::around(flight.offset, other.figure.extent() + bulge).swept(travel);
@@ -233,11 +294,11 @@ impl Sighting {
     #[inline(always)]
     fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {
         let (below, above) = (self.figure.centre - room.min, room.max - self.figure.centre);
-        let [x, y] = [0, 1].map(|axis| {
+        let along = |axis: usize| {
             let (speed, pull) = (self.velocity[axis], self.acceleration[axis]);
             if pull == 0.0 {
                 let (distance, side) =
-                    if speed < 0.0 { (below[axis], axis) } else { (above[axis], axis + 2) };
+                    select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
                 // With no speed this is ∞ or NaN, and `min` turns either into never.
                 return ((distance.max(0.0) / speed.abs()).min(NEVER), side as u8);
             }
@@ -250,7 +311,8 @@ impl Sighting {
             };
             let (down, up) = (exit(below[axis], 1.0), exit(above[axis], -1.0));
             if down < up { (down, axis as u8) } else { (up, axis as u8 + 2) }
-        });
-        if x.0 <= y.0 { x } else { y }
+        };
+        let (x, y) = (along(0), along(1));
+        select_unpredictable(x.0 <= y.0, x, y)
     }
 }

@@ -12,7 +12,7 @@ use super::solve::shift_by;
 use crate::sim::impulse::{Strike, Striker};
 use crate::sim::roots::time_to_fall;
 use crate::sim::state::State;
-use crate::sim::tolerances::{RESTING_SPEED, SPENT_BOUNCE, SUBSTEP_BOUNCES, speed_noise};
+use crate::sim::tolerances::{RESTING_SPEED, SPENT_BOUNCE, SUBSTEP_WORK, speed_noise};
 use crate::sim::{Cause, Impact, Party, Watch};
 
 #[derive(Clone, Copy)]
@@ -47,6 +47,11 @@ impl Bouncer {
         self.starts.clear();
     }
 
+    /// A running count of the contacts visited.
+    pub fn work(&self) -> u64 {
+        self.striker.work
+    }
+
     pub fn bounce(
         &mut self,
         contacts: &[Contact],
@@ -57,7 +62,8 @@ impl Bouncer {
     ) {
         self.candidates.clear();
         self.candidates.extend(self.open.iter().filter(|&&k| contacts[k as usize].impulse == 0.0));
-        let (mut left, mut fastest) = (SUBSTEP_BOUNCES.0 + SUBSTEP_BOUNCES.1 * contacts.len(), 0.0);
+        let (limit, mut fastest) =
+            (self.work() + SUBSTEP_WORK.0 + SUBSTEP_WORK.1 * contacts.len() as u64, 0.0);
         loop {
             self.choose_strikes(contacts, bodies, clock.h, state);
             fastest = self
@@ -68,13 +74,12 @@ impl Bouncer {
             if self.strikes.is_empty() {
                 return;
             }
-            let Some(fewer) = left.checked_sub(self.strikes.len()) else {
+            if self.work() > limit {
                 if self.strikes.iter().any(|strike| strike.restitution == 1.0) {
                     state.warn(clock.start, Cause::Rattling);
                 }
                 return;
-            };
-            left = fewer;
+            }
             self.striker.strike(&mut bodies.movers, &mut self.strikes);
             self.finish_strikes(contacts, bodies, clock, state, watch);
             self.follow_strikes(contacts, bodies);
@@ -87,7 +92,7 @@ impl Bouncer {
         self.strikes.clear();
         for &k in &self.candidates {
             let contact = &contacts[k as usize];
-            let (line, [a, b]) = (contact.line, contact.line.movers.map(|index| index as usize));
+            let (line, (a, b)) = (contact.line, contact.line.indices());
             let (speed, gap) = (line.speed(&bodies.movers), contact.gap_after(&bodies.moved));
             let kick = |index: usize| {
                 if bodies.movers[index].moves() {
@@ -106,11 +111,20 @@ impl Bouncer {
             let speed = speed + gain * (delay / h);
             let other = (b < bodies.figures.len()).then_some(b);
             let restitution = state.restitution(a, other);
-            let resting = gravity.dot(line.normal).abs() * dt * RESTING_SPEED.0 + floor;
+            // A box that friction holds in place does not rattle against its neighbours.
+            let is_held = |index: usize| {
+                bodies.support[index].linear != DVec2::ZERO && !bodies.figures[index].is_round()
+            };
+            let grip = if is_held(a) || is_held(b) {
+                gravity.length() * contact.friction.min(1.0)
+            } else {
+                0.0
+            };
+            let resting = gravity.dot(line.normal).abs().max(grip) * dt * RESTING_SPEED.0 + floor;
             // With nothing to return, a slow or a loaded contact is the contact solver's work.
             let slowest = match (restitution > 0.0, contact.impulse > 0.0) {
                 (true, _) => resting,
-                (false, false) => gravity.length() * dt * 4.0,
+                (false, false) => gravity.length() * dt * RESTING_SPEED.2,
                 (false, true) => continue,
             };
             let noise = speed_noise(bodies.movers[a].velocity, bodies.movers[b].velocity)
@@ -151,7 +165,7 @@ impl Bouncer {
             if contact.friction > 0.0 {
                 rub(contact, contact.friction * impulse, delay, bodies, state);
             }
-            let [a, b] = strike.line.movers.map(|index| index as usize);
+            let (a, b) = strike.line.indices();
             let second = if b < bodies.figures.len() { Party::Body(b) } else { Party::Wall };
             let point = bodies.figures[a].centre
                 + bodies.moved[a].linear

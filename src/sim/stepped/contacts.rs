@@ -20,6 +20,8 @@ pub(super) struct Contact {
     pub sliding_levers: [f64; 2],
     /// The gap at the start of the slice.
     pub gap: f64,
+    /// The speed at which it may close in this sub-step.
+    pub closing: f64,
     /// The impulse that changes the normal speed by 1, and the same for the tangent.
     pub mass: f64,
     pub sliding_mass: f64,
@@ -40,8 +42,7 @@ impl Contact {
     /// The gap once the bodies have moved.
     #[inline(always)]
     pub fn gap_after(&self, moved: &[Shift]) -> f64 {
-        let Line { movers, normal, levers } = self.line;
-        let [a, b] = movers.map(|index| &moved[index as usize]);
+        let (Line { normal, levers, .. }, (a, b)) = (self.line, self.line.ends(moved));
         self.gap + normal.dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular)
     }
 
@@ -91,16 +92,18 @@ pub(super) fn find(
 
         let start = contacts.len();
         for point in manifold.points.into_iter().flatten().filter(|point| point.gap <= reach) {
+            let [arm_a, arm_b] = point.arms;
             let line = Line {
                 movers: [a as u32, b as u32],
                 normal,
-                levers: point.arms.map(|arm| arm.perp_dot(normal)),
+                levers: [arm_a.perp_dot(normal), arm_b.perp_dot(normal)],
             };
-            let sliding_levers = point.arms.map(|arm| arm.dot(normal));
+            let sliding_levers = [arm_a.dot(normal), arm_b.dot(normal)];
             contacts.push(Contact {
                 line,
                 sliding_levers,
                 gap: point.gap,
+                closing: 0.0,
                 mass: line.give(movers).recip(),
                 sliding_mass: Line { levers: sliding_levers, ..line }.give(movers).recip(),
                 impulse: 0.0,
@@ -135,7 +138,7 @@ pub(super) fn find(
 /// along. It hands its load to the surface, and is opened for good.
 fn hide_seams(contacts: &mut [Contact], bodies: &Bodies) {
     let grounded = |(k, contact): (usize, &Contact)| {
-        let [a, b] = contact.line.movers.map(|index| index as usize);
+        let (a, b) = contact.line.indices();
         let (circle, sign) = if bodies.movers[a].moves() { (a, 1.0) } else { (b, -1.0) };
         let figure = &bodies.figures[circle];
         let toward = contact.line.normal * sign;

@@ -130,22 +130,24 @@ fn facing_side(figure: &Figure, direction: DVec2) -> [DVec2; 2] {
 fn between_rects(first: &Figure, second: &Figure, flight: &Flight, slice: f64) -> Manifold {
     let axes = separating_axes(&first.at(DVec2::ZERO), &second.at(flight.offset));
     let travel = flight.velocity * slice;
-    let best_by = |score: &dyn Fn(usize) -> f64| {
-        let biased = |k: usize| score(k) - if k < 2 { 0.0 } else { flight.slop * AXIS_BIAS };
+    let best_by = |score: &[f64; 4]| {
+        let biased = |k: usize| score[k] - if k < 2 { 0.0 } else { flight.slop * AXIS_BIAS };
         (1..4)
             .fold((0, biased(0)), |best, k| if biased(k) > best.1 { (k, biased(k)) } else { best })
     };
     // An axis that parts them all through the slice is enough. Failing that they hit, on the axis
     // where their shadows meet last.
     let (mut chosen, clearance) =
-        best_by(&|k| axes[k].separation + axes[k].normal.dot(travel).min(0.0));
+        best_by(&std::array::from_fn(|k| axes[k].separation + axes[k].normal.dot(travel).min(0.0)));
     let mut time = 0.0;
     if clearance < -flight.slop {
-        let (widest, separation) = best_by(&|k| axes[k].separation);
-        match flight.between_rects(first, second) {
-            _ if separation < -flight.slop => chosen = widest,
-            Some((hit, axis)) => (chosen, time) = (axis, hit.min(slice)),
-            None => return Manifold::default(),
+        let (widest, separation) = best_by(&axes.map(|axis| axis.separation));
+        if separation < -flight.slop {
+            chosen = widest;
+        } else if let Some((hit, axis)) = flight.between_rects(first, second) {
+            (chosen, time) = (axis, hit.min(slice));
+        } else {
+            return Manifold::default();
         }
     }
 

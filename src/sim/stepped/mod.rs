@@ -26,7 +26,7 @@ use pairs::{Other, Pairs};
 
 /// Sub-steps in a whole step: more where there are few contacts, which makes light work of heavy
 /// loads on light bodies, and fewer in large piles.
-const SUBSTEPS: [(usize, f64); 3] = [(2_000, 16.0), (8_000, 8.0), (usize::MAX, 4.0)];
+const SUBSTEPS: [(usize, f64); 3] = [(2_000, 12.0), (8_000, 6.0), (usize::MAX, 4.0)];
 
 /// A movement or a change of velocity, with its turning part in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -125,7 +125,7 @@ impl Stepped {
         let (mut left, mut work) = (span.length, 1);
         while left > 0.0 {
             bodies.load(state);
-            let hurried = work > SLICE_WORK;
+            let (hurried, bounced) = (work > SLICE_WORK, self.bouncer.0.work());
             // Looking further ahead than a few times the last slice would only turn up pairs in vain.
             let horizon =
                 if hurried || self.slice == 0.0 { left } else { left.min(4.0 * self.slice) };
@@ -140,7 +140,11 @@ impl Stepped {
             self.take_slice(&mut bodies, state, span.end - left, slice, span.end, watch);
             bodies.store(state);
             left -= slice;
-            work += 8 + bodies.figures.len() + self.contacts.len();
+            work += 8
+                + bodies.figures.len()
+                + self.pairs.list.len()
+                + self.contacts.len()
+                + (self.bouncer.0.work() - bounced) as usize;
         }
         self.bodies.0 = bodies;
         work as u64
@@ -172,7 +176,6 @@ impl Stepped {
             self.bouncer.0.bounce(&self.contacts, bodies, clock, state, watch);
             solve::hold(&mut self.contacts, bodies, h, state);
             solve::drift(bodies, h, state.settings.gravity);
-            solve::correct(&self.contacts, bodies);
         }
         // Friction's share of the contacts' work is judged by the last sub-step.
         let friction = substeps * solve::friction_work(&self.contacts, bodies);

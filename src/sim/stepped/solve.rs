@@ -3,6 +3,8 @@
 //! Contacts are rigid, and overlap is removed by moving bodies, never by speeding them up, so a
 //! body at rest lies on its support and not in it.
 
+use std::mem::replace;
+
 use glam::DVec2;
 
 use super::contacts::Contact;
@@ -11,16 +13,13 @@ use crate::sim::impulse::{Line, Mover};
 use crate::sim::state::State;
 use crate::sim::tolerances::CORRECTION;
 
-/// Visits every index below `count`, in four interleaved runs. Neighbouring contacts share a body
-/// and must wait for each other; the processor can work on the four runs at once.
+/// Visits every contact, in four interleaved runs. Neighbouring contacts share a body and must wait
+/// for each other; the processor can work on the four runs at once.
 #[inline(always)]
-fn interleaved(count: usize, mut visit: impl FnMut(usize)) {
+fn interleaved(count: usize) -> impl DoubleEndedIterator<Item = usize> {
     const RUNS: usize = 4;
     let length = if count < 256 { 0 } else { count / RUNS };
-    for k in 0..length {
-        (0..RUNS).for_each(|run| visit(run * length + k));
-    }
-    (length * RUNS..count).for_each(visit);
+    (0..count).map(move |k| if k < length * RUNS { k % RUNS * length + k / RUNS } else { k })
 }
 
 /// Adds to `shifts` what an impulse along a line does to its two movers.
@@ -45,7 +44,7 @@ pub(super) fn warm_start(contacts: &mut [Contact], bodies: &mut Bodies, scale: f
     }
 }
 
-/// Applies gravity and the last sub-step's impulses, then corrects each contact's impulses once.
+/// Applies gravity and the last sub-step's impulses, then corrects each contact's impulses twice.
 pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state: &mut State) {
     let Bodies { movers, moved, support, .. } = bodies;
     let fall = state.settings.gravity * h;
@@ -58,22 +57,24 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
         *support = free;
     }
 
+    // One sweep each way. A sweep in one direction only, repeated with a warm start, makes a deep
+    // pile sway more and more.
     let per_second = h.recip();
-    interleaved(contacts.len(), |k| {
+    for k in interleaved(contacts.len()) {
         let contact = &mut contacts[k];
+        let gap = contact.gap_after(moved);
         // A contact that is still open may close, but no further.
-        let excess = contact.line.speed(movers) + contact.gap_after(moved).max(0.0) * per_second;
-        let impulse = (contact.impulse - excess * contact.mass).max(0.0);
-        contact.line.push(movers, impulse - std::mem::replace(&mut contact.impulse, impulse));
-        if contact.friction > 0.0 {
-            let (tangent, grip) = (contact.tangent(), contact.friction * impulse);
-            let sliding = (contact.sliding_impulse - tangent.speed(movers) * contact.sliding_mass)
-                .min(grip)
-                .max(-grip);
-            tangent
-                .push(movers, sliding - std::mem::replace(&mut contact.sliding_impulse, sliding));
+        contact.closing = gap.max(0.0) * per_second;
+        let speed = solve(contact, movers);
+        // Overlap that the coming drift will not remove is removed by position alone.
+        let depth = -(gap + speed.max(0.0) * h) - contact.allowance;
+        if depth > 0.0 {
+            shift_by(moved, movers, &contact.line, CORRECTION * depth * contact.mass);
         }
-    });
+    }
+    for k in interleaved(contacts.len()).rev() {
+        solve(&mut contacts[k], movers);
+    }
 
     let (mut outside, mut work) = (DVec2::ZERO, 0.0);
     for (mover, support) in movers.iter().zip(support).filter(|(mover, _)| mover.moves()) {
@@ -92,6 +93,34 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
     state.ledger.contact += work;
 }
 
+/// Corrects one contact's impulses, and returns its normal speed as it was.
+#[inline(always)]
+fn solve(contact: &mut Contact, movers: &mut [Mover]) -> f64 {
+    let speed = contact.line.speed(movers);
+    let impulse = contact.impulse - (speed + contact.closing) * contact.mass;
+    if impulse <= 0.0 && contact.impulse == 0.0 {
+        return speed;
+    }
+    // On copies of the two movers, so that each is fetched and stored once.
+    let (a, b) = contact.line.ends(movers);
+    let (mut pair, impulse) = ([*a, *b], if impulse > 0.0 { impulse } else { 0.0 });
+    Line { movers: [0, 1], ..contact.line }
+        .push(&mut pair, impulse - replace(&mut contact.impulse, impulse));
+    if contact.friction > 0.0 {
+        let (tangent, grip) =
+            (Line { movers: [0, 1], ..contact.tangent() }, contact.friction * impulse);
+        let wanted = contact.sliding_impulse - tangent.speed(&pair) * contact.sliding_mass;
+        let held = if wanted < grip { wanted } else { grip };
+        let sliding = if held > -grip { held } else { -grip };
+        tangent.push(&mut pair, sliding - replace(&mut contact.sliding_impulse, sliding));
+    }
+    for side in 0..2 {
+        let mover = &mut movers[contact.line.movers[side] as usize];
+        (mover.velocity, mover.spin) = (pair[side].velocity, pair[side].spin);
+    }
+    speed
+}
+
 /// Moves every body. One that nothing supports follows its parabola exactly.
 pub(super) fn drift(bodies: &mut Bodies, h: f64, gravity: DVec2) {
     for ((mover, moved), support) in
@@ -101,22 +130,6 @@ pub(super) fn drift(bodies: &mut Bodies, h: f64, gravity: DVec2) {
         moved.linear += (mover.velocity - gravity * if flying { h / 2.0 } else { 0.0 }) * h;
         moved.angular += mover.spin * h;
     }
-}
-
-/// Moves bodies out of each other, without touching their velocities.
-pub(super) fn correct(contacts: &[Contact], bodies: &mut Bodies) {
-    interleaved(contacts.len(), |k| {
-        let contact = &contacts[k];
-        let depth = -contact.gap_after(&bodies.moved) - contact.allowance;
-        if depth > 0.0 {
-            shift_by(
-                &mut bodies.moved,
-                &bodies.movers,
-                &contact.line,
-                CORRECTION * depth * contact.mass,
-            );
-        }
-    });
 }
 
 /// The work of friction in the last sub-step: zero or negative.

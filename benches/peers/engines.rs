@@ -1,0 +1,184 @@
+//! The same scene in each engine, each at its best: one thread, 60 Hz, 4 sub-steps, nothing asleep.
+
+use boxdd::{
+    BodyBuilder, BodyType, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial, Vec2,
+    WorldBuilder, shapes,
+};
+use rapier2d::prelude as rapier;
+use tangency::DVec2;
+use tangency::sim::World;
+
+use crate::support::{DT, Setup};
+
+pub const NAMES: [&str; 3] = ["Tangency", "Box2D", "Rapier"];
+
+pub trait Engine {
+    fn step(&mut self);
+    /// The position and the velocity of each body.
+    fn states(&mut self) -> Vec<(DVec2, DVec2)>;
+}
+
+pub fn build(name: &str, setup: Setup) -> Box<dyn Engine> {
+    match name {
+        "Tangency" => Box::new(Ours { world: setup.into_world(), steps: 0 }),
+        "Box2D" => Box::new(Box2d::new(&setup).unwrap()),
+        _ => Box::new(Rapier::new(&setup)),
+    }
+}
+
+/// The centres and half-sizes of four thick boxes around the scene.
+fn walls(setup: &Setup) -> [([f32; 2], [f32; 2]); 4] {
+    let [x, y] = (setup.corner / 2.0).as_vec2().to_array();
+    [
+        ([x, -5.0], [x + 10.0, 5.0]),
+        ([x, 2.0 * y + 5.0], [x + 10.0, 5.0]),
+        ([-5.0, y], [5.0, y]),
+        ([2.0 * x + 5.0, y], [5.0, y]),
+    ]
+}
+
+/// Gravity, friction and restitution.
+fn laws(setup: &Setup) -> (f32, f32, f32) {
+    if setup.heavy { (-10.0, 0.6, 0.0) } else { (0.0, 0.0, 1.0) }
+}
+
+struct Ours {
+    world: World,
+    steps: u32,
+}
+
+impl Engine for Ours {
+    fn step(&mut self) {
+        self.steps += 1;
+        self.world.advance_to(f64::from(self.steps) * DT).unwrap();
+    }
+
+    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
+        self.world.bodies().map(|body| (body.position(), body.velocity())).collect()
+    }
+}
+
+struct Box2d {
+    world: boxdd::World,
+    bodies: Vec<boxdd::BodyId>,
+}
+
+impl Box2d {
+    fn new(setup: &Setup) -> Result<Self, Box<dyn std::error::Error>> {
+        let (foundation, (gravity, friction, restitution)) =
+            (Foundation::initialize_default()?, laws(setup));
+        let definition = WorldBuilder::from(foundation.world_def())
+            .gravity(Vec2::new(0.0, gravity))
+            .enable_sleep(false);
+        let mut world = foundation.create_world(definition.restitution_threshold(0.0).build()?)?;
+        let material =
+            SurfaceMaterial::default().with_friction(friction)?.with_restitution(restitution)?;
+        let of_area =
+            |area: f32| ShapeDef::builder().density(1.0 / area).material(material).build();
+        for ([x, y], [width, height]) in walls(setup) {
+            let wall = world.create_body(
+                BodyBuilder::from(foundation.body_def()).position(Position::new(x, y)).build()?,
+            )?;
+            world
+                .body(wall)?
+                .create_polygon(&of_area(1.0)?, &shapes::box_polygon(width, height)?)?;
+        }
+        let mut bodies = Vec::new();
+        for body in &setup.bodies {
+            let (position, velocity) = (body.position().as_vec2(), body.velocity().as_vec2());
+            let definition = BodyBuilder::from(foundation.body_def())
+                .body_type(BodyType::Dynamic)
+                .position(Position::new(position.x, position.y));
+            let definition = definition
+                .linear_velocity(Vec2::new(velocity.x, velocity.y))
+                .motion_locks(MotionLocks::new(false, false, !setup.heavy));
+            let id = world.create_body(definition.build()?)?;
+            match body.shape().size().map(|size| size.x as f32) {
+                Some(side) => world.body(id)?.create_polygon(
+                    &of_area(side * side)?,
+                    &shapes::box_polygon(side / 2.0, side / 2.0)?,
+                )?,
+                None => world.body(id)?.create_circle(
+                    &of_area(std::f32::consts::FRAC_PI_4)?,
+                    &shapes::circle(Vec2::new(0.0, 0.0), 0.5)?,
+                )?,
+            };
+            bodies.push(id);
+        }
+        Ok(Self { world, bodies })
+    }
+}
+
+impl Engine for Box2d {
+    fn step(&mut self) {
+        let _ = self.world.step(DT as f32, 4).unwrap();
+    }
+
+    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
+        let state = |&id| {
+            let body = self.world.body(id).unwrap();
+            let (p, v) = (body.position().unwrap(), body.linear_velocity().unwrap());
+            (DVec2::new(p.x.into(), p.y.into()), DVec2::new(v.x.into(), v.y.into()))
+        };
+        self.bodies.iter().map(state).collect()
+    }
+}
+
+struct Rapier {
+    world: rapier::PhysicsWorld,
+    bodies: Vec<rapier::RigidBodyHandle>,
+}
+
+impl Rapier {
+    fn new(setup: &Setup) -> Self {
+        let (mut world, (gravity, friction, restitution)) =
+            (rapier::PhysicsWorld::new(), laws(setup));
+        world.gravity = rapier::Vector::new(0.0, gravity);
+        let surface = |collider: rapier::ColliderBuilder| {
+            collider.friction(friction).restitution(restitution)
+        };
+        for (centre, [width, height]) in walls(setup) {
+            world.insert(
+                rapier::RigidBodyBuilder::fixed().translation(centre.into()),
+                surface(rapier::ColliderBuilder::cuboid(width, height)),
+            );
+        }
+        let mut bodies = Vec::new();
+        for body in &setup.bodies {
+            let [position, velocity] = [body.position(), body.velocity()]
+                .map(|v| rapier::Vector::from(v.as_vec2().to_array()));
+            let rigid = rapier::RigidBodyBuilder::dynamic()
+                .translation(position)
+                .linvel(velocity)
+                .can_sleep(false);
+            let half = body.shape().size().map(|size| size.x as f32 / 2.0);
+            let collider = half.map_or(rapier::ColliderBuilder::ball(0.5), |half| {
+                rapier::ColliderBuilder::cuboid(half, half)
+            });
+            bodies.push(
+                world
+                    .insert(
+                        if setup.heavy { rigid } else { rigid.lock_rotations() },
+                        surface(collider).mass(1.0),
+                    )
+                    .0,
+            );
+        }
+        Self { world, bodies }
+    }
+}
+
+impl Engine for Rapier {
+    fn step(&mut self) {
+        self.world.step();
+    }
+
+    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
+        let wide = |v: rapier::Vector| DVec2::new(v.x.into(), v.y.into());
+        self.bodies
+            .iter()
+            .map(|&handle| &self.world.bodies[handle])
+            .map(|body| (wide(body.translation()), wide(body.linvel())))
+            .collect()
+    }
+}
