@@ -1,7 +1,16 @@
 //! Exact relations and exact collisions of circles and rectangles.
+//!
+//! - [`geometry`] says whether two shapes are separate, touching, overlapping or contained, and is
+//!   never wrong.
+//! - [`sim`] moves bodies, and keeps energy and momentum to rounding.
+//! - [`scene`] reads the files that the `tangency` program opens.
+//!
+//! The default feature, `window`, is only for that program. A game's tests can leave it off.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// Editing, history and lessons are reached only from the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "window")]
 mod app;
@@ -21,3 +30,8 @@ pub use glam::DVec2;
 /// The entry point of the `tangency` binary. It is not part of the library's interface.
 #[doc(hidden)]
 pub use cli::main;
+
+/// What `benches/window.rs` measures. It is not part of the library's interface.
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::bench;

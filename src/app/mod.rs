@@ -1,6 +1,8 @@
 //! The window: a sandbox, a lab and a classroom under one menu bar.
 
 mod actions;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod classroom;
 mod files;
 mod lab;

@@ -1,8 +1,5 @@
 //! The epsilon lab: where a floating-point test of tangency goes wrong, and which ε would do.
 
-// Most of the lab is reached only from the window.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
-
 mod advice;
 mod arrange;
 mod case;
@@ -32,7 +29,9 @@ pub(crate) use examples::EXAMPLES;
 pub(crate) use export::Language;
 pub(crate) use formula::{Formula, FormulaError};
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
-pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap, standard_map};
+#[cfg(any(test, feature = "bench"))]
+pub(crate) use microscope::standard_map;
+pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap};
 pub(crate) use pair::{EPS, Field, INPUTS, Kind, Pair, Reading, Truth, figure, outline};
 pub(crate) use paste::read_pasted;
 pub(crate) use precision::Precision;

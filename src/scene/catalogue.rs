@@ -16,6 +16,7 @@ macro_rules! embed {
     };
 }
 
+/// The first is the default, and the last is what a new scene starts as.
 pub(crate) const SCENES: &[BuiltIn] = embed!("scenes":
     "welcome" "billiards" "brownian" "pyramid" "dominoes" "ramp" "galton" "pile" "gas-1k" "gas-100k" "empty"
 );

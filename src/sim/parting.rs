@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::broad::Sweep;
 use super::state::State;
 use super::tolerances::{
-    GRAZE, PARTING_OVERSHOOT, PARTING_PASSES, PARTING_ROUNDS, PARTING_WORK, slop,
+    GRAZE, PARTING_OVERSHOOT, PARTING_PASSES, PARTING_PROGRESS, PARTING_ROUNDS, PARTING_WORK, slop,
 };
 use super::{Cause, Watch};
 use crate::geometry::{Figure, nearest};
@@ -66,6 +66,8 @@ impl<'a> Crowd<'a> {
         for &index in &movers {
             self.keep_inside(index);
         }
+        // The least total overlap so far, and the round that had it.
+        let mut best = (f64::INFINITY, 0);
         for round in 0..rounds {
             let boxes: Vec<_> = solids
                 .iter()
@@ -83,34 +85,36 @@ impl<'a> Crowd<'a> {
                 return false;
             };
             for pass in 0..PARTING_PASSES {
-                let mut moved = false;
-                for &(a, b) in &pairs {
-                    moved |= self.part_pair(
-                        solids[a as usize] as usize,
-                        solids[b as usize] as usize,
-                        round,
-                    );
-                }
-                match (moved, pass) {
+                let part = |&(a, b): &(u32, u32)| {
+                    self.part_pair(solids[a as usize] as usize, solids[b as usize] as usize, round)
+                };
+                let overlap: f64 = pairs.iter().map(part).sum();
+                match (overlap > 0.0, pass) {
                     (false, 0) => return true,
                     (false, _) => break,
-                    _ => self.work += pairs.len(),
+                    (true, 0) if overlap < best.0 * PARTING_PROGRESS.0 => best = (overlap, round),
+                    _ => {}
                 }
+                self.work += pairs.len();
             }
             self.work += 8 * boxes.len();
-            if self.work > PARTING_WORK {
+            if self.work > PARTING_WORK || round > best.1 + PARTING_PROGRESS.1 {
                 break;
             }
         }
         false
     }
 
-    fn part_pair(&mut self, a: usize, b: usize, round: usize) -> bool {
+    /// Returns the overlap that it removed.
+    fn part_pair(&mut self, a: usize, b: usize, round: usize) -> f64 {
         let shares = [a, b].map(|index| f64::from(u8::from(self.state.moves(index))));
         let (first, second) = (&self.figures[a], &self.figures[b]);
+        if shares == [0.0; 2] || !first.bounds(0.0).meets(&second.bounds(0.0)) {
+            return 0.0;
+        }
         let near = nearest(first, second);
-        if shares == [0.0; 2] || near.gap >= -self.allowance(first, second) {
-            return false;
+        if near.gap >= -self.allowance(first, second) {
+            return 0.0;
         }
         // One pair alone ends up just touching. A crowd is pushed harder, and a little to one side,
         // or a row that is too long for the walls would never leave its line.
@@ -132,7 +136,7 @@ impl<'a> Crowd<'a> {
                 self.keep_inside(index);
             }
         }
-        true
+        -near.gap
     }
 
     /// Lays bodies that are heaped on one spot out on a sunflower's spiral around it.
@@ -169,7 +173,9 @@ impl<'a> Crowd<'a> {
 pub(super) fn part(state: &mut State, resting: bool, watch: &mut dyn Watch) -> bool {
     let mut crowd = Crowd::new(state, if resting { RESTING } else { 0.0 });
     // A solid hand parts what it can as it goes, and this runs again each time that it moves.
-    let rounds = if state.held.is_some() { PUSH_ROUNDS } else { PARTING_ROUNDS };
+    let has_failed =
+        resting && state.warnings.iter().any(|warning| warning.cause == Cause::Unparted);
+    let rounds = if state.held.is_some() || has_failed { PUSH_ROUNDS } else { PARTING_ROUNDS };
     let parted = crowd.settle(rounds) && crowd.fits_walls();
     for (index, figure) in crowd.figures.into_iter().enumerate() {
         let shift =

@@ -34,7 +34,9 @@ pub const PARTING_OVERSHOOT: f64 = 1.3;
 /// Passes over one list of pairs, between searches for new pairs.
 pub const PARTING_PASSES: usize = 8;
 /// Pair and body visits before parting gives up: a few seconds at most.
-pub const PARTING_WORK: usize = 60_000_000;
+pub const PARTING_WORK: usize = 40_000_000;
+/// Parting gives up when the total overlap has not fallen to this share in this many searches.
+pub const PARTING_PROGRESS: (f64, usize) = (0.95, 24);
 /// Searches for pairs before parting gives up.
 pub const PARTING_ROUNDS: usize = 600;
 

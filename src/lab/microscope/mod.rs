@@ -44,6 +44,7 @@ impl Gauge {
 }
 
 /// The verdict map of the 256 × 256 floats around the second shape's centre.
+#[cfg(any(test, feature = "bench"))]
 pub(crate) fn standard_map(case: &Case) -> Option<VerdictMap> {
     let (precision, lens) = (case.precision(), Lens::at_contact(case));
     let axes = [0, 1].map(|k| {

@@ -1,0 +1,132 @@
+//! The window's work, laid open for `benches/window.rs`.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::time::Instant;
+
+use egui::{Color32, Pos2, RawInput, Rect, Stroke, pos2, vec2};
+
+use super::platform::{self, Pattern, Program, Sprite, paint_sprites};
+use super::sandbox::{Command, Layout, Sandbox};
+use super::ui::{Theme, fonts};
+use crate::lab::{EXAMPLES, standard_map};
+use crate::scene::catalogue;
+use crate::sim::Edit;
+
+const SIZE: [u32; 2] = [1280, 800];
+
+/// A sandbox that is laid out, but never drawn.
+pub struct Offscreen {
+    sandbox: Sandbox,
+    context: egui::Context,
+}
+
+impl Offscreen {
+    /// Opens a file or a built-in scene, playing.
+    pub fn open(scene: &Path) -> Result<Self, String> {
+        let (scene, path) = catalogue::open(scene).map_err(|fault| fault.to_string())?;
+        let (mut sandbox, context) = (Sandbox::new(scene, path), egui::Context::default());
+        sandbox.run(Command::Play(true));
+        fonts::install(&context);
+        Ok(Self { sandbox, context })
+    }
+
+    /// Simulates a sixtieth of a second, and records it in the timeline.
+    pub fn simulate(&mut self) {
+        self.sandbox.advance(1.0 / 60.0, None);
+    }
+
+    /// Classifies, fills the draw buffer and lays out the panels. The clock stands still.
+    pub fn show(&mut self) {
+        let screen_rect =
+            Some(Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0] as f32, SIZE[1] as f32)));
+        let input = RawInput { screen_rect, time: Some(0.0), ..Default::default() };
+        self.context
+            .run_ui(input, |ui| self.sandbox.ui(ui, &Theme::DARK, Layout::Editing))
+            .textures_delta
+            .clear();
+    }
+
+    /// Selects a body, changes it, and undoes that.
+    pub fn edit_and_undo(&mut self) {
+        self.sandbox.run(Command::Select(Some(0)));
+        self.sandbox.run(Command::Edit(Edit::Set(0, self.sandbox.world().body(0).with_mass(2.0))));
+        self.sandbox.run(Command::Undo);
+    }
+
+    /// Writes the scene as it is now.
+    pub fn save(&mut self, path: &Path) -> Result<(), String> {
+        self.sandbox.save(path)
+    }
+}
+
+/// For each of the lab's examples, its title and the work of a 256×256 verdict map.
+pub fn verdict_maps() -> impl Iterator<Item = (&'static str, impl Fn())> {
+    EXAMPLES.iter().map(|example| {
+        let case = example.case();
+        (example.title, move || drop(black_box(standard_map(&case))))
+    })
+}
+
+/// Draws the same circles in turn as sprites, with macroquad's `draw_circle`, and not at all.
+struct Race {
+    centres: Vec<Pos2>,
+    last: Option<Instant>,
+    frame: usize,
+    seconds: [Vec<f64>; 3],
+}
+
+const RADIUS: f32 = 4.0;
+const TURN: usize = 10;
+
+impl Program for Race {
+    fn ui(&mut self, ui: &mut egui::Ui) {
+        let way = self.frame / TURN % 3;
+        // The first frames of a turn still pay for the turn before.
+        if let Some(last) = self.last.replace(Instant::now()).filter(|_| self.frame % TURN > 2) {
+            self.seconds[way].push(last.elapsed().as_secs_f64());
+        }
+        if way == 0 {
+            let look = Sprite::styled(
+                Color32::from_rgba_unmultiplied(80, 160, 250, 90),
+                Stroke::new(1.5, Color32::LIGHT_BLUE),
+                Pattern::Plain,
+            );
+            let sprite = |&centre: &Pos2| {
+                let mut sprite = look;
+                (sprite.centre, sprite.radius) = (centre, RADIUS);
+                sprite
+            };
+            paint_sprites(ui.painter(), self.centres.iter().map(sprite).collect());
+        } else if way == 1 {
+            let colour = macroquad::color::Color::from_rgba(80, 160, 250, 90);
+            self.centres.iter().for_each(|centre| {
+                macroquad::shapes::draw_circle(centre.x, centre.y, RADIUS, colour)
+            });
+        }
+        self.frame += 1;
+        ui.ctx().request_repaint();
+    }
+
+    fn close_requested(&mut self) {}
+
+    fn is_finished(&self) -> bool {
+        self.frame >= 12 * TURN
+    }
+
+    fn wants_picture(&self) -> bool {
+        false
+    }
+
+    fn take_picture(&mut self, _: &egui::ColorImage) {}
+}
+
+/// The seconds of whole frames with 10,000 circles: as sprites, by `draw_circle`, and with none.
+pub fn drawing() -> Result<[Vec<f64>; 3], String> {
+    platform::check_display()?;
+    let centres = (0..10_000_u16)
+        .map(|k| pos2(f32::from(k % 125) * 10.0 + 15.0, f32::from(k / 125) * 9.8 + 10.0))
+        .collect();
+    platform::run(Race { centres, last: None, frame: 0, seconds: Default::default() }, SIZE, false)
+        .map(|race| race.seconds)
+}
