@@ -114,10 +114,7 @@ impl App {
         }
         match self.files.waiting.take().map(|(intent, _)| intent) {
             Some(Intent::OpenBuiltIn(built_in)) => match Scene::parse(built_in.text) {
-                Ok(scene) => {
-                    self.show(Subject::Scene(scene, None));
-                    self.sandbox.title = built_in.name.into();
-                }
+                Ok(scene) => self.show(Subject::Scene(scene, None)),
                 Err(fault) => self.notices.error(fault.to_string()),
             },
             Some(Intent::Show(subject)) => self.show(subject),

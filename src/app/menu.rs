@@ -21,6 +21,9 @@ const GESTURES: [(&str, &str); 9] = [
     ("Predict, in a lesson", "1 to 9"),
 ];
 
+/// Points: room for the key sheet's three columns.
+const SHEET_WIDTH: f32 = 800.0;
+
 fn shortcut_text(ui: &Ui, shortcut: &egui::KeyboardShortcut) -> String {
     let name = shortcut.logical_key.name();
     let symbol = match shortcut.logical_key.symbol_or_name() {
@@ -141,7 +144,9 @@ pub fn key_sheet(context: &egui::Context, theme: &Theme) -> bool {
         .frame(theme.card().inner_margin(18))
         .show(context, |ui| {
             ui.heading("Keys and gestures");
+            ui.spacing_mut().interact_size.y = 17.0;
             let room = context.content_rect().size() - egui::vec2(60.0, 130.0);
+            ui.set_width(room.x.min(SHEET_WIDTH));
             egui::ScrollArea::both()
                 .max_width(room.x)
                 .max_height(room.y)
@@ -150,8 +155,8 @@ pub fn key_sheet(context: &egui::Context, theme: &Theme) -> bool {
                     ui.horizontal_top(|ui| {
                         for column in [
                             &[None, Some(2)][..],
-                            &[Some(3), Some(0), Some(5)],
-                            &[Some(4), Some(1)],
+                            &[Some(3), Some(0)],
+                            &[Some(4), Some(1), Some(5)],
                         ] {
                             ui.vertical(|ui| column.iter().for_each(|&group| key_group(ui, group)));
                             ui.add_space(14.0);
@@ -176,13 +181,11 @@ fn key_group(ui: &mut Ui, group: Option<usize>) {
         None => ("Canvas", GESTURES.map(|(what, how)| (what, how.into())).into()),
     };
     widgets::section(ui, title);
-    Grid::new(title).spacing([12.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
+    Grid::new(title).spacing([12.0, 1.0]).min_col_width(88.0).min_row_height(17.0).show(ui, |ui| {
         for (what, how) in rows {
-            ui.add_sized([140.0, 17.0], |ui: &mut Ui| {
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.label(RichText::new(what).size(12.5))
-                })
-                .response
+            ui.horizontal(|ui| {
+                ui.set_min_width(145.0);
+                ui.label(RichText::new(what).size(12.5));
             });
             ui.label(RichText::new(how).font(fonts::bold(12.0)));
             ui.end_row();

@@ -218,6 +218,9 @@ impl platform::Program for App {
         let has_dialog =
             self.files.is_asking() || context.memory(|memory| memory.top_modal_layer().is_some());
         if !has_dialog {
+            if let (Mode::Lessons, Some(classroom)) = (self.mode, &mut self.classroom) {
+                classroom.catch_tab(&context);
+            }
             let has_canvas = self.sandbox().is_some();
             for action in actions::take_shortcuts(&context, has_canvas) {
                 if action.needs_a_canvas() && self.pending.is_empty() {

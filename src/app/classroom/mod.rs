@@ -24,6 +24,8 @@ pub struct Classroom {
     script: Vec<Action>,
     /// The time at which the script's `play` ends.
     playing_until: Option<f64>,
+    /// A press of Tab that is being kept for the step's first control.
+    holds_tab: bool,
     pub sandbox: Sandbox,
     pub lab: Lab,
 }
@@ -41,6 +43,7 @@ impl Classroom {
             progress: vec![Progress::default(); lesson.steps.len()],
             script: Vec::new(),
             playing_until: None,
+            holds_tab: false,
             sandbox: Sandbox::new(lesson.scene.clone(), None),
             lab: Lab::default(),
             lesson,
@@ -106,6 +109,17 @@ impl Classroom {
         if !self.current().solution.is_empty() {
             self.begin(self.step);
             self.script = self.current().solution.iter().rev().cloned().collect();
+        }
+    }
+
+    /// Makes the first Tab go to the step's controls, and not to the menus. Call it before they are drawn.
+    pub fn catch_tab(&mut self, context: &egui::Context) {
+        self.holds_tab = !self.current().controls.is_empty()
+            && context.memory(|memory| memory.focused().is_none())
+            && context
+                .input(|input| input.key_pressed(egui::Key::Tab) && input.modifiers.is_none());
+        if self.holds_tab {
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
     }
 

@@ -4,7 +4,7 @@ use egui::{Align, Layout, Panel, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::{Classroom, Departure};
 use crate::app::sandbox::fields::{Entry, Number, row};
-use crate::app::sandbox::{Command, Request};
+use crate::app::sandbox::{Command, Request, crowded_out_plots};
 use crate::app::ui::{Theme, fonts, icons, widgets};
 use crate::lesson::{Action, Situation};
 
@@ -101,6 +101,8 @@ fn step(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) {
         ui.push_id(classroom.step, |ui| controls(ui, classroom));
     }
 
+    crowded_out_plots(ui, &mut classroom.sandbox, theme);
+
     ui.add_space(6.0);
     let note = |ui: &mut Ui, icon: &str, lead: &str, colour, text: Option<String>| {
         let card = theme
@@ -136,6 +138,9 @@ fn step(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) {
 
 fn controls(ui: &mut Ui, classroom: &mut Classroom) {
     ui.spacing_mut().item_spacing.y = 3.0;
+    if std::mem::take(&mut classroom.holds_tab) {
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
+    }
     for quantity in classroom.current().controls.clone() {
         let (label, value) =
             (quantity.to_string().replace("epsilon", "ε"), quantity.value(&classroom.situation()));

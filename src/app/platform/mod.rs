@@ -19,7 +19,9 @@ pub use sprites::{Pattern, Sprite, paint_sprites};
 
 /// While nothing moves, frames are this share of the time since the last change apart.
 const IDLE_SHARE: f64 = 0.08;
-const LONGEST_SLEEP: Duration = Duration::from_millis(160);
+const LONGEST_SLEEP: Duration = Duration::from_millis(250);
+/// A frame that has stood this long is kept as a texture.
+const SETTLED: Duration = Duration::from_millis(100);
 /// Frames are no closer than this, even where the driver does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
@@ -134,7 +136,10 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
             (changed, laid_out) = (started, size);
             obey(&output.platform_output);
             primitives = context.tessellate(output.shapes, output.pixels_per_point);
-            with_graphics(|graphics| painter.update_textures(graphics, &mut output.textures_delta));
+            with_graphics(|graphics| {
+                painter.forget_still(graphics);
+                painter.update_textures(graphics, &mut output.textures_delta);
+            });
         }
         let scale = context.pixels_per_point();
         if program.borrow().wants_picture() {
@@ -143,7 +148,14 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
             program.borrow_mut().take_picture(&picture);
             due = Some(started);
         }
-        with_graphics(|graphics| painter.paint(graphics, None, &primitives, size, scale));
+        // Macroquad presents every frame, changed or not, and a copy is the cheapest to draw.
+        with_graphics(|graphics| {
+            if started - changed < SETTLED {
+                painter.paint(graphics, None, &primitives, size, scale);
+            } else {
+                painter.paint_still(graphics, &primitives, size, scale);
+            }
+        });
         macroquad::window::next_frame().await;
 
         // Macroquad's blocking loop would miss a request to close, so an idle window sleeps instead.

@@ -15,12 +15,12 @@ use std::path::{Path, PathBuf};
 pub use canvas::Tool;
 pub use command::Command;
 pub use export::Export;
-pub use panels::{Tab, aid_menu, fields};
+pub use panels::{Tab, aid_menu, crowded_out_plots, fields};
 
 use super::ui::Theme;
 use crate::geometry::nearest;
 use crate::lesson::Aid;
-use crate::scene::Scene;
+use crate::scene::{Scene, catalogue};
 use crate::sim::{DEFAULT_BOUND, Solver, Timeline, World};
 use crate::text;
 use canvas::Canvas;
@@ -62,6 +62,7 @@ pub struct Sandbox {
     partner: Option<usize>,
     /// The overlays and plots that are on.
     pub aids: BTreeSet<Aid>,
+    plots_lack_room: bool,
     pub tab: Tab,
     pub canvas: Canvas,
     pub requests: Vec<Request>,
@@ -71,7 +72,7 @@ impl Sandbox {
     pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
         let world = scene.world();
         let mut sandbox = Self {
-            title: path.as_deref().map_or_else(|| "Untitled".into(), title_of),
+            title: path.as_deref().map_or_else(|| built_in_name(&scene).into(), title_of),
             path,
             canvas: Canvas::new(&world, scene.view()),
             timeline: Timeline::new(world, DEFAULT_BOUND),
@@ -85,6 +86,7 @@ impl Sandbox {
             selection: None,
             partner: None,
             aids: BTreeSet::new(),
+            plots_lack_room: false,
             tab: Tab::Selection,
             requests: Vec::new(),
         };
@@ -173,4 +175,12 @@ impl Sandbox {
 
 fn title_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The title of a scene that has no file. A built-in one is known by its opening comment.
+fn built_in_name(scene: &Scene) -> &'static str {
+    let summary = scene.summary();
+    catalogue::all()
+        .find(|built_in| built_in.name != "empty" && built_in.summary() == summary)
+        .map_or("Untitled", |built_in| built_in.name)
 }

@@ -17,6 +17,11 @@ pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }
 
+/// The icon font alone, so that a glyph's box is its own square.
+pub fn icon(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("icons".into()))
+}
+
 pub fn install(context: &egui::Context) {
     let mut fonts = FontDefinitions::default();
     for (name, bytes) in [("regular", REGULAR), ("bold", BOLD), ("icons", ICONS)] {
@@ -26,6 +31,7 @@ pub fn install(context: &egui::Context) {
     for (family, chain) in [
         (FontFamily::Proportional, ["regular", "icons", "Hack"]),
         (bold(0.0).family, ["bold", "icons", "Hack"]),
+        (icon(0.0).family, ["icons", "regular", "Hack"]),
         (FontFamily::Monospace, ["Hack", "icons", "regular"]),
     ] {
         fonts.families.insert(family, chain.map(String::from).into());

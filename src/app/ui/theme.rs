@@ -166,6 +166,8 @@ impl Theme {
             widget.corner_radius = CornerRadius::same(5);
             widget.expansion = 0.0;
         }
+        // An empty checkbox has only this colour to be seen by.
+        widgets.inactive.bg_fill = self.button.lerp_to_gamma(self.muted, 0.22);
     }
 
     /// The frame of a card that stands on the canvas or in a panel.

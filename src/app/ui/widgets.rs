@@ -13,15 +13,16 @@ pub fn section(ui: &mut Ui, title: &str) {
 
 /// A square button that shows only an icon.
 pub fn icon_button(ui: &mut Ui, icon: &str, selected: bool, tooltip: &str) -> Response {
-    ui.scope(|ui| {
-        ui.spacing_mut().button_padding = vec2(4.0, 2.0);
-        ui.add(
-            Button::selectable(selected, RichText::new(icon).size(17.0)).min_size(vec2(30.0, 28.0)),
-        )
-    })
-    .inner
-    .on_hover_text(tooltip)
-    .on_disabled_hover_text(tooltip)
+    let response = ui.add(Button::selectable(selected, "").min_size(vec2(30.0, 28.0)));
+    let colour = ui.style().interact_selectable(&response, selected).text_color();
+    centre_icon(ui, &response, icon, colour);
+    response.on_hover_text(tooltip).on_disabled_hover_text(tooltip)
+}
+
+/// Draws an icon in the middle of a button. As the button's text, it would sit on a baseline.
+pub fn centre_icon(ui: &Ui, button: &Response, icon: &str, colour: Color32) {
+    let font = super::fonts::icon(17.0);
+    ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icon, font, colour);
 }
 
 /// The button that most people want next.

@@ -1,4 +1,4 @@
-//! The bodies, with their ghosts, flashes and names.
+//! The bodies, with their ghosts, sparks and names.
 
 use egui::{Align2, Color32, Stroke};
 use glam::DVec2;
@@ -8,14 +8,18 @@ use super::pen::Pen;
 use crate::app::platform::{Pattern, Sprite, paint_sprites};
 use crate::app::sandbox::Sandbox;
 use crate::app::ui::{Theme, fonts};
-use crate::geometry::{Figure, Relation};
+use crate::geometry::{Aabb, Figure, Relation};
 use crate::lesson::Aid;
-use crate::sim::{Kind, World};
+use crate::sim::{Body, Kind, World};
 use crate::text::{brief, excerpt};
 
 /// Points. A body with a smaller inner radius is a plain dot, as it has no room for more.
 const DETAILED: f32 = 3.5;
 const MOST_LABELS: usize = 60;
+/// Among more bodies than this, a label does not look for a clear place.
+const CROWD: usize = 100;
+/// Points: how far the rays of an impact's spark reach.
+const SPARK: f32 = 9.0;
 
 /// How a body of some kind looks in some relation.
 pub fn look(theme: &Theme, kind: Kind, relation: Relation) -> Sprite {
@@ -66,10 +70,6 @@ fn outline(colour: Color32, width: f32) -> Sprite {
     Sprite::styled(Color32::TRANSPARENT, Stroke::new(width, colour), Pattern::Plain)
 }
 
-fn disc(centre: DVec2, radius: f64) -> Figure {
-    Figure { centre, axis: DVec2::X, size: DVec2::ZERO, radius }
-}
-
 pub fn draw(pen: &Pen, sandbox: &Sandbox) {
     let (world, sight, camera, theme) = (sandbox.world(), &sandbox.sight, &pen.camera, pen.theme);
     let mut all = sprites(world, &sight.figures, &sight.survey.relations, camera, theme);
@@ -114,31 +114,34 @@ pub fn draw(pen: &Pen, sandbox: &Sandbox) {
         let around = Figure { radius: figure.radius + camera.length(4.0), ..*figure };
         all.push(camera.sprite(&around, outline(theme.text.gamma_multiply(strength), 1.3)));
     }
+    paint_sprites(pen.painter, all);
+    sparks(pen, sandbox);
+}
+
+/// A few short rays from each recent impact. They are no shape that a body could have.
+fn sparks(pen: &Pen, sandbox: &Sandbox) {
     for flash in &sandbox.recording.flashes {
-        let size = sight
-            .figures
-            .get(flash.body)
-            .map_or(0.0, |figure| (figure.inner_radius() * camera.scale).min(16.0) as f32);
-        if size >= DETAILED / 2.0 {
-            let (grown, left) = (flash.age.sqrt() as f32, 1.0 - flash.age as f32);
-            let look = Sprite::styled(
-                theme.flash.gamma_multiply(0.6 * left.powi(3)),
-                Stroke::new(1.5, theme.flash.gamma_multiply(left)),
-                Pattern::Plain,
-            );
-            all.push(
-                camera.sprite(&disc(flash.point, camera.length(size * (0.3 + 0.9 * grown))), look),
-            );
+        let Some(figure) = sandbox.sight.figures.get(flash.body) else { continue };
+        let size = ((figure.inner_radius() * pen.camera.scale) as f32).min(SPARK);
+        if size < DETAILED {
+            continue;
+        }
+        let (at, age) = (pen.camera.to_screen(flash.point), flash.age as f32);
+        let stroke = Stroke::new(1.3, pen.theme.flash.gamma_multiply(1.0 - age * age));
+        for ray in 0..6 {
+            let arm = egui::Vec2::angled((ray as f32 + 0.25) * std::f32::consts::TAU / 6.0) * size;
+            pen.painter.line_segment([at + arm * age, at + arm * (0.5 + 0.5 * age)], stroke);
         }
     }
-    paint_sprites(pen.painter, all);
 }
 
 /// Names, and values if they are on. A body that is named after a relation is labelled with the
 /// relation that it has now.
 pub fn label(pen: &Pen, sandbox: &Sandbox) {
     let (world, sight, camera) = (sandbox.world(), &sandbox.sight, &pen.camera);
-    let (view, values) = (camera.visible(), sandbox.aids.contains(&Aid::Values));
+    let view = camera.visible();
+    // An impact brings labels of its own.
+    let values = sandbox.aids.contains(&Aid::Values) && sandbox.impacts_on_show().is_empty();
     let large_enough = |figure: &Figure| figure.outer_radius() > camera.length(DETAILED);
     let visible = sight
         .figures
@@ -155,17 +158,29 @@ pub fn label(pen: &Pen, sandbox: &Sandbox) {
             (rect.center_top(), Align2::CENTER_BOTTOM),
             (rect.center_bottom(), Align2::CENTER_TOP),
         );
+        // A label that stood on a neighbour would seem to be the neighbour's.
+        let is_clear = |(at, _): (egui::Pos2, Align2), down: f32| {
+            let point = camera.to_world(at + egui::vec2(0.0, down));
+            let on = |(other, body): (&Figure, &Body)| {
+                body.kind == Kind::Dynamic && other.bounds(0.0).holds(&Aabb::spanning(point, point))
+            };
+            world.count() > CROWD || !sight.figures.iter().zip(world.cast().iter()).any(on)
+        };
+        let clear = [(above, is_clear(above, -9.0)), (below, is_clear(below, 9.0))];
+        let clear: Vec<_> =
+            clear.into_iter().filter_map(|(place, is)| is.then_some(place)).collect();
+        let for_name = [&clear[..], &[above, below]].concat();
         match body.name() {
             Some(name) if Relation::ALL.iter().any(|known| known.name() == name) => {
                 pen.label(
-                    &[above, below],
+                    &for_name,
                     relation.name().into(),
                     fonts::bold(13.5),
                     pen.theme.relation(relation),
                 );
             }
             Some(name) => pen.label(
-                &[above, below],
+                &for_name,
                 excerpt(name),
                 egui::FontId::proportional(12.5),
                 pen.theme.text,
@@ -175,7 +190,8 @@ pub fn label(pen: &Pen, sandbox: &Sandbox) {
         if values && body.kind == Kind::Dynamic {
             let speed = (body.velocity() - sandbox.canvas.frame_velocity).length();
             let text = format!("{} kg\n{} m/s", brief(body.mass(), 3), brief(speed, 3));
-            pen.label(&[below, above], text, egui::FontId::proportional(11.5), pen.theme.muted);
+            let places: Vec<_> = clear.into_iter().rev().collect();
+            pen.label(&places, text, egui::FontId::proportional(11.5), pen.theme.muted);
         }
     }
 }

@@ -214,6 +214,7 @@ impl Sandbox {
         }
         let camera = self.canvas.camera;
         let mut to = camera.to_world(pointer) + grab.offset;
+        to = DVec2::new(self.canvas.tidy(to.x), self.canvas.tidy(to.y));
         if !modifiers.alt && !hold.solid {
             to = self.snapped(grab.index, to);
         }

@@ -12,6 +12,9 @@ use crate::text::brief;
 /// Points: how far the normal is drawn each way, and the length of the impulse's arrow.
 const NORMAL: f32 = 44.0;
 const IMPULSE: f32 = 46.0;
+/// The cosine of the angle below which two arrows hide each other, and the points each then moves.
+const RETRACING: f64 = 0.97;
+const BESIDE: f32 = 8.0;
 /// Points between the shapes and the axis that their shadows fall on.
 const SHADOW_DISTANCE: f32 = 28.0;
 
@@ -89,9 +92,11 @@ pub fn impact(pen: &Pen, impact: &Impact, centres: [Option<DVec2>; 2], arrow_tim
     pen.dashes(impact.point, impact.normal, 3.0 * NORMAL, theme.muted);
     for side in (0..2).filter(|&side| impact.inverse_masses()[side] > 0.0) {
         let Some(centre) = centres[side] else { continue };
-        // Side by side, or the arrows of a head-on hit would hide each other.
-        let beside = impact.normal.perp() * pen.camera.length(if side == 0 { 11.0 } else { -11.0 });
         let (before, after) = (impact.before[side] * arrow_time, impact.after[side] * arrow_time);
+        // A body that goes back the way it came has its arrows side by side, or one would hide the other.
+        let retraces = before.normalize_or_zero().dot(after.normalize_or_zero()) < -RETRACING;
+        let apart = if retraces { pen.camera.length(BESIDE) } else { 0.0 };
+        let beside = before.normalize_or_zero().perp() * apart;
         pen.arrow(centre + beside - before, before, theme.muted);
         pen.arrow(centre - beside, after, theme.velocity);
         pen.arrow(

@@ -9,7 +9,7 @@ use crate::app::ui::widgets;
 use crate::sim::Edit;
 use crate::text::{brief, excerpt, full};
 
-const LABEL_WIDTH: f32 = 72.0;
+const LABEL_WIDTH: f32 = 80.0;
 const UNIT_WIDTH: f32 = 26.0;
 
 /// A label, and a control beside it.

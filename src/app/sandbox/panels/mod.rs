@@ -84,7 +84,8 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme, layout: La
         .exact_size(INSPECTOR_WIDTH)
         .frame(theme.side_panel());
     if layout == Layout::Watching {
-        if plots::any_on(sandbox) && ui.available_width() >= INSPECTOR_WIDTH + ROOM_FOR_PLOTS {
+        sandbox.plots_lack_room = ui.available_width() < INSPECTOR_WIDTH + ROOM_FOR_PLOTS;
+        if plots::any_on(sandbox) && !sandbox.plots_lack_room {
             side.show(ui, |ui| {
                 scrolled(ui, Tab::Plots, |ui| plots::show_those_on(ui, sandbox, theme))
             });
@@ -120,6 +121,13 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme, layout: La
             (Tab::Plots, _) => plots::show(ui, sandbox, theme),
         });
     });
+}
+
+/// The plots that are on, for another panel to hold when there is no room for them beside the canvas.
+pub fn crowded_out_plots(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+    if sandbox.plots_lack_room {
+        ui.scope(|ui| plots::show_those_on(ui, sandbox, theme));
+    }
 }
 
 fn scrolled(ui: &mut Ui, tab: Tab, contents: impl FnOnce(&mut Ui)) {

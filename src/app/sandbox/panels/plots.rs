@@ -12,7 +12,7 @@ use crate::lesson::Aid;
 use crate::sim::{Account, Kind};
 use crate::text::{brief, excerpt};
 
-const HEIGHT: f32 = 118.0;
+const HEIGHT: f32 = 140.0;
 const BINS: usize = 24;
 
 const PLOTS: [(Aid, &str); 7] = [

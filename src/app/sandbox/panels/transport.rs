@@ -46,9 +46,10 @@ fn controls(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
         (icons::SKIP_FORWARD, "Next impact (N)", Command::NextImpact),
     ] {
         let button = if let Command::Play(_) = command {
-            let face = RichText::new(icon).size(17.0).color(theme.on_accent);
-            ui.add(egui::Button::new(face).fill(theme.accent).min_size(vec2(44.0, 28.0)))
-                .on_hover_text(tooltip)
+            let button =
+                ui.add(egui::Button::new("").fill(theme.accent).min_size(vec2(44.0, 28.0)));
+            widgets::centre_icon(ui, &button, icon, theme.on_accent);
+            button.on_hover_text(tooltip)
         } else {
             widgets::icon_button(ui, icon, false, tooltip)
         };
