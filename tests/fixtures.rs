@@ -1,0 +1,78 @@
+//! Files of the first release, which every later one must open.
+
+use tangency::DVec2;
+use tangency::geometry::{Epsilon, Shape};
+use tangency::scene::Scene;
+use tangency::sim::{Body, Kind, Settings, Solver};
+
+const SCENE: &str = include_str!("fixtures/scene-format-1.toml");
+
+fn load(bytes: &[u8]) -> Scene {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Scene::load(&file).unwrap()
+}
+
+fn assert_whole(scene: &Scene) {
+    let world = scene.world();
+    let settings = Settings::default()
+        .with_solver(Solver::Stepped)
+        .with_epsilon(Epsilon::new(0.001).unwrap())
+        .with_gravity(DVec2::new(0.5, -9.81))
+        .with_restitution(0.75)
+        .with_friction(0.25)
+        .with_rotation(true)
+        .with_dt(0.01)
+        .with_walls(DVec2::new(-16.0, -9.0), DVec2::new(16.0, 9.0));
+    assert_eq!(*world.settings(), settings);
+
+    let bodies: Vec<Body> = world.bodies().collect();
+    let [ball, block, sensor, filled @ ..] = &bodies[..] else { panic!("too few bodies") };
+    let circle = |radius| Shape::circle(radius).unwrap();
+    let placed =
+        |body: &Body| (body.shape(), body.kind(), body.position().to_array(), body.angle());
+    assert_eq!(placed(ball), (circle(1.5), Kind::Dynamic, [0.1, -2e-300], 0.0));
+    assert_eq!(
+        (ball.name(), ball.velocity(), ball.mass(), ball.spin()),
+        (Some("Größe 圆"), DVec2::new(3.0, 4.0), 2.0, 45.0)
+    );
+    assert_eq!(placed(block), (Shape::rect(2.0, 1.0).unwrap(), Kind::Fixed, [4.0, 0.0], 30.0));
+    assert_eq!(placed(sensor), (circle(2.0), Kind::Sensor, [9.0, 0.0], 0.0));
+
+    assert_eq!(filled.len(), 20);
+    for body in filled {
+        assert_eq!((body.shape(), body.mass()), (Shape::rect(0.5, 0.25).unwrap(), 3.0));
+        assert!((body.velocity().length() - 5.0).abs() < 1e-12);
+        assert!((body.position().x + 10.0).abs() < 5.0 && body.position().y.abs() < 8.0);
+    }
+}
+
+#[test]
+fn a_scene_of_format_1_opens_whole() {
+    assert_whole(&Scene::parse(SCENE).unwrap());
+}
+
+#[test]
+fn it_opens_the_same_however_an_editor_saved_it() {
+    let crlf = SCENE.lines().collect::<Vec<_>>().join("\r\n");
+    let marked = format!("\u{feff}{crlf}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    let expected: Vec<Body> = Scene::parse(SCENE).unwrap().world().bodies().collect();
+    for bytes in [
+        format!("\u{feff}{SCENE}").into_bytes(),
+        crlf.into_bytes(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        let scene = load(&bytes);
+        assert_whole(&scene);
+        assert_eq!(scene.world().bodies().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_lesson_of_format_1_is_a_scene_too() {
+    let world = load(include_bytes!("fixtures/lesson-format-1.toml")).world();
+    let names: Vec<_> = world.bodies().map(|body| body.name().unwrap().to_owned()).collect();
+    assert_eq!(names, ["cue", "target"]);
+}
