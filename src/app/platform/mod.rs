@@ -57,8 +57,23 @@ pub fn run<P: Program + 'static>(
 ) -> Result<P, String> {
     let program = Rc::new(RefCell::new(program));
     let shared = Rc::clone(&program);
-    open(size, async move { frames(&shared, fixed_size.then_some(size)).await })?;
+    open(size, async move {
+        if !fixed_size {
+            scale_window(size);
+        }
+        frames(&shared, fixed_size.then_some(size)).await
+    })?;
     Rc::into_inner(program).map(RefCell::into_inner).ok_or_else(|| "the window closed early".into())
+}
+
+/// X11 opens a window at a size in pixels, which is cramped on a HiDPI screen. The other systems
+/// scale it themselves.
+fn scale_window(size: [u32; 2]) {
+    let scale = window::dpi_scale();
+    if cfg!(target_os = "linux") && scale > 1.0 {
+        let [width, height] = size.map(|side| (side as f32 * scale) as u32);
+        window::set_window_size(width, height);
+    }
 }
 
 /// Runs a macroquad future in a window. Macroquad panics when it cannot open one, so that panic

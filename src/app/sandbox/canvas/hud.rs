@@ -17,6 +17,9 @@ use crate::sim::Kind;
 use crate::text::{brief, grouped};
 
 const MARGIN: f32 = 8.0;
+/// Widths of the canvas. Below the first the legend has small words, and below the second none.
+const NARROW: f32 = 600.0;
+const ROOM_FOR_WORDS: f32 = 510.0;
 const DIAGRAM: Vec2 = vec2(190.0, 130.0);
 /// With more bodies than this, the momentum diagram's arrows are a plain line.
 const MOST_ARROWS: usize = 40;
@@ -45,10 +48,9 @@ pub fn show(ui: &Ui, sandbox: &mut Sandbox, theme: &Theme) -> Vec<Rect> {
         .card()
         .fill(theme.panel.gamma_multiply(0.92))
         .inner_margin(egui::Margin::symmetric(10, 2));
-    let narrow = rect.width() < 600.0;
 
     float("legend", Align2::LEFT_TOP, 0.0, &mut |ui| {
-        strip.show(ui, |ui| legend(ui, sandbox, theme, narrow));
+        strip.show(ui, |ui| legend(ui, sandbox, theme, rect.width()));
     });
     float("view buttons", Align2::RIGHT_TOP, 0.0, &mut |ui| {
         strip.inner_margin(1).show(ui, |ui| {
@@ -105,16 +107,20 @@ pub fn show(ui: &Ui, sandbox: &mut Sandbox, theme: &Theme) -> Vec<Rect> {
     covered
 }
 
-fn legend(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, narrow: bool) {
+fn legend(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, width: f32) {
+    let (narrow, has_words) = (width < NARROW, width >= ROOM_FOR_WORDS);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
         for (relation, count) in Relation::ALL.into_iter().zip(sandbox.sight.counts) {
-            let (place, _) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
+            let (place, response) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
+            response.on_hover_text(relation.name());
             let mut swatch = look(theme, Kind::Dynamic, relation);
             (swatch.centre, swatch.radius) = (place.center(), 8.0);
             paint_sprites(ui.painter(), vec![swatch]);
-            ui.label(RichText::new(relation.name()).size(if narrow { 11.0 } else { 13.0 }))
-                .on_hover_text(MEANINGS[relation as usize]);
+            if has_words {
+                ui.label(RichText::new(relation.name()).size(if narrow { 11.0 } else { 13.0 }))
+                    .on_hover_text(MEANINGS[relation as usize]);
+            }
             // A count has room for the most that it could be, so that the legend keeps still.
             let room = if narrow { 0.0 } else { 4.0 }
                 + 8.5 * grouped(sandbox.world().count() as u64).len() as f32;

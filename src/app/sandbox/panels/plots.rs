@@ -1,7 +1,7 @@
 //! Plots against the timeline, the speed histogram, and the books.
 
 use egui::{Color32, Grid, RichText, Ui};
-use egui_plot::{Bar, BarChart, Line, Plot, PlotUi, Span, VLine};
+use egui_plot::{Bar, BarChart, GridMark, Line, Plot, PlotUi, Span, VLine};
 use glam::DVec2;
 
 use crate::app::sandbox::recording::Sample;
@@ -12,7 +12,7 @@ use crate::lesson::Aid;
 use crate::sim::{Account, Kind};
 use crate::text::{brief, excerpt};
 
-const HEIGHT: f32 = 140.0;
+const HEIGHT: f32 = 134.0;
 const BINS: usize = 24;
 
 const PLOTS: [(Aid, &str); 7] = [
@@ -156,6 +156,19 @@ fn heading(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (String, Color32
     ui.horizontal_wrapped(|ui| {
         keys.for_each(|(text, colour)| drop(ui.label(RichText::new(text).small().color(colour))))
     });
+    // The top tick's label stands half above the plot.
+    ui.add_space(4.0);
+}
+
+/// Round numbers that cut a range into no more than `parts`. The plot's own are powers of ten apart,
+/// which often leaves a small plot with only its zero.
+fn ticks((low, high): (f64, f64), parts: f64) -> Vec<GridMark> {
+    let least = (high - low) / parts;
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size =
+        power * [1.0, 2.0, 5.0].into_iter().find(|k| k * power >= least).unwrap_or(10.0);
+    let values = (0..=parts as u8).map(|k| ((low / step_size).ceil() + f64::from(k)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 fn frame<'a>(id: &str, theme: &Theme) -> Plot<'a> {
@@ -170,6 +183,8 @@ fn frame<'a>(id: &str, theme: &Theme) -> Plot<'a> {
         .show_y(false)
         .grid_color(theme.border)
         .grid_spacing(22.0..=200.0)
+        .x_grid_spacer(|input| ticks(input.bounds, 3.3))
+        .y_grid_spacer(|input| ticks(input.bounds, 4.5))
         .y_axis_min_width(30.0)
         .x_axis_formatter(|mark, _| brief(mark.value, 6))
         .y_axis_formatter(|mark, _| brief(mark.value, 6))
