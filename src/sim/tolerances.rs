@@ -92,9 +92,17 @@ pub const CORRECTION: f64 = 0.9;
 /// Shares of the speed that gravity adds in a step. A contact that approaches more slowly rests
 /// instead of bouncing: the first for gravity along its normal, the second in any direction, and
 /// the third where there is no restitution.
-pub const RESTING_SPEED: (f64, f64, f64) = (0.5, 1e-3, 4.0);
+pub const RESTING_SPEED: (f64, f64, f64) = (0.5, 1e-3, 3.0);
 /// A share of the fastest approach in a sub-step, below which a chain of bounces is left to the
 /// contact solver.
 pub const SPENT_BOUNCE: f64 = 1e-9;
+/// The same where there is no restitution, which the contact solver can finish without loss.
+pub const SPENT_THUD: f64 = 0.05;
 /// The contacts that the bounces of one sub-step may visit: a base, and so many for each contact.
 pub const SUBSTEP_WORK: (u64, u64) = (20_000, 8);
+/// A small scene takes more sweeps, until its impulses change by less than this share of their sum,
+/// or it has visited so many contacts in the sub-step, or taken so many sweeps.
+pub const SWEEPS: (f64, usize, usize) = (1e-7, 1500, 64);
+/// Shares for each step: how far a contact's impulse is drawn toward its recent mean, and how far
+/// that mean follows it.
+pub const SETTLING: (f64, f64) = (0.12, 0.1);

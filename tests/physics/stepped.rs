@@ -249,3 +249,26 @@ fn a_gas_keeps_its_energy() {
         assert!(world.collisions() > 10_000);
     }
 }
+
+#[test]
+fn a_heavy_box_lands_on_a_light_one_and_stays() {
+    for (light, heavy, restitution) in [(1.0, 1.0, 0.0), (0.5, 3.0, 0.2)] {
+        let bodies = [
+            rect(0.0, light / 2.0, light, light),
+            rect(0.05, light + heavy / 2.0 + 1.0, heavy, heavy).with_mass(100.0),
+        ];
+        let world = run(on_a_floor(0.6).with_restitution(restitution), bodies, 10.0);
+        assert_near(&positions(&world), &[v(0.0, light / 2.0), v(0.05, light + heavy / 2.0)], 0.02);
+        assert!(fastest(&world) < 1e-3);
+    }
+}
+
+#[test]
+fn a_body_too_large_for_its_walls_gains_nothing() {
+    let world = run(
+        spinning().with_walls(v(-1.0, -1.0), v(1.0, 1.0)),
+        [circle(0.0, 0.0, 3.0).with_velocity(v(1.0, 0.5))],
+        10.0,
+    );
+    assert!(world.energy() <= 0.625 && warns_of(&world, "no room"));
+}

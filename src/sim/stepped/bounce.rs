@@ -12,7 +12,7 @@ use super::solve::shift_by;
 use crate::sim::impulse::{Strike, Striker};
 use crate::sim::roots::time_to_fall;
 use crate::sim::state::State;
-use crate::sim::tolerances::{RESTING_SPEED, SPENT_BOUNCE, SUBSTEP_WORK, speed_noise};
+use crate::sim::tolerances::{RESTING_SPEED, SPENT_BOUNCE, SPENT_THUD, SUBSTEP_WORK, speed_noise};
 use crate::sim::{Cause, Impact, Party, Watch};
 
 #[derive(Clone, Copy)]
@@ -70,7 +70,9 @@ impl Bouncer {
                 .strikes
                 .iter()
                 .fold(fastest, |fastest, strike| f64::max(fastest, -strike.speed));
-            self.strikes.retain(|strike| -strike.speed > fastest * SPENT_BOUNCE);
+            let spent =
+                |strike: &Strike| if strike.restitution > 0.0 { SPENT_BOUNCE } else { SPENT_THUD };
+            self.strikes.retain(|strike| -strike.speed > fastest * spent(strike));
             if self.strikes.is_empty() {
                 return;
             }
@@ -94,6 +96,7 @@ impl Bouncer {
             let contact = &contacts[k as usize];
             let (line, (a, b)) = (contact.line, contact.line.indices());
             let (speed, gap) = (line.speed(&bodies.movers), contact.gap_after(&bodies.moved));
+            // This is the test by which the contact solver would stop the pair dead.
             let kick = |index: usize| {
                 if bodies.movers[index].moves() {
                     gravity * h + bodies.support[index].linear
@@ -102,18 +105,28 @@ impl Bouncer {
                 }
             };
             let gain = if contact.impulse > 0.0 { 0.0 } else { line.normal.dot(kick(b) - kick(a)) };
-            // This is the test by which the contact solver would stop the pair dead.
             if gap.max(0.0) + (speed + gain) * h >= 0.0 {
                 continue;
             }
+            // Until the hit, only a body in free flight is sure to gain speed.
+            let is_flying = |index: usize| {
+                bodies.movers[index].moves() && bodies.support[index].linear == DVec2::ZERO
+            };
+            let pull = match (bodies.movers[a].moves(), bodies.movers[b].moves()) {
+                (true, false) if is_flying(a) => -line.normal.dot(gravity),
+                (false, true) if is_flying(b) => line.normal.dot(gravity),
+                _ => 0.0,
+            };
             // An earlier bounce may have moved a body back, so that its gap opens before it closes.
-            let delay = time_to_fall(gap, speed, gain / h).clamp(0.0, h);
-            let speed = speed + gain * (delay / h);
+            let delay = time_to_fall(gap, speed, pull).clamp(0.0, h);
+            let speed = speed + pull * delay;
             let other = (b < bodies.figures.len()).then_some(b);
             let restitution = state.restitution(a, other);
             // A box that friction holds in place does not rattle against its neighbours.
             let is_held = |index: usize| {
-                bodies.support[index].linear != DVec2::ZERO && !bodies.figures[index].is_round()
+                bodies.movers[index].moves()
+                    && !is_flying(index)
+                    && !bodies.figures[index].is_round()
             };
             let grip = if is_held(a) || is_held(b) {
                 gravity.length() * contact.friction.min(1.0)
@@ -121,12 +134,9 @@ impl Bouncer {
                 0.0
             };
             let resting = gravity.dot(line.normal).abs().max(grip) * dt * RESTING_SPEED.0 + floor;
-            // With nothing to return, a slow or a loaded contact is the contact solver's work.
-            let slowest = match (restitution > 0.0, contact.impulse > 0.0) {
-                (true, _) => resting,
-                (false, false) => gravity.length() * dt * RESTING_SPEED.2,
-                (false, true) => continue,
-            };
+            // With nothing to return, a slow contact is the contact solver's work.
+            let slowest =
+                if restitution > 0.0 { resting } else { gravity.length() * dt * RESTING_SPEED.2 };
             let noise = speed_noise(bodies.movers[a].velocity, bodies.movers[b].velocity)
                 + contact.allowance * SPENT_BOUNCE / dt;
             if -speed > slowest + noise {

@@ -5,12 +5,14 @@ use glam::DVec2;
 use super::pairs::{Other, Pairs, corner_speed};
 use super::{Bodies, Shift, manifold};
 use crate::sim::flight::Flight;
-use crate::sim::impulse::Line;
+use crate::sim::impulse::{Line, Mover};
 use crate::sim::state::State;
 use crate::sim::tolerances::{GRAZE, REST_OVERLAP};
 
 /// The cosine of the angle by which a normal may turn and keep its impulses.
 const SAME_CONTACT: f64 = 0.9;
+/// The least determinant, as a share of the greatest possible, at which two contacts count as two.
+const INDEPENDENT: f64 = 1e-5;
 
 /// One point at which two bodies may push each other.
 #[derive(Clone, Copy, Debug)]
@@ -28,9 +30,22 @@ pub(super) struct Contact {
     /// The impulses of the last sub-step.
     pub impulse: f64,
     pub sliding_impulse: f64,
+    /// The recent means of those two.
+    pub usual: [f64; 2],
     pub friction: f64,
+    /// Set on the first of a pair's two contacts.
+    pub twin: Option<Twin>,
     /// The overlap that is left alone.
     pub allowance: f64,
+}
+
+/// How the two contacts of one pair act on each other.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Twin {
+    /// The change of either's speed for a unit impulse at the other.
+    pub coupling: f64,
+    /// 1 / (1 − coupling² · mass₁ · mass₂), which inverts the pair's 2×2 system.
+    pub gain: f64,
 }
 
 impl Contact {
@@ -108,11 +123,14 @@ pub(super) fn find(
                 sliding_mass: Line { levers: sliding_levers, ..line }.give(movers).recip(),
                 impulse: 0.0,
                 sliding_impulse: 0.0,
+                usual: [0.0; 2],
+                twin: None,
                 friction: shared_friction
                     .unwrap_or_else(|| state.friction(a, (b < figures.len()).then_some(b))),
                 allowance: REST_OVERLAP.0.min(REST_OVERLAP.1 * size),
             });
         }
+        join_twins(contacts, start, movers);
         let before = std::mem::replace(&mut pair.contacts, start as u32..contacts.len() as u32);
         for earlier in old[before.start as usize..before.end as usize]
             .iter()
@@ -125,12 +143,33 @@ pub(super) fn find(
                 .reduce(|best, next| if distance(next) < distance(best) { next } else { best })
             {
                 heir.impulse += earlier.impulse;
-                heir.sliding_impulse += earlier.sliding_impulse;
+                heir.usual[0] += earlier.usual[0];
+                contacts[start].sliding_impulse += earlier.sliding_impulse;
+                contacts[start].usual[1] += earlier.usual[1];
             }
         }
     }
     pairs.list = list;
     hide_seams(contacts, bodies);
+}
+
+/// Ties together the two contacts from `start` on, if there are two. Two that push in much the
+/// same way, as they do when nothing can turn, are cut down to the nearer.
+#[inline]
+fn join_twins(contacts: &mut Vec<Contact>, start: usize, movers: &[Mover]) {
+    let [first, second] = &mut contacts[start..] else { return };
+    let (a, b) = first.line.ends(movers);
+    let turning = |side: usize, mover: &Mover| {
+        first.line.levers[side] * second.line.levers[side] * mover.inverse_inertia
+    };
+    let coupling = a.inverse_mass + b.inverse_mass + turning(0, a) + turning(1, b);
+    let independence = 1.0 - coupling * coupling * first.mass * second.mass;
+    if independence > INDEPENDENT {
+        first.twin = Some(Twin { coupling, gain: independence.recip() });
+    } else {
+        let further = usize::from(first.gap <= second.gap);
+        contacts.remove(start + further);
+    }
 }
 
 /// A circle that lies on one fixed surface cannot reach what is behind it, such as the corner of

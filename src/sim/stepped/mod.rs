@@ -169,12 +169,18 @@ impl Stepped {
             .map_or(1.0, |&(_, count)| count);
         let substeps = (per_step * length / state.settings.dt).round().max(1.0);
         let h = length / substeps;
-        solve::warm_start(&mut self.contacts, bodies, h / std::mem::replace(&mut self.substep, h));
+        solve::warm_start(
+            &mut self.contacts,
+            bodies,
+            h / std::mem::replace(&mut self.substep, h),
+            length / state.settings.dt,
+        );
+        let order = solve::order(&self.contacts);
         self.bouncer.0.prepare(&self.contacts);
         for k in 0..substeps as usize {
             let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
             self.bouncer.0.bounce(&self.contacts, bodies, clock, state, watch);
-            solve::hold(&mut self.contacts, bodies, h, state);
+            solve::hold(&mut self.contacts, &order, bodies, h, state);
             solve::drift(bodies, h, state.settings.gravity);
         }
         // Friction's share of the contacts' work is judged by the last sub-step.

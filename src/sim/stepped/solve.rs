@@ -11,15 +11,19 @@ use super::contacts::Contact;
 use super::{Bodies, Shift};
 use crate::sim::impulse::{Line, Mover};
 use crate::sim::state::State;
-use crate::sim::tolerances::CORRECTION;
+use crate::sim::tolerances::{CORRECTION, SETTLING, SWEEPS};
 
-/// Visits every contact, in four interleaved runs. Neighbouring contacts share a body and must wait
-/// for each other; the processor can work on the four runs at once.
-#[inline(always)]
-fn interleaved(count: usize) -> impl DoubleEndedIterator<Item = usize> {
+/// The order in which to solve the pairs, each given by its first contact: four runs, interleaved.
+/// Neighbouring pairs share a body and must wait for each other, but the processor can work on the
+/// four runs at once.
+pub(super) fn order(contacts: &[Contact]) -> Vec<u32> {
     const RUNS: usize = 4;
-    let length = if count < 256 { 0 } else { count / RUNS };
-    (0..count).map(move |k| if k < length * RUNS { k % RUNS * length + k / RUNS } else { k })
+    let is_first = |&k: &usize| k == 0 || contacts[k - 1].twin.is_none();
+    let firsts: Vec<usize> = (0..contacts.len()).filter(is_first).collect();
+    let length = if firsts.len() < 256 { 0 } else { firsts.len() / RUNS };
+    (0..firsts.len())
+        .map(|k| firsts[if k < length * RUNS { k % RUNS * length + k / RUNS } else { k }] as u32)
+        .collect()
 }
 
 /// Adds to `shifts` what an impulse along a line does to its two movers.
@@ -35,17 +39,41 @@ pub(super) fn shift_by(shifts: &mut [Shift], bodies: &[Mover], line: &Line, impu
 
 /// Scales the inherited impulses to the new sub-step, and sums them for each body. Each sub-step
 /// can then repeat them all with one addition a body.
-pub(super) fn warm_start(contacts: &mut [Contact], bodies: &mut Bodies, scale: f64) {
-    for contact in contacts.iter_mut().filter(|contact| contact.impulse > 0.0) {
-        contact.impulse *= scale;
-        contact.sliding_impulse *= scale;
+///
+/// Impulses that are carried over and corrected a little at a time act as springs, on which a deep
+/// pile would bob for minutes. Drawing each toward its own recent mean damps that, and changes
+/// nothing once the pile is still.
+pub(super) fn warm_start(
+    contacts: &mut [Contact],
+    bodies: &mut Bodies,
+    scale: f64,
+    share_of_step: f64,
+) {
+    let (drawn, following) = (SETTLING.0 * share_of_step, SETTLING.1 * share_of_step);
+    for contact in contacts
+        .iter_mut()
+        .filter(|contact| contact.impulse > 0.0 || contact.sliding_impulse != 0.0)
+    {
+        for (impulse, usual) in
+            [&mut contact.impulse, &mut contact.sliding_impulse].into_iter().zip(&mut contact.usual)
+        {
+            let surplus = *impulse - *usual;
+            (*impulse, *usual) =
+                ((*impulse - surplus * drawn) * scale, (*usual + surplus * following) * scale);
+        }
         shift_by(&mut bodies.support, &bodies.movers, &contact.line, contact.impulse);
         shift_by(&mut bodies.support, &bodies.movers, &contact.tangent(), contact.sliding_impulse);
     }
 }
 
-/// Applies gravity and the last sub-step's impulses, then corrects each contact's impulses twice.
-pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state: &mut State) {
+/// Applies gravity and the last sub-step's impulses, then corrects the contacts' impulses.
+pub(super) fn hold(
+    contacts: &mut [Contact],
+    order: &[u32],
+    bodies: &mut Bodies,
+    h: f64,
+    state: &mut State,
+) {
     let Bodies { movers, moved, support, .. } = bodies;
     let fall = state.settings.gravity * h;
     for (mover, support) in movers.iter_mut().zip(&mut *support).filter(|(mover, _)| mover.moves())
@@ -60,20 +88,34 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
     // One sweep each way. A sweep in one direction only, repeated with a warm start, makes a deep
     // pile sway more and more.
     let per_second = h.recip();
-    for k in interleaved(contacts.len()) {
-        let contact = &mut contacts[k];
-        let gap = contact.gap_after(moved);
-        // A contact that is still open may close, but no further.
-        contact.closing = gap.max(0.0) * per_second;
-        let speed = solve(contact, movers);
-        // Overlap that the coming drift will not remove is removed by position alone.
-        let depth = -(gap + speed.max(0.0) * h) - contact.allowance;
-        if depth > 0.0 {
-            shift_by(moved, movers, &contact.line, CORRECTION * depth * contact.mass);
+    for &k in order {
+        let points = points_of(contacts, k);
+        let mut depths = [0.0; 2];
+        for (contact, depth) in points.iter_mut().zip(&mut depths) {
+            let gap = contact.gap_after(moved);
+            // A contact that is still open may close, but no further.
+            contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 };
+            *depth = -gap - contact.allowance;
+        }
+        solve(points, movers);
+        if depths[0] > 0.0 || depths[1] > 0.0 {
+            correct(points, depths, movers, moved, h);
         }
     }
-    for k in interleaved(contacts.len()).rev() {
-        solve(&mut contacts[k], movers);
+    for &k in order.iter().rev() {
+        solve(points_of(contacts, k), movers);
+    }
+
+    // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
+    for _ in 1..(SWEEPS.1 / contacts.len().max(1)).min(SWEEPS.2) {
+        let change: f64 = order
+            .iter()
+            .chain(order.iter().rev())
+            .map(|&k| solve(points_of(contacts, k), movers))
+            .sum();
+        if change <= contacts.iter().map(|contact| contact.impulse).sum::<f64>() * SWEEPS.0 {
+            break;
+        }
     }
 
     let (mut outside, mut work) = (DVec2::ZERO, 0.0);
@@ -93,32 +135,85 @@ pub(super) fn hold(contacts: &mut [Contact], bodies: &mut Bodies, h: f64, state:
     state.ledger.contact += work;
 }
 
-/// Corrects one contact's impulses, and returns its normal speed as it was.
+/// The one or two contacts of a pair.
 #[inline(always)]
-fn solve(contact: &mut Contact, movers: &mut [Mover]) -> f64 {
-    let speed = contact.line.speed(movers);
-    let impulse = contact.impulse - (speed + contact.closing) * contact.mass;
-    if impulse <= 0.0 && contact.impulse == 0.0 {
-        return speed;
+fn points_of(contacts: &mut [Contact], first: u32) -> &mut [Contact] {
+    let count = 1 + usize::from(contacts[first as usize].twin.is_some());
+    &mut contacts[first as usize..][..count]
+}
+
+/// The impulses, none negative, that take away each point's `excess` of speed, starting from
+/// `held`. The two ends of a side are solved together, or the first would tip the body.
+#[inline(always)]
+fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
+    let positive = |impulse: f64| if impulse > 0.0 { impulse } else { 0.0 };
+    let [first @ Contact { twin: Some(twin), .. }, second] = points else {
+        return [positive(held[0] - excess[0] * points[0].mass), 0.0];
+    };
+    let alone = [excess[0] * first.mass, excess[1] * second.mass];
+    let both = [
+        held[0] - (alone[0] - twin.coupling * first.mass * alone[1]) * twin.gain,
+        held[1] - (alone[1] - twin.coupling * second.mass * alone[0]) * twin.gain,
+    ];
+    if both[0] >= 0.0 && both[1] >= 0.0 {
+        return both;
     }
+    // One end lifts off, and the other takes its load.
+    let only_first = held[0] - alone[0] + twin.coupling * first.mass * held[1];
+    let only_second = held[1] - alone[1] + twin.coupling * second.mass * held[0];
+    if both[0] > both[1] { [positive(only_first), 0.0] } else { [0.0, positive(only_second)] }
+}
+
+/// Corrects one pair's impulses, and returns by how much.
+#[inline(always)]
+fn solve(points: &mut [Contact], movers: &mut [Mover]) -> f64 {
     // On copies of the two movers, so that each is fetched and stored once.
-    let (a, b) = contact.line.ends(movers);
-    let (mut pair, impulse) = ([*a, *b], if impulse > 0.0 { impulse } else { 0.0 });
-    Line { movers: [0, 1], ..contact.line }
-        .push(&mut pair, impulse - replace(&mut contact.impulse, impulse));
+    let local = |line: Line| Line { movers: [0, 1], ..line };
+    let (a, b) = points[0].line.ends(movers);
+    let mut pair = [*a, *b];
+    let excess = |contact: &Contact| local(contact.line).speed(&pair) + contact.closing;
+    let (held, excess) = match &*points {
+        [first, second] => ([first.impulse, second.impulse], [excess(first), excess(second)]),
+        _ => ([points[0].impulse, 0.0], [excess(&points[0]), 0.0]),
+    };
+    if held[0] + held[1] + points[0].sliding_impulse.abs() == 0.0
+        && excess[0] >= 0.0
+        && excess[1] >= 0.0
+    {
+        return 0.0;
+    }
+    let new = impulses(points, held, excess);
+    local(points[0].line).push(&mut pair, new[0] - replace(&mut points[0].impulse, new[0]));
+    if let [_, second] = points {
+        local(second.line).push(&mut pair, new[1] - replace(&mut second.impulse, new[1]));
+    }
+
+    // Both ends of a side slide along one line, so the first carries the friction of the two.
+    let contact = &mut points[0];
     if contact.friction > 0.0 {
-        let (tangent, grip) =
-            (Line { movers: [0, 1], ..contact.tangent() }, contact.friction * impulse);
+        let (tangent, grip) = (local(contact.tangent()), contact.friction * (new[0] + new[1]));
         let wanted = contact.sliding_impulse - tangent.speed(&pair) * contact.sliding_mass;
-        let held = if wanted < grip { wanted } else { grip };
-        let sliding = if held > -grip { held } else { -grip };
+        let capped = if wanted < grip { wanted } else { grip };
+        let sliding = if capped > -grip { capped } else { -grip };
         tangent.push(&mut pair, sliding - replace(&mut contact.sliding_impulse, sliding));
     }
-    for side in 0..2 {
-        let mover = &mut movers[contact.line.movers[side] as usize];
-        (mover.velocity, mover.spin) = (pair[side].velocity, pair[side].spin);
+    for (index, solved) in contact.line.movers.into_iter().zip(pair) {
+        let mover = &mut movers[index as usize];
+        (mover.velocity, mover.spin) = (solved.velocity, solved.spin);
     }
-    speed
+    (new[0] - held[0]).abs() + (new[1] - held[1]).abs()
+}
+
+/// Removes, by position alone, the overlap that the coming drift will not.
+#[inline(always)]
+fn correct(points: &[Contact], depths: [f64; 2], movers: &[Mover], moved: &mut [Shift], h: f64) {
+    let mut excess = [0.0; 2];
+    for ((contact, depth), excess) in points.iter().zip(depths).zip(&mut excess) {
+        *excess = (contact.line.speed(movers).max(0.0) * h - depth) * CORRECTION;
+    }
+    for (contact, shift) in points.iter().zip(impulses(points, [0.0; 2], excess)) {
+        shift_by(moved, movers, &contact.line, shift);
+    }
 }
 
 /// Moves every body. One that nothing supports follows its parabola exactly.
