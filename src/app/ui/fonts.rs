@@ -27,12 +27,17 @@ pub fn install(context: &egui::Context) {
     for (name, bytes) in [("regular", REGULAR), ("bold", BOLD), ("icons", ICONS)] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
     }
+    // Among letters, an icon is lowered to their middle.
+    let tweak = egui::FontTweak { y_offset_factor: 0.12, ..Default::default() };
+    fonts
+        .font_data
+        .insert("inline icons".into(), Arc::new(FontData::from_static(ICONS).tweak(tweak)));
     // Hack comes with egui, and has the mathematical signs that Inter lacks.
     for (family, chain) in [
-        (FontFamily::Proportional, ["regular", "icons", "Hack"]),
-        (bold(0.0).family, ["bold", "icons", "Hack"]),
+        (FontFamily::Proportional, ["regular", "inline icons", "Hack"]),
+        (bold(0.0).family, ["bold", "inline icons", "Hack"]),
         (icon(0.0).family, ["icons", "regular", "Hack"]),
-        (FontFamily::Monospace, ["Hack", "icons", "regular"]),
+        (FontFamily::Monospace, ["Hack", "inline icons", "regular"]),
     ] {
         fonts.families.insert(family, chain.map(String::from).into());
     }

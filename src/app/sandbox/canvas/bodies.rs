@@ -158,13 +158,15 @@ pub fn label(pen: &Pen, sandbox: &Sandbox) {
             (rect.center_top(), Align2::CENTER_BOTTOM),
             (rect.center_bottom(), Align2::CENTER_TOP),
         );
-        // A label that stood on a neighbour would seem to be the neighbour's.
+        // A label that stood on a neighbour would seem to be the neighbour's. That of a body which
+        // never moves keeps its place, or it would jump at each passer-by.
+        let dodges = body.kind == Kind::Dynamic && world.count() <= CROWD;
         let is_clear = |(at, _): (egui::Pos2, Align2), down: f32| {
             let point = camera.to_world(at + egui::vec2(0.0, down));
             let on = |(other, body): (&Figure, &Body)| {
                 body.kind == Kind::Dynamic && other.bounds(0.0).holds(&Aabb::spanning(point, point))
             };
-            world.count() > CROWD || !sight.figures.iter().zip(world.cast().iter()).any(on)
+            !dodges || !sight.figures.iter().zip(world.cast().iter()).any(on)
         };
         let clear = [(above, is_clear(above, -9.0)), (below, is_clear(below, 9.0))];
         let clear: Vec<_> =

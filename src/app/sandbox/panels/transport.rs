@@ -9,6 +9,8 @@ use crate::text::brief;
 
 /// Seconds. The timeline shows at least this much, so that it does not race at first.
 const SHORTEST_TIMELINE: f64 = 10.0;
+/// Points. With less room than this the timeline is left out.
+const NARROWEST_TIMELINE: f32 = 40.0;
 /// Below this share of the wanted speed, the status line says that time has slowed.
 const SLOWED: f64 = 0.93;
 
@@ -78,15 +80,15 @@ fn controls(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
     let clock = RichText::new(format!("{:8.decimals$} s", playback.playhead)).monospace();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.label(clock).on_hover_text("Simulated time");
-        timeline(ui, sandbox, theme);
+        if ui.available_width() >= NARROWEST_TIMELINE {
+            timeline(ui, sandbox, theme);
+        }
     });
 }
 
 fn timeline(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let (outer, response) = ui.allocate_exact_size(
-        vec2(ui.available_width().max(40.0), 28.0),
-        Sense::CLICK | Sense::DRAG,
-    );
+    let (outer, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::CLICK | Sense::DRAG);
     let (rect, history) = (outer.shrink2(vec2(14.0, 0.0)), &sandbox.timeline);
     let (start, end) = (history.start(), history.end());
     let span = (end - start).max(SHORTEST_TIMELINE * sandbox.playback.speed.min(1.0));
