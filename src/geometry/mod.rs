@@ -35,6 +35,6 @@ pub use shape::{GeometryError, Shape};
 pub(crate) use aabb::Aabb;
 pub(crate) use figure::axis_of;
 pub(crate) use outline::{Length, Outline};
-pub(crate) use proximity::{gap, nearest, reach, separating_axes, support};
+pub(crate) use proximity::{gap, meeting_point, nearest, reach, separating_axes, support};
 pub(crate) use relation::relate_to_walls;
 pub(crate) use shape::Form;

@@ -83,13 +83,18 @@ pub(crate) fn nearest(first: &Figure, second: &Figure) -> Proximity {
         }
         (false, false) => between_rects(first, second),
     };
+    let on_first = meeting_point(first, second, normal);
+    Proximity { gap, normal, on_first, on_second: on_first + normal * gap }
+}
+
+/// The first figure's furthest point along `normal` that is opposite the second's nearest.
+pub(crate) fn meeting_point(first: &Figure, second: &Figure, normal: DVec2) -> DVec2 {
     let (tangent, offset) = (normal.perp(), second.centre - first.centre);
     let (low, high) = facing_span(first, normal, tangent);
     let (other_low, other_high) = facing_span(second, -normal, tangent);
     let shift = offset.dot(tangent);
     let middle = (low.max(other_low + shift) + high.min(other_high + shift)) / 2.0;
-    let on_first = first.centre + normal * first.extent_along(normal) + tangent * middle;
-    Proximity { gap, normal, on_first, on_second: on_first + normal * gap }
+    first.centre + normal * first.extent_along(normal) + tangent * middle
 }
 
 /// The signed distance and the outward normal from a figure to a point, given from its centre.

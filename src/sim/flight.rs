@@ -13,7 +13,7 @@ use glam::DVec2;
 
 use super::roots::{crossing, cubic_crossings, time_to_fall};
 use super::tolerances::PROMPT;
-use crate::geometry::{Figure, separating_axes};
+use crate::geometry::{Aabb, Figure, separating_axes};
 
 pub const NEVER: f64 = f64::INFINITY;
 
@@ -55,6 +55,7 @@ impl Flight {
     }
 
     /// Against the plane that lies `gap` below the path along `normal`.
+    #[inline]
     fn landing(&self, normal: DVec2, gap: f64, depth: f64) -> Option<Landing> {
         let (speed, pull) = (self.velocity.dot(normal), self.acceleration.dot(normal));
         let sunk = time_to_fall(gap + depth, speed, pull);
@@ -83,16 +84,20 @@ impl Flight {
         }
         // With d the offset and v the velocity, |d + v·t| = R has the discriminant
         // v²R² − (d×v)², which unlike (d·v)² − v²(d² − R²) keeps its digits from afar.
-        let (closing, distance) = (-self.offset.dot(self.velocity), self.offset.length());
+        let closing = -self.offset.dot(self.velocity);
         let (speed_squared, miss) =
             (self.velocity.length_squared(), self.offset.perp_dot(self.velocity));
         let discriminant = |radius: f64| speed_squared * radius * radius - miss * miss;
+        if closing <= 0.0 || discriminant(radius) <= 0.0 {
+            return NEVER;
+        }
+        let distance = self.offset.length();
         let time = |radius: f64| {
             (distance - radius) * (distance + radius) / (closing + discriminant(radius).sqrt())
         };
         let gap = distance - radius;
         let core = (radius - self.depth(gap)).max(0.0);
-        if closing <= 0.0 || discriminant(core) <= 0.0 {
+        if discriminant(core) <= 0.0 {
             NEVER
         } else if gap > self.slop {
             time(radius)
@@ -125,6 +130,21 @@ impl Flight {
         NEVER
     }
 
+    /// A quick test of whether the offset can come within a box about zero before `limit`.
+    #[inline]
+    pub fn may_enter(&self, half: DVec2, limit: f64) -> bool {
+        if self.acceleration != DVec2::ZERO {
+            let (bulge, end) = (self.acceleration.abs() * (limit * limit / 8.0), self.at(limit));
+            return limit == NEVER
+                || Aabb::spanning(self.offset, end)
+                    .meets(&Aabb::around(DVec2::ZERO, half + bulge));
+        }
+        // The times at which it is within each pair of sides. With no speed they are infinite.
+        let (a, b) = ((-half - self.offset) / self.velocity, (half - self.offset) / self.velocity);
+        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+        enters.max(0.0) <= leaves.min(limit)
+    }
+
     /// Until the two figures hit. Their own centres play no part.
     pub fn between(&self, first: &Figure, second: &Figure) -> f64 {
         match (first.is_round(), second.is_round()) {
@@ -137,6 +157,11 @@ impl Flight {
             }
             (false, false) => self.between_rects(first, second).map_or(NEVER, |(time, _)| time),
         }
+    }
+
+    /// Of some pairs of opposite sides, a straight path can enter by one of each only.
+    fn sides_to_try(&self, pairs: usize) -> usize {
+        if self.acceleration == DVec2::ZERO { pairs } else { 2 * pairs }
     }
 
     fn mapped(&self, map: impl Fn(DVec2) -> DVec2) -> Self {
@@ -155,7 +180,14 @@ impl Flight {
         let depth =
             self.depth(beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - radius);
         let mut first = NEVER;
-        for normal in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
+        let against = -self.velocity.signum();
+        let sides = [
+            DVec2::X * against,
+            DVec2::Y * against,
+            DVec2::NEG_X * against,
+            DVec2::NEG_Y * against,
+        ];
+        for &normal in &sides[..self.sides_to_try(2)] {
             let (across, gap) =
                 (normal.perp().abs(), normal.dot(self.offset) - normal.abs().dot(half) - radius);
             if let Some(Landing { hit, sunk }) = self.landing(normal, gap, depth) {
@@ -167,10 +199,10 @@ impl Flight {
         if first < NEVER && self.acceleration == DVec2::ZERO {
             return first;
         }
-        [half, -half, half * DVec2::new(1.0, -1.0), half * DVec2::new(-1.0, 1.0)]
-            .map(|corner| Self { offset: self.offset - corner, ..self }.to_circle(radius))
-            .into_iter()
-            .fold(first, f64::min)
+        for corner in [half, -half, half * DVec2::new(1.0, -1.0), half * DVec2::new(-1.0, 1.0)] {
+            first = first.min(Self { offset: self.offset - corner, ..self }.to_circle(radius));
+        }
+        first
     }
 
     /// Two rectangles overlap when their shadows do on all four axes. Gives the time of the hit
@@ -182,7 +214,8 @@ impl Flight {
             self.depth(axes.iter().map(|axis| axis.separation).fold(f64::NEG_INFINITY, f64::max));
         let mut best: Option<(f64, usize)> = None;
         for (k, axis) in axes.iter().enumerate() {
-            for normal in [axis.normal, -axis.normal] {
+            let against = axis.normal * -axis.normal.dot(self.velocity).signum();
+            for &normal in &[against, -against][..self.sides_to_try(1)] {
                 let gap = normal.dot(self.offset) - axis.span;
                 let Some(Landing { hit, sunk }) = self.landing(normal, gap, depth) else {
                     continue;

@@ -108,7 +108,7 @@ impl Line {
 /// The law for two bodies that do not turn. `direction` leads from the first to the second and
 /// need not be a unit vector. Returns the impulse as a multiple of it.
 #[inline]
-pub fn bounce([a, b]: [&mut Mover; 2], direction: DVec2, restitution: f64) -> f64 {
+pub fn bounce([a, b]: &mut [Mover; 2], direction: DVec2, restitution: f64) -> f64 {
     let change =
         -(1.0 + restitution) * direction.dot(b.velocity - a.velocity) / direction.length_squared();
     let give = a.inverse_mass + b.inverse_mass;

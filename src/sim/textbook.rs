@@ -73,7 +73,7 @@ fn hit(
         return;
     }
     let (restitution, mut after) = (state.restitution(first, second.index()), before);
-    let impulse = bounce(after.each_mut(), normal, restitution);
+    let impulse = bounce(&mut after, normal, restitution);
     for ((index, mover), sign) in
         [Some(first), second.index()].into_iter().zip(after).zip([1.0, -1.0])
     {

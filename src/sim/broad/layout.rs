@@ -53,10 +53,10 @@ impl Level {
 
     #[inline]
     pub fn locate(&self, point: DVec2) -> Cell {
-        [0, 1].map(|axis| {
-            let lines = &self.lines[axis];
-            1 + lines[1..lines.len() - 1].partition_point(|&line| line <= point[axis]) as u32
-        })
+        let along = |lines: &[f64], place: f64| {
+            1 + lines[1..lines.len() - 1].partition_point(|&line| line <= place) as u32
+        };
+        [along(&self.lines[0], point.x), along(&self.lines[1], point.y)]
     }
 
     /// The region of the cells from `low` to `high`.
@@ -64,7 +64,7 @@ impl Level {
     pub fn region(&self, low: Cell, high: Cell) -> Aabb {
         let corner =
             |[x, y]: Cell| DVec2::new(self.lines[0][x as usize], self.lines[1][y as usize]);
-        Aabb { min: corner(low.map(|k| k - 1)), max: corner(high) }
+        Aabb { min: corner([low[0] - 1, low[1] - 1]), max: corner(high) }
     }
 
     /// The first and last cells that can hold the centre of a box that meets `bounds`.

@@ -75,6 +75,11 @@ impl Agenda {
         self.soon.iter().rev().nth(places).map(|&(_, body)| body as usize)
     }
 
+    /// Where a body's time is kept.
+    pub fn entry(&self, body: usize) -> &f64 {
+        &self.due[body]
+    }
+
     /// Returns `None` if nothing will ever happen.
     fn move_horizon(&mut self) -> Option<()> {
         let earliest = self

@@ -117,10 +117,10 @@ impl Cells {
         into.count = filled;
     }
 
-    /// A guess at one body in a slot.
+    /// A slot's bodies, if it has few, mixed with stale ones. It serves only for fetching ahead.
     #[inline]
-    pub fn some_body(&self, slot: usize) -> u32 {
-        self.slots[slot].bodies[0]
+    pub fn hint(&self, slot: usize) -> &[u32; INLINE] {
+        &self.slots[slot].bodies
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::{Figure, nearest, separating_axes, support};
+use crate::geometry::{Figure, meeting_point, nearest, separating_axes, support};
 use crate::sim::Party;
 use crate::sim::tolerances::SAME_NORMAL;
 
@@ -20,17 +20,17 @@ pub(super) struct Contact {
 
 impl Contact {
     pub fn between((first, a): (usize, &Figure), (second, b): (usize, &Figure), slop: f64) -> Self {
-        let near = nearest(a, b);
-        let mut contact = Self {
-            first,
-            second: Party::Body(second),
-            gap: near.gap,
-            point: near.on_first,
-            normal: near.normal,
-            corner: None,
-        };
+        let second = Party::Body(second);
         if a.is_round() || b.is_round() {
-            return contact;
+            let near = nearest(a, b);
+            return Self {
+                first,
+                second,
+                gap: near.gap,
+                point: near.on_first,
+                normal: near.normal,
+                corner: None,
+            };
         }
         let axes = separating_axes(a, b);
         let widest =
@@ -47,11 +47,17 @@ impl Contact {
                 if left.perp_dot(normal) > 0.0 { normal } else { left },
             ]
         });
-        contact.normal = widest.normal;
-        if right.perp_dot(left) > SAME_NORMAL {
-            (contact.normal, contact.corner) = ((right + left).normalize(), Some([right, left]));
+        let corner = (right.perp_dot(left) > SAME_NORMAL).then_some([right, left]);
+        let normal = if corner.is_some() { (right + left).normalize() } else { widest.normal };
+        // At a gap as small as the slop, the widest separation is the gap.
+        Self {
+            first,
+            second,
+            gap: widest.separation,
+            point: meeting_point(a, b, widest.normal),
+            normal,
+            corner,
         }
-        contact
     }
 
     pub fn with_wall(first: usize, figure: &Figure, outward: DVec2, gap: f64) -> Self {

@@ -231,7 +231,9 @@ impl Exact {
                 let them = self.sight(other);
                 let slop = me.toward(&them, self.now).slop;
                 let forced = matches!(planned, Next::Body { index, .. } if index as usize == other);
-                if forced || me.figure.bounds(2.0 * slop + loose).meets(&them.figure.bounds(0.0)) {
+                let span =
+                    self.tracks[index].radius + self.tracks[other].radius + 4.0 * slop + loose;
+                if forced || me.figure.centre.distance_squared(them.figure.centre) <= span * span {
                     let contact =
                         Contact::between((index, &me.figure), (other, &them.figure), slop);
                     if forced || contact.gap <= 2.0 * slop + loose {

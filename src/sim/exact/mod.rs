@@ -8,6 +8,7 @@
 mod agenda;
 mod cells;
 mod contact;
+mod fetch;
 mod instant;
 mod predict;
 
@@ -21,6 +22,7 @@ use super::{Cause, Impact, Party, Watch};
 use crate::geometry::Figure;
 use agenda::Agenda;
 use cells::{Cells, Neighbours};
+use contact::Contact;
 use instant::Instant;
 
 /// The bodies whose tracks the processor keeps close at hand. With more, it pays to fetch ahead.
@@ -232,7 +234,7 @@ impl Exact {
         Ok(())
     }
 
-    /// The common case: two moving circles that touch nothing else. The predictions that follow
+    /// The common case: two moving bodies that touch nothing else. The predictions that follow
     /// the bounce are what show whether that was so. If not, it is taken back.
     #[inline]
     fn bounce_alone(
@@ -245,10 +247,23 @@ impl Exact {
         let old = [self.tracks[a], self.tracks[b]];
         let [(at_a, velocity_a), (at_b, velocity_b)] =
             [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
-        let (offset, span) = (at_b - at_a, old[0].radius + old[1].radius);
-        let speed = offset.dot(velocity_b - velocity_a) / span;
-        let plain = old.iter().all(|track| track.round && track.moves());
-        if !plain
+        // The direction of the impulse, its length, and the point.
+        let (direction, span, point) = if old[0].round && old[1].round {
+            let span = old[0].radius + old[1].radius;
+            (at_b - at_a, span, at_a + (at_b - at_a) * (old[0].radius / span))
+        } else {
+            let (first, second) = (self.sight(a), self.sight(b));
+            match Contact::between(
+                (a, &first.figure),
+                (b, &second.figure),
+                first.toward(&second, self.now).slop,
+            ) {
+                Contact { corner: None, normal, point, .. } => (normal, 1.0, point),
+                _ => return false,
+            }
+        };
+        let speed = direction.dot(velocity_b - velocity_a) / span;
+        if !old[1].moves()
             || speed >= -speed_noise(velocity_a, velocity_b)
             || self.plans[a].rattles >= self.most_rattles
         {
@@ -257,7 +272,7 @@ impl Exact {
         let restitution = self.restitution.unwrap_or_else(|| state.restitution(a, Some(b)));
         let before = [old[0].mover(velocity_a), old[1].mover(velocity_b)];
         let mut after = before;
-        let impulse = bounce(after.each_mut(), offset, restitution) * span;
+        let impulse = bounce(&mut after, direction, restitution) * span;
         self.redirect(a, at_a, after[0].velocity);
         self.redirect(b, at_b, after[1].velocity);
         // Each is near the other, and should be near nothing more.
@@ -272,9 +287,7 @@ impl Exact {
         self.count_rattle(b, old[1].since, speed);
         state.collisions += 1;
         state.ledger.restitution += (1.0 - restitution) * impulse * speed / 2.0;
-        let normal = offset / span;
-        let (time, moment, point) =
-            (self.origin + self.now, self.moment(), at_a + normal * old[0].radius);
+        let (time, moment, normal) = (self.origin + self.now, self.moment(), direction / span);
         watch.impact(&Impact {
             time,
             moment,

@@ -110,41 +110,6 @@ impl Exact {
         self.allowance * (2 * self.tracks.len() as i64 + 64)
     }
 
-    /// Reads what the next few events will need, each a stage further along, so that the waits
-    /// for memory overlap. In a large world they are most of the cost.
-    #[inline]
-    pub(super) fn fetch_ahead(&self) {
-        let cell = |body: usize| {
-            let plan = &self.plans[body];
-            self.layout
-                .levels
-                .get(plan.level as usize)
-                .map(|level| (level.slot(plan.cell), level.stride()))
-        };
-        let partner = |body: usize| {
-            if let Next::Body { index, .. } = self.plans[body].next { index as usize } else { body }
-        };
-        let [Some(far), Some(middle), Some(near)] =
-            [6, 4, 2].map(|places| self.agenda.upcoming(places))
-        else {
-            return;
-        };
-        let mut read = self.tracks[far].version ^ self.plans[far].rattles;
-        read ^= self.tracks[partner(middle)].version ^ self.plans[partner(middle)].rattles;
-        if let (Some((slot, stride)), Some((next_slot, next_stride))) = (cell(middle), cell(near)) {
-            for row in 0..3 {
-                read ^= self.cells.some_body(slot + row * stride - stride);
-                for column in 0..3 {
-                    let body = self
-                        .cells
-                        .some_body(next_slot + row * next_stride + column - next_stride - 1);
-                    read ^= self.tracks.get(body as usize).map_or(0, |track| track.version);
-                }
-            }
-        }
-        std::hint::black_box(read);
-    }
-
     pub(super) fn cross(&mut self, index: usize, side: u8) {
         let plan = &mut self.plans[index];
         let level = &self.layout.levels[plan.level as usize];
@@ -225,7 +190,8 @@ impl Exact {
             self.sift::<true>(index, &me, nearness, &mut neighbours)
         };
         for &other in neighbours.as_slice() {
-            let time = self.time_to_hit(&me, other as usize, wait);
+            let (time, touches) = self.time_to_hit(&me, other as usize, wait, nearness);
+            touching += u32::from(touches);
             let hit = Next::Body { index: other, version: self.tracks[other as usize].version };
             (wait, next) = select_unpredictable(time < wait, (time, hit), (wait, next));
         }
@@ -238,7 +204,7 @@ impl Exact {
     }
 
     /// Keeps the neighbours whose outer circles this body's can meet, which few are, and returns
-    /// how many it may be touching. The loop has no branch to mispredict.
+    /// how many circles a circle may be touching. The loop has no branch to mispredict.
     #[inline(always)]
     fn sift<const FALLING: bool>(
         &self,
@@ -259,33 +225,32 @@ impl Exact {
             let aimed = (offset.dot(velocity) < 0.0)
                 & (miss * miss < velocity.length_squared() * (span * span));
             let unsure = (FALLING & !track.moves()) | (near & !(round & track.round));
-            touching += u32::from(near);
+            touching += u32::from(near & round & track.round & (other as usize != index));
             (other as usize != index) & (aimed | unsure)
         });
-        // It is near itself, unless bodies pass through each other and it has no neighbours.
-        touching.saturating_sub(1)
+        touching
     }
 
-    /// The wait until `me` hits another body. Beyond `limit`, it may be given as never.
+    /// The wait until `me` hits another body, which beyond `limit` may be given as never. Also
+    /// whether the two may be touching, if that was not for [`Exact::sift`] to say.
     #[inline(always)]
-    fn time_to_hit(&self, me: &Sighting, other: usize, limit: f64) -> f64 {
+    fn time_to_hit(&self, me: &Sighting, other: usize, limit: f64, nearness: f64) -> (f64, bool) {
         let other = self.sight(other);
         let flight = me.toward(&other, self.now);
-        if me.figure.is_round() && other.figure.is_round() && flight.acceleration == DVec2::ZERO {
-            return flight.to_circle(me.radius + other.radius);
+        let round = me.figure.is_round() && other.figure.is_round();
+        if round && flight.acceleration == DVec2::ZERO {
+            return (flight.to_circle(me.radius + other.radius), false);
         }
-        Self::time_to_shape(me, &other, &flight, limit)
-    }
-
-    #[inline(never)]
-    fn time_to_shape(me: &Sighting, other: &Sighting, flight: &Flight, limit: f64) -> f64 {
-        let bulge = flight.acceleration.abs() * (limit * limit / 8.0) + 2.0 * flight.slop;
-        let travel = (flight.velocity + flight.acceleration * (limit / 2.0)) * limit;
-        let swept = Aabb::around(flight.offset, other.figure.extent() + bulge).swept(travel);
-        if limit < NEVER && !swept.meets(&Aabb::around(DVec2::ZERO, me.figure.extent())) {
-            return NEVER;
-        }
-        flight.between(&me.figure, &other.figure)
+        let boxed = me.figure.extent() + other.figure.extent() + nearness;
+        let touches = !round && flight.offset.abs().cmple(boxed).all();
+        (
+            if flight.may_enter(boxed, limit) {
+                flight.between(&me.figure, &other.figure)
+            } else {
+                NEVER
+            },
+            touches,
+        )
     }
 }
 

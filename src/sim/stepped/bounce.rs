@@ -38,11 +38,18 @@ pub(super) struct Bouncer {
 }
 
 impl Bouncer {
-    pub fn prepare(&mut self, contacts: &[Contact]) {
+    pub fn prepare(&mut self, contacts: &[Contact], bodies: &Bodies, state: &State) {
+        // Where nothing has restitution, only a hard landing is an impact, and a pile has few.
+        let is_dead = state.settings.restitution == 0.0
+            && state.bodies.iter().all(|body| body.restitution.is_none());
+        let gentle = state.settings.gravity.length() * state.settings.dt * (RESTING_SPEED.2 - 2.0);
+        let may_start = |contact: &Contact| {
+            contact.impulse == 0.0
+                && !(is_dead && gentle > 0.0 && contact.line.speed(&bodies.movers) > -gentle)
+        };
         self.open.clear();
-        self.open.extend(
-            (0..).zip(contacts).filter(|(_, contact)| contact.impulse == 0.0).map(|(k, _)| k),
-        );
+        self.open
+            .extend((0..).zip(contacts).filter(|(_, contact)| may_start(contact)).map(|(k, _)| k));
         self.delays.resize(contacts.len(), 0.0);
         self.starts.clear();
     }
@@ -214,9 +221,9 @@ impl Bouncer {
 
     fn index_by_body(&mut self, contacts: &[Contact], bodies: usize) {
         let ends = || {
-            (0..)
-                .zip(contacts)
-                .flat_map(|(k, contact)| contact.line.movers.map(|index| (index as usize, k)))
+            (0..).zip(contacts).flat_map(|(k, contact)| {
+                contact.line.movers.into_iter().map(move |index| (index as usize, k))
+            })
         };
         self.starts.resize(bodies + 2, 0);
         ends().for_each(|(index, _)| self.starts[index + 2] += 1);

@@ -82,6 +82,8 @@ pub(super) fn find(
     let walls = state.settings.walls.map(|walls| walls.sides()).unwrap_or_default();
     let shared_friction =
         state.bodies.iter().all(|body| body.friction.is_none()).then_some(state.settings.friction);
+    // The contacts with something that cannot move.
+    let mut grounded = Vec::new();
     let mut list = std::mem::take(&mut pairs.list);
     for pair in &mut list {
         let (a, other) = pair.parties();
@@ -106,7 +108,7 @@ pub(super) fn find(
         reach += normal.dot(movers[a].velocity - movers[b].velocity).max(0.0) * slice;
 
         let start = contacts.len();
-        for point in manifold.points.into_iter().flatten().filter(|point| point.gap <= reach) {
+        for point in manifold.points.iter().flatten().filter(|point| point.gap <= reach) {
             let [arm_a, arm_b] = point.arms;
             let line = Line {
                 movers: [a as u32, b as u32],
@@ -131,6 +133,9 @@ pub(super) fn find(
             });
         }
         join_twins(contacts, start, movers);
+        if !(movers[a].moves() && movers[b].moves()) {
+            grounded.extend(start..contacts.len());
+        }
         let before = std::mem::replace(&mut pair.contacts, start as u32..contacts.len() as u32);
         for earlier in old[before.start as usize..before.end as usize]
             .iter()
@@ -150,7 +155,7 @@ pub(super) fn find(
         }
     }
     pairs.list = list;
-    hide_seams(contacts, bodies);
+    hide_seams(contacts, &grounded, bodies);
 }
 
 /// Ties together the two contacts from `start` on, if there are two. Two that push in much the
@@ -175,20 +180,16 @@ fn join_twins(contacts: &mut Vec<Contact>, start: usize, movers: &[Mover]) {
 /// A circle that lies on one fixed surface cannot reach what is behind it, such as the corner of
 /// the next tile. That contact's normal is askew, so any load left on it would push the circle
 /// along. It hands its load to the surface, and is opened for good.
-fn hide_seams(contacts: &mut [Contact], bodies: &Bodies) {
+fn hide_seams(contacts: &mut [Contact], grounded_contacts: &[usize], bodies: &Bodies) {
     let grounded = |(k, contact): (usize, &Contact)| {
         let (a, b) = contact.line.indices();
         let (circle, sign) = if bodies.movers[a].moves() { (a, 1.0) } else { (b, -1.0) };
         let figure = &bodies.figures[circle];
         let toward = contact.line.normal * sign;
-        (figure.is_round() && !bodies.movers[a + b - circle].moves()).then_some((
-            circle,
-            k,
-            toward,
-            figure.radius + contact.gap,
-        ))
+        figure.is_round().then_some((circle, k, toward, figure.radius + contact.gap))
     };
-    let mut grounds: Vec<_> = contacts.iter().enumerate().filter_map(grounded).collect();
+    let mut grounds: Vec<_> =
+        grounded_contacts.iter().filter_map(|&k| grounded((k, &contacts[k]))).collect();
     grounds.sort_by(|a, b| a.0.cmp(&b.0).then(a.3.total_cmp(&b.3)));
     for around in grounds.chunk_by(|a, b| a.0 == b.0) {
         let (_, nearest, normal, distance) = around[0];

@@ -11,6 +11,8 @@ use crate::sim::flight::Flight;
 
 /// Slices. A near miss is followed this far ahead, so that no slice ends just short of a corner.
 const LOOK_AHEAD: f64 = 2.0;
+/// A share of the graze. A pair that moves less than this in a slice is taken where it is.
+const CREEP: f64 = 0.5;
 /// A share of the graze by which the second rectangle's axis must win. Between near-equal axes a
 /// resting pair then keeps to one.
 const AXIS_BIAS: f64 = 0.05;
@@ -62,9 +64,9 @@ pub(super) fn between(first: &Figure, second: &Figure, flight: &Flight, slice: f
 }
 
 /// When the offset's length falls to `span`, or else when it is least, within the look-ahead.
-#[inline]
+#[inline(always)]
 fn encounter(flight: &Flight, span: f64, slice: f64) -> f64 {
-    if flight.velocity.abs().max_element() * slice < flight.slop * AXIS_BIAS {
+    if flight.velocity.abs().max_element() * slice < flight.slop * CREEP {
         return 0.0;
     }
     let closest = -flight.offset.dot(flight.velocity) / flight.velocity.length_squared();
@@ -141,7 +143,7 @@ fn between_rects(first: &Figure, second: &Figure, flight: &Flight, slice: f64) -
         best_by(&std::array::from_fn(|k| axes[k].separation + axes[k].normal.dot(travel).min(0.0)));
     let mut time = 0.0;
     if clearance < -flight.slop {
-        let (widest, separation) = best_by(&axes.map(|axis| axis.separation));
+        let (widest, separation) = best_by(&std::array::from_fn(|k| axes[k].separation));
         if separation < -flight.slop {
             chosen = widest;
         } else if let Some((hit, axis)) = flight.between_rects(first, second) {
@@ -157,7 +159,8 @@ fn between_rects(first: &Figure, second: &Figure, flight: &Flight, slice: f64) -
         if chosen < 2 { (first, second, 1.0) } else { (second, first, -1.0) };
     let (outward, tangent, half) = (normal * sign, normal.perp(), owner.half());
     let (depth, width) = if chosen % 2 == 0 { (half.x, half.y) } else { (half.y, half.x) };
-    let [from, to] = facing_side(other, -outward).map(|end| end + offset * sign);
+    let [from, to] = facing_side(other, -outward);
+    let (from, to) = (from + offset * sign, to + offset * sign);
     let (start, end) = (tangent.dot(from), tangent.dot(to));
     let (low, high) = (start.min(end).max(-width), start.max(end).min(width));
     if high - low < flight.slop / 2.0

@@ -176,7 +176,7 @@ impl Stepped {
             length / state.settings.dt,
         );
         let order = solve::order(&self.contacts);
-        self.bouncer.0.prepare(&self.contacts);
+        self.bouncer.0.prepare(&self.contacts, bodies, state);
         for k in 0..substeps as usize {
             let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
             self.bouncer.0.bounce(&self.contacts, bodies, clock, state, watch);

@@ -16,7 +16,7 @@ use crate::sim::tolerances::{GRAZE, SLICE_TRAVEL};
 /// The second index of a pair with the first wall. The other three follow.
 const WALLS: u32 = u32::MAX - 3;
 /// A share of the inner radius, by which a body's cage is larger than it needs to be.
-const CAGE_SLACK: f64 = 0.1;
+const CAGE_SLACK: f64 = 0.15;
 /// Pairs for each body, past which a heap that could not be parted is left to pass through itself.
 const MOST_PAIRS: usize = 200;
 

@@ -19,10 +19,16 @@ use crate::sim::tolerances::{CORRECTION, SETTLING, SWEEPS};
 pub(super) fn order(contacts: &[Contact]) -> Vec<u32> {
     const RUNS: usize = 4;
     let is_first = |&k: &usize| k == 0 || contacts[k - 1].twin.is_none();
-    let firsts: Vec<usize> = (0..contacts.len()).filter(is_first).collect();
+    // Loaded pairs come before the others, so that the processor can guess which have work to do.
+    let (firsts, open): (Vec<usize>, Vec<usize>) =
+        (0..contacts.len()).filter(is_first).partition(|&k| contacts[k].impulse > 0.0);
     let length = if firsts.len() < 256 { 0 } else { firsts.len() / RUNS };
-    (0..firsts.len())
-        .map(|k| firsts[if k < length * RUNS { k % RUNS * length + k / RUNS } else { k }] as u32)
+    let interleaved = (0..length * RUNS).map(|k| k % RUNS * length + k / RUNS);
+    interleaved
+        .chain(length * RUNS..firsts.len())
+        .map(|k| firsts[k])
+        .chain(open)
+        .map(|k| k as u32)
         .collect()
 }
 

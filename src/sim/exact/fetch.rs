@@ -1,0 +1,72 @@
+//! Asking for memory before it is needed. In a large world, waiting for it is most of the cost of
+//! an event, and the agenda knows which events come next. Nothing here changes a result.
+
+use super::{Exact, Next};
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline]
+    fn request(_sse2: Sse2, address: *const i8) {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+);
+
+#[inline(always)]
+fn fetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        request(sse2, std::ptr::from_ref(item).cast());
+    }
+    // Elsewhere the processor is left to its own guesses.
+    let _ = item;
+}
+
+impl Exact {
+    /// Each of four coming events has one more link of its chain fetched: the body, its partner,
+    /// their cells, and the bodies in those.
+    #[inline]
+    pub(super) fn fetch_ahead(&self) {
+        let upcoming = |places| self.agenda.upcoming(places);
+        let (Some(first), Some(second), Some(third), Some(fourth)) =
+            (upcoming(8), upcoming(6), upcoming(4), upcoming(2))
+        else {
+            return;
+        };
+        for body in [first, self.partner(second).unwrap_or(second)] {
+            fetch(&self.tracks[body]);
+            fetch(&self.plans[body]);
+            fetch(self.agenda.entry(body));
+        }
+        self.around(third, |row| {
+            fetch(self.cells.hint(row - 1));
+            fetch(self.cells.hint(row + 1));
+        });
+        self.around(fourth, |row| {
+            for slot in row - 1..row + 2 {
+                self.tracks.get(self.cells.hint(slot)[0] as usize).into_iter().for_each(fetch);
+            }
+        });
+    }
+
+    fn partner(&self, body: usize) -> Option<usize> {
+        if let Next::Body { index, .. } = self.plans[body].next {
+            Some(index as usize)
+        } else {
+            None
+        }
+    }
+
+    /// Visits the middle slot of each row of cells around a body, and around its partner.
+    #[inline(always)]
+    fn around(&self, body: usize, visit: impl Fn(usize)) {
+        for body in [Some(body), self.partner(body)].into_iter().flatten() {
+            let plan = &self.plans[body];
+            if let Some(level) = self.layout.levels.get(plan.level as usize) {
+                let middle = level.slot(plan.cell);
+                visit(middle - level.stride());
+                visit(middle);
+                visit(middle + level.stride());
+            }
+        }
+    }
+}
