@@ -2,6 +2,7 @@
 
 mod input;
 mod painter;
+mod rest;
 mod sprites;
 
 use std::cell::RefCell;
@@ -15,13 +16,9 @@ use macroquad::miniquad::{self, window};
 
 use input::Input;
 use painter::Painter;
+use rest::Rest;
 pub use sprites::{Pattern, Sprite, paint_sprites};
 
-/// While nothing moves, frames are this share of the time since the last change apart.
-const IDLE_SHARE: f64 = 0.08;
-const LONGEST_SLEEP: Duration = Duration::from_millis(250);
-/// A frame that has stood this long is kept as a texture.
-const SETTLED: Duration = Duration::from_millis(100);
 /// Frames are no closer than this, even where the driver does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
@@ -124,7 +121,7 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
     let context = egui::Context::default();
     super::ui::fonts::install(&context);
     let mut painter = with_graphics(Painter::new);
-    let mut input = Input::new();
+    let (mut input, mut rest) = (Input::new(), Rest::new());
     let mut primitives: Vec<ClippedPrimitive> = Vec::new();
     let (mut changed, mut due, mut laid_out) = (Instant::now(), Some(Instant::now()), [0, 0]);
     macroquad::input::prevent_quit();
@@ -151,10 +148,9 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
             (changed, laid_out) = (started, size);
             obey(&output.platform_output);
             primitives = context.tessellate(output.shapes, output.pixels_per_point);
-            with_graphics(|graphics| {
-                painter.forget_still(graphics);
-                painter.update_textures(graphics, &mut output.textures_delta);
-            });
+            with_graphics(|graphics| painter.update_textures(graphics, &mut output.textures_delta));
+        } else {
+            rest.wait(changed, due);
         }
         let scale = context.pixels_per_point();
         if program.borrow().wants_picture() {
@@ -163,21 +159,9 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
             program.borrow_mut().take_picture(&picture);
             due = Some(started);
         }
-        // Macroquad presents every frame, changed or not, and a copy is the cheapest to draw.
-        with_graphics(|graphics| {
-            if started - changed < SETTLED {
-                painter.paint(graphics, None, &primitives, size, scale);
-            } else {
-                painter.paint_still(graphics, &primitives, size, scale);
-            }
-        });
+        with_graphics(|graphics| painter.paint(graphics, None, &primitives, size, scale));
+        std::thread::sleep(SHORTEST_FRAME.saturating_sub(started.elapsed()));
         macroquad::window::next_frame().await;
-
-        // Macroquad's blocking loop would miss a request to close, so an idle window sleeps instead.
-        let idle = changed.elapsed().mul_f64(IDLE_SHARE).min(LONGEST_SLEEP);
-        let wanted =
-            due.map_or(idle, |due| due.saturating_duration_since(Instant::now()).min(idle));
-        std::thread::sleep(wanted.max(SHORTEST_FRAME.saturating_sub(started.elapsed())));
     }
 }
 

@@ -3,10 +3,7 @@
 use std::collections::HashMap;
 
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{
-    ClippedPrimitive, Color32, ColorImage, ImageData, Pos2, Rect, TextureFilter, TexturesDelta,
-    pos2,
-};
+use egui::{ClippedPrimitive, Color32, ColorImage, ImageData, TextureFilter, TexturesDelta};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
     BufferUsage, Equation, FilterMode, MipmapFilterMode, PassAction, Pipeline, PipelineParams,
@@ -18,9 +15,6 @@ use macroquad::miniquad::{
 use super::Sprite;
 
 type Graphics<'a> = &'a mut dyn RenderingBackend;
-
-/// The texture of [`Painter::still`].
-const STILL: egui::TextureId = egui::TextureId::User(0);
 
 /// A buffer that is refilled for each draw, and grows to fit.
 struct Stream {
@@ -46,16 +40,12 @@ impl Stream {
 
 pub struct Painter {
     meshes: Pipeline,
-    /// Neither tints nor blends, which a software renderer does far faster.
-    copies: Pipeline,
     sprites: Pipeline,
     quad: (BufferId, BufferId),
     vertices: Stream,
     indices: Stream,
     instances: Stream,
     textures: HashMap<egui::TextureId, TextureId>,
-    /// The last frame, once it has stopped changing.
-    still: Option<RenderPass>,
 }
 
 fn pipeline(
@@ -64,7 +54,6 @@ fn pipeline(
     images: &[&str],
     buffers: &[BufferLayout],
     attributes: &[VertexAttribute],
-    blends: bool,
 ) -> Pipeline {
     let uniforms = vec![
         UniformDesc::new("screen", UniformType::Float2),
@@ -87,30 +76,26 @@ fn pipeline(
         buffers,
         attributes,
         shader,
-        PipelineParams { color_blend: blends.then_some(over), ..Default::default() },
+        PipelineParams { color_blend: Some(over), ..Default::default() },
     )
 }
 
 impl Painter {
     pub fn new(graphics: Graphics) -> Self {
-        let [meshes, copies] = [
-            (include_str!("../../../assets/shaders/mesh.frag"), true),
-            (include_str!("../../../assets/shaders/copy.frag"), false),
-        ]
-        .map(|(fragment, blends)| {
-            pipeline(
-                graphics,
-                [include_str!("../../../assets/shaders/mesh.vert"), fragment],
-                &["image"],
-                &[BufferLayout::default()],
-                &[
-                    VertexAttribute::new("position", VertexFormat::Float2),
-                    VertexAttribute::new("uv_in", VertexFormat::Float2),
-                    VertexAttribute::new("colour_in", VertexFormat::Byte4),
-                ],
-                blends,
-            )
-        });
+        let meshes = pipeline(
+            graphics,
+            [
+                include_str!("../../../assets/shaders/mesh.vert"),
+                include_str!("../../../assets/shaders/mesh.frag"),
+            ],
+            &["image"],
+            &[BufferLayout::default()],
+            &[
+                VertexAttribute::new("position", VertexFormat::Float2),
+                VertexAttribute::new("uv_in", VertexFormat::Float2),
+                VertexAttribute::new("colour_in", VertexFormat::Byte4),
+            ],
+        );
         let sprites = pipeline(
             graphics,
             [
@@ -130,13 +115,11 @@ impl Painter {
                 VertexAttribute::with_buffer("line_in", VertexFormat::Byte4, 1),
                 VertexAttribute::with_buffer("pattern_in", VertexFormat::Float1, 1),
             ],
-            true,
         );
         let stream = |kind| Stream { kind, buffer: None };
         let corners = [[-1.0_f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Self {
             meshes,
-            copies,
             sprites,
             quad: (
                 stream(BufferType::VertexBuffer).fill(graphics, &corners),
@@ -146,7 +129,6 @@ impl Painter {
             indices: stream(BufferType::IndexBuffer),
             instances: stream(BufferType::VertexBuffer),
             textures: HashMap::new(),
-            still: None,
         }
     }
 
@@ -194,8 +176,7 @@ impl Painter {
                     let Some(&texture) = self.textures.get(&mesh.texture_id) else { continue };
                     let vertices = self.vertices.fill(graphics, &mesh.vertices);
                     let indices = self.indices.fill(graphics, &mesh.indices);
-                    let is_copy = mesh.texture_id == STILL;
-                    graphics.apply_pipeline(if is_copy { &self.copies } else { &self.meshes });
+                    graphics.apply_pipeline(&self.meshes);
                     graphics.apply_bindings_from_slice(&[vertices], indices, &[texture]);
                     (mesh.indices.len(), 1)
                 }
@@ -224,53 +205,6 @@ impl Painter {
         graphics.end_render_pass();
     }
 
-    fn paint_off_screen(
-        &mut self,
-        graphics: Graphics,
-        primitives: &[ClippedPrimitive],
-        size: [u32; 2],
-        scale: f32,
-    ) -> (RenderPass, TextureId) {
-        let texture = graphics.new_render_texture(TextureParams {
-            width: size[0],
-            height: size[1],
-            min_filter: FilterMode::Nearest,
-            mag_filter: FilterMode::Nearest,
-            ..Default::default()
-        });
-        let pass = graphics.new_render_pass(texture, None);
-        self.paint(graphics, Some(pass), primitives, size, scale);
-        (pass, texture)
-    }
-
-    /// Draws a frame that has not changed since [`Painter::forget_still`] to the window, as a copy.
-    pub fn paint_still(
-        &mut self,
-        graphics: Graphics,
-        primitives: &[ClippedPrimitive],
-        size: [u32; 2],
-        scale: f32,
-    ) {
-        if self.still.is_none() {
-            let (pass, texture) = self.paint_off_screen(graphics, primitives, size, scale);
-            self.still = Some(pass);
-            self.textures.insert(STILL, texture);
-        }
-        let clip_rect = Rect::from_min_max(Pos2::ZERO, pos2(size[0] as f32, size[1] as f32));
-        let bottom_up = Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0));
-        let mut mesh = egui::Mesh::with_texture(STILL);
-        mesh.add_rect_with_uv(clip_rect, bottom_up, Color32::WHITE);
-        let copy = ClippedPrimitive { clip_rect, primitive: Primitive::Mesh(mesh) };
-        self.paint(graphics, None, &[copy], size, 1.0);
-    }
-
-    pub fn forget_still(&mut self, graphics: Graphics) {
-        if let Some(pass) = self.still.take() {
-            self.textures.remove(&STILL);
-            graphics.delete_render_pass(pass);
-        }
-    }
-
     /// Draws a frame off screen, so that the picture is whole even if the window is not.
     pub fn picture(
         &mut self,
@@ -279,7 +213,13 @@ impl Painter {
         size: [u32; 2],
         scale: f32,
     ) -> ColorImage {
-        let (pass, texture) = self.paint_off_screen(graphics, primitives, size, scale);
+        let texture = graphics.new_render_texture(TextureParams {
+            width: size[0],
+            height: size[1],
+            ..Default::default()
+        });
+        let pass = graphics.new_render_pass(texture, None);
+        self.paint(graphics, Some(pass), primitives, size, scale);
         let size = size.map(|side| side as usize);
         let mut bytes = vec![0; size[0] * size[1] * 4];
         graphics.texture_read_pixels(texture, &mut bytes);

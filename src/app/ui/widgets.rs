@@ -70,11 +70,8 @@ pub fn text_field(
     let mut text = draft.clone().unwrap_or_else(|| current.into());
     let field =
         TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).hint_text(hint);
-    let mut output = field
-        .vertical_align(egui::Align::Center)
-        .margin(vec2(6.0, 4.0))
-        .desired_width(width)
-        .show(ui);
+    let mut output =
+        field.align(egui::Align2::LEFT_CENTER).margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
     if output.response.gained_focus() {
         select_all(ui, &mut output, &text);
     }
