@@ -49,7 +49,9 @@ impl Bench {
     }
 
     pub fn idle(&mut self, seconds: f64) {
-        (0..(seconds / 0.02) as usize).for_each(|_| drop(self.frame(Vec::new())));
+        for _ in 0..(seconds / 0.02) as usize {
+            self.frame(Vec::new());
+        }
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) {
@@ -76,9 +78,9 @@ impl Bench {
     /// Drags across the screen, and waits for `pause` seconds before letting go.
     fn drag_on_screen(&mut self, from: Pos2, to: Pos2, modifiers: Modifiers, pause: f64) {
         self.button(from, true, modifiers);
-        (1..=4).for_each(|k| {
-            drop(self.frame(vec![Event::PointerMoved(from.lerp(to, k as f32 / 4.0))]))
-        });
+        for k in 1..=4 {
+            self.frame(vec![Event::PointerMoved(from.lerp(to, k as f32 / 4.0))]);
+        }
         self.idle(pause);
         self.button(to, false, modifiers);
     }

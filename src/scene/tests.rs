@@ -149,6 +149,15 @@ fn a_saved_scene_reloads_bit_for_bit() {
 }
 
 #[test]
+fn a_freed_body_does_not_get_back_the_velocity_that_it_ignored() {
+    let scene =
+        Scene::parse(&TYPED.replace("# The end", "kind = 'fixed'\nvelocity = [1, 2]")).unwrap();
+    let mut world = scene.world();
+    world.apply(&Edit::Set(1, world.body(1).with_kind(Kind::Dynamic))).unwrap();
+    assert!(saved(&scene, &world).contains("velocity = [0, 0]"));
+}
+
+#[test]
 fn a_refusal_names_the_line_the_field_and_the_cure() {
     for (from, to, words) in [
         ("radius = 1.5", "radius = -1.5", "line 11: radius must be a number above zero"),

@@ -119,8 +119,14 @@ fn spelt_default(name: &str) -> Option<Field<'static>> {
     }
 }
 
+/// The fields that differ. A body that could not move may have had a velocity or a spin in its
+/// file that counted for nothing, so a change of kind rewrites those too.
 fn changes<'a>(old: &Fields, new: Fields<'a>) -> Fields<'a> {
-    new.into_iter().zip(old).filter(|(new, old)| new.1 != old.1).map(|(new, _)| new).collect()
+    let new_kind = new.iter().zip(old).any(|(new, old)| new.0 == "kind" && new.1 != old.1);
+    let differs = |(new, old): &((&str, Option<Field>), &(&str, Option<Field>))| {
+        new.1 != old.1 || (new_kind && matches!(new.0, "velocity" | "spin"))
+    };
+    new.into_iter().zip(old).filter(differs).map(|(new, _)| new).collect()
 }
 
 fn append_table(text: &mut String, header: &str, fields: &Fields) {

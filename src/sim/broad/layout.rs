@@ -35,7 +35,55 @@ pub(crate) struct Level {
     pub extent: DVec2,
     /// For each axis, the lines from −∞ to ∞. Cell `k` lies between lines `k − 1` and `k`.
     pub lines: [Vec<f64>; 2],
+    guides: [Guide; 2],
     first_slot: usize,
+}
+
+/// Even divisions of an axis, which narrow the search for a cell down to a line or none.
+#[derive(Clone, Debug)]
+struct Guide {
+    start: f64,
+    per_unit: f64,
+    /// For each division, and for the end, the number of inner lines in earlier divisions.
+    before: Vec<u32>,
+}
+
+impl Guide {
+    fn new(lines: &[f64]) -> Self {
+        let inner = &lines[1..lines.len() - 1];
+        let (start, end, divisions) = (
+            inner.first().copied().unwrap_or(0.0),
+            inner.last().copied().unwrap_or(0.0),
+            2 * inner.len() + 1,
+        );
+        let mut guide = Self {
+            start,
+            per_unit: (divisions as f64 / (end - start)).min(1e300),
+            before: vec![0; divisions + 1],
+        };
+        for &line in inner {
+            let division = guide.division(line);
+            guide.before[division + 1] += 1;
+        }
+        (1..=divisions).for_each(|k| guide.before[k] += guide.before[k - 1]);
+        guide
+    }
+
+    /// It never falls as `place` rises, whatever the rounding, which is all that is needed.
+    #[inline]
+    fn division(&self, place: f64) -> usize {
+        (((place - self.start) * self.per_unit) as u32 as usize).min(self.before.len() - 2)
+    }
+
+    #[inline]
+    fn locate(&self, lines: &[f64], place: f64) -> u32 {
+        let division = self.division(place);
+        let (from, to) = (1 + self.before[division], 1 + self.before[division + 1]);
+        if to - from <= 1 {
+            return from + u32::from((to > from) & (lines[from as usize] <= place));
+        }
+        from + lines[from as usize..to as usize].partition_point(|&line| line <= place) as u32
+    }
 }
 
 impl Level {
@@ -53,10 +101,10 @@ impl Level {
 
     #[inline]
     pub fn locate(&self, point: DVec2) -> Cell {
-        let along = |lines: &[f64], place: f64| {
-            1 + lines[1..lines.len() - 1].partition_point(|&line| line <= place) as u32
-        };
-        [along(&self.lines[0], point.x), along(&self.lines[1], point.y)]
+        [
+            self.guides[0].locate(&self.lines[0], point.x),
+            self.guides[1].locate(&self.lines[1], point.y),
+        ]
     }
 
     /// The region of the cells from `low` to `high`.
@@ -135,7 +183,12 @@ impl Layout {
             let cells =
                 if members.len() <= HANDFUL { 1.0 } else { members.len() as f64 / per_cell };
             let lines = rule([centres(0), centres(1)].map(|c| quantiles(&c)), *extent * 2.0, cells);
-            let level = Level { extent: *extent, lines, first_slot: layout.slots };
+            let level = Level {
+                extent: *extent,
+                guides: [Guide::new(&lines[0]), Guide::new(&lines[1])],
+                lines,
+                first_slot: layout.slots,
+            };
             layout.slots += level.stride() * (level.lines[1].len() + 1);
             layout.levels.push(level);
         }

@@ -183,6 +183,13 @@ impl Exact {
         }
         let mut instant = std::mem::take(&mut self.instant.0);
         self.gather(&mut instant, index, rattled, state);
+        let is_resting = |exact: &Self, instant: &Instant| {
+            instant.links.iter().any(|link| exact.comes_to_rest(instant, link))
+        };
+        // Settling on a floor that it already lay on is no impact.
+        if is_resting(self, &instant) {
+            return Err(Cause::Resting);
+        }
         let collapsed = if rattled {
             self.stop_wedge(&mut instant, state, watch)
         } else {
@@ -203,7 +210,7 @@ impl Exact {
                 self.predict(member.index, state);
             }
         }
-        let resting = instant.links.iter().any(|link| self.comes_to_rest(&instant, link));
+        let resting = is_resting(self, &instant);
         self.instant.0 = instant;
         match (resting, collapsed) {
             (true, _) => Err(Cause::Resting),
@@ -319,7 +326,7 @@ impl Exact {
         converged
     }
 
-    /// Whether gravity presses a body against something fixed that it will barely leave.
+    /// Whether gravity presses a body against something fixed that it is barely moving to or from.
     fn comes_to_rest(&self, instant: &Instant, link: &Link) -> bool {
         let [mover, other] = link.line.movers;
         let pressing = -link.contact.opening_speed(-self.gravity);

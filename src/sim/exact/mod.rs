@@ -337,7 +337,7 @@ impl Exact {
             .levels
             .iter()
             .flat_map(|level| &level.lines)
-            .map(|lines| size_of_val(&lines[..]));
+            .map(|lines| 2 * size_of_val(&lines[..]));
         size_of::<Self>()
             + size_of_val(&self.tracks[..])
             + size_of_val(&self.plans[..])
