@@ -37,7 +37,7 @@ fn frame() -> Result<(), String> {
     let (simulating, showing, whole) =
         (of(|frame| frame[0]), of(|frame| frame[1]), of(|frame| frame[0] + frame[1]));
     println!(
-        "a frame of 100,000 discs: {whole:.1} ms; {simulating:.1} to simulate, {showing:.1} to classify and fill the draw buffer"
+        "a frame of 100,000 discs: {whole:.1} ms; {simulating:.1} to simulate and classify, {showing:.1} to fill the draw buffer"
     );
 
     println!("an edit and its undo: {:.0} ms", seconds(|| sandbox.edit_and_undo()) * 1e3);

@@ -13,10 +13,12 @@ void main() {
     float ink = clamp(size.w - depth + 0.5, 0.0, 1.0);
 
     // Pattern 1 is a diagonal hatch, and pattern 2 a second outline inside the first.
-    float stripe = abs(fract((local.x + local.y) * pattern.y / 10.0) - 0.5) * 7.0 / pattern.y;
-    float hatch = 0.45 * clamp(1.0 - stripe, 0.0, 1.0);
-    float ring = 0.8 * clamp(1.0 - abs(depth - size.w - 2.5 / pattern.y), 0.0, 1.0);
-    ink = max(ink, step(0.5, pattern.x) * mix(hatch, ring, step(1.5, pattern.x)));
+    if (pattern.x > 1.5) {
+        ink = max(ink, 0.8 * clamp(1.0 - abs(depth - size.w - 2.5 / pattern.y), 0.0, 1.0));
+    } else if (pattern.x > 0.5) {
+        float stripe = abs(fract((local.x + local.y) * pattern.y / 10.0) - 0.5) * 7.0 / pattern.y;
+        ink = max(ink, 0.45 * clamp(1.0 - stripe, 0.0, 1.0));
+    }
 
     gl_FragColor = mix(fill, line, ink) * clamp(depth + 0.5, 0.0, 1.0);
 }

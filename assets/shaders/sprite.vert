@@ -16,7 +16,7 @@ varying mediump vec2 pattern;
 
 void main() {
     size = form * scale;
-    local = corner * (size.xy + size.z + 0.75);
+    local = corner * (size.xy + size.z + 0.5);
     vec2 turned = vec2(place.z * local.x - place.w * local.y, place.w * local.x + place.z * local.y);
     gl_Position = vec4(((place.xy * scale + turned) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
     fill = fill_in / 255.0;

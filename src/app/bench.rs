@@ -31,12 +31,12 @@ impl Offscreen {
         Ok(Self { sandbox, context })
     }
 
-    /// Simulates a sixtieth of a second, and records it in the timeline.
+    /// Simulates a sixtieth of a second, and classifies on a second core meanwhile.
     pub fn simulate(&mut self) {
         self.sandbox.advance(1.0 / 60.0, None);
     }
 
-    /// Classifies, fills the draw buffer and lays out the panels. The clock stands still.
+    /// Fills the draw buffer and lays out the panels. The clock stands still.
     pub fn show(&mut self) {
         let screen_rect =
             Some(Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0] as f32, SIZE[1] as f32)));

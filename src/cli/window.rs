@@ -8,7 +8,7 @@ use crate::launch::{Launch, Subject};
 
 #[derive(clap::Args)]
 pub struct Appearance {
-    /// The window's size in pixels
+    /// The size: of a window in points, which HiDPI scales, and of a shot in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = values::size)]
     size: [u32; 2],
     /// Use the light theme, which suits a projector

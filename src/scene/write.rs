@@ -123,10 +123,12 @@ fn spelt_default(name: &str) -> Option<Field<'static>> {
 /// file that counted for nothing, so a change of kind rewrites those too.
 fn changes<'a>(old: &Fields, new: Fields<'a>) -> Fields<'a> {
     let new_kind = new.iter().zip(old).any(|(new, old)| new.0 == "kind" && new.1 != old.1);
-    let differs = |(new, old): &((&str, Option<Field>), &(&str, Option<Field>))| {
-        new.1 != old.1 || (new_kind && matches!(new.0, "velocity" | "spin"))
-    };
-    new.into_iter().zip(old).filter(differs).map(|(new, _)| new).collect()
+    let rewritten = |name: &str| new_kind && matches!(name, "velocity" | "spin");
+    new.into_iter()
+        .zip(old)
+        .filter(|(new, old)| new.1 != old.1 || rewritten(new.0))
+        .map(|(new, _)| new)
+        .collect()
 }
 
 fn append_table(text: &mut String, header: &str, fields: &Fields) {

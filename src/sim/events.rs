@@ -132,6 +132,7 @@ pub(crate) enum Cause {
     TooFast,
     Heaped,
     Rattling,
+    Overflow,
     Coarse,
     // Settings that have no effect.
     IdleSpin,
@@ -172,6 +173,9 @@ impl Cause {
             }
             Self::Rattling => {
                 "there were more bounces in one step than can be followed, so the rest were absorbed, which loses energy"
+            }
+            Self::Overflow => {
+                "sizes or masses are too far apart to compute with, so bodies were held still"
             }
             Self::Coarse => {
                 "a body is too small for its distance from the origin, so its impacts may be missed"

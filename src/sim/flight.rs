@@ -72,15 +72,15 @@ impl Flight {
     }
 
     /// Against an endless plane. The offset plays no part.
-    pub fn to_plane(&self, normal: DVec2, gap: f64) -> f64 {
+    pub fn until_plane(&self, normal: DVec2, gap: f64) -> f64 {
         self.landing(normal, gap, self.depth(gap)).map_or(NEVER, |landing| landing.hit)
     }
 
     /// Until the offset's length falls to `radius`.
     #[inline(always)]
-    pub fn to_circle(&self, radius: f64) -> f64 {
+    pub fn until_circle(&self, radius: f64) -> f64 {
         if self.acceleration != DVec2::ZERO {
-            return self.falling_to_circle(radius);
+            return self.falling_until_circle(radius);
         }
         // With d the offset and v the velocity, |d + v·t| = R has the discriminant
         // v²R² − (d×v)², which unlike (d·v)² − v²(d² − R²) keeps its digits from afar.
@@ -108,7 +108,7 @@ impl Flight {
 
     /// The squared distance along a parabola is a quartic. Its turning points cut time into
     /// stretches on which it only falls or only rises, and the first fall to go deep is the hit.
-    fn falling_to_circle(&self, radius: f64) -> f64 {
+    fn falling_until_circle(&self, radius: f64) -> f64 {
         let (d, v, a) = (self.offset, self.velocity, self.acceleration);
         let gap_at = |t: f64| self.at(t).length() - radius;
         let depth = self.depth(gap_at(0.0));
@@ -148,12 +148,12 @@ impl Flight {
     /// Until the two figures hit. Their own centres play no part.
     pub fn between(&self, first: &Figure, second: &Figure) -> f64 {
         match (first.is_round(), second.is_round()) {
-            (true, true) => self.to_circle(first.radius + second.radius),
+            (true, true) => self.until_circle(first.radius + second.radius),
             (false, true) => {
-                self.mapped(|v| first.unturn(v)).to_rounded_box(first.half(), second.radius)
+                self.mapped(|v| first.unturn(v)).until_rounded_box(first.half(), second.radius)
             }
             (true, false) => {
-                self.mapped(|v| second.unturn(-v)).to_rounded_box(second.half(), first.radius)
+                self.mapped(|v| second.unturn(-v)).until_rounded_box(second.half(), first.radius)
             }
             (false, false) => self.between_rects(first, second).map_or(NEVER, |(time, _)| time),
         }
@@ -175,7 +175,7 @@ impl Flight {
 
     /// A circle hits a box when its centre reaches the box grown by its radius: four sides and
     /// four round corners.
-    fn to_rounded_box(self, half: DVec2, radius: f64) -> f64 {
+    fn until_rounded_box(self, half: DVec2, radius: f64) -> f64 {
         let beyond = self.offset.abs() - half;
         let depth =
             self.depth(beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - radius);
@@ -200,7 +200,7 @@ impl Flight {
             return first;
         }
         for corner in [half, -half, half * DVec2::new(1.0, -1.0), half * DVec2::new(-1.0, 1.0)] {
-            first = first.min(Self { offset: self.offset - corner, ..self }.to_circle(radius));
+            first = first.min(Self { offset: self.offset - corner, ..self }.until_circle(radius));
         }
         first
     }

@@ -33,7 +33,7 @@ impl Survey {
     }
 
     /// The result is the same for any number of threads, as a maximum has no order.
-    pub(super) fn take_on(&mut self, threads: usize, figures: &[Figure], settings: &Settings) {
+    pub fn take_on(&mut self, threads: usize, figures: &[Figure], settings: &Settings) {
         let epsilon = settings.epsilon;
         self.boxes.clear();
         self.boxes.extend(figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)));

@@ -81,6 +81,10 @@ pub const SLICE_TRAVEL: f64 = 1.0;
 pub const SLICE_TURN: f64 = 0.25;
 /// The bodies and contacts that the slices of one step may visit, past which the step stops slicing and warns.
 pub const SLICE_WORK: usize = 2_000_000;
+/// The most slices that what is left of a step is cut into, so that each still moves the clock.
+pub const MOST_SLICES: f64 = 1e14;
+/// A sum of speeds and moves that no world within the limits reaches, and whose energy is finite.
+pub const RUNAWAY: f64 = 1e80;
 /// A share of the smaller inner radius. A path that cuts a corner by less is a miss, which is what
 /// keeps seams between tiles from snagging.
 pub const GRAZE: f64 = 2e-3;

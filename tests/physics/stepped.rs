@@ -272,3 +272,15 @@ fn a_body_too_large_for_its_walls_gains_nothing() {
     );
     assert!(world.energy() <= 0.625 && warns_of(&world, "no room"));
 }
+
+#[test]
+fn wildly_mismatched_bodies_give_no_nan() {
+    let bodies = [
+        circle(4.0, 3.0, 5e11).with_mass(1e9),
+        rect(0.0, 3.0, 0.001, 1.0).with_velocity(v(1e29, -6.0)).with_mass(3e12),
+        circle(-3.0, -1.0, 5e28),
+    ];
+    let world =
+        run(spinning().with_friction(0.5).with_walls(v(-5.5, -5.5), v(5.5, 5.5)), bodies, 0.2);
+    assert!(world.energy().is_finite() && positions(&world).iter().all(|p| p.is_finite()));
+}

@@ -15,6 +15,8 @@ const BUDGET: (Duration, Duration) = (Duration::from_millis(11), Duration::from_
 const LONGEST_FRAME: f64 = 0.1;
 /// One step of the step button under `exact`, and the usual interval between samples for plots.
 pub const FRAME: f64 = 1.0 / 60.0;
+/// With so many bodies, classifying takes long enough to be done beside the simulation.
+const WORTH_TWO_CORES: usize = 20_000;
 /// Work between looks at the clock.
 const CLOCK_WORK: u64 = 256;
 /// How far ahead to look for the next impact: in seconds under `exact`, and in fixed steps.
@@ -206,10 +208,16 @@ impl Sandbox {
     /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey.
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) {
         let (time, collisions) = (self.world().time(), self.world().collisions());
-        self.sight.is_stale |= self.is_busy() || self.recording.is_animating();
+        let moves = elapsed > 0.0 && (self.playback.playing || self.recording.is_animating());
+        self.sight.is_stale |= moves || self.playback.goal.is_some();
         self.recording.age(elapsed, self.playback.playing);
-        if self.playback.playing {
-            self.play(elapsed * self.playback.speed, deadline);
+        if self.playback.playing && elapsed > 0.0 {
+            let span = elapsed * self.playback.speed;
+            if self.world().count() >= WORTH_TWO_CORES && self.world().held().is_none() {
+                self.look_while(|sandbox| sandbox.play(span, deadline));
+            } else {
+                self.play(span, deadline);
+            }
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.playback.impacts, impacts as f64);
         }

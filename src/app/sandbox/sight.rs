@@ -1,6 +1,7 @@
 //! The figures that are on show, and their relations. Colours, counts and labels all read this.
 
-use std::time::Instant;
+use std::mem::take;
+use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
@@ -35,13 +36,46 @@ impl Default for Sight {
     }
 }
 
+impl Sight {
+    fn finish(&mut self, cost: Duration) {
+        (self.counts, self.totals) = (self.survey.counts(), None);
+        smooth(&mut self.cost, cost.as_secs_f64());
+    }
+}
+
 impl Sandbox {
     /// Brings what is on show up to date with the world.
     pub fn look(&mut self) {
-        if !std::mem::take(&mut self.sight.is_stale) {
+        if !take(&mut self.sight.is_stale) {
             return;
         }
         let started = Instant::now();
+        self.gather_figures();
+        self.sight.survey.take(&self.sight.figures, self.timeline.world().settings());
+        self.sight.finish(started.elapsed());
+    }
+
+    /// Classifies the world as it is on another core, while `play` moves it on. The picture is
+    /// then a frame behind the world, until the next command or pause.
+    pub(super) fn look_while(&mut self, play: impl FnOnce(&mut Self)) {
+        let started = Instant::now();
+        self.gather_figures();
+        let (figures, mut survey, settings) =
+            (take(&mut self.sight.figures), take(&mut self.sight.survey), *self.world().settings());
+        let mut cost = Duration::ZERO;
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                survey.take_on(1, &figures, &settings);
+                cost = started.elapsed();
+            });
+            play(self);
+        });
+        self.sight.is_stale = !self.is_playing() || figures.len() != self.world().count();
+        (self.sight.figures, self.sight.survey) = (figures, survey);
+        self.sight.finish(cost);
+    }
+
+    fn gather_figures(&mut self) {
         self.sight.pair = self.pair();
         let (world, sight) = (self.timeline.world(), &mut self.sight);
         sight.figures.clear();
@@ -74,9 +108,6 @@ impl Sandbox {
                 figure.centre += offset;
             }
         }
-        sight.survey.take(&sight.figures, world.settings());
-        (sight.counts, sight.totals) = (sight.survey.counts(), None);
-        smooth(&mut sight.cost, started.elapsed().as_secs_f64());
     }
 
     pub fn totals(&mut self) -> Totals {

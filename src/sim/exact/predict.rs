@@ -176,7 +176,7 @@ impl Exact {
             for (side, (outward, place)) in walls.sides().into_iter().enumerate() {
                 let gap = me.figure.gap_to_wall(outward, place);
                 touching += u32::from(gap < nearness);
-                let time = flight.to_plane(outward, gap);
+                let time = flight.until_plane(outward, gap);
                 if time <= wait && time < NEVER {
                     (wait, next) = (time, Next::Wall(side as u8));
                 }
@@ -239,7 +239,7 @@ impl Exact {
         let flight = me.toward(&other, self.now);
         let round = me.figure.is_round() && other.figure.is_round();
         if round && flight.acceleration == DVec2::ZERO {
-            return (flight.to_circle(me.radius + other.radius), false);
+            return (flight.until_circle(me.radius + other.radius), false);
         }
         let boxed = me.figure.extent() + other.figure.extent() + nearness;
         let touches = !round && flight.offset.abs().cmple(boxed).all();

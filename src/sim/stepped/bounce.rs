@@ -129,16 +129,17 @@ impl Bouncer {
             let speed = speed + pull * delay;
             let other = (b < bodies.figures.len()).then_some(b);
             let restitution = state.restitution(a, other);
-            // A box that friction holds in place does not rattle against its neighbours.
+            // A box that friction holds in place does not rattle against its neighbours, and nor do
+            // bodies that have been leaning on each other.
             let is_held = |index: usize| {
                 bodies.movers[index].moves()
                     && !is_flying(index)
                     && !bodies.figures[index].is_round()
             };
-            let grip = if is_held(a) || is_held(b) {
-                gravity.length() * contact.friction.min(1.0)
-            } else {
-                0.0
+            let grip = match (contact.usual[0] > 0.0, is_held(a) || is_held(b)) {
+                (true, _) => gravity.length(),
+                (_, true) => gravity.length() * contact.friction.min(1.0),
+                _ => 0.0,
             };
             let resting = gravity.dot(line.normal).abs().max(grip) * dt * RESTING_SPEED.0 + floor;
             // With nothing to return, a slow contact is the contact solver's work.

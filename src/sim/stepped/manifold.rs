@@ -70,7 +70,7 @@ fn encounter(flight: &Flight, span: f64, slice: f64) -> f64 {
         return 0.0;
     }
     let closest = -flight.offset.dot(flight.velocity) / flight.velocity.length_squared();
-    let hit = flight.to_circle(span);
+    let hit = flight.until_circle(span);
     // A pair that touches already and hits later is hit where it touches.
     let touching = flight.offset.length_squared() < (span + flight.slop).powi(2);
     let time = if hit < closest {
@@ -85,7 +85,7 @@ fn time_to_surface(flight: &Flight, span: f64) -> f64 {
     if flight.offset.length() <= span {
         0.0
     } else {
-        Flight { slop: 0.0, ..*flight }.to_circle(span)
+        Flight { slop: 0.0, ..*flight }.until_circle(span)
     }
 }
 

@@ -16,7 +16,7 @@ use glam::DVec2;
 
 use super::impulse::Mover;
 use super::state::{Scratch, State};
-use super::tolerances::{GRAZE, SLICE_WORK};
+use super::tolerances::{GRAZE, MOST_SLICES, RUNAWAY, SLICE_WORK};
 use super::world::Span;
 use super::{Cause, Kind, Motion, Watch};
 use crate::geometry::{Aabb, Figure, nearest};
@@ -68,6 +68,16 @@ impl Bodies {
             shifts.clear();
             shifts.resize(count + 1, Shift::default());
         }
+    }
+
+    /// Bodies of wildly different sizes that cannot be parted can drive the sums to overflow.
+    fn are_sound(&self) -> bool {
+        let size = |(mover, moved): (&Mover, &Shift)| {
+            (mover.velocity.abs() + moved.linear.abs()).element_sum()
+                + mover.spin.abs()
+                + moved.angular.abs()
+        };
+        self.movers.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
     }
 
     fn store(&self, state: &mut State) {
@@ -135,10 +145,17 @@ impl Stepped {
                 state.warn(span.end - left, Cause::TooFast);
             }
             // What is left is shared out evenly, so that no sliver of a slice remains.
-            let slice = if hurried { left } else { left / (left / safe).ceil() };
+            let slice =
+                if hurried { left } else { left / (left / safe).ceil().clamp(1.0, MOST_SLICES) };
             self.slice = if slice < left { slice } else { safe.max(self.slice) };
             self.take_slice(&mut bodies, state, span.end - left, slice, span.end, watch);
-            bodies.store(state);
+            if bodies.are_sound() {
+                bodies.store(state);
+            } else {
+                state.warn(span.end - left, Cause::Overflow);
+                *self = Self { previous: std::mem::take(&mut self.previous), ..Self::default() };
+                break;
+            }
             left -= slice;
             work += 8
                 + bodies.figures.len()

@@ -58,7 +58,7 @@ fn for_bodies(a: Moving, b: Moving, enough: f64) -> f64 {
     stride.max(if corners * enough < flight.slop {
         flight.between(a.0, b.0)
     } else if flight.offset.length() > span {
-        flight.to_circle(span)
+        flight.until_circle(span)
     } else {
         nearest(a.0, b.0).gap / closing
     })
