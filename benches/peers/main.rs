@@ -97,7 +97,11 @@ fn batch(title: &str, bullets: usize, targets: usize) {
             })
             .collect()
     };
-    let (bullets, targets) = (circles(bullets), circles(targets));
+    let (mut bullets, targets) = (circles(bullets), circles(targets));
+    // A lone circle is large, so that it has some hits.
+    if let [only] = &mut bullets[..] {
+ only[2] = 20.0;
+}
     let ours = |circles: &[[f32; 3]]| -> Vec<Figure> {
         circles
             .iter()

@@ -24,6 +24,8 @@ pub struct Classroom {
     script: Vec<Action>,
     /// The time at which the script's `play` ends.
     playing_until: Option<f64>,
+    /// Whether this step has paused itself already.
+    has_stopped: bool,
     /// A press of Tab that is being kept for the step's first control.
     holds_tab: bool,
     pub sandbox: Sandbox,
@@ -43,6 +45,7 @@ impl Classroom {
             progress: vec![Progress::default(); lesson.steps.len()],
             script: Vec::new(),
             playing_until: None,
+            has_stopped: false,
             holds_tab: false,
             sandbox: Sandbox::new(lesson.scene.clone(), None),
             lab: Lab::default(),
@@ -71,6 +74,7 @@ impl Classroom {
         if let Some(case) = &self.lesson.case {
             self.lab.start_over(case.clone());
         }
+        self.has_stopped = false;
         let step = self.current().clone();
         self.sandbox.run(Command::Compare(self.lesson.compare));
         for action in &step.setup {
@@ -174,6 +178,23 @@ impl Classroom {
         }
         self.sandbox.look();
         self.progress[self.step].met |= self.current().goal.holds(&self.situation());
+        self.stop_at_the_edge();
+    }
+
+    /// Once the goal is met, pauses when a body first leaves the view, so that the explanation
+    /// stands beside what it explains.
+    fn stop_at_the_edge(&mut self) {
+        let (world, view) = (self.sandbox.world(), self.sandbox.canvas.camera.visible());
+        let may_stop = self.progress[self.step].met
+            && self.sandbox.is_playing()
+            && world.settings().walls.is_none();
+        if may_stop
+            && !self.has_stopped
+            && world.figures().any(|figure| !view.holds(&figure.bounds(0.0)))
+        {
+            self.has_stopped = true;
+            self.sandbox.run(Command::Play(false));
+        }
     }
 
     pub fn ui(

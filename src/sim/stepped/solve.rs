@@ -109,7 +109,10 @@ pub(super) fn hold(
         }
     }
     for &k in order.iter().rev() {
-        solve(points_of(contacts, k), movers);
+        let points = points_of(contacts, k);
+        if points.iter().any(|contact| contact.impulse > 0.0) {
+            solve(points, movers);
+        }
     }
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.

@@ -108,6 +108,10 @@ pub fn show(ui: &Ui, sandbox: &mut Sandbox, theme: &Theme) -> Vec<Rect> {
 }
 
 fn legend(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, width: f32) {
+    // A count has room for the most that it could be, so that the legend keeps still.
+    let digits = 8.5 * grouped(sandbox.world().count() as u64).len() as f32;
+    // The limits are for counts of two digits.
+    let width = width - 4.0 * (digits - 17.0).max(0.0);
     let (narrow, has_words) = (width < NARROW, width >= ROOM_FOR_WORDS);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
@@ -121,9 +125,7 @@ fn legend(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, width: f32) {
                 ui.label(RichText::new(relation.name()).size(if narrow { 11.0 } else { 13.0 }))
                     .on_hover_text(MEANINGS[relation as usize]);
             }
-            // A count has room for the most that it could be, so that the legend keeps still.
-            let room = if narrow { 0.0 } else { 4.0 }
-                + 8.5 * grouped(sandbox.world().count() as u64).len() as f32;
+            let room = digits + if narrow { 0.0 } else { 4.0 };
             let (place, _) = ui.allocate_exact_size(vec2(room, 16.0), Sense::hover());
             ui.painter().text(
                 place.left_center(),
