@@ -110,3 +110,6 @@ pub const SWEEPS: (f64, usize, usize) = (1e-7, 1500, 64);
 /// Shares for each step: how far a contact's impulse is drawn toward its recent mean, and how far
 /// that mean follows it.
 pub const SETTLING: (f64, f64) = (0.12, 0.1);
+/// With more contacts than this, a pair keeps its contacts from slice to slice until it has moved by
+/// this share of the smaller inner radius. Their gaps are then off by its square.
+pub const RECYCLING: (usize, f64) = (8_000, 5e-3);

@@ -4,10 +4,11 @@ use glam::DVec2;
 
 use super::pairs::{Other, Pairs, corner_speed};
 use super::{Bodies, Shift, manifold};
+use crate::geometry::Figure;
 use crate::sim::flight::Flight;
 use crate::sim::impulse::{Line, Mover};
 use crate::sim::state::State;
-use crate::sim::tolerances::{GRAZE, REST_OVERLAP};
+use crate::sim::tolerances::{GRAZE, RECYCLING, REST_OVERLAP};
 
 /// The cosine of the angle by which a normal may turn and keep its impulses.
 const SAME_CONTACT: f64 = 0.9;
@@ -68,10 +69,11 @@ impl Contact {
 }
 
 /// Fills `contacts` for a slice. Each of the `old` ones hands its impulses to the nearest new one
-/// of the same pair.
+/// of the same pair. Given the `last_moves` of the bodies, a pair that has barely stirred keeps its
+/// contacts as they were.
 pub(super) fn find(
     contacts: &mut Vec<Contact>,
-    old: &[Contact],
+    (old, last_moves): (&[Contact], &[Shift]),
     pairs: &mut Pairs,
     bodies: &Bodies,
     slice: f64,
@@ -88,6 +90,32 @@ pub(super) fn find(
     for pair in &mut list {
         let (a, other) = pair.parties();
         let first = &figures[a];
+        let before = &old[pair.contacts.start as usize..pair.contacts.end as usize];
+        if let (Some(contact), Other::Body(b), false) =
+            (before.first(), other, last_moves.is_empty())
+        {
+            let ((moved_a, moved_b), second) = (contact.line.ends(last_moves), &figures[b]);
+            let turning = |figure: &Figure, moved: &Shift| {
+                moved.angular.abs() * (figure.size.x + figure.size.y)
+            };
+            pair.wear += (moved_b.linear - moved_a.linear).abs().max_element()
+                + turning(first, moved_a)
+                + turning(second, moved_b);
+            let coming = (movers[b].velocity - movers[a].velocity).abs().max_element() * slice;
+            if movers[a].moves()
+                && movers[b].moves()
+                && pair.wear + coming
+                    < RECYCLING.1 * first.inner_radius().min(second.inner_radius())
+            {
+                pair.contacts = contacts.len() as u32..(contacts.len() + before.len()) as u32;
+                contacts.extend(
+                    before
+                        .iter()
+                        .map(|contact| Contact { gap: contact.gap_after(last_moves), ..*contact }),
+                );
+                continue;
+            }
+        }
         let (mut size, mut reach) =
             (first.inner_radius(), pairs.margin(first) + corner_speed(first, &movers[a]) * slice);
         let (manifold, b) = match other {
@@ -136,10 +164,9 @@ pub(super) fn find(
         if !(movers[a].moves() && movers[b].moves()) {
             grounded.extend(start..contacts.len());
         }
-        let before = std::mem::replace(&mut pair.contacts, start as u32..contacts.len() as u32);
-        for earlier in old[before.start as usize..before.end as usize]
-            .iter()
-            .filter(|c| c.line.normal.dot(normal) > SAME_CONTACT)
+        (pair.contacts, pair.wear) = (start as u32..contacts.len() as u32, 0.0);
+        for earlier in
+            before.iter().filter(|contact| contact.line.normal.dot(normal) > SAME_CONTACT)
         {
             let distance =
                 |contact: &Contact| (contact.line.levers[0] - earlier.line.levers[0]).abs();

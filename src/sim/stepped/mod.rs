@@ -16,7 +16,7 @@ use glam::DVec2;
 
 use super::impulse::Mover;
 use super::state::{Scratch, State};
-use super::tolerances::{GRAZE, MOST_SLICES, RUNAWAY, SLICE_WORK};
+use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING, RUNAWAY, SLICE_WORK};
 use super::world::Span;
 use super::{Cause, Kind, Motion, Watch};
 use crate::geometry::{Aabb, Figure, nearest};
@@ -80,9 +80,13 @@ impl Bodies {
         self.movers.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
     }
 
-    fn store(&self, state: &mut State) {
-        for (index, (mover, moved)) in
-            self.movers.iter().zip(&self.moved).enumerate().filter(|(_, (mover, _))| mover.moves())
+    fn store(&mut self, state: &mut State) {
+        for (index, (mover, moved)) in self
+            .movers
+            .iter()
+            .zip(&mut self.moved)
+            .enumerate()
+            .filter(|(_, (mover, _))| mover.moves())
         {
             let mut figure = self.figures[index].at(self.figures[index].centre + moved.linear);
             let motion = &mut state.motions[index];
@@ -96,7 +100,8 @@ impl Bodies {
                 !walls.holds(&Aabb::around(figure.centre, DVec2::splat(figure.outer_radius())))
             }) {
                 figure = Figure::placed(state.bodies[index].shape, figure.centre, motion.angle);
-                figure.centre = state.inside_walls(&figure);
+                let inside = state.inside_walls(&figure);
+                moved.linear += inside - std::mem::replace(&mut figure.centre, inside);
             }
             state.motions[index].position = figure.centre;
         }
@@ -109,6 +114,8 @@ pub(crate) struct Stepped {
     contacts: Vec<Contact>,
     /// The length of the sub-steps that the contacts' impulses are for.
     substep: f64,
+    /// How far each body moved in the last slice. It is empty after an edit.
+    last_moves: Vec<Shift>,
     /// The length of the last slice.
     slice: f64,
     /// The time and the motions before the last step.
@@ -124,6 +131,7 @@ impl Stepped {
         let mut stepped = earlier.unwrap_or_default();
         stepped.pairs.search_again();
         stepped.previous.1.clear();
+        stepped.last_moves.clear();
         stepped
     }
 
@@ -151,6 +159,7 @@ impl Stepped {
             self.take_slice(&mut bodies, state, span.end - left, slice, span.end, watch);
             if bodies.are_sound() {
                 bodies.store(state);
+                std::mem::swap(&mut self.last_moves, &mut bodies.moved);
             } else {
                 state.warn(span.end - left, Cause::Overflow);
                 *self = Self { previous: std::mem::take(&mut self.previous), ..Self::default() };
@@ -177,7 +186,15 @@ impl Stepped {
         watch: &mut dyn Watch,
     ) {
         let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
-        contacts::find(&mut self.contacts, &old, &mut self.pairs, bodies, length, state);
+        let last_moves = if old.len() > RECYCLING.0 { &self.last_moves[..] } else { &[] };
+        contacts::find(
+            &mut self.contacts,
+            (&old, last_moves),
+            &mut self.pairs,
+            bodies,
+            length,
+            state,
+        );
         self.spare_contacts.0 = old;
 
         let per_step = SUBSTEPS
@@ -260,6 +277,7 @@ impl Stepped {
         size_of::<Self>()
             + self.pairs.bytes()
             + size_of_val(&self.contacts[..])
+            + size_of_val(&self.last_moves[..])
             + size_of_val(&self.previous.1[..])
     }
 }

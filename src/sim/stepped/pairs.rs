@@ -25,6 +25,8 @@ pub(super) struct Pair {
     key: (u32, u32),
     /// Its contacts in the last slice.
     pub contacts: Range<u32>,
+    /// How far its outlines have moved against each other since those were worked out.
+    pub wear: f64,
 }
 
 impl Pair {
@@ -126,7 +128,7 @@ impl Pairs {
         let mut old = std::mem::take(&mut self.list).into_iter().peekable();
         self.list.extend(keys.into_iter().map(|key| {
             while old.next_if(|pair| pair.key < key).is_some() {}
-            old.next_if(|pair| pair.key == key).unwrap_or(Pair { key, contacts: 0..0 })
+            old.next_if(|pair| pair.key == key).unwrap_or(Pair { key, contacts: 0..0, wear: 0.0 })
         }));
     }
 
