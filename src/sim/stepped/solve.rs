@@ -5,6 +5,7 @@
 
 use std::mem::replace;
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::contacts::Contact;
@@ -91,29 +92,8 @@ pub(super) fn hold(
         *support = free;
     }
 
-    // One sweep each way. A sweep in one direction only, repeated with a warm start, makes a deep
-    // pile sway more and more.
-    let per_second = h.recip();
-    for &k in order {
-        let points = points_of(contacts, k);
-        let mut depths = [0.0; 2];
-        for (contact, depth) in points.iter_mut().zip(&mut depths) {
-            let gap = contact.gap_after(moved);
-            // A contact that is still open may close, but no further.
-            contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 };
-            *depth = -gap - contact.allowance;
-        }
-        solve(points, movers);
-        if depths[0] > 0.0 || depths[1] > 0.0 {
-            correct(points, depths, movers, moved, h);
-        }
-    }
-    for &k in order.iter().rev() {
-        let points = points_of(contacts, k);
-        if points.iter().any(|contact| contact.impulse > 0.0) {
-            solve(points, movers);
-        }
-    }
+    // The wider instruction sets do the same arithmetic, to the bit, in fewer instructions.
+    dispatch!(Level::new(), _simd => sweep_both_ways(contacts, order, movers, moved, h));
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
     for _ in 1..(SWEEPS.1 / contacts.len().max(1)).min(SWEEPS.2) {
@@ -142,6 +122,39 @@ pub(super) fn hold(
     // Impulses between moving bodies cancel in the sum.
     state.ledger.walls += outside;
     state.ledger.contact += work;
+}
+
+/// One sweep each way. A sweep in one direction only, repeated with a warm start, makes a deep
+/// pile sway more and more.
+#[inline(always)]
+fn sweep_both_ways(
+    contacts: &mut [Contact],
+    order: &[u32],
+    movers: &mut [Mover],
+    moved: &mut [Shift],
+    h: f64,
+) {
+    let per_second = h.recip();
+    for &k in order {
+        let points = points_of(contacts, k);
+        let mut depths = [0.0; 2];
+        for (contact, depth) in points.iter_mut().zip(&mut depths) {
+            let gap = contact.gap_after(moved);
+            // A contact that is still open may close, but no further.
+            contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 };
+            *depth = -gap - contact.allowance;
+        }
+        solve(points, movers);
+        if depths[0] > 0.0 || depths[1] > 0.0 {
+            correct(points, depths, movers, moved, h);
+        }
+    }
+    for &k in order.iter().rev() {
+        let points = points_of(contacts, k);
+        if points.iter().any(|contact| contact.impulse > 0.0) {
+            solve(points, movers);
+        }
+    }
 }
 
 /// The one or two contacts of a pair.
