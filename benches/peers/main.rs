@@ -6,7 +6,7 @@ mod support;
 
 use std::hint::black_box;
 
-use engines::NAMES;
+use engines::{Engine, NAMES};
 use parry2d::math::Pose;
 use parry2d::query::intersection_test;
 use parry2d::shape::Ball;
@@ -15,8 +15,9 @@ use support::{Setup, median, peak_memory, rng, seconds, serve_as_child, wanted};
 use tangency::DVec2;
 use tangency::geometry::{Batch, Epsilon, Figure, Relation, relate};
 
-/// The engines take turns of this many steps, so that a busy moment of the machine hits them all.
-const TURN: usize = 10;
+/// The engines take turns, so that a busy moment of the machine hits them all. A turn's first steps
+/// are not timed, as the others have emptied the caches.
+const TURN: (usize, usize) = (5, 10);
 
 fn main() {
     serve_as_child(|name| {
@@ -28,7 +29,7 @@ fn main() {
         race("gas of 10,000, half rectangles", || Setup::gas(10_000, 0.3, 0.5), 30, 300);
     }
     if wanted("large") {
-        race("gas of 100,000 discs", || Setup::gas(100_000, 0.3, 0.0), 20, 60);
+        race("gas of 100,000 discs", || Setup::gas(100_000, 0.3, 0.0), 20, 75);
     }
     if wanted("stacks") {
         race("pile of 10,000 discs", || Setup::pile(10_000), 300, 120);
@@ -51,13 +52,12 @@ fn race(title: &str, setup: fn() -> Setup, warm_up: usize, steps: usize) {
     let mut engines = NAMES.map(|name| engines::build(name, setup()));
     let (start, heavy) = (engines[0].states(), setup().heavy);
     engines.iter_mut().for_each(|engine| (0..warm_up).for_each(|_| engine.step()));
-    let turns: Vec<[f64; 3]> = (0..steps / TURN)
-        .map(|_| {
-            engines
-                .each_mut()
-                .map(|engine| seconds(|| (0..TURN).for_each(|_| engine.step())) / TURN as f64)
-        })
-        .collect();
+    let turn = |engine: &mut Box<dyn Engine>| {
+        (0..TURN.0).for_each(|_| engine.step());
+        seconds(|| (0..TURN.1).for_each(|_| engine.step())) / TURN.1 as f64
+    };
+    let turns: Vec<[f64; 3]> =
+        (0..steps / (TURN.0 + TURN.1)).map(|_| engines.each_mut().map(turn)).collect();
     let costs = [0, 1, 2].map(|k| median(turns.iter().map(|turn| turn[k]).collect()));
 
     let kinetic = |states: &[(DVec2, DVec2)]| {
@@ -100,8 +100,8 @@ fn batch(title: &str, bullets: usize, targets: usize) {
     let (mut bullets, targets) = (circles(bullets), circles(targets));
     // A lone circle is large, so that it has some hits.
     if let [only] = &mut bullets[..] {
- only[2] = 20.0;
-}
+        only[2] = 20.0;
+    }
     let ours = |circles: &[[f32; 3]]| -> Vec<Figure> {
         circles
             .iter()

@@ -29,6 +29,7 @@ impl Bench {
             App::new(Launch { subject, size: [0, 0], light: false, paused: true, shot: None });
         let mut bench =
             Self { app, context: egui::Context::default(), time: 0.0, size: vec2(1280.0, 800.0) };
+        bench.app.sandbox.lift_the_budget();
         ui::fonts::install(&bench.context);
         bench.idle(0.1);
         bench

@@ -181,4 +181,15 @@ mod tests {
             damaged.inspect(|case| assert_eq!(Case::parse(&case.to_toml()).as_ref(), Ok(case)));
         assert!(read.count() > 100);
     }
+
+    #[test]
+    fn a_case_of_format_1_opens_whole() {
+        let text = include_str!("../../tests/fixtures/case-format-1.toml");
+        let case = Case::parse(text).unwrap();
+        assert_eq!(
+            (case.precision(), case.epsilon().value(), case.verdict()),
+            (Precision::F64, 1e-6, Some(true))
+        );
+        assert_eq!(case.to_toml(), text.split_once('\n').unwrap().1);
+    }
 }

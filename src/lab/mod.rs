@@ -29,7 +29,7 @@ pub(crate) use examples::EXAMPLES;
 pub(crate) use export::Language;
 pub(crate) use formula::{Formula, FormulaError};
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
-#[cfg(any(test, feature = "bench"))]
+#[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
 pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap};
 pub(crate) use pair::{EPS, Field, INPUTS, Kind, Pair, Reading, Truth, figure, outline};

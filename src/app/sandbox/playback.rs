@@ -54,6 +54,8 @@ pub struct Playback {
     pub cost: f64,
     pub frame: f64,
     pub impacts: f64,
+    /// Without one, a frame takes as long as it must, and so does not depend on the machine.
+    has_budget: bool,
     goal: Option<Goal>,
     last_tick: Option<f64>,
     ghost_is_behind: bool,
@@ -71,6 +73,7 @@ impl Default for Playback {
             cost: 0.0,
             frame: FRAME,
             impacts: 0.0,
+            has_budget: true,
             goal: None,
             last_tick: None,
             ghost_is_behind: false,
@@ -123,6 +126,11 @@ fn is_past(deadline: Option<Instant>) -> bool {
 }
 
 impl Sandbox {
+    #[cfg(test)]
+    pub fn lift_the_budget(&mut self) {
+        self.playback.has_budget = false;
+    }
+
     pub fn is_playing(&self) -> bool {
         self.playback.playing
     }
@@ -197,7 +205,8 @@ impl Sandbox {
             self.playback.last_tick.map_or(0.0, |last| (now - last).clamp(0.0, LONGEST_FRAME));
         let rest_of_frame =
             Duration::from_secs_f64((self.playback.frame - self.playback.cost).clamp(0.0, 1.0));
-        self.advance(elapsed, Some(started + rest_of_frame.clamp(BUDGET.0, BUDGET.1)));
+        let deadline = started + rest_of_frame.clamp(BUDGET.0, BUDGET.1);
+        self.advance(elapsed, self.playback.has_budget.then_some(deadline));
         self.playback.last_tick = (self.is_busy() || self.recording.is_animating()).then_some(now);
         if elapsed > 0.0 {
             smooth(&mut self.playback.frame, elapsed);

@@ -11,7 +11,7 @@ pub(crate) use map::{Outcome, VerdictMap};
 use glam::DVec2;
 
 use super::wide::{Wide, length};
-use super::{Case, Pair, Precision};
+use super::{Pair, Precision};
 use crate::geometry::Outline;
 
 /// Measures a stored pair with its second shape put anywhere, even between two `f64` positions.
@@ -45,7 +45,7 @@ impl Gauge {
 
 /// The verdict map of the 256 × 256 floats around the second shape's centre.
 #[cfg(any(test, feature = "bench"))]
-pub(crate) fn standard_map(case: &Case) -> Option<VerdictMap> {
+pub(crate) fn standard_map(case: &super::Case) -> Option<VerdictMap> {
     let (precision, lens) = (case.precision(), Lens::at_contact(case));
     let axes = [0, 1].map(|k| {
         let half = 300.0 * lens.finest;

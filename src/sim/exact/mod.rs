@@ -26,7 +26,7 @@ use contact::Contact;
 use instant::Instant;
 
 /// The bodies whose tracks the processor keeps close at hand. With more, it pays to fetch ahead.
-const FITS_THE_CACHE: usize = 16_000;
+const FITS_THE_CACHE: usize = 3_000;
 
 /// A body's path since its last impact. One fills a cache line.
 #[derive(Clone, Copy, Debug)]

@@ -185,9 +185,9 @@ impl Exact {
 
         let examined = neighbours.as_slice().len();
         touching += if self.gravity == DVec2::ZERO {
-            self.sift::<false>(index, &me, nearness, &mut neighbours)
+            self.sift::<false>(index, &me, nearness, wait, &mut neighbours)
         } else {
-            self.sift::<true>(index, &me, nearness, &mut neighbours)
+            self.sift::<true>(index, &me, nearness, wait, &mut neighbours)
         };
         for &other in neighbours.as_slice() {
             let (time, touches) = self.time_to_hit(&me, other as usize, wait, nearness);
@@ -203,7 +203,7 @@ impl Exact {
         touching
     }
 
-    /// Keeps the neighbours whose outer circles this body's can meet, which few are, and returns
+    /// Keeps the neighbours whose outer circles this body's can meet within `limit`, which few are, and returns
     /// how many circles a circle may be touching. The loop has no branch to mispredict.
     #[inline(always)]
     fn sift<const FALLING: bool>(
@@ -211,6 +211,7 @@ impl Exact {
         index: usize,
         me: &Sighting,
         nearness: f64,
+        limit: f64,
         neighbours: &mut Neighbours,
     ) -> u32 {
         let (gravity, round) =
@@ -222,8 +223,10 @@ impl Exact {
             let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
             let span = me.radius + nearness + track.radius;
             let (near, miss) = (offset.length_squared() < span * span, offset.perp_dot(velocity));
-            let aimed = (offset.dot(velocity) < 0.0)
-                & (miss * miss < velocity.length_squared() * (span * span));
+            let closing = -offset.dot(velocity);
+            let on_course = miss * miss < velocity.length_squared() * (span * span);
+            let in_time = offset.length_squared() - span * span <= 2.0 * closing * limit;
+            let aimed = (closing > 0.0) & on_course & in_time;
             let unsure = (FALLING & !track.moves()) | (near & !(round & track.round));
             touching += u32::from(near & round & track.round & (other as usize != index));
             (other as usize != index) & (aimed | unsure)
