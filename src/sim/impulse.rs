@@ -143,7 +143,7 @@ impl Strike {
     /// Enters the energy that restitution took, and the momentum that a fixed side gave.
     pub(super) fn book(&self, movers: &[Mover], state: &mut State) {
         state.ledger.walls += self.line.outside_share(movers) * self.impulse;
-        state.ledger.restitution += (1.0 - self.restitution) * self.impulse * self.speed / 2.0;
+        state.ledger.impact(self.restitution, self.impulse, self.speed);
     }
 
     /// The impact, apart from its time and place.

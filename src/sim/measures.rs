@@ -86,7 +86,7 @@ pub(super) struct Ledger {
     /// The time and the potential energy when gravity's share was last brought up to date.
     closed: (f64, f64),
     pub walls: DVec2,
-    pub restitution: f64,
+    restitution: f64,
     pub friction: f64,
     /// What bodies lost by pressing on each other without bouncing.
     pub contact: f64,
@@ -96,6 +96,12 @@ impl Ledger {
     pub fn open(totals: &Totals) -> Self {
         let start = Account { energy: totals.kinetic, momentum: totals.momentum };
         Self { start, closed: (0.0, totals.potential), ..Self::default() }
+    }
+
+    /// Enters the energy lost by an impact with this impulse and this normal speed before it.
+    #[inline]
+    pub fn impact(&mut self, restitution: f64, impulse: f64, speed: f64) {
+        self.restitution += (1.0 - restitution) * impulse * speed / 2.0;
     }
 
     /// Each source with its share, ending with whatever the others do not explain.

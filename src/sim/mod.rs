@@ -56,4 +56,4 @@ pub(crate) use events::{Cause, Watch};
 pub(crate) use measures::{Account, Totals};
 pub(crate) use state::Hold;
 pub(crate) use survey::Survey;
-pub(crate) use timeline::{DEFAULT_BOUND, Timeline};
+pub(crate) use timeline::{DEFAULT_BOUND, Timeline, thin_out};

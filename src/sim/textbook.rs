@@ -82,7 +82,7 @@ fn hit(
             None => state.ledger.walls += normal * (impulse * sign),
         }
     }
-    state.ledger.restitution += (1.0 - restitution) * impulse * speed / 2.0;
+    state.ledger.impact(restitution, impulse, speed);
     state.collisions += 1;
     let (time, moment) = (span.end, span.end);
     watch.impact(&Impact {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Body, Edit, Impact, Invalid, Solver, Watch, World};
+use super::{Edit, Impact, Invalid, Solver, Watch, World};
 
 pub(crate) const DEFAULT_BOUND: usize = 256 << 20;
 /// Work between keyframes: a base, and so much for each body. A unit is about one event.
@@ -87,8 +87,13 @@ impl Watch for Recorder<'_> {
     }
 }
 
-fn cast_bytes(world: &World) -> usize {
-    world.count() * size_of::<Body>()
+/// Drops every other one of the first `older` items.
+pub(crate) fn thin_out<T>(items: &mut Vec<T>, older: usize) {
+    let mut place = 0;
+    items.retain(|_| {
+        place += 1;
+        place > older || place % 2 == 1
+    });
 }
 
 impl Timeline {
@@ -216,7 +221,7 @@ impl Timeline {
         self.record(
             time,
             entries,
-            world.bytes() + cast_bytes(&world),
+            world.bytes() + world.cast_bytes(),
             Change::Restore(Box::new(world)),
         );
     }
@@ -269,18 +274,15 @@ impl Timeline {
         let keyframes = self.keyframes.iter().map(|keyframe| {
             let cast = keyframe.world.cast();
             let shared = previous.replace(cast).is_some_and(|previous| Arc::ptr_eq(previous, cast));
-            keyframe.world.bytes() + if shared { 0 } else { cast_bytes(&keyframe.world) }
+            keyframe.world.bytes() + if shared { 0 } else { keyframe.world.cast_bytes() }
         });
         keyframes.sum::<usize>() + self.entry_bytes + self.marks.capacity() * size_of::<f64>()
     }
 
     fn keep_within_bound(&mut self) {
         while size_of_val(&self.marks[..]) > self.bound / MARK_SHARE && self.marks.len() > 8 {
-            let (mut place, older) = (0, self.marks.len() * 3 / 4);
-            self.marks.retain(|_| {
-                place += 1;
-                place > older || place % 2 == 1
-            });
+            let older = self.marks.len() * 3 / 4;
+            thin_out(&mut self.marks, older);
         }
         let too_many_edits = |timeline: &Self| timeline.entry_bytes > timeline.bound / EDIT_SHARE;
         while self.keyframes.len() > 1
@@ -317,7 +319,7 @@ impl Timeline {
 
     /// The same past under another solver, standing at its start.
     pub fn twin(&self, solver: Solver) -> Self {
-        let mut twin = Self::new(self.keyframes[0].world.snapshot(solver), self.bound / EDIT_SHARE);
+        let mut twin = Self::new(self.keyframes[0].world.under(solver), self.bound / EDIT_SHARE);
         twin.follow(self, self.start(), solver);
         twin
     }
@@ -343,7 +345,7 @@ impl Timeline {
                     Change::Edit(Edit::Configure(settings)) => {
                         Change::Edit(Edit::Configure(settings.with_solver(solver)))
                     }
-                    Change::Restore(world) => Change::Restore(Box::new(world.snapshot(solver))),
+                    Change::Restore(world) => Change::Restore(Box::new(world.under(solver))),
                     other => other.clone(),
                 };
                 Entry { change, ..*entry }

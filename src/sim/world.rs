@@ -214,8 +214,13 @@ impl World {
         Self::starting(self.state.settings, Arc::clone(&self.state.bodies))
     }
 
-    /// This moment without the solver's working state, under `solver`.
-    pub(crate) fn snapshot(&self, solver: Solver) -> Self {
+    /// This moment without the solver's working state.
+    pub(crate) fn snapshot(&self) -> Self {
+        self.under(self.settings().solver)
+    }
+
+    /// The same, for another solver to go on from.
+    pub(crate) fn under(&self, solver: Solver) -> Self {
         let mut state = self.state.clone();
         state.settings.solver = solver;
         Self { state, engine: None, remembered: None }
@@ -228,6 +233,11 @@ impl World {
             _ => self.stepped().or(self.remembered.as_deref()).map_or(0, Stepped::bytes),
         };
         size_of::<Self>() + size_of_val(self.motions()) + size_of_val(self.warnings()) + engine
+    }
+
+    /// The memory of the list of bodies, which copies share until one is edited.
+    pub(crate) fn cast_bytes(&self) -> usize {
+        self.count() * size_of::<Body>()
     }
 
     /// Whether an edit would be accepted.

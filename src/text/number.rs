@@ -22,6 +22,12 @@ pub(crate) fn brief(value: f64, digits: usize) -> String {
     }
 }
 
+/// The largest of 1, 2 and 5 times a power of ten that is no more than `length`.
+pub(crate) fn round_length(length: f64) -> f64 {
+    let power = 10_f64.powf(length.log10().floor());
+    power * [5.0, 2.0].into_iter().find(|factor| factor * power <= length).unwrap_or(1.0)
+}
+
 /// A count with its thousands grouped: 44,850.
 pub(crate) fn grouped(count: u64) -> String {
     match count / 1000 {

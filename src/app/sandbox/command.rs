@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::undo::UndoStack;
 use super::{Request, Sandbox, Tab};
 use crate::scene::fill::Fill;
 use crate::sim::{Body, Edit, Hold, Invalid, Solver, World};
@@ -111,7 +110,7 @@ impl Sandbox {
             Command::Reset => self.reset(),
             Command::StartHere => {
                 let world = World::new(*self.world().settings(), self.world().bodies())?;
-                self.undo.edited(Some(UndoStack::snapshot(self.world())), None);
+                self.undo.edited(Some(self.world().snapshot()), None);
                 self.put_in_place(world);
             }
             Command::Select(selection) => self.select(selection),
@@ -159,7 +158,7 @@ impl Sandbox {
 
     fn edit(&mut self, edit: Edit, gesture: Option<egui::Id>) -> Result<(), Invalid> {
         self.world().check(&edit)?;
-        let before = (!self.undo.continues(gesture)).then(|| UndoStack::snapshot(self.world()));
+        let before = (!self.undo.continues(gesture)).then(|| self.world().snapshot());
         // A rewind can stop in the middle of an old drag, which a new future must not go on with.
         if before.is_some() && self.world().held().is_some() {
             self.timeline.edit(Edit::Release(None))?;
@@ -191,7 +190,7 @@ impl Sandbox {
         let world = self.world();
         if world.time() > 0.0 || self.timeline.end() > 0.0 {
             let start = world.restarted();
-            self.undo.remember(UndoStack::snapshot(world));
+            self.undo.remember(world.snapshot());
             self.put_in_place(start);
         }
     }

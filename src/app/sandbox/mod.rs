@@ -146,8 +146,7 @@ impl Sandbox {
 
     /// Everything needed to write the scene's file, on any thread.
     pub fn draft(&self) -> impl FnOnce() -> Result<String, String> + Send + use<> {
-        let (scene, world) =
-            (self.scene.clone(), self.world().snapshot(self.world().settings().solver));
+        let (scene, world) = (self.scene.clone(), self.world().snapshot());
         move || scene.text_for(&world).map_err(|fault| fault.to_string())
     }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::playback::FRAME;
 use crate::geometry::Figure;
-use crate::sim::{Impact, Kind, Totals, World};
+use crate::sim::{Impact, Kind, Totals, World, thin_out};
 
 /// When there are more samples than this, every other one of the older half is dropped.
 const MOST_SAMPLES: usize = 3000;
@@ -67,11 +67,7 @@ pub struct Recording {
 
 fn thin<T>(samples: &mut Vec<T>) {
     if samples.len() > MOST_SAMPLES {
-        let mut place = 0;
-        samples.retain(|_| {
-            place += 1;
-            place > MOST_SAMPLES / 2 || place % 2 == 1
-        });
+        thin_out(samples, MOST_SAMPLES / 2);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::sim::{Body, World};
+use crate::sim::World;
 
 /// The oldest entries are dropped beyond this many bytes, though never the last few.
 const BOUND: usize = 256 << 20;
@@ -27,11 +27,6 @@ pub struct UndoStack {
 }
 
 impl UndoStack {
-    /// A world's moment, without the solver's working state.
-    pub fn snapshot(world: &World) -> World {
-        world.snapshot(world.settings().solver)
-    }
-
     pub fn continues(&self, gesture: Option<egui::Id>) -> bool {
         gesture.is_some() && gesture == self.gesture
     }
@@ -73,7 +68,7 @@ impl UndoStack {
             (&mut self.past, &mut self.future)
         };
         let entry = from.pop_back()?;
-        push(to, Self::snapshot(present), self.revision);
+        push(to, present.snapshot(), self.revision);
         (self.revision, self.gesture) = (entry.revision, None);
         Some(entry.world)
     }
@@ -81,7 +76,7 @@ impl UndoStack {
 
 fn push(entries: &mut VecDeque<Entry>, world: World, revision: u64) {
     let shared = entries.back().is_some_and(|last| Arc::ptr_eq(last.world.cast(), world.cast()));
-    let bytes = world.bytes() + if shared { 0 } else { world.count() * size_of::<Body>() };
+    let bytes = world.bytes() + if shared { 0 } else { world.cast_bytes() };
     entries.push_back(Entry { world, revision, bytes });
     while entries.len() > ALWAYS_KEPT
         && entries.iter().map(|entry| entry.bytes).sum::<usize>() > BOUND

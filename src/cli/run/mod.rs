@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (scene, path) = catalogue::open(&arguments.scene)?;
     check_outputs(arguments, path.as_deref())?;
     let start = scene.world();
-    let start = start.snapshot(arguments.solver.unwrap_or(start.settings().solver));
+    let start = start.under(arguments.solver.unwrap_or(start.settings().solver));
     drop(scene);
     let open = |path: &Option<PathBuf>, create: fn(&Path) -> Result<Sheet, String>| {
         path.as_deref().map(create).transpose().map_err(Failure::Failed)

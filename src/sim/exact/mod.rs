@@ -286,7 +286,7 @@ impl Exact {
         self.count_rattle(a, old[0].since, speed);
         self.count_rattle(b, old[1].since, speed);
         state.collisions += 1;
-        state.ledger.restitution += (1.0 - restitution) * impulse * speed / 2.0;
+        state.ledger.impact(restitution, impulse, speed);
         let (time, moment, normal) = (self.origin + self.now, self.moment(), direction / span);
         watch.impact(&Impact {
             time,

@@ -65,6 +65,12 @@ pub(super) fn caption(
 ) {
     let galley = painter.layout(text, FontId::proportional(12.0), theme.text, width - 16.0);
     let rect = align.anchor_size(at, galley.size() + vec2(16.0, 10.0));
+    backing(painter, rect, theme);
+    painter.galley(rect.min + vec2(8.0, 5.0), galley, theme.text);
+}
+
+/// The plate that keeps text legible over the map.
+fn backing(painter: &Painter, rect: egui::Rect, theme: &Theme) {
     painter.rect(
         rect,
         6.0,
@@ -72,29 +78,16 @@ pub(super) fn caption(
         (1.0, theme.border),
         StrokeKind::Inside,
     );
-    painter.galley(rect.min + vec2(8.0, 5.0), galley, theme.text);
 }
 
 pub(super) fn scale_bar(painter: &Painter, projection: Projection, theme: &Theme) {
-    let most = 110.0 * projection.scale;
-    let decade = 10_f64.powf(most.log10().floor());
-    let length = [5.0, 2.0]
-        .map(|digit| digit * decade)
-        .into_iter()
-        .find(|&length| length <= most)
-        .unwrap_or(decade);
+    let length = crate::text::round_length(110.0 * projection.scale);
     let galley = painter.layout_no_wrap(brief(length, 1), FontId::proportional(12.0), theme.text);
     let points = (length / projection.scale) as f32;
     let size = vec2(points + galley.size().x + 24.0, 24.0);
     let rect =
         Align2::LEFT_BOTTOM.anchor_size(projection.rect.left_bottom() + vec2(10.0, -10.0), size);
-    painter.rect(
-        rect,
-        6.0,
-        theme.raised.gamma_multiply(0.94),
-        (1.0, theme.border),
-        StrokeKind::Inside,
-    );
+    backing(painter, rect, theme);
     let (left, y) = (rect.left() + 8.0, rect.center().y);
     let bar = [(0.0, -3.0), (0.0, 2.0), (points, 2.0), (points, -3.0)]
         .map(|(dx, dy)| pos2(left + dx, y + dy));

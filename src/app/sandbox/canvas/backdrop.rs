@@ -5,17 +5,11 @@ use glam::DVec2;
 
 use super::pen::Pen;
 use crate::geometry::Aabb;
-use crate::text::brief;
+use crate::text::{brief, round_length};
 
 /// Points: the least spacing of the grid, and the greatest length of the scale bar.
 const GRID: f32 = 24.0;
 const BAR: f32 = 130.0;
-
-/// The largest of 1, 2 and 5 times a power of ten that is no more than `length`.
-pub fn round_length(length: f64) -> f64 {
-    let power = 10_f64.powf(length.log10().floor());
-    power * [5.0, 2.0].into_iter().find(|factor| factor * power <= length).unwrap_or(1.0)
-}
 
 pub fn draw(pen: &Pen, walls: Option<Aabb>) {
     let (camera, theme) = (&pen.camera, pen.theme);

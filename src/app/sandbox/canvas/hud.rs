@@ -14,7 +14,7 @@ use crate::app::ui::{Theme, fonts, icons, widgets};
 use crate::geometry::Relation;
 use crate::lesson::Aid;
 use crate::sim::Kind;
-use crate::text::{brief, grouped};
+use crate::text::{brief, grouped, round_length};
 
 const MARGIN: f32 = 8.0;
 /// Widths of the canvas. Below the first the legend has small words, and below the second none.
@@ -210,7 +210,7 @@ fn momentum_diagram(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
     let (rect, _) = ui.allocate_exact_size(DIAGRAM, Sense::hover());
     let room = DVec2::new(f64::from(DIAGRAM.x - 16.0), f64::from(DIAGRAM.y - 30.0));
     // The scale moves in jumps, so that the arrows keep their lengths from frame to frame.
-    let scale = super::backdrop::round_length((room / (high - low)).min_element().min(1e100));
+    let scale = round_length((room / (high - low)).min_element().min(1e100));
     let place = |tip: DVec2| rect.center() + flipped((tip - (low + high) / 2.0) * scale);
     if tips.len() > MOST_ARROWS {
         let points =
