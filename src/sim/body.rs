@@ -48,6 +48,8 @@ pub struct Body {
     pub(crate) mass: Option<f64>,
     pub(crate) restitution: Option<f64>,
     pub(crate) friction: Option<f64>,
+    /// Red, green and blue. Only the window reads it.
+    pub(crate) colour: Option<[u8; 3]>,
     /// The body's place in the file it came from, by which a save finds its comments.
     pub(crate) origin: Option<u32>,
 }
@@ -63,6 +65,7 @@ impl Body {
             mass: None,
             restitution: None,
             friction: None,
+            colour: None,
             origin: None,
         }
     }

@@ -255,7 +255,7 @@ impl World {
         }
         match (edit, &mut self.remembered) {
             (Edit::Remove(index), Some(stepped)) => stepped.remove(*index),
-            (Edit::RemoveAll, remembered) => *remembered = None,
+            (_, remembered) if edit.renumbers() => *remembered = None,
             _ => {}
         }
         Ok(())
