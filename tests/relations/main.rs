@@ -1,0 +1,86 @@
+//! The library's relations and gaps, held against an oracle of their own.
+//!
+//! The cases are the same on every run. `PROPTEST_CASES` asks for more of them.
+
+mod cases;
+mod oracle;
+
+use cases::{
+    Placed, any_angle, any_scale, magnitude, nudged, ordinary_scale, pairs, quarter_turns,
+};
+use oracle::Oracle;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tangency::geometry::{Batch, Epsilon, Inner, Relation, proximity, relate};
+
+/// The share of a pair's magnitude by which two roundings of one angle may move a corner.
+const TURN_ROUNDING: f64 = 1e-14;
+
+fn config() -> ProptestConfig {
+    let given = ProptestConfig::default();
+    let (cases, rng_seed) = (given.cases.max(3000), RngSeed::Fixed(1));
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..given }
+}
+
+/// The library's answer, which `relate` and `Batch` must agree on.
+fn answer(pair: &[Placed; 2], epsilon: f64) -> (Relation, Option<Inner>) {
+    let ([a, b], epsilon) = (pair.each_ref().map(Placed::figure), Epsilon::new(epsilon).unwrap());
+    let (found, mut batched) = (relate(&a, &b, epsilon), (Relation::Separate, None));
+    Batch::from_iter([b]).against(&a, epsilon, |_, found| batched = (found.relation, found.inner));
+    assert_eq!(batched, (found.relation, found.inner));
+    batched
+}
+
+fn gap(pair: &[Placed; 2]) -> f64 {
+    proximity(&pair[0].figure(), &pair[1].figure()).gap
+}
+
+/// The two neighbouring values of ε between which the library's answer last changes.
+fn last_change(pair: &[Placed; 2], highest: f64) -> [f64; 2] {
+    let (mut low, mut high, wanted) = (0, highest.to_bits(), answer(pair, highest));
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        *(if answer(pair, f64::from_bits(middle)) == wanted { &mut high } else { &mut low }) =
+            middle;
+    }
+    [low, high].map(f64::from_bits)
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn relations_are_exact_at_every_boundary(pair in pairs(any_scale(), quarter_turns())) {
+        // Below the depth of an overlap, only a reach can change the answer.
+        let edge = gap(&pair).abs();
+        let mut epsilons = vec![0.0, nudged(edge, -1).abs(), edge, nudged(edge, 1)];
+        epsilons.extend(last_change(&pair, edge * 0.999));
+        let oracle = Oracle::new(&pair, &epsilons);
+        for epsilon in epsilons {
+            prop_assert_eq!(answer(&pair, epsilon), oracle.relation(epsilon), "ε = {:e}", epsilon);
+        }
+    }
+
+    #[test]
+    fn a_gap_has_its_sign_and_thirteen_digits(pair in pairs(any_scale(), quarter_turns())) {
+        let gap = gap(&pair);
+        let [low, high] = [-1, 1].map(|side| nudged(gap + gap.abs() * 1e-13 * f64::from(side), side));
+        let oracle = Oracle::new(&pair, &[low, high]);
+        prop_assert_eq!(Some(oracle.gap_against(0.0)), gap.partial_cmp(&0.0));
+        prop_assert!(oracle.gap_against(low).is_ge() && oracle.gap_against(high).is_le());
+    }
+
+    #[test]
+    fn turned_shapes_are_right_to_the_rounding_of_their_angles(
+        pair in pairs(ordinary_scale(), any_angle()),
+        share in 0.0..2.0,
+    ) {
+        let (gap, doubt) = (gap(&pair), TURN_ROUNDING * magnitude(&pair) + 1e-300);
+        let (epsilon, slack) = (gap.abs() * share + doubt, doubt + gap.abs() * 1e-13);
+        let limits = [gap - slack, gap + slack, epsilon - doubt, epsilon + doubt];
+        let oracle = Oracle::new(&pair, &limits);
+        prop_assert!(oracle.gap_against(limits[0]).is_ge() && oracle.gap_against(limits[1]).is_le());
+        let either = [oracle.relation(limits[2]), oracle.relation(limits[3])];
+        prop_assert!(either.contains(&answer(&pair, epsilon)), "{:?}", either);
+    }
+}
