@@ -20,7 +20,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod about;
 pub(crate) mod catalogue;
+pub(crate) mod colour;
 pub(crate) mod fields;
 pub(crate) mod fill;
 mod read;
@@ -29,6 +31,7 @@ pub(crate) mod sections;
 mod tests;
 mod write;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -37,6 +40,8 @@ use std::sync::Arc;
 use crate::geometry::Aabb;
 use crate::sim::{Body, Settings, World};
 use crate::text;
+pub(crate) use about::{About, Shading};
+pub(crate) use write::bodies_as_text;
 
 /// The newest format that this release reads, and the one that it writes.
 pub(crate) const FORMAT: i64 = 1;
@@ -47,6 +52,9 @@ pub(crate) const FILE_BYTES: u64 = 512 << 20;
 pub struct Scene {
     settings: Settings,
     view: Option<Aabb>,
+    about: Arc<About>,
+    /// The caption of each body that has one, by its `origin`.
+    captions: Arc<BTreeMap<u32, String>>,
     /// The listed bodies, then those of each fill. Each one's `origin` is its index here.
     bodies: Arc<Vec<Body>>,
     /// The text, and what each part of it describes.
@@ -67,7 +75,7 @@ enum Content {
     World,
     Body(usize),
     Fill,
-    /// A table of a lesson.
+    /// `[about]`, or a table of a lesson.
     Other,
 }
 
@@ -115,6 +123,26 @@ impl Scene {
     /// The scene at time zero.
     pub fn world(&self) -> World {
         World::starting(self.settings, Arc::clone(&self.bodies))
+    }
+
+    /// The bodies in a piece of a scene file, which need not have the `format` line.
+    pub(crate) fn parse_bodies(text: &str) -> Result<Vec<Body>, SceneError> {
+        let scene = read::fragment(text.trim_start_matches('\u{feff}').into())?;
+        Ok(Arc::unwrap_or_clone(scene.bodies))
+    }
+
+    pub(crate) fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// What is written beside a body instead of its name.
+    pub(crate) fn caption(&self, body: &Body) -> Option<&str> {
+        self.captions.get(&body.origin?).map(String::as_str)
+    }
+
+    /// The file as it was read.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     /// What the window first shows.

@@ -1,17 +1,19 @@
 //! From text to a scene.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::fields::{Fields, Section};
 use super::fill::Fill;
-use super::{Content, FORMAT, Part, Scene, SceneError, sections};
+use super::{About, Content, FORMAT, Part, Scene, SceneError, about, colour, sections};
 use crate::geometry::{Aabb, Epsilon, Shape};
 use crate::sim::{Body, Invalid, Kind, Settings, Solver, limits};
 
 /// `lesson` and `step` belong to lessons, which read them for themselves.
-pub(super) const ROOT_KEYS: &[&str] = &["format", "world", "body", "fill", "lesson", "step"];
+pub(super) const ROOT_KEYS: &[&str] =
+    &["format", "about", "world", "body", "fill", "lesson", "step"];
 const WORLD_KEYS: &[&str] = &[
     "solver",
     "epsilon",
@@ -37,18 +39,31 @@ const BODY_KEYS: &[&str] = &[
     "spin",
     "restitution",
     "friction",
+    "colour",
+    "caption",
 ];
-const FILL_KEYS: &[&str] = &["count", "area", "shape", "radius", "size", "mass", "speed", "seed"];
+const FILL_KEYS: &[&str] =
+    &["count", "area", "shape", "radius", "size", "mass", "speed", "seed", "colour"];
 const VECTOR: &str = "two numbers, [x, y]";
 const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
 const MOST_FILLS: usize = 1000;
 
 pub(super) fn scene(text: Arc<str>) -> Result<Scene, SceneError> {
+    read(text, true)
+}
+
+/// Tables that were copied out of a file, perhaps without its `format` line.
+pub(super) fn fragment(text: Arc<str>) -> Result<Scene, SceneError> {
+    read(text, false)
+}
+
+fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
+    let (mut about, mut captions) = (None, BTreeMap::new());
     let (mut world, mut bodies, mut fills, mut parts) = (None, Vec::new(), Vec::new(), Vec::new());
     let mut total = 0_usize;
     for span in sections::split(&text) {
         let section = Section::parse(&text, span.clone())?;
-        if parts.is_empty() {
+        if parts.is_empty() && (needs_format || section.peek("format").is_some()) {
             check_format(&section)?;
         }
         let root = section.root(ROOT_KEYS)?;
@@ -59,10 +74,17 @@ pub(super) fn scene(text: Arc<str>) -> Result<Scene, SceneError> {
             }
             content = Content::World;
         }
+        if let Some(fields) = root.table("about", "[about]", about::KEYS)?
+            && about.replace(About::read(&fields)?).is_some()
+        {
+            return Err(root.fault("about", "is given twice; keep one [about] table"));
+        }
         for fields in root.tables("body", "a body", BODY_KEYS)? {
             total += 1;
             limits::check_count(total).map_err(|invalid| root.fault("body", invalid.problem))?;
             content = Content::Body(bodies.len());
+            let caption = about::short_text(&fields, "caption")?;
+            captions.extend(caption.map(|caption| (bodies.len() as u32, caption)));
             bodies.push(read_body(&fields)?);
         }
         for (place, fields) in root.tables("fill", "a fill", FILL_KEYS)?.iter().enumerate() {
@@ -91,7 +113,15 @@ pub(super) fn scene(text: Arc<str>) -> Result<Scene, SceneError> {
     }
     (0..).zip(&mut bodies).for_each(|(index, body)| body.origin = Some(index));
     bodies.shrink_to_fit();
-    Ok(Scene { settings, view, bodies: Arc::new(bodies), text, parts: parts.into() })
+    Ok(Scene {
+        settings,
+        view,
+        about: Arc::new(about.unwrap_or_default()),
+        captions: Arc::new(captions),
+        bodies: Arc::new(bodies),
+        text,
+        parts: parts.into(),
+    })
 }
 
 /// The format comes first, as a newer file's other keys mean nothing to this release.
@@ -168,6 +198,7 @@ fn read_body(fields: &Fields) -> Result<Body, SceneError> {
         mass: fields.number("mass")?,
         restitution: fields.number("restitution")?,
         friction: fields.number("friction")?,
+        colour: colour::read(fields)?,
         ..Body::new(shape, position.into())
             .with_name(fields.text("name")?.unwrap_or_default())
             .with_kind(fields.choice("kind", &Kind::NAMED)?.unwrap_or_default())
@@ -181,8 +212,11 @@ fn read_body(fields: &Fields) -> Result<Body, SceneError> {
 
 fn read_fill(fields: &Fields) -> Result<Fill, SceneError> {
     let count = fields.required("count", fields.whole("count")?, "100")?;
-    let model =
-        Body { mass: fields.number("mass")?, ..Body::new(read_shape(fields)?, DVec2::ZERO) };
+    let model = Body {
+        mass: fields.number("mass")?,
+        colour: colour::read(fields)?,
+        ..Body::new(read_shape(fields)?, DVec2::ZERO)
+    };
     let speed = fields.number("speed")?.unwrap_or_default();
     limits::check_body(&model)
         .and(limits::within("speed", &[speed], &limits::SPEED))

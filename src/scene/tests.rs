@@ -87,7 +87,7 @@ fn no_edit_loses_a_comment() {
         ),
         Edit::Remove(0),
         Edit::Add(vec![Body::new(Shape::circle(1.0).unwrap(), DVec2::ONE)]),
-        Edit::RemoveAll,
+        Edit::RemoveEach((0..start.count()).collect()),
     ];
     for edit in edits {
         let mut world = start.clone();
@@ -96,7 +96,7 @@ fn no_edit_loses_a_comment() {
         for comment in TYPED.lines().filter_map(|line| Some(&line[line.find('#')?..])) {
             assert_eq!(text.matches(comment).count(), 1, "{comment} after {edit:?} in\n{text}");
         }
-        assert!(matches!(edit, Edit::RemoveAll) || text.contains("position = [4e0, 0]"));
+        assert!(matches!(edit, Edit::RemoveEach(_)) || text.contains("position = [4e0, 0]"));
     }
 }
 
@@ -184,11 +184,51 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
             "count = 1e12",
             "line 19: count takes the scene past the limit of 2,000,000 bodies",
         ),
+        ("# The end", "colour = 'reed'", "line 29: colour must be six hex digits"),
+        ("# The end", "colour = '#+12345'", "line 29: colour must be six hex digits"),
+        ("# The end", "color = 'red'", "did you mean `colour`?"),
+        ("# The end", "[about]\nfill = 'sped'", "did you mean \"speed\"?"),
         ("# The end", "[world]", "world is given twice"),
         ("[4e0, 0]", &"[".repeat(100_000), "limit"),
     ] {
         let message = Scene::parse(&TYPED.replace(from, to)).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn colours_captions_and_tips_survive_a_save_that_lists_the_bodies_again() {
+    let text = "format = 1
+body = [{ shape = 'circle', radius = 1, position = [0, 0], colour = ' Red', caption = 'hello' }]
+[about]
+title = 'Mine'
+tips = ['Throw it.']
+[[fill]]
+count = 1
+area = [5, 5, 9, 9]
+shape = 'circle'
+radius = 1
+colour = '#00FF80'";
+    let scene = Scene::parse(text).unwrap();
+    let mut world = scene.world();
+    world.apply(&Edit::Set(0, world.body(0).with_mass(2.0))).unwrap();
+    let again = Scene::parse(&saved(&scene, &world)).unwrap();
+    let bodies: Vec<Body> = again.world().bodies().collect();
+    assert_eq!(
+        [bodies[0].colour, bodies[1].colour],
+        [Some(colour::NAMED[0].0), Some([0, 255, 128])]
+    );
+    assert_eq!([again.caption(&bodies[0]), again.caption(&bodies[1])], [Some("hello"), None]);
+    assert_eq!((again.about().title.as_deref(), again.about().tips.len()), (Some("Mine"), 1));
+}
+
+#[test]
+fn copied_bodies_read_back_with_or_without_the_format_line() {
+    let world = Scene::parse(TYPED).unwrap().world();
+    let text = bodies_as_text(world.bodies());
+    for text in [&text, text.trim_start_matches("format = 1")] {
+        let bodies = Scene::parse_bodies(text).unwrap();
+        assert_eq!(bits(&World::new(*world.settings(), bodies).unwrap()), bits(&world));
     }
 }
 

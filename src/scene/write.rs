@@ -1,5 +1,6 @@
 //! From a world back to text, changing no more of the file than it must.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use toml_edit::{DocumentMut, Item, TableLike, Value};
@@ -7,13 +8,13 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 use toml_writer::ToTomlValue;
 
 use super::fields::same_word;
-use super::{Content, FORMAT, Scene, SceneError};
+use super::{Content, FORMAT, Scene, SceneError, colour};
 use crate::geometry::Form;
 use crate::sim::{Body, Kind, Settings, World, limits};
 
 #[derive(Clone, Debug)]
 enum Field<'a> {
-    Text(&'a str),
+    Text(Cow<'a, str>),
     Flag(bool),
     Number(f64),
     Numbers(Vec<f64>),
@@ -22,7 +23,11 @@ enum Field<'a> {
 /// Each key, with its value, or with `None` where it may be left out.
 type Fields<'a> = Vec<(&'static str, Option<Field<'a>>)>;
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
     fn to_toml(&self) -> String {
         // Whole numbers are written as a person would. Others get the shortest form that reads
         // back as the same bits.
@@ -72,7 +77,7 @@ fn vector(v: glam::DVec2) -> Field<'static> {
 
 fn world_fields(settings: &Settings) -> Fields<'static> {
     vec![
-        ("solver", Some(Field::Text(settings.solver.name()))),
+        ("solver", Some(Field::text(settings.solver.name()))),
         ("epsilon", Some(Field::Number(settings.epsilon.get()))),
         ("gravity", Some(vector(settings.gravity))),
         ("restitution", Some(Field::Number(settings.restitution))),
@@ -84,13 +89,13 @@ fn world_fields(settings: &Settings) -> Fields<'static> {
     ]
 }
 
-fn body_fields(body: &Body) -> Fields<'_> {
+fn body_fields<'a>(body: &'a Body, caption: Option<&'a str>) -> Fields<'a> {
     let zero = Field::Number(0.0);
     vec![
-        ("name", body.name().map(Field::Text)),
+        ("name", body.name().map(Field::text)),
         (
             "shape",
-            Some(Field::Text(if let Form::Circle(_) = body.shape.form() {
+            Some(Field::text(if let Form::Circle(_) = body.shape.form() {
                 "circle"
             } else {
                 "rect"
@@ -103,9 +108,11 @@ fn body_fields(body: &Body) -> Fields<'_> {
         ("angle", unless(Field::Number(body.angle()), &zero)),
         ("spin", unless(Field::Number(body.spin()), &zero)),
         ("mass", body.mass.map(Field::Number)),
-        ("kind", (body.kind != Kind::Dynamic).then(|| Field::Text(body.kind.name()))),
+        ("kind", (body.kind != Kind::Dynamic).then(|| Field::text(body.kind.name()))),
         ("restitution", body.restitution.map(Field::Number)),
         ("friction", body.friction.map(Field::Number)),
+        ("colour", body.colour.map(colour::spelt).map(Field::text)),
+        ("caption", caption.map(Field::text)),
     ]
 }
 
@@ -114,7 +121,7 @@ fn spelt_default(name: &str) -> Option<Field<'static>> {
     match name {
         "velocity" => Some(vector(glam::DVec2::ZERO)),
         "angle" | "spin" => Some(Field::Number(0.0)),
-        "kind" => Some(Field::Text(Kind::Dynamic.name())),
+        "kind" => Some(Field::text(Kind::Dynamic.name())),
         _ => None,
     }
 }
@@ -195,6 +202,15 @@ fn patch(document: &mut DocumentMut, name: &str, changes: &Fields) -> Result<(),
     Ok(())
 }
 
+/// A scene file that holds only these bodies.
+pub(crate) fn bodies_as_text(bodies: impl IntoIterator<Item = Body>) -> String {
+    let mut text = format!("format = {FORMAT}\n");
+    for body in bodies {
+        append_table(&mut text, "[[body]]", &body_fields(&body, None));
+    }
+    text
+}
+
 pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
     if let Some((index, invalid)) = world
         .bodies()
@@ -210,7 +226,7 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
         && world
             .bodies()
             .zip(scene.bodies.iter())
-            .all(|(now, then)| body_fields(&now) == body_fields(then));
+            .all(|(now, then)| body_fields(&now, None) == body_fields(then, None));
     // A fill stays a fill only if it would make the same bodies again.
     let fills_stay = unchanged && world.settings().walls == scene.settings.walls;
     let mut settings = changes(&world_fields(&scene.settings), world_fields(world.settings()));
@@ -225,7 +241,7 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
             origin.is_none_or(|origin| body.origin.is_some_and(|own| (own as usize) < origin))
         };
         while let Some(body) = waiting.next_if(earlier) {
-            append_table(text, "[[body]]", &body_fields(&body));
+            append_table(text, "[[body]]", &body_fields(&body, scene.caption(&body)));
         }
         waiting.next_if(|body| body.origin.map(|own| own as usize) == origin)
     };
@@ -250,8 +266,10 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
                 rewrite(section, |document| patch(document, "world", &settings))?
             }
             Content::Body(index) if !fills_stay => match write_until(&mut text, Some(index)) {
-                Some(body) => match changes(&body_fields(&scene.bodies[index]), body_fields(&body))
-                {
+                Some(body) => match changes(
+                    &body_fields(&scene.bodies[index], None),
+                    body_fields(&body, None),
+                ) {
                     changes if changes.is_empty() => section.into(),
                     changes => rewrite(section, |document| patch(document, "body", &changes))?,
                 },
