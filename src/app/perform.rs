@@ -119,7 +119,7 @@ fn perform_on_canvas(sandbox: &mut Sandbox, action: Action) {
         Action::Redo => Command::Redo,
         Action::Duplicate => Command::Duplicate,
         Action::Delete => Command::Delete,
-        Action::Clear => Command::Edit(Edit::RemoveAll),
+        Action::Clear => Command::Edit(Edit::RemoveEach((0..sandbox.world().count()).collect())),
         Action::StartHere => Command::StartHere,
         Action::Cycle(by) => Command::Cycle(by),
         Action::Cancel if sandbox.canvas.tool == Tool::Select => Command::Select(None),

@@ -12,10 +12,11 @@ use super::{Body, Hold, Kind, Settings, parting};
 pub(crate) enum Edit {
     Add(Vec<Body>),
     Remove(usize),
-    RemoveAll,
-    /// Replaces a body as it is now. Its start changes too if time has not run, or if it cannot
-    /// move.
+    /// The indices are in rising order.
+    RemoveEach(Vec<usize>),
+    /// Replaces a body as it is now.
     Set(usize, Body),
+    SetEach(Vec<(usize, Body)>),
     Configure(Settings),
     /// Takes a body in the hand.
     Lift(Hold),
@@ -50,7 +51,13 @@ impl Edit {
             Self::Release(velocity) => {
                 limits::check_body(&held()?.with_velocity(velocity.unwrap_or_default()))
             }
-            Self::RemoveAll => Ok(()),
+            Self::RemoveEach(indices) => {
+                debug_assert!(indices.is_sorted());
+                indices.iter().try_for_each(|&index| exists(index).map(drop))
+            }
+            Self::SetEach(bodies) => bodies.iter().try_for_each(|(index, body)| {
+                exists(*index).and_then(|_| limits::check_body(body))
+            }),
         }
     }
 
@@ -65,7 +72,7 @@ impl Edit {
 
     /// Whether an index may name another body afterwards.
     pub(crate) fn renumbers(&self) -> bool {
-        matches!(self, Self::Remove(_) | Self::RemoveAll)
+        matches!(self, Self::Remove(_) | Self::RemoveEach(_))
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -73,6 +80,8 @@ impl Edit {
         match self {
             Self::Add(bodies) => bodies.iter().map(body).sum(),
             Self::Set(_, one) => body(one),
+            Self::SetEach(bodies) => bodies.iter().map(|(_, one)| body(one)).sum(),
+            Self::RemoveEach(indices) => size_of_val(&indices[..]),
             _ => 0,
         }
     }
@@ -90,15 +99,14 @@ impl Edit {
                 state.motions.remove(index);
                 state.held = None;
             }
-            Self::RemoveAll => (state.bodies, state.motions, state.held) = Default::default(),
-            Self::Set(index, ref body) => {
-                let body = body.clone().settled();
-                state.motions[index] = body.motion;
-                let start = Body { motion: state.bodies[index].motion, ..body };
-                if start != state.bodies[index] {
-                    Arc::make_mut(&mut state.bodies)[index] = start;
-                }
-                keep_as_start(state, index);
+            Self::RemoveEach(ref indices) => {
+                remove_each(Arc::make_mut(&mut state.bodies), indices);
+                remove_each(&mut state.motions, indices);
+                state.held = None;
+            }
+            Self::Set(index, ref body) => set(state, index, body),
+            Self::SetEach(ref bodies) => {
+                bodies.iter().for_each(|(index, body)| set(state, *index, body))
             }
             Self::Configure(settings) => state.settings = settings,
             Self::Lift(hold) => state.held = Some(hold),
@@ -108,21 +116,27 @@ impl Edit {
                 None => {}
             },
             Self::Release(velocity) => {
-                let Some(Hold { index, solid }) = state.held.take() else { return };
+                let Some(Hold { index, .. }) = state.held.take() else { return };
                 if let (Some(velocity), Kind::Dynamic) = (velocity, state.bodies[index].kind) {
                     state.motions[index].velocity = velocity;
                 }
-                let moved = if solid { 0..state.bodies.len() } else { index..index + 1 };
-                moved.for_each(|index| keep_as_start(state, index));
             }
         }
     }
 }
 
-/// A reset undoes what time did, and keeps what was arranged before it ran.
-fn keep_as_start(state: &mut State, index: usize) {
-    let (body, now) = (&state.bodies[index], state.motions[index]);
-    if (state.time == 0.0 || body.kind != Kind::Dynamic) && body.motion != now {
-        Arc::make_mut(&mut state.bodies)[index].motion = now;
+/// Copies of a world share the list of bodies, so it is left alone when only the motion changes.
+fn set(state: &mut State, index: usize, body: &Body) {
+    let body = body.clone().settled();
+    state.motions[index] = body.motion;
+    let listed = Body { motion: state.bodies[index].motion, ..body };
+    if listed != state.bodies[index] {
+        Arc::make_mut(&mut state.bodies)[index] = listed;
     }
+}
+
+/// Removes the items at some indices, which are in rising order.
+pub(crate) fn remove_each<T>(items: &mut Vec<T>, indices: &[usize]) {
+    let mut places = 0..;
+    items.retain(|_| places.next().is_some_and(|place| indices.binary_search(&place).is_err()));
 }

@@ -51,7 +51,7 @@ pub use settings::{Settings, Solver};
 pub use world::World;
 
 pub(crate) use body::Motion;
-pub(crate) use edit::Edit;
+pub(crate) use edit::{Edit, remove_each};
 pub(crate) use events::{Cause, Watch};
 pub(crate) use measures::{Account, Totals};
 pub(crate) use state::Hold;
