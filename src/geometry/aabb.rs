@@ -11,6 +11,8 @@ pub(crate) struct Aabb {
 
 impl Aabb {
     pub const EVERYWHERE: Self = Self { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
+    /// Holds nothing: its union with any box is that box.
+    pub const NOWHERE: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
     pub fn around(centre: DVec2, half: DVec2) -> Self {
         Self { min: centre - half, max: centre + half }

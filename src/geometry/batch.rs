@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 
-use super::relation::{CLEAR_FACTOR, CLEAR_FLOOR, relate_near};
-use super::{Classification, Epsilon, Figure, Relation};
+use super::query::{CLEAR_FACTOR, CLEAR_FLOOR, relate_near};
+use super::{Classification, CompactFigure, Epsilon, Figure, Relation};
 
 const LANES: usize = 8;
 
-/// The centres and outer radii of eight figures, one array a field.
+/// The positions and outer radii of eight figures, one array a field.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 struct Block {
@@ -39,19 +39,29 @@ struct Block {
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     blocks: Vec<Block>,
-    figures: Vec<Figure>,
+    figures: Vec<CompactFigure>,
 }
 
 impl Batch {
     /// Adds a figure at the next index.
     #[inline]
     pub fn push(&mut self, figure: Figure) {
+        self.store(figure.into());
+    }
+
+    #[inline]
+    pub(crate) fn push_compact(&mut self, figure: &CompactFigure) {
+        self.store(figure.clone());
+    }
+
+    #[inline]
+    fn store(&mut self, figure: CompactFigure) {
         let (block, lane) = (self.figures.len() / LANES, self.figures.len() % LANES);
         if lane == 0 {
             self.blocks.push(Block::default());
         }
         let block = &mut self.blocks[block];
-        (block.x[lane], block.y[lane]) = figure.centre.into();
+        (block.x[lane], block.y[lane]) = figure.position.into();
         block.radius[lane] = figure.outer_radius();
         self.figures.push(figure);
     }
@@ -71,11 +81,11 @@ impl Batch {
         found: impl FnMut(usize, Classification),
     ) {
         let repeated = Block {
-            x: [figure.centre.x; LANES],
-            y: [figure.centre.y; LANES],
+            x: [figure.position().x; LANES],
+            y: [figure.position().y; LANES],
             radius: [figure.outer_radius(); LANES],
         };
-        self.sift(std::iter::repeat(&repeated), |_| Some(figure), epsilon, found);
+        self.sift(std::iter::repeat(&repeated), |_| Some(*figure), epsilon, found);
     }
 
     /// Relates each member, as the first of a pair, to the member of `seconds` at the same index,
@@ -87,19 +97,20 @@ impl Batch {
         epsilon: Epsilon,
         found: impl FnMut(usize, Classification),
     ) {
-        seconds.sift(self.blocks.iter(), |index| self.figures.get(index), epsilon, found);
+        let first_at = |index| self.figures.get(index).map(CompactFigure::expand);
+        seconds.sift(self.blocks.iter(), first_at, epsilon, found);
     }
 
     fn sift<'a>(
         &self,
         firsts: impl Iterator<Item = &'a Block>,
-        first_at: impl Fn(usize) -> Option<&'a Figure>,
+        first_at: impl Fn(usize) -> Option<Figure>,
         epsilon: Epsilon,
         mut found: impl FnMut(usize, Classification),
     ) {
         let settle = |index| {
             if let (Some(first), Some(second)) = (first_at(index), self.figures.get(index)) {
-                let answer = relate_near(first, second, epsilon);
+                let answer = relate_near(&first, &second.expand(), epsilon);
                 if answer.relation != Relation::Separate {
                     found(index, answer);
                 }

@@ -1,41 +1,45 @@
-//! A shape at a place in the plane.
+//! A shape at a place in the plane, and its measures in plain floats.
 
 use glam::DVec2;
 
-use super::{Aabb, Form, GeometryError, Shape};
+use super::query::toward;
+use super::{Aabb, Angle, Core, GeometryError, Points, Shape, axis_of};
 
-/// A [`Shape`] with a finite centre and angle.
+/// The share of a coordinate that [`Figure::bounds`] allows for its own rounding.
+const BOUNDS_ROUNDING: f64 = 8.0 * f64::EPSILON;
+/// A side within this many radians of facing a direction squarely counts as facing it.
+const SQUARELY: f64 = 1e-9;
+
+/// A [`Shape`] with a finite position and angle.
 ///
-/// Both kinds share one layout: a circle is a rectangle of no size, with a radius.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The position is that of the shape's origin, and the shape is turned about it. For a circle or a
+/// rectangle it is the centre.
+#[derive(Clone, Copy, Debug)]
 pub struct Figure {
+    // FORWARD: these become private, `centre` becomes `position`, and `size` and `radius` go.
     pub(crate) centre: DVec2,
-    /// The cosine and sine of the angle.
+    pub(crate) degrees: f64,
+    /// The cosine and sine of the angle; (1, 0) for a circle, which has no use for them.
     pub(crate) axis: DVec2,
+    pub(crate) shape: Shape,
     pub(crate) size: DVec2,
     pub(crate) radius: f64,
 }
 
-/// The cosine and sine of an angle in degrees, exact at multiples of 90°.
-pub(crate) fn axis_of(degrees: f64) -> DVec2 {
-    if degrees == 0.0 {
-        return DVec2::X;
+/// Figures are equal when their shapes, positions and rotations are: 0° equals 360°.
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        (self.centre, self.shape, self.exact_angle())
+            == (other.centre, other.shape, other.exact_angle())
     }
-    let turn = if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 };
-    let quarters = (turn / 90.0) as i32;
-    if f64::from(quarters) * 90.0 == turn {
-        return [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y][quarters.rem_euclid(4) as usize];
-    }
-    let (sin, cos) = libm::sincos(turn.to_radians());
-    DVec2::new(cos, sin)
 }
 
 impl Figure {
-    /// Places a shape with its centre at `centre`, turned anticlockwise by `degrees`.
-    pub fn new(shape: Shape, centre: DVec2, degrees: f64) -> Result<Self, GeometryError> {
-        match [centre.x, centre.y, degrees].into_iter().find(|value| !value.is_finite()) {
+    /// Places a shape with its origin at `position`, turned anticlockwise by `degrees`.
+    pub fn new(shape: Shape, position: DVec2, degrees: f64) -> Result<Self, GeometryError> {
+        match [position.x, position.y, degrees].into_iter().find(|value| !value.is_finite()) {
             Some(value) => Err(GeometryError::Place(value)),
-            None => Ok(Self::placed(shape, centre, degrees)),
+            None => Ok(Self::placed(shape, position, degrees)),
         }
     }
 
@@ -49,21 +53,208 @@ impl Figure {
         Self::new(Shape::rect(size.x, size.y)?, centre, degrees)
     }
 
+    /// The shape.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Where the shape's origin is.
+    #[inline]
+    pub fn position(&self) -> DVec2 {
+        self.centre
+    }
+
+    /// The angle as it was given, in degrees anticlockwise.
+    #[inline]
+    pub fn angle(&self) -> f64 {
+        self.degrees
+    }
+
     /// [`Figure::new`] for numbers that are known to be finite.
     #[inline]
-    pub(crate) fn placed(shape: Shape, centre: DVec2, degrees: f64) -> Self {
-        match shape.form() {
-            Form::Circle(radius) => Self { centre, axis: DVec2::X, size: DVec2::ZERO, radius },
-            Form::Rect(size @ DVec2::ZERO) => Self { centre, axis: DVec2::X, size, radius: 0.0 },
-            Form::Rect(size) => Self { centre, axis: axis_of(degrees), size, radius: 0.0 },
+    pub(crate) fn placed(shape: Shape, position: DVec2, degrees: f64) -> Self {
+        let axis = if matches!(shape.core(), Core::Point) { DVec2::X } else { axis_of(degrees) };
+        Self::with_axis(shape, position, degrees, axis)
+    }
+
+    /// For an axis that has been worked out from `degrees` already.
+    #[inline]
+    pub(super) fn with_axis(shape: Shape, position: DVec2, degrees: f64, axis: DVec2) -> Self {
+        let (size, radius) = (shape.size().unwrap_or_default(), shape.rounding());
+        Self { centre: position, degrees, axis, shape, size, radius }
+    }
+
+    #[inline]
+    pub(crate) fn point(position: DVec2) -> Self {
+        Self::with_axis(Shape::POINT, position, 0.0, DVec2::X)
+    }
+
+    #[inline]
+    pub(crate) fn at(self, position: DVec2) -> Self {
+        Self { centre: position, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn moved(self, by: DVec2) -> Self {
+        self.at(self.centre + by)
+    }
+
+    /// Every point within `margin` of the figure. See [`Shape::grown`].
+    #[inline]
+    pub(crate) fn grown(self, margin: f64) -> Self {
+        Self::with_axis(self.shape.grown(margin), self.centre, self.degrees, self.axis)
+    }
+
+    /// The cosine and sine of the angle, rounded. A circle's is always (1, 0).
+    #[inline]
+    pub(crate) fn axis(&self) -> DVec2 {
+        self.axis
+    }
+
+    /// The angle that the relations turn the core by.
+    #[inline]
+    pub(super) fn exact_angle(&self) -> Angle {
+        let unturned = self.degrees == 0.0 || matches!(self.core(), Core::Point);
+        if unturned { Angle::ZERO } else { Angle::of(self.degrees) }
+    }
+
+    #[inline]
+    pub(crate) fn core(&self) -> &Core {
+        self.shape.core()
+    }
+
+    /// The radius around the core.
+    #[inline]
+    pub(crate) fn radius(&self) -> f64 {
+        self.shape.rounding()
+    }
+
+    /// Where the centre of mass is.
+    #[inline]
+    pub(crate) fn centroid(&self) -> DVec2 {
+        self.centre + self.to_world(self.shape.centroid())
+    }
+
+    /// A direction in the world, as seen in this figure's own frame.
+    #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "a figure is too large to copy")]
+    pub(crate) fn to_local(&self, direction: DVec2) -> DVec2 {
+        DVec2::new(self.axis.dot(direction), self.axis.perp_dot(direction))
+    }
+
+    /// A direction in this figure's own frame, as seen in the world.
+    #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "a figure is too large to copy")]
+    pub(crate) fn to_world(&self, direction: DVec2) -> DVec2 {
+        self.axis.rotate(direction)
+    }
+
+    /// The offsets of the core's corners from the position, anticlockwise.
+    #[inline]
+    pub(crate) fn offsets(&self) -> Points {
+        match self.core() {
+            Core::Point => Points::from_iter([DVec2::ZERO]),
+            Core::Box(size) => {
+                let (u, v) = (self.axis * (size.x * 0.5), self.axis.perp() * (size.y * 0.5));
+                Points::from_iter([u + v, v - u, -u - v, u - v])
+            }
         }
     }
 
-    pub(crate) fn at(self, centre: DVec2) -> Self {
-        Self { centre, ..self }
+    /// The core's corners in the world, anticlockwise.
+    pub(crate) fn vertices(&self) -> Points {
+        self.offsets().iter().map(|&offset| self.centre + offset).collect()
     }
 
-    /// Whether this is a circle or a point.
+    /// The outward unit normal of the edge from each corner to the next. A segment has two edges,
+    /// back to back, and a point has none.
+    #[inline]
+    pub(crate) fn normals(&self) -> Points {
+        match self.core() {
+            Core::Point => Points::new(),
+            Core::Box(_) => {
+                Points::from_iter([self.axis.perp(), -self.axis, -self.axis.perp(), self.axis])
+            }
+        }
+    }
+
+    /// How far the figure extends from its position along a unit direction: its support function.
+    #[inline]
+    pub(crate) fn extent_along(&self, direction: DVec2) -> f64 {
+        let of_core = match self.core() {
+            Core::Point => 0.0,
+            Core::Box(size) => self.to_local(direction).abs().dot(*size * 0.5),
+        };
+        of_core + self.radius()
+    }
+
+    /// The offset from the position to the furthest point toward a unit direction, or to the
+    /// middle of a side that faces that way.
+    pub(crate) fn support(&self, direction: DVec2) -> DVec2 {
+        let (low, high) = self.facing_span(direction, direction.perp());
+        direction * self.extent_along(direction) + direction.perp() * low.midpoint(high)
+    }
+
+    /// Where along `tangent`, from the position, the furthest part toward `direction` lies. It is
+    /// an interval when that part is a side.
+    pub(super) fn facing_span(&self, direction: DVec2, tangent: DVec2) -> (f64, f64) {
+        let (facing, tangent) = (self.to_local(direction), self.to_local(tangent));
+        match self.core() {
+            Core::Point => (0.0, 0.0),
+            Core::Box(size) => (0..2).fold((0.0, 0.0), |(low, high), k| {
+                let along = tangent[k] * (size[k] * 0.5);
+                if facing[k].abs() < SQUARELY {
+                    (low - along.abs(), high + along.abs())
+                } else {
+                    (low + along * facing[k].signum(), high + along * facing[k].signum())
+                }
+            }),
+        }
+    }
+
+    /// The bounding box, as offsets from the position.
+    #[inline]
+    pub(crate) fn extents(&self) -> Aabb {
+        let of_core = match self.core() {
+            Core::Point => Aabb { min: DVec2::ZERO, max: DVec2::ZERO },
+            Core::Box(size) => {
+                let (axis, half) = (self.axis.abs(), *size * 0.5);
+                let max = DVec2::new(axis.dot(half), axis.y * half.x + axis.x * half.y);
+                Aabb { min: -max, max }
+            }
+        };
+        of_core.grown(DVec2::splat(self.radius()))
+    }
+
+    /// A box that holds every point within `margin` of the figure, whatever the rounding.
+    #[inline]
+    pub(crate) fn bounds(&self, margin: f64) -> Aabb {
+        let own = self.extents().grown(DVec2::splat(margin));
+        let own = own.grown((own.max.max(-own.min) + self.centre.abs()) * BOUNDS_ROUNDING);
+        Aabb { min: self.centre + own.min, max: self.centre + own.max }
+    }
+
+    /// A radius about the position that holds the whole figure, whatever the rounding.
+    #[inline]
+    pub(crate) fn outer_radius(&self) -> f64 {
+        self.shape.outer_radius()
+    }
+
+    /// The radius of the largest circle about the centroid that lies inside.
+    #[inline]
+    pub(crate) fn inner_radius(&self) -> f64 {
+        self.shape.inner_radius()
+    }
+
+    /// The signed distance from the outline to a point: negative inside.
+    pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
+        toward(self, point - self.centre).0
+    }
+}
+
+// FORWARD: each of these assumes a circle or a rectangle.
+impl Figure {
     pub(crate) fn is_round(&self) -> bool {
         self.size == DVec2::ZERO
     }
@@ -72,76 +263,22 @@ impl Figure {
         self.size * 0.5
     }
 
-    /// A direction in the world, as seen in this figure's own frame.
     pub(crate) fn unturn(&self, direction: DVec2) -> DVec2 {
-        DVec2::new(self.axis.dot(direction), self.axis.perp_dot(direction))
+        self.to_local(direction)
     }
 
-    /// The offsets of a rectangle's corners from its centre, anticlockwise.
     pub(crate) fn corners(&self) -> [DVec2; 4] {
         let (u, v) = (self.axis * self.half().x, self.axis.perp() * self.half().y);
         [u + v, v - u, -u - v, u - v]
     }
 
-    /// How far the figure extends from its centre along a unit direction.
-    #[inline]
-    pub(crate) fn extent_along(&self, direction: DVec2) -> f64 {
-        self.unturn(direction).abs().dot(self.half()) + self.radius
-    }
-
-    /// The gap to the wall that fills the plane beyond `place` along the unit vector `outward`.
     #[inline]
     pub(crate) fn gap_to_wall(&self, outward: DVec2, place: f64) -> f64 {
         place - outward.dot(self.centre) - self.extent_along(outward)
     }
 
-    /// Half the size of the bounding box.
     #[inline]
     pub(crate) fn extent(&self) -> DVec2 {
-        let (axis, half) = (self.axis.abs(), self.half());
-        DVec2::new(axis.dot(half), axis.y * half.x + axis.x * half.y) + self.radius
-    }
-
-    /// A box that holds every point within `margin` of the figure, whatever the rounding.
-    #[inline]
-    pub(crate) fn bounds(&self, margin: f64) -> Aabb {
-        let half = self.extent() + margin;
-        Aabb::around(self.centre, half + (half + self.centre.abs()) * (8.0 * f64::EPSILON))
-    }
-
-    /// A radius about the centre that holds the whole figure, whatever the rounding.
-    #[inline]
-    pub(crate) fn outer_radius(&self) -> f64 {
-        // Keeps the sum of squares from underflowing to less than it is.
-        const FLOOR: f64 = 1e-300;
-        if self.is_round() {
-            return self.radius;
-        }
-        (self.size.length_squared() + FLOOR).sqrt() * (0.5 + 8.0 * f64::EPSILON)
-    }
-
-    /// The radius of the largest circle inside.
-    pub(crate) fn inner_radius(&self) -> f64 {
-        self.half().min_element() + self.radius
-    }
-
-    /// The signed distance from the outline to a point: negative inside.
-    pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
-        let beyond = self.unturn(point - self.centre).abs() - self.half();
-        beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - self.radius
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quarter_turns_are_exact() {
-        assert_eq!(axis_of(90.0), DVec2::Y);
-        assert_eq!(axis_of(-90.0), DVec2::NEG_Y);
-        assert_eq!(axis_of(540.0), DVec2::NEG_X);
-        assert_eq!(axis_of(360.0 * 1e15), DVec2::X);
-        assert_ne!(axis_of(90.0_f64.next_up()), DVec2::Y);
+        self.extents().max
     }
 }

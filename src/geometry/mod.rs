@@ -1,4 +1,4 @@
-//! Circles and rectangles, and how two of them relate.
+//! Convex shapes, and how two of them relate.
 //!
 //! [`relate`] gives the answer that exact arithmetic gives, for every finite input. A float
 //! calculation with a proven error bound goes first, and big integers settle what it leaves open.
@@ -17,24 +17,50 @@
 //! # Ok::<(), tangency::geometry::GeometryError>(())
 //! ```
 
+// FORWARD: until the solvers and the window use the whole of the new interface.
+#![allow(dead_code, unused_imports)]
+
 mod aabb;
 mod batch;
+mod boundary;
+mod compact;
+mod error;
 mod figure;
+mod measures;
 pub(crate) mod number;
-mod outline;
-mod proximity;
-mod relation;
+pub(crate) mod query;
+mod rotation;
 mod shape;
 
 pub use batch::Batch;
+pub use error::GeometryError;
 pub use figure::Figure;
-pub use proximity::{Proximity, proximity};
-pub use relation::{Classification, Epsilon, Inner, Relation, relate};
-pub use shape::{GeometryError, Shape};
+pub use query::{Classification, Epsilon, Inner, Proximity, Relation, proximity, relate};
+pub use shape::{MAX_VERTICES, Shape, ShapeKind};
 
 pub(crate) use aabb::Aabb;
-pub(crate) use figure::axis_of;
-pub(crate) use outline::{Length, Outline};
-pub(crate) use proximity::{gap, meeting_point, nearest, reach, separating_axes, support};
-pub(crate) use relation::relate_to_walls;
+pub(crate) use boundary::{Boundary, HalfPlane};
+pub(crate) use compact::{CompactFigure, CompactShape};
+pub(crate) use query::{
+    Outline, SeparatingAxis, box_axes, furthest_reach, gap, meeting_point, nearest,
+    nearest_to_boundary, reach, relate_to_boundary,
+};
+pub(crate) use rotation::{Angle, axis_of, unit};
+pub(crate) use shape::{Core, Points};
+
+// FORWARD: to `box_axes`. The name then goes to `query::separating_axes`, which takes any pair.
+pub(crate) use query::box_axes as separating_axes;
+// FORWARD: to `ShapeKind` or `Core`.
 pub(crate) use shape::Form;
+
+// FORWARD: to `Figure::support`.
+pub(crate) fn support(figure: &Figure, direction: glam::DVec2) -> glam::DVec2 {
+    figure.support(direction)
+}
+
+// FORWARD: to `relate_to_boundary`.
+pub(crate) fn relate_to_walls(figure: &Figure, walls: &Aabb, epsilon: Epsilon) -> Relation {
+    let relations =
+        walls.walls().map(|it| relate_to_boundary(figure, &Boundary::Wall(it), epsilon));
+    relations.into_iter().max().unwrap_or_default()
+}

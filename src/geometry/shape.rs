@@ -1,29 +1,63 @@
-//! A shape's size, apart from where it stands.
+//! A shape, apart from where it stands: a convex core, and a radius around it.
 
-use std::f64::consts::PI;
-
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
-/// Why a shape, a figure or a tolerance could not be made.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GeometryError {
-    /// A radius, width or height was negative, infinite or NaN.
-    #[error("a size must be a finite number, zero or more, not {0}")]
-    Size(f64),
-    /// A coordinate or an angle was infinite or NaN.
-    #[error("a position or angle must be a finite number, not {0}")]
-    Place(f64),
-    /// A tolerance was negative, infinite or NaN.
-    #[error("epsilon must be a finite number, zero or more, not {0}")]
-    Epsilon(f64),
+use super::GeometryError;
+
+/// The most vertices that a shape has.
+pub const MAX_VERTICES: usize = 8;
+
+/// A point or a direction for each corner of a core.
+pub(crate) type Points = ArrayVec<DVec2, MAX_VERTICES>;
+
+/// A convex shape. Its numbers are finite, and its sizes are never negative.
+///
+/// [`Shape::kind`] opens it up for matching.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    core: Core,
+    /// The shape is every point within this distance of the core.
+    radius: f64,
 }
 
-/// A circle or a rectangle. Its sizes are finite and never negative.
+/// What is left of a shape without its radius. The queries match on this, so that points and
+/// boxes can take their fast paths.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape(Form);
+pub(crate) enum Core {
+    /// The shape's own origin.
+    Point,
+    /// A box of this width and height, centred on the origin.
+    Box(DVec2),
+}
 
-/// A [`Shape`] opened up for matching.
+/// A [`Shape`] as it was made, for matching.
+///
+/// ```
+/// use tangency::geometry::{Shape, ShapeKind};
+///
+/// match Shape::rect(2.0, 1.0)?.kind() {
+///     ShapeKind::Rect { size } => assert_eq!(size.x, 2.0),
+///     other => panic!("{other:?}"),
+/// }
+/// # Ok::<(), tangency::geometry::GeometryError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// A circle about the shape's origin.
+    Circle {
+        /// Zero for a point.
+        radius: f64,
+    },
+    /// A rectangle about the shape's origin.
+    Rect {
+        /// The width and the height.
+        size: DVec2,
+    },
+}
+
+// FORWARD: use `ShapeKind` or `Core`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {
     Circle(f64),
@@ -35,58 +69,87 @@ fn checked(size: f64) -> Result<f64, GeometryError> {
 }
 
 impl Shape {
+    pub(crate) const POINT: Self = Self::new(Core::Point, 0.0);
+
+    /// For numbers that have been checked.
+    #[inline]
+    pub(super) const fn new(core: Core, radius: f64) -> Self {
+        Self { core, radius }
+    }
+
     /// A circle. A radius of zero makes a point.
     pub fn circle(radius: f64) -> Result<Self, GeometryError> {
-        Ok(Self(Form::Circle(checked(radius)?)))
+        Ok(Self::new(Core::Point, checked(radius)?))
     }
 
     /// A rectangle. A side of zero makes a segment.
     pub fn rect(width: f64, height: f64) -> Result<Self, GeometryError> {
-        Ok(Self(Form::Rect(DVec2::new(checked(width)?, checked(height)?))))
+        Ok(Self::new(Core::Box(DVec2::new(checked(width)?, checked(height)?)), 0.0))
+    }
+
+    /// What kind of shape this is, with the numbers that it was made from.
+    #[inline]
+    pub fn kind(&self) -> ShapeKind {
+        let radius = self.radius;
+        match self.core {
+            Core::Point => ShapeKind::Circle { radius },
+            Core::Box(size) => ShapeKind::Rect { size },
+        }
     }
 
     /// The radius, if this is a circle.
     pub fn radius(self) -> Option<f64> {
-        match self.0 {
-            Form::Circle(radius) => Some(radius),
-            Form::Rect(_) => None,
-        }
+        matches!(self.core, Core::Point).then_some(self.radius)
     }
 
     /// The width and height, if this is a rectangle.
     pub fn size(self) -> Option<DVec2> {
-        match self.0 {
-            Form::Circle(_) => None,
-            Form::Rect(size) => Some(size),
+        if let Core::Box(size) = self.core { Some(size) } else { None }
+    }
+
+    /// The kind's name in a scene file.
+    pub(crate) fn name(&self) -> &'static str {
+        match self.kind() {
+            ShapeKind::Circle { .. } => "circle",
+            ShapeKind::Rect { .. } => "rect",
         }
     }
 
-    pub(crate) const POINT: Self = Self(Form::Circle(0.0));
+    #[inline]
+    pub(crate) fn core(&self) -> &Core {
+        &self.core
+    }
 
-    /// The same shape, made smaller by a `factor` from 0 to 1.
+    /// The radius around the core.
+    #[inline]
+    pub(crate) fn rounding(&self) -> f64 {
+        self.radius
+    }
+
+    /// The same shape, resized about its origin by a `factor` that keeps it finite.
     pub(crate) fn scaled(self, factor: f64) -> Self {
-        Self(match self.0 {
-            Form::Circle(radius) => Form::Circle(radius * factor),
-            Form::Rect(size) => Form::Rect(size * factor),
-        })
+        debug_assert!(factor >= 0.0);
+        let core = match self.core {
+            Core::Point => Core::Point,
+            Core::Box(size) => Core::Box(size * factor),
+        };
+        Self::new(core, self.radius * factor)
     }
 
+    /// Every point within `margin` of the shape. It is for queries and drawing: no
+    /// [`ShapeKind`] has rounded corners, so the kind and the mass of a grown box or polygon leave
+    /// the margin out.
+    #[inline]
+    pub(crate) fn grown(self, margin: f64) -> Self {
+        debug_assert!(margin >= 0.0);
+        Self::new(self.core, self.radius + margin)
+    }
+
+    // FORWARD: use `kind` or `core`.
     pub(crate) fn form(self) -> Form {
-        self.0
-    }
-
-    pub(crate) fn area(self) -> f64 {
-        match self.0 {
-            Form::Circle(radius) => PI * radius * radius,
-            Form::Rect(size) => size.x * size.y,
-        }
-    }
-
-    /// The moment of inertia about the centre, for a uniform plate of mass 1.
-    pub(crate) fn unit_inertia(self) -> f64 {
-        match self.0 {
-            Form::Circle(radius) => radius * radius / 2.0,
-            Form::Rect(size) => size.length_squared() / 12.0,
+        match self.core {
+            Core::Point => Form::Circle(self.radius),
+            Core::Box(size) => Form::Rect(size),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! Moves and scales a pair in exact decimals, so that what is tangent as typed stays so.
 
+use std::cmp::Ordering;
+
 use glam::DVec2;
 
 use super::{Field, Pair, Precision, Reading, Typed};
-use crate::geometry::number::{Exact, Number};
+use crate::geometry::number::{Exact, Number, Rational, dot};
 use crate::geometry::{Figure, Outline, nearest};
 
 /// A turned rectangle has no tangent position in decimals. It gets this many places more than
 /// an `f64` of the pair's size could tell apart.
 const SPARE_PLACES: i64 = 22;
+/// A side within this many radians of facing the normal counts as facing it.
+const SQUARELY: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -32,11 +36,13 @@ fn decimal_direction(wanted: DVec2) -> Point {
 }
 
 /// From its centre, the corner of an outline that lies furthest in a direction.
-fn corner(outline: &Outline<Exact>, toward: DVec2) -> Point {
-    let Some([w, h]) = &outline.half else { return [Exact::zero(), Exact::zero()] };
-    let (u, v) = (outline.axis, outline.axis.perp());
-    let (u, v) = (u * u.dot(toward).signum(), v * v.dot(toward).signum());
-    [0, 1].map(|k| w.mul(&Exact::of(u[k])).add(&h.mul(&Exact::of(v[k]))))
+fn corner(outline: &Outline<Rational>, toward: DVec2) -> [Rational; 2] {
+    let toward = toward.to_array().map(Rational::of);
+    let further = |best: [Rational; 2], next: [Rational; 2]| {
+        let gain = dot(&next, &toward).sub(&dot(&best, &toward));
+        if gain.sign().is_some_and(Ordering::is_gt) { next } else { best }
+    };
+    outline.offsets().into_iter().reduce(further).expect("a core has a corner")
 }
 
 /// `value` to the nearest multiple of 10^`tens`.
@@ -50,7 +56,7 @@ fn rounded(value: &Exact, tens: i64) -> Exact {
 /// The search for an offset of the second centre from the first at which a pair is tangent.
 struct Search {
     /// Both at the origin.
-    outlines: [Outline<Exact>; 2],
+    outlines: [Outline<Rational>; 2],
     side: Side,
     size: f64,
 }
@@ -58,11 +64,10 @@ struct Search {
 impl Search {
     /// How far from tangent the pair is at this offset.
     fn miss(&self, offset: &Point) -> f64 {
-        let (a, b) =
-            (&self.outlines[0], Outline { centre: offset.clone(), ..self.outlines[1].clone() });
+        let (a, b) = (&self.outlines[0], self.outlines[1].at(offset.clone().map(Rational::from)));
         match self.side {
-            Side::Outside => a.gap(&b),
-            Side::Inside => a.reach(&b).min(b.reach(a)),
+            Side::Outside => a.gap(&b).to_f64(),
+            Side::Inside => a.reach(&b).to_f64().min(b.reach(a).to_f64()),
         }
     }
 
@@ -77,16 +82,18 @@ impl Search {
         direction * near
     }
 
-    /// The offset at which a circle meets a circle or a corner, in a direction near `normal`.
-    fn curved(&self, normal: DVec2) -> Point {
-        let ([a, b], unit) = (&self.outlines, decimal_direction(normal));
+    /// The offset at which a circle meets a circle or a corner, in a direction near `normal`. A
+    /// turned corner has none in decimals.
+    fn curved(&self, normal: DVec2) -> Option<Point> {
+        let ([a, b], unit) = (&self.outlines, decimal_direction(normal).map(Rational::from));
         let (from_a, from_b) = (corner(a, normal), corner(b, normal));
-        [0, 1].map(|k| match self.side {
+        let [x, y] = [0, 1].map(|k| match self.side {
             Side::Outside => a.radius.add(&b.radius).mul(&unit[k]).add(&from_a[k]).add(&from_b[k]),
             Side::Inside => {
                 a.radius.sub(&b.radius).abs().mul(&unit[k]).sub(&from_a[k]).sub(&from_b[k])
             }
-        })
+        });
+        Some([x.undivided()?, y.undivided()?])
     }
 
     /// The tangent offset with the fewest digits near `rough`. One coordinate is solved for, by
@@ -154,7 +161,7 @@ impl Pair {
     pub(super) fn make_tangent(&mut self, side: Side) -> Result<(), String> {
         let origin = [Exact::zero(), Exact::zero()];
         let outlines =
-            self.outlines(Reading::Typed).map(|own| Outline { centre: origin.clone(), ..own });
+            self.outlines(Reading::Typed).map(|own| own.at(origin.clone().map(Rational::from)));
         let search = Search { outlines, side, size: self.size().max(1e-300) };
         let (offset, [a, b]) = (self.offset(), self.figures(Precision::F64));
         if search.miss(&offset) == 0.0 {
@@ -176,8 +183,9 @@ impl Pair {
             }
             Side::Inside => {
                 let rough = search.along(heading);
-                let furthest =
-                    |f: &Figure| DVec2::from(corner(&Outline::of(f), heading).map(|c| c.to_f64()));
+                let furthest = |f: &Figure| {
+                    DVec2::from(corner(&Outline::of(f), heading).map(|c| c.approximate().to_f64()))
+                };
                 (
                     rough,
                     (rough / search.size + (furthest(&a) + furthest(&b)) / search.size)
@@ -185,11 +193,12 @@ impl Pair {
                 )
             }
         };
-        let squarely = |f: &Figure| !f.is_round() && f.unturn(normal).abs().min_element() < 1e-9;
+        let squarely =
+            |f: &Figure| f.normals().iter().any(|own| own.perp_dot(normal).abs() < SQUARELY);
         let (curved, at_corner) = (search.curved(normal), !squarely(&a) && !squarely(&b));
         let found = if concentric == 0.0 && search.miss(&rough.to_array().map(Exact::of)) > 0.0 {
             origin
-        } else if at_corner && search.miss(&curved) == 0.0 {
+        } else if let Some(curved) = curved.filter(|at| at_corner && search.miss(at) == 0.0) {
             curved
         } else {
             // From exactly at a corner, a search along one axis could pass the shape by.

@@ -16,7 +16,6 @@ mod precision;
 mod rates;
 mod recipe;
 mod trace;
-mod wide;
 
 pub(crate) use advice::{Advice, advise};
 pub(crate) use arrange::{Side, round_number};

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::{Origin, Precision, Typed};
-use crate::geometry::number::{Exact, Number};
-use crate::geometry::{Classification, Figure, Outline, axis_of};
+use crate::geometry::number::{Exact, Number, Rational};
+use crate::geometry::{Angle, Classification, Figure, Outline, Shape, ShapeKind};
 use crate::text::excerpt;
 
 /// The largest magnitude of a number in a case. It leaves room to move a shape in `f32`.
@@ -14,6 +14,8 @@ const LARGEST: f64 = 1e30;
 pub(crate) const INPUTS: [&str; 13] =
     ["x1", "y1", "r1", "w1", "h1", "angle1", "x2", "y2", "r2", "w2", "h2", "angle2", "eps"];
 pub(crate) const EPS: usize = 12;
+
+const ONLY_CIRCLES_AND_RECTANGLES: &str = "the lab takes only circles and rectangles";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -52,6 +54,14 @@ impl Field {
 }
 
 impl Kind {
+    /// The kind of a shape, if the lab can hold it.
+    pub fn of(shape: &Shape) -> Option<Self> {
+        match shape.kind() {
+            ShapeKind::Circle { .. } => Some(Self::Circle),
+            ShapeKind::Rect { .. } => Some(Self::Rect),
+        }
+    }
+
     pub fn fields(self) -> &'static [Field] {
         match self {
             Self::Circle => &[Field::X, Field::Y, Field::Radius],
@@ -83,23 +93,24 @@ impl Kind {
 /// Shape 0 or 1 of a row of finite inputs, in which unused fields are zero.
 pub(crate) fn figure(inputs: &[f64], shape: usize) -> Figure {
     let [x, y, radius, width, height, angle] = Field::ALL.map(|field| inputs[field.of(shape)]);
-    let size = DVec2::new(width, height);
-    let axis = if size == DVec2::ZERO { DVec2::X } else { axis_of(angle) };
-    Figure { centre: DVec2::new(x, y), axis, size, radius }
+    let round = width == 0.0 && height == 0.0;
+    let shape = if round { Shape::circle(radius) } else { Shape::rect(width, height) };
+    Figure::placed(shape.expect("a size is checked when it is read"), DVec2::new(x, y), angle)
 }
 
 /// [`figure`] without rounding.
-pub(crate) fn outline(inputs: &[Exact], shape: usize, origin: Origin) -> Outline<Exact> {
+pub(crate) fn outline(inputs: &[Exact], shape: usize, origin: Origin) -> Outline<Rational> {
     let [x, y, radius, width, height, angle] = Field::ALL.map(|field| &inputs[field.of(shape)]);
     let (round, half) = (width.is_zero() && height.is_zero(), [width.halved(), height.halved()]);
-    Outline {
-        centre: match origin {
-            Origin::Centre => [x.clone(), y.clone()],
-            Origin::Corner => [x.add(&half[0]), y.add(&half[1])],
-        },
-        half: (!round).then_some(half),
-        axis: if round { DVec2::X } else { axis_of(angle.to_f64()) },
-        radius: radius.clone(),
+    let centre = match origin {
+        Origin::Centre => [x.clone(), y.clone()],
+        Origin::Corner => [x.add(&half[0]), y.add(&half[1])],
+    };
+    let [centre, half] = [centre, half].map(|pair| pair.map(Rational::from));
+    if round {
+        Outline::circle(centre, radius.clone().into())
+    } else {
+        Outline::rect(centre, half, Angle::of_exact(angle))
     }
 }
 
@@ -190,12 +201,12 @@ impl Pair {
     pub fn from_figures(figures: [&Figure; 2]) -> Result<Self, String> {
         let mut pair = Self::default();
         for (shape, figure) in figures.into_iter().enumerate() {
-            pair.kinds[shape] = if figure.is_round() { Kind::Circle } else { Kind::Rect };
-            let rough = libm::atan2(figure.axis.y, figure.axis.x).to_degrees();
+            pair.kinds[shape] = Kind::of(&figure.shape()).ok_or(ONLY_CIRCLES_AND_RECTANGLES)?;
+            let rough = libm::atan2(figure.axis().y, figure.axis().x).to_degrees();
             // The way back from a cosine and a sine blurs the last digits of an angle.
             let angle = (rough * 1e11).round() / 1e11;
-            let Figure { centre, size, radius, .. } = figure;
-            let values = [centre.x, centre.y, *radius, size.x, size.y, angle];
+            let (centre, size) = (figure.position(), figure.shape().size().unwrap_or_default());
+            let values = [centre.x, centre.y, figure.radius(), size.x, size.y, angle];
             for &field in pair.kinds[shape].fields() {
                 let number = Typed::of(values[field as usize], Precision::F64);
                 pair.set(field.of(shape), number.map_err(|fault| fault.to_string())?)?;
@@ -265,7 +276,7 @@ impl Pair {
         self.numbers.each_ref().map(|number| reading.of(number))
     }
 
-    pub(super) fn outlines(&self, reading: Reading) -> [Outline<Exact>; 2] {
+    pub(super) fn outlines(&self, reading: Reading) -> [Outline<Rational>; 2] {
         let inputs = self.exact(reading);
         [0, 1].map(|shape| outline(&inputs, shape, Origin::Centre))
     }
@@ -273,27 +284,32 @@ impl Pair {
     pub(super) fn truth(&self, reading: Reading, epsilon: &Typed) -> Truth {
         let [a, b] = self.outlines(reading);
         Truth {
-            exactly: a.relate(&b, &Exact::zero()),
-            within_epsilon: a.relate(&b, &reading.of(epsilon)),
-            gap: a.gap(&b),
-            reach: a.reach(&b).min(b.reach(&a)),
+            exactly: a.relate(&b, &Rational::zero()),
+            within_epsilon: a.relate(&b, &reading.of(epsilon).into()),
+            gap: a.gap(&b).to_f64(),
+            reach: a.reach(&b).to_f64().min(b.reach(&a).to_f64()),
         }
     }
 
-    /// The mean of the two radii, where half its longer side is a rectangle's radius.
+    /// Each shape's radius, where half its longer side is a rectangle's.
+    fn radii(&self) -> [f64; 2] {
+        let figures = self.figures(Precision::F64);
+        figures.map(|f| f.shape().size().map_or(f.radius(), |size| size.max_element() * 0.5))
+    }
+
+    /// The mean of the two radii.
     pub fn size(&self) -> f64 {
-        self.figures(Precision::F64).iter().map(|f| f.half().max_element() + f.radius).sum::<f64>()
-            / 2.0
+        self.radii().iter().sum::<f64>() / 2.0
     }
 
     pub fn largest_radius(&self) -> f64 {
-        let [a, b] = self.figures(Precision::F64).map(|f| f.half().max_element() + f.radius);
+        let [a, b] = self.radii();
         a.max(b)
     }
 
     /// The largest magnitude of a coordinate.
     pub fn extent(&self) -> f64 {
         let [a, b] = self.figures(Precision::F64);
-        a.centre.abs().max(b.centre.abs()).max_element()
+        a.position().abs().max(b.position().abs()).max_element()
     }
 }

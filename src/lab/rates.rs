@@ -6,9 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::diagnosis::CLEAR_SHARE;
-use super::wide::Wide;
 use super::{Case, Field, Formula, Kind, Question, Reading};
-use crate::geometry::number::Number;
+use crate::geometry::number::{Number, Wide};
 
 /// The pairs of each sort that are tried for one point of a plot.
 pub(crate) const TRIALS: u32 = 300;

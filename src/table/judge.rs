@@ -160,12 +160,13 @@ fn compile(options: &Options, header: &Header) -> Result<Option<[Formula; 2]>, F
 
 /// The figure about its centre, if that is a pair of floats.
 fn centred(figure: Figure, origin: Origin) -> Option<Figure> {
-    let (corner, half) = (figure.centre, figure.half());
+    let (corner, size) = (figure.position(), figure.shape().size().unwrap_or_default());
+    let half = size * 0.5;
     let centre = corner + half;
     match origin {
         Origin::Centre => Some(figure),
         Origin::Corner => {
-            (centre - corner == half && centre - half == corner && half + half == figure.size)
+            (centre - corner == half && centre - half == corner && half + half == size)
                 .then(|| figure.at(centre))
         }
     }
@@ -315,7 +316,7 @@ impl<'a, W: Write> Judge<'a, W> {
             exact = self.inputs[..=EPS].iter().copied().map(Exact::of).collect();
         }
         let [a, b] = [0, 1].map(|shape| outline(&exact, shape, origin));
-        (a.relate(&b, &exact[EPS]), a.gap(&b))
+        (a.relate(&b, &exact[EPS].clone().into()), a.gap(&b).to_f64())
     }
 
     fn settle(&mut self) {

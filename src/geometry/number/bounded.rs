@@ -6,15 +6,16 @@
 //! ```text
 //! error(a + b) ≤ ea + eb + u·|r|
 //! error(a · b) ≤ |a|·eb + |b|·ea + ea·eb + u·|r| + 2⁻¹⁰⁷⁵
+//! error(a / b) ≤ (ea + |a / b|·eb) / (b − eb) + u·|r| + 2⁻¹⁰⁷⁵,  for b > eb
 //! ```
 //!
-//! Each bound is itself computed with at most six roundings, which the factor 1 + 16u covers.
+//! Each bound is itself computed with at most eight roundings, which the factor 1 + 16u covers.
 //! An overflow makes the error infinite or NaN. Every comparison with it then fails, and the sign
 //! is reported as unknown.
 
 use std::cmp::Ordering;
 
-use super::Number;
+use super::{Number, Scalar};
 
 const UNIT_ROUNDOFF: f64 = f64::EPSILON / 2.0;
 const ROUND_UP: f64 = 1.0 + 16.0 * UNIT_ROUNDOFF;
@@ -81,6 +82,30 @@ impl Number for Bounded {
             self.value.partial_cmp(&0.0)
         } else {
             None
+        }
+    }
+}
+
+impl Scalar for Bounded {
+    #[inline]
+    fn divide(&self, divisor: &Self) -> Self {
+        let (value, least) = (self.value / divisor.value, divisor.value - divisor.error);
+        // A small divisor magnifies an underflow in the bound's numerator, so that is covered too.
+        let spread = self.error + value.abs() * divisor.error + UNDERFLOW;
+        Self::rounded(value, if least > 0.0 { spread / least } else { f64::INFINITY })
+    }
+
+    /// When the sign is unknown, the bound covers both outcomes.
+    #[inline]
+    fn negative_or(self, other: impl FnOnce() -> Self) -> Self {
+        match self.sign() {
+            Some(Ordering::Less) => self,
+            Some(_) => other(),
+            None => {
+                let other = other();
+                let apart = (other.value - self.value).abs();
+                Self::rounded(other.value, apart + self.error + other.error)
+            }
         }
     }
 }

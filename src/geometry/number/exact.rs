@@ -26,7 +26,11 @@ impl Exact {
     }
 
     pub fn compare(&self, other: &Self) -> Ordering {
-        self.sub(other).digits.cmp(&IBig::ZERO)
+        self.sub(other).signum()
+    }
+
+    pub fn signum(&self) -> Ordering {
+        self.digits.cmp(&IBig::ZERO)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -119,7 +123,7 @@ impl Number for Exact {
     }
 
     fn sign(&self) -> Option<Ordering> {
-        Some(self.digits.cmp(&IBig::ZERO))
+        Some(self.signum())
     }
 }
 

@@ -8,9 +8,8 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use crate::geometry::number::Number;
-use crate::geometry::{Figure, Outline, nearest, reach};
-use crate::lab::wide::{Wide, length};
+use crate::geometry::number::{Number, Wide};
+use crate::geometry::{Figure, Outline, furthest_reach, nearest, reach};
 use crate::lab::{Case, Precision, Reading};
 
 const ARC_POINTS: i32 = 160;
@@ -27,36 +26,26 @@ pub(crate) struct Lens {
     pub finest: f64,
 }
 
-fn point(at: DVec2) -> Figure {
-    Figure { centre: at, axis: DVec2::X, size: DVec2::ZERO, radius: 0.0 }
-}
-
 /// The signed distance from an outline to a point.
-fn distance(outline: &Outline<Wide>, centre: [Wide; 2]) -> f64 {
-    let point = Outline { centre, half: None, axis: DVec2::X, radius: Wide::zero() };
-    point.reaches(outline, |only| length(&only[0]))
-}
-
-/// The point of `inner` that reaches furthest out of `outer`.
-fn furthest(inner: &Figure, outer: &Figure) -> DVec2 {
-    let corners = inner.corners().map(|corner| inner.centre + corner).into_iter();
-    let corner = corners.max_by(|a, b| outer.distance_to(*a).total_cmp(&outer.distance_to(*b)));
-    corner.unwrap_or_default() + nearest(outer, inner).normal * inner.radius
+fn distance(outline: &Outline<Wide>, point: [Wide; 2]) -> f64 {
+    outline.gap(&Outline::circle(point, Wide::zero())).to_f64()
 }
 
 impl Lens {
     pub fn at_contact(case: &Case) -> Self {
         let precision = case.precision();
         let [first, second] = case.pair().figures(precision);
-        let anchor = second.centre;
-        let (first, second) = (first.at(first.centre - anchor), second.at(DVec2::ZERO));
+        let anchor = second.position();
+        let (first, second) = (first.moved(-anchor), second.at(DVec2::ZERO));
         let rough = match case.truth(Reading::Stored(precision)).is_inner() {
             false => nearest(&first, &second).on_second,
-            true if reach(&first, &second) < reach(&second, &first) => furthest(&first, &second),
-            true => furthest(&second, &first),
+            true if reach(&first, &second) < reach(&second, &first) => {
+                furthest_reach(&first, &second).on_first
+            }
+            true => furthest_reach(&second, &first).on_first,
         };
         // Onto the outline in floats, and then the rest of the way.
-        let near = nearest(&second, &point(rough));
+        let near = nearest(&second, &Figure::point(rough));
         let (on, normal) = if near.on_first.is_finite() {
             (near.on_first, near.normal)
         } else {
@@ -81,22 +70,22 @@ impl Lens {
     /// A convex polygon that matches the figure within `radius` of the frame's origin.
     pub fn silhouette(&self, figure: &Figure, radius: f64) -> Vec<DVec2> {
         let origin =
-            [0, 1].map(|k| Wide::sum(self.anchor[k], -figure.centre[k]).add(&self.handle[k]));
+            [0, 1].map(|k| Wide::sum(self.anchor[k], -figure.position()[k]).add(&self.handle[k]));
         let outline = Outline::<Wide>::of(&figure.at(DVec2::ZERO));
         let square = |low: DVec2, high: DVec2| {
             [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
         };
-        if let Some(half) = &outline.half {
-            let local = outline.unturn(origin);
+        if let Some(size) = figure.shape().size() {
+            let local = outline.to_local(origin);
             let side = |sign: f64| {
-                DVec2::from([0, 1].map(|k| half[k].mul(&Wide::of(sign)).sub(&local[k]).high))
+                DVec2::from([0, 1].map(|k| Wide::of(size[k] * 0.5 * sign).sub(&local[k]).high))
             };
             let (low, high) =
                 (side(-1.0).max(DVec2::splat(-radius)), side(1.0).min(DVec2::splat(radius)));
-            let corners = square(low, high).map(|corner| figure.axis.rotate(corner));
+            let corners = square(low, high).map(|corner| figure.to_world(corner));
             return if low.cmple(high).all() { corners.into() } else { Vec::new() };
         }
-        let (outside, r) = (distance(&outline, origin), figure.radius);
+        let (outside, r) = (distance(&outline, origin), figure.radius());
         if outside.abs() > radius {
             let all = square(DVec2::splat(-radius), DVec2::splat(radius));
             return if outside < 0.0 { all.into() } else { Vec::new() };

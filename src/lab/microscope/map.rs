@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use super::Gauge;
-use crate::geometry::{Epsilon, Relation, relate};
+use crate::geometry::query::Band;
+use crate::geometry::{Classification, Epsilon, Relation, relate};
 use crate::lab::{Case, EPS, Field, Formula};
 
 /// The error of a [`Gauge`] is below this share of the largest length in play.
@@ -74,27 +75,21 @@ impl VerdictMap {
 
 /// The relation, the distance to the nearest other one, and the length that decided it.
 fn read(gauge: &Gauge, epsilon: f64) -> (Relation, f64, f64) {
-    let gap = gauge.gap();
-    let margin = (gap.abs() - epsilon).abs();
-    if gap >= -epsilon {
-        return (
-            if gap > epsilon { Relation::Separate } else { Relation::Touching },
-            margin,
-            gap.abs(),
-        );
-    }
-    let reach = gauge.reach();
-    let relation = match reach.abs() <= epsilon {
-        true => Relation::Touching,
-        false if reach < 0.0 => Relation::Contained,
-        false => Relation::Overlapping,
+    let band = |length: f64| match length {
+        _ if length > epsilon => Band::Above,
+        _ if length < -epsilon => Band::Below,
+        _ => Band::Within,
     };
-    let inner_margin = (reach.abs() - epsilon).abs();
-    if inner_margin < margin {
-        (relation, inner_margin, reach.abs())
-    } else {
-        (relation, margin, -gap)
-    }
+    let margin = |length: f64| (length.abs() - epsilon).abs();
+    let gap = gauge.gap();
+    let mut deciding = gap;
+    let found = Classification::of(band(gap), || {
+        // Which shape is the inner one does not matter here, so the lesser reach stands for both.
+        let reach = gauge.reach();
+        deciding = if margin(reach) < margin(gap) { reach } else { gap };
+        Some([band(reach); 2])
+    });
+    (found.expect("the reaches are known").relation, margin(deciding), deciding.abs())
 }
 
 #[cfg(test)]

@@ -10,9 +10,9 @@ pub(crate) use map::{Outcome, VerdictMap};
 
 use glam::DVec2;
 
-use super::wide::{Wide, length};
 use super::{Pair, Precision};
 use crate::geometry::Outline;
+use crate::geometry::number::Wide;
 
 /// Measures a stored pair with its second shape put anywhere, even between two `f64` positions.
 struct Gauge([Outline<Wide>; 2]);
@@ -24,22 +24,18 @@ impl Gauge {
 
     /// Puts the second shape's centre at `anchor + offset`.
     fn place(&mut self, anchor: DVec2, offset: DVec2) {
-        self.0[1].centre = [0, 1].map(|k| Wide::sum(anchor[k], offset[k]));
+        self.0[1].position = [0, 1].map(|k| Wide::sum(anchor[k], offset[k]));
     }
 
     fn gap(&self) -> f64 {
         let [a, b] = &self.0;
-        a.gaps(b, |gaps| gaps.iter().map(length).fold(f64::INFINITY, f64::min))
-            .unwrap_or(f64::INFINITY)
+        a.gap(b).to_f64()
     }
 
     /// The lesser of the shapes' reaches out of each other.
     fn reach(&self) -> f64 {
         let [a, b] = &self.0;
-        let furthest = |inner: &Outline<Wide>, outer| {
-            inner.reaches(outer, |all| all.iter().map(length).fold(f64::NEG_INFINITY, f64::max))
-        };
-        furthest(a, b).min(furthest(b, a))
+        a.reach(b).to_f64().min(b.reach(a).to_f64())
     }
 }
 

@@ -325,7 +325,7 @@ impl Exact {
     fn figure(&self, index: usize, centre: DVec2) -> Figure {
         let track = &self.tracks[index];
         if track.round {
-            Figure { centre, axis: DVec2::X, size: DVec2::ZERO, radius: track.radius }
+            Figure::point(centre).grown(track.radius)
         } else {
             self.figures[index].at(centre)
         }

@@ -86,7 +86,7 @@ pub fn draw(pen: &Pen, sandbox: &Sandbox) {
                     centre: figure.centre + axis * figure.radius * 0.55,
                     axis,
                     size: DVec2::new(figure.radius * 0.8, camera.length(1.5)),
-                    radius: 0.0,
+                    ..Figure::point(DVec2::ZERO)
                 };
                 let colour = theme.relation(sight.survey.relations[index]);
                 camera.sprite(

@@ -19,17 +19,7 @@ enum Tangency<'a> {
 
 /// How far `inner` reaches out of `outer`, and the direction in which that grows.
 fn reach(inner: &Figure, outer: &Figure) -> (f64, DVec2) {
-    let point = |offset: DVec2| {
-        nearest(
-            outer,
-            &Figure {
-                centre: inner.centre + offset,
-                axis: DVec2::X,
-                size: DVec2::ZERO,
-                radius: 0.0,
-            },
-        )
-    };
+    let point = |offset: DVec2| nearest(outer, &Figure::point(inner.centre + offset));
     let furthest = inner.corners().map(point).into_iter().max_by(|a, b| a.gap.total_cmp(&b.gap));
     furthest.map_or((0.0, DVec2::X), |near| (near.gap + inner.radius, near.normal))
 }

@@ -3,12 +3,11 @@
 
 use std::cmp::Ordering;
 
-use crate::geometry::Length;
-use crate::geometry::number::Number;
+use super::{Number, Scalar};
 
 /// `high` is the nearest float, and `low` is what it lacks.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wide {
+pub(crate) struct Wide {
     pub high: f64,
     low: f64,
 }
@@ -64,11 +63,11 @@ impl Number for Wide {
     }
 }
 
-/// √square + offset, with no cancellation after the root.
-pub(super) fn length(Length { square, offset }: &Length<Wide>) -> f64 {
-    let root = square.high.sqrt();
-    match root > 0.0 && offset.high < 0.0 {
-        true => square.sub(&offset.square()).high / (root - offset.high),
-        false => root + offset.high,
+impl Scalar for Wide {
+    /// Long division, with two floats as the digits.
+    #[inline]
+    fn divide(&self, divisor: &Self) -> Self {
+        let high = self.high / divisor.high;
+        Self::sum(high, self.sub(&divisor.mul(&Self::of(high))).high / divisor.high)
     }
 }

@@ -1,0 +1,26 @@
+//! The solids that enclose a world. Unlike a shape, each goes on for ever.
+
+use glam::DVec2;
+
+use super::Aabb;
+
+/// A straight wall: every point p with `normal · p ≥ offset`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HalfPlane {
+    /// A unit vector that points into the solid.
+    pub normal: DVec2,
+    pub offset: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Boundary {
+    Wall(HalfPlane),
+}
+
+impl Aabb {
+    /// The walls that enclose this box: left, bottom, right and top.
+    #[inline]
+    pub fn walls(&self) -> [HalfPlane; 4] {
+        self.sides().map(|(normal, offset)| HalfPlane { normal, offset })
+    }
+}

@@ -1,0 +1,139 @@
+//! Shapes and figures for long lists.
+//!
+//! [`Shape`] and [`Figure`] are `Copy`, so each has room for eight vertices. These forms keep the
+//! vertices behind a shared pointer, and a list of discs does not pay for them.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::measures::MassProperties;
+use super::{Aabb, Core, Figure, Shape, axis_of};
+
+/// A [`Shape`] in 24 bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CompactShape(Stored);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Stored {
+    Circle(f64),
+    Rect(DVec2),
+    /// The mass properties are kept too, as the solvers ask for them often.
+    Shared(Arc<(Shape, MassProperties)>),
+}
+
+/// A [`Figure`] in 64 bytes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CompactFigure {
+    pub position: DVec2,
+    degrees: f64,
+    axis: DVec2,
+    shape: CompactShape,
+}
+
+const _: () = assert!(size_of::<CompactShape>() <= 24 && size_of::<CompactFigure>() <= 64);
+
+impl From<Shape> for CompactShape {
+    #[inline]
+    fn from(shape: Shape) -> Self {
+        Self(match *shape.core() {
+            Core::Point => Stored::Circle(shape.rounding()),
+            Core::Box(size) if shape.rounding() == 0.0 => Stored::Rect(size),
+            _ => Stored::Shared(Arc::new((shape, shape.mass_properties()))),
+        })
+    }
+}
+
+impl CompactShape {
+    #[inline]
+    pub fn expand(&self) -> Shape {
+        match &self.0 {
+            Stored::Circle(radius) => Shape::new(Core::Point, *radius),
+            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0),
+            Stored::Shared(shared) => shared.0,
+        }
+    }
+
+    /// The radius, if this is a circle.
+    #[inline]
+    pub fn circle_radius(&self) -> Option<f64> {
+        if let Stored::Circle(radius) = self.0 { Some(radius) } else { None }
+    }
+
+    #[inline]
+    fn mass_properties(&self) -> MassProperties {
+        match &self.0 {
+            Stored::Circle(radius) => MassProperties::of_circle(*radius),
+            Stored::Rect(size) => MassProperties::of_rect(*size),
+            Stored::Shared(shared) => shared.1,
+        }
+    }
+
+    #[inline]
+    pub fn area(&self) -> f64 {
+        self.mass_properties().area
+    }
+
+    #[inline]
+    pub fn centroid(&self) -> DVec2 {
+        self.mass_properties().centroid
+    }
+
+    #[inline]
+    pub fn unit_inertia(&self) -> f64 {
+        self.mass_properties().unit_inertia
+    }
+}
+
+impl From<Figure> for CompactFigure {
+    #[inline]
+    fn from(figure: Figure) -> Self {
+        let (position, degrees, axis) = (figure.position(), figure.angle(), figure.axis());
+        Self { position, degrees, axis, shape: figure.shape().into() }
+    }
+}
+
+impl CompactFigure {
+    /// As [`Figure::placed`].
+    #[inline]
+    pub fn new(shape: &CompactShape, position: DVec2, degrees: f64) -> Self {
+        let mut figure = Self { position, degrees, axis: DVec2::X, shape: shape.clone() };
+        figure.turn_to(degrees);
+        figure
+    }
+
+    #[inline]
+    pub fn expand(&self) -> Figure {
+        Figure::with_axis(self.shape.expand(), self.position, self.degrees, self.axis)
+    }
+
+    /// Turns the figure about its position.
+    #[inline]
+    pub fn turn_to(&mut self, degrees: f64) {
+        self.degrees = degrees;
+        if self.circle_radius().is_none() {
+            self.axis = axis_of(degrees);
+        }
+    }
+
+    /// The radius, if this is a circle.
+    #[inline]
+    pub fn circle_radius(&self) -> Option<f64> {
+        self.shape.circle_radius()
+    }
+
+    /// As [`Figure::bounds`].
+    #[inline]
+    pub fn bounds(&self, margin: f64) -> Aabb {
+        match self.circle_radius() {
+            Some(radius) => Figure::point(self.position).grown(radius).bounds(margin),
+            None => self.expand().bounds(margin),
+        }
+    }
+
+    /// As [`Figure::outer_radius`].
+    #[inline]
+    pub fn outer_radius(&self) -> f64 {
+        self.circle_radius().unwrap_or_else(|| self.shape.expand().outer_radius())
+    }
+}

@@ -1,0 +1,90 @@
+//! The gap and the reach, written once for any arithmetic.
+//!
+//! The gap is the signed distance between the cores, less both radii. Cores that overlap are
+//! parted soonest across one of their edges, so their distance is the widest separation across any
+//! edge. Cores that do not overlap are nearest at a corner of one of them.
+//!
+//! The signed distance to a convex shape is a convex function, so a reach is greatest at a corner.
+
+use super::Outline;
+use super::length::Length;
+use super::outline::{Core, half_sides};
+use crate::geometry::number::{Bounded, Rational, Scalar, dot, greatest};
+use crate::geometry::{Figure, HalfPlane};
+
+/// The distance between two figures or, if they overlap, minus the shortest move that parts them.
+/// It has the right sign, and 13 or more correct digits.
+pub(crate) fn gap(first: &Figure, second: &Figure) -> f64 {
+    let quick = Outline::<Bounded>::of(first).gap(&Outline::of(second)).accurate();
+    quick.unwrap_or_else(|| Outline::<Rational>::of(first).gap(&Outline::of(second)).to_f64())
+}
+
+/// The largest signed distance from any point of `inner` to `outer`, rounded once.
+pub(crate) fn reach(inner: &Figure, outer: &Figure) -> f64 {
+    Outline::<Rational>::of(inner).reach(&Outline::of(outer)).to_f64()
+}
+
+impl<N: Scalar> Outline<N> {
+    pub fn gap(&self, other: &Self) -> Length<N> {
+        self.gap_up_to(other, None)
+    }
+
+    /// The gap or, if that is quicker, a lower bound on it that is above `limit`.
+    #[inline]
+    pub(super) fn gap_up_to(&self, other: &Self, limit: Option<&N>) -> Length<N> {
+        let offset = self.radius.add(&other.radius).neg();
+        let square = match (&self.core, &other.core) {
+            (Core::Point, core) => {
+                return Length { square: core.distance(&self.position_in(other)), offset };
+            }
+            (core, Core::Point) => {
+                return Length { square: core.distance(&other.position_in(self)), offset };
+            }
+            (Core::Box(mine), Core::Box(theirs)) => self
+                .box_separation(mine, other, theirs)
+                .max(&other.box_separation(theirs, self, mine))
+                .signed_square(),
+        };
+        let widest = Length { square, offset };
+        if limit.and_then(|limit| widest.compare(limit)).is_some_and(|order| order.is_gt()) {
+            return widest;
+        }
+        let square = widest.square.negative_or(|| {
+            let clearance = |a: &Self, b: &Self| a.core.clearance(&b.corners_in(a));
+            clearance(self, other).min(&clearance(other, self))
+        });
+        Length { square, ..widest }
+    }
+
+    /// The wider of the gaps between two boxes' shadows on this one's two axes.
+    #[inline]
+    fn box_separation(&self, half: &[N; 2], other: &Self, other_half: &[N; 2]) -> N {
+        let (centre, [u, v]) =
+            (other.position_in(self), half_sides(other_half, &other.rotation_in(self)));
+        let [x, y] =
+            [0, 1].map(|k| centre[k].abs().sub(&u[k].abs()).sub(&v[k].abs()).sub(&half[k]));
+        x.max(&y)
+    }
+
+    /// The largest signed distance from any point of this outline to `outer`.
+    #[inline]
+    pub fn reach(&self, outer: &Self) -> Length<N> {
+        let square = if matches!(self.core, Core::Point) {
+            outer.core.distance(&self.position_in(outer))
+        } else {
+            greatest(self.corners_in(outer).iter().map(|corner| outer.core.distance(corner)))
+        };
+        Length { square, offset: self.radius.sub(&outer.radius) }
+    }
+
+    /// The gap to a wall, and the reach out of it.
+    #[inline]
+    pub(super) fn measure_wall(&self, wall: &HalfPlane) -> [Length<N>; 2] {
+        debug_assert_eq!(wall.normal.abs().element_sum(), 1.0, "a wall lies along an axis");
+        let normal = wall.normal.to_array().map(N::of);
+        let clearance = N::of(wall.offset).sub(&dot(&normal, &self.position));
+        let [back, front] = self.core.shadow(&self.to_local(normal));
+        [clearance.sub(&front).sub(&self.radius), clearance.sub(&back).add(&self.radius)]
+            .map(Length::plain)
+    }
+}
