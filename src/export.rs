@@ -69,7 +69,7 @@ impl Sheet {
     /// Adds a row for each body. Under a fixed step several sample times can fall to one step,
     /// which is written once.
     pub fn states(&mut self, world: &World) {
-        if self.sampled.replace(world.shown_time()) == Some(world.shown_time()) {
+        if self.sampled.replace(world.time()) == Some(world.time()) {
             return;
         }
         for (index, motion) in world.motions().iter().enumerate() {
@@ -78,7 +78,7 @@ impl Sheet {
                 [position.x, position.y, velocity.x, velocity.y, motion.angle, motion.spin]
                     .map(full);
             self.row(
-                [full(world.shown_time()), label(world, index)]
+                [full(world.time()), label(world, index)]
                     .into_iter()
                     .chain(numbers)
                     .chain([(index + 1).to_string()]),

@@ -7,7 +7,7 @@ const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 
 fn seconds(text: &str, range: &std::ops::RangeInclusive<f64>) -> Result<f64, String> {
     let value = text.trim().parse().map_err(|_| "it must be a number of seconds, such as 2.5")?;
-    limits::within("it", &[value], range).map_err(|invalid| invalid.to_string())?;
+    limits::in_range(value, range).map_err(|problem| format!("it {problem}"))?;
     Ok(value + 0.0)
 }
 

@@ -40,8 +40,8 @@ impl Action {
                 number(value).ok_or("the value is not a number")?,
             ),
             (_, Some(seconds)) => {
-                limits::within("the time", &[seconds], &(0.0..=LONGEST_PLAY))
-                    .map_err(|invalid| invalid.to_string())?;
+                limits::in_range(seconds, &(0.0..=LONGEST_PLAY))
+                    .map_err(|problem| format!("the time {problem}"))?;
                 Self::Play(seconds)
             }
             _ if words == "reset" => Self::Reset,

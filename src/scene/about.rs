@@ -47,8 +47,9 @@ impl About {
             return Err(fields.fault("tips", format!("is past the limit of {MOST_TIPS} tips")));
         }
         let trails = fields.number("trails")?;
-        limits::within("trails", trails.as_slice(), &(0.0..=LONGEST_TRAIL))
-            .map_err(|invalid| fields.invalid(&invalid))?;
+        trails
+            .map_or(Ok(()), |trails| limits::in_range(trails, &(0.0..=LONGEST_TRAIL)))
+            .map_err(|problem| fields.fault("trails", problem.to_string()))?;
         Ok(Self {
             title: short_text(fields, "title")?,
             tips: tips

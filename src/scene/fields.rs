@@ -131,7 +131,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn invalid(&self, invalid: &Invalid) -> SceneError {
-        self.fault(invalid.field, &invalid.problem)
+        self.fault(invalid.field.name(), invalid.problem.to_string())
     }
 
     /// Turns an absent field into a refusal that shows an example of it.

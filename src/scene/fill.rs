@@ -10,9 +10,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::geometry::{Aabb, Epsilon, Figure, Relation, relate};
-use crate::sim::broad::Sweep;
-use crate::sim::{Body, Invalid, Kind};
-use crate::text::grouped;
+use crate::sim::broad::HierarchicalGrid;
+use crate::sim::{Body, Field, Invalid, Kind, Problem};
 
 /// The share of the area up to which bodies are thrown at random. Random throws jam near 0.55, so
 /// denser fills take their places from a lattice.
@@ -48,15 +47,16 @@ impl Dice {
 /// The solid bodies that are already in a fill's area.
 struct Obstacles {
     figures: Vec<Figure>,
-    sweep: Sweep,
+    sweep: HierarchicalGrid,
 }
 
 impl Obstacles {
     fn among(bodies: &[Body], area: &Aabb) -> Self {
         let solid = bodies.iter().filter(|body| body.kind != Kind::Sensor).map(Body::figure);
         let figures: Vec<Figure> = solid.filter(|figure| figure.bounds(0.0).meets(area)).collect();
-        let sweep =
-            Sweep::new(&figures.iter().map(|figure| figure.bounds(0.0)).collect::<Vec<_>>());
+        let sweep = HierarchicalGrid::new(
+            &figures.iter().map(|figure| figure.bounds(0.0)).collect::<Vec<_>>(),
+        );
         Self { figures, sweep }
     }
 
@@ -89,13 +89,7 @@ impl Fill {
                 .flatten();
             thrown.or_else(|| self.pick_from_lattice(&figure, &room, &obstacles, &mut dice))
         };
-        let places = places.ok_or_else(|| Invalid {
-            field: "count",
-            problem: format!(
-                "asks for {} bodies, and they do not fit the area without overlap; lower the count, shrink the bodies or widen the area",
-                grouped(self.count as u64)
-            ),
-        })?;
+        let places = places.ok_or(Field::Count.has(Problem::DoesNotFit { count: self.count }))?;
         let launch = |place: DVec2| {
             let (sin, cos) = libm::sincos(TAU * dice.unit());
             self.model.clone().at(place).with_velocity(DVec2::new(cos, sin) * self.speed + 0.0)

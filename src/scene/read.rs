@@ -9,7 +9,7 @@ use super::fields::{Fields, Section};
 use super::fill::Fill;
 use super::{About, Content, FORMAT, Part, Scene, SceneError, about, colour, sections};
 use crate::geometry::{Aabb, Epsilon, Shape};
-use crate::sim::{Body, Invalid, Kind, Settings, Solver, limits};
+use crate::sim::{Body, Field, Invalid, Kind, Settings, Solver, limits};
 
 /// `lesson` and `step` belong to lessons, which read them for themselves.
 pub(super) const ROOT_KEYS: &[&str] =
@@ -81,7 +81,8 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
         }
         for fields in root.tables("body", "a body", BODY_KEYS)? {
             total += 1;
-            limits::check_count(total).map_err(|invalid| root.fault("body", invalid.problem))?;
+            limits::check_count(total)
+                .map_err(|invalid| root.fault("body", invalid.problem.to_string()))?;
             content = Content::Body(bodies.len());
             let caption = about::short_text(&fields, "caption")?;
             captions.extend(caption.map(|caption| (bodies.len() as u32, caption)));
@@ -144,10 +145,10 @@ fn check_format(head: &Section) -> Result<(), SceneError> {
     Err(head.fault(item.span(), message))
 }
 
-fn read_box(fields: &Fields, name: &'static str) -> Result<Option<Aabb>, SceneError> {
-    let area = fields.numbers(name, BOX)?.map(Aabb::from_array);
+fn read_box(fields: &Fields, field: Field) -> Result<Option<Aabb>, SceneError> {
+    let area = fields.numbers(field.name(), BOX)?.map(Aabb::from_array);
     area.iter()
-        .try_for_each(|area| limits::check_box(name, area))
+        .try_for_each(|area| limits::check_box(field, area))
         .map_err(|invalid| fields.invalid(&invalid))?;
     Ok(area)
 }
@@ -155,7 +156,7 @@ fn read_box(fields: &Fields, name: &'static str) -> Result<Option<Aabb>, SceneEr
 fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
     let default = Settings::default();
     let epsilon = fields.number("epsilon")?.unwrap_or(default.epsilon.get());
-    limits::within("epsilon", &[epsilon], &limits::EPSILON)
+    limits::within(Field::Epsilon, &[epsilon], &limits::EPSILON)
         .map_err(|invalid| fields.invalid(&invalid))?;
     let settings = Settings {
         solver: fields.choice("solver", &Solver::NAMED)?.unwrap_or(default.solver),
@@ -166,10 +167,10 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
         rotation: fields.flag("rotation")?.unwrap_or(default.rotation),
         collide: fields.flag("collide")?.unwrap_or(default.collide),
         dt: fields.number("dt")?.unwrap_or(default.dt),
-        walls: read_box(fields, "walls")?,
+        walls: read_box(fields, Field::Walls)?,
     };
     limits::check_settings(&settings).map_err(|invalid| fields.invalid(&invalid))?;
-    Ok((settings, read_box(fields, "view")?))
+    Ok((settings, read_box(fields, Field::View)?))
 }
 
 fn read_shape(fields: &Fields) -> Result<Shape, SceneError> {
@@ -186,7 +187,8 @@ fn read_shape(fields: &Fields) -> Result<Shape, SceneError> {
     } else {
         fields.required(own, fields.numbers(own, "two numbers, [width, height]")?, "[2, 1]")?
     };
-    limits::within(own, &sizes, &limits::SIZE).map_err(|invalid| fields.invalid(&invalid))?;
+    limits::within(if round { Field::Radius } else { Field::Size }, &sizes, &limits::SIZE)
+        .map_err(|invalid| fields.invalid(&invalid))?;
     if round { Shape::circle(sizes[0]) } else { Shape::rect(sizes[0], sizes[1]) }
         .map_err(SceneError::new)
 }
@@ -219,11 +221,11 @@ fn read_fill(fields: &Fields) -> Result<Fill, SceneError> {
     };
     let speed = fields.number("speed")?.unwrap_or_default();
     limits::check_body(&model)
-        .and(limits::within("speed", &[speed], &limits::SPEED))
+        .and(limits::within(Field::Speed, &[speed], &limits::SPEED))
         .map_err(|invalid| fields.invalid(&invalid))?;
     Ok(Fill {
         count: count.try_into().unwrap_or(usize::MAX),
-        area: fields.required("area", read_box(fields, "area")?, "[-10, -5, 10, 5]")?,
+        area: fields.required("area", read_box(fields, Field::Area)?, "[-10, -5, 10, 5]")?,
         model,
         speed,
         seed: fields.whole("seed")?.unwrap_or_default(),

@@ -19,7 +19,7 @@ pub const NEVER: f64 = f64::INFINITY;
 
 /// The motion of the second shape, as seen from the first.
 #[derive(Clone, Copy, Debug)]
-pub struct Flight {
+pub struct RelativeMotion {
     pub offset: DVec2,
     pub velocity: DVec2,
     pub acceleration: DVec2,
@@ -35,7 +35,7 @@ struct Landing {
     sunk: f64,
 }
 
-impl Flight {
+impl RelativeMotion {
     pub fn straight(offset: DVec2, velocity: DVec2, slop: f64) -> Self {
         Self { offset, velocity, acceleration: DVec2::ZERO, slop, noise: 0.0 }
     }

@@ -22,38 +22,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod body;
-pub(crate) mod broad;
-mod edit;
-mod events;
-mod exact;
+// Each module imports only from those in earlier groups.
 mod flight;
-mod impulse;
-pub(crate) mod limits;
-mod measures;
-mod parting;
 mod roots;
-mod settings;
-mod state;
-mod stepped;
-mod survey;
-#[cfg(test)]
-mod tests;
-mod textbook;
-mod timeline;
 mod tolerances;
+
+pub(crate) mod broad;
+mod model;
+
+mod depenetration;
+mod impact;
+mod survey;
+
+mod exact;
+mod stepped;
+mod textbook;
+
 mod world;
 
-pub use body::{Body, Kind};
-pub use events::{Impact, Party, Warning};
-pub use limits::Invalid;
-pub use settings::{Settings, Solver};
+mod history;
+
+#[cfg(test)]
+mod tests;
+
+pub use model::{Body, Impact, Invalid, Kind, Party, Settings, Solver, Warning, WarningKind};
 pub use world::World;
 
-pub(crate) use body::Motion;
-pub(crate) use edit::{Edit, remove_each};
-pub(crate) use events::{Cause, Watch};
-pub(crate) use measures::{Account, Totals};
-pub(crate) use state::Hold;
+pub(crate) use history::{DEFAULT_BOUND, Edit, Timeline, remove_each, thin_out};
+pub(crate) use model::{
+    Account, BodyProperty, Field, Hold, Motion, Observer, Problem, Totals, WorldProperty, limits,
+};
 pub(crate) use survey::Survey;
-pub(crate) use timeline::{DEFAULT_BOUND, Timeline, thin_out};

@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::thread;
 
-use super::Settings;
-use super::broad::Sweep;
+use super::broad::HierarchicalGrid;
+use super::model::Settings;
 use crate::geometry::{Aabb, Batch, Epsilon, Figure, Relation, relate_to_walls};
 
 /// Pairs gathered before the kernel runs: few enough to stay in the cache.
@@ -37,13 +37,13 @@ impl Survey {
         let epsilon = settings.epsilon;
         self.boxes.clear();
         self.boxes.extend(figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)));
-        let sweep = &Sweep::new(&self.boxes);
+        let grid = &HierarchicalGrid::new(&self.boxes);
         let share = |k: usize| k * figures.len() / threads..(k + 1) * figures.len() / threads;
         (self.relations, self.tested) = thread::scope(|scope| {
             let others: Vec<_> = (1..threads)
-                .map(|k| scope.spawn(move || relate_share(sweep, share(k), figures, epsilon)))
+                .map(|k| scope.spawn(move || relate_share(grid, share(k), figures, epsilon)))
                 .collect();
-            let (mut relations, mut tested) = relate_share(sweep, share(0), figures, epsilon);
+            let (mut relations, mut tested) = relate_share(grid, share(0), figures, epsilon);
             for other in others {
                 let (theirs, count) =
                     other.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause));
@@ -72,7 +72,7 @@ impl Survey {
 }
 
 fn relate_share(
-    sweep: &Sweep,
+    grid: &HierarchicalGrid,
     share: Range<usize>,
     figures: &[Figure],
     epsilon: Epsilon,
@@ -97,7 +97,7 @@ fn relate_share(
         tested += pairs.len() as u64;
         pairs.clear();
     };
-    let _ = sweep.visit(share, |a, b| {
+    let _ = grid.visit(share, |a, b| {
         pairs.push([a as usize, b as usize]);
         if pairs.len() == BATCH {
             flush(&mut pairs);

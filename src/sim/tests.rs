@@ -33,7 +33,7 @@ fn every_kind_of_world() -> [Settings; 5] {
     ]
 }
 
-fn unwatched() -> impl Watch {
+fn unobserved() -> impl Observer {
     |_: &Impact| {}
 }
 
@@ -60,7 +60,7 @@ fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
         let mut timeline = Timeline::new(gas(settings, 64), DEFAULT_BOUND);
         let mut seen = Vec::new();
         for frame in 1..=150 {
-            timeline.play_to(f64::from(frame) * 0.05, &mut unwatched());
+            timeline.play_to(f64::from(frame) * 0.05, &mut unobserved());
             random_edits(&mut rng, timeline.world())
                 .into_iter()
                 .for_each(|edit| timeline.edit(edit).unwrap());
@@ -72,7 +72,7 @@ fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
         }
         for _ in 0..40 {
             let (time, motions, collisions) = &seen[rng.random_range(0..seen.len())];
-            assert!(timeline.go_to(*time, &mut unwatched()));
+            assert!(timeline.go_to(*time, &mut unobserved()));
             let world = timeline.world();
             assert!(
                 world.motions() == motions && world.collisions() == *collisions,
@@ -85,13 +85,13 @@ fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
 #[test]
 fn an_edit_in_the_past_starts_a_new_future() {
     let mut timeline = Timeline::new(gas(Settings::default(), 16), DEFAULT_BOUND);
-    timeline.play_to(2.0, &mut unwatched());
+    timeline.play_to(2.0, &mut unobserved());
     timeline.edit(Edit::Remove(0)).unwrap();
-    timeline.play_to(3.0, &mut unwatched());
-    timeline.go_to(1.0, &mut unwatched());
+    timeline.play_to(3.0, &mut unobserved());
+    timeline.go_to(1.0, &mut unobserved());
     timeline.edit(Edit::Add(vec![ball(4.0, 4.0)])).unwrap();
     assert_eq!(timeline.end(), 1.0);
-    timeline.play_to(3.0, &mut unwatched());
+    timeline.play_to(3.0, &mut unobserved());
     assert_eq!(timeline.world().count(), 17);
 }
 
@@ -101,13 +101,13 @@ fn a_long_run_stays_within_its_bound_and_can_still_go_back() {
     let mut timeline = Timeline::new(gas(Settings::default(), 100), bound);
     let mut early = Vec::new();
     for second in 1..=600 {
-        timeline.play_to(f64::from(second) * 3.0, &mut unwatched());
+        timeline.play_to(f64::from(second) * 3.0, &mut unobserved());
         assert!(timeline.bytes() <= bound + (200 << 10), "{} bytes", timeline.bytes());
         if second == 100 {
             early = timeline.world().motions().to_vec();
         }
     }
-    timeline.go_to(300.0, &mut unwatched());
+    timeline.go_to(300.0, &mut unobserved());
     assert_eq!(timeline.world().motions(), early);
 }
 
@@ -150,7 +150,7 @@ fn exact_takes_the_world_back_when_an_edit_allows_it() {
     let mut world = World::new(falling, [ball(1.0, 0.5), ball(5.0, 5.0)]).unwrap();
     world.advance_to(1.0).unwrap();
     world.apply(&Edit::Add(vec![ball(7.0, 5.0)])).unwrap();
-    assert_eq!(world.handover(), Some(Cause::Resting));
+    assert_eq!(world.handover(), Some(WarningKind::Resting));
     assert_eq!(world.restarted().solver(), Solver::Exact);
     world.apply(&Edit::Remove(0)).unwrap();
     world.advance_to(2.0).unwrap();

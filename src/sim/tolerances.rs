@@ -27,18 +27,42 @@ pub fn speed_noise(a: DVec2, b: DVec2) -> f64 {
 /// A share of a body's size. With more [`slop`] than this, its impacts cannot be trusted.
 pub const COARSE: f64 = 0.01;
 
-// ---- Parting overlapped bodies ----
+// ---- Simultaneous impacts ----
+
+/// The iteration stops when its squared residual has fallen by this factor.
+pub const CONVERGED_RESIDUAL: f64 = 1e-28;
+/// With a larger share of the squared residual left at the end, the answer is only approximate.
+pub const ACCEPTABLE_RESIDUAL: f64 = 1e-12;
+/// Relative to the diagonal. A direction with less curvature than this comes of a redundant contact.
+pub const FLAT_CURVATURE: f64 = 1e-24;
+/// Iterations for one group of contacts.
+pub const IMPACT_ITERATIONS: usize = 2000;
+/// Iterations times contacts, for one group.
+pub const IMPACT_WORK: usize = 4_000_000;
+
+// ---- Depenetration ----
 
 /// Each push goes this much further than it must, which settles a crowd in far fewer passes.
-pub const PARTING_OVERSHOOT: f64 = 1.3;
+pub const DEPENETRATION_OVERSHOOT: f64 = 1.3;
 /// Passes over one list of pairs, between searches for new pairs.
-pub const PARTING_PASSES: usize = 8;
-/// Pair and body visits before parting gives up: a few seconds at most.
-pub const PARTING_WORK: usize = 40_000_000;
-/// Parting gives up when the total overlap has not fallen to this share in this many searches.
-pub const PARTING_PROGRESS: (f64, usize) = (0.95, 24);
-/// Searches for pairs before parting gives up.
-pub const PARTING_ROUNDS: usize = 600;
+pub const DEPENETRATION_PASSES: usize = 8;
+/// Pair and body visits before depenetration gives up: a few seconds at most.
+pub const DEPENETRATION_WORK: usize = 40_000_000;
+/// Depenetration gives up when the total overlap has not fallen to this share of itself within
+/// [`DEPENETRATION_PATIENCE`] searches.
+pub const DEPENETRATION_PROGRESS: f64 = 0.95;
+pub const DEPENETRATION_PATIENCE: usize = 24;
+/// With more pairs than this for each body, the bodies are heaped, and are first spread out.
+pub const HEAPED_PAIRS: usize = 24;
+/// A share of the smaller inner radius. A pile that `stepped` has settled may overlap by this
+/// much, and is left as it lies.
+pub const SETTLED_OVERLAP: f64 = 0.1;
+/// The searches that a push by hand may take for each stride, before it counts as blocked.
+pub const PUSH_ROUNDS: usize = 12;
+/// The strides of one push.
+pub const PUSH_STRIDES: usize = 48;
+/// Searches for pairs before depenetration gives up.
+pub const DEPENETRATION_ROUNDS: usize = 600;
 
 // ---- The exact solver ----
 
@@ -62,9 +86,15 @@ pub const RATTLE: f64 = 1e-4;
 pub const LOSSY_RATTLES: u32 = 500;
 pub const ELASTIC_RATTLES: u32 = 500_000;
 /// Impacts within one instant that mean a wedge: a base, and so many for each contact.
-pub const INSTANT_IMPACTS: (u64, u64) = (20_000, 400);
+pub const CLUSTER_IMPACTS: u64 = 20_000;
+pub const CLUSTER_IMPACTS_PER_CONTACT: u64 = 400;
 /// The contacts that solving an instant's impacts may visit, beyond a few for each impact.
-pub const INSTANT_WORK: u64 = 50_000_000;
+pub const CLUSTER_WORK: u64 = 50_000_000;
+/// Events at one reading of the clock that mean it has stalled: a base, and so many for each body.
+pub const STALLED_EVENTS: usize = 100_000;
+pub const STALLED_EVENTS_PER_BODY: usize = 64;
+/// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
+pub const NEAR: f64 = 1e-6;
 
 /// Further impacts to allow before calling a wedge. A light body between a heavy one and a wall
 /// rightly makes π·√ratio of them.
@@ -88,28 +118,56 @@ pub const RUNAWAY: f64 = 1e80;
 /// A share of the smaller inner radius. A path that cuts a corner by less is a miss, which is what
 /// keeps seams between tiles from snagging.
 pub const GRAZE: f64 = 2e-3;
-/// The overlap that resting contacts are allowed, so that they stay closed: the lesser of a length
-/// that reads as touching at the default ε, and a share of the smaller inner radius.
-pub const REST_OVERLAP: (f64, f64) = (2e-5, 1e-4);
+/// A length: the overlap that resting contacts are allowed, so that they stay closed. It reads as
+/// touching at the default ε.
+const REST_OVERLAP: f64 = 2e-5;
+/// A share of the smaller inner radius, which limits that overlap for small bodies.
+const REST_OVERLAP_SHARE: f64 = 1e-4;
+
+/// A length: the overlap that is left alone where the smaller inner radius is `size`.
+#[inline]
+pub fn rest_overlap(size: f64) -> f64 {
+    REST_OVERLAP.min(REST_OVERLAP_SHARE * size)
+}
+
 /// The share of an overlap that one sub-step removes.
 pub const CORRECTION: f64 = 0.9;
-/// Shares of the speed that gravity adds in a step. A contact that approaches more slowly rests
-/// instead of bouncing: the first for gravity along its normal, the second in any direction, and
-/// the third where there is no restitution.
-pub const RESTING_SPEED: (f64, f64, f64) = (0.5, 1e-3, 3.0);
+/// A share of the speed that gravity adds along a contact's normal in a step. A contact that
+/// approaches more slowly rests instead of bouncing.
+pub const RESTING_SPEED: f64 = 0.5;
+/// The same for the speed that gravity adds in any direction, which covers upright contacts.
+pub const SIDEWAYS_RESTING_SPEED: f64 = 1e-3;
+/// The same where there is no restitution, and so nothing to lose by resting.
+pub const INELASTIC_RESTING_SPEED: f64 = 3.0;
 /// A share of the fastest approach in a sub-step, below which a chain of bounces is left to the
 /// contact solver.
 pub const SPENT_BOUNCE: f64 = 1e-9;
 /// The same where there is no restitution, which the contact solver can finish without loss.
 pub const SPENT_THUD: f64 = 0.05;
 /// The contacts that the bounces of one sub-step may visit: a base, and so many for each contact.
-pub const SUBSTEP_WORK: (u64, u64) = (20_000, 8);
-/// A small scene takes more sweeps, until its impulses change by less than this share of their sum,
-/// or it has visited so many contacts in the sub-step, or taken so many sweeps.
-pub const SWEEPS: (f64, usize, usize) = (1e-7, 1500, 64);
-/// Shares for each step: how far a contact's impulse is drawn toward its recent mean, and how far
-/// that mean follows it.
-pub const SETTLING: (f64, f64) = (0.12, 0.1);
-/// With more contacts than this, a pair keeps its contacts from slice to slice until it has moved by
-/// this share of the smaller inner radius. Their gaps are then off by its square.
-pub const RECYCLING: (usize, f64) = (8_000, 5e-3);
+pub const SUBSTEP_WORK: u64 = 20_000;
+pub const SUBSTEP_WORK_PER_CONTACT: u64 = 8;
+/// A share of the sum of the impulses. A small scene takes extra sweeps over its contacts until
+/// they change by less than this.
+pub const SWEEP_TOLERANCE: f64 = 1e-7;
+/// The contacts that the extra sweeps of one sub-step may visit.
+pub const SWEEP_WORK: usize = 1500;
+pub const MOST_SWEEPS: usize = 64;
+/// A share for each step: how far a contact's impulse is drawn toward its recent mean.
+pub const IMPULSE_DAMPING: f64 = 0.12;
+/// A share for each step: how far that mean follows the impulse.
+pub const MEAN_IMPULSE_RATE: f64 = 0.1;
+/// With more contacts than this, a pair that barely moves keeps its contacts from slice to slice.
+pub const RECYCLING_CONTACTS: usize = 8_000;
+/// A share of the smaller inner radius: how far such a pair may move. Its gaps are then off by the
+/// square of this.
+pub const RECYCLING_DRIFT: f64 = 5e-3;
+/// The cosine of the angle by which a contact's normal may turn and still keep its impulses.
+pub const SAME_CONTACT: f64 = 0.9;
+/// The least determinant, as a share of the greatest possible, at which the two contacts of a pair
+/// count as two.
+pub const INDEPENDENT: f64 = 1e-5;
+/// A share of the inner radius, by which a body's fat AABB is larger than it needs to be.
+pub const AABB_MARGIN: f64 = 0.15;
+/// Pairs for each body, past which a heap that could not be moved apart passes through itself.
+pub const MOST_PAIRS_PER_BODY: usize = 200;

@@ -1,19 +1,17 @@
-//! The world, and the choice of who moves it.
+//! The world, and the choice of which solver moves it.
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::exact::Exact;
-use super::limits::{self, Invalid};
-use super::measures::Ledger;
-use super::state::State;
-use super::stepped::Stepped;
-use super::{
-    Account, Body, Cause, Edit, Hold, Impact, Motion, Settings, Solver, Survey, Totals, Warning,
-    Watch,
+use super::model::{
+    Account, Body, Field, Hold, Impact, Invalid, Motion, Observer, Settings, Solver, State, Step,
+    Totals, Warning, WarningKind, limits,
 };
-use super::{parting, textbook, tolerances};
+use super::stepped::Stepped;
+use super::survey::Survey;
+use super::{depenetration, textbook, tolerances};
 use crate::geometry::{Figure, Relation};
 
 /// Bodies and settings at one moment.
@@ -48,18 +46,7 @@ impl World {
 
     /// A world at time zero, from values that are already checked and settled.
     pub(crate) fn starting(settings: Settings, bodies: Arc<Vec<Body>>) -> Self {
-        let mut state = State {
-            settings,
-            motions: bodies.iter().map(|body| body.motion).collect(),
-            bodies,
-            held: None,
-            time: 0.0,
-            collisions: 0,
-            warnings: Vec::new(),
-            ledger: Ledger::default(),
-        };
-        state.ledger = Ledger::open(&Totals::of(&state));
-        Self { state, engine: None, remembered: None }
+        Self { state: State::new(settings, bodies), engine: None, remembered: None }
     }
 
     /// Runs until `time`, or under a fixed-step solver until the step nearest to it. A time in the
@@ -74,19 +61,24 @@ impl World {
         time: f64,
         mut on_impact: impl FnMut(&Impact),
     ) -> Result<(), Invalid> {
-        limits::within("time", &[time], &limits::TIME)?;
+        limits::within(Field::Time, &[time], &limits::TIME)?;
         self.run_until(time, &mut on_impact);
         Ok(())
     }
 
     /// The simulated time.
     pub fn time(&self) -> f64 {
-        self.state.time
+        if self.timestamp().is_subnormal() { 0.0 } else { self.timestamp() }
     }
 
     /// The bodies as they are now, in the order they were given.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> + '_ {
         (0..self.count()).map(|index| self.body(index))
+    }
+
+    /// The body with this index as it is now, or `None` if there are not that many.
+    pub fn get(&self, index: usize) -> Option<Body> {
+        (index < self.count()).then(|| self.body(index))
     }
 
     /// Each body's strongest relation to any other body or wall, in the same order.
@@ -121,7 +113,7 @@ impl World {
         }
     }
 
-    /// What the run has done on its own account, each cause once.
+    /// What the run has done on its own account, each kind of warning once.
     pub fn warnings(&self) -> &[Warning] {
         &self.state.warnings
     }
@@ -131,10 +123,26 @@ impl World {
         &self.state.settings
     }
 
-    /// The time, but zero for a world that has started and not yet moved, which stands one float
-    /// later.
+    /// The time by which history orders and looks up states. It is [`World::time`], except that a
+    /// world that has started but not yet moved stands one float later, since starting may have
+    /// moved its bodies apart.
+    pub(crate) fn timestamp(&self) -> f64 {
+        self.state.time
+    }
+
+    // FORWARD
     pub(crate) fn shown_time(&self) -> f64 {
-        if self.time().is_subnormal() { 0.0 } else { self.time() }
+        self.time()
+    }
+
+    // FORWARD
+    pub(crate) fn cast(&self) -> &Arc<Vec<Body>> {
+        self.initial_bodies()
+    }
+
+    // FORWARD
+    pub(crate) fn cast_bytes(&self) -> usize {
+        self.initial_bodies_bytes()
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -146,7 +154,7 @@ impl World {
     }
 
     /// The bodies with the motions they start from.
-    pub(crate) fn cast(&self) -> &Arc<Vec<Body>> {
+    pub(crate) fn initial_bodies(&self) -> &Arc<Vec<Body>> {
         &self.state.bodies
     }
 
@@ -172,33 +180,32 @@ impl World {
     }
 
     pub(crate) fn totals(&self) -> Totals {
-        Totals::of(&self.state)
+        self.state.totals()
     }
 
     /// Where the kinetic energy and the momentum in `totals` came from.
     pub(crate) fn accounts(&self, totals: &Totals) -> [(&'static str, Account); 8] {
-        Ledger::accounts(&self.state, totals)
+        self.state.accounts(totals)
     }
 
     /// Why `stepped` is, or is about to be, in charge of a world that asked for `exact`.
-    pub(crate) fn handover(&self) -> Option<Cause> {
-        let causes = || self.warnings().iter().map(|warning| warning.cause);
+    pub(crate) fn handover(&self) -> Option<WarningKind> {
+        let causes = || self.warnings().iter().map(Warning::kind);
         match self.engine {
             _ if self.settings().solver != Solver::Exact => None,
             Some(Engine::Stepped(_)) => causes().find(|cause| cause.hands_over()),
             Some(_) => None,
-            None if self.settings().rotation => Some(Cause::Rotation),
-            None if self.state.has_friction() => Some(Cause::Friction),
-            None => self.remembered.as_ref()?.still_rests(&self.state).then_some(Cause::Resting),
+            None if self.settings().rotation => Some(WarningKind::Rotation),
+            None if self.state.has_friction() => Some(WarningKind::Friction),
+            None => {
+                self.remembered.as_ref()?.still_rests(&self.state).then_some(WarningKind::Resting)
+            }
         }
     }
 
     /// When `exact` handed over, if it has.
     pub(crate) fn handover_time(&self) -> Option<f64> {
-        self.warnings()
-            .iter()
-            .find(|warning| warning.cause.hands_over())
-            .map(|warning| warning.time)
+        self.warnings().iter().find(|warning| warning.kind().hands_over()).map(Warning::time)
     }
 
     /// The stepped solver, if it is in charge.
@@ -236,55 +243,58 @@ impl World {
     }
 
     /// The memory of the list of bodies, which copies share until one is edited.
-    pub(crate) fn cast_bytes(&self) -> usize {
+    pub(crate) fn initial_bodies_bytes(&self) -> usize {
         self.count() * size_of::<Body>()
     }
 
-    /// Whether an edit would be accepted.
-    pub(crate) fn check(&self, edit: &Edit) -> Result<(), Invalid> {
-        edit.check(&self.state)
+    pub(super) fn state(&self) -> &State {
+        &self.state
     }
 
-    /// Makes an edit, or refuses it and changes nothing.
-    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), Invalid> {
-        self.check(edit)?;
-        let disturbs = edit.disturbs(&self.state);
-        Ledger::by_hand(&mut self.state, |state| edit.perform(state));
+    /// Makes a change that is not motion. One that `disturbs` the bodies or their laws makes the
+    /// solver start afresh.
+    pub(super) fn change(&mut self, disturbs: bool, change: impl FnOnce(&mut State)) {
+        self.state.by_hand(change);
         if disturbs && let Some(Engine::Stepped(stepped)) = self.engine.take() {
             self.remembered = Some(stepped);
         }
-        match (edit, &mut self.remembered) {
-            (Edit::Remove(index), Some(stepped)) => stepped.remove(*index),
-            (_, remembered) if edit.renumbers() => *remembered = None,
-            _ => {}
-        }
-        Ok(())
     }
 
-    /// Runs toward `target`, and says whether it got there before `watch` had had enough.
-    pub(crate) fn run_until(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
+    /// Brings the remembered contacts into line with a list of bodies that has lost some.
+    pub(super) fn forget_bodies(&mut self, removed: &[usize]) {
+        match (removed, &mut self.remembered) {
+            (&[index], Some(stepped)) => stepped.remove(index),
+            (_, remembered) => *remembered = None,
+        }
+    }
+
+    /// Runs toward `target`, and says whether it got there before `observer` had had enough.
+    pub(crate) fn run_until(&mut self, target: f64, observer: &mut dyn Observer) -> bool {
         if target <= self.state.time {
             return true;
         }
         let (began, starts) = (self.state.time, self.engine.is_none());
-        let mut engine = self.engine.take().unwrap_or_else(|| self.start(watch));
+        let mut engine = self.engine.take().unwrap_or_else(|| self.start(observer));
         let arrived = loop {
             match &mut engine {
-                Engine::Exact(exact) => match exact.run_until(&mut self.state, target, watch) {
+                Engine::Exact(exact) => match exact.run_until(&mut self.state, target, observer) {
                     Ok(arrived) => break arrived,
                     Err(cause) => engine = self.hand_over(cause),
                 },
                 Engine::Stepped(stepped) => {
-                    break take_steps(&mut self.state, target, watch, |state, span, watch| {
-                        stepped.step(state, span, watch)
-                    });
+                    break take_steps(
+                        &mut self.state,
+                        target,
+                        observer,
+                        |state, step, observer| stepped.step(state, step, observer),
+                    );
                 }
                 Engine::Textbook => {
-                    break take_steps(&mut self.state, target, watch, textbook::step);
+                    break take_steps(&mut self.state, target, observer, textbook::step);
                 }
             }
         };
-        // Starting changes the world, and a time must name one state only.
+        // History looks states up by time, so the state after depenetration needs a later time.
         if starts && self.state.time == began {
             self.state.time = began.next_up();
         }
@@ -292,17 +302,17 @@ impl World {
         arrived
     }
 
-    fn start(&mut self, watch: &mut dyn Watch) -> Engine {
+    fn start(&mut self, observer: &mut dyn Observer) -> Engine {
         let needed = self.handover();
         let state = &mut self.state;
         let (now, settings) = (state.time, state.settings);
-        state.warnings.retain(|warning| !warning.cause.hands_over());
+        state.warnings.retain(|warning| !warning.kind().hands_over());
         if !settings.rotation && state.motions.iter().any(|motion| motion.spin != 0.0) {
-            state.warn(now, Cause::IdleSpin);
+            state.warn(now, WarningKind::IdleSpin);
         }
         if settings.solver == Solver::Textbook {
             if settings.rotation || state.has_friction() {
-                state.warn(now, Cause::TextbookIgnores);
+                state.warn(now, WarningKind::TextbookIgnores);
             }
             return Engine::Textbook;
         }
@@ -311,13 +321,13 @@ impl World {
                 > figure.outer_radius() * tolerances::COARSE
         };
         if (0..state.bodies.len()).any(|index| coarse(state.figure(index))) {
-            state.warn(now, Cause::Coarse);
+            state.warn(now, WarningKind::TooSmall);
         }
-        // Bodies at rest under `stepped` overlap a little, and parting them would jolt the pile.
+        // Bodies at rest under `stepped` overlap a little, and depenetration would jolt the pile.
         let resting =
             self.remembered.is_some() && (needed.is_some() || settings.solver == Solver::Stepped);
-        let parted = Ledger::by_hand(state, |state| parting::part(state, resting, watch));
-        match needed.or((!parted).then_some(Cause::Crowded)) {
+        let parted = state.by_hand(|state| depenetration::depenetrate(state, resting, observer));
+        match needed.or((!parted).then_some(WarningKind::Crowded)) {
             _ if settings.solver == Solver::Stepped => self.step_from_here(),
             Some(cause) => self.hand_over(cause),
             None => {
@@ -327,7 +337,7 @@ impl World {
         }
     }
 
-    fn hand_over(&mut self, cause: Cause) -> Engine {
+    fn hand_over(&mut self, cause: WarningKind) -> Engine {
         self.state.warn(self.state.time, cause);
         self.step_from_here()
     }
@@ -337,19 +347,12 @@ impl World {
     }
 }
 
-/// One fixed step.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub length: f64,
-    pub end: f64,
-}
-
 /// Steps end at whole multiples of `dt`. After a handover, the first one makes up the difference.
 fn take_steps(
     state: &mut State,
     target: f64,
-    watch: &mut dyn Watch,
-    mut step: impl FnMut(&mut State, Span, &mut dyn Watch) -> u64,
+    observer: &mut dyn Observer,
+    mut take_step: impl FnMut(&mut State, Step, &mut dyn Observer) -> u64,
 ) -> bool {
     let dt = state.settings.dt;
     let last = (target / dt).round();
@@ -360,13 +363,13 @@ fn take_steps(
             return true;
         }
         let on_the_grid = (done * dt..=(done * dt).next_up()).contains(&state.time);
-        let work = step(
+        let work = take_step(
             state,
-            Span { length: if on_the_grid { dt } else { end - state.time }, end },
-            watch,
+            Step { length: if on_the_grid { dt } else { end - state.time }, end },
+            observer,
         );
         state.time = end;
-        if watch.has_had_enough(work) {
+        if observer.should_stop(work) {
             return done + 1.0 >= last;
         }
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::recording::Recording;
 use super::{Request, Sandbox};
-use crate::sim::{Impact, Solver, Watch, limits};
+use crate::sim::{Impact, Observer, Solver, limits};
 
 /// The time that one frame may spend simulating. Where drawing is slow it may take as long as the
 /// rest of the frame did, up to the second figure.
@@ -95,7 +95,7 @@ struct Timer<'a> {
     latest: Option<f64>,
 }
 
-impl Watch for Timer<'_> {
+impl Observer for Timer<'_> {
     #[inline]
     fn impact(&mut self, impact: &Impact) {
         self.latest = Some(impact.moment);
@@ -105,7 +105,7 @@ impl Watch for Timer<'_> {
     }
 
     #[inline]
-    fn has_had_enough(&mut self, work: u64) -> bool {
+    fn should_stop(&mut self, work: u64) -> bool {
         self.work += work;
         let look = self.work >= CLOCK_WORK;
         if look {
@@ -114,9 +114,9 @@ impl Watch for Timer<'_> {
         (self.stop_at_impact && self.latest.is_some()) || (look && is_past(self.deadline))
     }
 
-    fn parted(&mut self, index: usize, shift: DVec2) {
+    fn depenetrated(&mut self, index: usize, shift: DVec2) {
         if let Some(recording) = &mut self.recording {
-            recording.parted(index, shift);
+            recording.depenetrated(index, shift);
         }
     }
 }
@@ -153,7 +153,7 @@ impl Sandbox {
     }
 
     pub(super) fn stand_at_world_time(&mut self) {
-        self.playback.playhead = self.world().time();
+        self.playback.playhead = self.world().timestamp();
         self.abandon_goal();
     }
 
@@ -173,7 +173,7 @@ impl Sandbox {
     pub(super) fn step(&mut self, frames: i8) {
         let world = self.world();
         let from =
-            if let Some(Goal::Reach(time)) = self.playback.goal { time } else { world.time() };
+            if let Some(Goal::Reach(time)) = self.playback.goal { time } else { world.timestamp() };
         let frame = if world.solver() == Solver::Exact {
             FRAME * self.playback.speed.min(1.0)
         } else {
@@ -183,12 +183,12 @@ impl Sandbox {
     }
 
     pub(super) fn seek_next_impact(&mut self) {
-        let from = self.world().time();
+        let from = self.world().timestamp();
         self.set_goal(Goal::NextImpact { from, until: from + SEARCH.0 });
     }
 
     pub(super) fn seek_previous_impact(&mut self) {
-        let (now, marks) = (self.world().time(), self.timeline.marks());
+        let (now, marks) = (self.world().timestamp(), self.timeline.marks());
         match marks[..marks.partition_point(|&mark| mark < now)].last() {
             Some(&mark) => {
                 self.set_goal(Goal::PreviousImpact { mark: Some(mark), last: mark, before: now })
@@ -216,7 +216,7 @@ impl Sandbox {
 
     /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey.
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) {
-        let (time, collisions) = (self.world().time(), self.world().collisions());
+        let (time, collisions) = (self.world().timestamp(), self.world().collisions());
         let moves = elapsed > 0.0 && (self.playback.playing || self.recording.is_animating());
         self.sight.is_stale |= moves || self.playback.goal.is_some();
         self.recording.age(elapsed, self.playback.playing);
@@ -232,12 +232,12 @@ impl Sandbox {
         }
         while let Some(goal) = self.playback.goal {
             self.playback.goal = self.pursue(goal, deadline);
-            self.playback.playhead = self.world().time();
+            self.playback.playhead = self.world().timestamp();
             if is_past(deadline) {
                 break;
             }
         }
-        if self.world().time() < time {
+        if self.world().timestamp() < time {
             self.recording.end_animations();
         }
         self.catch_ghost_up(deadline.map(|deadline| deadline.max(Instant::now() + BUDGET.0 / 2)));
@@ -251,7 +251,7 @@ impl Sandbox {
         let (arrived, latest) =
             self.run_forward(wanted + lead, self.playback.pause_on_impact, deadline);
         self.playback.playhead =
-            if arrived { wanted } else { self.world().time().clamp(from, wanted) };
+            if arrived { wanted } else { self.world().timestamp().clamp(from, wanted) };
         if self.playback.pause_on_impact && latest.is_some() {
             self.set_playing(false);
             self.playback.at_impact = true;
@@ -267,7 +267,7 @@ impl Sandbox {
         stop_at_impact: bool,
         deadline: Option<Instant>,
     ) -> (bool, Option<f64>) {
-        let (from, mut latest) = (self.world().time(), None);
+        let (from, mut latest) = (self.world().timestamp(), None);
         let mut reached = from;
         loop {
             // A long jump into new time is taken in strides, so that the plots have samples of it.
@@ -297,7 +297,7 @@ impl Sandbox {
 
     /// Returns whether it arrived.
     fn travel(&mut self, target: f64, deadline: Option<Instant>) -> bool {
-        if target > self.timeline.end() && self.world().time() >= self.timeline.end() {
+        if target > self.timeline.end() && self.world().timestamp() >= self.timeline.end() {
             return self.run_forward(target, false, deadline).0;
         }
         let within = target.min(self.timeline.end());
@@ -328,7 +328,7 @@ impl Sandbox {
                     )
                 };
                 // Short legs let the limit follow a handover.
-                let leg = until.min(world.time() + (world.time() - from).max(1.0));
+                let leg = until.min(world.timestamp() + (world.timestamp() - from).max(1.0));
                 match self.run_forward(leg, true, deadline) {
                     (_, Some(_)) => {
                         self.playback.at_impact = true;
@@ -365,14 +365,14 @@ impl Sandbox {
     }
 
     fn catch_ghost_up(&mut self, deadline: Option<Instant>) {
-        let time = self.world().time();
+        let time = self.world().timestamp();
         let Some((_, ghost)) = &mut self.ghost else {
             return self.playback.ghost_is_behind = false;
         };
         let mut timer =
             Timer { recording: None, deadline, work: 0, stop_at_impact: false, latest: None };
         // A fixed-step ghost may stand up to half a step ahead, which is no reason to go back.
-        let ahead = ghost.world().time() - time;
+        let ahead = ghost.world().timestamp() - time;
         let is_near =
             ghost.world().solver() != Solver::Exact && ahead <= ghost.world().settings().dt / 2.0;
         let arrived =

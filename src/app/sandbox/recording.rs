@@ -88,7 +88,7 @@ impl Recording {
         }
     }
 
-    pub fn parted(&mut self, index: usize, shift: DVec2) {
+    pub fn depenetrated(&mut self, index: usize, shift: DVec2) {
         if self.easing > 0.0 {
             (self.parted, self.easing) =
                 (self.offsets().map(|(index, offset)| (index, -offset)).collect(), 0.0);

@@ -11,7 +11,7 @@ use super::Failure;
 use super::values::{self, SCENE_HELP};
 use crate::export::{MOST_SAMPLES, Sheet, sample_times};
 use crate::scene::catalogue;
-use crate::sim::{Impact, Solver, Watch, World};
+use crate::sim::{Impact, Observer, Solver, World};
 use crate::text::brief;
 
 /// A run of more fixed steps than this would not end in a working day.
@@ -51,14 +51,14 @@ struct Recorder<'a> {
     work: u64,
 }
 
-impl Watch for Recorder<'_> {
+impl Observer for Recorder<'_> {
     fn impact(&mut self, impact: &Impact) {
         if let Some(events) = &mut self.events {
             events.impact(impact, self.start);
         }
     }
 
-    fn has_had_enough(&mut self, work: u64) -> bool {
+    fn should_stop(&mut self, work: u64) -> bool {
         self.work += work;
         self.work > PROGRESS_WORK
     }

@@ -41,7 +41,7 @@ struct BodyReport<'a> {
 
 /// Streams the bodies, so that a million of them take no second copy.
 fn each_body<S: Serializer>(world: &&World, serializer: S) -> Result<S::Ok, S::Error> {
-    let rows = world.cast().iter().zip(world.motions()).zip(world.relations());
+    let rows = world.initial_bodies().iter().zip(world.motions()).zip(world.relations());
     serializer.collect_seq(rows.map(|((body, motion), relation)| BodyReport {
         name: body.name(),
         mass: body.mass(),
@@ -56,7 +56,7 @@ fn each_body<S: Serializer>(world: &&World, serializer: S) -> Result<S::Ok, S::E
 pub fn json(out: &mut impl Write, start: &World, end: &World) -> io::Result<()> {
     let (before, after) = (start.totals(), end.totals());
     let report = Report {
-        time: end.shown_time(),
+        time: end.time(),
         solver: end.solver().name(),
         collisions: end.collisions(),
         warnings: end.warnings().iter().map(ToString::to_string).collect(),
@@ -73,7 +73,7 @@ pub fn table(out: &mut impl Write, start: &World, end: &World) -> io::Result<()>
     let number = |x: f64| brief(x, 6);
     let vector = |v: DVec2| format!("({}, {})", number(v.x), number(v.y));
     let (before, after) = (start.totals(), end.totals());
-    writeln!(out, "time        {} s", number(end.shown_time()))?;
+    writeln!(out, "time        {} s", number(end.time()))?;
     writeln!(out, "solver      {}", end.solver())?;
     writeln!(out, "collisions  {}", grouped(end.collisions()))?;
     let (energy, change) = (

@@ -19,14 +19,14 @@ struct Item {
 }
 
 /// Boxes sorted by level, row and column, so that neighbouring cells of a row are one run.
-pub(crate) struct Sweep {
+pub(crate) struct HierarchicalGrid {
     pub layout: Layout,
     items: Vec<Item>,
     /// Where each cell's items begin.
     starts: Vec<u32>,
 }
 
-impl Sweep {
+impl HierarchicalGrid {
     pub fn new(boxes: &[Aabb]) -> Self {
         let layout = Layout::plan(boxes, PER_CELL);
         let mut starts = vec![0_u32; layout.slots + 2];
@@ -62,7 +62,7 @@ impl Sweep {
         self.pairs_up_to(usize::MAX).unwrap_or_default()
     }
 
-    /// [`Sweep::pairs`], or `None` if there are more than `most`.
+    /// [`HierarchicalGrid::pairs`], or `None` if there are more than `most`.
     pub fn pairs_up_to(&self, most: usize) -> Option<Vec<(u32, u32)>> {
         let mut pairs = Vec::new();
         let flow = self.visit(0..self.items.len(), |a, b| {
@@ -149,7 +149,7 @@ mod tests {
             let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
             let expected: Vec<_> =
                 all.filter(|&(a, b)| boxes[a as usize].meets(&boxes[b as usize])).collect();
-            let mut found = Sweep::new(&boxes).pairs();
+            let mut found = HierarchicalGrid::new(&boxes).pairs();
             found.sort_unstable();
             assert_eq!(found, expected, "scene {scene}");
         }

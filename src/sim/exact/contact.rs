@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::geometry::{Figure, meeting_point, nearest, separating_axes, support};
-use crate::sim::Party;
+use crate::sim::model::Party;
 use crate::sim::tolerances::SAME_NORMAL;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,37 +1,39 @@
 //! The event-driven solver, which jumps from impact to impact.
 //!
-//! Each body has a track, valid from its own last impact, and one plan: the next thing it expects.
-//! A plan that names another body remembers the version of that body's track, and is made again if
-//! it turns out to be stale. Looking at the world reads the tracks and changes nothing, which is
-//! why a run does not depend on the frame rate.
+//! Each body has a trajectory, which holds from its own last impact, and one prediction: the next
+//! event that it expects. A prediction that names another body remembers the version of that body's
+//! trajectory, and is made again if it turns out to be stale. Looking at the world reads the
+//! trajectories and changes nothing, which is why a run does not depend on the frame rate.
 
-mod agenda;
 mod cells;
+mod cluster;
 mod contact;
-mod fetch;
-mod instant;
 mod predict;
+mod prefetch;
+mod queue;
 
 use glam::DVec2;
 
 use super::broad::{Cell, Layout};
-use super::impulse::{Mover, bounce};
-use super::state::{Scratch, State};
-use super::tolerances::{ELASTIC_RATTLES, LOSSY_RATTLES, RATTLE, speed_noise, squeeze_allowance};
-use super::{Cause, Impact, Party, Watch};
+use super::impact::bounce;
+use super::model::{Encounter, Observer, Party, Scratch, SolverBody, State, WarningKind};
+use super::tolerances::{
+    ELASTIC_RATTLES, LOSSY_RATTLES, RATTLE, STALLED_EVENTS, STALLED_EVENTS_PER_BODY, speed_noise,
+    squeeze_allowance,
+};
 use crate::geometry::Figure;
-use agenda::Agenda;
 use cells::{Cells, Neighbours};
+use cluster::ImpactCluster;
 use contact::Contact;
-use instant::Instant;
+use queue::EventQueue;
 
-/// The bodies whose tracks the processor keeps close at hand. With more, it pays to fetch ahead.
+/// The bodies whose trajectories the processor keeps close at hand. With more, it pays to fetch ahead.
 const FITS_THE_CACHE: usize = 3_000;
 
 /// A body's path since its last impact. One fills a cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Track {
+struct Trajectory {
     position: DVec2,
     velocity: DVec2,
     since: f64,
@@ -42,7 +44,7 @@ struct Track {
     round: bool,
 }
 
-impl Track {
+impl Trajectory {
     fn moves(&self) -> bool {
         self.inverse_mass > 0.0
     }
@@ -58,14 +60,14 @@ impl Track {
         (self.position + (self.velocity + gained * 0.5) * elapsed, self.velocity + gained)
     }
 
-    fn mover(&self, velocity: DVec2) -> Mover {
-        Mover { velocity, inverse_mass: self.inverse_mass, ..Mover::default() }
+    fn solver_body(&self, velocity: DVec2) -> SolverBody {
+        SolverBody { velocity, inverse_mass: self.inverse_mass, ..SolverBody::default() }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Next {
-    /// Look around again.
+enum Event {
+    /// Make the prediction again.
     #[default]
     Review,
     /// Enter the next cell, past this side of [`Aabb::sides`](crate::geometry::Aabb::sides).
@@ -79,8 +81,8 @@ enum Next {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-struct Plan {
-    next: Next,
+struct Prediction {
+    next: Event,
     cell: Cell,
     level: u8,
     /// How many impacts in a row have followed the one before at almost no distance.
@@ -93,13 +95,13 @@ pub(super) struct Exact {
     origin: f64,
     now: f64,
     gravity: DVec2,
-    tracks: Vec<Track>,
-    plans: Vec<Plan>,
+    trajectories: Vec<Trajectory>,
+    predictions: Vec<Prediction>,
     /// Every body's figure, if any is a rectangle. The centres are not kept up to date.
     figures: Vec<Figure>,
     layout: Layout,
     cells: Cells,
-    agenda: Agenda,
+    queue: EventQueue,
     /// The restitution of every pair, if no body has its own.
     restitution: Option<f64>,
     most_rattles: u32,
@@ -111,17 +113,17 @@ pub(super) struct Exact {
     /// Events since the clock last moved.
     stalled: usize,
     neighbours: Scratch<Neighbours>,
-    instant: Scratch<Instant>,
+    cluster: Scratch<ImpactCluster>,
 }
 
 impl Exact {
     pub fn new(state: &State) -> Self {
         let count = state.bodies.len();
-        let track = |index: usize| {
-            let (figure, Mover { velocity, inverse_mass, .. }) =
-                (state.figure(index), state.mover(index));
+        let trajectory = |index: usize| {
+            let (figure, SolverBody { velocity, inverse_mass, .. }) =
+                (state.figure(index), state.solver_body(index));
             let (radius, round) = (figure.outer_radius(), figure.is_round());
-            Track {
+            Trajectory {
                 position: figure.centre,
                 velocity,
                 since: 0.0,
@@ -131,24 +133,27 @@ impl Exact {
                 round,
             }
         };
-        let tracks: Vec<Track> = (0..count).map(track).collect();
-        let inverse_masses =
-            tracks.iter().filter(|track| track.moves()).map(|track| track.inverse_mass);
+        let trajectories: Vec<Trajectory> = (0..count).map(trajectory).collect();
+        let inverse_masses = trajectories
+            .iter()
+            .filter(|trajectory| trajectory.moves())
+            .map(|trajectory| trajectory.inverse_mass);
         let mass_ratio = inverse_masses.clone().fold(0.0, f64::max)
             / inverse_masses.fold(f64::INFINITY, f64::min);
         let own = || state.bodies.iter().filter_map(|body| body.restitution);
         let lossy = own().chain([state.settings.restitution]).any(|restitution| restitution < 1.0);
-        let with_figures = if tracks.iter().all(|track| track.round) { 0 } else { count };
+        let with_figures =
+            if trajectories.iter().all(|trajectory| trajectory.round) { 0 } else { count };
         let mut exact = Self {
             origin: state.time,
             now: 0.0,
             gravity: state.settings.gravity,
-            tracks,
-            plans: vec![Plan::default(); count],
+            trajectories,
+            predictions: vec![Prediction::default(); count],
             figures: (0..with_figures).map(|index| state.figure(index)).collect(),
             layout: Layout::default(),
             cells: Cells::default(),
-            agenda: Agenda::new(count),
+            queue: EventQueue::new(count),
             restitution: own().next().is_none().then_some(state.settings.restitution),
             most_rattles: squeeze_allowance(mass_ratio)
                 + if lossy { LOSSY_RATTLES } else { ELASTIC_RATTLES },
@@ -157,7 +162,7 @@ impl Exact {
             credit: 0,
             stalled: 0,
             neighbours: Scratch::default(),
-            instant: Scratch::default(),
+            cluster: Scratch::default(),
         };
         exact.plan_grids(state);
         exact
@@ -168,32 +173,36 @@ impl Exact {
         &mut self,
         state: &mut State,
         target: f64,
-        watch: &mut dyn Watch,
-    ) -> Result<bool, Cause> {
+        observer: &mut dyn Observer,
+    ) -> Result<bool, WarningKind> {
         let (mut end, mut outcome) = (target, Ok(true));
         while let Some((time, index)) =
-            self.agenda.peek().filter(|&(time, _)| self.origin + time <= end)
+            self.queue.peek().filter(|&(time, _)| self.origin + time <= end)
         {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
+            debug_assert!(time >= self.now, "events come in order of time");
             self.now = time;
-            if self.tracks.len() > FITS_THE_CACHE {
-                self.fetch_ahead();
+            if self.trajectories.len() > FITS_THE_CACHE {
+                self.prefetch();
             }
-            if let Err(cause) = self.handle(index, state, watch) {
+            if let Err(cause) = self.handle(index, state, observer) {
                 (end, outcome) = (self.moment(), Err(cause));
                 break;
             }
-            // Whatever else falls on this moment is still seen to.
-            if watch.has_had_enough(1) && self.moment() < end {
+            // Other events at this same time are still handled, so that the state is complete.
+            if observer.should_stop(1) && self.moment() < end {
                 (end, outcome) = (self.moment(), Ok(false));
             }
         }
         state.time = end;
         let time = if outcome.is_ok() { self.now.max(end - self.origin) } else { self.now };
-        for (motion, track) in
-            state.motions.iter_mut().zip(&self.tracks).filter(|(_, track)| track.moves())
+        for (motion, trajectory) in state
+            .motions
+            .iter_mut()
+            .zip(&self.trajectories)
+            .filter(|(_, trajectory)| trajectory.moves())
         {
-            (motion.position, motion.velocity) = track.at(time, self.gravity);
+            (motion.position, motion.velocity) = trajectory.at(time, self.gravity);
         }
         outcome
     }
@@ -208,25 +217,25 @@ impl Exact {
         &mut self,
         index: usize,
         state: &mut State,
-        watch: &mut dyn Watch,
-    ) -> Result<(), Cause> {
-        if self.stalled > 100_000 + 64 * self.tracks.len() {
-            return Err(Cause::Stalled);
+        observer: &mut dyn Observer,
+    ) -> Result<(), WarningKind> {
+        if self.stalled > STALLED_EVENTS + STALLED_EVENTS_PER_BODY * self.trajectories.len() {
+            return Err(WarningKind::Stalled);
         }
-        match self.plans[index].next {
-            Next::Body { index: other, version }
-                if self.tracks[other as usize].version == version =>
+        match self.predictions[index].next {
+            Event::Body { index: other, version }
+                if self.trajectories[other as usize].version == version =>
             {
-                if !self.bounce_alone(index, other as usize, state, watch) {
-                    self.resolve_instant(index, state, watch)?;
+                if !self.bounce_pair(index, other as usize, state, observer) {
+                    self.resolve_cluster(index, state, observer)?;
                 }
             }
-            Next::Wall(_) => self.resolve_instant(index, state, watch)?,
-            Next::Cross(side) => {
+            Event::Wall(_) => self.resolve_cluster(index, state, observer)?,
+            Event::Cross(side) => {
                 self.cross(index, side);
                 self.predict(index, state);
             }
-            Next::Review | Next::Body { .. } => drop(self.predict(index, state)),
+            Event::Review | Event::Body { .. } => drop(self.predict(index, state)),
         }
         if self.credit < 0 {
             self.plan_grids(state);
@@ -234,17 +243,18 @@ impl Exact {
         Ok(())
     }
 
-    /// The common case: two moving bodies that touch nothing else. The predictions that follow
-    /// the bounce are what show whether that was so. If not, it is taken back.
+    /// Bounces two moving bodies that touch nothing else, which is the common case. Predicting
+    /// their next events shows at no extra cost whether they do. If so the bounce is undone, and
+    /// the answer is `false`.
     #[inline]
-    fn bounce_alone(
+    fn bounce_pair(
         &mut self,
         a: usize,
         b: usize,
         state: &mut State,
-        watch: &mut dyn Watch,
+        observer: &mut dyn Observer,
     ) -> bool {
-        let old = [self.tracks[a], self.tracks[b]];
+        let old = [self.trajectories[a], self.trajectories[b]];
         let [(at_a, velocity_a), (at_b, velocity_b)] =
             [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
         // The direction of the impulse, its length, and the point.
@@ -252,11 +262,11 @@ impl Exact {
             let span = old[0].radius + old[1].radius;
             (at_b - at_a, span, at_a + (at_b - at_a) * (old[0].radius / span))
         } else {
-            let (first, second) = (self.sight(a), self.sight(b));
+            let (first, second) = (self.body_now(a), self.body_now(b));
             match Contact::between(
                 (a, &first.figure),
                 (b, &second.figure),
-                first.toward(&second, self.now).slop,
+                first.relative_motion(&second, self.now).slop,
             ) {
                 Contact { corner: None, normal, point, .. } => (normal, 1.0, point),
                 _ => return false,
@@ -265,67 +275,59 @@ impl Exact {
         let speed = direction.dot(velocity_b - velocity_a) / span;
         if !old[1].moves()
             || speed >= -speed_noise(velocity_a, velocity_b)
-            || self.plans[a].rattles >= self.most_rattles
+            || self.predictions[a].rattles >= self.most_rattles
         {
             return false;
         }
         let restitution = self.restitution.unwrap_or_else(|| state.restitution(a, Some(b)));
-        let before = [old[0].mover(velocity_a), old[1].mover(velocity_b)];
-        let mut after = before;
-        let impulse = bounce(&mut after, direction, restitution) * span;
-        self.redirect(a, at_a, after[0].velocity);
-        self.redirect(b, at_b, after[1].velocity);
-        // Each is near the other, and should be near nothing more.
+        let before = [old[0].solver_body(velocity_a), old[1].solver_body(velocity_b)];
+        let response = bounce(before, direction, span, restitution);
+        self.redirect(a, at_a, response.after[0].velocity);
+        self.redirect(b, at_b, response.after[1].velocity);
+        // Each body touches the other. A second touch means that they are part of a cluster.
         if self.predict(a, state) > 1 || self.predict(b, state) > 1 {
-            self.tracks[a] = Track { version: old[0].version.wrapping_add(2), ..old[0] };
-            self.tracks[b] = Track { version: old[1].version.wrapping_add(2), ..old[1] };
+            self.trajectories[a] = Trajectory { version: old[0].version.wrapping_add(2), ..old[0] };
+            self.trajectories[b] = Trajectory { version: old[1].version.wrapping_add(2), ..old[1] };
             self.predict(b, state);
-            self.plans[a].next = Next::Body { index: b as u32, version: self.tracks[b].version };
+            self.predictions[a].next =
+                Event::Body { index: b as u32, version: self.trajectories[b].version };
             return false;
         }
         self.count_rattle(a, old[0].since, speed);
         self.count_rattle(b, old[1].since, speed);
-        state.collisions += 1;
-        state.ledger.impact(restitution, impulse, speed);
-        let (time, moment, normal) = (self.origin + self.now, self.moment(), direction / span);
-        watch.impact(&Impact {
-            time,
-            moment,
-            point,
-            normal,
-            impulse,
-            restitution,
-            ..Impact::of(a, Party::Body(b), before, after)
-        });
+        let (time, moment) = (self.origin + self.now, self.moment());
+        let encounter = Encounter { time, moment, first: a, second: Party::Body(b), point };
+        state.record_impact(encounter, &response, observer);
         true
     }
 
-    /// Starts a new track for a body, which makes stale every plan that names it.
+    /// Starts a new trajectory for a body, which makes stale every prediction that names it.
     #[inline]
     fn redirect(&mut self, index: usize, position: DVec2, velocity: DVec2) {
-        let track = &mut self.tracks[index];
-        *track = Track {
+        let trajectory = &mut self.trajectories[index];
+        *trajectory = Trajectory {
             position,
             velocity,
             since: self.now,
-            version: track.version.wrapping_add(1),
-            ..*track
+            version: trajectory.version.wrapping_add(1),
+            ..*trajectory
         };
     }
 
     #[inline]
     fn count_rattle(&mut self, index: usize, last_impact: f64, speed: f64) {
-        let rattle = speed.abs() * (self.now - last_impact) < RATTLE * self.tracks[index].radius;
-        let plan = &mut self.plans[index];
-        plan.rattles = if rattle { plan.rattles.saturating_add(1) } else { 0 };
+        let rattle =
+            speed.abs() * (self.now - last_impact) < RATTLE * self.trajectories[index].radius;
+        let prediction = &mut self.predictions[index];
+        prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
     }
 
     /// A body's figure, with its centre at `centre`.
     #[inline]
     fn figure(&self, index: usize, centre: DVec2) -> Figure {
-        let track = &self.tracks[index];
-        if track.round {
-            Figure { centre, axis: DVec2::X, size: DVec2::ZERO, radius: track.radius }
+        let trajectory = &self.trajectories[index];
+        if trajectory.round {
+            Figure { centre, axis: DVec2::X, size: DVec2::ZERO, radius: trajectory.radius }
         } else {
             self.figures[index].at(centre)
         }
@@ -339,11 +341,11 @@ impl Exact {
             .flat_map(|level| &level.lines)
             .map(|lines| 2 * size_of_val(&lines[..]));
         size_of::<Self>()
-            + size_of_val(&self.tracks[..])
-            + size_of_val(&self.plans[..])
+            + size_of_val(&self.trajectories[..])
+            + size_of_val(&self.predictions[..])
             + size_of_val(&self.figures[..])
             + lines.sum::<usize>()
             + self.cells.bytes()
-            + self.agenda.bytes()
+            + self.queue.bytes()
     }
 }

@@ -9,24 +9,22 @@ use std::hint::select_unpredictable;
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
-use super::{Exact, Next};
+use super::{Event, Exact};
 use crate::geometry::{Aabb, Figure};
 use crate::sim::broad::Layout;
-use crate::sim::flight::{Flight, NEVER};
+use crate::sim::flight::{NEVER, RelativeMotion};
+use crate::sim::model::State;
 use crate::sim::roots::time_to_fall;
-use crate::sim::state::State;
-use crate::sim::tolerances::{slop, speed_noise};
+use crate::sim::tolerances::{NEAR, slop, speed_noise};
 
 /// Bodies a cell. More would mean more pairs to test, and fewer more lines to cross.
 const PER_CELL: f64 = 0.55;
-/// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
-const NEAR: f64 = 1e-6;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
 const LOOK_AHEAD: f64 = 1.0;
 
 /// A body at the present moment.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sighting {
+pub(super) struct BodyNow {
     pub figure: Figure,
     pub velocity: DVec2,
     pub acceleration: DVec2,
@@ -34,22 +32,22 @@ pub(super) struct Sighting {
     radius: f64,
 }
 
-impl Sighting {
+impl BodyNow {
     /// Stands in for a wall beside `body`.
     pub fn wall_by(body: &Self) -> Self {
         Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, ..*body }
     }
 
-    /// The flight of `other`, as this body sees it. The clock's own rounding, at `now`, blurs a
+    /// The motion of `other`, as this body sees it. The clock's own rounding, at `now`, blurs a
     /// position by the distance covered in it.
     #[inline(always)]
-    pub fn toward(&self, other: &Self, now: f64) -> Flight {
+    pub fn relative_motion(&self, other: &Self, now: f64) -> RelativeMotion {
         let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
         let scale = self.figure.centre.abs().max_element()
             + self.radius
             + other.radius
             + speeds * now / 4.0;
-        Flight {
+        RelativeMotion {
             offset: other.figure.centre - self.figure.centre,
             velocity: other.velocity - self.velocity,
             acceleration: other.acceleration - self.acceleration,
@@ -61,85 +59,85 @@ impl Sighting {
 
 impl Exact {
     #[inline(always)]
-    pub(super) fn sight(&self, index: usize) -> Sighting {
-        let track = &self.tracks[index];
-        let (centre, velocity) = track.at(self.now, self.gravity);
-        let acceleration = if track.moves() { self.gravity } else { DVec2::ZERO };
-        Sighting {
+    pub(super) fn body_now(&self, index: usize) -> BodyNow {
+        let trajectory = &self.trajectories[index];
+        let (centre, velocity) = trajectory.at(self.now, self.gravity);
+        let acceleration = if trajectory.moves() { self.gravity } else { DVec2::ZERO };
+        BodyNow {
             figure: self.figure(index, centre),
             velocity,
             acceleration,
-            radius: track.radius,
+            radius: trajectory.radius,
         }
     }
 
     /// How far apart a body and another may be and still count as possibly touching.
     #[inline(always)]
-    fn nearness(&self, me: &Sighting) -> f64 {
-        me.radius * NEAR + 4.0 * me.toward(me, self.now).slop
+    fn nearness(&self, me: &BodyNow) -> f64 {
+        me.radius * NEAR + 4.0 * me.relative_motion(me, self.now).slop
     }
 
     /// Fits the grids to where the bodies are now, and predicts everything afresh.
     pub(super) fn plan_grids(&mut self, state: &State) {
         let solids = state.solids();
-        let sightings = solids.iter().map(|&index| self.sight(index as usize));
+        let bodies = solids.iter().map(|&index| self.body_now(index as usize));
         let boxes: Vec<Aabb> =
-            sightings.map(|me| me.figure.bounds(2.0 * self.nearness(&me))).collect();
+            bodies.map(|me| me.figure.bounds(2.0 * self.nearness(&me))).collect();
         self.layout = Layout::plan(&boxes, PER_CELL);
         self.cells = Cells::new(self.layout.slots);
         let levels = std::mem::take(&mut self.layout.level_of);
         for ((&index, bounds), level) in solids.iter().zip(boxes).zip(levels) {
-            let (plan, grid) =
-                (&mut self.plans[index as usize], &self.layout.levels[level as usize]);
-            (plan.level, plan.cell) = (level, grid.locate(bounds.centre()));
-            self.cells.insert(grid.slot(plan.cell), index);
+            let (prediction, grid) =
+                (&mut self.predictions[index as usize], &self.layout.levels[level as usize]);
+            (prediction.level, prediction.cell) = (level, grid.locate(bounds.centre()));
+            self.cells.insert(grid.slot(prediction.cell), index);
         }
         (self.allowance, self.credit) = (0, 0);
-        let mut movers = 0;
-        for index in 0..self.tracks.len() {
-            if self.tracks[index].moves() {
+        let mut moving = 0;
+        for index in 0..self.trajectories.len() {
+            if self.trajectories[index].moves() {
                 self.predict(index, state);
-                movers += 1;
+                moving += 1;
             }
         }
-        self.allowance = 8 + 2 * -self.credit / i64::max(movers, 1);
+        self.allowance = 8 + 2 * -self.credit / i64::max(moving, 1);
         self.credit = self.most_credit();
     }
 
     fn most_credit(&self) -> i64 {
-        self.allowance * (2 * self.tracks.len() as i64 + 64)
+        self.allowance * (2 * self.trajectories.len() as i64 + 64)
     }
 
     pub(super) fn cross(&mut self, index: usize, side: u8) {
-        let plan = &mut self.plans[index];
-        let level = &self.layout.levels[plan.level as usize];
-        self.cells.remove(level.slot(plan.cell), index as u32);
-        let place = &mut plan.cell[usize::from(side % 2)];
+        let prediction = &mut self.predictions[index];
+        let level = &self.layout.levels[prediction.level as usize];
+        self.cells.remove(level.slot(prediction.cell), index as u32);
+        let place = &mut prediction.cell[usize::from(side % 2)];
         *place = if side < 2 { *place - 1 } else { *place + 1 };
-        self.cells.insert(level.slot(plan.cell), index as u32);
+        self.cells.insert(level.slot(prediction.cell), index as u32);
     }
 
     /// Lists every body that this one could meet, itself included. Returns its cell, and the room
     /// that the other levels leave it.
     #[inline(always)]
-    pub(super) fn look_around(
+    pub(super) fn find_neighbours(
         &self,
         index: usize,
-        me: &Sighting,
+        me: &BodyNow,
         found: &mut Neighbours,
     ) -> (Aabb, Aabb) {
         found.clear();
-        let plan = &self.plans[index];
-        let Some(own) = self.layout.levels.get(plan.level as usize) else {
+        let prediction = &self.predictions[index];
+        let Some(own) = self.layout.levels.get(prediction.level as usize) else {
             return (Aabb::EVERYWHERE, Aabb::EVERYWHERE);
         };
-        let middle = own.slot(plan.cell);
+        let middle = own.slot(prediction.cell);
         for centre in [middle - own.stride(), middle, middle + own.stride()] {
             self.cells.gather(centre - 1..centre + 2, found);
         }
         let mut room = Aabb::EVERYWHERE;
         for (_, level) in
-            self.layout.levels.iter().enumerate().filter(|&(k, _)| k != plan.level as usize)
+            self.layout.levels.iter().enumerate().filter(|&(k, _)| k != prediction.level as usize)
         {
             let ahead = own.extent.min(level.extent).min_element() * LOOK_AHEAD + self.nearness(me);
             let (low, high) = level.around(&me.figure.bounds(ahead));
@@ -149,67 +147,68 @@ impl Exact {
             room = room
                 .intersection(level.region(low, high).grown(-level.extent - me.figure.extent()));
         }
-        (own.region(plan.cell, plan.cell), room)
+        (own.region(prediction.cell, prediction.cell), room)
     }
 
     /// Plans a moving body's next event. Returns how many bodies and walls it may be touching.
     pub(super) fn predict(&mut self, index: usize, state: &State) -> u32 {
-        let me = self.sight(index);
+        let me = self.body_now(index);
         let mut neighbours = std::mem::take(&mut self.neighbours.0);
-        let (cell, room) = self.look_around(index, &me, &mut neighbours);
+        let (cell, room) = self.find_neighbours(index, &me, &mut neighbours);
         let nearness = self.nearness(&me);
         let mut touching = 0;
 
         // Leaving a cell a little late keeps a body that sits on a line from flickering over it.
         let (mut wait, side) = me.time_to_leave(&cell.grown(DVec2::splat(nearness / 2.0)));
-        let mut next = Next::Cross(side);
+        let mut next = Event::Cross(side);
         if self.layout.levels.len() > 1 {
             let review = me.time_to_leave(&room).0.max(self.now.next_up() - self.now);
             if review < wait {
-                (wait, next) = (review, Next::Review);
+                (wait, next) = (review, Event::Review);
             }
         }
 
         let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
         if let Some(walls) = state.settings.walls.filter(|walls| !walls.holds(&reach)) {
-            let flight = me.toward(&Sighting::wall_by(&me), self.now);
+            let motion = me.relative_motion(&BodyNow::wall_by(&me), self.now);
             for (side, (outward, place)) in walls.sides().into_iter().enumerate() {
                 let gap = me.figure.gap_to_wall(outward, place);
                 touching += u32::from(gap < nearness);
-                let time = flight.until_plane(outward, gap);
+                let time = motion.until_plane(outward, gap);
                 if time <= wait && time < NEVER {
-                    (wait, next) = (time, Next::Wall(side as u8));
+                    (wait, next) = (time, Event::Wall(side as u8));
                 }
             }
         }
 
         let examined = neighbours.as_slice().len();
         touching += if self.gravity == DVec2::ZERO {
-            self.sift::<false>(index, &me, nearness, wait, &mut neighbours)
+            self.cull::<false>(index, &me, nearness, wait, &mut neighbours)
         } else {
-            self.sift::<true>(index, &me, nearness, wait, &mut neighbours)
+            self.cull::<true>(index, &me, nearness, wait, &mut neighbours)
         };
         for &other in neighbours.as_slice() {
             let (time, touches) = self.time_to_hit(&me, other as usize, wait, nearness);
             touching += u32::from(touches);
-            let hit = Next::Body { index: other, version: self.tracks[other as usize].version };
+            let hit =
+                Event::Body { index: other, version: self.trajectories[other as usize].version };
             (wait, next) = select_unpredictable(time < wait, (time, hit), (wait, next));
         }
 
         self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
         self.neighbours.0 = neighbours;
-        self.plans[index].next = next;
-        self.agenda.set(index, self.now + wait);
+        self.predictions[index].next = next;
+        self.queue.set(index, self.now + wait);
         touching
     }
 
     /// Keeps the neighbours whose outer circles this body's can meet within `limit`, which few are, and returns
     /// how many circles a circle may be touching. The loop has no branch to mispredict.
     #[inline(always)]
-    fn sift<const FALLING: bool>(
+    fn cull<const FALLING: bool>(
         &self,
         index: usize,
-        me: &Sighting,
+        me: &BodyNow,
         nearness: f64,
         limit: f64,
         neighbours: &mut Neighbours,
@@ -218,37 +217,37 @@ impl Exact {
             (if FALLING { self.gravity } else { DVec2::ZERO }, me.figure.is_round());
         let mut touching = 0;
         neighbours.retain(|other| {
-            let track = &self.tracks[other as usize];
-            let (centre, velocity) = track.at(self.now, gravity);
+            let trajectory = &self.trajectories[other as usize];
+            let (centre, velocity) = trajectory.at(self.now, gravity);
             let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
-            let span = me.radius + nearness + track.radius;
+            let span = me.radius + nearness + trajectory.radius;
             let (near, miss) = (offset.length_squared() < span * span, offset.perp_dot(velocity));
             let closing = -offset.dot(velocity);
             let on_course = miss * miss < velocity.length_squared() * (span * span);
             let in_time = offset.length_squared() - span * span <= 2.0 * closing * limit;
             let aimed = (closing > 0.0) & on_course & in_time;
-            let unsure = (FALLING & !track.moves()) | (near & !(round & track.round));
-            touching += u32::from(near & round & track.round & (other as usize != index));
+            let unsure = (FALLING & !trajectory.moves()) | (near & !(round & trajectory.round));
+            touching += u32::from(near & round & trajectory.round & (other as usize != index));
             (other as usize != index) & (aimed | unsure)
         });
         touching
     }
 
     /// The wait until `me` hits another body, which beyond `limit` may be given as never. Also
-    /// whether the two may be touching, if that was not for [`Exact::sift`] to say.
+    /// whether the two may be touching, if that was not for [`Exact::cull`] to say.
     #[inline(always)]
-    fn time_to_hit(&self, me: &Sighting, other: usize, limit: f64, nearness: f64) -> (f64, bool) {
-        let other = self.sight(other);
-        let flight = me.toward(&other, self.now);
+    fn time_to_hit(&self, me: &BodyNow, other: usize, limit: f64, nearness: f64) -> (f64, bool) {
+        let other = self.body_now(other);
+        let motion = me.relative_motion(&other, self.now);
         let round = me.figure.is_round() && other.figure.is_round();
-        if round && flight.acceleration == DVec2::ZERO {
-            return (flight.until_circle(me.radius + other.radius), false);
+        if round && motion.acceleration == DVec2::ZERO {
+            return (motion.until_circle(me.radius + other.radius), false);
         }
         let boxed = me.figure.extent() + other.figure.extent() + nearness;
-        let touches = !round && flight.offset.abs().cmple(boxed).all();
+        let touches = !round && motion.offset.abs().cmple(boxed).all();
         (
-            if flight.may_enter(boxed, limit) {
-                flight.between(&me.figure, &other.figure)
+            if motion.may_enter(boxed, limit) {
+                motion.between(&me.figure, &other.figure)
             } else {
                 NEVER
             },
@@ -257,7 +256,7 @@ impl Exact {
     }
 }
 
-impl Sighting {
+impl BodyNow {
     /// When the centre leaves a box, and by which of its sides.
     #[inline(always)]
     fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {

@@ -8,12 +8,14 @@ use glam::DVec2;
 
 use super::Bodies;
 use super::contacts::Contact;
-use super::solve::shift_by;
-use crate::sim::impulse::{Strike, Striker};
+use super::solve::add_response;
+use crate::sim::impact::{ImpactContact, ImpactSolver};
+use crate::sim::model::{Encounter, Observer, Party, Response, State, WarningKind};
 use crate::sim::roots::time_to_fall;
-use crate::sim::state::State;
-use crate::sim::tolerances::{RESTING_SPEED, SPENT_BOUNCE, SPENT_THUD, SUBSTEP_WORK, speed_noise};
-use crate::sim::{Cause, Impact, Party, Watch};
+use crate::sim::tolerances::{
+    INELASTIC_RESTING_SPEED, RESTING_SPEED, SIDEWAYS_RESTING_SPEED, SPENT_BOUNCE, SPENT_THUD,
+    SUBSTEP_WORK, SUBSTEP_WORK_PER_CONTACT, speed_noise,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
@@ -24,12 +26,12 @@ pub(super) struct Clock {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Bouncer {
+pub(super) struct SubstepImpacts {
     /// The contacts that began the slice with no load. Only these can start a bounce.
     open: Vec<u32>,
     candidates: Vec<u32>,
-    strikes: Vec<Strike>,
-    striker: Striker,
+    hits: Vec<ImpactContact>,
+    solver: ImpactSolver,
     /// For each contact that is striking, its τ.
     delays: Vec<f64>,
     /// Each body's contacts lie in `by_body`, from its entry in `starts`. Built when first needed.
@@ -37,15 +39,18 @@ pub(super) struct Bouncer {
     by_body: Vec<u32>,
 }
 
-impl Bouncer {
+impl SubstepImpacts {
     pub fn prepare(&mut self, contacts: &[Contact], bodies: &Bodies, state: &State) {
         // Where nothing has restitution, only a hard landing is an impact, and a pile has few.
-        let is_dead = state.settings.restitution == 0.0
+        let is_inelastic = state.settings.restitution == 0.0
             && state.bodies.iter().all(|body| body.restitution.is_none());
-        let gentle = state.settings.gravity.length() * state.settings.dt * (RESTING_SPEED.2 - 2.0);
+        let gentle =
+            state.settings.gravity.length() * state.settings.dt * (INELASTIC_RESTING_SPEED - 2.0);
         let may_start = |contact: &Contact| {
             contact.impulse == 0.0
-                && !(is_dead && gentle > 0.0 && contact.line.speed(&bodies.movers) > -gentle)
+                && !(is_inelastic
+                    && gentle > 0.0
+                    && contact.jacobian.speed(&bodies.dynamics) > -gentle)
         };
         self.open.clear();
         self.open
@@ -56,7 +61,7 @@ impl Bouncer {
 
     /// A running count of the contacts visited.
     pub fn work(&self) -> u64 {
-        self.striker.work
+        self.solver.work
     }
 
     pub fn bounce(
@@ -65,63 +70,62 @@ impl Bouncer {
         bodies: &mut Bodies,
         clock: Clock,
         state: &mut State,
-        watch: &mut dyn Watch,
+        observer: &mut dyn Observer,
     ) {
         self.candidates.clear();
         self.candidates.extend(self.open.iter().filter(|&&k| contacts[k as usize].impulse == 0.0));
         let (limit, mut fastest) =
-            (self.work() + SUBSTEP_WORK.0 + SUBSTEP_WORK.1 * contacts.len() as u64, 0.0);
+            (self.work() + SUBSTEP_WORK + SUBSTEP_WORK_PER_CONTACT * contacts.len() as u64, 0.0);
         loop {
-            self.choose_strikes(contacts, bodies, clock.h, state);
-            fastest = self
-                .strikes
-                .iter()
-                .fold(fastest, |fastest, strike| f64::max(fastest, -strike.speed));
+            self.choose_hits(contacts, bodies, clock.h, state);
+            fastest = self.hits.iter().fold(fastest, |fastest, hit| f64::max(fastest, -hit.speed));
             let spent =
-                |strike: &Strike| if strike.restitution > 0.0 { SPENT_BOUNCE } else { SPENT_THUD };
-            self.strikes.retain(|strike| -strike.speed > fastest * spent(strike));
-            if self.strikes.is_empty() {
+                |hit: &ImpactContact| if hit.restitution > 0.0 { SPENT_BOUNCE } else { SPENT_THUD };
+            self.hits.retain(|hit| -hit.speed > fastest * spent(hit));
+            if self.hits.is_empty() {
                 return;
             }
             if self.work() > limit {
-                if self.strikes.iter().any(|strike| strike.restitution == 1.0) {
-                    state.warn(clock.start, Cause::Rattling);
+                if self.hits.iter().any(|hit| hit.restitution == 1.0) {
+                    state.warn(clock.start, WarningKind::TooManyBounces);
                 }
                 return;
             }
-            self.striker.strike(&mut bodies.movers, &mut self.strikes);
-            self.finish_strikes(contacts, bodies, clock, state, watch);
-            self.follow_strikes(contacts, bodies);
+            self.solver.solve(&mut bodies.dynamics, &mut self.hits);
+            self.finish_hits(contacts, bodies, clock, state, observer);
+            self.queue_contacts_of_struck(contacts, bodies);
         }
     }
 
-    fn choose_strikes(&mut self, contacts: &[Contact], bodies: &Bodies, h: f64, state: &State) {
+    fn choose_hits(&mut self, contacts: &[Contact], bodies: &Bodies, h: f64, state: &State) {
         let (gravity, dt) = (state.settings.gravity, state.settings.dt);
-        let floor = gravity.length() * dt * RESTING_SPEED.1;
-        self.strikes.clear();
+        let floor = gravity.length() * dt * SIDEWAYS_RESTING_SPEED;
+        self.hits.clear();
         for &k in &self.candidates {
             let contact = &contacts[k as usize];
-            let (line, (a, b)) = (contact.line, contact.line.indices());
-            let (speed, gap) = (line.speed(&bodies.movers), contact.gap_after(&bodies.moved));
-            // This is the test by which the contact solver would stop the pair dead.
+            let (jacobian, (a, b)) = (contact.jacobian, contact.jacobian.indices());
+            let (speed, gap) = (jacobian.speed(&bodies.dynamics), contact.gap_after(&bodies.moved));
+            // Any contact that the contact solver would find closing must bounce here first, or it
+            // would be stopped with no rebound. So this repeats that solver's test.
             let kick = |index: usize| {
-                if bodies.movers[index].moves() {
+                if bodies.dynamics[index].moves() {
                     gravity * h + bodies.support[index].linear
                 } else {
                     DVec2::ZERO
                 }
             };
-            let gain = if contact.impulse > 0.0 { 0.0 } else { line.normal.dot(kick(b) - kick(a)) };
+            let gain =
+                if contact.impulse > 0.0 { 0.0 } else { jacobian.normal.dot(kick(b) - kick(a)) };
             if gap.max(0.0) + (speed + gain) * h >= 0.0 {
                 continue;
             }
             // Until the hit, only a body in free flight is sure to gain speed.
             let is_flying = |index: usize| {
-                bodies.movers[index].moves() && bodies.support[index].linear == DVec2::ZERO
+                bodies.dynamics[index].moves() && bodies.support[index].linear == DVec2::ZERO
             };
-            let pull = match (bodies.movers[a].moves(), bodies.movers[b].moves()) {
-                (true, false) if is_flying(a) => -line.normal.dot(gravity),
-                (false, true) if is_flying(b) => line.normal.dot(gravity),
+            let pull = match (bodies.dynamics[a].moves(), bodies.dynamics[b].moves()) {
+                (true, false) if is_flying(a) => -jacobian.normal.dot(gravity),
+                (false, true) if is_flying(b) => jacobian.normal.dot(gravity),
                 _ => 0.0,
             };
             // An earlier bounce may have moved a body back, so that its gap opens before it closes.
@@ -132,85 +136,90 @@ impl Bouncer {
             // A box that friction holds in place does not rattle against its neighbours, and nor do
             // bodies that have been leaning on each other.
             let is_held = |index: usize| {
-                bodies.movers[index].moves()
+                bodies.dynamics[index].moves()
                     && !is_flying(index)
                     && !bodies.figures[index].is_round()
             };
-            let grip = match (contact.usual[0] > 0.0, is_held(a) || is_held(b)) {
+            let holding = match (contact.mean_impulses[0] > 0.0, is_held(a) || is_held(b)) {
                 (true, _) => gravity.length(),
                 (_, true) => gravity.length() * contact.friction.min(1.0),
                 _ => 0.0,
             };
-            let resting = gravity.dot(line.normal).abs().max(grip) * dt * RESTING_SPEED.0 + floor;
-            // With nothing to return, a slow contact is the contact solver's work.
-            let slowest =
-                if restitution > 0.0 { resting } else { gravity.length() * dt * RESTING_SPEED.2 };
-            let noise = speed_noise(bodies.movers[a].velocity, bodies.movers[b].velocity)
+            let resting =
+                gravity.dot(jacobian.normal).abs().max(holding) * dt * RESTING_SPEED + floor;
+            // With no restitution, the contact solver gives a slow contact the same result.
+            let slowest = if restitution > 0.0 {
+                resting
+            } else {
+                gravity.length() * dt * INELASTIC_RESTING_SPEED
+            };
+            let noise = speed_noise(bodies.dynamics[a].velocity, bodies.dynamics[b].velocity)
                 + contact.allowance * SPENT_BOUNCE / dt;
             if -speed > slowest + noise {
                 self.delays[k as usize] = delay;
-                self.strikes.push(Strike::new(line, speed, restitution, k as usize));
+                self.hits.push(ImpactContact::new(jacobian, speed, restitution, k as usize));
             }
         }
     }
 
     /// Moves the bodies back, lets friction act, and reports.
-    fn finish_strikes(
+    fn finish_hits(
         &self,
         contacts: &[Contact],
         bodies: &mut Bodies,
         clock: Clock,
         state: &mut State,
-        watch: &mut dyn Watch,
+        observer: &mut dyn Observer,
     ) {
         // The two ends of a side that lands flat are one impact.
-        for points in self.strikes.chunk_by(|a, b| a.line.movers == b.line.movers) {
-            let (mut impulse, mut arm) = (0.0, DVec2::ZERO);
-            for strike in points {
-                let (contact, delay) =
-                    (&contacts[strike.tag as usize], self.delays[strike.tag as usize]);
-                shift_by(&mut bodies.moved, &bodies.movers, &strike.line, -strike.impulse * delay);
-                strike.book(&bodies.movers, state);
-                impulse += strike.impulse;
-                arm += contact.arm() * strike.impulse;
+        for points in self.hits.chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies) {
+            let (mut impulse, mut arm, mut speed) = (0.0, DVec2::ZERO, 0.0);
+            for hit in points {
+                let (contact, delay) = (&contacts[hit.id as usize], self.delays[hit.id as usize]);
+                add_response(
+                    &mut bodies.moved,
+                    &bodies.dynamics,
+                    &hit.jacobian,
+                    -hit.impulse * delay,
+                );
+                impulse += hit.impulse;
+                arm += contact.arm() * hit.impulse;
+                speed += hit.speed * hit.impulse;
             }
             if impulse <= 0.0 {
                 continue;
             }
-            let (strike, arm) = (&points[0], arm / impulse);
-            let (contact, delay) =
-                (&contacts[strike.tag as usize], self.delays[strike.tag as usize]);
+            let (hit, arm, speed) = (&points[0], arm / impulse, speed / impulse);
+            let (contact, delay) = (&contacts[hit.id as usize], self.delays[hit.id as usize]);
             if contact.friction > 0.0 {
-                rub(contact, contact.friction * impulse, delay, bodies, state);
+                apply_friction(contact, contact.friction * impulse, delay, bodies, state);
             }
-            let (a, b) = strike.line.indices();
+            let (first, b) = hit.jacobian.indices();
             let second = if b < bodies.figures.len() { Party::Body(b) } else { Party::Wall };
-            let point = bodies.figures[a].centre
-                + bodies.moved[a].linear
-                + bodies.movers[a].velocity * delay
+            let point = bodies.figures[first].centre
+                + bodies.moved[first].linear
+                + bodies.dynamics[first].velocity * delay
                 + arm;
-            state.collisions += 1;
             let (time, moment) = (clock.start + delay, clock.moment);
-            watch.impact(&Impact {
-                time,
-                moment,
-                point,
-                impulse,
-                ..strike.report(a, second, &bodies.movers)
-            });
+            let response = Response { impulse, speed, ..hit.response(&bodies.dynamics) };
+            state.record_impact(
+                Encounter { time, moment, first, second, point },
+                &response,
+                observer,
+            );
         }
     }
 
     /// Makes the contacts of every struck body the next candidates.
-    fn follow_strikes(&mut self, contacts: &[Contact], bodies: &Bodies) {
+    fn queue_contacts_of_struck(&mut self, contacts: &[Contact], bodies: &Bodies) {
         if self.starts.is_empty() {
-            self.index_by_body(contacts, bodies.movers.len());
+            self.index_by_body(contacts, bodies.dynamics.len());
         }
         self.candidates.clear();
         for index in
-            self.strikes.iter().flat_map(|strike| strike.line.movers).map(|index| index as usize)
+            self.hits.iter().flat_map(|hit| hit.jacobian.bodies).map(|index| index as usize)
         {
-            if bodies.movers[index].moves() {
+            if bodies.dynamics[index].moves() {
                 self.candidates.extend(
                     &self.by_body[self.starts[index] as usize..self.starts[index + 1] as usize],
                 );
@@ -223,7 +232,7 @@ impl Bouncer {
     fn index_by_body(&mut self, contacts: &[Contact], bodies: usize) {
         let ends = || {
             (0..).zip(contacts).flat_map(|(k, contact)| {
-                contact.line.movers.into_iter().map(move |index| (index as usize, k))
+                contact.jacobian.bodies.into_iter().map(move |index| (index as usize, k))
             })
         };
         self.starts.resize(bodies + 2, 0);
@@ -237,13 +246,19 @@ impl Bouncer {
     }
 }
 
-/// Stops the sliding at an impact, or slows it as far as `grip` allows.
-fn rub(contact: &Contact, grip: f64, delay: f64, bodies: &mut Bodies, state: &mut State) {
+/// Stops the sliding at an impact, or slows it as far as `limit` allows.
+fn apply_friction(
+    contact: &Contact,
+    limit: f64,
+    delay: f64,
+    bodies: &mut Bodies,
+    state: &mut State,
+) {
     let tangent = contact.tangent();
-    let sliding = tangent.speed(&bodies.movers);
-    let impulse = (-sliding * contact.sliding_mass).clamp(-grip, grip);
-    tangent.push(&mut bodies.movers, impulse);
-    shift_by(&mut bodies.moved, &bodies.movers, &tangent, -impulse * delay);
-    state.ledger.friction += impulse * (sliding + tangent.speed(&bodies.movers)) / 2.0;
-    state.ledger.walls += tangent.outside_share(&bodies.movers) * impulse;
+    let sliding = tangent.speed(&bodies.dynamics);
+    let impulse = (-sliding * contact.tangent_mass).clamp(-limit, limit);
+    tangent.apply_impulse(&mut bodies.dynamics, impulse);
+    add_response(&mut bodies.moved, &bodies.dynamics, &tangent, -impulse * delay);
+    state.ledger.friction += impulse * (sliding + tangent.speed(&bodies.dynamics)) / 2.0;
+    state.ledger.walls += tangent.external_momentum(&bodies.dynamics) * impulse;
 }

@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use crate::geometry::{Figure, nearest, separating_axes};
-use crate::sim::flight::Flight;
+use crate::sim::flight::RelativeMotion;
 
 /// Slices. A near miss is followed this far ahead, so that no slice ends just short of a corner.
 const LOOK_AHEAD: f64 = 2.0;
@@ -46,7 +46,12 @@ pub(super) fn with_wall(figure: &Figure, (outward, place): (DVec2, f64)) -> Mani
 
 /// `flight` is that of the second figure, with the graze as its slop.
 #[inline]
-pub(super) fn between(first: &Figure, second: &Figure, flight: &Flight, slice: f64) -> Manifold {
+pub(super) fn between(
+    first: &Figure,
+    second: &Figure,
+    flight: &RelativeMotion,
+    slice: f64,
+) -> Manifold {
     match (first.is_round(), second.is_round()) {
         (false, false) => between_rects(first, second, flight, slice),
         (true, true) => {
@@ -65,7 +70,7 @@ pub(super) fn between(first: &Figure, second: &Figure, flight: &Flight, slice: f
 
 /// When the offset's length falls to `span`, or else when it is least, within the look-ahead.
 #[inline(always)]
-fn encounter(flight: &Flight, span: f64, slice: f64) -> f64 {
+fn encounter(flight: &RelativeMotion, span: f64, slice: f64) -> f64 {
     if flight.velocity.abs().max_element() * slice < flight.slop * CREEP {
         return 0.0;
     }
@@ -81,18 +86,18 @@ fn encounter(flight: &Flight, span: f64, slice: f64) -> f64 {
     time.clamp(0.0, LOOK_AHEAD * slice)
 }
 
-fn time_to_surface(flight: &Flight, span: f64) -> f64 {
+fn time_to_surface(flight: &RelativeMotion, span: f64) -> f64 {
     if flight.offset.length() <= span {
         0.0
     } else {
-        Flight { slop: 0.0, ..*flight }.until_circle(span)
+        RelativeMotion { slop: 0.0, ..*flight }.until_circle(span)
     }
 }
 
 fn between_circle_and_rect(
     first: &Figure,
     second: &Figure,
-    flight: &Flight,
+    flight: &RelativeMotion,
     slice: f64,
 ) -> Manifold {
     let first = first.at(DVec2::ZERO);
@@ -103,7 +108,7 @@ fn between_circle_and_rect(
     let rect = if first.is_round() { second } else { &first };
     let at_corner = rect.unturn(now.normal).abs().min_element() > 1e-9;
     let time = if at_corner {
-        encounter(&Flight { offset: to_centre, ..*flight }, radius, slice)
+        encounter(&RelativeMotion { offset: to_centre, ..*flight }, radius, slice)
     } else {
         0.0
     };
@@ -129,7 +134,7 @@ fn facing_side(figure: &Figure, direction: DVec2) -> [DVec2; 2] {
     [middle - along, middle + along]
 }
 
-fn between_rects(first: &Figure, second: &Figure, flight: &Flight, slice: f64) -> Manifold {
+fn between_rects(first: &Figure, second: &Figure, flight: &RelativeMotion, slice: f64) -> Manifold {
     let axes = separating_axes(&first.at(DVec2::ZERO), &second.at(flight.offset));
     let travel = flight.velocity * slice;
     let best_by = |score: &[f64; 4]| {

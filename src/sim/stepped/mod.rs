@@ -14,13 +14,10 @@ mod solve;
 
 use glam::DVec2;
 
-use super::impulse::Mover;
-use super::state::{Scratch, State};
-use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING, RUNAWAY, SLICE_WORK};
-use super::world::Span;
-use super::{Cause, Kind, Motion, Watch};
+use super::model::{Kind, Motion, Observer, Scratch, SolverBody, State, Step, WarningKind};
+use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING_CONTACTS, RUNAWAY, SLICE_WORK};
 use crate::geometry::{Aabb, Figure, nearest};
-use bounce::Bouncer;
+use bounce::SubstepImpacts;
 use contacts::Contact;
 use pairs::{Other, Pairs};
 
@@ -30,7 +27,7 @@ const SUBSTEPS: [(usize, f64); 3] = [(2_000, 12.0), (8_000, 6.0), (usize::MAX, 4
 
 /// A movement or a change of velocity, with its turning part in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Shift {
+struct Delta {
     linear: DVec2,
     angular: f64,
 }
@@ -39,11 +36,12 @@ struct Shift {
 #[derive(Debug, Default)]
 struct Bodies {
     figures: Vec<Figure>,
-    movers: Vec<Mover>,
+    /// Velocities and inverse masses.
+    dynamics: Vec<SolverBody>,
     /// How far each has moved since the slice began.
-    moved: Vec<Shift>,
+    moved: Vec<Delta>,
     /// The change of velocity that its contacts gave each in the last sub-step.
-    support: Vec<Shift>,
+    support: Vec<Delta>,
 }
 
 impl Bodies {
@@ -51,49 +49,49 @@ impl Bodies {
         let count = state.bodies.len();
         self.figures.clear();
         self.figures.extend((0..count).map(|index| state.figure(index)));
-        self.movers.clear();
-        self.movers.extend((0..count).map(|index| {
-            let mover = state.mover(index);
-            if !(state.settings.rotation && mover.moves()) {
-                return mover;
+        self.dynamics.clear();
+        self.dynamics.extend((0..count).map(|index| {
+            let body = state.solver_body(index);
+            if !(state.settings.rotation && body.moves()) {
+                return body;
             }
-            Mover {
+            SolverBody {
                 spin: state.motions[index].spin.to_radians(),
                 inverse_inertia: state.bodies[index].inertia().recip(),
-                ..mover
+                ..body
             }
         }));
-        self.movers.push(Mover::default());
+        self.dynamics.push(SolverBody::default());
         for shifts in [&mut self.moved, &mut self.support] {
             shifts.clear();
-            shifts.resize(count + 1, Shift::default());
+            shifts.resize(count + 1, Delta::default());
         }
     }
 
     /// Bodies of wildly different sizes that cannot be parted can drive the sums to overflow.
     fn are_sound(&self) -> bool {
-        let size = |(mover, moved): (&Mover, &Shift)| {
-            (mover.velocity.abs() + moved.linear.abs()).element_sum()
-                + mover.spin.abs()
+        let size = |(body, moved): (&SolverBody, &Delta)| {
+            (body.velocity.abs() + moved.linear.abs()).element_sum()
+                + body.spin.abs()
                 + moved.angular.abs()
         };
-        self.movers.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
+        self.dynamics.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
     }
 
     fn store(&mut self, state: &mut State) {
-        for (index, (mover, moved)) in self
-            .movers
+        for (index, (body, moved)) in self
+            .dynamics
             .iter()
             .zip(&mut self.moved)
             .enumerate()
-            .filter(|(_, (mover, _))| mover.moves())
+            .filter(|(_, (body, _))| body.moves())
         {
             let mut figure = self.figures[index].at(self.figures[index].centre + moved.linear);
             let motion = &mut state.motions[index];
-            motion.velocity = mover.velocity;
+            motion.velocity = body.velocity;
             if state.settings.rotation {
                 motion.angle += moved.angular.to_degrees();
-                motion.spin = mover.spin.to_degrees();
+                motion.spin = body.spin.to_degrees();
             }
             // Nothing ends a slice in a wall.
             if state.settings.walls.is_some_and(|walls| {
@@ -115,14 +113,14 @@ pub(crate) struct Stepped {
     /// The length of the sub-steps that the contacts' impulses are for.
     substep: f64,
     /// How far each body moved in the last slice. It is empty after an edit.
-    last_moves: Vec<Shift>,
+    last_moves: Vec<Delta>,
     /// The length of the last slice.
     slice: f64,
     /// The time and the motions before the last step.
     previous: (f64, Vec<Motion>),
     bodies: Scratch<Bodies>,
     spare_contacts: Scratch<Vec<Contact>>,
-    bouncer: Scratch<Bouncer>,
+    impacts: Scratch<SubstepImpacts>,
 }
 
 impl Stepped {
@@ -136,32 +134,37 @@ impl Stepped {
     }
 
     /// Takes one step, and returns a rough count of the work.
-    pub(super) fn step(&mut self, state: &mut State, span: Span, watch: &mut dyn Watch) -> u64 {
+    pub(super) fn step(
+        &mut self,
+        state: &mut State,
+        step: Step,
+        observer: &mut dyn Observer,
+    ) -> u64 {
         self.previous.0 = state.time;
         self.previous.1.clone_from(&state.motions);
         let mut bodies = std::mem::take(&mut self.bodies.0);
-        let (mut left, mut work) = (span.length, 1);
+        let (mut left, mut work) = (step.length, 1);
         while left > 0.0 {
             bodies.load(state);
-            let (hurried, bounced) = (work > SLICE_WORK, self.bouncer.0.work());
+            let (hurried, bounced) = (work > SLICE_WORK, self.impacts.0.work());
             // Looking further ahead than a few times the last slice would only turn up pairs in vain.
             let horizon =
                 if hurried || self.slice == 0.0 { left } else { left.min(4.0 * self.slice) };
             self.pairs.refresh(&bodies, horizon, state);
             let safe = slices::safe_time(&self.pairs, &bodies, horizon, state.settings.walls);
             if hurried && safe < left {
-                state.warn(span.end - left, Cause::TooFast);
+                state.warn(step.end - left, WarningKind::TooFast);
             }
             // What is left is shared out evenly, so that no sliver of a slice remains.
             let slice =
                 if hurried { left } else { left / (left / safe).ceil().clamp(1.0, MOST_SLICES) };
             self.slice = if slice < left { slice } else { safe.max(self.slice) };
-            self.take_slice(&mut bodies, state, span.end - left, slice, span.end, watch);
+            self.take_slice(&mut bodies, state, step.end - left, slice, step.end, observer);
             if bodies.are_sound() {
                 bodies.store(state);
                 std::mem::swap(&mut self.last_moves, &mut bodies.moved);
             } else {
-                state.warn(span.end - left, Cause::Overflow);
+                state.warn(step.end - left, WarningKind::Overflow);
                 *self = Self { previous: std::mem::take(&mut self.previous), ..Self::default() };
                 break;
             }
@@ -170,7 +173,7 @@ impl Stepped {
                 + bodies.figures.len()
                 + self.pairs.list.len()
                 + self.contacts.len()
-                + (self.bouncer.0.work() - bounced) as usize;
+                + (self.impacts.0.work() - bounced) as usize;
         }
         self.bodies.0 = bodies;
         work as u64
@@ -183,10 +186,10 @@ impl Stepped {
         start: f64,
         length: f64,
         moment: f64,
-        watch: &mut dyn Watch,
+        observer: &mut dyn Observer,
     ) {
         let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
-        let last_moves = if old.len() > RECYCLING.0 { &self.last_moves[..] } else { &[] };
+        let last_moves = if old.len() > RECYCLING_CONTACTS { &self.last_moves[..] } else { &[] };
         contacts::find(
             &mut self.contacts,
             (&old, last_moves),
@@ -210,12 +213,12 @@ impl Stepped {
             length / state.settings.dt,
         );
         let order = solve::order(&self.contacts);
-        self.bouncer.0.prepare(&self.contacts, bodies, state);
+        self.impacts.0.prepare(&self.contacts, bodies, state);
         for k in 0..substeps as usize {
             let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
-            self.bouncer.0.bounce(&self.contacts, bodies, clock, state, watch);
-            solve::hold(&mut self.contacts, &order, bodies, h, state);
-            solve::drift(bodies, h, state.settings.gravity);
+            self.impacts.0.bounce(&self.contacts, bodies, clock, state, observer);
+            solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
+            solve::integrate_positions(bodies, h, state.settings.gravity);
         }
         // Friction's share of the contacts' work is judged by the last sub-step.
         let friction = substeps * solve::friction_work(&self.contacts, bodies);
@@ -267,8 +270,8 @@ impl Stepped {
     pub fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
         let load = |contact: &Contact| {
             let point =
-                self.previous.1.get(contact.line.movers[0] as usize)?.position + contact.arm();
-            (contact.impulse > 0.0).then_some((point, contact.line.normal))
+                self.previous.1.get(contact.jacobian.bodies[0] as usize)?.position + contact.arm();
+            (contact.impulse > 0.0).then_some((point, contact.jacobian.normal))
         };
         self.contacts.iter().filter_map(load)
     }

@@ -7,18 +7,12 @@ use glam::DVec2;
 use super::Bodies;
 use super::contacts::Contact;
 use crate::geometry::{Aabb, Figure};
-use crate::sim::Cause;
-use crate::sim::broad::Sweep;
-use crate::sim::impulse::Mover;
-use crate::sim::state::State;
-use crate::sim::tolerances::{GRAZE, SLICE_TRAVEL};
+use crate::sim::broad::HierarchicalGrid;
+use crate::sim::model::{SolverBody, State, WarningKind};
+use crate::sim::tolerances::{AABB_MARGIN, GRAZE, MOST_PAIRS_PER_BODY, SLICE_TRAVEL};
 
 /// The second index of a pair with the first wall. The other three follow.
 const WALLS: u32 = u32::MAX - 3;
-/// A share of the inner radius, by which a body's cage is larger than it needs to be.
-const CAGE_SLACK: f64 = 0.15;
-/// Pairs for each body, past which a heap that could not be parted is left to pass through itself.
-const MOST_PAIRS: usize = 200;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
@@ -26,7 +20,7 @@ pub(super) struct Pair {
     /// Its contacts in the last slice.
     pub contacts: Range<u32>,
     /// How far its outlines have moved against each other since those were worked out.
-    pub wear: f64,
+    pub drift: f64,
 }
 
 impl Pair {
@@ -48,20 +42,21 @@ pub(super) enum Other {
     Wall(usize),
 }
 
-/// The list is good for as long as every body stays within its cage.
+/// The list is good for as long as every body stays within its fat AABB: a bounding box with room
+/// to spare.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pairs {
     /// In order of their keys.
     pub list: Vec<Pair>,
-    cages: Vec<Aabb>,
+    fat_aabbs: Vec<Aabb>,
     /// How far a body that is struck in this slice might go.
-    pub surprise: f64,
+    pub speculative_distance: f64,
 }
 
 /// The speed of a figure's corners due to its spin. A circle's outline does not move.
 #[inline]
-pub(super) fn corner_speed(figure: &Figure, mover: &Mover) -> f64 {
-    mover.spin.abs() * (figure.size.x + figure.size.y) * 0.5
+pub(super) fn corner_speed(figure: &Figure, body: &SolverBody) -> f64 {
+    body.spin.abs() * (figure.size.x + figure.size.y) * 0.5
 }
 
 impl Pairs {
@@ -69,52 +64,61 @@ impl Pairs {
     #[inline]
     pub fn margin(&self, figure: &Figure) -> f64 {
         let size = figure.inner_radius();
-        self.surprise.min(size * SLICE_TRAVEL / 2.0) + size * GRAZE
+        self.speculative_distance.min(size * SLICE_TRAVEL / 2.0) + size * GRAZE
     }
 
     pub fn search_again(&mut self) {
-        self.cages.clear();
+        self.fat_aabbs.clear();
     }
 
     /// Makes sure that the list has every pair that can meet within `horizon`.
     pub fn refresh(&mut self, bodies: &Bodies, horizon: f64, state: &mut State) {
-        let moving = || bodies.figures.iter().zip(&bodies.movers);
+        let moving = || bodies.figures.iter().zip(&bodies.dynamics);
         let fastest = moving()
-            .map(|(figure, mover)| mover.velocity.abs().max_element() + corner_speed(figure, mover))
+            .map(|(figure, body)| body.velocity.abs().max_element() + corner_speed(figure, body))
             .fold(0.0, f64::max);
-        self.surprise = (fastest + state.settings.gravity.length() * horizon) * horizon;
-        let needed = |(figure, mover): (&Figure, &Mover)| {
-            let turning = (corner_speed(figure, mover) * horizon).min(figure.outer_radius());
-            figure.bounds(self.margin(figure) + turning).swept(mover.velocity * horizon)
+        self.speculative_distance = (fastest + state.settings.gravity.length() * horizon) * horizon;
+        let needed = |(figure, body): (&Figure, &SolverBody)| {
+            let turning = (corner_speed(figure, body) * horizon).min(figure.outer_radius());
+            figure.bounds(self.margin(figure) + turning).swept(body.velocity * horizon)
         };
-        if self.cages.len() == bodies.figures.len()
-            && self.cages.iter().zip(moving()).all(|(cage, body)| cage.holds(&needed(body)))
+        if self.fat_aabbs.len() == bodies.figures.len()
+            && self
+                .fat_aabbs
+                .iter()
+                .zip(moving())
+                .all(|(fat_aabb, body)| fat_aabb.holds(&needed(body)))
         {
             return;
         }
-        self.cages = moving()
-            .map(|body| needed(body).grown(DVec2::splat(body.0.inner_radius() * CAGE_SLACK)))
+        self.fat_aabbs = moving()
+            .map(|body| needed(body).grown(DVec2::splat(body.0.inner_radius() * AABB_MARGIN)))
             .collect();
 
         let solids = state.solids();
-        let sweep =
-            Sweep::new(&solids.iter().map(|&index| self.cages[index as usize]).collect::<Vec<_>>());
+        let grid = HierarchicalGrid::new(
+            &solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect::<Vec<_>>(),
+        );
         let mut keys =
-            sweep.pairs_up_to(1_000_000 + MOST_PAIRS * solids.len()).unwrap_or_else(|| {
-                state.warn(state.time, Cause::Heaped);
+            grid.pairs_up_to(1_000_000 + MOST_PAIRS_PER_BODY * solids.len()).unwrap_or_else(|| {
+                state.warn(state.time, WarningKind::Heaped);
                 Vec::new()
             });
-        let moves = |index: u32| bodies.movers[index as usize].moves();
+        let moves = |index: u32| bodies.dynamics[index as usize].moves();
         keys.retain_mut(|key| {
             *key = (solids[key.0 as usize], solids[key.1 as usize]);
             moves(key.0) || moves(key.1)
         });
         if let Some(walls) = state.settings.walls {
-            for (index, cage) in
-                (0..).zip(&self.cages).filter(|&(index, cage)| moves(index) && !walls.holds(cage))
+            for (index, fat_aabb) in (0..)
+                .zip(&self.fat_aabbs)
+                .filter(|&(index, fat_aabb)| moves(index) && !walls.holds(fat_aabb))
             {
-                let reached =
-                    walls.sides().into_iter().zip(cage.sides()).map(|(wall, side)| side.1 > wall.1);
+                let reached = walls
+                    .sides()
+                    .into_iter()
+                    .zip(fat_aabb.sides())
+                    .map(|(wall, side)| side.1 > wall.1);
                 keys.extend(
                     (WALLS..=u32::MAX)
                         .zip(reached)
@@ -128,7 +132,7 @@ impl Pairs {
         let mut old = std::mem::take(&mut self.list).into_iter().peekable();
         self.list.extend(keys.into_iter().map(|key| {
             while old.next_if(|pair| pair.key < key).is_some() {}
-            old.next_if(|pair| pair.key == key).unwrap_or(Pair { key, contacts: 0..0, wear: 0.0 })
+            old.next_if(|pair| pair.key == key).unwrap_or(Pair { key, contacts: 0..0, drift: 0.0 })
         }));
     }
 
@@ -152,6 +156,6 @@ impl Pairs {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.list[..]) + size_of_val(&self.cages[..])
+        size_of_val(&self.list[..]) + size_of_val(&self.fat_aabbs[..])
     }
 }

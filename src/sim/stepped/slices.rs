@@ -9,18 +9,18 @@ use glam::DVec2;
 use super::Bodies;
 use super::pairs::{Other, Pairs, corner_speed};
 use crate::geometry::{Aabb, Figure, nearest};
-use crate::sim::flight::Flight;
-use crate::sim::impulse::Mover;
+use crate::sim::flight::RelativeMotion;
+use crate::sim::model::SolverBody;
 use crate::sim::tolerances::{GRAZE, SLICE_TRAVEL, SLICE_TURN};
 
-type Moving<'a> = (&'a Figure, &'a Mover);
+type Moving<'a> = (&'a Figure, &'a SolverBody);
 
 /// The longest slice, up to `horizon`, that every pair allows.
 pub(super) fn safe_time(pairs: &Pairs, bodies: &Bodies, horizon: f64, walls: Option<Aabb>) -> f64 {
-    let body = |index: usize| (&bodies.figures[index], &bodies.movers[index]);
+    let body = |index: usize| (&bodies.figures[index], &bodies.dynamics[index]);
     let smallest =
         (0..bodies.figures.len()).map(|index| size(body(index))).fold(f64::INFINITY, f64::min);
-    if pairs.surprise < smallest * SLICE_TURN {
+    if pairs.speculative_distance < smallest * SLICE_TURN {
         return horizon;
     }
     pairs.list.iter().fold(horizon, |safe, pair| match (pair.parties(), walls) {
@@ -31,17 +31,17 @@ pub(super) fn safe_time(pairs: &Pairs, bodies: &Bodies, horizon: f64, walls: Opt
 }
 
 /// A body that cannot move cannot tunnel, however thin it is.
-fn size((figure, mover): Moving) -> f64 {
-    if mover.moves() { figure.inner_radius() } else { f64::INFINITY }
+fn size((figure, body): Moving) -> f64 {
+    if body.moves() { figure.inner_radius() } else { f64::INFINITY }
 }
 
-fn turning_time((figure, mover): Moving) -> f64 {
-    if figure.is_round() { f64::INFINITY } else { SLICE_TURN / mover.spin.abs() }
+fn turning_time((figure, body): Moving) -> f64 {
+    if figure.is_round() { f64::INFINITY } else { SLICE_TURN / body.spin.abs() }
 }
 
-fn for_wall(body @ (figure, mover): Moving, (outward, place): (DVec2, f64)) -> f64 {
-    let closing = outward.dot(mover.velocity).max(0.0) + corner_speed(figure, mover);
-    let stride = (SLICE_TRAVEL * size(body) / closing).min(turning_time(body));
+fn for_wall(moving @ (figure, body): Moving, (outward, place): (DVec2, f64)) -> f64 {
+    let closing = outward.dot(body.velocity).max(0.0) + corner_speed(figure, body);
+    let stride = (SLICE_TRAVEL * size(moving) / closing).min(turning_time(moving));
     stride.max(figure.gap_to_wall(outward, place) / closing)
 }
 
@@ -53,7 +53,7 @@ fn for_bodies(a: Moving, b: Moving, enough: f64) -> f64 {
     if stride >= enough {
         return stride;
     }
-    let flight = Flight::straight(b.0.centre - a.0.centre, velocity, GRAZE * size);
+    let flight = RelativeMotion::straight(b.0.centre - a.0.centre, velocity, GRAZE * size);
     let span = a.0.outer_radius() + b.0.outer_radius();
     stride.max(if corners * enough < flight.slop {
         flight.between(a.0, b.0)

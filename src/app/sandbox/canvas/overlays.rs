@@ -8,7 +8,7 @@ use crate::app::sandbox::Sandbox;
 use crate::app::sandbox::recording::Sample;
 use crate::geometry::Aabb;
 use crate::lesson::Aid;
-use crate::sim::broad::Sweep;
+use crate::sim::broad::HierarchicalGrid;
 use crate::sim::{Kind, Totals};
 
 /// An overlay draws no more marks than this, as more could not be read.
@@ -149,7 +149,7 @@ fn trails(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
 /// The lines of each level's grid, and a link for each pair that is passed on.
 fn broad_phase(pen: &Pen, sandbox: &Sandbox) {
     let (boxes, camera) = (&sandbox.sight.survey.boxes, &pen.camera);
-    let (sweep, view) = (Sweep::new(boxes), camera.visible());
+    let (sweep, view) = (HierarchicalGrid::new(boxes), camera.visible());
     let extent =
         sandbox.world().settings().walls.map_or(camera.rect, |walls| camera.screen_rect(&walls));
     for (level, colour) in sweep.layout.levels.iter().zip(pen.theme.series.iter().cycle()) {

@@ -141,7 +141,7 @@ fn status(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
     let warnings: Vec<String> = world
         .warnings()
         .iter()
-        .filter(|warning| warning.cause.is_alarming())
+        .filter(|warning| warning.kind().is_alarming())
         .map(ToString::to_string)
         .collect();
     let small = |text: String| RichText::new(text).size(12.0);

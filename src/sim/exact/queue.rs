@@ -14,7 +14,7 @@ const SHARE: usize = 12;
 type Entry = (u64, u32);
 
 #[derive(Clone, Debug)]
-pub struct Agenda {
+pub struct EventQueue {
     due: Vec<f64>,
     /// Sorted from the latest to the earliest.
     soon: Vec<Entry>,
@@ -24,7 +24,7 @@ pub struct Agenda {
     taken: usize,
 }
 
-impl Agenda {
+impl EventQueue {
     pub fn new(bodies: usize) -> Self {
         let due = vec![f64::INFINITY; bodies];
         Self {
@@ -39,6 +39,7 @@ impl Agenda {
 
     #[inline]
     pub fn set(&mut self, body: usize, time: f64) {
+        debug_assert!(time.is_sign_positive() && !time.is_nan(), "times are sorted by their bits");
         self.due[body] = time;
         if time < self.horizon {
             self.added.push(Reverse((time.to_bits(), body as u32)));

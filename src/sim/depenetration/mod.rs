@@ -4,21 +4,14 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::broad::Sweep;
-use super::state::State;
+use super::broad::HierarchicalGrid;
+use super::model::{Observer, State, WarningKind};
 use super::tolerances::{
-    GRAZE, PARTING_OVERSHOOT, PARTING_PASSES, PARTING_PROGRESS, PARTING_ROUNDS, PARTING_WORK, slop,
+    DEPENETRATION_OVERSHOOT, DEPENETRATION_PASSES, DEPENETRATION_PATIENCE, DEPENETRATION_PROGRESS,
+    DEPENETRATION_ROUNDS, DEPENETRATION_WORK, GRAZE, HEAPED_PAIRS, PUSH_ROUNDS, PUSH_STRIDES,
+    SETTLED_OVERLAP, slop,
 };
-use super::{Cause, Watch};
 use crate::geometry::{Figure, nearest};
-
-/// With more pairs than this for each body, the bodies are heaped, and are first spread out.
-const HEAPED: usize = 24;
-/// The rounds that a push may take for each stride, before it counts as blocked.
-const PUSH_ROUNDS: usize = 12;
-const MOST_STRIDES: usize = 48;
-/// The share of a pile's own inner radius by which it may overlap and be left as it lies.
-const RESTING: f64 = 0.1;
 
 /// A set of figures being pushed apart.
 #[derive(Clone)]
@@ -60,10 +53,10 @@ impl<'a> Crowd<'a> {
 
     /// Pushes until nothing overlaps, and says whether that came about.
     fn settle(&mut self, rounds: usize) -> bool {
-        let movers: Vec<usize> =
+        let moving: Vec<usize> =
             (0..self.figures.len()).filter(|&index| self.state.moves(index)).collect();
         let solids = self.state.solids();
-        for &index in &movers {
+        for &index in &moving {
             self.keep_inside(index);
         }
         // The least total overlap so far, and the round that had it.
@@ -74,31 +67,38 @@ impl<'a> Crowd<'a> {
                 .map(|&index| &self.figures[index as usize])
                 .map(|f| f.bounds(f.inner_radius() / 8.0))
                 .collect();
-            let sweep = Sweep::new(&boxes);
-            let crowded = sweep.pairs_up_to(1000 + HEAPED * boxes.len());
+            let grid = HierarchicalGrid::new(&boxes);
+            let crowded = grid.pairs_up_to(1000 + HEAPED_PAIRS * boxes.len());
             if crowded.is_none() && round == 0 {
-                self.spread(&sweep, &solids);
+                self.spread(&grid, &solids);
                 continue;
             }
-            let Some(pairs) = crowded.or_else(|| sweep.pairs_up_to(PARTING_WORK / PARTING_PASSES))
+            let Some(pairs) =
+                crowded.or_else(|| grid.pairs_up_to(DEPENETRATION_WORK / DEPENETRATION_PASSES))
             else {
                 return false;
             };
-            for pass in 0..PARTING_PASSES {
+            for pass in 0..DEPENETRATION_PASSES {
                 let part = |&(a, b): &(u32, u32)| {
-                    self.part_pair(solids[a as usize] as usize, solids[b as usize] as usize, round)
+                    self.separate_pair(
+                        solids[a as usize] as usize,
+                        solids[b as usize] as usize,
+                        round,
+                    )
                 };
                 let overlap: f64 = pairs.iter().map(part).sum();
                 match (overlap > 0.0, pass) {
                     (false, 0) => return true,
                     (false, _) => break,
-                    (true, 0) if overlap < best.0 * PARTING_PROGRESS.0 => best = (overlap, round),
+                    (true, 0) if overlap < best.0 * DEPENETRATION_PROGRESS => {
+                        best = (overlap, round)
+                    }
                     _ => {}
                 }
                 self.work += pairs.len();
             }
             self.work += 8 * boxes.len();
-            if self.work > PARTING_WORK || round > best.1 + PARTING_PROGRESS.1 {
+            if self.work > DEPENETRATION_WORK || round > best.1 + DEPENETRATION_PATIENCE {
                 break;
             }
         }
@@ -106,7 +106,7 @@ impl<'a> Crowd<'a> {
     }
 
     /// Returns the overlap that it removed.
-    fn part_pair(&mut self, a: usize, b: usize, round: usize) -> f64 {
+    fn separate_pair(&mut self, a: usize, b: usize, round: usize) -> f64 {
         let shares = [a, b].map(|index| f64::from(u8::from(self.state.moves(index))));
         let (first, second) = (&self.figures[a], &self.figures[b]);
         if shares == [0.0; 2] || !first.bounds(0.0).meets(&second.bounds(0.0)) {
@@ -125,7 +125,7 @@ impl<'a> Crowd<'a> {
                 let clearance =
                     first.inner_radius().min(second.inner_radius()) * 1e-6 * round as f64;
                 (near.normal + near.normal.perp() * askew)
-                    * (clearance - near.gap * PARTING_OVERSHOOT)
+                    * (clearance - near.gap * DEPENETRATION_OVERSHOOT)
             }
         };
         // The smaller body gives way. Mass plays no part, so that a crowd settles at any ratio.
@@ -140,12 +140,14 @@ impl<'a> Crowd<'a> {
     }
 
     /// Lays bodies that are heaped on one spot out on a sunflower's spiral around it.
-    fn spread(&mut self, sweep: &Sweep, solids: &[u32]) {
+    fn spread(&mut self, grid: &HierarchicalGrid, solids: &[u32]) {
         let golden_angle = PI * (3.0 - 5_f64.sqrt());
         let mut covered = 0.0;
         for (k, index) in solids.iter().map(|&index| index as usize).enumerate() {
             let figure = self.figures[index];
-            if self.state.moves(index) && sweep.meeting(&figure.bounds(0.0)).nth(HEAPED).is_some() {
+            if self.state.moves(index)
+                && grid.meeting(&figure.bounds(0.0)).nth(HEAPED_PAIRS).is_some()
+            {
                 let (sin, cos) = libm::sincos(golden_angle * k as f64);
                 self.figures[index].centre += DVec2::new(cos, sin) * f64::sqrt(covered);
                 covered += (1.3 * figure.outer_radius()).powi(2);
@@ -170,23 +172,23 @@ impl<'a> Crowd<'a> {
 
 /// Parts every overlapping pair, and brings bodies inside the walls. Returns whether there was
 /// room. With `resting`, the slight overlaps of a pile are left.
-pub(super) fn part(state: &mut State, resting: bool, watch: &mut dyn Watch) -> bool {
-    let mut crowd = Crowd::new(state, if resting { RESTING } else { 0.0 });
-    // A solid hand parts what it can as it goes, and this runs again each time that it moves.
-    let has_failed =
-        resting && state.warnings.iter().any(|warning| warning.cause == Cause::Unparted);
-    let rounds = if state.held.is_some() || has_failed { PUSH_ROUNDS } else { PARTING_ROUNDS };
+pub(super) fn depenetrate(state: &mut State, resting: bool, observer: &mut dyn Observer) -> bool {
+    let mut crowd = Crowd::new(state, if resting { SETTLED_OVERLAP } else { 0.0 });
+    // This runs again after each move of the hand, so a long search would make dragging slow.
+    let has_failed = resting && state.has_warned(WarningKind::NoRoom);
+    let rounds =
+        if state.held.is_some() || has_failed { PUSH_ROUNDS } else { DEPENETRATION_ROUNDS };
     let parted = crowd.settle(rounds) && crowd.fits_walls();
     for (index, figure) in crowd.figures.into_iter().enumerate() {
         let shift =
             figure.centre - std::mem::replace(&mut state.motions[index].position, figure.centre);
         if shift != DVec2::ZERO {
-            watch.parted(index, shift);
-            state.warn(state.time, Cause::Parted);
+            observer.depenetrated(index, shift);
+            state.warn(state.time, WarningKind::Depenetrated);
         }
     }
     if !parted {
-        state.warn(state.time, Cause::Unparted);
+        state.warn(state.time, WarningKind::NoRoom);
     }
     parted
 }
@@ -208,9 +210,9 @@ pub(super) fn push(state: &mut State, held: usize, to: DVec2, hand_velocity: DVe
     let mut stride = shortest.max(crowd.figures[held].inner_radius() / 8.0) * 0.8;
     let finest = stride / 64.0;
 
-    for _ in 0..MOST_STRIDES {
+    for _ in 0..PUSH_STRIDES {
         let from = crowd.figures[held].centre;
-        if from == goal || stride < finest || crowd.work > PARTING_WORK / 100 {
+        if from == goal || stride < finest || crowd.work > DEPENETRATION_WORK / 100 {
             break;
         }
         let mut trial = crowd.clone();

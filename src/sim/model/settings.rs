@@ -36,7 +36,7 @@ impl fmt::Display for Solver {
 }
 
 /// A world's settings. The default is elastic and frictionless, with no gravity and no walls. The
-/// values are checked when a [`World`](super::World) is made.
+/// values are checked when a [`World`](crate::sim::World) is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) solver: Solver,
@@ -115,22 +115,55 @@ impl Settings {
         Self { dt, ..self }
     }
 
-    /// The settings with one number changed, by the name that panels and lessons know it by.
-    /// `gravity` is its downward part.
-    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
-        Ok(match field {
-            "epsilon" => self.with_epsilon(Epsilon::new(value).map_err(|fault| fault.to_string())?),
-            "restitution" => self.with_restitution(value),
-            "friction" => self.with_friction(value),
-            "gravity" => self.with_gravity(self.gravity.with_y(0.0 - value)),
-            "dt" => self.with_dt(value),
-            _ => return Err(format!("`{field}` cannot be set")),
-        })
-    }
-
     /// Encloses the world in a box with these least and greatest corners.
     #[must_use]
     pub fn with_walls(self, min: DVec2, max: DVec2) -> Self {
         Self { walls: Some(Aabb { min, max }), ..self }
+    }
+
+    /// The solver that was asked for. [`World::solver`](crate::sim::World::solver) is the one in
+    /// charge.
+    pub fn solver(&self) -> Solver {
+        self.solver
+    }
+
+    /// The tolerance of relations.
+    pub fn epsilon(&self) -> Epsilon {
+        self.epsilon
+    }
+
+    /// The acceleration of every dynamic body.
+    pub fn gravity(&self) -> DVec2 {
+        self.gravity
+    }
+
+    /// The restitution of bodies that have none of their own.
+    pub fn restitution(&self) -> f64 {
+        self.restitution
+    }
+
+    /// The friction of bodies that have none of their own.
+    pub fn friction(&self) -> f64 {
+        self.friction
+    }
+
+    /// Whether bodies turn.
+    pub fn rotation(&self) -> bool {
+        self.rotation
+    }
+
+    /// Whether bodies bounce off each other.
+    pub fn collide(&self) -> bool {
+        self.collide
+    }
+
+    /// The step of the fixed-step solvers.
+    pub fn dt(&self) -> f64 {
+        self.dt
+    }
+
+    /// The least and greatest corners of the walls.
+    pub fn walls(&self) -> Option<(DVec2, DVec2)> {
+        self.walls.map(|walls| (walls.min, walls.max))
     }
 }

@@ -9,11 +9,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Edit, Impact, Invalid, Solver, Watch, World};
+use super::Edit;
+use crate::sim::model::{Impact, Invalid, Observer, Solver};
+use crate::sim::world::World;
 
 pub(crate) const DEFAULT_BOUND: usize = 256 << 20;
 /// Work between keyframes: a base, and so much for each body. A unit is about one event.
-const KEYFRAME_WORK: (u64, u64) = (20_000, 8);
+const KEYFRAME_WORK: u64 = 20_000;
+const KEYFRAME_WORK_PER_BODY: u64 = 8;
 /// Thinning never leaves more work than this, about ten seconds' worth, between two keyframes.
 /// The oldest past is forgotten instead.
 const LONGEST_REPLAY: u64 = 50_000_000;
@@ -59,31 +62,31 @@ pub(crate) struct Timeline {
     bound: usize,
 }
 
-/// Passes a run on to the caller's watch, and stops it when a keyframe is due.
+/// Passes a run on to the caller's observer, and stops it when a keyframe is due.
 struct Recorder<'a> {
-    watch: &'a mut dyn Watch,
+    observer: &'a mut dyn Observer,
     marks: &'a mut Vec<f64>,
     work: &'a mut u64,
     keyframe_due: u64,
     stopped: bool,
 }
 
-impl Watch for Recorder<'_> {
+impl Observer for Recorder<'_> {
     fn impact(&mut self, impact: &Impact) {
         if self.marks.last().is_none_or(|&last| impact.moment > last) {
             self.marks.push(impact.moment);
         }
-        self.watch.impact(impact);
+        self.observer.impact(impact);
     }
 
-    fn has_had_enough(&mut self, work: u64) -> bool {
+    fn should_stop(&mut self, work: u64) -> bool {
         *self.work += work;
-        self.stopped |= self.watch.has_had_enough(work);
+        self.stopped |= self.observer.should_stop(work);
         self.stopped || *self.work >= self.keyframe_due
     }
 
-    fn parted(&mut self, index: usize, shift: DVec2) {
-        self.watch.parted(index, shift);
+    fn depenetrated(&mut self, index: usize, shift: DVec2) {
+        self.observer.depenetrated(index, shift);
     }
 }
 
@@ -102,7 +105,7 @@ impl Timeline {
     pub fn new(world: World, bound: usize) -> Self {
         let now = Keyframe { world, entries: 0, work: 0 };
         Self {
-            end: now.world.time(),
+            end: now.world.timestamp(),
             keyframes: [now.clone()].into(),
             now,
             entries: VecDeque::new(),
@@ -119,7 +122,7 @@ impl Timeline {
 
     /// The earliest moment that is remembered.
     pub fn start(&self) -> f64 {
-        self.keyframes[0].world.time()
+        self.keyframes[0].world.timestamp()
     }
 
     /// The latest moment that has been reached.
@@ -136,28 +139,30 @@ impl Timeline {
         self.entries.iter().map(|entry| entry.time)
     }
 
-    /// Goes toward `target`, forward or back, and says whether it got there before `watch` had had
-    /// enough. Going back ends with a replay, so the watch sees the impacts that lead up to it.
-    pub fn go_to(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
-        let before = self.keyframes.partition_point(|keyframe| keyframe.world.time() < target);
+    /// Goes toward `target`, forward or back, and says whether it got there before `observer` had had
+    /// enough. Going back ends with a replay, so the observer sees the impacts that lead up to it.
+    pub fn go_to(&mut self, target: f64, observer: &mut dyn Observer) -> bool {
+        let before = self.keyframes.partition_point(|keyframe| keyframe.world.timestamp() < target);
         let keyframe = &self.keyframes[before.saturating_sub(1)];
-        if target < self.now.world.time() || keyframe.world.time() > self.now.world.time() {
+        if target < self.now.world.timestamp()
+            || keyframe.world.timestamp() > self.now.world.timestamp()
+        {
             self.now = keyframe.clone();
         }
-        self.play_to(target, watch)
+        self.play_to(target, observer)
     }
 
     /// Plays forward, through any edits on the way. A target in the past changes nothing.
-    pub fn play_to(&mut self, target: f64, watch: &mut dyn Watch) -> bool {
+    pub fn play_to(&mut self, target: f64, observer: &mut dyn Observer) -> bool {
         loop {
             let entry = self.next_entry().map(|entry| entry.time).filter(|&time| time <= target);
-            let spacing = KEYFRAME_WORK.0 + KEYFRAME_WORK.1 * self.now.world.count() as u64;
+            let spacing = KEYFRAME_WORK + KEYFRAME_WORK_PER_BODY * self.now.world.count() as u64;
             let last = &self.keyframes[self.keyframes.len() - 1];
-            let is_new = |now: &Keyframe| now.world.time() > last.world.time();
+            let is_new = |now: &Keyframe| now.world.timestamp() > last.world.timestamp();
             let keyframe_due =
                 if is_new(&self.now) { last.work } else { last.work.max(self.now.work) } + spacing;
             let mut recorder = Recorder {
-                watch,
+                observer,
                 marks: &mut self.marks,
                 work: &mut self.now.work,
                 keyframe_due,
@@ -165,14 +170,14 @@ impl Timeline {
             };
             let arrived = self.now.world.run_until(entry.unwrap_or(target), &mut recorder);
             let stopped = recorder.stopped;
-            self.end = self.end.max(self.now.world.time());
+            self.end = self.end.max(self.now.world.timestamp());
             if self.now.work >= keyframe_due && is_new(&self.now) {
                 self.keyframes.push_back(self.now.clone());
                 self.keep_within_bound();
             }
             // A moment includes its edits, so the run never stops short of them.
             while self.next_entry().is_some_and(|next| {
-                next.time <= self.now.world.time() || (arrived && Some(next.time) == entry)
+                next.time <= self.now.world.timestamp() || (arrived && Some(next.time) == entry)
             }) {
                 self.replay_entry();
             }
@@ -202,18 +207,18 @@ impl Timeline {
     /// Makes an edit now, which starts a new future.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Invalid> {
         self.now.world.apply(&edit)?;
-        self.record(self.now.world.time(), self.now.entries, edit.bytes(), Change::Edit(edit));
+        self.record(self.now.world.timestamp(), self.now.entries, edit.bytes(), Change::Edit(edit));
         Ok(())
     }
 
     /// Puts `world` in place at its own time. What came before that time is kept.
     pub fn restore(&mut self, world: World) {
-        let time = world.time();
+        let time = world.timestamp();
         if time <= self.start() {
             *self = Self::new(world, self.bound);
             return;
         }
-        self.keyframes.retain(|keyframe| keyframe.world.time() < time);
+        self.keyframes.retain(|keyframe| keyframe.world.timestamp() < time);
         let entries =
             self.forgotten_entries + self.entries.partition_point(|entry| entry.time < time);
         let work = self.now.work.max(self.keyframes[self.keyframes.len() - 1].work);
@@ -221,7 +226,7 @@ impl Timeline {
         self.record(
             time,
             entries,
-            world.bytes() + world.cast_bytes(),
+            world.bytes() + world.initial_bodies_bytes(),
             Change::Restore(Box::new(world)),
         );
     }
@@ -231,7 +236,7 @@ impl Timeline {
         let dropped = self.entries.drain(entries - self.forgotten_entries..);
         self.entry_bytes -= dropped.map(|entry| entry.bytes).sum::<usize>();
         self.keyframes
-            .retain(|keyframe| keyframe.world.time() <= time && keyframe.entries <= entries);
+            .retain(|keyframe| keyframe.world.timestamp() <= time && keyframe.entries <= entries);
         self.marks.truncate(self.marks.partition_point(|&mark| mark <= time));
         self.end = time;
 
@@ -253,7 +258,7 @@ impl Timeline {
     /// Forgets what was only looked ahead at: the time after both `time` and the last edit.
     pub fn forget_after(&mut self, time: f64) {
         let end = self.entries.back().map_or(time, |last| last.time.max(time)).max(self.start());
-        self.keyframes.retain(|keyframe| keyframe.world.time() <= end);
+        self.keyframes.retain(|keyframe| keyframe.world.timestamp() <= end);
         self.end = end;
     }
 
@@ -272,9 +277,10 @@ impl Timeline {
     pub fn bytes(&self) -> usize {
         let mut previous = None;
         let keyframes = self.keyframes.iter().map(|keyframe| {
-            let cast = keyframe.world.cast();
-            let shared = previous.replace(cast).is_some_and(|previous| Arc::ptr_eq(previous, cast));
-            keyframe.world.bytes() + if shared { 0 } else { keyframe.world.cast_bytes() }
+            let bodies = keyframe.world.initial_bodies();
+            let shared =
+                previous.replace(bodies).is_some_and(|previous| Arc::ptr_eq(previous, bodies));
+            keyframe.world.bytes() + if shared { 0 } else { keyframe.world.initial_bodies_bytes() }
         });
         keyframes.sum::<usize>() + self.entry_bytes + self.marks.capacity() * size_of::<f64>()
     }
@@ -329,8 +335,9 @@ impl Timeline {
         let kept = self.entries.partition_point(|entry| entry.time < since);
         self.entries.truncate(kept);
         let entries = self.forgotten_entries + kept;
-        let stands =
-            |keyframe: &Keyframe| keyframe.entries <= entries && keyframe.world.time() <= since;
+        let stands = |keyframe: &Keyframe| {
+            keyframe.entries <= entries && keyframe.world.timestamp() <= since
+        };
         let first = self.keyframes[0].clone();
         self.keyframes.retain(stands);
         if self.keyframes.is_empty() {

@@ -1,7 +1,7 @@
 //! Asking for memory before it is needed. In a large world, waiting for it is most of the cost of
-//! an event, and the agenda knows which events come next. Nothing here changes a result.
+//! an event, and the queue knows which events come next. Nothing here changes a result.
 
-use super::{Exact, Next};
+use super::{Event, Exact};
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
@@ -25,17 +25,17 @@ impl Exact {
     /// Each of four coming events has one more link of its chain fetched: the body, its partner,
     /// their cells, and the bodies in those.
     #[inline]
-    pub(super) fn fetch_ahead(&self) {
-        let upcoming = |places| self.agenda.upcoming(places);
+    pub(super) fn prefetch(&self) {
+        let upcoming = |places| self.queue.upcoming(places);
         let (Some(first), Some(second), Some(third), Some(fourth)) =
             (upcoming(8), upcoming(6), upcoming(4), upcoming(2))
         else {
             return;
         };
         for body in [first, self.partner(second).unwrap_or(second)] {
-            fetch(&self.tracks[body]);
-            fetch(&self.plans[body]);
-            fetch(self.agenda.entry(body));
+            fetch(&self.trajectories[body]);
+            fetch(&self.predictions[body]);
+            fetch(self.queue.entry(body));
         }
         self.around(third, |row| {
             fetch(self.cells.hint(row - 1));
@@ -43,13 +43,16 @@ impl Exact {
         });
         self.around(fourth, |row| {
             for slot in row - 1..row + 2 {
-                self.tracks.get(self.cells.hint(slot)[0] as usize).into_iter().for_each(fetch);
+                self.trajectories
+                    .get(self.cells.hint(slot)[0] as usize)
+                    .into_iter()
+                    .for_each(fetch);
             }
         });
     }
 
     fn partner(&self, body: usize) -> Option<usize> {
-        if let Next::Body { index, .. } = self.plans[body].next {
+        if let Event::Body { index, .. } = self.predictions[body].next {
             Some(index as usize)
         } else {
             None
@@ -60,9 +63,9 @@ impl Exact {
     #[inline(always)]
     fn around(&self, body: usize, visit: impl Fn(usize)) {
         for body in [Some(body), self.partner(body)].into_iter().flatten() {
-            let plan = &self.plans[body];
-            if let Some(level) = self.layout.levels.get(plan.level as usize) {
-                let middle = level.slot(plan.cell);
+            let prediction = &self.predictions[body];
+            if let Some(level) = self.layout.levels.get(prediction.level as usize) {
+                let middle = level.slot(prediction.cell);
                 visit(middle - level.stride());
                 visit(middle);
                 visit(middle + level.stride());

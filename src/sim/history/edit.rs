@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::limits::{self, Invalid};
-use super::state::State;
-use super::{Body, Hold, Kind, Settings, parting};
+use crate::sim::depenetration;
+use crate::sim::model::{Body, Field, Hold, Invalid, Kind, Problem, Settings, State, limits};
+use crate::sim::world::World;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
@@ -29,12 +29,29 @@ pub(crate) enum Edit {
     Release(Option<DVec2>),
 }
 
+impl World {
+    /// Whether an edit would be accepted.
+    pub(crate) fn check(&self, edit: &Edit) -> Result<(), Invalid> {
+        edit.check(self.state())
+    }
+
+    /// Makes an edit, or refuses it and changes nothing.
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<(), Invalid> {
+        self.check(edit)?;
+        self.change(edit.disturbs(self.state()), |state| edit.perform(state));
+        match edit {
+            Edit::Remove(index) => self.forget_bodies(&[*index]),
+            Edit::RemoveEach(indices) => self.forget_bodies(indices),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
 impl Edit {
-    pub(super) fn check(&self, state: &State) -> Result<(), Invalid> {
+    fn check(&self, state: &State) -> Result<(), Invalid> {
         let exists = |index: usize| {
-            let missing =
-                || Invalid { field: "body", problem: format!("{} does not exist", index + 1) };
-            state.bodies.get(index).ok_or_else(missing)
+            state.bodies.get(index).ok_or(Field::Body.has(Problem::NoSuchBody { index }))
         };
         let held = || exists(state.held.map_or(state.bodies.len(), |hold| hold.index)).cloned();
         match self {
@@ -62,7 +79,7 @@ impl Edit {
     }
 
     /// Whether the solver has to start afresh.
-    pub(super) fn disturbs(&self, state: &State) -> bool {
+    fn disturbs(&self, state: &State) -> bool {
         match self {
             Self::Carry { .. } => state.held.is_some_and(|hold| hold.solid),
             Self::Configure(new) => new.with_epsilon(state.settings.epsilon) != state.settings,
@@ -87,7 +104,7 @@ impl Edit {
     }
 
     /// Carries out an edit that has passed [`Edit::check`].
-    pub(super) fn perform(&self, state: &mut State) {
+    fn perform(&self, state: &mut State) {
         match *self {
             Self::Add(ref bodies) => {
                 let settled = bodies.iter().cloned().map(Body::settled);
@@ -111,7 +128,9 @@ impl Edit {
             Self::Configure(settings) => state.settings = settings,
             Self::Lift(hold) => state.held = Some(hold),
             Self::Carry { to, velocity } => match state.held {
-                Some(Hold { index, solid: true }) => parting::push(state, index, to, velocity),
+                Some(Hold { index, solid: true }) => {
+                    depenetration::push(state, index, to, velocity)
+                }
                 Some(Hold { index, .. }) => state.motions[index].position = to,
                 None => {}
             },
@@ -130,7 +149,7 @@ fn set(state: &mut State, index: usize, body: &Body) {
     let body = body.clone().settled();
     state.motions[index] = body.motion;
     let listed = Body { motion: state.bodies[index].motion, ..body };
-    if listed != state.bodies[index] {
+    if listed != state.bodies[index] || listed.origin != state.bodies[index].origin {
         Arc::make_mut(&mut state.bodies)[index] = listed;
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::geometry::{Figure, Form, Shape};
+use crate::geometry::{Figure, Shape};
 
 /// How a body takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,8 +37,8 @@ pub(crate) struct Motion {
     pub spin: f64,
 }
 
-/// A shape with mass and motion. Its values are checked when it joins a [`World`](super::World).
-#[derive(Clone, Debug, PartialEq)]
+/// A shape with mass and motion. Its values are checked when it joins a [`World`](crate::sim::World).
+#[derive(Clone, Debug)]
 pub struct Body {
     pub(crate) name: Option<Arc<str>>,
     pub(crate) shape: Shape,
@@ -52,6 +52,17 @@ pub struct Body {
     pub(crate) colour: Option<[u8; 3]>,
     /// The body's place in the file it came from, by which a save finds its comments.
     pub(crate) origin: Option<u32>,
+}
+
+/// Where a body came from is no part of what it is, so a loaded body equals one built in code.
+impl PartialEq for Body {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { name, shape, kind, motion, mass, restitution, friction, colour, origin: _ } =
+            self;
+        (name, shape, kind, motion) == (&other.name, &other.shape, &other.kind, &other.motion)
+            && (mass, restitution, friction) == (&other.mass, &other.restitution, &other.friction)
+            && *colour == other.colour
+    }
 }
 
 impl Body {
@@ -163,27 +174,8 @@ impl Body {
         Self { motion: Motion { position, ..self.motion }, ..self }
     }
 
-    /// The body with one number changed, by the name that panels and lessons know it by.
-    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
-        let (position, velocity) = (self.position(), self.velocity());
-        let shape = match (field, self.shape.form()) {
-            ("x", _) => return Ok(self.at(position.with_x(value))),
-            ("y", _) => return Ok(self.at(position.with_y(value))),
-            ("vx", _) => return Ok(self.with_velocity(velocity.with_x(value))),
-            ("vy", _) => return Ok(self.with_velocity(velocity.with_y(value))),
-            ("mass", _) => return Ok(self.with_mass(value)),
-            ("angle", _) => return Ok(self.with_angle(value)),
-            ("spin", _) => return Ok(self.with_spin(value)),
-            ("radius", Form::Circle(_)) => Shape::circle(value),
-            ("width", Form::Rect(size)) => Shape::rect(value, size.y),
-            ("height", Form::Rect(size)) => Shape::rect(size.x, value),
-            _ => return Err(format!("`{field}` cannot be set on this body")),
-        };
-        Ok(Self {
-            shape: shape
-                .map_err(|_| format!("{field} must be a finite number above zero, not {value}"))?,
-            ..self
-        })
+    pub(crate) fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
     }
 
     /// The body as a world holds it: at rest, unless it can move.

@@ -1,0 +1,7 @@
+//! Edits as values, and the timeline that replays them.
+
+mod edit;
+mod timeline;
+
+pub(crate) use edit::{Edit, remove_each};
+pub(crate) use timeline::{DEFAULT_BOUND, Timeline, thin_out};

@@ -1,0 +1,51 @@
+//! The law of impact, for one contact or for several at once.
+//!
+//! A contact whose normal speed vn is negative is approaching. One contact alone gets
+//!
+//! ```text
+//! j = −(1 + e)·vn / (1/m₁ + 1/m₂ + (r₁×n)²/I₁ + (r₂×n)²/I₂)
+//! ```
+//!
+//! Contacts that share a body get the least impulses λ ≥ 0 after which each leaves at −e·vn or
+//! faster. With A for the matrix that turns impulses into normal speeds, that is the minimum of
+//! ½·λᵀAλ + (1 + e)·vnᵀλ. The velocities it gives are unique, so neither the order of the contacts
+//! nor a redundant one matters.
+
+mod jacobian;
+mod solver;
+
+use glam::DVec2;
+
+use super::model::{Response, SolverBody};
+pub(super) use jacobian::Jacobian;
+pub(super) use solver::{ImpactContact, ImpactSolver};
+
+/// The law for one contact between two bodies that do not turn.
+///
+/// `direction` leads from the first to the second, and has the length `length`. Two discs pass the
+/// offset of their centres as it is, since rounding it to a unit vector would change the energy.
+#[inline]
+pub(super) fn bounce(
+    before: [SolverBody; 2],
+    direction: DVec2,
+    length: f64,
+    restitution: f64,
+) -> Response {
+    let [mut a, mut b] = before;
+    debug_assert!(a.moves() || b.moves());
+    let along = direction.dot(b.velocity - a.velocity);
+    let change = -(1.0 + restitution) * along / direction.length_squared();
+    let inverse_effective_mass = a.inverse_mass + b.inverse_mass;
+    a.velocity -= direction * (change * (a.inverse_mass / inverse_effective_mass));
+    b.velocity += direction * (change * (b.inverse_mass / inverse_effective_mass));
+    Response {
+        normal: direction / length,
+        impulse: change / inverse_effective_mass * length,
+        restitution,
+        speed: along / length,
+        inverse_effective_mass,
+        before,
+        after: [a, b],
+        shared: false,
+    }
+}

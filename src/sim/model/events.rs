@@ -1,0 +1,138 @@
+//! Impacts, and the observer that a run reports them to.
+
+use glam::DVec2;
+
+use super::SolverBody;
+
+/// What a body hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Party {
+    /// The body with this index.
+    Body(usize),
+    /// One of the walls. The impact's normal says which.
+    Wall,
+}
+
+impl Party {
+    pub(crate) fn index(self) -> Option<usize> {
+        match self {
+            Self::Body(index) => Some(index),
+            Self::Wall => None,
+        }
+    }
+}
+
+/// One impact. Where several are solved together, `before` and `after` span them all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// When it happened.
+    pub time: f64,
+    /// The index of one body.
+    pub first: usize,
+    /// What it hit.
+    pub second: Party,
+    /// Where they met.
+    pub point: DVec2,
+    /// The unit direction from the first to the second.
+    pub normal: DVec2,
+    /// The size of the impulse along the normal.
+    pub impulse: f64,
+    /// The velocities of the first and the second, before.
+    pub before: [DVec2; 2],
+    /// Their velocities after.
+    pub after: [DVec2; 2],
+    /// The pair before, and the pair after.
+    bodies: [[SolverBody; 2]; 2],
+    approach: (f64, f64),
+    pub(crate) restitution: f64,
+    /// Whether other contacts were solved together with this one.
+    pub(crate) shared: bool,
+    /// The [timestamp](crate::sim::World::timestamp) of the first state that has this impact
+    /// behind it. Under a fixed step that is the end of the step.
+    pub(crate) moment: f64,
+}
+
+/// Who met, when and where. The fields are those of [`Impact`].
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Encounter {
+    pub time: f64,
+    pub moment: f64,
+    pub first: usize,
+    pub second: Party,
+    pub point: DVec2,
+}
+
+/// What the law of impact did at one contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::sim) struct Response {
+    pub normal: DVec2,
+    pub impulse: f64,
+    pub restitution: f64,
+    /// The normal speed before, which is negative.
+    pub speed: f64,
+    /// The change of the normal speed for a unit impulse.
+    pub inverse_effective_mass: f64,
+    pub before: [SolverBody; 2],
+    pub after: [SolverBody; 2],
+    /// Whether other contacts were solved together with this one.
+    pub shared: bool,
+}
+
+impl Impact {
+    #[inline]
+    pub(super) fn new(encounter: Encounter, response: &Response) -> Self {
+        let Encounter { time, moment, first, second, point } = encounter;
+        let Response { normal, impulse, restitution, shared, before, after, .. } = *response;
+        Self {
+            time,
+            first,
+            second,
+            point,
+            normal,
+            impulse,
+            before: [before[0].velocity, before[1].velocity],
+            after: [after[0].velocity, after[1].velocity],
+            bodies: [before, after],
+            approach: (response.speed, response.inverse_effective_mass),
+            restitution,
+            shared,
+            moment,
+        }
+    }
+
+    /// The pair's kinetic energy before and after, spin included.
+    pub(crate) fn energy(&self) -> [f64; 2] {
+        self.bodies.map(|[a, b]| a.energy() + b.energy())
+    }
+
+    /// The normal speed before, and its change for a unit impulse.
+    pub(crate) fn approach(&self) -> (f64, f64) {
+        self.approach
+    }
+
+    /// Zero for what cannot move.
+    pub(crate) fn inverse_masses(&self) -> [f64; 2] {
+        self.bodies[0].map(|body| body.inverse_mass)
+    }
+}
+
+/// Follows a run, and can end it early.
+pub(crate) trait Observer {
+    fn impact(&mut self, impact: &Impact);
+
+    /// Asked after each instant or step, with a rough count of the work done since the last time.
+    fn should_stop(&mut self, _work: u64) -> bool {
+        false
+    }
+
+    /// A body was moved out of an overlap by `shift`.
+    fn depenetrated(&mut self, _index: usize, _shift: DVec2) {}
+}
+
+impl<F: FnMut(&Impact)> Observer for F {
+    fn impact(&mut self, impact: &Impact) {
+        self(impact);
+    }
+}

@@ -1,0 +1,137 @@
+//! Why a value is refused.
+
+use std::fmt;
+
+use crate::text::{full, grouped};
+
+/// A value that a world does not accept. The message names the field and what would do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{} {problem}", field.name())]
+pub struct Invalid {
+    pub(crate) field: Field,
+    pub(crate) problem: Problem,
+}
+
+/// What a refused value was given for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Name,
+    Kind,
+    Radius,
+    Size,
+    Width,
+    Height,
+    Vertices,
+    Position,
+    Velocity,
+    Angle,
+    Spin,
+    Mass,
+    Restitution,
+    Friction,
+    Epsilon,
+    Gravity,
+    Dt,
+    Walls,
+    Arena,
+    View,
+    Area,
+    Count,
+    Speed,
+    Time,
+    Body,
+}
+
+impl Field {
+    /// The name in messages, which is also the key in a scene file if there is one.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Name => "name",
+            Self::Kind => "kind",
+            Self::Radius => "radius",
+            Self::Size => "size",
+            Self::Width => "width",
+            Self::Height => "height",
+            Self::Vertices => "vertices",
+            Self::Position => "position",
+            Self::Velocity => "velocity",
+            Self::Angle => "angle",
+            Self::Spin => "spin",
+            Self::Mass => "mass",
+            Self::Restitution => "restitution",
+            Self::Friction => "friction",
+            Self::Epsilon => "epsilon",
+            Self::Gravity => "gravity",
+            Self::Dt => "dt",
+            Self::Walls => "walls",
+            Self::Arena => "arena",
+            Self::View => "view",
+            Self::Area => "area",
+            Self::Count => "count",
+            Self::Speed => "speed",
+            Self::Time => "time",
+            Self::Body => "body",
+        }
+    }
+
+    pub fn has(self, problem: Problem) -> Invalid {
+        Invalid { field: self, problem }
+    }
+}
+
+/// What is wrong with a value. It prints as the rest of a sentence that begins with the field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Problem {
+    OutOfRange {
+        value: f64,
+        low: f64,
+        high: f64,
+    },
+    /// A box has a minimum that is not below its maximum.
+    EmptyBox,
+    TooManyBodies {
+        limit: usize,
+    },
+    TooLong {
+        limit: usize,
+    },
+    /// A fill has no room for this many bodies.
+    DoesNotFit {
+        count: usize,
+    },
+    NoSuchBody {
+        index: usize,
+    },
+    /// The body's shape has no such size.
+    NotOfThisShape,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let number = |count: usize| grouped(count as u64);
+        match *self {
+            Self::OutOfRange { value, low, high } => {
+                let kind = if low > 0.0 { "a number above zero" } else { "a finite number" };
+                let [low, high, value] = [low, high, value].map(full);
+                write!(f, "must be {kind}, within the limits {low} to {high}, not {value}")
+            }
+            Self::EmptyBox => {
+                f.write_str("must be [xmin, ymin, xmax, ymax], with each minimum below its maximum")
+            }
+            Self::TooManyBodies { limit } => {
+                write!(f, "takes the scene past the limit of {} bodies", number(limit))
+            }
+            Self::TooLong { limit } => {
+                write!(f, "is longer than the limit of {} characters", number(limit))
+            }
+            Self::DoesNotFit { count } => write!(
+                f,
+                "asks for {} bodies, and they do not fit the area without overlap; \
+                 lower the count, shrink the bodies or widen the area",
+                number(count)
+            ),
+            Self::NoSuchBody { index } => write!(f, "{} does not exist", index + 1),
+            Self::NotOfThisShape => f.write_str("cannot be set on this body"),
+        }
+    }
+}

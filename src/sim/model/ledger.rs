@@ -1,0 +1,98 @@
+//! The books, which say where the energy and the momentum went.
+
+use glam::DVec2;
+
+use super::{Response, Totals};
+
+/// Kinetic energy and momentum that came from one source. A loss is negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Account {
+    pub energy: f64,
+    pub momentum: DVec2,
+}
+
+/// What each source has added since the start. Every entry is measured where it acts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::sim) struct Ledger {
+    start: Account,
+    hand: Account,
+    /// Gravity's share up to the last edit. What it has added since follows from the time and the
+    /// potential energy at that edit.
+    gravity: Account,
+    edit_time: f64,
+    edit_potential: f64,
+    /// The momentum that walls and fixed bodies gave.
+    pub walls: DVec2,
+    restitution: f64,
+    pub friction: f64,
+    /// What bodies lost by pressing on each other without bouncing.
+    pub contact: f64,
+}
+
+/// What the books need to know of a world at one moment.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    pub time: f64,
+    pub totals: Totals,
+    /// The force of gravity on all the bodies that are free to fall.
+    pub weight: DVec2,
+}
+
+impl Ledger {
+    pub(super) fn open(totals: &Totals) -> Self {
+        let start = Account { energy: totals.kinetic, momentum: totals.momentum };
+        Self { start, edit_potential: totals.potential, ..Self::default() }
+    }
+
+    /// Enters the energy that restitution took, and the momentum that a fixed side gave.
+    #[inline]
+    pub(super) fn enter_impact(&mut self, response: &Response) {
+        let Response { normal, impulse, restitution, speed, before: [a, b], .. } = *response;
+        self.restitution += (1.0 - restitution) * impulse * speed / 2.0;
+        if a.moves() != b.moves() {
+            self.walls += normal * if b.moves() { impulse } else { -impulse };
+        }
+    }
+
+    /// Enters a change that is not motion, such as an edit, as the work of the hand.
+    pub(super) fn enter_edit(&mut self, before: &Reading, after: &Reading) {
+        if after.time == 0.0 {
+            *self = Self::open(&after.totals);
+            return;
+        }
+        self.gravity = self.gravity_until(before);
+        self.hand.energy += after.totals.kinetic - before.totals.kinetic;
+        self.hand.momentum += after.totals.momentum - before.totals.momentum;
+        (self.edit_time, self.edit_potential) = (after.time, after.totals.potential);
+    }
+
+    /// Each source with its share, ending with whatever the others do not explain.
+    pub(super) fn accounts(&self, now: &Reading) -> [(&'static str, Account); 8] {
+        let energy = |energy| Account { energy, ..Account::default() };
+        let mut accounts = [
+            ("At the start", self.start),
+            ("Walls", Account { momentum: self.walls, ..Account::default() }),
+            ("Gravity", self.gravity_until(now)),
+            ("Restitution", energy(self.restitution)),
+            ("Friction", energy(self.friction)),
+            ("Lasting contact", energy(self.contact)),
+            ("Your hand", self.hand),
+            ("Solver error", Account::default()),
+        ];
+        accounts[7].1 = accounts.iter().fold(
+            Account { energy: now.totals.kinetic, momentum: now.totals.momentum },
+            |rest, (_, known)| Account {
+                energy: rest.energy - known.energy,
+                momentum: rest.momentum - known.momentum,
+            },
+        );
+        accounts
+    }
+
+    fn gravity_until(&self, now: &Reading) -> Account {
+        Account {
+            energy: self.gravity.energy + (self.edit_potential - now.totals.potential),
+            momentum: self.gravity.momentum + now.weight * (now.time - self.edit_time),
+        }
+    }
+}

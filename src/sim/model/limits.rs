@@ -1,0 +1,72 @@
+//! The values that a world accepts. Within them, no product in any solver overflows.
+
+use std::ops::RangeInclusive;
+
+use super::{Body, Field, Invalid, Problem, Settings};
+use crate::geometry::{Aabb, Form};
+
+pub(crate) const BODIES: usize = 2_000_000;
+const NAME_CHARACTERS: usize = 1000;
+
+type Range = RangeInclusive<f64>;
+/// Coordinates, velocities, angles, spins and gravity.
+const MAGNITUDE: Range = -1e30..=1e30;
+pub(crate) const SIZE: Range = 1e-30..=1e30;
+pub(crate) const SPEED: Range = 0.0..=1e30;
+const MASS: Range = 1e-70..=1e70;
+const RESTITUTION: Range = 0.0..=1.0;
+const FRICTION: Range = 0.0..=1e6;
+const DT: Range = 1e-9..=1e3;
+pub(crate) const EPSILON: Range = 0.0..=1e30;
+pub(crate) const TIME: Range = 0.0..=1e12;
+
+pub(crate) fn in_range(value: f64, range: &Range) -> Result<(), Problem> {
+    let (low, high) = (*range.start(), *range.end());
+    if range.contains(&value) { Ok(()) } else { Err(Problem::OutOfRange { value, low, high }) }
+}
+
+pub(crate) fn within(field: Field, values: &[f64], range: &Range) -> Result<(), Invalid> {
+    values
+        .iter()
+        .try_for_each(|&value| in_range(value, range))
+        .map_err(|problem| field.has(problem))
+}
+
+pub(crate) fn check_box(field: Field, area: &Aabb) -> Result<(), Invalid> {
+    within(field, &area.to_array(), &MAGNITUDE)?;
+    if area.min.cmplt(area.max).all() { Ok(()) } else { Err(field.has(Problem::EmptyBox)) }
+}
+
+pub(crate) fn check_count(count: usize) -> Result<(), Invalid> {
+    if count > BODIES {
+        return Err(Field::Count.has(Problem::TooManyBodies { limit: BODIES }));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_body(body: &Body) -> Result<(), Invalid> {
+    match body.shape.form() {
+        Form::Circle(radius) => within(Field::Radius, &[radius], &SIZE)?,
+        Form::Rect(size) => within(Field::Size, &size.to_array(), &SIZE)?,
+    }
+    within(Field::Position, &body.position().to_array(), &MAGNITUDE)?;
+    within(Field::Velocity, &body.velocity().to_array(), &MAGNITUDE)?;
+    within(Field::Angle, &[body.angle()], &MAGNITUDE)?;
+    within(Field::Spin, &[body.spin()], &MAGNITUDE)?;
+    within(Field::Mass, body.mass.as_slice(), &MASS)?;
+    within(Field::Restitution, body.restitution.as_slice(), &RESTITUTION)?;
+    within(Field::Friction, body.friction.as_slice(), &FRICTION)?;
+    if body.name().is_some_and(|name| name.chars().nth(NAME_CHARACTERS).is_some()) {
+        return Err(Field::Name.has(Problem::TooLong { limit: NAME_CHARACTERS }));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_settings(settings: &Settings) -> Result<(), Invalid> {
+    within(Field::Epsilon, &[settings.epsilon.get()], &EPSILON)?;
+    within(Field::Gravity, &settings.gravity.to_array(), &MAGNITUDE)?;
+    within(Field::Restitution, &[settings.restitution], &RESTITUTION)?;
+    within(Field::Friction, &[settings.friction], &FRICTION)?;
+    within(Field::Dt, &[settings.dt], &DT)?;
+    settings.walls.as_ref().map_or(Ok(()), |walls| check_box(Field::Walls, walls))
+}

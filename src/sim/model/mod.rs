@@ -1,0 +1,32 @@
+//! The plain data of a world. Nothing here imports a solver.
+
+mod body;
+mod events;
+mod invalid;
+mod ledger;
+pub(crate) mod limits;
+mod property;
+mod settings;
+mod solver_body;
+mod state;
+mod totals;
+mod warnings;
+
+pub use body::{Body, Kind};
+pub use events::{Impact, Party};
+pub use invalid::Invalid;
+pub use settings::{Settings, Solver};
+pub use warnings::{Warning, WarningKind};
+
+pub(crate) use body::Motion;
+pub(crate) use events::Observer;
+pub(crate) use invalid::{Field, Problem};
+pub(crate) use ledger::Account;
+pub(crate) use property::{BodyProperty, WorldProperty};
+pub(crate) use state::Hold;
+pub(crate) use totals::Totals;
+
+pub(super) use events::{Encounter, Response};
+
+pub(super) use solver_body::SolverBody;
+pub(super) use state::{Scratch, State, Step};

@@ -1,0 +1,204 @@
+//! What all three solvers read and write.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::ledger::{Ledger, Reading};
+use super::{
+    Account, Body, Encounter, Impact, Kind, Motion, Observer, Response, Settings, SolverBody,
+    Totals, Warning, WarningKind,
+};
+use crate::geometry::Figure;
+
+/// A body in the user's hand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hold {
+    pub index: usize,
+    /// Whether it pushes others, or passes through them.
+    pub solid: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct State {
+    pub settings: Settings,
+    /// Each body with the motion it starts from. Copies of a world share the list.
+    pub bodies: Arc<Vec<Body>>,
+    /// Each body's motion now.
+    pub motions: Vec<Motion>,
+    pub held: Option<Hold>,
+    /// See [`World::timestamp`](crate::sim::World::timestamp).
+    pub time: f64,
+    pub collisions: u64,
+    pub warnings: Vec<Warning>,
+    pub ledger: Ledger,
+}
+
+/// One step of a fixed-step solver.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Step {
+    pub length: f64,
+    /// The time at which it ends.
+    pub end: f64,
+}
+
+impl State {
+    /// The state at time zero.
+    pub fn new(settings: Settings, bodies: Arc<Vec<Body>>) -> Self {
+        let motions: Vec<Motion> = bodies.iter().map(|body| body.motion).collect();
+        let ledger = Ledger::open(&Totals::of(&bodies, &motions, &settings));
+        Self {
+            settings,
+            bodies,
+            motions,
+            held: None,
+            time: 0.0,
+            collisions: 0,
+            warnings: Vec::new(),
+            ledger,
+        }
+    }
+
+    /// The kind that a body acts as. One that is held is fixed or a sensor until it is let go.
+    pub fn role(&self, index: usize) -> Kind {
+        match (self.held, self.bodies[index].kind) {
+            (Some(hold), Kind::Dynamic | Kind::Fixed) if hold.index == index && hold.solid => {
+                Kind::Fixed
+            }
+            (Some(hold), _) if hold.index == index => Kind::Sensor,
+            (_, kind) => kind,
+        }
+    }
+
+    pub fn moves(&self, index: usize) -> bool {
+        self.role(index) == Kind::Dynamic
+    }
+
+    /// The bodies that can hit each other.
+    pub fn solids(&self) -> Vec<u32> {
+        let solid =
+            |&index: &u32| self.settings.collide && self.role(index as usize) != Kind::Sensor;
+        (0..self.bodies.len() as u32).filter(solid).collect()
+    }
+
+    #[inline]
+    pub fn figure(&self, index: usize) -> Figure {
+        let motion = &self.motions[index];
+        Figure::placed(self.bodies[index].shape, motion.position, motion.angle)
+    }
+
+    /// A body as the impulse law sees it, not turning.
+    pub fn solver_body(&self, index: usize) -> SolverBody {
+        if !self.moves(index) {
+            return SolverBody::default();
+        }
+        let inverse_mass = self.bodies[index].mass().recip();
+        SolverBody { velocity: self.motions[index].velocity, inverse_mass, ..SolverBody::default() }
+    }
+
+    /// The restitution between a body and another, or a wall.
+    #[inline]
+    pub fn restitution(&self, a: usize, b: Option<usize>) -> f64 {
+        combine(
+            self.settings.restitution,
+            self.bodies[a].restitution,
+            b.and_then(|b| self.bodies[b].restitution),
+        )
+    }
+
+    #[inline]
+    pub fn friction(&self, a: usize, b: Option<usize>) -> f64 {
+        combine(
+            self.settings.friction,
+            self.bodies[a].friction,
+            b.and_then(|b| self.bodies[b].friction),
+        )
+    }
+
+    pub fn has_friction(&self) -> bool {
+        self.settings.friction > 0.0 || self.bodies.iter().any(|body| body.friction > Some(0.0))
+    }
+
+    /// Counts an impact, enters it in the books and reports it. Every solver does that here.
+    #[inline]
+    pub fn record_impact(
+        &mut self,
+        encounter: Encounter,
+        response: &Response,
+        observer: &mut dyn Observer,
+    ) {
+        debug_assert_ne!(Some(encounter.first), encounter.second.index());
+        self.collisions += 1;
+        self.ledger.enter_impact(response);
+        observer.impact(&Impact::new(encounter, response));
+    }
+
+    /// Records the first time that each kind of warning arises.
+    pub fn warn(&mut self, time: f64, kind: WarningKind) {
+        if !self.has_warned(kind) {
+            self.warnings.push(Warning { time, kind });
+        }
+    }
+
+    pub fn has_warned(&self, kind: WarningKind) -> bool {
+        self.warnings.iter().any(|warning| warning.kind == kind)
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals::of(&self.bodies, &self.motions, &self.settings)
+    }
+
+    /// Where the kinetic energy and the momentum in `totals` came from.
+    pub fn accounts(&self, totals: &Totals) -> [(&'static str, Account); 8] {
+        self.ledger.accounts(&self.reading(*totals))
+    }
+
+    /// Makes a change that is not motion, and enters it in the books as the work of the hand.
+    pub fn by_hand<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.reading(self.totals());
+        let outcome = change(self);
+        assert_eq!(self.bodies.len(), self.motions.len(), "every body has one motion");
+        let after = self.reading(self.totals());
+        self.ledger.enter_edit(&before, &after);
+        outcome
+    }
+
+    fn reading(&self, totals: Totals) -> Reading {
+        let held = self.held.map(|hold| &self.bodies[hold.index]);
+        let held_mass = held.filter(|body| body.kind == Kind::Dynamic).map_or(0.0, Body::mass);
+        Reading {
+            time: self.time,
+            totals,
+            weight: self.settings.gravity * (totals.mass - held_mass),
+        }
+    }
+
+    /// The nearest centre at which a figure is inside the walls. One too large is centred.
+    pub fn inside_walls(&self, figure: &Figure) -> DVec2 {
+        let Some(walls) = self.settings.walls else { return figure.centre };
+        let room = walls.grown(-figure.extent());
+        DVec2::select(
+            room.min.cmple(room.max),
+            figure.centre.max(room.min).min(room.max),
+            walls.centre(),
+        )
+    }
+}
+
+/// A body's own value replaces the world's, and two own values meet at their geometric mean.
+fn combine(world: f64, a: Option<f64>, b: Option<f64>) -> f64 {
+    match (a, b) {
+        (Some(a), Some(b)) => (a * b).sqrt(),
+        _ => a.or(b).unwrap_or(world),
+    }
+}
+
+/// Working memory. Cloning it gives an empty one, so that a copy of a world stays small.
+#[derive(Debug, Default)]
+pub(in crate::sim) struct Scratch<T>(pub T);
+
+impl<T: Default> Clone for Scratch<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
