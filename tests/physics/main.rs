@@ -2,6 +2,7 @@
 
 mod elastic;
 mod impacts;
+mod library;
 mod pinned;
 mod properties;
 mod stepped;
