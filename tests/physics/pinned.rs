@@ -107,9 +107,9 @@ fn stepped_gives_the_pinned_bits() {
     ];
     let pinned = [
         0x4326_89cd_440c_2914,
-        0xe87c_eb9c_9b8c_5f61,
-        0x9bcf_d95b_d9b9_e8b9,
-        0x15d9_72fb_3a52_5360,
+        0xc195_5441_c27c_1aac,
+        0xb326_7121_af48_1aae,
+        0x30ae_072b_7dd9_aaef,
     ];
     assert_eq!(got, pinned.map(|hash| (Solver::Stepped, hash)));
 }

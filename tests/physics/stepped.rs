@@ -284,3 +284,13 @@ fn wildly_mismatched_bodies_give_no_nan() {
         run(spinning().with_friction(0.5).with_walls(v(-5.5, -5.5), v(5.5, 5.5)), bodies, 0.2);
     assert!(world.energy().is_finite() && positions(&world).iter().all(|p| p.is_finite()));
 }
+
+#[test]
+fn a_ball_that_hits_two_walls_at_once_has_two_impacts() {
+    let settings = spinning().with_walls(DVec2::ZERO, v(5.0, 5.0));
+    let ball = circle(3.0, 3.0, 1.0).with_velocity(v(1.0, 1.0));
+    let mut impacts = Vec::new();
+    let mut world = World::new(settings, [ball]).unwrap();
+    world.advance_with(2.0, |impact| impacts.push((impact.normal, impact.impulse))).unwrap();
+    assert_eq!(impacts, [(DVec2::X, 2.0), (DVec2::Y, 2.0)]);
+}

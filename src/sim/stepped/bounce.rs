@@ -172,7 +172,10 @@ impl SubstepImpacts {
         observer: &mut dyn Observer,
     ) {
         // The two ends of a side that lands flat are one impact.
-        for points in self.hits.chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies) {
+        let one_side = |a: &ImpactContact, b: &ImpactContact| {
+            (a.jacobian.bodies, a.jacobian.normal) == (b.jacobian.bodies, b.jacobian.normal)
+        };
+        for points in self.hits.chunk_by(one_side) {
             let (mut impulse, mut arm, mut speed) = (0.0, DVec2::ZERO, 0.0);
             for hit in points {
                 let (contact, delay) = (&contacts[hit.id as usize], self.delays[hit.id as usize]);
