@@ -2,6 +2,8 @@
 
 mod elastic;
 mod impacts;
+mod library;
+mod pinned;
 mod properties;
 mod stepped;
 
