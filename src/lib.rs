@@ -1,4 +1,4 @@
-//! Exact relations and exact collisions of circles and rectangles.
+//! Exact relations and exact collisions of convex shapes in the plane.
 //!
 //! - [`geometry`] says whether two shapes are separate, touching, overlapping or contained, and is
 //!   never wrong.

@@ -12,9 +12,24 @@ pub(crate) struct HalfPlane {
     pub offset: f64,
 }
 
+/// A round wall: every point that is `radius` or more from `centre`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Arena {
+    pub centre: DVec2,
+    pub radius: f64,
+}
+
+impl Arena {
+    /// The box around the free space.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.centre, DVec2::splat(self.radius))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Boundary {
     Wall(HalfPlane),
+    Arena(Arena),
 }
 
 impl Aabb {

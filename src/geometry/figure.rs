@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::query::toward;
+use super::rotation::unit;
 use super::{Aabb, Angle, Core, GeometryError, Points, Shape, axis_of};
 
 /// The share of a coordinate that [`Figure::bounds`] allows for its own rounding.
@@ -159,6 +160,7 @@ impl Figure {
                 let (u, v) = (self.axis * (size.x * 0.5), self.axis.perp() * (size.y * 0.5));
                 Points::from_iter([u + v, v - u, -u - v, u - v])
             }
+            Core::Hull(hull) => hull.corners().iter().map(|&at| self.to_world(at)).collect(),
         }
     }
 
@@ -176,6 +178,12 @@ impl Figure {
             Core::Box(_) => {
                 Points::from_iter([self.axis.perp(), -self.axis, -self.axis.perp(), self.axis])
             }
+            Core::Hull(hull) => {
+                let corners = hull.corners();
+                let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+                let edges = edges.filter(|_| corners.len() > 1);
+                edges.map(|(&from, &to)| self.to_world(unit(from - to).perp())).collect()
+            }
         }
     }
 
@@ -185,6 +193,10 @@ impl Figure {
         let of_core = match self.core() {
             Core::Point => 0.0,
             Core::Box(size) => self.to_local(direction).abs().dot(*size * 0.5),
+            Core::Hull(hull) => {
+                let local = self.to_local(direction);
+                hull.vertices().iter().map(|at| at.dot(local)).fold(f64::NEG_INFINITY, f64::max)
+            }
         };
         of_core + self.radius()
     }
@@ -210,6 +222,17 @@ impl Figure {
                     (low + along * facing[k].signum(), high + along * facing[k].signum())
                 }
             }),
+            Core::Hull(hull) => {
+                let vertices = || hull.vertices().iter().copied();
+                let further = |a: DVec2, b: DVec2| if (b - a).dot(facing) > 0.0 { b } else { a };
+                let tip = vertices().reduce(further).unwrap_or_default();
+                let level = |at: &DVec2| {
+                    (tip - *at).dot(facing) <= SQUARELY * (tip - *at).dot(tangent).abs()
+                };
+                let places = vertices().filter(level).map(|at| at.dot(tangent));
+                let start = tip.dot(tangent);
+                places.fold((start, start), |(low, high), at| (low.min(at), high.max(at)))
+            }
         }
     }
 
@@ -222,6 +245,10 @@ impl Figure {
                 let (axis, half) = (self.axis.abs(), *size * 0.5);
                 let max = DVec2::new(axis.dot(half), axis.y * half.x + axis.x * half.y);
                 Aabb { min: -max, max }
+            }
+            Core::Hull(hull) => {
+                let turned = hull.vertices().iter().map(|&vertex| self.to_world(vertex));
+                turned.fold(Aabb::NOWHERE, |all, at| all.union(Aabb { min: at, max: at }))
             }
         };
         of_core.grown(DVec2::splat(self.radius()))

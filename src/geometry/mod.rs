@@ -26,6 +26,7 @@ mod boundary;
 mod compact;
 mod error;
 mod figure;
+mod hull;
 mod measures;
 pub(crate) mod number;
 pub(crate) mod query;
@@ -34,13 +35,17 @@ mod shape;
 
 pub use batch::Batch;
 pub use error::GeometryError;
+pub use error::OutlineError;
 pub use figure::Figure;
+pub use hull::Polygon;
 pub use query::{Classification, Epsilon, Inner, Proximity, Relation, proximity, relate};
 pub use shape::{MAX_VERTICES, Shape, ShapeKind};
 
 pub(crate) use aabb::Aabb;
+pub(crate) use boundary::Arena;
 pub(crate) use boundary::{Boundary, HalfPlane};
 pub(crate) use compact::{CompactFigure, CompactShape};
+pub(crate) use hull::Hull;
 pub(crate) use query::{
     Outline, SeparatingAxis, box_axes, furthest_reach, gap, meeting_point, nearest,
     nearest_to_boundary, reach, relate_to_boundary,

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::GeometryError;
+use super::hull::{Hull, Polygon};
 
 /// The most vertices that a shape has.
 pub const MAX_VERTICES: usize = 8;
@@ -29,6 +30,8 @@ pub(crate) enum Core {
     Point,
     /// A box of this width and height, centred on the origin.
     Box(DVec2),
+    /// A segment or a convex polygon, anywhere in the shape's frame.
+    Hull(Hull),
 }
 
 /// A [`Shape`] as it was made, for matching.
@@ -55,6 +58,20 @@ pub enum ShapeKind {
         /// The width and the height.
         size: DVec2,
     },
+    /// A line segment, which has no thickness.
+    Segment {
+        /// From the shape's origin, before turning.
+        ends: [DVec2; 2],
+    },
+    /// Every point within a radius of a segment.
+    Capsule {
+        /// The segment's ends, from the shape's origin, before turning.
+        ends: [DVec2; 2],
+        /// Above zero.
+        radius: f64,
+    },
+    /// A convex polygon.
+    Polygon(Polygon),
 }
 
 // FORWARD: use `ShapeKind` or `Core`.
@@ -87,6 +104,35 @@ impl Shape {
         Ok(Self::new(Core::Box(DVec2::new(checked(width)?, checked(height)?)), 0.0))
     }
 
+    /// The line segment from `a` to `b`. Equal ends make a point.
+    pub fn segment(a: DVec2, b: DVec2) -> Result<Self, GeometryError> {
+        Self::capsule(a, b, 0.0)
+    }
+
+    /// Every point within `radius` of the segment from `a` to `b`. A radius of zero makes a
+    /// segment.
+    pub fn capsule(a: DVec2, b: DVec2, radius: f64) -> Result<Self, GeometryError> {
+        Ok(Self::new(Core::Hull(Hull::segment([a, b])?), checked(radius)?))
+    }
+
+    /// A convex polygon of 3 to [`MAX_VERTICES`] vertices, listed either way round. A vertex may
+    /// lie on a straight side. Convexity is decided exactly.
+    ///
+    /// ```
+    /// use tangency::DVec2;
+    /// use tangency::geometry::Shape;
+    ///
+    /// let dart = [[0.0, 0.0], [2.0, 0.0], [0.5, 0.5], [0.0, 2.0]].map(DVec2::from);
+    /// assert!(Shape::polygon(&dart[..3]).is_ok());
+    /// assert_eq!(
+    ///     Shape::polygon(&dart).unwrap_err().to_string(),
+    ///     "the outline turns the wrong way at vertex 3; a polygon must be convex",
+    /// );
+    /// ```
+    pub fn polygon(vertices: &[DVec2]) -> Result<Self, GeometryError> {
+        Ok(Self::new(Core::Hull(Hull::polygon(vertices)?), 0.0))
+    }
+
     /// What kind of shape this is, with the numbers that it was made from.
     #[inline]
     pub fn kind(&self) -> ShapeKind {
@@ -94,6 +140,11 @@ impl Shape {
         match self.core {
             Core::Point => ShapeKind::Circle { radius },
             Core::Box(size) => ShapeKind::Rect { size },
+            Core::Hull(hull) => match *hull.vertices() {
+                [a, b] if radius == 0.0 => ShapeKind::Segment { ends: [a, b] },
+                [a, b] => ShapeKind::Capsule { ends: [a, b], radius },
+                _ => ShapeKind::Polygon(Polygon(hull)),
+            },
         }
     }
 
@@ -107,11 +158,19 @@ impl Shape {
         if let Core::Box(size) = self.core { Some(size) } else { None }
     }
 
+    /// The vertices of a segment, a capsule or a polygon, exactly as they were given.
+    pub fn vertices(&self) -> Option<&[DVec2]> {
+        if let Core::Hull(hull) = &self.core { Some(hull.vertices()) } else { None }
+    }
+
     /// The kind's name in a scene file.
     pub(crate) fn name(&self) -> &'static str {
         match self.kind() {
             ShapeKind::Circle { .. } => "circle",
             ShapeKind::Rect { .. } => "rect",
+            ShapeKind::Segment { .. } => "segment",
+            ShapeKind::Capsule { .. } => "capsule",
+            ShapeKind::Polygon(_) => "polygon",
         }
     }
 
@@ -132,6 +191,7 @@ impl Shape {
         let core = match self.core {
             Core::Point => Core::Point,
             Core::Box(size) => Core::Box(size * factor),
+            Core::Hull(hull) => Core::Hull(hull.scaled(factor)),
         };
         Self::new(core, self.radius * factor)
     }
@@ -150,6 +210,7 @@ impl Shape {
         match self.core {
             Core::Point => Form::Circle(self.radius),
             Core::Box(size) => Form::Rect(size),
+            Core::Hull(_) => Form::Circle(self.outer_radius()),
         }
     }
 }
@@ -164,6 +225,7 @@ mod tests {
             assert!(Shape::circle(size).is_err());
             assert!(Shape::rect(1.0, size).is_err());
             assert!(Shape::rect(size, 1.0).is_err());
+            assert!(Shape::capsule(DVec2::ZERO, DVec2::X, size).is_err());
         }
         assert!(Shape::rect(0.0, 0.0).is_ok());
     }

@@ -59,6 +59,7 @@ impl Kind {
         match shape.kind() {
             ShapeKind::Circle { .. } => Some(Self::Circle),
             ShapeKind::Rect { .. } => Some(Self::Rect),
+            ShapeKind::Segment { .. } | ShapeKind::Capsule { .. } | ShapeKind::Polygon(_) => None,
         }
     }
 

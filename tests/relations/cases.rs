@@ -3,12 +3,14 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use tangency::DVec2;
-use tangency::geometry::{Figure, Shape};
+use tangency::geometry::{Figure, GeometryError, Shape};
 
 #[derive(Clone, Debug)]
 pub enum Outline {
     Circle(f64),
     Rect(DVec2),
+    /// Two vertices and a radius, or a polygon.
+    Vertices(Vec<DVec2>, f64),
 }
 
 #[derive(Clone, Debug)]
@@ -18,13 +20,22 @@ pub struct Placed {
     pub angle: f64,
 }
 
+impl Outline {
+    fn shape(&self) -> Result<Shape, GeometryError> {
+        match self {
+            Self::Circle(radius) => Shape::circle(*radius),
+            Self::Rect(size) => Shape::rect(size.x, size.y),
+            Self::Vertices(vertices, radius) => match vertices[..] {
+                [a, b] => Shape::capsule(a, b, *radius),
+                _ => Shape::polygon(vertices),
+            },
+        }
+    }
+}
+
 impl Placed {
     pub fn figure(&self) -> Figure {
-        let shape = match &self.outline {
-            Outline::Circle(radius) => Shape::circle(*radius),
-            Outline::Rect(size) => Shape::rect(size.x, size.y),
-        };
-        Figure::new(shape.unwrap(), self.position, self.angle).unwrap()
+        Figure::new(self.outline.shape().unwrap(), self.position, self.angle).unwrap()
     }
 
     /// Every number but the angle.
@@ -32,6 +43,9 @@ impl Placed {
         let own = match &self.outline {
             Outline::Circle(radius) => vec![*radius],
             Outline::Rect(size) => size.to_array().into(),
+            Outline::Vertices(vertices, radius) => {
+                vertices.iter().flat_map(DVec2::to_array).chain([*radius]).collect()
+            }
         };
         [own, self.position.to_array().into()].concat()
     }
@@ -57,10 +71,42 @@ fn point() -> impl Strategy<Value = DVec2> {
     [coordinate(), coordinate()].prop_map(DVec2::from)
 }
 
+/// The outermost of some points, in order, with those on straight sides left in.
+fn outermost(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    let all = points.clone();
+    let is_edge =
+        |a: DVec2, b: DVec2| a != b && all.iter().all(|&p| (b - a).perp_dot(p - a) >= 0.0);
+    points.retain(|&a| all.iter().any(|&b| is_edge(a, b)));
+    let middle = points.iter().sum::<DVec2>() / points.len() as f64;
+    points.sort_by(|a, b| (*a - middle).to_angle().total_cmp(&(*b - middle).to_angle()));
+    points.dedup();
+    points
+}
+
+/// Polygons of either winding, some with one vertex a float from where it was, and slivers.
+fn polygon(scale: f64) -> impl Strategy<Value = Outline> {
+    let plump = prop::collection::vec(point(), 3..=14).prop_map(outermost);
+    let sliver = (point(), point()).prop_map(|(a, b)| vec![a.midpoint(b), a, b]);
+    (prop_oneof![4 => plump, 1 => sliver], any::<bool>(), -1..=1)
+        .prop_map(move |(mut vertices, clockwise, nudge)| {
+            vertices.iter_mut().for_each(|vertex| *vertex *= scale);
+            vertices.iter_mut().take(1).for_each(|vertex| vertex.x = nudged(vertex.x, nudge));
+            if clockwise {
+                vertices.reverse();
+            }
+            Outline::Vertices(vertices, 0.0)
+        })
+        .prop_filter("not convex", |outline| outline.shape().is_ok())
+}
+
 fn outline(scale: f64) -> impl Strategy<Value = Outline> {
     prop_oneof![
         coordinate().prop_map(move |radius| Outline::Circle(radius.abs() * scale)),
         point().prop_map(move |half| Outline::Rect(half.abs() * 2.0 * scale)),
+        (point(), point(), select(vec![0.0, 0.0, 0.5, 1.0, 2.0])).prop_map(
+            move |(a, b, radius)| { Outline::Vertices(vec![a * scale, b * scale], radius * scale) }
+        ),
+        polygon(scale),
     ]
 }
 

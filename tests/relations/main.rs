@@ -6,7 +6,7 @@ mod cases;
 mod oracle;
 
 use cases::{
-    Placed, any_angle, any_scale, magnitude, nudged, ordinary_scale, pairs, quarter_turns,
+    Outline, Placed, any_angle, any_scale, magnitude, nudged, ordinary_scale, pairs, quarter_turns,
 };
 use oracle::Oracle;
 use proptest::prelude::*;
@@ -15,10 +15,12 @@ use tangency::geometry::{Batch, Epsilon, Inner, Relation, proximity, relate};
 
 /// The share of a pair's magnitude by which two roundings of one angle may move a corner.
 const TURN_ROUNDING: f64 = 1e-14;
+/// The same for a nearest point, which may be anywhere along a side that is almost square on.
+const POINT_ROUNDING: f64 = 1e-8;
 
 fn config() -> ProptestConfig {
     let given = ProptestConfig::default();
-    let (cases, rng_seed) = (given.cases.max(3000), RngSeed::Fixed(1));
+    let (cases, rng_seed) = (given.cases.max(5000), RngSeed::Fixed(1));
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..given }
 }
 
@@ -68,6 +70,27 @@ proptest! {
         let oracle = Oracle::new(&pair, &[low, high]);
         prop_assert_eq!(Some(oracle.gap_against(0.0)), gap.partial_cmp(&0.0));
         prop_assert!(oracle.gap_against(low).is_ge() && oracle.gap_against(high).is_le());
+    }
+
+    #[test]
+    fn the_nearest_points_lie_on_the_outlines_and_the_normal_parts_them(
+        pair in pairs(ordinary_scale(), prop_oneof![quarter_turns(), any_angle()].boxed()),
+    ) {
+        let near = proximity(&pair[0].figure(), &pair[1].figure());
+        let (size, doubt) = (magnitude(&pair), POINT_ROUNDING * magnitude(&pair) + 1e-300);
+        let meet = |pair: [Placed; 2]| {
+            let oracle = Oracle::new(&pair, &[doubt]);
+            oracle.gap_against(doubt).is_le() && oracle.gap_against(-doubt).is_ge()
+        };
+        prop_assert!((near.normal.length() - 1.0).abs() < 1e-14);
+        prop_assert!(near.on_second.distance(near.on_first + near.normal * near.gap) <= 1e-13 * size + 1e-300);
+        for (placed, position) in pair.iter().zip([near.on_first, near.on_second]) {
+            let point = Placed { outline: Outline::Circle(0.0), position, angle: 0.0 };
+            prop_assert!(meet([placed.clone(), point]), "{:?}", near);
+        }
+        let [first, mut second] = pair;
+        second.position -= near.normal * near.gap;
+        prop_assert!(meet([first, second]), "{:?}", near);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
+use tangency::DVec2;
 use tangency::geometry::{Inner, Relation};
 
 use crate::cases::{Outline, Placed};
@@ -43,6 +44,10 @@ impl Lattice {
                 let [w, h] = size.to_array().map(|side| self.whole(side) >> 1_u8);
                 let corners = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
                 (corners.map(|(i, j)| [&w * i, &h * j]).into(), 0.0)
+            }
+            Outline::Vertices(vertices, radius) => {
+                let whole = |vertex: &DVec2| vertex.to_array().map(|part| self.whole(part));
+                (vertices.iter().map(whole).collect(), *radius)
             }
         };
         let turn = placed.angle % 360.0;

@@ -3,6 +3,10 @@
 use glam::DVec2;
 
 use crate::geometry::Figure;
+use crate::geometry::{Core, unit};
+
+/// Two unit normals whose cross product is below this lie along one axis.
+const PARALLEL: f64 = 1e-12;
 
 /// A direction that may part two figures.
 #[derive(Clone, Copy, Debug)]
@@ -32,4 +36,50 @@ pub(crate) fn box_axes(first: &Figure, second: &Figure) -> [SeparatingAxis; 4] {
         axis(second.axis(), b.x + a.dot(turn)),
         axis(second.axis().perp(), b.y + a.dot(across)),
     ]
+}
+
+/// The axis along a unit `normal`, with the first figure behind and the second ahead.
+#[inline]
+pub(super) fn axis_along(first: &Figure, second: &Figure, normal: DVec2) -> SeparatingAxis {
+    let span = first.extent_along(normal) + second.extent_along(-normal);
+    let separation = normal.dot(second.position() - first.position()) - span;
+    SeparatingAxis { normal, separation, span }
+}
+
+/// The direction from the first core's corner to the second's, for the nearest two corners.
+pub(super) fn between_corners(first: &Figure, second: &Figure) -> DVec2 {
+    let (offset, starts, ends) =
+        (second.position() - first.position(), first.offsets(), second.offsets());
+    let steps = starts.iter().flat_map(|&start| ends.iter().map(move |&end| end - start + offset));
+    let shortest = steps.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    unit(shortest.unwrap_or_default())
+}
+
+/// Enough axes to decide a pair: the figures are apart if and only if their shadows are apart on
+/// one of these.
+///
+/// They are the normals of the first figure's sides and then of the second's, with a figure's
+/// opposite sides sharing one. Unless both figures are sharp-cornered polygons, the last axis runs
+/// through the nearest two corners.
+pub(crate) fn separating_axes(
+    first: &Figure,
+    second: &Figure,
+) -> impl Iterator<Item = SeparatingAxis> + use<> {
+    let is_polygon = |figure: &Figure| figure.radius() == 0.0 && figure.offsets().len() > 2;
+    let both_polygons = is_polygon(first) && is_polygon(second);
+    if both_polygons && matches!((first.core(), second.core()), (Core::Box(_), Core::Box(_))) {
+        return Vec::from(box_axes(first, second)).into_iter();
+    }
+    let distinct = |figure: &Figure| {
+        let normals = figure.normals();
+        let is_new =
+            |k: &usize| normals[..*k].iter().all(|n| n.perp_dot(normals[*k]).abs() > PARALLEL);
+        (0..normals.len()).filter(is_new).map(|k| normals[k]).collect::<Vec<_>>()
+    };
+    let corners = (!both_polygons).then(|| between_corners(first, second));
+    let axes = [first, second].into_iter().flat_map(distinct).chain(corners).map(|direction| {
+        let [ahead, behind] = [direction, -direction].map(|n| axis_along(first, second, n));
+        if ahead.separation >= behind.separation { ahead } else { behind }
+    });
+    axes.collect::<Vec<_>>().into_iter()
 }

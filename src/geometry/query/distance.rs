@@ -44,6 +44,10 @@ impl<N: Scalar> Outline<N> {
                 .box_separation(mine, other, theirs)
                 .max(&other.box_separation(theirs, self, mine))
                 .signed_square(),
+            (mine @ (Core::Box(_) | Core::Hull(_)), theirs @ (Core::Box(_) | Core::Hull(_))) => {
+                mine.separation(&other.corners_in(self))
+                    .max(&theirs.separation(&self.corners_in(other)))
+            }
         };
         let widest = Length { square, offset };
         if limit.and_then(|limit| widest.compare(limit)).is_some_and(|order| order.is_gt()) {

@@ -21,6 +21,7 @@ mod tests;
 pub use nearest::{Proximity, proximity};
 pub use relation::{Classification, Epsilon, Inner, Relation, relate};
 
+pub(crate) use axes::separating_axes;
 pub(crate) use axes::{SeparatingAxis, box_axes};
 pub(crate) use distance::{gap, reach};
 pub(crate) use nearest::{furthest_reach, meeting_point, nearest, nearest_to_boundary};

@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
+use super::axes::{axis_along, between_corners};
 use super::{box_axes, gap};
+use crate::geometry::unit;
 use crate::geometry::{Boundary, Core, Figure};
 
 /// Two gaps that differ by less than this share of a pair's size differ only by rounding.
@@ -38,6 +40,7 @@ fn core_size(figure: &Figure) -> DVec2 {
     match figure.core() {
         Core::Point => DVec2::ZERO,
         Core::Box(size) => *size,
+        Core::Hull(hull) => hull.vertices().iter().fold(DVec2::ZERO, |most, at| most.max(at.abs())),
     }
 }
 
@@ -73,6 +76,9 @@ pub(crate) fn nearest(first: &Figure, second: &Figure) -> Proximity {
             (distance - first.radius(), -normal)
         }
         (Core::Box(_), Core::Box(_)) => between_boxes(first, second),
+        (Core::Box(_) | Core::Hull(_), Core::Box(_) | Core::Hull(_)) => {
+            between_hulls(first, second)
+        }
     };
     Proximity::new(gap, normal, meeting_point(first, second, normal))
 }
@@ -85,6 +91,14 @@ pub(crate) fn nearest_to_boundary(figure: &Figure, boundary: &Boundary) -> Proxi
         Boundary::Wall(wall) => {
             let gap = wall.offset - wall.normal.dot(position) - figure.extent_along(wall.normal);
             Proximity::new(gap, wall.normal, position + figure.support(wall.normal))
+        }
+        Boundary::Arena(arena) => {
+            let corners = figure.offsets().into_iter().map(|at| position - arena.centre + at);
+            let furthest = corners.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            let furthest = furthest.unwrap_or_default();
+            let (gap, normal) =
+                (arena.radius - figure.radius() - furthest.length(), unit(furthest));
+            Proximity::new(gap, normal, arena.centre + furthest + normal * figure.radius())
         }
     }
 }
@@ -115,6 +129,7 @@ pub(in crate::geometry) fn toward(figure: &Figure, offset: DVec2) -> (f64, DVec2
     let half = match figure.core() {
         Core::Point => DVec2::ZERO,
         Core::Box(size) => *size * 0.5,
+        Core::Hull(_) => return between_hulls(&figure.at(DVec2::ZERO), &Figure::point(offset)),
     };
     let local = figure.to_local(offset);
     let beyond = local.abs() - half;
@@ -158,4 +173,13 @@ fn between_boxes(first: &Figure, second: &Figure) -> (f64, DVec2) {
         .chain(inward.map(|(distance, normal)| (distance - first.radius(), -normal)));
     let corner = corners.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(side);
     side_or_corner([first, second], side, corner)
+}
+
+/// The gap of convex shapes is their widest separation in any direction. That direction is the
+/// normal of a side, or else runs through the nearest two corners.
+fn between_hulls(first: &Figure, second: &Figure) -> (f64, DVec2) {
+    let normals = first.normals().into_iter().chain(second.normals().into_iter().map(|n| -n));
+    let side = widest(normals.map(|normal| axis_along(first, second, normal)));
+    let corner = axis_along(first, second, between_corners(first, second));
+    side_or_corner([first, second], side, (corner.separation, corner.normal))
 }

@@ -4,6 +4,9 @@
 
 use arrayvec::ArrayVec;
 
+use crate::geometry::OutlineError;
+use crate::geometry::hull::convex_corners;
+use crate::geometry::number::{Exact, Number, Rational, cross};
 use crate::geometry::number::{Scalar, difference, dot, greatest, least};
 use crate::geometry::rotation::Rotation;
 use crate::geometry::{self, Angle, Figure, MAX_VERTICES};
@@ -26,6 +29,8 @@ pub(super) enum Core<N> {
     Point,
     /// Half the width and half the height.
     Box([N; 2]),
+    /// Two or more distinct corners, anticlockwise.
+    Hull(Vec<[N; 2]>),
 }
 
 impl<N: Scalar> Outline<N> {
@@ -43,6 +48,10 @@ impl<N: Scalar> Outline<N> {
                 let half = size.to_array().map(|side| N::of(side).halved());
                 Self::new(Core::Box(half), radius, position, figure.exact_angle())
             }
+            geometry::Core::Hull(hull) => {
+                let corners = hull.corners().iter().map(|at| at.to_array().map(N::of)).collect();
+                Self::hull(corners, radius, position, figure.exact_angle())
+            }
         }
     }
 
@@ -53,6 +62,14 @@ impl<N: Scalar> Outline<N> {
 
     pub fn rect(centre: [N; 2], half: [N; 2], angle: Angle) -> Self {
         Self::new(Core::Box(half), N::zero(), centre, angle)
+    }
+
+    fn hull(corners: Vec<[N; 2]>, radius: N, position: [N; 2], angle: Angle) -> Self {
+        if let [only] = &corners[..] {
+            let offset = angle.rotation().apply(only.clone());
+            return Self::circle([0, 1].map(|k| position[k].add(&offset[k])), radius);
+        }
+        Self::new(Core::Hull(corners), radius, position, angle)
     }
 
     pub fn at(&self, position: [N; 2]) -> Self {
@@ -96,6 +113,25 @@ impl<N: Scalar> Outline<N> {
     }
 }
 
+impl Outline<Rational> {
+    /// Every point within `radius` of one vertex, of the segment between two, or of the convex
+    /// polygon of more.
+    pub fn of_vertices(
+        vertices: &[[Exact; 2]],
+        radius: Rational,
+        position: [Rational; 2],
+        angle: Angle,
+    ) -> Result<Self, OutlineError> {
+        let indices = match vertices {
+            [a, b] if !difference(a, b).iter().all(Exact::is_zero) => ArrayVec::from_iter([0, 1]),
+            [_] | [_, _] => ArrayVec::from_iter([0]),
+            _ => convex_corners(vertices)?,
+        };
+        let corners = indices.iter().map(|&k| vertices[usize::from(k)].clone().map(Rational::from));
+        Ok(Self::hull(corners.collect(), radius, position, angle))
+    }
+}
+
 /// A box's half-sides as vectors, after a rotation.
 #[inline]
 pub(super) fn half_sides<N: Scalar>([w, h]: &[N; 2], rotation: &Rotation<N>) -> [[N; 2]; 2] {
@@ -117,6 +153,11 @@ fn outside<N: Scalar>([x, y]: &[N; 2]) -> N {
     x.max(&N::zero()).square().add(&y.max(&N::zero()).square())
 }
 
+/// Each edge's start and end.
+fn edges<N>(corners: &[[N; 2]]) -> impl Iterator<Item = (&[N; 2], &[N; 2])> {
+    corners.iter().zip(corners.iter().cycle().skip(1))
+}
+
 impl<N: Scalar> Core<N> {
     #[inline]
     fn corners(&self, rotation: &Rotation<N>) -> Corners<N> {
@@ -128,6 +169,7 @@ impl<N: Scalar> Core<N> {
                 let opposite = |corner: &[N; 2]| corner.each_ref().map(N::neg);
                 Corners::from_iter([opposite(&rising), opposite(&falling), rising, falling])
             }
+            Self::Hull(corners) => corners.iter().map(|at| rotation.apply(at.clone())).collect(),
         }
     }
 
@@ -140,6 +182,34 @@ impl<N: Scalar> Core<N> {
                 let beyond = beyond(half, point);
                 outside(&beyond).sub(&beyond[0].max(&beyond[1]).min(&N::zero()).square())
             }
+            Self::Hull(corners) if corners.len() == 2 => {
+                self.clearance(std::slice::from_ref(point))
+            }
+            Self::Hull(_) => {
+                let point = std::slice::from_ref(point);
+                self.separation(point).negative_or(|| self.clearance(point))
+            }
+        }
+    }
+
+    /// The signed square of the widest gap between the core and some points, across any of its
+    /// edges. A point has no edges, and may use any direction.
+    pub fn separation(&self, points: &[[N; 2]]) -> N {
+        let along_axes = |half: &[N; 2]| {
+            let [x, y] = [0, 1].map(|k| {
+                let coordinates = || points.iter().map(|point| point[k].clone());
+                least(coordinates()).max(&greatest(coordinates()).neg()).sub(&half[k])
+            });
+            x.max(&y).signed_square()
+        };
+        match self {
+            Self::Point => along_axes(&[N::zero(), N::zero()]),
+            Self::Box(half) => along_axes(half),
+            Self::Hull(corners) => greatest(edges(corners).map(|(start, end)| {
+                let edge = difference(end, start);
+                let across = least(points.iter().map(|at| cross(&difference(at, start), &edge)));
+                across.signed_square().divide(&dot(&edge, &edge))
+            })),
         }
     }
 
@@ -149,6 +219,21 @@ impl<N: Scalar> Core<N> {
         match self {
             Self::Point => least(points.iter().map(|point| dot(point, point))),
             Self::Box(half) => least(points.iter().map(|point| outside(&beyond(half, point)))),
+            Self::Hull(corners) => {
+                let distinct = if corners.len() == 2 { 1 } else { corners.len() };
+                least(edges(corners).take(distinct).map(|(start, end)| {
+                    // A point is `across` from the edge's line and `past` its nearer end, both
+                    // times the edge's length.
+                    let edge = difference(end, start);
+                    let squares = points.iter().map(|point| {
+                        let (from_start, from_end) =
+                            (difference(point, start), difference(point, end));
+                        let past = dot(&from_start, &edge).neg().max(&dot(&from_end, &edge));
+                        cross(&from_start, &edge).square().add(&past.max(&N::zero()).square())
+                    });
+                    least(squares).divide(&dot(&edge, &edge))
+                }))
+            }
         }
     }
 
@@ -160,6 +245,10 @@ impl<N: Scalar> Core<N> {
             Self::Box(half) => {
                 let extent = dot(&direction.each_ref().map(N::abs), half);
                 [extent.neg(), extent]
+            }
+            Self::Hull(corners) => {
+                let places = || corners.iter().map(|corner| dot(corner, direction));
+                [least(places()), greatest(places())]
             }
         }
     }

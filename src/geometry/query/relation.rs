@@ -205,6 +205,15 @@ impl<N: Scalar> Outline<N> {
                 let [gap, reach] = self.measure_wall(wall);
                 Classification::of(band(gap)?, || Some([band(reach)?, Band::Above]))
             }
+            // The solid is what a disc is not, so the gap and the reach trade places and signs.
+            // No point is further from the solid than the disc's centre.
+            Boundary::Arena(arena) => {
+                let disc = Self::circle(arena.centre.to_array().map(N::of), N::of(arena.radius));
+                Classification::of(band(self.reach(&disc).neg())?, || {
+                    let at_centre = band(Length::plain(disc.radius.clone()))?;
+                    Some([band(self.gap(&disc).neg())?.min(at_centre), Band::Above])
+                })
+            }
         }
     }
 }
