@@ -8,6 +8,9 @@ use super::{Aabb, Angle, Core, GeometryError, Points, Shape, axis_of};
 
 /// The share of a coordinate that [`Figure::bounds`] allows for its own rounding.
 const BOUNDS_ROUNDING: f64 = 8.0 * f64::EPSILON;
+/// How far a corner turned by the float axis can be from the exact one, for each unit of its
+/// distance from the position. Most of it is the rounding of up to 360° into radians.
+const AXIS_ROUNDING: f64 = 8.0 * f64::EPSILON;
 /// A side within this many radians of facing a direction squarely counts as facing it.
 const SQUARELY: f64 = 1e-9;
 
@@ -258,7 +261,13 @@ impl Figure {
     #[inline]
     pub(crate) fn bounds(&self, margin: f64) -> Aabb {
         let own = self.extents().grown(DVec2::splat(margin));
-        let own = own.grown((own.max.max(-own.min) + self.centre.abs()) * BOUNDS_ROUNDING);
+        let mut slack = (own.max.max(-own.min) + self.centre.abs()) * BOUNDS_ROUNDING;
+        if self.degrees != 0.0 && !matches!(self.core(), Core::Point) {
+            // The roundings here take less than half of the slack. The rest covers the float
+            // axis, except for a figure that is long beside its distance from the origin.
+            slack = slack.max(slack / 2.0 + self.outer_radius() * AXIS_ROUNDING);
+        }
+        let own = own.grown(slack);
         Aabb { min: self.centre + own.min, max: self.centre + own.max }
     }
 

@@ -203,11 +203,8 @@ impl Pair {
         let mut pair = Self::default();
         for (shape, figure) in figures.into_iter().enumerate() {
             pair.kinds[shape] = Kind::of(&figure.shape()).ok_or(ONLY_CIRCLES_AND_RECTANGLES)?;
-            let rough = libm::atan2(figure.axis().y, figure.axis().x).to_degrees();
-            // The way back from a cosine and a sine blurs the last digits of an angle.
-            let angle = (rough * 1e11).round() / 1e11;
             let (centre, size) = (figure.position(), figure.shape().size().unwrap_or_default());
-            let values = [centre.x, centre.y, figure.radius(), size.x, size.y, angle];
+            let values = [centre.x, centre.y, figure.radius(), size.x, size.y, figure.angle()];
             for &field in pair.kinds[shape].fields() {
                 let number = Typed::of(values[field as usize], Precision::F64);
                 pair.set(field.of(shape), number.map_err(|fault| fault.to_string())?)?;
@@ -312,5 +309,25 @@ impl Pair {
     pub fn extent(&self) -> f64 {
         let [a, b] = self.figures(Precision::F64);
         a.position().abs().max(b.position().abs()).max_element()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pair_arrives_with_every_bit_of_its_angles() {
+        let figures = [100.0 / 3.0, -330.000_000_000_000_06]
+            .map(|angle| Figure::rect(DVec2::new(0.1, 0.2), DVec2::new(2.0, 1.0), angle).unwrap());
+        let back = Pair::from_figures(figures.each_ref()).unwrap().figures(Precision::F64);
+        assert_eq!(back.map(|figure| figure.angle()), figures.map(|figure| figure.angle()));
+    }
+
+    #[test]
+    fn a_shape_with_vertices_is_refused() {
+        let capsule = Shape::capsule(DVec2::ZERO, DVec2::X, 1.0).unwrap();
+        let figures = [Figure::point(DVec2::ZERO), Figure::placed(capsule, DVec2::ZERO, 0.0)];
+        assert!(Pair::from_figures(figures.each_ref()).unwrap_err().contains("only circles"));
     }
 }

@@ -11,6 +11,7 @@ use cases::{
 use oracle::Oracle;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use tangency::DVec2;
 use tangency::geometry::{Batch, Epsilon, Inner, Relation, proximity, relate};
 
 /// The share of a pair's magnitude by which two roundings of one angle may move a corner.
@@ -46,6 +47,22 @@ fn last_change(pair: &[Placed; 2], highest: f64) -> [f64; 2] {
             middle;
     }
     [low, high].map(f64::from_bits)
+}
+
+#[test]
+fn turning_a_rectangle_does_not_resize_it() {
+    let placed = |outline, angle| Placed { outline, position: DVec2::new(1.0, 2.0), angle };
+    let rect = |width, height, angle| placed(Outline::Rect(DVec2::new(width, height)), angle);
+    for angle in [10.0, 30.0, 45.0, 200.5, 1e-200, -1e22] {
+        for (radius, inner) in [(5.0, Inner::First), (3.0, Inner::Second)] {
+            let pair = [rect(6.0, 8.0, angle), placed(Outline::Circle(radius), 0.0)];
+            assert_eq!(answer(&pair, 0.0), (Relation::Touching, Some(inner)), "{angle}");
+        }
+    }
+    for twin in [rect(2.0, 1.0, -330.0), rect(2.0, 1.0, 210.0), rect(1.0, 2.0, 120.0)] {
+        let pair = [rect(2.0, 1.0, 30.0), twin];
+        assert_eq!(answer(&pair, 0.0), (Relation::Touching, Some(Inner::Both)));
+    }
 }
 
 proptest! {
@@ -91,6 +108,22 @@ proptest! {
         let [first, mut second] = pair;
         second.position -= near.normal * near.gap;
         prop_assert!(meet([first, second]), "{:?}", near);
+    }
+
+    #[test]
+    fn turning_two_shapes_about_one_point_changes_nothing(
+        mut pair in pairs(any_scale(), quarter_turns()),
+        // With few bits, adding quarter turns does not round it.
+        turn in (-400 * 1024..400 * 1024).prop_map(|steps| f64::from(steps) / 1024.0),
+    ) {
+        pair[1].position = pair[0].position;
+        let edge = gap(&pair).abs();
+        let epsilons = [0.0, nudged(edge, -1).abs(), edge];
+        let oracle = Oracle::new(&pair, &epsilons);
+        pair.iter_mut().for_each(|placed| placed.angle += turn);
+        for epsilon in epsilons {
+            prop_assert_eq!(answer(&pair, epsilon), oracle.relation(epsilon), "ε = {:e}", epsilon);
+        }
     }
 
     #[test]
