@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::lab::{Case, LARGEST_CASE};
 use crate::lesson::Lesson;
-use crate::scene::{Scene, SceneError, catalogue, sections};
-use crate::text;
+use crate::scene::{Scene, SceneError, catalogue};
+use crate::{document, text};
 
 pub(crate) struct Launch {
     pub subject: Subject,
@@ -30,7 +30,7 @@ impl Subject {
     /// Opens a built-in scene, or a file of any kind: a scene, a lesson or a case of the lab.
     pub fn open(name: &Path) -> Result<Self, SceneError> {
         let small_file = name.is_file().then(|| text::read_file(name, LARGEST_CASE).ok()).flatten();
-        if small_file.is_some_and(|text| sections::mentions(&text, "pair")) {
+        if small_file.is_some_and(|text| document::mentions(&text, "pair")) {
             return Self::open_case(name);
         }
         Ok(match catalogue::open(name)? {
@@ -43,7 +43,7 @@ impl Subject {
 
     pub fn open_case(path: &Path) -> Result<Self, SceneError> {
         let text = text::read_file(path, LARGEST_CASE).map_err(SceneError::new);
-        let case = text.and_then(|text| Case::parse(&text).map_err(SceneError::new));
+        let case = text.and_then(|text| Ok(Case::parse(&text)?));
         Ok(Self::Case(case.map_err(|fault| fault.in_file(path))?.into(), path.into()))
     }
 

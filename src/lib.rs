@@ -15,6 +15,7 @@
 #[cfg(feature = "window")]
 mod app;
 mod cli;
+mod document;
 mod export;
 pub mod geometry;
 mod lab;

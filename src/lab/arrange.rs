@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
-use super::{Field, Pair, Precision, Reading, Typed};
+use super::{CaseError, Field, Pair, Precision, Reading, Typed};
 use crate::geometry::number::{Exact, Number, Rational, dot};
 use crate::geometry::{Figure, Outline, nearest};
 
@@ -133,7 +133,7 @@ impl Pair {
         [0, 1].map(|k| self.centre(1)[k].sub(&self.centre(0)[k]))
     }
 
-    fn place(&mut self, first: &Point, offset: &Point) -> Result<(), String> {
+    fn place(&mut self, first: &Point, offset: &Point) -> Result<(), CaseError> {
         for (k, field) in [Field::X, Field::Y].into_iter().enumerate() {
             if first[k].compare(&self.centre(0)[k]).is_ne() {
                 self.set_exactly(field.of(0), &first[k])?;
@@ -143,9 +143,9 @@ impl Pair {
         Ok(())
     }
 
-    pub(super) fn scale(&mut self, factor: &Exact) -> Result<(), String> {
+    pub(super) fn scale(&mut self, factor: &Exact) -> Result<(), CaseError> {
         if factor.compare(&Exact::zero()).is_le() {
-            return Err("a pair is scaled by a number above zero".into());
+            return Err(CaseError::Scale);
         }
         for input in self.used().filter(|&input| Field::at(input).is_some_and(|(_, f)| f.is_size()))
         {
@@ -154,11 +154,11 @@ impl Pair {
         self.place(&self.centre(0), &self.offset().map(|part| part.mul(factor)))
     }
 
-    pub(super) fn carry(&mut self, distance: &Exact) -> Result<(), String> {
+    pub(super) fn carry(&mut self, distance: &Exact) -> Result<(), CaseError> {
         self.place(&[distance.clone(), distance.clone()], &self.offset())
     }
 
-    pub(super) fn make_tangent(&mut self, side: Side) -> Result<(), String> {
+    pub(super) fn make_tangent(&mut self, side: Side) -> Result<(), CaseError> {
         let origin = [Exact::zero(), Exact::zero()];
         let outlines =
             self.outlines(Reading::Typed).map(|own| own.at(origin.clone().map(Rational::from)));
@@ -169,7 +169,7 @@ impl Pair {
         }
         let concentric = search.miss(&origin);
         if concentric > 0.0 {
-            return Err("neither shape fits inside the other".into());
+            return Err(CaseError::NeitherFits);
         }
         let now = DVec2::from(offset.each_ref().map(Exact::to_f64));
         let heading = (now / now.abs().max_element()).try_normalize().unwrap_or(DVec2::X);

@@ -3,8 +3,8 @@
 use super::formula::LONGEST;
 use super::pair::check;
 use super::{
-    Advice, EPS, Field, Formula, FormulaError, INPUTS, Kind, Origin, Pair, Precision, Question,
-    Reading, Recipe, Side, Truth, Typed, advise,
+    Advice, CaseError, EPS, Field, Formula, FormulaError, INPUTS, Kind, Origin, Pair, Precision,
+    Question, Reading, Recipe, Side, Truth, Typed, advise,
 };
 use crate::geometry::Relation;
 use crate::geometry::number::Exact;
@@ -58,7 +58,7 @@ impl Case {
     }
 
     /// Makes the change, or says why not and leaves the case as it was.
-    pub fn apply(&mut self, change: Change) -> Result<(), String> {
+    pub fn apply(&mut self, change: Change) -> Result<(), CaseError> {
         let mut pair = self.pair.clone();
         match change {
             Change::Pair(new) => pair = *new,
@@ -71,7 +71,7 @@ impl Case {
             Change::Nudge(shape, field, steps) => {
                 let moved =
                     self.precision.step(self.number(shape, field).stored(self.precision), steps);
-                let number = Typed::of(moved, self.precision).map_err(|fault| fault.to_string())?;
+                let number = Typed::of(moved, self.precision)?;
                 pair.set(field.of(shape), number)?;
             }
             Change::Tangent(side) => pair.make_tangent(side)?,
@@ -83,14 +83,12 @@ impl Case {
             }
             Change::Precision(precision) => self.precision = precision,
             Change::Formula(text) if text.chars().nth(LONGEST).is_some() => {
-                return Err(format!(
-                    "the formula is longer than the limit of {LONGEST} characters"
-                ));
+                return Err(CaseError::LongFormula);
             }
             Change::Formula(text) => self.formula = text,
             Change::Recipe(recipe) if recipe.fits(pair.kinds()) => self.follow(recipe),
             Change::Recipe(recipe) => {
-                return Err(format!("the recipe {} is for other shapes", recipe.name));
+                return Err(CaseError::UnfitRecipe(recipe.name));
             }
             Change::Asks(question) => self.asks = question,
         }

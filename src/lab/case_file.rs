@@ -1,109 +1,73 @@
 //! A case as a TOML file. Numbers are kept as typed, so they are written as strings.
 
-use toml_edit::{Document, DocumentMut, Item, TableLike, value};
+use toml_edit::{DocumentMut, value};
 
-use super::{Case, Change, EPS, INPUTS, Pair, Precision, Question, Recipe, Typed};
-use crate::text::{excerpt, nearest_word};
+use super::{Case, CaseError, Change, EPS, INPUTS, Pair, Precision, Question, Recipe, Typed};
+use crate::document::{Fields, Refusal, Section};
 
 pub(crate) const LARGEST_CASE: u64 = 1 << 20;
-const KEYS: [&str; 7] = ["format", "pair", "precision", "epsilon", "recipe", "formula", "asks"];
+const FORMAT: i64 = 1;
+const KEYS: &[&str] = &["format", "pair", "precision", "epsilon", "recipe", "formula", "asks"];
 
-/// A value with its key and the line that it is on.
-struct Entry<'a> {
-    key: &'static str,
-    line: usize,
-    item: &'a Item,
-    /// A string's content, or any other value as written.
-    text: &'a str,
+fn refuse(fields: &Fields, key: &str, cause: impl std::fmt::Display) -> Refusal {
+    fields.fault(key, format!("is refused: {cause}"))
 }
 
-impl Entry<'_> {
-    fn fault(&self, cause: impl std::fmt::Display) -> String {
-        format!("line {}, {}: {cause}", self.line, self.key)
-    }
-
-    fn number(&self) -> Result<Typed, String> {
-        self.text.parse().map_err(|fault| self.fault(fault))
-    }
+/// The value under a key, as `convert` reads its text.
+fn read<T, E: std::fmt::Display>(
+    fields: &Fields,
+    key: &str,
+    convert: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<Option<T>, Refusal> {
+    fields.verbatim(key).map(convert).transpose().map_err(|cause| refuse(fields, key, cause))
 }
 
-/// The entries of a table, in the order of `known`.
-fn entries<'a>(
-    source: &'a str,
-    table: &'a dyn TableLike,
-    known: &[&'static str],
-) -> Result<Vec<Option<Entry<'a>>>, String> {
-    let mut found: Vec<_> = known.iter().map(|_| None).collect();
-    for (name, item) in table.iter() {
-        let start = table.key(name).and_then(|key| key.span()).unwrap_or_default().start;
-        let line = line_at(source, start);
-        let Some(place) = known.iter().position(|key| key.eq_ignore_ascii_case(name.trim())) else {
-            let nearest = nearest_word(name, known.iter().copied()).unwrap_or_default();
-            return Err(format!(
-                "line {line}: `{}` is not a key here; the nearest is `{nearest}`",
-                excerpt(name)
-            ));
-        };
-        let text = item.as_str().or_else(|| source.get(item.span()?)).unwrap_or_default();
-        if found[place].replace(Entry { key: known[place], line, item, text }).is_some() {
-            return Err(format!("line {line}: `{}` is given twice", known[place]));
-        }
-    }
-    Ok(found)
-}
-
-fn line_at(source: &str, offset: usize) -> usize {
-    1 + source.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+fn read_pair(root: &Fields) -> Result<Pair, Refusal> {
+    let table = root.table("pair", "[pair]", &INPUTS[..EPS])?;
+    let table = table
+        .ok_or_else(|| Refusal::new("a case needs a [pair] table, with x1, y1, r1 and so on"))?;
+    let numbers = INPUTS[..EPS].iter().map(|key| read(&table, key, str::parse::<Typed>));
+    Pair::new(&numbers.collect::<Result<Vec<_>, _>>()?).map_err(|fault| match fault {
+        CaseError::Number { input, problem } => table.fault(INPUTS[input], problem),
+        other => refuse(root, "pair", other),
+    })
 }
 
 impl Case {
-    /// Reads a case file. The message of a refusal names the line and the key.
-    pub fn parse(source: &str) -> Result<Self, String> {
+    /// Reads a case file.
+    pub fn parse(source: &str) -> Result<Self, Refusal> {
         if source.len() as u64 > LARGEST_CASE {
-            return Err(format!("the case is larger than the limit of {} MiB", LARGEST_CASE >> 20));
+            let limit = LARGEST_CASE >> 20;
+            return Err(Refusal::new(format!("the case is larger than the limit of {limit} MiB")));
         }
-        let document = Document::parse(source).map_err(|fault| {
-            format!(
-                "line {}: {}",
-                line_at(source, fault.span().unwrap_or_default().start),
-                fault.message()
-            )
-        })?;
-        if let Some(format) = document.get("format").and_then(Item::as_integer).filter(|&n| n != 1)
-        {
-            return Err(format!("format is {format}, and this release reads only format 1"));
+        let section = Section::parse(source, 0..source.len())?;
+        // Like any number of a case, the format may be in quotes.
+        if section.peek("format").and_then(|format| format.as_str()?.parse().ok()) != Some(FORMAT) {
+            section.check_format("a case", FORMAT, KEYS)?;
         }
-        let top = entries(source, document.as_table(), &KEYS)?;
-        if top[0].as_ref().is_none_or(|format| format.text != "1") {
-            return Err("a case starts with `format = 1`".into());
+        let root = section.root(KEYS)?;
+        let mut case = Self::new(read_pair(&root)?);
+        if root.has("recipe") && root.has("formula") {
+            return Err(root.fault("formula", "is given beside a recipe; keep one"));
         }
-        let pair =
-            top[1].as_ref().ok_or("a case needs a [pair] table, with x1, y1, r1 and so on")?;
-        let table = pair.item.as_table_like().ok_or_else(|| pair.fault("it must be a table"))?;
-        let numbers = entries(source, table, &INPUTS[..EPS])?;
-        let given = numbers.iter().map(|entry| entry.as_ref().map(Entry::number).transpose());
-        let mut case = Self::new(
-            Pair::new(&given.collect::<Result<Vec<_>, _>>()?).map_err(|fault| pair.fault(fault))?,
-        );
-        if let [Some(_), Some(formula)] = &top[4..6] {
-            return Err(formula.fault("give a recipe or a formula, not both"));
-        }
-        for entry in top[2..].iter().flatten() {
-            let change = match entry.key {
-                "precision" => Precision::named(entry.text).map(Change::Precision),
-                "epsilon" => Ok(Change::Epsilon(entry.number()?)),
-                "recipe" => Recipe::named(entry.text).map(Change::Recipe),
-                "asks" => Question::named(entry.text).map(Change::Asks),
-                _ => Ok(Change::Formula(entry.text.replace("\r\n", "\n"))),
-            };
-            change.and_then(|change| case.apply(change)).map_err(|fault| entry.fault(fault))?;
+        let formula = root.verbatim("formula").map(|text| text.replace("\r\n", "\n"));
+        let changes = [
+            ("precision", read(&root, "precision", Precision::named)?.map(Change::Precision)),
+            ("epsilon", read(&root, "epsilon", str::parse)?.map(Change::Epsilon)),
+            ("recipe", read(&root, "recipe", Recipe::named)?.map(Change::Recipe)),
+            ("formula", formula.map(Change::Formula)),
+            // Last, as a recipe brings a question of its own.
+            ("asks", read(&root, "asks", Question::named)?.map(Change::Asks)),
+        ];
+        for (key, change) in changes.into_iter().filter_map(|(key, change)| Some((key, change?))) {
+            case.apply(change).map_err(|fault| refuse(&root, key, fault))?;
         }
         Ok(case)
     }
 
     pub fn to_toml(&self) -> String {
         let mut file = DocumentMut::new();
-        file["format"] = value(1);
+        file["format"] = value(FORMAT);
         file["precision"] = value(self.precision().name());
         file["epsilon"] = value(self.epsilon().text());
         match self.recipe() {
@@ -141,6 +105,7 @@ mod tests {
     fn a_typed_file_loses_no_digit() {
         let case = Case::parse(TYPED).unwrap();
         assert_eq!(case.number(0, Field::Radius).text(), "0.10000000000000000001");
+        assert_eq!(Case::parse(&TYPED.replace("format = 1", "format = '1'")).as_ref(), Ok(&case));
         assert_eq!((case.number(1, Field::X).value(), case.precision()), (0.25, Precision::F64));
     }
 
@@ -150,16 +115,16 @@ mod tests {
             (
                 "Precision",
                 "precison",
-                "line 2: `precison` is not a key here; the nearest is `precision`",
+                "line 2: the file has no key `precison`; did you mean `precision`?",
             ),
-            ("format = 1", "format = 9", "format is 9"),
-            ("y2 = 0", "y2 = nan", "line 8, y2"),
-            ("1_000", "-1", "r2 must be zero or more"),
+            ("format = 1", "format = 9", "line 1: format 9 is newer"),
+            ("y2 = 0", "y2 = nan", "line 8: y2"),
+            ("1_000", "-1", "line 9: r2 must be zero or more"),
             ("1_000", "1e31", "limit"),
             ("y1 = 0\n", "", "y1 is missing"),
             ("[pair]", "[pair", "line 3"),
         ] {
-            let fault = Case::parse(&TYPED.replace(from, to)).unwrap_err();
+            let fault = Case::parse(&TYPED.replace(from, to)).unwrap_err().to_string();
             assert!(fault.contains(says), "{fault}");
         }
         assert!(Case::parse(&format!("a = {}", "[".repeat(100_000))).is_err());

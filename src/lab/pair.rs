@@ -2,20 +2,19 @@
 
 use glam::DVec2;
 
-use super::{Origin, Precision, Typed};
+use super::error::NumberProblem;
+use super::{CaseError, KindError, Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Angle, Classification, Figure, Outline, Shape, ShapeKind};
 use crate::text::excerpt;
 
 /// The largest magnitude of a number in a case. It leaves room to move a shape in `f32`.
-const LARGEST: f64 = 1e30;
+pub(super) const LARGEST: f64 = 1e30;
 
 /// What a formula can read: the fields of the first shape, those of the second, and ε.
 pub(crate) const INPUTS: [&str; 13] =
     ["x1", "y1", "r1", "w1", "h1", "angle1", "x2", "y2", "r2", "w2", "h2", "angle2", "eps"];
 pub(crate) const EPS: usize = 12;
-
-const ONLY_CIRCLES_AND_RECTANGLES: &str = "the lab takes only circles and rectangles";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -71,22 +70,18 @@ impl Kind {
     }
 
     /// The kind of shape 0 or 1, from which of its inputs are given.
-    pub fn given(shape: usize, has: impl Fn(usize) -> bool) -> Result<Self, String> {
+    pub fn given(shape: usize, has: impl Fn(usize) -> bool) -> Result<Self, KindError> {
         let [x, y, r, w, h, _] = Field::ALL.map(|field| has(field.of(shape)));
-        let n = shape + 1;
+        let missing = |field| Err(KindError::Missing { shape, field });
         match (x, y, r, w, h) {
-            (false, ..) => Err(format!("x{n} is missing; it needs a number")),
-            (_, false, ..) => Err(format!("y{n} is missing; it needs a number")),
+            (false, ..) => missing(Field::X),
+            (_, false, ..) => missing(Field::Y),
             (.., true, false, false) => Ok(Self::Circle),
             (.., false, true, true) => Ok(Self::Rect),
-            (.., true, _, _) => Err(format!(
-                "r{n} is given beside w{n} or h{n}; give r{n} for a circle, or w{n} and h{n} for a rectangle"
-            )),
-            (.., true, _) => Err(format!("h{n} is missing; a rectangle needs w{n} and h{n}")),
-            (.., true) => Err(format!("w{n} is missing; a rectangle needs w{n} and h{n}")),
-            _ => Err(format!(
-                "r{n} is missing; give r{n} for a circle, or w{n} and h{n} for a rectangle"
-            )),
+            (.., true, _, _) => Err(KindError::Both { shape }),
+            (.., true, _) => missing(Field::Height),
+            (.., true) => missing(Field::Width),
+            _ => missing(Field::Radius),
         }
     }
 }
@@ -174,21 +169,21 @@ pub(crate) struct Pair {
 }
 
 /// Refuses a number that input `index` cannot take.
-pub(super) fn check(index: usize, number: &Typed) -> Result<(), String> {
-    let (name, text) = (INPUTS[index], excerpt(number.text()));
+pub(super) fn check(index: usize, number: &Typed) -> Result<(), CaseError> {
     let signed = Field::at(index).is_some_and(|(_, field)| !field.is_size());
-    if number.value().abs() > LARGEST {
-        Err(format!("{name} is {text}, past the lab's limit of {LARGEST:e}"))
-    } else if !signed && number.exact().compare(&Exact::zero()).is_lt() {
-        Err(format!("{name} must be zero or more, not {text}"))
+    let problem = if number.value().abs() > LARGEST {
+        NumberProblem::TooLarge(excerpt(number.text()))
+    } else if !signed && number.exact().signum().is_lt() {
+        NumberProblem::Negative(excerpt(number.text()))
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(CaseError::Number { input: index, problem })
 }
 
 impl Pair {
     /// A pair from the numbers that are given, in the order of [`INPUTS`].
-    pub fn new(given: &[Option<Typed>]) -> Result<Self, String> {
+    pub fn new(given: &[Option<Typed>]) -> Result<Self, CaseError> {
         let has = |index: usize| given[index].is_some();
         let mut pair =
             Self { kinds: [Kind::given(0, has)?, Kind::given(1, has)?], ..Self::default() };
@@ -199,15 +194,15 @@ impl Pair {
     }
 
     /// The pair whose decimals are the shortest that store as these two figures.
-    pub fn from_figures(figures: [&Figure; 2]) -> Result<Self, String> {
+    pub fn from_figures(figures: [&Figure; 2]) -> Result<Self, CaseError> {
         let mut pair = Self::default();
         for (shape, figure) in figures.into_iter().enumerate() {
-            pair.kinds[shape] = Kind::of(&figure.shape()).ok_or(ONLY_CIRCLES_AND_RECTANGLES)?;
+            pair.kinds[shape] = Kind::of(&figure.shape()).ok_or(CaseError::HasVertices)?;
             let (centre, size) = (figure.position(), figure.shape().size().unwrap_or_default());
             let values = [centre.x, centre.y, figure.radius(), size.x, size.y, figure.angle()];
             for &field in pair.kinds[shape].fields() {
                 let number = Typed::of(values[field as usize], Precision::F64);
-                pair.set(field.of(shape), number.map_err(|fault| fault.to_string())?)?;
+                pair.set(field.of(shape), number?)?;
             }
         }
         Ok(pair)
@@ -227,27 +222,22 @@ impl Pair {
         &self.numbers[index]
     }
 
-    pub(super) fn set(&mut self, index: usize, number: Typed) -> Result<(), String> {
+    pub(super) fn set(&mut self, index: usize, number: Typed) -> Result<(), CaseError> {
         if !self.used().any(|used| used == index) {
-            return Err(format!(
-                "these shapes have no {}",
-                INPUTS.get(index).unwrap_or(&"such field")
-            ));
+            return Err(CaseError::Number { input: index, problem: NumberProblem::Unused });
         }
         check(index, &number)?;
         self.numbers[index] = number;
         Ok(())
     }
 
-    pub(super) fn set_exactly(&mut self, index: usize, value: &Exact) -> Result<(), String> {
-        self.set(
-            index,
-            Typed::exactly(value).map_err(|fault| format!("{}: {fault}", INPUTS[index]))?,
-        )
+    pub(super) fn set_exactly(&mut self, index: usize, value: &Exact) -> Result<(), CaseError> {
+        let number = Typed::exactly(value).map_err(NumberProblem::Unwritable);
+        self.set(index, number.map_err(|problem| CaseError::Number { input: index, problem })?)
     }
 
     /// Turns a circle into the square around it, or a rectangle into a circle of its width.
-    pub(super) fn set_kind(&mut self, shape: usize, kind: Kind) -> Result<(), String> {
+    pub(super) fn set_kind(&mut self, shape: usize, kind: Kind) -> Result<(), CaseError> {
         if std::mem::replace(&mut self.kinds[shape], kind) == kind {
             return Ok(());
         }
@@ -328,6 +318,6 @@ mod tests {
     fn a_shape_with_vertices_is_refused() {
         let capsule = Shape::capsule(DVec2::ZERO, DVec2::X, 1.0).unwrap();
         let figures = [Figure::point(DVec2::ZERO), Figure::placed(capsule, DVec2::ZERO, 0.0)];
-        assert!(Pair::from_figures(figures.each_ref()).unwrap_err().contains("only circles"));
+        assert_eq!(Pair::from_figures(figures.each_ref()), Err(CaseError::HasVertices));
     }
 }

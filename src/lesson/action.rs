@@ -56,9 +56,12 @@ impl Action {
             Effect::World(edit) => {
                 start.world.check(&edit).map_err(|invalid| invalid.to_string())?
             }
-            Effect::Lab(change) => {
-                start.case.ok_or("the lesson has no `case` for the lab")?.clone().apply(change)?
-            }
+            Effect::Lab(change) => start
+                .case
+                .ok_or("the lesson has no `case` for the lab")?
+                .clone()
+                .apply(change)
+                .map_err(|fault| fault.to_string())?,
             _ => {}
         }
         Ok(action)

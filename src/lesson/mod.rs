@@ -102,7 +102,7 @@ impl Lesson {
 
     /// The lesson in a scene's file.
     pub fn of(scene: Scene) -> Result<Self, SceneError> {
-        read::lesson(scene)
+        Ok(read::lesson(scene)?)
     }
 
     /// Opens a file, or else the built-in lesson of that name.

@@ -2,9 +2,9 @@
 
 use super::quantity::body_named;
 use super::{Action, Aid, Expression, Lesson, LiveText, Quantity, Situation, Step};
+use crate::document::{Fields, Refusal, same_word};
 use crate::lab::Case;
-use crate::scene::fields::{Fields, same_word};
-use crate::scene::{Scene, SceneError};
+use crate::scene::Scene;
 use crate::sim::Solver;
 use crate::text::{excerpt, nearest_word};
 
@@ -19,7 +19,7 @@ const MOST_ENTRIES: usize = 40;
 const MOST_CHOICES: usize = 9;
 const LONGEST_TEXT: usize = 5000;
 
-pub(super) fn lesson(scene: Scene) -> Result<Lesson, SceneError> {
+pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
     let mut heading = None;
     scene.visit_lesson_tables(|root| {
         let Some(fields) = root.table("lesson", "[lesson]", LESSON_KEYS)? else { return Ok(()) };
@@ -34,7 +34,7 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, SceneError> {
         }
     })?;
     let (title, case, compare) = heading.ok_or_else(|| {
-        SceneError::new("this is a scene but not a lesson; add a [lesson] table with a title")
+        Refusal::new("this is a scene but not a lesson; add a [lesson] table with a title")
     })?;
 
     let world = scene.world();
@@ -51,14 +51,14 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, SceneError> {
         Ok(())
     })?;
     if steps.is_empty() {
-        return Err(SceneError::new(
+        return Err(Refusal::new(
             "the lesson has no step; add a [[step]] table with a text and a goal",
         ));
     }
     Ok(Lesson { title, scene, case, compare, steps })
 }
 
-fn text<'a>(fields: &Fields<'a>, name: &str) -> Result<Option<&'a str>, SceneError> {
+fn text<'a>(fields: &Fields<'a>, name: &str) -> Result<Option<&'a str>, Refusal> {
     let text = fields.text(name)?;
     if text.is_some_and(|text| text.chars().nth(LONGEST_TEXT).is_some()) {
         return Err(
@@ -73,7 +73,7 @@ fn list<T>(
     name: &str,
     most: usize,
     read: impl Fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>, SceneError> {
+) -> Result<Vec<T>, Refusal> {
     let entries = fields.texts(name)?;
     if entries.len() > most {
         return Err(fields.fault(name, format!("has more entries than the limit of {most}")));
@@ -95,7 +95,7 @@ fn aid(name: &str) -> Result<Aid, String> {
     )
 }
 
-fn step(fields: &Fields, start: &Situation) -> Result<Step, SceneError> {
+fn step(fields: &Fields, start: &Situation) -> Result<Step, Refusal> {
     let live = |name| {
         text(fields, name)?
             .map(|text| LiveText::parse(text, start).map_err(|fault| fields.fault(name, fault)))

@@ -1,7 +1,6 @@
 //! How a scene presents itself in the window. None of it changes how anything moves.
 
-use super::SceneError;
-use super::fields::Fields;
+use crate::document::{Fields, Refusal};
 use crate::sim::limits;
 
 pub(super) const KEYS: &[&str] = &["title", "tips", "fill", "trails"];
@@ -41,7 +40,7 @@ pub(crate) struct About {
 }
 
 impl About {
-    pub(super) fn read(fields: &Fields) -> Result<Self, SceneError> {
+    pub(super) fn read(fields: &Fields) -> Result<Self, Refusal> {
         let tips = fields.texts("tips")?;
         if tips.len() > MOST_TIPS {
             return Err(fields.fault("tips", format!("is past the limit of {MOST_TIPS} tips")));
@@ -49,7 +48,7 @@ impl About {
         let trails = fields.number("trails")?;
         trails
             .map_or(Ok(()), |trails| limits::in_range(trails, &(0.0..=LONGEST_TRAIL)))
-            .map_err(|problem| fields.fault("trails", problem.to_string()))?;
+            .map_err(|problem| fields.fault("trails", problem))?;
         Ok(Self {
             title: short_text(fields, "title")?,
             tips: tips
@@ -62,7 +61,7 @@ impl About {
     }
 }
 
-fn short(fields: &Fields, name: &str, text: &str) -> Result<String, SceneError> {
+fn short(fields: &Fields, name: &str, text: &str) -> Result<String, Refusal> {
     match text.chars().nth(LONGEST_TEXT) {
         Some(_) => {
             Err(fields.fault(name, format!("is past the limit of {LONGEST_TEXT} characters")))
@@ -72,6 +71,6 @@ fn short(fields: &Fields, name: &str, text: &str) -> Result<String, SceneError> 
 }
 
 /// A text that is short enough to show whole.
-pub(super) fn short_text(fields: &Fields, name: &str) -> Result<Option<String>, SceneError> {
+pub(super) fn short_text(fields: &Fields, name: &str) -> Result<Option<String>, Refusal> {
     fields.text(name)?.map(|text| short(fields, name, text)).transpose()
 }

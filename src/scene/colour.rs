@@ -1,7 +1,6 @@
 //! A body's own colour as a file spells it: a name, or `#rrggbb`.
 
-use super::SceneError;
-use super::fields::{Fields, same_word};
+use crate::document::{Fields, Refusal, same_word};
 use crate::text::excerpt;
 
 /// Red, green and blue.
@@ -29,7 +28,7 @@ fn parse(text: &str) -> Option<Colour> {
     Some(colour)
 }
 
-pub(super) fn read(fields: &Fields) -> Result<Option<Colour>, SceneError> {
+pub(super) fn read(fields: &Fields) -> Result<Option<Colour>, Refusal> {
     let refuse = |typed: &str| {
         let names = NAMED.map(|(_, name)| name).join(", ");
         let problem = format!(

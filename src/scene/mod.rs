@@ -23,10 +23,8 @@
 mod about;
 pub(crate) mod catalogue;
 pub(crate) mod colour;
-pub(crate) mod fields;
 pub(crate) mod fill;
 mod read;
-pub(crate) mod sections;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -37,6 +35,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::document::{Fields, Refusal, Section};
 use crate::geometry::Aabb;
 use crate::sim::{Body, Settings, World};
 use crate::text;
@@ -83,13 +82,12 @@ enum Content {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
     file: Option<String>,
-    line: Option<usize>,
-    message: String,
+    refusal: Refusal,
 }
 
 impl SceneError {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { file: None, line: None, message: message.to_string() }
+        Refusal::new(message).into()
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
@@ -100,8 +98,13 @@ impl SceneError {
 impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.file.iter().try_for_each(|file| write!(f, "{file}: "))?;
-        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
-        f.write_str(&self.message)
+        self.refusal.fmt(f)
+    }
+}
+
+impl From<Refusal> for SceneError {
+    fn from(refusal: Refusal) -> Self {
+        Self { file: None, refusal }
     }
 }
 
@@ -110,14 +113,14 @@ impl std::error::Error for SceneError {}
 impl Scene {
     /// Reads the text of a scene file. A lesson's file is a scene file too.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
-        read::scene(text.trim_start_matches('\u{feff}').into())
+        Ok(read::scene(text.trim_start_matches('\u{feff}').into())?)
     }
 
     /// Reads a scene file in UTF-8 or UTF-16.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let text = text::read_file(path, FILE_BYTES).map_err(SceneError::new);
-        text.and_then(|text| read::scene(text.into())).map_err(|fault| fault.in_file(path))
+        text.and_then(|text| Ok(read::scene(text.into())?)).map_err(|fault| fault.in_file(path))
     }
 
     /// The scene at time zero.
@@ -168,12 +171,12 @@ impl Scene {
     /// Parses again each section that may hold a lesson's tables.
     pub(crate) fn visit_lesson_tables(
         &self,
-        mut visit: impl FnMut(&fields::Fields) -> Result<(), SceneError>,
-    ) -> Result<(), SceneError> {
+        mut visit: impl FnMut(&Fields) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         let mut parts =
             self.parts.iter().filter(|part| matches!(part.content, Content::Head | Content::Other));
         parts.try_for_each(|part| {
-            visit(&fields::Section::parse(&self.text, part.span.clone())?.root(read::ROOT_KEYS)?)
+            visit(&Section::parse(&self.text, part.span.clone())?.root(read::ROOT_KEYS)?)
         })
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::fields::{Fields, Section};
 use super::fill::Fill;
-use super::{About, Content, FORMAT, Part, Scene, SceneError, about, colour, sections};
+use super::{About, Content, FORMAT, Part, Scene, about, colour};
+use crate::document::{self, Fields, Refusal, Section};
 use crate::geometry::{Aabb, Epsilon, Shape};
 use crate::sim::{Body, Field, Invalid, Kind, Settings, Solver, limits};
 
@@ -48,23 +48,23 @@ const VECTOR: &str = "two numbers, [x, y]";
 const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
 const MOST_FILLS: usize = 1000;
 
-pub(super) fn scene(text: Arc<str>) -> Result<Scene, SceneError> {
+pub(super) fn scene(text: Arc<str>) -> Result<Scene, Refusal> {
     read(text, true)
 }
 
 /// Tables that were copied out of a file, perhaps without its `format` line.
-pub(super) fn fragment(text: Arc<str>) -> Result<Scene, SceneError> {
+pub(super) fn fragment(text: Arc<str>) -> Result<Scene, Refusal> {
     read(text, false)
 }
 
-fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
+fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
     let (mut about, mut captions) = (None, BTreeMap::new());
     let (mut world, mut bodies, mut fills, mut parts) = (None, Vec::new(), Vec::new(), Vec::new());
     let mut total = 0_usize;
-    for span in sections::split(&text) {
+    for span in document::split(&text) {
         let section = Section::parse(&text, span.clone())?;
         if parts.is_empty() && (needs_format || section.peek("format").is_some()) {
-            check_format(&section)?;
+            section.check_format("a scene", FORMAT, ROOT_KEYS)?;
         }
         let root = section.root(ROOT_KEYS)?;
         let mut content = Content::Other;
@@ -81,8 +81,7 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
         }
         for fields in root.tables("body", "a body", BODY_KEYS)? {
             total += 1;
-            limits::check_count(total)
-                .map_err(|invalid| root.fault("body", invalid.problem.to_string()))?;
+            limits::check_count(total).map_err(|invalid| root.fault("body", invalid.problem))?;
             content = Content::Body(bodies.len());
             let caption = about::short_text(&fields, "caption")?;
             captions.extend(caption.map(|caption| (bodies.len() as u32, caption)));
@@ -94,7 +93,7 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
             }
             let fill = read_fill(fields)?;
             total = total.saturating_add(fill.count);
-            limits::check_count(total).map_err(|invalid| fields.invalid(&invalid))?;
+            checked(fields, limits::check_count(total))?;
             content = Content::Fill;
             fills.push((fill, parts.len(), place));
         }
@@ -102,14 +101,13 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
     }
 
     let (settings, view) = world.unwrap_or_default();
-    let refuse = |part: usize, place: usize, invalid: Invalid| -> Result<SceneError, SceneError> {
-        let section = Section::parse(&text, parts[part].span.clone())?;
-        Ok(section.root(ROOT_KEYS)?.tables("fill", "a fill", FILL_KEYS)?[place].invalid(&invalid))
-    };
     for (fill, part, place) in fills {
-        let made = fill
-            .make(&bodies, settings.walls)
-            .map_err(|invalid| refuse(part, place, invalid).unwrap_or_else(|fault| fault))?;
+        // A section's tree is not kept, so it is parsed again to find the line of a fault.
+        let made = fill.make(&bodies, settings.walls).or_else(|invalid| {
+            let section = Section::parse(&text, parts[part].span.clone())?;
+            let tables = section.root(ROOT_KEYS)?.tables("fill", "a fill", FILL_KEYS)?;
+            checked(&tables[place], Err(invalid))
+        })?;
         bodies.extend(made);
     }
     (0..).zip(&mut bodies).for_each(|(index, body)| body.origin = Some(index));
@@ -125,42 +123,24 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, SceneError> {
     })
 }
 
-/// The format comes first, as a newer file's other keys mean nothing to this release.
-fn check_format(head: &Section) -> Result<(), SceneError> {
-    let Some(item) = head.peek("format") else {
-        head.root(ROOT_KEYS)?;
-        return Err(head.fault(
-            None,
-            format!("format is missing; a scene begins with the line format = {FORMAT}"),
-        ));
-    };
-    let message = match item.as_integer() {
-        Some(FORMAT) => return Ok(()),
-        Some(newer) if newer > FORMAT => format!(
-            "format {newer} is newer than this release, which reads format {FORMAT}; upgrade Tangency"
-        ),
-        Some(other) => format!("format {other} does not exist; write format = {FORMAT}"),
-        None => format!("format must be a whole number; write format = {FORMAT}"),
-    };
-    Err(head.fault(item.span(), message))
+/// Turns a value that a world does not accept into a refusal at its line.
+pub(super) fn checked<T>(fields: &Fields, result: Result<T, Invalid>) -> Result<T, Refusal> {
+    result.map_err(|invalid| fields.fault(invalid.field.name(), invalid.problem))
 }
 
-fn read_box(fields: &Fields, field: Field) -> Result<Option<Aabb>, SceneError> {
+fn read_box(fields: &Fields, field: Field) -> Result<Option<Aabb>, Refusal> {
     let area = fields.numbers(field.name(), BOX)?.map(Aabb::from_array);
-    area.iter()
-        .try_for_each(|area| limits::check_box(field, area))
-        .map_err(|invalid| fields.invalid(&invalid))?;
+    checked(fields, area.iter().try_for_each(|area| limits::check_box(field, area)))?;
     Ok(area)
 }
 
-fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
+fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
     let default = Settings::default();
     let epsilon = fields.number("epsilon")?.unwrap_or(default.epsilon.get());
-    limits::within(Field::Epsilon, &[epsilon], &limits::EPSILON)
-        .map_err(|invalid| fields.invalid(&invalid))?;
+    checked(fields, limits::within(Field::Epsilon, &[epsilon], &limits::EPSILON))?;
     let settings = Settings {
         solver: fields.choice("solver", &Solver::NAMED)?.unwrap_or(default.solver),
-        epsilon: Epsilon::new(epsilon).map_err(SceneError::new)?,
+        epsilon: Epsilon::new(epsilon).map_err(Refusal::new)?,
         gravity: fields.numbers("gravity", VECTOR)?.map_or(default.gravity, DVec2::from),
         restitution: fields.number("restitution")?.unwrap_or(default.restitution),
         friction: fields.number("friction")?.unwrap_or(default.friction),
@@ -169,11 +149,11 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
         dt: fields.number("dt")?.unwrap_or(default.dt),
         walls: read_box(fields, Field::Walls)?,
     };
-    limits::check_settings(&settings).map_err(|invalid| fields.invalid(&invalid))?;
+    checked(fields, limits::check_settings(&settings))?;
     Ok((settings, read_box(fields, Field::View)?))
 }
 
-fn read_shape(fields: &Fields) -> Result<Shape, SceneError> {
+fn read_shape(fields: &Fields) -> Result<Shape, Refusal> {
     let round = fields.choice("shape", &[(true, "circle"), (false, "rect")])?;
     let round = fields.required("shape", round, "\"circle\"")?;
     let (own, foreign) = if round { ("radius", "size") } else { ("size", "radius") };
@@ -187,13 +167,15 @@ fn read_shape(fields: &Fields) -> Result<Shape, SceneError> {
     } else {
         fields.required(own, fields.numbers(own, "two numbers, [width, height]")?, "[2, 1]")?
     };
-    limits::within(if round { Field::Radius } else { Field::Size }, &sizes, &limits::SIZE)
-        .map_err(|invalid| fields.invalid(&invalid))?;
+    checked(
+        fields,
+        limits::within(if round { Field::Radius } else { Field::Size }, &sizes, &limits::SIZE),
+    )?;
     if round { Shape::circle(sizes[0]) } else { Shape::rect(sizes[0], sizes[1]) }
-        .map_err(SceneError::new)
+        .map_err(Refusal::new)
 }
 
-fn read_body(fields: &Fields) -> Result<Body, SceneError> {
+fn read_body(fields: &Fields) -> Result<Body, Refusal> {
     let shape = read_shape(fields)?;
     let position = fields.required("position", fields.numbers("position", VECTOR)?, "[0, 0]")?;
     let body = Body {
@@ -208,11 +190,11 @@ fn read_body(fields: &Fields) -> Result<Body, SceneError> {
             .with_angle(fields.number("angle")?.unwrap_or_default())
             .with_spin(fields.number("spin")?.unwrap_or_default())
     };
-    limits::check_body(&body).map_err(|invalid| fields.invalid(&invalid))?;
+    checked(fields, limits::check_body(&body))?;
     Ok(body.settled())
 }
 
-fn read_fill(fields: &Fields) -> Result<Fill, SceneError> {
+fn read_fill(fields: &Fields) -> Result<Fill, Refusal> {
     let count = fields.required("count", fields.whole("count")?, "100")?;
     let model = Body {
         mass: fields.number("mass")?,
@@ -220,9 +202,10 @@ fn read_fill(fields: &Fields) -> Result<Fill, SceneError> {
         ..Body::new(read_shape(fields)?, DVec2::ZERO)
     };
     let speed = fields.number("speed")?.unwrap_or_default();
-    limits::check_body(&model)
-        .and(limits::within(Field::Speed, &[speed], &limits::SPEED))
-        .map_err(|invalid| fields.invalid(&invalid))?;
+    checked(
+        fields,
+        limits::check_body(&model).and(limits::within(Field::Speed, &[speed], &limits::SPEED)),
+    )?;
     Ok(Fill {
         count: count.try_into().unwrap_or(usize::MAX),
         area: fields.required("area", read_box(fields, Field::Area)?, "[-10, -5, 10, 5]")?,

@@ -7,8 +7,8 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use toml_writer::ToTomlValue;
 
-use super::fields::same_word;
 use super::{Content, FORMAT, Scene, SceneError, colour};
+use crate::document::same_word;
 use crate::geometry::Form;
 use crate::sim::{Body, Kind, Settings, World, limits};
 

@@ -2,7 +2,7 @@
 
 use super::MOST_TITLES;
 use super::records::{DELIMITERS, Records, after_line_end};
-use crate::lab::{EPS, Field, INPUTS, Kind};
+use crate::lab::{EPS, Field, INPUTS, Kind, KindError};
 use crate::text::{excerpt, nearest_word};
 
 const WANTED: &str = "the columns x1, y1 and either r1 or w1, h1, and the same with 2";
@@ -94,7 +94,7 @@ impl Header {
         Self { names, columns }
     }
 
-    fn kinds_are_possible(&self) -> Result<(), String> {
+    fn kinds_are_possible(&self) -> Result<(), KindError> {
         (0..2).try_for_each(|shape| {
             let has = |input: usize| self.columns[input].is_some();
             // A table may have the columns of both kinds, for rows of either.
@@ -117,7 +117,10 @@ impl Header {
 
     fn check(&self) -> Result<(), String> {
         if let Err(fault) = self.kinds_are_possible() {
-            let missing = fault.split(' ').next().unwrap_or_default();
+            let missing = INPUTS[match fault {
+                KindError::Missing { shape, field } => field.of(shape),
+                KindError::Both { shape } => Field::Radius.of(shape),
+            }];
             let nearest = nearest_word(missing, self.others().filter(|name| !name.is_empty()));
             let hint = nearest.map(|name| format!(" (the nearest is `{}`)", excerpt(name)));
             return Err(format!(

@@ -138,7 +138,10 @@ impl Lab {
         gesture: Option<Id>,
     ) -> Result<(), String> {
         let mut case = self.case.clone();
-        changes.into_iter().try_for_each(|change| case.apply(change))?;
+        changes
+            .into_iter()
+            .try_for_each(|change| case.apply(change))
+            .map_err(|fault| fault.to_string())?;
         self.replace(case, gesture);
         Ok(())
     }
@@ -181,7 +184,7 @@ impl Lab {
     pub fn take_pair(&mut self, figures: [Figure; 2], epsilon: Epsilon) -> Result<(), String> {
         let epsilon =
             Typed::of(epsilon.get(), Precision::F64).map_err(|fault| fault.to_string())?;
-        let pair = Pair::from_figures(figures.each_ref())?;
+        let pair = Pair::from_figures(figures.each_ref()).map_err(|fault| fault.to_string())?;
         self.microscope = Microscope::default();
         self.apply_all([Change::Pair(pair.into()), Change::Epsilon(epsilon)], None)
     }

@@ -1,76 +1,15 @@
 //! Typed values out of one TOML table, with refusals that name the line and the field.
 
+use std::fmt::Display;
 use std::ops::Range;
 
-use toml_edit::{Document, Item, TableLike, Value};
+use toml_edit::{Item, TableLike, Value};
 
-use super::SceneError;
-use crate::sim::Invalid;
+use super::{Refusal, Section, same_word};
 use crate::text::{excerpt, nearest_word};
 
-/// One table's text is parsed as a tree, which takes many times its size in memory.
-const SECTION_BYTES: usize = 16 << 20;
-
-/// One section of a file, parsed.
-pub(crate) struct Section<'a> {
-    text: &'a str,
-    start: usize,
-    document: Document<&'a str>,
-}
-
-fn fault_at(text: &str, offset: usize, message: String) -> SceneError {
-    let before = &text.as_bytes()[..offset.min(text.len())];
-    SceneError {
-        file: None,
-        line: Some(1 + before.iter().filter(|&&byte| byte == b'\n').count()),
-        message,
-    }
-}
-
-impl<'a> Section<'a> {
-    pub fn parse(text: &'a str, span: Range<usize>) -> Result<Self, SceneError> {
-        let start = span.start;
-        if span.len() > SECTION_BYTES {
-            let message = format!(
-                "one table is past the limit of {} MiB; give each body a [[body]] table of its own",
-                SECTION_BYTES >> 20
-            );
-            return Err(fault_at(text, start, message));
-        }
-        let document = Document::parse(&text[span]).map_err(|fault| {
-            let offset =
-                text.floor_char_boundary(start + fault.span().map_or(0, |span| span.start));
-            let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-            let line = excerpt(text[line_start..].lines().next().unwrap_or_default().trim());
-            let reason = fault
-                .message()
-                .trim()
-                .replace('\n', "; ")
-                .replace("cannot recurse further", "nesting is past the limit of 80 levels");
-            fault_at(text, offset, format!("`{line}` is not valid TOML: {reason}"))
-        })?;
-        Ok(Self { text, start, document })
-    }
-
-    /// The section's top-level keys and tables.
-    pub fn root(&self, known: &[&'static str]) -> Result<Fields<'_>, SceneError> {
-        Fields::new(self, self.document.as_table(), 0, "the file", known)
-    }
-
-    /// A top-level value, before any check of the other keys.
-    pub fn peek(&self, name: &str) -> Option<&Item> {
-        self.document.iter().find(|(key, _)| same_word(key, name)).map(|(_, item)| item)
-    }
-
-    pub fn fault(&self, span: Option<Range<usize>>, message: String) -> SceneError {
-        fault_at(self.text, self.start + span.map_or(0, |span| span.start), message)
-    }
-}
-
-/// Keys and choices are read in any letter case, and with stray spaces.
-pub(crate) fn same_word(typed: &str, known: &str) -> bool {
-    typed.trim().eq_ignore_ascii_case(known)
-}
+/// Up to here, a float holds every whole number.
+const LARGEST_WHOLE_FLOAT: f64 = 9e15;
 
 fn list(words: impl Iterator<Item = impl AsRef<str>>) -> String {
     words.map(|word| word.as_ref().to_owned()).collect::<Vec<_>>().join(", ")
@@ -85,13 +24,13 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    fn new(
+    pub(super) fn new(
         section: &'a Section<'a>,
         table: &'a dyn TableLike,
         start: usize,
         title: &'static str,
         known: &[&'static str],
-    ) -> Result<Self, SceneError> {
+    ) -> Result<Self, Refusal> {
         let mut items = Vec::with_capacity(table.len());
         for (key, item) in table.iter() {
             let fault = |message| {
@@ -125,22 +64,13 @@ impl<'a> Fields<'a> {
     }
 
     /// A refusal at the field's line, or at the table's if it is absent.
-    pub fn fault(&self, name: &str, problem: impl AsRef<str>) -> SceneError {
+    pub fn fault(&self, name: &str, problem: impl Display) -> Refusal {
         let span = self.item(name).and_then(Item::span).unwrap_or(self.start..self.start);
-        self.section.fault(Some(span), format!("{name} {}", problem.as_ref()))
-    }
-
-    pub fn invalid(&self, invalid: &Invalid) -> SceneError {
-        self.fault(invalid.field.name(), invalid.problem.to_string())
+        self.section.fault(Some(span), format!("{name} {problem}"))
     }
 
     /// Turns an absent field into a refusal that shows an example of it.
-    pub fn required<T>(
-        &self,
-        name: &str,
-        value: Option<T>,
-        example: &str,
-    ) -> Result<T, SceneError> {
+    pub fn required<T>(&self, name: &str, value: Option<T>, example: &str) -> Result<T, Refusal> {
         value.ok_or_else(|| {
             self.fault(
                 name,
@@ -154,13 +84,10 @@ impl<'a> Fields<'a> {
         name: &str,
         wanted: &str,
         convert: impl FnOnce(&'a Value) -> Option<T>,
-    ) -> Result<Option<T>, SceneError> {
+    ) -> Result<Option<T>, Refusal> {
         let Some(item) = self.item(name) else { return Ok(None) };
         item.as_value().and_then(convert).map(Some).ok_or_else(|| {
-            let typed = item
-                .span()
-                .and_then(|span| self.section.document.raw().get(span))
-                .unwrap_or("a table");
+            let typed = self.section.source(item.span()).unwrap_or("a table");
             self.fault(name, format!("must be {wanted}, not {}", excerpt(typed)))
         })
     }
@@ -169,14 +96,14 @@ impl<'a> Fields<'a> {
         match value {
             // As an integer, `-0` has lost its sign.
             Value::Integer(zero) if *zero.value() == 0 => {
-                self.section.document.raw()[value.span()?].parse().ok().or(Some(0.0))
+                self.section.source(value.span())?.parse().ok().or(Some(0.0))
             }
             Value::Integer(integer) => Some(*integer.value() as f64),
             _ => value.as_float(),
         }
     }
 
-    pub fn number(&self, name: &str) -> Result<Option<f64>, SceneError> {
+    pub fn number(&self, name: &str) -> Result<Option<f64>, Refusal> {
         self.read(name, "a number", |value| self.number_of(value))
     }
 
@@ -185,7 +112,7 @@ impl<'a> Fields<'a> {
         &self,
         name: &str,
         form: &str,
-    ) -> Result<Option<[f64; N]>, SceneError> {
+    ) -> Result<Option<[f64; N]>, Refusal> {
         self.read(name, form, |value| {
             let array = value.as_array().filter(|array| array.len() == N)?;
             array
@@ -197,25 +124,30 @@ impl<'a> Fields<'a> {
         })
     }
 
-    pub fn whole(&self, name: &str) -> Result<Option<u64>, SceneError> {
+    pub fn whole(&self, name: &str) -> Result<Option<u64>, Refusal> {
         self.read(name, "a whole number, zero or more", |value| match value.as_float() {
-            Some(float) => {
-                (float.fract() == 0.0 && (0.0..=9e15).contains(&float)).then_some(float as u64)
-            }
+            Some(float) => (float.fract() == 0.0 && (0.0..=LARGEST_WHOLE_FLOAT).contains(&float))
+                .then_some(float as u64),
             None => value.as_integer()?.try_into().ok(),
         })
     }
 
-    pub fn flag(&self, name: &str) -> Result<Option<bool>, SceneError> {
+    pub fn flag(&self, name: &str) -> Result<Option<bool>, Refusal> {
         self.read(name, "true or false", Value::as_bool)
     }
 
-    pub fn text(&self, name: &str) -> Result<Option<&'a str>, SceneError> {
+    pub fn text(&self, name: &str) -> Result<Option<&'a str>, Refusal> {
         self.read(name, "text in quotes", Value::as_str)
     }
 
+    /// A string's content, or any other value as it is written, so that no digit is lost.
+    pub fn verbatim(&self, name: &str) -> Option<&'a str> {
+        let item = self.item(name)?;
+        Some(item.as_str().or_else(|| self.section.source(item.span())).unwrap_or_default())
+    }
+
     /// A list of texts. One text alone counts as a list of one.
-    pub fn texts(&self, name: &str) -> Result<Vec<&'a str>, SceneError> {
+    pub fn texts(&self, name: &str) -> Result<Vec<&'a str>, Refusal> {
         let texts = self.read(name, "a list of texts in quotes", |value| match value.as_array() {
             Some(array) => array.iter().map(Value::as_str).collect(),
             None => Some(vec![value.as_str()?]),
@@ -227,7 +159,7 @@ impl<'a> Fields<'a> {
         &self,
         name: &str,
         options: &[(T, &'static str)],
-    ) -> Result<Option<T>, SceneError> {
+    ) -> Result<Option<T>, Refusal> {
         let all = || list(options.iter().map(|(_, word)| format!("\"{word}\"")));
         let Some(typed) =
             self.text(name).map_err(|_| self.fault(name, format!("must be one of {}", all())))?
@@ -258,7 +190,7 @@ impl<'a> Fields<'a> {
         name: &str,
         title: &'static str,
         known: &[&'static str],
-    ) -> Result<Option<Self>, SceneError> {
+    ) -> Result<Option<Self>, Refusal> {
         let Some(item) = self.item(name) else { return Ok(None) };
         let table = item
             .as_table_like()
@@ -273,7 +205,7 @@ impl<'a> Fields<'a> {
         name: &str,
         title: &'static str,
         known: &[&'static str],
-    ) -> Result<Vec<Self>, SceneError> {
+    ) -> Result<Vec<Self>, Refusal> {
         let wrong = || {
             self.fault(name, format!("must be headed [[{name}]], with two brackets on each side"))
         };

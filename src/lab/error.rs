@@ -1,0 +1,57 @@
+//! Why a pair could not be made, or a case changed.
+
+use super::formula::LONGEST;
+use super::pair::LARGEST;
+use super::{Field, INPUTS, LiteralError};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum CaseError {
+    #[error(transparent)]
+    Columns(#[from] KindError),
+    /// `input` is an index into [`INPUTS`].
+    #[error("{} {problem}", INPUTS[*input])]
+    Number { input: usize, problem: NumberProblem },
+    #[error(transparent)]
+    Literal(#[from] LiteralError),
+    #[error("the lab takes only circles and rectangles")]
+    HasVertices,
+    #[error("a pair is scaled by a number above zero")]
+    Scale,
+    #[error("neither shape fits inside the other")]
+    NeitherFits,
+    #[error("the formula is longer than the limit of {LONGEST} characters")]
+    LongFormula,
+    #[error("the recipe {0} is for other shapes")]
+    UnfitRecipe(&'static str),
+}
+
+/// It prints as the rest of a sentence that begins with the number's name.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum NumberProblem {
+    #[error("is {0}, past the lab's limit of {LARGEST:e}")]
+    TooLarge(String),
+    #[error("must be zero or more, not {0}")]
+    Negative(String),
+    #[error("does not belong to these shapes")]
+    Unused,
+    #[error("cannot be written down: {0}")]
+    Unwritable(LiteralError),
+}
+
+/// Why the numbers that are given for shape 0 or 1 make neither a circle nor a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum KindError {
+    #[error("{} is missing; {}", INPUTS[field.of(*shape)], cure(*shape, *field))]
+    Missing { shape: usize, field: Field },
+    #[error("r{n} is given beside w{n} or h{n}; {}", cure(*shape, Field::Radius), n = shape + 1)]
+    Both { shape: usize },
+}
+
+fn cure(shape: usize, missing: Field) -> String {
+    let n = shape + 1;
+    match missing {
+        Field::Radius => format!("give r{n} for a circle, or w{n} and h{n} for a rectangle"),
+        Field::Width | Field::Height => format!("a rectangle needs w{n} and h{n}"),
+        Field::X | Field::Y | Field::Angle => "it needs a number".into(),
+    }
+}
