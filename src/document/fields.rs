@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use toml_edit::{Item, TableLike, Value};
 
-use super::{Refusal, Section, same_word};
+use super::{Refusal, Section, same_word, slips};
 use crate::text::{excerpt, nearest_word};
 
 /// Up to here, a float holds every whole number.
@@ -88,7 +88,13 @@ impl<'a> Fields<'a> {
         let Some(item) = self.item(name) else { return Ok(None) };
         item.as_value().and_then(convert).map(Some).ok_or_else(|| {
             let typed = self.section.source(item.span()).unwrap_or("a table");
-            self.fault(name, format!("must be {wanted}, not {}", excerpt(typed)))
+            // In a list, a decimal comma is valid TOML: it parts one number into two.
+            let hint = if slips::has_decimal_comma(typed) && typed.contains(", ") {
+                "; a number takes a decimal point, never a decimal comma"
+            } else {
+                ""
+            };
+            self.fault(name, format!("must be {wanted}, not {}{hint}", excerpt(typed)))
         })
     }
 

@@ -3,6 +3,7 @@
 
 mod fields;
 mod sections;
+mod slips;
 
 use std::fmt;
 

@@ -3,16 +3,19 @@
 //! Each section is then parsed alone, so a file of a million bodies never stands in memory as one
 //! tree, and a save can keep or replace a body's text without touching the rest.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use toml_edit::{Document, Item};
 use toml_parser::lexer::TokenKind;
 
-use super::{Fields, Refusal, same_word};
+use super::{Fields, Refusal, same_word, slips};
 use crate::text::excerpt;
 
 /// One table's text is parsed as a tree, which takes many times its size in memory.
 const SECTION_BYTES: usize = 16 << 20;
+/// How far into a section that is too large a slip is looked for.
+const SLIP_BYTES: usize = 1 << 16;
 
 /// One section of a file, parsed.
 pub(crate) struct Section<'a> {
@@ -23,25 +26,32 @@ pub(crate) struct Section<'a> {
 
 impl<'a> Section<'a> {
     pub fn parse(text: &'a str, span: Range<usize>) -> Result<Self, Refusal> {
-        let start = span.start;
-        if span.len() > SECTION_BYTES {
-            let message = format!(
-                "one table is past the limit of {} MiB; give each body a [[body]] table of its own",
-                SECTION_BYTES >> 20
-            );
-            return Err(Refusal::at(text, start, message));
-        }
-        let document = Document::parse(&text[span]).map_err(|fault| {
-            let offset =
-                text.floor_char_boundary(start + fault.span().map_or(0, |span| span.start));
+        let (start, own) = (span.start, &text[span]);
+        let invalid = |offset: usize, reason: &dyn Display| {
+            let offset = text.floor_char_boundary(start + offset);
             let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
             let line = excerpt(text[line_start..].lines().next().unwrap_or_default().trim());
+            Refusal::at(text, offset, format!("`{line}` is not valid TOML: {reason}"))
+        };
+        let slip = |end| slips::find(own, end).map(|(offset, slip)| invalid(offset, &slip));
+        if own.len() > SECTION_BYTES {
+            // An unclosed bracket or quote makes the rest of a file one section.
+            return Err(slip(SLIP_BYTES).unwrap_or_else(|| {
+                let message = format!(
+                    "one table is past the limit of {} MiB; give each body a [[body]] table of its own",
+                    SECTION_BYTES >> 20
+                );
+                Refusal::at(text, start, message)
+            }));
+        }
+        let document = Document::parse(own).map_err(|fault| {
+            let offset = fault.span().map_or(0, |span| span.start);
             let reason = fault
                 .message()
                 .trim()
                 .replace('\n', "; ")
                 .replace("cannot recurse further", "nesting is past the limit of 80 levels");
-            Refusal::at(text, offset, format!("`{line}` is not valid TOML: {reason}"))
+            slip(offset + 1).unwrap_or_else(|| invalid(offset, &reason))
         })?;
         Ok(Self { text, start, document })
     }

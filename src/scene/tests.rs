@@ -172,6 +172,8 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
         ("radius = 1.5", "radius = 1\nRADIUS = 2", "line 12: radius is given twice"),
         ("[4e0, 0]", "[nan, 0]", "line 28: position must be a finite number"),
         ("[4e0, 0]", "[4, 0, 0]", "line 28: position must be two numbers"),
+        ("[4e0, 0]", "[4,5, 0]", "never a decimal comma"),
+        ("  0,\n]", "  0,", "line 12: `position = [` is not valid TOML: the bracket [ is opened"),
         ("\"rect\"", "\"rectangle\"", "did you mean \"rect\"?"),
         ("0.50", "1.5", "line 5: restitution must be a finite number, within the limits 0 to 1"),
         ("format = 1", "format = 99\nfuture = true", "line 2: format 99 is newer"),
