@@ -17,6 +17,7 @@ mod app;
 mod cli;
 mod document;
 mod export;
+mod formula;
 pub mod geometry;
 mod lab;
 mod launch;

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Failure;
-use crate::lab::{Literal, Precision, advise};
+use crate::formula::{Literal, Precision};
+use crate::lab::advise;
 use crate::text::brief;
 
 #[derive(clap::Args)]

@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 
 use super::Failure;
+use crate::formula::{FormulaError, Literal, Precision};
 use crate::geometry::Relation;
-use crate::lab::{FormulaError, Literal, Origin, Precision, Question, Recipe};
+use crate::lab::{Origin, Question, Recipe};
 use crate::table::{self, Fault, Mark, Options, Summary, Test};
 use crate::text::{self, excerpt, grouped, printable};
 

@@ -1,11 +1,11 @@
 //! A case: a pair, a formula, ε and a precision. Every change to one is a [`Change`].
 
-use super::formula::LONGEST;
 use super::pair::check;
 use super::{
     Advice, CaseError, EPS, Field, Formula, FormulaError, INPUTS, Kind, Origin, Pair, Precision,
     Question, Reading, Recipe, Side, Truth, Typed, advise,
 };
+use crate::formula::LONGEST;
 use crate::geometry::Relation;
 use crate::geometry::number::Exact;
 

@@ -1,8 +1,8 @@
 //! Why a pair could not be made, or a case changed.
 
-use super::formula::LONGEST;
 use super::pair::LARGEST;
-use super::{Field, INPUTS, LiteralError};
+use super::{Field, INPUTS};
+use crate::formula::{LONGEST, LiteralError};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum CaseError {

@@ -1,7 +1,7 @@
 //! A case as a Rust test, a C++ test or a CSV row.
 
-use super::formula::Op;
 use super::{Case, EPS, Formula, INPUTS, Precision, Reading};
+use crate::formula::Op;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Language {

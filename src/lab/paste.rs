@@ -1,6 +1,7 @@
 //! Finds a pair in a log line, a CSV row or a few lines of source code.
 
 use super::{EPS, Field, INPUTS, Kind, Pair, Typed};
+use crate::formula::LiteralError;
 use crate::text::excerpt;
 
 const LONGEST: usize = 20_000;
@@ -123,7 +124,7 @@ fn runs(text: &str) -> Result<Vec<Run>, String> {
             match token.parse() {
                 Ok(number) => runs[last].numbers.push(number),
                 // A quantity such as 16ms is not part of a shape.
-                Err(super::LiteralError::Malformed(_)) => runs.push(Run::default()),
+                Err(LiteralError::Malformed(_)) => runs.push(Run::default()),
                 Err(fault) => return Err(fault.to_string()),
             }
             continue;

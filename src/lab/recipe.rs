@@ -150,18 +150,24 @@ pub(crate) static RECIPES: [Recipe; 12] = [
     },
 ];
 
+fn names() -> Vec<&'static str> {
+    RECIPES.iter().map(|recipe| recipe.name).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("`{name}` is not a recipe (the nearest is `{nearest}`); the recipes are {}", names().join(", "))]
+pub(crate) struct UnknownRecipe {
+    name: String,
+    nearest: &'static str,
+}
+
 impl Recipe {
-    pub fn named(name: &str) -> Result<&'static Self, String> {
-        RECIPES.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(name.trim())).ok_or_else(
-            || {
-                let names = RECIPES.each_ref().map(|recipe| recipe.name);
-                let nearest = nearest_word(name, names).unwrap_or_default();
-                let (name, names) = (excerpt(name), names.join(", "));
-                format!(
-                    "`{name}` is not a recipe (the nearest is `{nearest}`); the recipes are {names}"
-                )
-            },
-        )
+    pub fn named(name: &str) -> Result<&'static Self, UnknownRecipe> {
+        let found = RECIPES.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownRecipe {
+            name: excerpt(name),
+            nearest: nearest_word(name, names()).unwrap_or_default(),
+        })
     }
 
     /// The recipes for these shapes, the most usual test of tangency first.

@@ -1,7 +1,7 @@
 //! Each intermediate value of a formula, with what rounding did to it.
 
-use super::formula::Op;
 use super::{Case, EPS, Formula, INPUTS, Reading};
+use crate::formula::Op;
 use crate::geometry::number::{Exact, Number};
 
 /// A difference that loses this many leading bits of inexact operands is marked.

@@ -1,9 +1,10 @@
 //! What a lesson can do: to set a step up, to show its solution, and through its controls.
 
-use super::quantity::{Owner, Quantity, Situation, Style, body_named, word_value};
-use crate::lab::{Change, Precision, Recipe, Typed};
-use crate::sim::{Edit, limits};
-use crate::text::{excerpt, full};
+use super::LessonError;
+use super::quantity::{Owner, Quantity, Situation, body_named, word_value};
+use crate::formula::{Precision, Typed};
+use crate::lab::{Change, Recipe};
+use crate::sim::{BodyProperty, Edit, WorldProperty, limits};
 
 /// The longest `play`, in seconds.
 const LONGEST_PLAY: f64 = 3600.0;
@@ -17,6 +18,33 @@ pub(crate) enum Action {
     Reset,
 }
 
+/// Something that an action or a control can set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    World(WorldProperty),
+    Body(BodyProperty),
+    Lab(LabProperty),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LabProperty {
+    Precision,
+    Epsilon,
+    /// Both coordinates of the first shape. Setting it carries the pair.
+    Offset,
+    /// That of the first shape. Setting it scales the pair.
+    Radius,
+}
+
+impl LabProperty {
+    pub(super) const NAMED: [(Self, &str); 4] = [
+        (Self::Precision, "precision"),
+        (Self::Epsilon, "epsilon"),
+        (Self::Offset, "offset"),
+        (Self::Radius, "radius"),
+    ];
+}
+
 /// An action in terms that the window can carry out.
 pub(crate) enum Effect {
     World(Edit),
@@ -28,7 +56,7 @@ pub(crate) enum Effect {
 
 impl Action {
     /// Reads `cue.mass = 2`, `lab.recipe = distance`, `play 1.5`, `next impact` or `reset`.
-    pub(super) fn parse(source: &str, start: &Situation) -> Result<Self, String> {
+    pub(super) fn parse(source: &str, start: &Situation) -> Result<Self, LessonError> {
         let number = |text: &str| text.trim().parse().ok().or_else(|| word_value(text.trim()));
         let words = source.trim().to_lowercase();
         let action = match (words.split_once('='), words.strip_prefix("play").and_then(number)) {
@@ -37,37 +65,25 @@ impl Action {
             }
             (Some((name, value)), _) => Self::Set(
                 Quantity::parse(name, start)?,
-                number(value).ok_or("the value is not a number")?,
+                number(value).ok_or(LessonError::NotANumber)?,
             ),
             (_, Some(seconds)) => {
-                limits::in_range(seconds, &(0.0..=LONGEST_PLAY))
-                    .map_err(|problem| format!("the time {problem}"))?;
+                limits::in_range(seconds, &(0.0..=LONGEST_PLAY)).map_err(LessonError::PlayTime)?;
                 Self::Play(seconds)
             }
             _ if words == "reset" => Self::Reset,
             _ if words == "next impact" => Self::NextImpact,
-            _ => {
-                return Err(
-                    "an action is `NAME = NUMBER`, `play SECONDS`, `next impact` or `reset`".into(),
-                );
-            }
+            _ => return Err(LessonError::NoSuchAction),
         };
         match action.effect(start)? {
-            Effect::World(edit) => {
-                start.world.check(&edit).map_err(|invalid| invalid.to_string())?
-            }
-            Effect::Lab(change) => start
-                .case
-                .ok_or("the lesson has no `case` for the lab")?
-                .clone()
-                .apply(change)
-                .map_err(|fault| fault.to_string())?,
-            _ => {}
+            Effect::World(edit) => start.world.check(&edit)?,
+            Effect::Lab(change) => start.case.ok_or(LessonError::NoCase)?.clone().apply(change)?,
+            Effect::Play(_) | Effect::NextImpact | Effect::Reset => {}
         }
         Ok(action)
     }
 
-    pub fn effect(&self, situation: &Situation) -> Result<Effect, String> {
+    pub fn effect(&self, situation: &Situation) -> Result<Effect, LessonError> {
         Ok(match self {
             Self::Set(quantity, value) => set(quantity, *value, situation)?,
             Self::Recipe(recipe) => Effect::Lab(Change::Recipe(recipe)),
@@ -78,37 +94,27 @@ impl Action {
     }
 }
 
-impl Quantity {
-    /// The words that this quantity takes as values, if it is not a number.
-    pub fn words(&self) -> Option<&'static [&'static str]> {
-        if let Style::Words(words) = self.style { Some(words) } else { None }
-    }
-}
-
-fn set(quantity: &Quantity, value: f64, situation: &Situation) -> Result<Effect, String> {
-    let fixed = || format!("`{}` cannot be set", excerpt(quantity.field));
-    let typed = |value: f64| full(value).parse::<Typed>().map_err(|fault| fault.to_string());
-    Ok(match (&quantity.owner, quantity.field) {
-        _ if quantity.of_ghost => return Err(fixed()),
-        (Owner::World(_), field) => {
-            Effect::World(Edit::Configure(situation.world.settings().with_field(field, value)?))
+fn set(quantity: &Quantity, value: f64, situation: &Situation) -> Result<Effect, LessonError> {
+    let (world, typed) = (situation.world, |value| Typed::of(value, Precision::F64));
+    Ok(match (quantity.property(), &quantity.owner) {
+        (Some(Property::World(property)), _) => {
+            Effect::World(Edit::Configure(world.settings().with_property(property, value)?))
         }
-        (Owner::Body(name, _), field) => {
-            let index = body_named(situation.world, name)?;
-            Effect::World(Edit::Set(index, situation.world.body(index).with_field(field, value)?))
+        (Some(Property::Body(property)), Owner::Body(name, _)) => {
+            let index = body_named(world, name)?;
+            Effect::World(Edit::Set(index, world.body(index).with_property(property, value)?))
         }
-        (Owner::Lab(_), "epsilon") => Effect::Lab(Change::Epsilon(typed(value)?)),
-        (Owner::Lab(_), "offset") => Effect::Lab(Change::Carry(typed(value)?)),
-        (Owner::Lab(_), "radius") => {
-            let factor =
-                format!("{:.14e}", value / quantity.value(situation)).parse().unwrap_or(f64::NAN);
-            Effect::Lab(Change::Scale(typed(factor)?))
-        }
-        (Owner::Lab(_), "precision") => Effect::Lab(Change::Precision(if value == 0.0 {
-            Precision::F32
-        } else {
-            Precision::F64
-        })),
-        _ => return Err(fixed()),
+        (Some(Property::Lab(property)), _) => Effect::Lab(match property {
+            LabProperty::Precision if value == 0.0 => Change::Precision(Precision::F32),
+            LabProperty::Precision => Change::Precision(Precision::F64),
+            LabProperty::Epsilon => Change::Epsilon(typed(value)?),
+            LabProperty::Offset => Change::Carry(typed(value)?),
+            LabProperty::Radius => {
+                // Fifteen digits drop the quotient's rounding, so 0.3 / 0.1 scales by exactly 3.
+                let factor = format!("{:.14e}", value / quantity.value(situation));
+                Change::Scale(typed(factor.parse().unwrap_or(f64::NAN))?)
+            }
+        }),
+        _ => return Err(LessonError::ReadOnly(quantity.field())),
     })
 }

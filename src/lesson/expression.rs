@@ -1,60 +1,74 @@
-//! Goals and live numbers: the lab's formula language, over a lesson's quantities.
+//! Goals and live numbers: formulas over a lesson's quantities.
 
+use super::LessonError;
 use super::quantity::{Quantity, Situation, Style, word_value};
-use crate::lab::{Formula, Precision};
+use crate::formula::{Formula, FormulaError, Literal, Meaning, Precision, Scope};
 use crate::text::excerpt;
+
+/// A lesson's quantities, as the inputs of one formula.
+struct Quantities<'a> {
+    start: &'a Situation<'a>,
+    /// Those that the formula has named so far.
+    named: Vec<Quantity>,
+}
+
+/// The start of `text` that could be a name with dots in it, short of a method such as `.abs()`.
+fn dotted(text: &str, with_spaces: bool) -> Option<&str> {
+    let belongs = |c: char| c.is_alphanumeric() || "_.".contains(c) || (with_spaces && c == ' ');
+    let (mut name, after) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
+    if after.trim_start().starts_with('(') {
+        name = name.rsplit_once('.')?.0;
+    }
+    let (owner, last) = name.trim_end().rsplit_once('.')?;
+    let is_name = !owner.is_empty() && !owner.starts_with('.');
+    (is_name && last.starts_with(char::is_alphabetic)).then(|| name.trim_end())
+}
+
+impl Scope for Quantities<'_> {
+    /// `cue.vx`, `8_ball.vx` and, if there is such a body, `8 ball.vx`.
+    fn own_name(&self, text: &str) -> Option<usize> {
+        let spaced = dotted(text, true)
+            .filter(|name| name.contains(' ') && Quantity::parse(name, self.start).is_ok());
+        // `2.f` is a number, and so is `1.e` when a sign and an exponent follow.
+        let is_number =
+            |name: &str| [name, &format!("{name}0")].iter().any(|it| Literal::parse(it).is_ok());
+        spaced.or_else(|| dotted(text, false).filter(|name| !is_number(name))).map(str::len)
+    }
+
+    fn resolve(&mut self, name: &str, _bound: &[&str]) -> Result<Meaning, String> {
+        if let Some(value) = word_value(name) {
+            return Ok(Meaning::Number(value));
+        }
+        self.named.push(Quantity::parse(name, self.start).map_err(|fault| fault.to_string())?);
+        Ok(Meaning::Input(self.named.len() - 1))
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {
     formula: Formula,
+    /// The formula's inputs.
     quantities: Vec<Quantity>,
-}
-
-fn in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '.'
 }
 
 impl Expression {
     /// Reads a condition, such as `abs(cue.vx) < 0.01 && collisions > 0`.
-    pub(super) fn condition(source: &str, start: &Situation) -> Result<Self, String> {
-        Self::compile(source, start, |text| text)
+    pub(super) fn condition(source: &str, start: &Situation) -> Result<Self, LessonError> {
+        Self::compile(source, start, Formula::condition)
     }
 
     fn compile(
         source: &str,
         start: &Situation,
-        wrap: impl Fn(String) -> String,
-    ) -> Result<Self, String> {
-        // The formula language has no dotted names, so each quantity is given a plain one.
-        let (mut plain, mut quantities, mut rest) = (String::new(), Vec::new(), source);
-        while let Some(from) = rest.find(in_name) {
-            let (word, after) = rest[from..]
-                .split_at(rest[from..].find(|c| !in_name(c)).unwrap_or(rest.len() - from));
-            plain += &rest[..from];
-            if word.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-                || after.trim_start().starts_with('(')
-            {
-                plain += word;
-            } else if let Some(value) = word_value(word) {
-                plain += &value.to_string();
-            } else {
-                plain += &format!("q{}", quantities.len());
-                quantities.push(
-                    Quantity::parse(word, start)
-                        .map_err(|fault| format!("names `{}`, but {fault}", excerpt(word)))?,
-                );
-            }
-            rest = after;
-        }
-        let names: Vec<String> = (0..quantities.len()).map(|k| format!("q{k}")).collect();
-        let formula = Formula::parse(
-            &wrap(plain + rest),
-            &names.iter().map(String::as_str).collect::<Vec<_>>(),
-        )
-        .map_err(|fault| format!("has a mistake in `{}`: {fault}", excerpt(source)))?;
-        Ok(Self { formula, quantities })
+        parse: fn(&str, &mut dyn Scope) -> Result<Formula, FormulaError>,
+    ) -> Result<Self, LessonError> {
+        let mut scope = Quantities { start, named: Vec::new() };
+        let formula = parse(source, &mut scope)
+            .map_err(|fault| LessonError::Formula { source_text: excerpt(source), fault })?;
+        Ok(Self { formula, quantities: scope.named })
     }
 
+    /// False also when a quantity has no value.
     fn run(&self, situation: &Situation, values: &mut Vec<f64>) -> bool {
         let inputs: Vec<f64> =
             self.quantities.iter().map(|quantity| quantity.value(situation)).collect();
@@ -70,7 +84,6 @@ impl Expression {
 #[derive(Clone, Debug)]
 enum Piece {
     Words(String),
-    /// An expression whose last binding is the number to show.
     Live(Expression, Style),
 }
 
@@ -79,7 +92,7 @@ enum Piece {
 pub(crate) struct LiveText(Vec<Piece>);
 
 impl LiveText {
-    pub(super) fn parse(source: &str, start: &Situation) -> Result<Self, String> {
+    pub(super) fn parse(source: &str, start: &Situation) -> Result<Self, LessonError> {
         let source = source.replace("\r\n", "\n");
         let (mut pieces, mut rest) = (Vec::new(), source.trim());
         let words = |text: &str| Piece::Words(text.replace("}}", "}"));
@@ -90,12 +103,11 @@ impl LiveText {
                 rest = after;
                 continue;
             }
-            let (inside, after) =
-                after.split_once('}').ok_or("has a { with no }; write {{ for a plain brace")?;
-            let expression =
-                Expression::compile(inside, start, |text| format!("shown = {text}; true"))?;
-            let style = match &expression.quantities[..] {
-                [only] if inside.trim().chars().all(in_name) => only.style,
+            let (inside, after) = after.split_once('}').ok_or(LessonError::UnclosedBrace)?;
+            let expression = Expression::compile(inside, start, Formula::value)?;
+            // A name on its own is shown as its quantity is: as a count, say, or as a word.
+            let style = match (&expression.quantities[..], &expression.formula.steps[..]) {
+                ([only], [step]) if step.span.len() == inside.trim().len() => only.style,
                 _ => Style::Number,
             };
             pieces.push(Piece::Live(expression, style));
@@ -111,11 +123,76 @@ impl LiveText {
             Piece::Words(words) => words.clone(),
             Piece::Live(expression, style) => {
                 expression.run(situation, &mut values);
-                style.show(
-                    expression.formula.bindings.last().map_or(f64::NAN, |&(_, step)| values[step]),
-                )
+                style.show(values[expression.formula.result])
             }
         };
         self.0.iter().map(&mut fill).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::geometry::Shape;
+    use crate::sim::{Body, Settings, World};
+
+    fn with_situation(check: impl Fn(&Situation)) {
+        let (ball, bar) = (Shape::circle(1.0), Shape::capsule(DVec2::ZERO, DVec2::Y, 0.5));
+        let wedge = Shape::polygon(&[DVec2::ZERO, DVec2::ONE, DVec2::X]);
+        let named =
+            [("8 ball", ball, -3.0), ("2", ball, 0.0), ("wedge", wedge, 5.0), ("1", bar, 9.0)];
+        let bodies = named.map(|(name, shape, x)| {
+            let body = Body::new(shape.unwrap(), DVec2::new(x, 0.0));
+            body.with_name(name).with_velocity(DVec2::new(x, 0.0))
+        });
+        let world = World::new(Settings::default(), bodies).unwrap();
+        check(&Situation { world: &world, ghost: None, case: None, tested: 0 });
+    }
+
+    #[test]
+    fn a_goal_takes_every_form_of_name_and_number() {
+        with_situation(|now| {
+            for goal in [
+                "true",
+                "8_ball.vx == -3",
+                "8 Ball.vx == -3 && 2*8 ball.vx == -6",
+                "8_ball.vx.abs() == 3 && (8 ball.vx).abs() == abs(8 ball.x)",
+                "2.8 ball.gap == 1 && 2.1.gap == 7.5 && 1.x == 9",
+                "2.f + 1.e1 + 1.e-1 + .5 + 0x1.ap0 + 4.0.sqrt() > 16.2",
+                "let speed = 8 ball.speed; return speed == 3 /* as typed */",
+                "8_ball.2.relation == separate && epsilon == 1e-4",
+                "2.wedge.corner == yes && wedge.1.corner == no && 1.radius == 0.5",
+                "2.wedge.axes == 3 && 8_ball.2.axes == 1",
+            ] {
+                let read = Expression::condition(goal, now);
+                assert!(read.as_ref().is_ok_and(|read| read.holds(now)), "{goal}: {read:?}");
+            }
+            assert!(!Expression::condition("false", now).unwrap().holds(now));
+        });
+    }
+
+    #[test]
+    fn a_mistake_is_quoted_in_the_authors_own_words() {
+        with_situation(|now| {
+            for (goal, words) in [
+                ("9_ball.vx > 0", "no body is named `9_ball`; did you mean `8 ball`?"),
+                ("time time > 0", "not `time`"),
+                ("wedge.vx", "this is a number"),
+                ("tiem > 0", "the world has no `tiem`"),
+            ] {
+                let message = Expression::condition(goal, now).unwrap_err().to_string();
+                assert!(message.contains(words), "{message}");
+            }
+        });
+    }
+
+    #[test]
+    fn live_text_shows_words_numbers_and_comparisons() {
+        with_situation(|now| {
+            let text = "{ 8 ball.2.relation } {(2.1.relation)} {8_ball.x / 2} {1.x > 0} {{x}}";
+            assert_eq!(LiveText::parse(text, now).unwrap().fill(now), "separate 0 -1.5 1 {x}");
+        });
     }
 }

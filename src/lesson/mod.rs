@@ -1,13 +1,15 @@
 //! Lessons: a scene, and a few steps whose goals are checked against the simulation.
 
 mod action;
+mod error;
 mod expression;
 mod quantity;
 mod read;
 
 use std::path::Path;
 
-pub(crate) use action::{Action, Effect};
+pub(crate) use action::{Action, Effect, LabProperty, Property};
+pub(crate) use error::LessonError;
 pub(crate) use expression::{Expression, LiveText};
 pub(crate) use quantity::{Quantity, Situation};
 
@@ -144,7 +146,7 @@ mod tests {
     #[test]
     fn a_mistake_is_named_with_its_line() {
         for (from, to, words) in [
-            ("abs(cue.vx)", "abs(cue.vz)", "line 29: goal names `cue.vz`, but a body has no `vz`"),
+            ("abs(cue.vx)", "abs(cue.vz)", "a body has no `vz`; it has x, y"),
             ("abs(cue.vx)", "abs(queue.vx)", "no body is named `queue`; did you mean `cue`?"),
             ("abs(cue.vx) <", "abs(cue.vx) < <", "line 29: goal"),
             ("{cue.target.gap}", "{cue.target.gap", "text"),

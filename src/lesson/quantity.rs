@@ -2,10 +2,18 @@
 
 use std::fmt;
 
-use crate::geometry::{Inner, gap, nearest, relate, separating_axes};
+use glam::DVec2;
+
+use super::{LabProperty, LessonError, Property};
+use crate::formula::Precision;
+use crate::geometry::query::separating_axes;
+use crate::geometry::{Inner, gap, nearest, relate};
 use crate::lab::{Case, Field, Reading};
-use crate::sim::{Body, Kind, World};
+use crate::sim::{Body, BodyProperty, Kind, World, WorldProperty};
 use crate::text::{brief, excerpt, grouped, nearest_word};
+
+/// A point within this share of a body's size from a corner is at the corner.
+const AT_CORNER: f64 = 1e-9;
 
 /// What a lesson is looking at.
 #[derive(Clone, Copy)]
@@ -39,7 +47,7 @@ type OfPair = fn(&World, usize, usize) -> f64;
 type OfLab = fn(&Case) -> f64;
 
 const WORLD: &[Row<OfWorld>] = &[
-    ("time", Number, |s| s.world.shown_time()),
+    ("time", Number, |s| s.world.time()),
     ("collisions", Count, |s| s.world.collisions() as f64),
     ("energy", Number, |s| s.world.energy()),
     ("kinetic", Number, |s| s.world.totals().kinetic),
@@ -68,7 +76,7 @@ const BODY: &[Row<OfBody>] = &[
     ("mass", Number, Body::mass),
     ("angle", Number, Body::angle),
     ("spin", Number, Body::spin),
-    ("radius", Number, |b| b.shape().radius().unwrap_or(f64::NAN)),
+    ("radius", Number, |b| Some(b.shape().rounding()).filter(|&r| r > 0.0).unwrap_or(f64::NAN)),
     ("width", Number, |b| b.shape().size().map_or(f64::NAN, |size| size.x)),
     ("height", Number, |b| b.shape().size().map_or(f64::NAN, |size| size.y)),
 ];
@@ -82,23 +90,17 @@ const PAIR: &[Row<OfPair>] = &[
         f64::from(matches!(inner, Some(Inner::First | Inner::Both)))
     }),
     ("gap", Number, |w, a, b| gap(&w.figure(a), &w.figure(b))),
-    ("distance", Number, |w, a, b| w.figure(a).centre.distance(w.figure(b).centre)),
-    ("d2", Number, |w, a, b| w.figure(a).centre.distance_squared(w.figure(b).centre)),
+    ("distance", Number, |w, a, b| w.figure(a).position().distance(w.figure(b).position())),
+    ("d2", Number, |w, a, b| w.figure(a).position().distance_squared(w.figure(b).position())),
     ("boxes", YES_NO, |w, a, b| f64::from(w.figure(a).bounds(0.0).meets(&w.figure(b).bounds(0.0)))),
     ("axes", Count, |w, a, b| {
-        separating_axes(&w.figure(a), &w.figure(b))
-            .iter()
-            .filter(|axis| axis.separation > 0.0)
-            .count() as f64
+        let axes = separating_axes(&w.figure(a), &w.figure(b));
+        axes.filter(|axis| axis.separation > 0.0).count() as f64
     }),
     ("corner", YES_NO, |w, a, b| {
-        let (point, rect) = (nearest(&w.figure(a), &w.figure(b)).on_second, w.figure(b));
-        f64::from(
-            !rect.is_round()
-                && rect.corners().iter().any(|&corner| {
-                    point.distance(rect.centre + corner) < 1e-9 * rect.outer_radius()
-                }),
-        )
+        let (point, second) = (nearest(&w.figure(a), &w.figure(b)).on_second, w.figure(b));
+        let is_there = |corner: &DVec2| point.distance(*corner) < AT_CORNER * second.outer_radius();
+        f64::from(second.radius() == 0.0 && second.vertices().iter().any(is_there))
     }),
 ];
 
@@ -110,7 +112,7 @@ const LAB: &[Row<OfLab>] = &[
     ("verdict", YES_NO, |c| c.verdict().map_or(f64::NAN, f64::from)),
     ("wanted", YES_NO, |c| f64::from(c.wanted())),
     ("tolerant", YES_NO, |c| f64::from(c.is_tolerant())),
-    ("precision", PRECISIONS, |c| f64::from(c.precision().name() == "f64")),
+    ("precision", PRECISIONS, |c| f64::from(c.precision() == Precision::F64)),
     ("epsilon", Number, |c| c.epsilon().value()),
     ("typed", RELATIONS, |c| f64::from(c.truth(Reading::Typed).exactly.relation as u8)),
     ("stored", RELATIONS, |c| f64::from(stored(c).exactly.relation as u8)),
@@ -124,8 +126,11 @@ const LAB: &[Row<OfLab>] = &[
 /// The standard deviation of the speeds over their mean. For a Maxwell–Boltzmann gas in the plane
 /// it is √(4/π − 1) = 0.523.
 fn spread_of_speeds(world: &World) -> f64 {
-    let moving =
-        world.cast().iter().zip(world.motions()).filter(|(body, _)| body.kind == Kind::Dynamic);
+    let moving = world
+        .initial_bodies()
+        .iter()
+        .zip(world.motions())
+        .filter(|(body, _)| body.kind == Kind::Dynamic);
     let speeds: Vec<f64> = moving.map(|(_, motion)| motion.velocity.length()).collect();
     let mean = speeds.iter().sum::<f64>() / speeds.len() as f64;
     (speeds.iter().map(|speed| (speed - mean).powi(2)).sum::<f64>() / speeds.len() as f64).sqrt()
@@ -166,39 +171,45 @@ pub(super) enum Owner {
 #[derive(Clone, Debug)]
 pub(crate) struct Quantity {
     pub(super) owner: Owner,
-    pub(super) field: &'static str,
+    field: &'static str,
+    property: Option<Property>,
     pub(super) style: Style,
-    pub(super) of_ghost: bool,
+    of_ghost: bool,
 }
 
-fn find<Read: Copy>(rows: &[Row<Read>], field: &str, owner: &str) -> Result<Row<Read>, String> {
-    rows.iter().find(|row| row.0.eq_ignore_ascii_case(field)).copied().ok_or_else(|| {
-        let names: Vec<&str> = rows.iter().map(|row| row.0).collect();
-        format!("{owner} has no `{}`; it has {}", excerpt(field), names.join(", "))
+fn find<Read: Copy>(
+    rows: &[Row<Read>],
+    name: &str,
+    owner: &'static str,
+) -> Result<Row<Read>, LessonError> {
+    rows.iter().find(|row| row.0.eq_ignore_ascii_case(name)).copied().ok_or_else(|| {
+        let known = rows.iter().map(|row| row.0).collect();
+        LessonError::NoSuchQuantity { owner, name: excerpt(name), known }
     })
 }
 
-/// The index of the body with a name. In a lesson, a space in a name is typed as `_`.
-pub(super) fn body_named(world: &World, name: &str) -> Result<usize, String> {
-    let matches =
-        |own: &str| own.to_lowercase().replace(' ', "_") == name.to_lowercase().replace(' ', "_");
-    world.cast().iter().position(|body| body.name().is_some_and(matches)).ok_or_else(|| {
-        let nearest = nearest_word(name, world.cast().iter().filter_map(Body::name));
-        format!(
-            "no body is named `{}`{}",
-            excerpt(name),
-            nearest.map(|name| format!("; did you mean `{}`?", excerpt(name))).unwrap_or_default()
-        )
+fn named<T: Copy>(all: &[(T, &str)], name: &str) -> Option<T> {
+    all.iter().find(|(_, known)| *known == name).map(|&(found, _)| found)
+}
+
+/// The index of the body with a name. In a lesson, `_` may stand for a space.
+pub(super) fn body_named(world: &World, name: &str) -> Result<usize, LessonError> {
+    let plain = |name: &str| name.to_lowercase().replace(' ', "_");
+    let (bodies, wanted) = (world.initial_bodies(), plain(name));
+    let found = bodies.iter().position(|body| body.name().is_some_and(|own| plain(own) == wanted));
+    found.ok_or_else(|| LessonError::NoSuchBody {
+        name: excerpt(name),
+        nearest: nearest_word(name, bodies.iter().filter_map(Body::name)).map(excerpt),
     })
 }
 
 impl Quantity {
     /// Reads a name, which must mean something in the lesson's starting situation.
-    pub(super) fn parse(name: &str, start: &Situation) -> Result<Self, String> {
+    pub(super) fn parse(name: &str, start: &Situation) -> Result<Self, LessonError> {
         let parts: Vec<&str> = name.trim().split('.').collect();
         let (of_ghost, parts) = match &parts[..] {
             ["ghost", _, ..] if start.ghost.is_none() => {
-                return Err("the lesson has no `compare` solver".into());
+                return Err(LessonError::NoGhost);
             }
             ["ghost", rest @ ..] if !rest.is_empty() => (true, rest),
             all => (false, all),
@@ -208,7 +219,7 @@ impl Quantity {
             [field] => find(WORLD, field, "the world")
                 .map(|(name, style, read)| (name, style, Owner::World(read)))?,
             ["lab", _] if start.case.is_none() => {
-                return Err("the lesson has no `case` for the lab".into());
+                return Err(LessonError::NoCase);
             }
             ["lab", field] => find(LAB, field, "the lab")
                 .map(|(name, style, read)| (name, style, Owner::Lab(read)))?,
@@ -221,9 +232,15 @@ impl Quantity {
                     ([body(first)?, body(second)?], find(PAIR, field, "a pair")?);
                 (name, style, Owner::Pair(pair, read))
             }
-            _ => return Err("a name has at most three parts, as in ball.ring.gap".into()),
+            _ => return Err(LessonError::LongName),
         };
-        Ok(Self { owner, field, style, of_ghost })
+        let property = match owner {
+            Owner::World(_) => named(&WorldProperty::NAMED, field).map(Property::World),
+            Owner::Body(..) => named(&BodyProperty::NAMED, field).map(Property::Body),
+            Owner::Lab(_) => named(&LabProperty::NAMED, field).map(Property::Lab),
+            Owner::Pair(..) => None,
+        };
+        Ok(Self { owner, field, property: property.filter(|_| !of_ghost), style, of_ghost })
     }
 
     /// NaN if what it belongs to has been deleted.
@@ -239,6 +256,16 @@ impl Quantity {
             })
         };
         read().unwrap_or(f64::NAN)
+    }
+
+    /// What setting this quantity changes, if it can be set.
+    pub fn property(&self) -> Option<Property> {
+        self.property
+    }
+
+    /// The words that this quantity takes as values, if it is not a number.
+    pub fn words(&self) -> Option<&'static [&'static str]> {
+        if let Style::Words(words) = self.style { Some(words) } else { None }
     }
 
     /// The last part of the name.

@@ -1,7 +1,7 @@
 //! The `[lesson]` and `[[step]]` tables of a scene file.
 
 use super::quantity::body_named;
-use super::{Action, Aid, Expression, Lesson, LiveText, Quantity, Situation, Step};
+use super::{Action, Aid, Expression, Lesson, LessonError, LiveText, Quantity, Situation, Step};
 use crate::document::{Fields, Refusal, same_word};
 use crate::lab::Case;
 use crate::scene::Scene;
@@ -72,7 +72,7 @@ fn list<T>(
     fields: &Fields,
     name: &str,
     most: usize,
-    read: impl Fn(&str) -> Result<T, String>,
+    read: impl Fn(&str) -> Result<T, LessonError>,
 ) -> Result<Vec<T>, Refusal> {
     let entries = fields.texts(name)?;
     if entries.len() > most {
@@ -85,14 +85,11 @@ fn list<T>(
     entries.into_iter().map(one).collect()
 }
 
-fn aid(name: &str) -> Result<Aid, String> {
-    Aid::NAMED.iter().find(|(_, known)| same_word(name, known)).map(|&(aid, _)| aid).ok_or_else(
-        || {
-            let nearest =
-                nearest_word(name, Aid::NAMED.map(|(_, known)| known)).unwrap_or_default();
-            format!("there is no such overlay or plot; did you mean \"{nearest}\"?")
-        },
-    )
+fn aid(name: &str) -> Result<Aid, LessonError> {
+    let found = Aid::NAMED.iter().find(|(_, known)| same_word(name, known));
+    found.map(|&(aid, _)| aid).ok_or_else(|| LessonError::NoSuchAid {
+        nearest: nearest_word(name, Aid::NAMED.map(|(_, known)| known)).unwrap_or_default(),
+    })
 }
 
 fn step(fields: &Fields, start: &Situation) -> Result<Step, Refusal> {

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::lab::is_plain;
+use crate::formula::is_plain;
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

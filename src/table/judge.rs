@@ -6,12 +6,10 @@ use std::io::{self, Write};
 use super::MOST_ROWS;
 use super::decimal::{Decimals, Mark};
 use super::header::{Header, column_name};
+use crate::formula::{Formula, FormulaError, Literal, Precision};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Batch, Classification, Epsilon, Figure, gap};
-use crate::lab::{
-    EPS, Field, Formula, FormulaError, INPUTS, Kind, Literal, Origin, Precision, Question, Recipe,
-    figure, outline,
-};
+use crate::lab::{EPS, Field, INPUTS, Kind, Origin, Question, Recipe, figure, outline};
 use crate::text::{excerpt, full, grouped, spreadsheet_text};
 
 /// How many rows go to the vector kernel at a time.

@@ -139,18 +139,22 @@ impl Classroom {
 
     /// Carries out an action at once. Edits with the same `gesture` are undone together.
     fn perform(&mut self, action: &Action, gesture: Option<egui::Id>) {
-        let outcome = action.effect(&self.situation()).and_then(|effect| {
-            let command = match (effect, gesture) {
-                (Effect::Lab(change), _) => return self.lab.apply(change),
-                (Effect::World(edit), Some(gesture)) => Command::Adjust(gesture, edit),
-                (Effect::World(edit), None) => Command::Edit(edit),
-                (Effect::Play(seconds), _) => Command::Seek(self.sandbox.world().time() + seconds),
-                (Effect::NextImpact, _) => Command::NextImpact,
-                (Effect::Reset, _) => Command::Reset,
-            };
-            self.sandbox.run(command);
-            Ok(())
-        });
+        let outcome = action.effect(&self.situation()).map_err(|fault| fault.to_string()).and_then(
+            |effect| {
+                let command = match (effect, gesture) {
+                    (Effect::Lab(change), _) => return self.lab.apply(change),
+                    (Effect::World(edit), Some(gesture)) => Command::Adjust(gesture, edit),
+                    (Effect::World(edit), None) => Command::Edit(edit),
+                    (Effect::Play(seconds), _) => {
+                        Command::Seek(self.sandbox.world().time() + seconds)
+                    }
+                    (Effect::NextImpact, _) => Command::NextImpact,
+                    (Effect::Reset, _) => Command::Reset,
+                };
+                self.sandbox.run(command);
+                Ok(())
+            },
+        );
         if let Err(fault) = outcome {
             self.sandbox.requests.push(Request::Fault(format!("Nothing was changed: {fault}.")));
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::FormulaError;
+use super::{FormulaError, Scope};
 use crate::text::printable;
 
 /// Longest first.
@@ -65,7 +65,10 @@ fn number_length(text: &str) -> usize {
 }
 
 /// The tokens of `source`. The last is of the kind [`Kind::End`].
-pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, FormulaError> {
+pub(super) fn tokens<'a>(
+    source: &'a str,
+    scope: &dyn Scope,
+) -> Result<Vec<Token<'a>>, FormulaError> {
     let (mut found, mut rest) = (Vec::new(), source.trim_start());
     while let Some(first) = rest.chars().next() {
         let start = source.len() - rest.len();
@@ -74,6 +77,8 @@ pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, FormulaError> {
         } else if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed = || FormulaError::new("this comment has no `*/`", start..start + 2);
             (None, comment.find("*/").ok_or_else(unclosed)? + 4)
+        } else if let Some(length) = scope.own_name(rest) {
+            (Some(Kind::Name), length)
         } else if matches!(rest.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) {
             (Some(Kind::Number), number_length(rest))
         } else if in_name(first) {

@@ -1,14 +1,22 @@
 //! The formula language: C-like bindings and one expression, compiled to straight-line steps.
+//!
+//! The lab runs it on a pair's numbers, and lessons on their quantities. Each brings a [`Scope`]
+//! that says what the names mean.
 
 mod evaluate;
 mod lexer;
+mod literal;
 mod parser;
+mod precision;
+mod scope;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use super::Typed;
+pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
+pub(crate) use precision::Precision;
+pub(crate) use scope::{Meaning, Scope};
 
 /// The longest formula, in characters.
 pub(crate) const LONGEST: usize = 10_000;
@@ -29,7 +37,7 @@ impl FormulaError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
-    /// The input at this index of the names that the formula was parsed with.
+    /// The input at this index, as the [`Scope`] numbered it.
     Input(usize),
     /// The number at this index of [`Formula::constants`].
     Constant(usize),
@@ -57,6 +65,9 @@ pub(crate) enum Op {
     Or,
     Select,
 }
+
+/// Operators that bind no more tightly than this give true or false.
+const TIGHTEST_TEST: u8 = 4;
 
 /// Each infix operator with its spelling and how tightly it binds.
 const INFIX: [(&str, Op, u8); 12] = [
@@ -106,18 +117,29 @@ pub(crate) struct Formula {
     pub constants: Vec<Typed>,
     /// Each bound name with its step, in the order written.
     pub bindings: Vec<(String, usize)>,
-    /// The step that gives the verdict.
+    /// The step that gives the result.
     pub result: usize,
 }
 
 impl Formula {
-    /// Compiles `source`, which may read the lower-case `names`. An empty name is never matched.
+    /// Compiles a condition that may read the lower-case `names`. An empty name is never matched.
     pub fn parse(source: &str, names: &[&str]) -> Result<Self, FormulaError> {
-        if let Some((past, _)) = source.char_indices().nth(LONGEST) {
-            let message = format!("the formula is longer than the limit of {LONGEST} characters");
-            return Err(FormulaError::new(message, past..source.len()));
+        Self::condition(source, &mut scope::Inputs(names))
+    }
+
+    /// Compiles a formula whose result is true or false.
+    pub fn condition(source: &str, scope: &mut dyn Scope) -> Result<Self, FormulaError> {
+        let (formula, span) = parser::parse(source, scope)?;
+        if !formula.steps[formula.result].boolean {
+            let message = "this is a number; a formula ends in a comparison, such as `d2 <= r*r`";
+            return Err(FormulaError::new(message, span));
         }
-        parser::parse(source, names)
+        Ok(formula)
+    }
+
+    /// Compiles a formula whose result may be a number too.
+    pub fn value(source: &str, scope: &mut dyn Scope) -> Result<Self, FormulaError> {
+        Ok(parser::parse(source, scope)?.0)
     }
 
     /// The inputs that the formula reads, each once.

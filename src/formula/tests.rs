@@ -3,7 +3,6 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::geometry::number::{Exact, Number};
-use crate::lab::Precision;
 
 const NAMES: [&str; 4] = ["a", "b", "c", "eps"];
 

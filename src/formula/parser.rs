@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::lexer::{Kind, Token, tokens};
-use super::{Formula, FormulaError, INFIX, Op, Step};
-use crate::lab::Typed;
-use crate::text::{excerpt, nearest_word};
+use super::{
+    Formula, FormulaError, INFIX, LONGEST, Meaning, Op, Scope, Step, TIGHTEST_TEST, Typed,
+};
+use crate::text::{excerpt, full};
 
 /// How deeply brackets, signs and `?:` may nest.
 const DEEPEST: usize = 200;
@@ -40,13 +41,21 @@ struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
     depth: usize,
-    names: &'a [&'a str],
+    scope: &'a mut dyn Scope,
     formula: Formula,
 }
 
-pub(super) fn parse(source: &str, names: &[&str]) -> Result<Formula, FormulaError> {
-    let tokens = tokens(source)?;
-    let mut parser = Parser { tokens, next: 0, depth: 0, names, formula: Formula::default() };
+/// The formula, and the text of its last expression.
+pub(super) fn parse(
+    source: &str,
+    scope: &mut dyn Scope,
+) -> Result<(Formula, Range<usize>), FormulaError> {
+    if let Some((past, _)) = source.char_indices().nth(LONGEST) {
+        let message = format!("the formula is longer than the limit of {LONGEST} characters");
+        return Err(FormulaError::new(message, past..source.len()));
+    }
+    let tokens = tokens(source, scope)?;
+    let mut parser = Parser { tokens, next: 0, depth: 0, scope, formula: Formula::default() };
     while parser.binding()? {}
     parser.accept("return");
     let result = parser.expression()?;
@@ -54,11 +63,7 @@ pub(super) fn parse(source: &str, names: &[&str]) -> Result<Formula, FormulaErro
     if parser.peek(0).kind != Kind::End {
         return Err(parser.unexpected("an operator, or the end of the formula"));
     }
-    if !parser.is_boolean(&result) {
-        let message = "this is a number; a formula ends in a comparison, such as `d2 <= r*r`";
-        return Err(FormulaError::new(message, result.span));
-    }
-    Ok(Formula { result: result.step, ..parser.formula })
+    Ok((Formula { result: result.step, ..parser.formula }, result.span))
 }
 
 impl<'a> Parser<'a> {
@@ -152,7 +157,7 @@ impl<'a> Parser<'a> {
         let boolean = match op {
             Op::Boolean(_) | Op::Not => true,
             Op::Select => self.is_boolean(&values[1]),
-            _ => op.infix().is_some_and(|(_, strength)| strength <= 4),
+            _ => op.infix().is_some_and(|(_, strength)| strength <= TIGHTEST_TEST),
         };
         self.formula.steps.push(Step { op, operands, span: span.clone(), boolean });
         Ok(Value { step: self.formula.steps.len() - 1, span })
@@ -249,28 +254,27 @@ impl<'a> Parser<'a> {
         if let Some(&(_, step)) = self.formula.bindings.iter().rfind(|(bound, _)| bound == name) {
             return Ok(Value { step, span });
         }
-        let lower = name.to_lowercase();
-        let lower = if matches!(&*lower, "epsilon" | "ε") { "eps" } else { &lower };
-        if let Some(index) = self.names.iter().position(|known| *known == lower) {
-            return match self.formula.steps.iter().position(|step| step.op == Op::Input(index)) {
-                Some(step) => Ok(Value { step, span }),
-                None => self.push(Op::Input(index), &[], span),
-            };
-        }
+        let bound: Vec<_> = self.formula.bindings.iter().map(|(bound, _)| bound.as_str()).collect();
+        let unknown = match self.scope.resolve(name, &bound) {
+            Ok(Meaning::Input(index)) => return self.input(index, span),
+            Ok(Meaning::Number(number)) => return self.constant(&full(number), span),
+            Err(message) => message,
+        };
         if let Some((_, text)) = CONSTANTS.iter().find(|(known, _)| *known == name) {
             return self.constant(text, span);
         }
-        if let Ok(truth) = name.parse() {
-            return self.push(Op::Boolean(truth), &[], span);
+        match name.parse() {
+            Ok(truth) => self.push(Op::Boolean(truth), &[], span),
+            Err(_) => Err(FormulaError::new(unknown, span)),
         }
-        let inputs: Vec<_> = self.names.iter().copied().filter(|name| !name.is_empty()).collect();
-        let bound = self.formula.bindings.iter().map(|(bound, _)| bound.as_str());
-        let nearest = nearest_word(name, inputs.iter().copied().chain(bound)).unwrap_or("eps");
-        let (name, inputs) = (excerpt(name), inputs[..inputs.len().min(24)].join(", "));
-        let message = format!(
-            "`{name}` is not defined (the nearest is `{nearest}`); the inputs are {inputs}"
-        );
-        Err(FormulaError::new(message, span))
+    }
+
+    /// An input has one step, however often it is named.
+    fn input(&mut self, index: usize, span: Range<usize>) -> Parsed {
+        match self.formula.steps.iter().position(|step| step.op == Op::Input(index)) {
+            Some(step) => Ok(Value { step, span }),
+            None => self.push(Op::Input(index), &[], span),
+        }
     }
 
     fn call(&mut self, name: Token, receiver: Option<Value>) -> Parsed {

@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Formula, Op};
+use super::{Formula, Op, Precision};
 use crate::geometry::number::{Exact, Number};
-use crate::lab::Precision;
 
 /// An unrounded value is given up once it needs more bits than this.
 const HEAVIEST: i64 = 20_000;
