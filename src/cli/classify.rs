@@ -7,7 +7,7 @@ use super::Failure;
 use crate::formula::{FormulaError, Literal, Precision};
 use crate::geometry::Relation;
 use crate::lab::{Origin, Question, Recipe};
-use crate::table::{self, Fault, Mark, Options, Summary, Test};
+use crate::table::{self, Fault, Mark, Options, Summary, Tally, Test};
 use crate::text::{self, excerpt, grouped, printable};
 
 /// Output waits until every row is known to be good: this much in memory, the rest on disk.
@@ -18,6 +18,9 @@ const HELD_IN_MEMORY: usize = 64 << 20;
 Columns, in any order: x1,y1 with r1 (a circle) or w1,h1 and optionally angle1 (a rectangle); the
 same with 2; optionally epsilon. Other columns pass through. The output adds relation, inner, gap
 and, with a formula or a recipe, verdict.
+
+vertices1 holds x y x y ...: a point, a segment or a convex polygon. With it, x1, y1 and angle1 are
+optional, and r1 rounds a point into a circle or a segment into a capsule.
 
 Recipes for circles: distance, equal, squared-window, squared-band, relative, inner-distance,
 intersects, inside. With rectangles: circle-box, circle-box-distance, box-box, box-box-distance.
@@ -150,15 +153,15 @@ fn summed_up(summary: &Summary, options: &Options) -> String {
     if options.test.is_none() {
         return relations;
     }
-    let tally = |(count, line): (u64, usize)| match count {
-        0 => "0".into(),
-        _ => format!("{} (the first on line {line})", grouped(count)),
+    let tally = |Tally { count, first_line }| match first_line {
+        None => "0".into(),
+        Some(line) => format!("{} (the first on line {line})", grouped(count)),
     };
     format!(
         "{relations}\nasked \"{}?\" in {}, the formula disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
         options.asks.name(),
         options.precision,
-        grouped(summary.misses.0 + summary.false_hits.0),
+        grouped(summary.misses.count + summary.false_hits.count),
         tally(summary.misses),
         tally(summary.false_hits),
     )

@@ -31,7 +31,7 @@ pub(super) struct Decimals {
     declared: Option<Mark>,
     /// For each mark, whether some number has shown it to be the decimal one.
     proven: [bool; 2],
-    /// For each mark, the place and text of the first number in which it could be either.
+    /// For each mark, what is said of the first number in which it could be something else.
     doubtful: [Option<String>; 2],
 }
 
@@ -44,6 +44,13 @@ fn is_grouped(whole: &str, marks: impl Fn(char) -> bool) -> bool {
         && digits(first)
         && !first.starts_with('0')
         && groups.all(|group| group.len() == 3 && digits(group))
+}
+
+fn ambiguous(place: String, number: &str, or: &str) -> String {
+    format!(
+        "{place}: `{}` is ambiguous: its mark may be a decimal mark or {or}; say which with --decimal comma or --decimal point",
+        excerpt(number)
+    )
 }
 
 impl Decimals {
@@ -68,7 +75,7 @@ impl Decimals {
             let mark = if repeated { seen.other() } else { seen };
             if !repeated && is_grouped(cell, |c| c == seen.sign()) {
                 self.doubtful[mark as usize]
-                    .get_or_insert_with(|| format!("{}: `{}`", place(), excerpt(cell)));
+                    .get_or_insert_with(|| ambiguous(place(), cell, "set thousands apart"));
             } else {
                 self.proven[mark as usize] = true;
             }
@@ -84,14 +91,29 @@ impl Decimals {
         (whole.replace(groups, "") + &rest.replacen(mark.sign(), ".", 1)).into()
     }
 
+    /// The numbers of a cell that holds several, each as [`Self::plain`] gives it. Spaces part
+    /// them, and a comma or a semicolon before a space is dropped.
+    pub fn plain_list(&mut self, cell: &str, place: impl Fn() -> String) -> Vec<String> {
+        let words = cell.split_whitespace().map(|word| word.trim_end_matches([',', ';']));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        // `0,0 3,0 0,3 3,3` is four points to some, and to others four numbers.
+        if self.declared.is_none() && words.iter().all(|word| word.matches(',').count() == 1) {
+            let or = "part x from y, which a space must do";
+            self.doubtful[Mark::Comma as usize].get_or_insert_with(|| ambiguous(place(), cell, or));
+            return words
+                .iter()
+                .map(|word| word.trim_start_matches('\'').replace(',', "."))
+                .collect();
+        }
+        words.iter().map(|word| self.plain(word, &place).into_owned()).collect()
+    }
+
     /// Refuses the table if a number in it could have been meant another way.
     pub fn finish(self) -> Result<(), String> {
         let ([point, comma], [with_point, with_comma]) = (self.proven, self.doubtful);
         match with_comma.filter(|_| point || !comma).or(with_point.filter(|_| comma)) {
             None => Ok(()),
-            Some(number) => Err(format!(
-                "{number} is ambiguous: its mark may be a decimal mark or set thousands apart; say which with --decimal comma or --decimal point"
-            )),
+            Some(doubt) => Err(doubt),
         }
     }
 }

@@ -5,20 +5,26 @@ use super::records::{DELIMITERS, Records, after_line_end};
 use crate::lab::{EPS, Field, INPUTS, Kind, KindError};
 use crate::text::{excerpt, nearest_word};
 
-const WANTED: &str = "the columns x1, y1 and either r1 or w1, h1, and the same with 2";
+const WANTED: &str =
+    "the columns x1, y1 and either r1 or w1, h1, or else vertices1, and the same with 2";
+pub(super) const VERTICES: [&str; 2] = ["vertices1", "vertices2"];
+/// Only this much of a name is compared.
+const LONGEST_NAME: usize = 64;
 
 pub(super) struct Header {
     /// The columns' names as written.
     pub names: Vec<String>,
     /// For each of [`INPUTS`], the column that holds it.
     pub columns: [Option<usize>; INPUTS.len()],
+    /// For each shape, the column that holds its vertices.
+    pub vertices: [Option<usize>; 2],
 }
 
 /// A name without its case, spaces and underscores.
 fn plain(name: &str) -> String {
     name.chars()
         .filter(|c| !c.is_whitespace() && *c != '_')
-        .take(64)
+        .take(LONGEST_NAME)
         .collect::<String>()
         .to_lowercase()
 }
@@ -40,7 +46,7 @@ fn other_name(input: usize) -> Option<String> {
 }
 
 impl Header {
-    /// The header is the first line that names both centres. The rows after it are returned too.
+    /// The header is the first line that names both shapes. The rows after it are returned too.
     pub fn find(text: &str) -> Result<(Self, Records<'_>), String> {
         let (mut rest, mut cells, mut titles) = (text, Vec::new(), 0);
         let mut best: Option<(usize, Self, usize, Records)> = None;
@@ -56,7 +62,7 @@ impl Header {
                 }
                 let header =
                     Self::named(cells.iter().map(|cell| cell.trim().to_string()).collect());
-                let known = header.columns.iter().flatten().count();
+                let known = header.columns.iter().chain(&header.vertices).flatten().count();
                 // A sentence that mentions the columns is a title.
                 let prose =
                     delimiter == ' ' && (this.contains([',', ';']) || 2 * known < cells.len());
@@ -91,11 +97,20 @@ impl Header {
         let columns = std::array::from_fn(|input| {
             find(column_name(input)).or_else(|| find(&other_name(input)?))
         });
-        Self { names, columns }
+        Self { columns, vertices: VERTICES.map(find), names }
+    }
+
+    pub fn holds_vertices(&self, column: usize) -> bool {
+        self.vertices.contains(&Some(column))
+    }
+
+    /// Whether a column describes the pair, rather than passing through.
+    pub fn is_read(&self, column: usize) -> bool {
+        self.columns.contains(&Some(column)) || self.holds_vertices(column)
     }
 
     fn kinds_are_possible(&self) -> Result<(), KindError> {
-        (0..2).try_for_each(|shape| {
+        (0..2).filter(|&shape| self.vertices[shape].is_none()).try_for_each(|shape| {
             let has = |input: usize| self.columns[input].is_some();
             // A table may have the columns of both kinds, for rows of either.
             let sides = has(Field::Width.of(shape)) && has(Field::Height.of(shape));
@@ -111,11 +126,27 @@ impl Header {
 
     /// The names of the columns that only pass through.
     fn others(&self) -> impl Iterator<Item = &str> {
-        let passes = |(column, _): &(usize, &String)| !self.columns.contains(&Some(*column));
+        let passes = |(column, _): &(usize, &String)| !self.is_read(*column);
         self.names.iter().enumerate().filter(passes).map(|(_, name)| name.as_str())
     }
 
     fn check(&self) -> Result<(), String> {
+        // Passing a misspelt optional column through would quietly change the answers.
+        let misspelt = |other: &str, real: &str| {
+            Err(format!(
+                "the column `{}` looks like `{real}`; call it that to have it read, or something else to pass it through",
+                excerpt(other)
+            ))
+        };
+        for other in self.others() {
+            let name = plain(other);
+            for shape in (0..2).filter(|&shape| self.vertices[shape].is_none()) {
+                let (real, number) = (VERTICES[shape], ['1', '2'][shape]);
+                if name.ends_with(number) && strsim::damerau_levenshtein(&name, real) == 1 {
+                    return misspelt(other, real);
+                }
+            }
+        }
         if let Err(fault) = self.kinds_are_possible() {
             let missing = INPUTS[match fault {
                 KindError::Missing { shape, field } => field.of(shape),
@@ -130,23 +161,21 @@ impl Header {
         }
         for other in self.others() {
             let (name, shown) = (plain(other), excerpt(other));
-            if (0..INPUTS.len()).any(|input| column_name(input) == name) {
+            if (0..INPUTS.len()).map(column_name).chain(VERTICES).any(|real| real == name) {
                 return Err(format!("the column {shown} appears twice; keep one"));
             }
-            // Passing a misspelt optional column through would quietly change the answers.
             for input in [Field::Angle.of(0), Field::Angle.of(1), EPS] {
                 let real = column_name(input);
-                let matters = Field::at(input)
-                    .is_none_or(|(shape, _)| self.columns[Field::Width.of(shape)].is_some());
+                let matters = Field::at(input).is_none_or(|(shape, _)| {
+                    self.columns[Field::Width.of(shape)].or(self.vertices[shape]).is_some()
+                });
                 let alike = strsim::damerau_levenshtein(&name, real) == 1
                     && name.ends_with(|c: char| !c.is_ascii_digit() || real.ends_with(c));
                 let with_unit = name.strip_prefix(real).is_some_and(|unit| {
                     unit.starts_with(['(', '[']) || matches!(unit, "deg" | "rad")
                 });
                 if matters && self.columns[input].is_none() && (alike || with_unit) {
-                    return Err(format!(
-                        "the column `{shown}` looks like `{real}`; call it that to have it read, or something else to pass it through"
-                    ));
+                    return misspelt(other, real);
                 }
             }
         }

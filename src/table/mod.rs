@@ -3,12 +3,14 @@
 mod decimal;
 mod header;
 mod judge;
+mod operand;
 mod records;
+mod row;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use decimal::Mark;
-pub(crate) use judge::{Fault, Options, Summary, Test, classify};
+pub(crate) use judge::{Fault, Options, Summary, Tally, Test, classify};
 
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
 const MOST_ROWS: usize = 5_000_000;

@@ -100,13 +100,112 @@ fn a_corner_is_not_rounded_on_its_way_to_a_centre() {
     assert!(output.ends_with("touching,,0\n"), "{output}");
 }
 
+const LISTED: &str = "vertices1,r1,x2,y2,angle2,r2,vertices2
+0 0 4 0 0 4,,,,,,2 2 5 5
+-1 0 1 0,0.5,0,2,,1,
+1.5 0,1.5,1,0,90,,0 0 1 0
+";
+
+/// The added cells of each row.
+fn answers(text: &str, options: &Options) -> Result<Vec<String>, String> {
+    let output = judged(text, options)?;
+    let added = |line: &str| line.rsplitn(4, ',').take(3).collect::<Vec<_>>().join(" ");
+    Ok(output.lines().skip(1).map(added).collect())
+}
+
+#[test]
+fn vertices_make_points_segments_capsules_and_polygons() {
+    let want = ["0  touching", "0.5  separate", "-1 2 contained"];
+    for as_typed in [false, true] {
+        for form in [
+            LISTED.into(),
+            LISTED.replace(',', ";").replace('.', ","),
+            LISTED
+                .replace("0 0 4 0 0 4", "\"0 0, 4.0f 0,  0 4\"")
+                .replace("vertices1", "Vertices 1"),
+            LISTED.replace("-1 0", "'−1\u{a0}0"),
+        ] {
+            assert_eq!(answers(&form, &Options { as_typed, ..options() }).unwrap(), want, "{form}");
+        }
+    }
+    assert!(judged(LISTED, &options()).unwrap().contains("\n-1 0 1 0,"));
+}
+
+#[test]
+fn vertices_have_three_truths_too() {
+    let text = "vertices1,vertices2\n0 0 0.3 0.9 -1 1,0.1 0.3\n";
+    let relation = |precision, as_typed| {
+        answers(text, &Options { precision, as_typed, ..options() }).unwrap().remove(0)
+    };
+    assert_eq!(relation(Precision::F64, true), "0  touching");
+    assert!(relation(Precision::F64, false).ends_with("separate"));
+    assert!(relation(Precision::F32, false).ends_with("contained"));
+}
+
+#[test]
+fn angles_as_typed_are_whole_quarter_turns_apart() {
+    let text = "x1,y1,w1,h1,angle1,x2,y2,w2,h2,angle2\n0,0,2,1,30.1,0,0,1,2,-239.9\n";
+    let found = answers(text, &Options { as_typed: true, ..options() });
+    assert_eq!(found.unwrap(), ["-1 both touching"]);
+}
+
+#[test]
+fn faulty_vertices_are_refused_with_their_cause() {
+    for (cell, says) in [
+        (
+            "0 0 2 0 0.5 0.5 0 2,",
+            "line 2, column vertices1: the outline turns the wrong way at vertex 3",
+        ),
+        ("0 0 1 0 1,", "holds 5 numbers"),
+        ("0 0 1 0 0 1,0.5", "a polygon takes no radius"),
+        ("0 0 1 1 2 2,", "no area"),
+        ("0 0 1 1 2 4 3 9 4 16 5 25 6 36 7 49 8 64,", "3 to 8 vertices, not 9"),
+        ("0 0 1 nan,", "`nan` is not a finite number"),
+        ("(0 0) (1 0),", "parted by spaces"),
+        ("\"0,0 3,0 3,3 0,3\",", "ambiguous"),
+        (";,", "not 0"),
+        (",", "or fill in vertices1"),
+    ] {
+        for as_typed in [false, true] {
+            let text = LISTED.replace("0 0 4 0 0 4,", cell);
+            let fault = judged(&text, &Options { as_typed, ..options() }).unwrap_err();
+            assert!(fault.contains(says), "{fault}");
+        }
+    }
+    let straight = LISTED.replace("0 0 4 0 0 4", "0 0 0.1 0.3 0.3 0.9 1 0");
+    assert!(judged(&straight, &options()).unwrap_err().contains("stored as f64; --as-typed"));
+    assert!(judged(&straight, &Options { as_typed: true, ..options() }).is_ok());
+    for (from, to, says) in [
+        ("r1", "w1", "w1 is given beside vertices1"),
+        ("vertices2", "verticies2", "looks like `vertices2`"),
+        ("angle2", "angel2", "looks like `angle2`"),
+        ("r1", "VERTICES1", "twice"),
+    ] {
+        let fault = judged(&LISTED.replace(from, to), &options()).unwrap_err();
+        assert!(fault.contains(says), "{fault}");
+    }
+}
+
+#[test]
+fn a_test_that_cannot_see_vertices_is_refused() {
+    let text = "x1,y1,r1,vertices1,x2,y2,r2,hit\n0,0,1,,3,0,1,0\n0,0,1,0 0 2 0,3,0,1,1\n";
+    let with = |test| judged(text, &Options { test: Some(test), ..options() });
+    let formula = |text: &str| Test::Formula(text.into());
+    let recipe = Test::Recipe(crate::lab::Recipe::named("intersects").unwrap());
+    for blind in [recipe, formula("x2 - x1 <= r1 + r2 + hit"), formula("x2 < r2")] {
+        assert!(with(blind).unwrap_err().contains("line 3: shape 1 is given by vertices1"));
+    }
+    assert!(with(formula("vertices1 > 0")).unwrap_err().contains("not defined"));
+    assert!(with(formula("hit > 0")).unwrap().ends_with("overlapping,,-1,true\n"));
+}
+
 #[test]
 fn damaged_tables_are_judged_or_refused() {
     let pieces =
         [",", ";", "\t", "\n", "\r", "\"", " ", "-", ".", "e9", "e-400", "0x", "é", "#", "w1", "7"];
     let (mut rng, mut accepted) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
-    for _ in 0..20_000 {
-        let mut text = PAIRS.to_string();
+    for table in [PAIRS, LISTED].into_iter().cycle().take(30_000) {
+        let mut text = table.to_string();
         for _ in 0..rng.random_range(1..4) {
             let at = text.floor_char_boundary(rng.random_range(0..text.len()));
             let end = text.ceil_char_boundary(at + rng.random_range(0..2));
