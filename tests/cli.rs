@@ -91,6 +91,7 @@ fn json_gives_the_end_state() {
         "energy": {"start": 2.0, "end": 2.0},
         "kinetic_energy": {"start": 2.0, "end": 2.0},
         "momentum": {"start": [2.0, 0.0], "end": [2.0, 0.0]},
+        "angular_momentum": {"start": 0.0, "end": 0.0},
         "bodies": [body("=1+1", -2.0, 0.0), body("目标, \"two\"", 2.0, 2.0)],
     });
     assert_eq!(report, expected);

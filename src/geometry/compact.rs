@@ -3,7 +3,7 @@
 //! [`Shape`] and [`Figure`] are `Copy`, so each has room for eight vertices. These forms keep the
 //! vertices behind a shared pointer, and a list of discs does not pay for them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
@@ -18,8 +18,23 @@ pub(crate) struct CompactShape(Stored);
 enum Stored {
     Circle(f64),
     Rect(DVec2),
-    /// The mass properties are kept too, as the solvers ask for them often.
-    Shared(Arc<(Shape, MassProperties)>),
+    Shared(Arc<Shared>),
+}
+
+/// A shape with the measures that the solvers ask for often.
+#[derive(Debug)]
+struct Shared {
+    shape: Shape,
+    mass: MassProperties,
+    inner_radius: f64,
+    outer_radius: f64,
+    centred: OnceLock<CompactShape>,
+}
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape
+    }
 }
 
 /// A [`Figure`] in 64 bytes.
@@ -39,7 +54,13 @@ impl From<Shape> for CompactShape {
         Self(match *shape.core() {
             Core::Point => Stored::Circle(shape.rounding()),
             Core::Box(size) if shape.rounding() == 0.0 => Stored::Rect(size),
-            _ => Stored::Shared(Arc::new((shape, shape.mass_properties()))),
+            _ => Stored::Shared(Arc::new(Shared {
+                shape,
+                mass: shape.mass_properties(),
+                inner_radius: shape.inner_radius(),
+                outer_radius: shape.outer_radius(),
+                centred: OnceLock::new(),
+            })),
         })
     }
 }
@@ -50,7 +71,7 @@ impl CompactShape {
         match &self.0 {
             Stored::Circle(radius) => Shape::new(Core::Point, *radius),
             Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0),
-            Stored::Shared(shared) => shared.0,
+            Stored::Shared(shared) => shared.shape,
         }
     }
 
@@ -60,12 +81,21 @@ impl CompactShape {
         if let Stored::Circle(radius) = self.0 { Some(radius) } else { None }
     }
 
+    /// The same shape with its origin at its centroid, which is how the solvers move it.
+    #[inline]
+    pub fn centred(&self) -> &Self {
+        match &self.0 {
+            Stored::Circle(_) | Stored::Rect(_) => self,
+            Stored::Shared(shared) => shared.centred.get_or_init(|| shared.shape.centred().into()),
+        }
+    }
+
     #[inline]
     fn mass_properties(&self) -> MassProperties {
         match &self.0 {
             Stored::Circle(radius) => MassProperties::of_circle(*radius),
             Stored::Rect(size) => MassProperties::of_rect(*size),
-            Stored::Shared(shared) => shared.1,
+            Stored::Shared(shared) => shared.mass,
         }
     }
 
@@ -134,6 +164,20 @@ impl CompactFigure {
     /// As [`Figure::outer_radius`].
     #[inline]
     pub fn outer_radius(&self) -> f64 {
-        self.circle_radius().unwrap_or_else(|| self.shape.expand().outer_radius())
+        match &self.shape.0 {
+            Stored::Circle(radius) => *radius,
+            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0).outer_radius(),
+            Stored::Shared(shared) => shared.outer_radius,
+        }
+    }
+
+    /// As [`Figure::inner_radius`].
+    #[inline]
+    pub fn inner_radius(&self) -> f64 {
+        match &self.shape.0 {
+            Stored::Circle(radius) => *radius,
+            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0).inner_radius(),
+            Stored::Shared(shared) => shared.inner_radius,
+        }
     }
 }

@@ -15,6 +15,9 @@ pub enum GeometryError {
     /// A tolerance was negative, infinite or NaN.
     #[error("epsilon must be a finite number, zero or more, not {0}")]
     Epsilon(f64),
+    /// A velocity was infinite or NaN.
+    #[error("a velocity must be a finite number, not {0}")]
+    Velocity(f64),
     /// The vertices do not make a convex shape.
     #[error(transparent)]
     Outline(#[from] OutlineError),

@@ -85,6 +85,12 @@ impl Hull {
         Self::polygon(scaled.vertices()).unwrap_or_else(|_| Self::around(scaled.vertices()))
     }
 
+    /// The hull with every vertex moved. One that rounding pushes inward is dropped.
+    pub(super) fn moved(&self, by: DVec2) -> Self {
+        let moved: Points = self.vertices().iter().map(|&vertex| vertex + by).collect();
+        Self::polygon(&moved).unwrap_or_else(|_| Self::around(&moved))
+    }
+
     /// The convex hull of some finite points, by Andrew's monotone chain.
     fn around(points: &[DVec2]) -> Self {
         if let [a, b] = *points {

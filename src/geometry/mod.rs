@@ -38,7 +38,9 @@ pub use error::GeometryError;
 pub use error::OutlineError;
 pub use figure::Figure;
 pub use hull::Polygon;
-pub use query::{Classification, Epsilon, Inner, Proximity, Relation, proximity, relate};
+pub use query::{
+    Classification, Epsilon, Hit, Inner, Proximity, Relation, proximity, relate, time_of_impact,
+};
 pub use shape::{MAX_VERTICES, Shape, ShapeKind};
 
 pub(crate) use aabb::Aabb;

@@ -196,6 +196,14 @@ impl Shape {
         Self::new(core, self.radius * factor)
     }
 
+    /// The same shape, with its origin moved to its centroid.
+    pub(super) fn centred(self) -> Self {
+        match self.core {
+            Core::Point | Core::Box(_) => self,
+            Core::Hull(hull) => Self::new(Core::Hull(hull.moved(-self.centroid())), self.radius),
+        }
+    }
+
     /// Every point within `margin` of the shape. It is for queries and drawing: no
     /// [`ShapeKind`] has rounded corners, so the kind and the mass of a grown box or polygon leave
     /// the margin out.

@@ -168,6 +168,7 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), SceneError> {
         collide: fields.flag("collide")?.unwrap_or(default.collide),
         dt: fields.number("dt")?.unwrap_or(default.dt),
         walls: read_box(fields, Field::Walls)?,
+        arena: None,
     };
     limits::check_settings(&settings).map_err(|invalid| fields.invalid(&invalid))?;
     Ok((settings, read_box(fields, Field::View)?))

@@ -75,7 +75,7 @@ fn no_edit_loses_a_comment() {
         Edit::Set(
             0,
             Body {
-                shape: Shape::rect(1.0, 2.0).unwrap(),
+                shape: Shape::rect(1.0, 2.0).unwrap().into(),
                 ..start.body(0).at(DVec2::new(0.1, -0.0))
             },
         ),

@@ -95,14 +95,14 @@ fn body_fields<'a>(body: &'a Body, caption: Option<&'a str>) -> Fields<'a> {
         ("name", body.name().map(Field::text)),
         (
             "shape",
-            Some(Field::text(if let Form::Circle(_) = body.shape.form() {
+            Some(Field::text(if let Form::Circle(_) = body.shape().form() {
                 "circle"
             } else {
                 "rect"
             })),
         ),
-        ("radius", body.shape.radius().map(Field::Number)),
-        ("size", body.shape.size().map(vector)),
+        ("radius", body.shape().radius().map(Field::Number)),
+        ("size", body.shape().size().map(vector)),
         ("position", Some(vector(body.position()))),
         ("velocity", unless(vector(body.velocity()), &vector(glam::DVec2::ZERO))),
         ("angle", unless(Field::Number(body.angle()), &zero)),

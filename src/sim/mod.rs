@@ -23,16 +23,16 @@
 //! ```
 
 // Each module imports only from those in earlier groups.
-mod flight;
-mod roots;
 mod tolerances;
 
 pub(crate) mod broad;
 mod model;
 
-mod depenetration;
 mod impact;
+mod segments;
 mod survey;
+
+mod depenetration;
 
 mod exact;
 mod stepped;

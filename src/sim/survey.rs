@@ -4,9 +4,12 @@ use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
 use std::thread;
 
+use glam::DVec2;
+
 use super::broad::HierarchicalGrid;
-use super::model::Settings;
-use crate::geometry::{Aabb, Batch, Epsilon, Figure, Relation, relate_to_walls};
+use super::model::{Settings, boundary_scale};
+use super::tolerances::slop;
+use crate::geometry::{Aabb, Batch, CompactFigure, Epsilon, Relation, relate_to_boundary};
 
 /// Pairs gathered before the kernel runs: few enough to stay in the cache.
 const BATCH: usize = 256;
@@ -15,7 +18,7 @@ const PER_THREAD: usize = 20_000;
 
 #[derive(Default)]
 pub(crate) struct Survey {
-    /// Each body's strongest relation, walls included.
+    /// Each body's strongest relation, the walls and the arena included.
     pub relations: Vec<Relation>,
     /// The pairs whose boxes met, and so were classified.
     pub tested: u64,
@@ -24,7 +27,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub fn take(&mut self, figures: &[Figure], settings: &Settings) {
+    pub fn take(&mut self, figures: &[CompactFigure], settings: &Settings) {
         let threads = match figures.len() / PER_THREAD {
             0 | 1 => 1,
             wanted => thread::available_parallelism().map_or(1, NonZero::get).min(wanted),
@@ -33,7 +36,7 @@ impl Survey {
     }
 
     /// The result is the same for any number of threads, as a maximum has no order.
-    pub fn take_on(&mut self, threads: usize, figures: &[Figure], settings: &Settings) {
+    pub fn take_on(&mut self, threads: usize, figures: &[CompactFigure], settings: &Settings) {
         let epsilon = settings.epsilon;
         self.boxes.clear();
         self.boxes.extend(figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)));
@@ -55,11 +58,16 @@ impl Survey {
             }
             (relations, tested)
         });
-        if let Some(walls) = settings.walls {
-            let clear = walls.grown(glam::DVec2::splat(-epsilon.get()));
-            for index in (0..figures.len()).filter(|&index| !clear.holds(&self.boxes[index])) {
-                let relation = &mut self.relations[index];
-                *relation = relate_to_walls(&figures[index], &walls, epsilon).max(*relation);
+        let scale =
+            settings.boundaries().map(|boundary| boundary_scale(&boundary)).fold(0.0, f64::max);
+        let margin = DVec2::splat(epsilon.get() + slop(scale, 0.0));
+        for (index, bounds) in self.boxes.iter().enumerate() {
+            let near = bounds.grown(margin);
+            if !settings.encloses(&near) {
+                let (figure, strongest) = (figures[index].expand(), &mut self.relations[index]);
+                for (_, boundary) in settings.boundaries_meeting(&near) {
+                    *strongest = relate_to_boundary(&figure, &boundary, epsilon).max(*strongest);
+                }
             }
         }
     }
@@ -74,7 +82,7 @@ impl Survey {
 fn relate_share(
     grid: &HierarchicalGrid,
     share: Range<usize>,
-    figures: &[Figure],
+    figures: &[CompactFigure],
     epsilon: Epsilon,
 ) -> (Vec<Relation>, u64) {
     let mut relations = vec![Relation::Separate; figures.len()];
@@ -86,8 +94,8 @@ fn relate_share(
         // Nothing can strengthen a pair of bodies that are both contained already.
         pairs.retain(|pair| pair.iter().any(|&index| relations[index] != Relation::Contained));
         for &[a, b] in &*pairs {
-            firsts.push(figures[a]);
-            seconds.push(figures[b]);
+            firsts.push_compact(&figures[a]);
+            seconds.push_compact(&figures[b]);
         }
         firsts.pairwise(&seconds, epsilon, |k, found| {
             pairs[k]

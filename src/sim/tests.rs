@@ -161,7 +161,7 @@ fn exact_takes_the_world_back_when_an_edit_allows_it() {
 fn a_survey_is_the_same_on_any_number_of_threads() {
     let mut world = gas(Settings::default().with_collide(false), 2500);
     world.advance_to(3.0).unwrap();
-    let figures: Vec<_> = world.figures().collect();
+    let figures: Vec<_> = world.compact_figures().collect();
     let on = |threads| {
         let mut survey = Survey::default();
         survey.take_on(threads, &figures, world.settings());

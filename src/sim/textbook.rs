@@ -1,15 +1,18 @@
 //! The method of beginners' tutorials, with its faults kept.
 //!
 //! It moves everything, and then looks for overlaps. So it sees a hit up to a step late, leaves
-//! the overlap in place, misses whatever a body jumps over, and pushes rectangles along the line
-//! of their centres rather than off their sides.
+//! the overlap in place, misses whatever a body jumps over, and pushes rectangles and polygons
+//! along the line of their centres rather than off their sides.
 
 use glam::DVec2;
 
 use super::broad::HierarchicalGrid;
 use super::impact::bounce;
 use super::model::{Encounter, Observer, Party, SolverBody, State, Step};
-use crate::geometry::{Classification, Epsilon, Relation, nearest, relate};
+use crate::geometry::{
+    Boundary, Classification, Epsilon, Figure, HalfPlane, Relation, ShapeKind, nearest,
+    nearest_to_boundary, relate,
+};
 
 /// Takes one step, and returns a rough count of the work.
 pub(super) fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -> u64 {
@@ -21,42 +24,49 @@ pub(super) fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -
     }
 
     let solids = state.solids();
-    let figures: Vec<_> = solids.iter().map(|&index| state.figure(index as usize)).collect();
-    let mut pairs =
-        HierarchicalGrid::new(&figures.iter().map(|figure| figure.bounds(0.0)).collect::<Vec<_>>())
-            .pairs();
+    let boxes = solids.iter().map(|&index| state.figure(index as usize).bounds(0.0));
+    let mut pairs = HierarchicalGrid::new(&boxes.collect::<Vec<_>>()).pairs();
     pairs.sort_unstable();
     for &(a, b) in &pairs {
-        let (first, second) = (&figures[a as usize], &figures[b as usize]);
-        if overlap(relate(first, second, Epsilon::ZERO)) {
-            let normal = (second.centre - first.centre).try_normalize().unwrap_or(DVec2::X);
-            let (a, b) = (solids[a as usize] as usize, solids[b as usize] as usize);
-            hit(
-                state,
-                (a, Party::Body(b)),
-                (nearest(first, second).on_first, normal),
-                step,
-                observer,
-            );
+        let (a, b) = (solids[a as usize] as usize, solids[b as usize] as usize);
+        let (first, second) = (state.figure(a), state.figure(b));
+        if (state.moves(a) || state.moves(b)) && overlap(relate(&first, &second, Epsilon::ZERO)) {
+            let near = nearest(&first, &second);
+            let normal = if pushes_from_centre(&first) && pushes_from_centre(&second) {
+                (second.centroid() - first.centroid()).try_normalize().unwrap_or(DVec2::X)
+            } else {
+                near.normal
+            };
+            hit(state, (a, Party::Body(b)), (near.on_first, normal), step, observer);
         }
     }
 
+    let settings = state.settings;
     for &index in &moving {
         let figure = state.figure(index);
-        for (outward, place) in state.settings.walls.into_iter().flat_map(|walls| walls.sides()) {
-            let clearance = place - outward.dot(figure.centre);
-            if clearance < figure.extent_along(outward) {
-                hit(
-                    state,
-                    (index, Party::Wall),
-                    (figure.centre + outward * clearance, outward),
-                    step,
-                    observer,
-                );
+        for (_, boundary) in settings.boundaries_meeting(&figure.bounds(0.0)) {
+            let near = nearest_to_boundary(&figure, &boundary);
+            if near.gap < 0.0 {
+                let point = match boundary {
+                    Boundary::Wall(HalfPlane { normal, offset }) => {
+                        figure.centroid() + normal * (offset - normal.dot(figure.centroid()))
+                    }
+                    Boundary::Arena(_) => near.on_second,
+                };
+                hit(state, (index, Party::Wall), (point, near.normal), step, observer);
             }
         }
     }
     (1 + state.bodies.len() + pairs.len()) as u64
+}
+
+/// Tutorials treat every shape as a circle about its centre, except that for a segment or a capsule
+/// they find the nearest point.
+fn pushes_from_centre(figure: &Figure) -> bool {
+    match figure.shape().kind() {
+        ShapeKind::Circle { .. } | ShapeKind::Rect { .. } | ShapeKind::Polygon(_) => true,
+        ShapeKind::Segment { .. } | ShapeKind::Capsule { .. } => false,
+    }
 }
 
 fn overlap(found: Classification) -> bool {

@@ -1,12 +1,13 @@
 //! Every tolerance of the solvers, with its unit and its reason. The world's ε is not among them:
-//! it decides relations and never motion.
+//! it decides relations and never motion. Those of the casts and the manifolds are in
+//! [`crate::geometry::query::tolerances`].
 
 use glam::DVec2;
 
+use crate::geometry::query::tolerances::ROUNDING;
+
 // ---- Rounding, for all solvers ----
 
-/// Relative. The error that a coordinate or a velocity gathers from a handful of operations.
-const ROUNDING: f64 = 16.0 * f64::EPSILON;
 /// A share of a body's size. It covers positions that were typed or turned far from where the
 /// bodies meet, whose error is that of the larger numbers.
 const PLACEMENT: f64 = 1e-12;
@@ -27,6 +28,27 @@ pub fn speed_noise(a: DVec2, b: DVec2) -> f64 {
 /// A share of a body's size. With more [`slop`] than this, its impacts cannot be trusted.
 pub const COARSE: f64 = 0.01;
 
+/// The size by which a pair's tolerances are measured: the smaller of two inner radii. A segment
+/// has none, and leaves it to the other body.
+#[inline]
+pub fn pair_size(a: f64, b: f64) -> f64 {
+    let smaller = a.min(b);
+    if smaller > 0.0 { smaller } else { a.max(b) }
+}
+
+/// A share of a segment's length. A path that passes this near an end crosses the segment, so that
+/// rounding opens no crack at a joint.
+pub const JOINT: f64 = 1e-9;
+
+// ---- Keeping a body inside the arena ----
+
+/// Pushes that go just as far as they must. One is enough for a circle.
+pub const EXACT_PUSHES: usize = 8;
+/// Later pushes go this many times as far, so that a body that barely fits is soon found room.
+pub const CONFINING_OVERSHOOT: f64 = 1.9;
+/// Pushes before giving up.
+pub const CONFINING_PUSHES: usize = 400;
+
 // ---- Simultaneous impacts ----
 
 /// The iteration stops when its squared residual has fallen by this factor.
@@ -44,6 +66,10 @@ pub const IMPACT_WORK: usize = 4_000_000;
 
 /// Each push goes this much further than it must, which settles a crowd in far fewer passes.
 pub const DEPENETRATION_OVERSHOOT: f64 = 1.3;
+/// A share of the smaller inner radius, for each search so far: the gap that a push aims to leave.
+pub const DEPENETRATION_CLEARANCE: f64 = 1e-6;
+/// A multiple of a body's outer radius: the room that it gets when a heap is spread out.
+pub const SPIRAL_SPACING: f64 = 1.3;
 /// Passes over one list of pairs, between searches for new pairs.
 pub const DEPENETRATION_PASSES: usize = 8;
 /// Pair and body visits before depenetration gives up: a few seconds at most.
@@ -61,22 +87,25 @@ pub const SETTLED_OVERLAP: f64 = 0.1;
 pub const PUSH_ROUNDS: usize = 12;
 /// The strides of one push.
 pub const PUSH_STRIDES: usize = 48;
+/// A share of the thinnest body's inner radius: one stride, which then takes the hand past no centroid.
+pub const PUSH_STRIDE: f64 = 0.8;
+/// A share of the held body's size, below which a stride is not cut for the sake of thin bodies.
+pub const LEAST_PUSH_STRIDE: f64 = 0.125;
+/// A share of a stride. A blocked stride is halved until it is this short.
+pub const FINEST_PUSH_STRIDE: f64 = 1.0 / 64.0;
+/// Pair and body visits in one push, which must end within a frame or two.
+pub const PUSH_WORK: usize = DEPENETRATION_WORK / 100;
 /// Searches for pairs before depenetration gives up.
 pub const DEPENETRATION_ROUNDS: usize = 600;
 
 // ---- The exact solver ----
 
-/// Seconds. Touching bodies that would sink by a [`slop`] within this time collide at once.
-pub const PROMPT: f64 = 1e-6;
 /// A share of the fastest approach in one instant. Slower contacts are left out of it, so that
 /// rounding cannot make one side of a symmetric scene take part and not the other.
 pub const NEGLIGIBLE_APPROACH: f64 = 1e-11;
 /// A share of the fastest approach. Lossy impacts that dwindle to this within an instant are an
 /// inelastic collapse.
 pub const COLLAPSE: f64 = 1e-8;
-/// Radians. Two fixed surfaces that a body touches with normals this close are one surface. A
-/// corner within a slop of a circle can be off by the root of the slop.
-pub const SAME_NORMAL: f64 = 1e-5;
 /// Shares of a body's size. An elastic or a lossy bounce that rises no higher has come to rest.
 pub const ELASTIC_REST: f64 = 1e-9;
 pub const LOSSY_REST: f64 = 1e-6;
@@ -107,8 +136,11 @@ pub fn squeeze_allowance(mass_ratio: f64) -> u32 {
 /// A share of the smaller body's inner radius: the furthest a near pair may close in one slice of
 /// a step. No centre can then cross a surface unseen.
 pub const SLICE_TRAVEL: f64 = 1.0;
-/// Radians: the furthest a rectangle near anything may turn in one slice, as contacts are linear.
+/// Radians: the furthest a body near anything may turn in one slice, as contacts are linear. It also
+/// limits how far round the arena a body near its wall may go.
 pub const SLICE_TURN: f64 = 0.25;
+/// A share of a body's inner radius. Less room than this in the arena shortens its slices no further.
+pub const LEAST_ROOM: f64 = 0.1;
 /// The bodies and contacts that the slices of one step may visit, past which the step stops slicing and warns.
 pub const SLICE_WORK: usize = 2_000_000;
 /// The most slices that what is left of a step is cut into, so that each still moves the clock.
@@ -162,6 +194,8 @@ pub const RECYCLING_CONTACTS: usize = 8_000;
 /// A share of the smaller inner radius: how far such a pair may move. Its gaps are then off by the
 /// square of this.
 pub const RECYCLING_DRIFT: f64 = 5e-3;
+/// The cosine of the angle within which two fixed surfaces under one body are one surface.
+pub const SAME_SURFACE: f64 = 1.0 - 1e-12;
 /// The cosine of the angle by which a contact's normal may turn and still keep its impulses.
 pub const SAME_CONTACT: f64 = 0.9;
 /// The least determinant, as a share of the greatest possible, at which the two contacts of a pair

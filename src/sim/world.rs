@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::depenetration::{Outcome, depenetrate};
 use super::exact::Exact;
 use super::model::{
     Account, Body, Field, Hold, Impact, Invalid, Motion, Observer, Settings, Solver, State, Step,
@@ -11,8 +12,8 @@ use super::model::{
 };
 use super::stepped::Stepped;
 use super::survey::Survey;
-use super::{depenetration, textbook, tolerances};
-use crate::geometry::{Figure, Relation};
+use super::{textbook, tolerances};
+use crate::geometry::{CompactFigure, Figure, Relation};
 
 /// Bodies and settings at one moment.
 #[derive(Clone, Debug)]
@@ -83,7 +84,7 @@ impl World {
 
     /// Each body's strongest relation to any other body or wall, in the same order.
     pub fn relations(&self) -> Vec<Relation> {
-        let figures: Vec<Figure> = self.figures().collect();
+        let figures: Vec<CompactFigure> = self.compact_figures().collect();
         let mut survey = Survey::default();
         survey.take(&figures, self.settings());
         survey.relations
@@ -97,6 +98,12 @@ impl World {
     /// The momentum of the dynamic bodies.
     pub fn momentum(&self) -> DVec2 {
         self.totals().momentum
+    }
+
+    /// The angular momentum of the dynamic bodies about the origin, anticlockwise, with spin in
+    /// radians a second.
+    pub fn angular_momentum(&self) -> f64 {
+        self.totals().angular_momentum
     }
 
     /// The impacts so far, those with walls included.
@@ -175,6 +182,12 @@ impl World {
         (0..self.count()).map(|index| self.state.figure(index))
     }
 
+    /// The figures in the form for keeping in a list.
+    pub(crate) fn compact_figures(&self) -> impl ExactSizeIterator<Item = CompactFigure> + '_ {
+        let bodies = self.state.bodies.iter().zip(&self.state.motions);
+        bodies.map(|(body, motion)| CompactFigure::new(&body.shape, motion.position, motion.angle))
+    }
+
     pub(crate) fn held(&self) -> Option<Hold> {
         self.state.held
     }
@@ -214,6 +227,11 @@ impl World {
             Some(Engine::Stepped(stepped)) => Some(stepped),
             _ => None,
         }
+    }
+
+    /// The point and the normal of each lasting contact that bears a load.
+    pub(crate) fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
+        self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state.bodies))
     }
 
     /// The same bodies and settings, back where they started.
@@ -316,18 +334,18 @@ impl World {
             }
             return Engine::Textbook;
         }
-        let coarse = |figure: Figure| {
-            tolerances::slop(figure.centre.abs().max_element(), 0.0)
+        let coarse = |figure: CompactFigure| {
+            tolerances::slop(figure.position.abs().max_element(), 0.0)
                 > figure.outer_radius() * tolerances::COARSE
         };
-        if (0..state.bodies.len()).any(|index| coarse(state.figure(index))) {
+        if (0..state.bodies.len()).any(|index| coarse(state.centred_figure(index))) {
             state.warn(now, WarningKind::TooSmall);
         }
         // Bodies at rest under `stepped` overlap a little, and depenetration would jolt the pile.
         let resting =
             self.remembered.is_some() && (needed.is_some() || settings.solver == Solver::Stepped);
-        let parted = state.by_hand(|state| depenetration::depenetrate(state, resting, observer));
-        match needed.or((!parted).then_some(WarningKind::Crowded)) {
+        let outcome = state.by_hand(|state| depenetrate(state, resting, observer));
+        match needed.or((outcome == Outcome::GaveUp).then_some(WarningKind::Crowded)) {
             _ if settings.solver == Solver::Stepped => self.step_from_here(),
             Some(cause) => self.hand_over(cause),
             None => {

@@ -51,7 +51,8 @@ impl Sandbox {
         }
         let started = Instant::now();
         self.gather_figures();
-        self.sight.survey.take(&self.sight.figures, self.timeline.world().settings());
+        let figures: Vec<_> = self.sight.figures.iter().map(|&figure| figure.into()).collect();
+        self.sight.survey.take(&figures, self.timeline.world().settings());
         self.sight.finish(started.elapsed());
     }
 
@@ -65,7 +66,11 @@ impl Sandbox {
         let mut cost = Duration::ZERO;
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                survey.take_on(1, &figures, &settings);
+                survey.take_on(
+                    1,
+                    &figures.iter().map(|&f| f.into()).collect::<Vec<_>>(),
+                    &settings,
+                );
                 cost = started.elapsed();
             });
             play(self);
@@ -95,7 +100,7 @@ impl Sandbox {
                         share
                     };
                     Figure::placed(
-                        body.shape,
+                        body.shape(),
                         then.position.lerp(now.position, share),
                         then.angle + (now.angle - then.angle) * share,
                     )

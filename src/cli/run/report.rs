@@ -18,6 +18,7 @@ struct Report<'a> {
     energy: Change<f64>,
     kinetic_energy: Change<f64>,
     momentum: Change<[f64; 2]>,
+    angular_momentum: Change<f64>,
     #[serde(serialize_with = "each_body")]
     bodies: &'a World,
 }
@@ -63,6 +64,7 @@ pub fn json(out: &mut impl Write, start: &World, end: &World) -> io::Result<()> 
         energy: Change { start: before.energy(), end: after.energy() },
         kinetic_energy: Change { start: before.kinetic, end: after.kinetic },
         momentum: Change { start: before.momentum.into(), end: after.momentum.into() },
+        angular_momentum: Change { start: before.angular_momentum, end: after.angular_momentum },
         bodies: end,
     };
     serde_json::to_writer(&mut *out, &report)?;

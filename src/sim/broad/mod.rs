@@ -11,7 +11,7 @@ use crate::geometry::Aabb;
 /// Boxes a cell.
 const PER_CELL: f64 = 1.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Item {
     bounds: Aabb,
     index: u32,
@@ -19,6 +19,7 @@ struct Item {
 }
 
 /// Boxes sorted by level, row and column, so that neighbouring cells of a row are one run.
+#[derive(Debug)]
 pub(crate) struct HierarchicalGrid {
     pub layout: Layout,
     items: Vec<Item>,

@@ -7,10 +7,12 @@
 
 mod cells;
 mod cluster;
-mod contact;
+
 mod predict;
 mod prefetch;
 mod queue;
+mod resolve;
+mod trajectory;
 
 use glam::DVec2;
 
@@ -21,58 +23,24 @@ use super::tolerances::{
     ELASTIC_RATTLES, LOSSY_RATTLES, RATTLE, STALLED_EVENTS, STALLED_EVENTS_PER_BODY, speed_noise,
     squeeze_allowance,
 };
-use crate::geometry::Figure;
+use crate::geometry::query::{Contact, contact};
 use cells::{Cells, Neighbours};
 use cluster::ImpactCluster;
-use contact::Contact;
 use queue::EventQueue;
+use trajectory::{Outline, Trajectory};
 
 /// The bodies whose trajectories the processor keeps close at hand. With more, it pays to fetch ahead.
 const FITS_THE_CACHE: usize = 3_000;
-
-/// A body's path since its last impact. One fills a cache line.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Trajectory {
-    position: DVec2,
-    velocity: DVec2,
-    since: f64,
-    /// The outer radius.
-    radius: f64,
-    inverse_mass: f64,
-    version: u32,
-    round: bool,
-}
-
-impl Trajectory {
-    fn moves(&self) -> bool {
-        self.inverse_mass > 0.0
-    }
-
-    /// The position and the velocity at a time.
-    #[inline(always)]
-    fn at(&self, time: f64, gravity: DVec2) -> (DVec2, DVec2) {
-        let elapsed = time - self.since;
-        if gravity == DVec2::ZERO {
-            return (self.position + self.velocity * elapsed, self.velocity);
-        }
-        let gained = gravity * if self.moves() { elapsed } else { 0.0 };
-        (self.position + (self.velocity + gained * 0.5) * elapsed, self.velocity + gained)
-    }
-
-    fn solver_body(&self, velocity: DVec2) -> SolverBody {
-        SolverBody { velocity, inverse_mass: self.inverse_mass, ..SolverBody::default() }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Event {
     /// Make the prediction again.
     #[default]
     Review,
-    /// Enter the next cell, past this side of [`Aabb::sides`](crate::geometry::Aabb::sides).
+    /// Enter the next cell, past the left, bottom, right or top side: 0 to 3.
     Cross(u8),
-    Wall(u8),
+    /// Hit the wall or the arena with this number.
+    Boundary(u8),
     Body {
         index: u32,
         version: u32,
@@ -97,8 +65,8 @@ pub(super) struct Exact {
     gravity: DVec2,
     trajectories: Vec<Trajectory>,
     predictions: Vec<Prediction>,
-    /// Every body's figure, if any is a rectangle. The centres are not kept up to date.
-    figures: Vec<Figure>,
+    /// One for each body, or none if all are circles.
+    outlines: Vec<Outline>,
     layout: Layout,
     cells: Cells,
     queue: EventQueue,
@@ -120,18 +88,11 @@ impl Exact {
     pub fn new(state: &State) -> Self {
         let count = state.bodies.len();
         let trajectory = |index: usize| {
-            let (figure, SolverBody { velocity, inverse_mass, .. }) =
-                (state.figure(index), state.solver_body(index));
-            let (radius, round) = (figure.outer_radius(), figure.is_round());
-            Trajectory {
-                position: figure.centre,
-                velocity,
-                since: 0.0,
-                radius,
-                inverse_mass,
-                version: 0,
-                round,
-            }
+            let figure = state.centred_figure(index);
+            let SolverBody { velocity, inverse_mass, .. } = state.solver_body(index);
+            let (radius, round) = (figure.outer_radius(), figure.circle_radius().is_some());
+            let position = figure.position;
+            Trajectory { position, velocity, since: 0.0, radius, inverse_mass, version: 0, round }
         };
         let trajectories: Vec<Trajectory> = (0..count).map(trajectory).collect();
         let inverse_masses = trajectories
@@ -142,7 +103,7 @@ impl Exact {
             / inverse_masses.fold(f64::INFINITY, f64::min);
         let own = || state.bodies.iter().filter_map(|body| body.restitution);
         let lossy = own().chain([state.settings.restitution]).any(|restitution| restitution < 1.0);
-        let with_figures =
+        let with_outlines =
             if trajectories.iter().all(|trajectory| trajectory.round) { 0 } else { count };
         let mut exact = Self {
             origin: state.time,
@@ -150,7 +111,7 @@ impl Exact {
             gravity: state.settings.gravity,
             trajectories,
             predictions: vec![Prediction::default(); count],
-            figures: (0..with_figures).map(|index| state.figure(index)).collect(),
+            outlines: (0..with_outlines).map(|index| Outline::of(state, index)).collect(),
             layout: Layout::default(),
             cells: Cells::default(),
             queue: EventQueue::new(count),
@@ -196,13 +157,15 @@ impl Exact {
         }
         state.time = end;
         let time = if outcome.is_ok() { self.now.max(end - self.origin) } else { self.now };
-        for (motion, trajectory) in state
-            .motions
-            .iter_mut()
-            .zip(&self.trajectories)
-            .filter(|(_, trajectory)| trajectory.moves())
-        {
-            (motion.position, motion.velocity) = trajectory.at(time, self.gravity);
+        for (index, trajectory) in self.trajectories.iter().enumerate() {
+            if trajectory.moves() {
+                let (motion, (centroid, velocity)) =
+                    (&mut state.motions[index], trajectory.at(time, self.gravity));
+                let outline = self.outlines.get(index).filter(|_| !trajectory.round);
+                motion.position =
+                    outline.map_or(centroid, |outline| outline.position_for(centroid));
+                motion.velocity = velocity;
+            }
         }
         outcome
     }
@@ -230,7 +193,7 @@ impl Exact {
                     self.resolve_cluster(index, state, observer)?;
                 }
             }
-            Event::Wall(_) => self.resolve_cluster(index, state, observer)?,
+            Event::Boundary(_) => self.resolve_cluster(index, state, observer)?,
             Event::Cross(side) => {
                 self.cross(index, side);
                 self.predict(index, state);
@@ -263,11 +226,8 @@ impl Exact {
             (at_b - at_a, span, at_a + (at_b - at_a) * (old[0].radius / span))
         } else {
             let (first, second) = (self.body_now(a), self.body_now(b));
-            match Contact::between(
-                (a, &first.figure),
-                (b, &second.figure),
-                first.relative_motion(&second, self.now).slop,
-            ) {
+            let slop = first.relative_motion(&second, self.now).slop;
+            match contact(&self.figure(&first), &self.figure(&second), slop) {
                 Contact { corner: None, normal, point, .. } => (normal, 1.0, point),
                 _ => return false,
             }
@@ -322,17 +282,6 @@ impl Exact {
         prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
     }
 
-    /// A body's figure, with its centre at `centre`.
-    #[inline]
-    fn figure(&self, index: usize, centre: DVec2) -> Figure {
-        let trajectory = &self.trajectories[index];
-        if trajectory.round {
-            Figure::point(centre).grown(trajectory.radius)
-        } else {
-            self.figures[index].at(centre)
-        }
-    }
-
     pub fn bytes(&self) -> usize {
         let lines = self
             .layout
@@ -343,7 +292,7 @@ impl Exact {
         size_of::<Self>()
             + size_of_val(&self.trajectories[..])
             + size_of_val(&self.predictions[..])
-            + size_of_val(&self.figures[..])
+            + size_of_val(&self.outlines[..])
             + lines.sum::<usize>()
             + self.cells.bytes()
             + self.queue.bytes()

@@ -9,68 +9,20 @@ use std::hint::select_unpredictable;
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
+use super::trajectory::BodyNow;
 use super::{Event, Exact};
-use crate::geometry::{Aabb, Figure};
+use crate::geometry::query::{NEVER, RelativeMotion};
+use crate::geometry::{Aabb, nearest_to_boundary};
 use crate::sim::broad::Layout;
-use crate::sim::flight::{NEVER, RelativeMotion};
 use crate::sim::model::State;
-use crate::sim::roots::time_to_fall;
-use crate::sim::tolerances::{NEAR, slop, speed_noise};
+use crate::sim::tolerances::NEAR;
 
 /// Bodies a cell. More would mean more pairs to test, and fewer more lines to cross.
 const PER_CELL: f64 = 0.55;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
 const LOOK_AHEAD: f64 = 1.0;
 
-/// A body at the present moment.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct BodyNow {
-    pub figure: Figure,
-    pub velocity: DVec2,
-    pub acceleration: DVec2,
-    /// The outer radius.
-    radius: f64,
-}
-
-impl BodyNow {
-    /// Stands in for a wall beside `body`.
-    pub fn wall_by(body: &Self) -> Self {
-        Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, ..*body }
-    }
-
-    /// The motion of `other`, as this body sees it. The clock's own rounding, at `now`, blurs a
-    /// position by the distance covered in it.
-    #[inline(always)]
-    pub fn relative_motion(&self, other: &Self, now: f64) -> RelativeMotion {
-        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
-        let scale = self.figure.centre.abs().max_element()
-            + self.radius
-            + other.radius
-            + speeds * now / 4.0;
-        RelativeMotion {
-            offset: other.figure.centre - self.figure.centre,
-            velocity: other.velocity - self.velocity,
-            acceleration: other.acceleration - self.acceleration,
-            slop: slop(scale, self.radius.min(other.radius)),
-            noise: speed_noise(self.velocity, other.velocity),
-        }
-    }
-}
-
 impl Exact {
-    #[inline(always)]
-    pub(super) fn body_now(&self, index: usize) -> BodyNow {
-        let trajectory = &self.trajectories[index];
-        let (centre, velocity) = trajectory.at(self.now, self.gravity);
-        let acceleration = if trajectory.moves() { self.gravity } else { DVec2::ZERO };
-        BodyNow {
-            figure: self.figure(index, centre),
-            velocity,
-            acceleration,
-            radius: trajectory.radius,
-        }
-    }
-
     /// How far apart a body and another may be and still count as possibly touching.
     #[inline(always)]
     fn nearness(&self, me: &BodyNow) -> f64 {
@@ -82,7 +34,7 @@ impl Exact {
         let solids = state.solids();
         let bodies = solids.iter().map(|&index| self.body_now(index as usize));
         let boxes: Vec<Aabb> =
-            bodies.map(|me| me.figure.bounds(2.0 * self.nearness(&me))).collect();
+            bodies.map(|me| self.bounds(&me, 2.0 * self.nearness(&me))).collect();
         self.layout = Layout::plan(&boxes, PER_CELL);
         self.cells = Cells::new(self.layout.slots);
         let levels = std::mem::take(&mut self.layout.level_of);
@@ -140,12 +92,12 @@ impl Exact {
             self.layout.levels.iter().enumerate().filter(|&(k, _)| k != prediction.level as usize)
         {
             let ahead = own.extent.min(level.extent).min_element() * LOOK_AHEAD + self.nearness(me);
-            let (low, high) = level.around(&me.figure.bounds(ahead));
+            let (low, high) = level.around(&self.bounds(me, ahead));
             for row in low[1]..=high[1] {
                 self.cells.gather(level.slot([low[0], row])..level.slot([high[0], row]) + 1, found);
             }
             room = room
-                .intersection(level.region(low, high).grown(-level.extent - me.figure.extent()));
+                .intersection(level.region(low, high).grown(-level.extent - self.half_extent(me)));
         }
         (own.region(prediction.cell, prediction.cell), room)
     }
@@ -169,14 +121,15 @@ impl Exact {
         }
 
         let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
-        if let Some(walls) = state.settings.walls.filter(|walls| !walls.holds(&reach)) {
-            let motion = me.relative_motion(&BodyNow::wall_by(&me), self.now);
-            for (side, (outward, place)) in walls.sides().into_iter().enumerate() {
-                let gap = me.figure.gap_to_wall(outward, place);
-                touching += u32::from(gap < nearness);
-                let time = motion.until_plane(outward, gap);
+        if !state.settings.encloses(&reach) {
+            let figure = self.figure(&me);
+            for (number, boundary) in state.settings.boundaries_meeting(&reach) {
+                let motion = me.motion_of_boundary(&boundary, self.now);
+                let gap = nearest_to_boundary(&figure, &boundary).gap;
+                touching += u32::from(gap < nearness.max(2.0 * motion.slop));
+                let time = motion.time_to_boundary(&figure, &boundary);
                 if time <= wait && time < NEVER {
-                    (wait, next) = (time, Event::Wall(side as u8));
+                    (wait, next) = (time, Event::Boundary(number));
                 }
             }
         }
@@ -202,8 +155,9 @@ impl Exact {
         touching
     }
 
-    /// Keeps the neighbours whose outer circles this body's can meet within `limit`, which few are, and returns
-    /// how many circles a circle may be touching. The loop has no branch to mispredict.
+    /// Drops the neighbours whose outer circles cannot meet this body's within `limit`, which is most
+    /// of them. Returns how many circles a circle may be touching. The loop has no branch to
+    /// mispredict.
     #[inline(always)]
     fn cull<const FALLING: bool>(
         &self,
@@ -213,13 +167,12 @@ impl Exact {
         limit: f64,
         neighbours: &mut Neighbours,
     ) -> u32 {
-        let (gravity, round) =
-            (if FALLING { self.gravity } else { DVec2::ZERO }, me.figure.is_round());
+        let (gravity, round) = (if FALLING { self.gravity } else { DVec2::ZERO }, me.round);
         let mut touching = 0;
         neighbours.retain(|other| {
             let trajectory = &self.trajectories[other as usize];
             let (centre, velocity) = trajectory.at(self.now, gravity);
-            let (offset, velocity) = (centre - me.figure.centre, velocity - me.velocity);
+            let (offset, velocity) = (centre - me.centre, velocity - me.velocity);
             let span = me.radius + nearness + trajectory.radius;
             let (near, miss) = (offset.length_squared() < span * span, offset.perp_dot(velocity));
             let closing = -offset.dot(velocity);
@@ -234,52 +187,27 @@ impl Exact {
     }
 
     /// The wait until `me` hits another body, which beyond `limit` may be given as never. Also
-    /// whether the two may be touching, if that was not for [`Exact::cull`] to say.
+    /// whether the two may be touching, unless both are
+    /// circles, which [`Exact::cull`] has counted already.
     #[inline(always)]
     fn time_to_hit(&self, me: &BodyNow, other: usize, limit: f64, nearness: f64) -> (f64, bool) {
         let other = self.body_now(other);
         let motion = me.relative_motion(&other, self.now);
-        let round = me.figure.is_round() && other.figure.is_round();
-        if round && motion.acceleration == DVec2::ZERO {
-            return (motion.until_circle(me.radius + other.radius), false);
+        let round = me.round && other.round;
+        if round && motion.is_straight() {
+            return (motion.time_to_circle(me.radius + other.radius), false);
         }
-        let boxed = me.figure.extent() + other.figure.extent() + nearness;
+        let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
         let touches = !round && motion.offset.abs().cmple(boxed).all();
-        (
-            if motion.may_enter(boxed, limit) {
-                motion.between(&me.figure, &other.figure)
-            } else {
-                NEVER
-            },
-            touches,
-        )
+        if !motion.may_enter(boxed, limit) {
+            return (NEVER, touches);
+        }
+        (self.cast(me, &other, &motion), touches)
     }
-}
 
-impl BodyNow {
-    /// When the centre leaves a box, and by which of its sides.
-    #[inline(always)]
-    fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {
-        let (below, above) = (self.figure.centre - room.min, room.max - self.figure.centre);
-        let along = |axis: usize| {
-            let (speed, pull) = (self.velocity[axis], self.acceleration[axis]);
-            if pull == 0.0 {
-                let (distance, side) =
-                    select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
-                // With no speed this is ∞ or NaN, and `min` turns either into never.
-                return ((distance.max(0.0) / speed.abs()).min(NEVER), side as u8);
-            }
-            let exit = |distance: f64, sign: f64| {
-                if distance < NEVER {
-                    time_to_fall(distance.max(0.0), sign * speed, sign * pull).abs()
-                } else {
-                    NEVER
-                }
-            };
-            let (down, up) = (exit(below[axis], 1.0), exit(above[axis], -1.0));
-            if down < up { (down, axis as u8) } else { (up, axis as u8 + 2) }
-        };
-        let (x, y) = (along(0), along(1));
-        select_unpredictable(x.0 <= y.0, x, y)
+    /// Kept out of line, so that the loop over discs does not make room for two whole figures.
+    #[inline(never)]
+    fn cast(&self, me: &BodyNow, other: &BodyNow, motion: &RelativeMotion) -> f64 {
+        motion.time_of_impact(&self.figure(me), &self.figure(other))
     }
 }

@@ -18,7 +18,7 @@ use glam::DVec2;
 
 use super::model::{Response, SolverBody};
 pub(super) use jacobian::Jacobian;
-pub(super) use solver::{ImpactContact, ImpactSolver};
+pub(super) use solver::{Convergence, ImpactContact, ImpactSolver};
 
 /// The law for one contact between two bodies that do not turn.
 ///

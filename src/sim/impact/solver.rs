@@ -47,6 +47,14 @@ impl ImpactContact {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Convergence {
+    Converged,
+    /// The impulses are only approximate. Even so they gain no energy, and lose none if the impact
+    /// is elastic.
+    OutOfIterations,
+}
+
 /// Working memory for simultaneous impacts.
 #[derive(Debug, Default)]
 pub struct ImpactSolver {
@@ -69,9 +77,12 @@ struct Row {
 }
 
 impl ImpactSolver {
-    /// Solves the contacts, reordering them, and applies their impulses. Returns `false` if the
-    /// answer is only approximate. Even then it gains no energy, and loses none if it is elastic.
-    pub fn solve(&mut self, bodies: &mut [SolverBody], contacts: &mut [ImpactContact]) -> bool {
+    /// Solves the contacts, reordering them, and applies their impulses.
+    pub fn solve(
+        &mut self,
+        bodies: &mut [SolverBody],
+        contacts: &mut [ImpactContact],
+    ) -> Convergence {
         for contact in &mut *contacts {
             contact.before = contact.jacobian.bodies.map(|index| bodies[index as usize]);
         }
@@ -79,14 +90,14 @@ impl ImpactSolver {
             self.sort_into_groups(bodies.len(), contacts);
         }
         self.work += contacts.len() as u64;
-        let mut converged = true;
+        let mut convergence = Convergence::Converged;
         for group in contacts.chunk_by_mut(|a, b| a.group == b.group) {
             if let [only] = group {
                 only.impulse = (-(1.0 + only.restitution) * only.speed
                     / only.jacobian.inverse_effective_mass(bodies))
                 .max(0.0);
             } else {
-                converged &= self.solve_together(bodies, group);
+                convergence = convergence.max(self.solve_together(bodies, group));
             }
             for contact in &*group {
                 debug_assert!(
@@ -96,7 +107,7 @@ impl ImpactSolver {
                 contact.jacobian.apply_impulse(bodies, contact.impulse);
             }
         }
-        converged
+        convergence
     }
 
     fn sort_into_groups(&mut self, count: usize, contacts: &mut [ImpactContact]) {
@@ -144,7 +155,11 @@ impl ImpactSolver {
 
     /// Conjugate gradients on the contacts that push, restarted whenever that set changes
     /// (Polyak's method), with the diagonal as preconditioner.
-    fn solve_together(&mut self, bodies: &[SolverBody], group: &mut [ImpactContact]) -> bool {
+    fn solve_together(
+        &mut self,
+        bodies: &[SolverBody],
+        group: &mut [ImpactContact],
+    ) -> Convergence {
         self.trial.resize(bodies.len().max(self.trial.len()), SolverBody::default());
         self.rows.clear();
         self.rows.extend(group.iter_mut().map(|contact| {
@@ -217,7 +232,7 @@ impl ImpactSolver {
         }
         let converged = free_anew(&mut self.rows, group) <= first * ACCEPTABLE_RESIDUAL;
         self.conserve_energy(bodies, group);
-        converged
+        if converged { Convergence::Converged } else { Convergence::OutOfIterations }
     }
 
     /// Scales the impulses so that the iteration's error neither adds energy nor, in an elastic

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::geometry::{Figure, Shape};
+use crate::geometry::{CompactFigure, CompactShape, Figure, Shape, axis_of};
 
 /// How a body takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ pub(crate) struct Motion {
 #[derive(Clone, Debug)]
 pub struct Body {
     pub(crate) name: Option<Arc<str>>,
-    pub(crate) shape: Shape,
+    pub(crate) shape: CompactShape,
     pub(crate) kind: Kind,
     pub(crate) motion: Motion,
     /// `None` follows the area.
@@ -66,11 +66,12 @@ impl PartialEq for Body {
 }
 
 impl Body {
-    /// A dynamic body at rest, whose mass is its area.
+    /// A dynamic body at rest, whose mass is its area. A segment has no area, and must be made fixed
+    /// or a sensor.
     pub fn new(shape: Shape, position: DVec2) -> Self {
         Self {
             name: None,
-            shape,
+            shape: shape.into(),
             kind: Kind::Dynamic,
             motion: Motion { position, ..Motion::default() },
             mass: None,
@@ -99,13 +100,13 @@ impl Body {
         Self { mass: Some(mass), ..self }
     }
 
-    /// Sets the velocity.
+    /// Sets the velocity of the centroid.
     #[must_use]
     pub fn with_velocity(self, velocity: DVec2) -> Self {
         Self { motion: Motion { velocity, ..self.motion }, ..self }
     }
 
-    /// Sets the angle, in degrees anticlockwise.
+    /// Sets the angle by which the shape is turned about its origin, in degrees anticlockwise.
     #[must_use]
     pub fn with_angle(self, angle: f64) -> Self {
         Self { motion: Motion { angle, ..self.motion }, ..self }
@@ -137,7 +138,7 @@ impl Body {
 
     /// The shape.
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.shape.expand()
     }
 
     /// The kind.
@@ -150,12 +151,18 @@ impl Body {
         self.mass.unwrap_or_else(|| self.shape.area())
     }
 
-    /// The centre.
+    /// The origin of the shape: the centre of a circle or a rectangle, and the point that any other
+    /// shape's vertices are measured from.
     pub fn position(&self) -> DVec2 {
         self.motion.position
     }
 
-    /// The velocity. In a world it is zero unless the body is dynamic.
+    /// The centre of mass, about which the body spins.
+    pub fn centroid(&self) -> DVec2 {
+        self.centroid_at(&self.motion)
+    }
+
+    /// The velocity of the centroid. In a world it is zero unless the body is dynamic.
     pub fn velocity(&self) -> DVec2 {
         self.motion.velocity
     }
@@ -175,7 +182,7 @@ impl Body {
     }
 
     pub(crate) fn with_shape(self, shape: Shape) -> Self {
-        Self { shape, ..self }
+        Self { shape: shape.into(), ..self }
     }
 
     /// The body as a world holds it: at rest, unless it can move.
@@ -187,11 +194,30 @@ impl Body {
         }
     }
 
+    /// From the position to the centroid, when the body is turned by `angle`.
+    #[inline]
+    pub(crate) fn centroid_offset(&self, angle: f64) -> DVec2 {
+        let local = self.shape.centroid();
+        if local == DVec2::ZERO { local } else { axis_of(angle).rotate(local) }
+    }
+
+    #[inline]
+    pub(crate) fn centroid_at(&self, motion: &Motion) -> DVec2 {
+        motion.position + self.centroid_offset(motion.angle)
+    }
+
+    /// The body's figure as the solvers move it, with its position at its centroid.
+    #[inline]
+    pub(in crate::sim) fn centred_figure(&self, motion: &Motion) -> CompactFigure {
+        CompactFigure::new(self.shape.centred(), self.centroid_at(motion), motion.angle)
+    }
+
+    /// The moment of inertia about the centroid.
     pub(crate) fn inertia(&self) -> f64 {
         self.mass() * self.shape.unit_inertia()
     }
 
     pub(crate) fn figure(&self) -> Figure {
-        Figure::placed(self.shape, self.motion.position, self.motion.angle)
+        Figure::placed(self.shape(), self.motion.position, self.motion.angle)
     }
 }

@@ -10,7 +10,7 @@ use super::SolverBody;
 pub enum Party {
     /// The body with this index.
     Body(usize),
-    /// One of the walls. The impact's normal says which.
+    /// One of the walls, or the arena. The impact's point and normal say which.
     Wall,
 }
 

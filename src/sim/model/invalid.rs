@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{full, grouped};
+use crate::text::{brief, full, grouped};
 
 /// A value that a world does not accept. The message names the field and what would do.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -104,6 +104,19 @@ pub(crate) enum Problem {
     },
     /// The body's shape has no such size.
     NotOfThisShape,
+    MovingSegment,
+    EndsTooNear {
+        least: f64,
+    },
+    /// A side of a polygon is nearer than this to its centroid.
+    TooThin {
+        least: f64,
+    },
+    ArenaRadius {
+        value: f64,
+        low: f64,
+        high: f64,
+    },
 }
 
 impl fmt::Display for Problem {
@@ -130,6 +143,21 @@ impl fmt::Display for Problem {
                  lower the count, shrink the bodies or widen the area",
                 number(count)
             ),
+            Self::MovingSegment => f.write_str(
+                "of a segment must be \"fixed\" or \"sensor\", as it has no mass to move with; \
+                 a capsule can be dynamic",
+            ),
+            Self::EndsTooNear { least } => {
+                write!(f, "must be two different points, at least {} apart", full(least))
+            }
+            Self::TooThin { least } => write!(
+                f,
+                "make a polygon that is too thin; each side must be at least {} from its centroid",
+                brief(least, 2)
+            ),
+            Self::ArenaRadius { value, low, high } => {
+                write!(f, "radius {}", Self::OutOfRange { value, low, high })
+            }
             Self::NoSuchBody { index } => write!(f, "{} does not exist", index + 1),
             Self::NotOfThisShape => f.write_str("cannot be set on this body"),
         }

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Body, Field, Invalid, Problem, Settings};
-use crate::geometry::{Aabb, Form};
+use glam::DVec2;
+
+use super::{Body, Field, Invalid, Kind, Problem, Settings};
+use crate::geometry::{Aabb, Shape, ShapeKind};
 
 pub(crate) const BODIES: usize = 2_000_000;
 const NAME_CHARACTERS: usize = 1000;
@@ -12,6 +14,8 @@ type Range = RangeInclusive<f64>;
 /// Coordinates, velocities, angles, spins and gravity.
 const MAGNITUDE: Range = -1e30..=1e30;
 pub(crate) const SIZE: Range = 1e-30..=1e30;
+/// The least share of its outer radius that a polygon's inner radius may be.
+const THINNEST: f64 = 1e-10;
 pub(crate) const SPEED: Range = 0.0..=1e30;
 const MASS: Range = 1e-70..=1e70;
 const RESTITUTION: Range = 0.0..=1.0;
@@ -44,10 +48,35 @@ pub(crate) fn check_count(count: usize) -> Result<(), Invalid> {
     Ok(())
 }
 
+pub(crate) fn check_shape(shape: &Shape) -> Result<(), Invalid> {
+    let vertices = shape.vertices().unwrap_or_default();
+    vertices.iter().try_for_each(|at| within(Field::Vertices, &at.to_array(), &MAGNITUDE))?;
+    let least = *SIZE.start();
+    let ends_apart = |[a, b]: [DVec2; 2]| {
+        let problem = Problem::EndsTooNear { least };
+        if a.distance(b) >= least { Ok(()) } else { Err(Field::Vertices.has(problem)) }
+    };
+    match shape.kind() {
+        ShapeKind::Circle { radius } => within(Field::Radius, &[radius], &SIZE),
+        ShapeKind::Rect { size } => within(Field::Size, &size.to_array(), &SIZE),
+        ShapeKind::Segment { ends } => ends_apart(ends),
+        ShapeKind::Capsule { ends, radius } => {
+            ends_apart(ends).and(within(Field::Radius, &[radius], &SIZE))
+        }
+        ShapeKind::Polygon(_) => {
+            // Within rounding of its own length, a polygon is a segment that claims to have a mass.
+            let least = least.max(shape.centroid_radius() * THINNEST);
+            let problem = Problem::TooThin { least };
+            if shape.inner_radius() >= least { Ok(()) } else { Err(Field::Vertices.has(problem)) }
+        }
+    }
+}
+
 pub(crate) fn check_body(body: &Body) -> Result<(), Invalid> {
-    match body.shape.form() {
-        Form::Circle(radius) => within(Field::Radius, &[radius], &SIZE)?,
-        Form::Rect(size) => within(Field::Size, &size.to_array(), &SIZE)?,
+    let shape = body.shape();
+    check_shape(&shape)?;
+    if body.kind == Kind::Dynamic && matches!(shape.kind(), ShapeKind::Segment { .. }) {
+        return Err(Field::Kind.has(Problem::MovingSegment));
     }
     within(Field::Position, &body.position().to_array(), &MAGNITUDE)?;
     within(Field::Velocity, &body.velocity().to_array(), &MAGNITUDE)?;
@@ -68,5 +97,15 @@ pub(crate) fn check_settings(settings: &Settings) -> Result<(), Invalid> {
     within(Field::Restitution, &[settings.restitution], &RESTITUTION)?;
     within(Field::Friction, &[settings.friction], &FRICTION)?;
     within(Field::Dt, &[settings.dt], &DT)?;
+    if let Some(arena) = settings.arena {
+        within(Field::Arena, &arena.centre.to_array(), &MAGNITUDE)?;
+        in_range(arena.radius, &SIZE).map_err(|_| {
+            Field::Arena.has(Problem::ArenaRadius {
+                value: arena.radius,
+                low: *SIZE.start(),
+                high: *SIZE.end(),
+            })
+        })?;
+    }
     settings.walls.as_ref().map_or(Ok(()), |walls| check_box(Field::Walls, walls))
 }

@@ -1,6 +1,7 @@
 //! The plain data of a world. Nothing here imports a solver.
 
 mod body;
+mod boundaries;
 mod events;
 mod invalid;
 mod ledger;
@@ -26,6 +27,7 @@ pub(crate) use property::{BodyProperty, WorldProperty};
 pub(crate) use state::Hold;
 pub(crate) use totals::Totals;
 
+pub(super) use boundaries::{BOUNDARIES, boundary_scale};
 pub(super) use events::{Encounter, Response};
 
 pub(super) use solver_body::SolverBody;

@@ -1,7 +1,7 @@
 //! The single numbers of a body or a world that panels and lessons set.
 
 use super::{Body, Field, Invalid, Problem, Settings, limits};
-use crate::geometry::{Epsilon, Form, Shape};
+use crate::geometry::{Epsilon, Shape, ShapeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BodyProperty {
@@ -80,10 +80,11 @@ impl Body {
     }
 
     fn resized(self, field: Field, size: f64) -> Result<Self, Invalid> {
-        let shape = match (field, self.shape().form()) {
-            (Field::Radius, Form::Circle(_)) => Shape::circle(size),
-            (Field::Width, Form::Rect(old)) => Shape::rect(size, old.y),
-            (Field::Height, Form::Rect(old)) => Shape::rect(old.x, size),
+        let shape = match (field, self.shape().kind()) {
+            (Field::Radius, ShapeKind::Circle { .. }) => Shape::circle(size),
+            (Field::Radius, ShapeKind::Capsule { ends: [a, b], .. }) => Shape::capsule(a, b, size),
+            (Field::Width, ShapeKind::Rect { size: old }) => Shape::rect(size, old.y),
+            (Field::Height, ShapeKind::Rect { size: old }) => Shape::rect(old.x, size),
             _ => return Err(field.has(Problem::NotOfThisShape)),
         };
         limits::within(field, &[size], &limits::SIZE)?;

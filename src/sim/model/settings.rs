@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::DVec2;
 
-use crate::geometry::{Aabb, Epsilon};
+use crate::geometry::{Aabb, Arena, Epsilon};
 
 /// A method of moving the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,6 +48,7 @@ pub struct Settings {
     pub(crate) collide: bool,
     pub(crate) dt: f64,
     pub(crate) walls: Option<Aabb>,
+    pub(crate) arena: Option<Arena>,
 }
 
 impl Default for Settings {
@@ -62,6 +63,7 @@ impl Default for Settings {
             collide: true,
             dt: 1.0 / 60.0,
             walls: None,
+            arena: None,
         }
     }
 }
@@ -121,6 +123,13 @@ impl Settings {
         Self { walls: Some(Aabb { min, max }), ..self }
     }
 
+    /// Encloses the world in a round wall, which is solid outside. It may stand together with the
+    /// walls, and bodies then keep inside both.
+    #[must_use]
+    pub fn with_arena(self, centre: DVec2, radius: f64) -> Self {
+        Self { arena: Some(Arena { centre, radius }), ..self }
+    }
+
     /// The solver that was asked for. [`World::solver`](crate::sim::World::solver) is the one in
     /// charge.
     pub fn solver(&self) -> Solver {
@@ -165,5 +174,10 @@ impl Settings {
     /// The least and greatest corners of the walls.
     pub fn walls(&self) -> Option<(DVec2, DVec2)> {
         self.walls.map(|walls| (walls.min, walls.max))
+    }
+
+    /// The centre and the radius of the arena.
+    pub fn arena(&self) -> Option<(DVec2, f64)> {
+        self.arena.map(|arena| (arena.centre, arena.radius))
     }
 }

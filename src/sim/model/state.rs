@@ -9,7 +9,7 @@ use super::{
     Account, Body, Encounter, Impact, Kind, Motion, Observer, Response, Settings, SolverBody,
     Totals, Warning, WarningKind,
 };
-use crate::geometry::Figure;
+use crate::geometry::{CompactFigure, Figure};
 
 /// A body in the user's hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +84,27 @@ impl State {
     #[inline]
     pub fn figure(&self, index: usize) -> Figure {
         let motion = &self.motions[index];
-        Figure::placed(self.bodies[index].shape, motion.position, motion.angle)
+        Figure::placed(self.bodies[index].shape(), motion.position, motion.angle)
+    }
+
+    /// A body's figure with its position at its centroid. The solvers work on these.
+    #[inline]
+    pub fn centred_figure(&self, index: usize) -> CompactFigure {
+        self.bodies[index].centred_figure(&self.motions[index])
+    }
+
+    /// Puts a body's centroid at a point, and turns the body about it to `angle`.
+    #[inline]
+    pub fn place(&mut self, index: usize, centroid: DVec2, angle: f64) {
+        let (offset, motion) =
+            (self.bodies[index].centroid_offset(angle), &mut self.motions[index]);
+        motion.position = if offset != DVec2::ZERO && angle == motion.angle {
+            // Adding the move leaves a coordinate that has not changed exactly as it was typed.
+            motion.position + (centroid - (motion.position + offset))
+        } else {
+            centroid - offset
+        };
+        motion.angle = angle;
     }
 
     /// A body as the impulse law sees it, not turning.
@@ -171,17 +191,6 @@ impl State {
             totals,
             weight: self.settings.gravity * (totals.mass - held_mass),
         }
-    }
-
-    /// The nearest centre at which a figure is inside the walls. One too large is centred.
-    pub fn inside_walls(&self, figure: &Figure) -> DVec2 {
-        let Some(walls) = self.settings.walls else { return figure.centre };
-        let room = walls.grown(-figure.extent());
-        DVec2::select(
-            room.min.cmple(room.max),
-            figure.centre.max(room.min).min(room.max),
-            walls.centre(),
-        )
     }
 }
 

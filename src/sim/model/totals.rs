@@ -13,7 +13,9 @@ pub(crate) struct Totals {
     /// Zero at the origin.
     pub potential: f64,
     pub momentum: DVec2,
-    /// The sum of mass times position.
+    /// About the origin. Spin is included when rotation is on.
+    pub angular_momentum: f64,
+    /// The sum of mass times centroid.
     moment: DVec2,
 }
 
@@ -35,25 +37,28 @@ impl CompensatedSum {
 
 impl Totals {
     pub(super) fn of(bodies: &[Body], motions: &[Motion], settings: &Settings) -> Self {
-        let mut sums = [CompensatedSum::default(); 6];
+        let mut sums = [CompensatedSum::default(); 7];
         for (body, motion) in bodies.iter().zip(motions) {
             if body.kind == Kind::Dynamic {
                 let spin = if settings.rotation { motion.spin.to_radians() } else { 0.0 };
-                let speeds =
-                    motion.velocity.length_squared() + body.shape.unit_inertia() * spin * spin;
-                let (v, p, mass) = (motion.velocity, motion.position, body.mass());
-                for (sum, term) in sums.iter_mut().zip([1.0, speeds / 2.0, v.x, v.y, p.x, p.y]) {
+                let (v, p, mass) = (motion.velocity, body.centroid_at(motion), body.mass());
+                let turning = body.shape.unit_inertia() * spin;
+                let (kinetic, angular) =
+                    ((v.length_squared() + turning * spin) / 2.0, p.perp_dot(v) + turning);
+                for (sum, term) in sums.iter_mut().zip([1.0, kinetic, angular, v.x, v.y, p.x, p.y])
+                {
                     sum.add(mass * term);
                 }
             }
         }
-        let [mass, kinetic, px, py, mx, my] = sums.map(|sum| sum.sum + sum.lost);
+        let [mass, kinetic, angular_momentum, px, py, mx, my] = sums.map(|sum| sum.sum + sum.lost);
         let moment = DVec2::new(mx, my);
         Self {
             mass,
             kinetic,
             potential: 0.0 - settings.gravity.dot(moment),
             momentum: DVec2::new(px, py),
+            angular_momentum,
             moment,
         }
     }

@@ -14,6 +14,8 @@ pub enum WarningKind {
     Rotation,
     /// `exact` handed over, as a body came to rest under gravity.
     Resting,
+    /// `exact` handed over, as a body slides round the wall of the arena.
+    Sliding,
     /// `exact` handed over, as lossy impacts would have gone on without end.
     Collapse,
     /// `exact` handed over, as overlapping bodies could not be moved apart.
@@ -48,7 +50,7 @@ impl WarningKind {
     /// Whether this is a reason why `exact` handed the world to `stepped`.
     pub fn hands_over(self) -> bool {
         use WarningKind::*;
-        matches!(self, Friction | Rotation | Resting | Collapse | Crowded | Stalled)
+        matches!(self, Friction | Rotation | Resting | Sliding | Collapse | Crowded | Stalled)
     }
 
     /// Whether a result is not what the physics would give.
@@ -61,6 +63,7 @@ impl WarningKind {
             Self::Friction => "the scene has friction",
             Self::Rotation => "rotation is on",
             Self::Resting => "a body came to rest under gravity, which is lasting contact",
+            Self::Sliding => "a body slides round the arena, which is lasting contact",
             Self::Collapse => "an inelastic collapse left bodies in lasting contact",
             Self::Crowded => "bodies overlap and have no room to part",
             Self::Stalled => "impacts came too fast for the clock to tell apart",

@@ -6,12 +6,12 @@
 
 use glam::DVec2;
 
-use super::Bodies;
+use super::bodies::Bodies;
 use super::contacts::Contact;
 use super::solve::add_response;
+use crate::geometry::query::time_to_fall;
 use crate::sim::impact::{ImpactContact, ImpactSolver};
 use crate::sim::model::{Encounter, Observer, Party, Response, State, WarningKind};
-use crate::sim::roots::time_to_fall;
 use crate::sim::tolerances::{
     INELASTIC_RESTING_SPEED, RESTING_SPEED, SIDEWAYS_RESTING_SPEED, SPENT_BOUNCE, SPENT_THUD,
     SUBSTEP_WORK, SUBSTEP_WORK_PER_CONTACT, speed_noise,
@@ -116,7 +116,7 @@ impl SubstepImpacts {
             };
             let gain =
                 if contact.impulse > 0.0 { 0.0 } else { jacobian.normal.dot(kick(b) - kick(a)) };
-            if gap.max(0.0) + (speed + gain) * h >= 0.0 {
+            if gap.max(0.0) + (speed + gain - contact.curving) * h >= 0.0 {
                 continue;
             }
             // Until the hit, only a body in free flight is sure to gain speed.
@@ -138,7 +138,7 @@ impl SubstepImpacts {
             let is_held = |index: usize| {
                 bodies.dynamics[index].moves()
                     && !is_flying(index)
-                    && !bodies.figures[index].is_round()
+                    && bodies.figures[index].circle_radius().is_none()
             };
             let holding = match (contact.mean_impulses[0] > 0.0, is_held(a) || is_held(b)) {
                 (true, _) => gravity.length(),
@@ -199,7 +199,7 @@ impl SubstepImpacts {
             }
             let (first, b) = hit.jacobian.indices();
             let second = if b < bodies.figures.len() { Party::Body(b) } else { Party::Wall };
-            let point = bodies.figures[first].centre
+            let point = bodies.figures[first].position
                 + bodies.moved[first].linear
                 + bodies.dynamics[first].velocity * delay
                 + arm;

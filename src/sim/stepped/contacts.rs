@@ -2,24 +2,30 @@
 
 use glam::DVec2;
 
-use super::pairs::{Other, Pairs, corner_speed};
-use super::{Bodies, Delta, manifold};
-use crate::geometry::Figure;
-use crate::sim::flight::RelativeMotion;
+use super::arena::Corner;
+use super::bodies::{Bodies, Delta, corner_radius, corner_speed};
+use super::pairs::{Other, Pair, Pairs};
+use super::seams::{self, RoundEnd};
+use crate::geometry::Boundary;
+use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::{SolverBody, State};
-use crate::sim::tolerances::{GRAZE, INDEPENDENT, RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
+use crate::sim::tolerances::{
+    GRAZE, INDEPENDENT, RECYCLING_DRIFT, SAME_CONTACT, pair_size, rest_overlap,
+};
 
 /// One point at which two bodies may push each other.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Contact {
     pub jacobian: Jacobian,
-    /// The r_cross_n of the tangent, which is the normal turned anticlockwise.
+    /// For each body, r × t, where the tangent t is the normal turned anticlockwise.
     pub r_cross_t: [f64; 2],
     /// The gap at the start of the slice.
     pub gap: f64,
     /// The speed at which it may close in this sub-step.
     pub closing: f64,
+    /// The speed at which the curve of the arena closes it, beyond what the Jacobian gives.
+    pub curving: f64,
     /// The impulse that changes the normal speed by 1, and the same for the tangent.
     pub mass: f64,
     pub tangent_mass: f64,
@@ -45,6 +51,16 @@ pub(super) struct Block {
 }
 
 impl Contact {
+    /// Sets the direction, the arms from the two centroids, and the masses that follow from them.
+    #[inline(always)]
+    pub fn aim(&mut self, normal: DVec2, arms: [DVec2; 2], dynamics: &[SolverBody]) {
+        self.jacobian.normal = normal;
+        self.jacobian.r_cross_n = [arms[0].perp_dot(normal), arms[1].perp_dot(normal)];
+        self.r_cross_t = [arms[0].dot(normal), arms[1].dot(normal)];
+        self.mass = self.jacobian.inverse_effective_mass(dynamics).recip();
+        self.tangent_mass = self.tangent().inverse_effective_mass(dynamics).recip();
+    }
+
     #[inline(always)]
     pub fn tangent(&self) -> Jacobian {
         Jacobian { normal: self.jacobian.normal.perp(), r_cross_n: self.r_cross_t, ..self.jacobian }
@@ -60,131 +76,182 @@ impl Contact {
             + (r_cross_n[1] * b.angular - r_cross_n[0] * a.angular)
     }
 
-    /// From the first body's centre to the contact.
+    /// From the first body's centroid to the contact.
     pub fn arm(&self) -> DVec2 {
         self.jacobian.normal * self.r_cross_t[0]
             - self.jacobian.normal.perp() * self.jacobian.r_cross_n[0]
     }
 }
 
-/// Fills `contacts` for a slice. Each of the `old` ones hands its impulses to the nearest new one
-/// of the same pair. Given the `last_moves` of the bodies, a pair that has barely stirred keeps its
-/// contacts as they were.
-pub(super) fn find(
-    contacts: &mut Vec<Contact>,
-    (old, last_moves): (&[Contact], &[Delta]),
-    pairs: &mut Pairs,
-    bodies: &Bodies,
-    slice: f64,
-    state: &State,
-) {
-    contacts.clear();
-    let (figures, dynamics) = (&bodies.figures, &bodies.dynamics);
-    let walls = state.settings.walls.map(|walls| walls.sides()).unwrap_or_default();
-    let shared_friction =
-        state.bodies.iter().all(|body| body.friction.is_none()).then_some(state.settings.friction);
-    // The contacts with something that cannot move.
-    let mut grounded = Vec::new();
-    let mut list = std::mem::take(&mut pairs.list);
-    for pair in &mut list {
-        let (a, other) = pair.parties();
-        let first = &figures[a];
-        let before = &old[pair.contacts.start as usize..pair.contacts.end as usize];
-        if let (Some(contact), Other::Body(b), false) =
-            (before.first(), other, last_moves.is_empty())
-        {
-            let ((moved_a, moved_b), second) = (contact.jacobian.ends(last_moves), &figures[b]);
-            let turning = |figure: &Figure, moved: &Delta| {
-                moved.angular.abs() * (figure.size.x + figure.size.y)
-            };
-            pair.drift += (moved_b.linear - moved_a.linear).abs().max_element()
-                + turning(first, moved_a)
-                + turning(second, moved_b);
-            let coming = (dynamics[b].velocity - dynamics[a].velocity).abs().max_element() * slice;
-            if dynamics[a].moves()
-                && dynamics[b].moves()
-                && pair.drift + coming
-                    < RECYCLING_DRIFT * first.inner_radius().min(second.inner_radius())
-            {
-                pair.contacts = contacts.len() as u32..(contacts.len() + before.len()) as u32;
-                contacts.extend(
-                    before
-                        .iter()
-                        .map(|contact| Contact { gap: contact.gap_after(last_moves), ..*contact }),
-                );
+/// What the contacts of a slice are found from.
+pub(super) struct Slice<'a> {
+    pub bodies: &'a Bodies,
+    pub state: &'a State,
+    pub length: f64,
+    /// The contacts of the last slice.
+    pub old: &'a [Contact],
+    /// How far each body moved in the last slice, or nothing if no contacts are to be recycled.
+    pub last_moves: &'a [Delta],
+}
+
+/// What the contacts of one pair have in common.
+#[derive(Clone, Copy)]
+struct Terms {
+    bodies: [usize; 2],
+    /// The smaller inner radius.
+    size: f64,
+    /// The widest gap that needs a contact, if the pair is not approaching.
+    reach: f64,
+    friction: f64,
+}
+
+impl Slice<'_> {
+    /// Fills `contacts`, and returns those among them that are with the arena.
+    pub fn find_contacts(&self, pairs: &mut Pairs, contacts: &mut Vec<Contact>) -> Vec<Corner> {
+        let Self { bodies: Bodies { figures, dynamics, .. }, state, length, .. } = *self;
+        contacts.clear();
+        let has_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
+        let grounds = seams::grounds(pairs, self.old, self.bodies);
+        let (mut round_ends, mut corners) = (Vec::new(), Vec::new());
+        let mut list = std::mem::take(&mut pairs.list);
+        let reach = |index: usize| {
+            pairs.margin(&figures[index]) + corner_speed(&figures[index], &dynamics[index]) * length
+        };
+        for pair in &mut list {
+            let (before, start) = (pair.contacts_in(self.old), contacts.len());
+            if self.recycles(pair, before) {
+                let moved = |old: &Contact| Contact { gap: old.gap_after(self.last_moves), ..*old };
+                contacts.extend(before.iter().map(moved));
+                pair.contacts = start as u32..contacts.len() as u32;
                 continue;
             }
-        }
-        let (mut size, mut reach) =
-            (first.inner_radius(), pairs.margin(first) + corner_speed(first, &dynamics[a]) * slice);
-        let (manifold, b) = match other {
-            Other::Wall(side) => (manifold::with_wall(first, walls[side]), figures.len()),
-            Other::Body(b) => {
-                let second = &figures[b];
-                size = size.min(second.inner_radius());
-                reach += pairs.margin(second) + corner_speed(second, &dynamics[b]) * slice;
-                let flight = RelativeMotion::straight(
-                    second.centre - first.centre,
-                    dynamics[b].velocity - dynamics[a].velocity,
-                    GRAZE * size,
-                );
-                (manifold::between(first, second, &flight, slice), b)
-            }
-        };
-        let normal = manifold.normal;
-        reach += normal.dot(dynamics[a].velocity - dynamics[b].velocity).max(0.0) * slice;
-
-        let start = contacts.len();
-        for point in manifold.points.iter().flatten().filter(|point| point.gap <= reach) {
-            let [arm_a, arm_b] = point.arms;
-            let jacobian = Jacobian {
-                bodies: [a as u32, b as u32],
-                normal,
-                r_cross_n: [arm_a.perp_dot(normal), arm_b.perp_dot(normal)],
+            let (a, other) = pair.parties();
+            let friction = |b: Option<usize>| {
+                if has_own_friction { state.friction(a, b) } else { state.settings.friction }
             };
-            let r_cross_t = [arm_a.dot(normal), arm_b.dot(normal)];
-            contacts.push(Contact {
-                jacobian,
-                r_cross_t,
+            let first = &figures[a];
+            match other {
+                Other::Body(b) => {
+                    let (second, size) =
+                        (&figures[b], pair_size(first.inner_radius(), figures[b].inner_radius()));
+                    let velocity = dynamics[b].velocity - dynamics[a].velocity;
+                    let motion = RelativeMotion::straight(
+                        second.position - first.position,
+                        velocity,
+                        GRAZE * size,
+                    );
+                    let ground = grounds.under_pair(a, b, dynamics);
+                    let found =
+                        manifold(&first.expand(), &second.expand(), &motion, length, ground);
+                    let terms = Terms {
+                        bodies: [a, b],
+                        size,
+                        reach: reach(a) + reach(b),
+                        friction: friction(Some(b)),
+                    };
+                    self.add(&found, terms, contacts, &mut round_ends);
+                }
+                Other::Boundary(number) => {
+                    let boundary = state
+                        .settings
+                        .boundary(number)
+                        .expect("pairs are found afresh after an edit");
+                    let (figure, size) = (first.expand(), first.inner_radius());
+                    let mut terms = Terms {
+                        bodies: [a, figures.len()],
+                        size,
+                        reach: reach(a),
+                        friction: friction(None),
+                    };
+                    if let Boundary::Arena(_) = boundary {
+                        terms.reach += dynamics[a].velocity.length() * length;
+                    }
+                    boundary_manifolds(&figure, &boundary, |found| {
+                        self.add(&found, terms, contacts, &mut round_ends);
+                    });
+                    if let Boundary::Arena(arena) = boundary {
+                        let corner =
+                            |k: usize| Corner::new(k, &contacts[k], figure.radius(), arena);
+                        corners.extend((start..contacts.len()).map(corner));
+                    }
+                }
+            }
+            (pair.contacts, pair.drift) = (start as u32..contacts.len() as u32, 0.0);
+            inherit_impulses(&mut contacts[start..], before);
+        }
+        pairs.list = list;
+        seams::hide(contacts, round_ends);
+        corners
+    }
+
+    /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
+    #[inline(always)]
+    fn recycles(&self, pair: &mut Pair, before: &[Contact]) -> bool {
+        let (Some(contact), (a, Other::Body(b)), false) =
+            (before.first(), pair.parties(), self.last_moves.is_empty())
+        else {
+            return false;
+        };
+        let Bodies { figures, dynamics, .. } = self.bodies;
+        let (moved_a, moved_b) = contact.jacobian.ends(self.last_moves);
+        pair.drift += (moved_b.linear - moved_a.linear).abs().max_element()
+            + moved_a.angular.abs() * (2.0 * corner_radius(&figures[a]))
+            + moved_b.angular.abs() * (2.0 * corner_radius(&figures[b]));
+        let coming =
+            (dynamics[b].velocity - dynamics[a].velocity).abs().max_element() * self.length;
+        let size = figures[a].inner_radius().min(figures[b].inner_radius());
+        dynamics[a].moves() && dynamics[b].moves() && pair.drift + coming < RECYCLING_DRIFT * size
+    }
+
+    /// Adds a contact for each point of a manifold that may close within the slice.
+    #[inline(always)]
+    fn add(
+        &self,
+        manifold: &Manifold,
+        terms: Terms,
+        contacts: &mut Vec<Contact>,
+        round_ends: &mut Vec<RoundEnd>,
+    ) {
+        let (dynamics, [a, b], start) = (&self.bodies.dynamics, terms.bodies, contacts.len());
+        let approach = manifold.normal.dot(dynamics[a].velocity - dynamics[b].velocity);
+        let reach = terms.reach + approach.max(0.0) * self.length;
+        for point in manifold.points.iter().flatten().filter(|point| point.gap <= reach) {
+            let mut contact = Contact {
+                jacobian: Jacobian { bodies: [a as u32, b as u32], ..Jacobian::default() },
                 gap: point.gap,
-                closing: 0.0,
-                mass: jacobian.inverse_effective_mass(dynamics).recip(),
-                tangent_mass: Jacobian { r_cross_n: r_cross_t, ..jacobian }
-                    .inverse_effective_mass(dynamics)
-                    .recip(),
-                impulse: 0.0,
-                tangent_impulse: 0.0,
-                mean_impulses: [0.0; 2],
-                block: None,
-                friction: shared_friction
-                    .unwrap_or_else(|| state.friction(a, (b < figures.len()).then_some(b))),
-                allowance: rest_overlap(size),
-            });
+                friction: terms.friction,
+                allowance: rest_overlap(terms.size),
+                ..Contact::default()
+            };
+            contact.aim(manifold.normal, point.arms, dynamics);
+            contacts.push(contact);
         }
         join_block(contacts, start, dynamics);
         if !(dynamics[a].moves() && dynamics[b].moves()) {
-            grounded.extend(start..contacts.len());
-        }
-        (pair.contacts, pair.drift) = (start as u32..contacts.len() as u32, 0.0);
-        for earlier in
-            before.iter().filter(|contact| contact.jacobian.normal.dot(normal) > SAME_CONTACT)
-        {
-            let distance = |contact: &Contact| {
-                (contact.jacobian.r_cross_n[0] - earlier.jacobian.r_cross_n[0]).abs()
-            };
-            if let Some(heir) = contacts[start..]
-                .iter_mut()
-                .reduce(|best, next| if distance(next) < distance(best) { next } else { best })
-            {
-                heir.impulse += earlier.impulse;
-                heir.mean_impulses[0] += earlier.mean_impulses[0];
-                contacts[start].tangent_impulse += earlier.tangent_impulse;
-                contacts[start].mean_impulses[1] += earlier.mean_impulses[1];
-            }
+            let end =
+                |k: usize| RoundEnd::of(k, &contacts[k], manifold.between_corners, self.bodies);
+            round_ends.extend((start..contacts.len()).filter_map(end));
         }
     }
-    pairs.list = list;
-    hide_seams(contacts, &grounded, bodies);
+}
+
+/// Each old contact of a pair hands its impulses to the nearest new one that faces the same way.
+#[inline(always)]
+fn inherit_impulses(contacts: &mut [Contact], before: &[Contact]) {
+    for old in before {
+        let faces =
+            |&k: &usize| contacts[k].jacobian.normal.dot(old.jacobian.normal) > SAME_CONTACT;
+        let distance =
+            |k: usize| (contacts[k].jacobian.r_cross_n[0] - old.jacobian.r_cross_n[0]).abs();
+        let nearer = |best: usize, k: usize| if distance(k) < distance(best) { k } else { best };
+        let Some(heir) = (0..contacts.len()).filter(faces).reduce(nearer) else { continue };
+        contacts[heir].impulse += old.impulse;
+        contacts[heir].mean_impulses[0] += old.mean_impulses[0];
+        // The first contact of a block carries the friction of both.
+        let carrier = &mut contacts[if contacts[0].block.is_some() { 0 } else { heir }];
+        carrier.tangent_impulse += old.tangent_impulse;
+        carrier.mean_impulses[1] += old.mean_impulses[1];
+    }
 }
 
 /// Ties together the two contacts from `start` on, if there are two. Two that push in much the
@@ -203,32 +270,5 @@ fn join_block(contacts: &mut Vec<Contact>, start: usize, dynamics: &[SolverBody]
     } else {
         let further = usize::from(first.gap <= second.gap);
         contacts.remove(start + further);
-    }
-}
-
-/// A circle that lies on one fixed surface cannot reach what is behind it, such as the corner of
-/// the next tile. That contact's normal is askew, so any load left on it would push the circle
-/// along. It hands its load to the surface, and is opened for good.
-fn hide_seams(contacts: &mut [Contact], grounded_contacts: &[usize], bodies: &Bodies) {
-    let grounded = |(k, contact): (usize, &Contact)| {
-        let (a, b) = contact.jacobian.indices();
-        let (circle, sign) = if bodies.dynamics[a].moves() { (a, 1.0) } else { (b, -1.0) };
-        let figure = &bodies.figures[circle];
-        let toward = contact.jacobian.normal * sign;
-        figure.is_round().then_some((circle, k, toward, figure.radius + contact.gap))
-    };
-    let mut grounds: Vec<_> =
-        grounded_contacts.iter().filter_map(|&k| grounded((k, &contacts[k]))).collect();
-    grounds.sort_by(|a, b| a.0.cmp(&b.0).then(a.3.total_cmp(&b.3)));
-    for around in grounds.chunk_by(|a, b| a.0 == b.0) {
-        let (_, nearest, normal, distance) = around[0];
-        for &(_, k, toward, further) in &around[1..] {
-            if normal.dot(toward) * further >= distance - contacts[k].allowance {
-                contacts[nearest].impulse += std::mem::take(&mut contacts[k].impulse);
-                contacts[nearest].tangent_impulse +=
-                    std::mem::take(&mut contacts[k].tangent_impulse);
-                contacts[k].gap = f64::INFINITY;
-            }
-        }
     }
 }

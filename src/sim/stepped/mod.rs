@@ -5,18 +5,23 @@
 //! hit, using the velocities of that very moment, so that a chain of elastic impacts loses nothing.
 //! Whatever still presses is then held by warm-started impulses.
 
+mod arena;
+mod bodies;
 mod bounce;
 mod contacts;
-mod manifold;
+
 mod pairs;
+mod seams;
 mod slices;
 mod solve;
 
 use glam::DVec2;
 
-use super::model::{Kind, Motion, Observer, Scratch, SolverBody, State, Step, WarningKind};
-use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING_CONTACTS, RUNAWAY, SLICE_WORK};
-use crate::geometry::{Aabb, Figure, nearest};
+use super::model::{Body, Kind, Motion, Observer, Scratch, State, Step, WarningKind};
+use super::segments::Segments;
+use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING_CONTACTS, SLICE_WORK};
+use crate::geometry::{Proximity, nearest, nearest_to_boundary};
+use bodies::{Bodies, Delta};
 use bounce::SubstepImpacts;
 use contacts::Contact;
 use pairs::{Other, Pairs};
@@ -24,87 +29,6 @@ use pairs::{Other, Pairs};
 /// Sub-steps in a whole step: more where there are few contacts, which makes light work of heavy
 /// loads on light bodies, and fewer in large piles.
 const SUBSTEPS: [(usize, f64); 3] = [(2_000, 12.0), (8_000, 6.0), (usize::MAX, 4.0)];
-
-/// A movement or a change of velocity, with its turning part in radians.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Delta {
-    linear: DVec2,
-    angular: f64,
-}
-
-/// One slice's bodies. After the last body comes one that stands for the walls.
-#[derive(Debug, Default)]
-struct Bodies {
-    figures: Vec<Figure>,
-    /// Velocities and inverse masses.
-    dynamics: Vec<SolverBody>,
-    /// How far each has moved since the slice began.
-    moved: Vec<Delta>,
-    /// The change of velocity that its contacts gave each in the last sub-step.
-    support: Vec<Delta>,
-}
-
-impl Bodies {
-    fn load(&mut self, state: &State) {
-        let count = state.bodies.len();
-        self.figures.clear();
-        self.figures.extend((0..count).map(|index| state.figure(index)));
-        self.dynamics.clear();
-        self.dynamics.extend((0..count).map(|index| {
-            let body = state.solver_body(index);
-            if !(state.settings.rotation && body.moves()) {
-                return body;
-            }
-            SolverBody {
-                spin: state.motions[index].spin.to_radians(),
-                inverse_inertia: state.bodies[index].inertia().recip(),
-                ..body
-            }
-        }));
-        self.dynamics.push(SolverBody::default());
-        for shifts in [&mut self.moved, &mut self.support] {
-            shifts.clear();
-            shifts.resize(count + 1, Delta::default());
-        }
-    }
-
-    /// Bodies of wildly different sizes that cannot be parted can drive the sums to overflow.
-    fn are_sound(&self) -> bool {
-        let size = |(body, moved): (&SolverBody, &Delta)| {
-            (body.velocity.abs() + moved.linear.abs()).element_sum()
-                + body.spin.abs()
-                + moved.angular.abs()
-        };
-        self.dynamics.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
-    }
-
-    fn store(&mut self, state: &mut State) {
-        for (index, (body, moved)) in self
-            .dynamics
-            .iter()
-            .zip(&mut self.moved)
-            .enumerate()
-            .filter(|(_, (body, _))| body.moves())
-        {
-            let mut figure = self.figures[index].at(self.figures[index].centre + moved.linear);
-            let motion = &mut state.motions[index];
-            motion.velocity = body.velocity;
-            if state.settings.rotation {
-                motion.angle += moved.angular.to_degrees();
-                motion.spin = body.spin.to_degrees();
-            }
-            // Nothing ends a slice in a wall.
-            if state.settings.walls.is_some_and(|walls| {
-                !walls.holds(&Aabb::around(figure.centre, DVec2::splat(figure.outer_radius())))
-            }) {
-                figure = Figure::placed(state.bodies[index].shape, figure.centre, motion.angle);
-                let inside = state.inside_walls(&figure);
-                moved.linear += inside - std::mem::replace(&mut figure.centre, inside);
-            }
-            state.motions[index].position = figure.centre;
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepped {
@@ -119,6 +43,8 @@ pub(crate) struct Stepped {
     /// The time and the motions before the last step.
     previous: (f64, Vec<Motion>),
     bodies: Scratch<Bodies>,
+    /// Found when first needed after an edit.
+    segments: Scratch<Option<Segments>>,
     spare_contacts: Scratch<Vec<Contact>>,
     impacts: Scratch<SubstepImpacts>,
 }
@@ -130,6 +56,7 @@ impl Stepped {
         stepped.pairs.search_again();
         stepped.previous.1.clear();
         stepped.last_moves.clear();
+        stepped.segments.0 = None;
         stepped
     }
 
@@ -151,7 +78,7 @@ impl Stepped {
             let horizon =
                 if hurried || self.slice == 0.0 { left } else { left.min(4.0 * self.slice) };
             self.pairs.refresh(&bodies, horizon, state);
-            let safe = slices::safe_time(&self.pairs, &bodies, horizon, state.settings.walls);
+            let safe = slices::safe_time(&self.pairs, &bodies, horizon, &state.settings);
             if hurried && safe < left {
                 state.warn(step.end - left, WarningKind::TooFast);
             }
@@ -161,7 +88,8 @@ impl Stepped {
             self.slice = if slice < left { slice } else { safe.max(self.slice) };
             self.take_slice(&mut bodies, state, step.end - left, slice, step.end, observer);
             if bodies.are_sound() {
-                bodies.store(state);
+                let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
+                bodies.store(state, segments, step.end - left);
                 std::mem::swap(&mut self.last_moves, &mut bodies.moved);
             } else {
                 state.warn(step.end - left, WarningKind::Overflow);
@@ -190,14 +118,8 @@ impl Stepped {
     ) {
         let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
         let last_moves = if old.len() > RECYCLING_CONTACTS { &self.last_moves[..] } else { &[] };
-        contacts::find(
-            &mut self.contacts,
-            (&old, last_moves),
-            &mut self.pairs,
-            bodies,
-            length,
-            state,
-        );
+        let slice = contacts::Slice { bodies, state, length, old: &old, last_moves };
+        let corners = slice.find_contacts(&mut self.pairs, &mut self.contacts);
         self.spare_contacts.0 = old;
 
         let per_step = SUBSTEPS
@@ -216,6 +138,7 @@ impl Stepped {
         self.impacts.0.prepare(&self.contacts, bodies, state);
         for k in 0..substeps as usize {
             let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
+            arena::follow(&corners, &mut self.contacts, bodies, h);
             self.impacts.0.bounce(&self.contacts, bodies, clock, state, observer);
             solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
             solve::integrate_positions(bodies, h, state.settings.gravity);
@@ -233,31 +156,21 @@ impl Stepped {
 
     /// Whether a body that was resting on something fixed still is, after an edit.
     pub(super) fn still_rests(&self, state: &State) -> bool {
-        let gravity = state.settings.gravity;
-        self.pairs.loaded(&self.contacts).any(|(a, b)| {
-            let (body, gap, normal) = match b {
-                Other::Body(b) if state.moves(a) != state.moves(b) && state.settings.collide => {
-                    let (body, ground) = if state.moves(a) { (a, b) } else { (b, a) };
-                    let near = nearest(&state.figure(body), &state.figure(ground));
-                    (
-                        body,
-                        if state.role(ground) == Kind::Fixed { near.gap } else { f64::INFINITY },
-                        near.normal,
-                    )
-                }
-                Other::Wall(side) if state.moves(a) => {
-                    let Some((outward, place)) =
-                        state.settings.walls.map(|walls| walls.sides()[side])
-                    else {
-                        return false;
-                    };
-                    (a, state.figure(a).gap_to_wall(outward, place), outward)
-                }
-                _ => return false,
-            };
-            let slow = normal.dot(state.motions[body].velocity).abs()
-                < normal.dot(gravity) * state.settings.dt;
-            slow && gap < GRAZE * state.figure(body).inner_radius()
+        let rests = |body: usize, near: Proximity| {
+            let slow = near.normal.dot(state.motions[body].velocity).abs()
+                < near.normal.dot(state.settings.gravity) * state.settings.dt;
+            slow && near.gap < GRAZE * state.centred_figure(body).inner_radius()
+        };
+        self.pairs.loaded(&self.contacts).any(|(a, other)| match other {
+            Other::Body(b) => [(a, b), (b, a)].into_iter().any(|(body, ground)| {
+                state.settings.collide
+                    && state.moves(body)
+                    && state.role(ground) == Kind::Fixed
+                    && rests(body, nearest(&state.figure(body), &state.figure(ground)))
+            }),
+            Other::Boundary(number) => state.settings.boundary(number).is_some_and(|boundary| {
+                state.moves(a) && rests(a, nearest_to_boundary(&state.figure(a), &boundary))
+            }),
         })
     }
 
@@ -266,11 +179,11 @@ impl Stepped {
         (self.previous.0, &self.previous.1)
     }
 
-    /// Each contact that bears a load: its point and its normal.
-    pub fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
+    /// Each contact that bears a load: its point and its normal. `bodies` are those of the world.
+    pub fn loads<'a>(&'a self, bodies: &'a [Body]) -> impl Iterator<Item = (DVec2, DVec2)> + 'a {
         let load = |contact: &Contact| {
-            let point =
-                self.previous.1.get(contact.jacobian.bodies[0] as usize)?.position + contact.arm();
+            let (first, _) = contact.jacobian.indices();
+            let point = bodies.get(first)?.centroid_at(self.previous.1.get(first)?) + contact.arm();
             (contact.impulse > 0.0).then_some((point, contact.jacobian.normal))
         };
         self.contacts.iter().filter_map(load)

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::Bodies;
+use super::bodies::{Bodies, corner_speed};
 use super::contacts::Contact;
-use crate::geometry::{Aabb, Figure};
+use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
-use crate::sim::model::{SolverBody, State, WarningKind};
+use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};
 use crate::sim::tolerances::{AABB_MARGIN, GRAZE, MOST_PAIRS_PER_BODY, SLICE_TRAVEL};
 
-/// The second index of a pair with the first wall. The other three follow.
-const WALLS: u32 = u32::MAX - 3;
+/// The second index of a pair with boundary 0. The other boundaries follow.
+const FIRST_BOUNDARY: u32 = u32::MAX - BOUNDARIES as u32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
@@ -24,12 +24,19 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    /// Its share of the last slice's contacts.
+    #[inline]
+    pub fn contacts_in<'a>(&self, contacts: &'a [Contact]) -> &'a [Contact] {
+        &contacts[self.contacts.start as usize..self.contacts.end as usize]
+    }
+
     #[inline]
     pub fn parties(&self) -> (usize, Other) {
         let (a, b) = self.key;
         (
             a as usize,
-            b.checked_sub(WALLS).map_or(Other::Body(b as usize), |side| Other::Wall(side as usize)),
+            b.checked_sub(FIRST_BOUNDARY)
+                .map_or(Other::Body(b as usize), |number| Other::Boundary(number as u8)),
         )
     }
 }
@@ -38,8 +45,8 @@ impl Pair {
 #[derive(Clone, Copy)]
 pub(super) enum Other {
     Body(usize),
-    /// An index into [`Aabb::sides`].
-    Wall(usize),
+    /// The wall or the arena with this number.
+    Boundary(u8),
 }
 
 /// The list is good for as long as every body stays within its fat AABB: a bounding box with room
@@ -53,16 +60,10 @@ pub(super) struct Pairs {
     pub speculative_distance: f64,
 }
 
-/// The speed of a figure's corners due to its spin. A circle's outline does not move.
-#[inline]
-pub(super) fn corner_speed(figure: &Figure, body: &SolverBody) -> f64 {
-    body.spin.abs() * (figure.size.x + figure.size.y) * 0.5
-}
-
 impl Pairs {
     /// How near a body must be to another to need a contact, although they are not approaching.
     #[inline]
-    pub fn margin(&self, figure: &Figure) -> f64 {
+    pub fn margin(&self, figure: &CompactFigure) -> f64 {
         let size = figure.inner_radius();
         self.speculative_distance.min(size * SLICE_TRAVEL / 2.0) + size * GRAZE
     }
@@ -78,7 +79,7 @@ impl Pairs {
             .map(|(figure, body)| body.velocity.abs().max_element() + corner_speed(figure, body))
             .fold(0.0, f64::max);
         self.speculative_distance = (fastest + state.settings.gravity.length() * horizon) * horizon;
-        let needed = |(figure, body): (&Figure, &SolverBody)| {
+        let needed = |(figure, body): (&CompactFigure, &SolverBody)| {
             let turning = (corner_speed(figure, body) * horizon).min(figure.outer_radius());
             figure.bounds(self.margin(figure) + turning).swept(body.velocity * horizon)
         };
@@ -109,22 +110,10 @@ impl Pairs {
             *key = (solids[key.0 as usize], solids[key.1 as usize]);
             moves(key.0) || moves(key.1)
         });
-        if let Some(walls) = state.settings.walls {
-            for (index, fat_aabb) in (0..)
-                .zip(&self.fat_aabbs)
-                .filter(|&(index, fat_aabb)| moves(index) && !walls.holds(fat_aabb))
-            {
-                let reached = walls
-                    .sides()
-                    .into_iter()
-                    .zip(fat_aabb.sides())
-                    .map(|(wall, side)| side.1 > wall.1);
-                keys.extend(
-                    (WALLS..=u32::MAX)
-                        .zip(reached)
-                        .filter(|&(_, reached)| reached)
-                        .map(|(wall, _)| (index, wall)),
-                );
+        for (index, bounds) in (0..).zip(&self.fat_aabbs) {
+            if moves(index) && !state.settings.encloses(bounds) {
+                let near = state.settings.boundaries_meeting(bounds);
+                keys.extend(near.map(|(number, _)| (index, FIRST_BOUNDARY + u32::from(number))));
             }
         }
         keys.sort_unstable_by_key(|&(a, b)| u64::from(a) << 32 | u64::from(b));
@@ -142,14 +131,14 @@ impl Pairs {
         contacts: &'a [Contact],
     ) -> impl Iterator<Item = (usize, Other)> + 'a {
         let bears =
-            |pair: &&Pair| pair.contacts.clone().any(|k| contacts[k as usize].impulse > 0.0);
+            |pair: &&Pair| pair.contacts_in(contacts).iter().any(|contact| contact.impulse > 0.0);
         self.list.iter().filter(bears).map(Pair::parties)
     }
 
     pub fn remove(&mut self, index: u32) {
         self.list.retain(|pair| pair.key.0 != index && pair.key.1 != index);
         let renumbered =
-            |other: u32| if (index..WALLS).contains(&other) { other - 1 } else { other };
+            |other: u32| if (index..FIRST_BOUNDARY).contains(&other) { other - 1 } else { other };
         self.list
             .iter_mut()
             .for_each(|pair| pair.key = (renumbered(pair.key.0), renumbered(pair.key.1)));

@@ -4,29 +4,28 @@
 //! that cannot hit for longer than that allows the longer time, so a bullet crosses empty space in
 //! one slice, and takes a short one to bounce.
 
-use glam::DVec2;
+use super::bodies::{Bodies, corner_speed};
+use super::pairs::{Other, Pairs};
+use crate::geometry::query::RelativeMotion;
+use crate::geometry::{Boundary, CompactFigure, nearest, nearest_to_boundary};
+use crate::sim::model::{Settings, SolverBody};
+use crate::sim::tolerances::{GRAZE, LEAST_ROOM, SLICE_TRAVEL, SLICE_TURN};
 
-use super::Bodies;
-use super::pairs::{Other, Pairs, corner_speed};
-use crate::geometry::{Aabb, Figure, nearest};
-use crate::sim::flight::RelativeMotion;
-use crate::sim::model::SolverBody;
-use crate::sim::tolerances::{GRAZE, SLICE_TRAVEL, SLICE_TURN};
-
-type Moving<'a> = (&'a Figure, &'a SolverBody);
+type Moving<'a> = (&'a CompactFigure, &'a SolverBody);
 
 /// The longest slice, up to `horizon`, that every pair allows.
-pub(super) fn safe_time(pairs: &Pairs, bodies: &Bodies, horizon: f64, walls: Option<Aabb>) -> f64 {
+pub(super) fn safe_time(pairs: &Pairs, bodies: &Bodies, horizon: f64, settings: &Settings) -> f64 {
     let body = |index: usize| (&bodies.figures[index], &bodies.dynamics[index]);
     let smallest =
         (0..bodies.figures.len()).map(|index| size(body(index))).fold(f64::INFINITY, f64::min);
     if pairs.speculative_distance < smallest * SLICE_TURN {
         return horizon;
     }
-    pairs.list.iter().fold(horizon, |safe, pair| match (pair.parties(), walls) {
-        ((a, Other::Body(b)), _) => safe.min(for_bodies(body(a), body(b), safe)),
-        ((a, Other::Wall(side)), Some(walls)) => safe.min(for_wall(body(a), walls.sides()[side])),
-        (_, None) => safe,
+    pairs.list.iter().fold(horizon, |safe, pair| match pair.parties() {
+        (a, Other::Body(b)) => safe.min(for_bodies(body(a), body(b), safe)),
+        (a, Other::Boundary(number)) => settings
+            .boundary(number)
+            .map_or(safe, |boundary| safe.min(for_boundary(body(a), &boundary))),
     })
 }
 
@@ -36,13 +35,23 @@ fn size((figure, body): Moving) -> f64 {
 }
 
 fn turning_time((figure, body): Moving) -> f64 {
-    if figure.is_round() { f64::INFINITY } else { SLICE_TURN / body.spin.abs() }
+    if figure.circle_radius().is_some() { f64::INFINITY } else { SLICE_TURN / body.spin.abs() }
 }
 
-fn for_wall(moving @ (figure, body): Moving, (outward, place): (DVec2, f64)) -> f64 {
-    let closing = outward.dot(body.velocity).max(0.0) + corner_speed(figure, body);
-    let stride = (SLICE_TRAVEL * size(moving) / closing).min(turning_time(moving));
-    stride.max(figure.gap_to_wall(outward, place) / closing)
+fn for_boundary(moving @ (figure, body): Moving, boundary: &Boundary) -> f64 {
+    let (speed, travel) = match boundary {
+        Boundary::Wall(wall) => {
+            (wall.normal.dot(body.velocity).max(0.0), SLICE_TRAVEL * size(moving))
+        }
+        // The wall curves toward a body whichever way it goes, and faster the less room it has.
+        Boundary::Arena(arena) => {
+            let room = (arena.radius - size(moving)).max(size(moving) * LEAST_ROOM);
+            (body.velocity.length(), (SLICE_TRAVEL * size(moving)).min(SLICE_TURN * room))
+        }
+    };
+    let closing = speed + corner_speed(figure, body);
+    let stride = (travel / closing).min(turning_time(moving));
+    stride.max(nearest_to_boundary(&figure.expand(), boundary).gap / closing)
 }
 
 fn for_bodies(a: Moving, b: Moving, enough: f64) -> f64 {
@@ -53,13 +62,13 @@ fn for_bodies(a: Moving, b: Moving, enough: f64) -> f64 {
     if stride >= enough {
         return stride;
     }
-    let flight = RelativeMotion::straight(b.0.centre - a.0.centre, velocity, GRAZE * size);
+    let motion = RelativeMotion::straight(b.0.position - a.0.position, velocity, GRAZE * size);
     let span = a.0.outer_radius() + b.0.outer_radius();
-    stride.max(if corners * enough < flight.slop {
-        flight.between(a.0, b.0)
-    } else if flight.offset.length() > span {
-        flight.until_circle(span)
+    stride.max(if corners * enough < motion.slop {
+        motion.time_of_impact(&a.0.expand(), &b.0.expand())
+    } else if motion.offset.length() > span {
+        motion.time_to_circle(span)
     } else {
-        nearest(a.0, b.0).gap / closing
+        nearest(&a.0.expand(), &b.0.expand()).gap / closing
     })
 }

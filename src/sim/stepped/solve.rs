@@ -8,8 +8,8 @@ use std::mem::replace;
 use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
+use super::bodies::{Bodies, Delta};
 use super::contacts::Contact;
-use super::{Bodies, Delta};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
@@ -153,7 +153,7 @@ fn sweep_both_ways(
         for (contact, depth) in points.iter_mut().zip(&mut depths) {
             let gap = contact.gap_after(moved);
             // A contact that is still open may close, but no further.
-            contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 };
+            contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 } - contact.curving;
             *depth = -gap - contact.allowance;
         }
         solve(points, dynamics);

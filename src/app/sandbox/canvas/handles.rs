@@ -97,11 +97,11 @@ impl Canvas {
                 let size = (body.figure().unturn(offset).abs().max(DVec2::splat(least)) * 2.0)
                     .to_array()
                     .map(|side| self.tidy(side));
-                let shape = match body.shape.form() {
+                let shape = match body.shape().form() {
                     Form::Circle(_) => Shape::circle(self.tidy(offset.length().max(least))),
                     Form::Rect(_) => Shape::rect(size[0], size[1]),
                 };
-                Body { shape: shape.unwrap_or(body.shape), ..body }
+                Body { shape: shape.unwrap_or(body.shape()).into(), ..body }
             }
             Handle::Turn => {
                 let degrees = f64::atan2(-offset.x, offset.y).to_degrees();

@@ -88,7 +88,7 @@ pub fn over(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
 /// The loaded contacts of `stepped`, and the impacts of the present moment.
 fn contacts(pen: &Pen, sandbox: &Sandbox, view: &Aabb) {
     let world = sandbox.world();
-    let loads = world.stepped().into_iter().flat_map(|stepped| stepped.loads());
+    let loads = world.loads();
     let impacts = sandbox
         .recording
         .impacts

@@ -27,7 +27,7 @@ fn fields(ui: &mut Ui, sandbox: &mut Sandbox, index: usize) {
     let (body, settings) = (sandbox.world().body(index), *sandbox.world().settings());
     let set = |body: Body| Command::Edit(Edit::Set(index, body));
     ui.spacing_mut().item_spacing.y = 3.0;
-    widgets::section(ui, if body.shape.radius().is_some() { "Circle" } else { "Rectangle" });
+    widgets::section(ui, if body.shape().radius().is_some() { "Circle" } else { "Rectangle" });
     let name = |ui: &mut Ui| {
         widgets::text_field(
             ui,
@@ -47,7 +47,7 @@ fn fields(ui: &mut Ui, sandbox: &mut Sandbox, index: usize) {
 
     let (position, velocity, moves) =
         (body.position(), body.velocity(), body.kind == Kind::Dynamic);
-    let mut numbers = match body.shape.form() {
+    let mut numbers = match body.shape().form() {
         Form::Circle(radius) => vec![("radius", radius, "m")],
         Form::Rect(size) => {
             vec![("width", size.x, "m"), ("height", size.y, "m"), ("angle", body.angle(), "°")]

@@ -1,0 +1,172 @@
+//! A body's path between impacts, and what it looks like at the present moment.
+
+use std::hint::select_unpredictable;
+
+use glam::DVec2;
+
+use super::Exact;
+use crate::geometry::query::tolerances::ROUNDING;
+use crate::geometry::query::{NEVER, RelativeMotion, time_to_fall};
+use crate::geometry::{Aabb, Boundary, CompactFigure, Figure};
+use crate::sim::model::{SolverBody, State, boundary_scale};
+use crate::sim::tolerances::{slop, speed_noise};
+
+/// A body's path since its last impact. One fills a cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Trajectory {
+    /// The centroid.
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub since: f64,
+    /// The outer radius.
+    pub radius: f64,
+    pub inverse_mass: f64,
+    pub version: u32,
+    pub round: bool,
+}
+
+impl Trajectory {
+    pub fn moves(&self) -> bool {
+        self.inverse_mass > 0.0
+    }
+
+    /// The position and the velocity at a time.
+    #[inline(always)]
+    pub fn at(&self, time: f64, gravity: DVec2) -> (DVec2, DVec2) {
+        let elapsed = time - self.since;
+        if gravity == DVec2::ZERO {
+            return (self.position + self.velocity * elapsed, self.velocity);
+        }
+        let gained = gravity * if self.moves() { elapsed } else { 0.0 };
+        (self.position + (self.velocity + gained * 0.5) * elapsed, self.velocity + gained)
+    }
+
+    pub fn solver_body(&self, velocity: DVec2) -> SolverBody {
+        SolverBody { velocity, inverse_mass: self.inverse_mass, ..SolverBody::default() }
+    }
+}
+
+/// What does not fit in a trajectory, and is needed only for a body that is not a circle.
+#[derive(Clone, Debug)]
+pub(super) struct Outline {
+    /// About its centroid, which is where that was at the start.
+    figure: CompactFigure,
+    /// Half the size of the least box that is centred on the centroid and holds the figure.
+    half_extent: DVec2,
+    /// The body's position at the start.
+    origin: DVec2,
+}
+
+impl Outline {
+    pub fn of(state: &State, index: usize) -> Self {
+        let figure = state.centred_figure(index);
+        let extents = figure.expand().extents();
+        let half_extent = extents.max.max(-extents.min);
+        Self { figure, half_extent, origin: state.motions[index].position }
+    }
+
+    /// The body's position when its centroid is at a point.
+    pub fn position_for(&self, centroid: DVec2) -> DVec2 {
+        let start = self.figure.position;
+        if self.origin == start { centroid } else { self.origin + (centroid - start) }
+    }
+}
+
+/// A body at the present moment.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BodyNow {
+    pub index: usize,
+    /// The centroid.
+    pub centre: DVec2,
+    pub velocity: DVec2,
+    pub acceleration: DVec2,
+    /// The outer radius.
+    pub radius: f64,
+    pub round: bool,
+}
+
+impl Exact {
+    #[inline(always)]
+    pub(super) fn body_now(&self, index: usize) -> BodyNow {
+        let trajectory = &self.trajectories[index];
+        let (centre, velocity) = trajectory.at(self.now, self.gravity);
+        let acceleration = if trajectory.moves() { self.gravity } else { DVec2::ZERO };
+        let Trajectory { radius, round, .. } = *trajectory;
+        BodyNow { index, centre, velocity, acceleration, radius, round }
+    }
+
+    #[inline(always)]
+    pub(super) fn figure(&self, body: &BodyNow) -> Figure {
+        if body.round {
+            Figure::point(body.centre).grown(body.radius)
+        } else {
+            self.outlines[body.index].figure.expand().at(body.centre)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn half_extent(&self, body: &BodyNow) -> DVec2 {
+        if body.round { DVec2::splat(body.radius) } else { self.outlines[body.index].half_extent }
+    }
+
+    /// A box that holds every point within `margin` of a body, whatever the rounding. It is centred
+    /// on the centroid, since that is the point that the grids follow.
+    #[inline(always)]
+    pub(super) fn bounds(&self, body: &BodyNow, margin: f64) -> Aabb {
+        let half = self.half_extent(body) + margin;
+        Aabb::around(body.centre, half + (half + body.centre.abs()) * (ROUNDING / 2.0))
+    }
+}
+
+impl BodyNow {
+    /// The motion of `other`, as this body sees it. The time `now` is rounded, so a position is
+    /// uncertain by the distance covered within that rounding, and the slop allows for it.
+    #[inline(always)]
+    pub fn relative_motion(&self, other: &Self, now: f64) -> RelativeMotion {
+        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
+        let scale =
+            self.centre.abs().max_element() + self.radius + other.radius + speeds * now / 4.0;
+        RelativeMotion {
+            offset: other.centre - self.centre,
+            velocity: other.velocity - self.velocity,
+            acceleration: other.acceleration - self.acceleration,
+            slop: slop(scale, self.radius.min(other.radius)),
+            noise: speed_noise(self.velocity, other.velocity),
+        }
+    }
+
+    /// The motion of a wall or the arena, as this body sees it.
+    #[inline]
+    pub fn motion_of_boundary(&self, boundary: &Boundary, now: f64) -> RelativeMotion {
+        let still = Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, ..*self };
+        let motion = self.relative_motion(&still, now);
+        RelativeMotion { slop: motion.slop + slop(boundary_scale(boundary), 0.0), ..motion }
+    }
+
+    /// When the centre leaves a box, and by which of its sides.
+    #[inline(always)]
+    pub fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {
+        let (below, above) = (self.centre - room.min, room.max - self.centre);
+        let along = |axis: usize| {
+            let (speed, pull) = (self.velocity[axis], self.acceleration[axis]);
+            if pull == 0.0 {
+                let (distance, side) =
+                    select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
+                // With no speed this is ∞ or NaN, and `min` turns either into never.
+                return ((distance.max(0.0) / speed.abs()).min(NEVER), side as u8);
+            }
+            let exit = |distance: f64, sign: f64| {
+                if distance < NEVER {
+                    time_to_fall(distance.max(0.0), sign * speed, sign * pull).abs()
+                } else {
+                    NEVER
+                }
+            };
+            let (down, up) = (exit(below[axis], 1.0), exit(above[axis], -1.0));
+            if down < up { (down, axis as u8) } else { (up, axis as u8 + 2) }
+        };
+        let (x, y) = (along(0), along(1));
+        select_unpredictable(x.0 <= y.0, x, y)
+    }
+}
