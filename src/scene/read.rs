@@ -148,6 +148,7 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
         collide: fields.flag("collide")?.unwrap_or(default.collide),
         dt: fields.number("dt")?.unwrap_or(default.dt),
         walls: read_box(fields, Field::Walls)?,
+        arena: None,
     };
     checked(fields, limits::check_settings(&settings))?;
     Ok((settings, read_box(fields, Field::View)?))
