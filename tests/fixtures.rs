@@ -1,4 +1,4 @@
-//! Files of the first release, which every later one must open.
+//! Files of past releases, which every later one must open.
 
 use tangency::DVec2;
 use tangency::geometry::{Epsilon, Shape};
@@ -75,4 +75,28 @@ fn a_lesson_of_format_1_is_a_scene_too() {
     let world = load(include_bytes!("fixtures/lesson-format-1.toml")).world();
     let names: Vec<_> = world.bodies().map(|body| body.name().unwrap().to_owned()).collect();
     assert_eq!(names, ["cue", "target"]);
+}
+
+#[test]
+fn a_scene_with_vertices_and_an_arena_opens_whole() {
+    let world = load(include_bytes!("fixtures/scene-format-1-shapes.toml")).world();
+    assert_eq!(*world.settings(), Settings::default().with_arena(DVec2::new(1.0, -0.5), 20.0));
+
+    let at = DVec2::new;
+    let triangle = Shape::polygon(&[at(0.0, 3.0), at(1.5, 1.5), at(3.0, -0.0), at(0.0, 0.0)]);
+    let capsule = Shape::capsule(at(-1.0, 0.0), at(1.0, 0.1), 0.5);
+    let floor = Shape::segment(at(0.0, 0.0), at(-6.0, 1e-300));
+    let gate = Shape::segment(at(0.0, -1.0), at(0.0, 1.0));
+    let listed = [
+        Body::new(triangle.unwrap(), at(8.0, 0.0)).with_angle(30.0).with_velocity(at(-1.0, 0.5)),
+        Body::new(capsule.unwrap(), at(0.0, 4.0)),
+        Body::new(floor.unwrap(), at(0.0, -4.0)).with_kind(Kind::Fixed),
+        Body::new(gate.unwrap(), at(4.0, 4.0)).with_kind(Kind::Sensor),
+    ];
+    let bodies: Vec<Body> = world.bodies().collect();
+    assert_eq!((&bodies[..4], bodies.len(), bodies[0].mass()), (&listed[..], 44, 4.5));
+    assert_eq!(
+        (bodies[43].position(), bodies[43].mass()),
+        (at(-9.780805127832451, -11.546178257369508), 0.5)
+    );
 }

@@ -113,20 +113,25 @@ impl<'a> Fields<'a> {
         self.read(name, "a number", |value| self.number_of(value))
     }
 
+    fn numbers_of<const N: usize>(&self, value: &Value) -> Option<[f64; N]> {
+        let array = value.as_array().filter(|array| array.len() == N)?;
+        let numbers: Option<Vec<f64>> = array.iter().map(|value| self.number_of(value)).collect();
+        numbers?.try_into().ok()
+    }
+
     /// A list of exactly `N` numbers. `form` shows what they are, as in `[x, y]`.
     pub fn numbers<const N: usize>(
         &self,
         name: &str,
         form: &str,
     ) -> Result<Option<[f64; N]>, Refusal> {
-        self.read(name, form, |value| {
-            let array = value.as_array().filter(|array| array.len() == N)?;
-            array
-                .iter()
-                .map(|value| self.number_of(value))
-                .collect::<Option<Vec<f64>>>()?
-                .try_into()
-                .ok()
+        self.read(name, form, |value| self.numbers_of(value))
+    }
+
+    /// A list of points, each `[x, y]`.
+    pub fn points(&self, name: &str) -> Result<Option<Vec<[f64; 2]>>, Refusal> {
+        self.read(name, "a list of points, [[x, y], [x, y], …]", |value| {
+            value.as_array()?.iter().map(|point| self.numbers_of(point)).collect()
         })
     }
 

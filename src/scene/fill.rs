@@ -9,15 +9,23 @@ use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::geometry::{Aabb, Epsilon, Figure, Relation, relate};
+use crate::geometry::{
+    Aabb, Arena, Boundary, CompactFigure, Epsilon, Figure, Relation, relate, relate_to_boundary,
+};
 use crate::sim::broad::HierarchicalGrid;
-use crate::sim::{Body, Field, Invalid, Kind, Problem};
+use crate::sim::{Body, Field, Invalid, Kind, Problem, Settings};
 
 /// The share of the area up to which bodies are thrown at random. Random throws jam near 0.55, so
 /// denser fills take their places from a lattice.
 const THROWN_DENSITY: f64 = 0.42;
-/// Throws for each body, and a few more for small fills, before the lattice is tried instead.
-const THROWS: (usize, usize) = (12, 20_000);
+/// The throws for each body before the lattice is tried instead, and a few more for small fills.
+const THROWS_PER_BODY: usize = 12;
+const SPARE_THROWS: usize = 20_000;
+/// The lattice sites that may be tried, beyond as many for each body as there were throws.
+const SPARE_SITES: usize = 2_000_000;
+/// The first lattice is this much wider than would just hold the bodies, and each next is tighter.
+const FIRST_WIDENING: f64 = 1.1;
+const TIGHTENING: f64 = 0.9;
 /// The lattice's pitch is this much more than a body's size, so that rounding cannot close a gap.
 const LATTICE_SLACK: f64 = 1.0 + 1e-9;
 
@@ -31,9 +39,9 @@ pub(crate) struct Fill {
     pub seed: u64,
 }
 
-struct Dice(Xoshiro256PlusPlus);
+struct Random(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Random {
     /// From 0 up to 1.
     fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
@@ -44,24 +52,31 @@ impl Dice {
     }
 }
 
-/// The solid bodies that are already in a fill's area.
+/// The arena, and the solid bodies that are already in a fill's area.
 struct Obstacles {
-    figures: Vec<Figure>,
+    arena: Option<Boundary>,
+    figures: Vec<CompactFigure>,
     sweep: HierarchicalGrid,
 }
 
 impl Obstacles {
-    fn among(bodies: &[Body], area: &Aabb) -> Self {
+    fn among(bodies: &[Body], area: &Aabb, arena: Option<Arena>) -> Self {
         let solid = bodies.iter().filter(|body| body.kind != Kind::Sensor).map(Body::figure);
-        let figures: Vec<Figure> = solid.filter(|figure| figure.bounds(0.0).meets(area)).collect();
+        let inside = solid.filter(|figure| figure.bounds(0.0).meets(area));
+        let figures: Vec<CompactFigure> = inside.map(CompactFigure::from).collect();
         let sweep = HierarchicalGrid::new(
             &figures.iter().map(|figure| figure.bounds(0.0)).collect::<Vec<_>>(),
         );
-        Self { figures, sweep }
+        Self { arena: arena.map(Boundary::Arena), figures, sweep }
     }
 
     fn leave_room_for(&self, figure: &Figure) -> bool {
-        self.sweep.meeting(&figure.bounds(0.0)).all(|k| apart(&self.figures[k], figure))
+        let inside = |arena| relate_to_boundary(figure, arena, Epsilon::ZERO) == Relation::Separate;
+        self.arena.as_ref().is_none_or(inside)
+            && self
+                .sweep
+                .meeting(&figure.bounds(0.0))
+                .all(|k| apart(&self.figures[k].expand(), figure))
     }
 }
 
@@ -70,28 +85,31 @@ fn apart(a: &Figure, b: &Figure) -> bool {
 }
 
 impl Fill {
-    /// The new bodies: each wholly inside the area and the walls, and clear of the solid ones
+    /// The new bodies: each wholly inside the area, the walls and the arena, and clear of the solid ones
     /// among `existing`.
-    pub fn make(&self, existing: &[Body], walls: Option<Aabb>) -> Result<Vec<Body>, Invalid> {
-        let area = walls.map_or(self.area, |walls| walls.intersection(self.area));
+    pub fn make(&self, existing: &[Body], settings: &Settings) -> Result<Vec<Body>, Invalid> {
+        let enclosures =
+            settings.walls.into_iter().chain(settings.arena.map(|arena| arena.bounds()));
+        let area = enclosures.fold(self.area, |area, enclosure| enclosure.intersection(area));
         let figure = self.model.figure();
-        let room = area.grown(-figure.extent());
-        let density = self.count as f64 * self.model.shape.area() / (area.size().x * area.size().y);
-        let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(self.seed));
+        let own = figure.extents();
+        let room = Aabb { min: area.min - own.min, max: area.max - own.max };
+        let density = self.count as f64 * figure.shape().area() / (area.size().x * area.size().y);
+        let mut random = Random(Xoshiro256PlusPlus::seed_from_u64(self.seed));
         let places = if self.count == 0 {
             Some(Vec::new())
         } else if room.min.cmpgt(room.max).any() || density > 1.0 {
             None
         } else {
-            let obstacles = Obstacles::among(existing, &area);
+            let obstacles = Obstacles::among(existing, &area, settings.arena);
             let thrown = (density <= THROWN_DENSITY)
-                .then(|| self.throw(&figure, &room, &obstacles, &mut dice))
+                .then(|| self.throw(&figure, &room, &obstacles, &mut random))
                 .flatten();
-            thrown.or_else(|| self.pick_from_lattice(&figure, &room, &obstacles, &mut dice))
+            thrown.or_else(|| self.pick_from_lattice(&figure, &room, &obstacles, &mut random))
         };
         let places = places.ok_or(Field::Count.has(Problem::DoesNotFit { count: self.count }))?;
         let launch = |place: DVec2| {
-            let (sin, cos) = libm::sincos(TAU * dice.unit());
+            let (sin, cos) = libm::sincos(TAU * random.unit());
             self.model.clone().at(place).with_velocity(DVec2::new(cos, sin) * self.speed + 0.0)
         };
         Ok(places.into_iter().map(launch).collect())
@@ -102,21 +120,21 @@ impl Fill {
         figure: &Figure,
         room: &Aabb,
         obstacles: &Obstacles,
-        dice: &mut Dice,
+        random: &mut Random,
     ) -> Option<Vec<DVec2>> {
         // A grid of linked lists, with cells no smaller than a body and no more of them than bodies.
         let most = (self.count as f64).sqrt().ceil();
         let fitting =
-            (room.size() / (figure.extent() * 2.0 * LATTICE_SLACK)).floor().max(DVec2::ONE);
+            (room.size() / (figure.extents().size() * LATTICE_SLACK)).floor().max(DVec2::ONE);
         let columns = fitting.x.min(most.max(most * most / fitting.y).floor());
         let cells = DVec2::new(columns, fitting.y.min((most * most / columns).ceil()));
         let (columns, rows) = (cells.x as usize, cells.y as usize);
         let mut heads: Vec<Option<u32>> = vec![None; columns * rows];
         let mut placed: Vec<(DVec2, Option<u32>)> = Vec::with_capacity(self.count);
 
-        for _ in 0..THROWS.0 * self.count + THROWS.1 {
-            let candidate = figure.at(dice.point(room));
-            let cell = (candidate.centre - room.min) / room.size() * cells;
+        for _ in 0..THROWS_PER_BODY * self.count + SPARE_THROWS {
+            let candidate = figure.at(random.point(room));
+            let cell = (candidate.position() - room.min) / room.size() * cells;
             let (column, row) =
                 ((cell.x as usize).min(columns - 1), (cell.y as usize).min(rows - 1));
             let near =
@@ -128,7 +146,7 @@ impl Fill {
                 && obstacles.leave_room_for(&candidate)
             {
                 let earlier = heads[row * columns + column].replace(placed.len() as u32);
-                placed.push((candidate.centre, earlier));
+                placed.push((candidate.position(), earlier));
                 if placed.len() == self.count {
                     return Some(placed.into_iter().map(|(place, _)| place).collect());
                 }
@@ -144,15 +162,16 @@ impl Fill {
         figure: &Figure,
         room: &Aabb,
         obstacles: &Obstacles,
-        dice: &mut Dice,
+        random: &mut Random,
     ) -> Option<Vec<DVec2>> {
-        let tightest = figure.extent() * 2.0 * LATTICE_SLACK;
+        let tightest = figure.extents().size() * LATTICE_SLACK;
         let cell = (room.size() + tightest) / tightest;
-        let mut widening = (cell.x * cell.y / self.count as f64).sqrt().max(1.0) * 1.1;
+        let mut widening = (cell.x * cell.y / self.count as f64).sqrt().max(1.0) * FIRST_WIDENING;
         let mut work = 0.0;
         loop {
-            for staggered in
-                [true, false].into_iter().filter(|&staggered| figure.is_round() || !staggered)
+            for staggered in [true, false]
+                .into_iter()
+                .filter(|&staggered| figure.shape().radius().is_some() || !staggered)
             {
                 let pitch = tightest
                     * widening
@@ -162,7 +181,7 @@ impl Fill {
                     continue;
                 }
                 work += counts.x * counts.y;
-                if work > (THROWS.0 * self.count + 100 * THROWS.1) as f64 {
+                if work > (THROWS_PER_BODY * self.count + SPARE_SITES) as f64 {
                     return None;
                 }
                 let site = |column: u64, row: u64| {
@@ -177,7 +196,7 @@ impl Fill {
                     .collect();
                 if sites.len() >= self.count {
                     for k in 0..self.count {
-                        let pick = k + (dice.unit() * (sites.len() - k) as f64) as usize;
+                        let pick = k + (random.unit() * (sites.len() - k) as f64) as usize;
                         sites.swap(k, pick);
                     }
                     sites.truncate(self.count);
@@ -187,7 +206,7 @@ impl Fill {
             if widening == 1.0 {
                 return None;
             }
-            widening = (widening * 0.9).max(1.0);
+            widening = (widening * TIGHTENING).max(1.0);
         }
     }
 }

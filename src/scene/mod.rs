@@ -25,6 +25,7 @@ pub(crate) mod catalogue;
 pub(crate) mod colour;
 pub(crate) mod fill;
 mod read;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod write;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::fill::Fill;
-use super::{About, Content, FORMAT, Part, Scene, about, colour};
+use super::{About, Content, FORMAT, Part, Scene, about, colour, shape};
 use crate::document::{self, Fields, Refusal, Section};
-use crate::geometry::{Aabb, Epsilon, Shape};
+use crate::geometry::{Aabb, Arena, Epsilon, Shape, ShapeKind};
 use crate::sim::{Body, Field, Invalid, Kind, Settings, Solver, limits};
 
 /// `lesson` and `step` belong to lessons, which read them for themselves.
@@ -24,6 +24,7 @@ const WORLD_KEYS: &[&str] = &[
     "collide",
     "dt",
     "walls",
+    "arena",
     "view",
 ];
 const BODY_KEYS: &[&str] = &[
@@ -31,6 +32,7 @@ const BODY_KEYS: &[&str] = &[
     "shape",
     "radius",
     "size",
+    "vertices",
     "position",
     "velocity",
     "mass",
@@ -43,7 +45,7 @@ const BODY_KEYS: &[&str] = &[
     "caption",
 ];
 const FILL_KEYS: &[&str] =
-    &["count", "area", "shape", "radius", "size", "mass", "speed", "seed", "colour"];
+    &["count", "area", "shape", "radius", "size", "vertices", "mass", "speed", "seed", "colour"];
 const VECTOR: &str = "two numbers, [x, y]";
 const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
 const MOST_FILLS: usize = 1000;
@@ -103,7 +105,7 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
     let (settings, view) = world.unwrap_or_default();
     for (fill, part, place) in fills {
         // A section's tree is not kept, so it is parsed again to find the line of a fault.
-        let made = fill.make(&bodies, settings.walls).or_else(|invalid| {
+        let made = fill.make(&bodies, &settings).or_else(|invalid| {
             let section = Section::parse(&text, parts[part].span.clone())?;
             let tables = section.root(ROOT_KEYS)?.tables("fill", "a fill", FILL_KEYS)?;
             checked(&tables[place], Err(invalid))
@@ -138,6 +140,7 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
     let default = Settings::default();
     let epsilon = fields.number("epsilon")?.unwrap_or(default.epsilon.get());
     checked(fields, limits::within(Field::Epsilon, &[epsilon], &limits::EPSILON))?;
+    let arena = fields.numbers("arena", "three numbers, [x, y, radius]")?;
     let settings = Settings {
         solver: fields.choice("solver", &Solver::NAMED)?.unwrap_or(default.solver),
         epsilon: Epsilon::new(epsilon).map_err(Refusal::new)?,
@@ -148,36 +151,20 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
         collide: fields.flag("collide")?.unwrap_or(default.collide),
         dt: fields.number("dt")?.unwrap_or(default.dt),
         walls: read_box(fields, Field::Walls)?,
-        arena: None,
+        arena: arena.map(|[x, y, radius]| Arena { centre: DVec2::new(x, y), radius }),
     };
     checked(fields, limits::check_settings(&settings))?;
     Ok((settings, read_box(fields, Field::View)?))
 }
 
-fn read_shape(fields: &Fields) -> Result<Shape, Refusal> {
-    let round = fields.choice("shape", &[(true, "circle"), (false, "rect")])?;
-    let round = fields.required("shape", round, "\"circle\"")?;
-    let (own, foreign) = if round { ("radius", "size") } else { ("size", "radius") };
-    if fields.has(foreign) {
-        return Err(
-            fields.fault(foreign, format!("does not belong to this shape, which takes {own}"))
-        );
-    }
-    let sizes = if round {
-        [fields.required(own, fields.number(own)?, "1")?; 2]
-    } else {
-        fields.required(own, fields.numbers(own, "two numbers, [width, height]")?, "[2, 1]")?
-    };
-    checked(
-        fields,
-        limits::within(if round { Field::Radius } else { Field::Size }, &sizes, &limits::SIZE),
-    )?;
-    if round { Shape::circle(sizes[0]) } else { Shape::rect(sizes[0], sizes[1]) }
-        .map_err(Refusal::new)
+fn is_segment(shape: &Shape) -> bool {
+    matches!(shape.kind(), ShapeKind::Segment { .. })
 }
 
 fn read_body(fields: &Fields) -> Result<Body, Refusal> {
-    let shape = read_shape(fields)?;
+    let shape = shape::read(fields)?;
+    // A segment has no area, and so no mass to move with.
+    let usual_kind = if is_segment(&shape) { Kind::Fixed } else { Kind::Dynamic };
     let position = fields.required("position", fields.numbers("position", VECTOR)?, "[0, 0]")?;
     let body = Body {
         mass: fields.number("mass")?,
@@ -186,7 +173,7 @@ fn read_body(fields: &Fields) -> Result<Body, Refusal> {
         colour: colour::read(fields)?,
         ..Body::new(shape, position.into())
             .with_name(fields.text("name")?.unwrap_or_default())
-            .with_kind(fields.choice("kind", &Kind::NAMED)?.unwrap_or_default())
+            .with_kind(fields.choice("kind", &Kind::NAMED)?.unwrap_or(usual_kind))
             .with_velocity(fields.numbers("velocity", VECTOR)?.unwrap_or_default().into())
             .with_angle(fields.number("angle")?.unwrap_or_default())
             .with_spin(fields.number("spin")?.unwrap_or_default())
@@ -197,10 +184,16 @@ fn read_body(fields: &Fields) -> Result<Body, Refusal> {
 
 fn read_fill(fields: &Fields) -> Result<Fill, Refusal> {
     let count = fields.required("count", fields.whole("count")?, "100")?;
+    let shape = shape::read(fields)?;
+    if is_segment(&shape) {
+        let problem = "cannot be a segment here: a fill's bodies move, and a segment is fixed or a \
+                       sensor; use a thin capsule";
+        return Err(fields.fault("shape", problem));
+    }
     let model = Body {
         mass: fields.number("mass")?,
         colour: colour::read(fields)?,
-        ..Body::new(read_shape(fields)?, DVec2::ZERO)
+        ..Body::new(shape, DVec2::ZERO)
     };
     let speed = fields.number("speed")?.unwrap_or_default();
     checked(

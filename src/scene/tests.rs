@@ -74,10 +74,7 @@ fn no_edit_loses_a_comment() {
     let edits = [
         Edit::Set(
             0,
-            Body {
-                shape: Shape::rect(1.0, 2.0).unwrap().into(),
-                ..start.body(0).at(DVec2::new(0.1, -0.0))
-            },
+            start.body(0).at(DVec2::new(0.1, -0.0)).with_shape(Shape::rect(1.0, 2.0).unwrap()),
         ),
         Edit::Configure(
             start
@@ -124,9 +121,15 @@ fn a_saved_scene_reloads_bit_for_bit() {
         };
         let mut vector = || DVec2::new(number(), number());
         let size = vector().abs() + 1e-30;
-        let shape =
-            if round % 3 == 0 { Shape::circle(size.x) } else { Shape::rect(size.x, size.y) }
-                .unwrap();
+        let corner = vector();
+        let far = DVec2::splat(corner.abs().max_element() * 2.0 + 1.0);
+        let shape = match round % 7 {
+            0 | 1 => Shape::circle(size.x),
+            2 | 3 => Shape::rect(size.x, size.y),
+            4 => Shape::capsule(corner, far, size.x),
+            _ => Shape::polygon(&[corner, far.with_x(corner.x), far.with_y(corner.y)]),
+        }
+        .unwrap();
         let body = Body::new(shape, vector())
             .with_velocity(vector())
             .with_angle(vector().x)
@@ -198,6 +201,89 @@ fn a_refusal_names_the_line_the_field_and_the_cure() {
     }
 }
 
+fn one_body(keys: &str) -> Result<Scene, SceneError> {
+    Scene::parse(&format!("format = 1\n[[body]]\nposition = [0, 0]\n{}", keys.replace("; ", "\n")))
+}
+
+#[test]
+fn a_faulty_outline_is_refused_at_its_line_and_vertex() {
+    let nine = format!("{:?}", (0..9).map(|k| [k, k * k]).collect::<Vec<_>>());
+    for (shape, vertices, words) in [
+        (
+            "polygon",
+            "[[0, 0], [2, 0], [0.5, 0.5], [0, 2]]",
+            "at vertex 3; a polygon must be convex",
+        ),
+        ("polygon", "[[0, 0], [2, 0], [0, 2], [0, 0]]", "vertex 4 repeats vertex 1"),
+        ("polygon", "[[0, 0], [1, 1], [2, 2]]", "vertex 3 is in line"),
+        ("polygon", "[[0, 0], [1, inf], [2, 2]]", "vertex 2 must be two finite numbers"),
+        ("polygon", "[[0, 0], [1e31, 0], [0, 1]]", "limits"),
+        ("polygon", &nine, "3 to 8 vertices, not 9"),
+        ("polygon", "[]", "3 to 8 vertices, not 0"),
+        ("polygon", "[0, 0, 1, 0, 0, 1]", "must be a list of points"),
+        ("segment", "[[0, 0], [1, 0], [0, 1]]", "the segment's 2 ends, not 3"),
+        ("segment", "[[1, 0], [1, 0]]", "vertex 2 repeats vertex 1"),
+    ] {
+        let fault = one_body(&format!("shape = '{shape}'; vertices = {vertices}")).unwrap_err();
+        let message = fault.to_string();
+        assert!(message.starts_with("line 5: vertices") && message.contains(words), "{message}");
+    }
+    for (keys, words) in [
+        ("shape = 'segment'; radius = 1", "line 6: radius does not belong to a segment"),
+        ("shape = 'segment'; kind = 'dynamic'", "line 6: kind"),
+        ("shape = 'capsule'; radius = 0", "line 6: radius must be a number above zero"),
+        ("shape = 'capsule'", "radius is missing"),
+        ("shape = 'circle'; radius = 1", "line 4: vertices does not belong to a circle"),
+    ] {
+        let fault = one_body(&format!("vertices = [[0, 0], [1, 0]]; {keys}")).unwrap_err();
+        assert!(fault.to_string().contains(words), "{fault}");
+    }
+}
+
+#[test]
+fn a_reshaped_body_keeps_its_comments_and_its_kind() {
+    let scene = one_body("shape = 'segment'; vertices = [ # floor\n[0, 0], [1, 0]]").unwrap();
+    let triangle = [DVec2::Y, DVec2::X, DVec2::new(-0.0, 0.1)];
+    for shape in [
+        Shape::segment(DVec2::X, DVec2::ZERO),
+        Shape::capsule(DVec2::ZERO, DVec2::X, 0.5),
+        Shape::polygon(&triangle),
+        Shape::circle(1.0),
+    ] {
+        let mut world = scene.world();
+        world.apply(&Edit::Set(0, world.body(0).with_shape(shape.unwrap()))).unwrap();
+        assert_eq!(world.body(0).kind(), Kind::Fixed);
+        assert!(saved(&scene, &world).contains("# floor"));
+    }
+}
+
+#[test]
+fn an_arena_holds_its_fills_and_is_saved() {
+    let text = "format = 1\n[world]\narena = [3, 0, 5] # round\n[[fill]]\narea = [-9, -9, 9, 9]";
+    for (count, shape) in [
+        (20, "shape = 'circle'\nradius = 0.5"),
+        (60, "shape = 'circle'\nradius = 0.5"),
+        (40, "shape = 'polygon'\nvertices = [[9, 9], [10, 9], [9, 10]]"),
+    ] {
+        let scene = Scene::parse(&format!("{text}\ncount = {count}\n{shape}")).unwrap();
+        let mut world = scene.world();
+        let inside = |at: &DVec2, radius| at.distance(DVec2::new(3.0, 0.0)) + radius < 5.0;
+        assert!(world.figures().all(|f| f.vertices().iter().all(|at| inside(at, f.radius()))));
+        assert_eq!(world.relations(), vec![Relation::Separate; count]);
+        assert!(saved(&scene, &world).contains("[[fill]]"));
+
+        // In another arena the fill would make other bodies, so they are listed.
+        let wider = world.settings().with_arena(DVec2::new(-0.0, 0.1), 30.0);
+        world.apply(&Edit::Configure(wider)).unwrap();
+        assert!(saved(&scene, &world).contains("arena = [-0.0, 0.1, 30] # round"));
+    }
+    for (arena, words) in [("[0, 0]", "[x, y, radius]"), ("[0, 0, 0]", "above zero")] {
+        let fault = Scene::parse(&format!("format = 1\n[world]\narena = {arena}")).unwrap_err();
+        let message = fault.to_string();
+        assert!(message.starts_with("line 3: arena") && message.contains(words), "{message}");
+    }
+}
+
 #[test]
 fn colours_captions_and_tips_survive_a_save_that_lists_the_bodies_again() {
     let text = "format = 1
@@ -247,6 +333,9 @@ fn fills_are_clear_of_everything_at_any_density() {
         (100, "shape = 'circle'\nradius = 0.5"),
         (190, "shape = 'circle'\nradius = 0.5"),
         (300, "shape = 'rect'\nsize = [1, 0.5]"),
+        (60, "shape = 'polygon'\nvertices = [[3, 3], [4, 3], [3, 4]]"),
+        (160, "shape = 'polygon'\nvertices = [[-3, 3], [-4, 3], [-3, 4]]"),
+        (120, "shape = 'capsule'\nvertices = [[0, 0], [1, 0]]\nradius = 0.25"),
     ] {
         let world = filled(count, shape);
         assert_eq!(world.count(), count + 1);
@@ -294,8 +383,9 @@ fn the_welcome_scene_shows_all_four_relations() {
 fn a_mangled_scene_is_read_or_refused_and_never_panics() {
     let mut rng = Rng::seed_from_u64(6);
     let mut read = 0;
-    for _ in 0..6000 {
-        if let Ok(scene) = Scene::parse(&crate::text::mangled(TYPED, &mut rng)) {
+    let shapes = include_str!("../../tests/fixtures/scene-format-1-shapes.toml");
+    for source in [TYPED, TYPED, shapes].into_iter().cycle().take(9000) {
+        if let Ok(scene) = Scene::parse(&crate::text::mangled(source, &mut rng)) {
             let mut world = scene.world();
             world.advance_to(0.05).unwrap();
             world.apply(&Edit::Configure(world.settings().with_dt(0.5))).unwrap();

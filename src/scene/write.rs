@@ -9,15 +9,18 @@ use toml_writer::ToTomlValue;
 
 use super::{Content, FORMAT, Scene, SceneError, colour};
 use crate::document::same_word;
-use crate::geometry::Form;
+use crate::geometry::ShapeKind;
 use crate::sim::{Body, Kind, Settings, World, limits};
+
+/// From here up, a whole number is shorter with an exponent.
+const LONGEST_WHOLE: f64 = 1e15;
 
 #[derive(Clone, Debug)]
 enum Field<'a> {
     Text(Cow<'a, str>),
     Flag(bool),
     Number(f64),
-    Numbers(Vec<f64>),
+    List(Vec<Field<'a>>),
 }
 
 /// Each key, with its value, or with `None` where it may be left out.
@@ -32,7 +35,7 @@ impl<'a> Field<'a> {
         // Whole numbers are written as a person would. Others get the shortest form that reads
         // back as the same bits.
         let number = |x: f64| {
-            if x.fract() == 0.0 && x.abs() < 1e15 && x.to_bits() != (-0.0_f64).to_bits() {
+            if x.fract() == 0.0 && x.abs() < LONGEST_WHOLE && x.to_bits() != (-0.0_f64).to_bits() {
                 format!("{x}")
             } else {
                 format!("{x:?}")
@@ -45,8 +48,8 @@ impl<'a> Field<'a> {
             }
             Self::Flag(flag) => flag.to_string(),
             Self::Number(x) => number(*x),
-            Self::Numbers(all) => {
-                format!("[{}]", all.iter().map(|&x| number(x)).collect::<Vec<_>>().join(", "))
+            Self::List(all) => {
+                format!("[{}]", all.iter().map(Self::to_toml).collect::<Vec<_>>().join(", "))
             }
         }
     }
@@ -59,9 +62,7 @@ impl PartialEq for Field<'_> {
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Flag(a), Self::Flag(b)) => a == b,
             (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
-            (Self::Numbers(a), Self::Numbers(b)) => {
-                a.iter().map(|x| x.to_bits()).eq(b.iter().map(|x| x.to_bits()))
-            }
+            (Self::List(a), Self::List(b)) => a == b,
             _ => false,
         }
     }
@@ -71,8 +72,12 @@ fn unless<'a>(value: Field<'a>, default: &Field<'a>) -> Option<Field<'a>> {
     (value != *default).then_some(value)
 }
 
+fn numbers<const N: usize>(all: [f64; N]) -> Field<'static> {
+    Field::List(all.map(Field::Number).into())
+}
+
 fn vector(v: glam::DVec2) -> Field<'static> {
-    Field::Numbers(v.to_array().into())
+    numbers(v.to_array())
 }
 
 fn world_fields(settings: &Settings) -> Fields<'static> {
@@ -85,24 +90,29 @@ fn world_fields(settings: &Settings) -> Fields<'static> {
         ("rotation", Some(Field::Flag(settings.rotation))),
         ("collide", Some(Field::Flag(settings.collide))),
         ("dt", Some(Field::Number(settings.dt))),
-        ("walls", settings.walls.map(|walls| Field::Numbers(walls.to_array().into()))),
+        ("walls", settings.walls.map(|walls| numbers(walls.to_array()))),
+        (
+            "arena",
+            settings.arena.map(|arena| numbers([arena.centre.x, arena.centre.y, arena.radius])),
+        ),
     ]
 }
 
 fn body_fields<'a>(body: &'a Body, caption: Option<&'a str>) -> Fields<'a> {
-    let zero = Field::Number(0.0);
+    let (shape, zero) = (body.shape(), Field::Number(0.0));
+    let radius = match shape.kind() {
+        ShapeKind::Circle { radius } | ShapeKind::Capsule { radius, .. } => Some(radius),
+        ShapeKind::Rect { .. } | ShapeKind::Segment { .. } | ShapeKind::Polygon(_) => None,
+    };
     vec![
         ("name", body.name().map(Field::text)),
+        ("shape", Some(Field::text(shape.name()))),
         (
-            "shape",
-            Some(Field::text(if let Form::Circle(_) = body.shape().form() {
-                "circle"
-            } else {
-                "rect"
-            })),
+            "vertices",
+            shape.vertices().map(|all| Field::List(all.iter().copied().map(vector).collect())),
         ),
-        ("radius", body.shape().radius().map(Field::Number)),
-        ("size", body.shape().size().map(vector)),
+        ("radius", radius.map(Field::Number)),
+        ("size", shape.size().map(vector)),
         ("position", Some(vector(body.position()))),
         ("velocity", unless(vector(body.velocity()), &vector(glam::DVec2::ZERO))),
         ("angle", unless(Field::Number(body.angle()), &zero)),
@@ -126,14 +136,22 @@ fn spelt_default(name: &str) -> Option<Field<'static>> {
     }
 }
 
-/// The fields that differ. A body that could not move may have had a velocity or a spin in its
-/// file that counted for nothing, so a change of kind rewrites those too.
+/// The fields that differ, and those whose absence or presence in the file has changed its meaning.
+///
+/// A body that could not move may have had a velocity or a spin that counted for nothing, so a
+/// change of kind rewrites those. A segment is fixed without saying so, so a change of shape
+/// spells the kind out.
 fn changes<'a>(old: &Fields, new: Fields<'a>) -> Fields<'a> {
-    let new_kind = new.iter().zip(old).any(|(new, old)| new.0 == "kind" && new.1 != old.1);
-    let rewritten = |name: &str| new_kind && matches!(name, "velocity" | "spin");
+    let differs = |name| new.iter().zip(old).any(|(new, old)| new.0 == name && new.1 != old.1);
+    let (new_kind, new_shape) = (differs("kind"), differs("shape"));
+    let rewritten = |(name, value): &(&str, Option<Field>)| match *name {
+        "velocity" | "spin" => new_kind,
+        "kind" => new_shape && value.is_some(),
+        _ => false,
+    };
     new.into_iter()
         .zip(old)
-        .filter(|(new, old)| new.1 != old.1 || rewritten(new.0))
+        .filter(|(new, old)| new.1 != old.1 || rewritten(new))
         .map(|(new, _)| new)
         .collect()
 }
@@ -227,8 +245,9 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
             .bodies()
             .zip(scene.bodies.iter())
             .all(|(now, then)| body_fields(&now, None) == body_fields(then, None));
+    let enclosure = |settings: &Settings| (settings.walls, settings.arena);
     // A fill stays a fill only if it would make the same bodies again.
-    let fills_stay = unchanged && world.settings().walls == scene.settings.walls;
+    let fills_stay = unchanged && enclosure(world.settings()) == enclosure(&scene.settings);
     let mut settings = changes(&world_fields(&scene.settings), world_fields(world.settings()));
     let has_world = scene.parts.iter().any(|part| matches!(part.content, Content::World));
     let mut text =

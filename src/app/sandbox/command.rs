@@ -213,11 +213,11 @@ impl Sandbox {
         const TRIES: usize = 4;
         let existing: Vec<Body> = self.world().bodies().collect();
         crate::sim::limits::check_count(existing.len() + fill.count)?;
-        let mut made = fill.make(&existing, self.world().settings().walls);
+        let mut made = fill.make(&existing, self.world().settings());
         for _ in 1..TRIES {
             if made.is_err() {
-                fill.model.shape = fill.model.shape().scaled(0.7).into();
-                made = fill.make(&existing, self.world().settings().walls);
+                fill.model.shape = fill.model.shape.scaled(0.7);
+                made = fill.make(&existing, self.world().settings());
             }
         }
         self.edit(Edit::Add(made?), None)
