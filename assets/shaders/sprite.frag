@@ -1,24 +1,15 @@
-#version 100
-// A circle is a rectangle of no size with a radius, so one distance field serves both.
-precision highp float;
-varying highp vec2 local;
-varying highp vec4 size;
-varying lowp vec4 fill;
-varying lowp vec4 line;
-varying mediump vec2 pattern;
+// A box with a radius. That is also a circle, a capsule or a segment, so one distance serves all.
+varying highp vec3 size;    // half width, half height, radius
 
 void main() {
     vec2 beyond = abs(local) - size.xy;
-    float depth = size.z - length(max(beyond, 0.0)) - min(max(beyond.x, beyond.y), 0.0);
-    float ink = clamp(size.w - depth + 0.5, 0.0, 1.0);
+    vec2 outside = max(beyond, 0.0);
+    float depth = size.z - length(outside) - min(max(beyond.x, beyond.y), 0.0);
 
-    // Pattern 1 is a diagonal hatch, and pattern 2 a second outline inside the first.
-    if (pattern.x > 1.5) {
-        ink = max(ink, 0.8 * clamp(1.0 - abs(depth - size.w - 2.5 / pattern.y), 0.0, 1.0));
-    } else if (pattern.x > 0.5) {
-        float stripe = abs(fract((local.x + local.y) * pattern.y / 10.0) - 0.5) * 7.0 / pattern.y;
-        ink = max(ink, 0.45 * clamp(1.0 - stripe, 0.0, 1.0));
-    }
-
-    gl_FragColor = mix(fill, line, ink) * clamp(depth + 0.5, 0.0, 1.0);
+    // Round a corner, the angle is from a cheap stand-in for atan.
+    float slope = (outside.y - outside.x) / max(outside.x + outside.y, 0.001);
+    float arc = 0.5 + slope * (0.674 - 0.174 * abs(slope));
+    vec2 side = beyond.x > beyond.y ? vec2(local.y, size.y) : vec2(local.x, size.x);
+    float straight = (side.x / max(side.y, 0.001) + 1.0) * 0.5 * dashes(2.0 * side.y);
+    gl_FragColor = look(depth, min(beyond.x, beyond.y) >= 0.0 ? arc * dashes(1.571 * size.z) : straight);
 }

@@ -2,17 +2,18 @@
 // One quad a shape. Lengths arrive in points and leave in pixels.
 attribute vec2 corner;
 attribute vec4 place;    // centre, then the cosine and sine of the angle
-attribute vec4 form;     // half width, half height, radius, line width
+attribute vec3 form;     // half width, half height, radius
+attribute float width;
 attribute vec4 fill_in;
 attribute vec4 line_in;
-attribute float pattern_in;
+attribute vec4 marks;    // the pattern, and 1 if dashed
 uniform vec2 screen;
 uniform float scale;
 varying highp vec2 local;
-varying highp vec4 size;
+varying highp vec3 size;
 varying lowp vec4 fill;
 varying lowp vec4 line;
-varying mediump vec2 pattern;
+varying highp vec4 style;
 
 void main() {
     size = form * scale;
@@ -21,5 +22,5 @@ void main() {
     gl_Position = vec4(((place.xy * scale + turned) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
     fill = fill_in / 255.0;
     line = line_in / 255.0;
-    pattern = vec2(pattern_in, 1.0 / scale);
+    style = vec4(width * scale, marks.xy, scale);
 }

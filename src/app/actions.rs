@@ -2,8 +2,13 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, Vec2};
 
-use super::Mode;
-use super::sandbox::Tool;
+use super::sandbox::{Build, Command, Hand, Look, Request, Snapping, State, Time, Tool};
+use super::workspace::Mode;
+use crate::text::round_length;
+
+/// Points that an arrow key moves the selection, and the view.
+const NUDGE: f32 = 10.0;
+const PAN: f32 = 40.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -11,17 +16,24 @@ pub enum Action {
     Open,
     Save,
     SaveAs,
+    SaveMoment,
+    Gallery,
     ExportImpacts,
     ExportStates,
     ExportPicture,
     Quit,
     Undo,
     Redo,
+    Cut,
+    Copy,
+    Paste,
     Duplicate,
     Delete,
-    Clear,
+    SelectAll,
     StartHere,
     Tool(Tool),
+    SnapToGrid,
+    SnapAngles,
     Cycle(isize),
     Nudge(Vec2),
     SendToLab,
@@ -33,6 +45,7 @@ pub enum Action {
     PreviousImpact,
     Faster(bool),
     Fit,
+    CloseUp,
     Zoom(f64),
     Theme,
     Present,
@@ -64,80 +77,99 @@ const fn unkeyed(action: Action, label: &'static str) -> Entry {
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-pub const GROUPS: [(&str, &[Entry]); 6] = [
-    (
-        "File",
-        &[
-            keyed(Action::New, "New scene", CTRL, Key::N),
-            keyed(Action::Open, "Open…", CTRL, Key::O),
-            keyed(Action::Save, "Save", CTRL, Key::S),
-            keyed(Action::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
-            unkeyed(Action::ExportImpacts, "Impacts as CSV…"),
-            unkeyed(Action::ExportStates, "States as CSV…"),
-            keyed(Action::ExportPicture, "Picture as PNG…", CTRL, Key::P),
-            keyed(Action::Quit, "Quit", CTRL, Key::Q),
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            keyed(Action::Undo, "Undo", CTRL, Key::Z),
-            keyed(Action::Redo, "Redo", CTRL_SHIFT, Key::Z),
-            keyed(Action::Duplicate, "Duplicate", CTRL, Key::D),
-            plain(Action::Delete, "Delete", Key::Delete),
-            unkeyed(Action::Clear, "Delete every body"),
-            unkeyed(Action::StartHere, "Make this moment the start"),
-            plain(Action::SendToLab, "Open the pair in the lab", Key::L),
-        ],
-    ),
-    (
-        "Tools",
-        &[
-            plain(Action::Tool(Tool::Select), "Select", Key::V),
-            plain(Action::Tool(Tool::Circle), "Circle", Key::C),
-            plain(Action::Tool(Tool::Rect), "Rectangle", Key::R),
-            plain(Action::Tool(Tool::Scatter), "Scatter", Key::S),
-            plain(Action::Cycle(1), "Select the next body", Key::CloseBracket),
-            plain(Action::Cycle(-1), "Select the one before", Key::OpenBracket),
-            plain(Action::Cancel, "Select nothing", Key::Escape),
-        ],
-    ),
-    (
-        "Time",
-        &[
-            plain(Action::Play, "Play or pause", Key::Space),
-            plain(Action::Reset, "Reset", Key::Home),
-            plain(Action::Step(1), "Forward a frame", Key::Period),
-            plain(Action::Step(-1), "Back a frame", Key::Comma),
-            plain(Action::NextImpact, "Next impact", Key::N),
-            plain(Action::PreviousImpact, "Previous impact", Key::B),
-            plain(Action::Faster(true), "Faster", Key::Equals),
-            plain(Action::Faster(false), "Slower", Key::Minus),
-        ],
-    ),
-    (
-        "View",
-        &[
-            plain(Action::Fit, "Fit everything", Key::F),
-            plain(Action::Zoom(1.25), "Zoom in", Key::Z),
-            plain(Action::Zoom(0.8), "Zoom out", Key::X),
-            plain(Action::Theme, "Dark or light theme", Key::T),
-            plain(Action::Present, "Presentation mode", Key::F5),
-            keyed(Action::Mode(Mode::Sandbox), "Sandbox", CTRL, Key::Num1),
-            keyed(Action::Mode(Mode::Lab), "Epsilon lab", CTRL, Key::Num2),
-            keyed(Action::Mode(Mode::Lessons), "Lessons", CTRL, Key::Num3),
-            plain(Action::Keys, "Keys and gestures", Key::F1),
-        ],
-    ),
-    (
-        "Lessons",
-        &[
-            plain(Action::Turn(true), "Next step", Key::PageDown),
-            plain(Action::Turn(false), "The step before", Key::PageUp),
-            plain(Action::Help, "Hint, then solution", Key::H),
-        ],
-    ),
-];
+/// A title, and its entries.
+pub type Group = (&'static str, &'static [Entry]);
+
+pub const FILE: Group = (
+    "File",
+    &[
+        keyed(Action::New, "New scene", CTRL, Key::N),
+        keyed(Action::Gallery, "Built-in scenes…", CTRL, Key::G),
+        keyed(Action::Open, "Open…", CTRL, Key::O),
+        keyed(Action::Save, "Save", CTRL, Key::S),
+        keyed(Action::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
+        unkeyed(Action::SaveMoment, "Save this moment as the start"),
+        unkeyed(Action::ExportImpacts, "Impacts as CSV…"),
+        unkeyed(Action::ExportStates, "States as CSV…"),
+        keyed(Action::ExportPicture, "Picture as PNG…", CTRL, Key::P),
+        keyed(Action::Quit, "Quit", CTRL, Key::Q),
+    ],
+);
+
+pub const EDIT: Group = (
+    "Edit",
+    &[
+        keyed(Action::Undo, "Undo", CTRL, Key::Z),
+        keyed(Action::Redo, "Redo", CTRL_SHIFT, Key::Z),
+        keyed(Action::Cut, "Cut", CTRL, Key::X),
+        keyed(Action::Copy, "Copy", CTRL, Key::C),
+        keyed(Action::Paste, "Paste", CTRL, Key::V),
+        keyed(Action::Duplicate, "Duplicate", CTRL, Key::D),
+        plain(Action::Delete, "Delete", Key::Delete),
+        keyed(Action::SelectAll, "Select all", CTRL, Key::A),
+        unkeyed(Action::StartHere, "Make this moment the start"),
+        plain(Action::SendToLab, "Open the pair in the lab", Key::L),
+    ],
+);
+
+pub const TOOLS: Group = (
+    "Tools",
+    &[
+        plain(Action::Tool(Tool::Select), "Select", Key::V),
+        plain(Action::Tool(Tool::Circle), "Circle", Key::C),
+        plain(Action::Tool(Tool::Rect), "Rectangle", Key::R),
+        plain(Action::Tool(Tool::Segment), "Segment", Key::W),
+        plain(Action::Tool(Tool::Capsule), "Capsule", Key::U),
+        plain(Action::Tool(Tool::Polygon), "Polygon", Key::P),
+        plain(Action::Tool(Tool::Scatter), "Scatter", Key::S),
+        plain(Action::SnapToGrid, "Snap to the grid", Key::G),
+        plain(Action::SnapAngles, "Snap angles to 15°", Key::A),
+        plain(Action::Cycle(1), "Select the next body", Key::CloseBracket),
+        plain(Action::Cycle(-1), "Select the one before", Key::OpenBracket),
+        plain(Action::Cancel, "Select nothing", Key::Escape),
+    ],
+);
+
+pub const TIME: Group = (
+    "Time",
+    &[
+        plain(Action::Play, "Play or pause", Key::Space),
+        plain(Action::Reset, "Back to the start", Key::Home),
+        plain(Action::Step(1), "Forward a frame", Key::Period),
+        plain(Action::Step(-1), "Back a frame", Key::Comma),
+        plain(Action::NextImpact, "Next impact", Key::N),
+        plain(Action::PreviousImpact, "Previous impact", Key::B),
+        plain(Action::Faster(true), "Faster", Key::Equals),
+        plain(Action::Faster(false), "Slower", Key::Minus),
+    ],
+);
+
+pub const VIEW: Group = (
+    "View",
+    &[
+        plain(Action::Fit, "Fit everything", Key::F),
+        plain(Action::CloseUp, "Zoom to ε, and back", Key::E),
+        plain(Action::Zoom(1.25), "Zoom in", Key::Z),
+        plain(Action::Zoom(0.8), "Zoom out", Key::X),
+        plain(Action::Theme, "Dark or light theme", Key::T),
+        plain(Action::Present, "Presentation mode", Key::F5),
+        keyed(Action::Mode(Mode::Sandbox), "Sandbox", CTRL, Key::Num1),
+        keyed(Action::Mode(Mode::Lab), "Epsilon lab", CTRL, Key::Num2),
+        keyed(Action::Mode(Mode::Lessons), "Lessons", CTRL, Key::Num3),
+        plain(Action::Keys, "Keys and gestures", Key::F1),
+    ],
+);
+
+pub const LESSONS: Group = (
+    "Lessons",
+    &[
+        plain(Action::Turn(true), "Next step", Key::PageDown),
+        plain(Action::Turn(false), "The step before", Key::PageUp),
+        plain(Action::Help, "Hint, then solution", Key::H),
+    ],
+);
+
+const GROUPS: [Group; 6] = [FILE, EDIT, TOOLS, TIME, VIEW, LESSONS];
 
 /// Second keys for some actions, and the keys that the sheet sums up in a line.
 const MORE: [Entry; 7] = [
@@ -149,6 +181,18 @@ const MORE: [Entry; 7] = [
     plain(Action::Nudge(Vec2::UP), "", Key::ArrowUp),
     plain(Action::Nudge(Vec2::DOWN), "", Key::ArrowDown),
 ];
+
+impl Entry {
+    /// Its keys, as a menu spells them.
+    pub fn keys(&self, context: &egui::Context) -> Option<String> {
+        let shortcut = self.shortcut?;
+        let symbol = match shortcut.logical_key.symbol_or_name() {
+            "=" => "+",
+            symbol => symbol,
+        };
+        Some(context.format_shortcut(&shortcut).replace(shortcut.logical_key.name(), symbol))
+    }
+}
 
 impl Action {
     pub fn entry(self) -> Option<&'static Entry> {
@@ -164,7 +208,14 @@ impl Action {
                 | ExportStates
                 | Duplicate
                 | Delete
-                | Clear
+                | SaveMoment
+                | Cut
+                | Copy
+                | Paste
+                | SelectAll
+                | SnapToGrid
+                | SnapAngles
+                | CloseUp
                 | StartHere
                 | Tool(_)
                 | Cycle(_)
@@ -181,12 +232,65 @@ impl Action {
         )
     }
 
+    /// What it asks of a sandbox.
+    pub fn command(self, state: &State) -> Option<Command> {
+        let (view, camera) = (&state.view, state.view.camera());
+        let Snapping { grid, angles } = view.snapping;
+        Some(match self {
+            Self::Undo => Build::Undo.into(),
+            Self::Redo => Build::Redo.into(),
+            Self::Cut => Build::Cut.into(),
+            Self::Copy => Look::Copy.into(),
+            Self::Paste => Request::Paste.into(),
+            Self::Duplicate => Build::Duplicate.into(),
+            Self::Delete => Build::Delete.into(),
+            Self::SelectAll => Look::SelectAll.into(),
+            Self::StartHere => Build::StartHere.into(),
+            Self::SendToLab => Request::SendToLab.into(),
+            Self::Tool(tool) => Look::Tool(tool).into(),
+            Self::SnapToGrid => Look::Snap(Snapping { grid: !grid, angles }).into(),
+            Self::SnapAngles => Look::Snap(Snapping { grid, angles: !angles }).into(),
+            Self::Cycle(by) => Look::Cycle(by).into(),
+            Self::Nudge(toward) if view.selection.ids().is_empty() => {
+                Look::Pan(toward * -PAN).into()
+            }
+            Self::Nudge(toward) => {
+                let step =
+                    if grid { camera.grid_spacing() } else { round_length(camera.length(NUDGE)) };
+                Hand::Nudge(glam::DVec2::new(toward.x.into(), (-toward.y).into()) * step + 0.0)
+                    .into()
+            }
+            Self::Cancel if view.rig.is_close_up() => Look::CloseUp.into(),
+            Self::Cancel if view.tools.active != Tool::Select => Look::Tool(Tool::Select).into(),
+            Self::Cancel => Look::Select(Vec::new()).into(),
+            Self::Play => Time::Play(!state.playback.is_playing()).into(),
+            Self::Reset => Build::Reset.into(),
+            Self::Step(frames) => Time::Step(frames).into(),
+            Self::NextImpact => Time::NextImpact.into(),
+            Self::PreviousImpact => Time::PreviousImpact.into(),
+            Self::Faster(faster) => Time::Faster(faster).into(),
+            Self::Fit => Look::Fit.into(),
+            Self::CloseUp => Look::CloseUp.into(),
+            Self::Zoom(factor) => Look::Zoom(factor, camera.rect.center()).into(),
+            _ => return None,
+        })
+    }
+
     /// Whether its key works while a text field is being typed in.
     pub fn interrupts_typing(self) -> bool {
         use Action::*;
         matches!(
             self,
-            New | Open | Save | SaveAs | ExportPicture | Quit | Present | Mode(_) | Keys | Turn(_)
+            New | Gallery
+                | Open
+                | Save
+                | SaveAs
+                | ExportPicture
+                | Quit
+                | Present
+                | Mode(_)
+                | Keys
+                | Turn(_)
         )
     }
 }
@@ -228,8 +332,11 @@ pub fn take_shortcuts(context: &egui::Context, has_canvas: bool) -> Vec<Action> 
     let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let egui::Event::Key { key, pressed: true, modifiers, .. } = *event else {
-                return true;
+            let (key, modifiers) = match *event {
+                egui::Event::Key { key, pressed: true, modifiers, .. } => (key, modifiers),
+                egui::Event::Cut => (Key::X, CTRL),
+                egui::Event::Copy => (Key::C, CTRL),
+                _ => return true,
             };
             action_of(key, modifiers)
                 .map(|action| actions.push(action))

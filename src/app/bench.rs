@@ -6,12 +6,11 @@ use std::time::Instant;
 
 use egui::{Color32, Pos2, RawInput, Rect, Stroke, pos2, vec2};
 
-use super::platform::{self, Pattern, Program, Sprite, paint_sprites};
-use super::sandbox::{Command, Layout, Sandbox};
+use super::platform::{self, Paint, Pattern, Program, Sprite, paint_sprites};
+use super::sandbox::{Build, Layout, Look, Sandbox, Time};
 use super::ui::{Theme, fonts};
 use crate::lab::{EXAMPLES, standard_map};
 use crate::scene::catalogue;
-use crate::sim::Edit;
 
 const SIZE: [u32; 2] = [1280, 800];
 
@@ -26,14 +25,14 @@ impl Offscreen {
     pub fn open(scene: &Path) -> Result<Self, String> {
         let (scene, path) = catalogue::open(scene).map_err(|fault| fault.to_string())?;
         let (mut sandbox, context) = (Sandbox::new(scene, path), egui::Context::default());
-        sandbox.run(Command::Play(true));
+        sandbox.state.run(Time::Play(true));
         fonts::install(&context);
         Ok(Self { sandbox, context })
     }
 
     /// Simulates a sixtieth of a second, and classifies on a second core meanwhile.
     pub fn simulate(&mut self) {
-        self.sandbox.advance(1.0 / 60.0, None);
+        self.sandbox.state.advance(1.0 / 60.0, None);
     }
 
     /// Fills the draw buffer and lays out the panels. The clock stands still.
@@ -49,14 +48,15 @@ impl Offscreen {
 
     /// Selects a body, changes it, and undoes that.
     pub fn edit_and_undo(&mut self) {
-        self.sandbox.run(Command::Select(Some(0)));
-        self.sandbox.run(Command::Edit(Edit::Set(0, self.sandbox.world().body(0).with_mass(2.0))));
-        self.sandbox.run(Command::Undo);
+        let state = &mut self.sandbox.state;
+        state.run(Look::Cycle(1));
+        state.run(Build::Replace(state.world().body(0).with_mass(2.0), None));
+        state.run(Build::Undo);
     }
 
-    /// Writes the scene as it is now.
+    /// Writes the scene.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        self.sandbox.save(path)
+        self.sandbox.state.document.save(path).map(drop)
     }
 }
 
@@ -87,16 +87,12 @@ impl Program for Race {
             self.seconds[way].push(last.elapsed().as_secs_f64());
         }
         if way == 0 {
-            let look = Sprite::styled(
+            let look = Paint::new(
                 Color32::from_rgba_unmultiplied(80, 160, 250, 90),
                 Stroke::new(1.5, Color32::LIGHT_BLUE),
                 Pattern::Plain,
             );
-            let sprite = |&centre: &Pos2| {
-                let mut sprite = look;
-                (sprite.centre, sprite.radius) = (centre, RADIUS);
-                sprite
-            };
+            let sprite = |&centre: &Pos2| Sprite::disc(centre, RADIUS, look);
             paint_sprites(ui.painter(), self.centres.iter().map(sprite).collect());
         } else if way == 1 {
             let colour = macroquad::color::Color::from_rgba(80, 160, 250, 90);

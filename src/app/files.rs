@@ -3,258 +3,252 @@
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-use super::classroom::Classroom;
-use super::sandbox::{Command, Export, Sandbox};
-use super::ui::{FilePicker, Theme, widgets};
-use super::{App, Mode};
+use super::picture::Picture;
+use super::recovery::{Draft, Recovery};
+use super::sandbox::{Export, export};
+use super::ui::{FilePicker, Notices, Theme, ask};
+use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
 use crate::scene::Scene;
 use crate::scene::catalogue::BuiltIn;
 
-/// One of the two things that a user can have unsaved edits in.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Document {
-    Scene,
-    Case,
-}
-
-/// Something that would replace or close a document.
+/// Something that would replace or close some work.
 pub enum Intent {
-    OpenBuiltIn(&'static BuiltIn),
     Show(Subject),
     /// Work that was recovered after a crash.
-    Restore(Subject, super::recovery::Draft),
+    Restore(Subject, Draft),
     Quit,
 }
 
 pub enum Purpose {
     Open,
-    Save(Document),
+    Save(Work),
     Export(Export),
     Picture,
 }
 
+/// What files are read into and written from.
+pub struct Desk {
+    pub workspace: Workspace,
+    pub notices: Notices,
+    pub recovery: Recovery,
+    /// A picture that is about to be taken.
+    pub picture: Option<Picture>,
+    pub is_closing: bool,
+}
+
 pub struct Files {
     pub picker: FilePicker<Purpose>,
-    pub case_path: Option<PathBuf>,
     /// The seconds between the samples of an export.
     pub interval: f64,
-    /// An intent that is waiting for answers, with the documents that may be given up for it.
-    waiting: Option<(Intent, Vec<Document>)>,
+    /// An intent that is waiting for answers, with the work that may be given up for it.
+    waiting: Option<(Intent, Vec<Work>)>,
+    /// Work that was to be saved over a file that has changed on disk.
+    conflict: Option<Work>,
     exports: Vec<JoinHandle<Result<String, String>>>,
 }
 
 impl Default for Files {
     fn default() -> Self {
-        Self {
-            picker: FilePicker::default(),
-            case_path: None,
-            interval: 0.1,
-            waiting: None,
-            exports: Vec::new(),
-        }
-    }
-}
-
-impl Files {
-    pub fn is_asking(&self) -> bool {
-        self.waiting.is_some() || self.picker.is_open()
-    }
-
-    /// Lets every export finish.
-    pub fn finish(&mut self) {
-        self.exports.drain(..).for_each(|export| drop(export.join()));
+        let picker = FilePicker::default();
+        Self { picker, interval: 0.1, waiting: None, conflict: None, exports: Vec::new() }
     }
 }
 
 impl Intent {
-    fn endangers(&self, document: Document) -> bool {
+    fn endangers(&self, work: Work) -> bool {
         match self {
-            Self::OpenBuiltIn(_)
-            | Self::Show(Subject::Scene(..))
-            | Self::Restore(Subject::Scene(..), _) => document == Document::Scene,
-            Self::Show(Subject::Case(..)) | Self::Restore(..) => document == Document::Case,
+            Self::Show(Subject::Scene(..)) | Self::Restore(Subject::Scene(..), _) => {
+                work == Work::Scene
+            }
+            Self::Show(Subject::Case(..)) | Self::Restore(..) => work == Work::Case,
             Self::Show(_) => false,
             Self::Quit => true,
         }
     }
 }
 
-impl App {
-    pub(super) fn is_unsaved(&self, document: Document) -> bool {
-        match document {
-            Document::Scene => self.sandbox.has_unsaved_edits(),
-            Document::Case => self.lab.has_unsaved_edits(),
-        }
+impl Files {
+    pub fn is_asking(&self) -> bool {
+        self.waiting.is_some() || self.conflict.is_some() || self.picker.is_open()
     }
 
-    pub(super) fn path_of(&self, document: Document) -> Option<&Path> {
-        match document {
-            Document::Scene => self.sandbox.path.as_deref(),
-            Document::Case => self.files.case_path.as_deref(),
-        }
+    /// Lets every export finish.
+    pub fn finish(&mut self) {
+        self.exports.drain(..).for_each(|export| drop(export.join()));
     }
 
-    /// Does it, once every unsaved document in its way has been saved or given up.
-    pub(super) fn intend(&mut self, intent: Intent) {
-        self.files.waiting = Some((intent, Vec::new()));
-        self.proceed();
+    /// Does it, once all unsaved work in its way has been saved or given up.
+    pub fn intend(&mut self, desk: &mut Desk, intent: Intent) {
+        self.waiting = Some((intent, Vec::new()));
+        self.proceed(desk);
     }
 
-    fn in_the_way(&self) -> Option<Document> {
-        let (intent, given_up) = self.files.waiting.as_ref()?;
-        [Document::Scene, Document::Case].into_iter().find(|&document| {
-            intent.endangers(document) && self.is_unsaved(document) && !given_up.contains(&document)
-        })
+    fn in_the_way(&self, workspace: &Workspace) -> Option<Work> {
+        let (intent, given_up) = self.waiting.as_ref()?;
+        let is_at_risk = |&work: &Work| intent.endangers(work) && workspace.is_unsaved(work);
+        Work::ALL.into_iter().filter(is_at_risk).find(|work| !given_up.contains(work))
     }
 
-    fn proceed(&mut self) {
-        if self.in_the_way().is_some() {
+    fn proceed(&mut self, desk: &mut Desk) {
+        if self.in_the_way(&desk.workspace).is_some() {
             return;
         }
-        match self.files.waiting.take().map(|(intent, _)| intent) {
-            Some(Intent::OpenBuiltIn(built_in)) => match Scene::parse(built_in.text) {
-                Ok(scene) => self.show(Subject::Scene(scene, None)),
-                Err(fault) => self.notices.error(fault.to_string()),
-            },
-            Some(Intent::Show(subject)) => self.show(subject),
-            Some(Intent::Restore(subject, orphan)) => self.restore(subject, orphan),
-            Some(Intent::Quit) => self.finished = true,
+        match self.waiting.take().map(|(intent, _)| intent) {
+            Some(Intent::Show(subject)) => desk.workspace.show(subject),
+            Some(Intent::Restore(subject, draft)) => {
+                desk.recovery.restore(&mut desk.workspace, subject, draft)
+            }
+            Some(Intent::Quit) => desk.is_closing = true,
             None => {}
         }
+        self.start_beside(&desk.workspace);
     }
 
-    pub(super) fn show(&mut self, subject: Subject) {
-        self.mode = match subject {
-            Subject::Scene(scene, path) => {
-                path.iter().for_each(|path| self.files.picker.start_beside(path));
-                self.sandbox = Sandbox::new(scene, path);
-                self.sandbox.run(Command::Play(true));
-                Mode::Sandbox
-            }
-            Subject::Case(case, path) => {
-                self.lab.start_over(*case);
-                self.files.case_path = Some(path);
-                Mode::Lab
-            }
-            Subject::Lesson(lesson) => {
-                self.classroom = Some(Classroom::new(*lesson));
-                Mode::Lessons
-            }
-            Subject::Lab => Mode::Lab,
-            Subject::Lessons => Mode::Lessons,
-        };
-    }
-
-    /// Writes a document to its file. With `elsewhere`, or if it has none, asks where first.
-    pub(super) fn save(&mut self, document: Document, elsewhere: bool) {
-        match self.path_of(document).map(PathBuf::from) {
-            Some(path) if !elsewhere => self.write(document, &path),
-            path => {
-                let (title, stem) = if document == Document::Scene {
-                    ("Save the scene", "scene")
-                } else {
-                    ("Save the case", "case")
-                };
-                let stem = path
-                    .as_deref()
-                    .and_then(Path::file_stem)
-                    .map_or(stem.into(), |stem| stem.to_string_lossy());
-                self.files.picker.ask_save(Purpose::Save(document), title, &stem, "toml");
-            }
+    /// Has the picker start in the folder of the work on show.
+    pub fn start_beside(&mut self, workspace: &Workspace) {
+        if let Some(path) = workspace.work().and_then(|work| workspace.path(work)) {
+            self.picker.start_beside(path);
         }
     }
 
-    fn write(&mut self, document: Document, path: &Path) {
-        let outcome = match document {
-            Document::Scene => self.sandbox.save(path),
-            Document::Case => {
-                self.lab.save(path).map(|()| self.files.case_path = Some(path.into()))
-            }
-        };
-        match outcome {
-            Ok(()) => self.notices.info(format!("Saved {}", path.display())),
-            Err(fault) => {
-                self.files.waiting = None;
-                self.notices.error(fault);
-            }
-        }
-        self.proceed();
-    }
-
-    pub(super) fn open_file(&mut self, path: &Path) {
+    pub fn open_file(&mut self, desk: &mut Desk, path: &Path) {
         match Subject::open(path) {
-            Ok(subject) => self.intend(Intent::Show(subject)),
-            Err(fault) => self.notices.error(fault.to_string()),
+            Ok(subject) => self.intend(desk, Intent::Show(subject)),
+            Err(fault) => desk.notices.error(fault.to_string()),
         }
+    }
+
+    pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &BuiltIn) {
+        match Scene::parse(built_in.text) {
+            Ok(scene) => self.intend(desk, Intent::Show(Subject::Scene(scene, None))),
+            Err(fault) => desk.notices.error(fault.to_string()),
+        }
+    }
+
+    /// Writes work to its file. It asks first if there is none, or if that has changed on disk.
+    pub fn save(&mut self, desk: &mut Desk, work: Work) {
+        match desk.workspace.file(work) {
+            None => self.save_as(&desk.workspace, work),
+            Some(file) if file.has_changed() => self.conflict = Some(work),
+            Some(file) => self.write(desk, work, file.path().into()),
+        }
+    }
+
+    pub fn save_as(&mut self, workspace: &Workspace, work: Work) {
+        let (title, stem) = match work {
+            Work::Scene => ("Save the scene", "scene"),
+            Work::Case => ("Save the case", "case"),
+        };
+        let own = workspace.path(work).and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
+        self.picker.ask_save(Purpose::Save(work), title, own.as_deref().unwrap_or(stem), "toml");
+    }
+
+    fn write(&mut self, desk: &mut Desk, work: Work, path: PathBuf) {
+        match desk.workspace.write(work, &path) {
+            Ok(()) => desk.notices.info(format!("Saved {}", path.display())),
+            Err(fault) => {
+                self.waiting = None;
+                desk.notices.error(fault);
+            }
+        }
+        self.proceed(desk);
     }
 
     /// Draws whichever dialog is up, and acts on its answer.
-    pub(super) fn file_dialogs(&mut self, context: &egui::Context, theme: &Theme) {
-        if !self.files.picker.is_open() {
-            self.ask_about_unsaved(context, theme);
+    pub fn dialogs(&mut self, context: &egui::Context, theme: &Theme, desk: &mut Desk) {
+        match (self.conflict, self.in_the_way(&desk.workspace)) {
+            _ if self.picker.is_open() => {}
+            (Some(work), _) => self.ask_about_conflict(context, theme, desk, work),
+            (None, Some(work)) => self.ask_about_unsaved(context, theme, desk, work),
+            (None, None) if self.waiting.is_some() => self.proceed(desk),
+            (None, None) => {}
         }
-        match self.files.picker.show(context, theme) {
-            Some((Purpose::Open, path)) => self.open_file(&path),
-            Some((Purpose::Save(document), path)) => self.write(document, &path),
-            Some((Purpose::Picture, path)) => {
-                self.picture = Some(super::picture::Picture::of_the_view(path))
-            }
-            Some((Purpose::Export(export), path)) => {
-                let work = self.sandbox().map(|sandbox| sandbox.export(export, path));
-                self.files.exports.extend(work.map(std::thread::spawn));
+        match self.picker.show(context, theme) {
+            Some((Purpose::Open, path)) => self.open_file(desk, &path),
+            Some((Purpose::Save(work), path)) => self.write(desk, work, path),
+            Some((Purpose::Picture, path)) => desk.picture = Some(Picture::of_the_view(path)),
+            Some((Purpose::Export(what), path)) => {
+                let timeline =
+                    desk.workspace.sandbox().map(|sandbox| sandbox.state.playback.timeline());
+                self.exports.extend(
+                    timeline.map(|timeline| std::thread::spawn(export(timeline, what, path))),
+                );
             }
             None => {}
         }
-        for export in self.files.exports.extract_if(.., |export| export.is_finished()) {
-            match export.join().unwrap_or_else(|_| {
-                Err("The export stopped short, and nothing was written.".into())
-            }) {
-                Ok(news) => self.notices.info(news),
-                Err(fault) => self.notices.error(fault),
+        for export in self.exports.extract_if(.., |export| export.is_finished()) {
+            let stopped = |_| Err("The export stopped short, and nothing was written.".into());
+            match export.join().unwrap_or_else(stopped) {
+                Ok(news) => desk.notices.info(news),
+                Err(fault) => desk.notices.error(fault),
             }
         }
-        if !self.files.exports.is_empty() {
-            self.notices.info("Exporting…");
+        if !self.exports.is_empty() {
+            desk.notices.info("Exporting…");
             context.request_repaint_after_secs(0.1);
         }
     }
 
-    fn ask_about_unsaved(&mut self, context: &egui::Context, theme: &Theme) {
-        let Some(document) = self.in_the_way() else { return };
-        let name = if document == Document::Scene {
-            format!("“{}”", self.sandbox.title)
-        } else {
-            "the lab's case".into()
-        };
-        let modal = egui::Modal::new(egui::Id::unique("unsaved"))
-            .frame(theme.card().inner_margin(18))
-            .show(context, |ui| {
-                ui.set_width(340.0);
-                ui.heading(format!("Save {name}?"));
-                ui.label("It has edits that are in no file yet.");
-                ui.add_space(8.0);
-                ui.horizontal(|ui| {
-                    let save = widgets::primary_button(ui, theme, "Save");
-                    if ui.memory(|memory| memory.focused().is_none()) {
-                        save.request_focus();
-                    }
-                    let discard = ui.button("Don't save").clicked();
-                    if ui.button("Cancel").clicked() {
-                        ui.close();
-                    }
-                    (save.clicked(), discard)
-                })
-                .inner
-            });
-        match (modal.inner, &mut self.files.waiting) {
-            ((true, _), _) => self.save(document, false),
-            ((_, true), Some((_, given_up))) => {
-                given_up.push(document);
-                self.proceed();
+    fn ask_about_unsaved(
+        &mut self,
+        context: &egui::Context,
+        theme: &Theme,
+        desk: &mut Desk,
+        work: Work,
+    ) {
+        let title = format!("Save “{}”?", desk.workspace.title(work));
+        let words = [&title, "It has edits that are in no file yet."];
+        match (
+            ask(context, theme, words, &[(true, "Save"), (false, "Don't save")]),
+            &mut self.waiting,
+        ) {
+            (Some(Some(true)), _) => self.save(desk, work),
+            (Some(Some(false)), Some((_, given_up))) => {
+                given_up.push(work);
+                self.proceed(desk);
             }
-            _ if modal.should_close() => self.files.waiting = None,
-            _ => {}
+            (Some(_), _) => self.waiting = None,
+            (None, _) => return,
         }
+        context.request_repaint();
+    }
+
+    fn ask_about_conflict(
+        &mut self,
+        context: &egui::Context,
+        theme: &Theme,
+        desk: &mut Desk,
+        work: Work,
+    ) {
+        #[derive(Clone, Copy)]
+        enum Answer {
+            SaveAs,
+            Overwrite,
+            Reload,
+        }
+        let title = format!("“{}” has changed on disk", desk.workspace.title(work));
+        let words = [
+            &title,
+            "Another program has written to it since it was opened here. Saving over it would lose that.",
+        ];
+        let answers = [
+            (Answer::SaveAs, "Save as…"),
+            (Answer::Overwrite, "Overwrite it"),
+            (Answer::Reload, "Load the file"),
+        ];
+        let Some(answer) = ask(context, theme, words, &answers) else { return };
+        self.conflict = None;
+        match (answer, desk.workspace.file(work)) {
+            (Some(Answer::SaveAs), _) => self.save_as(&desk.workspace, work),
+            (Some(Answer::Overwrite), Some(file)) => self.write(desk, work, file.path().into()),
+            (Some(Answer::Reload), Some(file)) => {
+                let text = file.read();
+                self.waiting = None;
+                desk.workspace.reload(work, text, &mut desk.notices);
+            }
+            _ => self.waiting = None,
+        }
+        context.request_repaint();
     }
 }

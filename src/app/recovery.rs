@@ -1,6 +1,6 @@
 //! Unsaved work, kept in the user's data folder against a crash.
 //!
-//! Each document with unsaved edits has a draft, and beside it a lock file and a note of the file it
+//! Each document with unsaved edits has a draft, and beside it a lock file and notes of the file it
 //! came from. The running program holds the lock, and the system lets go of it however the program
 //! ends. So a draft whose lock is free was left behind.
 
@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
-use super::App;
-use super::files::{Document, Intent};
-use super::sandbox::Command;
-use super::ui::{Theme, icons, widgets};
+use super::disk::Watch;
+use super::sandbox::Time;
+use super::ui::{Notices, Theme, icons, widgets};
+use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
+use crate::scene::{Scene, SceneError};
 use crate::text;
 
 /// Seconds from an edit until it is in the draft, if the last draft has been written by then.
@@ -41,9 +42,22 @@ impl Draft {
             .map(PathBuf::from)
     }
 
+    /// The fingerprint of that file's text, as the work last knew it.
+    fn known(&self) -> Option<u64> {
+        fs::read_to_string(self.path.with_extension("known")).ok()?.parse().ok()
+    }
+
+    fn open(&self) -> Result<Subject, SceneError> {
+        let ending = format!("-{}", Work::Case as u8);
+        if self.path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(&ending)) {
+            return Subject::open_case(&self.path);
+        }
+        Scene::load(&self.path).map(|scene| Subject::Scene(scene, self.source()))
+    }
+
     fn remove(self) {
         drop(self.lock);
-        for extension in ["toml", "source", "lock"] {
+        for extension in ["toml", "source", "known", "lock"] {
             // What cannot be removed is only offered again.
             let _ = fs::remove_file(self.path.with_extension(extension));
         }
@@ -61,6 +75,56 @@ struct Keeper {
 }
 
 impl Keeper {
+    fn keep(
+        &mut self,
+        folder: &Path,
+        workspace: &Workspace,
+        work: Work,
+        now: f64,
+    ) -> Result<(), String> {
+        if !workspace.is_unsaved(work) {
+            self.discard();
+            return Ok(());
+        }
+        if self.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
+            return Ok(());
+        }
+        self.finish_writing()?;
+        let document = &workspace.sandbox.state.document;
+        let state = match work {
+            Work::Scene => document.revision().to_string(),
+            Work::Case => workspace.lab.case().to_toml(),
+        };
+        if state == self.holds {
+            self.due = None;
+        } else if *self.due.get_or_insert(now + DELAY) <= now {
+            (self.holds, self.due) = (state.clone(), None);
+            let file = self.file.take().map_or_else(|| new_draft(folder, work), Ok);
+            let file = file.map_err(|fault| format!("{}: {fault}", folder.display()))?;
+            let (path, scene) = (
+                self.file.insert(file).path.clone(),
+                (work == Work::Scene).then(|| document.draft()),
+            );
+            let source = workspace.path(work).and_then(|path| std::path::absolute(path).ok());
+            let source = source.unwrap_or_default().to_string_lossy().into_owned();
+            let known =
+                workspace.file(work).and_then(|file| file.known).map(|known| known.to_string());
+            self.writing = Some(std::thread::spawn(move || {
+                let text = scene.map_or(Ok(state), |scene| scene())?;
+                let parts =
+                    [("source", source), ("known", known.unwrap_or_default()), ("toml", text)];
+                let write = |(extension, text): (_, String)| {
+                    text::write_file(&path.with_extension(extension), text.as_bytes())
+                };
+                parts
+                    .into_iter()
+                    .try_for_each(write)
+                    .map_err(|fault| format!("{}: {fault}", path.display()))
+            }));
+        }
+        Ok(())
+    }
+
     fn finish_writing(&mut self) -> Result<(), String> {
         self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))
     }
@@ -82,6 +146,12 @@ pub struct Recovery {
     has_failed: bool,
 }
 
+fn new_draft(folder: &Path, work: Work) -> io::Result<Draft> {
+    fs::create_dir_all(folder)?;
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+    Draft::claim(folder.join(format!("{now}-{}-{}.toml", std::process::id(), work as u8)))
+}
+
 impl Recovery {
     pub fn in_folder(folder: PathBuf) -> Self {
         let files = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -97,182 +167,84 @@ impl Recovery {
     pub fn discard_own(&mut self) {
         self.keepers.iter_mut().for_each(Keeper::discard);
     }
-}
 
-fn new_draft(folder: &Path, document: Document) -> io::Result<Draft> {
-    fs::create_dir_all(folder)?;
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    Draft::claim(folder.join(format!("{now}-{}-{}.toml", std::process::id(), document as u8)))
-}
-
-impl App {
     /// Brings the drafts up to date, a moment after each edit.
-    pub(super) fn keep_drafts(&mut self, context: &egui::Context) {
+    pub fn keep_drafts(
+        &mut self,
+        context: &egui::Context,
+        workspace: &Workspace,
+        notices: &mut Notices,
+    ) {
+        let Some(folder) = &self.folder else { return };
         let now = context.input(|input| input.time);
-        for document in [Document::Scene, Document::Case] {
-            let outcome = self.keep_draft(document, now);
-            if let Err(fault) = outcome.or_else(|fault| {
-                if std::mem::replace(&mut self.recovery.has_failed, true) {
-                    Ok(())
-                } else {
-                    Err(fault)
-                }
-            }) {
-                self.notices.error(format!(
+        for (work, keeper) in Work::ALL.into_iter().zip(&mut self.keepers) {
+            if let Err(fault) = keeper.keep(folder, workspace, work, now)
+                && !std::mem::replace(&mut self.has_failed, true)
+            {
+                notices.error(format!(
                     "Unsaved work cannot be kept against a crash, so save often: {fault}"
                 ));
             }
-            let keeper = &self.recovery.keepers[document as usize];
             if keeper.due.is_some() || keeper.writing.is_some() {
                 context.request_repaint_after_secs(DELAY as f32 / 2.0);
             }
         }
     }
 
-    fn keep_draft(&mut self, document: Document, now: f64) -> Result<(), String> {
-        let Some(folder) = self.recovery.folder.clone() else { return Ok(()) };
-        if !self.is_unsaved(document) {
-            self.recovery.keepers[document as usize].discard();
-            return Ok(());
-        }
-        let source = self
-            .path_of(document)
-            .and_then(|path| std::path::absolute(path).ok())
-            .unwrap_or_default();
-        let state = if document == Document::Scene {
-            self.sandbox.revision().to_string()
-        } else {
-            self.lab.case().to_toml()
+    /// A strip under the menu that offers the newest draft. It blocks nothing. Returns the work
+    /// that was asked for.
+    pub fn offer(
+        &mut self,
+        ui: &mut egui::Ui,
+        theme: &Theme,
+    ) -> Option<Result<(Subject, Draft), SceneError>> {
+        let source = self.orphans.last()?.source();
+        let name =
+            source.and_then(|path| Some(format!(" on {}", path.file_name()?.to_string_lossy())));
+        let text = format!(
+            "{}  Unsaved work{} was kept when Tangency last stopped.",
+            icons::FLOPPY_DISK,
+            name.unwrap_or_default()
+        );
+        let frame = theme.side_panel().fill(theme.panel.lerp_to_gamma(theme.accent, 0.14));
+        let strip =
+            egui::Panel::top("recovery").frame(frame.inner_margin(egui::Margin::symmetric(14, 5)));
+        let buttons = |ui: &mut egui::Ui| {
+            ui.label(text);
+            (
+                widgets::primary_button(ui, theme, "Restore").clicked(),
+                ui.button("Discard").clicked(),
+            )
         };
-        let keeper = &mut self.recovery.keepers[document as usize];
-        if keeper.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
-            return Ok(());
+        let (restore, discard) = strip.show(ui, |ui| ui.horizontal(buttons).inner).inner;
+        let orphan = self.orphans.pop_if(|_| restore || discard)?;
+        if discard {
+            orphan.remove();
+            return None;
         }
-        keeper.finish_writing()?;
-        if state == keeper.holds {
-            keeper.due = None;
-        } else if *keeper.due.get_or_insert(now + DELAY) <= now {
-            (keeper.holds, keeper.due) = (state.clone(), None);
-            let file = keeper
-                .file
-                .take()
-                .map_or_else(|| new_draft(&folder, document), Ok)
-                .map_err(|fault| format!("{}: {fault}", folder.display()))?;
-            let (path, scene) = (
-                keeper.file.insert(file).path.clone(),
-                (document == Document::Scene).then(|| self.sandbox.draft()),
-            );
-            keeper.writing = Some(std::thread::spawn(move || {
-                let text = scene.map_or(Ok(state), |scene| scene())?;
-                let source = text::write_file(
-                    &path.with_extension("source"),
-                    source.to_string_lossy().as_bytes(),
-                );
-                source
-                    .and_then(|()| text::write_file(&path, text.as_bytes()))
-                    .map_err(|fault| format!("{}: {fault}", path.display()))
-            }));
-        }
-        Ok(())
-    }
-
-    /// A strip under the menu that offers the newest draft. It blocks nothing.
-    pub(super) fn offer_recovery(&mut self, ui: &mut egui::Ui, theme: &Theme) {
-        let Some(orphan) = self.recovery.orphans.last() else { return };
-        let name = orphan
-            .source()
-            .and_then(|path| Some(format!(" on {}", path.file_name()?.to_string_lossy())))
-            .unwrap_or_default();
-        let frame = theme
-            .side_panel()
-            .fill(theme.panel.lerp_to_gamma(theme.accent, 0.14))
-            .inner_margin(egui::Margin::symmetric(14, 5));
-        let (restore, discard) = egui::Panel::top("recovery")
-            .frame(frame)
-            .show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    ui.label(format!(
-                        "{}  Unsaved work{name} was kept when Tangency last stopped.",
-                        icons::FLOPPY_DISK
-                    ));
-                    (
-                        widgets::primary_button(ui, theme, "Restore").clicked(),
-                        ui.button("Discard").clicked(),
-                    )
-                })
-                .inner
-            })
-            .inner;
-        match self.recovery.orphans.pop_if(|_| restore || discard) {
-            Some(orphan) if discard => orphan.remove(),
-            Some(orphan) => self.ask_to_restore(orphan),
-            None => {}
-        }
-    }
-
-    fn ask_to_restore(&mut self, orphan: Draft) {
-        let is_case = orphan.path.file_stem().is_some_and(|stem| {
-            stem.to_string_lossy().ends_with(&format!("-{}", Document::Case as u8))
-        });
-        let subject = if is_case {
-            Subject::open_case(&orphan.path)
-        } else {
-            crate::scene::Scene::load(&orphan.path)
-                .map(|scene| Subject::Scene(scene, orphan.source()))
-        };
-        match subject {
-            Ok(subject) => self.intend(Intent::Restore(subject, orphan)),
-            Err(fault) => self.notices.error(fault.to_string()),
-        }
+        Some(orphan.open().map(|subject| (subject, orphan)))
     }
 
     /// Shows recovered work as unsaved. Its draft becomes this program's own.
-    pub(super) fn restore(&mut self, subject: Subject, orphan: Draft) {
-        let document =
-            if matches!(subject, Subject::Scene(..)) { Document::Scene } else { Document::Case };
-        self.show(subject);
-        if document == Document::Scene {
-            self.sandbox.run(Command::Play(false));
-            self.sandbox.mark_unsaved();
-        } else {
-            self.files.case_path = orphan.source();
-            self.lab.mark_unsaved();
+    pub fn restore(&mut self, workspace: &mut Workspace, subject: Subject, orphan: Draft) {
+        let work = if matches!(subject, Subject::Scene(..)) { Work::Scene } else { Work::Case };
+        workspace.show(subject);
+        match work {
+            Work::Scene => {
+                workspace.sandbox.state.run(Time::Play(false));
+                workspace.sandbox.state.document.mark_unsaved();
+            }
+            Work::Case => workspace.lab.mark_unsaved(),
         }
-        let keeper = &mut self.recovery.keepers[document as usize];
+        workspace.files[work as usize] =
+            orphan.source().map(|path| Watch::new(&path, orphan.known()));
+        let keeper = &mut self.keepers[work as usize];
         keeper.discard();
         keeper.file = Some(orphan);
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::app::tests::Bench;
-
-    #[test]
-    fn work_survives_a_kill_and_is_not_offered_to_a_second_window() {
-        let folder = tempfile::tempdir().unwrap();
-        let open = || {
-            let mut bench = Bench::new("welcome");
-            bench.app.recovery = Recovery::in_folder(folder.path().into());
-            bench
-        };
-        let mut first = open();
-        first.app.sandbox.run(Command::Select(Some(0)));
-        first.app.sandbox.run(Command::Delete);
-        let edited: Vec<_> = first.app.sandbox.world().motions().into();
-        first.idle(1.0);
-        first.app.recovery.keepers[0].finish_writing().unwrap();
-        assert!(open().app.recovery.orphans.is_empty());
-        drop(first);
-
-        let mut second = open();
-        let orphan = second.app.recovery.orphans.pop().unwrap();
-        second.app.ask_to_restore(orphan);
-        assert_eq!(second.app.sandbox.world().motions(), edited);
-        assert!(second.app.sandbox.has_unsaved_edits());
-        second.app.sandbox.save(&folder.path().join("kept.scene")).unwrap();
-        second.idle(0.1);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    #[cfg(test)]
+    pub fn finish_writing(&mut self) {
+        self.keepers.iter_mut().for_each(|keeper| keeper.finish_writing().unwrap());
     }
 }

@@ -2,35 +2,49 @@
 
 use egui::{Align, Layout, Panel, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::{Classroom, Departure};
+use super::lesson::Classroom;
+use crate::app::sandbox::Command;
 use crate::app::sandbox::fields::{Entry, Number, row};
-use crate::app::sandbox::{Command, Request, crowded_out_plots};
 use crate::app::ui::{Theme, fonts, icons, widgets};
-use crate::lesson::{Action, Situation};
+use crate::lesson::{Quantity, Situation};
+use crate::sim::WorldProperty;
+
+/// What the student asked for.
+pub enum Wish {
+    Leave,
+    Turn(bool),
+    Begin(usize),
+    StartAgain,
+    Predict(usize),
+    Help,
+    Set(Quantity, f64, Option<egui::Id>),
+    Sandbox(Command),
+}
 
 const TEXT_SIZE: f32 = 14.0;
 
-pub fn show(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Departure> {
+pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
+    let mut out = Vec::new();
     let width = (ui.available_width() * 0.3).clamp(290.0, 340.0);
     let frame = theme.side_panel().inner_margin(16);
     let contents = |ui: &mut Ui| {
-        let leaving = heading(ui, classroom, theme);
+        heading(ui, classroom, theme, &mut out);
         let footer = Panel::bottom("lesson buttons")
             .frame(egui::Frame::new())
             .show_separator_line(false)
             .resizable(false);
-        let turning = footer.show(ui, |ui| buttons(ui, classroom, theme)).inner;
+        footer.show(ui, |ui| buttons(ui, classroom, theme, &mut out));
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
         ScrollArea::vertical()
             .id_salt((classroom.title(), classroom.step))
             .auto_shrink(false)
-            .show(ui, |ui| step(ui, classroom, theme));
-        leaving.or(turning)
+            .show(ui, |ui| step(ui, classroom, theme, &mut out));
     };
-    Panel::left("lesson").resizable(false).exact_size(width).frame(frame).show(ui, contents).inner
+    Panel::left("lesson").resizable(false).exact_size(width).frame(frame).show(ui, contents);
+    out
 }
 
-fn heading(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Departure> {
+fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
     let leaving = ui.link(format!("{} All lessons", icons::CARET_LEFT)).clicked();
     ui.heading(classroom.title());
     let mut chosen = None;
@@ -56,14 +70,11 @@ fn heading(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Depa
         ui.add_space(6.0);
         ui.label(RichText::new(format!("{} of {count}", classroom.step + 1)).small().weak());
     });
-    if let Some(step) = chosen {
-        classroom.begin(step);
-    }
-    leaving.then_some(Departure::ToTheList)
+    out.extend(chosen.map(Wish::Begin).or(leaving.then_some(Wish::Leave)));
 }
 
-fn step(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) {
-    let (step, progress) = (classroom.current().clone(), classroom.progress[classroom.step]);
+fn step(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+    let (step, progress) = (classroom.current(), classroom.progress[classroom.step]);
     let situation = classroom.situation();
     let [text, hint, explanation] = [Some(&step.text), step.hint.as_ref(), step.explain.as_ref()]
         .map(|text| text.map(|text| text.fill(&situation)));
@@ -92,16 +103,16 @@ fn step(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) {
                 )
                 .clicked()
             {
-                classroom.predict(k);
+                out.push(Wish::Predict(k));
             }
         }
     }
     if !step.controls.is_empty() {
         widgets::section(ui, "Try it");
-        ui.push_id(classroom.step, |ui| controls(ui, classroom));
+        ui.push_id(classroom.step, |ui| controls(ui, classroom, out));
     }
 
-    crowded_out_plots(ui, &mut classroom.sandbox, theme);
+    out.extend(classroom.sandbox.crowded_out_plots(ui, theme).0.into_iter().map(Wish::Sandbox));
 
     ui.add_space(6.0);
     let note = |ui: &mut Ui, icon: &str, lead: &str, colour, text: Option<String>| {
@@ -136,9 +147,9 @@ fn step(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) {
     }
 }
 
-fn controls(ui: &mut Ui, classroom: &mut Classroom) {
+fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
     ui.spacing_mut().item_spacing.y = 3.0;
-    if std::mem::take(&mut classroom.holds_tab) {
+    if classroom.holds_tab {
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
     }
     for quantity in classroom.current().controls.clone() {
@@ -152,32 +163,27 @@ fn controls(ui: &mut Ui, classroom: &mut Classroom) {
             }
             None => {
                 // A control sets a starting value, so that is what it shows while time runs.
-                let world = classroom.sandbox.world().restarted();
+                let world = classroom.sandbox.state.document.start.world();
                 let start = quantity.value(&Situation { world: &world, ..classroom.situation() });
-                Number::new(&label, start.is_finite().then_some(start), "")
-                    .slider_for(quantity.field())
+                let number = Number::new(&label, start.is_finite().then_some(start), "");
+                let setting =
+                    WorldProperty::NAMED.into_iter().find(|(_, name)| *name == quantity.field());
+                setting
+                    .into_iter()
+                    .fold(number, |number, (setting, _)| number.slider_for(setting))
                     .show(ui)
             }
         };
-        let (value, gesture) = match entry {
-            Some(Entry::Typed(Some(value))) => (value, None),
-            Some(Entry::Dragged(gesture, value)) => (value, Some(gesture)),
-            Some(Entry::Unreadable(fault)) => {
-                return classroom
-                    .sandbox
-                    .requests
-                    .push(Request::Fault(format!("Nothing was changed: {fault}.")));
-            }
-            _ => continue,
-        };
-        // A new value is a new experiment.
-        classroom.sandbox.run(Command::Play(false));
-        classroom.sandbox.run(Command::Reset);
-        classroom.perform(&Action::Set(quantity, value), gesture);
+        out.extend(match entry {
+            Some(Entry::Typed(Some(value))) => Some(Wish::Set(quantity, value, None)),
+            Some(Entry::Dragged(gesture, value)) => Some(Wish::Set(quantity, value, Some(gesture))),
+            Some(Entry::Unreadable(refusal)) => Some(Wish::Sandbox(refusal.into())),
+            Some(Entry::Typed(None)) | None => None,
+        });
     }
 }
 
-fn buttons(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Departure> {
+fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
     let (progress, step) = (classroom.progress[classroom.step], classroom.current());
     let hints = step.hint.is_some() && !progress.hinted;
     let (can_help, is_last) =
@@ -190,22 +196,21 @@ fn buttons(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Depa
             .on_hover_text("The step before (Page Up)")
             .clicked()
         {
-            classroom.turn(false);
+            out.push(Wish::Turn(false));
         }
         if ui
             .button(icons::ARROW_COUNTER_CLOCKWISE)
             .on_hover_text("Start this step again")
             .clicked()
         {
-            classroom.progress[classroom.step] = super::Progress::default();
-            classroom.begin(classroom.step);
+            out.push(Wish::StartAgain);
         }
         if ui
             .add_enabled(can_help, egui::Button::new(if hints { "Hint" } else { "Show me" }))
             .on_hover_text("H")
             .clicked()
         {
-            classroom.help();
+            out.push(Wish::Help);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = if is_last { "Finish" } else { "Next" };
@@ -214,9 +219,7 @@ fn buttons(ui: &mut Ui, classroom: &mut Classroom, theme: &Theme) -> Option<Depa
             } else {
                 ui.button(label)
             };
-            next.on_hover_text("Page Down").clicked().then(|| classroom.turn(true)).flatten()
-        })
-        .inner
-    })
-    .inner
+            out.extend(next.on_hover_text("Page Down").clicked().then_some(Wish::Turn(true)));
+        });
+    });
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 
-use super::{Requests, View};
+use super::panel::{Requests, View};
 use crate::app::ui::{Theme, icons};
 use crate::lab::{Change, Hazard, Outcome, TraceLine};
 use crate::text::brief;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::text::LayoutJob;
 use egui::{ComboBox, FontId, Id, RichText, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
-use super::{Requests, View};
+use super::panel::{Requests, View};
 use crate::app::ui::{Theme, widgets};
 use crate::lab::{Change, Question, Recipe};
 

@@ -7,6 +7,7 @@ mod findings;
 mod formula_panel;
 mod microscope;
 mod pair_panel;
+mod panel;
 mod plots;
 #[cfg(test)]
 mod tests;
@@ -17,12 +18,14 @@ use std::path::Path;
 use egui::{CentralPanel, Event, Frame, Id, Key, Margin, Panel, ScrollArea, Ui};
 
 use super::ui::{FilePicker, Notices, Theme, save_png, widgets};
+use super::undo::{Step, UndoStack};
 use crate::geometry::{Epsilon, Figure};
 use crate::lab::{Case, Change, Field, Pair, Precision, Typed, read_pasted};
 use crate::text;
 use findings::Findings;
 use microscope::Microscope;
 use pair_panel::PairPanel;
+use panel::{Requests, View, arrow_steps};
 use plots::Plots;
 
 const CASE_WIDTH: f32 = 320.0;
@@ -48,44 +51,10 @@ const TABS: [(Tab, &str); 5] = [
     (Tab::Recipes, "Recipes"),
 ];
 
-/// What the panels asked for in one frame.
-#[derive(Default)]
-struct Requests {
-    changes: Vec<Change>,
-    /// The widget that is being dragged or typed in. Its changes are undone as one.
-    gesture: Option<Id>,
-    case: Option<Case>,
-    pasted: Option<String>,
-    picture: bool,
-    news: Option<&'static str>,
-    fault: Option<String>,
-}
-
-impl Requests {
-    fn change(&mut self, change: Change) {
-        self.changes.push(change);
+impl Step for Case {
+    fn bytes(&self, _: Option<&Self>) -> usize {
+        size_of::<Self>()
     }
-
-    fn continue_with(&mut self, gesture: Id, change: Change) {
-        self.gesture = Some(gesture);
-        self.change(change);
-    }
-
-    /// Reads the number that someone typed for `name`.
-    fn typed(&mut self, name: &str, text: &str, change: impl FnOnce(Typed) -> Change) {
-        match text.parse() {
-            Ok(number) => self.change(change(number)),
-            Err(fault) => self.fault = Some(format!("{name}: {fault}")),
-        }
-    }
-}
-
-/// What every panel is drawn from.
-#[derive(Clone, Copy)]
-struct View<'a> {
-    case: &'a Case,
-    findings: &'a Findings,
-    theme: &'a Theme,
 }
 
 struct Saved(Option<Case>);
@@ -101,9 +70,7 @@ pub struct Lab {
     case: Case,
     /// The case as its file has it.
     saved: Saved,
-    past: Vec<Case>,
-    future: Vec<Case>,
-    gesture: Option<Id>,
+    undo: UndoStack<Case>,
     findings: Option<Findings>,
     tab: Tab,
     pair_panel: PairPanel,
@@ -120,6 +87,12 @@ impl Lab {
     /// Shows a case that counts as saved, with nothing to undo.
     pub fn start_over(&mut self, case: Case) {
         *self = Self { saved: Saved(Some(case.clone())), case, tab: self.tab, ..Self::default() };
+    }
+
+    /// Takes a newer text of the case's file. Undo returns to the older.
+    pub fn reload(&mut self, case: Case) {
+        self.saved.0 = Some(case.clone());
+        self.replace(case, None);
     }
 
     /// For work that was recovered, and so is in no file of the user's yet.
@@ -151,11 +124,7 @@ impl Lab {
             return;
         }
         let before = std::mem::replace(&mut self.case, case);
-        if gesture.is_none() || gesture != self.gesture {
-            self.past.push(before);
-        }
-        self.gesture = gesture;
-        self.future.clear();
+        self.undo.record(gesture, || before);
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -163,21 +132,23 @@ impl Lab {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.past.is_empty()
+        self.undo.can_undo()
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
+        self.undo.can_redo()
     }
 
     pub fn undo(&mut self) {
-        self.gesture = None;
-        self.future.extend(self.past.pop().map(|case| std::mem::replace(&mut self.case, case)));
+        if let Some(case) = self.undo.undo(self.case.clone()) {
+            self.case = case;
+        }
     }
 
     pub fn redo(&mut self) {
-        self.gesture = None;
-        self.past.extend(self.future.pop().map(|case| std::mem::replace(&mut self.case, case)));
+        if let Some(case) = self.undo.redo(self.case.clone()) {
+            self.case = case;
+        }
     }
 
     /// Takes a pair from the sandbox.
@@ -189,12 +160,13 @@ impl Lab {
         self.apply_all([Change::Pair(pair.into()), Change::Epsilon(epsilon)], None)
     }
 
-    /// Writes the case. The window asks for the path, and remembers it.
-    pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        text::write_file(path, self.case.to_toml().as_bytes())
+    /// Writes the case, and returns the text. The window asks for the path, and remembers it.
+    pub fn save(&mut self, path: &Path) -> Result<String, String> {
+        let text = self.case.to_toml();
+        text::write_file(path, text.as_bytes())
             .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
         self.saved.0 = Some(self.case.clone());
-        Ok(())
+        Ok(text)
     }
 
     /// Fills what is left of the window, and handles the lab's own keys. Undo, redo, open and
@@ -202,7 +174,7 @@ impl Lab {
     pub fn ui(&mut self, ui: &mut Ui, theme: &Theme, notices: &mut Notices) {
         let mut requests = Requests::default();
         if ui.input(|input| input.pointer.any_pressed()) {
-            self.gesture = None;
+            self.undo.end_gesture();
         }
         self.keys(ui, &mut requests);
         let findings = self.findings.take().filter(|findings| findings.case == self.case);
@@ -350,21 +322,4 @@ impl Lab {
         }
         requests.fault.map_or(Ok(()), Err)
     }
-}
-
-/// How many floats two opposite arrow keys ask for: one a press, or ten with Shift.
-fn arrow_steps(ui: &Ui, down: Key, up: Key) -> Option<i32> {
-    let steps = ui.input_mut(|input| {
-        let mut presses = |key| {
-            10 * input.count_and_consume_key(egui::Modifiers::SHIFT, key)
-                + input.count_and_consume_key(egui::Modifiers::NONE, key)
-        };
-        presses(up) as i32 - presses(down) as i32
-    });
-    (steps != 0).then_some(steps)
-}
-
-/// The colour that stands for shape 0 or 1.
-fn shape_colour(theme: &Theme, shape: usize) -> egui::Color32 {
-    [theme.series[0], theme.series[3]][shape]
 }

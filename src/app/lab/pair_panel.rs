@@ -2,7 +2,7 @@
 
 use egui::{Grid, Id, Key, RichText, Slider, SliderClamping, Ui};
 
-use super::{Requests, View, arrow_steps, shape_colour};
+use super::panel::{Requests, View, arrow_steps, shape_colour};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
 use crate::lab::{Change, Field, INPUTS, Kind, Precision, Side, Typed};

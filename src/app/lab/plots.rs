@@ -6,7 +6,7 @@ use egui::{
     Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
 };
 
-use super::{Requests, View};
+use super::panel::{Requests, View};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, widgets};
 use crate::lab::{Case, Change, Formula, Kind, Precision, Question, Rates, Sampler, TRIALS};

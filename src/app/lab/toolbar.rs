@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Id, Layout, RichText, Slider, SliderClamping, Ui};
 
-use super::{Requests, View};
+use super::panel::{Requests, View};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
 use crate::lab::{Change, EXAMPLES, Language, Precision, round_number};

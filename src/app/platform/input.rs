@@ -49,6 +49,12 @@ impl Input {
         raw
     }
 
+    /// Makes the clipboard's text the next event.
+    pub fn paste(&mut self) {
+        let text = window::clipboard_get().map(|text| text.replace("\r\n", "\n"));
+        self.events.extend(text.map(Event::Paste));
+    }
+
     fn set_modifiers(&mut self, modifiers: Modifiers) {
         if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
             self.events.push(Event::ModifiersChanged(modifiers));
@@ -70,11 +76,7 @@ impl Input {
         match key {
             Key::C if pressed && modifiers.command => self.events.push(Event::Copy),
             Key::X if pressed && modifiers.command => self.events.push(Event::Cut),
-            Key::V if pressed && modifiers.command => {
-                self.events.extend(
-                    window::clipboard_get().map(|text| Event::Paste(text.replace("\r\n", "\n"))),
-                );
-            }
+            Key::V if pressed && modifiers.command => self.paste(),
             _ => self.events.push(Event::Key {
                 key,
                 physical_key: None,

@@ -11,13 +11,13 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use egui::{ClippedPrimitive, ColorImage, CursorIcon, OutputCommand};
+use egui::{ClippedPrimitive, ColorImage, CursorIcon, OutputCommand, ViewportCommand};
 use macroquad::miniquad::{self, window};
 
 use input::Input;
 use painter::Painter;
 use rest::Rest;
-pub use sprites::{Pattern, Sprite, paint_sprites};
+pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
 
 /// Frames are no closer than this, even where the driver does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
@@ -26,6 +26,12 @@ const INSTEAD: &str = "The commands run, classify, advise and scenes need no dis
 
 /// What runs in the window.
 pub trait Program {
+    /// Called once, before the first frame.
+    fn prepare(&mut self, _context: &egui::Context) {}
+    /// Asked often while the window is idle: whether something outside it calls for a frame.
+    fn has_news(&mut self) -> bool {
+        false
+    }
     fn ui(&mut self, ui: &mut egui::Ui);
     /// The user has asked the window to close.
     fn close_requested(&mut self);
@@ -119,7 +125,7 @@ fn with_graphics<T>(draw: impl FnOnce(&mut dyn miniquad::RenderingBackend) -> T)
 
 async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) {
     let context = egui::Context::default();
-    super::ui::fonts::install(&context);
+    program.borrow_mut().prepare(&context);
     let mut painter = with_graphics(Painter::new);
     let (mut input, mut rest) = (Input::new(), Rest::new());
     let mut primitives: Vec<ClippedPrimitive> = Vec::new();
@@ -147,10 +153,15 @@ async fn frames<P: Program>(program: &RefCell<P>, fixed_size: Option<[u32; 2]>) 
             due = delay.and_then(|delay| started.checked_add(delay));
             (changed, laid_out) = (started, size);
             obey(&output.platform_output);
+            let mut commands =
+                output.viewport_output.values().flat_map(|viewport| &viewport.commands);
+            if commands.any(|command| matches!(command, ViewportCommand::RequestPaste)) {
+                input.paste();
+            }
             primitives = context.tessellate(output.shapes, output.pixels_per_point);
             with_graphics(|graphics| painter.update_textures(graphics, &mut output.textures_delta));
-        } else {
-            rest.wait(changed, due);
+        } else if rest.wait(changed, due, || program.borrow_mut().has_news()) {
+            due = Some(started);
         }
         let scale = context.pixels_per_point();
         if program.borrow().wants_picture() {

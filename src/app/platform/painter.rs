@@ -12,7 +12,13 @@ use macroquad::miniquad::{
     VertexStep,
 };
 
-use super::Sprite;
+use super::sprites::{PolygonSprite, Sprite};
+
+macro_rules! shader {
+    ($name:literal) => {
+        include_str!(concat!("../../../assets/shaders/", $name))
+    };
+}
 
 type Graphics<'a> = &'a mut dyn RenderingBackend;
 
@@ -41,6 +47,7 @@ impl Stream {
 pub struct Painter {
     meshes: Pipeline,
     sprites: Pipeline,
+    polygons: Pipeline,
     quad: (BufferId, BufferId),
     vertices: Stream,
     indices: Stream,
@@ -80,14 +87,30 @@ fn pipeline(
     )
 }
 
+/// A pipeline that draws a quad for each shape, whose fields are `outline` and then a `Paint`.
+fn instanced(
+    graphics: Graphics,
+    shaders: [&str; 2],
+    outline: &[(&'static str, VertexFormat)],
+) -> Pipeline {
+    let paint = [
+        ("width", VertexFormat::Float1),
+        ("fill_in", VertexFormat::Byte4),
+        ("line_in", VertexFormat::Byte4),
+        ("marks", VertexFormat::Byte4),
+    ];
+    let fields = outline.iter().chain(&paint);
+    let mut attributes = vec![VertexAttribute::with_buffer("corner", VertexFormat::Float2, 0)];
+    attributes.extend(fields.map(|&(name, format)| VertexAttribute::with_buffer(name, format, 1)));
+    let each = BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() };
+    pipeline(graphics, shaders, &[], &[BufferLayout::default(), each], &attributes)
+}
+
 impl Painter {
     pub fn new(graphics: Graphics) -> Self {
         let meshes = pipeline(
             graphics,
-            [
-                include_str!("../../../assets/shaders/mesh.vert"),
-                include_str!("../../../assets/shaders/mesh.frag"),
-            ],
+            [shader!("mesh.vert"), shader!("mesh.frag")],
             &["image"],
             &[BufferLayout::default()],
             &[
@@ -96,31 +119,24 @@ impl Painter {
                 VertexAttribute::new("colour_in", VertexFormat::Byte4),
             ],
         );
-        let sprites = pipeline(
+        let sprites = instanced(
             graphics,
-            [
-                include_str!("../../../assets/shaders/sprite.vert"),
-                include_str!("../../../assets/shaders/sprite.frag"),
-            ],
-            &[],
-            &[
-                BufferLayout::default(),
-                BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() },
-            ],
-            &[
-                VertexAttribute::with_buffer("corner", VertexFormat::Float2, 0),
-                VertexAttribute::with_buffer("place", VertexFormat::Float4, 1),
-                VertexAttribute::with_buffer("form", VertexFormat::Float4, 1),
-                VertexAttribute::with_buffer("fill_in", VertexFormat::Byte4, 1),
-                VertexAttribute::with_buffer("line_in", VertexFormat::Byte4, 1),
-                VertexAttribute::with_buffer("pattern_in", VertexFormat::Float1, 1),
-            ],
+            [shader!("sprite.vert"), concat!(shader!("look.glsl"), shader!("sprite.frag"))],
+            &[("place", VertexFormat::Float4), ("form", VertexFormat::Float3)],
+        );
+        let [place, ab, cd, ef, gh] =
+            ["place", "ab_in", "cd_in", "ef_in", "gh_in"].map(|name| (name, VertexFormat::Float4));
+        let polygons = instanced(
+            graphics,
+            [shader!("polygon.vert"), concat!(shader!("look.glsl"), shader!("polygon.frag"))],
+            &[place, ab, cd, ef, gh, ("radius_in", VertexFormat::Float1)],
         );
         let stream = |kind| Stream { kind, buffer: None };
         let corners = [[-1.0_f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Self {
             meshes,
             sprites,
+            polygons,
             quad: (
                 stream(BufferType::VertexBuffer).fill(graphics, &corners),
                 stream(BufferType::IndexBuffer).fill(graphics, &[0_u16, 1, 2, 0, 2, 3]),
@@ -182,13 +198,19 @@ impl Painter {
                 }
                 Primitive::Clear(_) => continue,
                 Primitive::Callback(callback) => {
-                    let Some(sprites) = callback.callback.downcast_ref::<Vec<Sprite>>() else {
+                    let shapes = &callback.callback;
+                    let (pipeline, instances, count) = if let Some(sprites) =
+                        shapes.downcast_ref::<Vec<Sprite>>()
+                    {
+                        (&self.sprites, self.instances.fill(graphics, sprites), sprites.len())
+                    } else if let Some(polygons) = shapes.downcast_ref::<Vec<PolygonSprite>>() {
+                        (&self.polygons, self.instances.fill(graphics, polygons), polygons.len())
+                    } else {
                         continue;
                     };
-                    let instances = self.instances.fill(graphics, sprites);
-                    graphics.apply_pipeline(&self.sprites);
+                    graphics.apply_pipeline(pipeline);
                     graphics.apply_bindings_from_slice(&[self.quad.0, instances], self.quad.1, &[]);
-                    (6, sprites.len())
+                    (6, count)
                 }
             };
             let clip = egui::epaint::ViewportInPixels::from_points(clip_rect, scale, size);

@@ -8,9 +8,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 /// A nap is this share of the time since the last change, up to a limit.
-const NAP: (f64, Duration) = (0.08, Duration::from_millis(100));
+const NAP_SHARE: f64 = 0.08;
+const LONGEST_NAP: Duration = Duration::from_millis(100);
 /// The time between two looks for input, and the longest wait for any.
-const WATCH: (Duration, Duration) = (Duration::from_millis(10), Duration::from_secs(10));
+const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub struct Rest {
     has_input: Option<Box<dyn Fn() -> bool>>,
@@ -25,20 +27,31 @@ impl Rest {
     }
 
     /// Returns by `due`, and soon after any input. `changed` is when the frame last changed.
-    pub fn wait(&mut self, changed: Instant, due: Option<Instant>) {
+    /// Says whether `has_news` cut the wait short.
+    pub fn wait(
+        &mut self,
+        changed: Instant,
+        due: Option<Instant>,
+        mut has_news: impl FnMut() -> bool,
+    ) -> bool {
         let (now, idle) = (Instant::now(), changed.max(self.woken).elapsed());
         let by_due = |wait: Duration| due.map_or(wait, |due| wait.min(due - now));
         let Some(has_input) = &self.has_input else {
-            return sleep(by_due(idle.mul_f64(NAP.0).min(NAP.1)));
+            sleep(by_due(idle.mul_f64(NAP_SHARE).min(LONGEST_NAP)));
+            return has_news();
         };
-        let wait = by_due(idle.min(WATCH.1));
+        let wait = by_due(idle.min(LONGEST_WAIT));
         while now.elapsed() < wait {
             if has_input() {
                 self.woken = Instant::now();
-                return;
+                return false;
             }
-            sleep(WATCH.0.min(wait.saturating_sub(now.elapsed())));
+            if has_news() {
+                return true;
+            }
+            sleep(BETWEEN_LOOKS.min(wait.saturating_sub(now.elapsed())));
         }
+        false
     }
 }
 

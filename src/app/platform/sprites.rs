@@ -6,13 +6,49 @@ use egui::{Color32, Pos2, Stroke, Vec2};
 
 /// A mark inside a shape, so that colour is never the only cue.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
 pub enum Pattern {
     Plain,
     Hatched,
     Ringed,
+    /// No fill, and a line that fades outward to nothing.
+    Halo,
 }
 
-/// One circle or rectangle, in points on the screen. The layout is the shader's.
+/// A fill and an outline, which is drawn inside the shape's true edge. The layout is the shaders'.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Paint {
+    pub line_width: f32,
+    pub fill: Color32,
+    pub line: Color32,
+    pub pattern: Pattern,
+    pub dashed: bool,
+    padding: [u8; 2],
+}
+
+impl Paint {
+    pub fn new(fill: Color32, line: Stroke, pattern: Pattern) -> Self {
+        Self {
+            line_width: line.width,
+            fill,
+            line: line.color,
+            pattern,
+            dashed: false,
+            padding: [0; 2],
+        }
+    }
+
+    pub fn outline(width: f32, colour: Color32) -> Self {
+        Self::new(Color32::TRANSPARENT, Stroke::new(width, colour), Pattern::Plain)
+    }
+
+    pub fn solid(colour: Color32) -> Self {
+        Self::new(colour, Stroke::new(0.0, colour), Pattern::Plain)
+    }
+}
+
+/// A box with a radius, in points on the screen. The layout is the shader's.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sprite {
@@ -20,30 +56,33 @@ pub struct Sprite {
     pub axis: Vec2,
     pub half: Vec2,
     pub radius: f32,
-    line_width: f32,
-    fill: Color32,
-    line: Color32,
-    pattern: f32,
+    pub paint: Paint,
 }
 
 impl Sprite {
-    /// A look, with no size yet. The outline is drawn inside the shape's true edge.
-    pub fn styled(fill: Color32, line: Stroke, pattern: Pattern) -> Self {
-        Self {
-            centre: Pos2::ZERO,
-            axis: Vec2::X,
-            half: Vec2::ZERO,
-            radius: 0.0,
-            line_width: line.width,
-            fill,
-            line: line.color,
-            pattern: f32::from(pattern as u8),
-        }
+    pub fn disc(centre: Pos2, radius: f32, paint: Paint) -> Self {
+        Self { centre, axis: Vec2::X, half: Vec2::ZERO, radius, paint }
     }
 }
 
-/// Draws sprites in one call, in their turn among the painter's other shapes.
-pub fn paint_sprites(painter: &egui::Painter, sprites: Vec<Sprite>) {
+/// A convex polygon with a radius, drawn within an upright box. The layout is the shader's.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct PolygonSprite {
+    pub centre: Pos2,
+    pub half: Vec2,
+    /// From the box's centre. The last is repeated to fill the list.
+    pub vertices: [Vec2; Self::VERTICES],
+    pub radius: f32,
+    pub paint: Paint,
+}
+
+impl PolygonSprite {
+    pub const VERTICES: usize = 8;
+}
+
+/// Draws sprites of either kind in one call, in their turn among the painter's other shapes.
+pub fn paint_sprites<S: Send + Sync + 'static>(painter: &egui::Painter, sprites: Vec<S>) {
     if !sprites.is_empty() {
         painter.add(egui::PaintCallback { rect: painter.clip_rect(), callback: Arc::new(sprites) });
     }

@@ -1,147 +1,155 @@
 //! The figures that are on show, and their relations. Colours, counts and labels all read this.
 
-use std::mem::take;
-use std::time::{Duration, Instant};
+use std::cell::OnceCell;
+use std::time::Instant;
 
 use glam::DVec2;
 
-use super::Sandbox;
-use super::playback::smooth;
-use crate::geometry::Figure;
-use crate::sim::{Survey, Totals};
+use super::contact::{Contact, closest_body};
+use super::playback::{Playback, smooth};
+use super::selection::{Selection, index_of};
+use crate::geometry::{CompactFigure, Epsilon, Figure};
+use crate::sim::{Settings, Survey, Totals, World};
 
+#[derive(Default)]
 pub struct Sight {
-    pub figures: Vec<Figure>,
+    pub figures: Vec<CompactFigure>,
     pub survey: Survey,
     pub counts: [usize; 4],
+    /// The indices of the selected bodies, in rising order.
+    pub selected: Vec<usize>,
+    /// Two selected bodies, or one with its partner or its closest neighbour.
     pub pair: Option<[usize; 2]>,
+    /// The pair's, or a wall's where that is what colours the selected body.
+    pub contact: Option<Contact>,
+    /// The world's, with the ε of the start, as ε is a way of looking and has no history.
+    settings: Settings,
     /// Summed only when something asks.
-    totals: Option<Totals>,
-    pub is_stale: bool,
-    /// The seconds that a refresh takes, smoothed.
+    totals: OnceCell<Totals>,
+    pub is_fresh: bool,
+    /// The seconds that classifying and filling the draw buffer take, smoothed.
     pub cost: f64,
-}
-
-impl Default for Sight {
-    fn default() -> Self {
-        Self {
-            figures: Vec::new(),
-            survey: Survey::default(),
-            counts: [0; 4],
-            pair: None,
-            totals: None,
-            is_stale: true,
-            cost: 0.0,
-        }
-    }
+    pub draw_cost: f64,
 }
 
 impl Sight {
-    fn finish(&mut self, cost: Duration) {
-        (self.counts, self.totals) = (self.survey.counts(), None);
-        smooth(&mut self.cost, cost.as_secs_f64());
+    pub fn epsilon(&self) -> Epsilon {
+        self.settings.epsilon
     }
-}
 
-impl Sandbox {
-    /// Brings what is on show up to date with the world.
-    pub fn look(&mut self) {
-        if !take(&mut self.sight.is_stale) {
-            return;
+    pub fn figure(&self, index: usize) -> Figure {
+        self.figures[index].expand()
+    }
+
+    /// The selected body, if there is just one.
+    pub fn single(&self) -> Option<usize> {
+        if let [index] = self.selected[..] { Some(index) } else { None }
+    }
+
+    pub fn totals(&self, world: &World) -> Totals {
+        *self.totals.get_or_init(|| world.totals())
+    }
+
+    /// Takes the figures as they are now. One of the two ways to classify them must follow.
+    pub fn gather(&mut self, playback: &Playback, selection: &Selection, epsilon: Epsilon) {
+        let world = playback.world();
+        self.settings = world.settings().with_epsilon(epsilon);
+        self.gather_figures(playback);
+        self.selected = selection.indices(world);
+        let partner = selection.partner.and_then(|id| index_of(world.initial_bodies(), id));
+        let chosen = match self.selected[..] {
+            [first, second] => Some([first, second]),
+            [first] => partner.filter(|&partner| partner != first).map(|partner| [first, partner]),
+            _ => None,
+        };
+        let single = self.single().filter(|_| chosen.is_none());
+        let closest = |first| Some([first, closest_body(&self.figures, first, epsilon)?]);
+        self.pair = chosen.or_else(|| closest(single?));
+        let with_body = self.pair.map(|pair| Contact::between(&self.figures, pair, epsilon));
+        let with_wall =
+            single.and_then(|first| Contact::with_walls(&self.figures, first, &self.settings));
+        let is_stronger =
+            |wall: &Contact| with_body.is_none_or(|body| wall.relation > body.relation);
+        self.contact = with_wall.filter(is_stronger).or(with_body);
+    }
+
+    fn gather_figures(&mut self, playback: &Playback) {
+        let world = playback.world();
+        let bodies = world.initial_bodies().iter().zip(world.motions());
+        let before = world.stepped().map(|stepped| stepped.previous());
+        self.figures.clear();
+        match before.filter(|(_, motions)| playback.is_playing() && motions.len() == world.count())
+        {
+            // The picture lies between the last two steps.
+            Some((then, motions)) => {
+                let share = ((playback.playhead() - then) / (world.time() - then)).clamp(0.0, 1.0);
+                let held = world.held().map(|hold| hold.index);
+                let between =
+                    bodies.zip(motions).enumerate().map(|(index, ((body, now), then))| {
+                        let share = if held == Some(index) { 1.0 } else { share };
+                        let angle = then.angle + (now.angle - then.angle) * share;
+                        // A body turns about its centroid, so that is what moves straight.
+                        let centroid = body.centroid_at(then).lerp(body.centroid_at(now), share);
+                        CompactFigure::new(
+                            &body.shape,
+                            centroid - body.centroid_offset(angle),
+                            angle,
+                        )
+                    });
+                self.figures.extend(between);
+            }
+            None => self.figures.extend(world.compact_figures()),
         }
-        let started = Instant::now();
-        self.gather_figures();
-        let figures: Vec<_> = self.sight.figures.iter().map(|&figure| figure.into()).collect();
-        self.sight.survey.take(&figures, self.timeline.world().settings());
-        self.sight.finish(started.elapsed());
+        for (index, offset) in playback.recording().offsets() {
+            if let Some(figure) = self.figures.get_mut(index) {
+                figure.position += offset;
+            }
+        }
     }
 
-    /// Classifies the world as it is on another core, while `play` moves it on. The picture is
-    /// then a frame behind the world, until the next command or pause.
-    pub(super) fn look_while(&mut self, play: impl FnOnce(&mut Self)) {
+    pub fn classify(&mut self) {
         let started = Instant::now();
-        self.gather_figures();
-        let (figures, mut survey, settings) =
-            (take(&mut self.sight.figures), take(&mut self.sight.survey), *self.world().settings());
-        let mut cost = Duration::ZERO;
+        self.survey.take(&self.figures, &self.settings);
+        self.finish(started.elapsed().as_secs_f64());
+    }
+
+    /// Classifies on another core, while `work` runs on this one.
+    pub fn classify_while(&mut self, work: impl FnOnce()) {
+        let (started, mut cost) = (Instant::now(), 0.0);
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                survey.take_on(
-                    1,
-                    &figures.iter().map(|&f| f.into()).collect::<Vec<_>>(),
-                    &settings,
-                );
-                cost = started.elapsed();
+                self.survey.take_on(1, &self.figures, &self.settings);
+                cost = started.elapsed().as_secs_f64();
             });
-            play(self);
+            work();
         });
-        self.sight.is_stale = !self.is_playing() || figures.len() != self.world().count();
-        (self.sight.figures, self.sight.survey) = (figures, survey);
-        self.sight.finish(cost);
+        self.finish(cost);
     }
 
-    fn gather_figures(&mut self) {
-        self.sight.pair = self.pair();
-        let (world, sight) = (self.timeline.world(), &mut self.sight);
-        sight.figures.clear();
-        let before = world
-            .stepped()
-            .map(|stepped| stepped.previous())
-            .filter(|(_, motions)| motions.len() == world.count());
-        match before.filter(|_| self.playback.playing) {
-            Some((then, motions)) => {
-                let share =
-                    ((self.playback.playhead - then) / (world.time() - then)).clamp(0.0, 1.0);
-                let bodies = world.cast().iter().zip(motions).zip(world.motions()).enumerate();
-                sight.figures.extend(bodies.map(|(index, ((body, then), now))| {
-                    let share = if world.held().is_some_and(|hold| hold.index == index) {
-                        1.0
-                    } else {
-                        share
-                    };
-                    Figure::placed(
-                        body.shape(),
-                        then.position.lerp(now.position, share),
-                        then.angle + (now.angle - then.angle) * share,
-                    )
-                }));
-            }
-            None => sight.figures.extend(world.figures()),
-        }
-        for (index, offset) in self.recording.offsets() {
-            if let Some(figure) = sight.figures.get_mut(index) {
-                figure.centre += offset;
-            }
-        }
+    fn finish(&mut self, cost: f64) {
+        (self.counts, self.totals, self.is_fresh) = (self.survey.counts(), OnceCell::new(), true);
+        smooth(&mut self.cost, cost);
     }
 
-    pub fn totals(&mut self) -> Totals {
-        self.look();
-        *self.sight.totals.get_or_insert_with(|| self.timeline.world().totals())
-    }
-
-    /// The pairs that the broad phase passed on at the last look.
-    pub fn tested(&self) -> u64 {
-        self.sight.survey.tested
+    /// Each body that comes within `slack` of a point, with the signed distance from its outline.
+    pub fn near(&self, point: DVec2, slack: f64) -> impl Iterator<Item = (usize, f64)> {
+        let in_reach = move |(_, figure): &(usize, &CompactFigure)| {
+            (figure.position - point).abs().max_element() <= figure.outer_radius() + slack
+        };
+        let close = self.figures.iter().enumerate().filter(in_reach);
+        close
+            .map(move |(index, figure)| (index, figure.expand().distance_to(point)))
+            .filter(move |&(_, distance)| distance <= slack)
     }
 
     /// The smallest body under a point, or within `slack` of it.
-    pub(super) fn pick(&self, point: DVec2, slack: f64) -> Option<usize> {
-        let near = self
-            .sight
-            .figures
-            .iter()
-            .enumerate()
-            .map(|(index, figure)| (index, figure.distance_to(point), figure));
-        let rank = |&(_, distance, figure): &(usize, f64, &Figure)| {
-            (
-                distance > 0.0 && figure.inner_radius() > slack,
-                figure.inner_radius() * figure.outer_radius(),
-            )
-        };
-        let best = near
-            .filter(|&(_, distance, _)| distance <= slack)
-            .min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
-        best.map(|(index, ..)| index)
+    pub fn pick(&self, point: DVec2, slack: f64) -> Option<usize> {
+        let ranked = self.near(point, slack).map(|(index, distance)| {
+            let figure = self.figure(index);
+            // Just missing a body that is easy to hit counts for less than being on another.
+            let is_miss = distance > 0.0 && figure.inner_radius() > slack;
+            (is_miss, figure.inner_radius() * figure.outer_radius(), index)
+        });
+        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., index)| index)
     }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{Theme, icons, widgets};
+use super::theme::Theme;
+use super::{icons, widgets};
 
 /// A dialog that asks for a path on behalf of some `Purpose`.
 pub struct FilePicker<Purpose> {

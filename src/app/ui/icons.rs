@@ -1,7 +1,9 @@
 //! The glyphs of the embedded icon font.
 
+pub const ANGLE: &str = "\u{e7bc}";
 pub const ARROW_COUNTER_CLOCKWISE: &str = "\u{e038}";
 pub const ARROW_UP: &str = "\u{e08e}";
+pub const CAPSULE: &str = "\u{e700}";
 pub const CARET_LEFT: &str = "\u{e138}";
 pub const CARET_RIGHT: &str = "\u{e13a}";
 pub const CHECK: &str = "\u{e182}";
@@ -17,14 +19,18 @@ pub const FLASK: &str = "\u{e79e}";
 pub const FLOPPY_DISK: &str = "\u{e248}";
 pub const FOLDER: &str = "\u{e24a}";
 pub const FOLDER_OPEN: &str = "\u{e256}";
+pub const GRID: &str = "\u{e296}";
 pub const IMAGE: &str = "\u{e2ca}";
 pub const INFO: &str = "\u{e2ce}";
 pub const LIGHTBULB: &str = "\u{e2dc}";
 pub const PAUSE: &str = "\u{e39e}";
 pub const PLAY: &str = "\u{e3d0}";
+pub const POLYGON: &str = "\u{ec7e}";
 pub const RECTANGLE: &str = "\u{e3f0}";
+pub const SEGMENT: &str = "\u{e6d2}";
 pub const SKIP_BACK: &str = "\u{e5a4}";
 pub const SKIP_FORWARD: &str = "\u{e5a6}";
-pub const TRASH: &str = "\u{e4a6}";
 pub const WARNING: &str = "\u{e4e0}";
 pub const X: &str = "\u{e4f6}";
+pub const ZOOM_IN: &str = "\u{e310}";
+pub const ZOOM_OUT: &str = "\u{e30e}";

@@ -5,10 +5,12 @@ pub mod fonts;
 pub mod icons;
 mod notices;
 mod picture;
+mod question;
 mod theme;
 pub mod widgets;
 
 pub use file_picker::FilePicker;
 pub use notices::Notices;
 pub use picture::save_png;
+pub use question::ask;
 pub use theme::Theme;

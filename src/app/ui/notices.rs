@@ -2,7 +2,8 @@
 
 use egui::{Align2, Rect, RichText, vec2};
 
-use super::{Theme, icons};
+use super::icons;
+use super::theme::Theme;
 
 const INFO_SECONDS: f64 = 3.5;
 const MOST_SHOWN: usize = 3;
@@ -34,9 +35,9 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
-    /// Removes every message, and says whether there was one.
-    pub fn dismiss(&mut self) -> bool {
-        !std::mem::take(&mut self.0).is_empty()
+    /// Removes every message, and says whether one was a fault.
+    pub fn dismiss_errors(&mut self) -> bool {
+        std::mem::take(&mut self.0).iter().any(|notice| notice.is_error)
     }
 
     #[cfg(test)]

@@ -28,12 +28,13 @@ pub struct Theme {
     pub good: Color32,
     pub warning: Color32,
     pub error: Color32,
-    pub flash: Color32,
     pub velocity: Color32,
     pub momentum: Color32,
     pub impulse: Color32,
     /// For the lines of a plot.
     pub series: [Color32; 4],
+    /// From slow to fast, or from light to heavy. It keeps clear of the relations' hues at its ends.
+    ramp: [Color32; 4],
     /// Blue, yellow, red and a pale or deep green. They differ in lightness as well as in hue, so
     /// that they stay apart for colour-blind viewers.
     relations: [Color32; 4],
@@ -63,11 +64,11 @@ impl Theme {
         good: rgb(0x62d9a4),
         warning: rgb(0xffc247),
         error: rgb(0xff7d77),
-        flash: rgb(0xfff3c9),
         velocity: rgb(0xa9ec7a),
         momentum: rgb(0xd9a3ff),
         impulse: rgb(0xffa85c),
         series: [rgb(0x6fb4ff), rgb(0xffa85c), rgb(0x7fe3c0), rgb(0xd9a3ff)],
+        ramp: [rgb(0x35206b), rgb(0xa83a93), rgb(0xf7853f), rgb(0xfff0c2)],
         relations: [rgb(0x4f9df7), rgb(0xffd23f), rgb(0xf7625a), rgb(0x7df0d3)],
     };
 
@@ -90,16 +91,28 @@ impl Theme {
         good: rgb(0x0b7d51),
         warning: rgb(0x9c6200),
         error: rgb(0xc42b25),
-        flash: rgb(0xf07800),
         velocity: rgb(0x2f8410),
         momentum: rgb(0x8a36c9),
         impulse: rgb(0xcf5f00),
         series: [rgb(0x1d6fd6), rgb(0xcf5f00), rgb(0x00866b), rgb(0x8a36c9)],
+        ramp: [rgb(0xfde9c8), rgb(0xf7954f), rgb(0xb23f97), rgb(0x35206b)],
         relations: [rgb(0x1d6fd6), rgb(0xcc9200), rgb(0xd2302a), rgb(0x00705c)],
     };
 
     pub fn relation(&self, relation: Relation) -> Color32 {
         self.relations[relation as usize]
+    }
+
+    /// The colour of a speed or a mass, as a share of its range.
+    pub fn ramp(&self, share: f32) -> Color32 {
+        let place = share.clamp(0.0, 1.0) * (self.ramp.len() - 1) as f32;
+        let below = (place as usize).min(self.ramp.len() - 2);
+        self.ramp[below].lerp_to_gamma(self.ramp[below + 1], place - below as f32)
+    }
+
+    /// The colour that tells the first body of a pair from the second.
+    pub fn side(&self, side: usize) -> Color32 {
+        [self.velocity, self.momentum][side]
     }
 
     /// The second cue of each relation: an outline's width, and a pattern.

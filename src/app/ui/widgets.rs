@@ -2,8 +2,8 @@
 
 use egui::{Button, Color32, Key, Response, RichText, TextEdit, Ui, vec2};
 
-use super::Theme;
 use super::fonts::bold;
+use super::theme::Theme;
 
 /// A quiet heading above a group of controls.
 pub fn section(ui: &mut Ui, title: &str) {
@@ -23,6 +23,22 @@ pub fn icon_button(ui: &mut Ui, icon: &str, selected: bool, tooltip: &str) -> Re
 pub fn centre_icon(ui: &Ui, button: &Response, icon: &str, colour: Color32) {
     let font = super::fonts::icon(17.0);
     ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icon, font, colour);
+}
+
+/// Digits in cells of one width, so that a running number keeps still.
+pub fn counter(ui: &mut Ui, text: &str) -> Response {
+    const CELL: f32 = 8.2;
+    let width = |c: char| if c == '.' || c == ' ' { CELL / 2.0 } else { CELL };
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(text.chars().map(width).sum(), 18.0), egui::Sense::hover());
+    let mut x = rect.left();
+    for c in text.chars() {
+        let (at, font) =
+            (egui::pos2(x + width(c) / 2.0, rect.center().y), egui::FontId::proportional(13.0));
+        ui.painter().text(at, egui::Align2::CENTER_CENTER, c, font, ui.visuals().text_color());
+        x += width(c);
+    }
+    response
 }
 
 /// The button that most people want next.
@@ -57,6 +73,26 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)
     .inner
 }
 
+/// A [`choice`] whose options share the width, so that none moves as a label changes.
+pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
+    let width = (ui.available_width() + 2.0) / options.len() as f32 - 2.0;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut chosen = None;
+        for &(option, label) in options {
+            let tab = ui.add_sized([width, 24.0], Button::selectable(option == current, label));
+            chosen = chosen.or((tab.clicked() && option != current).then_some(option));
+        }
+        chosen
+    })
+    .inner
+}
+
+/// A checkbox. Returns its new state.
+pub fn tick(ui: &mut Ui, mut is_on: bool, label: &str, tooltip: &str) -> Option<bool> {
+    ui.checkbox(&mut is_on, label).on_hover_text(tooltip).changed().then_some(is_on)
+}
+
 /// A one-line field that shows `current` until someone types in it. Returns what they typed when
 /// they press Enter or leave; Escape discards it.
 pub fn text_field(
@@ -66,14 +102,34 @@ pub fn text_field(
     width: f32,
     hint: &str,
 ) -> Option<String> {
+    brief_field(ui, id, [current; 2], width, hint)
+}
+
+/// A [`text_field`] that shows a brief text until it is entered, and then the full one.
+pub fn brief_field(
+    ui: &mut Ui,
+    id: egui::Id,
+    [brief, full]: [&str; 2],
+    width: f32,
+    hint: &str,
+) -> Option<String> {
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("draft")));
-    let mut text = draft.clone().unwrap_or_else(|| current.into());
-    let field =
-        TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).hint_text(hint);
+    let is_entered = ui.memory(|memory| memory.has_focus(id));
+    let mut text = draft.clone().unwrap_or_else(|| if is_entered { full } else { brief }.into());
+    // Not the monospaced face, whose barred zero looks like an 8 from across a room.
+    let field = TextEdit::singleline(&mut text).id(id).hint_text(hint);
     let mut output =
         field.align(egui::Align2::LEFT_CENTER).margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
-    if output.response.gained_focus() {
-        select_all(ui, &mut output, &text);
+    // The press that enters a field also places the cursor, for as long as it lasts.
+    let is_entering = id.with("entering");
+    let entering = output.response.gained_focus()
+        || ui.data_mut(|data| data.remove_temp::<bool>(is_entering)).is_some();
+    if entering && !output.response.changed() {
+        select_all(ui, &mut output, full);
+        if ui.input(|input| input.pointer.any_down()) {
+            ui.data_mut(|data| data.insert_temp(is_entering, true));
+        }
+        ui.ctx().request_repaint();
     }
     if draft.is_none() && !output.response.changed() {
         return None;

@@ -10,7 +10,7 @@ use egui::{
 };
 use glam::DVec2;
 
-use super::{Requests, View, shape_colour};
+use super::panel::{Requests, View, shape_colour};
 use crate::app::ui::{Theme, icons};
 use crate::lab::{Case, Change, Field, Outcome, Reading, Typed, round_number};
 use crate::text::brief;

@@ -6,7 +6,7 @@ use egui::{
 
 use super::camera::{Camera, Projection};
 use super::plate::{mark, outcome_colour};
-use crate::app::lab::shape_colour;
+use crate::app::lab::panel::shape_colour;
 use crate::app::ui::Theme;
 use crate::lab::{Case, Lens, Outcome};
 use crate::text::brief;

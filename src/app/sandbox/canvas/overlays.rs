@@ -1,37 +1,37 @@
 //! The overlays that can be turned on, one function each.
 
 use egui::{Stroke, StrokeKind, vec2};
-use glam::DVec2;
 
 use super::pen::Pen;
-use crate::app::sandbox::Sandbox;
-use crate::app::sandbox::recording::Sample;
+use super::trails;
+use crate::app::sandbox::stage::{Layout, Stage};
 use crate::geometry::Aabb;
 use crate::lesson::Aid;
+use crate::sim::Kind;
 use crate::sim::broad::HierarchicalGrid;
-use crate::sim::{Kind, Totals};
 
 /// An overlay draws no more marks than this, as more could not be read.
 const MOST_MARKS: usize = 3000;
-/// The seconds that a trail covers, and the most points in one.
-const TRAIL: (f64, usize) = (4.0, 400);
+/// While a scene of so few bodies is being set up, each shows its velocity.
+const FEW: usize = 12;
 
 /// Draws the overlays that lie under the bodies.
-pub fn under(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
-    if sandbox.aids.contains(&Aid::BroadPhase) {
-        broad_phase(pen, sandbox);
+pub fn under(pen: &Pen, stage: Stage) {
+    if stage.view.shows(Aid::BroadPhase) {
+        broad_phase(pen, stage);
     }
-    if sandbox.aids.contains(&Aid::Trails) {
-        trails(pen, sandbox, totals);
+    if stage.view.shows(Aid::Trails) {
+        trails::draw(pen, stage);
     }
 }
 
 /// Draws the overlays that lie over the bodies.
-pub fn over(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
-    let (world, canvas, on) = (sandbox.world(), &sandbox.canvas, |aid| sandbox.aids.contains(&aid));
+pub fn over(pen: &Pen, stage: Stage) {
+    let (world, on, frame) =
+        (stage.world(), |aid| stage.view.shows(aid), stage.view.frame_velocity());
     let view = pen.camera.visible();
     let visible = || {
-        sandbox
+        stage
             .sight
             .figures
             .iter()
@@ -49,34 +49,40 @@ pub fn over(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
             );
         }
     }
-    if on(Aid::Velocity) || on(Aid::Momentum) {
-        for (index, figure) in
-            visible().filter(|&(index, _)| world.cast()[index].kind == Kind::Dynamic)
-        {
-            let arrow =
-                (world.motions()[index].velocity - canvas.frame_velocity) * canvas.arrow_time;
-            if on(Aid::Momentum) {
-                let from = pen.camera.to_screen(figure.centre);
-                let to = from
-                    + pen
-                        .camera
-                        .screen_vector(arrow * (world.cast()[index].mass() / canvas.usual_mass));
-                super::pen::arrow(pen.painter, from, to, Stroke::new(3.5, pen.theme.momentum));
-            }
-            if on(Aid::Velocity) {
-                pen.arrow(figure.centre, arrow, pen.theme.velocity);
-            }
+    let is_setting_up =
+        stage.layout == Layout::Editing && world.time() == 0.0 && !stage.playback.is_playing();
+    let shows_all = on(Aid::Velocity) || (is_setting_up && world.count() <= FEW);
+    let selected = stage.sight.single();
+    // An impact has arrows of its own, and close up there is no centre in sight.
+    let has_arrows = stage.impact().is_none() && !stage.view.rig.is_close_up();
+    let moving = visible().map(|(index, _)| index).filter(|_| shows_all || on(Aid::Momentum));
+    for index in
+        moving.filter(|&index| Some(index) != selected).chain(selected).filter(|_| has_arrows)
+    {
+        let (body, centre) = (&world.initial_bodies()[index], stage.sight.figure(index).centroid());
+        if body.kind != Kind::Dynamic {
+            continue;
+        }
+        let arrow = stage.view.arrow(world.motions()[index].velocity - frame);
+        if on(Aid::Momentum) {
+            let from = pen.camera.to_screen(centre);
+            let to = from
+                + pen.camera.screen_vector(arrow * (body.mass() / stage.view.scales.usual_mass));
+            super::pen::arrow(pen.painter, from, to, Stroke::new(3.5, pen.theme.momentum));
+        }
+        if shows_all || (selected == Some(index) && !on(Aid::Momentum)) {
+            pen.arrow(centre, arrow, pen.theme.velocity);
         }
     }
     if on(Aid::Contacts) {
-        contacts(pen, sandbox, &view);
+        contacts(pen, stage, &view);
     }
-    if let Some((centre, velocity)) = totals
-        .and_then(Totals::centre_of_mass)
-        .filter(|_| on(Aid::CentreOfMass) || on(Aid::CentreOfMassFrame))
+    let shows_centre = on(Aid::CentreOfMass) || on(Aid::CentreOfMassFrame);
+    if let Some((centre, velocity)) =
+        shows_centre.then(|| stage.totals().centre_of_mass()).flatten()
     {
         let at = pen.camera.to_screen(centre);
-        pen.arrow(centre, (velocity - canvas.frame_velocity) * canvas.arrow_time, pen.theme.text);
+        pen.arrow(centre, stage.view.arrow(velocity - frame), pen.theme.text);
         pen.painter.circle(at, 6.5, pen.theme.canvas, (1.5, pen.theme.text));
         for arm in [vec2(6.5, 0.0), vec2(0.0, 6.5)] {
             pen.painter.line_segment([at - arm, at + arm], (1.5, pen.theme.text));
@@ -86,14 +92,15 @@ pub fn over(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
 }
 
 /// The loaded contacts of `stepped`, and the impacts of the present moment.
-fn contacts(pen: &Pen, sandbox: &Sandbox, view: &Aabb) {
-    let world = sandbox.world();
+fn contacts(pen: &Pen, stage: Stage, view: &Aabb) {
+    let world = stage.world();
     let loads = world.loads();
-    let impacts = sandbox
-        .recording
+    let impacts = stage
+        .playback
+        .recording()
         .impacts
         .iter()
-        .filter(|impact| impact.moment == world.time())
+        .filter(|impact| impact.moment == world.timestamp())
         .map(|impact| (impact.point, impact.normal));
     for (point, normal) in loads
         .chain(impacts)
@@ -106,53 +113,13 @@ fn contacts(pen: &Pen, sandbox: &Sandbox, view: &Aabb) {
     }
 }
 
-fn trails(pen: &Pen, sandbox: &Sandbox, totals: Option<&Totals>) {
-    let (world, samples) = (sandbox.world(), &sandbox.recording.samples);
-    let past =
-        &samples[..samples.partition_point(|sample| sample.time <= sandbox.playback.playhead)];
-    let recent = &past[past
-        .partition_point(|sample| sample.time < world.time() - TRAIL.0)
-        .max(past.len().saturating_sub(TRAIL.1))..];
-    // In the frame of the centre of mass, each point keeps its place relative to that centre.
-    let centre_now = totals
-        .and_then(Totals::centre_of_mass)
-        .filter(|_| sandbox.aids.contains(&Aid::CentreOfMassFrame));
-    let drift = |sample: &Sample| {
-        centre_now
-            .zip(sample.totals.centre_of_mass())
-            .map_or(DVec2::ZERO, |(now, then)| now.0 - then.0)
-    };
-    let followed =
-        recent.last().into_iter().flat_map(|sample| &sample.bodies).map(|body| body.index);
-    let crowded = world.count() > 200 && sandbox.selection().is_some();
-    for index in followed
-        .filter(|&index| index < world.count() && (!crowded || sandbox.selection() == Some(index)))
-    {
-        let points = recent
-            .iter()
-            .filter_map(|sample| Some(sample.body(index)?.figure.centre + drift(sample)));
-        let mut points: Vec<_> = points
-            .chain([sandbox.sight.figures[index].centre])
-            .map(|point| pen.camera.to_screen(point))
-            .collect();
-        points.dedup_by(|next, kept| next.distance(*kept) < 1.5);
-        // In a few pieces, each fainter than the next.
-        let (pieces, length) = (5, points.len().saturating_sub(1));
-        for piece in 0..pieces {
-            let stretch = &points[piece * length / pieces..=(piece + 1) * length / pieces];
-            let colour = pen.theme.accent.gamma_multiply(0.7 * (piece + 1) as f32 / pieces as f32);
-            pen.painter.line(stretch.to_vec(), Stroke::new(1.5, colour));
-        }
-    }
-}
-
 /// The lines of each level's grid, and a link for each pair that is passed on.
-fn broad_phase(pen: &Pen, sandbox: &Sandbox) {
-    let (boxes, camera) = (&sandbox.sight.survey.boxes, &pen.camera);
-    let (sweep, view) = (HierarchicalGrid::new(boxes), camera.visible());
+fn broad_phase(pen: &Pen, stage: Stage) {
+    let (boxes, camera) = (&stage.sight.survey.boxes, &pen.camera);
+    let (grid, view) = (HierarchicalGrid::new(boxes), camera.visible());
     let extent =
-        sandbox.world().settings().walls.map_or(camera.rect, |walls| camera.screen_rect(&walls));
-    for (level, colour) in sweep.layout.levels.iter().zip(pen.theme.series.iter().cycle()) {
+        stage.world().settings().walls.map_or(camera.rect, |walls| camera.screen_rect(&walls));
+    for (level, colour) in grid.layout.levels.iter().zip(pen.theme.series.iter().cycle()) {
         let stroke = Stroke::new(1.0, colour.gamma_multiply(0.3));
         let in_view = |axis: usize| {
             level.lines[axis]
@@ -175,7 +142,7 @@ fn broad_phase(pen: &Pen, sandbox: &Sandbox) {
         }
     }
     let mut drawn = 0;
-    let _ = sweep.visit(0..boxes.len(), |a, b| {
+    let _ = grid.visit(0..boxes.len(), |a, b| {
         let [a, b] = [a, b].map(|index| &boxes[index as usize]);
         if a.meets(&view) {
             pen.line(a.centre(), b.centre(), (2.5, pen.theme.impulse));

@@ -1,12 +1,14 @@
 //! Lines, arrows and labels, given in the world's coordinates.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::DVec2;
 
-use super::camera::Camera;
+use crate::app::sandbox::view::{Camera, flipped};
 use crate::app::ui::Theme;
+use crate::geometry::{Figure, nearest};
 
 pub struct Pen<'a> {
     pub painter: &'a Painter,
@@ -14,6 +16,8 @@ pub struct Pen<'a> {
     pub theme: &'a Theme,
     /// Where labels stand already.
     pub taken: RefCell<Vec<Rect>>,
+    /// Bodies that no label may cover.
+    pub kept_clear: Vec<Figure>,
 }
 
 /// An arrow between two points on the screen. One that is too short to see is left out.
@@ -49,8 +53,7 @@ impl Pen<'_> {
 
     /// A dashed line through a point, `reach` points each way.
     pub fn dashes(&self, through: DVec2, direction: DVec2, reach: f32, colour: Color32) {
-        let (middle, arm) =
-            (self.camera.to_screen(through), super::camera::flipped(direction) * reach);
+        let (middle, arm) = (self.camera.to_screen(through), flipped(direction) * reach);
         self.painter.extend(Shape::dashed_line(
             &[middle - arm, middle + arm],
             Stroke::new(1.0, colour),
@@ -63,23 +66,36 @@ impl Pen<'_> {
         self.painter.circle(self.camera.to_screen(point), 3.5, colour, (1.5, self.theme.canvas));
     }
 
+    /// Keeps later labels off a part of the screen.
+    pub fn keep_off(&self, rect: Rect) {
+        self.taken.borrow_mut().push(rect);
+    }
+
+    fn is_free(&self, rect: &Rect) -> bool {
+        let size = self.camera.world_vector(rect.size()).abs();
+        let patch = Figure::rect(self.camera.to_world(rect.center()), size, 0.0);
+        let covers = |body: &Figure| patch.is_ok_and(|patch| nearest(&patch, body).gap < 0.0);
+        self.camera.rect.contains_rect(*rect)
+            && self.taken.borrow().iter().all(|other| !other.intersects(*rect))
+            && !self.kept_clear.iter().any(covers)
+    }
+
     /// Text on a patch of the canvas's colour. It takes the first of `places` that is free, each a
     /// point and the part of the label that goes there, and is left out if none is.
     pub fn label(&self, places: &[(Pos2, Align2)], text: String, font: FontId, colour: Color32) {
-        let galley = self.painter.layout_no_wrap(text, font, colour);
+        self.place(places, self.painter.layout_no_wrap(text, font, colour));
+    }
+
+    /// [`Pen::label`] for text that is laid out already. Returns where it went.
+    pub fn place(&self, places: &[(Pos2, Align2)], text: Arc<Galley>) -> Option<Rect> {
         let padding = vec2(5.0, 2.0);
-        let mut taken = self.taken.borrow_mut();
-        let mut rects = places
-            .iter()
-            .map(|(point, anchor)| anchor.anchor_size(*point, galley.size() + 2.0 * padding));
-        if let Some(rect) = rects.find(|rect| {
-            self.camera.rect.contains_rect(*rect)
-                && taken.iter().all(|other| !other.intersects(*rect))
-        }) {
-            self.painter.rect_filled(rect, 4, self.theme.canvas.gamma_multiply(0.8));
-            self.painter.galley(rect.min + padding, galley, colour);
-            taken.push(rect);
-        }
+        let mut rects =
+            places.iter().map(|(at, anchor)| anchor.anchor_size(*at, text.size() + 2.0 * padding));
+        let rect = rects.find(|rect| self.is_free(rect))?;
+        self.painter.rect_filled(rect, 4, self.theme.canvas.gamma_multiply(0.8));
+        self.painter.galley(rect.min + padding, text, self.theme.text);
+        self.keep_off(rect);
+        Some(rect)
     }
 
     /// A small label on any free side of a point.

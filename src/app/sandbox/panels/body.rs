@@ -1,96 +1,204 @@
-//! The fields of the selected body.
+//! The fields of one body, or of several at once.
 
-use egui::Ui;
+use egui::{RichText, Ui};
 
-use super::fields::{Number, row};
-use crate::app::sandbox::{Command, Sandbox};
-use crate::app::ui::{icons, widgets};
-use crate::geometry::Form;
-use crate::sim::{Body, Edit, Kind};
-use crate::text::brief;
+use super::fields::{self, Number, row};
+use crate::app::sandbox::change::{Change, Field};
+use crate::app::sandbox::command::{Build, Command, Commands};
+use crate::app::sandbox::numbers::{short, without_rounding};
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::Tool;
+use crate::app::ui::{fonts, widgets};
+use crate::sim::{Body, Kind};
+use crate::text::grouped;
 
-pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, index: usize) {
-    // Text that was being typed for one body must not land on the next that is selected.
-    ui.push_id(index, |ui| fields(ui, sandbox, index));
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        if ui.button(format!("{} Duplicate", icons::COPY)).on_hover_text("Ctrl+D").clicked() {
-            sandbox.run(Command::Duplicate);
-        }
-        if ui.button(format!("{} Delete", icons::TRASH)).on_hover_text("Delete").clicked() {
-            sandbox.run(Command::Delete);
-        }
-    });
+const MIXED: &str = "mixed";
+const KINDS: &str = "A dynamic body moves. A fixed one is bounced off. A sensor is passed through.";
+const OWN_VALUES: &str = "Restitution, and friction. Left empty, each is the world's. Two bodies' own values meet at their geometric mean.";
+
+/// The value that all share, if they do.
+fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    let first = values.next()?;
+    values.all(|value| value == first).then_some(first)
 }
 
-fn fields(ui: &mut Ui, sandbox: &mut Sandbox, index: usize) {
-    let (body, settings) = (sandbox.world().body(index), *sandbox.world().settings());
-    let set = |body: Body| Command::Edit(Edit::Set(index, body));
-    ui.spacing_mut().item_spacing.y = 3.0;
-    widgets::section(ui, if body.shape().radius().is_some() { "Circle" } else { "Rectangle" });
-    let name = |ui: &mut Ui| {
-        widgets::text_field(
-            ui,
-            ui.scope_id().with("name"),
-            body.name().unwrap_or_default(),
-            ui.available_width(),
-            "none",
-        )
-    };
-    if let Some(name) = row(ui, "name", "", name) {
-        sandbox.run(set(body.clone().with_name(&name)));
-    }
-    let about = "A dynamic body moves. A fixed one is bounced off. A sensor is passed through.";
-    if let Some(kind) = row(ui, "kind", about, |ui| widgets::choice(ui, body.kind, &Kind::NAMED)) {
-        sandbox.run(set(body.clone().with_kind(kind)));
+/// Rows for some bodies, whose changes `send` makes into commands.
+pub struct Rows<'a> {
+    pub stage: Stage<'a>,
+    pub bodies: &'a [Body],
+    pub send: fn(Change) -> Command,
+}
+
+impl Rows<'_> {
+    /// Whether a value that time has made is only rounding, next to its neighbours.
+    fn is_rounding(&self, field: Field, value: f64) -> bool {
+        let scale = match field {
+            Field::X | Field::Y => {
+                self.bodies[0].shape().outer_radius().max(self.bodies[0].position().length())
+            }
+            Field::Vx | Field::Vy | Field::Speed => self.stage.view.scales.top_speed,
+            Field::Angle | Field::Spin => 360.0,
+            Field::Direction => return without_rounding(value, 360.0) == 0.0,
+            _ => return false,
+        };
+        self.stage.world().time() > 0.0 && without_rounding(value, scale) == 0.0
     }
 
-    let (position, velocity, moves) =
-        (body.position(), body.velocity(), body.kind == Kind::Dynamic);
-    let mut numbers = match body.shape().form() {
-        Form::Circle(radius) => vec![("radius", radius, "m")],
-        Form::Rect(size) => {
-            vec![("width", size.x, "m"), ("height", size.y, "m"), ("angle", body.angle(), "°")]
+    /// A row of fields, each with its name and unit. One that no body has is left out. A field with
+    /// a default is given the words for it in `defaults`.
+    fn numbers(
+        &self,
+        ui: &mut Ui,
+        label: [&str; 2],
+        row: &[(Field, &str, &str)],
+        defaults: &[String],
+        out: &mut Commands,
+    ) {
+        let owners = |field: Field| self.bodies.iter().filter(move |body| field.belongs_to(body));
+        let row: Vec<_> =
+            row.iter().filter(|(field, ..)| owners(*field).next().is_some()).collect();
+        let number = |(k, &&(field, name, unit)): (usize, &&(Field, _, _))| {
+            let value = common(owners(field).map(|body| field.of(body)));
+            let number = Number::new(name, value.flatten(), unit).hint(MIXED);
+            match defaults.get(k) {
+                Some(default) => number.or_else(if value.is_some() { default } else { MIXED }),
+                None => number
+                    .rounding(value.flatten().is_some_and(|value| self.is_rounding(field, value))),
+            }
+        };
+        let numbers: Vec<Number> = row.iter().enumerate().map(number).collect();
+        if !numbers.is_empty()
+            && let Some((k, entry)) = fields::numbers(ui, label[0], label[1], &numbers)
+        {
+            out.push(entry.command(|value, _| Ok((self.send)(Change::Number(row[k].0, value)))));
         }
-    };
-    numbers.extend([("x", position.x, "m"), ("y", position.y, "m")]);
-    if moves {
-        numbers.extend([("vx", velocity.x, "m/s"), ("vy", velocity.y, "m/s")]);
-        numbers.extend((settings.rotation || body.spin() != 0.0).then_some((
-            "spin",
-            body.spin(),
-            "°/s",
-        )));
     }
-    for (field, value, unit) in numbers {
-        Number::new(field, value, unit).changing(moves && sandbox.is_playing()).edit(
+
+    pub fn kind(&self, ui: &mut Ui, out: &mut Commands) {
+        let kind = common(self.bodies.iter().map(|body| body.kind));
+        let has_mass = self.bodies.iter().all(|body| Tool::of(body.shape()) != Tool::Segment);
+        let kinds = Kind::NAMED.map(|(kind, name)| (Some(kind), name));
+        let chosen = row(ui, "kind", KINDS, |ui| {
+            widgets::choice(ui, kind, &kinds[usize::from(!has_mass)..])
+        });
+        out.offer(chosen.flatten().map(Change::Kind).map(self.send));
+    }
+
+    pub fn size(&self, ui: &mut Ui, out: &mut Commands) {
+        self.numbers(ui, ["radius", ""], &[(Field::Radius, "radius", "m")], &[], out);
+        let sides = [(Field::Width, "width", "m"), (Field::Height, "height", "m")];
+        self.numbers(ui, ["size", "Width and height"], &sides, &[], out);
+        self.numbers(
             ui,
-            sandbox,
-            |value| {
-                Ok(Edit::Set(index, body.clone().with_field(field, value.unwrap_or_default())?))
-            },
+            ["length", "From end to end"],
+            &[(Field::Length, "length", "m")],
+            &[],
+            out,
         );
     }
 
-    if moves {
-        let area = format!("{}, its area", brief(body.shape.area(), 4));
-        let mass = Number::new("mass", body.mass, "kg")
-            .or_else(&area)
-            .about("Left empty, the mass is the area.");
-        mass.edit(ui, sandbox, |mass| Ok(Edit::Set(index, Body { mass, ..body.clone() })));
+    pub fn mass(&self, ui: &mut Ui, has_size: bool, out: &mut Commands) {
+        let area = common(self.bodies.iter().map(|body| body.shape.area())).filter(|_| has_size);
+        let area =
+            area.map_or("its area".into(), |area| format!("{} kg, its area", short(area, 4)));
+        let label = ["mass", "Left empty, the mass is the area."];
+        self.numbers(ui, label, &[(Field::Mass, "mass", "kg")], &[area], out);
     }
-    if body.kind != Kind::Sensor {
-        let about =
-            "A body's own value replaces the world's. Two own values meet at their geometric mean.";
-        let [bounce, grip] = [settings.restitution, settings.friction]
-            .map(|value| format!("{}, the world's", brief(value, 4)));
-        let restitution =
-            Number::new("restitution", body.restitution, "").or_else(&bounce).about(about);
-        restitution.edit(ui, sandbox, |restitution| {
-            Ok(Edit::Set(index, Body { restitution, ..body.clone() }))
+
+    pub fn colour(&self, ui: &mut Ui, out: &mut Commands) {
+        let colour = common(self.bodies.iter().map(|body| body.colour));
+        let about = "It shows while the fill is by colour: see Show, on the canvas.";
+        let chosen = row(ui, "colour", about, |ui| fields::swatches(ui, colour));
+        out.offer(chosen.map(Change::Colour).map(self.send));
+    }
+
+    fn motion(&self, ui: &mut Ui, out: &mut Commands) {
+        let mut numbers = |label, row: &[_]| self.numbers(ui, label, row, &[], out);
+        numbers(["x, y", "The position"], &[(Field::X, "x", "m"), (Field::Y, "y", "m")]);
+        numbers(["vx, vy", "The velocity"], &[(Field::Vx, "vx", "m/s"), (Field::Vy, "vy", "m/s")]);
+        let polar = [(Field::Speed, "speed", "m/s"), (Field::Direction, "direction", "°")];
+        numbers(
+            ["speed", "The velocity as a speed, and a direction anticlockwise from the x axis"],
+            &polar,
+        );
+        let spins = self.stage.world().settings().rotation
+            || self.bodies.iter().any(|body| body.spin() != 0.0);
+        let turning = [(Field::Angle, "angle", "°"), (Field::Spin, "spin", "°/s")];
+        if spins && self.bodies.iter().any(|body| body.kind == Kind::Dynamic) {
+            numbers(["angle, spin", "Both anticlockwise"], &turning);
+        } else if self.bodies.iter().any(|body| Tool::of(body.shape()) != Tool::Circle) {
+            numbers(["angle", "Anticlockwise"], &turning[..1]);
+        }
+    }
+
+    /// What few people need, folded away.
+    fn more(&self, ui: &mut Ui, out: &mut Commands) {
+        let settings = &self.stage.document.start.settings;
+        let defaults = [("e", settings.restitution), ("μ", settings.friction)]
+            .map(|(symbol, value)| format!("world's {symbol}, {}", short(value, 2)));
+        let surface = [(Field::Restitution, "restitution", ""), (Field::Friction, "friction", "")];
+        self.numbers(ui, ["e, μ", OWN_VALUES], &surface, &defaults, out);
+        let [body] = self.bodies else { return };
+        let count = body.shape().vertices().map_or(0, <[_]>::len);
+        if count > 0 {
+            egui::CollapsingHeader::new(RichText::new(format!("{count} vertices")).weak())
+                .id_salt("vertices")
+                .show_unindented(ui, |ui| {
+                    for k in 0..count {
+                        let label =
+                            [&format!("vertex {}", k + 1), "From the position, before turning"];
+                        let row =
+                            [(Field::Vertex(k, 0), "x", "m"), (Field::Vertex(k, 1), "y", "m")];
+                        ui.push_id(k, |ui| self.numbers(ui, label, &row, &[], out));
+                    }
+                });
+        }
+    }
+}
+
+/// The selection's heading and fields.
+pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (world, selected) = (stage.world(), &stage.sight.selected);
+    let bodies: Vec<Body> = selected.iter().map(|&index| world.body(index)).collect();
+    let rows = Rows { stage, bodies: &bodies, send: |change| Build::Change(change, None).into() };
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.add_space(4.0);
+    // Text that was being typed for one selection must not land on the next.
+    let ids = stage.view.selection.ids();
+    ui.push_id((ids.first(), ids.last(), ids.len()), |ui| {
+        heading(ui, stage, &bodies, out);
+        ui.add_space(2.0);
+        rows.kind(ui, out);
+        rows.size(ui, out);
+        rows.mass(ui, true, out);
+        rows.motion(ui, out);
+        rows.colour(ui, out);
+        rows.more(ui, out);
+    });
+    if world.time() > 0.0 {
+        ui.label(
+            RichText::new("These are the values now. What you type goes into the start too.")
+                .small()
+                .weak(),
+        );
+    }
+}
+
+fn heading(ui: &mut Ui, stage: Stage, bodies: &[Body], out: &mut Commands) {
+    ui.horizontal(|ui| {
+        let Some(index) = stage.sight.single() else {
+            let title = format!("{} bodies", grouped(bodies.len() as u64));
+            return drop(ui.label(RichText::new(title).font(fonts::bold(15.0))));
+        };
+        let hint =
+            format!("{}, a {}", stage.world().label(index), Tool::of(bodies[0].shape()).noun());
+        let (id, name) = (ui.scope_id().with("name"), bodies[0].name().unwrap_or_default());
+        let typed = widgets::text_field(ui, id, name, ui.available_width() - 104.0, &hint);
+        out.offer(typed.map(|name| Build::Change(Change::Name(name), None)));
+        let relation = stage.sight.survey.relations[index];
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            widgets::chip(ui, relation.name(), stage.theme.relation(relation))
+                .on_hover_text("Its strongest relation to any body or wall, which is its colour.")
         });
-        let friction = Number::new("friction", body.friction, "").or_else(&grip).about(about);
-        friction
-            .edit(ui, sandbox, |friction| Ok(Edit::Set(index, Body { friction, ..body.clone() })));
-    }
+    });
 }

@@ -1,21 +1,26 @@
-//! Rows of typed numbers and sliders.
+//! Rows of typed numbers, sliders and swatches.
 
 use std::ops::RangeInclusive;
 
-use egui::{Id, RichText, Ui, vec2};
+use egui::{Color32, Id, RichText, Sense, Ui, Vec2, vec2};
 
-use crate::app::sandbox::{Command, Request, Sandbox};
+use crate::app::sandbox::change::Refusal;
+use crate::app::sandbox::command::Command;
+use crate::app::sandbox::numbers::short;
 use crate::app::ui::widgets;
-use crate::sim::Edit;
-use crate::text::{brief, excerpt, full};
+use crate::scene::colour::{self, Colour};
+use crate::sim::WorldProperty;
+use crate::text::{excerpt, full};
 
-const LABEL_WIDTH: f32 = 80.0;
-const UNIT_WIDTH: f32 = 26.0;
+const LABEL_WIDTH: f32 = 74.0;
+const GAP: f32 = 4.0;
+/// The digits of a number whose field has not been entered.
+const DIGITS: usize = 4;
 
 /// A label, and a control beside it.
 pub fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().item_spacing.x = GAP;
         let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(size);
@@ -29,36 +34,55 @@ pub fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut
     .inner
 }
 
-/// A row with a number that can be typed at full precision.
+/// A number that is short until its field is entered, and then has every digit.
 pub struct Number<'a> {
-    label: &'a str,
+    name: &'a str,
     unit: &'a str,
     tooltip: &'a str,
     value: Option<f64>,
-    /// What stands in for no value. Only then may the field be left empty.
-    default: Option<&'a str>,
+    /// What an empty field says.
+    hint: &'a str,
+    may_be_empty: bool,
+    /// Whether the value is only the rounding of a result, and shows as zero.
+    is_rounding: bool,
+    /// Its range, and whether it is logarithmic.
     slider: Option<(RangeInclusive<f64>, bool)>,
-    /// A number that is changing shows few digits until its field is entered.
-    changing: bool,
 }
 
 /// What someone did to a [`Number`].
 pub enum Entry {
     Typed(Option<f64>),
     Dragged(Id, f64),
-    Unreadable(String),
+    Unreadable(Refusal),
+}
+
+impl Entry {
+    /// The command that `make` gives for the new value and its gesture, or else the refusal.
+    pub fn command<C: Into<Command>>(
+        self,
+        make: impl FnOnce(Option<f64>, Option<Id>) -> Result<C, Refusal>,
+    ) -> Command {
+        let made = match self {
+            Self::Typed(value) => make(value, None),
+            Self::Dragged(gesture, value) => make(Some(value), Some(gesture)),
+            Self::Unreadable(refusal) => Err(refusal),
+        };
+        made.map_or_else(Into::into, Into::into)
+    }
 }
 
 impl<'a> Number<'a> {
-    pub fn new(label: &'a str, value: impl Into<Option<f64>>, unit: &'a str) -> Self {
+    pub fn new(name: &'a str, value: impl Into<Option<f64>>, unit: &'a str) -> Self {
+        let value = value.into();
         Self {
-            label,
+            name,
             unit,
             tooltip: "",
-            value: value.into(),
-            default: None,
+            value,
+            hint: "",
+            may_be_empty: false,
+            is_rounding: false,
             slider: None,
-            changing: false,
         }
     }
 
@@ -66,83 +90,125 @@ impl<'a> Number<'a> {
         Self { tooltip, ..self }
     }
 
-    pub fn or_else(self, default: &'a str) -> Self {
-        Self { default: Some(default), ..self }
+    pub fn hint(self, hint: &'a str) -> Self {
+        Self { hint, ..self }
     }
 
-    pub fn changing(self, changing: bool) -> Self {
-        Self { changing, ..self }
+    /// Lets the field be left empty, for the default that `hint` names.
+    pub fn or_else(self, hint: &'a str) -> Self {
+        Self { hint, may_be_empty: true, ..self }
+    }
+
+    pub fn rounding(self, is_rounding: bool) -> Self {
+        Self { is_rounding, ..self }
     }
 
     /// Adds the slider that suits a setting of the world, if it has one.
-    pub fn slider_for(self, setting: &str) -> Self {
+    pub fn slider_for(self, setting: WorldProperty) -> Self {
         let slider = match setting {
-            "epsilon" => Some((1e-12..=2.0, true)),
-            "dt" => Some((1e-3..=0.5, true)),
-            "restitution" | "friction" => Some((0.0..=1.0, false)),
-            _ => None,
+            WorldProperty::Epsilon => Some((1e-12..=2.0, true)),
+            WorldProperty::Dt => Some((1e-3..=0.5, true)),
+            WorldProperty::Restitution | WorldProperty::Friction => Some((0.0..=1.0, false)),
+            WorldProperty::Gravity => None,
         };
         Self { slider, ..self }
     }
 
-    pub fn show(self, ui: &mut Ui) -> Option<Entry> {
-        let id = ui.scope_id().with(self.label);
-        let is_brief = self.changing && !ui.memory(|memory| memory.has_focus(id));
-        let text = self
-            .value
-            .map(|value| if is_brief { brief(value, 6) } else { full(value) })
-            .unwrap_or_default();
-        let typed = row(ui, self.label, self.tooltip, |ui| {
-            let width =
-                ui.available_width() - if self.unit.is_empty() { 0.0 } else { UNIT_WIDTH + 4.0 };
-            let typed = widgets::text_field(ui, id, &text, width, self.default.unwrap_or_default());
-            if !self.unit.is_empty() {
-                ui.label(RichText::new(self.unit).small().weak());
-            }
-            typed
-        });
-        let dragged = self.slider.zip(self.value).and_then(|((range, logarithmic), mut value)| {
-            row(ui, "", "", |ui| {
-                ui.spacing_mut().slider_width = ui.available_width();
-                let slider =
-                    egui::Slider::new(&mut value, range).logarithmic(logarithmic).show_value(false);
-                ui.add(slider.clamping(egui::SliderClamping::Edits))
-                    .changed()
-                    .then_some(Entry::Dragged(id, value))
-            })
-        });
-        let read = |typed: String| match typed.trim().replace('−', "-").parse() {
-            Ok(value) => Entry::Typed(Some(value)),
-            Err(_) if typed.trim().is_empty() && self.default.is_some() => Entry::Typed(None),
-            Err(_) => Entry::Unreadable(format!(
-                "{} must be a number such as 1.5 or 2e-3, not “{}”",
-                self.label,
-                excerpt(&typed)
-            )),
-        };
-        typed.map(read).or(dragged)
+    pub fn with_slider(self, range: RangeInclusive<f64>, logarithmic: bool) -> Self {
+        Self { slider: Some((range, logarithmic)), ..self }
     }
 
-    /// Shows the row, and makes the edit that a new value calls for.
-    pub fn edit(
-        self,
-        ui: &mut Ui,
-        sandbox: &mut Sandbox,
-        edit: impl FnOnce(Option<f64>) -> Result<Edit, String>,
-    ) {
-        let command = match self.show(ui) {
-            None => return,
-            Some(Entry::Typed(value)) => edit(value).map(Command::Edit),
-            Some(Entry::Dragged(id, value)) => {
-                edit(Some(value)).map(|edit| Command::Adjust(id, edit))
-            }
-            Some(Entry::Unreadable(fault)) => Err(fault),
+    /// A row of its own, with the slider beside the field.
+    pub fn show(self, ui: &mut Ui) -> Option<Entry> {
+        row(ui, self.name, self.tooltip, |ui| self.fill(ui, 78.0))
+    }
+
+    /// Fills the rest of a row. With a slider, the field is `width` wide.
+    pub fn fill(&self, ui: &mut Ui, width: f32) -> Option<Entry> {
+        let Some(((range, logarithmic), mut value)) = self.slider.clone().zip(self.value) else {
+            return self.field(ui, ui.available_width());
         };
-        match command {
-            Ok(command) => sandbox.run(command),
-            Err(fault) => {
-                sandbox.requests.push(Request::Fault(format!("Nothing was changed: {fault}.")))
+        let typed = self.field(ui, width);
+        ui.add_space(2.0);
+        ui.spacing_mut().slider_width = ui.available_width();
+        let slider =
+            egui::Slider::new(&mut value, range).logarithmic(logarithmic).show_value(false);
+        let is_dragged = ui.add(slider.clamping(egui::SliderClamping::Edits)).changed();
+        typed.or(is_dragged.then(|| Entry::Dragged(ui.scope_id().with(self.name), value)))
+    }
+
+    /// The field alone.
+    pub fn field(&self, ui: &mut Ui, width: f32) -> Option<Entry> {
+        let space = if self.unit.is_empty() || self.unit.starts_with('°') { "" } else { " " };
+        let brief = |value: f64| {
+            // A count is whole, however long.
+            let digits = if value.fract() == 0.0 && value.abs() < 1e7 { 7 } else { DIGITS };
+            format!(
+                "{}{space}{}",
+                short(if self.is_rounding { 0.0 } else { value }, digits),
+                self.unit
+            )
+        };
+        let texts = self.value.map(|value| [brief(value), full(value + 0.0)]).unwrap_or_default();
+        let id = ui.scope_id().with(self.name);
+        let typed = widgets::brief_field(ui, id, [&texts[0], &texts[1]], width, self.hint)?;
+        let number =
+            typed.trim().strip_suffix(self.unit).unwrap_or(&typed).trim().replace('−', "-");
+        Some(match number.parse() {
+            Ok(value) => Entry::Typed(Some(value)),
+            Err(_) if number.is_empty() && self.may_be_empty => Entry::Typed(None),
+            Err(_) => Entry::Unreadable(Refusal::Unreadable(format!(
+                "{} must be a number such as 1.5 or 2e-3, not “{}”",
+                self.name,
+                excerpt(&typed)
+            ))),
+        })
+    }
+}
+
+/// A row of numbers side by side. Returns the place of one that was changed.
+pub fn numbers(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: &str,
+    numbers: &[Number],
+) -> Option<(usize, Entry)> {
+    row(ui, label, tooltip, |ui| {
+        let count = numbers.len() as f32;
+        let width = (ui.available_width() - GAP * (count - 1.0)) / count;
+        let entries = numbers
+            .iter()
+            .enumerate()
+            .filter_map(|(k, number)| Some((k, number.field(ui, width)?)));
+        // Each field has to be drawn, so this cannot stop at the first entry.
+        entries.collect::<Vec<_>>().pop()
+    })
+}
+
+/// A swatch for each named colour, and one for none. Returns a new choice.
+pub fn swatches(ui: &mut Ui, current: Option<Option<Colour>>) -> Option<Option<Colour>> {
+    const SIZE: f32 = 20.0;
+    let mut chosen = None;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let named = colour::NAMED.map(|(colour, name)| (Some(colour), name));
+    for (colour, name) in [(None, "no colour of its own")].into_iter().chain(named) {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIZE), Sense::click());
+        let (ink, centre) = (ui.visuals().weak_text_color(), rect.center());
+        match colour {
+            Some([red, green, blue]) => {
+                let edge = (0.5, ink.gamma_multiply(0.6));
+                ui.painter().circle(centre, 6.5, Color32::from_rgb(red, green, blue), edge);
+            }
+            None => {
+                ui.painter().circle_stroke(centre, 6.0, (1.0, ink));
+                ui.painter()
+                    .line_segment([centre + vec2(-4.0, 4.0), centre + vec2(4.0, -4.0)], (1.0, ink));
             }
         }
+        if current == Some(colour) || response.hovered() || response.has_focus() {
+            ui.painter().circle_stroke(centre, 9.0, (1.2, ui.visuals().text_color()));
+        }
+        chosen = chosen.or(response.on_hover_text(name).clicked().then_some(colour));
     }
+    chosen
 }

@@ -1,126 +1,158 @@
-//! The card that works an impact out.
+//! The card that works an impact out. It is a low strip, so that it leaves the canvas its width.
 
-use egui::{Grid, RichText, Ui};
+use egui::{Color32, Grid, RichText, Ui};
 use glam::DVec2;
 
-use crate::app::sandbox::Sandbox;
-use crate::app::ui::{Theme, fonts, icons};
+use crate::app::sandbox::command::{Commands, Look, Time};
+use crate::app::sandbox::numbers::{Components, short, without_rounding};
+use crate::app::sandbox::stage::Stage;
+use crate::app::ui::{fonts, icons};
 use crate::sim::Impact;
-use crate::text::{brief, excerpt};
 
-const WIDTH: f32 = 330.0;
+pub const WIDEST: f32 = 740.0;
+/// With less width than this, the formula goes under the table.
+const SIDE_BY_SIDE: f32 = 660.0;
+const FORMULA_WIDTH: f32 = 270.0;
+const TEXT: f32 = 12.5;
+const DIGITS: usize = 4;
+/// The characters of a body's name that fit the table.
+const LONGEST_NAME: usize = 14;
 
 fn number(value: f64) -> String {
-    brief(value, 4)
+    short(value, DIGITS)
 }
 
-fn vector(v: DVec2) -> String {
-    format!("({}, {})", number(v.x), number(v.y))
+pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().interact_size.y = 16.0;
+    heading(ui, stage, impact, out);
+    if ui.available_width() >= SIDE_BY_SIDE {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(ui.available_width() - FORMULA_WIDTH);
+                table(ui, stage, impact);
+            });
+            ui.vertical(|ui| formula(ui, stage, impact, "\n"));
+        });
+    } else {
+        table(ui, stage, impact);
+        formula(ui, stage, impact, " ");
+    }
 }
 
-pub fn impact_card(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let count = sandbox.impacts_on_show().len();
-    let place = sandbox.canvas.impact_shown % count.max(1);
-    let Some(impact) = sandbox.impacts_on_show().get(place).copied() else { return };
-    let world = sandbox.world();
-    let name = |index: Option<usize>| {
-        index
-            .filter(|&index| index < world.count())
-            .map_or("the wall".into(), |index| excerpt(&world.label(index)))
-    };
-    let names = [name(Some(impact.first)), name(impact.second.index())];
-
-    ui.set_width(WIDTH);
-    ui.spacing_mut().item_spacing.y = 3.0;
+fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
+    let count = stage.playback.impacts_on_show().len();
+    let place = stage.view.impact % count;
     ui.horizontal(|ui| {
         ui.label(
-            RichText::new(format!("Impact at {} s", brief(impact.time, 6))).font(fonts::bold(13.5)),
+            RichText::new(format!("Impact at {} s", short(impact.time, 6))).font(fonts::bold(13.5)),
         );
+        let against = match impact.second.index() {
+            None => Some("against the wall".into()),
+            Some(second) => [impact.first, second]
+                .into_iter()
+                .zip(impact.inverse_masses())
+                .find(|&(_, inverse)| inverse == 0.0)
+                .map(|(index, _)| format!("against {}, which is fixed", stage.name(index))),
+        };
+        let notes = [against, Components::of(impact).convention().map(String::from)];
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if ui.small_button(icons::X).on_hover_text("Close").clicked() {
-                sandbox.playback.at_impact = false;
-            }
-            if count > 1
-                && ui
-                    .small_button(format!("{} of {count} {}", place + 1, icons::CARET_RIGHT))
-                    .on_hover_text("The next impact of this moment")
+            out.offer(
+                ui.small_button(icons::X)
+                    .on_hover_text("Close")
                     .clicked()
-            {
-                sandbox.canvas.impact_shown = place + 1;
+                    .then_some(Time::LeaveImpact),
+            );
+            if count > 1 {
+                let next =
+                    ui.small_button(format!("{} of {count} {}", place + 1, icons::CARET_RIGHT));
+                let next = next.on_hover_text("The next impact of this moment");
+                out.offer(next.clicked().then_some(Look::Impact(place + 1)));
             }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                let notes: Vec<String> = notes.into_iter().flatten().collect();
+                ui.add(
+                    egui::Label::new(RichText::new(notes.join("; ")).size(TEXT).weak()).truncate(),
+                );
+            });
         });
     });
-    ui.add(
-        egui::Label::new(RichText::new(format!("1: {}    2: {}", names[0], names[1])).weak())
-            .truncate(),
-    );
-    ui.add_space(3.0);
-    formula(ui, &impact, theme);
-    ui.separator();
-    table(ui, &impact);
 }
 
-fn formula(ui: &mut Ui, impact: &Impact, theme: &Theme) {
-    let (speed, give) = impact.approach();
+/// `between` parts the steps of the working: a new line, or a space.
+fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: &str) {
+    let (speed, inverse_effective_mass) = impact.approach();
     let [first, second] = impact.inverse_masses();
-    let turning = give - first - second;
-    let turns = turning > give * 1e-9;
-    ui.label(format!("vₙ = (v₂ − v₁)·n = {} m/s,   n = {}", number(speed), vector(impact.normal)));
-    ui.label(format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{})", if turns { " + (r×n)²/I" } else { "" }));
-    let turning = if turns { format!(" + {}", number(turning)) } else { String::new() };
-    let (e, alone) = (impact.restitution, -(1.0 + impact.restitution) * speed / give);
+    let turning = inverse_effective_mass - first - second;
+    let (symbols, numbers) = match turning > inverse_effective_mass * 1e-9 {
+        true => (" + (r×n)²/I", format!(" + {}", number(turning))),
+        false => ("", String::new()),
+    };
+    let normal = impact.normal.to_array().map(|part| short(without_rounding(part, 1.0), 3));
+    let (e, alone) =
+        (impact.restitution, -(1.0 + impact.restitution) * speed / inverse_effective_mass);
+    let line = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).size(TEXT)));
+    line(
+        ui,
+        format!("vₙ = (v₂ − v₁)·n = {} m/s,  n = ({}, {})", number(speed), normal[0], normal[1]),
+    );
     let worked = format!(
-        "  = −(1 + {})·({}) / ({} + {}{turning})",
+        "= −(1 + {})·({}) / ({} + {}{numbers})",
         number(e),
         number(speed),
         number(first),
         number(second)
     );
-    ui.label(worked);
-    ui.label(
-        RichText::new(format!("  = {} N·s", number(alone)))
-            .font(fonts::bold(13.0))
-            .color(theme.impulse),
-    );
-    if impact.shared {
-        let note = format!(
-            "That is for this contact alone. Solved with the others of this instant, it took {} N·s.",
+    line(ui, format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{symbols}){between}{worked}"));
+    let result = match impact.shared {
+        true => format!(
+            "= {} N·s alone, and {} with the others of this instant",
+            number(alone),
             number(impact.impulse)
-        );
-        ui.label(RichText::new(note).small().weak());
-    }
+        ),
+        false => format!("= {} N·s", number(alone)),
+    };
+    ui.label(RichText::new(result).font(fonts::bold(TEXT)).color(stage.theme.impulse));
 }
 
-fn table(ui: &mut Ui, impact: &Impact) {
-    let inverse = impact.inverse_masses();
+fn table(ui: &mut Ui, stage: Stage, impact: &Impact) {
+    let (inverse, components, theme) =
+        (impact.inverse_masses(), Components::of(impact), stage.theme);
     let moving = || (0..2).filter(|&side| inverse[side] > 0.0);
-    let momentum = |velocities: [DVec2; 2]| {
-        moving().map(|side| velocities[side] / inverse[side]).sum::<DVec2>()
-    };
-    Grid::new("impact").spacing([14.0, 1.0]).min_row_height(17.0).show(ui, |ui| {
-        let mut row = |label: &str, cells: [String; 2], weak: bool| {
-            ui.label(RichText::new(label).size(12.0).weak());
-            for cell in cells.map(|cell| RichText::new(cell).size(12.0)) {
-                ui.label(if weak { cell.weak() } else { cell });
-            }
+    let moments = [impact.before, impact.after];
+    Grid::new("impact").spacing([14.0, 0.0]).min_row_height(17.0).show(ui, |ui| {
+        let mut row = |label: String, cells: [String; 2], colours: [Color32; 2]| {
+            ui.label(RichText::new(label).size(TEXT).color(colours[0]));
+            cells
+                .into_iter()
+                .for_each(|cell| drop(ui.label(RichText::new(cell).size(TEXT).color(colours[1]))));
             ui.end_row();
         };
-        row("", ["before".into(), "after".into()], true);
+        row(String::new(), ["before".into(), "after".into()], [theme.muted; 2]);
         for side in moving() {
+            let index = if side == 0 { Some(impact.first) } else { impact.second.index() };
+            let name: String = index
+                .map(|index| stage.name(index))
+                .unwrap_or_default()
+                .chars()
+                .take(LONGEST_NAME)
+                .collect();
+            let label = format!("{} of {name}, m/s", ["v₁", "v₂"][side]);
             row(
-                ["v₁, m/s", "v₂, m/s"][side],
-                [impact.before, impact.after].map(|velocities| vector(velocities[side])),
-                false,
+                label,
+                moments.map(|v| components.spell(v[side], 1.0, DIGITS)),
+                [theme.side(side); 2],
             );
         }
+        let mass: f64 = moving().map(|side| inverse[side].recip()).sum();
+        let momentum = |v: [DVec2; 2]| moving().map(|side| v[side] / inverse[side]).sum::<DVec2>();
+        let plain = [theme.muted, theme.text];
         row(
-            "momentum, kg·m/s",
-            [impact.before, impact.after].map(|velocities| vector(momentum(velocities))),
-            false,
+            "momentum, kg·m/s".into(),
+            moments.map(|v| components.spell(momentum(v), mass, DIGITS)),
+            plain,
         );
-        row("energy, J", impact.energy().map(number), false);
+        let [before, after] = impact.energy();
+        row("energy, J".into(), [before, without_rounding(after, before)].map(number), plain);
     });
-    if moving().count() == 1 {
-        ui.label(RichText::new("The fixed side takes up the change of momentum.").small().weak());
-    }
 }

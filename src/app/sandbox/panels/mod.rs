@@ -1,161 +1,89 @@
-//! The panels around the canvas.
+//! The panels around the canvas and over it. Each reads the stage, and asks for changes by command.
 
 mod body;
 pub mod fields;
+pub mod hud;
 mod impact;
+mod legend;
+mod menus;
 mod pair;
 mod plots;
+mod stuck;
+mod tips;
+mod tools;
 mod transport;
 mod world;
 
-use egui::{Panel, RichText, ScrollArea, Ui};
+use egui::{Margin, Panel, ScrollArea, Ui};
 
-pub(super) use impact::impact_card;
+pub use menus::{context_menu, show_menu};
+pub use plots::show_those_on as plots_that_are_on;
 
-use super::{Layout, Sandbox, Tool};
-use crate::app::ui::{Theme, fonts, icons, widgets};
+use super::command::{Commands, Look};
+use super::stage::{Layout, Stage};
+use super::view::{Tab, Tool};
+use crate::app::ui::widgets;
 use crate::lesson::Aid;
 
 const INSPECTOR_WIDTH: f32 = 304.0;
 /// The least width of canvas that plots are shown beside, when they are not part of the inspector.
 const ROOM_FOR_PLOTS: f32 = 380.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tab {
-    Selection,
-    World,
-    Plots,
+/// Returns whether the plots have no room. `hint` is for the status line.
+pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) -> bool {
+    let frame = stage.theme.side_panel();
+    transport::show(ui, stage, hint, out);
+    let side = Panel::right("inspector").resizable(false).exact_size(INSPECTOR_WIDTH).frame(frame);
+    if stage.layout == Layout::Editing {
+        let bar =
+            Panel::left("tools").resizable(false).exact_size(44.0).frame(frame.inner_margin(7));
+        bar.show(ui, |ui| tools::bar(ui, stage, out));
+        side.show(ui, |ui| inspector(ui, stage, out));
+        return false;
+    }
+    let lacks_room = ui.available_width() < INSPECTOR_WIDTH + ROOM_FOR_PLOTS;
+    if plots::any_on(stage) && !lacks_room {
+        side.show(ui, |ui| scrolled(ui, Tab::Plots, |ui| plots::show_those_on(ui, stage, out)));
+    }
+    lacks_room
 }
 
-const TOOLS: [(Tool, &str, &str); 4] = [
-    (Tool::Select, icons::CURSOR, "Select, drag and throw (V)"),
-    (Tool::Circle, icons::CIRCLE, "Add a circle (C)"),
-    (Tool::Rect, icons::RECTANGLE, "Add a rectangle (R)"),
-    (Tool::Scatter, icons::DOTS_NINE, "Scatter many bodies (S)"),
-];
-
-const OVERLAYS: [(Aid, &str, &str); 12] = [
-    (Aid::Velocity, "Velocity arrows", "How fast each body moves, and which way"),
-    (Aid::Momentum, "Momentum arrows", "Mass times velocity"),
-    (
-        Aid::Trails,
-        "Trails",
-        "The last four seconds of the first 64 bodies, and of the selected one",
-    ),
-    (Aid::Values, "Value labels", "Each body's mass and speed"),
-    (Aid::CentreOfMass, "Centre of mass", "With its velocity"),
-    (
-        Aid::CentreOfMassFrame,
-        "Centre-of-mass frame",
-        "The view moves with the centre of mass, where the total momentum is zero",
-    ),
-    (Aid::MomentumDiagram, "Momentum diagram", "Every momentum, tip to tail, and their sum"),
-    (Aid::Boxes, "Bounding boxes", "The smallest upright box around each shape"),
-    (Aid::BroadPhase, "Broad phase", "Its cells, and the pairs that it passes on to be tested"),
-    (Aid::Contacts, "Contact points", "Where bodies press on each other"),
-    (Aid::Axes, "Separating axis", "For a selected pair of rectangles, with both shadows"),
-    (Aid::Timings, "Frame timings", "The frame's time by phase, and impacts a second"),
-];
-
-fn toggle(sandbox: &mut Sandbox, aid: Aid) {
-    if !sandbox.aids.remove(&aid) {
-        sandbox.aids.insert(aid);
+fn inspector(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (tab, has_selection) = (stage.view.tab, !stage.sight.selected.is_empty());
+    let is_introducing = !has_selection && stage.view.tools.active == Tool::Select;
+    let first = match (has_selection, is_introducing) {
+        (true, _) => "Selection",
+        (_, true) => "Scene",
+        _ => "Tool",
+    };
+    let chosen = widgets::tabs(
+        ui,
+        tab,
+        &[(Tab::Selection, first), (Tab::World, "World"), (Tab::Plots, "Plots")],
+    );
+    out.offer(chosen.map(Look::Tab));
+    if chosen == Some(Tab::Plots) && !plots::any_on(stage) {
+        [Aid::EnergyPlot, Aid::MomentumPlot, Aid::Books]
+            .into_iter()
+            .for_each(|aid| out.push(Look::Aid(aid, true)));
     }
-}
-
-/// A checkbox for each overlay.
-pub fn aid_menu(ui: &mut Ui, sandbox: &mut Sandbox) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for (aid, label, about) in OVERLAYS {
-        if ui.checkbox(&mut sandbox.aids.contains(&aid), label).on_hover_text(about).changed() {
-            toggle(sandbox, aid);
+    if tab == Tab::Selection && !is_introducing {
+        let frame = egui::Frame::new().inner_margin(Margin { top: 4, ..Margin::ZERO });
+        Panel::bottom("tip").resizable(false).frame(frame).show(ui, |ui| tips::one(ui, stage, out));
+    }
+    scrolled(ui, tab, |ui| match tab {
+        Tab::Selection if has_selection => {
+            body::show(ui, stage, out);
+            pair::show(ui, stage, out);
         }
-    }
-}
-
-pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme, layout: Layout) {
-    if ui.input(|input| input.pointer.any_pressed()) {
-        sandbox.end_adjustment();
-    }
-    sandbox.look();
-    transport::show(ui, sandbox, theme);
-    let side = Panel::right("inspector")
-        .resizable(false)
-        .exact_size(INSPECTOR_WIDTH)
-        .frame(theme.side_panel());
-    if layout == Layout::Watching {
-        sandbox.plots_lack_room = ui.available_width() < INSPECTOR_WIDTH + ROOM_FOR_PLOTS;
-        if plots::any_on(sandbox) && !sandbox.plots_lack_room {
-            side.show(ui, |ui| {
-                scrolled(ui, Tab::Plots, |ui| plots::show_those_on(ui, sandbox, theme))
-            });
-        }
-        return;
-    }
-    Panel::left("tools")
-        .resizable(false)
-        .exact_size(44.0)
-        .frame(theme.side_panel().inner_margin(7))
-        .show(ui, |ui| {
-            for (tool, icon, tooltip) in TOOLS {
-                if widgets::icon_button(ui, icon, sandbox.canvas.tool == tool, tooltip).clicked() {
-                    sandbox.canvas.tool = tool;
-                }
-            }
-        });
-    side.show(ui, |ui| {
-        let tabs = [(Tab::Selection, "Selection"), (Tab::World, "World"), (Tab::Plots, "Plots")];
-        if let Some(tab) = widgets::choice(ui, sandbox.tab, &tabs) {
-            sandbox.tab = tab;
-            if tab == Tab::Plots && !plots::any_on(sandbox) {
-                sandbox.aids.extend([Aid::EnergyPlot, Aid::MomentumPlot, Aid::Books]);
-            }
-        }
-        scrolled(ui, sandbox.tab, |ui| match (sandbox.tab, sandbox.selection()) {
-            (Tab::Selection, Some(index)) => {
-                pair::show(ui, sandbox, theme);
-                body::show(ui, sandbox, index);
-            }
-            (Tab::Selection, None) => introduction(ui, sandbox, theme),
-            (Tab::World, _) => world::show(ui, sandbox, theme),
-            (Tab::Plots, _) => plots::show(ui, sandbox, theme),
-        });
+        Tab::Selection if is_introducing => tips::all(ui, stage, out),
+        Tab::Selection => tools::settings(ui, stage, out),
+        Tab::World => world::show(ui, stage, out),
+        Tab::Plots => plots::show(ui, stage, out),
     });
-}
-
-/// The plots that are on, for another panel to hold when there is no room for them beside the canvas.
-pub fn crowded_out_plots(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    if sandbox.plots_lack_room {
-        ui.scope(|ui| plots::show_those_on(ui, sandbox, theme));
-    }
 }
 
 fn scrolled(ui: &mut Ui, tab: Tab, contents: impl FnOnce(&mut Ui)) {
     ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
     ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, contents);
-}
-
-fn introduction(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
-    let summary = sandbox.scene.summary();
-    if !summary.is_empty() {
-        widgets::section(ui, "This scene");
-        ui.label(fonts::marked_up(
-            &summary.chars().take(600).collect::<String>(),
-            13.0,
-            theme.text,
-        ));
-    }
-    widgets::section(ui, "Things to try");
-    for (lead, rest) in [
-        ("Drag a body", "through the others, and watch the colours."),
-        ("Let go while moving", "to throw it."),
-        ("Bring two edges close,", "and they snap to touching."),
-        ("Press C or R, then click,", "to add a circle or a rectangle."),
-        ("Press N", "to jump to the next impact and see it worked out."),
-        ("Open the World tab", "to turn on gravity, friction and spin."),
-    ] {
-        ui.label(fonts::marked_up(&format!("*{lead}* {rest}"), 13.0, theme.text));
-    }
-    ui.add_space(6.0);
-    ui.label(RichText::new("Click a body to inspect it. F1 lists every key.").weak());
 }

@@ -2,12 +2,21 @@
 
 use egui::{RichText, Ui};
 
-use crate::app::sandbox::{Command, Request, Sandbox};
-use crate::app::ui::{Theme, icons, widgets};
-use crate::geometry::{Classification, Figure, Inner, Relation, gap, reach, relate};
-use crate::text::{brief, excerpt};
+use super::fields::Number;
+use super::world::setting;
+use crate::app::sandbox::command::{Commands, Look, Request};
+use crate::app::sandbox::contact::{Contact, Neighbour};
+use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::selection::id_at;
+use crate::app::sandbox::stage::Stage;
+use crate::app::ui::{fonts, icons, widgets};
+use crate::geometry::{Inner, Relation, reach};
+use crate::sim::WorldProperty;
 
-/// A chain of comparisons: each term in symbols and as a number, and the signs between them.
+const ABOUT: &str = "The gap is the distance between the shapes, or minus the shortest move that parts them. \
+                     The reach is how far one sticks out of the other. d is the distance between the centres.";
+
+/// A chain of comparisons: each term in symbols and as a number, and the sign between them.
 struct Inequality {
     terms: Vec<(&'static str, f64)>,
     sign: &'static str,
@@ -15,109 +24,145 @@ struct Inequality {
 
 impl Inequality {
     /// In symbols, and in numbers with as many digits as it takes to tell the terms apart.
-    fn lines(&self) -> [String; 2] {
-        let distinct = |digits: &usize| {
-            self.terms.windows(2).all(|pair| {
-                pair[0].1 == pair[1].1 || brief(pair[0].1, *digits) != brief(pair[1].1, *digits)
-            })
+    fn lines(&self, spell: impl Fn(f64, usize) -> String) -> [String; 2] {
+        let are_distinct = |&digits: &usize| {
+            let differ =
+                |pair: &[(&str, f64)]| short(pair[0].1, digits) != short(pair[1].1, digits);
+            self.terms.windows(2).all(|pair| pair[0].1 == pair[1].1 || differ(pair))
         };
-        let digits = (4..17).find(distinct).unwrap_or(17);
+        let digits = (3..17).find(are_distinct).unwrap_or(17);
         let join = |terms: Vec<String>| terms.join(&format!(" {} ", self.sign));
         [
             join(self.terms.iter().map(|term| term.0.into()).collect()),
-            join(self.terms.iter().map(|term| brief(term.1, digits)).collect()),
+            join(self.terms.iter().map(|term| spell(term.1, digits)).collect()),
         ]
     }
 }
 
-/// The line of the definition that holds, and for two circles the same line in squares.
-fn deciding(
-    [a, b]: [&Figure; 2],
-    found: Classification,
-    epsilon: f64,
-) -> (Inequality, Option<Inequality>) {
-    let (gap, d2) = (gap(a, b), ("d²", a.centre.distance_squared(b.centre)));
-    let reach = || ("reach", reach(a, b).min(reach(b, a)));
-    let (sum, difference, below) =
-        (a.radius + b.radius, (a.radius - b.radius).abs(), ("−ε", -epsilon));
-    let square = |name, length: f64| (name, length.max(0.0).powi(2));
-    let (outer_high, outer_low) =
-        (square("(r₁+r₂+ε)²", sum + epsilon), square("(r₁+r₂−ε)²", sum - epsilon));
-    let (inner_high, inner_low) = (
-        square("(|r₁−r₂|+ε)²", difference + epsilon),
-        square("(|r₁−r₂|−ε)²", difference - epsilon),
-    );
-    let (sign, terms, squares) = match (found.relation, found.inner) {
-        (Relation::Separate, _) => (">", vec![("gap", gap), ("ε", epsilon)], vec![d2, outer_high]),
-        (Relation::Touching, None) => {
-            ("≤", vec![below, ("gap", gap), ("ε", epsilon)], vec![outer_low, d2, outer_high])
-        }
-        (Relation::Touching, _) => {
-            ("≤", vec![below, reach(), ("ε", epsilon)], vec![inner_low, d2, inner_high])
-        }
-        (Relation::Contained, _) => ("<", vec![reach(), below], vec![d2, inner_low]),
-        (Relation::Overlapping, _) => (
-            "<",
-            vec![("gap", gap), below, ("ε", epsilon), reach()],
-            vec![inner_high, d2, outer_low],
-        ),
+/// The line of the definition that holds.
+fn deciding(stage: Stage, contact: &Contact, epsilon: f64) -> Inequality {
+    let (gap, above, below) = (("gap", contact.near.gap), ("ε", epsilon), ("−ε", -epsilon));
+    let Neighbour::Body(second) = contact.neighbour else {
+        return match contact.relation {
+            Relation::Separate => Inequality { terms: vec![gap, above], sign: ">" },
+            Relation::Touching if gap.1 >= -epsilon => {
+                Inequality { terms: vec![below, gap, above], sign: "≤" }
+            }
+            _ => Inequality { terms: vec![gap, below], sign: "<" },
+        };
     };
-    (
-        Inequality { terms, sign },
-        (a.is_round() && b.is_round()).then_some(Inequality { terms: squares, sign }),
-    )
+    let [a, b] = [contact.first, second].map(|index| stage.sight.figure(index));
+    let reach = || ("reach", reach(&a, &b).min(reach(&b, &a)));
+    let (sign, terms) = match (contact.relation, contact.inner) {
+        (Relation::Separate, _) => (">", vec![gap, above]),
+        (Relation::Touching, None) => ("≤", vec![below, gap, above]),
+        (Relation::Touching, _) => ("≤", vec![below, reach(), above]),
+        (Relation::Contained, _) => ("<", vec![reach(), below]),
+        (Relation::Overlapping, _) => ("<", vec![gap, below, above, reach()]),
+    };
+    Inequality { terms, sign }
 }
 
-pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let Some(pair) = sandbox.sight.pair else { return };
-    let world = sandbox.world();
-    let (figures, epsilon) =
-        (pair.map(|index| &sandbox.sight.figures[index]), world.settings().epsilon);
-    let (names, found) =
-        (pair.map(|index| excerpt(&world.label(index))), relate(figures[0], figures[1], epsilon));
-    let (lengths, squares) = deciding(figures, found, epsilon.get());
-    let gap = gap(figures[0], figures[1]);
-    let chosen = sandbox.partner.is_some();
+/// For two circles, the same line in squares, as a program would test it.
+fn in_squares(stage: Stage, contact: &Contact, epsilon: f64) -> Option<Inequality> {
+    let Neighbour::Body(second) = contact.neighbour else { return None };
+    let [a, b] = [contact.first, second].map(|index| &stage.sight.figures[index]);
+    let (r1, r2) = (a.circle_radius()?, b.circle_radius()?);
+    let d2 = ("d²", a.position.distance_squared(b.position));
+    let square = |name, length: f64| (name, length.max(0.0).powi(2));
+    let outer = [square("(r₁+r₂−ε)²", r1 + r2 - epsilon), square("(r₁+r₂+ε)²", r1 + r2 + epsilon)];
+    let difference = (r1 - r2).abs();
+    let inner = [
+        square("(|r₁−r₂|−ε)²", difference - epsilon),
+        square("(|r₁−r₂|+ε)²", difference + epsilon),
+    ];
+    let (sign, terms) = match (contact.relation, contact.inner) {
+        (Relation::Separate, _) => (">", vec![d2, outer[1]]),
+        (Relation::Touching, None) => ("≤", vec![outer[0], d2, outer[1]]),
+        (Relation::Touching, _) => ("≤", vec![inner[0], d2, inner[1]]),
+        (Relation::Contained, _) => ("<", vec![d2, inner[0]]),
+        (Relation::Overlapping, _) => ("<", vec![inner[1], d2, outer[0]]),
+    };
+    Some(Inequality { terms, sign })
+}
 
-    widgets::section(ui, if chosen { "Chosen pair" } else { "With its nearest neighbour" });
-    theme.card().show(ui, |ui| {
-        // The card keeps its size as the relation changes, so the fields below it keep still.
-        ui.set_min_size(egui::vec2(ui.available_width(), 138.0));
+fn sentence(stage: Stage, contact: &Contact) -> String {
+    let other = match contact.neighbour {
+        Neighbour::Body(index) => stage.name(index),
+        Neighbour::Wall => "the wall".into(),
+    };
+    let first = stage.name(contact.first);
+    match (contact.relation, contact.inner) {
+        (_, Some(Inner::Both)) => format!("{first} coincides with {other}"),
+        (Relation::Touching, Some(Inner::First)) => format!("{first} touches {other} from inside"),
+        (Relation::Touching, Some(_)) => format!("{other} touches {first} from inside"),
+        (Relation::Touching, None) => format!("{first} touches {other}"),
+        (Relation::Contained, Some(Inner::Second)) => format!("{first} contains {other}"),
+        (Relation::Contained, _) => format!("{first} is inside {other}"),
+        (Relation::Overlapping, _) => format!("{first} overlaps {other}"),
+        (Relation::Separate, _) => format!("{first} is clear of {other}"),
+    }
+}
+
+pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let Some(contact) = stage.sight.contact else { return };
+    let (epsilon, colour) = (stage.sight.epsilon().get(), stage.theme.relation(contact.relation));
+    ui.add_space(6.0);
+    stage.theme.card().show(ui, |ui| {
+        ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 2.0;
+        let title = RichText::new(sentence(stage, &contact)).font(fonts::bold(13.0)).color(colour);
+        ui.add(egui::Label::new(title).truncate());
+        ui.add_space(2.0);
+        let [symbols, numbers] = deciding(stage, &contact, epsilon)
+            .lines(|length, digits| contact.spelt(length, epsilon, digits));
+        ui.add(egui::Label::new(RichText::new(symbols).weak()).truncate()).on_hover_text(ABOUT);
+        ui.add(egui::Label::new(numbers).truncate());
+        ui.add_space(2.0);
         ui.horizontal(|ui| {
-            widgets::chip(ui, found.relation.name(), theme.relation(found.relation));
-            ui.label(format!("gap {} m", brief(gap, 6)));
+            ui.spacing_mut().item_spacing.x = 5.0;
+            ui.label("ε").on_hover_text(super::world::ABOUT_EPSILON);
+            let number = Number::new("ε", epsilon, "m").slider_for(WorldProperty::Epsilon);
+            out.offer(
+                number.fill(ui, 78.0).map(|entry| setting(stage, WorldProperty::Epsilon, entry)),
+            );
         });
-        let sentence = match found.inner {
-            Some(Inner::First) => format!("{} is inside {}", names[0], names[1]),
-            Some(Inner::Second) => format!("{} is inside {}", names[1], names[0]),
-            Some(Inner::Both) => format!("{} and {} coincide", names[0], names[1]),
-            None => format!("{} and {}", names[0], names[1]),
-        };
-        ui.add(egui::Label::new(RichText::new(sentence).weak()).truncate());
-        let about = "The gap is the distance between the shapes, or minus the shortest move that parts them. \
-                     The reach is how far one sticks out of the other. d is the distance between the centres.";
-        for [symbols, numbers] in [Some(lengths), squares].iter().flatten().map(Inequality::lines) {
-            ui.add_space(6.0);
-            ui.label(RichText::new(symbols).color(theme.relation(found.relation))).on_hover_text(about);
-            ui.label(RichText::new(numbers).size(12.0));
+        ui.add_space(4.0);
+        buttons(ui, stage, &contact, out);
+        // It comes last, so that the slider keeps still as the neighbour changes.
+        if let Some([symbols, numbers]) =
+            in_squares(stage, &contact, epsilon).map(|line| line.lines(short))
+        {
+            ui.add_space(4.0);
+            ui.label(RichText::new(format!("{symbols}\n{numbers}")).small().weak())
+                .on_hover_text(ABOUT);
         }
     });
+}
+
+fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
     ui.horizontal(|ui| {
-        if ui
-            .button(format!("{} Open in the lab", icons::FLASK))
-            .on_hover_text("See how float tests judge this pair (L)")
-            .clicked()
-        {
-            sandbox.requests.push(Request::SendToLab);
-        }
-        let mut keep = chosen;
-        if ui
-            .checkbox(&mut keep, "keep this pair")
-            .on_hover_text("Ctrl-click any body to choose it as the partner.")
-            .changed()
-        {
-            sandbox.run(Command::Partner(keep.then_some(pair[1])));
+        ui.spacing_mut().item_spacing.x = 5.0;
+        let (icon, label) = if stage.view.rig.is_close_up() {
+            (icons::ZOOM_OUT, "Fly back")
+        } else {
+            (icons::ZOOM_IN, "Zoom to ε")
+        };
+        let zoom =
+            ui.button(format!("{icon} {label}")).on_hover_text("To the contact, and back (E)");
+        out.offer(zoom.clicked().then_some(Look::CloseUp));
+        let Neighbour::Body(second) = contact.neighbour else { return };
+        let lab = ui
+            .button(format!("{} Lab", icons::FLASK))
+            .on_hover_text("See how float tests judge this pair (L)");
+        out.offer(lab.clicked().then_some(Request::SendToLab));
+        if stage.sight.single().is_some() {
+            let about = "Stay with this pair, whatever comes nearer.";
+            let keeps =
+                widgets::tick(ui, stage.view.selection.partner.is_some(), "keep pair", about);
+            out.offer(
+                keeps.map(|keeps| Look::Partner(keeps.then(|| id_at(stage.world(), second)))),
+            );
         }
     });
 }

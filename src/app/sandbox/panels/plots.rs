@@ -4,13 +4,15 @@ use egui::{Color32, Grid, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, Line, Plot, PlotUi, Span, VLine};
 use glam::DVec2;
 
-use crate::app::sandbox::recording::Sample;
-use crate::app::sandbox::{Command, Sandbox};
+use crate::app::sandbox::command::{Commands, Look, Time};
+use crate::app::sandbox::numbers::{short, without_rounding};
+use crate::app::sandbox::playback::Sample;
+use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{Theme, fonts, widgets};
 use crate::geometry::{Relation, nearest};
 use crate::lesson::Aid;
 use crate::sim::{Account, Kind};
-use crate::text::{brief, excerpt};
+use crate::text::brief;
 
 const HEIGHT: f32 = 134.0;
 const BINS: usize = 24;
@@ -31,63 +33,56 @@ struct Series<'a> {
     points: Vec<[f64; 2]>,
 }
 
-pub fn any_on(sandbox: &Sandbox) -> bool {
-    sandbox.ghost().is_some() || PLOTS.iter().any(|(aid, _)| sandbox.aids.contains(aid))
+pub fn any_on(stage: Stage) -> bool {
+    stage.playback.ghost().is_some() || PLOTS.iter().any(|&(aid, _)| stage.view.shows(aid))
 }
 
 /// The plots that are on, under a switch for each.
-pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         for (aid, label) in PLOTS {
-            if ui
-                .add(
-                    egui::Button::new(RichText::new(label).size(12.0))
-                        .selected(sandbox.aids.contains(&aid)),
-                )
-                .clicked()
-            {
-                super::toggle(sandbox, aid);
-            }
+            let is_on = stage.view.shows(aid);
+            let switch = ui.add(egui::Button::new(RichText::new(label).size(12.0)).selected(is_on));
+            out.offer(switch.clicked().then_some(Look::Aid(aid, !is_on)));
         }
     });
-    show_those_on(ui, sandbox, theme);
+    show_those_on(ui, stage, out);
 }
 
-pub fn show_those_on(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+pub fn show_those_on(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    let mut seek = comparison(ui, sandbox, theme);
+    let mut seek = comparison(ui, stage);
     for (aid, _) in PLOTS {
         match aid {
-            _ if !sandbox.aids.contains(&aid) => {}
-            Aid::Books => books(ui, sandbox),
-            Aid::SpeedsPlot => speeds(ui, sandbox, theme),
-            _ => seek = seek.or(history(ui, sandbox, theme, aid)),
+            _ if !stage.view.shows(aid) => {}
+            Aid::Books => books(ui, stage),
+            Aid::SpeedsPlot => speeds(ui, stage),
+            _ => seek = seek.or(history(ui, stage, aid)),
         }
     }
-    if let Some(time) = seek {
-        sandbox.run(Command::Seek(time.min(sandbox.timeline.end())));
-    }
+    out.offer(seek.map(|time| Time::Seek(time.min(stage.playback.timeline().end()))));
 }
 
 /// Returns the time that was clicked.
-fn history(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, aid: Aid) -> Option<f64> {
+fn history(ui: &mut Ui, stage: Stage, aid: Aid) -> Option<f64> {
     let series = |name, colour: usize, value: &dyn Fn(&Sample) -> Option<f64>| {
-        let points = sandbox
-            .recording
+        let points = stage
+            .playback
+            .recording()
             .samples
             .iter()
             .filter_map(|sample| Some([sample.time, value(sample)?]));
-        Series { name, colour: theme.series[colour], points: points.collect() }
+        Series { name, colour: stage.theme.series[colour], points: points.collect() }
     };
     let components = |value: &dyn Fn(&Sample) -> Option<DVec2>| {
         vec![series("x", 0, &|s| Some(value(s)?.x)), series("y", 1, &|s| Some(value(s)?.y))]
     };
-    let name = |index| excerpt(&sandbox.world().label(index));
+    let name = |index| stage.name(index);
     let mut band = None;
-    let (title, lines) = match (aid, sandbox.selection(), sandbox.sight.pair) {
-        (Aid::EnergyPlot, ..) if sandbox.world().settings().gravity == DVec2::ZERO => {
+    let (title, lines) = match (aid, stage.sight.selected.first().copied(), stage.sight.pair) {
+        (Aid::EnergyPlot, ..) if stage.world().settings().gravity == DVec2::ZERO => {
             ("Energy, J".into(), vec![series("kinetic", 0, &|s| Some(s.totals.kinetic))])
         }
         (Aid::EnergyPlot, ..) => (
@@ -103,18 +98,18 @@ fn history(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, aid: Aid) -> Option<f6
         }
         (Aid::PositionPlot, Some(index), _) => (
             format!("Position of {}, m", name(index)),
-            components(&|s| Some(s.body(index)?.figure.centre)),
+            components(&|s| Some(s.body(index)?.figure.position)),
         ),
         (Aid::VelocityPlot, Some(index), _) => (
             format!("Velocity of {}, m/s", name(index)),
             components(&|s| Some(s.body(index)?.velocity)),
         ),
         (Aid::GapPlot, _, Some([a, b])) => {
-            band = Some(sandbox.world().settings().epsilon.get());
+            band = Some(stage.sight.epsilon().get());
             (
                 format!("Gap to {}, m", name(b)),
                 vec![series("gap", 0, &|s| {
-                    Some(nearest(&s.body(a)?.figure, &s.body(b)?.figure).gap)
+                    Some(nearest(&s.body(a)?.figure.expand(), &s.body(b)?.figure.expand()).gap)
                 })],
             )
         }
@@ -124,29 +119,29 @@ fn history(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme, aid: Aid) -> Option<f6
             return None;
         }
     };
-    against_time(ui, sandbox, theme, &title, lines, band)
+    against_time(ui, stage, &title, lines, band)
 }
 
-fn comparison(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) -> Option<f64> {
-    let (solver, _) = sandbox.ghost()?;
+fn comparison(ui: &mut Ui, stage: Stage) -> Option<f64> {
+    let (solver, _) = stage.playback.ghost()?;
     let series = |name, colour: usize, value: &dyn Fn(usize) -> f64| {
-        let points = sandbox
-            .recording
+        let points = stage
+            .playback
+            .recording()
             .comparison
             .iter()
             .enumerate()
             .map(|(k, sample)| [sample.time, value(k)]);
-        Series { name, colour: theme.series[colour], points: points.collect() }
+        Series { name, colour: stage.theme.series[colour], points: points.collect() }
     };
-    let samples = &sandbox.recording.comparison;
+    let samples = &stage.playback.recording().comparison;
     let energies = vec![
-        series(sandbox.world().settings().solver.name(), 0, &|k| samples[k].energies[0]),
+        series(stage.world().settings().solver.name(), 0, &|k| samples[k].energies[0]),
         series(solver.name(), 1, &|k| samples[k].energies[1]),
     ];
     let divergence = vec![series("furthest body", 3, &|k| samples[k].divergence)];
-    let first =
-        against_time(ui, sandbox, theme, "Distance between the solvers, m", divergence, None);
-    first.or(against_time(ui, sandbox, theme, "Energy under each, J", energies, None))
+    let first = against_time(ui, stage, "Distance between the solvers, m", divergence, None);
+    first.or(against_time(ui, stage, "Energy under each, J", energies, None))
 }
 
 fn heading(ui: &mut Ui, title: &str, keys: impl Iterator<Item = (String, Color32)>) {
@@ -193,22 +188,31 @@ fn frame<'a>(id: &str, theme: &Theme) -> Plot<'a> {
 
 fn against_time(
     ui: &mut Ui,
-    sandbox: &Sandbox,
-    theme: &Theme,
+    stage: Stage,
     title: &str,
     lines: Vec<Series>,
     band: Option<f64>,
 ) -> Option<f64> {
-    let now = sandbox.playback.playhead;
+    let now = stage.playback.playhead();
+    // Values that are all zero, or zero but for rounding, get a range that shows them as flat.
+    let largest = lines
+        .iter()
+        .flat_map(|series| &series.points)
+        .fold(0.0, |most, point| point[1].abs().max(most));
     let key = |series: &Series| {
+        let scale = if band.is_some() { 0.0 } else { largest.max(rounding_scale(stage)) };
         let current =
             series.points[..series.points.partition_point(|point| point[0] <= now)].last();
         (
-            format!("{} {}", series.name, current.map_or("–".into(), |point| brief(point[1], 5))),
+            format!(
+                "{} {}",
+                series.name,
+                current.map_or("–".into(), |point| short(without_rounding(point[1], scale), 5))
+            ),
             series.colour,
         )
     };
-    let touching = theme.relation(Relation::Touching);
+    let touching = stage.theme.relation(Relation::Touching);
     heading(
         ui,
         title,
@@ -217,13 +221,8 @@ fn against_time(
             .map(key)
             .chain(band.map(|epsilon| (format!("band ±{}", brief(epsilon, 3)), touching))),
     );
-    // Values that are all zero, or zero but for rounding, get a range that shows them as flat.
-    let largest = lines
-        .iter()
-        .flat_map(|series| &series.points)
-        .fold(0.0, |most, point| point[1].abs().max(most));
-    let start = sandbox.timeline.start();
-    let plot = frame(title, theme)
+    let start = stage.playback.timeline().start();
+    let plot = frame(title, stage.theme)
         .include_x(start)
         .include_x(start + 1.0)
         .include_y(if largest < 1e-9 { 1.0 } else { 0.0 });
@@ -240,7 +239,7 @@ fn against_time(
         for series in lines {
             plot.line(Line::new("", series.points).color(series.colour).width(1.6));
         }
-        plot.vline(VLine::new("", now).color(theme.muted).width(1.0));
+        plot.vline(VLine::new("", now).color(stage.theme.muted).width(1.0));
         plot.pointer_coordinate().map(|point| point.x)
     });
     let pressed = shown.response.clicked();
@@ -250,10 +249,13 @@ fn against_time(
 
 /// In the plane, bodies of mass m with a mean energy E have speeds with the density
 /// (m·v/E)·exp(−m·v²/2E). For a mixture the curve is the mean over the bodies.
-fn speeds(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
-    let world = sandbox.world();
-    let moving =
-        world.cast().iter().zip(world.motions()).filter(|(body, _)| body.kind == Kind::Dynamic);
+fn speeds(ui: &mut Ui, stage: Stage) {
+    let world = stage.world();
+    let moving = world
+        .initial_bodies()
+        .iter()
+        .zip(world.motions())
+        .filter(|(body, _)| body.kind == Kind::Dynamic);
     let bodies: Vec<(f64, f64)> =
         moving.map(|(body, motion)| (body.mass(), motion.velocity.length())).collect();
     let mean =
@@ -265,8 +267,11 @@ fn speeds(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
     heading(
         ui,
         "Speeds, m/s",
-        [("bodies".into(), theme.series[0]), ("Maxwell–Boltzmann".into(), theme.series[1])]
-            .into_iter(),
+        [
+            ("bodies".into(), stage.theme.series[0]),
+            ("Maxwell–Boltzmann".into(), stage.theme.series[1]),
+        ]
+        .into_iter(),
     );
     if !(energy > 0.0 && top > 0.0) {
         ui.label(RichText::new("Nothing is moving.").weak());
@@ -286,14 +291,22 @@ fn speeds(ui: &mut Ui, sandbox: &Sandbox, theme: &Theme) {
         (0..=80).map(|k| top * f64::from(k) / 80.0).map(|v| [v, expected(v)]).collect();
     let peak = curve.iter().fold(0.0, |peak, point| point[1].max(peak));
     let bars = (0..BINS).map(|k| Bar::new((k as f64 + 0.5) * width, counts[k]).width(width * 0.9));
-    frame("speeds", theme).height(HEIGHT * 1.4).include_y(peak * 1.5).show(ui, |plot| {
-        plot.bar_chart(BarChart::new("", bars.collect()).color(theme.series[0]).allow_hover(false));
-        plot.line(Line::new("", curve).color(theme.series[1]).width(2.0));
+    frame("speeds", stage.theme).height(HEIGHT * 1.4).include_y(peak * 1.5).show(ui, |plot| {
+        plot.bar_chart(
+            BarChart::new("", bars.collect()).color(stage.theme.series[0]).allow_hover(false),
+        );
+        plot.line(Line::new("", curve).color(stage.theme.series[1]).width(2.0));
     });
 }
 
-fn books(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let totals = sandbox.totals();
+/// The size of the momenta that totals are sums of. A total far below it is only rounding.
+fn rounding_scale(stage: Stage) -> f64 {
+    let totals = stage.totals();
+    (2.0 * totals.mass * totals.kinetic).sqrt().min(totals.kinetic)
+}
+
+fn books(ui: &mut Ui, stage: Stage) {
+    let totals = stage.totals();
     let now = ("Now", Account { energy: totals.kinetic, momentum: totals.momentum });
     heading(ui, "The books: what each added or took", std::iter::empty());
     Grid::new("books")
@@ -306,7 +319,7 @@ fn books(ui: &mut Ui, sandbox: &mut Sandbox) {
                 ui.label(RichText::new(title).small().weak());
             }
             ui.end_row();
-            for (source, account) in sandbox.world().accounts(&totals).into_iter().chain([now]) {
+            for (source, account) in stage.world().accounts(&totals).into_iter().chain([now]) {
                 let font = if source == now.0 {
                     fonts::bold(11.5)
                 } else {
@@ -314,7 +327,8 @@ fn books(ui: &mut Ui, sandbox: &mut Sandbox) {
                 };
                 ui.label(RichText::new(source).font(font.clone()));
                 for value in [account.energy, account.momentum.x, account.momentum.y] {
-                    let text = RichText::new(brief(value, if value.abs() < 1e-3 { 1 } else { 4 }))
+                    let value = without_rounding(value, rounding_scale(stage));
+                    let text = RichText::new(short(value, if value.abs() < 1e-3 { 1 } else { 4 }))
                         .font(font.clone());
                     ui.label(if value == 0.0 { text.weak() } else { text });
                 }

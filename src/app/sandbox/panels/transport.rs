@@ -2,9 +2,11 @@
 
 use egui::{Align, Layout, Margin, Panel, Rangef, RichText, Sense, Stroke, Ui, pos2, vec2};
 
+use crate::app::sandbox::command::{Build, Commands, Look, Time};
 use crate::app::sandbox::playback::SPEEDS;
-use crate::app::sandbox::{Command, Sandbox, Tab};
-use crate::app::ui::{Theme, fonts, icons, widgets};
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::Tab;
+use crate::app::ui::{fonts, icons, widgets};
 use crate::text::brief;
 
 /// Seconds. The timeline shows at least this much, so that it does not race at first.
@@ -14,91 +16,85 @@ const NARROWEST_TIMELINE: f32 = 40.0;
 /// Below this share of the wanted speed, the status line says that time has slowed.
 const SLOWED: f64 = 0.93;
 
-pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let frame = theme.side_panel().inner_margin(Margin { left: 8, right: 12, top: 6, bottom: 2 });
+pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
+    let frame =
+        stage.theme.side_panel().inner_margin(Margin { left: 8, right: 12, top: 6, bottom: 2 });
     Panel::bottom("transport").resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.horizontal(|ui| controls(ui, sandbox, theme));
-        ui.horizontal(|ui| status(ui, sandbox, theme));
+        ui.horizontal(|ui| controls(ui, stage, out));
+        ui.horizontal(|ui| status(ui, stage, hint, out));
     });
-    sandbox.look();
 }
 
 fn speed_name(speed: f64) -> String {
     if speed < 1.0 { format!("1/{}×", (1.0 / speed).round()) } else { format!("{speed}×") }
 }
 
-fn controls(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let playing = sandbox.is_playing();
+fn controls(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (playback, theme) = (stage.playback, stage.theme);
+    let button =
+        |ui: &mut Ui, icon, tooltip| widgets::icon_button(ui, icon, false, tooltip).clicked();
     ui.spacing_mut().item_spacing.x = 1.0;
-    for (icon, tooltip, command) in [
-        (
-            icons::ARROW_COUNTER_CLOCKWISE,
-            "Reset: every body back to its start (Home)",
-            Command::Reset,
-        ),
-        (icons::SKIP_BACK, "Previous impact (B)", Command::PreviousImpact),
-        (icons::CARET_LEFT, "Back a frame (,)", Command::Step(-1)),
-        (
-            if playing { icons::PAUSE } else { icons::PLAY },
-            "Play or pause (Space)",
-            Command::Play(!playing),
-        ),
-        (icons::CARET_RIGHT, "Forward a frame (.)", Command::Step(1)),
-        (icons::SKIP_FORWARD, "Next impact (N)", Command::NextImpact),
-    ] {
-        let button = if let Command::Play(_) = command {
-            let button =
-                ui.add(egui::Button::new("").fill(theme.accent).min_size(vec2(44.0, 28.0)));
-            widgets::centre_icon(ui, &button, icon, theme.on_accent);
-            button.on_hover_text(tooltip)
-        } else {
-            widgets::icon_button(ui, icon, false, tooltip)
-        };
-        if button.clicked() {
-            sandbox.run(command);
-        }
-    }
-    let playback = &mut sandbox.playback;
-    if widgets::icon_button(ui, icons::CROSSHAIR, playback.pause_on_impact, "Pause at each impact")
-        .clicked()
-    {
-        playback.pause_on_impact ^= true;
-    }
+    out.offer(
+        button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Back to the start (Home)")
+            .then_some(Build::Reset),
+    );
+    out.offer(button(ui, icons::SKIP_BACK, "Previous impact (B)").then_some(Time::PreviousImpact));
+    out.offer(button(ui, icons::CARET_LEFT, "Back a frame (,)").then_some(Time::Step(-1)));
+    let play = ui.add(egui::Button::new("").fill(theme.accent).min_size(vec2(44.0, 28.0)));
+    widgets::centre_icon(
+        ui,
+        &play,
+        if playback.is_playing() { icons::PAUSE } else { icons::PLAY },
+        theme.on_accent,
+    );
+    out.offer(
+        play.on_hover_text("Play or pause (Space)")
+            .clicked()
+            .then_some(Time::Play(!playback.is_playing())),
+    );
+    out.offer(button(ui, icons::CARET_RIGHT, "Forward a frame (.)").then_some(Time::Step(1)));
+    out.offer(button(ui, icons::SKIP_FORWARD, "Next impact (N)").then_some(Time::NextImpact));
+    let pauses = widgets::icon_button(
+        ui,
+        icons::CROSSHAIR,
+        playback.pause_on_impact,
+        "Pause at each impact",
+    );
+    out.offer(pauses.clicked().then_some(Time::PauseOnImpact(!playback.pause_on_impact)));
     ui.add_space(6.0);
-    let speeds = egui::ComboBox::from_id_salt("speed")
-        .width(54.0)
-        .height(400.0)
-        .selected_text(speed_name(playback.speed))
-        .show_ui(ui, |ui| {
-            for speed in SPEEDS {
-                ui.selectable_value(&mut playback.speed, speed, speed_name(speed));
-            }
-        });
+    let speeds = egui::ComboBox::from_id_salt("speed").width(54.0).height(400.0);
+    let speeds = speeds.selected_text(speed_name(playback.speed)).show_ui(ui, |ui| {
+        for speed in SPEEDS {
+            let choice = ui.selectable_label(speed == playback.speed, speed_name(speed));
+            out.offer(choice.clicked().then_some(Time::Speed(speed)));
+        }
+    });
     speeds.response.on_hover_text("Playback speed (− and +)");
-    let decimals = if playback.speed < 0.05 { 5 } else { 3 };
-    let clock = RichText::new(format!("{:8.decimals$} s", playback.playhead)).monospace();
+    let decimals = if playback.speed < 0.05 { 5 } else { 2 };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.label(clock).on_hover_text("Simulated time");
+        widgets::counter(ui, &format!("{:.decimals$} s", playback.playhead()))
+            .on_hover_text("Simulated time");
         if ui.available_width() >= NARROWEST_TIMELINE {
-            timeline(ui, sandbox, theme);
+            timeline(ui, stage, out);
         }
     });
 }
 
-fn timeline(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
+fn timeline(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let theme = stage.theme;
     let (outer, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::CLICK | Sense::DRAG);
-    let (rect, history) = (outer.shrink2(vec2(14.0, 0.0)), &sandbox.timeline);
+    let (rect, history) = (outer.shrink2(vec2(14.0, 0.0)), stage.playback.timeline());
     let (start, end) = (history.start(), history.end());
-    let span = (end - start).max(SHORTEST_TIMELINE * sandbox.playback.speed.min(1.0));
+    let span = (end - start).max(SHORTEST_TIMELINE * stage.playback.speed.min(1.0));
     let x_of =
         |time: f64| rect.left() + rect.width() * ((time - start) / span).clamp(0.0, 1.0) as f32;
     let time_at = |x: f32| start + span * f64::from((x - rect.left()) / rect.width());
     let (painter, y) = (ui.painter(), rect.center().y + 2.0);
     painter.hline(rect.x_range(), y, Stroke::new(4.0, theme.button));
     painter.hline(rect.left()..=x_of(end), y, Stroke::new(4.0, theme.accent.gamma_multiply(0.3)));
-    painter.hline(rect.left()..=x_of(sandbox.playback.playhead), y, Stroke::new(4.0, theme.accent));
+    painter.hline(rect.left()..=x_of(stage.playback.playhead()), y, Stroke::new(4.0, theme.accent));
 
     // One tick for each two points of the bar that hold an impact, taller where there are many.
     let (mut marks, mut x) = (history.marks(), rect.left());
@@ -122,20 +118,18 @@ fn timeline(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
             last = x;
         }
     }
-    painter.circle(pos2(x_of(sandbox.playback.playhead), y), 6.0, theme.text, (2.0, theme.panel));
+    painter.circle(pos2(x_of(stage.playback.playhead()), y), 6.0, theme.text, (2.0, theme.panel));
 
     let target =
         response.interact_pointer_pos().map(|pointer| time_at(pointer.x).clamp(start, end));
     let moved =
         ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != egui::Vec2::ZERO);
     response.on_hover_text("Drag to any moment. Ticks are impacts, and dots are your edits. An edit in the past starts a new future.");
-    if let Some(time) = target.filter(|_| moved) {
-        sandbox.run(Command::Seek(time));
-    }
+    out.offer(target.filter(|_| moved).map(Time::Seek));
 }
 
-fn status(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let world = sandbox.world();
+fn status(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
+    let (world, theme) = (stage.world(), stage.theme);
     let (handover, solver) = (world.handover(), world.solver());
     // That overlaps were parted is plain to see, and not worth a warning here.
     let warnings: Vec<String> = world
@@ -180,15 +174,13 @@ fn status(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
             .on_hover_text(last)
             .clicked();
     }
-    let playback = &sandbox.playback;
-    if playback.playing && playback.pace < SLOWED {
-        let text = format!("time slowed to {}%", brief(playback.pace * 100.0, 2));
+    let playback = stage.playback;
+    if playback.is_playing() && playback.timings.pace < SLOWED {
+        let text = format!("time slowed to {}%", brief(playback.timings.pace * 100.0, 2));
         ui.label(small(text).color(theme.warning)).on_hover_text("There is more to compute than fits in a frame. The results are the same; they take longer.");
     }
     if ui.available_width() > 60.0 {
-        ui.add(egui::Label::new(small(sandbox.canvas.hint().into()).weak()).truncate());
+        ui.add(egui::Label::new(small(hint.into()).weak()).truncate());
     }
-    if wants_details {
-        sandbox.tab = Tab::World;
-    }
+    out.offer(wants_details.then_some(Look::Tab(Tab::World)));
 }

@@ -3,97 +3,138 @@
 use egui::{RichText, Ui};
 use glam::DVec2;
 
-use super::fields::{Number, row};
-use crate::app::sandbox::{Command, Sandbox, Tab};
-use crate::app::ui::{Theme, widgets};
-use crate::geometry::Aabb;
-use crate::sim::{Edit, Settings, Solver};
+use super::fields::{self, Entry, Number, row};
+use crate::app::sandbox::command::{Build, Command, Commands, Look, Time};
+use crate::app::sandbox::numbers::rounded_to;
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::Tab;
+use crate::app::ui::widgets;
+use crate::geometry::{Aabb, Arena};
+use crate::sim::{Settings, Solver, WorldProperty};
 
+pub const ABOUT_EPSILON: &str =
+    "A gap smaller than ε counts as touching. It never changes how anything moves.";
 const EARTH: DVec2 = DVec2::new(0.0, -9.81);
+/// Points between the edge of the view and new walls.
+const WALL_INSET: f32 = 40.0;
 
-pub fn show(ui: &mut Ui, sandbox: &mut Sandbox, theme: &Theme) {
-    let settings = *sandbox.world().settings();
-    let configure = |sandbox: &mut Sandbox, settings: Settings| {
-        sandbox.run(Command::Edit(Edit::Configure(settings)))
-    };
-    let setting = |ui: &mut Ui, sandbox: &mut Sandbox, number: Number, field: &str| {
-        number.slider_for(field).edit(ui, sandbox, |value| {
-            settings.with_field(field, value.unwrap_or_default()).map(Edit::Configure)
-        });
+/// The command for a new value of one setting.
+pub fn setting(stage: Stage, property: WorldProperty, entry: Entry) -> Command {
+    entry.command(|value, gesture| {
+        let settings =
+            stage.document.start.settings.with_property(property, value.unwrap_or_default())?;
+        Ok(Build::Configure(settings, gesture))
+    })
+}
+
+/// The switches that the context menu has too.
+pub fn switches(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let settings = stage.document.start.settings;
+    let gravity =
+        widgets::tick(ui, settings.gravity != DVec2::ZERO, "gravity", "Earth's, straight down");
+    let rotation =
+        widgets::tick(ui, settings.rotation, "rotation", "Hits and friction spin bodies.");
+    let about = "Off, bodies pass through each other and bounce off the walls only.";
+    let collide = widgets::tick(ui, settings.collide, "collide", about);
+    let changed = (gravity.map(|on| settings.with_gravity(if on { EARTH } else { DVec2::ZERO })))
+        .or(rotation.map(|on| settings.with_rotation(on)))
+        .or(collide.map(|on| settings.with_collide(on)));
+    out.offer(changed.map(|settings| Build::Configure(settings, None)));
+}
+
+/// Two numbers of the settings on one row.
+fn vector(
+    ui: &mut Ui,
+    [label, x, y, unit]: [&str; 4],
+    mut value: DVec2,
+    settings: impl FnOnce(DVec2) -> Settings,
+) -> Option<Command> {
+    let numbers = [Number::new(x, value.x, unit), Number::new(y, value.y, unit)];
+    let (axis, entry) = fields::numbers(ui, label, &format!("{x}, and {y}"), &numbers)?;
+    Some(entry.command(|typed, _| {
+        value[axis] = typed.unwrap_or_default();
+        Ok(Build::Configure(settings(value), None))
+    }))
+}
+
+pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let settings = stage.document.start.settings;
+    let slider = |ui: &mut Ui, number: Number, property| {
+        number.slider_for(property).show(ui).map(|entry| setting(stage, property, entry))
     };
     ui.spacing_mut().item_spacing.y = 3.0;
 
-    widgets::section(ui, "Relations");
-    let about = "A gap smaller than this counts as touching. It never changes how anything moves.";
-    setting(ui, sandbox, Number::new("ε", settings.epsilon.get(), "m").about(about), "epsilon");
-
     widgets::section(ui, "Physics");
-    let about = "The share of the approach speed that a bounce gives back: 1 is elastic.";
-    setting(
+    let about = "e: the share of the approach speed that a bounce gives back. 1 is elastic.";
+    out.offer(slider(
         ui,
-        sandbox,
         Number::new("restitution", settings.restitution, "").about(about),
-        "restitution",
-    );
-    let about = "The most that a contact can grip, for each unit of its push.";
-    setting(ui, sandbox, Number::new("friction", settings.friction, "").about(about), "friction");
-    ui.horizontal(|ui| {
-        let (mut gravity, mut rotation, mut collide) =
-            (settings.gravity != DVec2::ZERO, settings.rotation, settings.collide);
-        if ui.checkbox(&mut gravity, "gravity").changed() {
-            configure(sandbox, settings.with_gravity(if gravity { EARTH } else { DVec2::ZERO }));
-        }
-        if ui
-            .checkbox(&mut rotation, "rotation")
-            .on_hover_text("Hits and friction spin bodies.")
-            .changed()
-        {
-            configure(sandbox, settings.with_rotation(rotation));
-        }
-        if ui
-            .checkbox(&mut collide, "collide")
-            .on_hover_text("Off, bodies pass through each other and bounce off the walls only.")
-            .changed()
-        {
-            configure(sandbox, settings.with_collide(collide));
-        }
-    });
-    for (axis, label) in ["gravity x", "gravity y"].into_iter().enumerate() {
-        Number::new(label, settings.gravity[axis], "m/s²").edit(ui, sandbox, |value| {
-            let mut gravity = settings.gravity;
-            gravity[axis] = value.unwrap_or_default();
-            Ok(Edit::Configure(settings.with_gravity(gravity)))
-        });
-    }
+        WorldProperty::Restitution,
+    ));
+    let about = "μ: the most that a contact can grip, for each unit of its push.";
+    out.offer(slider(
+        ui,
+        Number::new("friction", settings.friction, "").about(about),
+        WorldProperty::Friction,
+    ));
+    ui.horizontal(|ui| switches(ui, stage, out));
+    let names = ["gravity", "gravity x", "gravity y", "m/s²"];
+    out.offer(vector(ui, names, settings.gravity, |gravity| settings.with_gravity(gravity)));
+
+    widgets::section(ui, "Relations");
+    let epsilon = Number::new("ε", settings.epsilon.get(), "m").about(ABOUT_EPSILON);
+    out.offer(slider(ui, epsilon, WorldProperty::Epsilon));
 
     widgets::section(ui, "Solver");
-    if let Some(solver) = widgets::choice(ui, settings.solver, &Solver::NAMED) {
-        configure(sandbox, settings.with_solver(solver));
-    }
+    let solver = widgets::choice(ui, settings.solver, &Solver::NAMED);
+    out.offer(solver.map(|solver| Build::Configure(settings.with_solver(solver), None)));
     ui.label(RichText::new(describe(settings.solver)).small().weak());
-    compare(ui, sandbox);
-    setting(
-        ui,
-        sandbox,
-        Number::new("dt", settings.dt, "s").about("The step of the stepped and textbook solvers."),
-        "dt",
-    );
-    for warning in sandbox.world().warnings() {
-        ui.label(RichText::new(warning.to_string()).small().color(theme.warning));
+    compare(ui, stage, out);
+    let dt =
+        Number::new("dt", settings.dt, "s").about("The step of the stepped and textbook solvers.");
+    out.offer(slider(ui, dt, WorldProperty::Dt));
+    for warning in stage.world().warnings() {
+        ui.label(RichText::new(warning.to_string()).small().color(stage.theme.warning));
     }
 
     widgets::section(ui, "Walls");
-    let mut walled = settings.walls.is_some();
-    if ui.checkbox(&mut walled, "enclose the world").changed() {
-        let view = sandbox.canvas.inner_view();
-        configure(sandbox, Settings { walls: walled.then_some(view), ..settings });
+    walls(ui, stage, out);
+}
+
+fn walls(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (settings, inset) = (stage.document.start.settings, stage.camera().length(WALL_INSET));
+    let view = stage.camera().visible().grown(DVec2::splat(-inset));
+    let view = Aabb::from_array(view.to_array().map(|edge| rounded_to(edge, inset)));
+    ui.horizontal(|ui| {
+        let boxed = widgets::tick(ui, settings.walls.is_some(), "a box", "Four straight walls");
+        let round = widgets::tick(ui, settings.arena.is_some(), "a round arena", "Solid outside");
+        let room = settings.walls.unwrap_or(view);
+        let arena = Arena { centre: room.centre(), radius: room.size().min_element() / 2.0 };
+        let changed = (boxed.map(|on| Settings { walls: on.then_some(view), ..settings }))
+            .or(round.map(|on| Settings { arena: on.then_some(arena), ..settings }));
+        out.offer(changed.map(|settings| Build::Configure(settings, None)));
+    });
+    if let Some(Aabb { min, max }) = settings.walls {
+        for (axis, names) in
+            [["left, right", "left", "right", "m"], ["bottom, top", "bottom", "top", "m"]]
+                .into_iter()
+                .enumerate()
+        {
+            out.offer(vector(ui, names, DVec2::new(min[axis], max[axis]), |sides| {
+                let (mut min, mut max) = (min, max);
+                (min[axis], max[axis]) = (sides.x, sides.y);
+                settings.with_walls(min, max)
+            }));
+        }
     }
-    for (side, label) in ["left", "bottom", "right", "top"].into_iter().enumerate() {
-        let Some(mut sides) = settings.walls.map(Aabb::to_array) else { break };
-        Number::new(label, sides[side], "m").edit(ui, sandbox, |value| {
-            sides[side] = value.unwrap_or_default();
-            Ok(Edit::Configure(Settings { walls: Some(Aabb::from_array(sides)), ..settings }))
-        });
+    if let Some(Arena { centre, radius }) = settings.arena {
+        let names = ["centre", "centre x", "centre y", "m"];
+        out.offer(vector(ui, names, centre, |centre| settings.with_arena(centre, radius)));
+        out.offer(Number::new("radius", radius, "m").show(ui).map(|entry| {
+            entry.command(|radius, _| {
+                Ok(Build::Configure(settings.with_arena(centre, radius.unwrap_or_default()), None))
+            })
+        }));
     }
 }
 
@@ -107,8 +148,8 @@ fn describe(solver: Solver) -> &'static str {
     }
 }
 
-fn compare(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let current = sandbox.ghost().map(|(solver, _)| solver);
+fn compare(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let current = stage.playback.ghost().map(|(solver, _)| solver);
     let mut chosen = current;
     row(ui, "compare", "Runs a second solver on the same scene, drawn as outlines.", |ui| {
         let name = |solver: Option<Solver>| solver.map_or("nothing", Solver::name);
@@ -117,11 +158,10 @@ fn compare(ui: &mut Ui, sandbox: &mut Sandbox) {
                 ui.selectable_value(&mut chosen, solver, name(solver));
             }
         });
-        if current.is_some() && ui.link("see the plots").clicked() {
-            sandbox.tab = Tab::Plots;
-        }
+        out.offer(
+            (current.is_some() && ui.link("see the plots").clicked())
+                .then_some(Look::Tab(Tab::Plots)),
+        );
     });
-    if chosen != current {
-        sandbox.run(Command::Compare(chosen));
-    }
+    out.offer((chosen != current).then_some(Time::Compare(chosen)));
 }

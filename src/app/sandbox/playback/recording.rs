@@ -1,24 +1,28 @@
-//! What is kept of a run for show: samples for plots and trails, flashes, and the last impacts.
+//! What is kept of a run for show: samples for plots and trails, the glow of hits, and the last impacts.
 
 use glam::DVec2;
 
-use super::playback::FRAME;
-use crate::geometry::Figure;
+use crate::geometry::CompactFigure;
 use crate::sim::{Impact, Kind, Totals, World, thin_out};
 
+/// One step of the step button under `exact`, and the usual interval between samples.
+pub const FRAME: f64 = 1.0 / 60.0;
 /// When there are more samples than this, every other one of the older half is dropped.
 const MOST_SAMPLES: usize = 3000;
 /// Each sample holds this many of the first bodies, and the selected pair.
 const FOLLOWED: usize = 64;
-const MOST_FLASHES: usize = 48;
 const MOST_IMPACTS: usize = 200;
 /// Seconds of the wall clock.
-const FLASH_TIME: f64 = 0.35;
+const LONGEST_GLOW: f64 = 0.6;
+const SHORTEST_GLOW: f64 = 0.05;
 const EASING_TIME: f64 = 0.4;
+/// A glow lasts no more than this share of the time between a body's hits, or a gas would be all glow.
+const GLOW_SHARE: f64 = 0.15;
 
 pub struct Followed {
     pub index: usize,
-    pub figure: Figure,
+    pub figure: CompactFigure,
+    pub centroid: DVec2,
     pub velocity: DVec2,
 }
 
@@ -45,24 +49,38 @@ pub struct Comparison {
     pub divergence: f64,
 }
 
-pub struct Flash {
-    pub point: DVec2,
-    /// The body whose size sets the flash's.
-    pub body: usize,
-    /// From 0 to 1.
-    pub age: f64,
-}
-
-#[derive(Default)]
 pub struct Recording {
     pub samples: Vec<Sample>,
     pub comparison: Vec<Comparison>,
-    pub flashes: Vec<Flash>,
+    /// Bodies to follow besides the first ones.
+    pub watched: [Option<usize>; 2],
+    /// For each body, when on the wall clock the glow of its last hit ends.
+    glows_until: Vec<f64>,
+    last_glow_ends: f64,
+    glow_time: f64,
+    clock: f64,
     /// The impacts of the latest moment that had any.
     pub impacts: Vec<Impact>,
     /// Bodies that were moved out of an overlap at once, and are drawn gliding there instead.
     parted: Vec<(usize, DVec2)>,
     easing: f64,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self {
+            samples: Vec::new(),
+            comparison: Vec::new(),
+            watched: [None; 2],
+            glows_until: Vec::new(),
+            last_glow_ends: 0.0,
+            glow_time: LONGEST_GLOW,
+            clock: 0.0,
+            impacts: Vec::new(),
+            parted: Vec::new(),
+            easing: 0.0,
+        }
+    }
 }
 
 fn thin<T>(samples: &mut Vec<T>) {
@@ -80,12 +98,26 @@ impl Recording {
         if self.impacts.len() < MOST_IMPACTS {
             self.impacts.push(*impact);
         }
-        // Those of one frame are capped, so that the rest are not starved.
-        let crowded =
-            self.flashes.iter().rev().nth(MOST_FLASHES / 8).is_some_and(|flash| flash.age == 0.0);
-        if self.flashes.len() < MOST_FLASHES && !crowded {
-            self.flashes.push(Flash { point: impact.point, body: impact.first, age: 0.0 });
+        self.last_glow_ends = self.clock + self.glow_time;
+        for index in [Some(impact.first), impact.second.index()].into_iter().flatten() {
+            if index >= self.glows_until.len() {
+                self.glows_until.resize(index + 1, 0.0);
+            }
+            self.glows_until[index] = self.last_glow_ends;
         }
+    }
+
+    /// How brightly a body glows from its last hit, from 0 to 1.
+    #[inline]
+    pub fn glow(&self, index: usize) -> f32 {
+        let left = self.glows_until.get(index).map_or(0.0, |until| until - self.clock);
+        (left / self.glow_time).clamp(0.0, 1.0) as f32
+    }
+
+    /// `impacts` is how many there are in a second of the wall clock, for each body.
+    pub fn suit_glow_to(&mut self, impacts: f64) {
+        // An impact is a hit for each of two bodies.
+        self.glow_time = (GLOW_SHARE / (2.0 * impacts)).clamp(SHORTEST_GLOW, LONGEST_GLOW);
     }
 
     pub fn depenetrated(&mut self, index: usize, shift: DVec2) {
@@ -103,10 +135,7 @@ impl Recording {
     }
 
     pub fn age(&mut self, elapsed: f64, playing: bool) {
-        self.flashes.retain_mut(|flash| {
-            flash.age += elapsed / FLASH_TIME;
-            flash.age < 1.0
-        });
+        self.clock += elapsed;
         self.easing += elapsed / EASING_TIME;
         if self.easing >= 1.0 || !playing || self.parted.is_empty() {
             (self.parted, self.easing) = Default::default();
@@ -114,11 +143,12 @@ impl Recording {
     }
 
     pub fn is_animating(&self) -> bool {
-        !(self.flashes.is_empty() && self.parted.is_empty())
+        self.last_glow_ends > self.clock || !self.parted.is_empty()
     }
 
     pub fn end_animations(&mut self) {
-        self.flashes.clear();
+        self.glows_until.clear();
+        self.last_glow_ends = 0.0;
         self.parted.clear();
     }
 
@@ -128,35 +158,41 @@ impl Recording {
     }
 
     /// The frames between samples: more where summing over the bodies takes a while.
-    pub fn sparseness(&self, world: &World) -> f64 {
+    pub fn sparseness(world: &World) -> f64 {
         (1 + world.count() / 8000) as f64
     }
 
     /// Takes a sample, unless this moment is covered already.
-    pub fn sample(&mut self, world: &World, selected: [Option<usize>; 2]) {
-        let spacing = FRAME * (self.sparseness(world) - 1.0);
-        if self.samples.last().is_some_and(|last| world.time() <= last.time + spacing) {
+    pub fn sample(&mut self, world: &World) {
+        let spacing = FRAME * (Self::sparseness(world) - 1.0);
+        if self.samples.last().is_some_and(|last| world.timestamp() <= last.time + spacing) {
             return;
         }
-        let others = selected
+        let others = self
+            .watched
             .into_iter()
             .flatten()
             .filter(|index| (FOLLOWED..world.count()).contains(index));
         let follow = |index: usize| Followed {
             index,
-            figure: world.figure(index),
+            figure: CompactFigure::new(
+                &world.initial_bodies()[index].shape,
+                world.motions()[index].position,
+                world.motions()[index].angle,
+            ),
+            centroid: world.figure(index).centroid(),
             velocity: world.motions()[index].velocity,
         };
         let bodies = (0..world.count().min(FOLLOWED)).chain(others).map(follow).collect();
-        self.samples.push(Sample { time: world.time(), totals: world.totals(), bodies });
+        self.samples.push(Sample { time: world.timestamp(), totals: world.totals(), bodies });
         thin(&mut self.samples);
     }
 
     pub fn compare(&mut self, world: &World, ghost: &World) {
-        if self.comparison.last().is_none_or(|last| world.time() > last.time) {
-            let moving = world.cast().iter().map(|body| body.kind == Kind::Dynamic);
+        if self.comparison.last().is_none_or(|last| world.timestamp() > last.time) {
+            let moving = world.initial_bodies().iter().map(|body| body.kind == Kind::Dynamic);
             // The two may stand up to half a step apart in time.
-            let lag = world.time() - ghost.time();
+            let lag = world.timestamp() - ghost.timestamp();
             let distances = world
                 .motions()
                 .iter()
@@ -167,7 +203,7 @@ impl Recording {
                 .filter(|&(_, moves)| moves)
                 .fold(0.0, |most, (distance, _)| distance.max(most));
             self.comparison.push(Comparison {
-                time: world.time(),
+                time: world.timestamp(),
                 energies: [world.energy(), ghost.energy()],
                 divergence,
             });

@@ -3,22 +3,24 @@
 use egui::{Pos2, Rect, Vec2, vec2};
 use glam::DVec2;
 
-use crate::app::platform::Sprite;
-use crate::geometry::{Aabb, Figure};
+use crate::geometry::Aabb;
+use crate::text::round_length;
 
 /// Points on the screen for each unit of the world.
-const SCALES: (f64, f64) = (1e-30, 1e33);
+const LEAST_SCALE: f64 = 1e-30;
+const MOST_SCALE: f64 = 1e33;
 /// Points. A shape larger than this is cut down before it is drawn, as the shader works in `f32`.
-const HUGE: f64 = 2e5;
-/// Points. No body is drawn smaller than this.
-const TINY: f32 = 0.7;
+pub const HUGE: f64 = 2e5;
+/// Points: the widest spacing of the grid.
+const GRID: f32 = 55.0;
 /// Points kept clear when fitting: around the scene, and above it for the legend.
-const FIT_MARGIN: (f32, f32) = (20.0, 34.0);
+const FIT_MARGIN: f32 = 20.0;
+pub const LEGEND_HEIGHT: f32 = 34.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
     pub rect: Rect,
-    centre: DVec2,
+    pub centre: DVec2,
     pub scale: f64,
     /// What to keep in view as the canvas changes size, until someone pans or zooms.
     fitted: Option<Aabb>,
@@ -44,12 +46,12 @@ impl Camera {
     pub fn resize(&mut self, rect: Rect) {
         self.rect = rect;
         if let Some(region) = self.fitted {
-            let room = (rect.size() - vec2(0.0, FIT_MARGIN.1) - Vec2::splat(2.0 * FIT_MARGIN.0))
+            let room = (rect.size() - vec2(0.0, LEGEND_HEIGHT) - Vec2::splat(2.0 * FIT_MARGIN))
                 .max(Vec2::splat(10.0));
             self.scale = (DVec2::new(room.x.into(), room.y.into()) / region.size())
                 .min_element()
-                .clamp(SCALES.0, SCALES.1);
-            self.centre = region.centre() + DVec2::Y * self.length(FIT_MARGIN.1 / 4.0);
+                .clamp(LEAST_SCALE, MOST_SCALE);
+            self.centre = region.centre() + DVec2::Y * self.length(LEGEND_HEIGHT / 4.0);
         }
     }
 
@@ -68,12 +70,25 @@ impl Camera {
 
     /// Zooms, and keeps the world's point under `anchor` there.
     pub fn zoom(&mut self, factor: f64, anchor: Pos2) {
-        let fixed = self.to_world(anchor);
+        *self = self.showing(self.to_world(anchor), anchor, self.scale * factor);
+    }
+
+    /// The camera that shows a point of the world at a place on the screen.
+    pub fn showing(mut self, point: DVec2, place: Pos2, scale: f64) -> Self {
         // A point on the screen stays several floats wide.
-        let deepest = (0.25 / (fixed.abs().max_element() * f64::EPSILON)).min(SCALES.1);
-        self.scale = (self.scale * factor).min(deepest).max(SCALES.0);
-        self.centre = fixed - self.world_vector(anchor - self.rect.center());
-        self.fitted = None;
+        let deepest = (0.25 / (point.abs().max_element() * f64::EPSILON)).min(MOST_SCALE);
+        self.scale = scale.min(deepest).max(LEAST_SCALE);
+        self.centre = point - self.world_vector(place - self.rect.center());
+        Self { fitted: None, ..self }
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.fitted.is_some()
+    }
+
+    /// The distance between the lines of the grid.
+    pub fn grid_spacing(&self) -> f64 {
+        round_length(self.length(GRID))
     }
 
     /// A length on the screen, in the world's units.
@@ -112,45 +127,5 @@ impl Camera {
         let [min, max] =
             [bounds.min, bounds.max].map(|corner| self.to_screen(corner.clamp(view.min, view.max)));
         Rect::from_two_pos(min, max)
-    }
-
-    /// Gives a look the place and the size of a figure.
-    #[inline]
-    pub fn sprite(&self, figure: &Figure, look: Sprite) -> Sprite {
-        let huge = (figure.radius + figure.size.max_element()) * self.scale > HUGE;
-        let figure = if huge { self.cut_down(figure) } else { *figure };
-        let (half, radius) = (figure.half() * self.scale, (figure.radius * self.scale) as f32);
-        let mut sprite = look;
-        sprite.centre = self.to_screen(figure.centre);
-        sprite.axis = flipped(figure.axis);
-        (sprite.half, sprite.radius) = if figure.is_round() {
-            (Vec2::ZERO, radius.max(TINY))
-        } else {
-            (vec2(half.x as f32, half.y as f32).max(Vec2::splat(TINY)), radius)
-        };
-        sprite
-    }
-
-    /// A smaller figure with the same outline near the view.
-    #[cold]
-    fn cut_down(&self, figure: &Figure) -> Figure {
-        let (most, offset) = (HUGE / self.scale, self.centre - figure.centre);
-        let local = figure.unturn(offset);
-        let (low, high) = (
-            (local - most / 4.0).clamp(-figure.half(), figure.half()),
-            (local + most / 4.0).clamp(-figure.half(), figure.half()),
-        );
-        let core = Figure {
-            centre: figure.centre + figure.axis.rotate((low + high) / 2.0),
-            size: high - low,
-            ..*figure
-        };
-        if figure.radius <= most {
-            return core;
-        }
-        let from_core = self.centre - core.centre;
-        let outward = from_core.try_normalize().unwrap_or(DVec2::X);
-        let inward = (figure.radius - most).min(from_core.length());
-        Figure { centre: core.centre + outward * inward, radius: most, ..core }
     }
 }

@@ -1,0 +1,68 @@
+//! Noticing that another program has changed an open file.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::scene::FILE_BYTES;
+use crate::text;
+
+/// What the system says of a file without its being read.
+type Stamp = (Option<SystemTime>, u64);
+
+pub fn fingerprint(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub struct Watch {
+    path: PathBuf,
+    /// Of the text that the window last read from the file or wrote to it, if that is known.
+    pub known: Option<u64>,
+    /// The file at the last look, and when its text was last fetched.
+    seen: Option<Stamp>,
+    fetched: Option<Stamp>,
+    is_due: bool,
+}
+
+impl Watch {
+    pub fn new(path: &Path, known: Option<u64>) -> Self {
+        Self { path: path.into(), known, seen: None, fetched: None, is_due: false }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Says whether the file may have a new text. An editor saves in several steps, so the file
+    /// must first be the same at two looks in a row.
+    pub fn look(&mut self) -> bool {
+        let now = self.path.metadata().ok().map(|file| (file.modified().ok(), file.len()));
+        self.is_due =
+            std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.fetched;
+        self.is_due
+    }
+
+    /// The file's text, once for each time that a look has found it touched.
+    pub fn fetch(&mut self) -> Option<Result<String, String>> {
+        std::mem::take(&mut self.is_due).then(|| {
+            self.fetched = self.seen;
+            self.read()
+        })
+    }
+
+    pub fn read(&self) -> Result<String, String> {
+        text::read_file(&self.path, FILE_BYTES)
+            .map_err(|fault| format!("{}: {fault}", self.path.display()))
+    }
+
+    pub fn knows(&self, text: &str) -> bool {
+        self.known == Some(fingerprint(text))
+    }
+
+    /// Whether writing the file would replace something that the window has never shown.
+    pub fn has_changed(&self) -> bool {
+        self.path.is_file() && !self.read().is_ok_and(|text| self.knows(&text))
+    }
+}

@@ -1,0 +1,79 @@
+//! The names, captions and values beside the bodies.
+
+use egui::{Align2, FontId, Pos2, vec2};
+
+use super::bodies::DETAILED;
+use super::pen::Pen;
+use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::stage::Stage;
+use crate::app::ui::fonts;
+use crate::lesson::Aid;
+use crate::sim::Kind;
+use crate::text::excerpt;
+
+const MOST_LABELS: usize = 60;
+/// Among more bodies than this, a label does not look for a clear place.
+const CROWD: usize = 100;
+/// In a caption, this stands for the body's relation as it is now.
+const RELATION: &str = "{relation}";
+
+pub fn draw(pen: &Pen, stage: Stage) {
+    let (world, sight, camera) = (stage.world(), stage.sight, &pen.camera);
+    let (view, bodies, scene) =
+        (camera.visible(), world.initial_bodies(), &stage.document.start.scene);
+    // The bodies of an impact have labels of their own.
+    let hit = stage
+        .impact()
+        .map(|impact| [Some(impact.first), impact.second.index()])
+        .unwrap_or_default();
+    let values = stage.view.shows(Aid::Values) && stage.impact().is_none();
+    let has_label = |index: usize| {
+        let body = &bodies[index];
+        let has_text = body.name.is_some() || scene.caption(body).is_some();
+        !hit.contains(&Some(index)) && (has_text || (values && body.kind == Kind::Dynamic))
+    };
+    let labelled = sight.figures.iter().enumerate().filter(|&(index, figure)| {
+        figure.outer_radius() > camera.length(DETAILED)
+            && figure.bounds(0.0).meets(&view)
+            && has_label(index)
+    });
+    for (index, figure) in labelled.take(MOST_LABELS) {
+        let (body, relation) = (world.body(index), sight.survey.relations[index]);
+        let rect = camera.screen_rect(&figure.bounds(camera.length(6.0)));
+        let (above, below) = (
+            (rect.center_top(), Align2::CENTER_BOTTOM),
+            (rect.center_bottom(), Align2::CENTER_TOP),
+        );
+        // A label that stood on a neighbour would seem to be the neighbour's. That of a body which
+        // is still keeps its place, or it would jump at each passer-by.
+        let dodges = world.count() <= CROWD
+            && (body.velocity().length() > 0.0 || !stage.playback.is_playing());
+        let is_clear = |(at, _): (Pos2, Align2), down: f32| {
+            let mut under = sight.near(camera.to_world(at + vec2(0.0, down)), camera.length(4.0));
+            !dodges || !under.any(|(other, _)| bodies[other].kind == Kind::Dynamic)
+        };
+        let clear = [(above, -9.0), (below, 9.0)]
+            .into_iter()
+            .filter(|&(place, down)| is_clear(place, down));
+        let clear: Vec<_> = clear.map(|(place, _)| place).collect();
+        let places = [&clear[..], &[above, below]].concat();
+        match scene.caption(&body).or(body.name()).filter(|text| !text.is_empty()) {
+            Some(caption) if body.name() != Some(caption) && caption.contains(RELATION) => {
+                let text = excerpt(&caption.replace(RELATION, relation.name()));
+                pen.label(&places, text, fonts::bold(13.5), pen.theme.relation(relation));
+            }
+            Some(text) => {
+                pen.label(&places, excerpt(text), FontId::proportional(12.5), pen.theme.text)
+            }
+            None => {}
+        }
+        if values && body.kind == Kind::Dynamic {
+            let speed = (body.velocity() - stage.view.frame_velocity()).length();
+            let speed =
+                crate::app::sandbox::numbers::without_rounding(speed, stage.view.scales.top_speed);
+            let text = format!("{} kg\n{} m/s", short(body.mass(), 3), short(speed, 3));
+            let places: Vec<_> = clear.into_iter().rev().collect();
+            pen.label(&places, text, FontId::proportional(11.5), pen.theme.muted);
+        }
+    }
+}

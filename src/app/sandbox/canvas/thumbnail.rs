@@ -1,0 +1,84 @@
+//! A small picture of a scene, drawn as the canvas would draw it.
+
+use egui::{Color32, Painter, Rect};
+use glam::DVec2;
+
+use super::bodies::Cast;
+use super::pen::Pen;
+use super::{backdrop, trails};
+use crate::app::sandbox::document::Document;
+use crate::app::sandbox::view::{Camera, Scales, opening_region, opening_shading};
+use crate::app::ui::Theme;
+use crate::geometry::{Aabb, CompactFigure, Relation};
+use crate::scene::{Scene, Shading};
+use crate::sim::World;
+
+/// Of a scene with more bodies than this, the picture shows a part that has about so many.
+const MOST_BODIES: usize = 3000;
+/// A scene with trails and so few bodies is played through, to draw them.
+const MOST_TRAILS: usize = 8;
+const TRAIL_POINTS: u32 = 600;
+
+pub struct Thumbnail {
+    world: World,
+    figures: Vec<CompactFigure>,
+    relations: Vec<Relation>,
+    trails: Vec<Vec<DVec2>>,
+    region: Aabb,
+    shading: Shading,
+    scales: Scales,
+}
+
+impl Thumbnail {
+    pub fn of(scene: Scene) -> Self {
+        let start = Document::new(scene, None).start;
+        let whole = opening_region(&start);
+        let share = (MOST_BODIES as f64 / start.bodies.len() as f64).sqrt().min(1.0);
+        let region = Aabb::around(whole.centre(), whole.size() / 2.0 * share);
+        let shown = start.bodies.iter().filter(|body| body.figure().bounds(0.0).meets(&region));
+        let mut world = World::starting(start.settings, shown.cloned().collect::<Vec<_>>().into());
+
+        let mut trails = Vec::new();
+        if let Some(seconds) = start.scene.about().trails.filter(|_| world.count() <= MOST_TRAILS) {
+            trails.resize(world.count(), Vec::new());
+            for step in 0..=TRAIL_POINTS {
+                world.advance_to(seconds * f64::from(step) / f64::from(TRAIL_POINTS)).ok();
+                trails
+                    .iter_mut()
+                    .zip(world.figures())
+                    .for_each(|(trail, figure)| trail.push(figure.centroid()));
+            }
+        }
+        Self {
+            figures: world.figures().map(Into::into).collect(),
+            relations: world.relations(),
+            world,
+            trails,
+            region,
+            shading: opening_shading(&start),
+            scales: Scales::of(&start, whole),
+        }
+    }
+
+    pub fn paint(&self, painter: &Painter, rect: Rect, theme: &Theme) {
+        let (painter, mut camera) = (&painter.with_clip_rect(rect), Camera::fitting(self.region));
+        camera.resize(rect);
+        let room = DVec2::new(rect.width().into(), rect.height().into()) - 14.0;
+        let camera = camera.showing(
+            self.region.centre(),
+            rect.center(),
+            (room / self.region.size()).min_element(),
+        );
+        let pen = Pen { painter, camera, theme, taken: Default::default(), kept_clear: Vec::new() };
+        backdrop::draw(&pen, self.world.settings(), 0.0);
+        for (trail, body) in self.trails.iter().zip(self.world.initial_bodies().iter()) {
+            let colour = body
+                .colour
+                .map_or(theme.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue));
+            trails::fading(&pen, trail.iter().copied(), colour);
+        }
+        let Self { world, figures, relations, shading, scales, .. } = self;
+        let cast = Cast { world, figures, relations, shading: *shading, scales: *scales };
+        cast.drawing(&camera, theme, |_| 0.0).paint(painter);
+    }
+}

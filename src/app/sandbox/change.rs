@@ -1,0 +1,173 @@
+//! A change to one thing about a body, which can be made to any number of bodies.
+
+use glam::DVec2;
+
+use super::numbers::tidy_sum;
+use crate::geometry::{GeometryError, Shape, ShapeKind, axis_of};
+use crate::scene::colour::Colour;
+use crate::sim::{Body, BodyProperty, Invalid, Kind};
+
+/// Why a command changed nothing.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    #[error("the clipboard is not scene text: {0}")]
+    Clipboard(#[from] crate::scene::SceneError),
+    #[error("the clipboard holds no bodies")]
+    NothingToPaste,
+    #[error("a speed or a length cannot be negative")]
+    Negative,
+    #[error("{0}")]
+    Unreadable(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Name(String),
+    Kind(Kind),
+    Colour(Option<Colour>),
+    Shape(Shape),
+    Velocity(DVec2),
+    /// `None` goes back to the default, for a field that has one.
+    Number(Field, Option<f64>),
+}
+
+/// A number of a body that can be typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    X,
+    Y,
+    Angle,
+    Vx,
+    Vy,
+    Speed,
+    /// Of the velocity, in degrees anticlockwise from the x axis.
+    Direction,
+    Spin,
+    Radius,
+    Width,
+    Height,
+    /// From end to end of a segment, or of a capsule's core.
+    Length,
+    /// A vertex, and 0 for its x or 1 for its y.
+    Vertex(usize, usize),
+    Mass,
+    Restitution,
+    Friction,
+}
+
+/// The same kind of shape on other vertices.
+pub fn with_vertices(shape: Shape, vertices: &[DVec2]) -> Result<Shape, GeometryError> {
+    match shape.kind() {
+        ShapeKind::Circle { .. } | ShapeKind::Rect { .. } => Ok(shape),
+        ShapeKind::Segment { .. } => Shape::segment(vertices[0], vertices[1]),
+        ShapeKind::Capsule { radius, .. } => Shape::capsule(vertices[0], vertices[1], radius),
+        ShapeKind::Polygon(_) => Shape::polygon(vertices),
+    }
+}
+
+impl Field {
+    /// Whether the field means anything for this body. A change passes over the others.
+    pub fn belongs_to(self, body: &Body) -> bool {
+        match self {
+            Self::Vx | Self::Vy | Self::Speed | Self::Spin | Self::Mass => {
+                body.kind == Kind::Dynamic
+            }
+            Self::Restitution | Self::Friction => body.kind != Kind::Sensor,
+            _ => self.of(body).is_some(),
+        }
+    }
+
+    /// `None` where the body has no such number, or leaves it to a default.
+    pub fn of(self, body: &Body) -> Option<f64> {
+        let velocity = body.velocity();
+        match self {
+            Self::X => Some(body.position().x),
+            Self::Y => Some(body.position().y),
+            Self::Angle => Some(body.angle()),
+            Self::Vx => Some(velocity.x),
+            Self::Vy => Some(velocity.y),
+            Self::Speed => Some(velocity.length()),
+            Self::Direction => (velocity != DVec2::ZERO).then(|| velocity.to_angle().to_degrees()),
+            Self::Spin => Some(body.spin()),
+            Self::Mass => body.mass,
+            Self::Restitution => body.restitution,
+            Self::Friction => body.friction,
+            Self::Vertex(vertex, axis) => Some(body.shape().vertices()?.get(vertex)?[axis]),
+            Self::Radius | Self::Width | Self::Height | Self::Length => self.size(body.shape()),
+        }
+    }
+
+    fn size(self, shape: Shape) -> Option<f64> {
+        let (radius, size, ends) = match shape.kind() {
+            ShapeKind::Circle { radius } => (Some(radius), None, None),
+            ShapeKind::Rect { size } => (None, Some(size), None),
+            ShapeKind::Segment { ends } => (None, None, Some(ends)),
+            ShapeKind::Capsule { ends, radius } => (Some(radius), None, Some(ends)),
+            ShapeKind::Polygon(_) => (None, None, None),
+        };
+        match self {
+            Self::Radius => radius,
+            Self::Width => size.map(|size| size.x),
+            Self::Height => size.map(|size| size.y),
+            _ => ends.map(|[a, b]| a.distance(b)),
+        }
+    }
+
+    fn set(self, body: Body, typed: Option<f64>) -> Result<Body, Refusal> {
+        let (value, shape, velocity) = (typed.unwrap_or_default(), body.shape(), body.velocity());
+        let property = match self {
+            Self::X => BodyProperty::X,
+            Self::Y => BodyProperty::Y,
+            Self::Angle => BodyProperty::Angle,
+            Self::Vx => BodyProperty::Vx,
+            Self::Vy => BodyProperty::Vy,
+            Self::Spin => BodyProperty::Spin,
+            Self::Radius => BodyProperty::Radius,
+            Self::Width => BodyProperty::Width,
+            Self::Height => BodyProperty::Height,
+            Self::Mass => return Ok(Body { mass: typed, ..body }),
+            Self::Restitution => return Ok(Body { restitution: typed, ..body }),
+            Self::Friction => return Ok(Body { friction: typed, ..body }),
+            Self::Speed | Self::Length if value < 0.0 => return Err(Refusal::Negative),
+            Self::Speed => {
+                let direction = velocity.try_normalize().unwrap_or(DVec2::X);
+                return Ok(body.with_velocity(direction * value + 0.0));
+            }
+            Self::Direction => {
+                return Ok(body.with_velocity(axis_of(value) * velocity.length() + 0.0));
+            }
+            Self::Length => {
+                let ends = shape.vertices().unwrap_or_default();
+                let middle = (ends[0] + ends[1]) / 2.0;
+                let arm = (ends[1] - ends[0]).normalize() * value / 2.0;
+                let ends = [tidy_sum(middle, -arm), tidy_sum(middle, arm)];
+                return Ok(body.with_shape(with_vertices(shape, &ends)?));
+            }
+            Self::Vertex(vertex, axis) => {
+                let mut vertices = shape.vertices().unwrap_or_default().to_vec();
+                vertices[vertex][axis] = value;
+                return Ok(body.with_shape(with_vertices(shape, &vertices)?));
+            }
+        };
+        Ok(body.with_property(property, value)?)
+    }
+}
+
+impl Change {
+    pub fn applied_to(&self, body: Body) -> Result<Body, Refusal> {
+        let changed = match *self {
+            Self::Name(ref name) => body.with_name(name),
+            Self::Kind(kind) => body.with_kind(kind),
+            Self::Colour(colour) => Body { colour, ..body },
+            Self::Shape(shape) => body.with_shape(shape),
+            Self::Velocity(velocity) => body.with_velocity(velocity),
+            Self::Number(field, value) if field.belongs_to(&body) => field.set(body, value)?,
+            Self::Number(..) => body,
+        };
+        Ok(changed.settled())
+    }
+}

@@ -1,0 +1,138 @@
+//! The selected body, and the neighbour that gives it its colour.
+
+use glam::DVec2;
+
+use super::numbers::{short, without_rounding};
+use crate::geometry::{
+    Boundary, CompactFigure, Epsilon, Figure, Inner, Proximity, Relation, furthest_reach, nearest,
+    nearest_to_boundary, proximity, relate, relate_to_boundary,
+};
+use crate::sim::Settings;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Neighbour {
+    Body(usize),
+    Wall,
+}
+
+#[derive(Clone, Copy)]
+pub struct Contact {
+    pub first: usize,
+    pub neighbour: Neighbour,
+    pub relation: Relation,
+    pub inner: Option<Inner>,
+    /// The nearest points, from the first to its neighbour.
+    pub near: Proximity,
+    /// The size of the numbers that the gap is a difference of.
+    pub magnitude: f64,
+    /// Where the two outlines come closest, which for a body inside another is where it reaches
+    /// furthest. Its `gap` is the length that ε is compared with.
+    pub deciding: Proximity,
+}
+
+fn magnitude(figure: &Figure) -> f64 {
+    figure.position().abs().max_element() + figure.outer_radius()
+}
+
+impl Contact {
+    pub fn between(
+        figures: &[CompactFigure],
+        [first, second]: [usize; 2],
+        epsilon: Epsilon,
+    ) -> Self {
+        let (a, b) = (figures[first].expand(), figures[second].expand());
+        let (found, near) = (relate(&a, &b, epsilon), proximity(&a, &b));
+        let reversed = |near: Proximity| Proximity {
+            on_first: near.on_second,
+            on_second: near.on_first,
+            normal: -near.normal,
+            ..near
+        };
+        let reaches = [furthest_reach(&a, &b), reversed(furthest_reach(&b, &a))];
+        let least = |[a, b]: [Proximity; 2]| if a.gap.abs() <= b.gap.abs() { a } else { b };
+        let deciding = match (found.inner, found.relation) {
+            (Some(Inner::Second), _) => reaches[1],
+            (Some(_), _) => reaches[0],
+            (None, Relation::Overlapping) => least([near, least(reaches)]),
+            (None, _) => near,
+        };
+        Self {
+            first,
+            neighbour: Neighbour::Body(second),
+            relation: found.relation,
+            inner: found.inner,
+            near,
+            magnitude: magnitude(&a).max(magnitude(&b)),
+            deciding,
+        }
+    }
+
+    /// With the wall that the body has the strongest relation to, or else the nearest.
+    pub fn with_walls(
+        figures: &[CompactFigure],
+        first: usize,
+        settings: &Settings,
+    ) -> Option<Self> {
+        let figure = figures[first].expand();
+        let with = |boundary: Boundary| {
+            let near = nearest_to_boundary(&figure, &boundary);
+            Self {
+                first,
+                neighbour: Neighbour::Wall,
+                relation: relate_to_boundary(&figure, &boundary, settings.epsilon),
+                inner: None,
+                near,
+                magnitude: magnitude(&figure),
+                deciding: near,
+            }
+        };
+        let contacts = settings.boundaries().map(with);
+        contacts.max_by(|a, b| a.relation.cmp(&b.relation).then(b.near.gap.total_cmp(&a.near.gap)))
+    }
+
+    /// The length that the canvas marks, and its name. For a body inside another it is the reach.
+    pub fn shown(&self, is_close_up: bool) -> (&'static str, Proximity) {
+        let is_gap = self.inner.is_none() && (!is_close_up || self.deciding == self.near);
+        if is_gap { ("gap", self.near) } else { ("reach", self.deciding) }
+    }
+
+    /// A gap or a reach as text. One that is only rounding, and decides nothing, is about zero.
+    pub fn spelt(&self, length: f64, epsilon: f64, digits: usize) -> String {
+        let is_rounding =
+            without_rounding(length, self.magnitude) == 0.0 && length.abs() * 1e3 < epsilon;
+        if is_rounding && length != 0.0 { "≈ 0".into() } else { short(length, digits) }
+    }
+
+    /// The point to look at closely, and the width that matters there.
+    pub fn close_up(&self, epsilon: f64) -> (DVec2, f64) {
+        let Proximity { gap, on_first, on_second, .. } = self.deciding;
+        // With no tolerance there is no band, and the gap itself is the thing to see.
+        let band = 2.0 * if epsilon > 0.0 { epsilon } else { gap.abs() };
+        let both_fit = gap.abs() <= band;
+        let band = band.max(self.magnitude * f64::EPSILON).max(f64::MIN_POSITIVE.sqrt());
+        (if both_fit { (on_first + on_second) / 2.0 } else { on_first }, band)
+    }
+}
+
+/// The body that `first` has the strongest relation to. Among equals it is the nearest.
+pub fn closest_body(figures: &[CompactFigure], first: usize, epsilon: Epsilon) -> Option<usize> {
+    let (mine, reach) = (figures[first].expand(), figures[first].outer_radius());
+    let mut best: Option<(Relation, f64, usize)> = None;
+    for (index, theirs) in figures.iter().enumerate().filter(|&(index, _)| index != first) {
+        let at_least = mine.position().distance(theirs.position) - reach - theirs.outer_radius();
+        let rounding = 1e-12 * magnitude(&mine).max(theirs.outer_radius());
+        if best.is_some_and(|(_, gap, _)| at_least - rounding > gap.max(epsilon.get())) {
+            continue;
+        }
+        let theirs = theirs.expand();
+        let (relation, gap) =
+            (relate(&mine, &theirs, epsilon).relation, nearest(&mine, &theirs).gap);
+        if best.is_none_or(|best| (relation, -gap) > (best.0, -best.1)) {
+            best = Some((relation, gap, index));
+        }
+        if relation == Relation::Contained {
+            break;
+        }
+    }
+    best.map(|(.., index)| index)
+}

@@ -1,0 +1,147 @@
+//! The user's work: a scene's start, the file that it belongs in, and the steps of undo.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::selection::BodyId;
+use crate::app::undo::{Step, UndoStack};
+use crate::scene::Scene;
+use crate::sim::{Body, Settings, World};
+use crate::text;
+
+/// What Home returns to, and what a save writes.
+#[derive(Clone)]
+pub struct Start {
+    /// The file as it was opened, whose comments a save keeps.
+    pub scene: Scene,
+    pub settings: Settings,
+    pub bodies: Arc<Vec<Body>>,
+    /// Changes with each edit, and changes back when it is undone.
+    revision: u64,
+    /// When the run on the timeline was last set up. Its moments before that lack some of the start.
+    pub set_up_at: f64,
+}
+
+impl Start {
+    fn of(scene: Scene, revision: u64) -> Self {
+        let world = scene.world();
+        let (settings, bodies) = (*world.settings(), Arc::clone(world.initial_bodies()));
+        Self { scene, settings, bodies, revision, set_up_at: 0.0 }
+    }
+
+    pub fn world(&self) -> World {
+        World::starting(self.settings, Arc::clone(&self.bodies))
+    }
+}
+
+/// A step of undo: the start, and the moment that was on show.
+pub struct Snapshot {
+    pub start: Start,
+    pub world: World,
+}
+
+impl Step for Snapshot {
+    fn bytes(&self, before: Option<&Self>) -> usize {
+        let [start, now] = self.lists();
+        let is_new = |list| {
+            !before.into_iter().flat_map(Self::lists).any(|earlier| Arc::ptr_eq(earlier, list))
+        };
+        let lists =
+            usize::from(is_new(start)) + usize::from(is_new(now) && !Arc::ptr_eq(start, now));
+        self.world.bytes() + lists * self.world.initial_bodies_bytes()
+    }
+}
+
+impl Snapshot {
+    fn lists(&self) -> [&Arc<Vec<Body>>; 2] {
+        [&self.start.bodies, self.world.initial_bodies()]
+    }
+}
+
+pub struct Document {
+    pub path: Option<PathBuf>,
+    pub start: Start,
+    pub undo: UndoStack<Snapshot>,
+    /// The world as it stood when the hand took the body that it holds.
+    pub lifted_from: Option<World>,
+    saved_revision: Option<u64>,
+    revisions_made: u64,
+    next_id: BodyId,
+}
+
+impl Document {
+    pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
+        let start = Start::of(scene, 0);
+        Self {
+            path,
+            next_id: start.bodies.len() as BodyId,
+            start,
+            undo: UndoStack::default(),
+            lifted_from: None,
+            saved_revision: Some(0),
+            revisions_made: 0,
+        }
+    }
+
+    /// The file's name, or else the scene's own title.
+    pub fn title(&self) -> String {
+        let name =
+            self.path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let title = name.as_deref().or(self.start.scene.about().title.as_deref());
+        text::excerpt(title.unwrap_or("Untitled"))
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.start.revision
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.saved_revision != Some(self.revision())
+    }
+
+    /// For work that was recovered, and so is in no file of the user's yet.
+    pub fn mark_unsaved(&mut self) {
+        self.saved_revision = None;
+    }
+
+    /// Makes the scene as it is now the one that undo ends at.
+    pub fn forget_edits(&mut self) {
+        (self.undo, self.saved_revision) = (UndoStack::default(), Some(self.revision()));
+    }
+
+    /// The start, for an edit that is being made at `time`.
+    pub fn revise(&mut self, time: f64) -> &mut Start {
+        self.revisions_made += 1;
+        (self.start.revision, self.start.set_up_at) = (self.revisions_made, time);
+        &mut self.start
+    }
+
+    /// Takes a newer text of the document's own file.
+    pub fn reload(&mut self, scene: Scene) {
+        self.revisions_made += 1;
+        self.start = Start::of(scene, self.revisions_made);
+        self.saved_revision = Some(self.revisions_made);
+        self.next_id = self.next_id.max(self.start.bodies.len() as BodyId);
+    }
+
+    /// Gives a new body an id.
+    pub fn enrol(&mut self, body: Body) -> Body {
+        self.next_id += 1;
+        Body { origin: Some(self.next_id - 1), ..body }
+    }
+
+    /// The work of making the file's text, to be done on any thread.
+    pub fn draft(&self) -> impl FnOnce() -> Result<String, String> + Send + use<> {
+        let start = self.start.clone();
+        move || start.scene.text_for(&start.world()).map_err(|fault| fault.to_string())
+    }
+
+    /// Writes the start, and returns the text. A failure leaves an existing file whole.
+    pub fn save(&mut self, path: &Path) -> Result<String, String> {
+        let refuse = |fault: String| format!("{} was not saved: {fault}", path.display());
+        let text = self.draft()().map_err(refuse)?;
+        text::write_file(path, text.as_bytes()).map_err(|fault| refuse(fault.to_string()))?;
+        (self.path, self.saved_revision) = (Some(path.into()), Some(self.revision()));
+        Ok(text)
+    }
+}

@@ -1,0 +1,204 @@
+//! The few edits that all others are made of.
+//!
+//! Set-up is made twice: to the start, and to the moment on show, so that a running scene runs on.
+//! Play is made only to the moment on show.
+
+use std::sync::Arc;
+
+use egui::Id;
+
+use crate::app::sandbox::change::Refusal;
+use crate::app::sandbox::document::{Document, Snapshot};
+use crate::app::sandbox::playback::Playback;
+use crate::app::sandbox::selection::{Selection, id_of, index_of};
+use crate::scene::Scene;
+use crate::sim::{Body, Edit, Kind, Settings, World, limits, remove_each};
+
+pub struct Editor<'a> {
+    pub document: &'a mut Document,
+    pub playback: &'a mut Playback,
+    pub selection: &'a mut Selection,
+}
+
+/// A body's new values at the start, and now.
+pub struct Revision {
+    pub index: usize,
+    pub start: Body,
+    pub now: Body,
+}
+
+impl Editor<'_> {
+    pub fn world(&self) -> &World {
+        self.playback.world()
+    }
+
+    pub fn selected(&self) -> Vec<usize> {
+        self.selection.indices(self.world())
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { start: self.document.start.clone(), world: self.world().snapshot() }
+    }
+
+    /// Makes the present a step of undo, unless `gesture` has made one already.
+    pub fn remember(&mut self, gesture: Option<Id>) {
+        let Document { undo, start, .. } = &mut *self.document;
+        let world = self.playback.world();
+        undo.record(gesture, || Snapshot { start: start.clone(), world: world.snapshot() });
+    }
+
+    /// Call this before an edit. An edit in the past drops the old future, and with it any set-up
+    /// that was done there, so that set-up is first brought forward to this moment. Afterwards the
+    /// start and the present have the same bodies at the same indices.
+    pub fn catch_up(&mut self) -> Result<(), Refusal> {
+        let (start, world) = (&self.document.start, self.playback.world());
+        let now = world.timestamp();
+        if now >= start.set_up_at {
+            return Ok(());
+        }
+        let under_way = |body: &Body| {
+            let index = index_of(world.initial_bodies(), id_of(body))?;
+            let moved = Body { motion: world.motions()[index], ..body.clone() };
+            let has_moved = now > 0.0 && body.kind == Kind::Dynamic;
+            (has_moved && limits::check_body(&moved).is_ok()).then_some(moved)
+        };
+        let bodies = start
+            .bodies
+            .iter()
+            .map(|body| under_way(body).unwrap_or_else(|| body.clone()))
+            .collect();
+        let edits = [
+            Edit::RemoveEach((0..world.count()).collect()),
+            Edit::Configure(start.settings),
+            Edit::Add(bodies),
+        ];
+        edits.into_iter().try_for_each(|edit| self.playback.edit(edit))?;
+        self.document.start.set_up_at = now;
+        Ok(())
+    }
+
+    /// Changes the run, and no file.
+    pub fn play(&mut self, edit: Edit, gesture: Option<Id>) -> Result<(), Refusal> {
+        self.world().check(&edit)?;
+        // A rewind can stop in the middle of an old drag, which a new future must not go on with.
+        let drops_old_hold = self.document.lifted_from.is_none() && self.world().held().is_some();
+        self.remember(gesture);
+        if drops_old_hold {
+            self.playback.edit(Edit::Release(None))?;
+        }
+        Ok(self.playback.edit(edit)?)
+    }
+
+    /// Makes `edit` now, and `to_start` to the start.
+    fn set_up(
+        &mut self,
+        edit: Edit,
+        gesture: Option<Id>,
+        to_start: impl FnOnce(&mut Settings, &mut Arc<Vec<Body>>),
+    ) -> Result<(), Refusal> {
+        self.play(edit, gesture)?;
+        let now = self.world().timestamp();
+        let start = self.document.revise(now);
+        to_start(&mut start.settings, &mut start.bodies);
+        // Before time has run, the books have nothing to charge to the hand.
+        if now == 0.0 {
+            self.playback.restore(start.world());
+        }
+        Ok(())
+    }
+
+    pub fn configure(&mut self, settings: Settings, gesture: Option<Id>) -> Result<(), Refusal> {
+        if settings == self.document.start.settings {
+            return Ok(());
+        }
+        self.set_up(Edit::Configure(settings), gesture, |old, _| *old = settings)
+    }
+
+    /// Adds bodies, and returns them with their ids.
+    pub fn add(&mut self, bodies: Vec<Body>) -> Result<Vec<Body>, Refusal> {
+        let new: Vec<Body> =
+            bodies.into_iter().map(|body| self.document.enrol(body.settled())).collect();
+        self.set_up(Edit::Add(new.clone()), None, |_, bodies| {
+            Arc::make_mut(bodies).extend_from_slice(&new)
+        })?;
+        Ok(new)
+    }
+
+    /// The indices are in rising order.
+    pub fn remove(&mut self, indices: &[usize]) -> Result<(), Refusal> {
+        let edit = match *indices {
+            [] => return Ok(()),
+            // The solver then keeps what it knows of the other contacts, so a stack stays firm.
+            [index] => Edit::Remove(index),
+            _ => Edit::RemoveEach(indices.into()),
+        };
+        self.set_up(edit, None, |_, bodies| remove_each(Arc::make_mut(bodies), indices))
+    }
+
+    pub fn revise(&mut self, mut all: Vec<Revision>, gesture: Option<Id>) -> Result<(), Refusal> {
+        let (start, world) = (&self.document.start, self.playback.world());
+        all.retain(|new| new.start != start.bodies[new.index] || new.now != world.body(new.index));
+        if all.is_empty() {
+            return Ok(());
+        }
+        all.iter().try_for_each(|new| limits::check_body(&new.start))?;
+        let edit = Edit::SetEach(all.iter().map(|new| (new.index, new.now.clone())).collect());
+        self.set_up(edit, gesture, |_, bodies| {
+            let bodies = Arc::make_mut(bodies);
+            all.into_iter().for_each(|new| bodies[new.index] = new.start);
+        })
+    }
+
+    /// Puts a body's present at `now`, and its start at the same place and angle.
+    pub fn placed(&self, index: usize, now: Body) -> Revision {
+        let start = self.document.start.bodies[index].clone();
+        Revision { index, start: start.at(now.position()).with_angle(now.angle()), now }
+    }
+
+    /// Goes back to the start. Undo returns to the run that this ends.
+    pub fn reset(&mut self) {
+        if self.playback.timeline().end() > 0.0 {
+            self.remember(None);
+        }
+        self.restart();
+        self.playback.set_playing(false);
+    }
+
+    fn restart(&mut self) {
+        self.document.start.set_up_at = 0.0;
+        self.playback.restore(self.document.start.world());
+    }
+
+    pub fn start_here(&mut self) -> Result<(), Refusal> {
+        let bodies: Vec<Body> = self.world().bodies().collect();
+        bodies.iter().try_for_each(limits::check_body)?;
+        if self.world().timestamp() > 0.0 {
+            self.remember(None);
+            self.document.revise(0.0).bodies = Arc::new(bodies);
+            self.restart();
+        }
+        Ok(())
+    }
+
+    /// Takes a newer text of the scene's file. Undo returns to the older.
+    pub fn reload(&mut self, scene: Scene) {
+        self.remember(None);
+        self.document.reload(scene);
+        self.restart();
+    }
+
+    pub fn undo_or_redo(&mut self, forward: bool) -> Result<(), Refusal> {
+        let (present, undo) = (self.snapshot(), &mut self.document.undo);
+        let Some(Snapshot { start, world }) =
+            (if forward { undo.redo(present) } else { undo.undo(present) })
+        else {
+            return Ok(());
+        };
+        // The timeline may hold another run by now, so no earlier moment is trusted to match.
+        let set_up_at = start.set_up_at.max(world.timestamp());
+        self.document.start = start;
+        self.document.start.set_up_at = set_up_at;
+        self.playback.restore(world);
+        self.catch_up()
+    }
+}

@@ -1,0 +1,130 @@
+//! Dragging, pushing, throwing and nudging.
+
+use egui::Id;
+use glam::DVec2;
+
+use super::editor::Editor;
+use crate::app::sandbox::change::Refusal;
+use crate::app::sandbox::command::{Hand, Request};
+use crate::app::sandbox::numbers::tidy_sum;
+use crate::app::sandbox::selection::index_of;
+use crate::sim::{Body, Edit, Hold, Kind, limits};
+
+/// A whole drag is one step of undo.
+fn drag() -> Option<Id> {
+    Some(Id::unique("hand"))
+}
+
+pub fn hand(editor: &mut Editor, command: Hand) -> Result<Option<Request>, Refusal> {
+    match command {
+        Hand::Lift { id, solid } => {
+            editor.catch_up()?;
+            let Some(index) = index_of(editor.world().initial_bodies(), id) else {
+                return Ok(None);
+            };
+            let before = editor.world().snapshot();
+            editor.play(Edit::Lift(Hold { index, solid }), drag())?;
+            editor.document.lifted_from.get_or_insert(before);
+        }
+        Hand::Carry { to, velocity } => carry(editor, to, velocity)?,
+        Hand::Release(velocity) => return release(editor, Some(velocity)),
+        Hand::Nudge(by) => nudge(editor, by)?,
+    }
+    Ok(None)
+}
+
+/// Puts down whatever the hand holds, with the velocity that it had.
+pub fn let_go(editor: &mut Editor) -> Result<(), Refusal> {
+    release(editor, None).map(drop)
+}
+
+/// The bodies that go along with the one in the hand.
+fn followers(editor: &Editor, hold: Hold) -> Vec<usize> {
+    let selected = editor.selected();
+    let leads = !hold.solid && selected.contains(&hold.index);
+    selected.into_iter().filter(|&index| leads && index != hold.index).collect()
+}
+
+fn carry(editor: &mut Editor, to: DVec2, velocity: DVec2) -> Result<(), Refusal> {
+    let (world, from) = (editor.world(), &editor.document.lifted_from);
+    let (Some(hold), Some(from)) = (world.held(), from) else { return Ok(()) };
+    let shift = tidy_sum(to, -from.motions()[hold.index].position);
+    let follow = |index: usize| {
+        let body = world.body(index).at(tidy_sum(from.motions()[index].position, shift));
+        (index, if editor.playback.is_playing() { body.with_velocity(DVec2::ZERO) } else { body })
+    };
+    let followers: Vec<(usize, Body)> = followers(editor, hold).into_iter().map(follow).collect();
+    if !followers.is_empty() {
+        editor.play(Edit::SetEach(followers), drag())?;
+    }
+    if editor.world().motions()[hold.index].position != to {
+        editor.play(Edit::Carry { to, velocity }, drag())?;
+    }
+    Ok(())
+}
+
+fn release(editor: &mut Editor, velocity: Option<DVec2>) -> Result<Option<Request>, Refusal> {
+    let hold = editor.world().held();
+    let Some((hold, from)) = hold.zip(editor.document.lifted_from.clone()) else {
+        editor.document.lifted_from = None;
+        return Ok(None);
+    };
+    editor.play(Edit::Release(None), drag())?;
+    editor.document.lifted_from = None;
+    let mut carried = followers(editor, hold);
+    carried.push(hold.index);
+
+    let outcome = if editor.playback.is_playing() {
+        velocity.map_or(Ok(None), |velocity| throw(editor, &carried, velocity, !hold.solid))
+    } else {
+        let world = editor.world();
+        // If time has stood still, only the hand can have moved anything, by carrying or pushing.
+        if world.timestamp() == from.timestamp() {
+            let moved =
+                |&index: &usize| world.motions()[index].position != from.motions()[index].position;
+            carried = (0..world.count()).filter(moved).collect();
+        }
+        let placed = carried.iter().map(|&index| editor.placed(index, world.body(index)));
+        editor.revise(placed.collect(), drag()).map(|()| None)
+    };
+    editor.document.undo.end_gesture();
+    outcome
+}
+
+/// A throw sets a fixed body or a sensor free, until Home.
+fn throw(
+    editor: &mut Editor,
+    carried: &[usize],
+    velocity: DVec2,
+    frees: bool,
+) -> Result<Option<Request>, Refusal> {
+    let world = editor.world();
+    let thrown = carried.iter().filter_map(|&index| {
+        let body = world.body(index);
+        let flies = body.kind == Kind::Dynamic || (frees && velocity != DVec2::ZERO);
+        let body = body.with_kind(Kind::Dynamic).with_velocity(velocity);
+        // A segment has no mass, so it stays where it is put.
+        (flies && limits::check_body(&body).is_ok()).then_some((index, body))
+    });
+    let thrown: Vec<(usize, Body)> = thrown.collect();
+    let freed =
+        thrown.iter().any(|&(index, _)| world.initial_bodies()[index].kind != Kind::Dynamic);
+    editor.play(Edit::SetEach(thrown), drag())?;
+    Ok(freed.then(|| Request::News("Thrown loose. Home puts it back.".into())))
+}
+
+fn nudge(editor: &mut Editor, by: DVec2) -> Result<(), Refusal> {
+    editor.catch_up()?;
+    let is_play = editor.playback.is_playing();
+    let gesture = Some(Id::unique(("nudge", is_play, editor.selection.ids().first())));
+    let moved = editor.selected().into_iter().map(|index| {
+        let body = editor.world().body(index);
+        let position = tidy_sum(body.position(), by);
+        (index, body.at(position))
+    });
+    if is_play {
+        editor.play(Edit::SetEach(moved.collect()), gesture)
+    } else {
+        editor.revise(moved.map(|(index, now)| editor.placed(index, now)).collect(), gesture)
+    }
+}

@@ -1,0 +1,92 @@
+//! Numbers that a person would have typed, and numbers for a person to read.
+
+use glam::DVec2;
+
+use crate::sim::Impact;
+use crate::text::brief;
+
+/// A result this much smaller than the numbers that made it is only their rounding.
+const ROUNDING: f64 = 1e-13;
+/// The largest power of ten that a float holds exactly.
+const EXACT_POWER: i32 = 22;
+
+/// The nearest multiple of the power of ten below `step`.
+pub fn rounded_to(value: f64, step: f64) -> f64 {
+    let exponent = step.log10().floor() as i32;
+    format!("{}e{exponent}", (value / 10_f64.powi(exponent)).round() + 0.0).parse().unwrap_or(value)
+}
+
+/// `a + b` as a person would add them: 0.1 and 0.2 make 0.3. It is within rounding of the float sum.
+pub fn tidy_sum(a: DVec2, b: DVec2) -> DVec2 {
+    let add = |a: f64, b: f64| {
+        let (sum, largest) = (a + b, a.abs().max(b.abs()));
+        let digits = 13_i32.saturating_sub(largest.log10().ceil() as i32).clamp(0, EXACT_POWER);
+        let power = 10_f64.powi(digits);
+        let short = (sum * power).round() / power + 0.0;
+        let is_same = a != 0.0 && b != 0.0 && (short - sum).abs() <= 2.0 * f64::EPSILON * largest;
+        if is_same { short } else { sum }
+    };
+    DVec2::new(add(a.x, b.x), add(a.y, b.y))
+}
+
+/// Zero for a result that is only the rounding of numbers as large as `scale`.
+pub fn without_rounding(result: f64, scale: f64) -> f64 {
+    if result.abs() <= scale * ROUNDING { 0.0 } else { result }
+}
+
+/// A few digits, with a true minus sign.
+pub fn short(value: f64, digits: usize) -> String {
+    let text = brief(value, digits);
+    text.strip_prefix('-').map_or_else(|| text.clone(), |size| format!("−{size}"))
+}
+
+/// The same, with a plus sign too.
+pub fn signed(value: f64, digits: usize) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, short(value, digits))
+}
+
+/// An impact's velocities and momenta as text. One that is all along an axis has signed numbers
+/// in place of vectors, as a textbook would have it.
+pub struct Components {
+    axis: Option<usize>,
+    fastest: f64,
+}
+
+impl Components {
+    pub fn of(impact: &Impact) -> Self {
+        let velocities = || impact.before.into_iter().chain(impact.after);
+        let fastest = velocities().map(DVec2::length).fold(0.0, f64::max);
+        let is_along =
+            |&axis: &usize| velocities().all(|v| without_rounding(v[1 - axis], fastest) == 0.0);
+        Self { axis: (0..2).find(is_along), fastest }
+    }
+
+    /// Which way is positive, if only one axis is shown.
+    pub fn convention(&self) -> Option<&'static str> {
+        self.axis.map(|axis| ["right is +", "up is +"][axis])
+    }
+
+    /// A velocity, or with a `mass` the momentum of so much.
+    pub fn spell(&self, vector: DVec2, mass: f64, digits: usize) -> String {
+        let part =
+            |axis: usize| signed(without_rounding(vector[axis], self.fastest * mass), digits);
+        self.axis.map_or_else(|| format!("({}, {})", part(0), part(1)), part)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tidy_sum_drops_only_rounding() {
+        let sum = |a, b| tidy_sum(DVec2::splat(a), DVec2::splat(b)).x;
+        assert_eq!([sum(0.1, 0.2), sum(4.35, -4.3), sum(0.0, 0.0)], [0.3, 0.05, 0.0]);
+        assert_eq!([sum(1.0, 1e-15), sum(1e-300, 1e-300)], [1.0 + 1e-15, 2e-300]);
+    }
+
+    #[test]
+    fn signs_are_plain_and_zero_has_none() {
+        assert_eq!([1.0 / 3.0, -1.0, -0.0].map(|value| signed(value, 3)), ["+0.333", "−1", "0"]);
+    }
+}

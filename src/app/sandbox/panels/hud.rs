@@ -1,0 +1,180 @@
+//! What floats over the canvas: the legend, and small read-outs.
+
+use egui::{Align2, Area, Id, Margin, RichText, Sense, Stroke, Ui, Vec2, vec2};
+use glam::DVec2;
+
+use super::menus::show_menu;
+use super::{impact, legend, stuck};
+use crate::app::sandbox::canvas::{Covered, arrow};
+use crate::app::sandbox::command::{Commands, Look};
+use crate::app::sandbox::numbers::without_rounding;
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::{LEGEND_HEIGHT, flipped};
+use crate::app::ui::icons;
+use crate::lesson::Aid;
+use crate::sim::Kind;
+use crate::text::{brief, grouped, round_length};
+
+const MARGIN: f32 = 8.0;
+const DIAGRAM: Vec2 = vec2(190.0, 130.0);
+/// With more bodies than this, the momentum diagram's arrows are a plain line.
+const MOST_ARROWS: usize = 40;
+
+pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
+    let (rect, theme) = (stage.camera().rect.shrink(MARGIN), stage.theme);
+    let mut all = Vec::new();
+    let mut float = |name: &str,
+                     corner: Align2,
+                     down: f32,
+                     frame: egui::Frame,
+                     contents: &mut dyn FnMut(&mut Ui)| {
+        let area = Area::new(Id::unique(name)).order(egui::Order::Middle).fade_in(false);
+        let area = area
+            .constrain_to(rect)
+            .pivot(corner)
+            .fixed_pos(corner.pos_in_rect(&rect) + vec2(0.0, down));
+        let covered = area.show(ui.ctx(), |ui| frame.show(ui, contents)).response.rect;
+        all.push(covered);
+        covered
+    };
+    let strip =
+        theme.card().fill(theme.panel.gamma_multiply(0.92)).inner_margin(Margin::symmetric(10, 2));
+    float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
+        legend::relations(ui, stage, rect.width())
+    });
+    float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
+        view_buttons(ui, stage, out)
+    });
+
+    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT);
+    if let Some(hit) = stage.impact() {
+        let frame = theme.card().inner_margin(Margin::symmetric(12, 7));
+        let card = float("impact card", Align2::CENTER_BOTTOM, 0.0, frame, &mut |ui| {
+            ui.set_width(rect.width().min(impact::WIDEST) - frame.total_margin().sum().x);
+            impact::card(ui, stage, hit, out);
+        });
+        // From its height, as an area takes a frame to find its place.
+        clear.max.y -= card.height() + MARGIN;
+        return Covered { all, clear };
+    }
+    let (notes, stuck) = (notes(stage), stuck::stuck_ball(stage));
+    if !notes.is_empty() || stuck.is_some() {
+        let frame = strip.inner_margin(Margin::symmetric(10, 6));
+        float("notes", Align2::LEFT_TOP, LEGEND_HEIGHT + 2.0, frame, &mut |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            stuck.into_iter().for_each(|index| stuck::hint(ui, stage, index, out));
+            notes.iter().for_each(|note| drop(ui.label(note)));
+        });
+    }
+    if stage.view.shows(Aid::MomentumDiagram) {
+        float("momentum diagram", Align2::RIGHT_BOTTOM, 0.0, theme.card(), &mut |ui| {
+            momentum_diagram(ui, stage)
+        });
+    }
+    if let Some(ends) = legend::ramp_ends(stage) {
+        float(
+            "fills",
+            Align2::CENTER_BOTTOM,
+            MARGIN - 2.0,
+            strip.inner_margin(Margin::symmetric(10, 0)),
+            &mut |ui| legend::ramp(ui, stage, &ends),
+        );
+    }
+    Covered { all, clear }
+}
+
+fn view_buttons(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let show = ui.add(egui::Button::selectable(false, "Show"));
+        egui::Popup::menu(&show.on_hover_text("Fills, arrows, trails and other overlays"))
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| show_menu(ui, stage.view, out));
+        let fit = ui.add(egui::Button::selectable(false, icons::CORNERS_OUT));
+        out.offer(fit.on_hover_text("Fit everything in view (F)").clicked().then_some(Look::Fit));
+    });
+}
+
+fn notes(stage: Stage) -> Vec<String> {
+    let (mut notes, count) = (Vec::new(), stage.world().count() as u64);
+    if let Some((solver, _)) = stage.playback.ghost() {
+        notes.push(format!("Outlines: the same scene under {solver}"));
+    }
+    if stage.view.shows(Aid::CentreOfMassFrame) {
+        notes.push("Seen from the centre of mass".into());
+    }
+    if stage.view.shows(Aid::BroadPhase) {
+        notes.push(format!(
+            "Tested {} of {} pairs",
+            grouped(stage.sight.survey.tested),
+            grouped(count * count.saturating_sub(1) / 2)
+        ));
+    }
+    if stage.view.shows(Aid::Timings) {
+        let (playback, ms) =
+            (stage.playback.timings, |seconds: f64| format!("{:.1} ms", seconds.max(0.0) * 1e3));
+        let known = playback.cost + stage.sight.cost + stage.sight.draw_cost;
+        notes.push(format!("Frame {}", ms(playback.frame)));
+        notes.push(format!(
+            "  simulate {}\n  classify {}\n  fill the draw buffer {}",
+            ms(playback.cost),
+            ms(stage.sight.cost),
+            ms(stage.sight.draw_cost)
+        ));
+        notes.push(format!("  panels, drawing, waiting {}", ms(playback.frame - known)));
+        notes.push(format!(
+            "{} impacts a second",
+            grouped((playback.impacts / playback.frame) as u64)
+        ));
+    }
+    notes
+}
+
+/// Each body's momentum, tip to tail, and their sum.
+fn momentum_diagram(ui: &mut Ui, stage: Stage) {
+    let (world, theme) = (stage.world(), stage.theme);
+    let moving = world
+        .initial_bodies()
+        .iter()
+        .zip(world.motions())
+        .filter(|(body, _)| body.kind == Kind::Dynamic);
+    let mut tips = vec![DVec2::ZERO];
+    moving.for_each(|(body, motion)| {
+        tips.push(
+            tips[tips.len() - 1] + (motion.velocity - stage.view.frame_velocity()) * body.mass(),
+        )
+    });
+    let total = tips[tips.len() - 1];
+    let (low, high) = tips
+        .iter()
+        .fold((DVec2::ZERO, DVec2::ZERO), |(low, high), &tip| (low.min(tip), high.max(tip)));
+
+    ui.label(RichText::new("Momentum, tip to tail").weak());
+    let (rect, _) = ui.allocate_exact_size(DIAGRAM, Sense::hover());
+    let room = DVec2::new(f64::from(DIAGRAM.x - 16.0), f64::from(DIAGRAM.y - 30.0));
+    // The scale moves in jumps, so that the arrows keep their lengths from frame to frame.
+    let scale = round_length((room / (high - low)).min_element().min(1e100));
+    let place = |tip: DVec2| rect.center() + flipped((tip - (low + high) / 2.0) * scale);
+    if tips.len() > MOST_ARROWS {
+        let points =
+            tips.iter().step_by(tips.len() / 1000 + 1).chain([&total]).map(|&tip| place(tip));
+        ui.painter().line(points.collect(), Stroke::new(1.0, theme.momentum));
+    } else {
+        for (k, ends) in tips.windows(2).enumerate() {
+            // Arrows along one line are stepped apart, or they would hide each other.
+            let step =
+                if low.y == high.y { vec2(0.0, -9.0 * (1 + k % 4) as f32) } else { Vec2::ZERO };
+            arrow(
+                ui.painter(),
+                place(ends[0]) + step,
+                place(ends[1]) + step,
+                Stroke::new(2.0, theme.momentum),
+            );
+        }
+    }
+    arrow(ui.painter(), place(DVec2::ZERO), place(total), Stroke::new(3.0, theme.text));
+    ui.label(format!(
+        "Total {} kg·m/s",
+        brief(without_rounding(total.length(), (high - low).length()), 4)
+    ));
+}

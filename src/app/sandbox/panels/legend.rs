@@ -1,0 +1,86 @@
+//! What the colours mean, and how many bodies have each.
+
+use egui::{Align2, RichText, Sense, Ui, Vec2, vec2};
+
+use crate::app::platform::{Sprite, paint_sprites};
+use crate::app::sandbox::canvas::paint_for;
+use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::stage::Stage;
+use crate::app::ui::fonts;
+use crate::geometry::Relation;
+use crate::scene::Shading;
+use crate::sim::Kind;
+use crate::text::grouped;
+
+/// Widths of the canvas. Below the first the legend has small words, and below the second none.
+const NARROW: f32 = 600.0;
+const ROOM_FOR_WORDS: f32 = 510.0;
+const RAMP: Vec2 = vec2(96.0, 9.0);
+
+const MEANINGS: [&str; 4] = [
+    "The gap to every other shape is more than ε.",
+    "An outline meets another to within ε. A hit lasts no time, so it glows in this colour and is not counted.",
+    "Partly inside another shape, and partly outside it.",
+    "Wholly inside another shape, or holding one.",
+];
+
+pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
+    // A count has room for the most that it could be, so that the legend keeps still.
+    let digits = 8.5 * grouped(stage.world().count() as u64).len() as f32;
+    // The limits are for counts of two digits.
+    let width = width - 4.0 * (digits - 17.0).max(0.0);
+    let (narrow, has_words) = (width < NARROW, width >= ROOM_FOR_WORDS);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        for (relation, count) in Relation::ALL.into_iter().zip(stage.sight.counts) {
+            let (place, response) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
+            response.on_hover_text(relation.name());
+            let mut paint = paint_for(stage.theme, Kind::Dynamic, relation);
+            if stage.view.shading != Shading::Relation {
+                paint.fill = egui::Color32::TRANSPARENT;
+            }
+            paint_sprites(ui.painter(), vec![Sprite::disc(place.center(), 8.0, paint)]);
+            if has_words {
+                ui.label(RichText::new(relation.name()).size(if narrow { 11.0 } else { 13.0 }))
+                    .on_hover_text(MEANINGS[relation as usize]);
+            }
+            let room = digits + if narrow { 0.0 } else { 4.0 };
+            let (place, _) = ui.allocate_exact_size(vec2(room, 16.0), Sense::hover());
+            let (count, colour) = (grouped(count as u64), stage.theme.relation(relation));
+            ui.painter().text(
+                place.left_center(),
+                Align2::LEFT_CENTER,
+                count,
+                fonts::bold(13.0),
+                colour,
+            );
+        }
+    });
+}
+
+/// The two ends of the range of fills, if they show a speed or a mass.
+pub fn ramp_ends(stage: Stage) -> Option<[String; 2]> {
+    let scales = stage.view.scales;
+    match stage.view.shading {
+        Shading::Speed => Some(["0".into(), format!("{} m/s", short(scales.top_speed, 2))]),
+        Shading::Mass => {
+            Some([short(scales.masses[0], 3), format!("{} kg", short(scales.masses[1], 3))])
+        }
+        Shading::Relation | Shading::Colour => None,
+    }
+}
+
+pub fn ramp(ui: &mut Ui, stage: Stage, [low, high]: &[String; 2]) {
+    const STEPS: u8 = 24;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        ui.label(RichText::new(low).small());
+        let (rect, _) = ui.allocate_exact_size(RAMP, Sense::hover());
+        for step in 0..STEPS {
+            let left = rect.left() + RAMP.x * f32::from(step) / f32::from(STEPS);
+            let colour = stage.theme.ramp(f32::from(step) / f32::from(STEPS - 1));
+            ui.painter().rect_filled(rect.with_min_x(left), 0, colour);
+        }
+        ui.label(RichText::new(high).small());
+    });
+}

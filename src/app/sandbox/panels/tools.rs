@@ -1,0 +1,96 @@
+//! The toolbar, and the settings of the tool in hand.
+
+use egui::{RichText, Ui};
+
+use super::body::Rows;
+use super::fields::{Number, row};
+use crate::app::sandbox::command::{Commands, Look};
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::{Snapping, Tool, ToolChange};
+use crate::app::ui::{fonts, icons, widgets};
+use crate::sim::Kind;
+
+fn icon_and_tooltip(tool: Tool) -> (&'static str, &'static str) {
+    match tool {
+        Tool::Select => (icons::CURSOR, "Select, drag and throw (V)"),
+        Tool::Circle => (icons::CIRCLE, "Add a circle (C)"),
+        Tool::Rect => (icons::RECTANGLE, "Add a rectangle (R)"),
+        Tool::Segment => (icons::SEGMENT, "Add a segment: a ramp or a thin wall (W)"),
+        Tool::Capsule => (icons::CAPSULE, "Add a capsule (U)"),
+        Tool::Polygon => (icons::POLYGON, "Add a convex polygon (P)"),
+        Tool::Scatter => (icons::DOTS_NINE, "Scatter many bodies (S)"),
+    }
+}
+
+pub fn bar(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    for tool in Tool::ALL {
+        let (icon, tooltip) = icon_and_tooltip(tool);
+        let button = widgets::icon_button(ui, icon, stage.view.tools.active == tool, tooltip);
+        out.offer(button.clicked().then_some(Look::Tool(tool)));
+    }
+    ui.separator();
+    let Snapping { grid, angles } = stage.view.snapping;
+    for (icon, is_on, tooltip, toggled) in [
+        (icons::GRID, grid, "Snap to the grid (G)", Snapping { grid: !grid, angles }),
+        (icons::ANGLE, angles, "Snap angles to 15° (A)", Snapping { grid, angles: !angles }),
+    ] {
+        out.offer(
+            widgets::icon_button(ui, icon, is_on, tooltip).clicked().then_some(Look::Snap(toggled)),
+        );
+    }
+}
+
+/// What the next body will be like.
+pub fn settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (tool, Some(model)) = (stage.view.tools.active, stage.view.tools.model(stage.camera()))
+    else {
+        return;
+    };
+    let (moves, bodies) = (model.kind == Kind::Dynamic, [model]);
+    let rows = Rows {
+        stage,
+        bodies: &bodies,
+        send: |change| Look::SetTool(ToolChange::Body(change)).into(),
+    };
+    let title =
+        if tool == Tool::Scatter { "Scatter".into() } else { format!("The next {}", tool.noun()) };
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.add_space(6.0);
+    ui.label(RichText::new(title).font(fonts::bold(15.0)));
+    ui.add_space(4.0);
+    ui.push_id(tool as u8, |ui| {
+        rows.kind(ui, out);
+        if tool == Tool::Scatter {
+            scatter(ui, stage, moves, out);
+        } else {
+            rows.size(ui, out);
+        }
+        rows.mass(ui, tool != Tool::Scatter, out);
+        rows.colour(ui, out);
+    });
+    if tool != Tool::Scatter {
+        let note = "Each one is like the one before, with any changes that you made to it.";
+        ui.label(RichText::new(note).small().weak());
+    }
+}
+
+fn scatter(ui: &mut Ui, stage: Stage, moves: bool, out: &mut Commands) {
+    let options = &stage.view.tools.scatter;
+    let shapes = [(true, "circles"), (false, "squares")];
+    let round = row(ui, "shape", "", |ui| widgets::choice(ui, options.round, &shapes));
+    out.offer(round.map(ToolChange::Round).map(Look::SetTool));
+    let mut number = |number: Number, change: fn(Option<f64>) -> ToolChange| {
+        out.offer(
+            number.show(ui).map(|entry| entry.command(|value, _| Ok(Look::SetTool(change(value))))),
+        );
+    };
+    let count = Number::new("count", options.count as f64, "").with_slider(1.0..=100_000.0, true);
+    number(count, |count| ToolChange::Count(count.unwrap_or_default().round() as usize));
+    let size = Number::new(if options.round { "radius" } else { "side" }, options.size, "m");
+    number(size.or_else("to fit the area"), ToolChange::Size);
+    if moves {
+        let speed = Number::new("speed", options.speed, "m/s").about("In random directions");
+        number(speed, |speed| ToolChange::Speed(speed.unwrap_or_default()));
+    }
+}

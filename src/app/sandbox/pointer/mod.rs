@@ -1,0 +1,434 @@
+//! Turning the pointer's events into commands.
+
+mod grab;
+mod handles;
+mod reshape;
+mod sketch;
+mod snap;
+mod tangency;
+
+use egui::{CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
+use glam::DVec2;
+
+pub use handles::{Handle, Placed, selection_bounds};
+
+use super::change::Refusal;
+use super::command::{Build, Commands, Look};
+use super::selection::{BodyId, id_at};
+use super::stage::{Layout, Stage};
+use super::view::Tool;
+use crate::geometry::{Aabb, Figure, MAX_VERTICES, nearest};
+use crate::sim::Body;
+use grab::{DRAG, Grab};
+use handles::{GRIP, handle_at};
+use reshape::Reshape;
+use snap::Snap;
+
+/// Points: the reach of a click.
+const PICK: f32 = 4.0;
+const ZOOM_PER_POINT: f64 = 0.004;
+
+#[derive(Default)]
+enum Gesture {
+    #[default]
+    Idle,
+    Pan {
+        last: Pos2,
+        /// Where it began, for as long as it may be only a click.
+        click: Option<Pos2>,
+        button: PointerButton,
+    },
+    /// Dragging a box out from a point, to add what it meets to these bodies.
+    Band(DVec2, Vec<BodyId>),
+    Grab(Grab),
+    Reshape(Reshape),
+    /// Drawing a new body or an area out from this point.
+    Draw(DVec2),
+}
+
+/// One thing that the pointer did.
+pub struct Input {
+    kind: InputKind,
+    at: Pos2,
+    modifiers: Modifiers,
+    now: f64,
+}
+
+enum InputKind {
+    Press(PointerButton),
+    Move,
+    Release,
+    Zoom(f64),
+    /// Enter was pressed.
+    Finish,
+}
+
+/// What was under the pointer when the context menu was asked for.
+#[derive(Clone, Copy, Default)]
+pub struct MenuTarget {
+    pub point: DVec2,
+    pub is_on_selection: bool,
+    pub vertex: Option<usize>,
+    /// The single body that was selected before.
+    pub earlier: Option<BodyId>,
+}
+
+/// What the canvas draws of the gesture in progress.
+#[derive(Default)]
+pub struct Marks {
+    pub hovered: Option<usize>,
+    pub handles: Vec<Placed>,
+    pub hovered_handle: Option<Handle>,
+    pub area: Option<Rect>,
+    /// What a click, or the end of this drag, would add.
+    pub preview: Option<Body>,
+    /// The corners of a polygon that is being drawn, and whether they can be closed.
+    pub outline: Option<(Vec<DVec2>, bool)>,
+    /// From a body that is being put down to each that it is lined up with.
+    pub guides: Vec<[DVec2; 2]>,
+    pub readout: Option<(Pos2, String)>,
+}
+
+#[derive(Default)]
+pub struct Pointer {
+    gesture: Gesture,
+    position: Option<Pos2>,
+    last_dragged: Option<Pos2>,
+    is_hovering: bool,
+    is_snapping: bool,
+    hovered: Option<usize>,
+    hovered_handle: Option<Handle>,
+    /// The corners so far of a polygon that is being clicked out.
+    corners: Vec<DVec2>,
+    menu_target: MenuTarget,
+    /// The click that closes a menu is not for the canvas.
+    menu_was_open: bool,
+}
+
+fn body_under(stage: Stage, pointer: Pos2) -> Option<usize> {
+    stage.sight.pick(stage.camera().to_world(pointer), stage.camera().length(PICK))
+}
+
+/// The bodies that a band meets. One that holds the whole band is only its background.
+fn banded(stage: Stage, area: Aabb) -> impl Iterator<Item = BodyId> {
+    let band = Figure::rect(area.centre(), area.size(), 0.0).ok();
+    let is_met = move |index: usize, bounds: Aabb| {
+        let (Some(band), figure) = (band, stage.sight.figure(index)) else { return false };
+        let is_background =
+            || band.vertices().iter().all(|&corner| figure.distance_to(corner) < 0.0);
+        area.holds(&bounds) || (nearest(&band, &figure).gap <= 0.0 && !is_background())
+    };
+    let boxes = stage.sight.figures.iter().map(|figure| figure.bounds(0.0)).enumerate();
+    let met = boxes.filter(move |&(index, bounds)| bounds.meets(&area) && is_met(index, bounds));
+    met.map(move |(index, _)| id_at(stage.world(), index))
+}
+
+impl Pointer {
+    pub fn is_in_a_gesture(&self) -> bool {
+        !matches!(self.gesture, Gesture::Idle)
+    }
+
+    pub fn menu_target(&self) -> MenuTarget {
+        self.menu_target
+    }
+
+    pub fn cancel_drawing(&mut self) -> bool {
+        !std::mem::take(&mut self.corners).is_empty()
+    }
+
+    /// This frame's events that concern the canvas, in order.
+    pub fn inputs(&mut self, ui: &Ui, canvas: &Response) -> Vec<Input> {
+        let (events, now, modifiers) =
+            ui.input(|input| (input.events.clone(), input.time, input.modifiers));
+        let is_blocked =
+            self.menu_was_open || ui.memory(|memory| memory.top_modal_layer()).is_some();
+        let is_free = |at: Pos2| {
+            let is_covered = ui.ctx().layer_id_at(at).is_some_and(|layer| layer != ui.layer_id());
+            canvas.rect.contains(at) && !is_covered && !is_blocked
+        };
+        let mut inputs = Vec::new();
+        let mut push = |kind, at, modifiers| inputs.push(Input { kind, at, modifiers, now });
+        for event in events {
+            match event {
+                Event::PointerMoved(at) => self.position = Some(at),
+                Event::PointerButton { pos, button, pressed: true, modifiers } if is_free(pos) => {
+                    self.position = Some(pos);
+                    push(InputKind::Press(button), pos, modifiers);
+                }
+                Event::PointerButton { pos, pressed: false, modifiers, .. } => {
+                    push(InputKind::Move, pos, modifiers);
+                    push(InputKind::Release, pos, modifiers);
+                }
+                Event::Key { key: Key::Enter, pressed: true, .. } if !is_blocked => {
+                    push(InputKind::Finish, Pos2::ZERO, modifiers)
+                }
+                _ => {}
+            }
+        }
+        if let Some(at) = self.position {
+            push(InputKind::Move, at, modifiers);
+            let (scroll, pinch) =
+                ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
+            let factor = (f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch);
+            if factor != 1.0 && canvas.contains_pointer() {
+                push(InputKind::Zoom(factor), at, modifiers);
+            }
+        }
+        self.menu_was_open = ui.ctx().any_popup_open();
+        inputs
+    }
+
+    pub fn handle(&mut self, input: Input, stage: Stage, out: &mut Commands) {
+        self.is_snapping = !input.modifiers.alt;
+        if stage.view.tools.active != Tool::Polygon {
+            self.corners.clear();
+        }
+        match input.kind {
+            InputKind::Press(button) if !self.is_in_a_gesture() => {
+                self.gesture = self.press(button, &input, stage, out);
+                self.last_dragged = Some(input.at);
+            }
+            InputKind::Press(_) => {}
+            InputKind::Move => self.drag(&input, stage, out),
+            InputKind::Release => self.release(&input, stage, out),
+            InputKind::Zoom(factor) => out.push(Look::Zoom(factor, input.at)),
+            InputKind::Finish => self.close_outline(stage, out),
+        }
+    }
+
+    fn snap<'a>(&self, stage: Stage<'a>) -> Snap<'a> {
+        Snap { stage, is_on: self.is_snapping }
+    }
+
+    fn press(
+        &mut self,
+        button: PointerButton,
+        input: &Input,
+        stage: Stage,
+        out: &mut Commands,
+    ) -> Gesture {
+        let Input { at, modifiers, now, .. } = *input;
+        let (point, adds) = (stage.camera().to_world(at), modifiers.shift || modifiers.command);
+        let pan = Gesture::Pan { last: at, click: Some(at), button };
+        match (handle_at(stage, at), body_under(stage, at)) {
+            _ if button != PointerButton::Primary => pan,
+            _ if stage.view.tools.active != Tool::Select => Gesture::Draw(point),
+            (Some(placed), _) if !adds => {
+                Reshape::begin(stage, placed, at, now).map_or(Gesture::Idle, Gesture::Reshape)
+            }
+            (_, Some(index)) => Gesture::Grab(Grab::begin(stage, index, at, adds, now, out)),
+            _ if modifiers.alt || stage.layout == Layout::Watching => pan,
+            _ => {
+                let kept = if adds { stage.view.selection.ids().to_vec() } else { Vec::new() };
+                out.push(Look::Select(kept.clone()));
+                Gesture::Band(point, kept)
+            }
+        }
+    }
+
+    fn drag(&mut self, input: &Input, stage: Stage, out: &mut Commands) {
+        let (at, snap) = (input.at, self.snap(stage));
+        let has_moved = self.last_dragged.replace(at) != Some(at);
+        match &mut self.gesture {
+            Gesture::Grab(grab) => grab.drag(snap, at, input.modifiers.shift, input.now, out),
+            _ if !has_moved => {}
+            Gesture::Pan { last, click, .. } => {
+                if click.is_none_or(|start| start.distance(at) > DRAG) {
+                    out.push(Look::Pan(at - *last));
+                    (*last, *click) = (at, None);
+                }
+            }
+            Gesture::Band(from, kept) => {
+                let area = Aabb::spanning(*from, stage.camera().to_world(at));
+                out.push(Look::Select(banded(stage, area).chain(kept.iter().copied()).collect()));
+            }
+            Gesture::Reshape(reshape) => out.offer(reshape.drag(snap, at)),
+            Gesture::Idle | Gesture::Draw(_) => {}
+        }
+    }
+
+    fn release(&mut self, input: &Input, stage: Stage, out: &mut Commands) {
+        let (at, snap) = (input.at, self.snap(stage));
+        match (std::mem::take(&mut self.gesture), stage.view.tools.active) {
+            (Gesture::Pan { click: Some(_), button: PointerButton::Primary, .. }, _) => {
+                out.push(Look::Select(Vec::new()))
+            }
+            (Gesture::Pan { click: Some(at), button: PointerButton::Secondary, .. }, _) => {
+                self.aim_menu(stage, at, out)
+            }
+            (Gesture::Grab(grab), _) => grab.release(stage, at, input.now, out),
+            (Gesture::Draw(from), Tool::Scatter) => {
+                out.offer(sketch::scattered(stage, from, at, input.now.to_bits()))
+            }
+            (Gesture::Draw(from), Tool::Polygon) if !self.drags_out(stage, from, at) => {
+                self.add_corner(snap, at, out)
+            }
+            (Gesture::Draw(from), _) => out.offer(sketch::drawn(snap, from, at).map(Build::Draw)),
+            _ => {}
+        }
+    }
+
+    /// Whether a body is being dragged out whole, and not clicked out corner by corner.
+    fn drags_out(&self, stage: Stage, from: DVec2, at: Pos2) -> bool {
+        self.corners.is_empty() && sketch::is_drag(stage, from, at)
+    }
+
+    /// The corners, with the one that a click here would add. On the first or the last, it adds none.
+    fn corners_with(&self, snap: Snap, at: Pos2) -> Vec<DVec2> {
+        let (mut corners, camera) = (self.corners.clone(), snap.stage.camera());
+        let point = camera.to_world(at);
+        let corner = corners
+            .last()
+            .map_or_else(|| snap.point(point, &[]), |&last| snap.end(last, point, &[]));
+        let is_on = |end: &DVec2| camera.to_screen(*end).distance(at) <= GRIP || *end == corner;
+        if !corners.first().into_iter().chain(corners.last()).any(is_on) {
+            corners.push(corner);
+        }
+        corners
+    }
+
+    fn add_corner(&mut self, snap: Snap, at: Pos2, out: &mut Commands) {
+        let corners = self.corners_with(snap, at);
+        let closes = corners.len() == self.corners.len() || corners.len() == MAX_VERTICES;
+        match sketch::outlined(snap.stage, &corners) {
+            Err(fault) if corners.len() >= 3 => return out.push(Refusal::from(fault)),
+            _ => self.corners = corners,
+        }
+        if closes {
+            self.close_outline(snap.stage, out);
+        }
+    }
+
+    fn close_outline(&mut self, stage: Stage, out: &mut Commands) {
+        if let Ok(body) = sketch::outlined(stage, &self.corners) {
+            self.corners.clear();
+            out.push(Build::Draw(body));
+        }
+    }
+
+    fn aim_menu(&mut self, stage: Stage, at: Pos2, out: &mut Commands) {
+        let handle = handle_at(stage, at).map(|placed| placed.handle);
+        let body = body_under(stage, at).filter(|_| handle.is_none());
+        let new = body
+            .map(|index| id_at(stage.world(), index))
+            .filter(|&id| !stage.view.selection.contains(id));
+        out.offer(new.map(|id| Look::Select(vec![id])));
+        self.menu_target = MenuTarget {
+            point: stage.camera().to_world(at),
+            is_on_selection: body.is_some() || handle.is_some(),
+            vertex: if let Some(Handle::Vertex(k)) = handle { Some(k) } else { None },
+            earlier: new.and(stage.sight.single()).map(|index| id_at(stage.world(), index)),
+        };
+    }
+
+    /// Notes what the pointer rests on, and sets the cursor to suit.
+    pub fn hover(&mut self, ui: &Ui, canvas: &Response, stage: Stage) {
+        self.is_hovering =
+            canvas.contains_pointer() && !self.is_in_a_gesture() && !self.menu_was_open;
+        let at =
+            self.position.filter(|_| self.is_hovering && stage.view.tools.active == Tool::Select);
+        self.hovered_handle = match &self.gesture {
+            Gesture::Reshape(reshape) => Some(reshape.handle),
+            _ => at.and_then(|at| handle_at(stage, at)).map(|placed| placed.handle),
+        };
+        self.hovered =
+            at.filter(|_| self.hovered_handle.is_none()).and_then(|at| body_under(stage, at));
+        if canvas.contains_pointer() {
+            ui.ctx().set_cursor_icon(match self.gesture {
+                Gesture::Pan { click: None, .. } | Gesture::Grab(_) => CursorIcon::Grabbing,
+                _ if self.hovered.is_some() || self.hovered_handle.is_some() => CursorIcon::Grab,
+                _ if stage.view.tools.active != Tool::Select => CursorIcon::Crosshair,
+                _ => CursorIcon::Default,
+            });
+        }
+    }
+
+    pub fn marks(&self, stage: Stage) -> Marks {
+        let mut marks = Marks {
+            hovered: self.hovered,
+            handles: handles::handles(stage),
+            hovered_handle: self.hovered_handle,
+            ..Marks::default()
+        };
+        let Some(at) = self.position else { return marks };
+        let (camera, snap, tool) = (stage.camera(), self.snap(stage), stage.view.tools.active);
+        let from = match &self.gesture {
+            Gesture::Draw(from) => Some(*from),
+            _ => self.is_hovering.then(|| camera.to_world(at)),
+        };
+        match (&self.gesture, from, tool) {
+            (Gesture::Band(from, _), ..) | (Gesture::Draw(from), _, Tool::Scatter) => {
+                marks.area = Some(Rect::from_two_pos(camera.to_screen(*from), at))
+            }
+            (Gesture::Reshape(reshape), ..) => marks.readout = Some((at, reshape.readout.clone())),
+            (_, _, Tool::Select | Tool::Scatter) => {}
+            (_, from, Tool::Polygon)
+                if from.is_none_or(|from| !self.drags_out(stage, from, at)) =>
+            {
+                let corners =
+                    from.map_or_else(|| self.corners.clone(), |_| self.corners_with(snap, at));
+                let is_convex = corners.len() < 3 || sketch::outlined(stage, &corners).is_ok();
+                marks.outline = Some((corners, is_convex));
+            }
+            (_, Some(from), _) => {
+                marks.preview = sketch::drawn(snap, from, at);
+                let sized = marks.preview.as_ref().filter(|_| sketch::is_drag(stage, from, at));
+                marks.readout = sized.map(|body| (at, reshape::measures(body.shape())));
+            }
+            (_, None, _) => {}
+        }
+        let held = stage.world().held().map(|hold| stage.sight.figures[hold.index].position);
+        let placed = held.or(marks.preview.as_ref().map(Body::position));
+        if let Some(placed) = placed.filter(|_| stage.world().count() <= snap::MOST_TO_LINE_UP) {
+            let others = stage.sight.figures.iter().map(|figure| figure.position);
+            let level = others.filter(|&other| other != placed && other.cmpeq(placed).any());
+            marks.guides = level.map(|other| [placed, other]).collect();
+        }
+        marks
+    }
+
+    /// What the pointer can do just now.
+    pub fn hint(&self, stage: Stage) -> &'static str {
+        let is_playing = stage.playback.is_playing();
+        match (stage.view.tools.active, &self.gesture, self.hovered_handle) {
+            (Tool::Circle, ..) => {
+                "Click to add a circle, or drag out its radius. V goes back to selecting."
+            }
+            (Tool::Rect, ..) => {
+                "Click to add a rectangle, or drag from corner to corner. V goes back to selecting."
+            }
+            (Tool::Segment, ..) => {
+                "Drag from end to end. An end joins any vertex that it is near. V goes back to selecting."
+            }
+            (Tool::Capsule, ..) => {
+                "Click to add a capsule, or drag from end to end. V goes back to selecting."
+            }
+            (Tool::Polygon, ..) if self.corners.is_empty() => {
+                "Click each corner in turn, or drag out a regular polygon. V goes back to selecting."
+            }
+            (Tool::Polygon, ..) => {
+                "Click the first corner, or press Enter, to finish. Esc starts again."
+            }
+            (Tool::Scatter, ..) => "Drag an area to scatter bodies in, or click to fill the view.",
+            (_, _, Some(handle)) => handle.hint(),
+            (_, Gesture::Grab(_), _) if is_playing => {
+                "Let go while moving to throw. This is play: Home undoes it. Shift pushes others."
+            }
+            (_, Gesture::Grab(_), _) => {
+                "It will start from where you put it. Shift pushes others. Alt turns snapping off."
+            }
+            _ if stage.view.rig.is_close_up() => {
+                "Move ε, or drag a body, and watch the colour. E flies back."
+            }
+            _ if self.hovered.is_some() => {
+                "Drag to move it. Shift-click adds it to the selection. Right-click for more."
+            }
+            _ if stage.layout == Layout::Watching => {
+                "Drag a body to move it. Drag the background to pan, and scroll to zoom."
+            }
+            _ => {
+                "Drag a body to move it, or the background to select. Right-drag pans, and scrolling zooms."
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! All that a panel or the canvas may read. They change none of it, and ask by command.
+
+use super::document::Document;
+use super::playback::Playback;
+use super::sight::Sight;
+use super::view::{Camera, View};
+use crate::app::ui::Theme;
+use crate::sim::{Impact, Totals, World};
+use crate::text::excerpt;
+
+/// Which panels stand around the canvas.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    Editing,
+    /// Plots are shown if any is on, and nothing that edits.
+    Watching,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub document: &'a Document,
+    pub playback: &'a Playback,
+    pub view: &'a View,
+    pub sight: &'a Sight,
+    pub theme: &'a Theme,
+    pub layout: Layout,
+}
+
+impl<'a> Stage<'a> {
+    pub fn world(self) -> &'a World {
+        self.playback.world()
+    }
+
+    pub fn camera(self) -> &'a Camera {
+        self.view.camera()
+    }
+
+    pub fn totals(self) -> Totals {
+        self.sight.totals(self.world())
+    }
+
+    /// A body's name, short enough for a sentence.
+    pub fn name(self, index: usize) -> String {
+        excerpt(&self.world().label(index))
+    }
+
+    /// The impact that the card is about.
+    pub fn impact(self) -> Option<&'a Impact> {
+        let impacts = self.playback.impacts_on_show();
+        impacts.get(self.view.impact % impacts.len().max(1))
+    }
+}

@@ -1,0 +1,282 @@
+//! A sandbox's document, playback and view, and the one place where commands change them.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::change::{Change, Refusal};
+use super::command::{Build, Command, Hand, Look, Request, Time};
+use super::document::Document;
+use super::editing::{self, Editor};
+use super::playback::Playback;
+use super::selection::{id_at, id_of};
+use super::sight::Sight;
+use super::stage::{Layout, Stage};
+use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
+use crate::app::ui::Theme;
+use crate::geometry::Relation;
+use crate::scene::{Scene, Shading, bodies_as_text};
+use crate::sim::World;
+
+/// With so many bodies, classifying takes long enough to be done beside the simulation.
+const WORTH_TWO_CORES: usize = 20_000;
+
+pub struct State {
+    pub document: Document,
+    pub playback: Playback,
+    pub view: View,
+    sight: Sight,
+    pub requests: Vec<Request>,
+}
+
+impl State {
+    pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
+        let document = Document::new(scene, path);
+        Self {
+            playback: Playback::new(document.start.world()),
+            view: View::new(&document.start),
+            document,
+            sight: Sight::default(),
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        self.playback.world()
+    }
+
+    /// What was on show at the last [`State::look`].
+    pub fn sight(&self) -> &Sight {
+        &self.sight
+    }
+
+    pub fn stage<'a>(&'a mut self, theme: &'a Theme, layout: Layout) -> Stage<'a> {
+        self.look();
+        self.last_stage(theme, layout)
+    }
+
+    /// The stage, for a caller that has looked since the last command.
+    pub fn last_stage<'a>(&'a self, theme: &'a Theme, layout: Layout) -> Stage<'a> {
+        let Self { document, playback, view, sight, .. } = self;
+        Stage { document, playback, view, sight, theme, layout }
+    }
+
+    /// Brings what is on show up to date with the world.
+    pub fn look(&mut self) {
+        if !self.sight.is_fresh {
+            self.gather();
+            self.sight.classify();
+        }
+    }
+
+    fn gather(&mut self) {
+        let epsilon = self.document.start.settings.epsilon;
+        self.sight.gather(&self.playback, &self.view.selection, epsilon);
+        let first = self.sight.selected.first().copied();
+        self.playback.watch([first, self.sight.pair.map(|pair| pair[1])]);
+    }
+
+    pub fn note_draw_cost(&mut self, seconds: f64) {
+        super::playback::smooth(&mut self.sight.draw_cost, seconds);
+    }
+
+    /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey.
+    pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) {
+        let (count, is_free) = (self.world().count(), self.world().held().is_none());
+        if self.playback.is_playing() && elapsed > 0.0 && count >= WORTH_TWO_CORES && is_free {
+            // The picture is then a frame behind the world, until the next command or pause.
+            self.gather();
+            self.sight.classify_while(|| self.playback.advance(elapsed, deadline));
+            self.sight.is_fresh = self.playback.is_playing() && self.world().count() == count;
+        } else {
+            self.sight.is_fresh &= !self.playback.would_move(elapsed);
+            self.playback.advance(elapsed, deadline);
+        }
+        self.requests.extend(self.playback.news.take().map(|news| Request::News(news.into())));
+    }
+
+    /// Takes a newer text of the scene's file.
+    pub fn reload(&mut self, scene: Scene) {
+        self.run(Hand::Release(glam::DVec2::ZERO));
+        let old = self.document.start.clone();
+        self.editor().reload(scene);
+        self.view.reload(&old, &self.document.start);
+        self.sight.is_fresh = false;
+    }
+
+    fn editor(&mut self) -> Editor<'_> {
+        let Self { document, playback, view, .. } = self;
+        Editor { document, playback, selection: &mut view.selection }
+    }
+
+    /// Carries out a command. A refusal changes nothing, and becomes a message.
+    pub fn run(&mut self, command: impl Into<Command>) {
+        let outcome = match command.into() {
+            Command::Build(build) => self.build(build),
+            Command::Hand(hand) => {
+                self.sight.is_fresh = false;
+                editing::hand(&mut self.editor(), hand)
+            }
+            Command::Time(time) => self.move_in_time(time).map(|()| None),
+            Command::Look(look) => self.change_view(look),
+            Command::Ask(request) => Ok(Some(request)),
+            Command::Refuse(refusal) => Err(refusal),
+        };
+        let refuse = |refusal| Some(Request::Fault(format!("Nothing was changed: {refusal}.")));
+        self.requests.extend(outcome.unwrap_or_else(refuse));
+    }
+
+    fn build(&mut self, build: Build) -> Result<Option<Request>, Refusal> {
+        self.sight.is_fresh = false;
+        editing::let_go(&mut self.editor())?;
+        let (draws, epsilon) = (matches!(build, Build::Draw(_)), self.sight.epsilon());
+        // An arrow that is being dragged must keep its scale, or it would run from the pointer.
+        let keeps_scales = matches!(build, Build::Change(_, Some(_)) | Build::Place(..));
+        match &build {
+            Build::Cut => {
+                let copy = self.copy();
+                self.requests.extend(copy);
+            }
+            Build::Change(change, _) => self.reveal_colour(change),
+            _ => {}
+        }
+        let (view, paste_at) = (self.view.camera().visible(), self.view.paste_at.take());
+        let request = editing::build(&mut self.editor(), build, view, paste_at)?;
+
+        let start = &self.document.start;
+        if let Some(body) = start.bodies.last().filter(|_| draws) {
+            self.view.tools.drew(id_of(body));
+        }
+        self.view.tools.learn(&start.bodies);
+        if !keeps_scales {
+            self.view.scales = Scales::of(start, self.view.region);
+        }
+        if start.settings.epsilon != epsilon && self.view.rig.is_close_up() {
+            self.look();
+            let epsilon = self.sight.epsilon().get();
+            let band = self.sight.contact.map(|contact| contact.close_up(epsilon).1);
+            band.into_iter().for_each(|band| self.view.rig.follow_band(band));
+        }
+        Ok(request)
+    }
+
+    /// Someone who picks a colour wants to see it.
+    fn reveal_colour(&mut self, change: &Change) {
+        if let Change::Colour(Some(_)) = change {
+            self.view.shading = Shading::Colour;
+        }
+    }
+
+    fn move_in_time(&mut self, time: Time) -> Result<(), Refusal> {
+        self.sight.is_fresh = false;
+        if !matches!(time, Time::Play(_) | Time::Speed(_) | Time::Faster(_)) {
+            editing::let_go(&mut self.editor())?;
+        }
+        let playback = &mut self.playback;
+        match time {
+            Time::Play(playing) => playback.set_playing(playing),
+            Time::Seek(time) => playback.seek(time),
+            Time::Step(frames) => playback.step(frames),
+            Time::NextImpact => playback.seek_next_impact(),
+            Time::PreviousImpact => playback.seek_previous_impact(),
+            Time::Speed(speed) => playback.speed = speed,
+            Time::Faster(faster) => playback.change_speed(faster),
+            Time::PauseOnImpact(pauses) => playback.pause_on_impact = pauses,
+            Time::LeaveImpact => playback.at_impact = false,
+            Time::Compare(solver) => playback.compare(solver),
+        }
+        Ok(())
+    }
+
+    fn change_view(&mut self, look: Look) -> Result<Option<Request>, Refusal> {
+        let (view, world) = (&mut self.view, self.playback.world());
+        let selects = matches!(
+            look,
+            Look::Select(_)
+                | Look::SelectAll
+                | Look::Toggle(_)
+                | Look::Cycle(_)
+                | Look::Partner(_)
+                | Look::Tool(_)
+        );
+        match look {
+            Look::Select(ids) => view.selection.set(ids),
+            Look::SelectAll => {
+                view.selection.set(world.initial_bodies().iter().map(id_of).collect());
+                view.tools.active = Tool::Select;
+            }
+            Look::Toggle(id) => view.selection.toggle(id),
+            Look::Cycle(by) => view.selection.cycle(world, by),
+            Look::Partner(partner) => view.selection.partner = partner,
+            Look::Copy => return Ok(self.copy()),
+            Look::PasteAt(point) => {
+                view.paste_at = Some(point);
+                return Ok(Some(Request::Paste));
+            }
+            Look::Tool(tool) => {
+                view.tools.active = tool;
+                // The inspector then shows the tool's own settings.
+                if tool != Tool::Select {
+                    (view.selection, view.tab) = (Default::default(), Tab::Selection);
+                }
+            }
+            Look::SetTool(change) => {
+                view.tools.change(change.clone(), &view.rig.camera)?;
+                if let ToolChange::Body(change) = change {
+                    self.reveal_colour(&change);
+                }
+            }
+            Look::Snap(snapping) => view.snapping = snapping,
+            Look::Aid(aid, on) => view.show(aid, on),
+            Look::Shade(shading) => view.shading = shading,
+            Look::Tab(tab) => view.tab = tab,
+            Look::Tip(tip) => view.tip = tip,
+            Look::Impact(impact) => view.impact = impact,
+            Look::Pan(by) => view.rig.take_over().pan(by),
+            Look::Zoom(factor, anchor) => view.rig.take_over().zoom(factor, anchor),
+            Look::Fit => view.rig.fit(everything(world)),
+            Look::CloseUp if view.rig.is_close_up() => view.rig.fly_back(),
+            Look::CloseUp => return Ok(self.close_up()),
+        }
+        if selects {
+            self.sight.is_fresh = false;
+            if self.view.tab == Tab::World && !self.view.selection.ids().is_empty() {
+                self.view.tab = Tab::Selection;
+            }
+        }
+        Ok(None)
+    }
+
+    fn copy(&self) -> Option<Request> {
+        let selected = self.view.selection.indices(self.world());
+        let bodies = selected.iter().map(|&index| self.world().body(index));
+        (!selected.is_empty()).then(|| Request::Copy(bodies_as_text(bodies)))
+    }
+
+    /// Stops time, and flies to the impact on show, the selected pair, or a pair that touches.
+    fn close_up(&mut self) -> Option<Request> {
+        let impacts = self.playback.impacts_on_show();
+        let impact = impacts.get(self.view.impact % impacts.len().max(1)).copied();
+        self.run(Time::Play(false));
+        self.look();
+        let touching = self.sight.survey.relations.iter().position(|&r| r == Relation::Touching);
+        let subject = match impact {
+            Some(impact) => Some((impact.first, impact.second.index())),
+            None if self.sight.contact.is_some() => None,
+            None => touching.or((self.world().count() > 0).then_some(0)).map(|first| (first, None)),
+        };
+        if let Some((first, second)) = subject {
+            let id = |index| id_at(self.playback.world(), index);
+            let (first, second) = (id(first), second.map(id));
+            self.run(Look::Select(vec![first]));
+            self.run(Look::Partner(second));
+            self.look();
+        }
+        let Some(contact) = self.sight.contact else {
+            return Some(Request::News("There is no pair to look at.".into()));
+        };
+        let (point, band) = contact.close_up(self.sight.epsilon().get());
+        (self.view.tab, self.view.tools.active) = (Tab::Selection, Tool::Select);
+        self.view.rig.close_up(point, band);
+        None
+    }
+}

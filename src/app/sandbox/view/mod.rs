@@ -1,0 +1,197 @@
+//! How the scene is looked at. Nothing here is saved, or changes how anything moves.
+
+mod camera;
+mod rig;
+mod tools;
+
+use std::collections::BTreeSet;
+
+use glam::DVec2;
+
+pub use camera::{Camera, HUGE, LEGEND_HEIGHT, flipped};
+pub use tools::{Tool, ToolChange};
+
+use super::document::Start;
+use super::selection::Selection;
+use crate::geometry::Aabb;
+use crate::lesson::Aid;
+use crate::scene::Shading;
+use crate::sim::{Body, Kind, World};
+use rig::Rig;
+use tools::Tools;
+
+/// Seconds.
+const USUAL_TRAIL: f64 = 4.0;
+/// Points: the arrow of the fastest body, if it is alone. Arrows are shorter in a crowd.
+const LONGEST_ARROW: f64 = 140.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    Selection,
+    World,
+    Plots,
+}
+
+/// What drags snap to, besides other bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Snapping {
+    pub grid: bool,
+    pub angles: bool,
+}
+
+/// What arrows and fills are measured against. It comes from the start, so it is steady in a run.
+#[derive(Clone, Copy)]
+pub struct Scales {
+    /// The points of an arrow for each unit of speed.
+    pub arrow: f64,
+    /// The mass whose momentum arrow is as long as its velocity arrow.
+    pub usual_mass: f64,
+    /// The speed at the top of the range of colours.
+    pub top_speed: f64,
+    /// The lightest and the heaviest moving body.
+    pub masses: [f64; 2],
+}
+
+impl Scales {
+    pub fn of(start: &Start, region: Aabb) -> Self {
+        let moving = || start.bodies.iter().filter(|body| body.kind == Kind::Dynamic);
+        let count = moving().count().max(1) as f64;
+        let speeds = || moving().map(|body| body.velocity().length());
+        let span = region.size().max_element();
+        // What falling a part of the view gives, or else a speed that crosses it in a few seconds.
+        let falling = (start.settings.gravity.length() * span / 2.0).sqrt();
+        let fastest = Some(speeds().fold(falling, f64::max)).filter(|&speed| speed > 0.0);
+        let fastest = fastest.unwrap_or(span / 6.0);
+        let typical = (speeds().map(|speed| speed * speed).sum::<f64>() / count).sqrt();
+        let mean_mass = moving().map(Body::mass).sum::<f64>() / count;
+        let under_way = moving().filter(|body| body.velocity() != DVec2::ZERO);
+        let heaviest_under_way = under_way.map(Body::mass).fold(0.0, f64::max);
+        let usual_mass =
+            [heaviest_under_way.min(mean_mass), mean_mass].into_iter().find(|&m| m > 0.0);
+        let masses = moving().map(|body| [body.mass(); 2]);
+        Self {
+            arrow: (LONGEST_ARROW * 6.0 / (5.0 + count.sqrt()) / fastest).min(1e30),
+            usual_mass: usual_mass.unwrap_or(1.0),
+            top_speed: fastest.max(2.0 * typical),
+            masses: masses.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([1.0; 2]),
+        }
+    }
+}
+
+pub struct View {
+    pub rig: Rig,
+    pub selection: Selection,
+    pub tools: Tools,
+    pub snapping: Snapping,
+    /// The overlays and plots that are on.
+    pub aids: BTreeSet<Aid>,
+    pub shading: Shading,
+    pub trail_seconds: f64,
+    pub scales: Scales,
+    pub tab: Tab,
+    /// Which of the scene's tips is shown beside a selection.
+    pub tip: usize,
+    /// Which of a moment's impacts the card is about.
+    pub impact: usize,
+    /// Where the next paste lands.
+    pub paste_at: Option<DVec2>,
+    /// The position and the velocity of the frame of reference, when it is the centre of mass.
+    frame: Option<(DVec2, DVec2)>,
+    /// What was first shown.
+    pub region: Aabb,
+}
+
+/// The walls and every body, or some room about the origin if there is nothing.
+pub fn everything(world: &World) -> Aabb {
+    let bodies = world.figures().map(|figure| figure.bounds(0.0)).reduce(Aabb::union);
+    match (world.settings().enclosure(), bodies) {
+        (Some(walls), bodies) => bodies.map_or(walls, |bodies| bodies.union(walls)),
+        (None, Some(bodies)) => bodies.grown(DVec2::splat(bodies.size().max_element() * 0.35)),
+        (None, None) => Aabb::from_array([-16.0, -10.0, 16.0, 10.0]),
+    }
+}
+
+/// What a scene first shows.
+pub fn opening_region(start: &Start) -> Aabb {
+    start.scene.view().unwrap_or_else(|| everything(&start.world()))
+}
+
+/// How a scene is first filled.
+pub fn opening_shading(start: &Start) -> Shading {
+    let has_colours = start.bodies.iter().any(|body| body.colour.is_some());
+    let fitting = if has_colours { Shading::Colour } else { Shading::Relation };
+    start.scene.about().shading.unwrap_or(fitting)
+}
+
+impl View {
+    pub fn new(start: &Start) -> Self {
+        let (region, trails) = (opening_region(start), start.scene.about().trails);
+        let rig = Rig::new(region);
+        Self {
+            tools: Tools::new(&rig.camera),
+            rig,
+            selection: Selection::default(),
+            snapping: Snapping::default(),
+            aids: trails.map(|_| Aid::Trails).into_iter().collect(),
+            shading: opening_shading(start),
+            trail_seconds: trails.unwrap_or(USUAL_TRAIL),
+            scales: Scales::of(start, region),
+            tab: Tab::Selection,
+            tip: 0,
+            impact: 0,
+            paste_at: None,
+            frame: None,
+            region,
+        }
+    }
+
+    /// Takes up what a newer text of the scene's file has changed about how it is shown.
+    pub fn reload(&mut self, old: &Start, new: &Start) {
+        let fresh = Self::new(new);
+        if self.rig.camera.is_fitted() || old.scene.view() != new.scene.view() {
+            self.rig.fit(fresh.region);
+        }
+        if opening_shading(old) != fresh.shading {
+            self.shading = fresh.shading;
+        }
+        if old.scene.about().trails != new.scene.about().trails {
+            self.show(Aid::Trails, fresh.shows(Aid::Trails));
+        }
+        (self.region, self.scales, self.trail_seconds) =
+            (fresh.region, fresh.scales, fresh.trail_seconds);
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.rig.camera
+    }
+
+    pub fn shows(&self, aid: Aid) -> bool {
+        self.aids.contains(&aid)
+    }
+
+    pub fn show(&mut self, aid: Aid, on: bool) {
+        if on {
+            self.aids.insert(aid);
+        } else {
+            self.aids.remove(&aid);
+        }
+    }
+
+    pub fn frame_velocity(&self) -> DVec2 {
+        self.frame.map_or(DVec2::ZERO, |(_, velocity)| velocity)
+    }
+
+    /// Sets the frame of reference. With `follow`, the camera goes along with it.
+    pub fn set_frame(&mut self, frame: Option<(DVec2, DVec2)>, follow: bool) {
+        if let Some((now, _)) = frame.filter(|_| follow) {
+            let camera = &mut self.rig.camera;
+            camera.follow(now - self.frame.map_or(camera.centre, |(then, _)| then));
+        }
+        self.frame = frame;
+    }
+
+    /// The world's vector that draws as the arrow of a velocity.
+    pub fn arrow(&self, velocity: DVec2) -> DVec2 {
+        velocity * (self.scales.arrow / self.camera().scale)
+    }
+}

@@ -1,0 +1,8 @@
+//! The whole window, driven by input events with no display.
+
+mod bench;
+mod building;
+mod files;
+mod monkey;
+mod seeing;
+mod start;
