@@ -19,7 +19,7 @@ pub(crate) struct Launch {
 
 pub(crate) enum Subject {
     /// A scene, with its file unless it is built in.
-    Scene(Scene, Option<PathBuf>),
+    Scene(Box<Scene>, Option<PathBuf>),
     Case(Box<Case>, PathBuf),
     Lesson(Box<Lesson>),
     Lab,
@@ -37,7 +37,7 @@ impl Subject {
             (scene, Some(_)) if scene.has_lesson() => {
                 Self::Lesson(Lesson::of(scene).map_err(|fault| fault.in_file(name))?.into())
             }
-            (scene, path) => Self::Scene(scene, path),
+            (scene, path) => Self::Scene(scene.into(), path),
         })
     }
 

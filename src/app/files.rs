@@ -121,7 +121,7 @@ impl Files {
 
     pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &BuiltIn) {
         match Scene::parse(built_in.text) {
-            Ok(scene) => self.intend(desk, Intent::Show(Subject::Scene(scene, None))),
+            Ok(scene) => self.intend(desk, Intent::Show(Subject::Scene(scene.into(), None))),
             Err(fault) => desk.notices.error(fault.to_string()),
         }
     }

@@ -13,7 +13,7 @@ const MOST_COLUMNS: f32 = 5.0;
 const GAP: f32 = 10.0;
 /// A picture's height as a share of its width, and the points under it for words.
 const PICTURE: f32 = 0.6;
-const WORDS: f32 = 76.0;
+const WORDS: f32 = 70.0;
 
 struct Card {
     built_in: &'static BuiltIn,

@@ -52,7 +52,7 @@ impl Draft {
         if self.path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(&ending)) {
             return Subject::open_case(&self.path);
         }
-        Scene::load(&self.path).map(|scene| Subject::Scene(scene, self.source()))
+        Scene::load(&self.path).map(|scene| Subject::Scene(scene.into(), self.source()))
     }
 
     fn remove(self) {

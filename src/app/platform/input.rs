@@ -42,7 +42,7 @@ impl Input {
         let mut raw = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
             time: Some(self.opened.elapsed().as_secs_f64()),
-            events: std::mem::take(&mut self.events),
+            events: self.events.drain(..one_frame(&self.events)).collect(),
             ..Default::default()
         };
         raw.viewports.entry(raw.viewport_id).or_default().native_pixels_per_point = Some(scale);
@@ -97,6 +97,17 @@ impl Input {
         let pos = pos2(x, y) / self.pixels_per_point;
         self.events.push(Event::PointerButton { pos, button, pressed, modifiers: self.modifiers });
     }
+}
+
+/// How many of the events make one frame. A tap on a touchpad can press and release within one,
+/// which a slider would miss, so the release waits for the next.
+fn one_frame(events: &[Event]) -> usize {
+    let is_button = |event: &Event, down| matches!(*event, Event::PointerButton { pressed, .. } if pressed == down);
+    let press = events.iter().position(|event| is_button(event, true)).unwrap_or(events.len());
+    events[press..]
+        .iter()
+        .position(|event| is_button(event, false))
+        .map_or(events.len(), |release| press + release)
 }
 
 fn modifiers_of(mods: KeyMods) -> Modifiers {

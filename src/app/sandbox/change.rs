@@ -20,6 +20,8 @@ pub enum Refusal {
     NothingToPaste,
     #[error("a speed or a length cannot be negative")]
     Negative,
+    #[error("a body at rest has no direction; give it a speed first")]
+    AtRest,
     #[error("{0}")]
     Unreadable(String),
 }
@@ -73,7 +75,7 @@ impl Field {
     /// Whether the field means anything for this body. A change passes over the others.
     pub fn belongs_to(self, body: &Body) -> bool {
         match self {
-            Self::Vx | Self::Vy | Self::Speed | Self::Spin | Self::Mass => {
+            Self::Vx | Self::Vy | Self::Speed | Self::Direction | Self::Spin | Self::Mass => {
                 body.kind == Kind::Dynamic
             }
             Self::Restitution | Self::Friction => body.kind != Kind::Sensor,

@@ -8,8 +8,11 @@ use glam::DVec2;
 use super::contact::{Contact, closest_body};
 use super::playback::{Playback, smooth};
 use super::selection::{Selection, index_of};
-use crate::geometry::{CompactFigure, Epsilon, Figure};
+use crate::geometry::{CompactFigure, Epsilon, Figure, Relation};
 use crate::sim::{Settings, Survey, Totals, World};
+
+/// The pairs that are looked through for a near miss.
+const MOST_TRIALS: usize = 1_000_000;
 
 #[derive(Default)]
 pub struct Sight {
@@ -129,6 +132,19 @@ impl Sight {
     fn finish(&mut self, cost: f64) {
         (self.counts, self.totals, self.is_fresh) = (self.survey.counts(), OnceCell::new(), true);
         smooth(&mut self.cost, cost);
+    }
+
+    /// A body that touches another, or else the one among the first few that comes nearest to it.
+    pub fn nearest_to_touching(&self) -> Option<usize> {
+        let touching = self.survey.relations.iter().position(|&found| found == Relation::Touching);
+        let miss = |first: usize| {
+            let second = closest_body(&self.figures, first, self.epsilon());
+            let contact = second
+                .map(|second| Contact::between(&self.figures, [first, second], self.epsilon()));
+            (contact.map_or(f64::INFINITY, |contact| contact.deciding.gap.abs()), first)
+        };
+        let tried = 0..self.figures.len().min(1 + MOST_TRIALS / self.figures.len().max(1));
+        touching.or_else(|| Some(tried.map(miss).min_by(|a, b| a.0.total_cmp(&b.0))?.1))
     }
 
     /// Each body that comes within `slack` of a point, with the signed distance from its outline.

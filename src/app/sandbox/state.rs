@@ -13,7 +13,6 @@ use super::sight::Sight;
 use super::stage::{Layout, Stage};
 use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
 use crate::app::ui::Theme;
-use crate::geometry::Relation;
 use crate::scene::{Scene, Shading, bodies_as_text};
 use crate::sim::World;
 
@@ -252,17 +251,16 @@ impl State {
         (!selected.is_empty()).then(|| Request::Copy(bodies_as_text(bodies)))
     }
 
-    /// Stops time, and flies to the impact on show, the selected pair, or a pair that touches.
+    /// Stops time, and flies to the impact on show, the selected pair, or the closest pair.
     fn close_up(&mut self) -> Option<Request> {
         let impacts = self.playback.impacts_on_show();
         let impact = impacts.get(self.view.impact % impacts.len().max(1)).copied();
         self.run(Time::Play(false));
         self.look();
-        let touching = self.sight.survey.relations.iter().position(|&r| r == Relation::Touching);
         let subject = match impact {
             Some(impact) => Some((impact.first, impact.second.index())),
             None if self.sight.contact.is_some() => None,
-            None => touching.or((self.world().count() > 0).then_some(0)).map(|first| (first, None)),
+            None => self.sight.nearest_to_touching().map(|first| (first, None)),
         };
         if let Some((first, second)) = subject {
             let id = |index| id_at(self.playback.world(), index);

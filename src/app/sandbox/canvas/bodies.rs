@@ -42,9 +42,19 @@ pub struct Cast<'a> {
     pub relations: &'a [Relation],
     pub shading: Shading,
     pub scales: Scales,
+    /// Outlines are this much of their usual width, and fills this much of their usual strength.
+    pub line_share: f32,
+    pub fill_share: f32,
 }
 
 impl Cast<'_> {
+    fn paint(&self, theme: &Theme, kind: Kind, relation: Relation) -> Paint {
+        let mut paint = paint_for(theme, kind, relation);
+        paint.line_width *= self.line_share;
+        paint.fill = paint.fill.gamma_multiply(self.fill_share);
+        paint
+    }
+
     /// A body's fill, where that is not its relation's. `shades` is the range of colours.
     #[inline]
     fn own_fill(&self, index: usize, theme: &Theme, shades: &[Color32]) -> Option<Color32> {
@@ -80,7 +90,7 @@ impl Cast<'_> {
         glow: impl Fn(usize) -> f32,
     ) -> Drawing<'a> {
         let paints = [Kind::Dynamic, Kind::Fixed, Kind::Sensor]
-            .map(|kind| Relation::ALL.map(|relation| paint_for(theme, kind, relation)));
+            .map(|kind| Relation::ALL.map(|relation| self.paint(theme, kind, relation)));
         let dots = Relation::ALL
             .map(|relation| Paint::solid(theme.relation(relation).gamma_multiply(0.85)));
         let shades: Vec<Color32> =
@@ -103,12 +113,16 @@ impl Cast<'_> {
             let own_fill = self.own_fill(index, theme, &shades);
             if let Some(fill) = own_fill {
                 // A small body's outline is kept thin, so that its fill shows.
-                let share = if relation == Relation::Separate { 0.12 } else { 0.35 };
-                (paint.fill, paint.line_width) = (fill, Theme::cue(relation).0.min(size * share));
+                let share = if relation == Relation::Separate { 0.12 } else { 0.25 };
+                let thickness = (figure.inner_radius() * camera.scale) as f32;
+                let widest = Theme::cue(relation).0 * self.line_share;
+                (paint.fill, paint.line_width) = (fill, widest.min(thickness * share));
             }
             if glow > 0.0 {
-                let wash = if own_fill.is_some() { 0.3 } else { 0.85 };
-                paint.fill = paint.fill.lerp_to_gamma(touching, wash * glow * glow);
+                // A fill that says something else is left to say it.
+                if own_fill.is_none() {
+                    paint.fill = paint.fill.lerp_to_gamma(touching, 0.85 * glow.powi(3));
+                }
                 if size >= DETAILED {
                     let halo =
                         Stroke::new(HALO.min(size * 0.7), touching.gamma_multiply(0.8 * glow));
@@ -127,13 +141,17 @@ impl Cast<'_> {
 
 pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
     let (world, sight, camera, theme) = (stage.world(), stage.sight, &pen.camera, pen.theme);
-    let (shading, scales) = (stage.view.shading, stage.view.scales);
+    // Close up, the bodies fill the view, and it is their outlines that matter.
+    let fill_share = if stage.view.rig.is_close_up() { 0.4 } else { 1.0 };
+    let (shading, scales) = (stage.view.shown_shading(), stage.view.scales);
     let cast = Cast {
         world,
         figures: &sight.figures,
         relations: &sight.survey.relations,
         shading,
         scales,
+        line_share: 1.0,
+        fill_share,
     };
     let recording = stage.playback.recording();
     cast.drawing(camera, theme, |index| recording.glow(index)).paint(pen.painter);

@@ -10,9 +10,10 @@ use crate::app::platform::{Paint, PolygonSprite, Sprite, paint_sprites};
 use crate::app::sandbox::view::{Camera, HUGE, flipped};
 use crate::geometry::{Aabb, Figure, ShapeKind};
 
-/// Points. No body is drawn smaller than the first, and no segment thinner than twice the second.
+/// Points. No body is drawn with a smaller radius than this.
 const TINY: f32 = 0.7;
-const SEGMENT: f32 = 1.5;
+/// Points: how much thicker than an outline a segment is drawn, on each side.
+const SEGMENT: f32 = 0.5;
 /// Points: how far past the view a huge polygon is cut off.
 const POLYGON_MARGIN: f32 = 5e3;
 
@@ -72,13 +73,13 @@ impl<'a> Drawing<'a> {
             }
             ShapeKind::Segment { ends: local } => {
                 let [from, to] = ends(local);
-                if margin == 0.0 {
-                    // It has no inside, so it is all outline.
-                    paint.line_width = paint.line_width.max(SEGMENT) + 0.5;
+                if margin > 0.0 {
+                    return self.line(from, to, grown, paint);
                 }
-                let radius =
-                    if margin == 0.0 { self.camera.length(paint.line_width - 0.5) } else { grown };
-                self.line(from, to, radius, paint)
+                // It has no inside, so it is all outline.
+                let half_width = SEGMENT + paint.line_width / 2.0;
+                (paint.fill, paint.line_width) = (egui::Color32::TRANSPARENT, half_width + 1.0);
+                self.line(from, to, self.camera.length(half_width), paint)
             }
             ShapeKind::Capsule { ends: local, radius } => {
                 let [from, to] = ends(local);

@@ -42,9 +42,9 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
     );
     overlays::under(&pen, stage);
     bodies::draw(&pen, stage, marks.hovered);
-    backdrop::scale_bar(&pen);
-    if let Some(hit) = stage.impact() {
-        impact::draw(&pen, stage, hit, covered.clear);
+    match stage.impact() {
+        Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
+        None => backdrop::scale_bar(&pen),
     }
     labels::draw(&pen, stage);
     overlays::over(&pen, stage);

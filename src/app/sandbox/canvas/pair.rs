@@ -1,6 +1,7 @@
 //! What the canvas shows of the selected pair.
 
-use egui::{Align2, FontId, Vec2};
+use egui::{Align2, FontId};
+use glam::DVec2;
 
 use super::drawing::Drawing;
 use super::pen::{Pen, arrow};
@@ -8,12 +9,15 @@ use crate::app::platform::Paint;
 use crate::app::sandbox::contact::{Contact, Neighbour};
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::flipped;
+use crate::app::sandbox::view::{Tool, flipped};
+use crate::app::ui::fonts;
 use crate::geometry::query::separating_axes;
 use crate::geometry::{Figure, Proximity, Relation};
 
 /// Points: how far the normal is drawn each way.
 const NORMAL: f32 = 30.0;
+/// Points: the widest gap that is marked without being asked for.
+const NEAR: f32 = 90.0;
 /// Points between the shapes and the axis that their shadows fall on.
 const SHADOW_DISTANCE: f32 = 28.0;
 /// Points: the widest ε band that is drawn, and the narrowest that is measured.
@@ -28,28 +32,34 @@ pub fn draw(pen: &Pen, stage: Stage, contact: &Contact) {
         theme.relation(Relation::Touching),
     );
     if width >= 1.0 {
-        let tint = Paint::outline(width, touching.gamma_multiply(0.16));
-        Drawing::one(pen.painter, camera, &stage.sight.figure(contact.first), width / 2.0, tint);
+        let first = stage.sight.figure(contact.first);
+        // The band, and a line on its outer edge, which is what the other outline must cross.
+        for (line, strength) in [(width, 0.13), (1.0, 0.6)] {
+            let paint = Paint::outline(line, touching.gamma_multiply(strength));
+            Drawing::one(pen.painter, camera, &first, width / 2.0, paint);
+        }
     }
     let is_close_up = stage.view.rig.is_close_up();
     let (word, near) = contact.shown(is_close_up);
     let is_still = !stage.playback.is_playing() || stage.world().held().is_some();
-    // In flight, a line to whichever body is nearest would only flicker.
-    if !is_still && stage.view.selection.partner.is_none() && stage.sight.single().is_some() {
+    let is_chosen = stage.view.selection.partner.is_some() || stage.sight.single().is_none();
+    // A line to whichever body is nearest would flicker in flight, and is clutter from afar.
+    let is_near = near.gap.abs() < camera.length(NEAR) && stage.view.tools.active == Tool::Select;
+    if !(is_close_up || is_chosen || (is_still && is_near)) {
         return;
     }
     let middle = (near.on_first + near.on_second) / 2.0;
+    pen.line(near.on_first, near.on_second, (1.2, theme.text.gamma_multiply(0.8)));
     if is_close_up {
+        name_both(pen, stage, contact, &near);
         if width >= MEASURED_BAND {
             measure_band(pen, &near, epsilon);
         }
-        point_to_neighbour(pen, stage, contact, &near);
     } else {
         let half_gap =
             camera.screen_vector(near.on_second - middle).length().min(camera.rect.width());
         pen.dashes(middle, near.normal, half_gap + NORMAL, theme.muted.gamma_multiply(0.7));
     }
-    pen.line(near.on_first, near.on_second, (1.2, theme.text.gamma_multiply(0.8)));
     pen.dot(near.on_first, theme.text);
     pen.dot(near.on_second, theme.text);
     if is_still {
@@ -57,34 +67,61 @@ pub fn draw(pen: &Pen, stage: Stage, contact: &Contact) {
     }
 }
 
+/// Some way along the outline from the contact, upward where there is a choice.
+fn aside(pen: &Pen, near: &Proximity, share: f32) -> DVec2 {
+    let along = near.normal.perp() * near.normal.perp().y.signum();
+    along * pen.camera.length(pen.camera.rect.size().min_elem() * share)
+}
+
 /// An arrow each way from the outline to the edge of the band.
 fn measure_band(pen: &Pen, near: &Proximity, epsilon: f64) {
-    let colour = pen.theme.relation(Relation::Touching);
-    let beside = near.normal.perp() * pen.camera.length(pen.camera.rect.size().min_elem() * 0.22);
-    let from = near.on_first + beside * near.normal.perp().y.signum();
+    let (colour, from) =
+        (pen.theme.relation(Relation::Touching), near.on_first + aside(pen, near, 0.22));
     for side in [-1.0, 1.0] {
         pen.arrow(from, near.normal * epsilon * side, colour);
     }
-    pen.tag(from + near.normal * epsilon, format!("ε = {} m", short(epsilon, 3)), colour);
+    for (side, sign) in [(0.5, "+"), (-0.5, "−")] {
+        let at =
+            pen.camera.to_screen(from + near.normal * epsilon * side + aside(pen, near, 0.025));
+        pen.label(&[(at, Align2::CENTER_CENTER)], format!("{sign}ε"), fonts::bold(13.0), colour);
+    }
 }
 
-/// Says where the other outline is, if it is out of sight.
-fn point_to_neighbour(pen: &Pen, stage: Stage, contact: &Contact, near: &Proximity) {
-    let (rect, from) = (pen.camera.rect, pen.camera.to_screen(near.on_first));
-    if rect.contains(pen.camera.to_screen(near.on_second)) || !rect.contains(from) {
-        return;
-    }
-    let name = match contact.neighbour {
+/// Says whose outline each is, and where the second is if it is out of sight.
+fn name_both(pen: &Pen, stage: Stage, contact: &Contact, near: &Proximity) {
+    let other = match contact.neighbour {
         Neighbour::Body(index) => stage.name(index),
         Neighbour::Wall => "the wall".into(),
     };
-    let toward = flipped((near.on_second - near.on_first).normalize_or_zero());
-    let tip = rect.shrink(50.0).clamp(from + toward * rect.size().min_elem() * 0.42);
-    arrow(pen.painter, tip - toward * 20.0, tip, (2.0, pen.theme.text).into());
-    let text = format!("{name} is {} m this way", short(near.gap.abs(), 3));
-    let sides = [Align2::RIGHT_BOTTOM, Align2::LEFT_BOTTOM, Align2::RIGHT_TOP, Align2::LEFT_TOP];
-    let places = sides.map(|side| (tip - side.to_sign() * Vec2::splat(8.0), side));
-    pen.label(&places, text, FontId::proportional(12.5), pen.theme.text);
+    let (rect, font) = (pen.camera.rect, || FontId::proportional(12.5));
+    let beside = |point: DVec2, toward: DVec2, text: String| {
+        let at = pen.camera.to_screen(point + aside(pen, near, -0.2));
+        let places =
+            [40.0, 70.0, 100.0].map(|off| (at + flipped(toward) * off, Align2::CENTER_CENTER));
+        pen.label(&places, text, font(), pen.theme.text);
+    };
+    // Each name stands inside its own body.
+    let inward = |index: usize, point: DVec2| {
+        let toward = stage.sight.figure(index).centroid() - point;
+        near.normal * near.normal.dot(toward).signum()
+    };
+    beside(near.on_first, inward(contact.first, near.on_first), stage.name(contact.first));
+    let from = pen.camera.to_screen(near.on_first);
+    if rect.contains(pen.camera.to_screen(near.on_second)) {
+        let toward = match contact.neighbour {
+            Neighbour::Body(index) => inward(index, near.on_second),
+            Neighbour::Wall => near.normal,
+        };
+        beside(near.on_second, toward, other);
+    } else if rect.contains(from) {
+        let toward = flipped((near.on_second - near.on_first).normalize_or_zero());
+        let tip = rect.shrink(50.0).clamp(from + toward * rect.size().min_elem() * 0.42);
+        arrow(pen.painter, tip - toward * 20.0, tip, (3.0, pen.theme.text).into());
+        let text = format!("{other} is {} m this way", short(near.gap.abs(), 3));
+        let places = [26.0, -26.0, 90.0, -90.0]
+            .map(|off| (tip + toward.rot90() * off, Align2::CENTER_CENTER));
+        pen.label(&places, text, font(), pen.theme.text);
+    }
 }
 
 /// The axis that parts two shapes most, or overlaps them least, with both shadows on it.

@@ -78,7 +78,15 @@ impl Thumbnail {
             trails::fading(&pen, trail.iter().copied(), colour);
         }
         let Self { world, figures, relations, shading, scales, .. } = self;
-        let cast = Cast { world, figures, relations, shading: *shading, scales: *scales };
+        let cast = Cast {
+            world,
+            figures,
+            relations,
+            shading: *shading,
+            scales: *scales,
+            line_share: 0.4,
+            fill_share: 1.0,
+        };
         cast.drawing(&camera, theme, |_| 0.0).paint(painter);
     }
 }

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::fields::{self, Number, row};
-use crate::app::sandbox::change::{Change, Field};
+use crate::app::sandbox::change::{Change, Field, Refusal};
 use crate::app::sandbox::command::{Build, Command, Commands};
 use crate::app::sandbox::numbers::{short, without_rounding};
 use crate::app::sandbox::stage::Stage;
@@ -59,7 +59,11 @@ impl Rows<'_> {
             row.iter().filter(|(field, ..)| owners(*field).next().is_some()).collect();
         let number = |(k, &&(field, name, unit)): (usize, &&(Field, _, _))| {
             let value = common(owners(field).map(|body| field.of(body)));
-            let number = Number::new(name, value.flatten(), unit).hint(MIXED);
+            let number = Number::new(name, value.flatten(), unit).hint(if value.is_some() {
+                name
+            } else {
+                MIXED
+            });
             match defaults.get(k) {
                 Some(default) => number.or_else(if value.is_some() { default } else { MIXED }),
                 None => number
@@ -70,7 +74,14 @@ impl Rows<'_> {
         if !numbers.is_empty()
             && let Some((k, entry)) = fields::numbers(ui, label[0], label[1], &numbers)
         {
-            out.push(entry.command(|value, _| Ok((self.send)(Change::Number(row[k].0, value)))));
+            out.push(entry.command(|value, _| match row[k].0 {
+                Field::Direction
+                    if self.bodies.iter().all(|body| Field::Direction.of(body).is_none()) =>
+                {
+                    Err(Refusal::AtRest)
+                }
+                field => Ok((self.send)(Change::Number(field, value))),
+            }));
         }
     }
 
@@ -176,11 +187,7 @@ pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         rows.more(ui, out);
     });
     if world.time() > 0.0 {
-        ui.label(
-            RichText::new("These are the values now. What you type goes into the start too.")
-                .small()
-                .weak(),
-        );
+        ui.label(RichText::new("Values are as of now. Typing sets the start too.").small().weak());
     }
 }
 

@@ -9,9 +9,9 @@ use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons};
 use crate::sim::Impact;
 
-pub const WIDEST: f32 = 740.0;
-/// With less width than this, the formula goes under the table.
-const SIDE_BY_SIDE: f32 = 660.0;
+/// Points: the table's width with signed numbers, and with vectors.
+const NARROW_TABLE: f32 = 310.0;
+const WIDE_TABLE: f32 = 430.0;
 const FORMULA_WIDTH: f32 = 270.0;
 const TEXT: f32 = 12.5;
 const DIGITS: usize = 4;
@@ -22,11 +22,17 @@ fn number(value: f64) -> String {
     short(value, DIGITS)
 }
 
+/// The width in which the formula stands beside the table, and not under it.
+pub fn width(impact: &Impact) -> f32 {
+    let is_straight = Components::of(impact).convention().is_some();
+    FORMULA_WIDTH + if is_straight { NARROW_TABLE } else { WIDE_TABLE }
+}
+
 pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 16.0;
     heading(ui, stage, impact, out);
-    if ui.available_width() >= SIDE_BY_SIDE {
+    if ui.available_width() >= width(impact) - 1.0 {
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(ui.available_width() - FORMULA_WIDTH);

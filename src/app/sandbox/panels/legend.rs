@@ -36,7 +36,7 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
             let (place, response) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
             response.on_hover_text(relation.name());
             let mut paint = paint_for(stage.theme, Kind::Dynamic, relation);
-            if stage.view.shading != Shading::Relation {
+            if stage.view.shown_shading() != Shading::Relation {
                 paint.fill = egui::Color32::TRANSPARENT;
             }
             paint_sprites(ui.painter(), vec![Sprite::disc(place.center(), 8.0, paint)]);
@@ -61,7 +61,7 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
 /// The two ends of the range of fills, if they show a speed or a mass.
 pub fn ramp_ends(stage: Stage) -> Option<[String; 2]> {
     let scales = stage.view.scales;
-    match stage.view.shading {
+    match stage.view.shown_shading() {
         Shading::Speed => Some(["0".into(), format!("{} m/s", short(scales.top_speed, 2))]),
         Shading::Mass => {
             Some([short(scales.masses[0], 3), format!("{} kg", short(scales.masses[1], 3))])

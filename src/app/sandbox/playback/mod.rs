@@ -207,9 +207,8 @@ impl Playback {
             self.play(elapsed * self.speed, deadline);
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.timings.impacts, impacts as f64);
-            let each =
-                self.timings.impacts / self.timings.frame / self.world().count().max(1) as f64;
-            self.run.recording.suit_glow_to(each);
+            let bodies = self.world().count();
+            self.run.recording.suit_glow_to(impacts, bodies, elapsed);
         }
         while let Some(journey) = self.journey {
             let (rest, finding) = journey.pursue(&mut self.run, deadline);

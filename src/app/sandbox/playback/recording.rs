@@ -17,7 +17,10 @@ const LONGEST_GLOW: f64 = 0.6;
 const SHORTEST_GLOW: f64 = 0.05;
 const EASING_TIME: f64 = 0.4;
 /// A glow lasts no more than this share of the time between a body's hits, or a gas would be all glow.
-const GLOW_SHARE: f64 = 0.15;
+const GLOW_SHARE: f64 = 0.2;
+/// The rate of hits is an average over this many seconds, shared among the bodies.
+const RATE_MEMORY: f64 = 60.0;
+const NEVER: f64 = f64::NEG_INFINITY;
 
 pub struct Followed {
     pub index: usize,
@@ -54,9 +57,11 @@ pub struct Recording {
     pub comparison: Vec<Comparison>,
     /// Bodies to follow besides the first ones.
     pub watched: [Option<usize>; 2],
-    /// For each body, when on the wall clock the glow of its last hit ends.
-    glows_until: Vec<f64>,
-    last_glow_ends: f64,
+    /// When on the wall clock each body was last hit, and when any was.
+    hit_at: Vec<f64>,
+    last_hit_at: f64,
+    /// The hits that a body takes in a second of the wall clock, smoothed, and how long each glows.
+    hit_rate: f64,
     glow_time: f64,
     clock: f64,
     /// The impacts of the latest moment that had any.
@@ -72,8 +77,9 @@ impl Default for Recording {
             samples: Vec::new(),
             comparison: Vec::new(),
             watched: [None; 2],
-            glows_until: Vec::new(),
-            last_glow_ends: 0.0,
+            hit_at: Vec::new(),
+            last_hit_at: NEVER,
+            hit_rate: 0.0,
             glow_time: LONGEST_GLOW,
             clock: 0.0,
             impacts: Vec::new(),
@@ -98,26 +104,29 @@ impl Recording {
         if self.impacts.len() < MOST_IMPACTS {
             self.impacts.push(*impact);
         }
-        self.last_glow_ends = self.clock + self.glow_time;
+        self.last_hit_at = self.clock;
         for index in [Some(impact.first), impact.second.index()].into_iter().flatten() {
-            if index >= self.glows_until.len() {
-                self.glows_until.resize(index + 1, 0.0);
+            if index >= self.hit_at.len() {
+                self.hit_at.resize(index + 1, NEVER);
             }
-            self.glows_until[index] = self.last_glow_ends;
+            self.hit_at[index] = self.clock;
         }
     }
 
     /// How brightly a body glows from its last hit, from 0 to 1.
     #[inline]
     pub fn glow(&self, index: usize) -> f32 {
-        let left = self.glows_until.get(index).map_or(0.0, |until| until - self.clock);
-        (left / self.glow_time).clamp(0.0, 1.0) as f32
+        let age = self.clock - self.hit_at.get(index).unwrap_or(&NEVER);
+        (1.0 - age / self.glow_time).max(0.0) as f32
     }
 
-    /// `impacts` is how many there are in a second of the wall clock, for each body.
-    pub fn suit_glow_to(&mut self, impacts: f64) {
+    /// Suits the length of a glow to the `impacts` among some bodies in `elapsed` seconds.
+    pub fn suit_glow_to(&mut self, impacts: u64, bodies: usize, elapsed: f64) {
+        let bodies = bodies.max(1) as f64;
         // An impact is a hit for each of two bodies.
-        self.glow_time = (GLOW_SHARE / (2.0 * impacts)).clamp(SHORTEST_GLOW, LONGEST_GLOW);
+        let rate = 2.0 * impacts as f64 / bodies / elapsed;
+        self.hit_rate += (rate - self.hit_rate) * (elapsed * bodies / RATE_MEMORY).min(0.1);
+        self.glow_time = (GLOW_SHARE / self.hit_rate).clamp(SHORTEST_GLOW, LONGEST_GLOW);
     }
 
     pub fn depenetrated(&mut self, index: usize, shift: DVec2) {
@@ -143,12 +152,12 @@ impl Recording {
     }
 
     pub fn is_animating(&self) -> bool {
-        self.last_glow_ends > self.clock || !self.parted.is_empty()
+        self.last_hit_at + self.glow_time > self.clock || !self.parted.is_empty()
     }
 
     pub fn end_animations(&mut self) {
-        self.glows_until.clear();
-        self.last_glow_ends = 0.0;
+        self.hit_at.clear();
+        self.last_hit_at = NEVER;
         self.parted.clear();
     }
 

@@ -81,6 +81,7 @@ pub fn handles(stage: Stage) -> Vec<Placed> {
         || world.held().is_some()
         || is_in_flight
         || stage.impact().is_some()
+        || stage.view.rig.is_close_up()
     {
         return Vec::new();
     }

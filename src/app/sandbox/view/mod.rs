@@ -165,6 +165,11 @@ impl View {
         &self.rig.camera
     }
 
+    /// A close-up is about relations, whatever the fill is elsewhere.
+    pub fn shown_shading(&self) -> Shading {
+        if self.rig.is_close_up() { Shading::Relation } else { self.shading }
+    }
+
     pub fn shows(&self, aid: Aid) -> bool {
         self.aids.contains(&aid)
     }
