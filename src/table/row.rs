@@ -47,18 +47,20 @@ fn compile(options: &Options, header: &Header) -> Result<Option<[Formula; 2]>, F
     Ok(for_kinds(circle_first)?.zip(for_kinds(rect_first)?).map(Into::into))
 }
 
-/// A number as stored, as typed if that is wanted, and as it is to be written out.
-fn number<'t>(
+/// Adds a number to `numbers`, and gives it as it is to be written out.
+fn read_number<'t>(
     text: &'t str,
     signed: bool,
     options: &Options,
-) -> Result<(f64, Option<Exact>, Cow<'t, str>), Box<dyn std::error::Error>> {
+    numbers: &mut Numbers,
+) -> Result<Cow<'t, str>, Box<dyn std::error::Error>> {
     let literal = Literal::parse(text)?;
     if !signed && literal.is_negative() {
         return Err(format!("it must be zero or more, not {}", excerpt(text)).into());
     }
     let typed = options.as_typed.then(|| literal.exact()).transpose()?;
-    Ok((literal.stored(options.precision)?, typed, literal.into_text()))
+    numbers.push(literal.stored(options.precision)?, typed);
+    Ok(literal.into_text())
 }
 
 impl<'a> RowReader<'a> {
@@ -128,9 +130,8 @@ impl<'a> RowReader<'a> {
                     continue;
                 }
             };
-            let (stored, typed, text) =
-                number(&text, signed, options).map_err(|fault| format!("{}: {fault}", place()))?;
-            self.inputs.push(stored, typed);
+            let text = read_number(&text, signed, options, &mut self.inputs)
+                .map_err(|fault| format!("{}: {fault}", place()))?;
             if let Some(column) = column.filter(|&column| text != cells[column]) {
                 cells[column] = text.into_owned().into();
             }
@@ -148,10 +149,10 @@ impl<'a> RowReader<'a> {
         let (words, mut coordinates) = (self.decimals.plain_list(cell, place), Numbers::default());
         let mut written = Vec::new();
         for word in &words {
-            let (stored, typed, text) = number(word, true, self.options).map_err(|fault| {
-                format!("{}: {fault}; the cell holds x y x y …, parted by spaces", place())
-            })?;
-            coordinates.push(stored, typed);
+            let text =
+                read_number(word, true, self.options, &mut coordinates).map_err(|fault| {
+                    format!("{}: {fault}; the cell holds x y x y …, parted by spaces", place())
+                })?;
             written.push(text);
         }
         let operand =

@@ -2,6 +2,7 @@
 //!
 //! The cases are the same on every run. `PROPTEST_CASES` asks for more of them.
 
+mod boundaries;
 mod cases;
 mod oracle;
 
@@ -38,13 +39,12 @@ fn gap(pair: &[Placed; 2]) -> f64 {
     proximity(&pair[0].figure(), &pair[1].figure()).gap
 }
 
-/// The two neighbouring values of ε between which the library's answer last changes.
-fn last_change(pair: &[Placed; 2], highest: f64) -> [f64; 2] {
-    let (mut low, mut high, wanted) = (0, highest.to_bits(), answer(pair, highest));
+/// The two neighbouring values of ε, up to `highest`, between which an answer last changes.
+fn last_change<T: PartialEq>(answer: impl Fn(f64) -> T, highest: f64) -> [f64; 2] {
+    let (mut low, mut high, wanted) = (0, highest.to_bits(), answer(highest));
     while high - low > 1 {
         let middle = low.midpoint(high);
-        *(if answer(pair, f64::from_bits(middle)) == wanted { &mut high } else { &mut low }) =
-            middle;
+        *(if answer(f64::from_bits(middle)) == wanted { &mut high } else { &mut low }) = middle;
     }
     [low, high].map(f64::from_bits)
 }
@@ -73,7 +73,7 @@ proptest! {
         // Below the depth of an overlap, only a reach can change the answer.
         let edge = gap(&pair).abs();
         let mut epsilons = vec![0.0, nudged(edge, -1).abs(), edge, nudged(edge, 1)];
-        epsilons.extend(last_change(&pair, edge * 0.999));
+        epsilons.extend(last_change(|epsilon| answer(&pair, epsilon), edge * 0.999));
         let oracle = Oracle::new(&pair, &epsilons);
         for epsilon in epsilons {
             prop_assert_eq!(answer(&pair, epsilon), oracle.relation(epsilon), "ε = {:e}", epsilon);

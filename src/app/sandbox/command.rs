@@ -216,7 +216,7 @@ impl Sandbox {
         let mut made = fill.make(&existing, self.world().settings());
         for _ in 1..TRIES {
             if made.is_err() {
-                fill.model.shape = fill.model.shape.scaled(0.7);
+                fill.model.shape = fill.model.shape().scaled(0.7).into();
                 made = fill.make(&existing, self.world().settings());
             }
         }

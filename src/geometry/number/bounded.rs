@@ -109,3 +109,40 @@ impl Scalar for Bounded {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::geometry::number::Rational;
+
+    /// A chain of every operation, in which the first two terms nearly cancel.
+    fn chain<N: Scalar>(inputs: [f64; 4]) -> [N; 4] {
+        let [a, b, c, d] = inputs.map(N::of);
+        let small = a.mul(&b).sub(&N::of(inputs[0] * inputs[1]));
+        let quotient = small.add(&c).divide(&small.square().add(&d.square()));
+        let chosen = small.clone().negative_or(|| c.abs());
+        [quotient.max(&chosen).min(&d), small.signed_square(), quotient, chosen]
+    }
+
+    #[test]
+    fn the_true_value_is_within_the_bound() {
+        let (mut rng, mut finite) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for _ in 0..5000 {
+            let decades = [1, 20, 150][rng.random_range(0..3)];
+            let inputs = [(); 4].map(|()| {
+                rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-decades..decades))
+            });
+            let both = chain::<Bounded>(inputs).into_iter().zip(chain::<Rational>(inputs));
+            for (float, exact) in both.filter(|(float, _)| float.error.is_finite()) {
+                let excess =
+                    exact.sub(&Rational::of(float.value)).abs().sub(&Rational::of(float.error));
+                assert!(excess.sign().unwrap().is_le(), "{inputs:?}");
+                finite += 1;
+            }
+        }
+        assert!(finite > 15_000, "{finite}");
+    }
+}

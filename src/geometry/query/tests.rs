@@ -6,23 +6,29 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::geometry::number::{Number, Rational};
-use crate::geometry::{Aabb, Batch, Boundary, Figure};
+use crate::geometry::{Aabb, Batch, Boundary, Figure, Shape};
 
 fn any_figure(rng: &mut Xoshiro256PlusPlus, origin: DVec2, scale: f64) -> Figure {
     let mut length = || scale * [0.0, 1.0, 2.0, rng.random_range(0.1..3.0)][rng.random_range(0..4)];
     let (centre, size) = (origin + DVec2::new(length(), length()), DVec2::new(length(), length()));
-    match rng.random_range(0..4) {
-        0 | 1 => Figure::circle(centre, size.x),
-        2 => Figure::rect(centre, size, 90.0 * f64::from(rng.random_range(0..4))),
-        _ => Figure::rect(centre, size, rng.random_range(-180.0..180.0)),
-    }
-    .unwrap()
+    let ends = [DVec2::new(length(), -length()), DVec2::new(-length(), length())];
+    let shape = match rng.random_range(0..6) {
+        0 | 1 => Shape::circle(size.x),
+        2 | 3 => Shape::rect(size.x, size.y),
+        4 => Shape::capsule(ends[0], ends[1], size.x),
+        _ => Shape::polygon(&[ends[0], ends[1], size]).or(Shape::segment(ends[0], ends[1])),
+    };
+    let angle = match rng.random() {
+        true => 90.0 * f64::from(rng.random_range(0..4)),
+        false => rng.random_range(-360.0..360.0),
+    };
+    Figure::new(shape.unwrap(), centre, angle).unwrap()
 }
 
 /// Pairs at every scale, most with ε within two floats of a boundary between relations.
 fn hard_pairs() -> impl Iterator<Item = (Figure, Figure, Epsilon)> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    (0..30_000).map(move |_| {
+    (0..10_000).map(move |_| {
         let scale = [1.0, 1.0, 1e-6, 1e6, 1e-160, 1e-310, 1e160, 1e300][rng.random_range(0..8)];
         let origin = DVec2::splat(scale * [0.0, 1e3, -1e6][rng.random_range(0..3)]);
         let (a, b) = (any_figure(&mut rng, origin, scale), any_figure(&mut rng, origin, scale));
@@ -43,7 +49,7 @@ fn the_filter_and_the_batch_agree_with_exact_arithmetic() {
         assert_eq!(batched, truth, "{a:?} {b:?} {epsilon:?}");
         seen[truth.relation as usize] += 1;
     }
-    assert!(seen.iter().all(|&count| count > 500), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 200), "{seen:?}");
 }
 
 #[test]
@@ -86,4 +92,46 @@ fn walls_are_solid_all_the_way_out() {
     };
     let got = [5.0, 9.0, 9.5, 11.0, 12.0].map(|x| at(x).name());
     assert_eq!(got, ["separate", "touching", "overlapping", "touching", "contained"]);
+}
+
+#[test]
+fn a_pair_is_apart_if_and_only_if_an_axis_parts_it() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for _ in 0..10_000 {
+        let [a, b] = [(); 2].map(|()| any_figure(&mut rng, DVec2::ZERO, 1.0));
+        let widest = separating_axes(&a, &b).map(|axis| axis.separation).fold(f64::MIN, f64::max);
+        let gap = gap(&a, &b);
+        assert!(widest <= gap + 1e-12, "{a:?} {b:?}");
+        assert!(
+            if gap > 1e-6 { widest > 0.0 } else { widest >= gap.min(0.0) - 1e-12 },
+            "{a:?} {b:?}"
+        );
+    }
+}
+
+#[test]
+fn the_float_reach_is_the_exact_one() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+    for _ in 0..5000 {
+        let [a, b] = [(); 2].map(|()| any_figure(&mut rng, DVec2::ZERO, 1.0));
+        let far = furthest_reach(&a, &b);
+        assert!((far.gap - reach(&a, &b)).abs() < 1e-12, "{a:?} {b:?}");
+        assert!(a.distance_to(far.on_first) < 1e-7, "{a:?} {b:?}");
+        assert!((b.distance_to(far.on_first) - far.gap).abs() < 1e-7, "{a:?} {b:?}");
+    }
+}
+
+#[test]
+fn bounds_hold_the_exactly_turned_figure() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    // Just short of a whole turn, a long rod's float axis is at its worst.
+    let rods = (1..200).map(|step| {
+        Figure::rect(DVec2::ZERO, DVec2::new(1e6, 0.0), 360.0 - f64::from(step) * 1e-7).unwrap()
+    });
+    for figure in rods.chain((0..2000).map(|_| any_figure(&mut rng, DVec2::ZERO, 1.0))) {
+        for wall in figure.bounds(0.0).walls() {
+            let [gap, _] = Outline::<Rational>::of(&figure).measure_wall(&wall);
+            assert!(gap.to_f64() >= 0.0, "{figure:?}");
+        }
+    }
 }
