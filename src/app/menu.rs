@@ -92,7 +92,7 @@ impl Items<'_> {
             (Action::Cut | Action::Copy | Action::Duplicate | Action::Delete, Some(state)) => {
                 !state.sight().selected.is_empty()
             }
-            (Action::SendToLab, Some(state)) => state.sight().pair.is_some(),
+            (Action::SendToLab, Some(state)) => state.sight().pair_suits_the_lab(),
             (_, state) => state.is_some() || !action.needs_a_canvas(),
         }
     }

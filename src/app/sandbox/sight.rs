@@ -49,6 +49,12 @@ impl Sight {
         if let [index] = self.selected[..] { Some(index) } else { None }
     }
 
+    /// Whether there is a pair, of shapes that the lab takes.
+    pub fn pair_suits_the_lab(&self) -> bool {
+        let suits = |index: usize| crate::lab::Kind::of(&self.figure(index).shape()).is_some();
+        self.pair.is_some_and(|pair| pair.into_iter().all(suits))
+    }
+
     pub fn totals(&self, world: &World) -> Totals {
         *self.totals.get_or_init(|| world.totals())
     }

@@ -89,7 +89,10 @@ fn everything_on_welcome_can_be_thrown_and_home_puts_it_back() {
         let points = (0..8).map(|k| body.position() + DVec2::X * f64::from(k - 3) * 0.4);
         let point = points
             .into_iter()
-            .find(|&point| bench.state().sight().pick(point, 0.2) == Some(index) && body.figure().distance_to(point) < 0.0)
+            .find(|&point| {
+                bench.state().sight().pick(point, 0.2) == Some(index)
+                    && body.figure().distance_to(point) < 0.0
+            })
             .unwrap();
         bench.key(NONE, Key::Space);
         bench.drag(point.into(), (point + DVec2::X * 1.2).into(), Modifiers::ALT, 0.0);

@@ -18,6 +18,8 @@ pub const DETAILED: f32 = 3.5;
 /// Points: the widest halo of a hit, and the gap between a body and the ring that selects it.
 const HALO: f32 = 14.0;
 const RING: f32 = 4.0;
+/// Points: the widest outline beside a fill that says something else.
+const BESIDE_A_FILL: f32 = 2.2;
 /// The steps of the range of colours for speed and mass.
 const SHADES: usize = 64;
 
@@ -113,9 +115,9 @@ impl Cast<'_> {
             let own_fill = self.own_fill(index, theme, &shades);
             if let Some(fill) = own_fill {
                 // A small body's outline is kept thin, so that its fill shows.
-                let share = if relation == Relation::Separate { 0.12 } else { 0.25 };
+                let share = if relation == Relation::Separate { 0.12 } else { 0.2 };
                 let thickness = (figure.inner_radius() * camera.scale) as f32;
-                let widest = Theme::cue(relation).0 * self.line_share;
+                let widest = Theme::cue(relation).0.min(BESIDE_A_FILL) * self.line_share;
                 (paint.fill, paint.line_width) = (fill, widest.min(thickness * share));
             }
             if glow > 0.0 {

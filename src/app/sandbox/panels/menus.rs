@@ -117,7 +117,12 @@ fn on_selection(ui: &mut Ui, stage: Stage, target: MenuTarget, out: &mut Command
             item(ui, label, None, change(Change::Kind(kind)), out);
         }
     }
-    if kinds().any(|kind| kind == Kind::Dynamic) {
+    if stage
+        .sight
+        .selected
+        .iter()
+        .any(|&index| stage.world().motions()[index].velocity != DVec2::ZERO)
+    {
         item(ui, "Stop it", None, change(Change::Velocity(DVec2::ZERO)), out);
     }
     let colour =
@@ -131,6 +136,8 @@ fn on_selection(ui: &mut Ui, stage: Stage, target: MenuTarget, out: &mut Command
         let zoom =
             if stage.view.rig.is_close_up() { "Fly back" } else { "Zoom to ε at its contact" };
         item(ui, zoom, plain(Key::E), Look::CloseUp, out);
-        item(ui, "Open the pair in the lab", plain(Key::L), Request::SendToLab, out);
+        ui.add_enabled_ui(stage.sight.pair_suits_the_lab(), |ui| {
+            item(ui, "Open the pair in the lab", plain(Key::L), Request::SendToLab, out)
+        });
     }
 }

@@ -66,7 +66,7 @@ pub fn settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         } else {
             rows.size(ui, out);
         }
-        rows.mass(ui, tool != Tool::Scatter, out);
+        rows.mass(ui, !matches!(tool, Tool::Scatter | Tool::Polygon), out);
         rows.colour(ui, out);
     });
     if tool != Tool::Scatter {

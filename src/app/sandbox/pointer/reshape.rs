@@ -34,7 +34,11 @@ impl Reshape {
         let pivot = match bodies.len() {
             1 if figure.distance_to(figure.position()) <= 0.0 => figure.position(),
             1 => figure.centroid(),
-            _ => selection_bounds(stage)?.centre().to_array().map(|x| rounded_to(x, stage.camera().length(1.0))).into(),
+            _ => selection_bounds(stage)?
+                .centre()
+                .to_array()
+                .map(|x| rounded_to(x, stage.camera().length(1.0)))
+                .into(),
         };
         let is_on_arrow = placed.handle == Handle::Velocity && placed.stem.is_none();
         let tip = figure.centroid() + stage.view.arrow(bodies[0].velocity());
