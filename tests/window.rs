@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use tangency::DVec2;
 use tangency::scene::Scene;
-use tangency::sim::Body;
+use tangency::sim::{Body, Kind};
 
 const SCENE: &str = r#"# Typed by hand.
 format = 1
@@ -133,6 +133,17 @@ fn dragging_undoing_and_spawning_reach_the_file() {
         matches!(bodies, [_, new] if new.shape().size().is_some() && new.position().max_element() < 0.0)
     });
 
+    desktop.act(&["key ctrl+a", "key ctrl+c", "key ctrl+v"]);
+    desktop.save_expecting("two copies through the clipboard", |bodies| bodies.len() == 4);
+
+    // The window is idle and has no unsaved edits, so it takes up the new text by itself.
+    fs::write(desktop.file("scene.toml"), SCENE.replace("radius = 3", "radius = 1")).unwrap();
+    desktop.act(&["sleep 2", "key w", "mousemove 200 150", "mousedown 1", "mousemove 400 200"]);
+    desktop.act(&["mouseup 1"]);
+    desktop.save_expecting("a ramp in the reloaded scene", |bodies| {
+        matches!(bodies, [ball, ramp] if ball.shape().radius() == Some(1.0) && ramp.kind() == Kind::Fixed)
+    });
+
     desktop.act(&["key ctrl+q"]);
     wait_for("the window close", || window.0.try_wait().unwrap().is_some());
     assert!(window.0.wait().unwrap().success());
@@ -152,4 +163,22 @@ fn a_shot_shows_the_scene_at_its_time() {
     assert!(first == again, "the same moment gives the same picture");
     let changed = first.1.iter().zip(&later.1).filter(|(a, b)| a != b).count();
     assert!(changed > first.1.len() / 100, "only {changed} bytes changed as the bodies moved");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_polygon_is_drawn_as_the_rectangle_with_the_same_corners_is() {
+    let desktop = Desktop::new();
+    let shot = |shape: &str| {
+        let body = format!("shape = {shape}\nangle = 25");
+        let scene = SCENE.replace("shape = \"circle\"\nradius = 3", &body);
+        fs::write(desktop.file("scene.toml"), scene).unwrap();
+        assert!(desktop.tangency("shot scene.toml --output shot.png").status().unwrap().success());
+        desktop.picture("shot.png").1
+    };
+    let rect = shot("'rect'\nsize = [12, 6]");
+    let differing =
+        |other: Vec<u8>| rect.iter().zip(other).filter(|(a, b)| a.abs_diff(*b) > 24).count();
+    assert!(differing(shot("'polygon'\nvertices = [[6, 3], [-6, 3], [-6, -3], [6, -3]]")) < 50);
+    assert!(differing(shot("'polygon'\nvertices = [[6, 3], [-6, 3], [-6, -3]]")) > 10_000);
 }

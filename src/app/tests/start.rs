@@ -35,6 +35,18 @@ fn a_typed_value_goes_into_the_start_and_leaves_the_rest_of_it() {
 }
 
 #[test]
+fn typing_replaces_the_whole_of_a_value_that_is_changing() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    bench.select(&[0]);
+    bench.key(NONE, Key::Space);
+    for _ in 0..12 {
+        bench.type_in("x, y", "-9");
+        bench.key(NONE, Key::Enter);
+        assert_eq!((bench.start()[0].position().x, bench.errors()), (-9.0, String::new()));
+    }
+}
+
+#[test]
 fn what_is_typed_is_kept_when_another_body_is_clicked() {
     let mut bench = Bench::with_file(HEAD_ON);
     bench.select(&[0]);

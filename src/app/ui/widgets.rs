@@ -114,12 +114,18 @@ pub fn brief_field(
     hint: &str,
 ) -> Option<String> {
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("draft")));
+    // A value that is changing keeps still once its field is entered, so all of it stays selected.
+    let frozen: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("frozen")));
+    let full = frozen.as_deref().unwrap_or(full);
     let is_entered = ui.memory(|memory| memory.has_focus(id));
     let mut text = draft.clone().unwrap_or_else(|| if is_entered { full } else { brief }.into());
     // Not the monospaced face, whose barred zero looks like an 8 from across a room.
     let field = TextEdit::singleline(&mut text).id(id).hint_text(hint);
     let mut output =
         field.align(egui::Align2::LEFT_CENTER).margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
+    if output.response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id.with("frozen"), full.to_owned()));
+    }
     // The press that enters a field also places the cursor, for as long as it lasts.
     let is_entering = id.with("entering");
     let entering = output.response.gained_focus()

@@ -1,32 +1,38 @@
 //! Turning the pointer's events into commands.
 
+mod band;
 mod grab;
 mod handles;
+mod input;
+mod marks;
+mod outline;
 mod reshape;
 mod sketch;
 mod snap;
 mod tangency;
 
-use egui::{CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
+use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Ui};
 use glam::DVec2;
 
 pub use handles::{Handle, Placed, selection_bounds};
+pub use marks::Marks;
 
-use super::change::Refusal;
 use super::command::{Build, Commands, Look};
 use super::selection::{BodyId, id_at};
 use super::stage::{Layout, Stage};
 use super::view::Tool;
-use crate::geometry::{Aabb, Figure, MAX_VERTICES, nearest};
+use crate::geometry::Aabb;
 use crate::sim::Body;
+use band::banded;
 use grab::{DRAG, Grab};
-use handles::{GRIP, handle_at};
+use handles::handle_at;
+use input::{Events, Input, InputKind};
+use outline::Outline;
 use reshape::Reshape;
 use snap::Snap;
 
 /// Points: the reach of a click.
 const PICK: f32 = 4.0;
-const ZOOM_PER_POINT: f64 = 0.004;
 
 #[derive(Default)]
 enum Gesture {
@@ -46,23 +52,6 @@ enum Gesture {
     Draw(DVec2),
 }
 
-/// One thing that the pointer did.
-pub struct Input {
-    kind: InputKind,
-    at: Pos2,
-    modifiers: Modifiers,
-    now: f64,
-}
-
-enum InputKind {
-    Press(PointerButton),
-    Move,
-    Release,
-    Zoom(f64),
-    /// Enter was pressed.
-    Finish,
-}
-
 /// What was under the pointer when the context menu was asked for.
 #[derive(Clone, Copy, Default)]
 pub struct MenuTarget {
@@ -73,54 +62,21 @@ pub struct MenuTarget {
     pub earlier: Option<BodyId>,
 }
 
-/// What the canvas draws of the gesture in progress.
-#[derive(Default)]
-pub struct Marks {
-    pub hovered: Option<usize>,
-    pub handles: Vec<Placed>,
-    pub hovered_handle: Option<Handle>,
-    pub area: Option<Rect>,
-    /// What a click, or the end of this drag, would add.
-    pub preview: Option<Body>,
-    /// The corners of a polygon that is being drawn, and whether they can be closed.
-    pub outline: Option<(Vec<DVec2>, bool)>,
-    /// From a body that is being put down to each that it is lined up with.
-    pub guides: Vec<[DVec2; 2]>,
-    pub readout: Option<(Pos2, String)>,
-}
-
 #[derive(Default)]
 pub struct Pointer {
     gesture: Gesture,
-    position: Option<Pos2>,
+    events: Events,
     last_dragged: Option<Pos2>,
     is_hovering: bool,
     is_snapping: bool,
     hovered: Option<usize>,
     hovered_handle: Option<Handle>,
-    /// The corners so far of a polygon that is being clicked out.
-    corners: Vec<DVec2>,
+    outline: Outline,
     menu_target: MenuTarget,
-    /// The click that closes a menu is not for the canvas.
-    menu_was_open: bool,
 }
 
 fn body_under(stage: Stage, pointer: Pos2) -> Option<usize> {
     stage.sight.pick(stage.camera().to_world(pointer), stage.camera().length(PICK))
-}
-
-/// The bodies that a band meets. One that holds the whole band is only its background.
-fn banded(stage: Stage, area: Aabb) -> impl Iterator<Item = BodyId> {
-    let band = Figure::rect(area.centre(), area.size(), 0.0).ok();
-    let is_met = move |index: usize, bounds: Aabb| {
-        let (Some(band), figure) = (band, stage.sight.figure(index)) else { return false };
-        let is_background =
-            || band.vertices().iter().all(|&corner| figure.distance_to(corner) < 0.0);
-        area.holds(&bounds) || (nearest(&band, &figure).gap <= 0.0 && !is_background())
-    };
-    let boxes = stage.sight.figures.iter().map(|figure| figure.bounds(0.0)).enumerate();
-    let met = boxes.filter(move |&(index, bounds)| bounds.meets(&area) && is_met(index, bounds));
-    met.map(move |(index, _)| id_at(stage.world(), index))
 }
 
 impl Pointer {
@@ -133,55 +89,17 @@ impl Pointer {
     }
 
     pub fn cancel_drawing(&mut self) -> bool {
-        !std::mem::take(&mut self.corners).is_empty()
+        !std::mem::take(&mut self.outline.corners).is_empty()
     }
 
-    /// This frame's events that concern the canvas, in order.
     pub fn inputs(&mut self, ui: &Ui, canvas: &Response) -> Vec<Input> {
-        let (events, now, modifiers) =
-            ui.input(|input| (input.events.clone(), input.time, input.modifiers));
-        let is_blocked =
-            self.menu_was_open || ui.memory(|memory| memory.top_modal_layer()).is_some();
-        let is_free = |at: Pos2| {
-            let is_covered = ui.ctx().layer_id_at(at).is_some_and(|layer| layer != ui.layer_id());
-            canvas.rect.contains(at) && !is_covered && !is_blocked
-        };
-        let mut inputs = Vec::new();
-        let mut push = |kind, at, modifiers| inputs.push(Input { kind, at, modifiers, now });
-        for event in events {
-            match event {
-                Event::PointerMoved(at) => self.position = Some(at),
-                Event::PointerButton { pos, button, pressed: true, modifiers } if is_free(pos) => {
-                    self.position = Some(pos);
-                    push(InputKind::Press(button), pos, modifiers);
-                }
-                Event::PointerButton { pos, pressed: false, modifiers, .. } => {
-                    push(InputKind::Move, pos, modifiers);
-                    push(InputKind::Release, pos, modifiers);
-                }
-                Event::Key { key: Key::Enter, pressed: true, .. } if !is_blocked => {
-                    push(InputKind::Finish, Pos2::ZERO, modifiers)
-                }
-                _ => {}
-            }
-        }
-        if let Some(at) = self.position {
-            push(InputKind::Move, at, modifiers);
-            let (scroll, pinch) =
-                ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
-            let factor = (f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch);
-            if factor != 1.0 && canvas.contains_pointer() {
-                push(InputKind::Zoom(factor), at, modifiers);
-            }
-        }
-        self.menu_was_open = ui.ctx().any_popup_open();
-        inputs
+        self.events.take(ui, canvas)
     }
 
     pub fn handle(&mut self, input: Input, stage: Stage, out: &mut Commands) {
         self.is_snapping = !input.modifiers.alt;
         if stage.view.tools.active != Tool::Polygon {
-            self.corners.clear();
+            self.outline.corners.clear();
         }
         match input.kind {
             InputKind::Press(button) if !self.is_in_a_gesture() => {
@@ -192,7 +110,7 @@ impl Pointer {
             InputKind::Move => self.drag(&input, stage, out),
             InputKind::Release => self.release(&input, stage, out),
             InputKind::Zoom(factor) => out.push(Look::Zoom(factor, input.at)),
-            InputKind::Finish => self.close_outline(stage, out),
+            InputKind::Finish => self.outline.close(stage, out),
         }
     }
 
@@ -260,49 +178,11 @@ impl Pointer {
             (Gesture::Draw(from), Tool::Scatter) => {
                 out.offer(sketch::scattered(stage, from, at, input.now.to_bits()))
             }
-            (Gesture::Draw(from), Tool::Polygon) if !self.drags_out(stage, from, at) => {
-                self.add_corner(snap, at, out)
+            (Gesture::Draw(from), Tool::Polygon) if !self.outline.drags_out(stage, from, at) => {
+                self.outline.add_corner(snap, at, out)
             }
             (Gesture::Draw(from), _) => out.offer(sketch::drawn(snap, from, at).map(Build::Draw)),
             _ => {}
-        }
-    }
-
-    /// Whether a body is being dragged out whole, and not clicked out corner by corner.
-    fn drags_out(&self, stage: Stage, from: DVec2, at: Pos2) -> bool {
-        self.corners.is_empty() && sketch::is_drag(stage, from, at)
-    }
-
-    /// The corners, with the one that a click here would add. On the first or the last, it adds none.
-    fn corners_with(&self, snap: Snap, at: Pos2) -> Vec<DVec2> {
-        let (mut corners, camera) = (self.corners.clone(), snap.stage.camera());
-        let point = camera.to_world(at);
-        let corner = corners
-            .last()
-            .map_or_else(|| snap.point(point, &[]), |&last| snap.end(last, point, &[]));
-        let is_on = |end: &DVec2| camera.to_screen(*end).distance(at) <= GRIP || *end == corner;
-        if !corners.first().into_iter().chain(corners.last()).any(is_on) {
-            corners.push(corner);
-        }
-        corners
-    }
-
-    fn add_corner(&mut self, snap: Snap, at: Pos2, out: &mut Commands) {
-        let corners = self.corners_with(snap, at);
-        let closes = corners.len() == self.corners.len() || corners.len() == MAX_VERTICES;
-        match sketch::outlined(snap.stage, &corners) {
-            Err(fault) if corners.len() >= 3 => return out.push(Refusal::from(fault)),
-            _ => self.corners = corners,
-        }
-        if closes {
-            self.close_outline(snap.stage, out);
-        }
-    }
-
-    fn close_outline(&mut self, stage: Stage, out: &mut Commands) {
-        if let Ok(body) = sketch::outlined(stage, &self.corners) {
-            self.corners.clear();
-            out.push(Build::Draw(body));
         }
     }
 
@@ -324,9 +204,11 @@ impl Pointer {
     /// Notes what the pointer rests on, and sets the cursor to suit.
     pub fn hover(&mut self, ui: &Ui, canvas: &Response, stage: Stage) {
         self.is_hovering =
-            canvas.contains_pointer() && !self.is_in_a_gesture() && !self.menu_was_open;
-        let at =
-            self.position.filter(|_| self.is_hovering && stage.view.tools.active == Tool::Select);
+            canvas.contains_pointer() && !self.is_in_a_gesture() && !self.events.menu_was_open;
+        let at = self
+            .events
+            .position
+            .filter(|_| self.is_hovering && stage.view.tools.active == Tool::Select);
         self.hovered_handle = match &self.gesture {
             Gesture::Reshape(reshape) => Some(reshape.handle),
             _ => at.and_then(|at| handle_at(stage, at)).map(|placed| placed.handle),
@@ -350,7 +232,7 @@ impl Pointer {
             hovered_handle: self.hovered_handle,
             ..Marks::default()
         };
-        let Some(at) = self.position else { return marks };
+        let Some(at) = self.events.position else { return marks };
         let (camera, snap, tool) = (stage.camera(), self.snap(stage), stage.view.tools.active);
         let from = match &self.gesture {
             Gesture::Draw(from) => Some(*from),
@@ -363,10 +245,12 @@ impl Pointer {
             (Gesture::Reshape(reshape), ..) => marks.readout = Some((at, reshape.readout.clone())),
             (_, _, Tool::Select | Tool::Scatter) => {}
             (_, from, Tool::Polygon)
-                if from.is_none_or(|from| !self.drags_out(stage, from, at)) =>
+                if from.is_none_or(|from| !self.outline.drags_out(stage, from, at)) =>
             {
-                let corners =
-                    from.map_or_else(|| self.corners.clone(), |_| self.corners_with(snap, at));
+                let corners = from.map_or_else(
+                    || self.outline.corners.clone(),
+                    |_| self.outline.corners_with(snap, at),
+                );
                 let is_convex = corners.len() < 3 || sketch::outlined(stage, &corners).is_ok();
                 marks.outline = Some((corners, is_convex));
             }
@@ -403,7 +287,7 @@ impl Pointer {
             (Tool::Capsule, ..) => {
                 "Click to add a capsule, or drag from end to end. V goes back to selecting."
             }
-            (Tool::Polygon, ..) if self.corners.is_empty() => {
+            (Tool::Polygon, ..) if self.outline.corners.is_empty() => {
                 "Click each corner in turn, or drag out a regular polygon. V goes back to selecting."
             }
             (Tool::Polygon, ..) => {
