@@ -21,14 +21,16 @@ pub struct Watch {
     /// Of the text that the window last read from the file or wrote to it, if that is known.
     pub known: Option<u64>,
     /// The file at the last look, and when its text was last fetched.
-    seen: Option<Stamp>,
-    fetched: Option<Stamp>,
+    seen: Option<Option<Stamp>>,
+    fetched: Option<Option<Stamp>>,
     is_due: bool,
+    /// Whether the file was missing when it was last fetched.
+    pub is_gone: bool,
 }
 
 impl Watch {
     pub fn new(path: &Path, known: Option<u64>) -> Self {
-        Self { path: path.into(), known, seen: None, fetched: None, is_due: false }
+        Self { path: path.into(), known, seen: None, fetched: None, is_due: false, is_gone: false }
     }
 
     pub fn path(&self) -> &Path {
@@ -38,16 +40,15 @@ impl Watch {
     /// Says whether the file may have a new text. An editor saves in several steps, so the file
     /// must first be the same at two looks in a row.
     pub fn look(&mut self) -> bool {
-        let now = self.path.metadata().ok().map(|file| (file.modified().ok(), file.len()));
-        self.is_due =
-            std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.fetched;
+        let now = Some(self.path.metadata().ok().map(|file| (file.modified().ok(), file.len())));
+        self.is_due = std::mem::replace(&mut self.seen, now) == now && now != self.fetched;
         self.is_due
     }
 
     /// The file's text, once for each time that a look has found it touched.
     pub fn fetch(&mut self) -> Option<Result<String, String>> {
         std::mem::take(&mut self.is_due).then(|| {
-            self.fetched = self.seen;
+            (self.fetched, self.is_gone) = (self.seen, self.seen == Some(None));
             self.read()
         })
     }

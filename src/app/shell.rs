@@ -138,7 +138,7 @@ impl App {
         for request in requests {
             match request {
                 Request::News(news) => self.desk.notices.info(news),
-                Request::Fault(fault) => self.desk.notices.error(fault),
+                Request::Fault(fault) => self.desk.notices.refusal(fault),
                 Request::SendToLab => self.send_to_lab(),
                 Request::Copy(text) => context.copy_text(text),
                 Request::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),

@@ -138,7 +138,12 @@ impl Workspace {
         }
     }
 
+    /// Whether the window holds something that no file does.
     pub fn is_unsaved(&self, work: Work) -> bool {
+        self.has_edits(work) || self.file(work).is_some_and(|file| file.is_gone)
+    }
+
+    fn has_edits(&self, work: Work) -> bool {
         match work {
             Work::Scene => self.sandbox.state.document.has_unsaved_edits(),
             Work::Case => self.lab.has_unsaved_edits(),
@@ -164,6 +169,7 @@ impl Workspace {
         for work in Work::ALL {
             let Some(file) = &mut self.files[work as usize] else { continue };
             let Some(text) = file.fetch() else { continue };
+            let is_gone = file.is_gone;
             let is_known = text.as_ref().is_ok_and(|text| file.knows(text));
             // An earlier fault is no longer true of the file.
             if std::mem::take(&mut self.is_stuck[work as usize]) {
@@ -171,7 +177,13 @@ impl Workspace {
             }
             if is_known {
                 continue;
-            } else if self.is_unsaved(work) {
+            } else if is_gone {
+                self.is_stuck[work as usize] = true;
+                notices.error(format!(
+                    "{} is no longer on disk. Saving writes it again.",
+                    self.title(work)
+                ));
+            } else if self.has_edits(work) {
                 let title = self.title(work);
                 notices.info(format!(
                     "{title} has changed on disk. Your edits are kept, and saving will ask."

@@ -99,15 +99,21 @@ impl Input {
     }
 }
 
-/// How many of the events make one frame. A tap on a touchpad can press and release within one,
-/// which a slider would miss, so the release waits for the next.
+/// How many of the events make one frame. Two kinds wait for the next: the release of a press, as a
+/// slider would miss a tap that was over within one frame; and a shortcut after typing, as Ctrl+S
+/// ends the typing before a field has seen it.
 fn one_frame(events: &[Event]) -> usize {
-    let is_button = |event: &Event, down| matches!(*event, Event::PointerButton { pressed, .. } if pressed == down);
-    let press = events.iter().position(|event| is_button(event, true)).unwrap_or(events.len());
-    events[press..]
-        .iter()
-        .position(|event| is_button(event, false))
-        .map_or(events.len(), |release| press + release)
+    let (mut has_pressed, mut has_typed) = (false, false);
+    let must_wait = |event: &Event| {
+        has_pressed |= matches!(event, Event::PointerButton { pressed: true, .. });
+        has_typed |= matches!(event, Event::Text(_));
+        match event {
+            Event::PointerButton { pressed: false, .. } => has_pressed,
+            Event::Key { pressed: true, modifiers, .. } => has_typed && modifiers.command,
+            _ => false,
+        }
+    };
+    events.iter().position(must_wait).unwrap_or(events.len())
 }
 
 fn modifiers_of(mods: KeyMods) -> Modifiers {
@@ -172,5 +178,22 @@ impl EventHandler for Input {
     /// Also sent when the window loses the focus, after which no key's release is seen.
     fn window_minimized_event(&mut self) {
         self.set_modifiers(Modifiers::NONE);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tap_and_a_shortcut_after_typing_take_two_frames() {
+        let (pos, button, modifiers) = (Pos2::ZERO, PointerButton::Primary, Modifiers::COMMAND);
+        let [down, up] =
+            [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        let save =
+            Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers };
+        assert_eq!(one_frame(&[up.clone(), down, up.clone()]), 2);
+        assert_eq!(one_frame(&[Event::Text("5".into()), save.clone()]), 1);
+        assert_eq!(one_frame(&[save, Event::Text("5".into()), up]), 3);
     }
 }

@@ -96,11 +96,11 @@ impl Contact {
         if is_gap { ("gap", self.near) } else { ("reach", self.deciding) }
     }
 
-    /// A gap or a reach as text. One that is only rounding, and decides nothing, is about zero.
+    /// A gap or a reach as text. One that is only rounding, and decides nothing, is zero.
     pub fn spelt(&self, length: f64, epsilon: f64, digits: usize) -> String {
         let is_rounding =
             without_rounding(length, self.magnitude) == 0.0 && length.abs() * 1e3 < epsilon;
-        if is_rounding && length != 0.0 { "≈ 0".into() } else { short(length, digits) }
+        short(if is_rounding { 0.0 } else { length }, digits)
     }
 
     /// The point to look at closely, and the width that matters there.

@@ -44,6 +44,13 @@ impl<'a> Stage<'a> {
         excerpt(&self.world().label(index))
     }
 
+    /// Whether what is on show happened before some of the start was set up.
+    pub fn is_before_set_up(self) -> bool {
+        let (now, set_up_at) = (self.world().timestamp(), self.document.start.set_up_at);
+        // A moment has its impacts first, and then its edits.
+        now < set_up_at || (now == set_up_at && self.impact().is_some())
+    }
+
     /// The impact that the card is about.
     pub fn impact(self) -> Option<&'a Impact> {
         let impacts = self.playback.impacts_on_show();

@@ -152,8 +152,9 @@ impl State {
         if start.settings.epsilon != epsilon && self.view.rig.is_close_up() {
             self.look();
             let epsilon = self.sight.epsilon().get();
-            let band = self.sight.contact.map(|contact| contact.close_up(epsilon).1);
-            band.into_iter().for_each(|band| self.view.rig.follow_band(band));
+            if let Some(contact) = self.sight.contact {
+                self.view.rig.follow_band(contact.close_up(epsilon).1, contact.deciding.gap.abs());
+            }
         }
         Ok(request)
     }

@@ -56,6 +56,22 @@ fn a_file_that_changes_under_unsaved_edits_is_asked_about() {
 }
 
 #[test]
+fn a_scene_whose_file_has_gone_is_unsaved_until_the_file_is_back() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    fs::remove_file(bench.path()).unwrap();
+    (0..2).for_each(|_| _ = bench.app.desk.workspace.look_at_files());
+    bench.idle(0.1);
+    assert!(bench.errors().contains("no longer on disk"));
+    bench.app.close_requested();
+    assert!(!bench.app.is_finished());
+    bench.idle(0.1);
+    bench.key(NONE, Key::Escape);
+    write_beside(&mut bench, &HEAD_ON.replace("mass = 2", "mass = 25"));
+    bench.app.close_requested();
+    assert!(bench.world().body(0).mass() == 25.0 && bench.app.is_finished());
+}
+
+#[test]
 fn our_own_save_is_no_change_on_disk() {
     let mut bench = Bench::with_file(&format!("\u{feff}{}", HEAD_ON.replace('\n', "\r\n")));
     bench.select(&[0]);

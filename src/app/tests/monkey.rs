@@ -139,39 +139,61 @@ fn monkey_move(bench: &mut Bench, rng: &mut Rng) {
     bench.app.gallery.is_open = false;
 }
 
-#[test]
-fn a_monkey_breaks_nothing_and_undoing_everything_restores_the_start() {
-    for (seed, scene) in (0..).zip(["welcome", "cradle", "ramp", "billiards", "bowl"]) {
-        let (mut rng, mut bench) = (Rng::seed_from_u64(seed), Bench::new(scene));
-        bench.size = vec2(900.0, 600.0);
-        let (start, case) = (bench.world().clone(), bench.app.desk.workspace.lab.case().clone());
-        for round in 0..750 {
-            monkey_move(&mut bench, &mut rng);
-            let is_finite = |motion: &crate::sim::Motion| {
-                (motion.position + motion.velocity + motion.angle + motion.spin).is_finite()
-            };
-            assert!(
-                bench.world().motions().iter().all(is_finite) && bench.world().energy().is_finite(),
-                "{scene}"
-            );
-            if round % 25 == 0 {
-                let text = bench.state().document.draft()().unwrap();
-                let saved: Vec<Body> = Scene::parse(&text).unwrap().world().bodies().collect();
-                assert_eq!(saved, bench.start(), "{scene}: a save holds the start");
-            }
-        }
-        let workspace = &mut bench.app.desk.workspace;
-        let (state, lab) = (&mut workspace.sandbox.state, &mut workspace.lab);
-        while state.document.undo.can_undo() || lab.can_undo() {
-            state.run(Build::Undo);
-            lab.undo();
-        }
-        assert!(!state.document.has_unsaved_edits() && *lab.case() == case);
-        state.run(Build::Reset);
+/// Nothing breaks, a save holds the start, and undoing everything restores the scene.
+fn let_loose(seed: u64, scene: &str) {
+    let (mut rng, mut bench) = (Rng::seed_from_u64(seed), Bench::new(scene));
+    bench.size = vec2(900.0, 600.0);
+    let (start, case) = (bench.world().clone(), bench.app.desk.workspace.lab.case().clone());
+    for round in 0..750 {
+        monkey_move(&mut bench, &mut rng);
+        let is_finite = |motion: &crate::sim::Motion| {
+            (motion.position + motion.velocity + motion.angle + motion.spin).is_finite()
+        };
         assert!(
-            state.world().bodies().eq(start.bodies())
-                && state.world().settings() == start.settings(),
+            bench.world().motions().iter().all(is_finite) && bench.world().energy().is_finite(),
             "{scene}"
         );
+        if round % 25 == 0 {
+            let text = bench.state().document.draft()().unwrap();
+            let saved: Vec<Body> = Scene::parse(&text).unwrap().world().bodies().collect();
+            assert_eq!(saved, bench.start(), "{scene}: a save holds the start");
+        }
     }
+    let workspace = &mut bench.app.desk.workspace;
+    let (state, lab) = (&mut workspace.sandbox.state, &mut workspace.lab);
+    while state.document.undo.can_undo() || lab.can_undo() {
+        state.run(Build::Undo);
+        lab.undo();
+    }
+    assert!(!state.document.has_unsaved_edits() && *lab.case() == case);
+    state.run(Build::Reset);
+    assert!(
+        state.world().bodies().eq(start.bodies()) && state.world().settings() == start.settings(),
+        "{scene}"
+    );
+}
+
+#[test]
+fn a_monkey_breaks_nothing_in_welcome() {
+    let_loose(0, "welcome");
+}
+
+#[test]
+fn a_monkey_breaks_nothing_in_cradle() {
+    let_loose(1, "cradle");
+}
+
+#[test]
+fn a_monkey_breaks_nothing_in_ramp() {
+    let_loose(2, "ramp");
+}
+
+#[test]
+fn a_monkey_breaks_nothing_in_billiards() {
+    let_loose(3, "billiards");
+}
+
+#[test]
+fn a_monkey_breaks_nothing_in_bowl() {
+    let_loose(4, "bowl");
 }

@@ -152,6 +152,9 @@ fn one_key_flies_to_the_band_and_back() {
     let (share, relation) = band_share(&mut bench);
     assert!(share > 0.09 && relation == Relation::Separate, "{share}");
 
+    bench.run(Build::Configure(settings.with_epsilon(Epsilon::new(1e-12).unwrap()), None));
+    assert_eq!(band_share(&mut bench).1, Relation::Separate);
+
     bench.key(NONE, Key::E);
     bench.idle(2.0);
     assert!(*bench.state().view.camera() == home);

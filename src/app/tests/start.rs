@@ -66,6 +66,46 @@ fn a_body_put_down_while_paused_starts_there_with_the_velocity_it_had() {
 }
 
 #[test]
+fn nudging_or_moving_a_group_in_mid_run_moves_the_start_as_far() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    let positions = |bench: &mut Bench| {
+        bench.start().iter().map(|body| body.position().to_array()).collect::<Vec<_>>()
+    };
+    bench.run(Time::Seek(1.0));
+    bench.key(NONE, Key::G);
+    bench.key(CTRL, Key::A);
+    bench.key(NONE, Key::ArrowUp);
+    assert_eq!(positions(&mut bench), [[-7.0, 1.0], [3.0, 1.0]]);
+    bench.drag([-4.0, 1.0], [-5.0, -2.0], NONE, 0.0);
+    assert_eq!(positions(&mut bench), [[-8.0, -2.0], [2.0, -2.0]]);
+}
+
+#[test]
+fn what_cannot_be_seen_of_a_change_is_said() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    bench.run(Time::Seek(1.0));
+    bench.key(NONE, Key::C);
+    bench.click([-7.0, 0.5], NONE);
+    bench.assert_shows("At the start it will overlap heavy");
+    bench.select(&[0]);
+    bench.press("fixed");
+    bench.assert_shows("so it was cleared");
+    bench.run(Time::Seek(0.5));
+    bench.assert_shows("before your last change");
+}
+
+#[test]
+fn undo_after_a_plain_run_and_home_takes_back_the_edit() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    bench.select(&[0]);
+    bench.set(Field::Mass, 9.0);
+    bench.play(0.5);
+    bench.key(NONE, Key::Home);
+    bench.key(CTRL, Key::Z);
+    assert_eq!((bench.world().body(0).mass(), bench.world().time()), (2.0, 0.0));
+}
+
+#[test]
 fn a_push_while_paused_places_only_what_it_moved() {
     let mut bench = Bench::with_file(
         &(HEAD_ON.to_owned()
@@ -98,7 +138,7 @@ fn everything_on_welcome_can_be_thrown_and_home_puts_it_back() {
     {
         // A point of this body that no smaller one covers.
         bench.state().look();
-        let points = (0..8).map(|k| body.position() + DVec2::X * f64::from(k - 3) * 0.4);
+        let points = (0..8).map(|k| body.position() + DVec2::X * f64::from(4 - k) * 0.4);
         let point = points
             .into_iter()
             .find(|&point| {

@@ -6,11 +6,13 @@ use super::icons;
 use super::theme::Theme;
 
 const INFO_SECONDS: f64 = 3.5;
+const REFUSAL_SECONDS: f64 = 8.0;
 const MOST_SHOWN: usize = 3;
 
 struct Notice {
     text: String,
     is_error: bool,
+    seconds: f64,
     first_shown: Option<f64>,
 }
 
@@ -21,17 +23,22 @@ impl Notices {
     /// News that fades by itself. It also ends any error on show, which it supersedes.
     pub fn info(&mut self, text: impl Into<String>) {
         self.0.retain(|notice| notice.first_shown.is_none());
-        self.push(text.into(), false);
+        self.push(text.into(), false, INFO_SECONDS);
     }
 
     /// A fault, which stays until it is dismissed.
     pub fn error(&mut self, text: impl Into<String>) {
-        self.push(text.into(), true);
+        self.push(text.into(), true, f64::INFINITY);
     }
 
-    fn push(&mut self, text: String, is_error: bool) {
+    /// Why something that was just tried did nothing. Nothing is amiss afterwards, so it fades.
+    pub fn refusal(&mut self, text: impl Into<String>) {
+        self.push(text.into(), true, REFUSAL_SECONDS);
+    }
+
+    fn push(&mut self, text: String, is_error: bool, seconds: f64) {
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_error, first_shown: None });
+        self.0.push(Notice { text, is_error, seconds, first_shown: None });
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
@@ -57,11 +64,11 @@ impl Notices {
             |ui| {
                 ui.set_max_width((over.width() - 40.0).clamp(200.0, 560.0));
                 self.0.retain_mut(|notice| {
-                    let left = INFO_SECONDS - (now - *notice.first_shown.get_or_insert(now));
-                    if !notice.is_error {
+                    let left = notice.seconds - (now - *notice.first_shown.get_or_insert(now));
+                    if left.is_finite() {
                         context.request_repaint_after_secs(left.max(0.0) as f32);
                     }
-                    notice.show(ui, theme) && (notice.is_error || left > 0.0)
+                    notice.show(ui, theme) && left > 0.0
                 });
             },
         );

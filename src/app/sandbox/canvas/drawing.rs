@@ -121,7 +121,7 @@ impl<'a> Drawing<'a> {
         if shape.radius <= most {
             return core;
         }
-        let from_core = self.camera.centre - centre;
+        let from_core = shape.axis.rotate(local - local.clamp(-shape.half, shape.half));
         let outward = from_core.try_normalize().unwrap_or(DVec2::X);
         let inward = (shape.radius - most).min(from_core.length());
         RoundedBox { centre: centre + outward * inward, radius: most, ..core }
@@ -179,6 +179,32 @@ fn least_needed(vertices: &[DVec2], viewer: DVec2) -> usize {
 mod tests {
     use super::*;
     use crate::geometry::Shape;
+
+    #[test]
+    fn a_capsule_keeps_its_outline_to_a_pixel_all_the_way_round() {
+        let shape = Shape::capsule(DVec2::NEG_X, DVec2::X, 0.5).unwrap();
+        let figure = Figure::new(shape, DVec2::new(3.0, 4.0), 17.0).unwrap();
+        let on_side = [0.0, 0.9, 0.99, 0.999].map(|x| DVec2::new(x, 0.5));
+        let on_end = [1.56, 1.5, 0.3].map(|angle| DVec2::X + DVec2::from_angle(angle) * 0.5);
+        for (local, scale) in on_side
+            .into_iter()
+            .chain(on_end)
+            .flat_map(|at| [1e2, 1e6, 1e9].map(|scale| (at, scale)))
+        {
+            let camera = Camera::fitting(figure.bounds(0.0));
+            let camera = camera.showing(
+                figure.position() + figure.to_world(local),
+                camera.rect.center(),
+                scale,
+            );
+            let mut drawing = Drawing::new(&camera, 1);
+            drawing.figure(&figure, 0.0, Paint::solid(egui::Color32::WHITE));
+            let Sprite { centre, axis, half, radius, .. } = drawing.sprites[0];
+            let offset = camera.rect.center() - centre;
+            let beyond = vec2(offset.dot(axis), offset.dot(axis.rot90())).abs() - half;
+            assert!((beyond.max(Vec2::ZERO).length() - radius).abs() < 0.1, "{local} at {scale}");
+        }
+    }
 
     #[test]
     fn a_polygon_keeps_its_edge_to_a_pixel_at_any_zoom() {

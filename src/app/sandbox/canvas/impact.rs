@@ -20,6 +20,9 @@ const BESIDE: f32 = 7.0;
 /// Points kept clear around the bodies for their labels.
 const LABEL_ROOM: Vec2 = vec2(140.0, 24.0);
 
+/// A fixed body is shown whole if it is no more than so many times as large as the moving one.
+const LARGEST_SHOWN: f64 = 5.0;
+
 /// The side of each body that moves, and its index.
 fn moving(impact: &Impact) -> impl Iterator<Item = (usize, usize)> {
     let bodies = [Some(impact.first), impact.second.index()].into_iter().enumerate();
@@ -39,7 +42,13 @@ pub fn figures(stage: Stage, impact: &Impact) -> Vec<Figure> {
 
 /// The box that has to be seen, and the part of `clear` that leaves room for the labels around it.
 pub fn room_for_impact(stage: Stage, impact: &Impact, clear: Rect) -> (Aabb, Rect) {
-    let boxes = moving(impact).map(|(_, index)| stage.sight.figures[index].bounds(0.0));
+    // Of a floor or a long ramp, the point that was hit is enough.
+    let moving = moving(impact).map(|(_, index)| stage.sight.figures[index].outer_radius());
+    let largest = LARGEST_SHOWN * moving.fold(0.0, f64::max);
+    let shown = figures(stage, impact)
+        .into_iter()
+        .filter(|figure| figure.shape().centroid_radius() <= largest);
+    let boxes = shown.map(|figure| figure.bounds(0.0));
     (boxes.fold(Aabb::spanning(impact.point, impact.point), Aabb::union), clear.shrink2(LABEL_ROOM))
 }
 
@@ -121,11 +130,17 @@ fn label(pen: &Pen, stage: Stage, impact: &Impact, side: usize, index: usize) {
     };
     let (own_side, other_side) = ways.split_at(5);
     let places = [own_side, other_side].into_iter().flat_map(|ways| {
-        [8.0, 22.0, 44.0, 80.0]
+        [8.0, 22.0, 44.0, 80.0, 130.0]
             .into_iter()
             .flat_map(move |distance| ways.iter().map(move |&way| place(way, distance)))
     });
-    if let Some(rect) = pen.place(&places.collect::<Vec<_>>(), pen.painter.layout_job(text)) {
+    let (places, text): (Vec<_>, _) = (places.collect(), pen.painter.layout_job(text));
+    // If it can, the block keeps off the bodies of this moment's other impacts too.
+    let kept_clear =
+        stage.playback.impacts_on_show().iter().flat_map(|other| figures(stage, other)).collect();
+    let careful = Pen { kept_clear, taken: pen.taken.clone(), ..*pen };
+    if let Some(rect) = careful.place(&places, text.clone()).or_else(|| pen.place(&places, text)) {
+        pen.keep_off(rect);
         let stroke = Stroke::new(1.0, colour.gamma_multiply(0.6));
         pen.painter.rect_stroke(rect, 4, stroke, egui::StrokeKind::Outside);
         pen.painter.line_segment([rect.clamp(centre), centre], stroke);

@@ -46,7 +46,10 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
         Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
         None => backdrop::scale_bar(&pen),
     }
-    labels::draw(&pen, stage);
+    // A close-up names its two bodies itself.
+    if !stage.view.rig.is_close_up() {
+        labels::draw(&pen, stage);
+    }
     overlays::over(&pen, stage);
     if let Some(contact) = stage.sight.contact.filter(|_| stage.impact().is_none()) {
         if let Some(pair) = stage.sight.pair.filter(|_| stage.view.shows(Aid::Axes)) {

@@ -100,19 +100,14 @@ fn name_both(pen: &Pen, stage: Stage, contact: &Contact, near: &Proximity) {
             [40.0, 70.0, 100.0].map(|off| (at + flipped(toward) * off, Align2::CENTER_CENTER));
         pen.label(&places, text, font(), pen.theme.text);
     };
-    // Each name stands inside its own body.
-    let inward = |index: usize, point: DVec2| {
-        let toward = stage.sight.figure(index).centroid() - point;
-        near.normal * near.normal.dot(toward).signum()
-    };
-    beside(near.on_first, inward(contact.first, near.on_first), stage.name(contact.first));
+    // Each name stands inside its own body. Where one reaches out of the other, that is one side.
+    let is_gap = *near == contact.near;
+    let to_centre = stage.sight.figure(contact.first).centroid() - near.on_first;
+    let inward = near.normal * if is_gap { -1.0 } else { near.normal.dot(to_centre).signum() };
+    beside(near.on_first, inward, stage.name(contact.first));
     let from = pen.camera.to_screen(near.on_first);
     if rect.contains(pen.camera.to_screen(near.on_second)) {
-        let toward = match contact.neighbour {
-            Neighbour::Body(index) => inward(index, near.on_second),
-            Neighbour::Wall => near.normal,
-        };
-        beside(near.on_second, toward, other);
+        beside(near.on_second, if is_gap { -inward } else { inward }, other);
     } else if rect.contains(from) {
         let toward = flipped((near.on_second - near.on_first).normalize_or_zero());
         let tip = rect.shrink(50.0).clamp(from + toward * rect.size().min_elem() * 0.42);

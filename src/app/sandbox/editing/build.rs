@@ -7,10 +7,11 @@ use super::room::{Landing, find_room};
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::command::{Build, Request};
 use crate::app::sandbox::selection::{id_of, index_of};
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Relation, relate};
 use crate::scene::Scene;
 use crate::scene::fill::Fill;
-use crate::sim::{Body, limits};
+use crate::sim::{Body, Kind, limits};
+use crate::text::excerpt;
 
 /// Bodies that do not fit are made this much smaller, so many times.
 const SHRINK: f64 = 0.7;
@@ -28,7 +29,11 @@ pub fn build(
     }
     let selected = editor.selected();
     match command {
-        Build::Draw(body) => add_and_select(editor, vec![body])?,
+        Build::Draw(body) => {
+            let news = overlap_at_the_start(editor, &body);
+            add_and_select(editor, vec![body])?;
+            return Ok(news);
+        }
         Build::Scatter(fill, may_shrink) => scatter(editor, fill, may_shrink)?,
         Build::Paste(text) => {
             let bodies = Scene::parse_bodies(&text)?;
@@ -54,14 +59,23 @@ pub fn build(
                 let now = change.applied_to(editor.world().body(index))?;
                 Ok::<_, Refusal>(Revision { index, start, now })
             };
-            let revisions = selected.into_iter().map(revise).collect::<Result<_, _>>()?;
+            let revisions: Vec<_> = selected.into_iter().map(revise).collect::<Result<_, _>>()?;
+            let stops = |new: &Revision| {
+                new.start.kind != Kind::Dynamic
+                    && editor.document.start.bodies[new.index].velocity() != DVec2::ZERO
+            };
+            let news =
+                "Only a dynamic body has a velocity, so it was cleared. Undo brings it back.";
+            let news = revisions.iter().any(stops).then(|| Request::News(news.into()));
             editor.revise(revisions, gesture)?;
+            return Ok(news);
         }
         Build::Place(placements, gesture) => {
+            let is_group = placements.len() > 1;
             let revisions = placements.into_iter().filter_map(|place| {
                 let index = index_of(&editor.document.start.bodies, place.id)?;
                 let now = editor.world().body(index).at(place.position).with_angle(place.angle);
-                Some(editor.placed(index, now))
+                Some(editor.shifted(index, now, is_group))
             });
             editor.revise(revisions.collect(), Some(gesture))?;
         }
@@ -80,6 +94,28 @@ pub fn build(
         Build::Redo => editor.undo_or_redo(true)?,
     }
     Ok(None)
+}
+
+/// A word for a solid body that is added in mid-run where another one starts, which cannot be seen.
+fn overlap_at_the_start(editor: &Editor, new: &Body) -> Option<Request> {
+    let (start, world, figure) = (&editor.document.start, editor.world(), new.figure());
+    let overlaps = |(body, now): (&Body, &_)| {
+        let are_solid =
+            body.kind != Kind::Sensor && new.kind != Kind::Sensor && start.settings.collide;
+        are_solid
+            && body.motion != *now
+            && relate(&body.figure(), &figure, start.settings.epsilon).relation > Relation::Touching
+    };
+    let index = start
+        .bodies
+        .iter()
+        .zip(world.motions())
+        .position(overlaps)
+        .filter(|_| !editor.playback.is_playing())?;
+    Some(Request::News(format!(
+        "At the start it will overlap {}. Home shows where.",
+        excerpt(&world.label(index))
+    )))
 }
 
 fn add_and_select(editor: &mut Editor, bodies: Vec<Body>) -> Result<(), Refusal> {

@@ -9,8 +9,10 @@ use egui::Id;
 
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::document::{Document, Snapshot};
+use crate::app::sandbox::numbers::tidy_sum;
 use crate::app::sandbox::playback::Playback;
 use crate::app::sandbox::selection::{Selection, id_of, index_of};
+use crate::geometry::axis_of;
 use crate::scene::Scene;
 use crate::sim::{Body, Edit, Kind, Settings, World, limits, remove_each};
 
@@ -149,15 +151,23 @@ impl Editor<'_> {
         })
     }
 
-    /// Puts a body's present at `now`, and its start at the same place and angle.
-    pub fn placed(&self, index: usize, now: Body) -> Revision {
-        let start = self.document.start.bodies[index].clone();
-        Revision { index, start: start.at(now.position()).with_angle(now.angle()), now }
+    /// Puts a body's present at `now`, and moves its start as far. With `as_a_group`, the start is
+    /// also turned about the body, so that bodies which turn together keep their arrangement.
+    pub fn shifted(&self, index: usize, now: Body, as_a_group: bool) -> Revision {
+        let (start, was) =
+            (self.document.start.bodies[index].clone(), self.world().motions()[index]);
+        let turn = if as_a_group { now.angle() - was.angle } else { 0.0 };
+        let behind = axis_of(turn).rotate(tidy_sum(start.position(), -was.position));
+        let angle = match start.angle() == was.angle {
+            true => now.angle(),
+            false => start.angle() + (now.angle() - was.angle),
+        };
+        Revision { index, start: start.at(tidy_sum(now.position(), behind)).with_angle(angle), now }
     }
 
-    /// Goes back to the start. Undo returns to the run that this ends.
+    /// Goes back to the start. If that ends a run with throws or edits in it, undo returns there.
     pub fn reset(&mut self) {
-        if self.playback.timeline().end() > 0.0 {
+        if self.playback.timeline().edit_times().next().is_some() {
             self.remember(None);
         }
         self.restart();

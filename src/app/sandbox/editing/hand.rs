@@ -3,12 +3,12 @@
 use egui::Id;
 use glam::DVec2;
 
-use super::editor::Editor;
+use super::editor::{Editor, Revision};
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::command::{Hand, Request};
 use crate::app::sandbox::numbers::tidy_sum;
 use crate::app::sandbox::selection::index_of;
-use crate::sim::{Body, Edit, Hold, Kind, limits};
+use crate::sim::{Body, Edit, Hold, Kind, World, limits};
 
 /// A whole drag is one step of undo.
 fn drag() -> Option<Id> {
@@ -77,18 +77,44 @@ fn release(editor: &mut Editor, velocity: Option<DVec2>) -> Result<Option<Reques
     let outcome = if editor.playback.is_playing() {
         velocity.map_or(Ok(None), |velocity| throw(editor, &carried, velocity, !hold.solid))
     } else {
-        let world = editor.world();
-        // If time has stood still, only the hand can have moved anything, by carrying or pushing.
-        if world.timestamp() == from.timestamp() {
-            let moved =
-                |&index: &usize| world.motions()[index].position != from.motions()[index].position;
-            carried = (0..world.count()).filter(moved).collect();
-        }
-        let placed = carried.iter().map(|&index| editor.placed(index, world.body(index)));
-        editor.revise(placed.collect(), drag()).map(|()| None)
+        put_down(editor, hold, carried, &from)
     };
     editor.document.undo.end_gesture();
     outcome
+}
+
+/// One body starts from where it is put. A group's start moves as far as the group did, as its
+/// arrangement in mid-flight is not one that anybody made.
+fn put_down(
+    editor: &mut Editor,
+    hold: Hold,
+    mut carried: Vec<usize>,
+    from: &World,
+) -> Result<Option<Request>, Refusal> {
+    let (world, is_group) = (editor.world(), carried.len() > 1);
+    let has_moved =
+        |&index: &usize| world.motions()[index].position != from.motions()[index].position;
+    // If time has stood still, only the hand can have moved anything, by carrying or pushing.
+    if world.timestamp() == from.timestamp() {
+        carried = (0..world.count()).filter(has_moved).collect();
+    }
+    let shift =
+        tidy_sum(world.motions()[hold.index].position, -from.motions()[hold.index].position);
+    let revise = |&index: &usize| {
+        let (start, now) = (editor.document.start.bodies[index].clone(), world.body(index));
+        let start = match is_group && start.position() != from.motions()[index].position {
+            true => start.clone().at(tidy_sum(start.position(), shift)),
+            false => start.at(now.position()).with_angle(now.angle()),
+        };
+        Revision { index, start, now }
+    };
+    let was_under_way = |&index: &usize| {
+        editor.document.start.bodies[index].position() != from.motions()[index].position
+    };
+    let news = (!is_group && carried.iter().any(was_under_way))
+        .then(|| Request::News("It will now start from here.".into()));
+    editor.revise(carried.iter().map(revise).collect(), drag())?;
+    Ok(news)
 }
 
 /// A throw sets a fixed body or a sensor free, until Home.
@@ -125,6 +151,7 @@ fn nudge(editor: &mut Editor, by: DVec2) -> Result<(), Refusal> {
     if is_play {
         editor.play(Edit::SetEach(moved.collect()), gesture)
     } else {
-        editor.revise(moved.map(|(index, now)| editor.placed(index, now)).collect(), gesture)
+        editor
+            .revise(moved.map(|(index, now)| editor.shifted(index, now, false)).collect(), gesture)
     }
 }

@@ -9,9 +9,11 @@ use crate::app::sandbox::numbers::{short, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::Tool;
 use crate::app::ui::{fonts, widgets};
-use crate::sim::{Body, Kind};
+use crate::sim::{Body, Kind, Solver};
 use crate::text::grouped;
 
+/// How many times more than rounding `stepped` leaves in the speed of a body at rest.
+const RESIDUE: f64 = 1e6;
 const MIXED: &str = "mixed";
 const KINDS: &str = "A dynamic body moves. A fixed one is bounced off. A sensor is passed through.";
 const OWN_VALUES: &str = "Restitution, and friction. Left empty, each is the world's. Two bodies' own values meet at their geometric mean.";
@@ -38,9 +40,17 @@ impl Rows<'_> {
             }
             Field::Vx | Field::Vy | Field::Speed => self.stage.view.scales.top_speed,
             Field::Angle | Field::Spin => 360.0,
-            Field::Direction => return without_rounding(value, 360.0) == 0.0,
+            Field::Direction => {
+                let is_at_rest =
+                    |body: &Body| self.is_rounding(Field::Speed, body.velocity().length());
+                return without_rounding(value, 360.0) == 0.0 || self.bodies.iter().all(is_at_rest);
+            }
             _ => return false,
         };
+        // `stepped` comes to rest by iteration, which leaves a little more than rounding behind.
+        let is_iterated =
+            self.stage.world().solver() == Solver::Stepped && !matches!(field, Field::X | Field::Y);
+        let scale = if is_iterated { scale * RESIDUE } else { scale };
         self.stage.world().time() > 0.0 && without_rounding(value, scale) == 0.0
     }
 
@@ -145,8 +155,8 @@ impl Rows<'_> {
     /// What few people need, folded away.
     fn more(&self, ui: &mut Ui, out: &mut Commands) {
         let settings = &self.stage.document.start.settings;
-        let defaults = [("e", settings.restitution), ("μ", settings.friction)]
-            .map(|(symbol, value)| format!("world's {symbol}, {}", short(value, 2)));
+        let defaults = [settings.restitution, settings.friction]
+            .map(|value| format!("world's {}", short(value, 2)));
         let surface = [(Field::Restitution, "restitution", ""), (Field::Friction, "friction", "")];
         self.numbers(ui, ["e, μ", OWN_VALUES], &surface, &defaults, out);
         let [body] = self.bodies else { return };

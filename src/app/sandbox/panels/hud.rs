@@ -97,6 +97,9 @@ fn view_buttons(ui: &mut Ui, stage: Stage, out: &mut Commands) {
 
 fn notes(stage: Stage) -> Vec<String> {
     let (mut notes, count) = (Vec::new(), stage.world().count() as u64);
+    if stage.is_before_set_up() {
+        notes.push("This is the run before your last change. Home runs it again with that.".into());
+    }
     if let Some((solver, _)) = stage.playback.ghost() {
         notes.push(format!("Outlines: the same scene under {solver}"));
     }

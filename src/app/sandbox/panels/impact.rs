@@ -10,9 +10,9 @@ use crate::app::ui::{fonts, icons};
 use crate::sim::Impact;
 
 /// Points: the table's width with signed numbers, and with vectors.
-const NARROW_TABLE: f32 = 310.0;
-const WIDE_TABLE: f32 = 430.0;
-const FORMULA_WIDTH: f32 = 270.0;
+const NARROW_TABLE: f32 = 290.0;
+const WIDE_TABLE: f32 = 405.0;
+const FORMULA_WIDTH: f32 = 310.0;
 const TEXT: f32 = 12.5;
 const DIGITS: usize = 4;
 /// The characters of a body's name that fit the table.
@@ -61,7 +61,8 @@ fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
                 .find(|&(_, inverse)| inverse == 0.0)
                 .map(|(index, _)| format!("against {}, which is fixed", stage.name(index))),
         };
-        let notes = [against, Components::of(impact).convention().map(String::from)];
+        let is_old = stage.is_before_set_up().then(|| "as it was before your last change".into());
+        let notes = [is_old, against, Components::of(impact).convention().map(String::from)];
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             out.offer(
                 ui.small_button(icons::X)
@@ -137,12 +138,11 @@ fn table(ui: &mut Ui, stage: Stage, impact: &Impact) {
         row(String::new(), ["before".into(), "after".into()], [theme.muted; 2]);
         for side in moving() {
             let index = if side == 0 { Some(impact.first) } else { impact.second.index() };
-            let name: String = index
-                .map(|index| stage.name(index))
-                .unwrap_or_default()
-                .chars()
-                .take(LONGEST_NAME)
-                .collect();
+            let name: String = index.map(|index| stage.name(index)).unwrap_or_default();
+            let name = match name.char_indices().nth(LONGEST_NAME) {
+                Some((end, _)) => format!("{}…", &name[..end]),
+                None => name,
+            };
             let label = format!("{} of {name}, m/s", ["v₁", "v₂"][side]);
             row(
                 label,

@@ -9,17 +9,16 @@ use super::snap::Snap;
 use crate::app::sandbox::command::{Commands, Hand, Look};
 use crate::app::sandbox::selection::{BodyId, id_at, index_of};
 use crate::app::sandbox::stage::Stage;
-use crate::sim::Kind;
 
 /// Points: the move that makes a press a drag.
 pub const DRAG: f32 = 3.0;
 /// Seconds. A moving body that is pressed for this long is caught.
 const CATCH: f64 = 0.15;
-/// A throw takes the hand's speed over this many seconds.
+/// A throw takes the hand's speed over this many seconds, and where frames are slow over this many.
 const THROW_TIME: f64 = 0.09;
-/// Points a second: the slowest throw, and the slowest that frees a fixed body or a sensor.
+const THROW_FRAMES: usize = 2;
+/// Points a second.
 const SLOWEST_THROW: f32 = 120.0;
-const SLOWEST_TO_FREE: f32 = 200.0;
 const TRAIL_FRAMES: usize = 64;
 
 pub struct Grab {
@@ -64,11 +63,12 @@ impl Grab {
     }
 
     /// In points a second.
-    fn hand_velocity(&self, now: f64, pointer: Pos2, slowest: f32) -> Vec2 {
-        let earlier = self.trail.iter().rev().find(|(time, _)| now - time >= THROW_TIME);
+    fn hand_velocity(&self, now: f64, pointer: Pos2) -> Vec2 {
+        let frames = self.trail.iter().rev().filter(|(time, _)| *time < now);
+        let earlier = frames.skip(THROW_FRAMES - 1).find(|(time, _)| now - time >= THROW_TIME);
         let (then, from) = earlier.or(self.trail.front()).copied().unwrap_or((now, pointer));
         let velocity = (pointer - from) / (now - then).max(THROW_TIME / 4.0) as f32;
-        if velocity.length() > slowest { velocity } else { Vec2::ZERO }
+        if velocity.length() > SLOWEST_THROW { velocity } else { Vec2::ZERO }
     }
 
     pub fn drag(&mut self, snap: Snap, pointer: Pos2, solid: bool, now: f64, out: &mut Commands) {
@@ -97,7 +97,7 @@ impl Grab {
         let to = Snap { is_on: snap.is_on && !solid, ..snap }.body(wanted, moved);
         // While time runs, those that follow would drift if they were not put back each frame.
         if to != world.motions()[index].position || (is_playing && moved.len() > 1) {
-            let hand = camera.world_vector(self.hand_velocity(now, pointer, SLOWEST_THROW));
+            let hand = camera.world_vector(self.hand_velocity(now, pointer));
             let velocity = if is_playing { hand / stage.playback.speed } else { DVec2::ZERO };
             out.push(Hand::Carry { to, velocity });
         }
@@ -108,12 +108,7 @@ impl Grab {
 
     pub fn release(self, stage: Stage, pointer: Pos2, now: f64, out: &mut Commands) {
         if self.is_lifted() {
-            let bodies = stage.world().initial_bodies();
-            let moves = index_of(bodies, self.id).is_some_and(|k| bodies[k].kind == Kind::Dynamic);
-            let slowest = if moves { SLOWEST_THROW } else { SLOWEST_TO_FREE };
-            out.push(Hand::Release(
-                stage.camera().world_vector(self.hand_velocity(now, pointer, slowest)),
-            ));
+            out.push(Hand::Release(stage.camera().world_vector(self.hand_velocity(now, pointer))));
         } else if self.toggles {
             out.push(Look::Toggle(self.id));
         } else {

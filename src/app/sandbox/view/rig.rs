@@ -97,12 +97,15 @@ impl Rig {
     }
 
     /// In a close-up, zooms only as much as keeps a band of a new width in sight. Within those
-    /// limits the band is seen to grow, and past them the bodies are seen to close in.
-    pub fn follow_band(&mut self, band: f64) {
+    /// limits the band is seen to grow, and past them the bodies are seen to close in. Once both
+    /// sides of the `gap` are in view, they stay there.
+    pub fn follow_band(&mut self, band: f64, gap: f64) {
         let Some((Excursion::CloseUp(point), _)) = self.excursion else { return };
         let [least, most] =
             [*BAND_SHARES.start(), *BAND_SHARES.end()].map(|share| self.band_scale(share, band));
         let camera = self.destination();
+        let shows_both = camera.scale <= self.band_scale(1.0, gap);
+        let least = if shows_both { least.min(self.band_scale(BAND_SHARE, gap)) } else { least };
         if !(least..=most).contains(&camera.scale) {
             let scale = camera.scale.max(least).min(most);
             (self.camera, self.flight) =
