@@ -69,14 +69,4 @@ impl Aabb {
     pub fn holds(&self, other: &Self) -> bool {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
-
-    /// Seen as four walls: each one's outward normal, and its place along that normal.
-    pub fn sides(&self) -> [(DVec2, f64); 4] {
-        [
-            (DVec2::NEG_X, -self.min.x),
-            (DVec2::NEG_Y, -self.min.y),
-            (DVec2::X, self.max.x),
-            (DVec2::Y, self.max.y),
-        ]
-    }
 }

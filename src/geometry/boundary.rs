@@ -36,6 +36,12 @@ impl Aabb {
     /// The walls that enclose this box: left, bottom, right and top.
     #[inline]
     pub fn walls(&self) -> [HalfPlane; 4] {
-        self.sides().map(|(normal, offset)| HalfPlane { normal, offset })
+        [
+            (DVec2::NEG_X, -self.min.x),
+            (DVec2::NEG_Y, -self.min.y),
+            (DVec2::X, self.max.x),
+            (DVec2::Y, self.max.y),
+        ]
+        .map(|(normal, offset)| HalfPlane { normal, offset })
     }
 }

@@ -20,21 +20,18 @@ const SQUARELY: f64 = 1e-9;
 /// rectangle it is the centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Figure {
-    // FORWARD: these become private, `centre` becomes `position`, and `size` and `radius` go.
-    pub(crate) centre: DVec2,
-    pub(crate) degrees: f64,
+    position: DVec2,
+    degrees: f64,
     /// The cosine and sine of the angle; (1, 0) for a circle, which has no use for them.
-    pub(crate) axis: DVec2,
-    pub(crate) shape: Shape,
-    pub(crate) size: DVec2,
-    pub(crate) radius: f64,
+    axis: DVec2,
+    shape: Shape,
 }
 
 /// Figures are equal when their shapes, positions and rotations are: 0° equals 360°.
 impl PartialEq for Figure {
     fn eq(&self, other: &Self) -> bool {
-        (self.centre, self.shape, self.exact_angle())
-            == (other.centre, other.shape, other.exact_angle())
+        (self.position, self.shape, self.exact_angle())
+            == (other.position, other.shape, other.exact_angle())
     }
 }
 
@@ -66,7 +63,7 @@ impl Figure {
     /// Where the shape's origin is.
     #[inline]
     pub fn position(&self) -> DVec2 {
-        self.centre
+        self.position
     }
 
     /// The angle as it was given, in degrees anticlockwise.
@@ -85,8 +82,7 @@ impl Figure {
     /// For an axis that has been worked out from `degrees` already.
     #[inline]
     pub(super) fn with_axis(shape: Shape, position: DVec2, degrees: f64, axis: DVec2) -> Self {
-        let (size, radius) = (shape.size().unwrap_or_default(), shape.rounding());
-        Self { centre: position, degrees, axis, shape, size, radius }
+        Self { position, degrees, axis, shape }
     }
 
     #[inline]
@@ -96,18 +92,18 @@ impl Figure {
 
     #[inline]
     pub(crate) fn at(self, position: DVec2) -> Self {
-        Self { centre: position, ..self }
+        Self { position, ..self }
     }
 
     #[inline]
     pub(crate) fn moved(self, by: DVec2) -> Self {
-        self.at(self.centre + by)
+        self.at(self.position + by)
     }
 
     /// Every point within `margin` of the figure. See [`Shape::grown`].
     #[inline]
     pub(crate) fn grown(self, margin: f64) -> Self {
-        Self::with_axis(self.shape.grown(margin), self.centre, self.degrees, self.axis)
+        Self::with_axis(self.shape.grown(margin), self.position, self.degrees, self.axis)
     }
 
     /// The cosine and sine of the angle, rounded. A circle's is always (1, 0).
@@ -119,8 +115,12 @@ impl Figure {
     /// The angle that the relations turn the core by.
     #[inline]
     pub(super) fn exact_angle(&self) -> Angle {
-        let unturned = self.degrees == 0.0 || matches!(self.core(), Core::Point);
-        if unturned { Angle::ZERO } else { Angle::of(self.degrees) }
+        if self.is_turned() { Angle::of(self.degrees) } else { Angle::ZERO }
+    }
+
+    #[inline]
+    fn is_turned(&self) -> bool {
+        self.degrees != 0.0 && !matches!(self.core(), Core::Point)
     }
 
     #[inline]
@@ -137,7 +137,7 @@ impl Figure {
     /// Where the centre of mass is.
     #[inline]
     pub(crate) fn centroid(&self) -> DVec2 {
-        self.centre + self.to_world(self.shape.centroid())
+        self.position + self.to_world(self.shape.centroid())
     }
 
     /// A direction in the world, as seen in this figure's own frame.
@@ -169,7 +169,7 @@ impl Figure {
 
     /// The core's corners in the world, anticlockwise.
     pub(crate) fn vertices(&self) -> Points {
-        self.offsets().iter().map(|&offset| self.centre + offset).collect()
+        self.offsets().iter().map(|&offset| self.position + offset).collect()
     }
 
     /// The outward unit normal of the edge from each corner to the next. A segment has two edges,
@@ -261,14 +261,14 @@ impl Figure {
     #[inline]
     pub(crate) fn bounds(&self, margin: f64) -> Aabb {
         let own = self.extents().grown(DVec2::splat(margin));
-        let mut slack = (own.max.max(-own.min) + self.centre.abs()) * BOUNDS_ROUNDING;
-        if self.degrees != 0.0 && !matches!(self.core(), Core::Point) {
+        let mut slack = (own.max.max(-own.min) + self.position.abs()) * BOUNDS_ROUNDING;
+        if self.is_turned() {
             // The roundings here take less than half of the slack. The rest covers the float
             // axis, except for a figure that is long beside its distance from the origin.
             slack = slack.max(slack / 2.0 + self.outer_radius() * AXIS_ROUNDING);
         }
         let own = own.grown(slack);
-        Aabb { min: self.centre + own.min, max: self.centre + own.max }
+        Aabb { min: self.position + own.min, max: self.position + own.max }
     }
 
     /// A radius about the position that holds the whole figure, whatever the rounding.
@@ -285,36 +285,6 @@ impl Figure {
 
     /// The signed distance from the outline to a point: negative inside.
     pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
-        toward(self, point - self.centre).0
-    }
-}
-
-// FORWARD: each of these assumes a circle or a rectangle.
-impl Figure {
-    pub(crate) fn is_round(&self) -> bool {
-        self.size == DVec2::ZERO
-    }
-
-    pub(crate) fn half(&self) -> DVec2 {
-        self.size * 0.5
-    }
-
-    pub(crate) fn unturn(&self, direction: DVec2) -> DVec2 {
-        self.to_local(direction)
-    }
-
-    pub(crate) fn corners(&self) -> [DVec2; 4] {
-        let (u, v) = (self.axis * self.half().x, self.axis.perp() * self.half().y);
-        [u + v, v - u, -u - v, u - v]
-    }
-
-    #[inline]
-    pub(crate) fn gap_to_wall(&self, outward: DVec2, place: f64) -> f64 {
-        place - outward.dot(self.centre) - self.extent_along(outward)
-    }
-
-    #[inline]
-    pub(crate) fn extent(&self) -> DVec2 {
-        self.extents().max
+        toward(self, point - self.position).0
     }
 }

@@ -17,9 +17,6 @@
 //! # Ok::<(), tangency::geometry::GeometryError>(())
 //! ```
 
-// FORWARD: until the solvers and the window use the whole of the new interface.
-#![allow(dead_code, unused_imports)]
-
 mod aabb;
 mod batch;
 mod boundary;
@@ -47,27 +44,9 @@ pub(crate) use aabb::Aabb;
 pub(crate) use boundary::Arena;
 pub(crate) use boundary::{Boundary, HalfPlane};
 pub(crate) use compact::{CompactFigure, CompactShape};
-pub(crate) use hull::Hull;
 pub(crate) use query::{
-    Outline, SeparatingAxis, box_axes, furthest_reach, gap, meeting_point, nearest,
-    nearest_to_boundary, reach, relate_to_boundary,
+    Outline, furthest_reach, gap, nearest, nearest_to_boundary, reach, relate_to_boundary,
+    separating_axes,
 };
 pub(crate) use rotation::{Angle, axis_of, unit};
 pub(crate) use shape::{Core, Points};
-
-// FORWARD: to `box_axes`. The name then goes to `query::separating_axes`, which takes any pair.
-pub(crate) use query::box_axes as separating_axes;
-// FORWARD: to `ShapeKind` or `Core`.
-pub(crate) use shape::Form;
-
-// FORWARD: to `Figure::support`.
-pub(crate) fn support(figure: &Figure, direction: glam::DVec2) -> glam::DVec2 {
-    figure.support(direction)
-}
-
-// FORWARD: to `relate_to_boundary`.
-pub(crate) fn relate_to_walls(figure: &Figure, walls: &Aabb, epsilon: Epsilon) -> Relation {
-    let relations =
-        walls.walls().map(|it| relate_to_boundary(figure, &Boundary::Wall(it), epsilon));
-    relations.into_iter().max().unwrap_or_default()
-}

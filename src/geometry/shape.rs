@@ -74,13 +74,6 @@ pub enum ShapeKind {
     Polygon(Polygon),
 }
 
-// FORWARD: use `ShapeKind` or `Core`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Form {
-    Circle(f64),
-    Rect(DVec2),
-}
-
 fn checked(size: f64) -> Result<f64, GeometryError> {
     if size.is_finite() && size >= 0.0 { Ok(size) } else { Err(GeometryError::Size(size)) }
 }
@@ -211,15 +204,6 @@ impl Shape {
     pub(crate) fn grown(self, margin: f64) -> Self {
         debug_assert!(margin >= 0.0);
         Self::new(self.core, self.radius + margin)
-    }
-
-    // FORWARD: use `kind` or `core`.
-    pub(crate) fn form(self) -> Form {
-        match self.core {
-            Core::Point => Form::Circle(self.radius),
-            Core::Box(size) => Form::Rect(size),
-            Core::Hull(_) => Form::Circle(self.outer_radius()),
-        }
     }
 }
 

@@ -6,8 +6,7 @@ use glam::DVec2;
 
 use super::{LabProperty, LessonError, Property};
 use crate::formula::Precision;
-use crate::geometry::query::separating_axes;
-use crate::geometry::{Inner, gap, nearest, relate};
+use crate::geometry::{Inner, gap, nearest, relate, separating_axes};
 use crate::lab::{Case, Field, Reading};
 use crate::sim::{Body, BodyProperty, Kind, World, WorldProperty};
 use crate::text::{brief, excerpt, grouped, nearest_word};

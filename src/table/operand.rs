@@ -27,7 +27,6 @@ impl Numbers {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "the common case must not allocate")]
 pub(super) enum Operand {
     /// Its numbers are floats, so it can join a batch.
     Figure(Figure),

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::geometry::OutlineError;
 use crate::geometry::hull::convex_corners;
-use crate::geometry::number::{Exact, Number, Rational, cross};
+use crate::geometry::number::{Exact, Rational, cross};
 use crate::geometry::number::{Scalar, difference, dot, greatest, least};
 use crate::geometry::rotation::Rotation;
 use crate::geometry::{self, Angle, Figure, MAX_VERTICES};

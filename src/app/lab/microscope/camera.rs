@@ -55,8 +55,8 @@ impl Camera {
     pub fn new(case: &Case) -> Self {
         let lens = Lens::at_contact(case);
         let [a, b] = case.pair().figures(case.precision()).map(|figure| {
-            let centre = lens.locate(figure.centre);
-            [centre - figure.extent(), centre + figure.extent()]
+            let centre = lens.locate(figure.position());
+            [centre + figure.extents().min, centre + figure.extents().max]
         });
         let (low, high) = (a[0].min(b[0]), a[1].max(b[1]));
         Self { lens, middle: (low + high) / 2.0, span: high - low }

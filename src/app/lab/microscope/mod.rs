@@ -116,9 +116,9 @@ impl Microscope {
                 (case.pair().figures(case.precision()), seen.pair().figures(seen.precision()));
             let projection = camera.projection(rect, self.depth, self.pan);
             let in_view =
-                rect.shrink(12.0).contains(projection.to_screen(b.centre - camera.lens.anchor));
+                rect.shrink(12.0).contains(projection.to_screen(b.position() - camera.lens.anchor));
             let stepped = a == old_a
-                && b.at(old_b.centre) == old_b
+                && b.at(old_b.position()) == old_b
                 && in_view
                 && projection.map_opacity > 0.0;
             let unmoved = (a, b) == (old_a, old_b);
@@ -211,7 +211,7 @@ impl Microscope {
         );
         let shape_at = |point: Pos2| {
             let under = |&shape: &usize| {
-                let figure = figures[shape].at(camera.lens.locate(figures[shape].centre));
+                let figure = figures[shape].at(camera.lens.locate(figures[shape].position()));
                 projection.map_opacity < 0.5
                     && figure.distance_to(projection.to_lens(point)) < 5.0 * projection.scale
             };
@@ -225,7 +225,8 @@ impl Microscope {
         }
         let pressed_at = ui.input(|input| input.pointer.press_origin());
         if response.drag_started_by(egui::PointerButton::Primary) {
-            self.held = pressed_at.and_then(shape_at).map(|shape| (shape, figures[shape].centre));
+            self.held =
+                pressed_at.and_then(shape_at).map(|shape| (shape, figures[shape].position()));
         }
         if response.clicked() || response.drag_started() {
             response.request_focus();
@@ -311,7 +312,7 @@ impl Drawing {
         shapes.extend(outlines);
         // The second shape's own cell, or at least its point of contact.
         let own =
-            projection.to_screen(case.pair().figures(case.precision())[1].centre - lens.anchor);
+            projection.to_screen(case.pair().figures(case.precision())[1].position() - lens.anchor);
         shapes.extend(plate.iter().flat_map(|plate| plate.shapes(theme, projection)));
         let cell = plate.as_ref().and_then(|plate| plate.cell_at(own)).map(|(cell, ..)| cell);
         let colour = shape_colour(theme, 1);

@@ -9,8 +9,7 @@ use crate::app::sandbox::contact::{Contact, Neighbour};
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::flipped;
-use crate::geometry::query::separating_axes;
-use crate::geometry::{Figure, Proximity, Relation};
+use crate::geometry::{Figure, Proximity, Relation, separating_axes};
 
 /// Points: how far the normal is drawn each way.
 const NORMAL: f32 = 30.0;
