@@ -36,7 +36,7 @@ pub(crate) fn advise(extent: f64, radius: f64, precision: Precision) -> Result<A
     let spacing_below = |x: f64| precision.spacing(x.next_down().max(0.0));
     let (least, spacing) = (precision.spacing(0.0), spacing_below(extent));
     let longest = (2.0 * radius).min(2.0 * SQRT_2 * extent);
-    // Two points that are tangent are one point, and are stored alike.
+    // With radii of zero, tangent circles have one centre, so storing them opens no gap.
     let storage = match longest > 0.0 {
         true => SQRT_2 * spacing + spacing_below(radius.min(longest)),
         false => 0.0,

@@ -13,6 +13,21 @@ use crate::geometry::{Figure, Outline, nearest};
 const SPARE_PLACES: i64 = 22;
 /// A side within this many radians of facing the normal counts as facing it.
 const SQUARELY: f64 = 1e-9;
+/// The most places that are tried for a position that is exactly tangent.
+const MOST_PLACES: i64 = 40;
+/// The places that a coordinate keeps when it has to move but is not solved for.
+const COARSE_PLACES: i64 = 6;
+/// Enough halvings to narrow a search to one float.
+const BISECTIONS: usize = 60;
+/// Each Newton step gains about seven digits, as its slope is a finite difference.
+const NEWTON_STEPS: usize = 8;
+/// The step of that difference, as a share of the pair's size.
+const SLOPE_STEP: f64 = 1e-9;
+/// Beyond this many sizes apart, subtracting the gap would round the shapes themselves away.
+const FAR_APART: f64 = 1e6;
+/// A search along one axis that starts exactly at a corner could pass the shape by, so it starts at
+/// this share of the offset.
+const SHORT_OF_CORNER: f64 = 0.999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -74,7 +89,7 @@ impl Search {
     /// The tangent offset along a ray from the first centre, in floats.
     fn along(&self, direction: DVec2) -> DVec2 {
         let (mut near, mut far) = (0.0, 4.0 * self.size);
-        for _ in 0..60 {
+        for _ in 0..BISECTIONS {
             let middle = (near + far) / 2.0;
             let inside = self.miss(&(direction * middle).to_array().map(Exact::of)) <= 0.0;
             *(if inside { &mut near } else { &mut far }) = middle;
@@ -99,7 +114,7 @@ impl Search {
     /// The tangent offset with the fewest digits near `rough`. One coordinate is solved for, by
     /// Newton's method on the exact miss; the other is left as it is.
     fn flat(&self, mut offset: Point) -> Point {
-        let step = self.size * 1e-9;
+        let step = self.size * SLOPE_STEP;
         let slope = |offset: &Point, k: usize| {
             let mut moved = offset.clone();
             let step = step.copysign(offset[k].to_f64());
@@ -107,7 +122,7 @@ impl Search {
             (self.miss(&moved) - self.miss(offset)) / step
         };
         let k = usize::from(slope(&offset, 1).abs() > slope(&offset, 0).abs());
-        for _ in 0..8 {
+        for _ in 0..NEWTON_STEPS {
             let correction = self.miss(&offset) / slope(&offset, k);
             if correction.is_finite() {
                 offset[k] = offset[k].sub(&Exact::of(correction));
@@ -119,7 +134,7 @@ impl Search {
             short[k] = rounded(&offset[k], coarsest - places);
             short
         };
-        let exact = (0..40).map(to_place).find(|short| self.miss(short) == 0.0);
+        let exact = (0..MOST_PLACES).map(to_place).find(|short| self.miss(short) == 0.0);
         exact.unwrap_or_else(|| to_place(SPARE_PLACES))
     }
 }
@@ -177,8 +192,7 @@ impl Pair {
             Side::Outside => {
                 let near = nearest(&a.at(DVec2::ZERO), &b.at(now));
                 let moved = now - near.normal * near.gap;
-                // From very far away, the subtraction loses the shapes altogether.
-                let near_by = near.gap.abs() < 1e6 * search.size;
+                let near_by = near.gap.abs() < FAR_APART * search.size;
                 (if near_by { moved } else { search.along(heading) }, near.normal)
             }
             Side::Inside => {
@@ -201,10 +215,9 @@ impl Pair {
         } else if let Some(curved) = curved.filter(|at| at_corner && search.miss(at) == 0.0) {
             curved
         } else {
-            // From exactly at a corner, a search along one axis could pass the shape by.
-            let rough = if at_corner { rough * 0.999 } else { rough };
+            let rough = if at_corner { rough * SHORT_OF_CORNER } else { rough };
             // A coordinate that need not move keeps its digits.
-            let coarse = search.size.log10().ceil() as i64 - 6;
+            let coarse = search.size.log10().ceil() as i64 - COARSE_PLACES;
             search.flat([0, 1].map(|k| match rough[k] == now[k] {
                 true => offset[k].clone(),
                 false => rounded(&Exact::of(rough[k]), coarse),

@@ -29,7 +29,7 @@ pub(crate) struct Sampler<'a> {
     inner: bool,
 }
 
-/// A number between `low` and `high` that is no float.
+/// A number between `low` and `high` that lies between two floats, so that storing it rounds.
 fn draw(rng: &mut Xoshiro256PlusPlus, low: f64, high: f64) -> Wide {
     let value = low + (high - low) * rng.random::<f64>();
     Wide::sum(value, value * f64::EPSILON * rng.random_range(-4.0..4.0))

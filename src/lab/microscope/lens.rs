@@ -15,6 +15,8 @@ use crate::lab::{Case, Precision, Reading};
 const ARC_POINTS: i32 = 160;
 /// More positions than any screen has room for along one axis.
 const MOST_POSITIONS: usize = 8192;
+/// A shape whose centre is within this share of its size from the origin counts as being there.
+const AT_ORIGIN: f64 = 1e-9;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lens {
@@ -44,7 +46,7 @@ impl Lens {
             }
             true => furthest_reach(&second, &first).on_first,
         };
-        // Onto the outline in floats, and then the rest of the way.
+        // Floats find the outline to within rounding, and wide numbers measure what is left.
         let near = nearest(&second, &Figure::point(rough));
         let (on, normal) = if near.on_first.is_finite() {
             (near.on_first, near.normal)
@@ -52,9 +54,10 @@ impl Lens {
             (DVec2::ZERO, DVec2::X)
         };
         let off = distance(&Outline::of(&second), on.to_array().map(Wide::of));
-        // At the origin floats are far finer than anything that a formula could tell apart.
+        // Floats near the origin are far finer than a formula can tell apart, so there the spacing
+        // at the pair's size is used.
         let (far, size) = (anchor.abs().max_element(), case.pair().size());
-        let finest = precision.spacing(if far > size * 1e-9 { far } else { size });
+        let finest = precision.spacing(if far > size * AT_ORIGIN { far } else { size });
         Self {
             anchor,
             handle: [0, 1].map(|k| Wide::sum(on[k], -off * normal[k])),

@@ -11,6 +11,8 @@ use crate::lab::{Case, EPS, Field, Formula};
 const DOUBT_SHARE: f64 = 1e-29;
 /// Below this, the squares in a [`Gauge`] underflow.
 const DOUBT_FLOOR: f64 = 1e-140;
+/// The share of its margin over which one measurement is trusted; the rest covers rounding.
+const TRUSTED_SHARE: f64 = 0.999;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -62,7 +64,7 @@ impl VerdictMap {
                         let epsilon = Epsilon::new(epsilon).unwrap_or(Epsilon::ZERO);
                         relation = relate(&first, &second.at(centre), epsilon).relation;
                     }
-                    (measured_at, holds_for) = (x, 0.999 * (margin - doubt));
+                    (measured_at, holds_for) = (x, TRUSTED_SHARE * (margin - doubt));
                     wanted = case.asks().answer(relation);
                 }
                 (inputs[Field::X.of(1)], inputs[Field::Y.of(1)]) = (x, y);
