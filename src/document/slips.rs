@@ -39,6 +39,10 @@ pub(super) enum Slip {
     Number,
     #[error("a comment begins with #")]
     Comment,
+    #[error("this is the fence of a Markdown code block; delete it, and the one at the end")]
+    Fence,
+    #[error("a line ends in a lone carriage return; save the file with LF or CRLF line ends")]
+    CarriageReturn,
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +69,8 @@ impl Token<'_> {
     /// A slip that shows in this token alone.
     fn slip(&self) -> Option<Slip> {
         let quote = match self.kind {
+            TokenKind::Atom if self.text.starts_with("```") => return Some(Slip::Fence),
+            TokenKind::Newline if self.text == "\r" => return Some(Slip::CarriageReturn),
             TokenKind::Atom => return self.text.chars().find_map(look_alike),
             TokenKind::BasicString => "\"",
             TokenKind::LiteralString => "'",
@@ -202,6 +208,8 @@ mod tests {
             ("radius = 2 m", "no unit"),
             ("radius = 1.5f", "suffix"),
             ("radius = 1 // metres", "begins with #"),
+            ("```toml", "Markdown"),
+            ("radius = 1\rmass = 2", "carriage return"),
             ("shape = circle", "quoted"),
             ("name = 2", "duplicate key"),
         ] {

@@ -144,13 +144,14 @@ fn harmless(cell: &str) -> Cow<'_, str> {
 }
 
 impl<'a, W: Write> Judge<'a, W> {
-    /// Whether a row is empty, a comment, or the header again.
+    /// Whether a row is empty, a comment, the end of a Markdown code block, or the header again.
     fn skips(&self, cells: &[Cow<str>]) -> bool {
         let alone = cells[1..].iter().all(|cell| cell.trim().is_empty());
         let first = &cells[0];
         // A spreadsheet's error values start with a hash too.
         let comment = first.starts_with('#') && !first.ends_with(['!', '?']) && first != "#N/A";
-        (alone && (comment || first.trim_matches([' ', '\u{1a}']).is_empty()))
+        let fence = first == "```";
+        (alone && (comment || fence || first.trim_matches([' ', '\u{1a}']).is_empty()))
             || (first.starts_with("# ") && self.reader.header.is_read(0))
             || self.reader.header.is_repeated_by(cells)
     }

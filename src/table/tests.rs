@@ -33,6 +33,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         PAIRS.replace('\n', "\r"),
         PAIRS.replace(',', "\t"),
         PAIRS.replace(',', "   "),
+        format!("```csv\n{PAIRS}```\n"),
         PAIRS.replace(',', " , ").replace("1.5", "\"1,5\""),
         format!("sep=;\n{}", PAIRS.replace(',', ";").replace('.', ",")),
         format!("\"Contacts: x1, y1 and so on\n\n{},,,,,\n# end", PAIRS.replace('\n', ",\n\n")),
