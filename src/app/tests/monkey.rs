@@ -194,6 +194,6 @@ fn a_monkey_breaks_nothing_in_billiards() {
 }
 
 #[test]
-fn a_monkey_breaks_nothing_in_bowl() {
-    let_loose(4, "bowl");
+fn a_monkey_breaks_nothing_in_pinball() {
+    let_loose(4, "pinball");
 }
