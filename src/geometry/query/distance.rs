@@ -6,10 +6,12 @@
 //!
 //! The signed distance to a convex shape is a convex function, so a reach is greatest at a corner.
 
+use std::cmp::Ordering;
+
 use super::Outline;
 use super::length::Length;
 use super::outline::{Core, half_sides};
-use crate::geometry::number::{Bounded, Rational, Scalar, dot, greatest};
+use crate::geometry::number::{Bounded, Rational, Scalar, dot};
 use crate::geometry::{Figure, HalfPlane};
 
 /// The distance between two figures or, if they overlap, minus the shortest move that parts them.
@@ -50,7 +52,11 @@ impl<N: Scalar> Outline<N> {
             }
         };
         let widest = Length { square, offset };
-        if limit.and_then(|limit| widest.compare(limit)).is_some_and(|order| order.is_gt()) {
+        // Cores that no edge parts, and that do not overlap, touch. The exception is two segments
+        // on one line, as nothing above looks along them.
+        let touch = widest.square.sign() == Some(Ordering::Equal)
+            && !(self.core.is_segment() && other.core.is_segment());
+        if touch || widest.exceeds(limit) {
             return widest;
         }
         let square = widest.square.negative_or(|| {
@@ -71,14 +77,26 @@ impl<N: Scalar> Outline<N> {
     }
 
     /// The largest signed distance from any point of this outline to `outer`.
-    #[inline]
     pub fn reach(&self, outer: &Self) -> Length<N> {
-        let square = if matches!(self.core, Core::Point) {
-            outer.core.distance(&self.position_in(outer))
-        } else {
-            greatest(self.corners_in(outer).iter().map(|corner| outer.core.distance(corner)))
-        };
-        Length { square, offset: self.radius.sub(&outer.radius) }
+        self.reach_up_to(outer, None)
+    }
+
+    /// The reach or, if that is quicker, a lower bound on it that is above `limit`.
+    #[inline]
+    pub(super) fn reach_up_to(&self, outer: &Self, limit: Option<&N>) -> Length<N> {
+        let offset = self.radius.sub(&outer.radius);
+        if matches!(self.core, Core::Point) {
+            return Length { square: outer.core.distance(&self.position_in(outer)), offset };
+        }
+        let corners = self.corners_in(outer);
+        let mut reach = Length { square: outer.core.distance(&corners[0]), offset };
+        for corner in &corners[1..] {
+            if reach.exceeds(limit) {
+                break;
+            }
+            reach.square = reach.square.max(&outer.core.distance(corner));
+        }
+        reach
     }
 
     /// The gap to a wall, and the reach out of it.

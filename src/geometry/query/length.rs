@@ -27,6 +27,12 @@ impl<N: Number> Length<N> {
         self.square.sub(&limit.sub(&self.offset).signed_square()).sign()
     }
 
+    /// Whether there is a limit, and this length is certainly above it.
+    #[inline]
+    pub(super) fn exceeds(&self, limit: Option<&N>) -> bool {
+        limit.and_then(|limit| self.compare(limit)) == Some(Ordering::Greater)
+    }
+
     pub(super) fn neg(&self) -> Self {
         Self { square: self.square.neg(), offset: self.offset.neg() }
     }

@@ -2,6 +2,8 @@
 //!
 //! Distances here are signed squares, d·|d|: negative inside the core.
 
+use std::cmp::Ordering;
+
 use arrayvec::ArrayVec;
 
 use crate::geometry::OutlineError;
@@ -173,6 +175,10 @@ impl<N: Scalar> Core<N> {
         }
     }
 
+    pub fn is_segment(&self) -> bool {
+        matches!(self, Self::Hull(corners) if corners.len() == 2)
+    }
+
     /// The signed square of the distance to a point.
     #[inline]
     pub fn distance(&self, point: &[N; 2]) -> N {
@@ -182,9 +188,7 @@ impl<N: Scalar> Core<N> {
                 let beyond = beyond(half, point);
                 outside(&beyond).sub(&beyond[0].max(&beyond[1]).min(&N::zero()).square())
             }
-            Self::Hull(corners) if corners.len() == 2 => {
-                self.clearance(std::slice::from_ref(point))
-            }
+            Self::Hull(_) if self.is_segment() => self.clearance(std::slice::from_ref(point)),
             Self::Hull(_) => {
                 let point = std::slice::from_ref(point);
                 self.separation(point).negative_or(|| self.clearance(point))
@@ -220,19 +224,26 @@ impl<N: Scalar> Core<N> {
             Self::Point => least(points.iter().map(|point| dot(point, point))),
             Self::Box(half) => least(points.iter().map(|point| outside(&beyond(half, point)))),
             Self::Hull(corners) => {
-                let distinct = if corners.len() == 2 { 1 } else { corners.len() };
-                least(edges(corners).take(distinct).map(|(start, end)| {
+                // A point outside a polygon is nearest to an edge that it is not behind. A
+                // segment's one edge has no behind.
+                let segment = self.is_segment();
+                let edges = edges(corners).take(if segment { 1 } else { corners.len() });
+                let squares = edges.filter_map(|(start, end)| {
                     // A point is `across` from the edge's line and `past` its nearer end, both
                     // times the edge's length.
                     let edge = difference(end, start);
-                    let squares = points.iter().map(|point| {
-                        let (from_start, from_end) =
-                            (difference(point, start), difference(point, end));
-                        let past = dot(&from_start, &edge).neg().max(&dot(&from_end, &edge));
-                        cross(&from_start, &edge).square().add(&past.max(&N::zero()).square())
+                    let squares = points.iter().filter_map(|point| {
+                        let from_start = difference(point, start);
+                        let across = cross(&from_start, &edge);
+                        (segment || across.sign() != Some(Ordering::Less)).then(|| {
+                            let beyond_end = dot(&difference(point, end), &edge);
+                            let past = dot(&from_start, &edge).neg().max(&beyond_end);
+                            across.square().add(&past.max(&N::zero()).square())
+                        })
                     });
-                    least(squares).divide(&dot(&edge, &edge))
-                }))
+                    Some(squares.reduce(|a, b| a.min(&b))?.divide(&dot(&edge, &edge)))
+                });
+                squares.reduce(|a, b| a.min(&b)).unwrap_or_else(N::zero)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The four relations, and the one function that decides between them.
 
+use std::cell::LazyCell;
 use std::fmt;
 
 use super::Outline;
@@ -161,9 +162,32 @@ pub(in crate::geometry) fn relate_near(
     second: &Figure,
     epsilon: Epsilon,
 ) -> Classification {
-    Outline::of(first).classify(&Outline::of(second), &Bounded::of(epsilon.0)).unwrap_or_else(
-        || Outline::of(first).relate(&Outline::of(second), &Rational::of(epsilon.0)),
-    )
+    fn operands<N: Scalar>(pair: [&Figure; 2], epsilon: Epsilon) -> (Outline<N>, Outline<N>, N) {
+        (Outline::of(pair[0]), Outline::of(pair[1]), N::of(epsilon.0))
+    }
+    let (a, b, rough) = &operands::<Bounded>([first, second], epsilon);
+    let exact = LazyCell::new(|| Box::new(operands::<Rational>([first, second], epsilon)));
+    // Only the measure that floats leave open is worked out exactly.
+    classify(|measure| {
+        a.band(b, measure, rough).unwrap_or_else(|| {
+            let (a, b, epsilon) = &**exact;
+            a.band(b, measure, epsilon).expect(DECIDED)
+        })
+    })
+}
+
+/// One of the three lengths that decide a relation.
+#[derive(Clone, Copy)]
+enum Measure {
+    Gap,
+    ReachOfFirst,
+    ReachOfSecond,
+}
+
+#[inline]
+fn classify(band: impl Fn(Measure) -> Band) -> Classification {
+    let reaches = || Some([Measure::ReachOfFirst, Measure::ReachOfSecond].map(&band));
+    Classification::of(band(Measure::Gap), reaches).expect(DECIDED)
 }
 
 /// The exact relation of a figure to a boundary's solid. Where the figure is in the solid, the gap
@@ -184,17 +208,19 @@ const DECIDED: &str = "exact arithmetic knows every sign";
 
 impl Outline<Rational> {
     pub fn relate(&self, other: &Self, epsilon: &Rational) -> Classification {
-        self.classify(other, epsilon).expect(DECIDED)
+        classify(|measure| self.band(other, measure, epsilon).expect(DECIDED))
     }
 }
 
 impl<N: Scalar> Outline<N> {
     #[inline]
-    fn classify(&self, other: &Self, epsilon: &N) -> Option<Classification> {
-        let band = |length: Length<N>| Band::of(&length, epsilon);
-        Classification::of(band(self.gap_up_to(other, Some(epsilon)))?, || {
-            Some([band(self.reach(other))?, band(other.reach(self))?])
-        })
+    fn band(&self, other: &Self, measure: Measure, epsilon: &N) -> Option<Band> {
+        let length = match measure {
+            Measure::Gap => self.gap_up_to(other, Some(epsilon)),
+            Measure::ReachOfFirst => self.reach_up_to(other, Some(epsilon)),
+            Measure::ReachOfSecond => other.reach_up_to(self, Some(epsilon)),
+        };
+        Band::of(&length, epsilon)
     }
 
     /// A boundary has no end, so its own reach out of a figure is above any ε.
