@@ -50,6 +50,37 @@ fn last_change<T: PartialEq>(answer: impl Fn(f64) -> T, highest: f64) -> [f64; 2
 }
 
 #[test]
+fn degenerate_pairs_have_the_gaps_known_by_inspection() {
+    let listed = |coordinates: &[f64], radius| {
+        let vertices = coordinates.as_chunks().0.iter().copied().map(DVec2::from).collect();
+        Placed { outline: Outline::Vertices(vertices, radius), position: DVec2::ZERO, angle: 0.0 }
+    };
+    let (rod, needle) = ([0.0, 0.0, 3.0, 4.0], [0.0, 0.0, -9.0, 1e-30, -9.0, -1e-30]);
+    let cases: [(&[f64], &[f64], _, _, _); 7] = [
+        // On one line: apart, end to end, and one within the other.
+        (&rod, &[6.0, 8.0, 9.0, 12.0], 0.0, 5.0, (Relation::Separate, None)),
+        (&rod, &[3.0, 4.0, 9.0, 12.0], 0.0, 0.0, (Relation::Touching, None)),
+        (&rod, &[-3.0, -4.0, 9.0, 12.0], 0.0, 0.0, (Relation::Touching, None)),
+        (&rod, &[-3.0, -4.0, 9.0, 12.0], 1.0, -1.0, (Relation::Contained, Some(Inner::First))),
+        // Crossing segments have no area in common, and still take a move to part.
+        (&[-2.0, 0.0, 2.0, 0.0], &[0.0, -1.0, 0.0, 3.0], 0.0, -1.0, (Relation::Overlapping, None)),
+        // Tip to tip, no side's normal shows more than a trace of the gap.
+        (&needle, &[2.0, 0.0, 9.0, 1e-30, 9.0, -1e-30], 0.0, 2.0, (Relation::Separate, None)),
+        (&needle, &[3.0, 4.0, 3.0, 4.0], 5.0, 0.0, (Relation::Touching, None)),
+    ];
+    for (first, second, radius, wanted_gap, wanted) in cases {
+        for angle in [0.0, 33.0] {
+            let pair =
+                [listed(first, 0.0), listed(second, radius)].map(|it| Placed { angle, ..it });
+            let near = proximity(&pair[0].figure(), &pair[1].figure());
+            assert_eq!(answer(&pair, 0.0), wanted, "{pair:?}");
+            assert!((near.gap - wanted_gap).abs() <= 1e-13 * wanted_gap.abs(), "{pair:?}");
+            assert!((near.on_first.distance(near.on_second) - wanted_gap.abs()).abs() < 1e-13);
+        }
+    }
+}
+
+#[test]
 fn turning_a_rectangle_does_not_resize_it() {
     let placed = |outline, angle| Placed { outline, position: DVec2::new(1.0, 2.0), angle };
     let rect = |width, height, angle| placed(Outline::Rect(DVec2::new(width, height)), angle);
