@@ -119,6 +119,10 @@ impl Cast<'_> {
                 let thickness = (figure.inner_radius() * camera.scale) as f32;
                 let widest = Theme::cue(relation).0.min(BESIDE_A_FILL) * self.line_share;
                 (paint.fill, paint.line_width) = (fill, widest.min(thickness * share));
+                // In a mere dot, even the thinnest outline would be half of the ink.
+                if size < DETAILED && relation == Relation::Separate {
+                    paint.line = fill;
+                }
             }
             if glow > 0.0 {
                 // A fill that says something else is left to say it.

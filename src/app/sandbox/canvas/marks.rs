@@ -83,5 +83,4 @@ fn handle(pen: &Pen, &Placed { handle, at, stem }: &Placed, is_hovered: bool) {
             pen.painter.circle(at, 6.0, fill, outline)
         }
     };
-    pen.keep_off(Rect::from_center_size(at, Vec2::splat(12.0)));
 }

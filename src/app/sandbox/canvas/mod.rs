@@ -40,6 +40,9 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
         stage.world().settings(),
         if stage.view.snapping.grid { 1.0 } else { 0.4 },
     );
+    for handle in &marks.handles {
+        pen.keep_off(Rect::from_center_size(handle.at, egui::Vec2::splat(12.0)));
+    }
     overlays::under(&pen, stage);
     bodies::draw(&pen, stage, marks.hovered);
     match stage.impact() {

@@ -63,7 +63,9 @@ impl Pen<'_> {
     }
 
     pub fn dot(&self, point: DVec2, colour: Color32) {
-        self.painter.circle(self.camera.to_screen(point), 3.5, colour, (1.5, self.theme.canvas));
+        let at = self.camera.to_screen(point);
+        self.painter.circle(at, 3.5, colour, (1.5, self.theme.canvas));
+        self.keep_off(Rect::from_center_size(at, vec2(8.0, 8.0)));
     }
 
     /// Keeps later labels off a part of the screen.
@@ -101,12 +103,11 @@ impl Pen<'_> {
     /// A small label on any free side of a point.
     pub fn tag(&self, point: DVec2, text: String, colour: Color32) {
         let at = self.camera.to_screen(point);
-        let places = [
-            (at + vec2(8.0, -8.0), Align2::LEFT_BOTTOM),
-            (at + vec2(8.0, 8.0), Align2::LEFT_TOP),
-            (at + vec2(-8.0, -8.0), Align2::RIGHT_BOTTOM),
-            (at + vec2(-8.0, 8.0), Align2::RIGHT_TOP),
-        ];
+        let sides =
+            [Align2::LEFT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP];
+        let places = [8.0, 22.0, 40.0]
+            .map(|off| sides.map(|side| (at - side.to_sign() * off, side)))
+            .concat();
         self.label(&places, text, FontId::proportional(12.0), colour);
     }
 }
