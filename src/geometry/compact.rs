@@ -3,6 +3,7 @@
 //! [`Shape`] and [`Figure`] are `Copy`, so each has room for eight vertices. These forms keep the
 //! vertices behind a shared pointer, and a list of discs does not pay for them.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
@@ -11,10 +12,16 @@ use super::measures::MassProperties;
 use super::{Aabb, Core, Figure, Shape, axis_of};
 
 /// A [`Shape`] in 24 bytes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct CompactShape(Stored);
 
-#[derive(Clone, Debug, PartialEq)]
+impl fmt::Debug for CompactShape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.expand().kind().fmt(f)
+    }
+}
+
+#[derive(Clone, PartialEq)]
 enum Stored {
     Circle(f64),
     Rect(DVec2),
@@ -22,7 +29,6 @@ enum Stored {
 }
 
 /// A shape with the measures that the solvers ask for often.
-#[derive(Debug)]
 struct Shared {
     shape: Shape,
     mass: MassProperties,

@@ -39,23 +39,17 @@ impl Segments {
         Self { grid: HierarchicalGrid::new(&cores.iter().map(bounds).collect::<Vec<_>>()), cores }
     }
 
-    /// The first core that a straight move crosses or ends on, other than that of `except`.
+    /// The first core that a straight move crosses or ends on.
     #[inline]
-    pub fn first_crossing(
-        &self,
-        from: DVec2,
-        to: DVec2,
-        except: Option<usize>,
-    ) -> Option<Crossing> {
+    pub fn first_crossing(&self, from: DVec2, to: DVec2) -> Option<Crossing> {
         if self.cores.is_empty() {
             return None;
         }
         let path = Aabb::spanning(from, to);
         let near = self.grid.meeting(&path).map(|k| self.cores[k]);
-        let crossings =
-            near.filter(|&(body, _)| Some(body) != except).filter_map(|(body, ends)| {
-                Some(Crossing { body, share: crossing_share(ends, from, to)? })
-            });
+        let crossings = near.filter_map(|(body, ends)| {
+            Some(Crossing { body, share: crossing_share(ends, from, to)? })
+        });
         crossings.min_by(|a, b| a.share.total_cmp(&b.share))
     }
 }

@@ -1,10 +1,13 @@
 //! The solvers, through the library's public interface.
 
+mod arena;
 mod elastic;
 mod impacts;
+mod joints;
 mod library;
 mod pinned;
 mod properties;
+mod shapes;
 mod stepped;
 
 use tangency::DVec2;
@@ -23,6 +26,20 @@ fn circle(x: f64, y: f64, radius: f64) -> Body {
 
 fn rect(x: f64, y: f64, width: f64, height: f64) -> Body {
     Body::new(Shape::rect(width, height).unwrap(), v(x, y)).with_mass(1.0)
+}
+
+/// These three have their origin at the world's.
+fn polygon(vertices: &[[f64; 2]]) -> Body {
+    let vertices: Vec<DVec2> = vertices.iter().copied().map(DVec2::from).collect();
+    Body::new(Shape::polygon(&vertices).unwrap(), DVec2::ZERO).with_mass(1.0)
+}
+
+fn capsule(a: [f64; 2], b: [f64; 2], radius: f64) -> Body {
+    Body::new(Shape::capsule(a.into(), b.into(), radius).unwrap(), DVec2::ZERO).with_mass(1.0)
+}
+
+fn segment(a: [f64; 2], b: [f64; 2]) -> Body {
+    fixed(capsule(a, b, 0.0))
 }
 
 fn fixed(body: Body) -> Body {

@@ -33,7 +33,8 @@ pub(crate) use axes::{SeparatingAxis, box_axes};
 pub(crate) use cast::{NEVER, RelativeMotion, time_to_fall};
 pub(crate) use distance::{gap, reach};
 pub(crate) use manifold::{
-    ArenaCorner, Contact, Join, Manifold, boundary_contacts, boundary_manifolds, contact, manifold,
+    ArenaCorner, Contact, Ground, Grounds, Join, Manifold, boundary_contacts, boundary_manifolds,
+    contact, manifold, manifold_above,
 };
 pub(crate) use nearest::{furthest_reach, meeting_point, nearest, nearest_to_boundary};
 pub(crate) use outline::Outline;

@@ -17,9 +17,16 @@ pub const SIDE_NORMAL: f64 = 1e-9;
 pub const LOOK_AHEAD: f64 = 2.0;
 /// A share of the slop. A pair that moves less than this in the duration is taken where it is.
 pub const CREEP: f64 = 0.5;
+/// A share of the slop. A round outline that would sink deeper than this is taken to hit. The full
+/// slop would hide the whole rise of a short segment in a gentle curve.
+pub const ROUND_GRAZE: f64 = 0.075;
 /// A share of the slop, by which a side of the second shape must be clearer than one of the first
 /// to be chosen. A resting pair with near-parallel sides then keeps to one of them.
 pub const AXIS_BIAS: f64 = 0.05;
+/// The cosine of the angle within which two sides count as nearly parallel.
+pub const NEARLY_PARALLEL: f64 = 0.999;
+/// The cosine of the angle within which a side of a fixed shape holds up what touches it.
+pub const ROUGHLY_PARALLEL: f64 = 0.9;
 /// A share of a pair's size. The normal of an impact between sharp shapes is taken this far before
 /// it, where it is still plain which side of a segment the other shape is on.
 pub const STANDOFF: f64 = 1e-9;

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::Outcome;
-use crate::geometry::{CompactFigure, nearest, nearest_to_boundary};
+use crate::geometry::{CompactFigure, Figure, Proximity, nearest, nearest_to_boundary};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{State, boundary_scale};
 use crate::sim::segments::{Segments, crossing_share, ends_of};
@@ -54,11 +54,10 @@ impl<'a> Crowd<'a> {
     }
 
     /// Moves a body, but only half of the way to any segment that the move would take it through.
-    /// It may go through the one that `pusher` names, since that is then the shortest way out.
-    fn shift(&mut self, index: usize, by: DVec2, pusher: Option<usize>) {
+    fn shift(&mut self, index: usize, by: DVec2) {
         let from = self.figures[index].position;
-        let fixed = self.segments.first_crossing(from, from + by, pusher).map(|found| found.share);
-        let held = self.state.held.filter(|hold| hold.solid && Some(hold.index) != pusher);
+        let fixed = self.segments.first_crossing(from, from + by).map(|found| found.share);
+        let held = self.state.held.filter(|hold| hold.solid);
         let held = held.and_then(|hold| ends_of(&self.figures[hold.index].expand()));
         let held = held.and_then(|ends| crossing_share(ends, from, from + by));
         let share = fixed.into_iter().chain(held).reduce(f64::min).map_or(1.0, |share| share / 2.0);
@@ -127,9 +126,13 @@ impl<'a> Crowd<'a> {
         if shares == [0.0; 2] || !first.bounds(0.0).meets(&second.bounds(0.0)) {
             return 0.0;
         }
-        let near = nearest(&first.expand(), &second.expand());
+        let figures = [first.expand(), second.expand()];
+        let mut near = nearest(&figures[0], &figures[1]);
         if near.gap >= -self.allowance(first, second) {
             return 0.0;
+        }
+        if let Some(fixed) = shares.iter().position(|&share| share == 0.0) {
+            keep_to_own_side(&mut near, &figures, fixed);
         }
         // One pair alone ends up just touching. A crowd is pushed harder, and a little to one side,
         // or a row that is too long for the walls would never leave its line.
@@ -145,9 +148,9 @@ impl<'a> Crowd<'a> {
         };
         // The smaller body gives way. Mass plays no part, so that a crowd settles at any ratio.
         let weights = [shares[0] * second.outer_radius(), shares[1] * first.outer_radius()];
-        for (index, other, weight) in [(a, b, -weights[0]), (b, a, weights[1])] {
+        for (index, weight) in [(a, -weights[0]), (b, weights[1])] {
             if weight != 0.0 {
-                self.shift(index, push * (weight / (weights[0] + weights[1])), Some(other));
+                self.shift(index, push * (weight / (weights[0] + weights[1])));
             }
         }
         -near.gap
@@ -162,7 +165,7 @@ impl<'a> Crowd<'a> {
                 (self.figures[index].bounds(0.0), self.figures[index].outer_radius());
             if self.state.moves(index) && grid.meeting(&bounds).nth(HEAPED_PAIRS).is_some() {
                 let (sin, cos) = libm::sincos(golden_angle * k as f64);
-                self.shift(index, DVec2::new(cos, sin) * f64::sqrt(covered), None);
+                self.shift(index, DVec2::new(cos, sin) * f64::sqrt(covered));
                 covered += (SPIRAL_SPACING * radius).powi(2);
             }
         }
@@ -182,5 +185,21 @@ impl<'a> Crowd<'a> {
             .iter()
             .enumerate()
             .all(|(index, figure)| !self.state.moves(index) || fits(figure))
+    }
+}
+
+/// The shortest way out of a segment may take a lopsided body's centroid through it. If so, this
+/// changes the normal and the gap to those of the way out on the centroid's own side.
+fn keep_to_own_side(near: &mut Proximity, figures: &[Figure; 2], fixed: usize) {
+    let Some([a, b]) = ends_of(&figures[fixed]) else { return };
+    let (centroid, sign) = (figures[1 - fixed].position(), if fixed == 0 { 1.0 } else { -1.0 });
+    let push = near.normal * (sign * -near.gap * DEPENETRATION_OVERSHOOT);
+    if crossing_share([a, b], centroid, centroid + push).is_some() {
+        let across = (b - a).normalize().perp();
+        let outward = across * across.dot(centroid - a).signum();
+        near.normal = outward * sign;
+        near.gap = outward.dot(centroid - a)
+            - figures[1 - fixed].extent_along(-outward)
+            - figures[fixed].radius();
     }
 }

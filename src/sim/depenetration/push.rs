@@ -43,7 +43,7 @@ pub(in crate::sim) fn push(state: &mut State, held: usize, to: DVec2, hand_veloc
         trial.figures[held].position = hand.position();
         let allowance = trial.allowance(&trial.figures[held], &trial.figures[held]);
         if obstacles().all(|obstacle| nearest(&obstacle, &hand).gap >= -allowance)
-            && segments.first_crossing(from, hand.position(), None).is_none()
+            && segments.first_crossing(from, hand.position()).is_none()
             && !trial.keep_inside(held)
             && trial.settle(PUSH_ROUNDS) == Outcome::Separated
         {

@@ -7,7 +7,7 @@
 //!                           angle at which it leaves, and keeps its energy.
 //! ```
 //!
-//! This is the SHAKE method of molecular dynamics, with one iteration.
+//! This is the SHAKE method of molecular dynamics.
 
 use glam::DVec2;
 
@@ -28,7 +28,7 @@ pub(super) struct Corner {
 
 impl Corner {
     pub fn new(index: usize, contact: &Contact, radius: f64, arena: Arena) -> Self {
-        let offset = contact.arm() - contact.jacobian.normal * radius;
+        let offset = contact.arm(0) - contact.jacobian.normal * radius;
         Self { contact: index, offset, radius, arena }
     }
 }
@@ -70,9 +70,10 @@ pub(super) fn follow(corners: &[Corner], contacts: &mut [Contact], bodies: &mut 
         contact.curving = if hit.is_some() {
             0.0
         } else {
-            let (centroid, offset) = (centroid + body.velocity * h, turned(offset, body.spin * h));
-            let next = ArenaCorner::new(arena, centroid, offset, radius);
-            (gap - next.gap()) / h - normal.dot(velocity)
+            // The corner goes round the centroid on an arc, which the Jacobian takes for straight.
+            let swing = turned(offset, body.spin * h) - offset;
+            let swerve = normal.dot(swing - offset.perp() * (body.spin * h));
+            (now.sagitta(normal.perp_dot(body.velocity * h + swing)) + swerve) / h
         };
     }
 }

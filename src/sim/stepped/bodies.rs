@@ -94,7 +94,7 @@ impl Bodies {
                 motion.spin = body.spin.to_degrees();
             }
             let start = figure.position;
-            if let Some(crossing) = segments.first_crossing(start, start + moved.linear, None) {
+            if let Some(crossing) = segments.first_crossing(start, start + moved.linear) {
                 moved.linear *= share_before(crossing, figure, moved.linear, &self.figures);
                 state.warn(time, WarningKind::TooFast);
             }

@@ -186,7 +186,7 @@ impl SubstepImpacts {
                     -hit.impulse * delay,
                 );
                 impulse += hit.impulse;
-                arm += contact.arm() * hit.impulse;
+                arm += contact.arm(0) * hit.impulse;
                 speed += hit.speed * hit.impulse;
             }
             if impulse <= 0.0 {

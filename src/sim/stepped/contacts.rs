@@ -76,10 +76,10 @@ impl Contact {
             + (r_cross_n[1] * b.angular - r_cross_n[0] * a.angular)
     }
 
-    /// From the first body's centroid to the contact.
-    pub fn arm(&self) -> DVec2 {
-        self.jacobian.normal * self.r_cross_t[0]
-            - self.jacobian.normal.perp() * self.jacobian.r_cross_n[0]
+    /// From the centroid of the first body, or of the second, to the contact.
+    pub fn arm(&self, side: usize) -> DVec2 {
+        let Jacobian { normal, r_cross_n, .. } = self.jacobian;
+        normal * self.r_cross_t[side] - normal.perp() * r_cross_n[side]
     }
 }
 
@@ -111,13 +111,13 @@ impl Slice<'_> {
         let Self { bodies: Bodies { figures, dynamics, .. }, state, length, .. } = *self;
         contacts.clear();
         let has_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
-        let grounds = seams::grounds(pairs, self.old, self.bodies);
+        let mut with_fixed = seams::fixed_manifolds(self, pairs).into_iter().peekable();
         let (mut round_ends, mut corners) = (Vec::new(), Vec::new());
         let mut list = std::mem::take(&mut pairs.list);
         let reach = |index: usize| {
             pairs.margin(&figures[index]) + corner_speed(&figures[index], &dynamics[index]) * length
         };
-        for pair in &mut list {
+        for (number, pair) in list.iter_mut().enumerate() {
             let (before, start) = (pair.contacts_in(self.old), contacts.len());
             if self.recycles(pair, before) {
                 let moved = |old: &Contact| Contact { gap: old.gap_after(self.last_moves), ..*old };
@@ -132,17 +132,11 @@ impl Slice<'_> {
             let first = &figures[a];
             match other {
                 Other::Body(b) => {
-                    let (second, size) =
-                        (&figures[b], pair_size(first.inner_radius(), figures[b].inner_radius()));
-                    let velocity = dynamics[b].velocity - dynamics[a].velocity;
-                    let motion = RelativeMotion::straight(
-                        second.position - first.position,
-                        velocity,
-                        GRAZE * size,
-                    );
-                    let ground = grounds.under_pair(a, b, dynamics);
-                    let found =
-                        manifold(&first.expand(), &second.expand(), &motion, length, ground);
+                    let (motion, size) = self.motion_of(a, b);
+                    let found = match with_fixed.next_if(|&(of, _)| of == number) {
+                        Some((_, found)) => found,
+                        None => manifold(&first.expand(), &figures[b].expand(), &motion, length),
+                    };
                     let terms = Terms {
                         bodies: [a, b],
                         size,
@@ -182,6 +176,18 @@ impl Slice<'_> {
         pairs.list = list;
         seams::hide(contacts, round_ends);
         corners
+    }
+
+    /// The motion of one body as another sees it, and the smaller inner radius.
+    #[inline(always)]
+    pub fn motion_of(&self, a: usize, b: usize) -> (RelativeMotion, f64) {
+        let Bodies { figures, dynamics, .. } = self.bodies;
+        let size = pair_size(figures[a].inner_radius(), figures[b].inner_radius());
+        let (offset, velocity) = (
+            figures[b].position - figures[a].position,
+            dynamics[b].velocity - dynamics[a].velocity,
+        );
+        (RelativeMotion::straight(offset, velocity, GRAZE * size), size)
     }
 
     /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.

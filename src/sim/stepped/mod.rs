@@ -183,7 +183,8 @@ impl Stepped {
     pub fn loads<'a>(&'a self, bodies: &'a [Body]) -> impl Iterator<Item = (DVec2, DVec2)> + 'a {
         let load = |contact: &Contact| {
             let (first, _) = contact.jacobian.indices();
-            let point = bodies.get(first)?.centroid_at(self.previous.1.get(first)?) + contact.arm();
+            let point =
+                bodies.get(first)?.centroid_at(self.previous.1.get(first)?) + contact.arm(0);
             (contact.impulse > 0.0).then_some((point, contact.jacobian.normal))
         };
         self.contacts.iter().filter_map(load)

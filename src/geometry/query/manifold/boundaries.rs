@@ -37,6 +37,16 @@ impl ArenaCorner {
         unit(self.place)
     }
 
+    /// How far the wall has curved in from its tangent, at a distance `along` that tangent.
+    pub fn sagitta(&self, along: f64) -> f64 {
+        let square = (along * along).min(self.room * self.room);
+        if self.room > 0.0 {
+            square / (self.room + (self.room * self.room - square).sqrt())
+        } else {
+            0.0
+        }
+    }
+
     /// The normal where the corner hits the wall, if at this velocity it does so within `duration`.
     pub fn normal_of_hit(&self, velocity: DVec2, duration: f64) -> Option<DVec2> {
         let motion = RelativeMotion::straight(self.place, velocity, 0.0);

@@ -8,17 +8,21 @@
 mod boundaries;
 mod boxes;
 mod circles;
+mod clip;
 mod contact;
 mod hulls;
+mod joints;
 
 use glam::DVec2;
 
 use super::RelativeMotion;
-use super::minkowski::Difference;
+
 use super::tolerances::CREEP;
 use crate::geometry::{Core, Figure};
 pub(crate) use boundaries::{ArenaCorner, boundary_contacts, boundary_manifolds};
 pub(crate) use contact::{Contact, Join, contact};
+pub(crate) use hulls::manifold_above;
+pub(crate) use joints::{Ground, Grounds};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ManifoldPoint {
@@ -40,17 +44,12 @@ pub(crate) struct Manifold {
 
 /// The manifold of a pair for the coming `duration` of a straight motion. The figures' own
 /// positions play no part.
-///
-/// `ground` is the normal, from the first to the second, that a fixed surface has with the one of
-/// the pair that lies on it, if there is one. A corner that is level with that surface is taken for
-/// a joint in it, and not for an obstacle.
 #[inline(always)]
 pub(crate) fn manifold(
     first: &Figure,
     second: &Figure,
     motion: &RelativeMotion,
     duration: f64,
-    ground: Option<DVec2>,
 ) -> Manifold {
     match (first.core(), second.core()) {
         (Core::Point, Core::Point) => {
@@ -61,7 +60,7 @@ pub(crate) fn manifold(
         }
         (Core::Box(_), Core::Box(_)) => boxes::of_boxes(first, second, motion, duration),
         (Core::Hull(_), _) | (_, Core::Hull(_)) => {
-            hulls::of_difference(&Difference::new(first, second), motion, duration, ground)
+            manifold_above(first, second, motion, duration, &Grounds::default())
         }
     }
 }
