@@ -15,7 +15,9 @@
 #[cfg(feature = "window")]
 mod app;
 mod cli;
+mod document;
 mod export;
+mod formula;
 pub mod geometry;
 mod lab;
 mod launch;

@@ -1,123 +1,153 @@
-//! What the canvas shows of the selected pair, and of an impact.
+//! What the canvas shows of the selected pair.
 
-use egui::Stroke;
+use egui::{Align2, FontId};
 use glam::DVec2;
 
-use super::pen::Pen;
-use crate::app::platform::{Pattern, Sprite, paint_sprites};
-use crate::geometry::{Epsilon, Figure, Relation, proximity, separating_axes};
-use crate::sim::Impact;
-use crate::text::brief;
+use super::drawing::Drawing;
+use super::pen::{Pen, arrow};
+use crate::app::platform::Paint;
+use crate::app::sandbox::contact::{Contact, Neighbour};
+use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::{Tool, flipped};
+use crate::app::ui::fonts;
+use crate::geometry::query::separating_axes;
+use crate::geometry::{Figure, Proximity, Relation};
 
-/// Points: how far the normal is drawn each way, and the length of the impulse's arrow.
-const NORMAL: f32 = 44.0;
-const IMPULSE: f32 = 46.0;
-/// The cosine of the angle below which two arrows hide each other, and the points each then moves.
-const RETRACING: f64 = 0.97;
-const BESIDE: f32 = 8.0;
+/// Points: how far the normal is drawn each way.
+const NORMAL: f32 = 30.0;
+/// Points: the widest gap that is marked without being asked for.
+const NEAR: f32 = 90.0;
 /// Points between the shapes and the axis that their shadows fall on.
 const SHADOW_DISTANCE: f32 = 28.0;
+/// Points: the widest ε band that is drawn, and the narrowest that is measured.
+const WIDEST_BAND: f64 = 1e5;
+const MEASURED_BAND: f32 = 40.0;
 
 /// The nearest points, the normal, and the band within ε of the first shape's outline.
-pub fn draw(pen: &Pen, [first, second]: [&Figure; 2], epsilon: Epsilon, labelled: bool) {
-    let (camera, theme, near) = (&pen.camera, pen.theme, proximity(first, second));
-    let width = (2.0 * epsilon.get() * camera.scale).min(1e5) as f32;
+pub fn draw(pen: &Pen, stage: Stage, contact: &Contact) {
+    let (camera, theme, epsilon) = (&pen.camera, pen.theme, stage.sight.epsilon().get());
+    let (width, touching) = (
+        (2.0 * epsilon * camera.scale).min(WIDEST_BAND) as f32,
+        theme.relation(Relation::Touching),
+    );
     if width >= 1.0 {
-        let tint = Stroke::new(width, theme.relation(Relation::Touching).gamma_multiply(0.22));
-        let band = Figure { radius: first.radius + epsilon.get(), ..*first };
-        paint_sprites(
-            pen.painter,
-            vec![
-                camera.sprite(
-                    &band,
-                    Sprite::styled(egui::Color32::TRANSPARENT, tint, Pattern::Plain),
-                ),
-            ],
-        );
+        let first = stage.sight.figure(contact.first);
+        // The band, and a line on its outer edge, which is what the other outline must cross.
+        for (line, strength) in [(width, 0.13), (1.0, 0.6)] {
+            let paint = Paint::outline(line, touching.gamma_multiply(strength));
+            Drawing::one(pen.painter, camera, &first, width / 2.0, paint);
+        }
+    }
+    let is_close_up = stage.view.rig.is_close_up();
+    let (word, near) = contact.shown(is_close_up);
+    let is_still = !stage.playback.is_playing() || stage.world().held().is_some();
+    let is_chosen = stage.view.selection.partner.is_some() || stage.sight.single().is_none();
+    // A line to whichever body is nearest would flicker in flight, and is clutter from afar.
+    let is_near = near.gap.abs() < camera.length(NEAR) && stage.view.tools.active == Tool::Select;
+    if !(is_close_up || is_chosen || (is_still && is_near)) {
+        return;
     }
     let middle = (near.on_first + near.on_second) / 2.0;
-    let half_gap = camera.screen_vector(near.on_second - middle).length().min(camera.rect.width());
-    pen.dashes(middle, near.normal, half_gap + NORMAL, theme.muted);
-    pen.line(near.on_first, near.on_second, (1.5, theme.text));
+    pen.line(near.on_first, near.on_second, (1.2, theme.text.gamma_multiply(0.8)));
+    if is_close_up {
+        name_both(pen, stage, contact, &near);
+        if width >= MEASURED_BAND {
+            measure_band(pen, &near, epsilon);
+        }
+    } else {
+        let half_gap =
+            camera.screen_vector(near.on_second - middle).length().min(camera.rect.width());
+        pen.dashes(middle, near.normal, half_gap + NORMAL, theme.muted.gamma_multiply(0.7));
+    }
     pen.dot(near.on_first, theme.text);
     pen.dot(near.on_second, theme.text);
-    if labelled {
-        pen.tag(middle, format!("gap {} m", brief(near.gap, 3)), theme.text);
+    if is_still {
+        pen.tag(middle, format!("{word} {} m", contact.spelt(near.gap, epsilon, 3)), theme.text);
     }
 }
 
-/// The axis that parts two rectangles most, or overlaps them least, with both shadows on it.
+/// Some way along the outline from the contact, upward where there is a choice.
+fn aside(pen: &Pen, near: &Proximity, share: f32) -> DVec2 {
+    let along = near.normal.perp() * near.normal.perp().y.signum();
+    along * pen.camera.length(pen.camera.rect.size().min_elem() * share)
+}
+
+/// An arrow each way from the outline to the edge of the band.
+fn measure_band(pen: &Pen, near: &Proximity, epsilon: f64) {
+    let (colour, from) =
+        (pen.theme.relation(Relation::Touching), near.on_first + aside(pen, near, 0.22));
+    for side in [-1.0, 1.0] {
+        pen.arrow(from, near.normal * epsilon * side, colour);
+    }
+    for (side, sign) in [(0.5, "+"), (-0.5, "−")] {
+        let at =
+            pen.camera.to_screen(from + near.normal * epsilon * side + aside(pen, near, 0.025));
+        pen.label(&[(at, Align2::CENTER_CENTER)], format!("{sign}ε"), fonts::bold(13.0), colour);
+    }
+}
+
+/// Says whose outline each is, and where the second is if it is out of sight.
+fn name_both(pen: &Pen, stage: Stage, contact: &Contact, near: &Proximity) {
+    let other = match contact.neighbour {
+        Neighbour::Body(index) => stage.name(index),
+        Neighbour::Wall => "the wall".into(),
+    };
+    let (rect, font) = (pen.camera.rect, || FontId::proportional(12.5));
+    let beside = |point: DVec2, toward: DVec2, text: String| {
+        let at = pen.camera.to_screen(point + aside(pen, near, -0.2));
+        let places =
+            [40.0, 70.0, 100.0].map(|off| (at + flipped(toward) * off, Align2::CENTER_CENTER));
+        pen.label(&places, text, font(), pen.theme.text);
+    };
+    // Each name stands inside its own body.
+    let inward = |index: usize, point: DVec2| {
+        let toward = stage.sight.figure(index).centroid() - point;
+        near.normal * near.normal.dot(toward).signum()
+    };
+    beside(near.on_first, inward(contact.first, near.on_first), stage.name(contact.first));
+    let from = pen.camera.to_screen(near.on_first);
+    if rect.contains(pen.camera.to_screen(near.on_second)) {
+        let toward = match contact.neighbour {
+            Neighbour::Body(index) => inward(index, near.on_second),
+            Neighbour::Wall => near.normal,
+        };
+        beside(near.on_second, toward, other);
+    } else if rect.contains(from) {
+        let toward = flipped((near.on_second - near.on_first).normalize_or_zero());
+        let tip = rect.shrink(50.0).clamp(from + toward * rect.size().min_elem() * 0.42);
+        arrow(pen.painter, tip - toward * 20.0, tip, (3.0, pen.theme.text).into());
+        let text = format!("{other} is {} m this way", short(near.gap.abs(), 3));
+        let places = [26.0, -26.0, 90.0, -90.0]
+            .map(|off| (tip + toward.rot90() * off, Align2::CENTER_CENTER));
+        pen.label(&places, text, font(), pen.theme.text);
+    }
+}
+
+/// The axis that parts two shapes most, or overlaps them least, with both shadows on it.
 pub fn separating_axis(pen: &Pen, pair @ [first, second]: [&Figure; 2]) {
     let axes = separating_axes(first, second);
-    let Some(best) = axes.iter().max_by(|a, b| a.separation.total_cmp(&b.separation)) else {
-        return;
-    };
-    let (camera, along) = (&pen.camera, best.normal);
+    let Some(best) = axes.max_by(|a, b| a.separation.total_cmp(&b.separation)) else { return };
+    let (camera, along, start) = (&pen.camera, best.normal, first.position());
     // The line lies on the side of the pair that is nearer to the middle of the view.
-    let across = along.perp()
-        * along
-            .perp()
-            .dot(camera.visible().centre() - (first.centre + second.centre) / 2.0)
-            .signum();
+    let to_middle = camera.centre - (first.centroid() + second.centroid()) / 2.0;
+    let across = along.perp() * along.perp().dot(to_middle).signum();
     let beyond =
-        pair.map(|figure| across.dot(figure.centre - first.centre) + figure.extent_along(across));
-    let origin =
-        first.centre + across * (beyond[0].max(beyond[1]) + camera.length(SHADOW_DISTANCE));
+        pair.map(|figure| across.dot(figure.position() - start) + figure.extent_along(across));
+    let origin = start + across * (beyond[0].max(beyond[1]) + camera.length(SHADOW_DISTANCE));
     pen.dashes(origin, along, camera.rect.size().length(), pen.theme.muted);
     for (k, figure) in pair.into_iter().enumerate() {
         let (colour, line) =
             (pen.theme.series[k * 3], origin + across * camera.length(6.0 * k as f32 - 3.0));
-        let ends = [-along, along]
-            .map(|direction| figure.centre + crate::geometry::support(figure, direction));
+        let ends = [-along, along].map(|direction| figure.position() + figure.support(direction));
         let shadows = ends.map(|end| line + along * along.dot(end - origin));
-        ends.into_iter()
-            .zip(shadows)
-            .for_each(|(end, shadow)| pen.line(end, shadow, (1.0, colour.gamma_multiply(0.45))));
+        for (end, shadow) in ends.into_iter().zip(shadows) {
+            pen.line(end, shadow, (1.0, colour.gamma_multiply(0.45)));
+        }
         pen.line(shadows[0], shadows[1], (5.0, colour));
     }
-    let (words, place) = (
-        if best.separation > 0.0 { "shadows apart by" } else { "shadows overlap by" },
-        first.extent_along(along) + best.separation / 2.0,
-    );
-    pen.tag(
-        origin + along * place + across * camera.length(16.0),
-        format!("{words} {} m", brief(best.separation.abs(), 3)),
-        pen.theme.text,
-    );
-}
-
-/// The normal, each body's velocity before and after, and the impulse on each.
-pub fn impact(pen: &Pen, impact: &Impact, centres: [Option<DVec2>; 2], arrow_time: f64) {
-    let theme = pen.theme;
-    pen.dashes(impact.point, impact.normal, 3.0 * NORMAL, theme.muted);
-    for side in (0..2).filter(|&side| impact.inverse_masses()[side] > 0.0) {
-        let Some(centre) = centres[side] else { continue };
-        let (before, after) = (impact.before[side] * arrow_time, impact.after[side] * arrow_time);
-        // A body that goes back the way it came has its arrows side by side, or one would hide the other.
-        let retraces = before.normalize_or_zero().dot(after.normalize_or_zero()) < -RETRACING;
-        let apart = if retraces { pen.camera.length(BESIDE) } else { 0.0 };
-        let beside = before.normalize_or_zero().perp() * apart;
-        pen.arrow(centre + beside - before, before, theme.muted);
-        pen.arrow(centre - beside, after, theme.velocity);
-        pen.arrow(
-            impact.point,
-            impact.normal * pen.camera.length(if side == 0 { -IMPULSE } else { IMPULSE }),
-            theme.impulse,
-        );
-        let speed = |velocity: DVec2| brief(velocity.length(), 3);
-        if before != DVec2::ZERO {
-            pen.tag(
-                centre + beside - before,
-                format!("before {} m/s", speed(impact.before[side])),
-                theme.muted,
-            );
-        }
-        pen.tag(
-            centre - beside + after,
-            format!("after {} m/s", speed(impact.after[side])),
-            theme.velocity,
-        );
-    }
-    pen.dot(impact.point, theme.impulse);
-    pen.tag(impact.point, format!("j = {} N·s", brief(impact.impulse, 3)), theme.impulse);
+    let words = if best.separation > 0.0 { "shadows apart by" } else { "shadows overlap by" };
+    let place = first.extent_along(along) + best.separation / 2.0;
+    let text = format!("{words} {} m", short(best.separation.abs(), 3));
+    pen.tag(origin + along * place + across * camera.length(16.0), text, pen.theme.text);
 }

@@ -1,0 +1,235 @@
+//! What is kept of a run for show: samples for plots and trails, the glow of hits, and the last impacts.
+
+use glam::DVec2;
+
+use crate::geometry::CompactFigure;
+use crate::sim::{Impact, Kind, Totals, World, thin_out};
+
+/// One step of the step button under `exact`, and the usual interval between samples.
+pub const FRAME: f64 = 1.0 / 60.0;
+/// When there are more samples than this, every other one of the older half is dropped.
+const MOST_SAMPLES: usize = 3000;
+/// Each sample holds this many of the first bodies, and the selected pair.
+const FOLLOWED: usize = 64;
+const MOST_IMPACTS: usize = 200;
+/// Seconds of the wall clock.
+const LONGEST_GLOW: f64 = 0.6;
+const SHORTEST_GLOW: f64 = 0.05;
+const EASING_TIME: f64 = 0.4;
+/// A glow lasts no more than this share of the time between a body's hits, or a gas would be all glow.
+const GLOW_SHARE: f64 = 0.2;
+/// The rate of hits is an average over this many seconds, shared among the bodies.
+const RATE_MEMORY: f64 = 60.0;
+const NEVER: f64 = f64::NEG_INFINITY;
+
+pub struct Followed {
+    pub index: usize,
+    pub figure: CompactFigure,
+    pub centroid: DVec2,
+    pub velocity: DVec2,
+}
+
+pub struct Sample {
+    pub time: f64,
+    pub totals: Totals,
+    pub bodies: Vec<Followed>,
+}
+
+impl Sample {
+    pub fn body(&self, index: usize) -> Option<&Followed> {
+        self.bodies
+            .get(index)
+            .filter(|body| body.index == index)
+            .or_else(|| self.bodies.iter().rfind(|body| body.index == index))
+    }
+}
+
+/// The two solvers side by side at one time.
+pub struct Comparison {
+    pub time: f64,
+    pub energies: [f64; 2],
+    /// The largest distance between a body and its ghost.
+    pub divergence: f64,
+}
+
+pub struct Recording {
+    pub samples: Vec<Sample>,
+    pub comparison: Vec<Comparison>,
+    /// Bodies to follow besides the first ones.
+    pub watched: [Option<usize>; 2],
+    /// When on the wall clock each body was last hit, and when any was.
+    hit_at: Vec<f64>,
+    last_hit_at: f64,
+    /// The hits that a body takes in a second of the wall clock, smoothed, and how long each glows.
+    hit_rate: f64,
+    glow_time: f64,
+    clock: f64,
+    /// The impacts of the latest moment that had any.
+    pub impacts: Vec<Impact>,
+    /// Bodies that were moved out of an overlap at once, and are drawn gliding there instead.
+    parted: Vec<(usize, DVec2)>,
+    easing: f64,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self {
+            samples: Vec::new(),
+            comparison: Vec::new(),
+            watched: [None; 2],
+            hit_at: Vec::new(),
+            last_hit_at: NEVER,
+            hit_rate: 0.0,
+            glow_time: LONGEST_GLOW,
+            clock: 0.0,
+            impacts: Vec::new(),
+            parted: Vec::new(),
+            easing: 0.0,
+        }
+    }
+}
+
+fn thin<T>(samples: &mut Vec<T>) {
+    if samples.len() > MOST_SAMPLES {
+        thin_out(samples, MOST_SAMPLES / 2);
+    }
+}
+
+impl Recording {
+    #[inline]
+    pub fn impact(&mut self, impact: &Impact) {
+        if self.impacts.last().is_some_and(|last| last.moment != impact.moment) {
+            self.impacts.clear();
+        }
+        if self.impacts.len() < MOST_IMPACTS {
+            self.impacts.push(*impact);
+        }
+        self.last_hit_at = self.clock;
+        for index in [Some(impact.first), impact.second.index()].into_iter().flatten() {
+            if index >= self.hit_at.len() {
+                self.hit_at.resize(index + 1, NEVER);
+            }
+            self.hit_at[index] = self.clock;
+        }
+    }
+
+    /// How brightly a body glows from its last hit, from 0 to 1.
+    #[inline]
+    pub fn glow(&self, index: usize) -> f32 {
+        let age = self.clock - self.hit_at.get(index).unwrap_or(&NEVER);
+        (1.0 - age / self.glow_time).max(0.0) as f32
+    }
+
+    /// Suits the length of a glow to the `impacts` among some bodies in `elapsed` seconds.
+    pub fn suit_glow_to(&mut self, impacts: u64, bodies: usize, elapsed: f64) {
+        let bodies = bodies.max(1) as f64;
+        // An impact is a hit for each of two bodies.
+        let rate = 2.0 * impacts as f64 / bodies / elapsed;
+        self.hit_rate += (rate - self.hit_rate) * (elapsed * bodies / RATE_MEMORY).min(0.1);
+        self.glow_time = (GLOW_SHARE / self.hit_rate).clamp(SHORTEST_GLOW, LONGEST_GLOW);
+    }
+
+    pub fn depenetrated(&mut self, index: usize, shift: DVec2) {
+        if self.easing > 0.0 {
+            (self.parted, self.easing) =
+                (self.offsets().map(|(index, offset)| (index, -offset)).collect(), 0.0);
+        }
+        self.parted.push((index, shift));
+    }
+
+    /// How far from its true place each gliding body is drawn.
+    pub fn offsets(&self) -> impl Iterator<Item = (usize, DVec2)> + '_ {
+        let left = (1.0 - self.easing).powi(3);
+        self.parted.iter().map(move |&(index, shift)| (index, shift * -left))
+    }
+
+    pub fn age(&mut self, elapsed: f64, playing: bool) {
+        self.clock += elapsed;
+        self.easing += elapsed / EASING_TIME;
+        if self.easing >= 1.0 || !playing || self.parted.is_empty() {
+            (self.parted, self.easing) = Default::default();
+        }
+    }
+
+    pub fn is_animating(&self) -> bool {
+        self.last_hit_at + self.glow_time > self.clock || !self.parted.is_empty()
+    }
+
+    pub fn end_animations(&mut self) {
+        self.hit_at.clear();
+        self.last_hit_at = NEVER;
+        self.parted.clear();
+    }
+
+    /// The time of the last sample.
+    pub fn end(&self) -> f64 {
+        self.samples.last().map_or(0.0, |sample| sample.time)
+    }
+
+    /// The frames between samples: more where summing over the bodies takes a while.
+    pub fn sparseness(world: &World) -> f64 {
+        (1 + world.count() / 8000) as f64
+    }
+
+    /// Takes a sample, unless this moment is covered already.
+    pub fn sample(&mut self, world: &World) {
+        let spacing = FRAME * (Self::sparseness(world) - 1.0);
+        if self.samples.last().is_some_and(|last| world.timestamp() <= last.time + spacing) {
+            return;
+        }
+        let others = self
+            .watched
+            .into_iter()
+            .flatten()
+            .filter(|index| (FOLLOWED..world.count()).contains(index));
+        let follow = |index: usize| Followed {
+            index,
+            figure: CompactFigure::new(
+                &world.initial_bodies()[index].shape,
+                world.motions()[index].position,
+                world.motions()[index].angle,
+            ),
+            centroid: world.figure(index).centroid(),
+            velocity: world.motions()[index].velocity,
+        };
+        let bodies = (0..world.count().min(FOLLOWED)).chain(others).map(follow).collect();
+        self.samples.push(Sample { time: world.timestamp(), totals: world.totals(), bodies });
+        thin(&mut self.samples);
+    }
+
+    pub fn compare(&mut self, world: &World, ghost: &World) {
+        if self.comparison.last().is_none_or(|last| world.timestamp() > last.time) {
+            let moving = world.initial_bodies().iter().map(|body| body.kind == Kind::Dynamic);
+            // The two may stand up to half a step apart in time.
+            let lag = world.timestamp() - ghost.timestamp();
+            let distances = world
+                .motions()
+                .iter()
+                .zip(ghost.motions())
+                .map(|(a, b)| a.position.distance(b.position + b.velocity * lag));
+            let divergence = distances
+                .zip(moving)
+                .filter(|&(_, moves)| moves)
+                .fold(0.0, |most, (distance, _)| distance.max(most));
+            self.comparison.push(Comparison {
+                time: world.timestamp(),
+                energies: [world.energy(), ghost.energy()],
+                divergence,
+            });
+            thin(&mut self.comparison);
+        }
+    }
+
+    /// Drops what a new future makes untrue.
+    pub fn forget_from(&mut self, time: f64) {
+        self.samples.truncate(self.samples.partition_point(|sample| sample.time < time));
+        self.comparison.truncate(self.comparison.partition_point(|sample| sample.time < time));
+        self.impacts.clear();
+    }
+
+    /// Drops everything that names a body by its index.
+    pub fn forget_bodies(&mut self) {
+        self.samples.iter_mut().for_each(|sample| sample.bodies = Vec::new());
+        self.end_animations();
+    }
+}
