@@ -137,21 +137,6 @@ impl World {
         self.state.time
     }
 
-    // FORWARD
-    pub(crate) fn shown_time(&self) -> f64 {
-        self.time()
-    }
-
-    // FORWARD
-    pub(crate) fn cast(&self) -> &Arc<Vec<Body>> {
-        self.initial_bodies()
-    }
-
-    // FORWARD
-    pub(crate) fn cast_bytes(&self) -> usize {
-        self.initial_bodies_bytes()
-    }
-
     pub(crate) fn count(&self) -> usize {
         self.state.bodies.len()
     }

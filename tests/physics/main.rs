@@ -2,6 +2,7 @@
 
 mod arena;
 mod elastic;
+mod every_shape;
 mod impacts;
 mod joints;
 mod library;
@@ -9,9 +10,12 @@ mod pinned;
 mod properties;
 mod shapes;
 mod stepped;
+mod time_of_impact;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
 use tangency::DVec2;
-use tangency::geometry::{Relation, Shape};
+use tangency::geometry::{Figure, Relation, Shape};
 use tangency::sim::{Body, Kind, Settings, Solver, World};
 
 const DOWN: DVec2 = DVec2::new(0.0, -10.0);
@@ -62,6 +66,14 @@ fn velocities(world: &World) -> Vec<DVec2> {
 
 fn positions(world: &World) -> Vec<DVec2> {
     world.bodies().map(|body| body.position()).collect()
+}
+
+fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
+    (0..count).map(|seed| (seed, Rng::seed_from_u64(seed)))
+}
+
+fn figure(body: &Body) -> Figure {
+    Figure::new(body.shape(), body.position(), body.angle()).unwrap()
 }
 
 fn warns_of(world: &World, words: &str) -> bool {

@@ -3,8 +3,7 @@
 //! A run gives the same bits on every system, so a hash changes only when the arithmetic does. A
 //! commit that means to change it updates the hash, and says why.
 
-use rand::rngs::Xoshiro256PlusPlus as Rng;
-use rand::{Rng as _, SeedableRng};
+use rand::Rng as _;
 use tangency::sim::Impact;
 
 use super::*;

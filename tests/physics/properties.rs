@@ -1,24 +1,15 @@
 //! What must hold for any scene, tried on seeded random ones.
 
-use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use tangency::geometry::{Epsilon, Figure, proximity};
+use tangency::geometry::{Epsilon, proximity};
 
 use super::*;
 
-const HALF: f64 = 12.0;
+pub(super) const HALF: f64 = 12.0;
 
 fn boxed() -> Settings {
     elastic().with_walls(DVec2::splat(-HALF), DVec2::splat(HALF))
-}
-
-fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    (0..count).map(|seed| (seed, Rng::seed_from_u64(seed)))
-}
-
-fn figure(body: &Body) -> Figure {
-    Figure::new(body.shape(), body.position(), body.angle()).unwrap()
 }
 
 /// Up to `most` bodies of mixed shapes, sizes, masses and kinds, clear of each other.
@@ -45,7 +36,7 @@ fn scene(rng: &mut Rng, most: usize, with_fixed: bool) -> Vec<Body> {
 }
 
 /// An energy on the scale of the scene's, which is not zero however the origin lies.
-fn energy_scale(bodies: &[Body]) -> f64 {
+pub(super) fn energy_scale(bodies: &[Body]) -> f64 {
     bodies.iter().map(|body| body.mass() * 100.0).sum()
 }
 
@@ -137,9 +128,9 @@ fn order_and_frame_of_reference_change_nothing_beyond_rounding() {
     }
 }
 
-fn any_settings(rng: &mut Rng) -> Settings {
+pub(super) fn any_settings(rng: &mut Rng) -> Settings {
     let mut pick = |values: &[f64]| values[rng.random_range(0..values.len())];
-    boxed()
+    elastic()
         .with_gravity(v(pick(&[0.0, 0.0, 3.0]), pick(&[0.0, -10.0, -10.0, -40.0])))
         .with_restitution(pick(&[0.0, 0.3, 0.9, 1.0]))
         .with_friction(pick(&[0.0, 0.0, 0.4, 2.0]))
@@ -151,7 +142,10 @@ fn any_settings(rng: &mut Rng) -> Settings {
 #[test]
 fn a_run_does_not_depend_on_the_frame_rate() {
     for (seed, mut rng) in seeds(40) {
-        let (settings, bodies) = (any_settings(&mut rng), scene(&mut rng, 40, true));
+        let (settings, bodies) = (
+            any_settings(&mut rng).with_walls(DVec2::splat(-HALF), DVec2::splat(HALF)),
+            scene(&mut rng, 40, true),
+        );
         let whole = run(settings, bodies.clone(), 3.0);
         let (mut framed, mut time) = (World::new(settings, bodies).unwrap(), 0.0);
         while time < 3.0 {
@@ -168,7 +162,10 @@ fn a_run_does_not_depend_on_the_frame_rate() {
 #[test]
 fn under_any_settings_nothing_escapes_and_no_energy_is_gained() {
     for (seed, mut rng) in seeds(80) {
-        let (settings, bodies) = (any_settings(&mut rng), scene(&mut rng, 60, true));
+        let (settings, bodies) = (
+            any_settings(&mut rng).with_walls(DVec2::splat(-HALF), DVec2::splat(HALF)),
+            scene(&mut rng, 60, true),
+        );
         let mut world = World::new(settings, bodies.clone()).unwrap();
         let mut least = world.energy();
         for step in 1..=24 {

@@ -90,13 +90,6 @@ impl Body {
         limits::within(field, &[size], &limits::SIZE)?;
         Ok(self.with_shape(shape.expect("a size within the limits makes a shape")))
     }
-
-    // FORWARD
-    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
-        let known = BodyProperty::NAMED.iter().find(|(property, _)| property.name() == field);
-        let (property, _) = known.ok_or_else(|| format!("`{field}` cannot be set on this body"))?;
-        self.with_property(*property, value).map_err(|invalid| invalid.to_string())
-    }
 }
 
 impl Settings {
@@ -117,12 +110,5 @@ impl Settings {
             WorldProperty::Gravity => self.with_gravity(self.gravity.with_y(0.0 - value)),
             WorldProperty::Dt => self.with_dt(value),
         })
-    }
-
-    // FORWARD
-    pub(crate) fn with_field(self, field: &str, value: f64) -> Result<Self, String> {
-        let known = WorldProperty::NAMED.iter().find(|(property, _)| property.name() == field);
-        let (property, _) = known.ok_or_else(|| format!("`{field}` cannot be set"))?;
-        self.with_property(*property, value).map_err(|invalid| invalid.to_string())
     }
 }
