@@ -195,7 +195,7 @@ fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
     // One end lifts off, and the other takes its load.
     let only_first = held[0] - alone[0] + block.coupling * first.mass * held[1];
     let only_second = held[1] - alone[1] + block.coupling * second.mass * held[0];
-    if both[0] > both[1] { [positive(only_first), 0.0] } else { [0.0, positive(only_second)] }
+    if both[1] < 0.0 && only_first > 0.0 { [only_first, 0.0] } else { [0.0, positive(only_second)] }
 }
 
 /// Corrects one pair's impulses, and returns by how much.
@@ -277,4 +277,19 @@ pub(super) fn friction_work(contacts: &[Contact], bodies: &Bodies) -> f64 {
             (contact.tangent_impulse * contact.tangent().speed(&bodies.dynamics)).min(0.0)
         })
         .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::contacts::Block;
+    use super::*;
+
+    #[test]
+    fn the_closing_end_of_a_block_is_pushed_however_fast_the_other_opens() {
+        // A body of unit mass and inertia, with contacts 1 to one side and 4 to the other.
+        let block = Some(Block { coupling: -3.0, gain: 34.0 / 25.0 });
+        let near = Contact { mass: 1.0 / 2.0, block, ..Contact::default() };
+        let far = Contact { mass: 1.0 / 17.0, ..Contact::default() };
+        assert_eq!(impulses(&[near, far], [0.0; 2], [-1.0, 100.0]), [0.5, 0.0]);
+    }
 }
