@@ -143,6 +143,66 @@ fn a_push_moves_others_and_stops_at_the_wall() {
     assert!(xs.iter().zip([7.5, 8.5, 9.5]).all(|(got, want)| (got - want).abs() < 0.05), "{xs:?}");
 }
 
+fn segment(a: DVec2, b: DVec2) -> Body {
+    Body::new(Shape::segment(a, b).unwrap(), DVec2::ZERO).with_kind(Kind::Fixed)
+}
+
+/// Takes the first body in a solid hand, and carries it toward a point.
+fn pushed(settings: Settings, bodies: impl IntoIterator<Item = Body>, to: DVec2) -> World {
+    let mut world = World::new(settings, bodies).unwrap();
+    world.apply(&Edit::Lift(Hold { index: 0, solid: true })).unwrap();
+    for _ in 0..6 {
+        world.apply(&Edit::Carry { to, velocity: DVec2::ZERO }).unwrap();
+    }
+    world
+}
+
+#[test]
+fn a_push_takes_nothing_through_a_segment() {
+    let corridor = Settings::default().with_walls(DVec2::ZERO, DVec2::new(20.0, 1.0));
+    let across = |x: f64| segment(DVec2::new(x, 0.0), DVec2::new(x, 1.0));
+    // The hand is a ball, or a segment whose position is 1 to the left of it.
+    for (hand, stop) in [(ball(1.0, 0.5), 7.5), (across(1.0), 7.0)] {
+        let to = hand.position() + DVec2::X * 15.0;
+        let world = pushed(corridor, [hand, ball(3.0, 0.5), ball(5.0, 0.5), across(10.0)], to);
+        let xs: Vec<f64> = world.bodies().map(|body| body.position().x).collect();
+        assert!(
+            xs.iter().zip([stop, 8.5, 9.5]).all(|(got, want)| (got - want).abs() < 0.05),
+            "{xs:?}"
+        );
+    }
+}
+
+#[test]
+fn a_carried_polygon_follows_the_hand_as_far_as_the_arena() {
+    let corners = [[10.0, 0.0], [13.0, 0.0], [10.0, 1.0]].map(DVec2::from);
+    let body = Body::new(Shape::polygon(&corners).unwrap(), DVec2::new(-11.0, 0.0));
+    let arena = Settings::default().with_arena(DVec2::ZERO, 5.0);
+    for (to, stop) in [(-9.0, -9.0), (50.0, -8.0)] {
+        let world = pushed(arena, [body.clone()], DVec2::X * to);
+        assert!(world.body(0).position().distance(DVec2::X * stop) < 1e-12, "{:?}", world.body(0));
+    }
+}
+
+#[test]
+fn the_books_balance_in_an_arena() {
+    let capsule = Shape::capsule(DVec2::X, DVec2::new(1.5, 0.0), 0.2).unwrap();
+    for settings in every_kind_of_world() {
+        let start = gas(settings, 36);
+        let bodies = start.bodies().map(|body| body.with_shape(capsule));
+        let mut world = World::new(settings.with_arena(DVec2::splat(6.5), 9.0), bodies).unwrap();
+        world.advance_to(3.0).unwrap();
+        let accounts = world.accounts(&world.totals());
+        let (start, rest) = (accounts[0].1, accounts[7].1);
+        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 0.05 };
+        assert!(accounts[1].1.momentum != DVec2::ZERO);
+        assert!(
+            rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9,
+            "{accounts:?}"
+        );
+    }
+}
+
 #[test]
 fn exact_takes_the_world_back_when_an_edit_allows_it() {
     let falling =

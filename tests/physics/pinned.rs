@@ -69,6 +69,16 @@ fn some_fixed(k: u32, x: f64, y: f64) -> Body {
     if k.is_multiple_of(7) { fixed(disc_or_box(k, x, y)) } else { disc_or_box(k, x, y) }
 }
 
+/// Every kind of shape, with the vertices off the origin.
+fn any_kind(k: u32, x: f64, y: f64) -> Body {
+    match k % 7 {
+        0 => segment([x - 0.5, y - 0.2], [x + 0.5, y + 0.2]),
+        1 | 2 => capsule([x - 0.3, y + 0.1], [x + 0.3, y], 0.25),
+        3 | 4 => polygon(&[[x + 0.6, y], [x - 0.3, y + 0.5], [x - 0.3, y - 0.4]]),
+        _ => disc_or_box(k, x, y),
+    }
+}
+
 fn boxed(side: f64) -> Settings {
     elastic().with_walls(DVec2::ZERO, DVec2::splat(side))
 }
@@ -126,4 +136,18 @@ fn textbook_gives_the_pinned_bits() {
     ];
     let pinned = [0x7d55_ac67_128c_6759, 0x776f_b322_96c6_fb13];
     assert_eq!(got, pinned.map(|hash| (Solver::Textbook, hash)));
+}
+
+#[test]
+fn every_kind_of_shape_in_an_arena_gives_the_pinned_bits() {
+    let falling = elastic().with_arena(v(6.4, 6.4), 9.0).with_gravity(DOWN);
+    let pile = falling.with_rotation(true).with_friction(0.5).with_restitution(0.2);
+    let got = [falling, pile, falling.with_solver(Solver::Textbook)]
+        .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
+    let pinned = [
+        (Solver::Exact, 0xcfa2_b546_7090_524d),
+        (Solver::Stepped, 0x4f1c_6957_f6f3_82a8),
+        (Solver::Textbook, 0x0410_eda2_a9c2_d228),
+    ];
+    assert_eq!(got, pinned);
 }
