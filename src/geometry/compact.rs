@@ -131,7 +131,7 @@ impl From<Figure> for CompactFigure {
 
 impl CompactFigure {
     /// As [`Figure::placed`].
-    #[inline]
+    #[inline(always)]
     pub fn new(shape: &CompactShape, position: DVec2, degrees: f64) -> Self {
         let mut figure = Self { position, degrees, axis: DVec2::X, shape: shape.clone() };
         figure.turn_to(degrees);
@@ -159,7 +159,7 @@ impl CompactFigure {
     }
 
     /// As [`Figure::bounds`].
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, margin: f64) -> Aabb {
         match self.circle_radius() {
             Some(radius) => Figure::point(self.position).grown(radius).bounds(margin),
@@ -182,8 +182,24 @@ impl CompactFigure {
     pub fn inner_radius(&self) -> f64 {
         match &self.shape.0 {
             Stored::Circle(radius) => *radius,
-            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0).inner_radius(),
+            Stored::Rect(size) => size.min_element() * 0.5,
             Stored::Shared(shared) => shared.inner_radius,
         }
+    }
+
+    /// A bound on how far the outline moves when the figure turns by a radian. A circle's does not.
+    #[inline]
+    pub fn corner_radius(&self) -> f64 {
+        match &self.shape.0 {
+            Stored::Circle(_) => 0.0,
+            Stored::Rect(size) => (size.x + size.y) * 0.5,
+            Stored::Shared(shared) => shared.outer_radius - shared.shape.rounding(),
+        }
+    }
+
+    /// Whether this is anything but a circle or a rectangle.
+    #[inline]
+    pub fn has_vertices(&self) -> bool {
+        matches!(self.shape.0, Stored::Shared(_))
     }
 }

@@ -240,7 +240,7 @@ impl Figure {
     }
 
     /// The bounding box, as offsets from the position.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn extents(&self) -> Aabb {
         let of_core = match self.core() {
             Core::Point => Aabb { min: DVec2::ZERO, max: DVec2::ZERO },
@@ -258,7 +258,7 @@ impl Figure {
     }
 
     /// A box that holds every point within `margin` of the figure, whatever the rounding.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(&self, margin: f64) -> Aabb {
         let own = self.extents().grown(DVec2::splat(margin));
         let mut slack = (own.max.max(-own.min) + self.position.abs()) * BOUNDS_ROUNDING;

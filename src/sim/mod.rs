@@ -49,7 +49,9 @@ pub use model::{Body, Impact, Invalid, Kind, Party, Settings, Solver, Warning, W
 pub use world::World;
 
 pub(crate) use history::{DEFAULT_BOUND, Edit, Timeline, remove_each, thin_out};
+#[cfg(test)]
+pub(crate) use model::Motion;
 pub(crate) use model::{
-    Account, BodyProperty, Field, Hold, Motion, Observer, Problem, Totals, WorldProperty, limits,
+    Account, BodyProperty, Field, Hold, Observer, Problem, Totals, WorldProperty, limits,
 };
 pub(crate) use survey::Survey;

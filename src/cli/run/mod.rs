@@ -45,16 +45,16 @@ pub struct Arguments {
     interval: f64,
 }
 
-struct Recorder<'a> {
-    start: &'a World,
-    events: Option<Sheet>,
+struct Recorder {
+    /// The table of impacts, and a copy of the world to take their bodies' names from.
+    events: Option<(Sheet, World)>,
     work: u64,
 }
 
-impl Observer for Recorder<'_> {
+impl Observer for Recorder {
     fn impact(&mut self, impact: &Impact) {
-        if let Some(events) = &mut self.events {
-            events.impact(impact, self.start);
+        if let Some((events, names)) = &mut self.events {
+            events.impact(impact, names);
         }
     }
 
@@ -67,23 +67,24 @@ impl Observer for Recorder<'_> {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (scene, path) = catalogue::open(&arguments.scene)?;
     check_outputs(arguments, path.as_deref())?;
-    let start = scene.world();
-    let start = start.under(arguments.solver.unwrap_or(start.settings().solver));
+    let mut world = scene.world();
     drop(scene);
+    world = world.under(arguments.solver.unwrap_or(world.settings().solver));
+    let start = world.totals();
     let open = |path: &Option<PathBuf>, create: fn(&Path) -> Result<Sheet, String>| {
         path.as_deref().map(create).transpose().map_err(Failure::Failed)
     };
-    let mut recorder =
-        Recorder { start: &start, events: open(&arguments.events, Sheet::of_impacts)?, work: 0 };
+    let events = open(&arguments.events, Sheet::of_impacts)?.map(|sheet| (sheet, world.clone()));
+    let mut recorder = Recorder { events, work: 0 };
     let mut trace = open(&arguments.trace, Sheet::of_states)?;
 
-    let mut world = start.clone();
     let progress = progress_bar();
     let interval = if trace.is_some() { arguments.interval } else { f64::INFINITY };
     'run: for time in sample_times(0.0, arguments.time, interval.min(arguments.time.max(1.0))) {
         loop {
             check_steps(&world, arguments.time)?;
-            if [&recorder.events, &trace].into_iter().flatten().any(Sheet::has_failed) {
+            let events = recorder.events.iter().map(|(sheet, _)| sheet);
+            if events.chain(&trace).any(Sheet::has_failed) {
                 break 'run;
             }
             if world.run_until(time, &mut recorder) {
@@ -97,7 +98,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
     }
     progress.finish_and_clear();
-    let mut sheets: Vec<Sheet> = [recorder.events, trace].into_iter().flatten().collect();
+    let mut sheets: Vec<Sheet> =
+        [recorder.events.map(|(sheet, _)| sheet), trace].into_iter().flatten().collect();
     sheets.sort_by_key(|sheet| !sheet.has_failed());
     sheets.into_iter().try_for_each(Sheet::finish).map_err(Failure::Failed)?;
 

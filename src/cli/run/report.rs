@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Serialize, Serializer};
 
 use crate::geometry::Relation;
-use crate::sim::World;
+use crate::sim::{Totals, World};
 use crate::text::{brief, excerpt, grouped};
 
 #[derive(Serialize)]
@@ -54,8 +54,8 @@ fn each_body<S: Serializer>(world: &&World, serializer: S) -> Result<S::Ok, S::E
     }))
 }
 
-pub fn json(out: &mut impl Write, start: &World, end: &World) -> io::Result<()> {
-    let (before, after) = (start.totals(), end.totals());
+pub fn json(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()> {
+    let after = end.totals();
     let report = Report {
         time: end.time(),
         solver: end.solver().name(),
@@ -71,15 +71,15 @@ pub fn json(out: &mut impl Write, start: &World, end: &World) -> io::Result<()> 
     writeln!(out)
 }
 
-pub fn table(out: &mut impl Write, start: &World, end: &World) -> io::Result<()> {
+pub fn table(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()> {
     let number = |x: f64| brief(x, 6);
     let vector = |v: DVec2| format!("({}, {})", number(v.x), number(v.y));
-    let (before, after) = (start.totals(), end.totals());
+    let after = end.totals();
     writeln!(out, "time        {} s", number(end.time()))?;
     writeln!(out, "solver      {}", end.solver())?;
     writeln!(out, "collisions  {}", grouped(end.collisions()))?;
     let (energy, change) = (
-        [before, after].map(|totals| number(totals.energy())),
+        [before, &after].map(|totals| number(totals.energy())),
         brief(after.energy() - before.energy(), 3),
     );
     writeln!(out, "energy      {} → {} J, a change of {change} J", energy[0], energy[1])?;

@@ -36,7 +36,9 @@ pub(crate) use manifold::{
     ArenaCorner, Contact, Ground, Grounds, Join, Manifold, boundary_contacts, boundary_manifolds,
     contact, manifold, manifold_above,
 };
-pub(crate) use nearest::{furthest_reach, meeting_point, nearest, nearest_to_boundary};
+pub(crate) use nearest::{
+    furthest_reach, gap_to_boundary, meeting_point, nearest, nearest_to_boundary,
+};
 pub(crate) use outline::Outline;
 pub(crate) use relation::{Band, relate_to_boundary};
 

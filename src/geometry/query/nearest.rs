@@ -88,10 +88,11 @@ pub(crate) fn nearest(first: &Figure, second: &Figure) -> Proximity {
 pub(crate) fn nearest_to_boundary(figure: &Figure, boundary: &Boundary) -> Proximity {
     let position = figure.position();
     match boundary {
-        Boundary::Wall(wall) => {
-            let gap = wall.offset - wall.normal.dot(position) - figure.extent_along(wall.normal);
-            Proximity::new(gap, wall.normal, position + figure.support(wall.normal))
-        }
+        Boundary::Wall(wall) => Proximity::new(
+            gap_to_boundary(figure, boundary),
+            wall.normal,
+            position + figure.support(wall.normal),
+        ),
         Boundary::Arena(arena) => {
             let corners = figure.offsets().into_iter().map(|at| position - arena.centre + at);
             let furthest = corners.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
@@ -100,6 +101,17 @@ pub(crate) fn nearest_to_boundary(figure: &Figure, boundary: &Boundary) -> Proxi
                 (arena.radius - figure.radius() - furthest.length(), unit(furthest));
             Proximity::new(gap, normal, arena.centre + furthest + normal * figure.radius())
         }
+    }
+}
+
+/// The gap of [`nearest_to_boundary`], alone.
+#[inline]
+pub(crate) fn gap_to_boundary(figure: &Figure, boundary: &Boundary) -> f64 {
+    match boundary {
+        Boundary::Wall(wall) => {
+            wall.offset - wall.normal.dot(figure.position()) - figure.extent_along(wall.normal)
+        }
+        Boundary::Arena(_) => nearest_to_boundary(figure, boundary).gap,
     }
 }
 

@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::Outcome;
-use crate::geometry::{CompactFigure, Figure, Proximity, nearest, nearest_to_boundary};
+use crate::geometry::query::gap_to_boundary;
+use crate::geometry::{CompactFigure, Figure, Proximity, nearest};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{State, boundary_scale};
 use crate::sim::segments::{Segments, crossing_share, ends_of};
@@ -178,7 +179,7 @@ impl<'a> Crowd<'a> {
             self.state.settings.boundaries_meeting(&figure.bounds(0.0)).all(|(_, boundary)| {
                 let allowance =
                     self.allowance(figure, figure) + slop(boundary_scale(&boundary), 0.0);
-                nearest_to_boundary(&figure.expand(), &boundary).gap >= -2.0 * allowance
+                gap_to_boundary(&figure.expand(), &boundary) >= -2.0 * allowance
             })
         };
         self.figures

@@ -11,8 +11,9 @@ use glam::DVec2;
 use super::cells::{Cells, Neighbours};
 use super::trajectory::BodyNow;
 use super::{Event, Exact};
-use crate::geometry::query::{NEVER, RelativeMotion};
-use crate::geometry::{Aabb, nearest_to_boundary};
+use crate::geometry::Aabb;
+use crate::geometry::query::{NEVER, RelativeMotion, gap_to_boundary};
+
 use crate::sim::broad::Layout;
 use crate::sim::model::State;
 use crate::sim::tolerances::NEAR;
@@ -125,7 +126,7 @@ impl Exact {
             let figure = self.figure(&me);
             for (number, boundary) in state.settings.boundaries_meeting(&reach) {
                 let motion = me.motion_of_boundary(&boundary, self.now);
-                let gap = nearest_to_boundary(&figure, &boundary).gap;
+                let gap = gap_to_boundary(&figure, &boundary);
                 touching += u32::from(gap < nearness.max(2.0 * motion.slop));
                 let time = motion.time_to_boundary(&figure, &boundary);
                 if time <= wait && time < NEVER {

@@ -8,8 +8,8 @@ use glam::DVec2;
 
 use super::cluster::{GROUND, ImpactCluster, Link, Member};
 use super::{Event, Exact};
-use crate::geometry::nearest_to_boundary;
-use crate::geometry::query::{boundary_contacts, contact};
+
+use crate::geometry::query::{boundary_contacts, contact, gap_to_boundary};
 use crate::sim::impact::{Convergence, ImpactContact};
 use crate::sim::model::{BOUNDARIES, Encounter, Observer, Party, State, WarningKind};
 use crate::sim::tolerances::{
@@ -98,7 +98,7 @@ impl Exact {
                 let Some(boundary) = state.settings.boundary(number) else { continue };
                 let (figure, forced) = (self.figure(&me), planned == Event::Boundary(number));
                 let mut within = 2.0 * me.motion_of_boundary(&boundary, self.now).slop + loose;
-                let gap = nearest_to_boundary(&figure, &boundary).gap;
+                let gap = gap_to_boundary(&figure, &boundary);
                 if forced {
                     within = within.max(gap);
                 }

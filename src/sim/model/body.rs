@@ -40,7 +40,8 @@ pub(crate) struct Motion {
 /// A shape with mass and motion. Its values are checked when it joins a [`World`](crate::sim::World).
 #[derive(Clone, Debug)]
 pub struct Body {
-    pub(crate) name: Option<Arc<str>>,
+    /// A pointer to a `String` is half the size of one to a `str`, and most bodies have no name.
+    pub(crate) name: Option<Arc<String>>,
     pub(crate) shape: CompactShape,
     pub(crate) kind: Kind,
     pub(crate) motion: Motion,
@@ -53,6 +54,9 @@ pub struct Body {
     /// The body's place in the file it came from, by which a save finds its comments.
     pub(crate) origin: Option<u32>,
 }
+
+// A world can hold two million.
+const _: () = assert!(size_of::<Body>() <= 144);
 
 /// Where a body came from is no part of what it is, so a loaded body equals one built in code.
 impl PartialEq for Body {
@@ -85,7 +89,7 @@ impl Body {
     /// Names the body. The empty name is no name.
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
-        Self { name: (!name.is_empty()).then(|| name.into()), ..self }
+        Self { name: (!name.is_empty()).then(|| Arc::new(name.into())), ..self }
     }
 
     /// Sets the kind.
@@ -133,7 +137,7 @@ impl Body {
 
     /// The name, if it has one.
     pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+        self.name.as_deref().map(String::as_str)
     }
 
     /// The shape.

@@ -30,10 +30,6 @@ impl BodyProperty {
         (Self::Width, "width"),
         (Self::Height, "height"),
     ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].1
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,10 +50,6 @@ impl WorldProperty {
         (Self::Gravity, "gravity"),
         (Self::Dt, "dt"),
     ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].1
-    }
 }
 
 impl Body {

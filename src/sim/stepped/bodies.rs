@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::geometry::query::RelativeMotion;
-use crate::geometry::{Aabb, CompactFigure, Core};
+use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::segments::{Crossing, Segments};
 use crate::sim::tolerances::RUNAWAY;
@@ -28,21 +28,10 @@ pub(super) struct Bodies {
     pub support: Vec<Delta>,
 }
 
-/// A bound on how far a figure's outline moves when it turns by a radian. A circle's does not move.
-#[inline]
-pub(super) fn corner_radius(figure: &CompactFigure) -> f64 {
-    let expanded = figure.expand();
-    match expanded.core() {
-        Core::Point => 0.0,
-        Core::Box(size) => (size.x + size.y) * 0.5,
-        Core::Hull(_) => figure.outer_radius() - expanded.radius(),
-    }
-}
-
 /// A bound on the speed of a figure's outline due to its spin.
 #[inline]
 pub(super) fn corner_speed(figure: &CompactFigure, body: &SolverBody) -> f64 {
-    body.spin.abs() * corner_radius(figure)
+    body.spin.abs() * figure.corner_radius()
 }
 
 impl Bodies {

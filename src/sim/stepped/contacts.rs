@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta, corner_radius, corner_speed};
+use super::bodies::{Bodies, Delta, corner_speed};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
 use crate::geometry::Boundary;
@@ -114,9 +114,8 @@ impl Slice<'_> {
         let mut with_fixed = seams::fixed_manifolds(self, pairs).into_iter().peekable();
         let (mut round_ends, mut corners) = (Vec::new(), Vec::new());
         let mut list = std::mem::take(&mut pairs.list);
-        let reach = |index: usize| {
-            pairs.margin(&figures[index]) + corner_speed(&figures[index], &dynamics[index]) * length
-        };
+        let reach_of = |(figure, body)| pairs.margin(figure) + corner_speed(figure, body) * length;
+        let reach: Vec<f64> = figures.iter().zip(dynamics).map(reach_of).collect();
         for (number, pair) in list.iter_mut().enumerate() {
             let (before, start) = (pair.contacts_in(self.old), contacts.len());
             if self.recycles(pair, before) {
@@ -140,7 +139,7 @@ impl Slice<'_> {
                     let terms = Terms {
                         bodies: [a, b],
                         size,
-                        reach: reach(a) + reach(b),
+                        reach: reach[a] + reach[b],
                         friction: friction(Some(b)),
                     };
                     self.add(&found, terms, contacts, &mut round_ends);
@@ -154,7 +153,7 @@ impl Slice<'_> {
                     let mut terms = Terms {
                         bodies: [a, figures.len()],
                         size,
-                        reach: reach(a),
+                        reach: reach[a],
                         friction: friction(None),
                     };
                     if let Boundary::Arena(_) = boundary {
@@ -201,8 +200,8 @@ impl Slice<'_> {
         let Bodies { figures, dynamics, .. } = self.bodies;
         let (moved_a, moved_b) = contact.jacobian.ends(self.last_moves);
         pair.drift += (moved_b.linear - moved_a.linear).abs().max_element()
-            + moved_a.angular.abs() * (2.0 * corner_radius(&figures[a]))
-            + moved_b.angular.abs() * (2.0 * corner_radius(&figures[b]));
+            + moved_a.angular.abs() * (2.0 * figures[a].corner_radius())
+            + moved_b.angular.abs() * (2.0 * figures[b].corner_radius());
         let coming =
             (dynamics[b].velocity - dynamics[a].velocity).abs().max_element() * self.length;
         let size = figures[a].inner_radius().min(figures[b].inner_radius());

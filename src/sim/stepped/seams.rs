@@ -16,7 +16,7 @@ use super::pairs::{Other, Pairs};
 use crate::geometry::query::{
     Ground, Grounds, Manifold, boundary_manifolds, manifold, manifold_above,
 };
-use crate::geometry::{Boundary, CompactFigure, Core, nearest};
+use crate::geometry::{Boundary, CompactFigure, nearest};
 use crate::sim::tolerances::{GRAZE, SAME_SURFACE};
 
 /// The manifold of a moving body with something fixed.
@@ -49,15 +49,11 @@ impl Support {
     }
 }
 
-fn has_vertices(figure: &CompactFigure) -> bool {
-    matches!(figure.expand().core(), Core::Hull(_))
-}
-
 /// The manifolds that moving bodies have with fixed bodies, each with the number of its pair, in
 /// order. There are none if all the bodies are circles and boxes.
 pub(super) fn fixed_manifolds(slice: &Slice, pairs: &Pairs) -> Vec<(usize, Manifold)> {
     let figures = &slice.bodies.figures;
-    if !figures.iter().any(has_vertices) {
+    if !figures.iter().any(CompactFigure::has_vertices) {
         return Vec::new();
     }
     let mut supports = find_supports(slice, pairs);
@@ -91,7 +87,7 @@ fn pass_over_joints(supports: &mut [Support], slice: &Slice) {
         let later = (k + 1..supports.len()).filter(|&later| supports[later].is_within(touching));
         planes.clear();
         planes.extend((0..k).chain(later).filter_map(|other| own[other]));
-        if !planes.is_empty() && (has_vertices(&figures[a]) || has_vertices(&figures[b])) {
+        if !planes.is_empty() && (figures[a].has_vertices() || figures[b].has_vertices()) {
             let grounds = Grounds { planes: &planes, second_is_fixed: supports[k].body == a };
             let (first, second, (motion, _)) =
                 (figures[a].expand(), figures[b].expand(), slice.motion_of(a, b));

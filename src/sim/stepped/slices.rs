@@ -6,8 +6,9 @@
 
 use super::bodies::{Bodies, corner_speed};
 use super::pairs::{Other, Pairs};
-use crate::geometry::query::RelativeMotion;
-use crate::geometry::{Boundary, CompactFigure, nearest, nearest_to_boundary};
+use crate::geometry::query::{RelativeMotion, gap_to_boundary};
+use crate::geometry::{Boundary, CompactFigure, nearest};
+
 use crate::sim::model::{Settings, SolverBody};
 use crate::sim::tolerances::{GRAZE, LEAST_ROOM, SLICE_TRAVEL, SLICE_TURN};
 
@@ -51,7 +52,7 @@ fn for_boundary(moving @ (figure, body): Moving, boundary: &Boundary) -> f64 {
     };
     let closing = speed + corner_speed(figure, body);
     let stride = (travel / closing).min(turning_time(moving));
-    stride.max(nearest_to_boundary(&figure.expand(), boundary).gap / closing)
+    stride.max(gap_to_boundary(&figure.expand(), boundary) / closing)
 }
 
 fn for_bodies(a: Moving, b: Moving, enough: f64) -> f64 {

@@ -21,8 +21,8 @@ mod time_of_impact;
 
 use glam::DVec2;
 
+use super::gap_to_boundary;
 use super::minkowski::Difference;
-use super::nearest_to_boundary;
 use super::tolerances::PROMPT;
 use crate::geometry::{Aabb, Boundary, Core, Figure};
 pub(crate) use roots::time_to_fall;
@@ -80,7 +80,7 @@ impl RelativeMotion {
     pub fn time_to_boundary(&self, figure: &Figure, boundary: &Boundary) -> f64 {
         match boundary {
             Boundary::Wall(wall) => {
-                let gap = nearest_to_boundary(figure, boundary).gap;
+                let gap = gap_to_boundary(figure, boundary);
                 self.landing(wall.normal, gap, self.depth(gap)).map_or(NEVER, |landing| landing.hit)
             }
             // The point of a convex shape that is furthest from the centre is always at a corner.
