@@ -35,6 +35,18 @@ fn a_typed_value_goes_into_the_start_and_leaves_the_rest_of_it() {
 }
 
 #[test]
+fn typing_replaces_the_whole_of_a_value_that_is_changing() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    bench.select(&[0]);
+    bench.key(NONE, Key::Space);
+    for _ in 0..12 {
+        bench.type_in("x, y", "-9");
+        bench.key(NONE, Key::Enter);
+        assert_eq!((bench.start()[0].position().x, bench.errors()), (-9.0, String::new()));
+    }
+}
+
+#[test]
 fn what_is_typed_is_kept_when_another_body_is_clicked() {
     let mut bench = Bench::with_file(HEAD_ON);
     bench.select(&[0]);
@@ -89,7 +101,10 @@ fn everything_on_welcome_can_be_thrown_and_home_puts_it_back() {
         let points = (0..8).map(|k| body.position() + DVec2::X * f64::from(k - 3) * 0.4);
         let point = points
             .into_iter()
-            .find(|&point| bench.state().sight().pick(point, 0.2) == Some(index))
+            .find(|&point| {
+                bench.state().sight().pick(point, 0.2) == Some(index)
+                    && body.figure().distance_to(point) < 0.0
+            })
             .unwrap();
         bench.key(NONE, Key::Space);
         bench.drag(point.into(), (point + DVec2::X * 1.2).into(), Modifiers::ALT, 0.0);
