@@ -1,14 +1,21 @@
 //! The solvers, through the library's public interface.
 
+mod arena;
 mod elastic;
+mod every_shape;
 mod impacts;
+mod joints;
 mod library;
 mod pinned;
 mod properties;
+mod shapes;
 mod stepped;
+mod time_of_impact;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
 use tangency::DVec2;
-use tangency::geometry::{Relation, Shape};
+use tangency::geometry::{Figure, Relation, Shape};
 use tangency::sim::{Body, Kind, Settings, Solver, World};
 
 const DOWN: DVec2 = DVec2::new(0.0, -10.0);
@@ -23,6 +30,20 @@ fn circle(x: f64, y: f64, radius: f64) -> Body {
 
 fn rect(x: f64, y: f64, width: f64, height: f64) -> Body {
     Body::new(Shape::rect(width, height).unwrap(), v(x, y)).with_mass(1.0)
+}
+
+/// These three have their origin at the world's.
+fn polygon(vertices: &[[f64; 2]]) -> Body {
+    let vertices: Vec<DVec2> = vertices.iter().copied().map(DVec2::from).collect();
+    Body::new(Shape::polygon(&vertices).unwrap(), DVec2::ZERO).with_mass(1.0)
+}
+
+fn capsule(a: [f64; 2], b: [f64; 2], radius: f64) -> Body {
+    Body::new(Shape::capsule(a.into(), b.into(), radius).unwrap(), DVec2::ZERO).with_mass(1.0)
+}
+
+fn segment(a: [f64; 2], b: [f64; 2]) -> Body {
+    fixed(capsule(a, b, 0.0))
 }
 
 fn fixed(body: Body) -> Body {
@@ -45,6 +66,14 @@ fn velocities(world: &World) -> Vec<DVec2> {
 
 fn positions(world: &World) -> Vec<DVec2> {
     world.bodies().map(|body| body.position()).collect()
+}
+
+fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
+    (0..count).map(|seed| (seed, Rng::seed_from_u64(seed)))
+}
+
+fn figure(body: &Body) -> Figure {
+    Figure::new(body.shape(), body.position(), body.angle()).unwrap()
 }
 
 fn warns_of(world: &World, words: &str) -> bool {
