@@ -11,7 +11,7 @@ use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{Theme, fonts, widgets};
 use crate::geometry::{Relation, nearest};
 use crate::lesson::Aid;
-use crate::sim::{Account, Kind};
+use crate::sim::{Account, Kind, Totals};
 use crate::text::brief;
 
 const HEIGHT: f32 = 134.0;
@@ -93,9 +93,13 @@ fn history(ui: &mut Ui, stage: Stage, aid: Aid) -> Option<f64> {
                 series("total", 2, &|s| Some(s.totals.energy())),
             ],
         ),
-        (Aid::MomentumPlot, ..) => {
-            ("Total momentum, kg·m/s".into(), components(&|s| Some(s.totals.momentum)))
-        }
+        (Aid::MomentumPlot, ..) => (
+            "Total momentum, kg·m/s".into(),
+            components(&|s| {
+                let parts = s.totals.momentum.to_array();
+                Some(parts.map(|part| without_rounding(part, momentum_scale(&s.totals))).into())
+            }),
+        ),
         (Aid::PositionPlot, Some(index), _) => (
             format!("Position of {}, m", name(index)),
             components(&|s| Some(s.body(index)?.figure.position)),
@@ -200,7 +204,7 @@ fn against_time(
         .flat_map(|series| &series.points)
         .fold(0.0, |most, point| point[1].abs().max(most));
     let key = |series: &Series| {
-        let scale = if band.is_some() { 0.0 } else { largest.max(rounding_scale(stage)) };
+        let scale = if band.is_some() { 0.0 } else { largest };
         let current =
             series.points[..series.points.partition_point(|point| point[0] <= now)].last();
         (
@@ -299,15 +303,20 @@ fn speeds(ui: &mut Ui, stage: Stage) {
     });
 }
 
-/// The size of the momenta that totals are sums of. A total far below it is only rounding.
-fn rounding_scale(stage: Stage) -> f64 {
-    let totals = stage.totals();
-    (2.0 * totals.mass * totals.kinetic).sqrt().min(totals.kinetic)
+/// The size of the momenta that the total is a sum of. A total far below it is only rounding.
+fn momentum_scale(totals: &Totals) -> f64 {
+    (2.0 * totals.mass * totals.kinetic).sqrt()
 }
 
 fn books(ui: &mut Ui, stage: Stage) {
     let totals = stage.totals();
     let now = ("Now", Account { energy: totals.kinetic, momentum: totals.momentum });
+    let accounts = stage.world().accounts(&totals);
+    let largest = |size: fn(&Account) -> f64| {
+        accounts.iter().map(|(_, account)| size(account)).fold(0.0, f64::max)
+    };
+    let most_energy = largest(|account| account.energy.abs());
+    let most_momentum = largest(|account| account.momentum.length()).max(momentum_scale(&totals));
     heading(ui, "The books: what each added or took", std::iter::empty());
     Grid::new("books")
         .spacing([8.0, 1.0])
@@ -319,15 +328,18 @@ fn books(ui: &mut Ui, stage: Stage) {
                 ui.label(RichText::new(title).small().weak());
             }
             ui.end_row();
-            for (source, account) in stage.world().accounts(&totals).into_iter().chain([now]) {
+            for (source, account) in accounts.into_iter().chain([now]) {
                 let font = if source == now.0 {
                     fonts::bold(11.5)
                 } else {
                     egui::FontId::proportional(11.5)
                 };
                 ui.label(RichText::new(source).font(font.clone()));
-                for value in [account.energy, account.momentum.x, account.momentum.y] {
-                    let value = without_rounding(value, rounding_scale(stage));
+                let momentum =
+                    account.momentum.to_array().map(|part| without_rounding(part, most_momentum));
+                for value in
+                    [without_rounding(account.energy, most_energy), momentum[0], momentum[1]]
+                {
                     let text = RichText::new(short(value, if value.abs() < 1e-3 { 1 } else { 4 }))
                         .font(font.clone());
                     ui.label(if value == 0.0 { text.weak() } else { text });
