@@ -12,7 +12,7 @@ use crate::scene::colour::{self, Colour};
 use crate::sim::WorldProperty;
 use crate::text::{excerpt, full};
 
-const LABEL_WIDTH: f32 = 74.0;
+const LABEL_WIDTH: f32 = 80.0;
 const GAP: f32 = 4.0;
 /// The digits of a number whose field has not been entered.
 const DIGITS: usize = 4;
@@ -187,7 +187,7 @@ pub fn numbers(
 
 /// A swatch for each named colour, and one for none. Returns a new choice.
 pub fn swatches(ui: &mut Ui, current: Option<Option<Colour>>) -> Option<Option<Colour>> {
-    const SIZE: f32 = 20.0;
+    const SIZE: f32 = 19.5;
     let mut chosen = None;
     ui.spacing_mut().item_spacing.x = 0.0;
     let named = colour::NAMED.map(|(colour, name)| (Some(colour), name));
