@@ -54,8 +54,9 @@ impl Offscreen {
         state.run(Build::Undo);
     }
 
-    /// Writes the scene.
+    /// Writes this moment as the start, which lists every body.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
+        self.sandbox.state.run(Build::StartHere);
         self.sandbox.state.document.save(path).map(drop)
     }
 }
