@@ -222,3 +222,13 @@ fn impossible_shapes_are_refused_by_name() {
     let arena = refusal(elastic().with_arena(DVec2::ZERO, 0.0), circle(0.0, 0.0, 1.0));
     assert!(arena.starts_with("arena radius must be a number above zero"), "{arena}");
 }
+
+#[test]
+fn a_box_that_is_wedged_against_the_end_of_a_segment_cannot_hang_the_clock() {
+    // The ceiling, the left wall and the top of a post at its lower right corner all hold it.
+    let settings = elastic().with_walls(v(0.0, -5.0), v(5.0, 1.0)).with_gravity(DOWN);
+    let wedged = rect(0.5, 0.5, 1.0, 1.0).with_velocity(v(-1.0, 1.0));
+    let world = run(settings, [wedged, segment([1.0, 0.0], [1.0, -1.0])], 0.1);
+    assert!(warns_of(&world, "wedged"), "{:?}", world.warnings());
+    assert!(world.collisions() < 100_000, "{}", world.collisions());
+}

@@ -35,6 +35,14 @@ pub(super) struct Link {
 }
 
 impl Link {
+    /// The speed at which the contact closes, or zero if that is no more than rounding.
+    pub fn approach(&self, bodies: &[SolverBody]) -> f64 {
+        let [a, b] = self.jacobian.bodies.map(|slot| bodies[slot as usize].velocity);
+        Some(-self.contact.opening_speed(b - a))
+            .filter(|&speed| speed > speed_noise(a, b))
+            .unwrap_or(0.0)
+    }
+
     /// Makes this link stand for a second contact too, with `contact` for the two together.
     fn merge(&mut self, contact: Contact, restitution: f64) {
         (self.contact, self.jacobian.normal) = (contact, contact.normal);
@@ -144,14 +152,7 @@ impl ImpactCluster {
     /// while any side approaches, since the bounce off the side may take it clear.
     /// Returns the fastest approach among them.
     pub fn choose_hits(&mut self) -> f64 {
-        let velocities =
-            |link: &Link| link.jacobian.bodies.map(|slot| self.bodies[slot as usize].velocity);
-        let approach = |link: &Link| {
-            let [a, b] = velocities(link);
-            Some(-link.contact.opening_speed(b - a))
-                .filter(|&speed| speed > speed_noise(a, b))
-                .unwrap_or(0.0)
-        };
+        let approach = |link: &Link| link.approach(&self.bodies);
         let fastest =
             self.queue.iter().map(|&k| approach(&self.links[k as usize])).fold(0.0, f64::max);
         self.fastest = self.fastest.max(fastest);

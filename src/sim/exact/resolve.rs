@@ -154,14 +154,28 @@ impl Exact {
         observer: &mut dyn Observer,
     ) -> bool {
         state.warn(self.origin + self.now, WarningKind::Wedged);
-        let sides =
-            cluster.links.iter().enumerate().filter(|(_, link)| link.contact.corner.is_none());
-        cluster.hits = sides
-            .map(|(k, link)| {
+        // A corner takes part only if the body would still run into it, once the sides have acted.
+        let mut included: Vec<bool> =
+            cluster.links.iter().map(|link| link.contact.corner.is_none()).collect();
+        loop {
+            let links = cluster.links.iter().enumerate().filter(|&(k, _)| included[k]);
+            let stop = |(k, link): (usize, &Link)| {
                 ImpactContact::new(link.jacobian, link.jacobian.speed(&cluster.bodies), 0.0, k)
-            })
-            .collect();
-        self.solve_hits(cluster, state, observer) == Convergence::OutOfIterations
+            };
+            cluster.hits = links.map(stop).collect();
+            if self.solve_hits(cluster, state, observer) == Convergence::OutOfIterations {
+                return true;
+            }
+            let mut more = false;
+            for (link, included) in cluster.links.iter().zip(&mut included) {
+                if !*included && link.approach(&cluster.bodies) > 0.0 {
+                    (*included, more) = (true, true);
+                }
+            }
+            if !more {
+                return false;
+            }
+        }
     }
 
     /// Solves the chosen hits together, and reports them.
