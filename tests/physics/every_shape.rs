@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use rand::RngExt;
-use tangency::geometry::{Epsilon, proximity};
+use tangency::geometry::{Epsilon, proximity, time_of_impact};
 use tangency::sim::{Impact, Party, WarningKind};
 
 use super::properties::{HALF, any_settings, energy_scale};
@@ -222,4 +222,41 @@ fn a_pile_settles_in_a_bowl() {
         assert!(fastest < 0.01, "seed {seed}: {fastest}");
         assert_no_overlap(&world);
     }
+}
+
+#[test]
+fn stepped_agrees_with_exact_on_one_hit_of_shapes_with_vertices() {
+    let (mut hits, mut worst) = (0, 0.0_f64);
+    for (seed, mut rng) in seeds(1000) {
+        let speed = [0.5, 5.0, 50.0][seed as usize % 3];
+        let pair = [-3.0, 3.0].map(|x| {
+            let (shape, middle) = any_shape(&mut rng, 1.0);
+            let place = v(x, rng.random_range(-1.0..1.0));
+            let body = carried(&Body::new(shape, -middle), rng.random_range(0.0..360.0), place);
+            body.with_mass(1.0).with_velocity(v(-x / 3.0 * speed, 0.0))
+        });
+        if pair.iter().all(|body| body.shape().vertices().is_none()) {
+            continue;
+        }
+        let [exact, stepped] = [Solver::Exact, Solver::Stepped]
+            .map(|solver| run(elastic().with_solver(solver), pair.clone(), 6.0 / speed));
+        // `stepped` lets a path cut a corner by a 500th of a body's size.
+        let [first, second] = pair.each_ref().map(figure);
+        let nudged = [-0.002, 0.002].map(|y| {
+            let first = Figure::new(first.shape(), first.position() + v(0.0, y), first.angle());
+            time_of_impact(&first.unwrap(), DVec2::X, &second, DVec2::ZERO)
+                .unwrap()
+                .map(|hit| hit.normal)
+        });
+        if let [Some(one), Some(other)] = nudged
+            && one.distance(other) < 0.1
+        {
+            assert_eq!((exact.collisions(), stepped.collisions()), (1, 1), "seed {seed}");
+            worst = worst.max(velocities(&exact)[0].distance(velocities(&stepped)[0]) / speed);
+            hits += 1;
+        } else if nudged == [None; 2] {
+            assert_eq!((exact.collisions(), stepped.collisions()), (0, 0), "seed {seed}");
+        }
+    }
+    assert!(hits > 600 && worst < 1e-6, "{hits} hits, off by up to {worst}");
 }
