@@ -40,13 +40,19 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
         stage.world().settings(),
         if stage.view.snapping.grid { 1.0 } else { 0.4 },
     );
+    for handle in &marks.handles {
+        pen.keep_off(Rect::from_center_size(handle.at, egui::Vec2::splat(12.0)));
+    }
     overlays::under(&pen, stage);
     bodies::draw(&pen, stage, marks.hovered);
     match stage.impact() {
         Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
         None => backdrop::scale_bar(&pen),
     }
-    labels::draw(&pen, stage);
+    // A close-up names its two bodies itself.
+    if !stage.view.rig.is_close_up() {
+        labels::draw(&pen, stage);
+    }
     overlays::over(&pen, stage);
     if let Some(contact) = stage.sight.contact.filter(|_| stage.impact().is_none()) {
         if let Some(pair) = stage.sight.pair.filter(|_| stage.view.shows(Aid::Axes)) {
