@@ -13,7 +13,6 @@ use super::trajectory::BodyNow;
 use super::{Event, Exact};
 use crate::geometry::Aabb;
 use crate::geometry::query::{NEVER, RelativeMotion, gap_to_boundary};
-
 use crate::sim::broad::Layout;
 use crate::sim::model::State;
 use crate::sim::tolerances::NEAR;

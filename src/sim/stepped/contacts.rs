@@ -6,8 +6,8 @@ use super::arena::Corner;
 use super::bodies::{Bodies, Delta, corner_speed};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
-use crate::geometry::Boundary;
 use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
+use crate::geometry::{Boundary, CompactFigure};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
@@ -134,6 +134,15 @@ impl Slice<'_> {
                     let (motion, size) = self.motion_of(a, b);
                     let found = match with_fixed.next_if(|&(of, _)| of == number) {
                         Some((_, found)) => found,
+                        None if stay_apart(
+                            [first, &figures[b]],
+                            &motion,
+                            reach[a] + reach[b],
+                            length,
+                        ) =>
+                        {
+                            Manifold::default()
+                        }
                         None => manifold(&first.expand(), &figures[b].expand(), &motion, length),
                     };
                     let terms = Terms {
@@ -237,6 +246,23 @@ impl Slice<'_> {
                 |k: usize| RoundEnd::of(k, &contacts[k], manifold.between_corners, self.bodies);
             round_ends.extend((start..contacts.len()).filter_map(end));
         }
+    }
+}
+
+/// Whether a pair's outer circles stay more than `reach` apart all through a slice. It is asked only
+/// of shapes with vertices, whose manifolds cost many times as much.
+#[inline(always)]
+fn stay_apart(
+    [a, b]: [&CompactFigure; 2],
+    motion: &RelativeMotion,
+    reach: f64,
+    length: f64,
+) -> bool {
+    (a.has_vertices() || b.has_vertices()) && {
+        let closest = -motion.offset.dot(motion.velocity) / motion.velocity.length_squared();
+        let time = if closest > 0.0 { closest.min(length) } else { 0.0 };
+        (motion.offset + motion.velocity * time).length()
+            > a.outer_radius() + b.outer_radius() + reach
     }
 }
 

@@ -8,7 +8,6 @@ use super::bodies::{Bodies, corner_speed};
 use super::pairs::{Other, Pairs};
 use crate::geometry::query::{RelativeMotion, gap_to_boundary};
 use crate::geometry::{Boundary, CompactFigure, nearest};
-
 use crate::sim::model::{Settings, SolverBody};
 use crate::sim::tolerances::{GRAZE, LEAST_ROOM, SLICE_TRAVEL, SLICE_TURN};
 
