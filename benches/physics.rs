@@ -1,12 +1,12 @@
-//! Tangency against itself: `cargo bench --bench physics [-- drift scaling cliffs]`.
+//! Tangency against itself: `cargo bench --bench physics [-- drift scaling cliffs shapes]`.
 
 mod support;
 
 use rand::RngExt;
 use support::{Setup, disc, peak_memory, rng, seconds, serve_as_child, wanted};
 use tangency::DVec2;
-use tangency::geometry::{Figure, proximity};
-use tangency::sim::{Body, Settings, World};
+use tangency::geometry::{Figure, Shape, proximity};
+use tangency::sim::{Body, Settings, Solver, World};
 
 fn gas(count: usize) -> Setup {
     Setup::gas(count, 0.3, 0.0)
@@ -22,6 +22,9 @@ fn main() {
     }
     if wanted("cliffs") {
         cliffs();
+    }
+    if wanted("shapes") {
+        shapes();
     }
 }
 
@@ -108,6 +111,37 @@ fn cliffs() {
             "{name:32} {span:>7} s in {cost:5.2} s, {:5.0} ns an impact ({ratio:.1}×); classified in {:.1} ms",
             each * 1e9,
             survey * 1e3
+        );
+    }
+}
+
+/// The gas with every body of one shape, which fits in the disc that it replaces.
+fn shapes() {
+    let hexagon = [0.0, 60.0, 120.0, 180.0, 240.0, 300.0]
+        .map(|degrees: f64| DVec2::from_angle(degrees.to_radians()) * 0.5);
+    let shapes = [
+        ("discs", Shape::circle(0.5)),
+        ("squares", Shape::rect(0.7, 0.7)),
+        ("capsules", Shape::capsule(DVec2::X * -0.2, DVec2::X * 0.2, 0.3)),
+        ("hexagons", Shape::polygon(&hexagon)),
+    ];
+    for (name, shape) in shapes {
+        let (setup, mut rng) = (gas(10_000), rng());
+        let mut replace = |body: &Body| {
+            Body::new(shape.unwrap(), body.position())
+                .with_velocity(body.velocity())
+                .with_angle(rng.random_range(0.0..360.0))
+        };
+        let bodies: Vec<Body> = setup.bodies.iter().map(&mut replace).collect();
+        let settings = Settings::default().with_walls(DVec2::ZERO, setup.corner);
+        let [exact, stepped] =
+            [settings, settings.with_solver(Solver::Stepped).with_rotation(true)].map(|settings| {
+                let mut world = World::new(settings, bodies.clone()).unwrap();
+                world.advance_to(0.5).unwrap();
+                seconds(|| world.advance_to(1.5).unwrap()) / 60.0 * 1e3
+            });
+        println!(
+            "10,000 {name:9} {exact:5.2} ms for 1/60 s under exact, {stepped:5.1} under stepped with rotation"
         );
     }
 }
