@@ -4,7 +4,6 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::Outcome;
 use crate::geometry::query::gap_to_boundary;
 use crate::geometry::{CompactFigure, Figure, Proximity, nearest};
 use crate::sim::broad::HierarchicalGrid;
@@ -14,6 +13,24 @@ use crate::sim::tolerances::{
     DEPENETRATION_CLEARANCE, DEPENETRATION_OVERSHOOT, DEPENETRATION_PASSES, DEPENETRATION_PATIENCE,
     DEPENETRATION_PROGRESS, DEPENETRATION_WORK, HEAPED_PAIRS, SPIRAL_SPACING, pair_size, slop,
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub(in crate::sim) enum Outcome {
+    Separated,
+    /// There was no room, or the search ran out of iterations. Some overlap is left.
+    GaveUp,
+}
+
+/// Puts a body where its figure in a crowd has got to. Returns the move, if there was one.
+pub(super) fn move_centroid(state: &mut State, index: usize, to: DVec2) -> Option<DVec2> {
+    let motion = state.motions[index];
+    let shift = to - state.bodies[index].centroid_at(&motion);
+    (shift != DVec2::ZERO).then(|| {
+        state.place(index, to, motion.angle);
+        shift
+    })
+}
 
 #[derive(Clone)]
 pub(super) struct Crowd<'a> {

@@ -3,21 +3,12 @@
 mod crowd;
 mod push;
 
-use glam::DVec2;
-
 use super::model::{Observer, State, WarningKind};
 use super::segments::Segments;
 use super::tolerances::{DEPENETRATION_ROUNDS, PUSH_ROUNDS, SETTLED_OVERLAP};
-use crowd::Crowd;
+pub(super) use crowd::Outcome;
+use crowd::{Crowd, move_centroid};
 pub(super) use push::push;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub(super) enum Outcome {
-    Separated,
-    /// There was no room, or the search ran out of iterations. Some overlap is left.
-    GaveUp,
-}
 
 /// Separates every overlapping pair, and brings bodies inside the walls and the arena. With
 /// `resting`, the slight overlaps of a pile are left.
@@ -46,14 +37,4 @@ pub(super) fn depenetrate(
         state.warn(state.time, WarningKind::NoRoom);
     }
     outcome
-}
-
-/// Returns the move, if there was one.
-fn move_centroid(state: &mut State, index: usize, to: DVec2) -> Option<DVec2> {
-    let motion = state.motions[index];
-    let shift = to - state.bodies[index].centroid_at(&motion);
-    (shift != DVec2::ZERO).then(|| {
-        state.place(index, to, motion.angle);
-        shift
-    })
 }

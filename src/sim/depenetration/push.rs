@@ -2,8 +2,7 @@
 
 use glam::DVec2;
 
-use super::crowd::Crowd;
-use super::{Outcome, move_centroid};
+use super::crowd::{Crowd, Outcome, move_centroid};
 use crate::geometry::nearest;
 use crate::sim::model::State;
 use crate::sim::segments::Segments;

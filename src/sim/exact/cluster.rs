@@ -1,7 +1,6 @@
 //! The bodies that touch at one instant, and the contacts that link them.
 
-use super::Exact;
-use super::trajectory::BodyNow;
+use super::trajectory::{BodyNow, Trajectory};
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::geometry::query::{Contact, Join};
 use crate::sim::impact::{ImpactContact, ImpactSolver, Jacobian};
@@ -78,11 +77,11 @@ impl ImpactCluster {
         self.fastest = 0.0;
     }
 
-    pub fn add_member(&mut self, exact: &Exact, index: usize) -> u32 {
-        if self.slot_of[index] == GROUND && exact.trajectories[index].moves() {
-            let now = exact.body_now(index);
+    pub fn add_member(&mut self, trajectory: &Trajectory, now: BodyNow) -> u32 {
+        let index = now.index;
+        if self.slot_of[index] == GROUND && trajectory.moves() {
             self.slot_of[index] = self.bodies.len() as u32;
-            self.bodies.push(exact.trajectories[index].solver_body(now.velocity));
+            self.bodies.push(trajectory.solver_body(now.velocity));
             self.members.push(Member { index, now, last_link: None });
         }
         self.slot_of[index]

@@ -7,82 +7,29 @@
 
 mod cells;
 mod cluster;
-
 mod predict;
 mod prefetch;
 mod queue;
 mod resolve;
+mod storage;
 mod trajectory;
 
-use glam::DVec2;
-
-use super::broad::{Cell, Layout};
+use super::broad::Layout;
 use super::impact::bounce;
 use super::model::{Encounter, Observer, Party, Scratch, SolverBody, State, WarningKind};
 use super::tolerances::{
-    ELASTIC_RATTLES, LOSSY_RATTLES, RATTLE, STALLED_EVENTS, STALLED_EVENTS_PER_BODY, speed_noise,
+    ELASTIC_RATTLES, LOSSY_RATTLES, STALLED_EVENTS, STALLED_EVENTS_PER_BODY, speed_noise,
     squeeze_allowance,
 };
 use crate::geometry::query::{Contact, contact};
-use cells::{Cells, Neighbours};
-use cluster::ImpactCluster;
+use cells::Cells;
 use queue::EventQueue;
+pub(super) use storage::Exact;
+use storage::{Event, Prediction};
 use trajectory::{Outline, Trajectory};
 
 /// The bodies whose trajectories the processor keeps close at hand. With more, it pays to fetch ahead.
 const FITS_THE_CACHE: usize = 3_000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Event {
-    /// Make the prediction again.
-    #[default]
-    Review,
-    /// Enter the next cell, past the left, bottom, right or top side: 0 to 3.
-    Cross(u8),
-    /// Hit the wall or the arena with this number.
-    Boundary(u8),
-    Body {
-        index: u32,
-        version: u32,
-    },
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-struct Prediction {
-    next: Event,
-    cell: Cell,
-    level: u8,
-    /// How many impacts in a row have followed the one before at almost no distance.
-    rattles: u32,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Exact {
-    /// The world's time when this solver's own clock read zero.
-    origin: f64,
-    now: f64,
-    gravity: DVec2,
-    trajectories: Vec<Trajectory>,
-    predictions: Vec<Prediction>,
-    /// One for each body, or none if all are circles.
-    outlines: Vec<Outline>,
-    layout: Layout,
-    cells: Cells,
-    queue: EventQueue,
-    /// The restitution of every pair, if no body has its own.
-    restitution: Option<f64>,
-    most_rattles: u32,
-    lossy: bool,
-    /// Neighbours that a prediction may examine on average, and the credit left. The grids are
-    /// planned anew when it runs out.
-    allowance: i64,
-    credit: i64,
-    /// Events since the clock last moved.
-    stalled: usize,
-    neighbours: Scratch<Neighbours>,
-    cluster: Scratch<ImpactCluster>,
-}
 
 impl Exact {
     pub fn new(state: &State) -> Self {
@@ -170,11 +117,6 @@ impl Exact {
         outcome
     }
 
-    /// The world's time for the present event. It is always after the solver's start.
-    fn moment(&self) -> f64 {
-        (self.origin + self.now).max(self.origin.next_up())
-    }
-
     #[inline]
     fn handle(
         &mut self,
@@ -259,27 +201,6 @@ impl Exact {
         let encounter = Encounter { time, moment, first: a, second: Party::Body(b), point };
         state.record_impact(encounter, &response, observer);
         true
-    }
-
-    /// Starts a new trajectory for a body, which makes stale every prediction that names it.
-    #[inline]
-    fn redirect(&mut self, index: usize, position: DVec2, velocity: DVec2) {
-        let trajectory = &mut self.trajectories[index];
-        *trajectory = Trajectory {
-            position,
-            velocity,
-            since: self.now,
-            version: trajectory.version.wrapping_add(1),
-            ..*trajectory
-        };
-    }
-
-    #[inline]
-    fn count_rattle(&mut self, index: usize, last_impact: f64, speed: f64) {
-        let rattle =
-            speed.abs() * (self.now - last_impact) < RATTLE * self.trajectories[index].radius;
-        let prediction = &mut self.predictions[index];
-        prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
     }
 
     pub fn bytes(&self) -> usize {

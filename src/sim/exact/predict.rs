@@ -9,8 +9,8 @@ use std::hint::select_unpredictable;
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
+use super::storage::{Event, Exact};
 use super::trajectory::BodyNow;
-use super::{Event, Exact};
 use crate::geometry::Aabb;
 use crate::geometry::query::{NEVER, RelativeMotion, gap_to_boundary};
 use crate::sim::broad::Layout;

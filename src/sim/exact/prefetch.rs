@@ -1,7 +1,7 @@
 //! Asking for memory before it is needed. In a large world, waiting for it is most of the cost of
 //! an event, and the queue knows which events come next. Nothing here changes a result.
 
-use super::{Event, Exact};
+use super::storage::{Event, Exact};
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(

@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use super::cluster::{GROUND, ImpactCluster, Link, Member};
-use super::{Event, Exact};
+use super::storage::{Event, Exact};
 
 use crate::geometry::query::{boundary_contacts, contact, gap_to_boundary};
 use crate::sim::impact::{Convergence, ImpactContact};
@@ -65,7 +65,7 @@ impl Exact {
     /// body that has rattled too long, so is anything within a rattle.
     fn gather(&mut self, cluster: &mut ImpactCluster, start: usize, rattled: bool, state: &State) {
         cluster.clear(self.trajectories.len());
-        cluster.add_member(self, start);
+        cluster.add_member(&self.trajectories[start], self.body_now(start));
         let mut neighbours = std::mem::take(&mut self.neighbours.0);
         let mut slot = GROUND;
         while let Some(&Member { index, now: me, .. }) = cluster.members.get(slot as usize) {
@@ -88,7 +88,10 @@ impl Exact {
                 if forced || me.centre.distance_squared(them.centre) <= span * span {
                     let contact = contact(&self.figure(&me), &self.figure(&them), slop);
                     if forced || contact.gap <= 2.0 * slop + loose {
-                        let slots = [slot, cluster.add_member(self, other)];
+                        let slots = [
+                            slot,
+                            cluster.add_member(&self.trajectories[other], self.body_now(other)),
+                        ];
                         let restitution = state.restitution(index, Some(other));
                         cluster.link(contact, slots, Party::Body(other), restitution);
                     }

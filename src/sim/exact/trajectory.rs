@@ -4,10 +4,8 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
-use super::Exact;
-use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::query::{NEVER, RelativeMotion, time_to_fall};
-use crate::geometry::{Aabb, Boundary, CompactFigure, Figure};
+use crate::geometry::{Aabb, Boundary, CompactFigure};
 use crate::sim::model::{SolverBody, State, boundary_scale};
 use crate::sim::tolerances::{slop, speed_noise};
 
@@ -51,9 +49,9 @@ impl Trajectory {
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     /// About its centroid, which is where that was at the start.
-    figure: CompactFigure,
+    pub figure: CompactFigure,
     /// Half the size of the least box that is centred on the centroid and holds the figure.
-    half_extent: DVec2,
+    pub half_extent: DVec2,
     /// The body's position at the start.
     origin: DVec2,
 }
@@ -84,39 +82,6 @@ pub(super) struct BodyNow {
     /// The outer radius.
     pub radius: f64,
     pub round: bool,
-}
-
-impl Exact {
-    #[inline(always)]
-    pub(super) fn body_now(&self, index: usize) -> BodyNow {
-        let trajectory = &self.trajectories[index];
-        let (centre, velocity) = trajectory.at(self.now, self.gravity);
-        let acceleration = if trajectory.moves() { self.gravity } else { DVec2::ZERO };
-        let Trajectory { radius, round, .. } = *trajectory;
-        BodyNow { index, centre, velocity, acceleration, radius, round }
-    }
-
-    #[inline(always)]
-    pub(super) fn figure(&self, body: &BodyNow) -> Figure {
-        if body.round {
-            Figure::point(body.centre).grown(body.radius)
-        } else {
-            self.outlines[body.index].figure.expand().at(body.centre)
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn half_extent(&self, body: &BodyNow) -> DVec2 {
-        if body.round { DVec2::splat(body.radius) } else { self.outlines[body.index].half_extent }
-    }
-
-    /// A box that holds every point within `margin` of a body, whatever the rounding. It is centred
-    /// on the centroid, since that is the point that the grids follow.
-    #[inline(always)]
-    pub(super) fn bounds(&self, body: &BodyNow, margin: f64) -> Aabb {
-        let half = self.half_extent(body) + margin;
-        Aabb::around(body.centre, half + (half + body.centre.abs()) * (ROUNDING / 2.0))
-    }
 }
 
 impl BodyNow {

@@ -12,7 +12,7 @@
 use glam::DVec2;
 
 use super::bodies::Bodies;
-use super::contacts::Contact;
+use super::contact::Contact;
 use super::solve::add_response;
 use crate::geometry::Arena;
 use crate::geometry::query::ArenaCorner;

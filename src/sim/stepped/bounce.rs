@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use super::bodies::Bodies;
-use super::contacts::Contact;
+use super::contact::Contact;
 use super::solve::add_response;
 use crate::geometry::query::time_to_fall;
 use crate::sim::impact::{ImpactContact, ImpactSolver};

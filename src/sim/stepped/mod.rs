@@ -8,8 +8,8 @@
 mod arena;
 mod bodies;
 mod bounce;
-mod contacts;
-
+mod contact;
+mod narrow_phase;
 mod pairs;
 mod seams;
 mod slices;
@@ -23,7 +23,7 @@ use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING_CONTACTS, SLICE_WORK};
 use crate::geometry::{Proximity, nearest, nearest_to_boundary};
 use bodies::{Bodies, Delta};
 use bounce::SubstepImpacts;
-use contacts::Contact;
+use contact::Contact;
 use pairs::{Other, Pairs};
 
 /// Sub-steps in a whole step: more where there are few contacts, which makes light work of heavy
@@ -118,7 +118,7 @@ impl Stepped {
     ) {
         let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
         let last_moves = if old.len() > RECYCLING_CONTACTS { &self.last_moves[..] } else { &[] };
-        let slice = contacts::Slice { bodies, state, length, old: &old, last_moves };
+        let slice = slices::Slice { bodies, state, length, old: &old, last_moves };
         let corners = slice.find_contacts(&mut self.pairs, &mut self.contacts);
         self.spare_contacts.0 = old;
 

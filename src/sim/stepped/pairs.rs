@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::bodies::{Bodies, corner_speed};
-use super::contacts::Contact;
+use super::contact::Contact;
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};

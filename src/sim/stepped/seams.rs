@@ -11,8 +11,9 @@
 use glam::DVec2;
 
 use super::bodies::Bodies;
-use super::contacts::{Contact, Slice};
+use super::contact::Contact;
 use super::pairs::{Other, Pairs};
+use super::slices::Slice;
 use crate::geometry::query::{
     Ground, Grounds, Manifold, boundary_manifolds, manifold, manifold_above,
 };

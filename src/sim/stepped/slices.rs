@@ -4,12 +4,38 @@
 //! that cannot hit for longer than that allows the longer time, so a bullet crosses empty space in
 //! one slice, and takes a short one to bounce.
 
-use super::bodies::{Bodies, corner_speed};
+use super::bodies::{Bodies, Delta, corner_speed};
+use super::contact::Contact;
 use super::pairs::{Other, Pairs};
 use crate::geometry::query::{RelativeMotion, gap_to_boundary};
 use crate::geometry::{Boundary, CompactFigure, nearest};
-use crate::sim::model::{Settings, SolverBody};
-use crate::sim::tolerances::{GRAZE, LEAST_ROOM, SLICE_TRAVEL, SLICE_TURN};
+use crate::sim::model::{Settings, SolverBody, State};
+use crate::sim::tolerances::{GRAZE, LEAST_ROOM, SLICE_TRAVEL, SLICE_TURN, pair_size};
+
+/// What the contacts of a slice are found from.
+pub(super) struct Slice<'a> {
+    pub bodies: &'a Bodies,
+    pub state: &'a State,
+    pub length: f64,
+    /// The contacts of the last slice.
+    pub old: &'a [Contact],
+    /// How far each body moved in the last slice, or nothing if no contacts are to be recycled.
+    pub last_moves: &'a [Delta],
+}
+
+impl Slice<'_> {
+    /// The motion of one body as another sees it, and the smaller inner radius.
+    #[inline(always)]
+    pub fn motion_of(&self, a: usize, b: usize) -> (RelativeMotion, f64) {
+        let Bodies { figures, dynamics, .. } = self.bodies;
+        let size = pair_size(figures[a].inner_radius(), figures[b].inner_radius());
+        let (offset, velocity) = (
+            figures[b].position - figures[a].position,
+            dynamics[b].velocity - dynamics[a].velocity,
+        );
+        (RelativeMotion::straight(offset, velocity, GRAZE * size), size)
+    }
+}
 
 type Moving<'a> = (&'a CompactFigure, &'a SolverBody);
 

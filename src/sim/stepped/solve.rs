@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 use super::bodies::{Bodies, Delta};
-use super::contacts::Contact;
+use super::contact::Contact;
 use crate::sim::impact::Jacobian;
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
@@ -281,7 +281,7 @@ pub(super) fn friction_work(contacts: &[Contact], bodies: &Bodies) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::contacts::Block;
+    use super::super::contact::Block;
     use super::*;
 
     #[test]

@@ -1,98 +1,16 @@
-//! The contacts of one slice.
-
-use glam::DVec2;
+//! Finding the contacts of one slice.
 
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta, corner_speed};
+use super::bodies::{Bodies, corner_speed};
+use super::contact::{Block, Contact};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
+use super::slices::Slice;
 use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
 use crate::geometry::{Boundary, CompactFigure};
 use crate::sim::impact::Jacobian;
-use crate::sim::model::{SolverBody, State};
-use crate::sim::tolerances::{
-    GRAZE, INDEPENDENT, RECYCLING_DRIFT, SAME_CONTACT, pair_size, rest_overlap,
-};
-
-/// One point at which two bodies may push each other.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Contact {
-    pub jacobian: Jacobian,
-    /// For each body, r × t, where the tangent t is the normal turned anticlockwise.
-    pub r_cross_t: [f64; 2],
-    /// The gap at the start of the slice.
-    pub gap: f64,
-    /// The speed at which it may close in this sub-step.
-    pub closing: f64,
-    /// The speed at which the curve of the arena closes it, beyond what the Jacobian gives.
-    pub curving: f64,
-    /// The impulse that changes the normal speed by 1, and the same for the tangent.
-    pub mass: f64,
-    pub tangent_mass: f64,
-    /// The impulses of the last sub-step.
-    pub impulse: f64,
-    pub tangent_impulse: f64,
-    /// The recent means of those two.
-    pub mean_impulses: [f64; 2],
-    pub friction: f64,
-    /// Set on the first of a pair's two contacts.
-    pub block: Option<Block>,
-    /// The overlap that is left alone.
-    pub allowance: f64,
-}
-
-/// How the two contacts of one pair act on each other.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    /// The change of either's speed for a unit impulse at the other.
-    pub coupling: f64,
-    /// 1 / (1 − coupling² · mass₁ · mass₂), which inverts the pair's 2×2 system.
-    pub gain: f64,
-}
-
-impl Contact {
-    /// Sets the direction, the arms from the two centroids, and the masses that follow from them.
-    #[inline(always)]
-    pub fn aim(&mut self, normal: DVec2, arms: [DVec2; 2], dynamics: &[SolverBody]) {
-        self.jacobian.normal = normal;
-        self.jacobian.r_cross_n = [arms[0].perp_dot(normal), arms[1].perp_dot(normal)];
-        self.r_cross_t = [arms[0].dot(normal), arms[1].dot(normal)];
-        self.mass = self.jacobian.inverse_effective_mass(dynamics).recip();
-        self.tangent_mass = self.tangent().inverse_effective_mass(dynamics).recip();
-    }
-
-    #[inline(always)]
-    pub fn tangent(&self) -> Jacobian {
-        Jacobian { normal: self.jacobian.normal.perp(), r_cross_n: self.r_cross_t, ..self.jacobian }
-    }
-
-    /// The gap once the bodies have moved.
-    #[inline(always)]
-    pub fn gap_after(&self, moved: &[Delta]) -> f64 {
-        let (Jacobian { normal, r_cross_n, .. }, (a, b)) =
-            (self.jacobian, self.jacobian.ends(moved));
-        self.gap
-            + normal.dot(b.linear - a.linear)
-            + (r_cross_n[1] * b.angular - r_cross_n[0] * a.angular)
-    }
-
-    /// From the centroid of the first body, or of the second, to the contact.
-    pub fn arm(&self, side: usize) -> DVec2 {
-        let Jacobian { normal, r_cross_n, .. } = self.jacobian;
-        normal * self.r_cross_t[side] - normal.perp() * r_cross_n[side]
-    }
-}
-
-/// What the contacts of a slice are found from.
-pub(super) struct Slice<'a> {
-    pub bodies: &'a Bodies,
-    pub state: &'a State,
-    pub length: f64,
-    /// The contacts of the last slice.
-    pub old: &'a [Contact],
-    /// How far each body moved in the last slice, or nothing if no contacts are to be recycled.
-    pub last_moves: &'a [Delta],
-}
+use crate::sim::model::SolverBody;
+use crate::sim::tolerances::{INDEPENDENT, RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
 
 /// What the contacts of one pair have in common.
 #[derive(Clone, Copy)]
@@ -184,18 +102,6 @@ impl Slice<'_> {
         pairs.list = list;
         seams::hide(contacts, round_ends);
         corners
-    }
-
-    /// The motion of one body as another sees it, and the smaller inner radius.
-    #[inline(always)]
-    pub fn motion_of(&self, a: usize, b: usize) -> (RelativeMotion, f64) {
-        let Bodies { figures, dynamics, .. } = self.bodies;
-        let size = pair_size(figures[a].inner_radius(), figures[b].inner_radius());
-        let (offset, velocity) = (
-            figures[b].position - figures[a].position,
-            dynamics[b].velocity - dynamics[a].velocity,
-        );
-        (RelativeMotion::straight(offset, velocity, GRAZE * size), size)
     }
 
     /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
