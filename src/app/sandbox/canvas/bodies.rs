@@ -58,13 +58,17 @@ impl Cast<'_> {
     }
 
     /// A body's fill, where that is not its relation's. `shades` is the range of colours.
-    #[inline]
+    #[inline(always)]
     fn own_fill(&self, index: usize, theme: &Theme, shades: &[Color32]) -> Option<Color32> {
-        if self.shading == Shading::Relation {
-            return None;
+        let shade = |share: f64| shades[((share * SHADES as f64) as usize).min(SHADES - 1)];
+        // Only a dynamic body has a speed, so a large gas is filled without fetching its bodies.
+        let speed = || self.world.motions()[index].velocity.length();
+        match self.shading {
+            Shading::Relation => return None,
+            Shading::Speed if speed() > 0.0 => return Some(shade(speed() / self.scales.top_speed)),
+            _ => {}
         }
         let body: &Body = &self.world.initial_bodies()[index];
-        let shade = |share: f64| shades[((share * SHADES as f64) as usize).min(SHADES - 1)];
         let own = body.colour.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
         let [lightest, heaviest] = self.scales.masses;
         match (self.shading, body.kind) {
@@ -73,9 +77,7 @@ impl Cast<'_> {
             }
             (Shading::Colour, Kind::Fixed) => own.map(|own| theme.wall.lerp_to_gamma(own, 0.4)),
             (Shading::Colour, Kind::Sensor) => own.map(|own| own.gamma_multiply(0.18)),
-            (Shading::Speed, Kind::Dynamic) => {
-                Some(shade(self.world.motions()[index].velocity.length() / self.scales.top_speed))
-            }
+            (Shading::Speed, Kind::Dynamic) => Some(shade(0.0)),
             (Shading::Mass, Kind::Dynamic) if lightest == heaviest => Some(shade(0.5)),
             (Shading::Mass, Kind::Dynamic) => {
                 Some(shade((body.mass() / lightest).log(heaviest / lightest)))
@@ -113,16 +115,17 @@ impl Cast<'_> {
                 }
             };
             let own_fill = self.own_fill(index, theme, &shades);
-            if let Some(fill) = own_fill {
+            if let Some(fill) =
+                own_fill.filter(|_| size < DETAILED && relation == Relation::Separate)
+            {
+                // In a mere dot, even the thinnest outline would be half of the ink.
+                paint = Paint::solid(fill);
+            } else if let Some(fill) = own_fill {
                 // A small body's outline is kept thin, so that its fill shows.
                 let share = if relation == Relation::Separate { 0.12 } else { 0.2 };
                 let thickness = (figure.inner_radius() * camera.scale) as f32;
                 let widest = Theme::cue(relation).0.min(BESIDE_A_FILL) * self.line_share;
                 (paint.fill, paint.line_width) = (fill, widest.min(thickness * share));
-                // In a mere dot, even the thinnest outline would be half of the ink.
-                if size < DETAILED && relation == Relation::Separate {
-                    paint.line = fill;
-                }
             }
             if glow > 0.0 {
                 // A fill that says something else is left to say it.

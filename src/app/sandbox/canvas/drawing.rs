@@ -49,7 +49,7 @@ impl<'a> Drawing<'a> {
         paint_sprites(painter, self.sprites);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn disc(&mut self, centre: DVec2, radius: f64, paint: Paint) {
         self.rounded(RoundedBox { centre, axis: DVec2::X, half: DVec2::ZERO, radius }, paint);
     }
@@ -94,7 +94,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rounded(&mut self, shape: RoundedBox, paint: Paint) {
         let camera = self.camera;
         let is_huge = (shape.radius + 2.0 * shape.half.max_element()) * camera.scale > HUGE;
@@ -111,6 +111,7 @@ impl<'a> Drawing<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn cut_down(&self, shape: RoundedBox) -> RoundedBox {
         let (most, offset) = (HUGE / self.camera.scale, self.camera.centre - shape.centre);
         let local = DVec2::new(shape.axis.dot(offset), shape.axis.perp_dot(offset));
