@@ -6,8 +6,7 @@ use super::lesson::Classroom;
 use crate::app::sandbox::Command;
 use crate::app::sandbox::fields::{Entry, Number, row};
 use crate::app::ui::{Theme, fonts, icons, widgets};
-use crate::lesson::{Quantity, Situation};
-use crate::sim::WorldProperty;
+use crate::lesson::{Property, Quantity, Situation};
 
 /// What the student asked for.
 pub enum Wish {
@@ -166,12 +165,11 @@ fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
                 let world = classroom.sandbox.state.document.start.world();
                 let start = quantity.value(&Situation { world: &world, ..classroom.situation() });
                 let number = Number::new(&label, start.is_finite().then_some(start), "");
-                let setting =
-                    WorldProperty::NAMED.into_iter().find(|(_, name)| *name == quantity.field());
-                setting
-                    .into_iter()
-                    .fold(number, |number, (setting, _)| number.slider_for(setting))
-                    .show(ui)
+                match quantity.property() {
+                    Some(Property::World(setting)) => number.slider_for(setting),
+                    _ => number,
+                }
+                .show(ui)
             }
         };
         out.extend(match entry {

@@ -1,5 +1,6 @@
 //! All that a panel or the canvas may read. They change none of it, and ask by command.
 
+use super::contact::Neighbour;
 use super::document::Document;
 use super::playback::Playback;
 use super::sight::Sight;
@@ -44,6 +45,13 @@ impl<'a> Stage<'a> {
         excerpt(&self.world().label(index))
     }
 
+    pub fn name_of(self, neighbour: Neighbour) -> String {
+        match neighbour {
+            Neighbour::Body(index) => self.name(index),
+            Neighbour::Wall => "the wall".into(),
+        }
+    }
+
     /// Whether what is on show happened before some of the start was set up.
     pub fn is_before_set_up(self) -> bool {
         let (now, set_up_at) = (self.world().timestamp(), self.document.start.set_up_at);
@@ -53,7 +61,6 @@ impl<'a> Stage<'a> {
 
     /// The impact that the card is about.
     pub fn impact(self) -> Option<&'a Impact> {
-        let impacts = self.playback.impacts_on_show();
-        impacts.get(self.view.impact % impacts.len().max(1))
+        self.playback.impact_on_show(self.view.impact)
     }
 }

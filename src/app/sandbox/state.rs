@@ -254,8 +254,7 @@ impl State {
 
     /// Stops time, and flies to the impact on show, the selected pair, or the closest pair.
     fn close_up(&mut self) -> Option<Request> {
-        let impacts = self.playback.impacts_on_show();
-        let impact = impacts.get(self.view.impact % impacts.len().max(1)).copied();
+        let impact = self.playback.impact_on_show(self.view.impact).copied();
         self.run(Time::Play(false));
         self.look();
         let subject = match impact {

@@ -110,6 +110,11 @@ impl Theme {
         self.ramp[below].lerp_to_gamma(self.ramp[below + 1], place - below as f32)
     }
 
+    /// A colour that a scene gives a body.
+    pub fn own([red, green, blue]: [u8; 3]) -> Color32 {
+        Color32::from_rgb(red, green, blue)
+    }
+
     /// The colour that tells the first body of a pair from the second.
     pub fn side(&self, side: usize) -> Color32 {
         [self.velocity, self.momentum][side]

@@ -69,7 +69,7 @@ impl Cast<'_> {
             _ => {}
         }
         let body: &Body = &self.world.initial_bodies()[index];
-        let own = body.colour.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+        let own = body.colour.map(Theme::own);
         let [lightest, heaviest] = self.scales.masses;
         match (self.shading, body.kind) {
             (Shading::Colour, Kind::Dynamic) => {
@@ -207,4 +207,41 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         }
     }
     marks.paint(pen.painter);
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::geometry::Shape;
+    use crate::sim::Settings;
+
+    #[test]
+    fn a_fill_follows_colour_speed_or_mass_and_a_fixed_body_stays_grey() {
+        let ball = Body::new(Shape::circle(1.0).unwrap(), DVec2::ZERO).with_mass(1.0);
+        let fast = Body { colour: Some([1, 2, 3]), ..ball.clone().with_velocity(DVec2::X * 9.0) };
+        let bodies = [fast, ball.clone().with_mass(100.0), ball.with_kind(Kind::Fixed)];
+        let (world, theme) = (World::new(Settings::default(), bodies).unwrap(), &Theme::DARK);
+        let scales = Scales { arrow: 1.0, usual_mass: 1.0, top_speed: 9.0, masses: [1.0, 100.0] };
+        let shades: Vec<Color32> = (0..SHADES as u8).map(Color32::from_gray).collect();
+        let fills = |shading| {
+            let (figures, relations) = (&[], &[]);
+            let cast = Cast {
+                world: &world,
+                figures,
+                relations,
+                shading,
+                scales,
+                line_share: 1.0,
+                fill_share: 1.0,
+            };
+            [0, 1, 2].map(|index| cast.own_fill(index, theme, &shades))
+        };
+        let (low, high) = (shades.first().copied(), shades.last().copied());
+        assert_eq!(fills(Shading::Relation), [None; 3]);
+        assert_eq!(fills(Shading::Speed), [high, low, None]);
+        assert_eq!(fills(Shading::Mass), [low, high, None]);
+        assert_eq!(fills(Shading::Colour)[0], Some(Color32::from_rgb(1, 2, 3)));
+    }
 }

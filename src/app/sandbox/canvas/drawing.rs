@@ -6,7 +6,7 @@
 use egui::{Painter, Rect, Vec2, vec2};
 use glam::DVec2;
 
-use crate::app::platform::{Paint, PolygonSprite, Sprite, paint_sprites};
+use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
 use crate::app::sandbox::view::{Camera, HUGE, flipped};
 use crate::geometry::{Aabb, Figure, ShapeKind};
 
@@ -14,6 +14,8 @@ use crate::geometry::{Aabb, Figure, ShapeKind};
 const TINY: f32 = 0.7;
 /// Points: how much thicker than an outline a segment is drawn, on each side.
 const SEGMENT: f32 = 0.5;
+/// Points: how far from a segment its hatching, or its second outline, reaches.
+const SEGMENT_PATTERN: f32 = 7.0;
 /// Points: how far past the view a huge polygon is cut off.
 const POLYGON_MARGIN: f32 = 5e3;
 
@@ -76,7 +78,15 @@ impl<'a> Drawing<'a> {
                 if margin > 0.0 {
                     return self.line(from, to, grown, paint);
                 }
-                // It has no inside, so it is all outline.
+                // It has no inside, so its pattern goes around it, and the rest is all outline.
+                if paint.pattern != Pattern::Plain {
+                    let around = Paint::new(
+                        egui::Color32::TRANSPARENT,
+                        (0.0, paint.line).into(),
+                        paint.pattern,
+                    );
+                    self.line(from, to, self.camera.length(SEGMENT_PATTERN), around);
+                }
                 let half_width = SEGMENT + paint.line_width / 2.0;
                 (paint.fill, paint.line_width) = (egui::Color32::TRANSPARENT, half_width + 1.0);
                 self.line(from, to, self.camera.length(half_width), paint)

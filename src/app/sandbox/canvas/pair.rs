@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::drawing::Drawing;
 use super::pen::{Pen, arrow};
 use crate::app::platform::Paint;
-use crate::app::sandbox::contact::{Contact, Neighbour};
+use crate::app::sandbox::contact::Contact;
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::{Tool, flipped};
@@ -88,10 +88,7 @@ fn measure_band(pen: &Pen, near: &Proximity, epsilon: f64) {
 
 /// Says whose outline each is, and where the second is if it is out of sight.
 fn name_both(pen: &Pen, stage: Stage, contact: &Contact, near: &Proximity) {
-    let other = match contact.neighbour {
-        Neighbour::Body(index) => stage.name(index),
-        Neighbour::Wall => "the wall".into(),
-    };
+    let other = stage.name_of(contact.neighbour);
     let (rect, font) = (pen.camera.rect, || FontId::proportional(12.5));
     let beside = |point: DVec2, toward: DVec2, text: String| {
         let at = pen.camera.to_screen(point + aside(pen, near, -0.2));

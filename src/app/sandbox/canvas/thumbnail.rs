@@ -1,6 +1,6 @@
 //! A small picture of a scene, drawn as the canvas would draw it.
 
-use egui::{Color32, Painter, Rect};
+use egui::{Painter, Rect};
 use glam::DVec2;
 
 use super::bodies::Cast;
@@ -72,9 +72,7 @@ impl Thumbnail {
         let pen = Pen { painter, camera, theme, taken: Default::default(), kept_clear: Vec::new() };
         backdrop::draw(&pen, self.world.settings(), 0.0);
         for (trail, body) in self.trails.iter().zip(self.world.initial_bodies().iter()) {
-            let colour = body
-                .colour
-                .map_or(theme.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue));
+            let colour = body.colour.map_or(theme.accent, Theme::own);
             trails::fading(&pen, trail.iter().copied(), colour);
         }
         let Self { world, figures, relations, shading, scales, .. } = self;

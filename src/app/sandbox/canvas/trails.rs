@@ -6,6 +6,7 @@ use glam::DVec2;
 use super::pen::Pen;
 use crate::app::sandbox::playback::Sample;
 use crate::app::sandbox::stage::Stage;
+use crate::app::ui::Theme;
 use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::sim::Kind;
@@ -72,8 +73,7 @@ pub fn draw(pen: &Pen, stage: Stage) {
             .into_iter()
             .chain([stage.sight.figure(index).centroid()]);
         let own = body.colour.filter(|_| stage.view.shading == Shading::Colour);
-        let colour =
-            own.map_or(pen.theme.accent, |[red, green, blue]| Color32::from_rgb(red, green, blue));
+        let colour = own.map_or(pen.theme.accent, Theme::own);
         fading(pen, path.chain(ends), colour);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, Id, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Id, RichText, Sense, Ui, Vec2, vec2};
 
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::command::Command;
 use crate::app::sandbox::numbers::short;
-use crate::app::ui::widgets;
+use crate::app::ui::{Theme, widgets};
 use crate::scene::colour::{self, Colour};
 use crate::sim::WorldProperty;
 use crate::text::{excerpt, full};
@@ -195,9 +195,9 @@ pub fn swatches(ui: &mut Ui, current: Option<Option<Colour>>) -> Option<Option<C
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIZE), Sense::click());
         let (ink, centre) = (ui.visuals().weak_text_color(), rect.center());
         match colour {
-            Some([red, green, blue]) => {
+            Some(colour) => {
                 let edge = (0.5, ink.gamma_multiply(0.6));
-                ui.painter().circle(centre, 6.5, Color32::from_rgb(red, green, blue), edge);
+                ui.painter().circle(centre, 6.5, Theme::own(colour), edge);
             }
             None => {
                 ui.painter().circle_stroke(centre, 6.0, (1.0, ink));

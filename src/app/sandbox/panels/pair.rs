@@ -87,10 +87,7 @@ fn in_squares(stage: Stage, contact: &Contact, epsilon: f64) -> Option<Inequalit
 }
 
 fn sentence(stage: Stage, contact: &Contact) -> String {
-    let other = match contact.neighbour {
-        Neighbour::Body(index) => stage.name(index),
-        Neighbour::Wall => "the wall".into(),
-    };
+    let other = stage.name_of(contact.neighbour);
     let first = stage.name(contact.first);
     match (contact.relation, contact.inner) {
         (_, Some(Inner::Both)) => format!("{first} coincides with {other}"),

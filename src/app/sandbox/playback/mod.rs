@@ -111,6 +111,12 @@ impl Playback {
         if self.at_impact && is_now && !self.is_busy() { impacts } else { &[] }
     }
 
+    /// One of those, counting round and round.
+    pub fn impact_on_show(&self, place: usize) -> Option<&Impact> {
+        let impacts = self.impacts_on_show();
+        impacts.get(place % impacts.len().max(1))
+    }
+
     /// Has the plots and trails follow these bodies too.
     pub fn watch(&mut self, bodies: [Option<usize>; 2]) {
         self.run.recording.watched = bodies;
