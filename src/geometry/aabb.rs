@@ -52,6 +52,14 @@ impl Aabb {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// The shift nearest to `shift` that puts `inner` inside this box. Along an axis on which it is
+    /// too large, it is centred.
+    #[inline]
+    pub fn confine(&self, inner: &Self, shift: DVec2) -> DVec2 {
+        let (low, high) = (self.min - inner.min, self.max - inner.max);
+        DVec2::select(low.cmple(high), shift.max(low).min(high), self.centre() - inner.centre())
+    }
+
     /// The region covered while moving by `travel`.
     pub fn swept(self, travel: DVec2) -> Self {
         self.union(Self { min: self.min + travel, max: self.max + travel })

@@ -65,15 +65,8 @@ impl Settings {
     /// too large is centred, so a caller who needs to know that it fits must measure it there.
     pub(in crate::sim) fn confine(&self, figure: &Figure) -> DVec2 {
         let extents = figure.extents();
-        let inside_walls = |position: DVec2| {
-            let Some(walls) = self.walls else { return position };
-            let (low, high) = (walls.min - extents.min, walls.max - extents.max);
-            DVec2::select(
-                low.cmple(high),
-                position.max(low).min(high),
-                walls.centre() - extents.centre(),
-            )
-        };
+        let inside_walls =
+            |position| self.walls.map_or(position, |walls| walls.confine(&extents, position));
         let mut position = inside_walls(figure.position());
         let Some(arena) = self.arena else { return position };
 

@@ -98,6 +98,9 @@ pub fn build(
 
 /// A word for a solid body that is added in mid-run where another one starts, which cannot be seen.
 fn overlap_at_the_start(editor: &Editor, new: &Body) -> Option<Request> {
+    if editor.playback.is_playing() {
+        return None;
+    }
     let (start, world, figure) = (&editor.document.start, editor.world(), new.figure());
     let overlaps = |(body, now): (&Body, &_)| {
         let are_solid =
@@ -106,12 +109,7 @@ fn overlap_at_the_start(editor: &Editor, new: &Body) -> Option<Request> {
             && body.motion != *now
             && relate(&body.figure(), &figure, start.settings.epsilon).relation > Relation::Touching
     };
-    let index = start
-        .bodies
-        .iter()
-        .zip(world.motions())
-        .position(overlaps)
-        .filter(|_| !editor.playback.is_playing())?;
+    let index = start.bodies.iter().zip(world.motions()).position(overlaps)?;
     Some(Request::News(format!(
         "At the start it will overlap {}. Home shows where.",
         excerpt(&world.label(index))

@@ -98,11 +98,17 @@ impl Editor<'_> {
         gesture: Option<Id>,
         to_start: impl FnOnce(&mut Settings, &mut Arc<Vec<Body>>),
     ) -> Result<(), Refusal> {
-        self.play(edit, gesture)?;
+        // Before time has run the present is the start, so it is made anew from that. The books
+        // then have nothing to charge to the hand.
         let now = self.world().timestamp();
+        if now == 0.0 {
+            self.world().check(&edit)?;
+            self.remember(gesture);
+        } else {
+            self.play(edit, gesture)?;
+        }
         let start = self.document.revise(now);
         to_start(&mut start.settings, &mut start.bodies);
-        // Before time has run, the books have nothing to charge to the hand.
         if now == 0.0 {
             self.playback.restore(start.world());
         }

@@ -41,12 +41,7 @@ pub fn find_room(
     };
     let settings = world.settings();
     let inside = settings.enclosure();
-    // A group that is larger than the walls is centred on them.
-    let within_walls = |shift: DVec2| {
-        let Some(inside) = inside else { return shift };
-        let (least, most) = (inside.min - bounds.min, inside.max - bounds.max);
-        DVec2::select(least.cmple(most), shift.max(least).min(most), (least + most) / 2.0)
-    };
+    let within_walls = |shift| inside.map_or(shift, |inside| inside.confine(&bounds, shift));
 
     let boxes: Vec<Aabb> = world.figures().map(|figure| figure.bounds(0.0)).collect();
     let grid = HierarchicalGrid::new(&boxes);
