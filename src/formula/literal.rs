@@ -8,7 +8,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::Precision;
-use crate::geometry::number::Exact;
+use crate::geometry::number::{Exact, Number};
 use crate::text::{self, excerpt};
 
 /// Enough to write out any `f64` in full.
@@ -179,6 +179,7 @@ pub(crate) struct Typed {
     text: String,
     exact: Exact,
     stored: [f64; 2],
+    is_float: bool,
 }
 
 impl Typed {
@@ -228,6 +229,11 @@ impl Typed {
         self.stored(Precision::F64)
     }
 
+    /// Whether an `f64` holds the number with no rounding.
+    pub fn is_float(&self) -> bool {
+        self.is_float
+    }
+
     /// The nearest float, which in `f32` may be infinite.
     #[inline]
     pub fn stored(&self, precision: Precision) -> f64 {
@@ -237,7 +243,12 @@ impl Typed {
 
 impl Default for Typed {
     fn default() -> Self {
-        Self { text: "0".into(), exact: Exact::new(IBig::ZERO, 0, 0), stored: [0.0; 2] }
+        Self {
+            text: "0".into(),
+            exact: Exact::new(IBig::ZERO, 0, 0),
+            stored: [0.0; 2],
+            is_float: true,
+        }
     }
 }
 
@@ -247,7 +258,9 @@ impl FromStr for Typed {
     fn from_str(source: &str) -> Result<Self, LiteralError> {
         let literal = Literal::parse(source)?;
         let stored = Precision::ALL.map(|precision| literal.nearest(precision));
-        Ok(Self { exact: literal.exact()?, stored, text: literal.text.into() })
+        let exact = literal.exact()?;
+        let is_float = exact.compare(&Exact::of(stored[Precision::F64 as usize])).is_eq();
+        Ok(Self { exact, stored, is_float, text: literal.text.into() })
     }
 }
 

@@ -1,21 +1,27 @@
 //! The formula language: C-like bindings and one expression, compiled to straight-line steps.
 //!
 //! The lab runs it on a pair's numbers, and lessons on their quantities. Each brings a [`Scope`]
-//! that says what the names mean.
+//! that says what the names mean. A [`Function`] in a programming language compiles to the same
+//! steps.
 
 mod evaluate;
+mod exact;
+mod function;
 mod lexer;
 mod literal;
 mod parser;
 mod precision;
+pub(crate) mod row;
 mod scope;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+pub(crate) use function::*;
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
 pub(crate) use precision::Precision;
+pub(crate) use row::{Form, Origin};
 pub(crate) use scope::{Meaning, Scope};
 
 /// The longest formula, in characters.
@@ -35,7 +41,7 @@ impl FormulaError {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     /// The input at this index, as the [`Scope`] numbered it.
     Input(usize),
@@ -64,6 +70,27 @@ pub(crate) enum Op {
     And,
     Or,
     Select,
+    // Only a function has the rest.
+    Pi,
+    Infinity,
+    /// Rounds to the step's precision.
+    Convert,
+    Trunc,
+    Floor,
+    /// Overflows as a 32-bit integer does.
+    Wrap,
+    /// What division leaves, with the sign of the dividend.
+    Remainder,
+    /// As `Min` and `Max`, but not a number if either operand is not.
+    Minimum,
+    Maximum,
+    Pow,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan2,
 }
 
 /// Operators that bind no more tightly than this give true or false.
@@ -88,11 +115,19 @@ const INFIX: [(&str, Op, u8); 12] = [
 impl Op {
     pub fn arity(self) -> usize {
         match self {
-            Self::Input(_) | Self::Constant(_) | Self::Boolean(_) => 0,
+            Self::Input(_) | Self::Constant(_) | Self::Boolean(_) | Self::Pi | Self::Infinity => 0,
             Self::Negate | Self::Sqrt | Self::Abs | Self::Not => 1,
+            Self::Convert | Self::Trunc | Self::Floor | Self::Wrap => 1,
+            Self::Sin | Self::Cos | Self::Tan | Self::Asin | Self::Acos => 1,
             Self::Clamp | Self::Fma | Self::Select => 3,
             _ => 2,
         }
+    }
+
+    /// Whether the operation gives true or false, whatever its operands are.
+    fn is_test(self) -> bool {
+        matches!(self, Self::Boolean(_) | Self::Not)
+            || self.infix().is_some_and(|(_, strength)| strength <= TIGHTEST_TEST)
     }
 
     /// The spelling and the binding strength of an infix operator.
@@ -109,6 +144,16 @@ pub(crate) struct Step {
     pub span: Range<usize>,
     /// Whether the value is true or false, held as 1 or 0, rather than a number.
     pub boolean: bool,
+    /// What the result is rounded to, where a function's types fix that. Otherwise it is the
+    /// precision that the formula is run in.
+    pub precision: Option<Precision>,
+}
+
+impl Step {
+    /// The operands that the operation has.
+    pub fn used(&self) -> &[usize] {
+        &self.operands[..self.op.arity()]
+    }
 }
 
 #[derive(Clone, Debug, Default)]

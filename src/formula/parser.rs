@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Kind, Token, tokens};
-use super::{
-    Formula, FormulaError, INFIX, LONGEST, Meaning, Op, Scope, Step, TIGHTEST_TEST, Typed,
-};
+use super::{Formula, FormulaError, INFIX, LONGEST, Meaning, Op, Scope, Step, Typed};
 use crate::text::{excerpt, full};
 
 /// How deeply brackets, signs and `?:` may nest.
@@ -155,11 +153,16 @@ impl<'a> Parser<'a> {
             operands[place] = value.step;
         }
         let boolean = match op {
-            Op::Boolean(_) | Op::Not => true,
             Op::Select => self.is_boolean(&values[1]),
-            _ => op.infix().is_some_and(|(_, strength)| strength <= TIGHTEST_TEST),
+            _ => op.is_test(),
         };
-        self.formula.steps.push(Step { op, operands, span: span.clone(), boolean });
+        self.formula.steps.push(Step {
+            op,
+            operands,
+            span: span.clone(),
+            boolean,
+            precision: None,
+        });
         Ok(Value { step: self.formula.steps.len() - 1, span })
     }
 

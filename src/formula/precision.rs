@@ -4,9 +4,10 @@ use std::fmt;
 
 use crate::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Precision {
     F32,
+    #[default]
     F64,
 }
 

@@ -1,0 +1,139 @@
+//! What the reader made of a function, as data to show.
+
+use std::ops::Range;
+
+use super::{Role, Sense};
+use crate::formula::{Precision, Typed};
+
+/// The type of a number in a function. All are carried in an `f64`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Scalar {
+    Bool,
+    /// 32 bits, and wraps.
+    Int,
+    /// Wider, and exact up to 2^53.
+    Long,
+    /// A Rust literal such as `0.5`, which takes the type of what it meets.
+    Untyped,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub(super) fn of(precision: Precision) -> Self {
+        [Self::F32, Self::F64][precision as usize]
+    }
+
+    pub fn precision(self) -> Precision {
+        if self == Self::F32 { Precision::F32 } else { Precision::F64 }
+    }
+
+    pub fn is_whole(self) -> bool {
+        self <= Self::Long
+    }
+}
+
+/// A number that the function is handed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Name {
+    /// Such as `ball.pos.x`.
+    pub path: String,
+    pub span: Range<usize>,
+    pub role: Role,
+    /// The step that holds its value.
+    pub step: usize,
+    pub scalar: Scalar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExtraKind {
+    Velocity { shape: Option<usize>, axis: usize },
+    Direction { axis: usize },
+    Time,
+    Mass,
+    Other,
+}
+
+/// An input that is no part of a shape.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Extra {
+    pub name: String,
+    pub kind: ExtraKind,
+    pub default: Option<f64>,
+}
+
+/// A literal or a named constant that the function allows as an error.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tolerance {
+    /// Its name, or the literal.
+    pub text: String,
+    /// Where its value is written.
+    pub spans: Vec<Range<usize>>,
+    pub value: Typed,
+}
+
+/// A guess that the user should see.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Doubt {
+    pub message: String,
+    pub span: Range<usize>,
+}
+
+/// What the function returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// A yes or no, something or nothing, or nothing at all.
+    Verdict,
+    Number {
+        step: usize,
+        hit_when: Sense,
+    },
+    /// A vector, which is zero or missing when there is no hit.
+    Push {
+        steps: [usize; 2],
+    },
+}
+
+/// What it takes to call the function.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Signature {
+    /// The class, struct or table that the function belongs to.
+    pub owner: Option<String>,
+    pub is_static: bool,
+    /// `this` or `self`, or the global variables that the function reads.
+    pub receiver: Option<Argument>,
+    pub arguments: Vec<Argument>,
+    /// The structs and classes that the text itself defines.
+    pub declared_types: Vec<String>,
+    pub returns: String,
+}
+
+/// A parameter, or a member of one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Argument {
+    pub name: String,
+    /// Without qualifiers, and empty where the text gives none.
+    pub type_text: String,
+    pub passing: Passing,
+    /// Whether the member is read by a call.
+    pub getter: bool,
+    pub value: Given,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Passing {
+    #[default]
+    Value,
+    Pointer,
+    Reference,
+    MutableReference,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Given {
+    /// An index into the function's names.
+    Name(usize),
+    /// The members that are read. The items of a list are named `0`, `1` and so on.
+    Members(Vec<Argument>),
+    Unused,
+}
