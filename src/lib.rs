@@ -22,6 +22,7 @@ pub mod geometry;
 mod lab;
 mod launch;
 mod lesson;
+mod log;
 pub mod scene;
 pub mod sim;
 mod table;

@@ -27,7 +27,7 @@ impl Mark {
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 #[derive(Default)]
-pub(super) struct Decimals {
+pub(crate) struct Decimals {
     declared: Option<Mark>,
     /// For each mark, whether some number has shown it to be the decimal one.
     proven: [bool; 2],

@@ -9,11 +9,12 @@ mod row;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use decimal::Mark;
+pub(crate) use decimal::{Decimals, Mark};
 pub(crate) use judge::{Fault, Options, Summary, Tally, Test, classify};
+pub(crate) use records::{DELIMITERS, Records};
 
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
 const MOST_ROWS: usize = 5_000_000;
 const MOST_COLUMNS: usize = 1000;
 /// How many lines of titles may stand above the header.
-const MOST_TITLES: usize = 100;
+pub(crate) const MOST_TITLES: usize = 100;

@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use super::MOST_COLUMNS;
 
 /// A space stands for any run of spaces.
-pub(super) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
+pub(crate) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
 
 #[derive(Clone)]
-pub(super) struct Records<'a> {
+pub(crate) struct Records<'a> {
     rest: &'a str,
     pub delimiter: char,
     /// The number of the line that `rest` starts on.

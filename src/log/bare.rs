@@ -1,0 +1,158 @@
+//! Numbers that have no names of their own: `circle(0, 0, 1)`, `Rect2(0, 0, 4, 4)`, `0 0 1 3 0 2`.
+//!
+//! Each such run is rewritten as the facts that it stands for.
+
+use super::doubt::Answers;
+use super::facts::{Fact, Style, Surety};
+use super::names::Quantity::{self, *};
+use super::names::Sort;
+use super::{Answer, LogError};
+
+/// The quantities of one shape, each with how many numbers it takes.
+type Layout = &'static [(Quantity, usize)];
+const CIRCLE: Layout = &[(Position, 2), (Radius, 1)];
+const BOX: Layout = &[(Position, 2), (Size, 2)];
+const TURNED_BOX: Layout = &[(Position, 2), (Size, 2), (Angle, 1)];
+const BOUNDS: Layout = &[(Min, 2), (Max, 2)];
+
+pub(super) const SIZES: [Quantity; 7] = [Radius, Radii, Diameter, Size, HalfSize, Max, End];
+pub(super) const PLACES: [Quantity; 5] = [Position, Centre, Min, Start, Vertices];
+
+pub(super) fn spelled_out<'a>(
+    facts: Vec<Fact<'a>>,
+    answers: &Answers,
+) -> Result<Vec<Fact<'a>>, LogError> {
+    let facts = with_vertices_joined(facts);
+    let has_places = facts.iter().any(|fact| fact.is(&PLACES) && fact.numbers.len() > 1);
+    let first_place = facts.iter().position(|fact| fact.is(&PLACES)).unwrap_or(facts.len());
+    // After a position, a number with no name is a radius, and two are one for each shape.
+    let is_radii = |fact: &Fact| {
+        fact.word.is_empty() && fact.quantity.is_none() && matches!(fact.numbers.len(), 1 | 2)
+    };
+    let has_sizes =
+        facts.iter().any(|fact| fact.is(&SIZES)) || facts[first_place..].iter().any(is_radii);
+    let is_run = |fact: &&Fact| fact.quantity.is_none() && fact.numbers.len() > 2;
+    let runs = facts.iter().filter(is_run).count();
+    let places = facts.iter().filter(|fact| fact.is(&PLACES)).count();
+    let longest = facts.iter().filter(is_run).map(|fact| fact.numbers.len()).max();
+    let mut spelled = Vec::new();
+    for (index, fact) in facts.iter().enumerate() {
+        let count = fact.numbers.len();
+        let is_whole = fact.is(&[Position]) && fact.name.axis.is_none() && places + runs > 1;
+        let layouts = match count {
+            6.. if is_run(&fact) && !has_places && Some(count) == longest => {
+                of_pair(count, answers)?
+            }
+            6.. if is_whole || fact.is(&[Position]) && places == 1 => of_pair(count, answers)?,
+            3..=5 if is_run(&fact) && places + runs == 2 || is_whole => {
+                Vec::from_iter(of_shape(fact, has_sizes, answers)?)
+            }
+            1 | 2 if index > first_place && is_radii(fact) || fact.is(&[Radii]) => {
+                vec![&CIRCLE[1..]; count]
+            }
+            _ => Vec::new(),
+        };
+        if layouts.is_empty() {
+            spelled.push(fact.clone());
+        }
+        let mut numbers = &fact.numbers[..];
+        for (shape, layout) in layouts.into_iter().enumerate() {
+            for &(quantity, count) in layout {
+                let mut part = Fact { quantity: Some(quantity), ..fact.clone() };
+                part.numbers = numbers.split_off(..count).unwrap_or_default().into();
+                if layout.len() > 1 {
+                    // Brackets of their own, which no others have, keep a shape's parts together.
+                    part.item.within.push(usize::MAX - 2 * index - shape);
+                    (part.holder, part.style) = (fact.name.clone(), Style::Run);
+                    part.surety = Surety::Named;
+                }
+                spelled.push(part);
+            }
+        }
+    }
+    Ok(spelled)
+}
+
+fn of_pair(count: usize, answers: &Answers) -> Result<Vec<Layout>, LogError> {
+    Ok(match count {
+        6 => vec![CIRCLE; 2],
+        7 => {
+            let question = "Seven bare numbers are a circle and a box. Which comes first?";
+            let mut layouts = vec![CIRCLE, of_box(answers)];
+            if answers.ask(question, &[Answer::CircleFirst, Answer::BoxFirst])? == Answer::BoxFirst
+            {
+                layouts.reverse();
+            }
+            layouts
+        }
+        8 => vec![of_box(answers); 2],
+        10 => vec![TURNED_BOX; 2],
+        _ => Vec::new(),
+    })
+}
+
+fn of_box(answers: &Answers) -> Layout {
+    let answer = answers.among(&[Answer::Centre, Answer::Corner, Answer::MinMax]);
+    if answer == Some(Answer::MinMax) { BOUNDS } else { BOX }
+}
+
+/// `None` for a position in three dimensions.
+fn of_shape(fact: &Fact, has_sizes: bool, answers: &Answers) -> Result<Option<Layout>, LogError> {
+    Ok(match fact.numbers[..] {
+        // Android's is its left, top, right and bottom.
+        [_, _, _, _] if fact.word == "RectF" => Some(BOUNDS),
+        [_, _, _, _] if fact.name.sort == Some(Sort::Circle) => Some(&[(Position, 3), (Radius, 1)]),
+        [_, _, _, _] if fact.name.quantity.is_none() => Some(of_box(answers)),
+        [_, _, _, _, _] if fact.name.sort == Some(Sort::Rect) => Some(TURNED_BOX),
+        [_, _, _] if has_sizes && fact.quantity.is_none() => Some(&[(Position, 3)]),
+        [_, _, _] if has_sizes || fact.name.quantity.is_some() => None,
+        [_, _, third] if third.parse() == Ok(0.0) && fact.item.is_tuple => None,
+        [_, _, _] if !fact.item.is_tuple || fact.name.has("circle disc disk") => Some(CIRCLE),
+        [_, _, _] => {
+            let question = format!(
+                "The third number of {} may be a z or a radius, and no other radius is logged.",
+                fact.called()
+            );
+            answers.ask(&question, &[Answer::Radius])?;
+            Some(CIRCLE)
+        }
+        _ => None,
+    })
+}
+
+/// The points of a segment, a capsule or a polygon become one fact.
+fn with_vertices_joined(facts: Vec<Fact>) -> Vec<Fact> {
+    let mut joined: Vec<Fact> = Vec::new();
+    // The brackets that hold the list which is being joined.
+    let mut list = None;
+    for mut fact in facts {
+        let is_point = fact.is(&[Position, Start, End, Vertices]) && fact.numbers.len() == 2;
+        let is_listed = fact.is(&[Vertices]) || fact.sort == Some(Sort::Hull);
+        let is_flat = fact.name.sort == Some(Sort::Hull) && fact.name.quantity.is_none();
+        if is_flat && fact.numbers.len() >= 4 {
+            if fact.numbers.len() == 5 && fact.name.has("capsule") {
+                let numbers = fact.numbers.split_off(4);
+                joined.push(Fact { quantity: Some(Radius), numbers, ..fact.clone() });
+            }
+            fact.quantity = Some(Vertices);
+        } else if is_point && is_listed && fact.name.quantity != Some(Position) {
+            // The brackets of `{x: 1, y: 2}` are the point's own, and not the list's.
+            let is_own = fact.name.axis.is_some() && fact.name.parts.len() == 1;
+            fact.item.within.truncate(fact.item.within.len().saturating_sub(is_own.into()));
+            let goes_on = list.as_ref() == Some(&fact.item.within)
+                && (fact.name.sort.is_none() || fact.is(&[End]) || !fact.item.within.is_empty());
+            if let Some(last) = joined.last_mut().filter(|_| goes_on) {
+                last.numbers.extend(fact.numbers);
+                continue;
+            }
+            if !fact.item.within.is_empty() {
+                list = Some(fact.item.within.clone());
+                joined.push(Fact { quantity: Some(Vertices), surety: Surety::Named, ..fact });
+                continue;
+            }
+        }
+        list = None;
+        joined.push(fact);
+    }
+    joined
+}

@@ -1,0 +1,55 @@
+//! Reads pairs of shapes from a game's log, as engines and `printf` print them.
+//!
+//! `records` cuts the text into lines or rows, `items` finds the numbers and the words before
+//! them, `facts` says what each is, and `assemble` makes two shapes of those. What can be read in
+//! two ways is a [`LogError`] that lists the [`Answer`]s which would settle it.
+
+mod assemble;
+mod bare;
+mod columns;
+mod commas;
+mod doubt;
+mod facts;
+mod items;
+mod names;
+mod records;
+mod shape;
+mod tabulate;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use doubt::{Answer, LogError};
+pub(crate) use shape::Logged;
+pub(crate) use tabulate::to_table;
+
+use crate::formula::Typed;
+
+/// One pair, and what was logged beside it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    /// The game's own count of frames.
+    pub number: Option<u64>,
+    pub shapes: [Logged; 2],
+    pub epsilon: Option<Typed>,
+    /// What the game's test said.
+    pub verdict: Option<bool>,
+    /// Other named numbers, in lower case: `vx1` to `vy2`, `dt`, and the rest as they were logged.
+    pub extras: Vec<(String, Typed)>,
+    /// How a rectangle's plain x and y were taken, if the log left room for another way.
+    pub assumed: Option<Answer>,
+}
+
+/// Hands each frame to `take` in turn, and returns notes on what was left out.
+pub(crate) fn read(
+    text: &str,
+    answers: &[Answer],
+    take: &mut dyn FnMut(Frame) -> Result<(), LogError>,
+) -> Result<Vec<String>, LogError> {
+    let (text, answers) = (records::cleaned(text), doubt::Answers::new(answers, text));
+    match columns::Columns::find(&text) {
+        Some(columns) => columns.read(&answers, take),
+        None => records::read(&text, &answers, take),
+    }
+}
