@@ -16,7 +16,7 @@ mod solver;
 
 use glam::DVec2;
 
-use super::model::{Response, SolverBody};
+use super::model::{Losses, Response, SolverBody};
 pub(super) use jacobian::Jacobian;
 pub(super) use solver::{Convergence, ImpactContact, ImpactSolver};
 
@@ -38,11 +38,15 @@ pub(super) fn bounce(
     let inverse_effective_mass = a.inverse_mass + b.inverse_mass;
     a.velocity -= direction * (change * (a.inverse_mass / inverse_effective_mass));
     b.velocity += direction * (change * (b.inverse_mass / inverse_effective_mass));
+    let (impulse, speed) = (change / inverse_effective_mass * length, along / length);
     Response {
         normal: direction / length,
-        impulse: change / inverse_effective_mass * length,
+        impulse,
+        friction_impulse: 0.0,
+        levers: [0.0; 2],
+        losses: Losses { restitution: (1.0 - restitution) * impulse * speed / 2.0, friction: 0.0 },
         restitution,
-        speed: along / length,
+        speed,
         inverse_effective_mass,
         before,
         after: [a, b],

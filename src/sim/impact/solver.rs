@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Jacobian;
-use crate::sim::model::{Response, SolverBody};
+use crate::sim::model::{Losses, Response, SolverBody};
 use crate::sim::tolerances::{
     ACCEPTABLE_RESIDUAL, CONVERGED_RESIDUAL, FLAT_CURVATURE, IMPACT_ITERATIONS, IMPACT_WORK,
 };
@@ -37,6 +37,12 @@ impl ImpactContact {
         Response {
             normal: jacobian.normal,
             impulse,
+            friction_impulse: 0.0,
+            levers: jacobian.r_cross_n,
+            losses: Losses {
+                restitution: (1.0 - restitution) * impulse * speed / 2.0,
+                friction: 0.0,
+            },
             restitution,
             speed,
             inverse_effective_mass: jacobian.inverse_effective_mass(bodies),

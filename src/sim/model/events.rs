@@ -39,10 +39,19 @@ pub struct Impact {
     pub normal: DVec2,
     /// The size of the impulse along the normal.
     pub impulse: f64,
+    /// The impulse of friction on the second, along the normal turned anticlockwise.
+    pub friction_impulse: f64,
     /// The velocities of the first and the second, before.
     pub before: [DVec2; 2],
     /// Their velocities after.
     pub after: [DVec2; 2],
+    /// Their spins before, in degrees a second. They are zero while rotation is off.
+    pub spin_before: [f64; 2],
+    /// Their spins after.
+    pub spin_after: [f64; 2],
+    /// For each body, r × n, where r leads from its centroid to the contact.
+    pub(crate) levers: [f64; 2],
+    pub(crate) losses: Losses,
     /// The pair before, and the pair after.
     bodies: [[SolverBody; 2]; 2],
     approach: (f64, f64),
@@ -52,6 +61,13 @@ pub struct Impact {
     /// The [timestamp](crate::sim::World::timestamp) of the first state that has this impact
     /// behind it. Under a fixed step that is the end of the step.
     pub(crate) moment: f64,
+}
+
+/// The change of kinetic energy that an impact made, by cause. A loss is negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Losses {
+    pub restitution: f64,
+    pub friction: f64,
 }
 
 /// Who met, when and where. The fields are those of [`Impact`].
@@ -69,6 +85,9 @@ pub(in crate::sim) struct Encounter {
 pub(in crate::sim) struct Response {
     pub normal: DVec2,
     pub impulse: f64,
+    pub friction_impulse: f64,
+    pub levers: [f64; 2],
+    pub losses: Losses,
     pub restitution: f64,
     /// The normal speed before, which is negative.
     pub speed: f64,
@@ -92,6 +111,11 @@ impl Impact {
             point,
             normal,
             impulse,
+            friction_impulse: response.friction_impulse,
+            spin_before: before.map(|body| body.spin.to_degrees()),
+            spin_after: after.map(|body| body.spin.to_degrees()),
+            levers: response.levers,
+            losses: response.losses,
             before: [before[0].velocity, before[1].velocity],
             after: [after[0].velocity, after[1].velocity],
             bodies: [before, after],
@@ -105,6 +129,12 @@ impl Impact {
     /// The pair's kinetic energy before and after, spin included.
     pub(crate) fn energy(&self) -> [f64; 2] {
         self.bodies.map(|[a, b]| a.energy() + b.energy())
+    }
+
+    /// The pair before, and the pair after.
+    #[allow(dead_code)] // FORWARD
+    pub(crate) fn bodies(&self) -> [[SolverBody; 2]; 2] {
+        self.bodies
     }
 
     /// The normal speed before, and its change for a unit impulse.

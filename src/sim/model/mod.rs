@@ -28,7 +28,7 @@ pub(crate) use state::Hold;
 pub(crate) use totals::Totals;
 
 pub(super) use boundaries::{BOUNDARIES, boundary_scale};
-pub(super) use events::{Encounter, Response};
+pub(super) use events::{Encounter, Losses, Response};
 
 pub(super) use solver_body::SolverBody;
 pub(super) use state::{Scratch, State, Step};
