@@ -188,7 +188,8 @@ impl<'f, 'a> Sorting<'f, 'a> {
             return Err(LogError::new(format!("{a} and {b} have no radius or size; {HELP}")));
         }
         let upright = self.upright(answers)?;
-        let [first, second] = self.drafts.each_ref().map(|draft| draft.shape(upright, answers));
+        let [first, second] =
+            [0, 1].map(|k| self.drafts[k].shape(&self.drafts[1 - k], upright, answers));
         let ((first, assumed), (second, also_assumed)) = (first?, second?);
         let named = |quantity| self.facts.iter().find(|fact| fact.is(&[quantity]));
         let epsilon = named(Epsilon).filter(|fact| !fact.numbers.is_empty());
@@ -201,6 +202,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
             verdict: verdict(self.facts),
             extras: self.extras(upright),
             assumed: assumed.or(also_assumed),
+            is_swapped: false,
         })
     }
 

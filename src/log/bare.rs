@@ -14,6 +14,9 @@ const CIRCLE: Layout = &[(Position, 2), (Radius, 1)];
 const BOX: Layout = &[(Position, 2), (Size, 2)];
 const TURNED_BOX: Layout = &[(Position, 2), (Size, 2), (Angle, 1)];
 const BOUNDS: Layout = &[(Min, 2), (Max, 2)];
+const COUNT: Layout = &[(Frame, 1)];
+const VERDICT: Layout = &[(Verdict, 1)];
+const BOX_POINTS: [Answer; 3] = [Answer::Centre, Answer::Corner, Answer::MinMax];
 
 pub(super) const SIZES: [Quantity; 7] = [Radius, Radii, Diameter, Size, HalfSize, Max, End];
 pub(super) const PLACES: [Quantity; 5] = [Position, Centre, Min, Start, Vertices];
@@ -41,9 +44,11 @@ pub(super) fn spelled_out<'a>(
         let is_whole = fact.is(&[Position]) && fact.name.axis.is_none() && places + runs > 1;
         let layouts = match count {
             6.. if is_run(&fact) && !has_places && Some(count) == longest => {
-                of_pair(count, answers)?
+                of_pair(&fact.numbers, answers)?
             }
-            6.. if is_whole || fact.is(&[Position]) && places == 1 => of_pair(count, answers)?,
+            6.. if is_whole || fact.is(&[Position]) && places == 1 => {
+                of_pair(&fact.numbers, answers)?
+            }
             3..=5 if is_run(&fact) && places + runs == 2 || is_whole => {
                 Vec::from_iter(of_shape(fact, has_sizes, answers)?)
             }
@@ -73,17 +78,30 @@ pub(super) fn spelled_out<'a>(
     Ok(spelled)
 }
 
-fn of_pair(count: usize, answers: &Answers) -> Result<Vec<Layout>, LogError> {
-    Ok(match count {
+fn of_pair(numbers: &[&str], answers: &Answers) -> Result<Vec<Layout>, LogError> {
+    use Answer::*;
+    let may_be_counted = numbers[0].parse::<u64>().is_ok();
+    let may_be_judged = matches!(numbers.last(), Some(&("0" | "1")));
+    Ok(match numbers.len() {
         6 => vec![CIRCLE; 2],
         7 => {
-            let question = "Seven bare numbers are a circle and a box. Which comes first?";
-            let mut layouts = vec![CIRCLE, of_box(answers)];
-            if answers.ask(question, &[Answer::CircleFirst, Answer::BoxFirst])? == Answer::BoxFirst
-            {
-                layouts.reverse();
+            let mut choices = vec![CircleFirst, BoxFirst];
+            choices.extend(may_be_counted.then_some(CountFirst));
+            choices.extend(may_be_judged.then_some(VerdictLast));
+            match answers.ask("What are the seven bare numbers?", &choices)? {
+                CircleFirst => vec![CIRCLE, of_box(answers)],
+                BoxFirst => vec![of_box(answers), CIRCLE],
+                CountFirst => vec![COUNT, CIRCLE, CIRCLE],
+                _ => vec![CIRCLE, CIRCLE, VERDICT],
             }
-            layouts
+        }
+        8 if may_be_counted && may_be_judged && answers.among(&BOX_POINTS).is_none() => {
+            let question =
+                "Are the eight bare numbers two boxes, or a count, two circles and a verdict?";
+            match answers.ask(question, &[TwoBoxes, CountFirst])? {
+                TwoBoxes => vec![BOX; 2],
+                _ => vec![COUNT, CIRCLE, CIRCLE, VERDICT],
+            }
         }
         8 => vec![of_box(answers); 2],
         10 => vec![TURNED_BOX; 2],
@@ -92,7 +110,7 @@ fn of_pair(count: usize, answers: &Answers) -> Result<Vec<Layout>, LogError> {
 }
 
 fn of_box(answers: &Answers) -> Layout {
-    let answer = answers.among(&[Answer::Centre, Answer::Corner, Answer::MinMax]);
+    let answer = answers.among(&BOX_POINTS);
     if answer == Some(Answer::MinMax) { BOUNDS } else { BOX }
 }
 

@@ -75,7 +75,8 @@ impl<'a> Columns<'a> {
         while let Some(line) = self.rows.next_into(&mut cells).map_err(LogError::new)? {
             let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
             let is_comment = cells[0].starts_with(&DIRECTIVE[..1]);
-            if filled < 2 || is_comment || cells == self.names {
+            let is_rule = cells.iter().all(|cell| cell.chars().all(|c| "-:=+ ".contains(c)));
+            if filled < 2 || is_comment || is_rule || cells == self.names {
                 continue;
             }
             if filled > self.names.len() {

@@ -40,7 +40,9 @@ fn marks(record: &str, mark: char) -> impl Iterator<Item = Mark<'_>> {
 impl Mark<'_> {
     /// As in `1,2,3` and `1.5,2`.
     fn must_part(&self) -> bool {
-        self.after.strip_prefix(',').is_some_and(|next| !next.starts_with(' '))
+        self.after
+            .strip_prefix(',')
+            .is_some_and(|next| !next.starts_with(|c: char| c == ' ' || c.is_alphabetic()))
             || self.before.ends_with('.')
     }
 

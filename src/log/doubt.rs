@@ -20,10 +20,16 @@ pub(crate) enum Answer {
     BoxFirst,
     DecimalComma,
     DecimalPoint,
+    InOrder,
+    Swapped,
+    SameRadius,
+    CountFirst,
+    VerdictLast,
+    TwoBoxes,
 }
 
 /// Each answer with its word in a directive and its label, in the order of [`Answer`].
-const ANSWERS: [(Answer, &str, &str); 13] = [
+const ANSWERS: [(Answer, &str, &str); 19] = [
     (Answer::Centre, "centre", "The centre"),
     (Answer::Corner, "corner", "The least corner"),
     (Answer::MinMax, "min-max", "Min, then max"),
@@ -33,10 +39,16 @@ const ANSWERS: [(Answer, &str, &str); 13] = [
     (Answer::PlaneXz, "xz", "x and z"),
     (Answer::Radius, "radius", "It is the radius"),
     (Answer::Point, "point", "It is a point"),
-    (Answer::CircleFirst, "circle-first", "The circle"),
-    (Answer::BoxFirst, "box-first", "The box"),
+    (Answer::CircleFirst, "circle-first", "A circle, then a box"),
+    (Answer::BoxFirst, "box-first", "A box, then a circle"),
     (Answer::DecimalComma, "decimal-comma", "A decimal comma"),
     (Answer::DecimalPoint, "decimal-point", "A decimal point"),
+    (Answer::InOrder, "in-order", "In order"),
+    (Answer::Swapped, "swapped", "Swapped"),
+    (Answer::SameRadius, "same-radius", "Both have that radius"),
+    (Answer::CountFirst, "count-first", "A count, then two circles"),
+    (Answer::VerdictLast, "verdict-last", "Two circles, then a verdict"),
+    (Answer::TwoBoxes, "two-boxes", "Two boxes"),
 ];
 
 impl Answer {
@@ -73,8 +85,9 @@ impl Answers {
         self.0.iter().rev().copied().find(|answer| choices.contains(answer))
     }
 
-    pub fn ask(&self, question: &str, choices: &'static [Answer]) -> Result<Answer, LogError> {
-        self.among(choices).ok_or_else(|| LogError { choices, ..LogError::new(question) })
+    pub fn ask(&self, question: &str, choices: &[Answer]) -> Result<Answer, LogError> {
+        self.among(choices)
+            .ok_or_else(|| LogError { choices: choices.into(), ..LogError::new(question) })
     }
 }
 
@@ -83,12 +96,12 @@ impl Answers {
 pub(crate) struct LogError {
     pub line: Option<usize>,
     pub problem: String,
-    pub choices: &'static [Answer],
+    pub choices: Vec<Answer>,
 }
 
 impl LogError {
     pub fn new(problem: impl Into<String>) -> Self {
-        Self { line: None, problem: problem.into(), choices: &[] }
+        Self { line: None, problem: problem.into(), choices: Vec::new() }
     }
 
     pub fn on(self, line: usize) -> Self {

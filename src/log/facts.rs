@@ -86,10 +86,29 @@ impl Dictionary {
                 item.within.iter().rev().map(|&at| self.names(&items.groups[at].words)).collect();
             let is_engines = item.within.last().is_some_and(|&at| items.groups[at].is_engines);
             let style = if is_engines { Style::Engine } else { Style::Own };
-            add(&mut facts, describe(item, self.names(&item.words), &around, style))?;
+            let mut own = self.names(&item.words);
+            if let Some((word, name)) = own.first_mut()
+                && let Some(spelled) = with_owner_spelled_out(word, items)
+            {
+                *name = self.name(&spelled);
+            }
+            add(&mut facts, describe(item, own, &around, style))?;
         }
         Ok(facts)
     }
+}
+
+/// In `rx ry rw rh` the first letter is a shape's, though by itself it would mean a radius.
+fn with_owner_spelled_out(word: &str, items: &Items) -> Option<String> {
+    let &[owner @ b'c'..=b'z', part @ (b'x' | b'y' | b'w' | b'h' | b'r')] = word.as_bytes() else {
+        return None;
+    };
+    let has = |part: u8| {
+        let mut names = items.list.iter().take(MOST_FACTS).filter_map(|item| item.words.last());
+        names.any(|name| name.as_bytes() == [owner, part])
+    };
+    (has(b'x') && has(b'y') && (has(b'r') || has(b'w') && has(b'h')))
+        .then(|| format!("shape{}.{}", char::from(owner), char::from(part)))
 }
 
 /// `around` holds the names of each bracket around the item, innermost first.

@@ -39,6 +39,22 @@ pub(crate) struct Frame {
     pub extras: Vec<(String, Typed)>,
     /// How a rectangle's plain x and y were taken, if the log left room for another way.
     pub assumed: Option<Answer>,
+    /// Whether the shapes are in the other order than the log's.
+    pub is_swapped: bool,
+}
+
+impl Frame {
+    fn swapped(mut self) -> Self {
+        self.shapes.reverse();
+        for (name, _) in &mut self.extras {
+            if let Some(axis) =
+                ["vx", "vy"].into_iter().find(|axis| name.len() == 3 && name.starts_with(axis))
+            {
+                *name = format!("{axis}{}", if name.ends_with('1') { 2 } else { 1 });
+            }
+        }
+        Self { is_swapped: !self.is_swapped, ..self }
+    }
 }
 
 /// Hands each frame to `take` in turn, and returns notes on what was left out.
@@ -48,6 +64,8 @@ pub(crate) fn read(
     take: &mut dyn FnMut(Frame) -> Result<(), LogError>,
 ) -> Result<Vec<String>, LogError> {
     let (text, answers) = (records::cleaned(text), doubt::Answers::new(answers, text));
+    let swaps = answers.among(&[Answer::InOrder, Answer::Swapped]) == Some(Answer::Swapped);
+    let take = &mut |frame: Frame| take(if swaps { frame.swapped() } else { frame });
     match columns::Columns::find(&text) {
         Some(columns) => columns.read(&answers, take),
         None => records::read(&text, &answers, take),

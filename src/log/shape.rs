@@ -105,9 +105,18 @@ impl<'f, 'a> Draft<'f, 'a> {
         Some(far.map_or(z, |far| z.midpoint(far.value())))
     }
 
+    fn radius(&self) -> Result<Option<Typed>, LogError> {
+        Ok(match (self.part(&[Radius]), self.part(&[Diameter])) {
+            (Some(radius), _) => Some(length(radius, 0)?),
+            (_, Some(diameter)) => Some(written(&length(diameter, 0)?.exact().halved())?),
+            _ => None,
+        })
+    }
+
     /// The shape, and what was assumed of a rectangle's x and y.
     pub fn shape(
         &self,
+        other: &Self,
         upright: usize,
         answers: &Answers,
     ) -> Result<(Logged, Option<Answer>), LogError> {
@@ -123,12 +132,7 @@ impl<'f, 'a> Draft<'f, 'a> {
         }
         let axes = [0, upright];
         let point = |fact: &Fact| both(|k| typed(fact, axes[k]));
-        let radius = match (self.part(&[Radius]), self.part(&[Diameter])) {
-            (Some(radius), _) => Some(length(radius, 0)?),
-            (_, Some(diameter)) => Some(written(&length(diameter, 0)?.exact().halved())?),
-            _ => None,
-        };
-        let shape = match (radius, self.part(&[End])) {
+        let shape = match (self.radius()?, self.part(&[End])) {
             (radius, _) if self.place.is(&[Vertices]) => self.hull(radius, answers)?,
             (radius, Some(end)) if self.place.is(&[Start]) => {
                 Logged::Hull { vertices: vec![point(self.place)?, point(end)?], radius }
@@ -136,11 +140,16 @@ impl<'f, 'a> Draft<'f, 'a> {
             (Some(radius), None) => Logged::Circle { centre: point(self.place)?, radius },
             _ if !self.is_bare() => return self.rect(axes, answers),
             _ => {
-                if self.place.sort != Some(Sort::Point) {
-                    let question = format!("{} has no radius or size.", self.place.called());
-                    answers.ask(&question, &[Answer::Point])?;
+                let (centre, shared) = (point(self.place)?, other.radius()?);
+                let choices =
+                    &[Answer::Point, Answer::SameRadius][..1 + usize::from(shared.is_some())];
+                let question = format!("{} has no radius or size.", self.place.called());
+                let is_point = self.place.sort == Some(Sort::Point)
+                    || answers.ask(&question, choices)? == Answer::Point;
+                match shared.filter(|_| !is_point) {
+                    Some(radius) => Logged::Circle { centre, radius },
+                    None => Logged::Hull { vertices: vec![centre], radius: None },
                 }
-                Logged::Hull { vertices: vec![point(self.place)?], radius: None }
             }
         };
         Ok((shape, None))

@@ -66,6 +66,12 @@ const CIRCLES: &[&str] = &[
     r#"{"a": {"x": 1, "y": -2, "r": 1.5, "vel": [9, 9]}, "b": {"x": 4, "y": 5, "r": 0.25}}"#,
     "{ x: 1, y: -2, r: 1.5, color: { r: 255, g: 0, b: 0 } } { x: 4, y: 5, r: 0.25 }",
     "Ball(pos=<Vector2(1, -2)>, radius=1.5) Ball(pos=<Vector2(4, 5)>, radius=0.25)",
+    "px=1 py=-2 pr=1.5 ex=4 ey=5 er=0.25",
+    "812 1 -2 1.5 4 5 0.25\n# read: count-first",
+    "1 -2 1.5 4 5 0.25 1\n# read: verdict-last",
+    "812 1 -2 1.5 4 5 0.25 0\n# read: count-first",
+    "a=array([1., -2.]) ra=np.float32(1.5) b=array([4., 5.], dtype=float32) rb=np.float64(0.25)",
+    "LogTemp: Warning: A: X=1.000 Y=-2.000 Z=0.000 R=1.5 B: X=4.000 Y=5.000 Z=0.000 R=0.25",
     // Unity
     "(1.00, -2.00, 0.00) 1.5 (4.00, 5.00, 0.00) 0.25",
     "(1.00, -2.00, -1.00) (4.00, 5.00, -1.00) 1.5 0.25 False\nUnityEngine.Debug:Log (object)\nBall:Update () (at Assets/Ball.cs:42)",
@@ -88,6 +94,7 @@ const CIRCLES: &[&str] = &[
     "4v1 Transform { translation: Vec3(1.0, -2.0, 0.0), rotation: Quat(0.0, 0.0, 0.0, 1.0), scale: Vec3(1.0, 1.0, 1.0) } r=1.5 Transform { translation: Vec3(4.0, 5.0, 0.0), rotation: Quat(0.0, 0.0, 0.6, 0.8), scale: Vec3(1.0, 1.0, 1.0) } r=0.25",
     "[src/main.rs:9:5] a = Ball {\n    pos: Vec2(\n        1.0,\n        -2.0,\n    ),\n    radius: 1.5,\n}\n[src/main.rs:9:5] b = Ball {\n    pos: Vec2(\n        4.0,\n        5.0,\n    ),\n    radius: 0.25,\n}\n",
     // Tables
+    "| x1 | y1 | r1 | x2 | y2 | r2 |\n|---|---|---|---|---|--:|\n| 1 | -2 | 1.5 | 4 | 5 | 0.25 |",
     "id,r2,x1,y1,r1,x2,y2,w2\n\"a, b\",0.25,1,-2,1.5,4,5,\n",
     "\u{feff}Run 3\r\n\r\nframe;Ball X;Ball Y;Ball radius;peg_x;peg_y;peg_r;hit\r\n7;1;-2;1,5;4;5;0,25;TRUE\r\n",
     "posA\tradiusA\tposB\tradiusB\n(1.00, -2.00)\t1.5\t(4.00, 5.00)\t0.25",
@@ -105,6 +112,8 @@ const BOXES: &[&str] = &[
     "Rect { x: 5.0, y: 3.0, w: 10.0, h: 6.0 } Rect { x: 8.5, y: 9.0, w: 1.0, h: 2.0 }\n# read: centre",
     "java.awt.Rectangle[x=0,y=0,width=10,height=6] java.awt.Rectangle[x=8,y=8,width=1,height=2]",
     "<rect(0, 0, 10, 6)> <rect(8, 8, 1, 2)>",
+    "{X=0,0,Y=0,0,Width=10,Height=6,0} {X=8,Y=8,00,Width=1,Height=2}",
+    "px=0 py=0 pw=10 ph=6 rx=8 ry=8 rw=1 rh=2\n# read: corner",
     "Rect2(0, 0, 10, 6) Rect2(8, 8, 1, 2)",
     "RectF(0.0, 0.0, 10.0, 6.0) RectF(8.0, 8.0, 9.0, 10.0)",
     "a: left=0 right=10 top=6 bottom=0, b: left=8 right=9 top=8 bottom=10",
@@ -158,7 +167,8 @@ fn what_can_be_read_in_two_ways_is_asked_and_each_answer_settles_it() {
         ("pos=(0,0) size=(2,2) pos=(3,0) size=(4,4)", "Which point"),
         ("0 0 2 2 3 0 4 4", "Which point"),
         ("(1,2,3) (4,5,6)", "may be a z"),
-        ("1 2 3 4 5 6 7\n# read: corner", "Which comes first"),
+        ("1 2 3 4 5 6 7\n# read: corner", "seven bare numbers"),
+        ("1 2 3 4 5 6 1\n# read: corner", "seven bare numbers"),
         ("(1.0, 2.0, 0.0) 1 (2.0, 2.0, 3.0) 1", "differ in z"),
         ("centre=(0,0) size=(2,2) rotation=0.5 ball=(3,0) r=1", "radians"),
         ("a=(0,0) r=1 b=(3,0)", "no radius"),
@@ -205,6 +215,7 @@ fn frame_numbers_and_verdicts_are_kept() {
         format!("8: contact {pair}\n9: no contact {pair}"),
         format!("tick=8 {pair} isTouching=1\ntick=9 {pair} isTouching=0"),
         "Frame 8\na=(0,0) r=1\nb=(2,0) r=1\nhit: true\nFrame 9\na=(0,0) r=1\nb=(2,0) r=1\nhit: false".into(),
+        "8 0 0 1 2 0 1 1\n9 0 0 1 2 0 1 0\n# read: count-first".into(),
         "frame,x1,y1,r1,x2,y2,r2,hit\n8,0,0,1,2,0,1,1\n9,0,0,1,2,0,1,0".into(),
     ] {
         let read: Vec<_> = frames(&log).unwrap().iter().map(|it| (it.number, it.verdict)).collect();
