@@ -3,6 +3,7 @@
 //! - [`geometry`] says whether two shapes are separate, touching, overlapping or contained, and is
 //!   never wrong.
 //! - [`sim`] moves bodies, and keeps energy and momentum to rounding.
+//! - [`check`] searches for pairs that your own test of two shapes gets wrong.
 //! - [`scene`] reads the files that the `tangency` program opens.
 //!
 //! The default feature, `window`, is only for that program. A game's tests can leave it off.
@@ -14,6 +15,7 @@
 
 #[cfg(feature = "window")]
 mod app;
+pub mod check;
 mod cli;
 mod document;
 mod export;

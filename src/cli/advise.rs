@@ -1,57 +1,99 @@
-//! `tangency advise`: the ε that the `distance` recipe needs.
+//! `tangency advise`: the ε that a test needs.
 
+use std::f64::consts::SQRT_2;
 use std::io::{self, Write};
 
-use super::Failure;
-use crate::formula::{Literal, Precision};
-use crate::lab::advise;
+use serde_json::{Value, json};
+
+use super::test::Runnable;
+use super::{Failure, values};
+use crate::lab::{Advice, Kind, Question, Recipe, World, advise, bound, fit};
 use crate::text::brief;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-With this ε, abs(sqrt(d2) - r) < eps accepts every pair of circles that was tangent before its
-numbers were rounded.
+With no test, the ε is for abs(sqrt(d2) - r) < eps: it then accepts every pair of circles that was
+tangent before its numbers were rounded. With a test, ε is found by trying it, in its own units.
 
-Example:
-  tangency advise --extent 50000 --radius 20 --precision f32")]
+Examples:
+  tangency advise --extent 50000 --radius 20 --precision f32
+  tangency advise --extent 3000 --radius 16 --precision f32 --source touching.c")]
 pub(super) struct Arguments {
     /// Coordinates lie within ±X
-    #[arg(long, value_name = "X", value_parser = magnitude, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X", value_parser = values::magnitude, allow_hyphen_values = true)]
     extent: f64,
-    /// Radii are at most R
-    #[arg(long, value_name = "R", value_parser = magnitude, allow_hyphen_values = true)]
+    /// Radii and half sides are at most R
+    #[arg(long, value_name = "R", value_parser = values::magnitude, allow_hyphen_values = true)]
     radius: f64,
-    /// How the numbers are stored and the formula is computed
-    #[arg(long, value_name = "f32|f64", default_value = "f64", value_parser = Precision::named)]
-    precision: Precision,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    test: Runnable,
 }
 
-fn magnitude(text: &str) -> Result<f64, String> {
-    let literal = Literal::parse(text).map_err(|fault| fault.to_string())?;
-    if literal.is_negative() {
-        return Err("it must be zero or more".into());
+pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { extent, radius, ref test, .. } = arguments;
+    let is_distance = test.readable.recipe.is_some_and(|recipe| recipe.name == "distance");
+    let is_usual = (is_distance || !test.is_given())
+        && test.shapes.is_none_or(|kinds| kinds == [Kind::Circle; 2]);
+    let (mut object, text) = if is_usual { proven(&arguments)? } else { tried(&arguments)? };
+    for (name, value) in [
+        ("extent", json!(extent)),
+        ("radius", json!(radius)),
+        ("precision", json!(test.precision.name())),
+        ("spacing", json!(test.precision.spacing(extent.next_down().max(0.0)))),
+    ] {
+        object[name] = value;
     }
-    literal.stored(Precision::F64).map(f64::abs).map_err(|fault| fault.to_string())
+    Ok(writeln!(io::stdout(), "{}", if arguments.json { object.to_string() } else { text })?)
 }
 
-pub(super) fn run(Arguments { extent, radius, precision, json }: Arguments) -> Result<(), Failure> {
-    let advice = advise(extent, radius, precision).map_err(Failure::Refused)?;
-    let printed = if json {
-        let object = serde_json::json!({
-            "epsilon": advice.epsilon,
-            "extent": extent,
-            "radius": radius,
-            "precision": precision.name(),
-            "spacing": advice.spacing,
-            "storage_error": advice.storage,
-            "arithmetic_error": advice.arithmetic,
-        });
-        object.to_string()
-    } else {
-        format!("epsilon = {}\n{}", brief(advice.epsilon, 2), advice.reasons.join("\n"))
-    };
-    Ok(writeln!(io::stdout(), "{printed}")?)
+fn proven(Arguments { extent, radius, test, .. }: &Arguments) -> Result<(Value, String), Failure> {
+    let bound = bound(*extent, *radius, test.precision).map_err(Failure::Refused)?;
+    let object = json!({ "epsilon": bound.epsilon, "storage_error": bound.storage, "arithmetic_error": bound.arithmetic });
+    Ok((object, format!("epsilon = {}\n{}", brief(bound.epsilon, 2), bound.reasons.join("\n"))))
+}
+
+fn tried(
+    &Arguments { extent, radius, ref test, .. }: &Arguments,
+) -> Result<(Value, String), Failure> {
+    if !test.is_given() {
+        return Err(Failure::Refused(
+            "shapes other than circles need a test: --recipe, --formula or --source".into(),
+        ));
+    }
+    for (flag, value) in [("--extent", extent), ("--radius", radius)] {
+        values::in_scale(value)
+            .map_err(|problem| Failure::Refused(format!("{flag}: with a test, {problem}")))?;
+    }
+    let loaded = test.load(None)?;
+    let subject = loaded.subjects()?[0];
+    let own = test
+        .readable
+        .recipe
+        .map(Recipe::answers)
+        .map_or_else(|| fit(&subject).map(|it| it.asks), Ok)?;
+    // A test of touching that looks from one side is advised about that side.
+    let asks = test
+        .readable
+        .asks
+        .filter(|&asks| asks != Question::Touching || !own.is_tangency())
+        .unwrap_or(own);
+    let world = World::new(extent, [radius.min(SQRT_2 * extent); 2]);
+    let Advice { headline, mut reasons, epsilon, slop, offers, .. } =
+        advise(&subject, asks, world)?;
+    reasons.splice(0..0, slop.iter().map(|slop| slop.why.clone()));
+    reasons.push(format!("The test is taken to ask “{}?”: {}.", asks.name(), asks.about()));
+    reasons.extend(offers.into_iter().map(|offer| format!("Another way: {}", offer.why)));
+    let slop = slop.map(|slop| slop.length);
+    let values = [("epsilon", epsilon), ("slop", slop)].into_iter();
+    let lines: Vec<_> =
+        values.filter_map(|(name, value)| Some(format!("{name} = {}", brief(value?, 6)))).collect();
+    if lines.is_empty() {
+        return Err(Failure::Refused(format!("{headline}.\n{}", reasons.join("\n"))));
+    }
+    let object =
+        json!({ "epsilon": epsilon, "slop": slop, "asks": asks.flag(), "reasons": reasons });
+    Ok((object, [lines, reasons].concat().join("\n")))
 }

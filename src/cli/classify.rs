@@ -3,12 +3,13 @@
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 
-use super::Failure;
-use crate::formula::{FormulaError, Literal, Precision};
+use super::test::{Readable, suggested_origin, tell_doubts};
+use super::{Failure, values};
+use crate::formula::{Function, Literal, Origin, Precision};
 use crate::geometry::Relation;
-use crate::lab::{Origin, Question, Recipe};
+use crate::log::{self, Answer};
 use crate::table::{self, Fault, Mark, Options, Summary, Tally, Test};
-use crate::text::{self, excerpt, grouped, printable};
+use crate::text::{self, brief, excerpt, grouped, printable};
 
 /// Output waits until every row is known to be good: this much in memory, the rest on disk.
 const HELD_IN_MEMORY: usize = 64 << 20;
@@ -17,55 +18,44 @@ const HELD_IN_MEMORY: usize = 64 << 20;
 #[command(after_help = "\
 Columns, in any order: x1,y1 with r1 (a circle) or w1,h1 and optionally angle1 (a rectangle); the
 same with 2; optionally epsilon. Other columns pass through. The output adds relation, inner, gap
-and, with a formula or a recipe, verdict.
+and, with a test, verdict. With --asks or a recipe it adds wanted, the right verdict.
 
 vertices1 holds x y x y ...: a point, a segment or a convex polygon. With it, x1, y1 and angle1 are
 optional, and r1 rounds a point into a circle or a segment into a capsule.
 
 Recipes for circles: distance, equal, squared-window, squared-band, relative, inner-distance,
-intersects, inside. With rectangles: circle-box, circle-box-distance, box-box, box-box-distance.
+intersects, intersects-skin, penetrates, inside, encloses, enclosed. With rectangles: circle-box and
+box-box, each also with -distance, -skin or -penetrates.
 
 Example:
   tangency classify pairs.csv --precision f32 --formula 'hypot(x1-x2, y1-y2) <= r1 + r2'")]
 pub(super) struct Arguments {
-    /// The table of pairs; - reads standard input
+    /// The table of pairs, or the log; - reads standard input
     #[arg(value_name = "PAIRS.csv")]
     table: PathBuf,
-    /// The tolerance for rows that have none
-    #[arg(long, value_name = "E", default_value = "1e-4", allow_hyphen_values = true)]
-    epsilon: String,
+    /// The tolerance for rows that have none [default: 1e-4]
+    #[arg(long, value_name = "E", allow_hyphen_values = true)]
+    epsilon: Option<String>,
     /// How the numbers are stored and a formula is computed
     #[arg(long, value_name = "f32|f64", default_value = "f64", value_parser = Precision::named)]
     precision: Precision,
     /// Relate the decimals as written, unrounded
     #[arg(long)]
     as_typed: bool,
-    /// Whether a rectangle's x, y is its centre or its least corner
-    #[arg(long, value_name = "centre|corner", default_value = "centre", value_parser = origin)]
-    rect_origin: Origin,
-    /// Add the verdict of a C-like formula over the row's columns and eps
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, group = "test")]
-    formula: Option<String>,
-    /// Add the verdict of a built-in formula
-    #[arg(long, value_name = "NAME", value_parser = Recipe::named, group = "test")]
-    recipe: Option<&'static Recipe>,
-    /// What the formula asks, for the summary: touching (the default), not-separate or contained
-    #[arg(long, value_name = "QUESTION", value_parser = Question::named, requires = "test")]
-    asks: Option<Question>,
+    /// Whether a rectangle's x, y is its centre or its least corner [default: centre]
+    #[arg(long, value_name = "centre|corner", value_parser = values::origin)]
+    rect_origin: Option<Origin>,
+    /// Read a game's log, and pass over its lines that have no shapes
+    #[arg(long)]
+    log: bool,
     /// The decimal mark, for a table that leaves it in doubt
     #[arg(long, value_name = "point|comma", value_parser = mark)]
     decimal: Option<Mark>,
     /// Sum up on standard error even when that is no terminal
     #[arg(long)]
     summary: bool,
-}
-
-fn origin(name: &str) -> Result<Origin, &'static str> {
-    match &*name.to_lowercase() {
-        "centre" | "center" => Ok(Origin::Centre),
-        "corner" => Ok(Origin::Corner),
-        _ => Err("the origin is centre or corner"),
-    }
+    #[command(flatten)]
+    test: Readable,
 }
 
 fn mark(name: &str) -> Result<Mark, &'static str> {
@@ -77,8 +67,8 @@ fn mark(name: &str) -> Result<Mark, &'static str> {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let options =
-        arguments.options().map_err(|fault| Failure::Refused(format!("--epsilon: {fault}")))?;
+    let code = arguments.test.text()?;
+    let options = arguments.options(&code)?;
     let (name, source) = match arguments.table.to_str() {
         Some("-") => ("standard input".into(), text::read(io::stdin().lock(), table::LARGEST_FILE)),
         _ => (
@@ -86,13 +76,19 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
             text::read_file(&arguments.table, table::LARGEST_FILE),
         ),
     };
-    let source = source.map_err(|fault| Failure::Refused(format!("{name}: {fault}")))?;
+    let refused = |fault: &dyn std::fmt::Display| Failure::Refused(format!("{name}: {fault}"));
+    let (mut source, mut notes) = (source.map_err(|fault| refused(&fault))?, Vec::new());
+    if arguments.log {
+        let read = log::to_table(&source, &arguments.answers()).map_err(|fault| refused(&fault))?;
+        (source, notes) = (read.table, read.notes);
+    }
     let mut held = tempfile::spooled_tempfile(HELD_IN_MEMORY);
     let summary = table::classify(&source, &options, &mut held).map_err(|fault| match fault {
-        Fault::Table(message) => Failure::Refused(format!("{name}: {message}")),
-        Fault::Formula(fault) => {
-            Failure::Refused(underlined(arguments.formula.as_deref().unwrap_or_default(), &fault))
-        }
+        Fault::Table(message) => refused(&message),
+        Fault::Test(fault, line) => match (arguments.test.refusal(&code, &fault), line) {
+            (Failure::Refused(message), Some(line)) => refused(&format!("line {line}: {message}")),
+            (failure, _) => failure,
+        },
         Fault::Output(fault) => {
             Failure::Failed(format!("cannot hold the output in a temporary file: {fault}"))
         }
@@ -101,48 +97,82 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut output = io::stdout().lock();
     io::copy(&mut held, &mut output)?;
     output.flush()?;
-    if arguments.summary || io::stderr().is_terminal() {
+    for note in notes.into_iter().chain(too_few_digits(&summary, &options)) {
+        writeln!(io::stderr(), "note: {}", printable(&note))?;
+    }
+    if options.is_summed_up {
         writeln!(io::stderr(), "{}", summed_up(&summary, &options))?;
     }
     Ok(())
 }
 
 impl Arguments {
-    fn options(&self) -> Result<Options, Box<dyn std::error::Error>> {
-        let epsilon = Literal::parse(&self.epsilon)?;
+    fn checked_epsilon(&self) -> Result<&str, Box<dyn std::error::Error>> {
+        let text = self.epsilon.as_deref().unwrap_or("1e-4");
+        let epsilon = Literal::parse(text)?;
         epsilon.stored(self.precision)?;
         if self.as_typed {
             epsilon.exact()?;
         }
         if epsilon.is_negative() {
-            return Err(format!("it must be zero or more, not {}", excerpt(&self.epsilon)).into());
+            return Err(format!("it must be zero or more, not {}", excerpt(text)).into());
         }
+        Ok(text)
+    }
+
+    /// `code` is the text of the formula or of the source.
+    fn options(&self, code: &str) -> Result<Options, Failure> {
+        let refused =
+            |fault: &dyn std::fmt::Display| Failure::Refused(format!("--epsilon: {fault}"));
+        let epsilon = self.checked_epsilon().map_err(|fault| refused(&fault))?.into();
+        let (Readable { formula, recipe, source, asks, .. }, mut origin) =
+            (&self.test, self.rect_origin);
+        let choices = self.test.choices(self.precision, origin.unwrap_or_default());
+        // A function that can be read only once its shapes are known is refused at the first row.
+        if let Some(Ok(function)) = source.as_ref().map(|_| Function::read(code, &choices)) {
+            // A log says for itself what its rectangles are, so the function gets them as it wants.
+            origin = origin.or(suggested_origin(&function).filter(|_| self.log));
+            tell_doubts(&function, origin.unwrap_or_default())?;
+        }
+        let replacing = self.epsilon.as_deref().filter(|_| source.is_some()).map(str::parse);
         Ok(Options {
-            epsilon: self.epsilon.clone(),
+            epsilon,
+            replacing: replacing.transpose().map_err(|fault| refused(&fault))?,
             precision: self.precision,
             as_typed: self.as_typed,
-            origin: self.rect_origin,
-            decimal: self.decimal,
-            test: self.formula.clone().map(Test::Formula).or(self.recipe.map(Test::Recipe)),
-            asks: self.asks.or(self.recipe.map(|recipe| recipe.asks)).unwrap_or(Question::Touching),
+            origin: origin.unwrap_or_default(),
+            decimal: if self.log { Some(Mark::Point) } else { self.decimal },
+            test: (formula.clone().map(Test::Formula).or(recipe.map(Test::Recipe)))
+                .or_else(|| source.as_ref().map(|_| Test::Source(code.into(), choices))),
+            asks: asks.or(recipe.map(|recipe| recipe.asks)),
+            is_summed_up: self.summary || io::stderr().is_terminal(),
+            is_of_a_log: self.log,
         })
+    }
+
+    /// What the flags say about things that a log can leave in doubt.
+    fn answers(&self) -> Vec<Answer> {
+        let origin = self
+            .rect_origin
+            .map(|it| if it == Origin::Corner { Answer::Corner } else { Answer::Centre });
+        let mark = self
+            .decimal
+            .map(|it| if it == Mark::Comma { Answer::DecimalComma } else { Answer::DecimalPoint });
+        origin.into_iter().chain(mark).collect()
     }
 }
 
-/// A formula's mistake, with the text around it and a row of carets.
-fn underlined(source: &str, fault: &FormulaError) -> String {
-    const CONTEXT: usize = 30;
-    let flat =
-        |text: &str| text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect::<Vec<_>>();
-    let (before, after) = (flat(&source[..fault.span.start]), flat(&source[fault.span.start..]));
-    let lead = &before[before.len().saturating_sub(CONTEXT)..];
-    let shown: String = lead.iter().chain(after.iter().take(2 * CONTEXT)).collect();
-    let carets = "^".repeat(source[fault.span.clone()].chars().count().clamp(1, 2 * CONTEXT));
-    format!(
-        "--formula, character {}: {fault}\n  {shown}\n  {}{carets}",
-        before.len() + 1,
-        " ".repeat(lead.len())
-    )
+/// A log's own rounding can be wider than ε, and then decides the rows that are near to touching.
+fn too_few_digits(summary: &Summary, options: &Options) -> Option<String> {
+    let digits = summary.digits.as_ref()?;
+    let is_full = digits.last_place <= 10.0 * options.precision.spacing(digits.largest);
+    (!is_full && digits.last_place > digits.epsilon && digits.least_gap <= 2.0 * digits.last_place).then(|| {
+        format!(
+            "the log's coordinates end at {}, which is coarser than ε = {}, so pairs near to touching may be misjudged; log 9 digits for an f32 and 17 for an f64",
+            brief(digits.last_place, 1),
+            brief(digits.epsilon, 3)
+        )
+    })
 }
 
 fn summed_up(summary: &Summary, options: &Options) -> String {
@@ -150,16 +180,15 @@ fn summed_up(summary: &Summary, options: &Options) -> String {
     let counts = Relation::ALL
         .map(|relation| format!("{} {relation}", grouped(summary.relations[relation as usize])));
     let relations = format!("pairs: {rows} ({})", counts.join(", "));
-    if options.test.is_none() {
-        return relations;
-    }
+    let Some(asks) = summary.asks else { return relations };
     let tally = |Tally { count, first_line }| match first_line {
         None => "0".into(),
         Some(line) => format!("{} (the first on line {line})", grouped(count)),
     };
     format!(
-        "{relations}\nasked \"{}?\" in {}, the formula disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
-        options.asks.name(),
+        "{relations}\nasked \"{}?\"{} in {}, the test disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
+        asks.name(),
+        if options.asks.is_none() { ", which fits best," } else { "" },
         options.precision,
         grouped(summary.misses.count + summary.false_hits.count),
         tally(summary.misses),

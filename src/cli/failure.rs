@@ -11,6 +11,8 @@ pub(crate) enum Failure {
     Refused(String),
     /// Something else is: the display, the disk.
     Failed(String),
+    /// `check` found a mistake of logic, and has printed it.
+    Logic,
     /// Whoever was reading standard output has all that they want.
     PipeClosed,
 }
@@ -20,6 +22,7 @@ impl Failure {
         let (status, message) = match self {
             Self::Refused(message) => (2, message),
             Self::Failed(message) => (1, message),
+            Self::Logic => return ExitCode::from(3),
             Self::PipeClosed => return ExitCode::SUCCESS,
         };
         // If standard error is closed too, the status is all that is left to say.

@@ -1,10 +1,12 @@
 //! The command line: one file a command.
 
 mod advise;
+mod check;
 mod classify;
 mod failure;
 mod run;
 mod scenes;
+mod test;
 mod values;
 mod window;
 
@@ -19,8 +21,10 @@ const EXAMPLES: &str = "Examples:
   tangency my-scene.toml --paused   open a file of your own
   tangency run billiards --time 2   simulate without a window
   tangency classify pairs.csv       judge a table of pairs
+  tangency check --source hit.c     search for pairs that your function gets wrong
 
-Exit status: 0 done; 2 the input was refused; 1 anything else, such as no display.";
+Exit status: 0 done; 2 the input was refused; 3 check found a mistake of logic; 1 anything else,
+such as no display.";
 
 /// A collision sandbox: circles and rectangles, related and bounced exactly.
 ///
@@ -46,9 +50,11 @@ enum Command {
     Lab(window::Lab),
     /// Open the window at a lesson
     Lesson(window::Lesson),
-    /// Judge each pair of shapes in a table, and a formula's verdict on it
+    /// Judge each pair of shapes in a table or a log, and a test's verdict on it
     Classify(classify::Arguments),
-    /// Give the ε that a distance test needs for a world of a given size
+    /// Search for pairs of shapes that a function, a formula or a program gets wrong
+    Check(check::Arguments),
+    /// Give the ε that a test needs for a world of a given size
     Advise(advise::Arguments),
 }
 
@@ -63,6 +69,7 @@ pub fn main() -> ExitCode {
         Some(Command::Lab(arguments)) => arguments.run(),
         Some(Command::Lesson(arguments)) => arguments.run(),
         Some(Command::Classify(arguments)) => classify::run(arguments),
+        Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Advise(arguments)) => advise::run(arguments),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

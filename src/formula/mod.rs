@@ -20,9 +20,9 @@ use std::ops::Range;
 
 pub(crate) use function::*;
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
-pub(crate) use precision::Precision;
-pub(crate) use row::{Form, Origin};
-pub(crate) use scope::{Meaning, Scope};
+pub use precision::Precision;
+pub use row::{Form, Origin};
+pub(crate) use scope::{Inputs, Meaning, Scope};
 
 /// The longest formula, in characters.
 pub(crate) const LONGEST: usize = 10_000;
@@ -36,7 +36,7 @@ pub(crate) struct FormulaError {
 }
 
 impl FormulaError {
-    fn new(message: impl Into<String>, span: Range<usize>) -> Self {
+    pub fn new(message: impl Into<String>, span: Range<usize>) -> Self {
         Self { message: message.into(), span }
     }
 }

@@ -4,41 +4,44 @@ use std::fmt;
 
 use crate::text;
 
+/// How numbers are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Precision {
+pub enum Precision {
+    /// As `f32`.
     F32,
+    /// As `f64`.
     #[default]
     F64,
 }
 
 impl Precision {
-    pub const ALL: [Self; 2] = [Self::F32, Self::F64];
+    pub(crate) const ALL: [Self; 2] = [Self::F32, Self::F64];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["f32", "f64"][self as usize]
     }
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub(crate) fn named(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|p| p.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| "a precision is f32 or f64".into())
     }
 
     /// The bits of a significand, the hidden one included.
-    pub fn bits(self) -> i32 {
+    pub(crate) fn bits(self) -> i32 {
         [24, 53][self as usize]
     }
 
     /// The least positive float is 2 to this power.
-    pub fn least_exponent(self) -> i32 {
+    pub(crate) fn least_exponent(self) -> i32 {
         [-149, -1074][self as usize]
     }
 
-    pub fn largest(self) -> f64 {
+    pub(crate) fn largest(self) -> f64 {
         [f64::from(f32::MAX), f64::MAX][self as usize]
     }
 
     #[inline]
-    pub fn round(self, value: f64) -> f64 {
+    pub(crate) fn round(self, value: f64) -> f64 {
         match self {
             Self::F32 => f64::from(value as f32),
             Self::F64 => value,
@@ -46,13 +49,13 @@ impl Precision {
     }
 
     /// The distance between neighbouring floats at this magnitude.
-    pub fn spacing(self, value: f64) -> f64 {
+    pub(crate) fn spacing(self, value: f64) -> f64 {
         let exponent = if value == 0.0 { i32::MIN } else { libm::frexp(value).1 - self.bits() };
         libm::scalbn(1.0, exponent.max(self.least_exponent()))
     }
 
     /// The float `steps` above a float, or below it for a negative count.
-    pub fn step(self, value: f64, steps: i32) -> f64 {
+    pub(crate) fn step(self, value: f64, steps: i32) -> f64 {
         (0..steps.unsigned_abs()).fold(value, |value, _| match (self, steps > 0) {
             (Self::F32, true) => f64::from((value as f32).next_up()),
             (Self::F32, false) => f64::from((value as f32).next_down()),
@@ -62,7 +65,7 @@ impl Precision {
     }
 
     /// The shortest decimal that is stored as this float.
-    pub fn shortest(self, value: f64) -> String {
+    pub(crate) fn shortest(self, value: f64) -> String {
         match self {
             Self::F32 => text::full(format!("{:e}", value as f32).parse().unwrap_or(value)),
             Self::F64 => text::full(value),

@@ -34,21 +34,29 @@ pub(crate) const fn vertex(shape: usize, k: usize, axis: usize) -> usize {
     EPS + 1 + 2 * (MOST_VERTICES * shape + k) + axis
 }
 
-/// A kind of shape that a test can be about.
+/// A kind of shape that a test can be about, with the numbers that the test is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Form {
+#[non_exhaustive]
+pub enum Form {
+    /// x and y.
     Point,
+    /// x, y and the radius.
     #[default]
     Circle,
+    /// x, y, the width and the height.
     Rect,
+    /// As a rectangle, and then its angle in degrees.
     TurnedRect,
+    /// x and y of each end.
     Segment,
+    /// As a segment, and then the radius.
     Capsule,
+    /// x and y of each vertex, anticlockwise.
     Polygon,
 }
 
 impl Form {
-    pub const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Point,
         Self::Circle,
         Self::Rect,
@@ -58,29 +66,30 @@ impl Form {
         Self::Polygon,
     ];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["point", "circle", "rect", "turned-rect", "segment", "capsule", "polygon"][self as usize]
     }
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub(crate) fn named(name: &str) -> Result<Self, String> {
         let found =
             Self::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| format!("a shape is one of {}", Self::ALL.map(Self::name).join(", ")))
     }
 
-    pub fn is_rect(self) -> bool {
+    pub(crate) fn is_rect(self) -> bool {
         matches!(self, Self::Rect | Self::TurnedRect)
     }
 
     /// Whether the shape is given by its vertices rather than by a position.
-    pub fn has_vertices(self) -> bool {
+    pub(crate) fn has_vertices(self) -> bool {
         matches!(self, Self::Segment | Self::Capsule | Self::Polygon)
     }
 }
 
 /// The point of a rectangle that a row's x and y give.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub enum Origin {
+    /// The centre.
     #[default]
     Centre,
     /// The least corner, before the rectangle is turned about its centre.

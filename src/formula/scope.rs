@@ -27,7 +27,7 @@ pub(crate) trait Scope {
 }
 
 /// Inputs by their lower-case names. An empty name is never matched.
-pub(super) struct Inputs<'a>(pub &'a [&'a str]);
+pub(crate) struct Inputs<'a>(pub &'a [&'a str]);
 
 impl Scope for Inputs<'_> {
     fn resolve(&mut self, name: &str, bound: &[&str]) -> Result<Meaning, String> {

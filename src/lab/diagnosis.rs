@@ -1,104 +1,162 @@
 //! Says in words whether a verdict is right, and if not, what is at fault.
 //!
-//! The formula is run three times, and the first run that goes wrong takes the blame:
+//! The test is run three times, and the first run that goes wrong takes the blame:
 //!
 //! ```text
-//! typed numbers, no rounding     wrong: the formula itself
+//! typed numbers, no rounding     wrong: the test itself, or the width of its band
 //! stored numbers, no rounding    wrong: storage
 //! stored numbers, in floats      wrong: arithmetic
 //! ```
 
+use super::case::{Case, Change};
+use super::draw::CLEAR_SHARE;
+use super::pair::Reading;
+use super::question::Question;
+use super::recipe::Recipe;
+use super::search::{CONSTANTS, NO_BAND};
 use super::trace::{Hazard, TraceLine, trace};
-use super::{Case, Change, Formula, Precision, Question, Reading, Recipe};
+use crate::formula::row::EPS;
+use crate::formula::{Formula, Precision};
+use crate::geometry::number::{Exact, Number};
 use crate::text::{brief, excerpt};
-
-/// A gap above this share of the pair's size is plain to see.
-pub(super) const CLEAR_SHARE: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Blame {
     Formula,
+    /// The test's band is not ε wide, as when its ε is an area.
+    Tolerance,
     Storage,
     Arithmetic,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Good,
+    Neutral,
+    Bad,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Diagnosis {
-    pub verdict: bool,
+    pub tone: Tone,
     /// `None` when the verdict is right.
     pub blame: Option<Blame>,
     pub headline: String,
     pub detail: String,
 }
 
-pub(crate) fn diagnose(case: &Case, formula: &Formula) -> Diagnosis {
-    let (precision, wanted) = (case.precision(), case.wanted());
-    let stored = Reading::Stored(precision);
-    let verdict = formula.run(&case.inputs(), precision, &mut Vec::new());
-    let fails = |reading| formula.unrounded_verdict(&case.exact_inputs(reading)) == Some(!wanted);
-    let blame = (verdict != wanted).then(|| match (fails(Reading::Typed), fails(stored)) {
-        (true, _) => Blame::Formula,
-        (_, true) => Blame::Storage,
+/// What is at fault when the verdict is not the `wanted` one.
+fn blame(case: &Case, formula: &Formula, wanted: bool) -> Blame {
+    let (reading, mut inputs) = (case.reading(), case.exact_inputs(case.reading()));
+    let fails = |inputs: &[Exact]| formula.unrounded_verdict(inputs) == Some(!wanted);
+    let clearance = case.truth(reading).clearance().abs();
+    // A turn is rounded, so next to a boundary it can differ from the test's own.
+    let is_in_doubt =
+        case.pair().layout().is_turned(&case.row()) && clearance <= CONSTANTS * case.pair().size();
+    if fails(&inputs) && !is_in_doubt && case.meant_boundary().is_none() {
+        inputs[EPS] = inputs[EPS].mul(&Exact::of(NO_BAND));
+        let right =
+            case.asks().of_outlines(&case.pair().outlines(reading), &inputs[EPS].clone().into());
+        let is_the_band = case.is_tolerant() && formula.unrounded_verdict(&inputs) == right;
+        return if is_the_band { Blame::Tolerance } else { Blame::Formula };
+    }
+    let stored = case.exact_inputs(Reading::Stored(case.precision()));
+    match formula.unrounded_verdict(&stored) {
+        Some(verdict) if verdict != wanted => Blame::Storage,
+        // It divides by zero, or takes the root of a negative number, with no rounding either.
+        None if formula.unrounded(&inputs)[formula.result].is_none() => Blame::Formula,
         _ => Blame::Arithmetic,
-    });
+    }
+}
 
-    let (typed, kept) = (case.truth(Reading::Typed), case.truth(stored));
-    let near = case.judged_relation(Reading::Typed) != typed.exactly.relation;
-    let opening = match (blame, near) {
-        (None, false) => format!("Asked “{}?”, the formula says {verdict}.", case.asks().name()),
-        (None, true) => format!("As typed they are within ε, and the formula says {verdict}."),
-        (Some(_), false) => format!("The formula should say {wanted}."),
-        (Some(_), true) => {
-            format!("As typed they are within ε, so the formula should say {wanted}.")
-        }
+fn of_storage(case: &Case) -> String {
+    let precision = case.precision();
+    let [typed, kept] =
+        [Reading::Typed, Reading::Stored(precision)].map(|it| case.truth(it).clearance());
+    if case.meant_boundary().is_some() && kept != 0.0 {
+        format!(
+            "Stored in {precision} they are {} off touching, before any arithmetic.",
+            brief(kept.abs(), 2)
+        )
+    } else if kept == typed || case.asks() == Question::AsExact {
+        format!("Storing the numbers in {precision} is enough to turn it, before any arithmetic.")
+    } else {
+        let moved = brief((kept - typed).abs(), 2);
+        format!(
+            "Storing the numbers in {precision} moves the gap by {moved}, before any arithmetic."
+        )
+    }
+}
+
+/// `None` when the test cannot be run on this pair, or there is no right verdict.
+pub(crate) fn diagnose(case: &Case) -> Option<Diagnosis> {
+    let formula = case.judge().ok().filter(|_| case.is_taken_as_it_is())?.code.formula();
+    let (verdict, wanted, reading) = (case.verdict()?, case.right_verdict()?, case.reading());
+    let blame = (verdict != wanted).then(|| blame(case, formula, wanted));
+    let premise = if case.meant_boundary().is_some() {
+        "They were meant to touch".into()
+    } else if case.asks() == Question::AsExact {
+        format!("With no rounding the answer is {wanted}")
+    } else if case.judged_relation(reading) != case.truth(reading).exactly.relation {
+        "They are within ε of touching".into()
+    } else {
+        format!("The question is “{}?”", case.asks().name())
     };
-    let moved = brief((kept.clearance() - typed.clearance()).abs(), 2);
-    let kind = if wanted { "A miss" } else { "A false hit" };
-    let (headline, reason) = match blame {
-        None if fails(stored) => (
+    let opening = match blame {
+        None => format!("{premise}, and the test says {verdict}."),
+        Some(_) => format!("{premise}, so the test should say {wanted}."),
+    };
+    let stored = case.exact_inputs(Reading::Stored(case.precision()));
+    let at_fault =
+        |what| format!("{}: {what} at fault", if wanted { "A miss" } else { "A false hit" });
+    let (tone, headline, reason) = match blame {
+        None if formula.unrounded_verdict(&stored) == Some(!wanted) => (
+            Tone::Neutral,
             "Right, but by luck".into(),
             "Without rounding in its steps it would be wrong: two errors happen to cancel.".into(),
         ),
-        None => ("The formula is right here".into(), String::new()),
+        None => (Tone::Good, "The test is right here".into(), String::new()),
         Some(Blame::Formula) => (
-            format!("{kind}: the formula itself is at fault"),
+            Tone::Bad,
+            at_fault("the test itself is"),
             "It is wrong with no rounding at all, so no precision will mend it.".into(),
         ),
-        Some(Blame::Storage) if kept.clearance() == typed.clearance() => (
-            format!("{kind}: the inputs are at fault"),
-            format!(
-                "Storing the numbers in {precision} is enough to turn it, before any arithmetic."
-            ),
+        Some(Blame::Tolerance) => (
+            Tone::Neutral,
+            "The test's band is not ε wide here".into(),
+            "Its ε is an area, a share or one-sided, so it differs from a length of ε near the boundary.".into(),
         ),
-        Some(Blame::Storage) => (
-            format!("{kind}: the inputs are at fault"),
-            format!(
-                "Storing the numbers in {precision} moves the gap by {moved}, before any arithmetic."
-            ),
-        ),
-        Some(Blame::Arithmetic) => {
-            (format!("{kind}: the arithmetic is at fault"), worst_step(case, formula))
-        }
+        Some(Blame::Storage) => (Tone::Bad, at_fault("the inputs are"), of_storage(case)),
+        Some(Blame::Arithmetic) => (Tone::Bad, at_fault("the arithmetic is"), worst_step(case)),
     };
-    Diagnosis { verdict, blame, headline, detail: format!("{opening} {reason}").trim_end().into() }
+    Some(Diagnosis {
+        tone,
+        blame,
+        headline,
+        detail: format!("{opening} {reason}").trim_end().into(),
+    })
 }
 
 /// Names the step whose rounding did the most harm.
-fn worst_step(case: &Case, formula: &Formula) -> String {
+fn worst_step(case: &Case) -> String {
     let harm = |line: &TraceLine| match line.hazard {
         Some(Hazard::NotFinite) => 3.0,
         Some(Hazard::EpsilonVanished | Hazard::EpsilonOneStep) => 2.0,
+        Some(Hazard::Cancellation(bits)) => 1.0 + f64::from(bits) / 64.0,
         _ if line.rounding == 0.0 => 0.0,
         _ => (line.rounding / line.value).abs().min(1.0),
     };
-    let steps = trace(case, formula).into_iter().skip(formula.inputs().count());
+    let steps = trace(case).into_iter().filter(|line| !line.is_input && harm(line) > 0.0);
     let cause = steps.rev().max_by(|a, b| harm(a).total_cmp(&harm(b))).map(|line| {
-        let text = excerpt(&line.text);
+        let text = format!("`{}`", excerpt(&line.text));
         match line.hazard {
             Some(Hazard::NotFinite) => format!(", but {text} is not finite"),
             Some(Hazard::EpsilonVanished) => format!(", but ε vanishes in {text}"),
             Some(Hazard::EpsilonOneStep) => format!(", but {text} is only one float further"),
-            _ => format!(", but {text} is rounded by {}", brief(line.rounding.abs(), 2)),
+            Some(Hazard::Cancellation(bits)) => {
+                format!(", but {text} loses {bits} bits to cancellation")
+            }
+            None => format!(", but {text} is rounded by {}", brief(line.rounding.abs(), 2)),
         }
     });
     format!("The stored numbers are good enough{}.", cause.unwrap_or_default())
@@ -130,6 +188,8 @@ impl Case {
         let (epsilon, precision) = (self.epsilon().value(), self.precision());
         let window = self.recipe().is_some_and(|recipe| recipe.name == "squared-window");
         let empty_from = empty_window(epsilon, precision);
+        // Someone's own ε may be in any units. The advice tries it instead.
+        let is_a_length = !window && self.recipe().is_some_and(|recipe| recipe.name != "relative");
         if !self.is_tolerant() {
             None
         } else if window && 2.0 * self.pair().size() >= empty_from {
@@ -137,17 +197,14 @@ impl Case {
             Some(format!(
                 "No {precision} lies between r*r and r*r + ε once r1 + r2 reaches {from}: this test is never true."
             ))
-        } else if epsilon < self.spacing()
-            && self.recipe().is_none_or(|recipe| recipe.name != "relative")
-        {
+        } else if !is_a_length {
+            None
+        } else if epsilon < self.spacing() {
             let spacing = brief(self.spacing(), 2);
             Some(format!(
                 "ε is below the float spacing here: neighbouring {precision} positions are {spacing} apart."
             ))
-        } else if !window
-            && self.asks() == Question::Touching
-            && epsilon > CLEAR_SHARE * self.pair().size()
-        {
+        } else if self.asks().is_tangency() && epsilon > CLEAR_SHARE * self.pair().size() {
             Some("ε is more than 1% of the shapes' size: pairs with a visible gap count as touching.".into())
         } else {
             None
@@ -159,6 +216,7 @@ impl Case {
         let row = |recipe| {
             let mut case = self.clone();
             case.apply(Change::Recipe(recipe)).ok()?;
+            case.apply(Change::Epsilon(self.epsilon().clone())).ok()?;
             let [single, double] = Precision::ALL.map(|precision| {
                 case.apply(Change::Precision(precision)).ok()?;
                 case.verdict()
@@ -187,10 +245,7 @@ mod tests {
     #[test]
     fn each_example_fails_in_its_own_way() {
         use Blame::{Arithmetic, Storage};
-        let blames = EXAMPLES.each_ref().map(|example| {
-            let case = example.case();
-            diagnose(&case, &case.formula().unwrap()).blame
-        });
+        let blames = EXAMPLES[..7].iter().map(|example| diagnose(&example.case()).unwrap().blame);
         let want = [
             Some(Storage),
             Some(Storage),
@@ -200,7 +255,7 @@ mod tests {
             Some(Storage),
             Some(Storage),
         ];
-        assert_eq!(blames, want);
+        assert_eq!(blames.collect::<Vec<_>>(), want);
         let words = "The shapes touch as typed, overlap in f64, and are separate in f32.";
         assert_eq!(EXAMPLES[1].case().truths_in_words(), words);
         for (example, says) in
@@ -211,19 +266,20 @@ mod tests {
     }
 
     #[test]
-    fn an_outer_test_is_blamed_for_missing_an_inner_contact() {
+    fn an_outer_test_is_blamed_for_an_inner_contact_only_if_it_is_asked_about_one() {
         let mut case = EXAMPLES[1].case();
         case.apply(Change::Tangent(crate::lab::Side::Inside)).unwrap();
-        assert_eq!(diagnose(&case, &case.formula().unwrap()).blame, Some(Blame::Formula));
+        assert_eq!(diagnose(&case).unwrap().blame, None);
+        case.apply(Change::Asks(Some(Question::Touching))).unwrap();
+        assert_eq!(diagnose(&case).unwrap().blame, Some(Blame::Formula));
     }
 
     #[test]
     fn any_case_can_be_explained() {
         for case in random_cases(2).take(1500) {
-            let detail = case.formula().map(|formula| diagnose(&case, &formula).detail);
-            let words = format!("{detail:?} {:?} {:?}", case.warning(), case.advice());
+            let words = format!("{:?} {:?} {:?}", diagnose(&case), case.warning(), case.bound());
             assert!(!words.contains("NaN"), "{words}");
-            assert!(case.recipe_table().len() >= 2);
+            assert_eq!(case.recipe_table().len(), Recipe::fitting(case.pair().kinds()).count());
         }
     }
 }

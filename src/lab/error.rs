@@ -1,8 +1,8 @@
 //! Why a pair could not be made, or a case changed.
 
-use super::pair::LARGEST;
-use super::{Field, INPUTS};
-use crate::formula::{LONGEST, LiteralError};
+use super::pair::{Field, INPUTS, LARGEST};
+use crate::formula::LiteralError;
+use crate::geometry::OutlineError;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum CaseError {
@@ -13,14 +13,22 @@ pub(crate) enum CaseError {
     Number { input: usize, problem: NumberProblem },
     #[error(transparent)]
     Literal(#[from] LiteralError),
-    #[error("the lab takes only circles and rectangles")]
-    HasVertices,
+    #[error("in shape {}, {fault}", shape + 1)]
+    Outline { shape: usize, fault: OutlineError },
+    #[error("a polygon takes no radius, which rounds only a point or a segment")]
+    RoundedPolygon,
+    #[error("no position near this one makes the shapes tangent; move shape 2 and try again")]
+    NoTangent,
+    #[error("{0} is past the lab's limit of {LARGEST:e}")]
+    LargeExtra(String),
     #[error("a pair is scaled by a number above zero")]
     Scale,
     #[error("neither shape fits inside the other")]
     NeitherFits,
-    #[error("the formula is longer than the limit of {LONGEST} characters")]
-    LongFormula,
+    #[error("the {what} is longer than the limit of {limit} characters")]
+    TooLong { what: &'static str, limit: usize },
+    #[error("the log is larger than the limit of {} MiB", .0 >> 20)]
+    LargeLog(usize),
     #[error("the recipe {0} is for other shapes")]
     UnfitRecipe(&'static str),
 }
@@ -52,6 +60,6 @@ fn cure(shape: usize, missing: Field) -> String {
     match missing {
         Field::Radius => format!("give r{n} for a circle, or w{n} and h{n} for a rectangle"),
         Field::Width | Field::Height => format!("a rectangle needs w{n} and h{n}"),
-        Field::X | Field::Y | Field::Angle => "it needs a number".into(),
+        Field::X | Field::Y | Field::Angle | Field::Vertex(..) => "it needs a number".into(),
     }
 }

@@ -1,38 +1,56 @@
-//! The epsilon lab: where a floating-point test of tangency goes wrong, and which ε would do.
+//! The epsilon lab: where a test of two shapes goes wrong, why, and what would mend it.
+//!
+//! A [`Subject`] is any test: pairs in, verdicts out. `draw` makes pairs for it and `truth` gives
+//! their right verdicts; the search, the rates and the advice are built on those three. A [`Case`]
+//! is one pair under one test, as the window edits it.
 
+mod adapter;
 mod advice;
-mod arrange;
 mod case;
-mod case_file;
+mod code;
 mod diagnosis;
+mod draw;
 mod error;
 mod examples;
-mod export;
-mod microscope;
+mod fit;
+mod judge;
 mod pair;
-mod paste;
+mod program;
+mod question;
 mod rates;
 mod recipe;
+mod search;
+mod shapes;
+mod subject;
 mod trace;
+mod truth;
 
 // A case is described in these terms, so its users find them here too.
-pub(crate) use crate::formula::{Formula, FormulaError, Precision, Typed};
+pub(crate) use crate::formula::row::EPS;
+pub(crate) use crate::formula::{Formula, FormulaError, Origin, Precision, Typed};
 
-pub(crate) use advice::{Advice, advise};
-pub(crate) use arrange::{Side, round_number};
+pub(crate) use adapter::Adapter;
+pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
-pub(crate) use case::{Case, Change};
-pub(crate) use case_file::LARGEST_CASE;
-pub(crate) use diagnosis::{Diagnosis, diagnose};
+pub(crate) use case::{Case, Change, LARGEST_CASE};
+pub(crate) use code::{Code, Others};
+pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
+pub(crate) use draw::World;
 pub(crate) use error::{CaseError, KindError};
 pub(crate) use examples::EXAMPLES;
-pub(crate) use export::Language;
-#[cfg(feature = "bench")]
-pub(crate) use microscope::standard_map;
-pub(crate) use microscope::{Contours, Lens, Outcome, VerdictMap};
-pub(crate) use pair::{EPS, Field, INPUTS, Kind, Pair, Reading, Truth, figure, outline};
-pub(crate) use paste::read_pasted;
+pub(crate) use fit::fit;
+pub(crate) use pair::{
+    Field, INPUTS, Kind, Layout, Pair, Part, Reading, Row, Side, Truth, last_place, round_number,
+    twice_area,
+};
+pub(crate) use program::Program;
+pub use question::Question;
 pub(crate) use rates::{Rates, Sampler, TRIALS};
-pub(crate) use recipe::{Origin, Question, Recipe, UnknownRecipe};
+pub(crate) use recipe::{Recipe, UnknownRecipe};
+pub use search::Finding;
+pub(crate) use search::{Example, Plan, Report, SCALES, search_all};
+pub(crate) use shapes::Shapes;
+pub(crate) use subject::{Halt, Subject, Test};
 pub(crate) use trace::{Hazard, TraceLine, trace};
+pub(crate) use truth::Outcome;

@@ -1,125 +1,144 @@
-//! How often a formula goes wrong on pairs like a case's, at other sizes and places.
+//! How often a test goes wrong on pairs like a case's, at other sizes and places.
 
-use std::f64::consts::TAU;
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
-use super::diagnosis::CLEAR_SHARE;
-use super::{Case, Field, Formula, Kind, Question, Reading};
-use crate::geometry::number::{Number, Wide};
+use super::case::Case;
+use super::draw::{Draw, World};
+use super::pair::Row;
+use super::question::{Measure, Question};
+use super::subject::Subject;
+use super::truth::{Gauge, band};
 
 /// The pairs of each sort that are tried for one point of a plot.
 pub(crate) const TRIALS: u32 = 300;
+/// A size or a distance stands for those within this share of it.
+const SPREAD: f64 = 0.1;
+/// The pairs that are taken beside each place where an `as-exact` test turns.
+const BESIDE_EACH: usize = 6;
 
-/// Shares, from 0 to 1.
+/// Shares, from 0 to 1, of the pairs that [`Sampler::labels`] names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rates {
-    /// Of pairs that were tangent before rounding, those that the formula rejects. When it asks
-    /// "contained?", they are pairs that are clearly contained.
     pub misses: f64,
-    /// Of pairs that are 1% of their size too far apart, those that the formula accepts.
     pub false_hits: f64,
 }
 
-/// Draws pairs in more bits than an `f64` has, and rounds them.
+#[derive(Clone, Copy, PartialEq)]
+enum Sample {
+    /// Pairs that touch in this way before rounding, and pairs 1% of their size from that.
+    Near(Measure),
+    /// Pairs in any position, for a test that is wrong far from any boundary.
+    Anywhere,
+    /// Pairs within 1% of their size of where the test's own verdict turns.
+    Grazing,
+}
+
 pub(crate) struct Sampler<'a> {
-    case: &'a Case,
-    formula: &'a Formula,
-    inner: bool,
-}
-
-/// A number between `low` and `high` that lies between two floats, so that storing it rounds.
-fn draw(rng: &mut Xoshiro256PlusPlus, low: f64, high: f64) -> Wide {
-    let value = low + (high - low) * rng.random::<f64>();
-    Wide::sum(value, value * f64::EPSILON * rng.random_range(-4.0..4.0))
-}
-
-fn direction(rng: &mut Xoshiro256PlusPlus) -> [Wide; 2] {
-    let (sin, cos) = libm::sincos(rng.random_range(0.0..TAU));
-    let [x, y] = [cos, sin].map(Wide::of);
-    let excess = x.square().add(&y.square()).sub(&Wide::of(1.0));
-    [x, y].map(|part| part.sub(&part.mul(&excess).halved()))
+    subject: Subject<'a>,
+    asks: Question,
+    /// Each shape's size, as a share of their mean.
+    shares: [f64; 2],
+    /// How far apart a swept test's shapes start, in sums of their sizes.
+    spread: f64,
+    sample: Sample,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(case: &'a Case, formula: &'a Formula) -> Self {
-        let inner = match case.asks() {
-            Question::Touching => case.truth(Reading::Typed).is_inner(),
-            Question::NotSeparate => false,
-            Question::Contained => true,
-        };
-        Self { case, formula, inner }
-    }
-
-    /// The rates for radii near `size` and coordinates near `distance`.
-    pub fn rates(&self, size: f64, distance: f64) -> Rates {
-        let (precision, clear) = (self.case.precision(), CLEAR_SHARE * size);
-        let (mut inputs, mut values) = (self.case.inputs(), Vec::new());
-        let mut accepted = |gap: f64| {
-            let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-            let accepts = |_: &u32| {
-                for (input, number) in
-                    inputs.iter_mut().zip(self.pair(&mut rng, size, distance, gap))
-                {
-                    *input = precision.round(number.high);
-                }
-                self.formula.run(&inputs, precision, &mut values)
-            };
-            (0..TRIALS).filter(accepts).count() as f64 / f64::from(TRIALS)
-        };
-        let wanted = if self.case.asks() == Question::Contained { -clear } else { 0.0 };
-        Rates { misses: 1.0 - accepted(wanted), false_hits: accepted(clear) }
-    }
-
-    /// An unturned pair whose gap, or whose reach if it is an inner pair, is `gap`.
-    fn pair(&self, rng: &mut Xoshiro256PlusPlus, size: f64, distance: f64, gap: f64) -> [Wide; 12] {
-        let (kinds, mut numbers) = (self.case.pair().kinds(), [Wide::zero(); 12]);
-        let small = usize::from(kinds != [Kind::Circle, Kind::Rect]);
-        // Each shape's half-sides, then its radius.
-        let [a, b] = [0, 1].map(|shape| {
-            let size = if self.inner && shape == small { 0.4 * size } else { size };
-            let [w, h] = [(); 2].map(|()| draw(rng, 0.9 * size, 1.1 * size));
-            let zero = Wide::zero();
-            let [w, h, r] =
-                if kinds[shape] == Kind::Circle { [zero, zero, w] } else { [w, h, zero] };
-            numbers[Field::Radius.of(shape)..=Field::Height.of(shape)].copy_from_slice(&[
-                r,
-                w.add(&w),
-                h.add(&h),
-            ]);
-            [w, h, r]
-        });
-        let (unit, gap) = (direction(rng), Wide::of(gap));
-        let span =
-            |a: Wide, b: Wide| if self.inner { a.sub(&b).abs() } else { a.add(&b) }.add(&gap);
-        let signed =
-            |k: usize, length: Wide| if unit[k].high < 0.0 { length.neg() } else { length };
-        let curved =
-            kinds == [Kind::Circle; 2] || (kinds[0] != kinds[1] && !self.inner && rng.random());
-        let along = rng.random_range(0..2);
-        for (k, field) in [Field::X, Field::Y].into_iter().enumerate() {
-            let offset = if curved {
-                signed(k, a[k].add(&b[k])).add(&span(a[2], b[2]).mul(&unit[k]))
-            } else if k == along {
-                signed(k, span(a[k].add(&a[2]), b[k].add(&b[2])))
-            } else {
-                draw(rng, -0.3 * size, 0.3 * size)
-            };
-            let centre = draw(rng, 0.9 * distance, 1.1 * distance);
-            (numbers[field.of(0)], numbers[field.of(1)]) = (centre, centre.add(&offset));
+    pub fn new(case: &'a Case) -> Option<Self> {
+        let (subject, asks, row, [a, b]) =
+            (case.subject()?, case.asks(), case.row(), case.world().sizes);
+        let size = Some(case.pair().size()).filter(|&size| size > 0.0).unwrap_or(1.0);
+        let apart = subject.layout.centre(&row, 0).distance(subject.layout.centre(&row, 1));
+        let (shares, spread) = ([a / size, b / size], (apart / (a + b)).max(1.0));
+        let mut sampler = Self { subject, asks, shares, spread, sample: Sample::Grazing };
+        if asks != Question::AsExact {
+            sampler.sample = Sample::Anywhere;
+            if sampler.rates(1.0, 0.0) == (Rates { misses: 0.0, false_hits: 0.0 }) {
+                sampler.sample = Sample::Near(Gauge::new(&subject.layout, &row).nearest(asks).0);
+            }
         }
-        numbers
+        Some(sampler)
+    }
+
+    /// What the misses and the false hits are counted among.
+    pub fn labels(&self) -> [&'static str; 2] {
+        match self.sample {
+            Sample::Near(_) if self.asks.on_boundary() => {
+                ["tangent pairs", "pairs that are clearly not"]
+            }
+            Sample::Near(_) => ["pairs that clearly qualify", "tangent pairs"],
+            Sample::Anywhere => {
+                ["all the pairs that it should accept", "all those that it should reject"]
+            }
+            Sample::Grazing => ["grazing hits", "near misses"],
+        }
+    }
+
+    /// The rates for shapes of about `size`, with coordinates near `distance`.
+    pub fn rates(&self, size: f64, distance: f64) -> Rates {
+        let sizes = self.shares.map(|share| share * size * (1.0 + SPREAD));
+        let least = (1.0 - SPREAD) / (1.0 + SPREAD);
+        let world = World {
+            least_size: least,
+            least_distance: least,
+            ..World::new(distance * (1.0 + SPREAD), sizes)
+        };
+        let mut draw = self.subject.draw(1);
+        let pairs = (0..2 * TRIALS as usize).flat_map(|index| self.pairs(&mut draw, &world, index));
+        let (rows, wanted): (Vec<_>, Vec<_>) = pairs.unzip();
+        let verdicts = self.subject.verdicts(&rows).unwrap_or_default();
+        let [misses, false_hits] = [true, false].map(|right| {
+            let these = || wanted.iter().zip(&verdicts).filter(|(wanted, _)| **wanted == right);
+            these().filter(|(_, verdict)| **verdict != right).count() as f64
+                / these().count().max(1) as f64
+        });
+        Rates { misses, false_hits }
+    }
+
+    /// Some pairs, with their right verdicts.
+    fn pairs(&self, draw: &mut Draw, world: &World, index: usize) -> Vec<(Row, bool)> {
+        let (Self { subject, asks, .. }, clear) = (self, world.clear_gap());
+        let admitted = |row| subject.admit(row, &mut Vec::new());
+        let judged = |row: Row| Some((row, subject.wanted(*asks, &row)?));
+        match self.sample {
+            Sample::Near(boundary) => {
+                let answer = |gap| asks.near(boundary, band(gap, 0.0));
+                let other_side = if answer(clear) == answer(0.0) { -clear } else { clear };
+                let gap = [0.0, other_side][index % 2];
+                draw.tangent(world, boundary, gap).zip(answer(gap)).into_iter().collect()
+            }
+            Sample::Anywhere => {
+                let row =
+                    draw.anywhere(&World { least_size: 0.1, ..*world }, [0.3, 1.0][index % 2]);
+                let is_clear = |row: &Row| {
+                    Gauge::new(&subject.layout, row).nearest(*asks).1.abs()
+                        > clear + 4.0 * subject.held_to(row)
+                };
+                row.and_then(admitted).filter(is_clear).and_then(judged).into_iter().collect()
+            }
+            Sample::Grazing => {
+                let code = subject.code().filter(|_| index.is_multiple_of(BESIDE_EACH));
+                let Some((row, way)) =
+                    code.and_then(|code| draw.crossing(code, world, self.spread))
+                else {
+                    return Vec::new();
+                };
+                let beside = |_| {
+                    let (mut row, offset) = (row, draw.uniform(-clear, clear));
+                    draw.shift(&mut row, 1, way * offset);
+                    judged(row)
+                };
+                (0..BESIDE_EACH).filter_map(beside).collect()
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::{Change, EXAMPLES, Precision, Side};
+    use crate::lab::{Change, EXAMPLES};
 
     fn rates(case: &Case, size: f64, distance: f64) -> Rates {
-        Sampler::new(case, &case.formula().unwrap()).rates(size, distance)
+        Sampler::new(case).unwrap().rates(size, distance)
     }
 
     #[test]
@@ -138,29 +157,13 @@ mod tests {
     }
 
     #[test]
-    fn the_advised_epsilon_misses_nothing_for_any_pairing() {
-        for precision in Precision::ALL {
-            for example in [0, 5, 6] {
-                let mut case = EXAMPLES[example].case();
-                let recipe = crate::lab::Recipe::fitting(case.pair().kinds()).next().unwrap();
-                let advised = crate::lab::advise(1200.0, 22.0, precision).unwrap().epsilon;
-                for change in [
-                    Change::Precision(precision),
-                    Change::Recipe(recipe),
-                    Change::Tangent(Side::Outside),
-                ] {
-                    case.apply(change).unwrap();
-                }
-                for (epsilon, enough) in [(advised, true), (advised / 8.0, false)] {
-                    case.apply(Change::Epsilon(epsilon.to_string().parse().unwrap())).unwrap();
-                    let found = rates(&case, 20.0, 1000.0);
-                    assert_eq!(
-                        (found.misses == 0.0, found.false_hits),
-                        (enough, 0.0),
-                        "{example} {precision}"
-                    );
-                }
-            }
-        }
+    fn a_box_test_that_misses_containment_does_not_score_zero() {
+        let mut case = EXAMPLES[6].case();
+        let edges_cross = "gx = abs(x1 - x2); gy = abs(y1 - y2);
+            gx <= (w1 + w2)/2 && gy <= (h1 + h2)/2 && !(gx < (w1 - w2)/2 && gy < (h1 - h2)/2)";
+        case.apply(Change::Formula(edges_cross.into())).unwrap();
+        case.apply(Change::Asks(Some(Question::NotSeparate))).unwrap();
+        assert!(rates(&case, 1.0, 1.0).misses > 0.01);
+        assert_eq!(Sampler::new(&case).unwrap().labels()[0], "all the pairs that it should accept");
     }
 }

@@ -1,47 +1,9 @@
 //! The well-known tests, as formulas.
 
-use super::Kind::{self, Circle, Rect};
-use crate::geometry::Relation;
+use super::pair::Kind::{self, Circle, Rect};
+use super::question::Question;
+use crate::formula::Origin;
 use crate::text::{excerpt, nearest_word};
-
-/// What a formula sets out to tell, so that its verdict can be held against the truth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Touching,
-    NotSeparate,
-    Contained,
-}
-
-impl Question {
-    pub const ALL: [Self; 3] = [Self::Touching, Self::NotSeparate, Self::Contained];
-
-    pub fn name(self) -> &'static str {
-        ["touching", "not separate", "contained"][self as usize]
-    }
-
-    pub fn named(name: &str) -> Result<Self, String> {
-        let name = name.trim().to_lowercase().replace('-', " ");
-        let found = Self::ALL.into_iter().find(|question| question.name() == name);
-        found.ok_or_else(|| "a formula asks `touching`, `not-separate` or `contained`".into())
-    }
-
-    /// The right verdict for a pair in this relation.
-    pub fn answer(self, relation: Relation) -> bool {
-        match self {
-            Self::Touching => relation == Relation::Touching,
-            Self::NotSeparate => relation != Relation::Separate,
-            Self::Contained => relation == Relation::Contained,
-        }
-    }
-}
-
-/// The point of a rectangle that its x and y give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Centre,
-    /// The least corner, before the rectangle is turned about its centre.
-    Corner,
-}
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Recipe {
@@ -63,7 +25,7 @@ const BOXES: [&str; 2] = [
     "gx = max(x1 - (x2 + w2), x2 - (x1 + w1));\ngy = max(y1 - (y2 + h2), y2 - (y1 + h1));",
 ];
 
-pub(crate) static RECIPES: [Recipe; 12] = [
+pub(crate) static RECIPES: [Recipe; 20] = [
     Recipe {
         name: "distance",
         asks: Question::Touching,
@@ -121,6 +83,34 @@ pub(crate) static RECIPES: [Recipe; 12] = [
         test: "d2 < (r1 - r2)*(r1 - r2)",
     },
     Recipe {
+        name: "intersects-skin",
+        asks: Question::NotSeparate,
+        about: "The hit test with a skin of ε, so that a resting contact does not flicker.",
+        kinds: [Circle, Circle],
+        test: "d2 <= (r + eps)*(r + eps)",
+    },
+    Recipe {
+        name: "penetrates",
+        asks: Question::Penetrating,
+        about: "The circles overlap by more than a slop of ε, so that a push-out ends the hit.",
+        kinds: [Circle, Circle],
+        test: "sqrt(d2) < r - eps",
+    },
+    Recipe {
+        name: "encloses",
+        asks: Question::Encloses,
+        about: "Circle 2 lies in circle 1, and may stick out by ε.",
+        kinds: [Circle, Circle],
+        test: "sqrt(d2) + r2 <= r1 + eps",
+    },
+    Recipe {
+        name: "enclosed",
+        asks: Question::Inside,
+        about: "Circle 1 lies in circle 2, and may stick out by ε.",
+        kinds: [Circle, Circle],
+        test: "sqrt(d2) + r1 <= r2 + eps",
+    },
+    Recipe {
         name: "circle-box-distance",
         asks: Question::Touching,
         about: "The box's nearest point is within ε of the circle. It ignores the box's angle.",
@@ -133,6 +123,20 @@ pub(crate) static RECIPES: [Recipe; 12] = [
         about: "The usual clamp test for a circle and a box. It ignores the box's angle.",
         kinds: [Circle, Rect],
         test: "dx*dx + dy*dy <= r1*r1",
+    },
+    Recipe {
+        name: "circle-box-skin",
+        asks: Question::NotSeparate,
+        about: "The clamp test with a skin of ε. It ignores the box's angle.",
+        kinds: [Circle, Rect],
+        test: "dx*dx + dy*dy <= (r1 + eps)*(r1 + eps)",
+    },
+    Recipe {
+        name: "circle-box-penetrates",
+        asks: Question::Penetrating,
+        about: "The circle is more than a slop of ε into the box. It ignores the box's angle.",
+        kinds: [Circle, Rect],
+        test: "sqrt(dx*dx + dy*dy) < r1 - eps",
     },
     Recipe {
         name: "box-box-distance",
@@ -148,7 +152,26 @@ pub(crate) static RECIPES: [Recipe; 12] = [
         kinds: [Rect, Rect],
         test: "gx <= 0 && gy <= 0",
     },
+    Recipe {
+        name: "box-box-skin",
+        asks: Question::NotSeparate,
+        about: "No gap of more than ε along x or y. It ignores angles.",
+        kinds: [Rect, Rect],
+        test: "gx <= eps && gy <= eps",
+    },
+    Recipe {
+        name: "box-box-penetrates",
+        asks: Question::Penetrating,
+        about: "An overlap of more than a slop of ε along both x and y. It ignores angles.",
+        kinds: [Rect, Rect],
+        test: "gx < -eps && gy < -eps",
+    },
 ];
+
+/// The recipes ignore angles.
+fn upright(kind: Kind) -> Kind {
+    if kind.is_rect() { Rect } else { kind }
+}
 
 fn names() -> Vec<&'static str> {
     RECIPES.iter().map(|recipe| recipe.name).collect()
@@ -175,7 +198,22 @@ impl Recipe {
         RECIPES.iter().filter(move |recipe| recipe.fits(kinds))
     }
 
-    pub fn fits(&self, [first, second]: [Kind; 2]) -> bool {
+    /// [`Self::asks`], with the side from which a test of tangency looks.
+    pub fn answers(&self) -> Question {
+        match (self.asks, self.name) {
+            (Question::Touching, "inner-distance") => Question::TouchingInside,
+            (Question::Touching, _) => Question::TouchingOutside,
+            (asks, _) => asks,
+        }
+    }
+
+    /// The shapes that it was written for.
+    pub fn kinds(&self) -> [Kind; 2] {
+        self.kinds
+    }
+
+    pub fn fits(&self, kinds: [Kind; 2]) -> bool {
+        let [first, second] = kinds.map(upright);
         self.kinds == [first, second] || self.kinds == [second, first]
     }
 
@@ -187,7 +225,7 @@ impl Recipe {
             _ => CIRCLE_AND_BOX[origin as usize],
         };
         let text = format!("{bindings}\n{}", self.test);
-        if kinds == self.kinds || !self.fits(kinds) {
+        if kinds.map(upright) == self.kinds || !self.fits(kinds) {
             return text;
         }
         let swap = |(before, c): (char, char)| match c {

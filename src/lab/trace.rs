@@ -1,7 +1,11 @@
 //! Each intermediate value of a formula, with what rounding did to it.
 
-use super::{Case, EPS, Formula, INPUTS, Reading};
-use crate::formula::Op;
+use std::ops::Range;
+
+use super::case::Case;
+use super::pair::INPUTS;
+use crate::formula::row::{EPS, EXTRAS};
+use crate::formula::{Formula, Op};
 use crate::geometry::number::{Exact, Number};
 
 /// A difference that loses this many leading bits of inexact operands is marked.
@@ -23,6 +27,8 @@ pub(crate) enum Hazard {
 pub(crate) struct TraceLine {
     /// The input's name, or the step's text with the name that it is bound to.
     pub text: String,
+    pub span: Range<usize>,
+    pub is_input: bool,
     pub value: f64,
     pub boolean: bool,
     /// What storing this input, or rounding this one step, added.
@@ -32,11 +38,32 @@ pub(crate) struct TraceLine {
     pub hazard: Option<Hazard>,
 }
 
-/// The inputs that the formula reads, then its steps in order.
-pub(crate) fn trace(case: &Case, formula: &Formula) -> Vec<TraceLine> {
-    let (precision, mut values) = (case.precision(), Vec::new());
-    formula.run(&case.inputs(), precision, &mut values);
-    let ideal = formula.unrounded(&case.exact_inputs(Reading::Typed));
+/// Which steps the verdict came from. A branch that was not taken is left out, as its values may
+/// mean nothing, such as the root of a negative number.
+fn steps_run(formula: &Formula, values: &[f64]) -> Vec<bool> {
+    let mut is_run = vec![false; formula.steps.len()];
+    is_run[formula.result] = true;
+    for (index, step) in formula.steps.iter().enumerate().rev() {
+        let [a, b, c] = step.operands;
+        let taken = match step.op {
+            _ if !is_run[index] => &[][..],
+            Op::Select => &[a, if values[a] == 0.0 { c } else { b }],
+            Op::And | Op::Or if (values[a] != 0.0) == (step.op == Op::Or) => &[a],
+            _ => step.used(),
+        };
+        taken.iter().for_each(|&operand| is_run[operand] = true);
+    }
+    is_run
+}
+
+/// The inputs that the test reads, then its steps in order.
+pub(crate) fn trace(case: &Case) -> Vec<TraceLine> {
+    let Ok(judge) = case.judge() else { return Vec::new() };
+    let (formula, mut values) = (judge.code.formula(), Vec::new());
+    formula.run(&case.row(), case.precision(), &mut values);
+    let ideal = formula.unrounded(&case.exact_inputs(case.reading()));
+    let is_run = steps_run(formula, &values);
+    let names = judge.code.function().map_or(&[][..], |function| &function.names);
     let exact = |step: usize| values[step].is_finite().then(|| Exact::of(values[step]));
     let noisy = formula.steps.iter().any(|step| step.op.is_inexact());
     let error = |step: usize| {
@@ -47,22 +74,45 @@ pub(crate) fn trace(case: &Case, formula: &Formula) -> Vec<TraceLine> {
     let (mut inputs, mut steps, mut from_epsilon) = (Vec::new(), Vec::new(), Vec::new());
     for (index, step) in formula.steps.iter().enumerate() {
         let (used, value) = (&step.operands[..step.op.arity()], values[index]);
-        let scaled = matches!(step.op, Op::Multiply | Op::Divide | Op::Negate);
+        let scaled = matches!(step.op, Op::Multiply | Op::Divide | Op::Negate | Op::Convert);
         let from = step.op == Op::Input(EPS) || (scaled && used.iter().any(|&at| from_epsilon[at]));
         from_epsilon.push(from);
+        if !is_run[index] {
+            continue;
+        }
+        let precision = step.precision.unwrap_or(case.precision());
         let mut line = TraceLine {
             text: String::new(),
+            span: step.span.clone(),
+            is_input: false,
             value,
             boolean: step.boolean,
             rounding: error(index).unwrap_or(0.0),
             error: error(index),
             hazard: (!value.is_finite()).then_some(Hazard::NotFinite),
         };
+        // A function's name is an input, whatever steps make it out of the row.
+        if let Some(place) = names.iter().position(|name| name.step == index) {
+            inputs.push((
+                place,
+                TraceLine { text: names[place].path.clone(), is_input: true, ..line },
+            ));
+            continue;
+        }
         match step.op {
+            Op::Input(input) if input != EPS && !names.is_empty() => continue,
             Op::Input(input) => {
-                inputs.push((input, TraceLine { text: INPUTS[input].into(), ..line }));
+                let name = INPUTS
+                    .get(input)
+                    .copied()
+                    .unwrap_or_else(|| &judge.code.extras()[input - EXTRAS].name);
+                inputs.push((
+                    names.len() + input,
+                    TraceLine { text: name.into(), is_input: true, ..line },
+                ));
                 continue;
             }
+            Op::Convert if value == values[used[0]] => continue,
             Op::Constant(_) | Op::Boolean(_) if line.rounding == 0.0 => continue,
             Op::Constant(_) => {}
             op => {
@@ -90,14 +140,20 @@ pub(crate) fn trace(case: &Case, formula: &Formula) -> Vec<TraceLine> {
                 (inexact && lost >= CANCELLED_BITS).then_some(Hazard::Cancellation(lost))
             };
         }
-        let words = case.formula_text()[step.span.clone()].split_whitespace().take(60);
+        let words = case
+            .formula_text()
+            .get(step.span.clone())
+            .unwrap_or_default()
+            .split_whitespace()
+            .take(60);
         line.text = words.collect::<Vec<_>>().join(" ");
         if let Some((name, _)) = formula.bindings.iter().find(|(_, bound)| *bound == index) {
             line.text = format!("{name} = {}", line.text);
         }
-        steps.push(line);
+        steps.extend((!line.text.is_empty()).then_some(line));
     }
     inputs.sort_by_key(|(input, _)| *input);
+    inputs.dedup_by_key(|(input, _)| *input);
     inputs.into_iter().map(|(_, line)| line).chain(steps).collect()
 }
 
@@ -107,7 +163,7 @@ mod tests {
     use crate::lab::{Change, EXAMPLES};
 
     fn line(case: &Case, text: &str) -> TraceLine {
-        trace(case, &case.formula().unwrap()).into_iter().find(|line| line.text == text).unwrap()
+        trace(case).into_iter().find(|line| line.text == text).unwrap()
     }
 
     #[test]
@@ -122,6 +178,7 @@ mod tests {
     #[test]
     fn an_epsilon_that_is_lost_in_a_sum_is_marked() {
         let mut case = EXAMPLES[2].case();
+        case.apply(Change::Formula("r = r1 + r2; x2*x2 + y2*y2 < r*r + eps".into())).unwrap();
         assert_eq!(line(&case, "r*r + eps").hazard, Some(Hazard::EpsilonOneStep));
         case.apply(Change::Scale("10".parse().unwrap())).unwrap();
         assert_eq!(line(&case, "r*r + eps").hazard, Some(Hazard::EpsilonVanished));

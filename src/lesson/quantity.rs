@@ -117,7 +117,7 @@ const LAB: &[Row<OfLab>] = &[
     ("stored", RELATIONS, |c| f64::from(stored(c).exactly.relation as u8)),
     ("gap", Number, |c| stored(c).gap),
     ("spacing", Number, Case::spacing),
-    ("advice", Number, |c| c.advice().map_or(f64::NAN, |advice| advice.epsilon)),
+    ("advice", Number, |c| c.bound().map_or(f64::NAN, |bound| bound.epsilon)),
     ("offset", Number, |c| c.number(0, Field::X).value()),
     ("radius", Number, |c| c.number(0, Field::Radius).value()),
 ];

@@ -14,8 +14,8 @@ const LONGEST_NAME: usize = 64;
 pub(super) struct Header {
     /// The columns' names as written.
     pub names: Vec<String>,
-    /// For each of [`INPUTS`], the column that holds it.
-    pub columns: [Option<usize>; INPUTS.len()],
+    /// For each of [`INPUTS`] up to ε, the column that holds it.
+    pub columns: [Option<usize>; EPS + 1],
     /// For each shape, the column that holds its vertices.
     pub vertices: [Option<usize>; 2],
 }
@@ -161,7 +161,7 @@ impl Header {
         }
         for other in self.others() {
             let (name, shown) = (plain(other), excerpt(other));
-            if (0..INPUTS.len()).map(column_name).chain(VERTICES).any(|real| real == name) {
+            if (0..=EPS).map(column_name).chain(VERTICES).any(|real| real == name) {
                 return Err(format!("the column {shown} appears twice; keep one"));
             }
             for input in [Field::Angle.of(0), Field::Angle.of(1), EPS] {

@@ -8,10 +8,11 @@ use super::decimal::Mark;
 use super::header::Header;
 use super::operand::Operand;
 use super::row::RowReader;
-use crate::formula::{FormulaError, Precision};
+use super::verdict::Verdict;
+use crate::formula::{Choices, FormulaError, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Batch, Classification, Epsilon, gap};
-use crate::lab::{EPS, Origin, Question, Recipe};
+use crate::lab::{EPS, Field, Origin, Question, Recipe, last_place};
 use crate::text::{full, grouped, spreadsheet_text};
 
 /// How many rows go to the vector kernel at a time.
@@ -20,23 +21,33 @@ const BATCH_ROWS: usize = 512;
 pub(crate) enum Test {
     Formula(String),
     Recipe(&'static Recipe),
+    /// The text of a function.
+    Source(String, Choices),
 }
 
 pub(crate) struct Options {
     /// The ε of rows that have none, as typed.
     pub epsilon: String,
+    /// What takes the place of a tolerance that is written in the test.
+    pub replacing: Option<Typed>,
     pub precision: Precision,
     pub as_typed: bool,
     pub origin: Origin,
     pub decimal: Option<Mark>,
     pub test: Option<Test>,
-    pub asks: Question,
+    /// With a question, the right verdict is added too.
+    pub asks: Option<Question>,
+    /// A summary holds the test to the question that fits best, if none is given.
+    pub is_summed_up: bool,
+    /// Such a table has rectangles by their centres whatever `origin` is, and a column `line`.
+    pub is_of_a_log: bool,
 }
 
 #[derive(Debug)]
 pub(crate) enum Fault {
     Table(String),
-    Formula(FormulaError),
+    /// With the line whose shapes the test was read for.
+    Test(FormulaError, Option<usize>),
     Output(io::Error),
 }
 
@@ -60,6 +71,18 @@ pub(crate) struct Summary {
     pub misses: Tally,
     /// The verdicts that were wrongly true.
     pub false_hits: Tally,
+    /// The question that they were held to.
+    pub asks: Option<Question>,
+    pub digits: Option<Digits>,
+}
+
+/// How finely a log's coordinates are written, beside what they have to tell apart.
+#[derive(Debug)]
+pub(crate) struct Digits {
+    pub last_place: f64,
+    pub largest: f64,
+    pub least_gap: f64,
+    pub epsilon: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,7 +97,7 @@ struct Row<'a> {
     cells: Vec<Cow<'a, str>>,
     found: Classification,
     gap: f64,
-    verdict: Option<bool>,
+    verdict: Option<Verdict>,
 }
 
 /// Rows of one ε whose relations are still to be found.
@@ -107,13 +130,14 @@ pub(crate) fn classify(
     let (header, mut records) = Header::find(text)?;
     let mut judge = Judge {
         options,
-        reader: RowReader::new(options, header).map_err(Fault::Formula)?,
+        reader: RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?,
         rows: Vec::new(),
         waiting: Waiting::default(),
         output: csv::Writer::from_writer(output),
         summary: Summary::default(),
     };
-    let added = &["relation", "inner", "gap", "verdict"][..3 + usize::from(options.test.is_some())];
+    let answers = options.test.as_ref().map_or(0, |_| 1 + usize::from(options.asks.is_some()));
+    let added = &["relation", "inner", "gap", "verdict", "wanted"][..3 + answers];
     for name in &judge.reader.header.names {
         judge.output.write_field(&*spreadsheet_text(name))?;
     }
@@ -130,7 +154,7 @@ pub(crate) fn classify(
     judge.write()?;
     judge.reader.decimals.finish()?;
     judge.output.flush().map_err(Fault::Output)?;
-    Ok(judge.summary)
+    Ok(Summary { asks: judge.reader.tester.and_then(|tester| tester.asks()), ..judge.summary })
 }
 
 /// A cell that a spreadsheet reads as a number stays one; any other stays text.
@@ -158,10 +182,10 @@ impl<'a, W: Write> Judge<'a, W> {
 
     fn read(
         &mut self,
-        line: usize,
+        mut line: usize,
         mut cells: Vec<Cow<'a, str>>,
         delimiter: char,
-    ) -> Result<(), String> {
+    ) -> Result<(), Fault> {
         let width = self.reader.header.names.len();
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             let hint = if delimiter == ',' {
@@ -172,13 +196,37 @@ impl<'a, W: Write> Judge<'a, W> {
             return Err(format!(
                 "line {line}: the row has {} cells and the header {width}{hint}",
                 cells.len()
-            ));
+            )
+            .into());
         }
         cells.resize(width, "".into());
+        if self.options.is_of_a_log {
+            let column = self.reader.header.names.iter().position(|name| name == "line");
+            line = column.and_then(|column| cells[column].parse().ok()).unwrap_or(line);
+        }
         let (shapes, verdict) = self.reader.read(line, &mut cells)?;
         let (found, gap) = self.relate(shapes);
+        if self.options.is_of_a_log {
+            self.count_digits(&cells, gap);
+        }
         self.rows.push(Row { line, cells, found, gap, verdict });
         Ok(())
+    }
+
+    fn count_digits(&mut self, cells: &[Cow<str>], gap: f64) {
+        let RowReader { header, inputs, .. } = &self.reader;
+        let (last_place, least_gap) = (f64::INFINITY, f64::INFINITY);
+        let unknown = Digits { last_place, least_gap, largest: 0.0, epsilon: inputs.stored[EPS] };
+        let digits = self.summary.digits.get_or_insert(unknown);
+        let positions =
+            (0..2).flat_map(|shape| [Field::X, Field::Y].map(|it| header.columns[it.of(shape)]));
+        for number in
+            positions.chain(header.vertices).flatten().flat_map(|at| cells[at].split_whitespace())
+        {
+            digits.last_place = digits.last_place.min(self::last_place(number));
+            digits.largest = digits.largest.max(number.parse().map_or(0.0, f64::abs));
+        }
+        digits.least_gap = digits.least_gap.min(gap.abs());
     }
 
     /// The relation and gap of the row in hand. A row that joins a batch is separate until the
@@ -197,7 +245,7 @@ impl<'a, W: Write> Judge<'a, W> {
         }
         let epsilon =
             self.reader.inputs.typed.get(EPS).cloned().unwrap_or_else(|| Exact::of(stored));
-        let [a, b] = shapes.map(Operand::into_outline);
+        let [a, b] = shapes.each_ref().map(Operand::outline);
         (a.relate(&b, &epsilon.into()), a.gap(&b).to_f64())
     }
 
@@ -220,13 +268,16 @@ impl<'a, W: Write> Judge<'a, W> {
             }
             let answers =
                 [found.relation.name(), found.inner.map_or("", |inner| inner.name()), &full(gap)];
-            let word = verdict.map(|verdict| if verdict { "true" } else { "false" });
-            self.output.write_record(answers.into_iter().chain(word))?;
+            let word =
+                |verdict: Option<bool>| verdict.map_or("", |it| if it { "true" } else { "false" });
+            let said = verdict.map(|verdict| word(Some(verdict.said)));
+            let wanted = verdict.zip(self.options.asks).map(|(verdict, _)| word(verdict.wanted));
+            self.output.write_record(answers.into_iter().chain(said).chain(wanted))?;
 
             self.summary.relations[found.relation as usize] += 1;
-            let tally = match (verdict, self.options.asks.answer(found.relation)) {
-                (Some(false), true) => &mut self.summary.misses,
-                (Some(true), false) => &mut self.summary.false_hits,
+            let tally = match verdict {
+                Some(Verdict { said: false, wanted: Some(true) }) => &mut self.summary.misses,
+                Some(Verdict { said: true, wanted: Some(false) }) => &mut self.summary.false_hits,
                 _ => continue,
             };
             tally.count += 1;

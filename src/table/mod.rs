@@ -8,6 +8,7 @@ mod records;
 mod row;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub(crate) use decimal::{Decimals, Mark};
 pub(crate) use judge::{Fault, Options, Summary, Tally, Test, classify};

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::formula::Precision;
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Angle, Figure, GeometryError, Outline, OutlineError, Shape};
-use crate::lab::{self, Field, Origin};
+use crate::lab::{Field, Kind, Layout, Origin};
 
 /// A row's numbers as they are stored and, under `--as-typed`, as they are written.
 #[derive(Default)]
@@ -48,16 +48,17 @@ pub(super) enum VerticesError {
 
 impl Operand {
     /// Shape 0 or 1, when it is a circle or a rectangle. `inputs` is in the order of
-    /// [`lab::INPUTS`].
-    pub fn plain(inputs: &Numbers, shape: usize, origin: Origin) -> Self {
-        let exact = |inputs: &[Exact]| Self::Exact(lab::outline(inputs, shape, origin).into());
+    /// [`crate::lab::INPUTS`].
+    pub fn plain(inputs: &Numbers, shape: usize, kind: Kind, origin: Origin) -> Self {
+        let layout = Layout::new([kind; 2], origin);
         if !inputs.typed.is_empty() {
-            return exact(&inputs.typed);
+            return Self::Exact(
+                layout.exact_outline(&inputs.typed, shape).expect("it has no vertices").into(),
+            );
         }
-        centred(lab::figure(&inputs.stored, shape), origin).map_or_else(
-            || exact(&inputs.stored.iter().copied().map(Exact::of).collect::<Vec<_>>()),
-            Self::Figure,
-        )
+        let figure = Layout { origin: Origin::Centre, ..layout }.figure(&inputs.stored, shape);
+        centred(figure, origin)
+            .map_or_else(|| Self::Exact(layout.outline(&inputs.stored, shape).into()), Self::Figure)
     }
 
     /// Shape 0 or 1, when it has the `coordinates` x, y, x, y and so on.
@@ -91,10 +92,10 @@ impl Operand {
         Ok(Self::Figure(Figure::new(shape?, DVec2::new(stored[x], stored[y]), stored[angle])?))
     }
 
-    pub fn into_outline(self) -> Outline<Rational> {
+    pub fn outline(&self) -> Outline<Rational> {
         match self {
-            Self::Figure(figure) => Outline::of(&figure),
-            Self::Exact(outline) => *outline,
+            Self::Figure(figure) => Outline::of(figure),
+            Self::Exact(outline) => (**outline).clone(),
         }
     }
 }

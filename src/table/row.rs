@@ -1,50 +1,26 @@
-//! Reads one row: its two shapes, its ε, and the verdict of the formula.
+//! Reads one row: its two shapes, its ε, and the verdict of the test.
 
 use std::borrow::Cow;
 
 use super::decimal::Decimals;
 use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
-use super::{Options, Test};
-use crate::formula::{Formula, FormulaError, Literal};
+use super::verdict::{Given, Tester, Verdict};
+use super::{Fault, Options};
+use crate::formula::{FormulaError, Literal, Origin, Typed};
 use crate::geometry::number::{Exact, Number};
-use crate::lab::{EPS, Field, INPUTS, Kind, Recipe};
+use crate::lab::{EPS, Field, INPUTS, Kind};
 use crate::text::excerpt;
 
 pub(super) struct RowReader<'a> {
     options: &'a Options,
     pub header: Header,
     pub decimals: Decimals,
-    /// The formula for rows that start with a circle, and for those that start with a rectangle.
-    formulas: Option<[Formula; 2]>,
-    /// The numbers of the row in hand, in the order of [`INPUTS`].
+    pub tester: Option<Tester<'a>>,
+    /// The numbers of the row in hand, in the order of [`INPUTS`] up to ε.
     pub inputs: Numbers,
-    /// What the formula reads: the stored inputs, then a number for each column.
-    visible: Vec<f64>,
-    scratch: Vec<f64>,
-}
-
-fn compile(options: &Options, header: &Header) -> Result<Option<[Formula; 2]>, FormulaError> {
-    let for_kinds = |kinds| match &options.test {
-        None => Ok(None),
-        Some(Test::Recipe(recipe)) => {
-            Formula::parse(&recipe.text(kinds, options.origin), &INPUTS).map(Some)
-        }
-        Some(Test::Formula(text)) => {
-            let lower: Vec<_> = header.names.iter().map(|name| name.to_lowercase()).collect();
-            let own = INPUTS
-                .iter()
-                .zip(header.columns)
-                .map(|(&name, column)| if column.is_some() || name == "eps" { name } else { "" });
-            let others = lower.iter().enumerate().map(|(column, name)| {
-                let taken = INPUTS.contains(&name.as_str()) || header.holds_vertices(column);
-                if taken { "" } else { name }
-            });
-            Formula::parse(text, &own.chain(others).collect::<Vec<_>>()).map(Some)
-        }
-    };
-    let (circle_first, rect_first) = ([Kind::Circle, Kind::Rect], [Kind::Rect, Kind::Circle]);
-    Ok(for_kinds(circle_first)?.zip(for_kinds(rect_first)?).map(Into::into))
+    /// The stored coordinates of each of its shapes that has vertices.
+    coordinates: [Vec<f64>; 2],
 }
 
 /// Adds a number to `numbers`, and gives it as it is to be written out.
@@ -67,11 +43,14 @@ impl<'a> RowReader<'a> {
     pub fn new(options: &'a Options, header: Header) -> Result<Self, FormulaError> {
         Ok(Self {
             options,
-            formulas: compile(options, &header)?,
+            tester: options
+                .test
+                .as_ref()
+                .map(|test| Tester::new(options, test, &header))
+                .transpose()?,
             decimals: Decimals::new(options.decimal),
             inputs: Numbers::default(),
-            visible: vec![0.0; INPUTS.len() + header.names.len()],
-            scratch: Vec::new(),
+            coordinates: Default::default(),
             header,
         })
     }
@@ -81,7 +60,7 @@ impl<'a> RowReader<'a> {
         &mut self,
         line: usize,
         cells: &mut [Cow<str>],
-    ) -> Result<([Operand; 2], Option<bool>), String> {
+    ) -> Result<([Operand; 2], Option<Verdict>), Fault> {
         let filled = |column: Option<usize>| column.filter(|&at| !cells[at].trim().is_empty());
         let (given, listed) = (self.header.columns.map(filled), self.header.vertices.map(filled));
         // `None` for a shape that is given by its vertices.
@@ -104,17 +83,38 @@ impl<'a> RowReader<'a> {
         };
         let kinds = [kind(0)?, kind(1)?];
         self.read_inputs(line, given, cells)?;
-        let mut operand = |shape: usize| match listed[shape] {
-            None => Ok(Operand::plain(&self.inputs, shape, self.options.origin)),
-            Some(column) => self.read_vertices(line, shape, &mut cells[column]),
+        let Options { origin, is_of_a_log, .. } = *self.options;
+        let mut operand = |shape: usize| {
+            self.coordinates[shape].clear();
+            if let Some(column) = listed[shape] {
+                return self.read_vertices(line, shape, &mut cells[column]);
+            }
+            if is_of_a_log && origin == Origin::Corner && kinds[shape] == Some(Kind::Rect) {
+                let stored = self.store_corners(shape, cells);
+                stored.ok_or_else(|| {
+                    format!("line {line}: a corner is past the limit of what can be stored")
+                })?;
+            }
+            Ok(Operand::plain(&self.inputs, shape, kinds[shape].unwrap_or_default(), origin))
         };
-        Ok(([operand(0)?, operand(1)?], self.verdict(line, kinds, cells)?))
+        let shapes = [operand(0)?, operand(1)?];
+        let given = Given {
+            line,
+            cells,
+            inputs: &self.inputs,
+            kinds,
+            coordinates: &self.coordinates,
+            shapes: &shapes,
+        };
+        let verdict =
+            self.tester.as_mut().map(|it| it.judge(&given, &self.header, &mut self.decimals));
+        Ok((shapes, verdict.transpose()?))
     }
 
     fn read_inputs(
         &mut self,
         line: usize,
-        given: [Option<usize>; INPUTS.len()],
+        given: [Option<usize>; EPS + 1],
         cells: &mut [Cow<str>],
     ) -> Result<(), String> {
         self.inputs.clear();
@@ -163,61 +163,24 @@ impl<'a> RowReader<'a> {
                 format!("{}: {fault}", place())
             })?;
         *cell = written.join(" ").into();
+        self.coordinates[shape] = coordinates.stored;
         Ok(operand)
     }
 
-    fn verdict(
-        &mut self,
-        line: usize,
-        kinds: [Option<Kind>; 2],
-        cells: &[Cow<str>],
-    ) -> Result<Option<bool>, String> {
-        let Some(formulas) = &self.formulas else { return Ok(None) };
-        let formula = &formulas[usize::from(kinds[0] == Some(Kind::Rect))];
-        check_sight(formula, kinds).map_err(|fault| format!("line {line}: {fault}"))?;
-        let precision = self.options.precision;
-        self.visible[..INPUTS.len()].copy_from_slice(&self.inputs.stored);
-        for column in formula.inputs().filter_map(|input| input.checked_sub(INPUTS.len())) {
-            let place = || format!("line {line}, column {}", excerpt(&self.header.names[column]));
-            let cell = self.decimals.plain(&cells[column], place);
-            let stored = Literal::parse(&cell).and_then(|literal| literal.stored(precision));
-            self.visible[INPUTS.len() + column] =
-                stored.map_err(|fault| format!("{}: {fault}", place()))?;
+    /// A log's table shows centres. A rectangle that the game keeps by its corner is stored so.
+    fn store_corners(&mut self, shape: usize, cells: &[Cow<str>]) -> Option<()> {
+        let typed =
+            |field: Field| cells[self.header.columns[field.of(shape)]?].parse::<Typed>().ok();
+        for (start, side) in [(Field::X, Field::Width), (Field::Y, Field::Height)] {
+            let corner = typed(start)?.exact().sub(&typed(side)?.exact().halved());
+            let stored = Typed::exactly(&corner).ok()?.stored(self.options.precision);
+            self.inputs.stored[start.of(shape)] = Some(stored).filter(|it| it.is_finite())?;
+            self.inputs
+                .typed
+                .get_mut(start.of(shape))
+                .into_iter()
+                .for_each(|it| *it = corner.clone());
         }
-        Ok(Some(formula.run(&self.visible, precision, &mut self.scratch)))
+        Some(())
     }
-}
-
-/// Refuses a formula that would take a row's shapes for something that they are not.
-///
-/// A formula cannot read vertices. It can speak of a shape that has them only through columns of
-/// the table's own, and then must not take that shape's x, y and r for a circle's.
-fn check_sight(formula: &Formula, kinds: [Option<Kind>; 2]) -> Result<(), String> {
-    let fields = || formula.inputs().filter_map(Field::at);
-    for shape in (0..2).filter(|&shape| kinds[shape].is_none()) {
-        let has_own_columns = formula.inputs().any(|input| input >= INPUTS.len());
-        if fields().any(|(of, _)| of == shape) || !has_own_columns {
-            return Err(format!(
-                "shape {} is given by {}, which no recipe or formula can read; leave out the test or this row",
-                shape + 1,
-                VERTICES[shape]
-            ));
-        }
-    }
-    for (shape, field) in fields().filter(|(_, field)| field.is_size()) {
-        let Some(kind) = kinds[shape].filter(|kind| !kind.fields().contains(&field)) else {
-            continue;
-        };
-        let (name, kind) = (INPUTS[field.of(shape)], ["circle", "rectangle"][kind as usize]);
-        let advice = kinds[0].zip(kinds[1]).map(|kinds| {
-            let fitting: Vec<_> = Recipe::fitting(kinds.into()).map(|recipe| recipe.name).collect();
-            format!("; the recipes for this row are {}", fitting.join(", "))
-        });
-        let advice = advice.unwrap_or_default();
-        return Err(format!(
-            "the formula reads {name}, but shape {} is a {kind}{advice}",
-            shape + 1
-        ));
-    }
-    Ok(())
 }

@@ -2,7 +2,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::lab::{Origin, Precision, Question};
+use crate::lab::{Origin, Precision};
 
 const PAIRS: &str = "x1,y1,r1,x2,y2,r2\n0,0,1.5,3,0,1.5\n0,0,2.5,-0.5,0,1\n0,0,1,2.5,0,1\n";
 
@@ -14,7 +14,10 @@ fn options() -> Options {
         origin: Origin::Centre,
         decimal: None,
         test: None,
-        asks: Question::Touching,
+        asks: None,
+        replacing: None,
+        is_summed_up: false,
+        is_of_a_log: false,
     }
 }
 

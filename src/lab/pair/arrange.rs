@@ -4,9 +4,11 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
-use super::{CaseError, Field, Pair, Precision, Reading, Typed};
+use super::{Field, Pair, Reading};
+use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number, Rational, dot};
-use crate::geometry::{Figure, Outline, nearest};
+use crate::geometry::{Angle, Figure, Outline, nearest};
+use crate::lab::error::CaseError;
 
 /// A turned rectangle has no tangent position in decimals. It gets this many places more than
 /// an `f64` of the pair's size could tell apart.
@@ -28,6 +30,8 @@ const FAR_APART: f64 = 1e6;
 /// A search along one axis that starts exactly at a corner could pass the shape by, so it starts at
 /// this share of the offset.
 const SHORT_OF_CORNER: f64 = 0.999;
+/// A search that ends further than this share of the pair's size from tangent has failed.
+const TANGENT_ENOUGH: f64 = 1e-15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -101,13 +105,15 @@ impl Search {
     /// turned corner has none in decimals.
     fn curved(&self, normal: DVec2) -> Option<Point> {
         let ([a, b], unit) = (&self.outlines, decimal_direction(normal).map(Rational::from));
-        let (from_a, from_b) = (corner(a, normal), corner(b, normal));
-        let [x, y] = [0, 1].map(|k| match self.side {
-            Side::Outside => a.radius.add(&b.radius).mul(&unit[k]).add(&from_a[k]).add(&from_b[k]),
+        // From the inside, the shapes meet along the normal if the second is the inner one.
+        let way = if a.radius.sub(&b.radius).sign() == Some(Ordering::Less) { -1.0 } else { 1.0 };
+        let (span, from_a, from_b) = match self.side {
+            Side::Outside => (a.radius.add(&b.radius), corner(a, normal), corner(b, -normal)),
             Side::Inside => {
-                a.radius.sub(&b.radius).abs().mul(&unit[k]).sub(&from_a[k]).sub(&from_b[k])
+                (a.radius.sub(&b.radius).abs(), corner(a, normal * way), corner(b, normal * way))
             }
-        });
+        };
+        let [x, y] = [0, 1].map(|k| span.mul(&unit[k]).add(&from_a[k]).sub(&from_b[k]));
         Some([x.undivided()?, y.undivided()?])
     }
 
@@ -140,45 +146,106 @@ impl Search {
 }
 
 impl Pair {
-    fn centre(&self, shape: usize) -> Point {
-        [Field::X, Field::Y].map(|field| self.number(field.of(shape)).exact().clone())
+    fn vertex(&self, shape: usize, k: usize) -> Point {
+        [0, 1].map(|axis| self.exact_of(Field::Vertex(k, axis), shape).clone())
+    }
+
+    /// The middle of a shape. A polygon's is a point inside it that has a short decimal.
+    pub(super) fn centre(&self, shape: usize) -> Point {
+        let between = |a: Point, b: Point| [0, 1].map(|k| a[k].add(&b[k]).halved());
+        let position = [Field::X, Field::Y].map(|field| self.exact_of(field, shape).clone());
+        let vertex = |k| self.vertex(shape, k);
+        match self.layout.vertices[shape] {
+            0 if self.layout.origin == Origin::Centre => position,
+            0 => {
+                let size = [Field::Width, Field::Height].map(|side| self.exact_of(side, shape));
+                [0, 1].map(|k| position[k].add(&size[k].halved()))
+            }
+            2 => between(vertex(0), vertex(1)),
+            count => {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|quarter| vertex(quarter * count / 4));
+                between(between(a, b), between(c, d))
+            }
+        }
     }
 
     fn offset(&self) -> Point {
         [0, 1].map(|k| self.centre(1)[k].sub(&self.centre(0)[k]))
     }
 
+    pub(in crate::lab) fn translate(&mut self, shape: usize, by: &Point) -> Result<(), CaseError> {
+        self.layout.coordinates(shape).try_for_each(|(input, axis)| {
+            self.set_exactly(input, &self.number(input).exact().add(&by[axis]))
+        })
+    }
+
+    pub(super) fn move_centre(&mut self, shape: usize, to: &Point) -> Result<(), CaseError> {
+        let from = self.centre(shape);
+        self.translate(shape, &[0, 1].map(|k| to[k].sub(&from[k])))
+    }
+
+    /// Moves a shape until one coordinate of its handle is `to`.
+    pub(in crate::lab) fn move_handle(
+        &mut self,
+        shape: usize,
+        axis: usize,
+        to: Typed,
+    ) -> Result<(), CaseError> {
+        let (input, mut by) = (self.layout.handle(shape)[axis], [Exact::zero(), Exact::zero()]);
+        super::check(input, &to)?;
+        by[axis] = to.exact().sub(self.number(input).exact());
+        self.translate(shape, &by)?;
+        self.set(input, to)
+    }
+
     fn place(&mut self, first: &Point, offset: &Point) -> Result<(), CaseError> {
-        for (k, field) in [Field::X, Field::Y].into_iter().enumerate() {
-            if first[k].compare(&self.centre(0)[k]).is_ne() {
-                self.set_exactly(field.of(0), &first[k])?;
-            }
-            self.set_exactly(field.of(1), &first[k].add(&offset[k]))?;
+        self.move_centre(0, first)?;
+        self.move_centre(1, &[0, 1].map(|k| first[k].add(&offset[k])))
+    }
+
+    pub(in crate::lab) fn scale(&mut self, factor: &Exact) -> Result<(), CaseError> {
+        if factor.compare(&Exact::zero()).is_le() {
+            return Err(CaseError::Scale);
+        }
+        let pivot = self.centre(0);
+        for (shape, field) in self.used().filter_map(Field::at) {
+            let old = self.exact_of(field, shape);
+            let new = match field.axis() {
+                Some(k) => old.sub(&pivot[k]).mul(factor).add(&pivot[k]),
+                None if field.is_size() => old.mul(factor),
+                None => continue,
+            };
+            self.set_exactly(field.of(shape), &new)?;
         }
         Ok(())
     }
 
-    pub(super) fn scale(&mut self, factor: &Exact) -> Result<(), CaseError> {
-        if factor.compare(&Exact::zero()).is_le() {
-            return Err(CaseError::Scale);
-        }
-        for input in self.used().filter(|&input| Field::at(input).is_some_and(|(_, f)| f.is_size()))
-        {
-            self.set_exactly(input, &self.number(input).exact().mul(factor))?;
-        }
-        self.place(&self.centre(0), &self.offset().map(|part| part.mul(factor)))
-    }
-
-    pub(super) fn carry(&mut self, distance: &Exact) -> Result<(), CaseError> {
+    pub(in crate::lab) fn carry(&mut self, distance: &Exact) -> Result<(), CaseError> {
         self.place(&[distance.clone(), distance.clone()], &self.offset())
     }
 
-    pub(super) fn make_tangent(&mut self, side: Side) -> Result<(), CaseError> {
+    /// A shape with its centre at the origin: exactly, and in floats.
+    fn centred(&self, shape: usize) -> (Outline<Rational>, Figure) {
+        let origin = [Rational::zero(), Rational::zero()];
+        if !self.layout.kinds[shape].has_vertices() {
+            let outline = self.outlines(Reading::Typed)[shape].at(origin);
+            return (outline, self.figures(Precision::F64)[shape].at(DVec2::ZERO));
+        }
+        let (centre, radius) = (self.centre(shape), self.exact_of(Field::Radius, shape));
+        let from_centre = |k| [0, 1].map(|axis| self.vertex(shape, k)[axis].sub(&centre[axis]));
+        let vertices: Vec<Point> = (0..self.layout.vertices[shape]).map(from_centre).collect();
+        let outline = Outline::of_vertices(&vertices, radius.clone().into(), origin, Angle::ZERO);
+        let points = vertices.iter().map(|at| DVec2::from(at.each_ref().map(Exact::to_f64)));
+        let rough = super::layout::hull(points.collect(), radius.to_f64());
+        (outline.expect("a polygon is convex"), Figure::placed(rough, DVec2::ZERO, 0.0))
+    }
+
+    pub(in crate::lab) fn make_tangent(&mut self, side: Side) -> Result<(), CaseError> {
         let origin = [Exact::zero(), Exact::zero()];
-        let outlines =
-            self.outlines(Reading::Typed).map(|own| own.at(origin.clone().map(Rational::from)));
+        let [(first, a), (second, b)] = [0, 1].map(|shape| self.centred(shape));
+        let outlines = [first, second];
         let search = Search { outlines, side, size: self.size().max(1e-300) };
-        let (offset, [a, b]) = (self.offset(), self.figures(Precision::F64));
+        let offset = self.offset();
         if search.miss(&offset) == 0.0 {
             return Ok(());
         }
@@ -190,7 +257,7 @@ impl Pair {
         let heading = (now / now.abs().max_element()).try_normalize().unwrap_or(DVec2::X);
         let (rough, normal) = match side {
             Side::Outside => {
-                let near = nearest(&a.at(DVec2::ZERO), &b.at(now));
+                let near = nearest(&a, &b.at(now));
                 let moved = now - near.normal * near.gap;
                 let near_by = near.gap.abs() < FAR_APART * search.size;
                 (if near_by { moved } else { search.along(heading) }, near.normal)
@@ -223,6 +290,10 @@ impl Pair {
                 false => rounded(&Exact::of(rough[k]), coarse),
             }))
         };
+        let miss = search.miss(&found).abs();
+        if miss.is_nan() || miss > search.size * TANGENT_ENOUGH {
+            return Err(CaseError::NoTangent);
+        }
         self.place(&self.centre(0), &found)
     }
 }
@@ -269,6 +340,23 @@ mod tests {
                 let found = truth.within_epsilon;
                 assert_eq!(found.relation, Relation::Touching, "{side:?} {truth:?} {start:?}");
                 assert_eq!(found.inner.is_some(), side == Side::Inside);
+            }
+        }
+    }
+
+    #[test]
+    fn every_kind_of_shape_is_made_tangent_from_outside() {
+        use crate::lab::Kind;
+        for (first, second) in Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| (a, b))) {
+            for place in [[7.3, 0.4], [5.0, 6.1], [-0.7, -9.0], [0.5, 0.2]] {
+                let circles = [Figure::circle(DVec2::ZERO, 2.0), Figure::circle(place.into(), 1.5)];
+                let mut pair = Pair::from_figures(circles.map(Result::unwrap).each_ref()).unwrap();
+                pair.set_origin(Origin::Corner).unwrap();
+                pair.set_kind(0, first, 5).unwrap();
+                pair.set_kind(1, second, 3).unwrap();
+                let made = pair.make_tangent(Side::Outside);
+                let gap = pair.truth(Reading::Typed, &Typed::default()).gap;
+                assert!(made.is_ok() && gap.abs() < 1e-19, "{first:?} {second:?} {place:?}: {gap}");
             }
         }
     }

@@ -13,14 +13,14 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::Precision;
+use crate::formula::Precision;
 use crate::text::brief;
 
 /// Covers the terms of second order, the last subtraction, and the storing of ε itself.
 const MARGIN: f64 = 1.001;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Advice {
+pub(crate) struct Bound {
     pub epsilon: f64,
     /// The most that storing the numbers can move the gap.
     pub storage: f64,
@@ -31,8 +31,8 @@ pub(crate) struct Advice {
     pub reasons: [String; 2],
 }
 
-/// The advice for coordinates within ±`extent` and radii up to `radius`, neither negative.
-pub(crate) fn advise(extent: f64, radius: f64, precision: Precision) -> Result<Advice, String> {
+/// The bound for coordinates within ±`extent` and radii up to `radius`, neither negative.
+pub(crate) fn bound(extent: f64, radius: f64, precision: Precision) -> Result<Bound, String> {
     let spacing_below = |x: f64| precision.spacing(x.next_down().max(0.0));
     let (least, spacing) = (precision.spacing(0.0), spacing_below(extent));
     let longest = (2.0 * radius).min(2.0 * SQRT_2 * extent);
@@ -61,10 +61,10 @@ pub(crate) fn advise(extent: f64, radius: f64, precision: Precision) -> Result<A
         ),
         format!("The formula's own roundings add at most {computed}, and ε = {total} covers both."),
     ];
-    Ok(Advice { epsilon, storage, arithmetic, spacing, reasons })
+    Ok(Bound { epsilon, storage, arithmetic, spacing, reasons })
 }
 
-fn two_digits_above(value: f64) -> f64 {
+pub(super) fn two_digits_above(value: f64) -> f64 {
     let rounded = |value: f64| format!("{value:.1e}").parse().unwrap_or(value);
     (0..12)
         .map(|k| rounded(value * (1.0 + 0.01 * f64::from(k))))
@@ -106,7 +106,7 @@ mod tests {
             (1e-21, 1e-21),
         ];
         for (extent, radius) in sizes {
-            let epsilon = advise(extent, radius, Precision::F32).unwrap().epsilon;
+            let epsilon = bound(extent, radius, Precision::F32).unwrap().epsilon;
             let worst = worst_error(extent, radius);
             assert!(
                 worst < epsilon && epsilon <= 8.0 * worst,
@@ -117,9 +117,9 @@ mod tests {
 
     #[test]
     fn overflow_is_refused_and_points_need_next_to_nothing() {
-        assert!(advise(1e30, 1.0, Precision::F32).unwrap_err().contains("overflows"));
-        assert!(advise(1e30, 1.0, Precision::F64).is_ok());
-        let epsilon = advise(100.0, 0.0, Precision::F32).unwrap().epsilon;
+        assert!(bound(1e30, 1.0, Precision::F32).unwrap_err().contains("overflows"));
+        assert!(bound(1e30, 1.0, Precision::F64).is_ok());
+        let epsilon = bound(100.0, 0.0, Precision::F32).unwrap().epsilon;
         assert!(epsilon as f32 > 0.0 && epsilon < 1e-40);
     }
 }

@@ -1,0 +1,312 @@
+//! A case: a pair, a test, ε and a precision. Every change to one is a [`Change`].
+
+mod change;
+mod file;
+#[cfg(test)]
+mod random;
+mod reading;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::draw::World;
+use super::judge::Judge;
+use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
+use super::question::{Measure, Question};
+use super::recipe::Recipe;
+use super::search::{Example, Plan, Report, search};
+use super::subject::Subject;
+use super::truth::{Outcome, exact_length};
+use crate::formula::row::{EPS, EXTRAS};
+use crate::formula::{Anchor, Choices, FormulaError, LiteralError, Origin, Precision, Typed};
+use crate::geometry::Relation;
+use crate::geometry::number::{Exact, Number};
+use crate::geometry::query::Band;
+pub(crate) use change::Change;
+pub(crate) use file::LARGEST_CASE;
+#[cfg(test)]
+pub(crate) use random::{random_cases, random_change};
+use reading::Compiled;
+
+/// Shapes that were meant to touch may be off by this many floats, and by this many of the last
+/// place that they were logged to, but by no more than this share of the smaller one's size.
+const MEANT_FLOATS: f64 = 8.0;
+const MEANT_PLACES: f64 = 2.5;
+const MEANT_SHARE: f64 = 0.05;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Case {
+    pair: Pair,
+    /// A formula or a function, as typed, mistakes included.
+    text: Arc<str>,
+    choices: Choices,
+    /// `None` takes the question that fits best.
+    asks: Option<Question>,
+    epsilon: Typed,
+    /// What takes the place of a tolerance that is written in the text.
+    tuned: Option<Typed>,
+    precision: Precision,
+    meant_to_touch: bool,
+    /// The text of the log that the pair is from, and which of its frames it is.
+    log: Option<Arc<str>>,
+    frame: usize,
+    compiled: Compiled,
+}
+
+impl Case {
+    /// The pair under the usual test of tangency for its shapes, in f32, with ε = 1e-4.
+    pub fn new(pair: Pair) -> Self {
+        let usual = Recipe::fitting(pair.kinds()).next();
+        let text = usual.map(|recipe| recipe.text(pair.kinds(), pair.layout().origin));
+        let mut case = Self {
+            pair,
+            text: text.unwrap_or_default().into(),
+            choices: Choices::default(),
+            asks: None,
+            epsilon: "1e-4".parse().unwrap_or_default(),
+            tuned: None,
+            precision: Precision::F32,
+            meant_to_touch: false,
+            log: None,
+            frame: 0,
+            compiled: Compiled::default(),
+        };
+        case.compile();
+        case
+    }
+
+    pub fn pair(&self) -> &Pair {
+        &self.pair
+    }
+
+    /// A field of shape 0 or 1. One that the shape does not have is zero.
+    pub fn number(&self, shape: usize, field: Field) -> &Typed {
+        self.pair.number(field.of(shape))
+    }
+
+    /// A tolerance that is written in the text is ε until it is changed.
+    pub fn epsilon(&self) -> &Typed {
+        match self.judge().ok().and_then(|judge| judge.code.literal()) {
+            Some(literal) => self.tuned.as_ref().unwrap_or(&literal.value),
+            None => &self.epsilon,
+        }
+    }
+
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
+    pub fn asks(&self) -> Question {
+        self.judge().map_or(self.asks.unwrap_or(Question::Touching), |judge| judge.asks)
+    }
+
+    pub fn asks_is_inferred(&self) -> bool {
+        self.asks.is_none()
+    }
+
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
+    /// What the test means by a rectangle's x and y.
+    pub fn anchor(&self) -> Anchor {
+        let function = self.judge().ok().and_then(|judge| judge.code.function());
+        function.and_then(|it| it.anchors[0].or(it.anchors[1])).unwrap_or(
+            match self.pair.layout().origin {
+                Origin::Centre => Anchor::Centre,
+                Origin::Corner => Anchor::Corner,
+            },
+        )
+    }
+
+    pub fn y_down(&self) -> bool {
+        let found = self.judge().ok().and_then(|judge| judge.code.function()?.y_down);
+        self.choices.y_down.or(found).unwrap_or(false)
+    }
+
+    pub fn formula_text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn meant_to_touch(&self) -> bool {
+        self.meant_to_touch
+    }
+
+    pub fn log(&self) -> Option<&Arc<str>> {
+        self.log.as_ref()
+    }
+
+    pub fn frame(&self) -> usize {
+        self.frame
+    }
+
+    /// The recipe that the test is, if it is one.
+    pub fn recipe(&self) -> Option<&'static Recipe> {
+        let (kinds, origin) = (self.pair.kinds(), self.pair.layout().origin);
+        Recipe::fitting(kinds).find(|recipe| recipe.text(kinds, origin) == *self.text)
+    }
+
+    /// The test, or what keeps it from being run.
+    pub fn judge(&self) -> Result<&Judge, &FormulaError> {
+        self.compiled.judge()
+    }
+
+    /// Each of the test's extra inputs: its name, its value, and whether the pair gives that.
+    pub fn extras(&self) -> Vec<(&str, &Typed, bool)> {
+        let Ok(judge) = self.judge() else { return Vec::new() };
+        let extras = judge.code.extras().iter().zip(&judge.usual).map(|(extra, usual)| {
+            let given = self.pair.extra(&extra.name);
+            (&*extra.name, given.unwrap_or(usual), given.is_some())
+        });
+        extras.collect()
+    }
+
+    /// The test's inputs, as stored.
+    pub fn row(&self) -> Row {
+        let (mut row, epsilon) = (self.pair.stored(self.precision), self.epsilon());
+        row[EPS] = match self.judge() {
+            Ok(judge) => judge.code.stored_epsilon(epsilon, self.precision),
+            Err(_) => epsilon.stored(self.precision),
+        };
+        for (value, (_, number, _)) in row[EXTRAS..].iter_mut().zip(self.extras()) {
+            *value = number.stored(self.precision);
+        }
+        row
+    }
+
+    pub(super) fn exact_inputs(&self, reading: Reading) -> Vec<Exact> {
+        let mut inputs = self.pair.exact(reading);
+        inputs[EPS] = match reading == Reading::Stored(self.precision) {
+            true => Exact::of(self.row()[EPS]),
+            false => reading.of(self.epsilon()),
+        };
+        inputs.extend(self.extras().into_iter().map(|(_, number, _)| reading.of(number)));
+        inputs
+    }
+
+    pub(super) fn subject(&self) -> Option<Subject<'_>> {
+        let code = &self.judge().ok()?.code;
+        let mut layout = self.pair.layout();
+        for (kind, form) in
+            layout.kinds.iter_mut().zip(code.function().iter().flat_map(|it| it.forms))
+        {
+            if *kind == Kind::Rect && form == Kind::TurnedRect {
+                *kind = form;
+            }
+        }
+        Some(Subject {
+            base: self.row(),
+            ..Subject::of_code(code, layout, self.precision, self.epsilon())
+        })
+    }
+
+    /// A world that just holds this pair.
+    pub(super) fn world(&self) -> World {
+        World::new(self.pair.extent(), self.pair.sizes())
+    }
+
+    /// What the test says, unless it cannot be run.
+    pub fn verdict(&self) -> Option<bool> {
+        Some(self.judge().ok()?.code.formula().run(&self.row(), self.precision, &mut Vec::new()))
+    }
+
+    pub fn truth(&self, reading: Reading) -> Truth {
+        self.pair.truth(reading, self.epsilon())
+    }
+
+    /// Whether the verdict depends on ε. One that does not is held to the truth with no tolerance.
+    pub fn is_tolerant(&self) -> bool {
+        self.judge().is_ok_and(|judge| judge.code.is_tolerant())
+    }
+
+    /// The relation that the verdict is held against.
+    pub fn judged_relation(&self, reading: Reading) -> Relation {
+        let truth = self.truth(reading);
+        if self.is_tolerant() { truth.within_epsilon } else { truth.exactly }.relation
+    }
+
+    /// The numbers that count. A log's decimals are only a way to write down floats.
+    pub fn reading(&self) -> Reading {
+        if self.log.is_some() { Reading::Stored(self.precision) } else { Reading::Typed }
+    }
+
+    fn answer(&self, reading: Reading) -> Option<bool> {
+        let inputs = self.exact_inputs(reading);
+        match self.asks() {
+            Question::AsExact => self.judge().ok()?.code.formula().unrounded_verdict(&inputs),
+            asks => {
+                let epsilon = if self.is_tolerant() { inputs[EPS].clone() } else { Exact::zero() };
+                asks.of_outlines(&self.pair.outlines(reading), &epsilon.into())
+            }
+        }
+    }
+
+    /// The way in which the shapes were meant to touch, if they were and are near enough to it.
+    pub(super) fn meant_boundary(&self) -> Option<Measure> {
+        if !self.meant_to_touch || self.asks() == Question::AsExact {
+            return None;
+        }
+        let (outlines, [a, b]) = (self.pair.outlines(self.reading()), self.world().sizes);
+        let floats = MEANT_FLOATS * self.precision.spacing(self.pair.extent().max(a).max(b));
+        let leeway = floats + (MEANT_PLACES * self.pair.last_place()).min(MEANT_SHARE * a.min(b));
+        let mut boundaries = self.asks().boundaries().iter().copied();
+        boundaries.find(|&boundary| exact_length(&outlines, boundary).abs() <= leeway)
+    }
+
+    /// The right verdict, unless `as-exact` has none.
+    pub(super) fn right_verdict(&self) -> Option<bool> {
+        match self.meant_boundary() {
+            Some(boundary) => self.asks().near(boundary, Band::Within),
+            None => self.answer(self.reading()),
+        }
+    }
+
+    /// The right verdict. Where there is none, the test's own stands.
+    pub fn wanted(&self) -> bool {
+        self.right_verdict().or_else(|| self.verdict()).unwrap_or(false)
+    }
+
+    /// [`Self::wanted`] for one reading of the numbers, whatever they were meant to be.
+    pub fn wanted_of(&self, reading: Reading) -> bool {
+        self.answer(reading).or_else(|| self.verdict()).unwrap_or(false)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        Some(Outcome::of(self.verdict()?, self.right_verdict()?))
+    }
+
+    /// The distance between neighbouring floats at the pair's largest coordinate.
+    pub fn spacing(&self) -> f64 {
+        self.precision.spacing(self.pair.extent())
+    }
+
+    /// Searches round pairs, and pairs of up to this one's size and distance from the origin.
+    pub fn search(&self, cancel: &AtomicBool) -> Option<Report> {
+        let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
+        let size = own.sizes[0].max(own.sizes[1]);
+        let world = World::new(own.extent.max(4.0 * size), [size; 2]);
+        let asks = self.asks.or(self.recipe().map(Recipe::answers));
+        search(&subject, &Plan { asks, world, unit: 1.0, seed: 0, effort: 1.0 }).ok()
+    }
+
+    /// The change that shows a failing pair. Its decimals are the shortest with which it still fails.
+    pub fn showing(&self, example: &Example) -> Change {
+        let extras = self.extras();
+        let written = |write: &dyn Fn(f64) -> Result<Typed, LiteralError>| {
+            let values = extras.iter().zip(&example.row[EXTRAS..]);
+            let extras =
+                values.filter_map(|(extra, &value)| Some((extra.0.into(), write(value).ok()?)));
+            let pair = Pair::of_row(example.layout, &example.row, write).ok()?;
+            Some(Change::Pair(pair.with_extras(extras.collect()).into()))
+        };
+        let still_fails = |change: &Change| {
+            let mut case = Self { meant_to_touch: false, ..self.clone() };
+            case.apply(change.clone()).is_ok() && case.outcome().is_some_and(Outcome::is_wrong)
+        };
+        let short = written(&|value| Typed::of(value, self.precision)).filter(still_fails);
+        let full = || written(&|value| Typed::exactly(&Exact::of(value)));
+        short.or_else(full).unwrap_or_else(|| Change::Pair(self.pair.clone().into()))
+    }
+}

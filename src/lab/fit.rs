@@ -1,0 +1,125 @@
+//! Which question a test answers, told from its verdicts on round numbers.
+
+use super::pair::Row;
+use super::question::{Measure, Question};
+use super::subject::{Halt, Subject};
+use super::truth::{Gauge, band};
+use crate::formula::row::EPS;
+
+const PAIRS: usize = 900;
+/// The ε that the test is given, and the least length that is surely outside its band.
+const EPSILON: f64 = 1e-3;
+const CLEAR: f64 = 0.05;
+/// A length of a round pair that is below this is a tie.
+const TIE: f64 = 1e-9;
+/// Up to this error a question fits, as rounding can turn a few ties.
+const FITS: f64 = 0.02;
+/// Above this error, a question says little about the test.
+const MISFITS: f64 = 0.5;
+/// Among questions that do not fit, a likely one is forgiven this much error.
+const LIKELIHOOD: f64 = 0.15;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fit {
+    pub asks: Question,
+    /// Each question's share of misses plus its share of false hits.
+    errors: Vec<(Question, f64)>,
+}
+
+/// Questions that one word, such as "hits" or "contains", can mean.
+fn family(question: Question) -> u8 {
+    use Question::*;
+    match question {
+        NotSeparate | Penetrating => 0,
+        Encloses | Inside | StrictlyEncloses | StrictlyInside => 1,
+        Touching | TouchingOutside | TouchingInside => 2,
+        _ => 3,
+    }
+}
+
+fn errors(subject: &Subject) -> Result<Vec<(Question, f64)>, Halt> {
+    let mut draw = subject.draw(0);
+    let unit = if subject.takes_integers() { 2.0 } else { 1.0 };
+    let measured = |mut row: Row| {
+        if subject.is_tolerant {
+            row[EPS] = subject.precision.round(EPSILON);
+        }
+        let gauge = Gauge::new(&subject.layout, &row);
+        let lengths = Measure::ALL.map(|measure| gauge.length(measure));
+        let is_plain = lengths.iter().all(|length| !(TIE..CLEAR).contains(&length.abs()));
+        is_plain.then(|| (row, lengths.map(|length| band(length, TIE))))
+    };
+    let (rows, bands): (Vec<_>, Vec<_>) =
+        (0..PAIRS).filter_map(|_| draw.round(unit)).filter_map(measured).unzip();
+    let verdicts = subject.verdicts(&rows)?;
+    let error = |question: Question| {
+        // For each right verdict, how often the test said no and how often yes.
+        let mut counts = [[0.0; 2]; 2];
+        for (&[gap, first, second], &verdict) in bands.iter().zip(&verdicts) {
+            let wanted = question.answer(&mut |measure| match measure {
+                Measure::Gap => gap,
+                Measure::Reach(shape) => [first, second][shape],
+            })?;
+            counts[usize::from(wanted)][usize::from(verdict)] += 1.0;
+        }
+        let [[rejected, false_hits], [misses, accepted]] = counts;
+        let error: f64 = misses / (misses + accepted) + false_hits / (false_hits + rejected);
+        // A question that has only one answer for these shapes is none to ask.
+        error.is_finite().then_some((question, error))
+    };
+    Ok(Question::ALL.into_iter().filter_map(error).collect())
+}
+
+/// The question that fits a test best.
+pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
+    let code = subject.code();
+    if code.is_some_and(|code| code.is_swept()) {
+        return Ok(Fit { asks: Question::AsExact, errors: Vec::new() });
+    }
+    let mut fit = Fit { asks: Question::NotSeparate, errors: errors(subject)? };
+    let named = code.and_then(|code| Question::named(code.function()?.hint?).ok()).map(family);
+    let likely = named.unwrap_or(family(Question::NotSeparate));
+    let best = |allowed: &dyn Fn(Question) -> bool| {
+        let score = |&(question, error): &(Question, f64)| match error <= FITS {
+            true => error - LIKELIHOOD,
+            false if family(question) == likely => error,
+            false => error + LIKELIHOOD,
+        };
+        let allowed = fit.errors.iter().filter(|(question, _)| allowed(*question));
+        allowed.min_by(|a, b| score(a).total_cmp(&score(b))).copied()
+    };
+    let found = match (best(&|_| true), named) {
+        // The two usual slips fit a question of their own: a hit test that misses containment, and
+        // a containment test that does not care which shape is the larger. The name tells.
+        (Some((Question::OutlinesMeet, _)), Some(0))
+        | (Some((Question::Contained, _)), Some(1)) => best(&|question| family(question) == likely),
+        (found, _) => found,
+    };
+    let Some((asks, error)) = found else { return Ok(fit) };
+    let reads_more = code.is_some_and(|code| code.deciding_extras().next().is_some());
+    fit.asks = if error > MISFITS && reads_more { Question::AsExact } else { asks };
+    Ok(fit)
+}
+
+impl Fit {
+    /// The share of misses plus the share of false hits, if a question was tried.
+    pub fn error(&self, asks: Question) -> Option<f64> {
+        self.errors.iter().find(|(question, _)| *question == asks).map(|&(_, error)| error)
+    }
+
+    /// A question to which every verdict was right.
+    pub fn perfect(&self) -> Option<Question> {
+        self.errors.iter().find(|(_, error)| *error == 0.0).map(|&(question, _)| question)
+    }
+
+    /// Whether even the best question says little about the test.
+    pub fn is_poor(&self) -> bool {
+        self.error(self.asks).is_some_and(|error| error > MISFITS)
+    }
+
+    /// Whether it fits clearly better than another reading of the same test.
+    pub fn beats(&self, other: &Self) -> bool {
+        let errors = self.error(self.asks).zip(other.error(other.asks));
+        errors.is_some_and(|(own, other)| other > FITS && own < other / 2.0)
+    }
+}

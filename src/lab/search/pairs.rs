@@ -1,0 +1,171 @@
+//! The pairs that a search tries, phase by phase.
+
+use glam::DVec2;
+
+use super::Plan;
+use crate::formula::row::EPS;
+use crate::lab::draw::{CLEAR_SHARE, Draw, World, scale};
+use crate::lab::pair::Row;
+use crate::lab::question::{Measure, Question};
+use crate::lab::subject::Subject;
+
+/// The smallest shapes that are tried, as a share of the largest.
+const LEAST_SIZE: f64 = 1e-3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    /// Small round numbers, with exact ties, shared centres and one shape inside the other.
+    Round,
+    /// Any numbers, in no special position.
+    Scattered,
+    /// Round pairs in tenths, or moved by a hair. Their failures are the easiest to read.
+    NearlyRound,
+    /// Next to a boundary, at every scale.
+    NearTies,
+    /// Next to the test's own boundary, at every scale.
+    Crossings,
+}
+
+impl Phase {
+    /// Each phase with its share of the pairs.
+    pub fn shares(subject: &Subject, asks: Question) -> Vec<(Self, f64)> {
+        use Phase::*;
+        match asks {
+            Question::AsExact if subject.code().is_some_and(|code| code.is_swept()) => {
+                vec![(Scattered, 0.2), (Crossings, 0.8)]
+            }
+            Question::AsExact => {
+                vec![(Scattered, 0.1), (NearlyRound, 0.1), (NearTies, 0.4), (Crossings, 0.4)]
+            }
+            _ => vec![(Round, 0.15), (Scattered, 0.15), (NearlyRound, 0.1), (NearTies, 0.6)],
+        }
+    }
+}
+
+pub(super) struct Pairs<'a> {
+    subject: &'a Subject<'a>,
+    plan: &'a Plan,
+    draw: Draw,
+    boundaries: Vec<Measure>,
+    /// The crossing in hand, and how many more pairs are to be taken beside it.
+    crossing: Option<(Row, DVec2, usize)>,
+    scratch: Vec<f64>,
+}
+
+impl<'a> Pairs<'a> {
+    pub fn new(subject: &'a Subject<'a>, asks: Question, plan: &'a Plan) -> Self {
+        let draw = subject.draw(plan.seed);
+        let met = asks.boundaries().iter().copied().filter(|&boundary| draw.can_meet(boundary));
+        let mut boundaries: Vec<_> = met.collect();
+        if boundaries.is_empty() {
+            boundaries.push(Measure::Gap);
+        }
+        Self { subject, plan, draw, boundaries, crossing: None, scratch: Vec::new() }
+    }
+
+    /// A pair, and how far it is from the test's own boundary if it was put beside that.
+    pub fn next(&mut self, phase: Phase) -> Option<(Row, f64)> {
+        let (row, offset) = match phase {
+            Phase::Round => (self.round()?, 0.0),
+            Phase::Scattered => (self.scattered()?, 0.0),
+            Phase::NearlyRound => (self.nearly_round()?, 0.0),
+            Phase::NearTies => (self.near_tie()?, 0.0),
+            Phase::Crossings => self.beside_a_crossing()?,
+        };
+        Some((self.subject.admit(row, &mut self.scratch)?, offset))
+    }
+
+    fn round(&mut self) -> Option<Row> {
+        let unit = match self.subject.takes_integers() {
+            true => 2.0,
+            // A slip such as a missing square shows only on one side of 1.
+            false => self.plan.unit * self.draw.pick(&[1.0, 1.0, 1.0, 0.25]),
+        };
+        self.draw.round(unit)
+    }
+
+    /// A part of the plan's world, of any scale.
+    fn world(&mut self) -> World {
+        let (whole, draw) = (self.plan.world, &mut self.draw);
+        let largest = whole.sizes[0].max(whole.sizes[1]);
+        let least =
+            if self.subject.takes_integers() { (4.0 / largest).min(1.0) } else { LEAST_SIZE };
+        let share = if draw.pick(&[true, false, false]) { 1.0 } else { draw.any_scale(least, 1.0) };
+        let mut sizes = whole.sizes.map(|size| size * share);
+        let (shape, ratio) = (draw.pick(&[0, 1]), draw.any_scale(0.02, 1.0));
+        sizes[shape] *= draw.pick(&[1.0, ratio]);
+        let near = (largest * share).min(whole.extent);
+        let extent = match draw.pick(&[true, false, false]) || near == 0.0 {
+            true => whole.extent,
+            false => draw.any_scale(near, whole.extent),
+        };
+        World { least_size: draw.pick(&[0.1, 0.5]), ..World::new(extent, sizes) }
+    }
+
+    fn scattered(&mut self) -> Option<Row> {
+        let (world, spread) = (self.world(), self.draw.pick(&[0.2, 0.6, 1.0, 1.0, 4.0]));
+        let mut row = self.draw.anywhere(&world, spread)?;
+        if let Some(code) = self.subject.code() {
+            self.draw.aim(code, &mut row);
+        }
+        Some(row)
+    }
+
+    fn nearly_round(&mut self) -> Option<Row> {
+        let (Subject { layout, precision, .. }, unit) = (*self.subject, self.plan.unit);
+        let mut row = self.draw.round(unit)?;
+        if self.draw.pick(&[true, false]) {
+            let power = self.draw.uniform(4.0, f64::from(precision.bits())).round();
+            let hair = self.draw.sign() * unit * libm::exp2(-power);
+            let direction = self.draw.pick(&DVec2::AXES);
+            self.draw.shift(&mut row, 1, direction * hair);
+        } else {
+            let far = self.draw.pick(&[0.0, 0.0, 10.0, 100.0, 1000.0]);
+            let far = if 2.0 * far <= self.plan.world.extent { far } else { 0.0 };
+            for (input, _) in
+                layout.coordinates(0).chain(layout.coordinates(1)).filter(|it| it.1 == 0)
+            {
+                row[input] += 5.0 * far;
+            }
+            scale(&layout, &mut row, |length| precision.round(length / 5.0));
+        }
+        layout.is_sound(&row).then_some(row)
+    }
+
+    /// A distance between one that no float shows and one that is plain to see.
+    fn any_offset(&mut self, world: &World) -> f64 {
+        let least = self.subject.precision.spacing(world.sizes[0].min(world.sizes[1])) / 4.0;
+        self.draw.sign() * self.draw.any_scale(least, (10.0 * world.clear_gap()).max(least))
+    }
+
+    fn near_tie(&mut self) -> Option<Row> {
+        let (world, boundary) = (self.world(), self.draw.pick(&self.boundaries));
+        let epsilon = if self.subject.is_tolerant { self.subject.base[EPS] } else { 0.0 };
+        let edge = epsilon * self.draw.pick(&[-1.0, 0.0, 1.0]);
+        let offset = self.any_offset(&world) * self.draw.pick(&[0.0, 1.0, 1.0]);
+        self.draw.tangent(&world, boundary, edge + offset)
+    }
+
+    fn beside_a_crossing(&mut self) -> Option<(Row, f64)> {
+        const BESIDE_EACH: usize = 8;
+        if self.crossing.is_none_or(|(.., left)| left == 0) {
+            let (code, world) = (self.subject.code()?, self.world());
+            // A swept test loses most of its bits on a long path.
+            let longest = self.plan.world.extent / (world.sizes[0] + world.sizes[1]);
+            let spread = self
+                .draw
+                .any_scale(1.0, if code.is_swept() { longest.clamp(2.0, 1e4) } else { 1.0 });
+            let found = self.draw.crossing(code, &world, spread);
+            self.crossing = found.map(|(row, direction)| (row, direction, BESIDE_EACH));
+        }
+        let (mut row, direction, left) = self.crossing?;
+        self.crossing = Some((row, direction, left - 1));
+        let Subject { layout, precision, .. } = *self.subject;
+        let size = layout.least_size(&row);
+        let least = precision.spacing(layout.extent(&row).max(size)) / 2.0;
+        let offset = self.draw.any_scale(least, (10.0 * CLEAR_SHARE * size).max(least));
+        let side = self.draw.sign();
+        self.draw.shift(&mut row, 1, direction * side * offset);
+        layout.is_sound(&row).then_some((row, offset))
+    }
+}

@@ -1,0 +1,178 @@
+//! The one interface to a test: pairs in, verdicts out.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::code::Code;
+use super::draw::{Draw, World};
+use super::pair::{EMPTY_ROW, Layout, Row};
+use super::question::{Measure, Question};
+use crate::formula::row::{EPS, EXTRAS};
+use crate::formula::{Precision, Typed};
+
+/// How many pairs show whether a test that cannot be read has a tolerance.
+const PROBES: usize = 60;
+/// An ε that is plain to see between shapes of size 1.
+const PLAIN_EPSILON: f64 = 0.25;
+
+/// Why work on a test ended early.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Halt {
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// What the user's program did instead of answering.
+    #[error("{0}")]
+    Program(String),
+}
+
+pub(crate) trait Test {
+    /// One verdict for each row.
+    fn verdicts(
+        &self,
+        layout: &Layout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<bool>, Halt>;
+
+    /// The steps of a test that can be read, and so can be run in exact arithmetic too.
+    fn code(&self) -> Option<&Code> {
+        None
+    }
+
+    /// Whether each call is dear, as starting a program is.
+    fn is_slow(&self) -> bool {
+        false
+    }
+}
+
+impl Test for Code {
+    fn verdicts(&self, _: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+        let mut verdicts = Vec::new();
+        self.formula().run_rows(rows.as_flattened(), EMPTY_ROW.len(), precision, &mut verdicts);
+        Ok(verdicts)
+    }
+
+    fn code(&self) -> Option<&Code> {
+        Some(self)
+    }
+}
+
+/// A test, and how pairs are given to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub test: &'a dyn Test,
+    pub layout: Layout,
+    pub precision: Precision,
+    /// The ε and the extra inputs that every row starts with.
+    pub base: Row,
+    /// Whether the test is held to ε. If not, it is held to the truth with no tolerance.
+    pub is_tolerant: bool,
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+impl<'a> Subject<'a> {
+    /// With the usual values for its extra inputs.
+    pub fn of_code(code: &'a Code, layout: Layout, precision: Precision, epsilon: &Typed) -> Self {
+        let mut base = EMPTY_ROW;
+        base[EPS] = code.stored_epsilon(epsilon, precision);
+        for (value, extra) in base[EXTRAS..].iter_mut().zip(code.extras()) {
+            *value = precision.round(code.usual(extra));
+        }
+        Self { test: code, layout, precision, base, is_tolerant: code.is_tolerant(), cancel: None }
+    }
+
+    /// A test that cannot be read. It is tried, to see whether it has a tolerance.
+    pub fn of_closed(
+        test: &'a dyn Test,
+        layout: Layout,
+        precision: Precision,
+        epsilon: f64,
+    ) -> Result<Self, Halt> {
+        let mut base = EMPTY_ROW;
+        base[EPS] = precision.round(epsilon);
+        let subject = Self { test, layout, precision, base, is_tolerant: false, cancel: None };
+        Ok(Self { is_tolerant: subject.shows_a_tolerance()?, ..subject })
+    }
+
+    /// A test has a tolerance if its verdicts change with the ε that it is sent, or if its
+    /// verdict turns between half of ε and twice ε, as one that is built in would make it.
+    fn shows_a_tolerance(&self) -> Result<bool, Halt> {
+        let (epsilon, mut draw) = (self.base[EPS], self.draw(0));
+        let (unit, mut sent, mut built_in) = (World::new(0.0, [1.0; 2]), Vec::new(), Vec::new());
+        let roomy = World::new(0.0, [(16.0 * epsilon).max(1.0); 2]);
+        let is_resolved = epsilon > 8.0 * self.precision.spacing(roomy.sizes[0]);
+        for (boundary, side) in Measure::ALL.into_iter().flat_map(|at| [(at, -1.0), (at, 1.0)]) {
+            for _ in 0..PROBES / 2 {
+                if let Some(mut row) = draw.tangent(&unit, boundary, side * PLAIN_EPSILON / 16.0) {
+                    for epsilon in [0.0, PLAIN_EPSILON] {
+                        row[EPS] = epsilon;
+                        sent.push(row);
+                    }
+                }
+                let gaps = [epsilon / 2.0, 2.0 * epsilon].map(|gap| side * gap);
+                if let [Some(near), Some(far)] =
+                    gaps.map(|gap| draw.clone().tangent(&roomy, boundary, gap))
+                {
+                    built_in.extend([near, far]);
+                }
+            }
+        }
+        let verdicts = self.verdicts(&[&sent[..], &built_in].concat())?;
+        let turns = |verdicts: &[bool]| verdicts.chunks(2).filter(|two| two[0] != two[1]).count();
+        let (of_sent, of_built_in) = verdicts.split_at(sent.len());
+        Ok(turns(of_sent) > 0 || (is_resolved && turns(of_built_in) >= PROBES / 4))
+    }
+
+    pub fn code(&self) -> Option<&'a Code> {
+        self.test.code()
+    }
+
+    pub fn verdicts(&self, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+        if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            return Err(Halt::Cancelled);
+        }
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.test.verdicts(&self.layout, self.precision, rows)
+    }
+
+    pub fn draw(&self, seed: u64) -> Draw {
+        Draw::new(self.layout, self.precision, self.base, seed)
+    }
+
+    /// The tolerance that a row's verdict is held to.
+    pub fn held_to(&self, row: &Row) -> f64 {
+        if self.is_tolerant { row[EPS] } else { 0.0 }
+    }
+
+    /// The right verdict. `as-exact` has none where the test divides by zero.
+    pub fn wanted(&self, asks: Question, row: &Row) -> Option<bool> {
+        match asks {
+            Question::AsExact => self.code()?.formula().exact_verdict(row),
+            _ => Some(asks.of_row(&self.layout, row, self.held_to(row))?.0),
+        }
+    }
+
+    pub fn takes_integers(&self) -> bool {
+        self.code().is_some_and(Code::takes_integers)
+    }
+
+    /// Brings a row to numbers that a function's own can stand for: whole ones, or ones whose
+    /// corners are floats too. Otherwise it would be judged on a pair that it never saw.
+    pub fn admit(&self, mut row: Row, scratch: &mut Vec<f64>) -> Option<Row> {
+        let Some(function) = self.code().and_then(Code::function) else { return Some(row) };
+        if function.holds(&row, scratch) {
+            return Some(row);
+        }
+        let [a, b] = self.layout.sizes(&row);
+        let spacing = self.precision.spacing(self.layout.extent(&row) + 2.0 * a.max(b));
+        let grain = if function.whole_numbers { spacing.max(1.0) } else { spacing };
+        for grain in [grain, 2.0 * grain] {
+            super::draw::scale(&self.layout, &mut row, |length| (length / grain).round() * grain);
+            if function.holds(&row, scratch) {
+                break;
+            }
+        }
+        self.layout.is_sound(&row).then_some(row)
+    }
+}
