@@ -66,6 +66,9 @@ impl App {
             sandbox.state.run(Time::Seek(*time));
             sandbox.state.advance(0.0, None);
         }
+        if launch.shot.is_some() {
+            workspace.lab().into_iter().for_each(|lab| lab.wait_for_results());
+        }
         let picture = launch.shot.map(|(_, path)| Picture::of_the_window(path));
         let (notices, recovery) = (Notices::default(), Recovery::default());
         Self {

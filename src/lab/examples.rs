@@ -1,4 +1,4 @@
-//! Cases that each show one way to go wrong.
+//! Cases that each show one way to go wrong, and bugs as a game's programmer would bring them.
 
 use super::Case;
 
@@ -43,6 +43,46 @@ pub(crate) static EXAMPLES: [Example; 7] = [
         title: "A seam between two tiles",
         settings: "recipe = 'box-box'",
         pair: "x1 = 70.2, y1 = 40, w1 = 0.6, h1 = 0.6, x2 = 70.8, y2 = 40.2, w2 = 0.6, h2 = 0.6",
+    },
+];
+
+/// A function and its log, ready to be pasted.
+pub(crate) struct Bug {
+    pub title: &'static str,
+    pub source: &'static str,
+    pub log: Option<&'static str>,
+}
+
+pub(crate) static BUGS: [Bug; 6] = [
+    Bug {
+        title: "A contact that flickers (C)",
+        source: include_str!("../../assets/bugs/flicker.c"),
+        log: Some(include_str!("../../assets/bugs/flicker.log")),
+    },
+    Bug {
+        title: "A ball in a large arena (C#)",
+        source: include_str!("../../assets/bugs/arena.cs"),
+        log: Some(include_str!("../../assets/bugs/arena.log")),
+    },
+    Bug {
+        title: "A player stuck on a tile (C++)",
+        source: include_str!("../../assets/bugs/tile.cpp"),
+        log: Some(include_str!("../../assets/bugs/tile.log")),
+    },
+    Bug {
+        title: "Sticky balls (JavaScript)",
+        source: include_str!("../../assets/bugs/sticky.js"),
+        log: Some(include_str!("../../assets/bugs/sticky.log")),
+    },
+    Bug {
+        title: "A grazing shot (Rust)",
+        source: include_str!("../../assets/bugs/graze.rs"),
+        log: Some(include_str!("../../assets/bugs/graze.log")),
+    },
+    Bug {
+        title: "Forgotten corners (Python)",
+        source: include_str!("../../assets/bugs/corner.py"),
+        log: None,
     },
 ];
 

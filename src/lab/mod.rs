@@ -12,8 +12,10 @@ mod diagnosis;
 mod draw;
 mod error;
 mod examples;
+mod export;
 mod fit;
 mod judge;
+mod microscope;
 mod pair;
 mod program;
 mod question;
@@ -38,8 +40,11 @@ pub(crate) use code::{Code, Others};
 pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
 pub(crate) use error::{CaseError, KindError};
-pub(crate) use examples::EXAMPLES;
+pub(crate) use examples::{BUGS, EXAMPLES};
 pub(crate) use fit::fit;
+#[cfg(feature = "bench")]
+pub(crate) use microscope::standard_map;
+pub(crate) use microscope::{Contours, Lens};
 pub(crate) use pair::{
     Field, INPUTS, Kind, Layout, Pair, Part, Reading, Row, Side, Truth, last_place, round_number,
     twice_area,

@@ -196,7 +196,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
         Ok(Frame {
             line,
             number: frame_number(&self.facts[..self.places[0].min(self.places[1])])
-                .or_else(|| named(Frame)?.numbers.first()?.parse().ok()),
+                .or_else(|| whole(named(Frame)?.numbers.first()?)),
             shapes: [first, second],
             epsilon: epsilon.map(|fact| typed(fact, 0)).transpose()?,
             verdict: verdict(self.facts),
@@ -242,9 +242,16 @@ impl<'f, 'a> Sorting<'f, 'a> {
     }
 }
 
+/// A count, which a spreadsheet may have saved as `812.0`.
+fn whole(number: &str) -> Option<u64> {
+    let (digits, fraction) = number.split_once('.').unwrap_or((number, ""));
+    digits.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+}
+
 /// The count of frames among what comes before the shapes: named, or else the one whole number.
 pub(super) fn frame_number(lead: &[Fact]) -> Option<u64> {
     let count = |fact: &Fact| match fact.numbers[..] {
+        [number] if fact.is(&[Frame]) => whole(number),
         [number] => number.parse().ok(),
         _ => None,
     };
@@ -256,7 +263,7 @@ pub(super) fn frame_number(lead: &[Fact]) -> Option<u64> {
 /// What the test said, if the record has one answer that is named as such, or one with no name.
 pub(super) fn verdict(facts: &[Fact]) -> Option<bool> {
     let said = |fact: &Fact| match fact.numbers[..] {
-        [digit @ ("0" | "1")] if fact.is(&[Verdict]) => Some(digit == "1"),
+        [number] if fact.is(&[Verdict]) => whole(number).filter(|&it| it <= 1).map(|it| it == 1),
         _ => fact.item.truth,
     };
     let named: Vec<_> = facts.iter().filter(|fact| fact.is(&[Verdict])).filter_map(said).collect();

@@ -17,12 +17,16 @@ mod shape;
 mod tabulate;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod whole;
 
 pub(crate) use doubt::{Answer, LogError};
-pub(crate) use shape::Logged;
 pub(crate) use tabulate::to_table;
+pub(crate) use timeline::{Moment, Timeline};
+pub(crate) use whole::{LARGEST_LOG, Log};
 
 use crate::formula::Typed;
+use crate::lab::Part;
 
 /// One pair, and what was logged beside it.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +35,7 @@ pub(crate) struct Frame {
     pub line: usize,
     /// The game's own count of frames.
     pub number: Option<u64>,
-    pub shapes: [Logged; 2],
+    pub shapes: [Part; 2],
     pub epsilon: Option<Typed>,
     /// What the game's test said.
     pub verdict: Option<bool>,

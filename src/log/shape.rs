@@ -9,32 +9,11 @@ use super::{Answer, LogError};
 use crate::formula::{Precision, Typed};
 use crate::geometry::MAX_VERTICES;
 use crate::geometry::number::{Exact, Number};
-use crate::lab::Origin;
+use crate::lab::{Origin, Part};
 use crate::text::excerpt;
 
 /// An angle that is larger than a whole turn in radians is taken to be in degrees.
 const MOST_RADIANS: f64 = 6.3;
-
-/// A shape, with its numbers as they were logged wherever that can be.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Logged {
-    Circle {
-        centre: [Typed; 2],
-        radius: Typed,
-    },
-    /// `angle` is in degrees.
-    Rect {
-        position: [Typed; 2],
-        origin: Origin,
-        size: [Typed; 2],
-        angle: Typed,
-    },
-    /// A point, a segment, a capsule or a polygon.
-    Hull {
-        vertices: Vec<[Typed; 2]>,
-        radius: Option<Typed>,
-    },
-}
 
 pub(super) struct Draft<'f, 'a> {
     pub place: &'f Fact<'a>,
@@ -119,7 +98,7 @@ impl<'f, 'a> Draft<'f, 'a> {
         other: &Self,
         upright: usize,
         answers: &Answers,
-    ) -> Result<(Logged, Option<Answer>), LogError> {
+    ) -> Result<(Part, Option<Answer>), LogError> {
         let is_one = |number: &&str| number.parse() == Ok(1.0);
         if let Some(scale) = self.part(&[Scale]).filter(|it| !it.numbers.iter().all(is_one)) {
             let problem =
@@ -135,9 +114,9 @@ impl<'f, 'a> Draft<'f, 'a> {
         let shape = match (self.radius()?, self.part(&[End])) {
             (radius, _) if self.place.is(&[Vertices]) => self.hull(radius, answers)?,
             (radius, Some(end)) if self.place.is(&[Start]) => {
-                Logged::Hull { vertices: vec![point(self.place)?, point(end)?], radius }
+                Part::Hull { vertices: vec![point(self.place)?, point(end)?], radius }
             }
-            (Some(radius), None) => Logged::Circle { centre: point(self.place)?, radius },
+            (Some(radius), None) => Part::Circle { centre: point(self.place)?, radius },
             _ if !self.is_bare() => return self.rect(axes, answers),
             _ => {
                 let (centre, shared) = (point(self.place)?, other.radius()?);
@@ -147,15 +126,15 @@ impl<'f, 'a> Draft<'f, 'a> {
                 let is_point = self.place.sort == Some(Sort::Point)
                     || answers.ask(&question, choices)? == Answer::Point;
                 match shared.filter(|_| !is_point) {
-                    Some(radius) => Logged::Circle { centre, radius },
-                    None => Logged::Hull { vertices: vec![centre], radius: None },
+                    Some(radius) => Part::Circle { centre, radius },
+                    None => Part::Hull { vertices: vec![centre], radius: None },
                 }
             }
         };
         Ok((shape, None))
     }
 
-    fn hull(&self, radius: Option<Typed>, answers: &Answers) -> Result<Logged, LogError> {
+    fn hull(&self, radius: Option<Typed>, answers: &Answers) -> Result<Part, LogError> {
         let (name, count) = (self.place.called(), self.place.numbers.len());
         if count % 2 == 1 || count > 2 * MAX_VERTICES {
             let takes = format!("x and y for each of up to {MAX_VERTICES} vertices");
@@ -173,14 +152,14 @@ impl<'f, 'a> Draft<'f, 'a> {
                 }
             })
         };
-        Ok(Logged::Hull { vertices: (0..count / 2).map(vertex).collect::<Result<_, _>>()?, radius })
+        Ok(Part::Hull { vertices: (0..count / 2).map(vertex).collect::<Result<_, _>>()?, radius })
     }
 
     fn rect(
         &self,
         axes: [usize; 2],
         answers: &Answers,
-    ) -> Result<(Logged, Option<Answer>), LogError> {
+    ) -> Result<(Part, Option<Answer>), LogError> {
         let sides: Vec<_> = self.parts.iter().filter(|it| it.is(&[Top, Bottom])).collect();
         // The least side along an axis, and the greatest if that is logged too.
         let ends = |k: usize| match sides[..] {
@@ -212,7 +191,7 @@ impl<'f, 'a> Draft<'f, 'a> {
                 "is a corner of a turned rectangle, whose pivot is unknown; log the centre";
             return Err(LogError::new(format!("{} {problem}", self.place.called())));
         }
-        Ok((Logged::Rect { position: ends.map(|end| end.0), origin, size, angle }, assumed))
+        Ok((Part::Rect { position: ends.map(|end| end.0), origin, size, angle }, assumed))
     }
 
     /// Whether its names are those of `classify`'s columns, whose meanings are fixed.
@@ -279,5 +258,13 @@ impl<'f, 'a> Draft<'f, 'a> {
                 .map_err(|fault| LogError::new(fault.to_string())),
             _ => Ok(angle),
         }
+    }
+}
+
+/// The numbers that say where a shape is.
+pub(super) fn coordinates(shape: &Part) -> &[Typed] {
+    match shape {
+        Part::Circle { centre: place, .. } | Part::Rect { position: place, .. } => place,
+        Part::Hull { vertices, .. } => vertices.as_flattened(),
     }
 }

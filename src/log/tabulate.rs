@@ -1,10 +1,10 @@
 //! A log as the table that `classify` reads.
 
 use super::shape::written;
-use super::{Answer, Frame, LogError, Logged, read};
+use super::{Answer, Frame, LogError, read};
 use crate::formula::Typed;
 use crate::geometry::number::Number;
-use crate::lab::Origin;
+use crate::lab::{Origin, Part};
 
 /// Those that no frame fills are left out, and the log's other numbers follow.
 const COLUMNS: [&str; 18] = [
@@ -39,14 +39,14 @@ pub(crate) struct Table {
 }
 
 /// The cells from x to the vertices.
-fn cells(shape: Logged) -> Result<[String; 7], LogError> {
+fn cells(shape: Part) -> Result<[String; 7], LogError> {
     let mut cells = [const { String::new() }; 7];
     let mut put = |from: usize, numbers: &[Typed]| {
         cells[from..].iter_mut().zip(numbers).for_each(|(cell, it)| *cell = it.text().into());
     };
     match shape {
-        Logged::Circle { centre: [x, y], radius } => put(0, &[x, y, radius]),
-        Logged::Rect { mut position, origin, size, angle } => {
+        Part::Circle { centre: [x, y], radius } => put(0, &[x, y, radius]),
+        Part::Rect { mut position, origin, size, angle } => {
             for k in (0..2).filter(|_| origin == Origin::Corner) {
                 position[k] = written(&position[k].exact().add(&size[k].exact().halved()))?;
             }
@@ -54,7 +54,7 @@ fn cells(shape: Logged) -> Result<[String; 7], LogError> {
             put(3, &size);
             put(5, Some(angle).filter(|angle| !angle.exact().is_zero()).as_slice());
         }
-        Logged::Hull { vertices, radius } => {
+        Part::Hull { vertices, radius } => {
             put(2, radius.as_slice());
             cells[6] = vertices.iter().flatten().map(Typed::text).collect::<Vec<_>>().join(" ");
         }

@@ -216,6 +216,7 @@ fn frame_numbers_and_verdicts_are_kept() {
         format!("tick=8 {pair} isTouching=1\ntick=9 {pair} isTouching=0"),
         "Frame 8\na=(0,0) r=1\nb=(2,0) r=1\nhit: true\nFrame 9\na=(0,0) r=1\nb=(2,0) r=1\nhit: false".into(),
         "8 0 0 1 2 0 1 1\n9 0 0 1 2 0 1 0\n# read: count-first".into(),
+        "frame,x1,y1,r1,x2,y2,r2,hit\n8.0,0,0,1,2,0,1,1.0\n9.0,0,0,1,2,0,1,0.0".into(),
         "frame,x1,y1,r1,x2,y2,r2,hit\n8,0,0,1,2,0,1,1\n9,0,0,1,2,0,1,0".into(),
     ] {
         let read: Vec<_> = frames(&log).unwrap().iter().map(|it| (it.number, it.verdict)).collect();

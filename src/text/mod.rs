@@ -6,7 +6,7 @@ mod number;
 use std::borrow::Cow;
 
 pub(crate) use file::{AtomicFile, read, read_file, write_file};
-pub(crate) use number::{brief, full, grouped, round_length};
+pub(crate) use number::{brief, counted, full, grouped, round_length};
 
 /// The known word nearest to a misspelt one.
 pub(crate) fn nearest_word<'a>(

@@ -36,6 +36,11 @@ pub(crate) fn grouped(count: u64) -> String {
     }
 }
 
+/// A count with its noun: `1 flip`, `2,400 frames`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,11 +1,13 @@
-//! The trace of a formula, and the table of every recipe's verdict.
+//! The three truths of a pair, the trace of its test, and the table of every recipe's verdict.
 
 use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 
 use super::panel::{Requests, View};
-use crate::app::ui::{Theme, icons};
-use crate::lab::{Change, Hazard, Outcome, TraceLine};
-use crate::text::brief;
+use crate::app::ui::fonts::bold;
+use crate::app::ui::{Theme, icons, widgets};
+use crate::geometry::Relation;
+use crate::lab::{Change, Hazard, Outcome, Reading, TraceLine, Truth};
+use crate::text::{brief, full};
 
 /// A longer trace shows its end, where the verdict is made.
 const MOST_LINES: usize = 300;
@@ -52,22 +54,71 @@ fn hazard_note(hazard: Hazard) -> String {
     }
 }
 
-pub(super) fn trace(ui: &mut Ui, View { case, findings, theme }: View) {
-    if findings.formula.is_err() {
-        ui.weak("There is a trace once the formula is mended.");
+fn truth_card(ui: &mut Ui, View { case, theme, .. }: View, reading: Reading, truth: &Truth) {
+    let relation = truth.exactly.relation;
+    let in_use = reading == Reading::Stored(case.precision());
+    let border = if in_use { theme.accent } else { theme.border };
+    let card = theme.card().stroke((1.0, border)).inner_margin(egui::Margin::symmetric(10, 7));
+    let contents = |ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        let title = match reading {
+            Reading::Typed => "As typed".into(),
+            Reading::Stored(precision) => format!("Stored in {precision}"),
+        };
+        ui.label(RichText::new(title).small().weak());
+        let side = if relation == Relation::Touching && truth.is_inner() { " inside" } else { "" };
+        ui.label(
+            RichText::new(format!("{relation}{side}"))
+                .font(bold(16.0))
+                .color(theme.relation(relation)),
+        );
+        let near = case.is_tolerant() && truth.within_epsilon.relation != relation;
+        let measure = if truth.is_inner() { "reach" } else { "gap" };
+        let text = format!(
+            "{measure} {}{}",
+            brief(truth.clearance(), 2),
+            if near { ", within ε" } else { "" }
+        );
+        ui.add(Label::new(RichText::new(text).size(12.0)).show_tooltip_when_elided(false));
+    };
+    card.show(ui, contents).response.on_hover_ui(|ui| {
+        ui.label(format!("The numbers {}, judged with no rounding at all.", reading.name()));
+        ui.monospace(format!("gap   {}", full(truth.gap)));
+        if truth.is_inner() {
+            ui.monospace(format!("reach {}", full(truth.reach)));
+            ui.weak("The reach is how far the inner shape sticks out of the outer one.");
+        }
+        ui.label(format!(
+            "With ε = {}, the pair is {}.",
+            case.epsilon(),
+            truth.within_epsilon.relation
+        ));
+    });
+}
+
+pub(super) fn trace(ui: &mut Ui, view: View) {
+    let View { case, findings, theme, .. } = view;
+    ui.columns_const(|columns: &mut [Ui; 3]| {
+        for ((ui, reading), truth) in columns.iter_mut().zip(Reading::ALL).zip(&findings.truths) {
+            ui.vertical(|ui| truth_card(ui, view, reading, truth));
+        }
+    });
+    if findings.trace.is_empty() {
+        ui.weak("There is a trace once the test can be run.");
         return;
     }
     let precision = case.precision();
-    let about = format!(
-        "Each value in {precision}, what storing or rounding it added, and its error against the same formula on the typed numbers with no rounding."
-    );
+    let about = "Each value, what storing or rounding it added, and its error against the same test on the typed numbers with no rounding.";
     ui.label(RichText::new(about).size(12.0).weak());
     ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
     ui.spacing_mut().interact_size.y = 18.0;
     let code = |text: String| RichText::new(text).monospace().size(11.5);
     let shown = |line: &TraceLine| match line.value {
         value if line.boolean => (value != 0.0).to_string(),
-        value if value.is_finite() => precision.shortest(value),
+        value if value.is_finite() && precision.round(value) == value => precision.shortest(value),
+        value if value.is_finite() => full(value),
         value => value.to_string(),
     };
     let skipped = findings.trace.len().saturating_sub(MOST_LINES);
@@ -114,7 +165,15 @@ pub(super) fn trace(ui: &mut Ui, View { case, findings, theme }: View) {
     }
 }
 
-pub(super) fn recipes(ui: &mut Ui, View { case, findings, theme }: View, requests: &mut Requests) {
+pub(super) fn recipes(
+    ui: &mut Ui,
+    View { case, findings, theme, .. }: View,
+    requests: &mut Requests,
+) {
+    if findings.recipes.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Recipes");
     let about = format!(
         "Each recipe's verdict on this pair with ε = {}, held against the pair as typed. Choose one to try it.",
         case.epsilon()

@@ -1,60 +1,63 @@
 //! The epsilon lab's view.
 //!
-//! Panels read the case and ask for [`Change`]s, which are made after the frame is laid out.
+//! Panels read the case and ask for [`Change`]s, which are made after the frame is laid out. What
+//! takes longer than a frame is worked out in `studies`.
 
+mod advice;
 mod details;
+mod editor;
+mod export;
+mod failures;
 mod findings;
-mod formula_panel;
+mod headline;
+mod intake;
+mod layout;
+mod log_panel;
 mod microscope;
 mod pair_panel;
 mod panel;
 mod plots;
+mod studies;
+mod task;
+mod test_panel;
 #[cfg(test)]
 mod tests;
-mod toolbar;
+mod timeline;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use egui::{CentralPanel, Event, Frame, Id, Key, Margin, Panel, ScrollArea, Ui};
+use egui::{Event, Id, Key, Ui};
 
-use super::ui::{FilePicker, Notices, Theme, save_png, widgets};
+use super::ui::{FilePicker, Notices, Theme, save_png};
 use super::undo::{Step, UndoStack};
+use crate::formula::is_function;
 use crate::geometry::{Epsilon, Figure};
-use crate::lab::{Case, Change, Field, Pair, Precision, Typed, read_pasted};
+use crate::lab::{Adapter, Case, Change, Field, Finding, Pair, Precision, Typed};
+use crate::log::{LARGEST_LOG, Log, LogError};
 use crate::text;
+use editor::Editor;
 use findings::Findings;
+use layout::Panels;
 use microscope::Microscope;
 use pair_panel::PairPanel;
-use panel::{Requests, View, arrow_steps};
-use plots::Plots;
+use panel::{Requests, Tab, View, Wish, arrow_steps};
+use studies::Studies;
 
-const CASE_WIDTH: f32 = 320.0;
-const DETAILS_WIDTH: f32 = 372.0;
-/// The least width that is left to the microscope by a panel beside it.
-const MIDDLE_WIDTH: f32 = 500.0;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    Case,
-    #[default]
-    Microscope,
-    Epsilon,
-    Trace,
-    Recipes,
-}
-
-const TABS: [(Tab, &str); 5] = [
-    (Tab::Case, "Case"),
-    (Tab::Microscope, "Microscope"),
-    (Tab::Epsilon, "Which ε?"),
-    (Tab::Trace, "Trace"),
-    (Tab::Recipes, "Recipes"),
-];
+/// How often the window looks for the results of background work.
+const POLL_SECONDS: f32 = 0.06;
 
 impl Step for Case {
-    fn bytes(&self, _: Option<&Self>) -> usize {
-        size_of::<Self>()
+    fn bytes(&self, before: Option<&Self>) -> usize {
+        let own = self.log().filter(|_| before.is_none_or(|before| before.log() != self.log()));
+        size_of::<Self>() + self.formula_text().len() + own.map_or(0, |log| log.len())
     }
+}
+
+/// What the file picker is open for.
+enum Purpose {
+    Open,
+    Picture,
 }
 
 struct Saved(Option<Case>);
@@ -72,11 +75,22 @@ pub struct Lab {
     saved: Saved,
     undo: UndoStack<Case>,
     findings: Option<Findings>,
+    studies: Studies,
+    /// A pasted log that is being read, or is waiting for the answer to `doubt`.
+    incoming: Option<Arc<str>>,
+    doubt: Option<LogError>,
+    /// The case's log as it was read, and the frame of it that the pair is.
+    log: Option<Arc<Log>>,
+    frame: Option<usize>,
+    /// Whether to go to the log's first wrong frame, once that is known.
+    seeks_a_failure: bool,
     tab: Tab,
+    editor: Editor,
     pair_panel: PairPanel,
     microscope: Microscope,
-    plots: Plots,
-    picker: FilePicker<()>,
+    /// The adapter on show, while that sheet is open.
+    adapter: Option<Adapter>,
+    picker: FilePicker<Purpose>,
 }
 
 impl Lab {
@@ -86,7 +100,14 @@ impl Lab {
 
     /// Shows a case that counts as saved, with nothing to undo.
     pub fn start_over(&mut self, case: Case) {
+        let is_patient = self.studies.is_patient;
         *self = Self { saved: Saved(Some(case.clone())), case, tab: self.tab, ..Self::default() };
+        self.studies.is_patient = is_patient;
+    }
+
+    /// Has each frame wait for the search and the advice, so that a picture of it shows them.
+    pub fn wait_for_results(&mut self) {
+        self.studies.is_patient = true;
     }
 
     /// Takes a newer text of the case's file. Undo returns to the older.
@@ -123,6 +144,7 @@ impl Lab {
         if case == self.case {
             return;
         }
+        self.seeks_a_failure = case.meant_to_touch() && !self.case.meant_to_touch();
         let before = std::mem::replace(&mut self.case, case);
         self.undo.record(gesture, || before);
     }
@@ -156,8 +178,12 @@ impl Lab {
         let epsilon =
             Typed::of(epsilon.get(), Precision::F64).map_err(|fault| fault.to_string())?;
         let pair = Pair::from_figures(figures.each_ref()).map_err(|fault| fault.to_string())?;
-        self.microscope = Microscope::default();
-        self.apply_all([Change::Pair(pair.into()), Change::Epsilon(epsilon)], None)
+        let (mut case, pair) = (self.case.clone(), Change::Pair(pair.into()));
+        let changes =
+            [Change::Log(None), Change::MeantToTouch(false), pair, Change::Epsilon(epsilon)];
+        changes.into_iter().try_for_each(|it| case.apply(it)).map_err(|fault| fault.to_string())?;
+        self.arrive(case);
+        Ok(())
     }
 
     /// Writes the case, and returns the text. The window asks for the path, and remembers it.
@@ -177,16 +203,37 @@ impl Lab {
             self.undo.end_gesture();
         }
         self.keys(ui, &mut requests);
+        let followed = self.follow_log(notices);
+        self.studies.follow(&self.case, self.log.as_ref(), self.tab == Tab::Advice);
+        self.seek_a_failure();
         let findings = self.findings.take().filter(|findings| findings.case == self.case);
+        if findings.is_none() || self.frame.is_none() || self.log.is_none() {
+            self.frame = self.log.as_ref().and_then(|log| intake::frame_on_show(&self.case, log));
+        }
         let findings = findings.unwrap_or_else(|| Findings::of(&self.case));
-        self.lay_out(ui, View { case: &findings.case, findings: &findings, theme }, &mut requests);
-        if let Err(fault) = self.obey(ui, requests, theme, notices) {
-            notices.error(fault);
+        let view = View {
+            case: &findings.case,
+            findings: &findings,
+            studies: &self.studies,
+            log: self.log.as_deref(),
+            frame: self.frame,
+            doubt: self.doubt.as_ref(),
+            theme,
+        };
+        let (editor, pair, microscope) =
+            (&mut self.editor, &mut self.pair_panel, &mut self.microscope);
+        Panels { editor, pair, microscope }.show(ui, self.tab, view, &mut requests);
+        self.adapter =
+            self.adapter.and_then(|it| export::adapters(ui.ctx(), it, view, &mut requests));
+
+        let has_wishes = !requests.wishes.is_empty();
+        let outcome = followed.and(self.obey(ui, requests, theme, notices));
+        if has_wishes || outcome.is_err() || findings.case != self.case {
             ui.ctx().request_repaint();
+        } else if self.studies.is_busy() {
+            ui.ctx().request_repaint_after_secs(POLL_SECONDS);
         }
-        if findings.case != self.case {
-            ui.ctx().request_repaint();
-        }
+        outcome.unwrap_or_else(|fault| notices.error(fault));
         self.findings = Some(findings);
     }
 
@@ -195,90 +242,35 @@ impl Lab {
         if modal.is_some() {
             return;
         }
-        if !ui.ctx().text_edit_focused() || focused == Some(pair_panel::paste_id()) {
-            ui.input_mut(|input| {
-                input.events.retain(|event| {
-                    let Event::Paste(text) = event else { return true };
-                    requests.pasted = Some(text.clone());
+        let is_typing = ui.ctx().text_edit_focused();
+        // A function that is pasted into a formula can only be meant to replace it.
+        let is_the_labs = |text: &str| match focused {
+            Some(id) if id == editor::id() => {
+                is_function(text) && !is_function(self.case.formula_text())
+            }
+            _ => !is_typing || focused == Some(log_panel::paste_id()),
+        };
+        ui.input_mut(|input| {
+            input.events.retain(|event| match event {
+                Event::Paste(text) if is_the_labs(text) => {
+                    requests.wish(Wish::Paste(text.clone()));
                     false
-                });
+                }
+                _ => true,
             });
-        }
-        if !ui.ctx().text_edit_focused() {
+        });
+        if !is_typing {
             self.microscope.keys(ui);
         }
         if focused.is_none_or(|id| id == microscope::canvas_id()) {
-            for (field, down, up) in [
-                (Field::X, Key::ArrowLeft, Key::ArrowRight),
-                (Field::Y, Key::ArrowDown, Key::ArrowUp),
-            ] {
-                requests
-                    .changes
-                    .extend(arrow_steps(ui, down, up).map(|steps| Change::Nudge(1, field, steps)));
-            }
+            let up = if self.case.y_down() { -1 } else { 1 };
+            let across =
+                arrow_steps(ui, Key::ArrowLeft, Key::ArrowRight).map(|steps| (Field::X, steps));
+            let upward =
+                arrow_steps(ui, Key::ArrowDown, Key::ArrowUp).map(|steps| (Field::Y, up * steps));
+            let nudges = across.into_iter().chain(upward);
+            requests.changes.extend(nudges.map(|(field, steps)| Change::Nudge(1, field, steps)));
         }
-    }
-
-    /// The case and the details have panels of their own where there is room, and else tabs.
-    fn lay_out(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
-        let room = ui.available_width() - MIDDLE_WIDTH;
-        let tabs = match room {
-            _ if room >= CASE_WIDTH + DETAILS_WIDTH => &TABS[2..],
-            _ if room >= CASE_WIDTH => &TABS[1..],
-            _ => &TABS[..],
-        };
-        let tab =
-            tabs.iter().map(|entry| entry.0).find(|&tab| tab == self.tab).unwrap_or(tabs[0].0);
-        let tabbed = |lab: &mut Self, ui: &mut Ui, requests: &mut Requests| {
-            lab.tab = widgets::choice(ui, tab, tabs).unwrap_or(lab.tab);
-            lab.page(ui, tab, view, requests);
-        };
-        let side = |panel: Panel, width| {
-            panel.resizable(false).exact_size(width).frame(view.theme.side_panel())
-        };
-        if tabs[0].0 != Tab::Case {
-            side(Panel::left("lab case"), CASE_WIDTH)
-                .show(ui, |ui| self.page(ui, Tab::Case, view, requests));
-        }
-        let beside = tabs[0].0 == Tab::Epsilon;
-        if beside {
-            side(Panel::right("lab details"), DETAILS_WIDTH)
-                .show(ui, |ui| tabbed(self, ui, requests));
-        }
-        let frame = Frame::new().fill(view.theme.panel).inner_margin(Margin::symmetric(12, 10));
-        CentralPanel::default().frame(frame).show(ui, |ui| {
-            toolbar::show(ui, view, requests);
-            view.findings.show(ui, view.theme);
-            if beside {
-                self.page(ui, Tab::Microscope, view, requests);
-            } else {
-                tabbed(self, ui, requests);
-            }
-        });
-    }
-
-    fn page(&mut self, ui: &mut Ui, tab: Tab, view: View, requests: &mut Requests) {
-        if tab == Tab::Microscope {
-            return self.microscope.show(ui, view, requests);
-        }
-        ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-            Tab::Case if ui.available_width() > 1.6 * CASE_WIDTH => {
-                ui.columns_const(|[left, right]| {
-                    left.set_max_width(left.available_width() - 8.0);
-                    left.vertical(|ui| self.pair_panel.show(ui, view, requests));
-                    right.vertical(|ui| formula_panel::show(ui, view, requests));
-                })
-            }
-            Tab::Case => {
-                self.pair_panel.show(ui, view, requests);
-                ui.add_space(8.0);
-                formula_panel::show(ui, view, requests);
-            }
-            Tab::Epsilon => self.plots.show(ui, view, requests),
-            Tab::Trace => details::trace(ui, view),
-            Tab::Recipes | Tab::Microscope => details::recipes(ui, view, requests),
-        });
     }
 
     fn obey(
@@ -288,38 +280,66 @@ impl Lab {
         theme: &Theme,
         notices: &mut Notices,
     ) -> Result<(), String> {
-        if requests.picture {
-            self.picker.ask_save((), "Save the verdict map", "verdict-map", "png");
-        }
-        if let Some(((), path)) = self.picker.show(ui.ctx(), theme) {
-            let picture = self.microscope.picture(&self.case, theme)?;
-            save_png(&path, &picture)
-                .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
-            notices.info(format!("Saved {}", path.display()));
-        }
-        if let Some(case) = requests.case {
-            self.replace(case, None);
-            self.microscope = Microscope::default();
-        }
-        if let Some(text) = requests.pasted {
-            let pasted = read_pasted(&text, self.case.pair().kinds())
-                .map_err(|fault| format!("Not pasted: {fault}"))?;
-            let news = if pasted.epsilon.is_some() {
-                "Pasted a pair and its ε."
-            } else {
-                "Pasted a pair."
-            };
-            let changes =
-                [Some(Change::Pair(pasted.pair.into())), pasted.epsilon.map(Change::Epsilon)];
-            self.apply_all(changes.into_iter().flatten(), None)?;
-            notices.info(news);
-        }
-        if let Some(news) = requests.news {
-            notices.info(news);
+        match self.picker.show(ui.ctx(), theme) {
+            Some((Purpose::Picture, path)) => {
+                let picture = self.microscope.picture(&self.case, theme)?;
+                save_png(&path, &picture)
+                    .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
+                notices.info(format!("Saved {}", path.display()));
+            }
+            Some((Purpose::Open, path)) => {
+                let text = text::read_file(&path, LARGEST_LOG);
+                self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?)?;
+                ui.ctx().request_repaint();
+            }
+            None => {}
         }
         if !requests.changes.is_empty() {
             self.apply_all(requests.changes, requests.gesture)?;
         }
+        for wish in requests.wishes {
+            self.grant(ui, wish, requests.gesture, notices)?;
+        }
         requests.fault.map_or(Ok(()), Err)
+    }
+
+    fn grant(
+        &mut self,
+        ui: &Ui,
+        wish: Wish,
+        gesture: Option<Id>,
+        notices: &mut Notices,
+    ) -> Result<(), String> {
+        match wish {
+            Wish::Changes(changes) => self.apply_all(changes, None)?,
+            Wish::Example(case) => {
+                self.arrive(*case);
+                self.seeks_a_failure = self.case.log().is_some();
+            }
+            Wish::Paste(text) => self.paste(&text)?,
+            Wish::OpenFile => self.picker.ask_open(Purpose::Open, "Open a log or a function", ""),
+            Wish::Answer(answer) => self.answer(answer),
+            Wish::Withdraw => self.incoming = None,
+            Wish::Frame(at) => self.go_to_frame(at, gesture)?,
+            Wish::Failure(index) => {
+                let Some(report) = self.studies.report() else { return Ok(()) };
+                let is_plain = report.verdict == Finding::Logic;
+                let pair = report.examples.get(index).map(|example| self.case.showing(example));
+                self.apply_all(pair.into_iter().chain([Change::MeantToTouch(false)]), None)?;
+                self.microscope =
+                    if is_plain { Microscope::on_the_whole_pair() } else { Microscope::default() };
+                self.tab = Tab::Picture;
+            }
+            Wish::Tab(tab) => self.tab = tab,
+            Wish::Adapters => self.adapter = Some(Adapter::ALL[0]),
+            Wish::Copy(text, what) => {
+                ui.ctx().copy_text(text);
+                notices.info(format!("Copied {what}."));
+            }
+            Wish::SavePicture => {
+                self.picker.ask_save(Purpose::Picture, "Save the verdict map", "verdict-map", "png")
+            }
+        }
+        Ok(())
     }
 }

@@ -1,18 +1,14 @@
 //! The pair's numbers, and the controls that arrange it.
 
-use egui::{Grid, Id, Key, RichText, Slider, SliderClamping, Ui};
+use egui::{CollapsingHeader, Grid, Id, Key, Label, RichText, Slider, SliderClamping, Ui};
 
-use super::panel::{Requests, View, arrow_steps, shape_colour};
+use super::panel::{Requests, View, arrow_steps, pick, shape_colour};
 use crate::app::ui::fonts::bold;
-use crate::app::ui::{icons, widgets};
+use crate::app::ui::widgets;
 use crate::lab::{Change, Field, INPUTS, Kind, Precision, Side, Typed};
 use crate::text::brief;
 
 const LABEL_WIDTH: f32 = 34.0;
-
-pub(super) fn paste_id() -> Id {
-    Id::unique("lab paste")
-}
 
 #[derive(Default)]
 pub(super) struct PairPanel {
@@ -34,16 +30,16 @@ fn nearest_rung(value: f64) -> i32 {
 
 impl PairPanel {
     pub fn show(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
-        ui.add_space(-8.0);
-        widgets::section(ui, "Pair");
-        let hint = "Paste a log line or a CSV row";
-        if let Some(text) = widgets::text_field(ui, paste_id(), "", ui.available_width(), hint) {
-            requests.pasted = Some(text).filter(|text| !text.trim().is_empty());
-        }
         let width = (ui.available_width() - LABEL_WIDTH - 12.0) / 2.0;
         Grid::new("lab pair").min_col_width(LABEL_WIDTH).spacing([6.0, 4.0]).show(ui, |ui| {
             numbers(ui, view, width, requests);
         });
+        extras(ui, view, requests);
+        let header = CollapsingHeader::new(RichText::new("Arrange").weak());
+        header.show_unindented(ui, |ui| self.arrange(ui, view, requests));
+    }
+
+    fn arrange(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
         ui.horizontal(|ui| {
             ui.label("Make tangent");
             for (side, name) in [(Side::Outside, "Outside"), (Side::Inside, "Inside")] {
@@ -83,8 +79,8 @@ impl PairPanel {
                 requests.continue_with(id, Change::Scale(factor));
             }
             // The rung below 1 is the origin.
-            let far = [Field::X, Field::Y].map(|field| view.case.number(0, field).value().abs());
-            let (far, tip) = (far[0].max(far[1]), "Carry the pair away from the origin");
+            let (far, tip) =
+                (view.case.position(0).abs().max_element(), "Carry the pair away from the origin");
             let rung = nearest_rung(far).max(-1);
             if let Some((id, to)) =
                 slider(ui, "Distance", tip, rung, -1..=if double { 48 } else { 24 }, far)
@@ -98,35 +94,34 @@ impl PairPanel {
     }
 }
 
+/// What a field is called in the row that both shapes share.
+fn row_name(field: Field) -> &'static str {
+    INPUTS[field.of(0)].trim_end_matches('1')
+}
+
 fn numbers(ui: &mut Ui, view: View, width: f32, requests: &mut Requests) {
-    let kinds = view.case.pair().kinds();
+    let layout = view.case.pair().layout();
     ui.label("");
-    for (shape, kind) in kinds.into_iter().enumerate() {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            let title = RichText::new(format!("Shape {}", shape + 1)).font(bold(12.0));
-            ui.label(title.color(shape_colour(view.theme, shape)));
-            ui.add_space(2.0);
-            ui.spacing_mut().button_padding.x = 5.0;
-            for (option, icon, name) in [
-                (Kind::Circle, icons::CIRCLE, "Circle"),
-                (Kind::Rect, icons::RECTANGLE, "Rectangle"),
-            ] {
-                if ui.selectable_label(kind == option, icon).on_hover_text(name).clicked() {
-                    requests.change(Change::Kind(shape, option));
-                }
-            }
-        });
+    for (shape, kind) in layout.kinds.into_iter().enumerate() {
+        let name = |kind: Kind| format!("{}  {}", shape + 1, kind.name().replace('-', " "));
+        let shown =
+            RichText::new(name(kind)).font(bold(12.0)).color(shape_colour(view.theme, shape));
+        let kinds = Kind::ALL.map(|kind| (kind, name(kind), ""));
+        let chosen = pick(ui, &format!("lab kind {shape}"), shown, width, kinds);
+        requests.changes.extend(chosen.map(|kind| Change::Kind(shape, kind)));
     }
     ui.end_row();
-    for field in Field::ALL {
-        let has = kinds.map(|kind| kind.fields().contains(&field));
-        if has == [false; 2] {
-            continue;
-        }
-        ui.weak(INPUTS[field.of(0)].trim_end_matches('1'));
-        for (shape, has) in has.into_iter().enumerate() {
-            if has {
+    let fields = [0, 1].map(|shape| Vec::from_iter(layout.fields(shape)));
+    let mut rows = fields.concat();
+    // Vertices come where x and y would, before the sizes.
+    rows.sort_by_key(|field| {
+        (!matches!(field, Field::X | Field::Y | Field::Vertex(..)), field.of(0))
+    });
+    rows.dedup();
+    for field in rows {
+        ui.weak(row_name(field));
+        for (shape, own) in fields.iter().enumerate() {
+            if own.contains(&field) {
                 number(ui, view, shape, field, width, requests);
             } else {
                 ui.label("");
@@ -134,6 +129,29 @@ fn numbers(ui: &mut Ui, view: View, width: f32, requests: &mut Requests) {
         }
         ui.end_row();
     }
+}
+
+/// The test's inputs that are no part of a shape, such as velocities.
+fn extras(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let width = (ui.available_width() - 18.0) / 4.0;
+    let grid =
+        Grid::new("lab extras").min_col_width(width).max_col_width(width).spacing([6.0, 4.0]);
+    grid.show(ui, |ui| {
+        for two in view.case.extras().chunks(2) {
+            for (name, number, is_given) in two {
+                let colour = if *is_given { view.theme.muted } else { view.theme.warning };
+                let label = ui.add(Label::new(RichText::new(*name).color(colour)).truncate());
+                if !is_given {
+                    label.on_hover_text("No value was given for this, so the lab chose one");
+                }
+                let id = Id::unique(("lab extra", name));
+                if let Some(text) = widgets::text_field(ui, id, number.text(), width, "") {
+                    requests.typed(name, &text, |number| Change::Extra(name.to_string(), number));
+                }
+            }
+            ui.end_row();
+        }
+    });
 }
 
 fn number(

@@ -1,10 +1,45 @@
 //! What the lab's panels share: what they read, and how they ask for changes.
 
-use egui::{Id, Key, Ui};
+use egui::{Color32, ComboBox, Id, Key, RichText, Ui};
 
 use super::findings::Findings;
+use super::studies::Studies;
 use crate::app::ui::Theme;
+use crate::formula::Function;
 use crate::lab::{Case, Change, Typed};
+use crate::log::{Answer, Log, LogError};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    /// Only where there is no room for a panel.
+    Case,
+    #[default]
+    Picture,
+    Search,
+    Trace,
+    Advice,
+}
+
+/// Something asked of the lab that is more than a change to its case.
+#[derive(Clone)]
+pub enum Wish {
+    Changes(Vec<Change>),
+    Example(Box<Case>),
+    /// A function, a formula or a log.
+    Paste(String),
+    OpenFile,
+    Answer(Answer),
+    /// Gives up a log that is waiting for an answer.
+    Withdraw,
+    Frame(usize),
+    /// One of the pairs that the search found.
+    Failure(usize),
+    Tab(Tab),
+    Adapters,
+    /// A text, and what to call it.
+    Copy(String, String),
+    SavePicture,
+}
 
 /// What the panels asked for in one frame.
 #[derive(Default)]
@@ -12,16 +47,17 @@ pub struct Requests {
     pub changes: Vec<Change>,
     /// The widget that is being dragged or typed in. Its changes are undone as one.
     pub gesture: Option<Id>,
-    pub case: Option<Case>,
-    pub pasted: Option<String>,
-    pub picture: bool,
-    pub news: Option<&'static str>,
+    pub wishes: Vec<Wish>,
     pub fault: Option<String>,
 }
 
 impl Requests {
     pub fn change(&mut self, change: Change) {
         self.changes.push(change);
+    }
+
+    pub fn wish(&mut self, wish: Wish) {
+        self.wishes.push(wish);
     }
 
     pub fn continue_with(&mut self, gesture: Id, change: Change) {
@@ -40,10 +76,22 @@ impl Requests {
 
 /// What every panel is drawn from.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub(super) struct View<'a> {
     pub case: &'a Case,
     pub findings: &'a Findings,
+    pub studies: &'a Studies,
+    pub log: Option<&'a Log>,
+    /// The frame of the log that the pair is, unless it has been changed.
+    pub frame: Option<usize>,
+    /// What a pasted log must be told before it can be read.
+    pub doubt: Option<&'a LogError>,
     pub theme: &'a Theme,
+}
+
+impl<'a> View<'a> {
+    pub fn function(self) -> Option<&'a Function> {
+        self.case.judge().ok()?.code.function()
+    }
 }
 
 /// How many floats two opposite arrow keys ask for: one a press, or ten with Shift.
@@ -59,6 +107,38 @@ pub fn arrow_steps(ui: &Ui, down: Key, up: Key) -> Option<i32> {
 }
 
 /// The colour that stands for shape 0 or 1.
-pub fn shape_colour(theme: &Theme, shape: usize) -> egui::Color32 {
+pub fn shape_colour(theme: &Theme, shape: usize) -> Color32 {
     [theme.series[0], theme.series[3]][shape]
+}
+
+/// Quiet text that explains what is beside it.
+pub fn aside(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(12.0).weak()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A drop-down list. Each option has a label and may have a tip. Returns the one that was chosen.
+pub fn pick<T>(
+    ui: &mut Ui,
+    salt: &str,
+    current: RichText,
+    width: f32,
+    options: impl IntoIterator<Item = (T, String, &'static str)>,
+) -> Option<T> {
+    let (shown, mut chosen) = (current.text().to_owned(), None);
+    let list = ComboBox::from_id_salt(salt).selected_text(current).width(width).height(420.0);
+    list.truncate().show_ui(ui, |ui| {
+        for (option, label, tip) in options {
+            let row = ui.selectable_label(label == shown, label);
+            if (if tip.is_empty() { row } else { row.on_hover_text(tip) }).clicked() {
+                chosen = Some(option);
+                ui.close();
+            }
+        }
+    });
+    chosen
 }

@@ -1,17 +1,17 @@
-//! Which ε: the advice, and how often the formula fails at other sizes and places.
+//! How often the test fails at other sizes and places.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{
     Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
 };
 
-use super::panel::{Requests, View};
-use crate::app::ui::fonts::bold;
-use crate::app::ui::{Theme, widgets};
-use crate::lab::{Case, Change, Formula, Kind, Precision, Question, Rates, Sampler, TRIALS};
+use crate::app::ui::Theme;
+use crate::lab::{Case, Precision, Rates, Sampler, TRIALS};
 use crate::text::brief;
 
+const HEIGHT: f32 = 170.0;
 const POINTS: i32 = 72;
 
 /// Rates along a logarithmic axis.
@@ -24,141 +24,75 @@ struct Curve {
     here: f32,
 }
 
-struct Sampled {
-    case: Case,
+pub(super) struct Sampled {
     here: Rates,
+    /// What the misses and the false hits are counted among.
+    labels: [String; 2],
     curves: [Curve; 2],
 }
-
-#[derive(Default)]
-pub(super) struct Plots(Option<Sampled>);
 
 fn percent(share: f64) -> String {
     format!("{}%", brief(100.0 * share, 2))
 }
 
 impl Sampled {
-    fn new(case: &Case, formula: &Formula) -> Self {
+    pub fn new(case: &Case, cancel: &AtomicBool) -> Option<Self> {
         let (sampler, size, extent) =
-            (Sampler::new(case, formula), case.pair().size(), case.pair().extent());
+            (Sampler::new(case)?, case.pair().size(), case.pair().extent());
         let more = if case.precision() == Precision::F64 { 9.0 } else { 0.0 };
         let curve =
             |title, variable, [low, high]: [f32; 2], own: f64, rates: &dyn Fn(f64) -> Rates| {
                 let here = if own > 0.0 { own.log10().max(-30.0) as f32 } else { low };
                 let decades = low.min(here.floor())..=high.max(here.ceil());
                 let at = |point: i32| {
-                    10_f64.powf(remap(point as f32, 0.0..=POINTS as f32, decades.clone()).into())
+                    let decade = remap(point as f32, 0.0..=POINTS as f32, decades.clone());
+                    (!cancel.load(Ordering::Relaxed)).then(|| rates(10_f64.powf(decade.into())))
                 };
-                Curve {
+                Some(Curve {
                     title,
                     variable,
-                    rates: (0..=POINTS).map(at).map(rates).collect(),
+                    rates: (0..=POINTS).map(at).collect::<Option<_>>()?,
                     decades,
                     here,
-                }
+                })
             };
-        let titles = [
-            format!("Against distance from the origin, at size {}", brief(size, 3)),
-            format!("Against size, at distance {}", brief(extent, 3)),
-        ];
-        let [by_distance, by_size] = titles;
+        let by_distance = format!("Against distance from the origin, at size {}", brief(size, 3));
+        let by_size = format!("Against size, at distance {}", brief(extent, 3));
         let curves = [
             curve(by_distance, "distance", [0.0, 7.0 + more], extent, &|far| {
                 sampler.rates(size, far)
-            }),
-            curve(by_size, "size", [-4.0, 5.0 + more], size, &|size| sampler.rates(size, extent)),
+            })?,
+            curve(by_size, "size", [-4.0, 5.0 + more], size, &|size| sampler.rates(size, extent))?,
         ];
-        Self { case: case.clone(), here: sampler.rates(size, extent), curves }
+        Some(Self {
+            here: sampler.rates(size, extent),
+            labels: sampler.labels().map(String::from),
+            curves,
+        })
     }
-}
 
-impl Plots {
-    pub fn show(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
-        let View { case, findings, theme } = view;
-        theme.card().show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            advice(ui, view, requests);
-        });
-        let Ok(formula) = &findings.formula else { return };
-        self.0.take_if(|sampled| sampled.case != *case);
-        let sampled = self.0.get_or_insert_with(|| Sampled::new(case, formula));
-        ui.add_space(-4.0);
-        widgets::section(ui, "How often this formula fails");
-        let wanted = if case.asks() == Question::Contained {
-            "clearly contained pairs"
-        } else {
-            "pairs that were tangent"
-        };
-        let unwanted = if case.asks() == Question::Contained { "crossing" } else { "separate" };
-        let Rates { misses, false_hits } = sampled.here;
-        let how = format!(
-            "Of {TRIALS} random unturned pairs of this size at this distance, made in more bits than an f64 has and then stored. A clear gap is 1% of the size."
-        );
-        let wide = ui.available_width() > 500.0;
-        let lines = [
-            (format!("—  Here it misses {} of {wanted}", percent(misses)), theme.warning),
-            (
-                format!("- -  and accepts {} of clearly {unwanted} ones.", percent(false_hits)),
-                theme.error,
-            ),
-        ];
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            for (text, colour) in lines {
+    pub fn show(&self, ui: &mut Ui, theme: &Theme) {
+        let (Rates { misses, false_hits }, [wanted, unwanted]) = (self.here, &self.labels);
+        let how = format!("Of {TRIALS} random pairs of this size at this distance");
+        ui.horizontal_wrapped(|ui| {
+            for (text, colour) in [
+                (format!("—  Here it misses {} of {wanted}", percent(misses)), theme.warning),
+                (format!("- -  and accepts {} of {unwanted}.", percent(false_hits)), theme.error),
+            ] {
                 ui.label(RichText::new(text).color(colour)).on_hover_text(&how);
             }
         });
-        let room = ui.clip_rect().height() - ui.min_rect().height();
-        let height = (room / if wide { 1.0 } else { 2.0 } - 36.0).clamp(100.0, 210.0);
-        if wide {
-            ui.columns_const(|columns: &mut [Ui; 2]| {
-                for (ui, curve) in columns.iter_mut().zip(&sampled.curves) {
-                    curve.show(ui, height, theme);
-                }
-            });
-        } else {
-            sampled.curves.iter().for_each(|curve| curve.show(ui, height, theme));
-        }
-    }
-}
-
-fn advice(ui: &mut Ui, View { case, findings, theme }: View, requests: &mut Requests) {
-    let advice = match &findings.advice {
-        Ok(advice) => advice,
-        Err(fault) => return drop(ui.colored_label(theme.error, fault)),
-    };
-    let text = brief(advice.epsilon, 2);
-    ui.horizontal(|ui| {
-        ui.label(RichText::new(format!("ε = {text} would do")).font(bold(16.0)));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            // The bound is for a test of distances, so any other recipe gives way to that.
-            let usual = findings
-                .recipes
-                .first()
-                .map(|row| row.0)
-                .filter(|&usual| case.recipe().is_some_and(|own| own != usual));
-            if usual.is_none() && case.epsilon().value() == advice.epsilon {
-                ui.colored_label(theme.good, "in use");
-            } else if widgets::primary_button(ui, theme, "Use it").clicked() {
-                requests.typed("ε", &text, Change::Epsilon);
-                requests.changes.extend(usual.map(Change::Recipe));
-            }
+        ui.columns_const(|columns: &mut [Ui; 2]| {
+            columns.iter_mut().zip(&self.curves).for_each(|(ui, curve)| curve.show(ui, theme));
         });
-    });
-    let mut reasons = advice.reasons.join(" ");
-    if case.pair().kinds() != [Kind::Circle; 2] {
-        reasons += " The bound is proven for circles, and is a guide for boxes.";
-    } else if case.recipe().is_none_or(|recipe| recipe.name != "distance") {
-        reasons += " This is for the distance recipe.";
     }
-    ui.label(RichText::new(reasons).size(12.0).weak());
 }
 
 impl Curve {
-    fn show(&self, ui: &mut Ui, height: f32, theme: &Theme) {
+    fn show(&self, ui: &mut Ui, theme: &Theme) {
         ui.add(egui::Label::new(RichText::new(&self.title).size(12.0)).truncate());
         let (whole, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+            ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
         let area = Rect::from_min_max(whole.min + vec2(36.0, 16.0), whole.max - vec2(14.0, 24.0));
         let (painter, font) = (ui.painter(), FontId::proportional(10.5));
         let x_of = |decade: f32| remap(decade, self.decades.clone(), area.left()..=area.right());

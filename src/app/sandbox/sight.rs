@@ -49,10 +49,9 @@ impl Sight {
         if let [index] = self.selected[..] { Some(index) } else { None }
     }
 
-    /// Whether there is a pair, of shapes that the lab takes.
+    /// Whether there is a pair to send to the lab.
     pub fn pair_suits_the_lab(&self) -> bool {
-        let suits = |index: usize| crate::lab::Kind::of(&self.figure(index).shape()).is_some();
-        self.pair.is_some_and(|pair| pair.into_iter().all(suits))
+        self.pair.is_some()
     }
 
     pub fn totals(&self, world: &World) -> Totals {

@@ -33,7 +33,7 @@ impl<Purpose> Default for FilePicker<Purpose> {
 }
 
 impl<Purpose> FilePicker<Purpose> {
-    /// Asks for a file that exists.
+    /// Asks for a file that exists. An empty `extension` stands for any.
     pub fn ask_open(&mut self, purpose: Purpose, title: &str, extension: &'static str) {
         self.asking = Some((purpose, Dialog::new(title, extension, false, String::new())));
     }
@@ -196,6 +196,7 @@ fn list_folder(folder: &Path, extension: &str) -> std::io::Result<Vec<(bool, Str
     for path in std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let wanted = path.is_dir()
+            || extension.is_empty()
             || path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
         if wanted && !name.starts_with('.') {
             entries.push((!path.is_dir(), name));

@@ -8,7 +8,11 @@ use super::theme::Theme;
 /// A quiet heading above a group of controls.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(title.to_uppercase()).font(bold(10.5)).extra_letter_spacing(0.7).weak());
+    ui.label(section_title(title));
+}
+
+pub fn section_title(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).font(bold(10.5)).extra_letter_spacing(0.7).weak()
 }
 
 /// A square button that shows only an icon.

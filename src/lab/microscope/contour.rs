@@ -2,10 +2,13 @@
 
 use glam::DVec2;
 
-use super::{Gauge, Lens};
-use crate::lab::{Case, Reading};
+use super::Lens;
+use crate::geometry::number::{Number, Wide};
+use crate::lab::question::Measure;
+use crate::lab::truth::Gauge;
+use crate::lab::{Case, Question};
 
-/// The clearance of the pair, sampled over a rectangle of positions in a [`Lens`].
+/// A length of the pair, sampled over a rectangle of positions in a [`Lens`].
 pub(crate) struct Contours {
     low: DVec2,
     step: f64,
@@ -14,16 +17,40 @@ pub(crate) struct Contours {
 }
 
 impl Contours {
-    /// The clearance is the gap or, near an inner contact, the reach.
-    pub fn new(case: &Case, lens: &Lens, low: DVec2, high: DVec2, step: f64) -> Self {
-        let inner = case.truth(Reading::Stored(case.precision())).is_inner();
-        let mut gauge = Gauge::new(case.pair(), case.precision());
+    /// One for each boundary of the case's question that may pass through the rectangle.
+    pub fn of_question(case: &Case, lens: &Lens, corners: [DVec2; 2], step: f64) -> Vec<Self> {
+        if case.asks() == Question::AsExact {
+            return Vec::new();
+        }
+        // A length changes no faster than the shape moves.
+        let own = case.position(1) - lens.anchor;
+        let furthest = (corners[0] - own).abs().max((corners[1] - own).abs()).length();
+        let (gauge, band) =
+            (Gauge::new(&case.pair().layout(), &case.row()), case.epsilon().value());
+        let boundaries = case.asks().boundaries().iter();
+        let near = boundaries.filter(|&&measure| gauge.length(measure).abs() <= furthest + band);
+        near.map(|&measure| Self::new(case, lens, measure, corners, step)).collect()
+    }
+
+    pub(super) fn new(
+        case: &Case,
+        lens: &Lens,
+        measure: Measure,
+        [low, high]: [DVec2; 2],
+        step: f64,
+    ) -> Self {
+        let ([first, mut second], now) = ([0, 1].map(|k| case.wide_outline(k)), case.position(1));
+        let home = [0, 1].map(|k| second.position[k].add(&Wide::sum(lens.anchor[k], -now[k])));
         let [columns, rows] =
             ((high - low) / step).to_array().map(|count| count.min(1000.0) as usize + 2);
         let mut contours = Self { low, step, columns, samples: Vec::new() };
         for index in 0..columns * rows {
-            gauge.place(lens.anchor, contours.place(index));
-            contours.samples.push(if inner { gauge.reach() } else { gauge.gap() });
+            second.position = [0, 1].map(|k| home[k].add(&Wide::of(contours.place(index)[k])));
+            contours.samples.push(match measure {
+                Measure::Gap => first.gap(&second).to_f64(),
+                Measure::Reach(0) => first.reach(&second).to_f64(),
+                Measure::Reach(_) => second.reach(&first).to_f64(),
+            });
         }
         contours
     }
@@ -33,7 +60,7 @@ impl Contours {
             + DVec2::new((index % self.columns) as f64, (index / self.columns) as f64) * self.step
     }
 
-    /// The segments along which the clearance is `level`.
+    /// The segments along which the length is `level`.
     pub fn at(&self, level: f64) -> Vec<[DVec2; 2]> {
         let (mut segments, width) = (Vec::new(), self.columns);
         for index in (0..self.samples.len() - width).filter(|index| index % width != width - 1) {
@@ -48,22 +75,5 @@ impl Contours {
             }
         }
         segments
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::lab::{EXAMPLES, Precision};
-
-    #[test]
-    fn the_boundary_is_placed_between_two_f64_values() {
-        let case = EXAMPLES[1].case();
-        let (lens, gap) =
-            (Lens::at_contact(&case), case.truth(Reading::Stored(Precision::F64)).gap);
-        let half = DVec2::splat(5.0 * lens.finest);
-        let segments = Contours::new(&case, &lens, -half, half, 0.7 * lens.finest).at(0.0);
-        assert!(segments.len() > 10);
-        assert!(segments.iter().flatten().all(|end| (end.x + gap).abs() < 1e-6 * lens.finest));
     }
 }

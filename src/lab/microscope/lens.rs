@@ -1,44 +1,72 @@
-//! A frame whose origin is the second shape's point of contact.
+//! A frame whose origin is a point of the second shape: where it makes contact, or its middle.
 //!
 //! A place in this frame is a small offset, so it keeps its digits at any zoom. It is also a
-//! position of the second shape: the one that brings its point of contact there.
+//! position of the second shape: the one that brings that point there.
 
-use std::f64::consts::PI;
 use std::ops::Range;
 
 use glam::DVec2;
 
+use super::silhouette::silhouette;
+use crate::formula::ExtraKind;
+use crate::formula::row::EXTRAS;
 use crate::geometry::number::{Number, Wide};
 use crate::geometry::{Figure, Outline, furthest_reach, nearest, reach};
 use crate::lab::{Case, Precision, Reading};
 
-const ARC_POINTS: i32 = 160;
 /// More positions than any screen has room for along one axis.
 const MOST_POSITIONS: usize = 8192;
-/// A shape whose centre is within this share of its size from the origin counts as being there.
+/// A shape whose position is within this share of its size from the origin counts as being there.
 const AT_ORIGIN: f64 = 1e-9;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lens {
-    /// Where the second shape's centre was when the frame was made.
+    /// The second shape's position when the frame was made.
     pub anchor: DVec2,
-    /// From that centre to the point of contact.
-    handle: [Wide; 2],
-    /// The float spacing at the anchor, along its coarser axis.
+    /// From that position to the frame's origin.
+    offset: [Wide; 2],
+    /// The distance between neighbouring positions at the anchor, along its coarser axis.
     pub finest: f64,
 }
 
-/// The signed distance from an outline to a point.
-fn distance(outline: &Outline<Wide>, point: [Wide; 2]) -> f64 {
-    outline.gap(&Outline::circle(point, Wide::zero())).to_f64()
+impl Case {
+    /// The stored numbers that say where a shape is: its x and y, or its first vertex.
+    pub fn position(&self, shape: usize) -> DVec2 {
+        let row = self.row();
+        DVec2::from(self.pair().layout().handle(shape).map(|input| row[input]))
+    }
+
+    pub(super) fn wide_outline(&self, shape: usize) -> Outline<Wide> {
+        self.pair().layout().outline(&self.row(), shape)
+    }
+
+    /// How far each shape moves in the step that a swept test looks at.
+    pub fn paths(&self) -> [DVec2; 2] {
+        let (mut paths, mut time, row) = ([DVec2::ZERO; 2], 1.0, self.row());
+        let extras = self.judge().map_or(&[][..], |judge| judge.code.extras());
+        for (extra, &value) in extras.iter().zip(&row[EXTRAS..]) {
+            match extra.kind {
+                ExtraKind::Velocity { shape, axis } if axis < 2 => {
+                    paths[shape.unwrap_or(0)][axis] = value
+                }
+                ExtraKind::Direction { axis } if axis < 2 => paths[0][axis] = value,
+                ExtraKind::Time => time = value,
+                _ => {}
+            }
+        }
+        paths.map(|path| path * time)
+    }
+
+    /// Whether the test takes integers, so that only whole positions exist for it.
+    pub fn is_whole(&self) -> bool {
+        self.judge().is_ok_and(|judge| judge.code.takes_integers())
+    }
 }
 
 impl Lens {
     pub fn at_contact(case: &Case) -> Self {
-        let precision = case.precision();
-        let [first, second] = case.pair().figures(precision);
-        let anchor = second.position();
-        let (first, second) = (first.moved(-anchor), second.at(DVec2::ZERO));
+        let (precision, anchor) = (case.precision(), case.position(1));
+        let [first, second] = case.pair().figures(precision).map(|figure| figure.moved(-anchor));
         let rough = match case.truth(Reading::Stored(precision)).is_inner() {
             false => nearest(&first, &second).on_second,
             true if reach(&first, &second) < reach(&second, &first) => {
@@ -48,69 +76,39 @@ impl Lens {
         };
         // Floats find the outline to within rounding, and wide numbers measure what is left.
         let near = nearest(&second, &Figure::point(rough));
-        let (on, normal) = if near.on_first.is_finite() {
+        let (on, normal) = if near.on_first.is_finite() && near.normal.is_finite() {
             (near.on_first, near.normal)
         } else {
             (DVec2::ZERO, DVec2::X)
         };
-        let off = distance(&Outline::of(&second), on.to_array().map(Wide::of));
+        let point = Outline::circle([0, 1].map(|k| Wide::sum(anchor[k], on[k])), Wide::zero());
+        let off = case.wide_outline(1).gap(&point).to_f64();
         // Floats near the origin are far finer than a formula can tell apart, so there the spacing
         // at the pair's size is used.
         let (far, size) = (anchor.abs().max_element(), case.pair().size());
         let finest = precision.spacing(if far > size * AT_ORIGIN { far } else { size });
         Self {
             anchor,
-            handle: [0, 1].map(|k| Wide::sum(on[k], -off * normal[k])),
-            finest: finest.max(1e-300),
+            offset: [0, 1].map(|k| Wide::sum(on[k], -off * normal[k])),
+            finest: finest.max(if case.is_whole() { 1.0 } else { 1e-300 }),
         }
     }
 
     /// Where a point of the plane is in this frame, to the precision of the pair's size.
     pub fn locate(&self, point: DVec2) -> DVec2 {
-        point - self.anchor - DVec2::from(self.handle.map(|part| part.high))
+        point - self.anchor - DVec2::from(self.offset.map(|part| part.high))
     }
 
-    /// A convex polygon that matches the figure within `radius` of the frame's origin.
-    pub fn silhouette(&self, figure: &Figure, radius: f64) -> Vec<DVec2> {
-        let origin =
-            [0, 1].map(|k| Wide::sum(self.anchor[k], -figure.position()[k]).add(&self.handle[k]));
-        let outline = Outline::<Wide>::of(&figure.at(DVec2::ZERO));
-        let square = |low: DVec2, high: DVec2| {
-            [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
-        };
-        if let Some(size) = figure.shape().size() {
-            let local = outline.to_local(origin);
-            let side = |sign: f64| {
-                DVec2::from([0, 1].map(|k| Wide::of(size[k] * 0.5 * sign).sub(&local[k]).high))
-            };
-            let (low, high) =
-                (side(-1.0).max(DVec2::splat(-radius)), side(1.0).min(DVec2::splat(radius)));
-            let corners = square(low, high).map(|corner| figure.to_world(corner));
-            return if low.cmple(high).all() { corners.into() } else { Vec::new() };
-        }
-        let (outside, r) = (distance(&outline, origin), figure.radius());
-        if outside.abs() > radius {
-            let all = square(DVec2::splat(-radius), DVec2::splat(radius));
-            return if outside < 0.0 { all.into() } else { Vec::new() };
-        }
-        let outward = DVec2::from(origin.map(|part| part.high));
-        let outward = (outward / outward.abs().max_element()).try_normalize().unwrap_or(DVec2::X);
-        // With the sagitta as 2r·sin²(t/2), no two large numbers are subtracted.
-        let on_arc = |t: f64| {
-            outward * (-outside - 2.0 * r * libm::sin(t / 2.0).powi(2))
-                + outward.perp() * r * libm::sin(t)
-        };
-        let whole = r <= 4.0 * radius;
-        let sweep = if whole { PI } else { 2.0 * radius / r };
-        let steps = if whole { 2 * ARC_POINTS } else { ARC_POINTS / 4 };
-        let mut points: Vec<_> =
-            (-steps..steps).map(|k| on_arc(sweep * f64::from(k) / f64::from(steps))).collect();
-        if !whole {
-            points.extend(
-                [points[points.len() - 1], points[0]].map(|end| end - outward * 3.0 * radius),
-            );
-        }
-        points
+    /// A convex polygon that matches a shape within `view` of the frame's origin. A point or a
+    /// segment is given the radius `hair`, so that it can be seen.
+    pub fn silhouette(&self, case: &Case, shape: usize, view: f64, hair: f64) -> Vec<DVec2> {
+        let outline = case.wide_outline(shape);
+        let from =
+            [0, 1].map(|k| outline.position[k].sub(&Wide::of(self.anchor[k])).sub(&self.offset[k]));
+        let mut corners = outline.offsets();
+        corners.iter_mut().for_each(|corner| *corner = [0, 1].map(|k| from[k].add(&corner[k])));
+        let least = if corners.len() < 3 { hair } else { 0.0 };
+        silhouette(&corners, outline.radius.high.max(least), view)
     }
 
     /// Floats along axis `k` that cover a range of this frame, at least about `pitch` apart.
@@ -135,42 +133,5 @@ impl Lens {
             next,
         );
         positions.take(MOST_POSITIONS).filter(|position| position.is_finite()).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::lab::{Change, EXAMPLES, Side};
-
-    /// The least distance from the frame's origin to a polygon's sides.
-    fn clearance(polygon: &[DVec2]) -> f64 {
-        let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
-        let distances = sides.map(|(&a, &b)| {
-            (a + (b - a) * (-a.dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)).length()
-        });
-        distances.fold(f64::INFINITY, f64::min)
-    }
-
-    #[test]
-    fn outlines_are_the_true_gap_apart_at_the_scale_of_one_f64() {
-        for (example, side) in
-            [(0, Side::Outside), (0, Side::Inside), (1, Side::Outside), (6, Side::Outside)]
-        {
-            let mut case = EXAMPLES[example].case();
-            case.apply(Change::Precision(Precision::F64)).unwrap();
-            case.apply(Change::Tangent(side)).unwrap();
-            let (lens, truth) =
-                (Lens::at_contact(&case), case.truth(Reading::Stored(Precision::F64)));
-            let [first, second] = case
-                .pair()
-                .figures(Precision::F64)
-                .map(|f| clearance(&lens.silhouette(&f, 20.0 * lens.finest)));
-            assert!(second < 1e-3 * lens.finest, "{example}: {second}");
-            assert!(
-                (first - truth.clearance().abs()).abs() < 1e-3 * lens.finest,
-                "{example}: {first}"
-            );
-        }
     }
 }

@@ -4,6 +4,8 @@ mod camera;
 mod overlay;
 mod plate;
 
+use std::ops::RangeInclusive;
+
 use egui::{
     Align2, ColorImage, CursorIcon, EventFilter, Id, Key, Modifiers, Pos2, Rect, Response, Sense,
     Shape, Slider, StrokeKind, Ui, Vec2, vec2,
@@ -12,13 +14,14 @@ use glam::DVec2;
 
 use super::panel::{Requests, View, shape_colour};
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Change, Field, Outcome, Reading, Typed, round_number};
+use crate::lab::{Case, Change, INPUTS, Outcome, Reading, Typed, round_number};
 use crate::text::brief;
 use camera::{Camera, Projection};
 use plate::Plate;
+pub(super) use plate::{mark, outcome_colour};
 
-/// The height of the legend and the zoom controls under the picture.
-const FOOT: f32 = 54.0;
+/// The height of the legend under the picture.
+const FOOT: f32 = 22.0;
 const WHEEL_POINTS_AN_OCTAVE: f64 = 45.0;
 /// A glide covers this many octaves a second, and slows as it arrives.
 const GLIDE_SPEED: f64 = 26.0;
@@ -45,8 +48,10 @@ pub(super) struct Microscope {
     /// The depth last asked for, to which the view returns whenever the contact allows.
     preferred: f64,
     pan: Vec2,
-    /// The shape in hand, and where its centre was when it was picked up.
+    /// The shape in hand, and where it was when it was picked up.
     held: Option<(usize, DVec2)>,
+    /// The depths that the last frame allowed.
+    depths: RangeInclusive<f64>,
     /// Octaves of zoom that keys have asked for.
     keyed: f64,
     drawing: Option<Drawing>,
@@ -61,6 +66,7 @@ impl Default for Microscope {
             preferred: 1.0,
             pan: Vec2::ZERO,
             held: None,
+            depths: 0.0..=1.0,
             keyed: 0.0,
             drawing: None,
         }
@@ -69,8 +75,8 @@ impl Default for Microscope {
 
 /// The change that puts the second shape on a cell.
 fn move_to(case: &Case, position: DVec2) -> Option<Change> {
-    let [x, y] = [Field::X, Field::Y].map(|field| {
-        let (now, wanted) = (case.number(1, field), position[field as usize]);
+    let [x, y] = [0, 1].map(|k| {
+        let (now, wanted) = (case.pair().number(case.pair().layout().handle(1)[k]), position[k]);
         let same = now.stored(case.precision()) == wanted;
         if same { Some(now.clone()) } else { Typed::of(wanted, case.precision()).ok() }
     });
@@ -78,6 +84,10 @@ fn move_to(case: &Case, position: DVec2) -> Option<Change> {
 }
 
 impl Microscope {
+    pub fn on_the_whole_pair() -> Self {
+        Self { depth: 0.0, goal: 0.0, preferred: 0.0, ..Self::default() }
+    }
+
     pub fn keys(&mut self, ui: &Ui) {
         let presses = |key| {
             ui.input_mut(|input| {
@@ -111,19 +121,36 @@ impl Microscope {
     /// Keeps the view still while the second shape moves within it, and else finds the contact.
     fn aim(&mut self, case: &Case, rect: Rect) -> Camera {
         let first_look = self.camera.is_none();
-        if let Some((camera, seen)) = self.camera.take() {
+        if let Some((mut camera, seen)) = self.camera.take() {
             let ([a, b], [old_a, old_b]) =
                 (case.pair().figures(case.precision()), seen.pair().figures(seen.precision()));
             let projection = camera.projection(rect, self.depth, self.pan);
-            let in_view =
-                rect.shrink(12.0).contains(projection.to_screen(b.position() - camera.lens.anchor));
+            let in_view = rect
+                .shrink(12.0)
+                .contains(projection.to_screen(case.position(1) - camera.lens.anchor));
+            let frame = |case: &Case| {
+                (
+                    case.precision(),
+                    case.pair().layout(),
+                    case.y_down(),
+                    case.is_whole(),
+                    case.paths(),
+                    case.frame(),
+                )
+            };
+            let is_moved = case.position(1) != seen.position(1);
+            let is_same_shape = b.shape() == old_b.shape() && b.angle() == old_b.angle();
             let stepped = a == old_a
-                && b.at(old_b.position()) == old_b
                 && in_view
-                && projection.map_opacity > 0.0;
-            let unmoved = (a, b) == (old_a, old_b);
-            if case.precision() == seen.precision() && (unmoved || stepped || self.held.is_some()) {
-                return camera;
+                && (is_same_shape || is_moved && case.pair().kinds()[1].has_vertices());
+            if frame(case) == frame(&seen) {
+                if (a, b) == (old_a, old_b) || self.held.is_some() || stepped && projection.is_close
+                {
+                    return camera;
+                } else if stepped {
+                    camera.follow(case);
+                    return camera;
+                }
             }
         }
         let camera = Camera::new(case);
@@ -154,6 +181,8 @@ impl Microscope {
         let border = if response.has_focus() { theme.accent } else { theme.border };
         if let Some(plate) = &drawing.plate {
             point_at(ui, &response, plate, view, requests);
+        }
+        if projection.is_close {
             overlay::inset(&painter, rect, case, &camera, theme);
         }
         let caption = caption(case, &camera, drawing.plate.as_ref(), projection);
@@ -168,9 +197,10 @@ impl Microscope {
         overlay::scale_bar(&painter, projection, theme);
         painter.rect_stroke(rect, 0.0, (1.0, border), StrokeKind::Inside);
 
-        let depths = camera.depths(rect.size());
+        self.depths = camera.depths(rect.size());
         (self.drawing, self.camera) = (Some(drawing), Some((camera, case.clone())));
-        self.controls(ui, theme, depths);
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.horizontal(|ui| overlay::legend(ui, case, theme));
     }
 
     fn zoom(&mut self, ui: &Ui, response: &Response, camera: &Camera) {
@@ -212,7 +242,7 @@ impl Microscope {
         let shape_at = |point: Pos2| {
             let under = |&shape: &usize| {
                 let figure = figures[shape].at(camera.lens.locate(figures[shape].position()));
-                projection.map_opacity < 0.5
+                !projection.is_close
                     && figure.distance_to(projection.to_lens(point)) < 5.0 * projection.scale
             };
             [1, 0]
@@ -225,8 +255,7 @@ impl Microscope {
         }
         let pressed_at = ui.input(|input| input.pointer.press_origin());
         if response.drag_started_by(egui::PointerButton::Primary) {
-            self.held =
-                pressed_at.and_then(shape_at).map(|shape| (shape, figures[shape].position()));
+            self.held = pressed_at.and_then(shape_at).map(|shape| (shape, case.position(shape)));
         }
         if response.clicked() || response.drag_started() {
             response.request_focus();
@@ -237,8 +266,9 @@ impl Microscope {
         match (self.held, pressed_at.zip(response.interact_pointer_pos())) {
             (Some((shape, start)), Some((from, to))) if response.dragged() => {
                 let centre = start + projection.to_lens(to) - projection.to_lens(from);
-                if let [Some(x), Some(y)] =
-                    centre.to_array().map(|part| round_number(part, projection.scale))
+                if let [Some(x), Some(y)] = centre
+                    .to_array()
+                    .map(|part| round_number(part, projection.scale.max(camera.lens.finest)))
                 {
                     requests.continue_with(response.id, Change::Place(shape, x, y));
                 }
@@ -254,66 +284,61 @@ impl Microscope {
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui, theme: &Theme, depths: std::ops::RangeInclusive<f64>) {
-        ui.horizontal(|ui| {
-            if ui
-                .button(format!("{} Whole pair", icons::CORNERS_OUT))
-                .on_hover_text("Zoom out to both shapes (Home)")
-                .clicked()
-            {
-                self.glide_to(0.0);
-            }
-            let mut depth = self.depth.clamp(*depths.start(), *depths.end());
-            ui.spacing_mut().slider_width = (ui.available_width() - 122.0).max(30.0);
-            let slider = Slider::new(&mut depth, depths).show_value(false).smart_aim(false);
+    /// From right to left.
+    pub fn controls(&mut self, ui: &mut Ui) {
+        let floats = ui.button(format!("{} Single floats", icons::DOTS_NINE));
+        if floats.on_hover_text("Zoom in until each float is a cell (End)").clicked() {
+            self.glide_to(1.0);
+        }
+        let (mut depth, room) = (
+            self.depth.clamp(*self.depths.start(), *self.depths.end()),
+            ui.available_width() - 130.0,
+        );
+        if room > 60.0 {
+            ui.spacing_mut().slider_width = room.min(180.0);
+            let slider =
+                Slider::new(&mut depth, self.depths.clone()).show_value(false).smart_aim(false);
             let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
             if slider.on_hover_text("Zoom about the contact (the wheel, + and −)").changed() {
                 self.jump_to(depth);
-                ui.ctx().request_repaint();
             }
-            if ui
-                .button(format!("{} Single floats", icons::DOTS_NINE))
-                .on_hover_text("Zoom in until each float is a cell (End)")
-                .clicked()
-            {
-                self.glide_to(1.0);
-            }
-        });
-        ui.spacing_mut().interact_size.y = 16.0;
-        ui.horizontal(|ui| overlay::legend(ui, theme));
+        }
+        let whole = ui.button(format!("{} Whole pair", icons::CORNERS_OUT));
+        if whole.on_hover_text("Zoom out to both shapes (Home)").clicked() {
+            self.glide_to(0.0);
+        }
     }
 
-    /// The map at the present zoom, or at single floats if the map is out of sight.
+    /// The map at the present zoom.
     pub fn picture(&self, case: &Case, theme: &Theme) -> Result<ColorImage, String> {
         let (camera, rect) = (Camera::new(case), Rect::from_min_size(Pos2::ZERO, PICTURE_SIZE));
-        let mut projection = camera.projection(rect, 1.0, Vec2::ZERO);
-        if let Some(Drawing { from: (drawn, shown, _), plate: Some(_), .. }) = &self.drawing
-            && drawn == case
-        {
-            projection.scale = shown.scale;
-        }
-        let formula = case.formula().map_err(|fault| fault.message)?;
-        let plate = Plate::new(case, &formula, &camera.lens, projection)
-            .ok_or("There is no map at this zoom.")?;
-        Ok(plate.picture(theme, rect))
+        let plate = plate(case, &camera, camera.projection(rect, self.depth, Vec2::ZERO));
+        Ok(plate.ok_or("There is no map at this zoom.")?.picture(theme))
     }
+}
+
+/// Close up, a cell is where the second shape's point of contact would be. Over the whole pair it is
+/// where its middle would be, so that the true verdicts lie evenly around the first shape.
+fn plate(case: &Case, camera: &Camera, projection: Projection) -> Option<Plate> {
+    let origin =
+        if projection.is_close { projection.origin } else { projection.to_screen(camera.centroid) };
+    Plate::new(case, &camera.lens, Projection { origin, ..projection })
 }
 
 impl Drawing {
     fn new(
         from: (Case, Projection, bool),
-        View { case, findings, theme }: View,
+        View { case, theme, .. }: View,
         camera: &Camera,
     ) -> Self {
         let (projection, lens) = (from.1, &camera.lens);
-        let formula = findings.formula.as_ref().ok().filter(|_| projection.map_opacity > 0.0);
-        let plate = formula.and_then(|formula| Plate::new(case, formula, lens, projection));
-        let [mut shapes, outlines] = overlay::shapes(case, lens, projection, theme);
-        shapes.extend(outlines);
-        // The second shape's own cell, or at least its point of contact.
-        let own =
-            projection.to_screen(case.pair().figures(case.precision())[1].position() - lens.anchor);
-        shapes.extend(plate.iter().flat_map(|plate| plate.shapes(theme, projection)));
+        let plate = plate(case, camera, projection);
+        let figures = overlay::shapes(case, lens, projection, theme).concat();
+        let map = plate.as_ref().map(|plate| plate.shapes(theme)).unwrap_or_default();
+        let mut shapes = if projection.is_close { [figures, map] } else { [map, figures] }.concat();
+        // The second shape's own cell, or at least the point of it that the cells are about.
+        let about = if projection.is_close { DVec2::ZERO } else { camera.centroid };
+        let own = projection.to_screen(case.position(1) - lens.anchor + about);
         let cell = plate.as_ref().and_then(|plate| plate.cell_at(own)).map(|(cell, ..)| cell);
         let colour = shape_colour(theme, 1);
         if let Some(cell) = cell.filter(|cell| cell.size().min_elem() > 7.0) {
@@ -325,6 +350,7 @@ impl Drawing {
             ));
             shapes.push(Shape::rect_stroke(cell, 2.0, (2.0, colour), StrokeKind::Outside));
         }
+        shapes.push(Shape::circle_filled(own, 4.7, theme.canvas));
         shapes.push(Shape::circle_filled(own, 3.2, colour));
         Self { from, plate, shapes }
     }
@@ -352,19 +378,20 @@ fn point_at(
     }
     let painter = ui.painter_at(response.rect);
     painter.rect_stroke(cell, 1.0, (1.5, theme.text), StrokeKind::Outside);
+    let [x, y] = case.pair().layout().handle(1).map(|input| INPUTS[input]);
     let truth = moved.truth(Reading::Stored(precision));
     let text = format!(
-        "x2 = {}\ny2 = {}\n{} in {precision}, {} {}\n{}",
+        "{x} = {}\n{y} = {}\n{} in {precision}, {} {}\n{}",
         precision.shortest(position.x),
         precision.shortest(position.y),
         moved.judged_relation(Reading::Stored(precision)),
         if truth.is_inner() { "reach" } else { "gap" },
         brief(truth.clearance(), 3),
         match outcome {
-            Outcome::Rejected => "The formula says false.",
-            Outcome::Accepted => "The formula says true.",
-            Outcome::Miss => "The formula says false: a miss.",
-            Outcome::FalseHit => "The formula says true: a false hit.",
+            Outcome::Rejected => "The test says false.",
+            Outcome::Accepted => "The test says true.",
+            Outcome::Miss => "The test says false: a miss.",
+            Outcome::FalseHit => "The test says true: a false hit.",
         },
     );
     overlay::caption(
@@ -380,9 +407,14 @@ fn point_at(
 fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Projection) -> String {
     let (precision, spacing) = (case.precision(), brief(camera.lens.finest, 2));
     match plate.map(|plate| plate.single) {
-        None if projection.map_opacity > 0.0 => "There is a map once the formula is mended.".into(),
-        None => "Drag a shape, or scroll to zoom in on the contact.".into(),
-        Some(_) if plate.is_some_and(Plate::is_far_from_boundary) => {
+        None => "There is a map once the test can be run.".into(),
+        Some(_) if !projection.is_close => {
+            "The verdict with the middle of shape 2 at each place. Drag a shape, or click.".into()
+        }
+        Some(_)
+            if plate.is_some_and(Plate::is_far_from_boundary)
+                && case.asks() != crate::lab::Question::AsExact =>
+        {
             let away = case.truth(Reading::Stored(precision)).clearance().abs();
             format!(
                 "The true boundary is {} from shape 2, and out of view.\nZoom out, or make the pair tangent.",
@@ -390,6 +422,9 @@ fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Proj
             )
         }
         Some([false, false]) => "The verdict if shape 2's point of contact were moved here".into(),
+        Some([true, true]) if case.is_whole() => {
+            "Each cell is one whole position of shape 2.".into()
+        }
         Some([true, true]) => format!(
             "Each cell is one {precision} position of shape 2; floats are {spacing} apart.\nClick one, or step with the arrow keys."
         ),

@@ -1,8 +1,11 @@
 //! The shapes, and what explains the picture: an inset of the whole pair, a scale and a legend.
 
 use egui::{
-    Align2, FontId, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+    Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui,
+    pos2, vec2,
 };
+
+use glam::DVec2;
 
 use super::camera::{Camera, Projection};
 use super::plate::{mark, outcome_colour};
@@ -19,28 +22,49 @@ pub(super) fn shapes(
     theme: &Theme,
 ) -> [Vec<Shape>; 2] {
     let (mut fills, mut outlines) = (Vec::new(), Vec::new());
-    for (shape, figure) in case.pair().figures(case.precision()).iter().enumerate() {
+    for (shape, path) in case.paths().into_iter().enumerate() {
         let colour = shape_colour(theme, shape);
-        let polygon = lens.silhouette(figure, projection.radius());
-        // egui wants a filled polygon clockwise on screen.
+        let polygon = lens.silhouette(case, shape, projection.radius(), 0.01 * projection.scale);
         let mut points: Vec<Pos2> =
-            polygon.into_iter().rev().map(|place| projection.to_screen(place)).collect();
+            polygon.into_iter().map(|at| projection.to_screen(at)).collect();
+        // egui wants a filled polygon clockwise on screen.
+        if projection.down < 0.0 {
+            points.reverse();
+        }
         points.dedup_by(|a, b| a.distance(*b) < 1.0);
         while points.len() > 1 && points[0].distance(points[points.len() - 1]) < 1.0 {
             points.pop();
         }
+        if path != DVec2::ZERO && !projection.is_close {
+            let middle = lens.locate(case.pair().figures(case.precision())[shape].centroid());
+            let ends = [middle, middle + path].map(|at| projection.to_screen(at));
+            outlines.extend(journey(&points, ends, colour));
+        }
         match points[..] {
             [] => {}
-            [only] => outlines.push(Shape::circle_filled(only, 2.0, colour)),
+            [only] => outlines.push(Shape::circle_filled(only, 3.0, colour)),
             [from, to] => outlines.push(Shape::line_segment([from, to], (1.8, colour))),
             _ => {
-                let fill = colour.gamma_multiply(0.18 - 0.09 * projection.map_opacity);
+                let fill = colour.gamma_multiply(if projection.is_close { 0.09 } else { 0.16 });
                 fills.push(Shape::convex_polygon(points.clone(), fill, Stroke::NONE));
                 outlines.push(Shape::closed_line(points, (1.8, colour)));
             }
         }
     }
     [fills, outlines]
+}
+
+/// An arrow along a moving shape's path, and its outline at the end.
+fn journey(outline: &[Pos2], [from, to]: [Pos2; 2], colour: Color32) -> Vec<Shape> {
+    let faint = Stroke::new(1.2, colour.gamma_multiply(0.6));
+    let ghost = outline.iter().map(|&point| point + (to - from)).collect();
+    let back = (from - to).normalized() * 8.0_f32.min(from.distance(to) / 2.0);
+    let head = vec![to + back + back.rot90() / 2.0, to, to + back - back.rot90() / 2.0];
+    vec![
+        Shape::closed_line(ghost, faint),
+        Shape::line_segment([from, to], faint),
+        Shape::line(head, faint),
+    ]
 }
 
 /// The whole pair, small, with a ring where the microscope is looking.
@@ -95,7 +119,7 @@ pub(super) fn scale_bar(painter: &Painter, projection: Projection, theme: &Theme
     painter.galley(pos2(left + points + 8.0, y - galley.size().y / 2.0), galley, theme.text);
 }
 
-pub(super) fn legend(ui: &mut Ui, theme: &Theme) {
+pub(super) fn legend(ui: &mut Ui, case: &Case, theme: &Theme) {
     ui.spacing_mut().item_spacing.x = 4.0;
     let mut entry = |text: &str, tip: &str, draw: &dyn Fn(&Painter, Rect)| {
         let (rect, _) = ui.allocate_exact_size(vec2(13.0, 13.0), Sense::hover());
@@ -104,21 +128,17 @@ pub(super) fn legend(ui: &mut Ui, theme: &Theme) {
         ui.add_space(5.0);
     };
     for (outcome, text, tip) in [
-        (Outcome::Accepted, "true", "The formula says true, and is right about the stored numbers"),
-        (
-            Outcome::Rejected,
-            "false",
-            "The formula says false, and is right about the stored numbers",
-        ),
+        (Outcome::Accepted, "true", "The test says true, and is right about the stored numbers"),
+        (Outcome::Rejected, "false", "The test says false, and is right about the stored numbers"),
         (
             Outcome::Miss,
             "miss",
-            "The formula says false where exact arithmetic on the stored numbers says true",
+            "The test says false where exact arithmetic on the stored numbers says true",
         ),
         (
             Outcome::FalseHit,
             "false hit",
-            "The formula says true where exact arithmetic on the stored numbers says false",
+            "The test says true where exact arithmetic on the stored numbers says false",
         ),
     ] {
         entry(text, tip, &|painter, rect| {
@@ -131,9 +151,15 @@ pub(super) fn legend(ui: &mut Ui, theme: &Theme) {
             );
         });
     }
+    if case.asks() == crate::lab::Question::AsExact {
+        return;
+    }
     entry("true boundary", "Where the shapes are exactly tangent", &|painter, rect| {
         painter.hline(rect.x_range(), rect.center().y, (1.5, theme.text));
     });
+    if !case.is_tolerant() {
+        return;
+    }
     entry(
         "ε band",
         "Between these lines the shapes are within ε of tangent",

@@ -5,17 +5,24 @@ use glam::DVec2;
 
 use super::camera::Projection;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Contours, Formula, Lens, Outcome, VerdictMap};
+use crate::lab::{Case, Contours, Lens, Outcome};
 
 /// In points: the least size of a cell, of one with a grid around it, and of one with a mark.
 const LEAST_CELL: f64 = 2.5;
 const RULED_CELL: f32 = 7.0;
 const MARKED_CELL: f32 = 8.0;
+/// A map has about this many cells at most, which keeps it within a frame.
+const MOST_CELLS: f64 = 256.0 * 256.0;
+/// Over the whole pair, this share of its colour is enough for the right verdicts.
+const WHOLE_TINT: f32 = 0.4;
 /// How far apart the true gap is sampled, in points.
 const CONTOUR_STEP: f64 = 9.0;
 
 pub(super) struct Plate {
-    map: VerdictMap,
+    /// The x of each column and the y of each row, rising, and the cells row by row.
+    axes: [Vec<f64>; 2],
+    cells: Vec<Outcome>,
+    projection: Projection,
     /// On screen, the edges of the columns and of the rows: one more than there are of them.
     edges: [Vec<f32>; 2],
     boundary: Vec<[Pos2; 2]>,
@@ -24,7 +31,7 @@ pub(super) struct Plate {
     pub single: [bool; 2],
 }
 
-pub(super) fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
+pub fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
     match outcome {
         Outcome::Rejected => Color32::TRANSPARENT,
         Outcome::Accepted => theme.good.gamma_multiply(0.42),
@@ -34,7 +41,7 @@ pub(super) fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
 }
 
 /// The strokes that tell a wrong verdict without colour: a ring for a miss, a cross for a false hit.
-pub(super) fn mark(outcome: Outcome, cell: Rect) -> Vec<[Pos2; 2]> {
+pub fn mark(outcome: Outcome, cell: Rect) -> Vec<[Pos2; 2]> {
     let (centre, radius) = (cell.center(), (0.26 * cell.size().min_elem()).min(8.0));
     let at =
         |eighth: f32| centre + egui::Vec2::angled(eighth * std::f32::consts::FRAC_PI_4) * radius;
@@ -46,14 +53,12 @@ pub(super) fn mark(outcome: Outcome, cell: Rect) -> Vec<[Pos2; 2]> {
 }
 
 impl Plate {
-    pub fn new(
-        case: &Case,
-        formula: &Formula,
-        lens: &Lens,
-        projection: Projection,
-    ) -> Option<Self> {
-        let ([low, high], precision) = (projection.corners(), case.precision());
-        let pitch = projection.scale * LEAST_CELL.max(f64::from(projection.rect.width()) / 400.0);
+    /// The projection's origin is where the second shape is when its position is the lens's anchor.
+    pub fn new(case: &Case, lens: &Lens, projection: Projection) -> Option<Self> {
+        let ([low, high], precision, judge) =
+            (projection.corners(), case.precision(), case.judge().ok()?);
+        let cell = LEAST_CELL.max((f64::from(projection.rect.area()) / MOST_CELLS).sqrt());
+        let pitch = projection.scale * cell;
         let axes = [0, 1].map(|k| lens.positions(k, low[k]..high[k], pitch, precision));
         if axes.iter().any(|axis| axis.len() < 2) {
             return None;
@@ -70,23 +75,24 @@ impl Plate {
                 .chain([beyond(centres.len() - 1, centres.len() - 2)])
                 .collect()
         });
-        let contours = Contours::new(case, lens, low, high, CONTOUR_STEP * projection.scale);
+        let step = CONTOUR_STEP * projection.scale;
+
+        let contours = Contours::of_question(case, lens, [low, high], step);
         let segments = |level: f64| {
-            contours.at(level).into_iter().map(|ends| ends.map(|end| projection.to_screen(end)))
+            let segments = contours.iter().flat_map(move |contours| contours.at(level));
+            segments.map(|ends| ends.map(|end| projection.to_screen(end)))
         };
         let epsilon = case.epsilon().stored(precision);
+        let has_band = case.is_tolerant() && epsilon > projection.scale;
+        let next = |at: f64| if case.is_whole() { at + 1.0 } else { precision.step(at, 1) };
         Some(Self {
             edges,
+            projection,
             boundary: segments(0.0).collect(),
-            band: [-epsilon, epsilon]
-                .into_iter()
-                .filter(|_| case.is_tolerant())
-                .flat_map(segments)
-                .collect(),
-            single: axes
-                .each_ref()
-                .map(|axis| axis.windows(2).all(|two| two[1] == precision.step(two[0], 1))),
-            map: VerdictMap::new(case, formula, axes),
+            band: [-epsilon, epsilon].into_iter().filter(|_| has_band).flat_map(segments).collect(),
+            single: axes.each_ref().map(|axis| axis.windows(2).all(|two| two[1] == next(two[0]))),
+            cells: judge.grid(&case.row(), &axes),
+            axes,
         })
     }
 
@@ -102,26 +108,29 @@ impl Plate {
     /// The cell under a point: its place on screen, its position, and its outcome.
     pub fn cell_at(&self, point: Pos2) -> Option<(Rect, DVec2, Outcome)> {
         let column = self.edges[0].partition_point(|&edge| edge <= point.x).checked_sub(1)?;
-        let row = self.edges[1].partition_point(|&edge| edge >= point.y).checked_sub(1)?;
-        let [xs, ys] = &self.map.axes;
+        let row = self.edges[1]
+            .partition_point(|&edge| (edge - point.y) * self.projection.down <= 0.0)
+            .checked_sub(1)?;
+        let [xs, ys] = &self.axes;
         let position = DVec2::new(*xs.get(column)?, *ys.get(row)?);
-        Some((
-            self.rect(column..column + 1, row),
-            position,
-            self.map.cells[row * xs.len() + column],
-        ))
+        Some((self.rect(column..column + 1, row), position, self.cells[row * xs.len() + column]))
     }
 
     /// The cells as coloured rectangles, with like neighbours in a row joined.
     fn fills(&self, theme: &Theme) -> Vec<(Rect, Color32)> {
         let mut fills = Vec::new();
-        for (row, cells) in self.map.cells.chunks(self.map.axes[0].len()).enumerate() {
+        for (row, cells) in self.cells.chunks(self.axes[0].len()).enumerate() {
             let mut column = 0;
             for run in cells.chunk_by(|a, b| a == b) {
+                let is_faint = run[0] == Outcome::Accepted && !self.projection.is_close;
                 if run[0] != Outcome::Rejected {
                     fills.push((
                         self.rect(column..column + run.len(), row),
-                        outcome_colour(theme, run[0]),
+                        outcome_colour(theme, run[0]).gamma_multiply(if is_faint {
+                            WHOLE_TINT
+                        } else {
+                            1.0
+                        }),
                     ));
                 }
                 column += run.len();
@@ -131,8 +140,8 @@ impl Plate {
     }
 
     /// The grid, the marks, the edges of the ε band and the true boundary, from the bottom up.
-    fn strokes(&self, theme: &Theme, over: Rect) -> Vec<([Pos2; 2], Stroke)> {
-        let mut strokes = Vec::new();
+    fn strokes(&self, theme: &Theme) -> Vec<([Pos2; 2], Stroke)> {
+        let (mut strokes, over) = (Vec::new(), self.projection.rect);
         let cell = self.rect(0..1, 0).size();
         for k in (0..2).filter(|&k| cell[k] >= RULED_CELL && self.single.contains(&true)) {
             let strength = ((cell[k] - RULED_CELL) / RULED_CELL).clamp(0.2, 1.0);
@@ -144,8 +153,8 @@ impl Plate {
             strokes.extend(self.edges[k].iter().map(line));
         }
         if cell.min_elem() >= MARKED_CELL {
-            let width = self.map.axes[0].len();
-            for (index, &outcome) in self.map.cells.iter().enumerate() {
+            let width = self.axes[0].len();
+            for (index, &outcome) in self.cells.iter().enumerate() {
                 let marks =
                     mark(outcome, self.rect(index % width..index % width + 1, index / width));
                 strokes
@@ -155,16 +164,18 @@ impl Plate {
         let dash =
             |&[from, to]: &[Pos2; 2]| ([from, from.lerp(to, 0.55)], Stroke::new(1.2, theme.muted));
         strokes.extend(self.band.iter().map(dash));
-        strokes.extend(self.boundary.iter().map(|&ends| (ends, Stroke::new(1.5, theme.text))));
+        let boundary =
+            if self.projection.is_close { (1.5, theme.text) } else { (1.2, theme.muted) };
+        strokes.extend(self.boundary.iter().map(|&ends| (ends, boundary.into())));
         strokes
     }
 
-    pub fn shapes(&self, theme: &Theme, projection: Projection) -> Vec<Shape> {
-        let (mut mesh, opacity) = (Mesh::default(), projection.map_opacity);
+    pub fn shapes(&self, theme: &Theme) -> Vec<Shape> {
+        let (mut mesh, opacity) = (Mesh::default(), self.projection.map_opacity);
         for (rect, colour) in self.fills(theme) {
             mesh.add_colored_rect(rect, colour.gamma_multiply(opacity));
         }
-        let lines = self.strokes(theme, projection.rect).into_iter();
+        let lines = self.strokes(theme).into_iter();
         let lines = lines.map(|(ends, stroke)| {
             Shape::line_segment(ends, (stroke.width, stroke.color.gamma_multiply(opacity)))
         });
@@ -172,8 +183,8 @@ impl Plate {
     }
 
     /// The plate alone, for a projection whose rectangle starts at zero.
-    pub fn picture(&self, theme: &Theme, over: Rect) -> ColorImage {
-        let size = [over.width() as usize, over.height() as usize];
+    pub fn picture(&self, theme: &Theme) -> ColorImage {
+        let size = [0, 1].map(|k| self.projection.rect.size()[k] as usize);
         let mut pixels = vec![theme.canvas; size[0] * size[1]];
         let mut cover = |rect: Rect, colour: &dyn Fn(Pos2) -> Color32| {
             let [xs, ys] = [0, 1]
@@ -186,7 +197,7 @@ impl Plate {
         for (rect, colour) in self.fills(theme) {
             cover(rect, &|_| colour);
         }
-        for ([from, to], stroke) in self.strokes(theme, over) {
+        for ([from, to], stroke) in self.strokes(theme) {
             cover(Rect::from_two_pos(from, to).expand2(vec2(2.0, 2.0)), &|pixel| {
                 let along = (pixel - from).dot(to - from) / from.distance_sq(to).max(1e-6);
                 let distance = pixel.distance(from.lerp(to, along.clamp(0.0, 1.0)));

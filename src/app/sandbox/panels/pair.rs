@@ -154,7 +154,6 @@ fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
                 stage.sight.pair_suits_the_lab(),
                 egui::Button::new(format!("{} Lab", icons::FLASK)),
             )
-            .on_disabled_hover_text("The lab takes only circles and rectangles.")
             .on_hover_text("See how float tests judge this pair (L)");
         out.offer(lab.clicked().then_some(Request::SendToLab));
         if stage.sight.single().is_some() {

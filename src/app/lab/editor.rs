@@ -1,0 +1,180 @@
+//! The text of the test, coloured by what the lab made of it.
+
+use std::ops::Range;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{Align, Color32, FontId, Id, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
+
+use super::panel::{Requests, View, Wish, shape_colour};
+use crate::formula::Role;
+use crate::lab::{Change, Hazard};
+
+const KEYWORDS: &str = "and auto bool boolean class const def double elif else elseif end export \
+    f32 f64 false final float fn for func function if impl inline int let local mut not or private \
+    pub public return self static struct then this true typedef var void False True";
+
+pub(super) fn id() -> Id {
+    Id::unique("lab test")
+}
+
+/// How a stretch of the text is set apart. Later marks lie over earlier ones.
+#[derive(Clone, Copy)]
+enum Mark {
+    Colour(Color32),
+    Tint(Color32),
+    Underline(Color32),
+}
+
+/// Comments and keywords recede, so that the arithmetic stands out.
+fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Mark)> {
+    let (mut marks, mut at) = (Vec::new(), 0);
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let (length, is_quiet) = match first {
+            _ if ["//", "# ", "-- "].iter().any(|start| rest.starts_with(start)) => {
+                (rest.find('\n'), true)
+            }
+            _ if rest.starts_with("/*") => (rest.find("*/").map(|end| end + 2), true),
+            _ if in_word(first) => {
+                let word = rest.split(|c| !in_word(c)).next().unwrap_or(rest);
+                (Some(word.len()), KEYWORDS.split(' ').any(|keyword| keyword == word))
+            }
+            _ => (Some(first.len_utf8()), false),
+        };
+        let end = at + length.unwrap_or(rest.len());
+        marks.extend(is_quiet.then_some((at..end, Mark::Colour(quiet))));
+        at = end;
+    }
+    marks
+}
+
+/// The names in their shapes' colours, the tolerance, the step that lost the bits, and any fault.
+fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
+    let View { case, findings, theme, .. } = view;
+    let code = match case.judge() {
+        Ok(judge) => &judge.code,
+        Err(fault) => return vec![(fault.span.clone(), Mark::Underline(theme.error))],
+    };
+    let (text, mut marks) = (case.formula_text(), Vec::new());
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    for name in code.function().iter().flat_map(|function| &function.names) {
+        let (Role::Shape(shape, _), Some(written)) = (name.role, text.get(name.span.clone()))
+        else {
+            continue;
+        };
+        let uses = text.match_indices(written).map(|(at, _)| at..at + written.len());
+        let uses = uses.filter(|span| {
+            !text[..span.start].ends_with(|c| in_name(c) || c == '.' || c == '>')
+                && !text[span.end..].starts_with(in_name)
+        });
+        marks.extend(uses.map(|span| (span, Mark::Colour(shape_colour(theme, shape)))));
+    }
+    let tolerance = code.literal().into_iter().flat_map(|literal| &literal.spans);
+    marks.extend(tolerance.map(|span| (span.clone(), Mark::Colour(theme.good))));
+    if findings
+        .diagnosis
+        .as_ref()
+        .is_some_and(|it| it.blame.is_some_and(|it| it != crate::lab::Blame::Formula))
+    {
+        let harm = |hazard| match hazard {
+            Hazard::Cancellation(bits) => bits,
+            _ => i32::MAX,
+        };
+        let hazards =
+            findings.trace.iter().filter_map(|line| Some((harm(line.hazard?), &line.span)));
+        let worst = hazards.rev().max_by_key(|(harm, _)| *harm);
+        marks.extend(worst.map(|(_, span)| (span.clone(), Mark::Tint(theme.warning))));
+    }
+    let doubts = code.function().into_iter().flat_map(|function| &function.doubts);
+    marks.extend(doubts.map(|doubt| (doubt.span.clone(), Mark::Underline(theme.warning))));
+    marks
+}
+
+fn marked(text: &str, marks: &[(Range<usize>, Mark)], colour: Color32) -> LayoutJob {
+    // For each byte: its colour, its background and its underline.
+    let mut looks = vec![[colour, Color32::TRANSPARENT, Color32::TRANSPARENT]; text.len()];
+    for (span, mark) in marks {
+        for look in looks.get_mut(span.clone()).unwrap_or_default() {
+            match *mark {
+                Mark::Colour(colour) => look[0] = colour,
+                Mark::Tint(colour) => look[1] = colour.gamma_multiply(0.22),
+                Mark::Underline(colour) => (look[0], look[2]) = (colour, colour),
+            }
+        }
+    }
+    let (mut job, mut at) = (LayoutJob::default(), 0);
+    for run in looks.chunk_by(|a, b| a == b) {
+        let [color, background, underline] = run[0];
+        let span = text.ceil_char_boundary(at)..text.ceil_char_boundary(at + run.len());
+        let format = TextFormat {
+            line_height: Some(16.0),
+            background,
+            underline: Stroke::new(1.5, underline),
+            ..TextFormat::simple(FontId::monospace(11.5), color)
+        };
+        job.append(&text[span], 0.0, format);
+        at += run.len();
+    }
+    job
+}
+
+#[derive(Default)]
+pub(super) struct Editor {
+    /// The text as it was last drawn. When another arrives from outside, its fault is scrolled to.
+    seen: String,
+}
+
+impl Editor {
+    pub fn show(&mut self, ui: &mut Ui, view: View, height: f32, requests: &mut Requests) {
+        let View { case, theme, .. } = view;
+        let (mut text, meanings) = (case.formula_text().to_owned(), meanings(view));
+        let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
+            let mut marks = syntax(buffer.as_str(), theme.muted);
+            marks.extend(
+                meanings.iter().filter(|_| buffer.as_str() == case.formula_text()).cloned(),
+            );
+            let mut job = marked(buffer.as_str(), &marks, theme.text);
+            job.wrap.max_width = width;
+            ui.painter().layout_job(job)
+        };
+        let pasted = ui.input(|input| {
+            input.events.iter().find_map(|event| match event {
+                egui::Event::Paste(text) => Some(text.clone()),
+                _ => None,
+            })
+        });
+        let has_focus = ui.memory(|memory| memory.has_focus(id()));
+        let border = if has_focus { theme.accent } else { theme.border };
+        let card = theme.card().fill(theme.field).stroke((1.0, border)).inner_margin(8);
+        let area = ScrollArea::vertical()
+            .id_salt("lab test")
+            .max_height(height)
+            .auto_shrink([false, true]);
+        let edit = |ui: &mut Ui| {
+            let editor = TextEdit::multiline(&mut text).id(id()).font(egui::TextStyle::Monospace);
+            let editor =
+                editor.frame(egui::Frame::NONE).desired_rows(4).desired_width(f32::INFINITY);
+            let output = editor.hint_text("Paste your function").layouter(&mut layouter).show(ui);
+            if self.seen != case.formula_text() {
+                let start = case.judge().err().map_or(0, |fault| fault.span.start);
+                let cursor =
+                    CCursor::new(case.formula_text().get(..start).unwrap_or("").chars().count());
+                let place =
+                    output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2());
+                ui.scroll_to_rect(place, (start > 0).then_some(Align::Center));
+            }
+            output.response.changed()
+        };
+        let is_changed = card.show(ui, |ui| area.show(ui, edit).inner).inner;
+        self.seen.clone_from(&text);
+        match pasted {
+            // What replaces the whole text is a new test, and the old one's choices do not apply.
+            Some(pasted) if is_changed && pasted.trim() == text.trim() => {
+                requests.wish(Wish::Paste(text))
+            }
+            _ if is_changed => requests.continue_with(id(), Change::Formula(text)),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The ways out of the lab: a test, the mended code, a row, a picture, and the user's own program.
+
+use egui::{Button, Id, Modal, RichText, ScrollArea, Ui};
+
+use super::headline::in_code_marks;
+use super::panel::{Requests, View, Wish, aside};
+use crate::app::ui::{icons, widgets};
+use crate::lab::{Adapter, Case, Origin};
+
+pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let case = view.case;
+    ui.menu_button("Export", |ui| {
+        let mut copy = |ui: &mut Ui, what: String, text: &dyn Fn() -> Option<String>| {
+            if ui.button(format!("{}  Copy {what}", icons::COPY)).clicked() {
+                requests.wishes.extend(text().map(|text| Wish::Copy(text, what)));
+            }
+        };
+        for language in case.test_languages() {
+            copy(ui, format!("a {} test", language.name()), &|| case.to_test(language));
+        }
+        if case.mended_text().is_some() {
+            copy(ui, "the mended code".into(), &|| case.mended_text());
+        }
+        copy(ui, "a CSV row".into(), &|| Some(case.to_csv()));
+        let picture = Button::new(format!("{}  Save the map as a PNG…", icons::IMAGE));
+        if ui.add_enabled(case.judge().is_ok(), picture).clicked() {
+            requests.wish(Wish::SavePicture);
+        }
+        ui.separator();
+        if ui.button(format!("{}  Test your own program…", icons::PLAY)).clicked() {
+            requests.wish(Wish::Adapters);
+        }
+    });
+}
+
+/// The command that holds a program to the case's question.
+fn command(case: &Case) -> String {
+    let [first, second] = case.pair().kinds().map(|kind| kind.name());
+    let mut flags = format!("--shapes {first},{second} --precision {}", case.precision());
+    if !case.asks_is_inferred() && case.asks() != crate::lab::Question::AsExact {
+        flags += &format!(" --asks {}", case.asks().name().replace(' ', "-"));
+    }
+    if case.pair().layout().origin == Origin::Corner {
+        flags += " --rect-origin corner";
+    }
+    format!("tangency check {flags} -- ./my_test")
+}
+
+/// Shows how to test a compiled program. Returns the language on show, unless it was closed.
+pub(super) fn adapters(
+    context: &egui::Context,
+    mut adapter: Adapter,
+    view: View,
+    requests: &mut Requests,
+) -> Option<Adapter> {
+    let View { case, theme, .. } = view;
+    let code = theme.card().fill(theme.field).inner_margin(8);
+    let contents = |ui: &mut Ui| {
+        ui.set_width(660.0_f32.min(context.content_rect().width() - 80.0));
+        ui.heading("Test your own program");
+        let about = "`tangency check` sends pairs to your program and judges its answers, so any language, library and compiler flag can be tested.";
+        ui.label(in_code_marks(about, theme.text));
+        widgets::section(ui, "1. Call your function from this adapter");
+        adapter = widgets::choice(ui, adapter, &Adapter::ALL.map(|it| (it, it.name())))
+            .unwrap_or(adapter);
+        let (text, command) =
+            (adapter.text(&case.pair().layout(), case.precision()), command(case));
+        let height = (context.content_rect().height() - 380.0).clamp(60.0, 340.0);
+        code.show(ui, |ui| {
+            let area = ScrollArea::both()
+                .max_height(height)
+                .min_scrolled_height(height)
+                .auto_shrink(false);
+            area.show(ui, |ui| ui.add(egui::Label::new(RichText::new(&text).monospace()).extend()));
+        });
+        widgets::section(ui, "2. Build it as you build your game, and run");
+        code.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.monospace(&command);
+        });
+        ui.label(aside("Paste any failing pair that it prints back into the lab."));
+        ui.horizontal(|ui| {
+            if widgets::primary_button(ui, theme, "Copy the adapter").clicked() {
+                requests.wish(Wish::Copy(text, "the adapter".into()));
+            }
+            if ui.button("Copy the command").clicked() {
+                requests.wish(Wish::Copy(command, "the command".into()));
+            }
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+        });
+    };
+    let modal = Modal::new(Id::unique("lab adapters")).frame(theme.card().inner_margin(18));
+    (!modal.show(context, contents).should_close()).then_some(adapter)
+}

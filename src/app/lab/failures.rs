@@ -1,0 +1,50 @@
+//! What the search found, with a button for each failing pair.
+
+use egui::{RichText, Ui};
+
+use super::headline::{beside_buttons, in_code_marks};
+use super::panel::{Requests, View, Wish, aside, capitalised};
+use crate::app::ui::fonts::bold;
+use crate::lab::{Example, Field, INPUTS, Layout, Precision};
+
+/// Each shape's numbers: `x1 0  y1 0  r1 1`.
+fn numbers(example: &Example, layout: Layout, precision: Precision) -> String {
+    let shape = |shape: usize| {
+        let number = |field: Field| {
+            format!(
+                "{}={}",
+                INPUTS[field.of(shape)],
+                precision.shortest(example.row[field.of(shape)])
+            )
+        };
+        layout.fields(shape).into_iter().map(number).collect::<Vec<_>>().join(" ")
+    };
+    format!("{}   {}", shape(0), shape(1))
+}
+
+pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let View { case, studies, theme, .. } = view;
+    let Some(report) = studies.report() else {
+        let idle = "The search starts once the test can be run.";
+        return drop(ui.weak(if studies.is_searching() { "Searching…" } else { idle }));
+    };
+    ui.label(RichText::new(&report.headline).font(bold(14.0)));
+    report.notes.iter().for_each(|note| drop(ui.label(in_code_marks(note, theme.muted))));
+    for (index, example) in report.examples.iter().enumerate() {
+        let (kind, colour) =
+            if example.wanted { ("A miss", theme.warning) } else { ("A false hit", theme.error) };
+        let open = |ui: &mut Ui| {
+            if ui.button("Open").clicked() {
+                requests.wish(Wish::Failure(index));
+            }
+        };
+        theme.card().show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            beside_buttons(ui, open, |ui| {
+                ui.label(RichText::new(kind).font(bold(13.0)).color(colour));
+                ui.label(capitalised(&example.shows));
+            });
+            ui.label(aside(numbers(example, case.pair().layout(), case.precision())).monospace());
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! What is pasted or opened: a function, a formula, or a log and its frames.
+
+use std::sync::Arc;
+
+use egui::Id;
+
+use super::Lab;
+use super::microscope::Microscope;
+use super::panel::Tab;
+use crate::app::ui::Notices;
+use crate::formula::is_function;
+use crate::lab::{Case, Change};
+use crate::log::{Answer, Log};
+use crate::text::counted;
+
+/// Puts a frame's pair in the case.
+fn show_frame(case: &mut Case, log: &Log, at: usize) -> Result<(), String> {
+    let at = at.min(log.frames.len() - 1);
+    let pair = log.frames[at].pair(case).map_err(|fault| fault.to_string())?;
+    let changes = [Change::Pair(pair.into()), Change::Frame(at)];
+    changes.into_iter().try_for_each(|change| case.apply(change)).map_err(|it| it.to_string())
+}
+
+/// The frame that the case's pair is, unless it has been changed since.
+pub(super) fn frame_on_show(case: &Case, log: &Log) -> Option<usize> {
+    let mut shown = case.clone();
+    (show_frame(&mut shown, log, case.frame()).is_ok() && shown == *case).then(|| case.frame())
+}
+
+impl Lab {
+    /// Whether a text is a test rather than a log.
+    fn is_test(&self, text: &str) -> bool {
+        let mut case = self.case.clone();
+        let is_formula = case.apply(Change::Paste(text.into())).is_ok() && case.judge().is_ok();
+        // A formula with a mistake in it is still meant as one, and is shown with it underlined.
+        let compares = [" < ", " > ", "<=", ">=", "=="].iter().any(|sign| text.contains(sign));
+        let is_short = text.len() <= crate::formula::LONGEST;
+        is_function(text)
+            || is_formula
+            || compares && is_short && Log::read(text).is_err_and(|it| it.choices.is_empty())
+    }
+
+    pub(super) fn paste(&mut self, text: &str) -> Result<(), String> {
+        if !self.is_test(text) {
+            self.incoming = Some(text.into());
+            return Ok(());
+        }
+        let mut case = self.case.clone();
+        let text = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
+        case.apply(Change::Paste(text)).map_err(|fault| format!("Not pasted: {fault}"))?;
+        if let (Some(log), Some(at)) = (&self.log, self.frame) {
+            // A log of other shapes stays, and its frames have no verdicts.
+            let mut framed = case.clone();
+            if show_frame(&mut framed, log, at).is_ok() && framed.judge().is_ok() {
+                (case, self.seeks_a_failure) = (framed, true);
+            }
+        }
+        self.arrive(case);
+        self.microscope = Microscope::on_the_whole_pair();
+        Ok(())
+    }
+
+    /// Shows a case that came from outside, and searches afresh at its scale.
+    pub(super) fn arrive(&mut self, case: Case) {
+        self.replace(case, None);
+        (self.microscope, self.tab) = (Microscope::default(), Tab::Picture);
+        self.studies.arrivals += 1;
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer) {
+        let log = self.incoming.as_ref().or(self.case.log());
+        self.incoming = log.map(|log| answer.added_to(log).into());
+    }
+
+    pub(super) fn go_to_frame(&mut self, at: usize, gesture: Option<Id>) -> Result<(), String> {
+        let (mut case, Some(log)) = (self.case.clone(), &self.log) else { return Ok(()) };
+        show_frame(&mut case, log, at)?;
+        self.replace(case, gesture);
+        Ok(())
+    }
+
+    /// Takes in a pasted log once it is read, and keeps the case's own log read.
+    pub(super) fn follow_log(&mut self, notices: &mut Notices) -> Result<(), String> {
+        self.doubt = None;
+        let Some(text) = self.incoming.clone() else {
+            self.log = self.case.log().and_then(|text| self.studies.read(text)?.ok());
+            return Ok(());
+        };
+        let log = match self.studies.read(&text) {
+            None => return Ok(()),
+            Some(Err(doubt)) if !doubt.choices.is_empty() => {
+                self.doubt = Some(doubt);
+                return Ok(());
+            }
+            Some(read) => read,
+        };
+        self.incoming = None;
+        let log = log.map_err(|fault| format!("Not pasted: {fault}"))?;
+        self.take_log(text, &log).map_err(|fault| format!("Not pasted: {fault}"))?;
+        notices.info(match log.frames.len() {
+            1 => "Pasted a pair.".into(),
+            count => format!("Read {}.", counted(count, "frame")),
+        });
+        self.log = Some(log);
+        Ok(())
+    }
+
+    fn take_log(&mut self, text: Arc<str>, log: &Log) -> Result<(), String> {
+        let mut case = self.case.clone();
+        let is_reread = case.log().is_some_and(|old| text.starts_with(old.trim_end()));
+        let epsilon = log.frames[0].epsilon.clone().filter(|_| !is_reread).map(Change::Epsilon);
+        let meant = Change::MeantToTouch(is_reread && case.meant_to_touch());
+        show_frame(&mut case, log, if is_reread { self.case.frame() } else { 0 })?;
+        let changes = [Change::Log(Some(text)), meant].into_iter().chain(epsilon);
+        changes
+            .into_iter()
+            .try_for_each(|change| case.apply(change))
+            .map_err(|it| it.to_string())?;
+        self.arrive(case);
+        self.seeks_a_failure = true;
+        Ok(())
+    }
+
+    /// Goes to the first wrong frame, or the first flip, as part of the edit that brought it to light.
+    pub(super) fn seek_a_failure(&mut self) {
+        let (Some((timeline, true)), Some(log)) = (self.studies.timeline(), &self.log) else {
+            return;
+        };
+        if std::mem::take(&mut self.seeks_a_failure)
+            && !timeline.wrong.contains(&self.case.frame())
+            && let Some(&at) = timeline.wrong.first().or(timeline.flips.first())
+        {
+            let mut case = self.case.clone();
+            if show_frame(&mut case, log, at).is_ok() {
+                (self.case, self.microscope) = (case, Microscope::default());
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Where each part of the lab stands: the inputs at the left, and the answer beside them.
+
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
+
+use super::editor::Editor;
+use super::microscope::Microscope;
+use super::pair_panel::PairPanel;
+use super::panel::{Requests, Tab, View, Wish};
+use super::{advice, details, failures, headline, log_panel, test_panel, timeline};
+use crate::app::ui::widgets;
+
+/// The inputs take this share of the width, within these bounds in points.
+const INPUTS_SHARE: f32 = 0.34;
+const INPUTS_WIDTH: [f32; 2] = [330.0, 560.0];
+/// With less than this left for the answer, the inputs become a tab.
+const LEAST_ANSWER_WIDTH: f32 = 520.0;
+
+pub(super) const TABS: [(Tab, &str); 5] = [
+    (Tab::Case, "Case"),
+    (Tab::Picture, "Picture"),
+    (Tab::Search, "Search"),
+    (Tab::Trace, "Trace"),
+    (Tab::Advice, "Advice"),
+];
+
+/// The panels that remember something from frame to frame.
+pub(super) struct Panels<'a> {
+    pub editor: &'a mut Editor,
+    pub pair: &'a mut PairPanel,
+    pub microscope: &'a mut Microscope,
+}
+
+fn scrolled(ui: &mut Ui, tab: Tab, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, contents);
+}
+
+impl Panels<'_> {
+    pub fn show(&mut self, ui: &mut Ui, tab: Tab, view: View, requests: &mut Requests) {
+        let width = (INPUTS_SHARE * ui.available_width()).clamp(INPUTS_WIDTH[0], INPUTS_WIDTH[1]);
+        let has_panel = ui.available_width() - width >= LEAST_ANSWER_WIDTH;
+        let tabs = &TABS[usize::from(has_panel)..];
+        let tab = if has_panel && tab == Tab::Case { Tab::Picture } else { tab };
+        if has_panel {
+            let panel = Panel::left("lab inputs").resizable(false).exact_size(width.round());
+            panel.frame(view.theme.side_panel()).show(ui, |ui| {
+                scrolled(ui, Tab::Case, |ui| self.inputs(ui, view, requests));
+            });
+        }
+        let frame = Frame::new().fill(view.theme.panel).inner_margin(Margin::symmetric(14, 10));
+        if let Some((timeline, _)) = view.studies.timeline().filter(|it| it.0.moments.len() > 1) {
+            let height = (0.21 * ui.available_height()).clamp(120.0, 220.0).round();
+            let panel = Panel::bottom("lab timeline").resizable(false).exact_size(height);
+            panel.frame(frame).show(ui, |ui| timeline::show(ui, view, timeline, requests));
+        }
+        CentralPanel::default().frame(frame).show(ui, |ui| {
+            headline::show(ui, view, requests);
+            ui.add_space(2.0);
+            ui.horizontal(|ui| {
+                requests.wishes.extend(widgets::choice(ui, tab, tabs).map(Wish::Tab));
+                if tab == Tab::Picture {
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        self.microscope.controls(ui)
+                    });
+                }
+            });
+            match tab {
+                Tab::Picture => self.microscope.show(ui, view, requests),
+                Tab::Case => scrolled(ui, tab, |ui| self.inputs(ui, view, requests)),
+                Tab::Search => scrolled(ui, tab, |ui| failures::show(ui, view, requests)),
+                Tab::Trace => scrolled(ui, tab, |ui| details::trace(ui, view)),
+                Tab::Advice => scrolled(ui, tab, |ui| advice::show(ui, view, requests)),
+            }
+        });
+    }
+
+    fn inputs(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
+        test_panel::show(ui, self.editor, view, requests);
+        widgets::section(ui, if view.log.is_some() { "Logged pair" } else { "Pair" });
+        log_panel::show(ui, view, requests);
+        self.pair.show(ui, view, requests);
+    }
+}

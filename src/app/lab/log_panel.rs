@@ -1,0 +1,72 @@
+//! Where a log comes in, and what the lab assumed about it.
+
+use egui::{Id, RichText, Ui};
+
+use super::headline::beside_buttons;
+use super::panel::{Requests, View, Wish, aside};
+use crate::app::ui::{icons, widgets};
+use crate::lab::Change;
+use crate::log::{Answer, Log};
+
+pub(super) fn paste_id() -> Id {
+    Id::unique("lab paste")
+}
+
+pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let mut is_opening = false;
+    let open = |ui: &mut Ui| {
+        is_opening = ui.button("Open…").on_hover_text("A log, a table or a source file").clicked()
+    };
+    match view.log {
+        Some(log) => loaded(ui, view, log, requests),
+        None => beside_buttons(ui, open, |ui| {
+            let typed = widgets::text_field(
+                ui,
+                paste_id(),
+                "",
+                ui.available_width(),
+                "Paste a log: one line or thousands",
+            );
+            requests.wishes.extend(typed.filter(|text| !text.trim().is_empty()).map(Wish::Paste));
+        }),
+    }
+    requests.wishes.extend(is_opening.then_some(Wish::OpenFile));
+}
+
+fn loaded(ui: &mut Ui, view: View, log: &Log, requests: &mut Requests) {
+    let (case, mut wishes) = (view.case, Vec::new());
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if ui.button(icons::X).on_hover_text("Put the log away, and keep this pair").clicked() {
+            wishes.push(Wish::Changes(vec![Change::Log(None), Change::MeantToTouch(false)]));
+        }
+        if ui.button("Swap").on_hover_text("Take the log's second shape as shape 1").clicked() {
+            wishes.push(Wish::Answer(if log.frames[0].is_swapped {
+                Answer::InOrder
+            } else {
+                Answer::Swapped
+            }));
+        }
+    };
+    beside_buttons(ui, buttons, |ui| {
+        let tip = "Logged numbers are already rounded. Take shapes that are within that rounding of each other to touch exactly.";
+        let meant = widgets::tick(ui, case.meant_to_touch(), "These were meant to touch", tip);
+        requests.changes.extend(meant.map(Change::MeantToTouch));
+    });
+    if let Some(assumed) = log.frames[0].assumed {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("A logged x, y is").weak());
+            let options = [(Answer::Centre, "the centre"), (Answer::Corner, "the least corner")];
+            wishes.extend(widgets::choice(ui, assumed, &options).map(Wish::Answer));
+        });
+    }
+    requests.wishes.append(&mut wishes);
+    for warning in view.studies.timeline().iter().flat_map(|it| &it.0.warnings) {
+        ui.label(
+            RichText::new(format!("{} {warning}", icons::WARNING))
+                .size(12.0)
+                .color(view.theme.warning),
+        );
+    }
+    log.notes.iter().for_each(|note| drop(ui.label(aside(note))));
+}

@@ -1,0 +1,127 @@
+//! What the lab works out in the background: the search, the advice, the log and the rates.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::plots::Sampled;
+use super::task::Task;
+use crate::formula::Choices;
+use crate::lab::{Advice, Case, Kind, Precision, Question, Report, Typed};
+use crate::log::{Log, LogError, Timeline};
+
+/// A frame waits this long for new work, so that what is quick never shows as pending.
+const PATIENCE: Duration = Duration::from_millis(3);
+
+/// A case without its pair's numbers.
+#[derive(Clone, PartialEq)]
+struct Test(String, Choices, Question, Typed, Precision, [Kind; 2]);
+
+impl Test {
+    fn of(case: &Case) -> Self {
+        let (text, choices) = (case.formula_text().into(), case.choices().clone());
+        Self(
+            text,
+            choices,
+            case.asks(),
+            case.epsilon().clone(),
+            case.precision(),
+            case.pair().kinds(),
+        )
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Studies {
+    /// Whether each frame waits for all of its work, as a picture of the window must.
+    pub is_patient: bool,
+    /// Counts the pairs that came from outside. The search is about the scale of the last one, and
+    /// does not start again when a shape is dragged or one of its own pairs is opened.
+    pub arrivals: u64,
+    search: Task<(Test, u64), Report>,
+    advice: Task<Case, Advice>,
+    rates: Task<Case, Sampled>,
+    log: Task<Arc<str>, Result<Arc<Log>, LogError>>,
+    timeline: Task<(Test, bool, Arc<str>), Timeline>,
+}
+
+impl Studies {
+    fn patience(&self) -> Duration {
+        if self.is_patient { Duration::MAX } else { PATIENCE }
+    }
+
+    /// The log of this text, once it is read.
+    pub fn read(&mut self, text: &Arc<str>) -> Option<Result<Arc<Log>, LogError>> {
+        self.log.want(text, self.patience(), || {
+            let text = text.clone();
+            move |_: &_| Some(Log::read(&text).map(Arc::new))
+        });
+        self.log.fresh().cloned()
+    }
+
+    pub fn follow(&mut self, case: &Case, log: Option<&Arc<Log>>, wants_rates: bool) {
+        let (test, patience) = (Test::of(case), self.patience());
+        match log.zip(case.log()) {
+            None => self.timeline = Task::default(),
+            Some((log, text)) => {
+                self.timeline.want(
+                    &(test.clone(), case.meant_to_touch(), text.clone()),
+                    patience,
+                    || {
+                        let (case, log) = (case.clone(), log.clone());
+                        move |cancel: &_| Timeline::new(&case, &log, cancel)
+                    },
+                );
+            }
+        }
+        if case.judge().is_err() {
+            (self.search, self.advice, self.rates) = Default::default();
+            return;
+        }
+        self.advice.want(case, patience, || {
+            let case = case.clone();
+            move |_: &_| Some(case.advice())
+        });
+        self.search.want(&(test, self.arrivals), patience, || {
+            let case = case.clone();
+            move |cancel: &_| case.search(cancel)
+        });
+        if !wants_rates {
+            self.rates = Task::default();
+            return;
+        }
+        self.rates.want(case, patience, || {
+            let case = case.clone();
+            move |cancel: &_| Sampled::new(&case, cancel)
+        });
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_searching()
+            || self.advice.is_busy()
+            || self.rates.is_busy()
+            || self.log.is_busy()
+            || self.timeline.is_busy()
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.search.is_busy()
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        self.search.fresh()
+    }
+
+    /// With whether it is for the present case, and so may be acted on.
+    pub fn advice(&self) -> Option<(&Advice, bool)> {
+        Some((self.advice.latest()?, self.advice.fresh().is_some()))
+    }
+
+    pub fn rates(&self) -> Option<&Sampled> {
+        self.rates.latest()
+    }
+
+    /// With whether it is for the present test and log.
+    pub fn timeline(&self) -> Option<(&Timeline, bool)> {
+        Some((self.timeline.latest()?, self.timeline.fresh().is_some()))
+    }
+}

@@ -1,0 +1,81 @@
+//! Numbers as each language writes them, exactly, and out of the optimiser's sight.
+
+use crate::formula::{Language, Precision, Scalar};
+
+/// A decimal that reads back as the same float, and that no language takes for an integer.
+pub(super) fn decimal(value: f64, precision: Precision) -> String {
+    let text = precision.shortest(value);
+    if text.contains(['.', 'e']) { text } else { text + ".0" }
+}
+
+/// A literal of this type with exactly this value.
+pub(super) fn literal(value: f64, scalar: Scalar, language: Language) -> String {
+    use Language::*;
+    match (scalar, language) {
+        (Scalar::Bool, C) => u8::from(value != 0.0).to_string(),
+        (Scalar::Bool, Python) => ["False", "True"][usize::from(value != 0.0)].into(),
+        (Scalar::Bool, _) => (value != 0.0).to_string(),
+        (Scalar::Long, Java | CSharp) => format!("{value:.0}L"),
+        (Scalar::Int | Scalar::Long, _) => format!("{value:.0}"),
+        (Scalar::F32, C | Cpp | CSharp | Java) => decimal(value, Precision::F32) + "f",
+        (Scalar::F32, Rust) => decimal(value, Precision::F32) + "_f32",
+        (_, Rust) => decimal(value, Precision::F64) + "_f64",
+        // These read every literal as a double, so a float is written with all of its digits.
+        _ => decimal(value, Precision::F64),
+    }
+}
+
+/// A literal that the compiler cannot see through, so that the call is made when the test runs.
+pub(super) fn opaque(value: f64, scalar: Scalar, language: Language) -> String {
+    let literal = literal(value, scalar, language);
+    match (language, type_name(scalar, language)) {
+        _ if scalar == Scalar::Bool => literal,
+        (Language::C, kind) => format!("(volatile {kind}){{{literal}}}"),
+        (Language::Cpp, _) => format!("opaque({literal})"),
+        (Language::Java, _) => format!("opaque({literal})"),
+        (Language::CSharp, _) => format!("Opaque({literal})"),
+        (Language::Rust, _) => format!("black_box({literal})"),
+        _ => literal,
+    }
+}
+
+/// In the languages that descend from C.
+pub(super) fn type_name(scalar: Scalar, language: Language) -> &'static str {
+    match scalar {
+        Scalar::Bool if language == Language::Java => "boolean",
+        Scalar::Bool => "bool",
+        Scalar::Int => "int",
+        Scalar::Long => "long",
+        Scalar::F32 => "float",
+        Scalar::F64 | Scalar::Untyped => "double",
+    }
+}
+
+/// What a language needs before [`opaque`] can be used.
+pub(super) fn opaque_helper(language: Language) -> &'static str {
+    match language {
+        Language::Cpp => {
+            "template <class T> static T opaque(T value) {\n    volatile T held = value;\n    return held;\n}\n\n"
+        }
+        Language::Java => {
+            "static volatile Object held;\n\n@SuppressWarnings(\"unchecked\")\nstatic <T> T opaque(T value) {\n    held = value;\n    return (T) held;\n}\n\n"
+        }
+        Language::CSharp => {
+            "[System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]\nstatic T Opaque<T>(T value) => value;\n\n"
+        }
+        _ => "",
+    }
+}
+
+/// `value`, written to take the place of a tolerance and to keep its type.
+pub(super) fn in_place_of(old: &str, value: f64, language: Option<Language>) -> String {
+    let is_literal = old.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    let suffixes = ["_f32", "_f64", "f32", "f64", "f", "F", "d", "D", "L"];
+    let own = suffixes.into_iter().find(|suffix| is_literal && old.ends_with(suffix));
+    let is_float =
+        ["FLT", "float", "Float", "Mathf", "Single"].iter().any(|name| old.contains(name));
+    let has_suffixes = language.is_none_or(|it| {
+        matches!(it, Language::C | Language::Cpp | Language::CSharp | Language::Java)
+    });
+    decimal(value, Precision::F64) + own.unwrap_or(if is_float && has_suffixes { "f" } else { "" })
+}

@@ -1,0 +1,94 @@
+use glam::DVec2;
+
+use super::*;
+use crate::lab::case::random_cases;
+use crate::lab::{Case, Change, EXAMPLES, Kind, Outcome, Precision, Reading, Side, Typed};
+
+/// The least distance from the frame's origin to a polygon's sides.
+fn clearance(polygon: &[DVec2]) -> f64 {
+    let sides = polygon.iter().zip(polygon.iter().cycle().skip(1)).filter(|(a, b)| a != b);
+    let distances = sides.map(|(&a, &b)| {
+        (a + (b - a) * (-a.dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)).length()
+    });
+    distances.fold(f64::INFINITY, f64::min)
+}
+
+#[test]
+fn outlines_are_the_true_gap_apart_at_the_scale_of_one_f64() {
+    let examples = [(0, Side::Outside), (0, Side::Inside), (1, Side::Outside), (6, Side::Outside)];
+    let examples = examples.map(|(example, side)| (example, None, side));
+    let kinds = [Kind::Capsule, Kind::Polygon].map(|kind| (0, Some(kind), Side::Outside));
+    for (example, kind, side) in examples.into_iter().chain(kinds) {
+        let mut case = EXAMPLES[example].case();
+        case.apply(Change::Precision(Precision::F64)).unwrap();
+        kind.into_iter().for_each(|kind| case.apply(Change::Kind(0, kind)).unwrap());
+        case.apply(Change::Tangent(side)).unwrap();
+        let (lens, truth) = (Lens::at_contact(&case), case.truth(Reading::Stored(Precision::F64)));
+        let [first, second] =
+            [0, 1].map(|shape| clearance(&lens.silhouette(&case, shape, 20.0 * lens.finest, 0.0)));
+        assert!(second < 1e-3 * lens.finest, "{example} {kind:?}: {second}");
+        let off = (first - truth.clearance().abs()).abs();
+        assert!(off < 1e-3 * lens.finest, "{example} {kind:?}: {first}");
+    }
+}
+
+#[test]
+fn the_boundary_is_placed_between_two_f64_values() {
+    let case = EXAMPLES[1].case();
+    let (lens, gap) = (Lens::at_contact(&case), case.truth(Reading::Stored(Precision::F64)).gap);
+    let half = DVec2::splat(5.0 * lens.finest);
+    let segments = Contours::new(
+        &case,
+        &lens,
+        crate::lab::question::Measure::Gap,
+        [-half, half],
+        0.7 * lens.finest,
+    )
+    .at(0.0);
+    assert!(segments.len() > 10);
+    assert!(segments.iter().flatten().all(|end| (end.x + gap).abs() < 1e-6 * lens.finest));
+}
+
+#[test]
+fn every_cell_is_what_the_case_says_with_the_shape_moved_there() {
+    let mut seen = [0; 4];
+    let examples = EXAMPLES.iter().map(|example| example.case());
+    for (trial, case) in examples.chain(random_cases(3).take(300)).enumerate() {
+        let (Ok(judge), precision) = (case.judge(), case.precision()) else { continue };
+        // A shape with vertices is rounded afresh at each position, and as-exact has no relation.
+        if case.pair().kinds()[1].has_vertices() || case.asks() == crate::lab::Question::AsExact {
+            continue;
+        }
+        let lens = Lens::at_contact(&case);
+        let pitch = if trial % 4 == 3 { case.pair().size() / 2.0 } else { 0.0 }.max(lens.finest);
+        let axes = [0, 1].map(|k| lens.positions(k, -5.0 * pitch..5.0 * pitch, pitch, precision));
+        let places = axes[1].iter().flat_map(|&y| axes[0].iter().map(move |&x| [x, y]));
+        for (place, cell) in places.zip(judge.grid(&case.row(), &axes)) {
+            let ([x, y], mut moved) =
+                (place.map(|v| Typed::of(v, precision).unwrap()), case.clone());
+            if moved.apply(Change::Place(1, x, y)).is_ok() {
+                let wanted = moved.wanted_of(Reading::Stored(precision));
+                assert_eq!(
+                    cell,
+                    Outcome::of(moved.verdict().unwrap(), wanted),
+                    "{}",
+                    moved.to_toml()
+                );
+                seen[cell as usize] += 1;
+            }
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
+}
+
+#[test]
+fn the_standard_map_is_of_neighbouring_floats() {
+    for precision in Precision::ALL {
+        let mut case = Case::default();
+        case.apply(Change::Precision(precision)).unwrap();
+        assert_eq!(standard_map(&case).unwrap().len(), 256 * 256);
+        let lens = Lens::at_contact(&case);
+        let axis = lens.positions(0, 0.0..100.0 * lens.finest, 0.0, precision);
+        assert!(axis.windows(2).all(|two| two[1] == precision.step(two[0], 1)));
+    }
+}

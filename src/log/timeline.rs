@@ -1,0 +1,125 @@
+//! A whole log under one test: the gap and the verdict of each frame.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::Log;
+use crate::lab::{Case, Change, Outcome};
+use crate::text::{brief, counted};
+
+/// Rounding each coordinate to its last place moves a gap by up to √2 of that place.
+const GAP_ERROR_IN_PLACES: f64 = 1.5;
+/// The shortest decimal that names a float may end a digit before its neighbours' do. Digits count
+/// as lost only when the last place is more than this many floats.
+const FLOATS_IN_A_PLACE: f64 = 2.0;
+/// Frames are of one pair when their shapes' sizes agree in this many digits.
+const SIZE_DIGITS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    /// The game's count of frames, or else the line.
+    pub label: u64,
+    /// The gap or, near a contact from the inside, the reach.
+    pub clearance: f64,
+    /// `None` when the test cannot be run on this frame.
+    pub outcome: Option<Outcome>,
+    pub logged: Option<bool>,
+}
+
+impl Moment {
+    pub fn verdict(&self) -> Option<bool> {
+        self.outcome.map(|outcome| matches!(outcome, Outcome::Accepted | Outcome::FalseHit))
+    }
+
+    pub fn is_wrong(&self) -> bool {
+        self.outcome.is_some_and(Outcome::is_wrong)
+    }
+}
+
+pub(crate) struct Timeline {
+    pub moments: Vec<Moment>,
+    /// Whether the labels are the game's frames, and not lines.
+    pub is_counted: bool,
+    /// Whether most frames are nearest to a contact from the inside.
+    pub is_inner: bool,
+    /// The moments whose verdict differs from the one before of the same pair.
+    pub flips: Vec<usize>,
+    pub wrong: Vec<usize>,
+    /// Reasons not to trust what the log seems to show.
+    pub warnings: Vec<String>,
+}
+
+fn differ(a: Option<bool>, b: Option<bool>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a != b)
+}
+
+/// Warns when rounding in the logger could have turned a verdict.
+fn too_few_digits(case: &Case, log: &Log, moments: &[Moment]) -> Option<String> {
+    let epsilon = if case.is_tolerant() { case.epsilon().value() } else { 0.0 };
+    let error = GAP_ERROR_IN_PLACES * log.last_place;
+    let in_doubt = moments.iter().any(|moment| (moment.clearance.abs() - epsilon).abs() <= error);
+    let loses_bits = log.last_place > FLOATS_IN_A_PLACE * case.spacing();
+    let digits = [9, 17][case.precision() as usize];
+    let against =
+        if epsilon > 0.0 { format!("for ε = {}", case.epsilon()) } else { "to tell a tie".into() };
+    (in_doubt && loses_bits && error > epsilon / 2.0).then(|| {
+        format!(
+            "The log is rounded to {}: too few digits {against}. Log with %.{digits}g, or \"G{digits}\" in C#.",
+            brief(log.last_place, 1)
+        )
+    })
+}
+
+impl Timeline {
+    pub fn new(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Self> {
+        let is_counted = log.frames.iter().all(|frame| frame.number.is_some());
+        let (mut moments, mut flips, mut inner, mut case) =
+            (Vec::new(), Vec::new(), 0, test.clone());
+        // A log may follow several pairs. They are told apart by their sizes.
+        let mut verdicts = BTreeMap::new();
+        for (at, frame) in log.frames.iter().enumerate() {
+            if cancel.load(Ordering::Relaxed) {
+                return None;
+            }
+            let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+            let truth = case.truth(case.reading());
+            let moment = Moment {
+                label: frame.number.filter(|_| is_counted).unwrap_or(frame.line as u64),
+                clearance: truth.clearance(),
+                outcome: shown.ok().and_then(|()| case.outcome()),
+                logged: frame.verdict,
+            };
+            let sizes = case.pair().sizes().map(|size| brief(size, SIZE_DIGITS));
+            let before = verdicts.insert(sizes, moment.verdict()).flatten();
+            flips.extend(differ(before, moment.verdict()).then_some(at));
+            inner += usize::from(truth.is_inner());
+            moments.push(moment);
+        }
+        let mut warnings = Vec::from_iter(too_few_digits(test, log, &moments));
+        let count = |is: &dyn Fn(&Moment) -> bool| {
+            Some(moments.iter().filter(|it| is(it)).count()).filter(|&count| count > 0)
+        };
+        warnings.extend(count(&|it| differ(it.verdict(), it.logged)).map(|count| {
+            let frames = counted(count, "frame");
+            format!("In {frames} the game logged the other verdict: it ran other code, or on other digits.")
+        }));
+        warnings.extend(count(&|it| it.outcome.is_none()).filter(|_| test.judge().is_ok()).map(
+            |count| {
+                format!("The test has no verdict for the shapes of {}.", counted(count, "frame"))
+            },
+        ));
+        Some(Self {
+            is_counted,
+            is_inner: 2 * inner > moments.len(),
+            wrong: (0..moments.len()).filter(|&at| moments[at].is_wrong()).collect(),
+            flips,
+            warnings,
+            moments,
+        })
+    }
+
+    /// A moment by name: `frame 812` or `line 40`.
+    pub fn called(&self, at: usize) -> String {
+        format!("{} {}", if self.is_counted { "frame" } else { "line" }, self.moments[at].label)
+    }
+}
