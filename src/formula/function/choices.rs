@@ -55,20 +55,23 @@ pub(crate) enum Sense {
     NotPositive,
     Finite,
     NonZero,
+    /// A share of a step, which is 1 when nothing is in the way.
+    BelowOne,
 }
 
 impl Sense {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Positive,
         Self::NotNegative,
         Self::Negative,
         Self::NotPositive,
         Self::Finite,
         Self::NonZero,
+        Self::BelowOne,
     ];
 
     pub fn name(self) -> &'static str {
-        ["above zero", "zero or more", "below zero", "zero or less", "finite", "not zero"]
+        ["above zero", "zero or more", "below zero", "zero or less", "finite", "not zero", "below one"]
             [self as usize]
     }
 }

@@ -14,12 +14,12 @@ mod tokens;
 mod tree;
 mod types;
 
-pub use detect::detect;
+pub use detect::{Detected, detect};
 use tokens::{Class, Token};
 pub use tree::*;
 pub use types::builtin_scalar;
 
-use crate::formula::{FormulaError, Language};
+use crate::formula::{FormulaError, Language, Precision, Scalar};
 use crate::text::excerpt;
 
 /// How deeply brackets, blocks and chains of operators may nest.
@@ -48,7 +48,15 @@ pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
             _ => {}
         }
     }
+    let names = |scalar| {
+        let is_literal = |token: &Token| token.class == Class::Number && scalar == Scalar::F32 && !token.text.starts_with("0x") && (token.text.ends_with(['f', 'F']) || token.text.ends_with("f32"));
+        tokens.iter().any(|token| builtin_scalar(token.text, language) == Some(scalar) || is_literal(token))
+    };
+    let (single, double) = (names(Scalar::F32), names(Scalar::F64));
+    let has_fraction = tokens.iter().any(|token| token.class == Class::Number && token.text.contains('.'));
     let program = Program {
+        precision: (single != double).then_some(if single { Precision::F32 } else { Precision::F64 }),
+        has_floats: single || double || has_fraction,
         text,
         language,
         routines: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::formula::{Doubt, FormulaError, Language, Passing};
+use crate::formula::{Doubt, FormulaError, Language, Passing, Precision};
 
 /// Bytes of the text. Unlike a `Range`, it is `Copy`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +12,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn of(range: &Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+
     /// The least span that covers both.
     pub fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
@@ -32,7 +36,7 @@ impl Span {
 
     /// A fault in code that may be sound, but that only its own compiler can run.
     pub fn beyond(self, reason: impl AsRef<str>) -> FormulaError {
-        let route = "To test the code as it is compiled, use `tangency check -- ./program`";
+        let route = "To test the code as it is compiled, use `tangency check -- ./my_test`";
         self.fault(format!("{}. {route}", reason.as_ref()))
     }
 }
@@ -131,6 +135,16 @@ impl<'a> Expr<'a> {
         Kind::Binary(op, left.into(), right.into()).at(span)
     }
 
+    /// Whether this only names something, so that reading it twice does no harm.
+    pub fn is_path(&self) -> bool {
+        match &self.kind {
+            Kind::Name(_) | Kind::Number(..) => true,
+            Kind::Member(inner, _) | Kind::Unary("*", inner) => inner.is_path(),
+            Kind::Index(a, b) | Kind::Binary(_, a, b) => a.is_path() && b.is_path(),
+            _ => false,
+        }
+    }
+
     /// The last name of `a`, `a.b` or `a::b`.
     pub fn last_name(&self) -> Option<&'a str> {
         match &self.kind {
@@ -208,6 +222,10 @@ pub enum Category {
 pub struct Program<'a> {
     pub text: &'a str,
     pub language: Language,
+    /// The one type of float that the text names, if it names only one.
+    pub precision: Option<Precision>,
+    /// Whether it names a type of float, or writes a fraction.
+    pub has_floats: bool,
     pub routines: Vec<Routine<'a>>,
     pub variables: Vec<Variable<'a>>,
     pub types: Vec<(&'a str, Category)>,
@@ -216,6 +234,26 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
+    /// The same word, borrowed from the text.
+    pub fn word(&self, word: &str) -> Option<&'a str> {
+        self.text.find(word).map(|at| &self.text[at..at + word.len()])
+    }
+
+    /// The precision that a program like this stores its shapes in.
+    pub fn suggested_precision(&self) -> Option<Precision> {
+        match self.language {
+            Language::GdScript => Some(Precision::F32),
+            language if language.has_only_doubles() => Some(Precision::F64),
+            _ => self.precision,
+        }
+    }
+
+    /// Whether it calls maths that C has only for doubles, and C++ for floats too.
+    pub fn calls_double_maths(&self) -> bool {
+        let mut calls = self.routines.iter().flat_map(|routine| &routine.calls);
+        calls.any(|name| ["sqrt", "fabs", "pow", "hypot", "sin", "cos", "fmin", "fmax"].contains(name))
+    }
+
     pub fn category(&self, name: &str) -> Option<Category> {
         self.types.iter().find(|(known, _)| *known == name).map(|&(_, category)| category)
     }

@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
             let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
             let mut ty = Type { constant: has(&["const", "constexpr", "final"]), ..Type::default() };
             if has(&["ref", "out"]) {
-                ty.passing = Passing::MutableReference;
+                ty.passing = if has(&["out"]) { Passing::Pointer } else { Passing::MutableReference };
             }
             let sizes = parser.accept_all(&["unsigned", "signed", "long", "short", "int"]);
             if !sizes.is_empty() {
