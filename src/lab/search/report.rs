@@ -101,6 +101,9 @@ impl Search<'_> {
                 }
             }
         };
+        if failure.cause == Cause::Logic && layout.centre(&row, 0) == layout.centre(&row, 1) {
+            shows += ", with the same centre";
+        }
         if failure.cause == Cause::Logic && layout.is_turned(&row) {
             shows += ", and a rectangle is turned";
         }

@@ -1,1 +1,161 @@
+use super::*;
+use crate::formula::{Origin, Precision, Typed};
+use crate::lab::code::{Code, Others};
+use crate::lab::pair::Layout;
+use crate::lab::recipe::RECIPES;
+use crate::lab::shapes::Shapes;
+use crate::lab::subject::Test;
+use Finding::{Logic, Rounding};
+use Question::*;
 
+const CIRCLES: &str = "d2 = (x1-x2)*(x1-x2) + (y1-y2)*(y1-y2); r = r1 + r2; ";
+const CORNER_BOXES: &str = "x1 < x2+w2 && x2 < x1+w1 && y1 < y2+h2 && y2 < y1+h1";
+const SEGMENT_AND_CIRCLE: &str = "ex = bx1 - ax1; ey = by1 - ay1;
+    t = clamp(((x2-ax1)*ex + (y2-ay1)*ey) / (ex*ex + ey*ey), 0, 1);
+    hypot(ax1 + t*ex - x2, ay1 + t*ey - y2) <= r2";
+const SWEPT: &str = "px = x1 - x2; py = y1 - y2; r = r1 + r2;
+    a = vx*vx + vy*vy; b = px*vx + py*vy; c = px*px + py*py - r*r;
+    b*b - a*c >= 0 && b < 0";
+
+/// A test whose text is hidden, as a program's is.
+struct Closed<'a>(&'a Code);
+
+impl Test for Closed<'_> {
+    fn verdicts(&self, layout: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+        self.0.verdicts(layout, precision, rows)
+    }
+}
+
+/// The report on a formula. Each example is checked in exact arithmetic throughout.
+fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
+    let report = search(subject, &Plan { effort: 0.15, ..Plan::within(None, None, asks, 0) }).unwrap();
+    assert_eq!(report.examples.is_empty(), report.verdict == Finding::Right);
+    for Example { layout, row, wanted, .. } in &report.examples {
+        let outlines = [0, 1].map(|shape| layout.outline(row, shape));
+        let epsilon = crate::geometry::number::Number::of(subject.held_to(row));
+        assert!(report.asks.of_outlines(&outlines, &epsilon).is_none_or(|right| right == *wanted));
+        assert_eq!(subject.verdicts(&[*row]).unwrap(), [!wanted]);
+    }
+    report
+}
+
+/// The report on a formula in `f32`, after seeing that hiding its text changes no finding.
+fn checked(text: &str, origin: Origin, asks: Option<Question>) -> Report {
+    let layout = Shapes::of_formula(text).unwrap().layouts(origin)[0];
+    let code = Code::of_formula(text, |_| true, &[], Others::Motion).unwrap();
+    let epsilon: Typed = code.literal().map_or("1e-4".parse().unwrap(), |literal| literal.value.clone());
+    let report = report_on(&Subject::of_code(&code, layout, Precision::F32, &epsilon), asks);
+    if report.asks != AsExact {
+        let closed = Closed(&code);
+        let subject = Subject::of_closed(&closed, layout, Precision::F32, epsilon.value()).unwrap();
+        let blind = report_on(&subject, asks);
+        assert_eq!((blind.verdict, blind.asks), (report.verdict, report.asks), "{text}: {blind:?}");
+    }
+    report
+}
+
+fn of_circles(test: &str, asks: Option<Question>) -> Report {
+    checked(&format!("{CIRCLES}{test}"), Origin::Centre, asks)
+}
+
+#[test]
+fn no_recipe_but_the_squared_window_has_a_mistake_of_logic() {
+    for (recipe, origin) in RECIPES.iter().flat_map(|it| [(it, Origin::Centre), (it, Origin::Corner)]) {
+        let layout = Layout::new(recipe.kinds(), origin);
+        if origin == Origin::Corner && !layout.has_boxes() {
+            continue;
+        }
+        let code = Code::of_formula(&recipe.text(layout.kinds, origin), |_| true, &[], Others::None).unwrap();
+        for precision in Precision::ALL {
+            let subject = Subject::of_code(&code, layout, precision, &"1e-4".parse().unwrap());
+            let is_broken = recipe.name == "squared-window";
+            let report = report_on(&subject, is_broken.then_some(TouchingOutside));
+            assert_eq!((report.verdict == Logic, report.asks), (is_broken, recipe.answers()), "{}: {report:?}", recipe.name);
+        }
+    }
+}
+
+#[test]
+fn the_corner_origin_box_test_is_cleared_or_the_origin_is_named() {
+    let report = checked(CORNER_BOXES, Origin::Corner, None);
+    assert_eq!((report.verdict, report.asks), (Rounding, Penetrating));
+    let report = checked(CORNER_BOXES, Origin::Centre, Some(Penetrating));
+    assert!(report.notes.iter().any(|note| note.contains("least corner")), "{report:?}");
+}
+
+#[test]
+fn a_tolerance_in_any_units_is_no_mistake() {
+    for test in ["abs(sqrt(d2) - r) < 1e-4f", "abs(d2 - r*r) < eps", "abs(sqrt(d2) - r) < 0.01"] {
+        let report = of_circles(test, None);
+        assert_eq!((report.verdict, report.asks), (Rounding, TouchingOutside), "{test}");
+    }
+}
+
+#[test]
+fn containment_bugs_are_blamed_and_their_fixes_are_cleared() {
+    for (bug, fix, asks, shows) in [
+        ("d2 <= (r1-r2)*(r1-r2)", "r1 >= r2 && d2 <= (r1-r2)*(r1-r2)", Encloses, "shape 1 lies inside shape 2"),
+        ("d2 <= r*r && d2 >= (r1-r2)*(r1-r2)", "d2 <= r*r", NotSeparate, "lies inside"),
+    ] {
+        let report = of_circles(bug, Some(asks));
+        assert!(report.verdict == Logic && report.headline.contains(shows), "{report:?}");
+        let report = of_circles(fix, None);
+        assert_eq!((report.verdict, report.asks), (Rounding, asks));
+    }
+}
+
+#[test]
+fn a_test_that_fits_a_rare_question_is_not_approved_in_silence() {
+    let report = of_circles("d2 <= r*r && d2 >= (r1-r2)*(r1-r2)", None);
+    assert_eq!(report.asks, OutlinesMeet);
+    assert!(report.notes.iter().any(|note| note.contains("For a hit test that is a mistake")));
+}
+
+#[test]
+fn usual_slips_are_found_and_shrunk_to_small_round_numbers() {
+    let corner_inside = "gx = abs(abs(x1 - x2) - w2/2); gy = abs(abs(y1 - y2) - h2/2); gx <= w1/2 && gy <= h1/2";
+    for (text, shows) in [
+        ("abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1", "off a corner"),
+        (corner_inside, "inside"),
+        ("abs(x1-x2) <= (w1+w2)/2 && abs(y1-y2) <= (h1+h2)/2 && angle2 < 1000", "turned"),
+        ("dx = x1-x2; dy = y1-y2; dx*dx + dy*dy < (r1+r2)*(r1+r2)", "touch exactly"),
+        ("dx = x1-x2; dy = y1-y2; dx*dx + dy*dy <= r1 + r2", "the shapes"),
+        // It divides by the distance between the centres.
+        ("dx = x1-x2; dy = y1-y2; d = hypot(dx, dy); (dx*dx + dy*dy) / d <= r1 + r2", "same centre"),
+    ] {
+        let report = checked(text, Origin::Centre, Some(NotSeparate));
+        assert_eq!(report.verdict, Logic, "{text}");
+        assert!(report.examples.iter().any(|example| example.shows.contains(shows)), "{report:?}");
+        let Example { layout, row, .. } = &report.examples[0];
+        assert!(layout.lengths().all(|at| row[at].abs() <= 10.0 && row[at] % 0.5 == 0.0), "{text}: {row:?}");
+    }
+}
+
+#[test]
+fn a_division_that_rounds_on_round_numbers_is_no_mistake_of_logic() {
+    let report = checked(SEGMENT_AND_CIRCLE, Origin::Centre, None);
+    assert_eq!((report.verdict, report.asks), (Rounding, NotSeparate));
+    let endless = SEGMENT_AND_CIRCLE.replace("0, 1)", "-99, 99)");
+    assert_eq!(checked(&endless, Origin::Centre, Some(NotSeparate)).verdict, Logic);
+}
+
+#[test]
+fn a_swept_test_is_held_to_itself_and_loses_a_hit() {
+    let report = checked(SWEPT, Origin::Centre, None);
+    assert_eq!((report.verdict, report.asks), (Rounding, AsExact));
+    assert!(report.examples.iter().any(|example| example.wanted));
+}
+
+#[test]
+fn examples_stay_in_the_world_that_is_asked_for() {
+    let code = Code::of_formula(&format!("{CIRCLES}d2 < r*r"), |_| true, &[], Others::None).unwrap();
+    let layout = Layout::new(Default::default(), Origin::Centre);
+    let subject = Subject::of_code(&code, layout, Precision::F32, &Typed::default());
+    for asks in [NotSeparate, Penetrating] {
+        let plan = Plan { effort: 0.1, ..Plan::within(Some(0.5), Some(0.01), Some(asks), 3) };
+        let report = search(&subject, &plan).unwrap();
+        assert_eq!(report.verdict, if asks == NotSeparate { Logic } else { Rounding });
+        assert!(report.examples.iter().all(|it| layout.extent(&it.row) <= 0.5 && layout.sizes(&it.row)[0] <= 0.01));
+        assert_eq!(search(&subject, &plan).unwrap(), report);
+    }
+}
