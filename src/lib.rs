@@ -40,3 +40,8 @@ pub use cli::main;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub use app::bench;
+
+/// What `benches/check.rs` measures. It is not part of the library's interface.
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use lab::bench as lab_bench;

@@ -118,3 +118,75 @@ fn the_advised_epsilon_accepts_what_the_usual_one_misses() {
     assert!(misses("1e-4") > 300);
     assert_eq!(misses(&advice["epsilon"].to_string()), 0);
 }
+
+fn errors(flags: &[&str], input: &str) -> String {
+    String::from_utf8(tangency(&[&["classify", "-"], flags].concat(), input.as_bytes()).stderr)
+        .unwrap()
+}
+
+#[test]
+fn the_summary_counts_no_miss_where_the_test_is_right() {
+    let rows = (0..600).map(|step| format!("0,0,1,{},0,1\n", 1.9997 + f64::from(step) * 1e-6));
+    let table = format!("x1,y1,r1,x2,y2,r2\n{}0,0,5,1,0,1\n", rows.collect::<String>());
+    for test in [["--recipe", "intersects"], ["--formula", "hypot(x1-x2, y1-y2) <= r1 + r2"]] {
+        let summary = errors(&[&test[..], &["--summary"]].concat(), &table);
+        assert!(
+            summary.contains("not separate?") && summary.contains("disagrees on 0 of 601"),
+            "{summary}"
+        );
+    }
+}
+
+#[test]
+fn each_question_has_its_right_verdict() {
+    let pairs =
+        ["0,0,1,3,0,1", "0,0,1,2,0,1", "0,0,1,1,0,1", "0,0,3,2,0,1", "0,0,3,1,0,1", "1,0,1,0,0,3"];
+    let table = format!("x1,y1,r1,x2,y2,r2\n{}\n", pairs.join("\n"));
+    for (asks, want) in [
+        ("touching", "ftftff"),
+        ("not-separate", "fttttt"),
+        ("contained", "fffftt"),
+        ("penetrating", "fftttt"),
+        ("outlines-meet", "ftttff"),
+        ("encloses", "fffttf"),
+        ("inside", "ffffft"),
+        ("as-exact", "ttftff"),
+    ] {
+        let wanted = column(&table, &["--formula", "x2 > 1", "--asks", asks], "wanted");
+        assert_eq!(wanted.iter().map(|word| &word[..1]).collect::<String>(), want, "{asks}");
+    }
+}
+
+#[test]
+fn a_written_tolerance_is_run_as_written_and_held_to() {
+    let table = "x1,y1,r1,x2,y2,r2,epsilon\n0,0,1,2.005,0,1,0\n0,0,1,2.02,0,1,1\n";
+    let flags = ["--formula", "abs(hypot(x1-x2, y1-y2) - r1 - r2) < 0.01", "--asks", "touching"];
+    assert_eq!(column(table, &flags, "verdict"), ["true", "false"]);
+    assert_eq!(column(table, &flags, "wanted"), ["true", "false"]);
+}
+
+#[test]
+fn a_log_is_judged_by_its_own_lines_and_corners() {
+    let log = "loading\n\n{X:0.1 Y:0 Width:0.7 Height:1} {X:0 Y:0 Width:0.1 Height:1}\n";
+    let flags = [
+        "--log",
+        "--rect-origin",
+        "corner",
+        "--formula",
+        "x1 > x2 + w2 || x1 != 0.1",
+        "--asks",
+        "touching",
+    ];
+    assert_eq!(column(log, &flags, "x1"), ["0.45"]);
+    assert_eq!(column(log, &flags, "relation"), ["touching"]);
+    assert_eq!(column(log, &flags, "verdict"), ["false"]);
+    let flags = ["--log", "--recipe", "box-box-penetrates", "--asks", "touching", "--summary"];
+    assert!(errors(&flags, log).contains("misses: 1 (the first on line 3)"));
+}
+
+#[test]
+fn a_log_with_too_few_digits_for_epsilon_is_pointed_out() {
+    let log = "(1.00, 2.00, 0.00) 0.5 (2.26, 2.00, 0.00) 0.75\n";
+    assert!(errors(&["--log"], log).contains("end at 0.01"));
+    assert!(!errors(&["--log", "--epsilon", "0.05"], log).contains("end at"));
+}

@@ -133,6 +133,11 @@ fn as_json(report: &Report, subject: &Subject, plan: &Plan) -> Value {
 
 fn as_text(report: &Report, subject: &Subject, plan: &Plan) -> String {
     let mut lines = vec![format!("{}: {}", report.verdict.name(), report.headline)];
+    lines.extend(
+        report
+            .origin
+            .map(|origin| format!("Try --rect-origin {}.", ["centre", "corner"][origin as usize])),
+    );
     for example in &report.examples {
         let cell = |(name, numbers): (String, Vec<f64>)| {
             format!("{name}={}", listed(&numbers, subject.precision))

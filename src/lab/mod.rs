@@ -6,6 +6,8 @@
 
 mod adapter;
 mod advice;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod case;
 mod code;
 mod diagnosis;

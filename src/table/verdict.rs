@@ -9,7 +9,7 @@ use super::header::{Header, VERTICES};
 use super::operand::{Numbers, Operand};
 use super::{Fault, Options, Test};
 use crate::formula::row::EXTRAS;
-use crate::formula::{Extra, ExtraKind, FormulaError, Literal, Typed};
+use crate::formula::{Extra, ExtraKind, FormulaError, Function, Literal, Typed};
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Epsilon, axis_of, relate};
 use crate::lab::{
@@ -126,7 +126,11 @@ impl<'a> Tester<'a> {
 
     fn compile(&self, header: &Header, layout: Layout, line: usize) -> Result<Compiled, Fault> {
         let Options { precision, asks, is_summed_up, .. } = *self.options;
-        let code = self.code(header, layout).map_err(|fault| Fault::Test(fault, Some(line)))?;
+        let code = self.code(header, layout).map_err(|fault| {
+            // The row is at fault only if the function can be read for other shapes.
+            let is_readable = matches!(self.test, Test::Source(text, choices) if Function::read(text, choices).is_ok());
+            Fault::Test(fault, is_readable.then_some(line))
+        })?;
         let columns: Vec<_> = code.extras().iter().map(|extra| column_of(extra, header)).collect();
         let has_value =
             |extra: &Extra| extra.default.is_some() || column_of(extra, header).is_some();

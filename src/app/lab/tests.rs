@@ -104,7 +104,8 @@ fn any_case_is_drawn_at_any_width_and_undone() {
     let (mut bench, mut rng) = (Bench::new(), Xoshiro256PlusPlus::seed_from_u64(1));
     for round in 0..400 {
         let _refused = bench.lab.apply(random_change(&mut rng));
-        (bench.width, bench.lab.tab) = ([1280.0, 900.0, 560.0][round % 3], layout::TABS[round % 5].0);
+        (bench.width, bench.lab.tab) =
+            ([1280.0, 900.0, 560.0][round % 3], layout::TABS[round % 5].0);
         let before = bench.lab.case().clone();
         bench.press([Key::Plus, Key::End, Key::Minus, Key::Home][round / 7 % 4]);
         assert_eq!(*bench.lab.case(), before, "looking changes nothing");

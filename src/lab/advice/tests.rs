@@ -15,9 +15,11 @@ fn of_circles(test: &str) -> Case {
 /// Takes the advised ε, and sees on other pairs that it does what was said.
 fn assert_cured(case: Case) -> f64 {
     let Cure::Epsilon(epsilon) = case.advice().cure else { panic!("{:?}", case.advice()) };
-    let cured = changed(case.clone(), [Change::Epsilon(Typed::of(epsilon, Precision::F64).unwrap())]);
+    let cured =
+        changed(case.clone(), [Change::Epsilon(Typed::of(epsilon, Precision::F64).unwrap())]);
     assert_eq!((cured.formula_text(), cured.advice().cure), (case.formula_text(), Cure::Enough));
-    let rates = Sampler::new(&cured).unwrap().rates(case.pair().size() / 1.1, case.pair().extent() / 1.1);
+    let rates =
+        Sampler::new(&cured).unwrap().rates(case.pair().size() / 1.1, case.pair().extent() / 1.1);
     assert_eq!((rates.misses, rates.false_hits), (0.0, 0.0), "{}", case.formula_text());
     epsilon
 }
@@ -40,11 +42,16 @@ fn an_inner_test_is_cured_as_it_stands() {
 
 #[test]
 fn every_recipe_with_a_tolerance_is_cured_in_both_precisions() {
-    for (example, precision) in [0, 5, 6].into_iter().flat_map(|at| Precision::ALL.map(|it| (at, it))) {
+    for (example, precision) in
+        [0, 5, 6].into_iter().flat_map(|at| Precision::ALL.map(|it| (at, it)))
+    {
         let case = EXAMPLES[example].case();
-        for recipe in Recipe::fitting(case.pair().kinds()).filter(|it| it.answers().boundaries() == [Measure::Gap]) {
+        for recipe in Recipe::fitting(case.pair().kinds())
+            .filter(|it| it.answers().boundaries() == [Measure::Gap])
+        {
             let tiny = Change::Epsilon("1e-20".parse().unwrap());
-            let case = changed(case.clone(), [Change::Recipe(recipe), Change::Precision(precision), tiny]);
+            let case =
+                changed(case.clone(), [Change::Recipe(recipe), Change::Precision(precision), tiny]);
             if case.is_tolerant() && recipe.name != "squared-window" {
                 assert_cured(case);
             }
@@ -66,7 +73,10 @@ fn when_no_epsilon_can_it_says_why_and_offers_what_was_tried() {
         (of_circles("d2 <= r*r"), "skin", "Try intersects-skin"),
     ] {
         let advice = case.advice();
-        assert_eq!((advice.cure, advice.epsilon, &*advice.offers[0].label), (Cure::None, None, label));
+        assert_eq!(
+            (advice.cure, advice.epsilon, &*advice.offers[0].label),
+            (Cure::None, None, label)
+        );
         assert!(advice.reasons.join(" ").contains(why), "{advice:?}");
         assert_eq!(changed(case, advice.offers[0].changes.clone()).advice().cure, Cure::Enough);
     }

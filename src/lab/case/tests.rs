@@ -63,14 +63,18 @@ fn a_written_tolerance_is_epsilon_until_it_is_changed() {
     case.apply(Change::Formula(text.replace("1e-5", "1e-6"))).unwrap();
     assert_eq!(case.epsilon().value(), 1e-6);
     // The first release saved an ε beside such a formula, and ran the formula as written.
-    let old = format!("format = 1\nepsilon = 1\nformula = '{text}'\npair = {{ x1 = 0, y1 = 0, r1 = 1, x2 = 2.5, y2 = 0, r2 = 1 }}");
+    let old = format!(
+        "format = 1\nepsilon = 1\nformula = '{text}'\npair = {{ x1 = 0, y1 = 0, r1 = 1, x2 = 2.5, y2 = 0, r2 = 1 }}"
+    );
     assert_eq!(Case::parse(&old).unwrap().verdict(), Some(false));
 }
 
 #[test]
 fn shapes_that_were_meant_to_touch_count_as_touching_if_they_nearly_do() {
     for (x2, wanted) in [("3002.0002", true), ("3002.5000", false)] {
-        let text = format!("format = 1\nrecipe = 'intersects'\npair = {{ x1 = 3000, y1 = 0, r1 = 1, x2 = {x2}, y2 = 0, r2 = 1 }}");
+        let text = format!(
+            "format = 1\nrecipe = 'intersects'\npair = {{ x1 = 3000, y1 = 0, r1 = 1, x2 = {x2}, y2 = 0, r2 = 1 }}"
+        );
         let mut case = Case::parse(&text).unwrap();
         assert_eq!(case.outcome(), Some(Outcome::Rejected));
         case.apply(Change::MeantToTouch(true)).unwrap();
@@ -84,15 +88,25 @@ fn every_pair_that_the_search_finds_is_wrong_when_it_is_opened() {
 
     let swept = "px = x1 - x2; py = y1 - y2; r = r1 + r2; b = px*vx + py*vy;
         b*b - (vx*vx + vy*vy)*(px*px + py*py - r*r) >= 0";
-    let own = [swept, "abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1"].map(|it| pasted(Case::default(), it));
+    let own = [swept, "abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1"]
+        .map(|it| pasted(Case::default(), it));
     for case in EXAMPLES[..7].iter().map(|example| example.case()).chain(own) {
         let report = case.search(&AtomicBool::new(false)).unwrap();
         for example in &report.examples {
             let mut shown = case.clone();
             shown.apply(case.showing(example)).unwrap();
             let diagnosis = diagnose(&shown).unwrap();
-            assert!(diagnosis.tone != Tone::Good && diagnosis.blame.is_some(), "{}", shown.to_toml());
-            assert_eq!(diagnosis.blame == Some(Blame::Formula), report.verdict == Finding::Logic, "{}", shown.to_toml());
+            assert!(
+                diagnosis.tone != Tone::Good && diagnosis.blame.is_some(),
+                "{}",
+                shown.to_toml()
+            );
+            assert_eq!(
+                diagnosis.blame == Some(Blame::Formula),
+                report.verdict == Finding::Logic,
+                "{}",
+                shown.to_toml()
+            );
         }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use report::{Example, Report};
 
 /// The pairs that one search tries, and the share of them for a test that is dear to judge or run.
 const PAIRS: usize = 200_000;
-const DEAR_SHARE: f64 = 0.2;
+const DEAR_SHARE: f64 = 0.25;
 /// The rows that go to a test at a time.
 const BATCH: usize = 2048;
 const SLOW_BATCH: usize = 20_000;
@@ -112,7 +112,8 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
         failures: Vec::new(),
     };
     let is_dear = subject.test.is_slow() || asks == Question::AsExact;
-    let count = PAIRS as f64 * plan.effort * if is_dear { DEAR_SHARE } else { 1.0 };
+    let has_vertices = subject.layout.kinds.iter().any(|kind| kind.has_vertices());
+    let count = PAIRS as f64 * plan.effort * if is_dear || has_vertices { DEAR_SHARE } else { 1.0 };
     let batch = if subject.test.is_slow() { SLOW_BATCH } else { BATCH };
     let mut pairs = Pairs::new(subject, asks, plan);
     for (phase, share) in Phase::shares(subject, asks) {
@@ -137,6 +138,19 @@ impl Search<'_> {
         Gauge::new(&self.subject.layout, row).nearest(self.asks).1.abs()
     }
 
+    /// Whether the right verdict is the same for ε as typed and as stored. If not, a test cannot be
+    /// blamed for either answer.
+    fn is_firm(&self, row: &Row, wanted: bool) -> bool {
+        let holds_at = |share: f64| {
+            let epsilon = share * self.subject.held_to(row);
+            self.asks
+                .of_row(&self.subject.layout, row, epsilon)
+                .is_none_or(|(right, _)| right == wanted)
+        };
+        let step = self.subject.precision.spacing(1.0);
+        !self.subject.is_tolerant || (holds_at(1.0 - step) && holds_at(1.0 + step))
+    }
+
     /// `offsets` says how far each pair is from the test's own boundary, where that is known.
     fn try_pairs(&mut self, (rows, offsets): (Vec<Row>, Vec<f64>)) -> Result<(), Halt> {
         let mut wrong = Vec::new();
@@ -144,7 +158,7 @@ impl Search<'_> {
         {
             match self.subject.wanted(self.asks, row) {
                 None => self.undefined += 1,
-                Some(wanted) if wanted == verdict => {}
+                Some(wanted) if wanted == verdict || !self.is_firm(row, wanted) => {}
                 Some(wanted) => {
                     let distance =
                         if self.asks == Question::AsExact { offset } else { self.distance(row) };

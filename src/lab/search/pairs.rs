@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::Plan;
-use crate::formula::row::EPS;
 use crate::lab::draw::{CLEAR_SHARE, Draw, World, scale};
 use crate::lab::pair::Row;
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::Subject;
+use crate::lab::truth::Gauge;
 
 /// The smallest shapes that are tried, as a share of the largest.
 const LEAST_SIZE: f64 = 1e-3;
@@ -18,7 +18,7 @@ pub(super) enum Phase {
     Round,
     /// Any numbers, in no special position.
     Scattered,
-    /// Round pairs in tenths, or moved by a hair. Their failures are the easiest to read.
+    /// Round pairs in fifths, or moved by a hair, or slid to a tie. Their failures are the easiest to read.
     NearlyRound,
     /// Next to a boundary, at every scale.
     NearTies,
@@ -68,6 +68,7 @@ impl<'a> Pairs<'a> {
         let (row, offset) = match phase {
             Phase::Round => (self.round()?, 0.0),
             Phase::Scattered => (self.scattered()?, 0.0),
+            Phase::NearlyRound if self.draw.pick(&[true, false, false]) => (self.slid()?, 0.0),
             Phase::NearlyRound => (self.nearly_round()?, 0.0),
             Phase::NearTies => (self.near_tie()?, 0.0),
             Phase::Crossings => self.beside_a_crossing()?,
@@ -132,6 +133,33 @@ impl<'a> Pairs<'a> {
         layout.is_sound(&row).then_some(row)
     }
 
+    /// The length at which the right verdict turns: zero, or either edge of the band.
+    fn edge(&mut self) -> f64 {
+        self.subject.held_to(&self.subject.base) * self.draw.pick(&[-1.0, 0.0, 1.0])
+    }
+
+    /// A round pair with one coordinate solved for a tie, so that only that one has many digits.
+    fn slid(&mut self) -> Option<Row> {
+        const NEWTON_STEPS: usize = 4;
+        let (Subject { layout, precision, .. }, unit) = (*self.subject, self.plan.unit);
+        let (mut row, boundary, edge) =
+            (self.draw.round(unit)?, self.draw.pick(&self.boundaries), self.edge());
+        let (axis, step) = (self.draw.pick(&DVec2::AXES), unit / 1024.0);
+        for _ in 0..NEWTON_STEPS {
+            let mut beside = row;
+            self.draw.shift(&mut beside, 1, axis * step);
+            let [here, there] =
+                [&row, &beside].map(|row| Gauge::new(&layout, row).length(boundary));
+            let distance =
+                Some((edge - here) * step / (there - here)).filter(|it| it.abs() < 4.0 * unit)?;
+            self.draw.shift(&mut row, 1, axis * distance);
+        }
+        let floats = self.draw.pick(&[-1.0, 0.0, 1.0])
+            * precision.spacing(layout.position(&row, 1).dot(axis));
+        self.draw.shift(&mut row, 1, axis * floats);
+        layout.is_sound(&row).then_some(row)
+    }
+
     /// A distance between one that no float shows and one that is plain to see.
     fn any_offset(&mut self, world: &World) -> f64 {
         let least = self.subject.precision.spacing(world.sizes[0].min(world.sizes[1])) / 4.0;
@@ -140,8 +168,7 @@ impl<'a> Pairs<'a> {
 
     fn near_tie(&mut self) -> Option<Row> {
         let (world, boundary) = (self.world(), self.draw.pick(&self.boundaries));
-        let epsilon = if self.subject.is_tolerant { self.subject.base[EPS] } else { 0.0 };
-        let edge = epsilon * self.draw.pick(&[-1.0, 0.0, 1.0]);
+        let edge = self.edge();
         let offset = self.any_offset(&world) * self.draw.pick(&[0.0, 1.0, 1.0]);
         self.draw.tangent(&world, boundary, edge + offset)
     }

@@ -44,6 +44,8 @@ pub(crate) struct Report {
     pub verdict: Finding,
     pub asks: Question,
     pub headline: String,
+    /// The origin that the test seems to want, if it was given the other.
+    pub origin: Option<Origin>,
     pub notes: Vec<String>,
     pub tried: usize,
     pub wrong: usize,
@@ -113,7 +115,7 @@ impl Search<'_> {
     pub(super) fn report(&self, fitted: &Fit) -> Result<Report, Halt> {
         let examples: Vec<_> = self.failures.iter().map(|failure| self.example(failure)).collect();
         let widest = brief(self.widest, 2);
-        let (verdict, headline) = match self.failures.first().zip(examples.first()) {
+        let (verdict, mut headline) = match self.failures.first().zip(examples.first()) {
             None => (Finding::Right, "No wrong pair was found.".into()),
             Some((Failure { cause: Cause::Logic, wanted, .. }, Example { shows, .. })) => (
                 Finding::Logic,
@@ -133,13 +135,23 @@ impl Search<'_> {
                 ),
             ),
         };
+        let origin = if verdict == Finding::Logic { self.better_origin(fitted)? } else { None };
+        if let Some(origin) = origin {
+            let points = ["centre", "least corner"];
+            headline = format!(
+                "The test seems to take a rectangle's x and y for its {}, but it was given its {}, and so is wrong.",
+                points[origin as usize],
+                points[1 - origin as usize]
+            );
+        }
         let mut notes = Vec::new();
-        self.note_the_question(fitted, verdict, &mut notes)?;
+        self.note_the_question(fitted, verdict, &mut notes);
         self.note_the_inputs(&mut notes);
         Ok(Report {
             verdict,
             asks: self.asks,
             headline,
+            origin,
             notes,
             tried: self.tried,
             wrong: self.wrong,
@@ -148,17 +160,16 @@ impl Search<'_> {
     }
 
     /// A test can be right about something else than it is held to. The user should hear of that.
-    fn note_the_question(
-        &self,
-        fitted: &Fit,
-        verdict: Finding,
-        notes: &mut Vec<String>,
-    ) -> Result<(), Halt> {
+    fn note_the_question(&self, fitted: &Fit, verdict: Finding, notes: &mut Vec<String>) {
         let asked = |question: Question| format!("“{}?” ({})", question.name(), question.about());
         let is_inferred = self.plan.asks.is_none();
         if is_inferred {
             let is_best = fitted.perfect().is_none_or(|best| best == self.asks);
-            let why = if is_best { "which fits it best" } else { "as its name suggests" };
+            let why = match self.asks {
+                Question::AsExact => "as it reads more than the shapes",
+                _ if is_best => "which fits it best",
+                _ => "as its name suggests",
+            };
             notes.push(format!("The test is taken to ask {}, {why}.", asked(self.asks)));
         }
         match self.asks {
@@ -174,7 +185,7 @@ impl Search<'_> {
             _ => {}
         }
         if verdict != Finding::Logic {
-            return Ok(());
+            return;
         }
         if let Some(other) = fitted.perfect().filter(|&other| other != self.asks) {
             notes.push(format!(
@@ -183,15 +194,11 @@ impl Search<'_> {
             ));
         } else if self.failures.iter().all(|failure| self.is_tie(&failure.row)) {
             notes.push("It is wrong only at exact ties, which is by design if its sides are meant to be half open.".into());
-        } else if let Some(origin) = self.better_origin(fitted)? {
-            let point = if origin == Origin::Corner { "least corner" } else { "centre" };
-            notes.push(format!("It fits far better if a rectangle's x and y are its {point}."));
         } else if is_inferred && fitted.is_poor() {
             notes.push(
                 "No question fits it well: check how its names were matched to the shapes.".into(),
             );
         }
-        Ok(())
     }
 
     fn better_origin(&self, fitted: &Fit) -> Result<Option<Origin>, Halt> {

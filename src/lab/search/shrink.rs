@@ -137,6 +137,7 @@ impl Search<'_> {
                 let is_wrong = |(row, verdict): &(&Row, &bool)| {
                     **verdict != old.wanted
                         && self.subject.wanted(self.asks, row) == Some(old.wanted)
+                        && self.is_firm(row, old.wanted)
                 };
                 let mut failures = rows
                     .iter()

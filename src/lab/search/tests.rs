@@ -21,14 +21,20 @@ const SWEPT: &str = "px = x1 - x2; py = y1 - y2; r = r1 + r2;
 struct Closed<'a>(&'a Code);
 
 impl Test for Closed<'_> {
-    fn verdicts(&self, layout: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(
+        &self,
+        layout: &Layout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<bool>, Halt> {
         self.0.verdicts(layout, precision, rows)
     }
 }
 
 /// The report on a formula. Each example is checked in exact arithmetic throughout.
 fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
-    let report = search(subject, &Plan { effort: 0.15, ..Plan::within(None, None, asks, 0) }).unwrap();
+    let report =
+        search(subject, &Plan { effort: 0.15, ..Plan::within(None, None, asks, 0) }).unwrap();
     assert_eq!(report.examples.is_empty(), report.verdict == Finding::Right);
     for Example { layout, row, wanted, .. } in &report.examples {
         let outlines = [0, 1].map(|shape| layout.outline(row, shape));
@@ -43,7 +49,8 @@ fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
 fn checked(text: &str, origin: Origin, asks: Option<Question>) -> Report {
     let layout = Shapes::of_formula(text).unwrap().layouts(origin)[0];
     let code = Code::of_formula(text, |_| true, &[], Others::Motion).unwrap();
-    let epsilon: Typed = code.literal().map_or("1e-4".parse().unwrap(), |literal| literal.value.clone());
+    let epsilon: Typed =
+        code.literal().map_or("1e-4".parse().unwrap(), |literal| literal.value.clone());
     let report = report_on(&Subject::of_code(&code, layout, Precision::F32, &epsilon), asks);
     if report.asks != AsExact {
         let closed = Closed(&code);
@@ -60,17 +67,26 @@ fn of_circles(test: &str, asks: Option<Question>) -> Report {
 
 #[test]
 fn no_recipe_but_the_squared_window_has_a_mistake_of_logic() {
-    for (recipe, origin) in RECIPES.iter().flat_map(|it| [(it, Origin::Centre), (it, Origin::Corner)]) {
+    for (recipe, origin) in
+        RECIPES.iter().flat_map(|it| [(it, Origin::Centre), (it, Origin::Corner)])
+    {
         let layout = Layout::new(recipe.kinds(), origin);
         if origin == Origin::Corner && !layout.has_boxes() {
             continue;
         }
-        let code = Code::of_formula(&recipe.text(layout.kinds, origin), |_| true, &[], Others::None).unwrap();
+        let code =
+            Code::of_formula(&recipe.text(layout.kinds, origin), |_| true, &[], Others::None)
+                .unwrap();
         for precision in Precision::ALL {
             let subject = Subject::of_code(&code, layout, precision, &"1e-4".parse().unwrap());
             let is_broken = recipe.name == "squared-window";
             let report = report_on(&subject, is_broken.then_some(TouchingOutside));
-            assert_eq!((report.verdict == Logic, report.asks), (is_broken, recipe.answers()), "{}: {report:?}", recipe.name);
+            assert_eq!(
+                (report.verdict == Logic, report.asks),
+                (is_broken, recipe.answers()),
+                "{}: {report:?}",
+                recipe.name
+            );
         }
     }
 }
@@ -80,7 +96,10 @@ fn the_corner_origin_box_test_is_cleared_or_the_origin_is_named() {
     let report = checked(CORNER_BOXES, Origin::Corner, None);
     assert_eq!((report.verdict, report.asks), (Rounding, Penetrating));
     let report = checked(CORNER_BOXES, Origin::Centre, Some(Penetrating));
-    assert!(report.notes.iter().any(|note| note.contains("least corner")), "{report:?}");
+    assert!(
+        report.origin == Some(Origin::Corner) && report.headline.contains("least corner"),
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -94,7 +113,12 @@ fn a_tolerance_in_any_units_is_no_mistake() {
 #[test]
 fn containment_bugs_are_blamed_and_their_fixes_are_cleared() {
     for (bug, fix, asks, shows) in [
-        ("d2 <= (r1-r2)*(r1-r2)", "r1 >= r2 && d2 <= (r1-r2)*(r1-r2)", Encloses, "shape 1 lies inside shape 2"),
+        (
+            "d2 <= (r1-r2)*(r1-r2)",
+            "r1 >= r2 && d2 <= (r1-r2)*(r1-r2)",
+            Encloses,
+            "shape 1 lies inside shape 2",
+        ),
         ("d2 <= r*r && d2 >= (r1-r2)*(r1-r2)", "d2 <= r*r", NotSeparate, "lies inside"),
     ] {
         let report = of_circles(bug, Some(asks));
@@ -113,7 +137,8 @@ fn a_test_that_fits_a_rare_question_is_not_approved_in_silence() {
 
 #[test]
 fn usual_slips_are_found_and_shrunk_to_small_round_numbers() {
-    let corner_inside = "gx = abs(abs(x1 - x2) - w2/2); gy = abs(abs(y1 - y2) - h2/2); gx <= w1/2 && gy <= h1/2";
+    let corner_inside =
+        "gx = abs(abs(x1 - x2) - w2/2); gy = abs(abs(y1 - y2) - h2/2); gx <= w1/2 && gy <= h1/2";
     for (text, shows) in [
         ("abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1", "off a corner"),
         (corner_inside, "inside"),
@@ -121,13 +146,19 @@ fn usual_slips_are_found_and_shrunk_to_small_round_numbers() {
         ("dx = x1-x2; dy = y1-y2; dx*dx + dy*dy < (r1+r2)*(r1+r2)", "touch exactly"),
         ("dx = x1-x2; dy = y1-y2; dx*dx + dy*dy <= r1 + r2", "the shapes"),
         // It divides by the distance between the centres.
-        ("dx = x1-x2; dy = y1-y2; d = hypot(dx, dy); (dx*dx + dy*dy) / d <= r1 + r2", "same centre"),
+        (
+            "dx = x1-x2; dy = y1-y2; d = hypot(dx, dy); (dx*dx + dy*dy) / d <= r1 + r2",
+            "same centre",
+        ),
     ] {
         let report = checked(text, Origin::Centre, Some(NotSeparate));
         assert_eq!(report.verdict, Logic, "{text}");
         assert!(report.examples.iter().any(|example| example.shows.contains(shows)), "{report:?}");
         let Example { layout, row, .. } = &report.examples[0];
-        assert!(layout.lengths().all(|at| row[at].abs() <= 10.0 && row[at] % 0.5 == 0.0), "{text}: {row:?}");
+        assert!(
+            layout.lengths().all(|at| row[at].abs() <= 10.0 && row[at] % 0.5 == 0.0),
+            "{text}: {row:?}"
+        );
     }
 }
 
@@ -148,14 +179,20 @@ fn a_swept_test_is_held_to_itself_and_loses_a_hit() {
 
 #[test]
 fn examples_stay_in_the_world_that_is_asked_for() {
-    let code = Code::of_formula(&format!("{CIRCLES}d2 < r*r"), |_| true, &[], Others::None).unwrap();
+    let code =
+        Code::of_formula(&format!("{CIRCLES}d2 < r*r"), |_| true, &[], Others::None).unwrap();
     let layout = Layout::new(Default::default(), Origin::Centre);
     let subject = Subject::of_code(&code, layout, Precision::F32, &Typed::default());
     for asks in [NotSeparate, Penetrating] {
         let plan = Plan { effort: 0.1, ..Plan::within(Some(0.5), Some(0.01), Some(asks), 3) };
         let report = search(&subject, &plan).unwrap();
         assert_eq!(report.verdict, if asks == NotSeparate { Logic } else { Rounding });
-        assert!(report.examples.iter().all(|it| layout.extent(&it.row) <= 0.5 && layout.sizes(&it.row)[0] <= 0.01));
+        assert!(
+            report
+                .examples
+                .iter()
+                .all(|it| layout.extent(&it.row) <= 0.5 && layout.sizes(&it.row)[0] <= 0.01)
+        );
         assert_eq!(search(&subject, &plan).unwrap(), report);
     }
 }
