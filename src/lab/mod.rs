@@ -31,7 +31,7 @@ mod truth;
 
 // A case is described in these terms, so its users find them here too.
 pub(crate) use crate::formula::row::EPS;
-pub(crate) use crate::formula::{Formula, FormulaError, Origin, Precision, Typed};
+pub(crate) use crate::formula::{Origin, Precision, Typed};
 
 pub(crate) use adapter::Adapter;
 pub(crate) use advice::{Advice, Cure, advise, bound};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Log;
-use crate::lab::{Case, Change, Outcome};
+use crate::lab::{Case, Change, Outcome, Question};
 use crate::text::{brief, counted};
 
 /// Rounding each coordinate to its last place moves a gap by up to √2 of that place.
@@ -12,6 +12,8 @@ const GAP_ERROR_IN_PLACES: f64 = 1.5;
 /// The shortest decimal that names a float may end a digit before its neighbours' do. Digits count
 /// as lost only when the last place is more than this many floats.
 const FLOATS_IN_A_PLACE: f64 = 2.0;
+/// Shapes within this many floats of touching may have been put there to touch.
+const FLICKER_FLOATS: f64 = 4.0;
 /// Frames are of one pair when their shapes' sizes agree in this many digits.
 const SIZE_DIGITS: usize = 3;
 
@@ -44,6 +46,9 @@ pub(crate) struct Timeline {
     pub is_inner: bool,
     /// The moments whose verdict differs from the one before of the same pair.
     pub flips: Vec<usize>,
+    /// The flips that happen within rounding of a contact, if there are several and nobody has said
+    /// what the shapes were meant to do.
+    pub flickers: Vec<usize>,
     pub wrong: Vec<usize>,
     /// Reasons not to trust what the log seems to show.
     pub warnings: Vec<String>,
@@ -76,7 +81,7 @@ impl Timeline {
         let (mut moments, mut flips, mut inner, mut case) =
             (Vec::new(), Vec::new(), 0, test.clone());
         // A log may follow several pairs. They are told apart by their sizes.
-        let mut verdicts = BTreeMap::new();
+        let (mut verdicts, mut flickers) = (BTreeMap::new(), Vec::new());
         for (at, frame) in log.frames.iter().enumerate() {
             if cancel.load(Ordering::Relaxed) {
                 return None;
@@ -90,10 +95,20 @@ impl Timeline {
                 logged: frame.verdict,
             };
             let sizes = case.pair().sizes().map(|size| brief(size, SIZE_DIGITS));
-            let before = verdicts.insert(sizes, moment.verdict()).flatten();
-            flips.extend(differ(before, moment.verdict()).then_some(at));
+            let floats =
+                case.precision().spacing(case.pair().extent().max(case.pair().largest_radius()));
+            let is_near = moment.clearance.abs() <= FLICKER_FLOATS * floats;
+            if let Some((verdict, was_near)) = verdicts.insert(sizes, (moment.verdict(), is_near))
+                && differ(verdict, moment.verdict())
+            {
+                flips.push(at);
+                flickers.extend((is_near && was_near).then_some(at));
+            }
             inner += usize::from(truth.is_inner());
             moments.push(moment);
+        }
+        if flickers.len() < 2 || test.meant_to_touch() || test.asks() == Question::AsExact {
+            flickers.clear();
         }
         let mut warnings = Vec::from_iter(too_few_digits(test, log, &moments));
         let count = |is: &dyn Fn(&Moment) -> bool| {
@@ -113,9 +128,18 @@ impl Timeline {
             is_inner: 2 * inner > moments.len(),
             wrong: (0..moments.len()).filter(|&at| moments[at].is_wrong()).collect(),
             flips,
+            flickers,
             warnings,
             moments,
         })
+    }
+
+    /// The first flicker, or else a wrong verdict, or else the first flip. `present` is the moment
+    /// on show, which stays if it is wrong.
+    pub fn most_telling(&self, present: usize) -> Option<usize> {
+        let flicker = self.flickers.iter().find(|&&at| !self.moments[at].is_wrong());
+        let stays = self.wrong.iter().find(|&&at| at == present);
+        flicker.or(stays).or(self.wrong.first()).or(self.flips.first()).copied()
     }
 
     /// A moment by name: `frame 812` or `line 40`.

@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 
-use super::headline::{beside_buttons, in_code_marks};
-use super::panel::{Requests, View, Wish};
+use super::next_step::taking;
+use super::panel::{Requests, View, Wish, beside_buttons, in_code_marks};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::widgets;
 
@@ -12,7 +12,11 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     let Some((advice, is_fresh)) = studies.advice() else {
         return drop(ui.weak("There is advice once the test has been run."));
     };
-    ui.label(RichText::new(&advice.headline).font(bold(14.0)));
+    let take = |ui: &mut Ui| {
+        let pressed = taking(advice).filter(|(label, _)| ui.button(label).clicked() && is_fresh);
+        requests.wishes.extend(pressed.map(|(_, wish)| wish));
+    };
+    beside_buttons(ui, take, |ui| drop(ui.label(RichText::new(&advice.headline).font(bold(14.0)))));
     ui.label(in_code_marks(&advice.reasons.join(" "), theme.muted));
     if let Some(slop) = &advice.slop {
         ui.label(in_code_marks(&slop.why, theme.text));

@@ -170,12 +170,13 @@ pub(super) fn recipes(
     View { case, findings, theme, .. }: View,
     requests: &mut Requests,
 ) {
-    if findings.recipes.is_empty() {
+    let recipes = findings.recipes.get_or_init(|| case.recipe_table());
+    if recipes.is_empty() {
         return;
     }
     widgets::section(ui, "Recipes");
     let about = format!(
-        "Each recipe's verdict on this pair with ε = {}, held against the pair as typed. Choose one to try it.",
+        "Each recipe's verdict on this pair with ε = {}. Choosing one puts it in the place of the test.",
         case.epsilon()
     );
     ui.label(RichText::new(about).size(12.0).weak());
@@ -183,7 +184,7 @@ pub(super) fn recipes(
     let titles = [(80.0, heading("asks")), (58.0, heading("f32")), (58.0, heading("f64"))];
     band(theme, false).show(ui, |ui| row(ui, |ui| drop(ui.label(heading("recipe"))), &titles));
     let current = case.recipe();
-    for (index, &(recipe, wanted, verdicts)) in findings.recipes.iter().enumerate() {
+    for (index, &(recipe, wanted, verdicts)) in recipes.iter().enumerate() {
         let [single, double] = verdicts.map(|verdict| {
             let (icon, colour) = match Outcome::of(verdict, wanted) {
                 Outcome::Accepted | Outcome::Rejected => (icons::CHECK, theme.good),

@@ -7,7 +7,7 @@ use egui::{Align, Color32, FontId, Id, ScrollArea, Stroke, TextBuffer, TextEdit,
 
 use super::panel::{Requests, View, Wish, shape_colour};
 use crate::formula::Role;
-use crate::lab::{Change, Hazard};
+use crate::lab::{Blame, Change, Hazard};
 
 const KEYWORDS: &str = "and auto bool boolean class const def double elif else elseif end export \
     f32 f64 false final float fn for func function if impl inline int let local mut not or private \
@@ -23,6 +23,7 @@ enum Mark {
     Colour(Color32),
     Tint(Color32),
     Underline(Color32),
+    Strike(Color32),
 }
 
 /// Comments and keywords recede, so that the arithmetic stands out.
@@ -71,12 +72,11 @@ fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
         marks.extend(uses.map(|span| (span, Mark::Colour(shape_colour(theme, shape)))));
     }
     let tolerance = code.literal().into_iter().flat_map(|literal| &literal.spans);
-    marks.extend(tolerance.map(|span| (span.clone(), Mark::Colour(theme.good))));
-    if findings
-        .diagnosis
-        .as_ref()
-        .is_some_and(|it| it.blame.is_some_and(|it| it != crate::lab::Blame::Formula))
-    {
+    let is_replaced = code.literal().is_some_and(|it| it.value.value() != case.epsilon().value());
+    let mark = if is_replaced { Mark::Strike(theme.good) } else { Mark::Colour(theme.good) };
+    marks.extend(tolerance.map(|span| (span.clone(), mark)));
+    let blame = findings.diagnosis.as_ref().and_then(|diagnosis| diagnosis.blame);
+    if matches!(blame, Some(Blame::Storage | Blame::Arithmetic)) {
         let harm = |hazard| match hazard {
             Hazard::Cancellation(bits) => bits,
             _ => i32::MAX,
@@ -92,25 +92,28 @@ fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
 }
 
 fn marked(text: &str, marks: &[(Range<usize>, Mark)], colour: Color32) -> LayoutJob {
-    // For each byte: its colour, its background and its underline.
-    let mut looks = vec![[colour, Color32::TRANSPARENT, Color32::TRANSPARENT]; text.len()];
+    // For each byte: its colour, its background, its underline and the line through it.
+    let none = Color32::TRANSPARENT;
+    let mut looks = vec![[colour, none, none, none]; text.len()];
     for (span, mark) in marks {
         for look in looks.get_mut(span.clone()).unwrap_or_default() {
             match *mark {
                 Mark::Colour(colour) => look[0] = colour,
                 Mark::Tint(colour) => look[1] = colour.gamma_multiply(0.22),
                 Mark::Underline(colour) => (look[0], look[2]) = (colour, colour),
+                Mark::Strike(colour) => (look[0], look[3]) = (colour, colour),
             }
         }
     }
     let (mut job, mut at) = (LayoutJob::default(), 0);
     for run in looks.chunk_by(|a, b| a == b) {
-        let [color, background, underline] = run[0];
+        let [color, background, underline, strike] = run[0];
         let span = text.ceil_char_boundary(at)..text.ceil_char_boundary(at + run.len());
         let format = TextFormat {
             line_height: Some(16.0),
             background,
             underline: Stroke::new(1.5, underline),
+            strikethrough: Stroke::new(1.0, strike),
             ..TextFormat::simple(FontId::monospace(11.5), color)
         };
         job.append(&text[span], 0.0, format);

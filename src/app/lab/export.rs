@@ -2,8 +2,7 @@
 
 use egui::{Button, Id, Modal, RichText, ScrollArea, Ui};
 
-use super::headline::in_code_marks;
-use super::panel::{Requests, View, Wish, aside};
+use super::panel::{Requests, View, Wish, aside, in_code_marks};
 use crate::app::ui::{icons, widgets};
 use crate::lab::{Adapter, Case, Origin};
 

@@ -2,8 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::headline::{beside_buttons, in_code_marks};
-use super::panel::{Requests, View, Wish, aside, capitalised};
+use super::panel::{Requests, View, Wish, aside, beside_buttons, capitalised, in_code_marks};
 use crate::app::ui::fonts::bold;
 use crate::lab::{Example, Field, INPUTS, Layout, Precision};
 

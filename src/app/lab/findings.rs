@@ -1,5 +1,7 @@
 //! What the lab works out about a case at once, within the frame that changed it.
 
+use std::cell::OnceCell;
+
 use crate::lab::{Case, Diagnosis, Reading, Recipe, TraceLine, Truth, diagnose, trace};
 
 pub(super) struct Findings {
@@ -10,7 +12,8 @@ pub(super) struct Findings {
     pub truths: [Truth; 3],
     pub truths_in_words: String,
     /// Each recipe for these shapes, the right verdict, and its verdicts in f32 and in f64.
-    pub recipes: Vec<(&'static Recipe, bool, [bool; 2])>,
+    /// It is worked out when it is first shown.
+    pub recipes: OnceCell<Vec<(&'static Recipe, bool, [bool; 2])>>,
     pub doubts: Vec<String>,
     pub warning: Option<String>,
 }
@@ -23,7 +26,7 @@ impl Findings {
             diagnosis: diagnose(case),
             truths: Reading::ALL.map(|reading| case.truth(reading)),
             truths_in_words: case.truths_in_words(),
-            recipes: case.recipe_table(),
+            recipes: OnceCell::new(),
             doubts: case.doubts(),
             warning: case.warning(),
         }

@@ -1,5 +1,6 @@
 //! What is pasted or opened: a function, a formula, or a log and its frames.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::Id;
@@ -10,8 +11,11 @@ use super::panel::Tab;
 use crate::app::ui::Notices;
 use crate::formula::is_function;
 use crate::lab::{Case, Change};
-use crate::log::{Answer, Log};
-use crate::text::counted;
+use crate::log::{Answer, LARGEST_LOG, Log};
+use crate::text::{self, counted};
+
+/// So many lines are read to tell whether a text is a log.
+const GLANCE: usize = 24;
 
 /// Puts a frame's pair in the case.
 fn show_frame(case: &mut Case, log: &Log, at: usize) -> Result<(), String> {
@@ -27,17 +31,34 @@ pub(super) fn frame_on_show(case: &Case, log: &Log) -> Option<usize> {
     (show_frame(&mut shown, log, case.frame()).is_ok() && shown == *case).then(|| case.frame())
 }
 
+/// Whether a text starts as a log does. Code has `;` at the ends of its lines, and compares.
+pub(super) fn is_log(text: &str) -> bool {
+    let start: String = text.split_inclusive('\n').take(GLANCE).collect();
+    let is_code = start.lines().any(|line| line.trim_end().ends_with(';')) || compares(&start);
+    !is_code && Log::read(&start).map_or_else(|fault| !fault.choices.is_empty(), |_| true)
+}
+
+fn compares(text: &str) -> bool {
+    [" < ", " > ", "<=", ">=", "=="].iter().any(|sign| text.contains(sign))
+}
+
 impl Lab {
     /// Whether a text is a test rather than a log.
     fn is_test(&self, text: &str) -> bool {
         let mut case = self.case.clone();
         let is_formula = case.apply(Change::Paste(text.into())).is_ok() && case.judge().is_ok();
         // A formula with a mistake in it is still meant as one, and is shown with it underlined.
-        let compares = [" < ", " > ", "<=", ">=", "=="].iter().any(|sign| text.contains(sign));
+
         let is_short = text.len() <= crate::formula::LONGEST;
         is_function(text)
             || is_formula
-            || compares && is_short && Log::read(text).is_err_and(|it| it.choices.is_empty())
+            || is_short && compares(text) && Log::read(text).is_err_and(|it| it.choices.is_empty())
+    }
+
+    /// Takes a log or a source file as if it had been pasted.
+    pub fn open(&mut self, path: &Path) -> Result<(), String> {
+        let text = text::read_file(path, LARGEST_LOG);
+        self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?)
     }
 
     pub(super) fn paste(&mut self, text: &str) -> Result<(), String> {
@@ -47,7 +68,7 @@ impl Lab {
         }
         let mut case = self.case.clone();
         let text = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
-        case.apply(Change::Paste(text)).map_err(|fault| format!("Not pasted: {fault}"))?;
+        case.apply(Change::Paste(text)).map_err(|fault| format!("Not read: {fault}"))?;
         if let (Some(log), Some(at)) = (&self.log, self.frame) {
             // A log of other shapes stays, and its frames have no verdicts.
             let mut framed = case.clone();
@@ -95,8 +116,8 @@ impl Lab {
             Some(read) => read,
         };
         self.incoming = None;
-        let log = log.map_err(|fault| format!("Not pasted: {fault}"))?;
-        self.take_log(text, &log).map_err(|fault| format!("Not pasted: {fault}"))?;
+        let log = log.map_err(|fault| format!("Not read: {fault}"))?;
+        self.take_log(text, &log).map_err(|fault| format!("Not read: {fault}"))?;
         notices.info(match log.frames.len() {
             1 => "Pasted a pair.".into(),
             count => format!("Read {}.", counted(count, "frame")),
@@ -121,14 +142,13 @@ impl Lab {
         Ok(())
     }
 
-    /// Goes to the first wrong frame, or the first flip, as part of the edit that brought it to light.
+    /// Goes to the frame that tells the most, as part of the edit that brought it to light.
     pub(super) fn seek_a_failure(&mut self) {
         let (Some((timeline, true)), Some(log)) = (self.studies.timeline(), &self.log) else {
             return;
         };
         if std::mem::take(&mut self.seeks_a_failure)
-            && !timeline.wrong.contains(&self.case.frame())
-            && let Some(&at) = timeline.wrong.first().or(timeline.flips.first())
+            && let Some(at) = timeline.most_telling(self.case.frame())
         {
             let mut case = self.case.clone();
             if show_frame(&mut case, log, at).is_ok() {

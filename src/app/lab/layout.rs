@@ -6,7 +6,7 @@ use super::editor::Editor;
 use super::microscope::Microscope;
 use super::pair_panel::PairPanel;
 use super::panel::{Requests, Tab, View, Wish};
-use super::{advice, details, failures, headline, log_panel, test_panel, timeline};
+use super::{advice, details, failures, headline, log_panel, next_step, test_panel, timeline};
 use crate::app::ui::widgets;
 
 /// The inputs take this share of the width, within these bounds in points.
@@ -55,6 +55,7 @@ impl Panels<'_> {
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
             headline::show(ui, view, requests);
+            next_step::show(ui, view, requests);
             ui.add_space(2.0);
             ui.horizontal(|ui| {
                 requests.wishes.extend(widgets::choice(ui, tab, tabs).map(Wish::Tab));

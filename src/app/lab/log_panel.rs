@@ -2,8 +2,7 @@
 
 use egui::{Id, RichText, Ui};
 
-use super::headline::beside_buttons;
-use super::panel::{Requests, View, Wish, aside};
+use super::panel::{Requests, View, Wish, aside, beside_buttons};
 use crate::app::ui::{icons, widgets};
 use crate::lab::Change;
 use crate::log::{Answer, Log};

@@ -14,9 +14,11 @@ mod intake;
 mod layout;
 mod log_panel;
 mod microscope;
+mod next_step;
 mod pair_panel;
 mod panel;
 mod plots;
+mod standing;
 mod studies;
 mod task;
 mod test_panel;
@@ -34,7 +36,7 @@ use super::undo::{Step, UndoStack};
 use crate::formula::is_function;
 use crate::geometry::{Epsilon, Figure};
 use crate::lab::{Adapter, Case, Change, Field, Finding, Pair, Precision, Typed};
-use crate::log::{LARGEST_LOG, Log, LogError};
+use crate::log::{Log, LogError};
 use crate::text;
 use editor::Editor;
 use findings::Findings;
@@ -203,11 +205,13 @@ impl Lab {
             self.undo.end_gesture();
         }
         self.keys(ui, &mut requests);
-        let followed = self.follow_log(notices);
+        let (old_log, followed) = (self.log.clone(), self.follow_log(notices));
         self.studies.follow(&self.case, self.log.as_ref(), self.tab == Tab::Advice);
         self.seek_a_failure();
         let findings = self.findings.take().filter(|findings| findings.case == self.case);
-        if findings.is_none() || self.frame.is_none() || self.log.is_none() {
+        if findings.is_none()
+            || old_log.as_ref().map(Arc::as_ptr) != self.log.as_ref().map(Arc::as_ptr)
+        {
             self.frame = self.log.as_ref().and_then(|log| intake::frame_on_show(&self.case, log));
         }
         let findings = findings.unwrap_or_else(|| Findings::of(&self.case));
@@ -243,12 +247,13 @@ impl Lab {
             return;
         }
         let is_typing = ui.ctx().text_edit_focused();
-        // A function that is pasted into a formula can only be meant to replace it.
+        // A log belongs in no field, and a function that is pasted into a formula replaces it.
         let is_the_labs = |text: &str| match focused {
-            Some(id) if id == editor::id() => {
-                is_function(text) && !is_function(self.case.formula_text())
+            Some(id) if id == editor::id() && is_function(text) => {
+                !is_function(self.case.formula_text())
             }
-            _ => !is_typing || focused == Some(log_panel::paste_id()),
+            Some(id) if id == editor::id() => intake::is_log(text),
+            _ => !is_typing || focused == Some(log_panel::paste_id()) || text.trim().contains('\n'),
         };
         ui.input_mut(|input| {
             input.events.retain(|event| match event {
@@ -288,8 +293,7 @@ impl Lab {
                 notices.info(format!("Saved {}", path.display()));
             }
             Some((Purpose::Open, path)) => {
-                let text = text::read_file(&path, LARGEST_LOG);
-                self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?)?;
+                self.open(&path)?;
                 ui.ctx().request_repaint();
             }
             None => {}

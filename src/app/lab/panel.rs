@@ -1,6 +1,6 @@
 //! What the lab's panels share: what they read, and how they ask for changes.
 
-use egui::{Color32, ComboBox, Id, Key, RichText, Ui};
+use egui::{Align, Color32, ComboBox, Id, Key, Layout, RichText, Ui};
 
 use super::findings::Findings;
 use super::studies::Studies;
@@ -141,4 +141,36 @@ pub fn pick<T>(
         }
     });
     chosen
+}
+
+/// Text in which backticks mark code. A star is a product here, and no emphasis.
+pub fn in_code_marks(text: &str, colour: Color32) -> egui::text::LayoutJob {
+    let mut job = egui::text::LayoutJob::default();
+    for (index, piece) in text.split('`').enumerate() {
+        let font = if index % 2 == 0 {
+            egui::FontId::proportional(13.0)
+        } else {
+            egui::FontId::monospace(12.0)
+        };
+        let format = egui::TextFormat {
+            line_height: Some(18.0),
+            valign: Align::Center,
+            ..egui::TextFormat::simple(font, colour)
+        };
+        job.append(piece, 0.0, format);
+    }
+    job
+}
+
+/// Buttons at the right, and text that wraps in the room that they leave.
+pub fn beside_buttons(ui: &mut Ui, buttons: impl FnOnce(&mut Ui), text: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons(ui);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+                text(ui);
+            });
+        });
+    });
 }

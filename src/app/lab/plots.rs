@@ -76,7 +76,13 @@ impl Sampled {
         let how = format!("Of {TRIALS} random pairs of this size at this distance");
         ui.horizontal_wrapped(|ui| {
             for (text, colour) in [
-                (format!("—  Here it misses {} of {wanted}", percent(misses)), theme.warning),
+                (
+                    format!(
+                        "—  At just this size and distance it misses {} of {wanted}",
+                        percent(misses)
+                    ),
+                    theme.warning,
+                ),
                 (format!("- -  and accepts {} of {unwanted}.", percent(false_hits)), theme.error),
             ] {
                 ui.label(RichText::new(text).color(colour)).on_hover_text(&how);

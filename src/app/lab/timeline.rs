@@ -4,9 +4,8 @@ use egui::{
     Align2, Button, Color32, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 
-use super::headline::beside_buttons;
 use super::microscope::{mark, outcome_colour};
-use super::panel::{Requests, View, Wish, capitalised};
+use super::panel::{Requests, View, Wish, beside_buttons, capitalised};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, icons};
 use crate::lab::Outcome;
@@ -31,7 +30,7 @@ struct Scale {
 
 impl Scale {
     fn new(area: Rect, moments: &[Moment], epsilon: f64, spacing: f64) -> Self {
-        let unit = epsilon.max(spacing).max(f64::MIN_POSITIVE);
+        let unit = (1.5 * epsilon).max(spacing / 2.0).max(f64::MIN_POSITIVE);
         let gaps = || moments.iter().map(|moment| moment.clearance);
         let ends = [gaps().fold(-unit, f64::min), gaps().fold(unit, f64::max)];
         Self { area, unit, ends, count: moments.len() }
@@ -46,7 +45,12 @@ impl Scale {
     }
 
     fn y(&self, value: f64) -> f32 {
-        let level = |value: f64| (value / self.unit).clamp(-1e300, 1e300).asinh();
+        // However far the shapes go, that takes no more room than the linear part has.
+        let level = |value: f64| {
+            let beyond = |value: f64| (value.abs().ln() - self.unit.ln()).max(0.0);
+            let furthest = beyond(self.ends[0]).max(beyond(self.ends[1])).max(1.5);
+            (value / self.unit).clamp(-1.0, 1.0) + 1.5 * beyond(value).copysign(value) / furthest
+        };
         let share =
             (level(value) - level(self.ends[0])) / (level(self.ends[1]) - level(self.ends[0]));
         self.area.bottom() - 6.0 - (self.area.height() - 12.0) * share as f32
@@ -144,8 +148,8 @@ fn strip(
 
 fn summary(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut Requests) {
     let (here, theme) = (view.frame, view.theme);
-    // The arrows go by wrong verdicts, or by flips when there are none.
-    let (stops, what) = match timeline.wrong.is_empty() {
+    // The arrows go by wrong verdicts, or by flips when those are the story.
+    let (stops, what) = match timeline.wrong.is_empty() || !timeline.flickers.is_empty() {
         true => (&timeline.flips, "flip"),
         false => (&timeline.wrong, "wrong verdict"),
     };
@@ -164,6 +168,7 @@ fn summary(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut Requests
     };
     beside_buttons(ui, buttons, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.spacing_mut().item_spacing.x = 14.0;
         let measure = if timeline.is_inner { "Reach" } else { "Gap" };
         ui.label(
             RichText::new(format!("{measure} over {}", counted(timeline.moments.len(), "frame")))

@@ -22,26 +22,43 @@ pub struct Probe {
 }
 
 /// Writes a shape with whole even sizes into a row.
-fn scatter(row: &mut [f64], shape: usize, (form, vertices): (Form, usize), origin: Origin, rng: &mut Xoshiro256PlusPlus) -> Option<Figure> {
+fn scatter(
+    row: &mut [f64],
+    shape: usize,
+    (form, vertices): (Form, usize),
+    origin: Origin,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Option<Figure> {
     let mut whole = |least: i32, most: i32| f64::from(rng.random_range(least..=most));
     let centre = DVec2::new(whole(10, 60), whole(10, 60));
     let (radius, size) = (whole(2, 30), 2.0 * DVec2::new(whole(2, 30), whole(2, 30)));
-    let (turn, degrees) = (whole(0, 359).to_radians(), if form == Form::TurnedRect { whole(0, 179) } else { 0.0 });
-    let corner = |k: usize| centre + ((radius + 8.0) * DVec2::from_angle(turn + TAU * k as f64 / vertices as f64)).round();
+    let (turn, degrees) =
+        (whole(0, 359).to_radians(), if form == Form::TurnedRect { whole(0, 179) } else { 0.0 });
+    let corner = |k: usize| {
+        centre
+            + ((radius + 8.0) * DVec2::from_angle(turn + TAU * k as f64 / vertices as f64)).round()
+    };
     let corners: Vec<_> = (0..vertices).map(corner).collect();
     let thickness = if form == Form::Capsule { size.x / 4.0 } else { 0.0 };
-    let place = if form.is_rect() && origin == Origin::Corner { centre - size / 2.0 } else { centre };
+    let place =
+        if form.is_rect() && origin == Origin::Corner { centre - size / 2.0 } else { centre };
     for axis in 0..2 {
         (row[row::position(shape, axis)], row[row::size(shape, axis)]) = (place[axis], size[axis]);
-        corners.iter().enumerate().for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
+        corners
+            .iter()
+            .enumerate()
+            .for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
     }
     row[row::radius(shape)] = if form == Form::Circle { radius } else { thickness };
     row[row::angle(shape)] = degrees;
     match form {
         Form::Point | Form::Circle => Figure::circle(centre, row[row::radius(shape)]),
         Form::Rect | Form::TurnedRect => Figure::rect(centre, size, degrees),
-        Form::Segment | Form::Capsule => Shape::capsule(corners[0], corners[1], thickness).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
-        Form::Polygon => Shape::polygon(&corners).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
+        Form::Segment | Form::Capsule => Shape::capsule(corners[0], corners[1], thickness)
+            .and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
+        Form::Polygon => {
+            Shape::polygon(&corners).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0))
+        }
     }
     .ok()
 }
@@ -52,7 +69,17 @@ impl Probe {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..PAIRS {
             let mut row = [0.0; STRIDE];
-            let [Some(a), Some(b)] = [0, 1].map(|shape| scatter(&mut row, shape, (found.forms[shape], vertices[shape].max(2)), origin, &mut rng)) else { continue };
+            let [Some(a), Some(b)] = [0, 1].map(|shape| {
+                scatter(
+                    &mut row,
+                    shape,
+                    (found.forms[shape], vertices[shape].max(2)),
+                    origin,
+                    &mut rng,
+                )
+            }) else {
+                continue;
+            };
             for (slot, &(_, kind)) in row[row::EXTRAS..].iter_mut().zip(&found.extras) {
                 *slot = match kind {
                     // Slow enough for a swept test to be a test of overlap.
@@ -62,10 +89,16 @@ impl Probe {
                 };
             }
             let related = relate(&a, &b, Epsilon::ZERO);
-            let is_inside = |inner| related.relation == Relation::Contained && related.inner == Some(inner);
+            let is_inside =
+                |inner| related.relation == Relation::Contained && related.inner == Some(inner);
             if related.relation != Relation::Touching {
                 probe.rows.extend(row);
-                probe.truths.push([related.relation != Relation::Separate, is_inside(Inner::First), is_inside(Inner::Second), related.relation == Relation::Overlapping]);
+                probe.truths.push([
+                    related.relation != Relation::Separate,
+                    is_inside(Inner::First),
+                    is_inside(Inner::Second),
+                    related.relation == Relation::Overlapping,
+                ]);
             }
         }
         probe

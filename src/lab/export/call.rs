@@ -153,6 +153,7 @@ fn hit(function: &Function, call: &str, lines: &mut Vec<String>) -> String {
             Sense::Negative => format!("{call} < {zero}"),
             Sense::NotPositive => format!("{call} <= {zero}"),
             Sense::NonZero => format!("{call} {differs} {zero}"),
+            Sense::BelowOne => format!("{call} < {}", zero.replacen('0', "1", 1)),
             // Only a finite number gives zero when it is multiplied by zero.
             Sense::Finite => format!("{call} * {zero} == {zero}"),
         },

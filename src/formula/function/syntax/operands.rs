@@ -16,7 +16,9 @@ impl<'a> Parser<'a> {
                 return self.braced_block();
             }
             "match" | "switch" if language == Rust || token.text == "switch" => {
-                return Err(token.span.beyond(format!("`{}` cannot be run here; `if` can", token.text)));
+                return Err(token
+                    .span
+                    .beyond(format!("`{}` cannot be run here; `if` can", token.text)));
             }
             "{" => Kind::Record(Type::default(), self.braced_items()?),
             "[" => {
@@ -138,8 +140,10 @@ impl<'a> Parser<'a> {
         // TypeScript's return type may stand before the arrow.
         let after = self.closers[self.next] + 1 - self.next;
         let ends = |token: &&str| [";", ",", ")", "(", "=", ""].contains(token);
-        let mut rest = (after..after + 16).map(|at| self.peek(at).text).take_while(|text| !ends(text));
-        self.peek(after).text == arrow || self.peek(after).text == ":" && rest.any(|text| text == arrow)
+        let mut rest =
+            (after..after + 16).map(|at| self.peek(at).text).take_while(|text| !ends(text));
+        self.peek(after).text == arrow
+            || self.peek(after).text == ":" && rest.any(|text| text == arrow)
     }
 
     /// Reads a function with no name, if one comes next.

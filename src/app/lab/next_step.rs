@@ -1,0 +1,165 @@
+//! The one thing to do next.
+
+use egui::{Margin, Ui};
+
+use super::panel::{Requests, Tab, View, Wish, beside_buttons, in_code_marks};
+use super::standing::Standing;
+use crate::app::ui::widgets;
+use crate::lab::{Advice, Change, Cure, Finding};
+use crate::text::{brief, grouped};
+
+/// A sentence, and buttons of which the first is the one to press.
+#[derive(Default)]
+struct Step {
+    text: String,
+    actions: Vec<(String, Wish)>,
+    is_pending: bool,
+    /// Whether no button is to be pressed rather than another.
+    is_even: bool,
+}
+
+impl Step {
+    fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn pending(text: &str) -> Self {
+        Self { is_pending: true, ..Self::new(text) }
+    }
+
+    fn with(mut self, label: impl Into<String>, wish: Wish) -> Self {
+        self.actions.push((label.into(), wish));
+        self
+    }
+
+    fn evenly(self) -> Self {
+        Self { is_even: true, ..self }
+    }
+}
+
+/// The label and the wish that take the advised ε.
+pub(super) fn taking(advice: &Advice) -> Option<(String, Wish)> {
+    let Cure::Epsilon(epsilon) = advice.cure else { return None };
+    let text = brief(epsilon, 6);
+    Some((format!("Use ε = {text}"), Wish::Changes(vec![Change::Epsilon(text.parse().ok()?)])))
+}
+
+/// What mends rounding. A recipe would take the place of the user's own function, so for one of
+/// those it is left to the advice's own tab.
+fn cure(view: View) -> Step {
+    let Some((advice, is_fresh)) = view.studies.advice() else {
+        return Step::pending("Trying tolerances on fresh pairs…");
+    };
+    let is_recipe = |change: &Change| matches!(change, Change::Recipe(_));
+    let offer = advice.offers.first();
+    let offer = offer.filter(|it| view.function().is_none() || !it.changes.iter().any(is_recipe));
+    let (headline, why) = (format!("{}.", advice.headline), Wish::Tab(Tab::Advice));
+    let step = match (taking(advice), &advice.slop, offer) {
+        (Some((label, wish)), ..) => {
+            let tried = "It was tried on fresh tangent pairs, and on clearly separate ones.";
+            Step::new(format!("{headline} {tried}")).with(label, wish).with("Why?", why)
+        }
+        (_, Some(slop), _) => {
+            let length = brief(slop.length, 2);
+            let copy = Wish::Copy(length.clone(), "the slop".into());
+            Step::new(&slop.why).with(format!("Copy {length}"), copy).with("Why?", why)
+        }
+        (.., Some(offer)) => {
+            let take = Wish::Changes(offer.changes.clone());
+            Step::new(headline).with(&offer.label, take).with("Why?", why)
+        }
+        _ => Step::new(headline).with("See the advice", why),
+    };
+    Step { is_pending: !is_fresh, ..step }
+}
+
+fn when_right(view: View) -> Step {
+    let (case, advice) = (view.case, view.studies.advice().map(|(advice, _)| advice));
+    let (Some(report), Some(advice)) = (view.studies.report(), advice) else {
+        return Step::pending("Searching for a pair that the test gets wrong…");
+    };
+    if matches!(advice.cure, Cure::Epsilon(_)) {
+        return cure(view);
+    }
+    match (case.mended_text().filter(|_| advice.cure == Cure::Enough), report.verdict) {
+        (Some(mended), _) => {
+            Step::new(format!("ε = {} holds, and is not in your code yet.", case.epsilon()))
+                .with("Copy the mended code", Wish::Copy(mended, "the mended code".into()))
+        }
+        _ if advice.cure == Cure::Enough => {
+            Step::new(format!("{}.", advice.headline)).with("Why?", Wish::Tab(Tab::Advice)).evenly()
+        }
+        (_, Finding::Right) => {
+            let tried = grouped(report.tried as u64);
+            Step::new(format!("No wrong pair is among the {tried} that were tried."))
+        }
+        _ => Step::new(&report.headline).with("Show such a pair", Wish::Failure(0)).evenly(),
+    }
+}
+
+fn step(view: View) -> Step {
+    match view.standing() {
+        Standing::Asking(doubt) => {
+            let answers = doubt.choices.iter().map(|&it| (it.label().into(), Wish::Answer(it)));
+            Step { actions: answers.collect(), ..Step::new("") }
+                .with("Cancel", Wish::Withdraw)
+                .evenly()
+        }
+        Standing::Unreadable(_) => {
+            Step::new("Paste what it needs, or test it as compiled: `tangency check -- ./my_test`")
+                .with("Show how", Wish::Adapters)
+        }
+        Standing::IllogicalElsewhere(_) => {
+            Step::new("The search kept the simplest pair that shows it.")
+                .with("Show the failing pair", Wish::Failure(0))
+        }
+        Standing::NoVerdict => Step::new("Change the pair, or open one that the search found.")
+            .with("See the search", Wish::Tab(Tab::Search)),
+        Standing::Illogical(_) => {
+            Step::new("No ε mends this. Edit the test, and the search runs again.")
+                .with("See every failing pair", Wish::Tab(Tab::Search))
+                .evenly()
+        }
+        // Until the search is in, the fault may yet prove to be one of logic.
+        Standing::Wrong(_) if view.studies.is_searching() => {
+            Step::pending("Searching for mistakes of logic…")
+        }
+        Standing::Wrong(_) => cure(view),
+        Standing::Flickering(_) => {
+            let meant = Wish::Changes(vec![Change::MeantToTouch(true)]);
+            Step::new(
+                "Logged numbers are already rounded. Were these shapes resting on each other?",
+            )
+            .with("They were meant to touch", meant)
+        }
+        Standing::WrongInTheLog(timeline) => {
+            Step::new("Each ring or cross in the plot is a wrong verdict.")
+                .with("Show the first", Wish::Frame(timeline.wrong[0]))
+        }
+        Standing::Right(_) => when_right(view),
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let (step, theme) = (step(view), view.theme);
+    let colour = if step.is_pending { theme.muted } else { theme.text };
+    let mut button = |ui: &mut Ui, index: usize| {
+        let (label, wish) = &step.actions[index];
+        let button = match index == 0 && !step.is_even {
+            true => widgets::primary_button(ui, theme, label),
+            false => ui.button(label),
+        };
+        requests.wishes.extend((button.clicked() && !step.is_pending).then(|| wish.clone()));
+    };
+    theme.card().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        let all = 0..step.actions.len();
+        // The answers to a question stand alone, and may be too many for one line.
+        if step.text.is_empty() {
+            ui.horizontal_wrapped(|ui| all.for_each(|index| button(ui, index)));
+        } else {
+            let buttons = |ui: &mut Ui| all.rev().for_each(|index| button(ui, index));
+            beside_buttons(ui, buttons, |ui| drop(ui.label(in_code_marks(&step.text, colour))));
+        }
+    });
+}
