@@ -147,8 +147,8 @@ impl Search<'_> {
         // The program may work in f32 whatever it is sent, and may square its coordinates.
         let squares = 8.0 * Precision::F32.spacing(largest * largest) / least;
         let rounding = squares.max(HALF_THE_BITS * largest);
-        // Its ε may be a length or an area.
-        let band = (4.0 * epsilon).max(2.0 * epsilon.sqrt());
+        // Its ε may be a length, an area, or a detour, whose band is a thin ellipse.
+        let band = (4.0 * epsilon).max(2.0 * (epsilon * (a + b).max(1.0)).sqrt());
         let untold = if is_round { 0.0 } else { UNTOLD_TOLERANCE * self.plan.unit };
         if self.distance(row) > rounding.max(band).max(untold) {
             Cause::Logic

@@ -4,6 +4,7 @@ use super::cause::{Cause, Situation};
 use super::{Failure, Search};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{ExtraKind, Origin};
+use crate::geometry::query::Band;
 use crate::lab::fit::{Fit, fit};
 use crate::lab::pair::{Layout, Row};
 use crate::lab::question::{Measure, Question};
@@ -103,7 +104,10 @@ impl Search<'_> {
                 }
             }
         };
-        if failure.cause == Cause::Logic && layout.centre(&row, 0) == layout.centre(&row, 1) {
+        let is_concentric = layout.centre(&row, 0) == layout.centre(&row, 1);
+        if is_concentric
+            && !matches!(failure.situation, Situation::NearATie | Situation::Coinciding)
+        {
             shows += ", with the same centre";
         }
         if failure.cause == Cause::Logic && layout.is_turned(&row) {
@@ -147,6 +151,9 @@ impl Search<'_> {
         let mut notes = Vec::new();
         self.note_the_question(fitted, verdict, &mut notes);
         self.note_the_inputs(&mut notes);
+        if verdict != Finding::Logic {
+            notes.extend(self.note_on_storage()?);
+        }
         Ok(Report {
             verdict,
             asks: self.asks,
@@ -209,10 +216,38 @@ impl Search<'_> {
         Ok((layout.has_boxes() && fit(&other)?.beats(fitted)).then_some(layout.origin))
     }
 
+    /// A test can be right about every stored pair and still flicker, as storing moves the pair.
+    fn note_on_storage(&self) -> Result<Option<String>, Halt> {
+        const PAIRS: usize = 1000;
+        let (boundary, world) = (self.asks.boundaries()[0], self.plan.world.rim());
+        let Some(wanted) = self.asks.near(boundary, Band::Within) else { return Ok(None) };
+        let (mut draw, count) = (
+            self.subject.draw(self.plan.seed),
+            if self.subject.takes_integers() { 0 } else { PAIRS },
+        );
+        let rows: Vec<_> = (0..count).filter_map(|_| draw.tangent(&world, boundary, 0.0)).collect();
+        let wrong =
+            self.subject.verdicts(&rows)?.into_iter().filter(|&verdict| verdict != wanted).count();
+        Ok((wrong > 0).then(|| {
+            format!(
+                "Storing moves a pair too: near {}, it says {} of {}% of the pairs that were tangent before that.",
+                brief(world.extent, 6),
+                !wanted,
+                brief(100.0 * wrong as f64 / rows.len() as f64, 2)
+            )
+        }))
+    }
+
     fn note_the_inputs(&self, notes: &mut Vec<String>) {
         let base = &self.subject.base;
         if self.subject.is_tolerant && self.asks != Question::AsExact {
             notes.push(format!("It has a tolerance, and is held to ε = {}.", brief(base[EPS], 6)));
+        }
+        if self.subject.held_to(base) > self.plan.world.clear_gap() {
+            notes.push("ε is more than 1% of these shapes' size, so a gap that can be seen counts as touching.".into());
+        }
+        if self.subject.code().is_none() && !self.subject.is_tolerant && !self.failures.is_empty() {
+            notes.push("It showed no tolerance, and is held to ε = 0. If one is built into it, give that as ε.".into());
         }
         if self.failures.iter().any(|failure| failure.cause == Cause::Tolerance) {
             notes.push("Even with no rounding its band is not ε wide: ε is an area in it, a share, or one-sided.".into());
