@@ -277,3 +277,98 @@ fn the_library_clears_an_exact_closure_for_every_shape() {
     assert_eq!(search.within(f64::NAN, 1.0).run(|_, _, _| true), Err(SearchError::Scale));
     assert_eq!(search.asks(Question::AsExact).run(|_, _, _| true), Err(SearchError::AsExact));
 }
+
+/// Each function with its file's name, what `check` should find, and the question that it asks.
+const FUNCTIONS: [(&str, &str, &str, &str); 10] = [
+    ("manual.c", "rounding", "touching-outside",
+     "bool touching(Circle a, Circle b) {
+        float dx = a.x - b.x, dy = a.y - b.y;
+        return fabsf(sqrtf(dx*dx + dy*dy) - (a.r + b.r)) < 1e-4f; }"),
+    ("either_way.java", "logic", "strictly-encloses",
+     "public boolean contains(Circle c) {
+        float spare = radius - c.radius, dx = x - c.x, dy = y - c.y;
+        return dx*dx + dy*dy < spare*spare; }"),
+    ("one_way.java", "rounding", "encloses",
+     "public boolean contains(Circle c) {
+        float spare = radius - c.radius, dx = x - c.x, dy = y - c.y;
+        if (spare < 0f) return false;
+        return dx*dx + dy*dy <= spare*spare; }"),
+    ("ring.py", "logic", "not-separate",
+     "def circles_overlap(a, b):\n    return abs(a.r - b.r) <= math.hypot(a.x - b.x, a.y - b.y) <= a.r + b.r\n"),
+    ("sides.cs", "right", "not-separate",
+     "public bool Intersects(Rect o) { return !(o.Left > Right || o.Right < Left || o.Top > Bottom || o.Bottom < Top); }"),
+    ("whole.c", "right", "not-separate",
+     "int hit(int x1, int y1, int r1, int x2, int y2, int r2) {
+        return (x1-x2)*(x1-x2) + (y1-y2)*(y1-y2) <= (r1+r2)*(r1+r2); }"),
+    ("turned.c", "rounding", "not-separate", TURNED),
+    ("parallel.js", "logic", "not-separate",
+     "function cross(x1, y1, x2, y2, x3, y3, x4, y4) {
+        const d = (y4-y3)*(x2-x1) - (x4-x3)*(y2-y1);
+        if (Math.abs(d) < 1e-9) return false;
+        const s = ((x4-x3)*(y1-y3) - (y4-y3)*(x1-x3)) / d, t = ((x2-x1)*(y1-y3) - (y2-y1)*(x1-x3)) / d;
+        return s >= 0 && s <= 1 && t >= 0 && t <= 1; }"),
+    ("ray.rs", "rounding", "as-exact",
+     "fn ray_hits(origin: Vec2, dir: Vec2, center: Vec2, radius: f32) -> bool {
+        let m = origin - center;
+        let b = m.dot(dir);
+        b <= 0.0 && b * b >= m.dot(m) - radius * radius }"),
+    ("push.cpp", "rounding", "penetrating", PUSH),
+];
+
+const TURNED: &str = "bool hits(Circle c, Box b) {
+    float co = cosf(b.angle), si = sinf(b.angle), dx = c.x - b.cx, dy = c.y - b.cy;
+    float u = fmaxf(fabsf(dx*co + dy*si) - b.w/2, 0), v = fmaxf(fabsf(dy*co - dx*si) - b.h/2, 0);
+    return u*u + v*v <= c.r*c.r; }";
+
+const PUSH: &str = "void resolve(Ball& a, Ball& b) {
+    float dx = b.x - a.x, dy = b.y - a.y, d = std::sqrt(dx*dx + dy*dy);
+    float depth = a.radius + b.radius - d;
+    if (depth > 0) { b.x += dx / d * depth; b.y += dy / d * depth; } }";
+
+#[test]
+fn right_functions_are_cleared_and_wrong_ones_are_blamed() {
+    let folder = tempfile::tempdir().unwrap();
+    let found = |name: &str, text: &str, flags: &[&str]| {
+        let report = checked(
+            &[&["--precision", "f32", "--source", &saved(folder.path(), name, text)], flags]
+                .concat(),
+        );
+        [&report["verdict"], &report["asks"]].map(|word| word.as_str().unwrap().to_owned())
+    };
+    for (name, verdict, asks, text) in FUNCTIONS {
+        assert_eq!(found(name, text, &[]), [verdict, asks], "{name}");
+    }
+    assert_eq!(found("turned.c", &TURNED.replace("sinf(", "sinf(-"), &[])[0], "logic");
+    assert_eq!(
+        found("whole.c", FUNCTIONS[5].3, &["--extent", "1e5"])[0],
+        "logic",
+        "a square overflows"
+    );
+}
+
+#[test]
+fn a_function_is_mended_by_the_epsilon_or_the_slop_that_is_advised() {
+    let (folder, world) = (
+        tempfile::tempdir().unwrap(),
+        ["--extent", "3000", "--radius", "16", "--precision", "f32"],
+    );
+    let advise = |name: &str, text: &str| {
+        let done = tangency(
+            &[&["advise", "--json", "--source", &saved(folder.path(), name, text)], &world[..]]
+                .concat(),
+        );
+        serde_json::from_slice::<Value>(&done.stdout).unwrap_or_default()
+    };
+    let epsilon = advise("manual.c", FUNCTIONS[0].3)["epsilon"].to_string();
+    let flickers = |text: &str| {
+        printed(
+            &[&["check", "--source", &saved(folder.path(), "manual.c", text)], &world[..]].concat(),
+        )
+        .contains("Storing moves")
+    };
+    assert!(flickers(FUNCTIONS[0].3) && !flickers(&FUNCTIONS[0].3.replace("1e-4", &epsilon)));
+    let slop = advise("push.cpp", PUSH)["slop"].as_f64().unwrap();
+    assert!((1e-4..2e-3).contains(&slop), "{slop}");
+    let mended = PUSH.replace("* depth", &format!("* (depth + {slop:e}f)"));
+    assert_eq!(advise("push.cpp", &mended)["slop"], Value::Null);
+}

@@ -77,12 +77,18 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
         return Ok(Fit { asks: Question::AsExact, errors: Vec::new() });
     }
     let mut fit = Fit { asks: Question::NotSeparate, errors: errors(subject)? };
-    let named = code.and_then(|code| Question::named(code.function()?.hint?).ok()).map(family);
+    let named = code.and_then(|code| Question::named(code.function()?.hint?).ok());
+    let (sides, named) = (named.map(Question::boundaries), named.map(family));
     let likely = named.unwrap_or(family(Question::NotSeparate));
     let best = |allowed: &dyn Fn(Question) -> bool| {
         let score = |&(question, error): &(Question, f64)| match error <= FITS {
             true => error - LIKELIHOOD,
-            false if family(question) == likely => error,
+            false
+                if family(question) == likely
+                    && sides.is_none_or(|it| it == question.boundaries()) =>
+            {
+                error
+            }
             false => error + LIKELIHOOD,
         };
         let allowed = fit.errors.iter().filter(|(question, _)| allowed(*question));

@@ -110,3 +110,37 @@ fn every_pair_that_the_search_finds_is_wrong_when_it_is_opened() {
         }
     }
 }
+
+#[test]
+fn a_pasted_function_is_given_pairs_as_it_wants_them() {
+    use Kind::{Circle, Rect};
+    let by_corner = "function hit(a, b) {
+        return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height }";
+    let by_ends = "bool hit(Circle c, Box b) {
+        float x = fmaxf(b.min.x, fminf(c.x, b.max.x)) - c.x, y = fmaxf(b.min.y, fminf(c.y, b.max.y)) - c.y;
+        return x*x + y*y <= c.r*c.r; }";
+    let whole = "int hit(int x1, int y1, int r1, int x2, int y2, int r2) {
+        return (x1-x2)*(x1-x2) + (y1-y2)*(y1-y2) <= (r1+r2)*(r1+r2); }";
+    for (text, kinds, anchor, asks) in [
+        (by_corner, [Rect; 2], Anchor::Corner, Question::Penetrating),
+        (by_ends, [Circle, Rect], Anchor::MinMax, Question::NotSeparate),
+        (whole, [Circle; 2], Anchor::Centre, Question::NotSeparate),
+    ] {
+        let case = pasted(Case::default(), text);
+        assert_eq!((case.pair().kinds(), case.anchor(), case.asks()), (kinds, anchor, asks));
+        assert_ne!(crate::lab::diagnose(&case).unwrap().blame, Some(crate::lab::Blame::Formula));
+        assert!(case.search(&AtomicBool::new(false)).unwrap().verdict < crate::lab::Finding::Logic);
+        assert_eq!(Case::parse(&case.to_toml()).unwrap().row(), case.row());
+    }
+}
+
+#[test]
+fn any_case_can_be_searched_and_advised() {
+    for case in random_cases(5).step_by(25).take(24) {
+        let rates = crate::lab::Sampler::new(&case)
+            .map(|it| it.rates(case.pair().size(), case.pair().extent()));
+        let words =
+            format!("{:?} {:?} {rates:?}", case.search(&AtomicBool::new(false)), case.advice());
+        assert!(!words.contains("NaN"), "{words}\n{}", case.to_toml());
+    }
+}

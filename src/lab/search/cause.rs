@@ -126,8 +126,10 @@ impl Search<'_> {
             // It divides by zero, or takes the root of a negative number.
             (_, None) => self.cause_from_outside(row),
             (_, Some(true)) if self.subject.is_tolerant => Cause::Tolerance,
-            // Such as the root of a number that rounds to just below zero.
-            _ if is_round && distance > CLEAR_SHARE * size + 4.0 * self.subject.held_to(row) => {
+            // Such as the root of a number that rounds to just below zero, or an integer that overflows.
+            _ if (is_round || code.takes_integers())
+                && distance > CLEAR_SHARE * size + 4.0 * self.subject.held_to(row) =>
+            {
                 Cause::Logic
             }
             _ => Cause::Rounding,

@@ -11,6 +11,8 @@ use crate::lab::truth::Gauge;
 
 /// The smallest shapes that are tried, as a share of the largest.
 const LEAST_SIZE: f64 = 1e-3;
+/// A hair is down to 2 to minus this power: an `f32` near zero can be that fine, and a test may be in `f64`.
+const FINEST_HAIR: f64 = 56.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Phase {
@@ -104,7 +106,10 @@ impl<'a> Pairs<'a> {
     }
 
     fn scattered(&mut self) -> Option<Row> {
-        let (world, spread) = (self.world(), self.draw.pick(&[0.2, 0.6, 1.0, 1.0, 4.0]));
+        let world = self.world();
+        // Across the whole world, a square can overflow.
+        let across = world.extent / (world.sizes[0] + world.sizes[1]);
+        let spread = self.draw.pick(&[0.2, 0.6, 1.0, 1.0, 1.0, 4.0, across.max(1.0)]);
         let mut row = self.draw.anywhere(&world, spread)?;
         if let Some(code) = self.subject.code() {
             self.draw.aim(code, &mut row);
@@ -116,7 +121,7 @@ impl<'a> Pairs<'a> {
         let (Subject { layout, precision, .. }, unit) = (*self.subject, self.plan.unit);
         let mut row = self.draw.round(unit)?;
         if self.draw.pick(&[true, false]) {
-            let power = self.draw.uniform(4.0, f64::from(precision.bits())).round();
+            let power = self.draw.uniform(4.0, FINEST_HAIR).round();
             let hair = self.draw.sign() * unit * libm::exp2(-power);
             let direction = self.draw.pick(&DVec2::AXES);
             self.draw.shift(&mut row, 1, direction * hair);
@@ -155,7 +160,7 @@ impl<'a> Pairs<'a> {
             self.draw.shift(&mut row, 1, axis * distance);
         }
         let floats = self.draw.pick(&[-1.0, 0.0, 1.0])
-            * precision.spacing(layout.position(&row, 1).dot(axis));
+            * precision.spacing(layout.position(&row, 1).dot(axis).abs().max(step));
         self.draw.shift(&mut row, 1, axis * floats);
         layout.is_sound(&row).then_some(row)
     }

@@ -6,7 +6,7 @@ use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{ExtraKind, Origin};
 use crate::geometry::query::Band;
 use crate::lab::fit::{Fit, fit};
-use crate::lab::pair::{Layout, Row};
+use crate::lab::pair::{Kind, Layout, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::{Halt, Subject};
 use crate::lab::truth::exact_length;
@@ -139,6 +139,9 @@ impl Search<'_> {
                 ),
             ),
         };
+        if verdict == Finding::Logic && self.may_be_half_open(fitted) {
+            headline = "The test counts some exact ties as hits and others not. That is a mistake unless its sides are meant to be half open.".into();
+        }
         let origin = if verdict == Finding::Logic { self.better_origin(fitted)? } else { None };
         if let Some(origin) = origin {
             let points = ["centre", "least corner"];
@@ -199,13 +202,19 @@ impl Search<'_> {
                 "On round numbers it is right if it is meant to ask {}.",
                 asked(other)
             ));
-        } else if self.failures.iter().all(|failure| self.is_tie(&failure.row)) {
-            notes.push("It is wrong only at exact ties, which is by design if its sides are meant to be half open.".into());
         } else if is_inferred && fitted.is_poor() {
             notes.push(
                 "No question fits it well: check how its names were matched to the shapes.".into(),
             );
         }
+    }
+
+    /// Tiles often own two of their sides, so that a point lies in exactly one of them.
+    fn may_be_half_open(&self, fitted: &Fit) -> bool {
+        let is_tile = |kind: &Kind| matches!(kind, Kind::Point | Kind::Rect | Kind::Polygon);
+        self.subject.layout.kinds.iter().all(is_tile)
+            && fitted.perfect().is_none()
+            && self.failures.iter().all(|failure| self.is_tie(&failure.row))
     }
 
     fn better_origin(&self, fitted: &Fit) -> Result<Option<Origin>, Halt> {

@@ -116,7 +116,9 @@ impl<'a> Machine<'a> {
                 self.operate(Op::Abs, &[a], Scalar::Int)
             }
             ("sin" | "cos", _) if space == "MathUtils" => {
-                return Err(self.beyond("libGDX looks this up in a table, which cannot be run here"));
+                return Err(
+                    self.beyond("libGDX looks this up in a table, which cannot be run here")
+                );
             }
             (name, &[a]) if let Some(&(_, op)) = single.iter().find(|entry| entry.0 == name) => {
                 if op == Op::Sqrt
