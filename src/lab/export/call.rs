@@ -156,7 +156,6 @@ fn hit(function: &Function, call: &str, lines: &mut Vec<String>) -> String {
             Sense::BelowOne => format!("{call} < {}", zero.replacen('0', "1", 1)),
             // Only a finite number gives zero when it is multiplied by zero.
             Sense::Finite => format!("{call} * {zero} == {zero}"),
-            Sense::BelowOne => format!("{call} < 1"),
         },
         Answer::Push { .. } => {
             lines.push(keep("push", call, language));
