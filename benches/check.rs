@@ -7,7 +7,7 @@ mod support;
 use support::{median, seconds};
 use tangency::lab_bench::Pasted;
 
-const TESTS: [(&str, &str); 6] = [
+const TESTS: [(&str, &str); 8] = [
     ("two circles, a formula", "dx = x1 - x2; dy = y1 - y2; r = r1 + r2; dx*dx + dy*dy <= r*r"),
     (
         "two circles with a tolerance, C#",
@@ -45,6 +45,23 @@ const TESTS: [(&str, &str); 6] = [
             if (b*b - a*c < 0) return false;
             float t = (-b - sqrtf(b*b - a*c)) / a;
             return t >= 0 && t <= 1;
+        }",
+    ),
+    (
+        "a swept circle in f64, Python",
+        "def sweep(a, b, vx, vy):
+    px, py, r = a.x - b.x, a.y - b.y, a.radius + b.radius
+    along = px*vx + py*vy
+    return along < 0 and along*along >= (vx*vx + vy*vy) * (px*px + py*py - r*r)",
+    ),
+    (
+        "a point and a polygon, JavaScript",
+        "function within(point, polygon) {
+            for (let i = 0; i < polygon.length; i++) {
+                const a = polygon[i], b = polygon[(i + 1) % polygon.length];
+                if ((b.x - a.x) * (point.y - a.y) < (b.y - a.y) * (point.x - a.x)) return false;
+            }
+            return true;
         }",
     ),
 ];
