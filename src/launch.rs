@@ -30,7 +30,9 @@ impl Subject {
     /// Opens a built-in scene, or a file of any kind: a scene, a lesson or a case of the lab.
     pub fn open(name: &Path) -> Result<Self, SceneError> {
         let small_file = name.is_file().then(|| text::read_file(name, LARGEST_CASE).ok()).flatten();
-        if small_file.is_some_and(|text| document::mentions(&text, "pair")) {
+        // Looking for a key takes a parse, which a large scene should not pay for twice.
+        let may_be_a_case = |text: &String| text.to_ascii_lowercase().contains("pair");
+        if small_file.filter(may_be_a_case).is_some_and(|text| document::mentions(&text, "pair")) {
             return Self::open_case(name);
         }
         Ok(match catalogue::open(name)? {

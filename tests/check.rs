@@ -347,6 +347,20 @@ fn right_functions_are_cleared_and_wrong_ones_are_blamed() {
 }
 
 #[test]
+fn a_function_is_not_bent_to_other_shapes_and_its_throw_is_told() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = saved(folder.path(), "turned.c", TURNED);
+    assert_refused(
+        &["check", "--source", &source, "--shapes", "circle,circle"],
+        &["circle,turned-rect"],
+    );
+    let divides =
+        "def hit(a, b):\n    return (a.r + b.r) / math.hypot(a.x - b.x, a.y - b.y) >= 1\n";
+    let report = printed(&["check", "--source", &saved(folder.path(), "hit.py", divides)]);
+    assert!(report.starts_with("logic") && report.contains("throws"), "{report}");
+}
+
+#[test]
 fn a_function_is_mended_by_the_epsilon_or_the_slop_that_is_advised() {
     let (folder, world) = (
         tempfile::tempdir().unwrap(),
@@ -370,5 +384,5 @@ fn a_function_is_mended_by_the_epsilon_or_the_slop_that_is_advised() {
     let slop = advise("push.cpp", PUSH)["slop"].as_f64().unwrap();
     assert!((1e-4..2e-3).contains(&slop), "{slop}");
     let mended = PUSH.replace("* depth", &format!("* (depth + {slop:e}f)"));
-    assert_eq!(advise("push.cpp", &mended)["slop"], Value::Null);
+    assert_eq!(advise("push.cpp", &mended)["slop"], 0.0);
 }

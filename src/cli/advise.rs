@@ -81,12 +81,12 @@ fn tried(
         .filter(|&asks| asks != Question::Touching || !own.is_tangency())
         .unwrap_or(own);
     let world = World::new(extent, [radius.min(SQRT_2 * extent); 2]);
-    let Advice { headline, mut reasons, epsilon, slop, offers, .. } =
+    let Advice { headline, mut reasons, epsilon, slop, parted, offers, .. } =
         advise(&subject, asks, world)?;
     reasons.splice(0..0, slop.iter().map(|slop| slop.why.clone()));
     reasons.push(format!("The test is taken to ask “{}?”: {}.", asks.name(), asks.about()));
     reasons.extend(offers.into_iter().map(|offer| format!("Another way: {}", offer.why)));
-    let slop = slop.map(|slop| slop.length);
+    let slop = slop.map(|slop| slop.length).or(parted.map(|_| 0.0));
     let values = [("epsilon", epsilon), ("slop", slop)].into_iter();
     let lines: Vec<_> =
         values.filter_map(|(name, value)| Some(format!("{name} = {}", brief(value?, 6)))).collect();

@@ -17,7 +17,7 @@ const USUAL_RANGE: f64 = 100.0;
 
 #[derive(Clone, Debug)]
 enum Text {
-    Formula { formula: Formula, literal: Option<Tolerance>, extras: Vec<Extra> },
+    Formula { formula: Formula, literal: Option<Box<Tolerance>>, extras: Vec<Extra> },
     Function(Box<Function>),
 }
 
@@ -115,6 +115,13 @@ fn takes(form: Kind, kind: Kind) -> bool {
     form == kind || (form.is_rect() && kind.is_rect())
 }
 
+/// Whether reading a function that was written for `form` as one for `kind` would take a side for
+/// a radius, or the other way round.
+fn clashes(form: Kind, kind: Kind) -> bool {
+    (form.is_rect() && (kind.has_radius() || kind == Kind::Point))
+        || (form.has_radius() && kind.is_rect())
+}
+
 impl Code {
     fn new(text: Text) -> Self {
         let mut code = Self { text, deciding: Vec::new() };
@@ -149,7 +156,7 @@ impl Code {
         let mut names = Names { offered, others, extras: Vec::new() };
         let mut formula = Formula::condition(text, &mut names)?;
         let has_epsilon = formula.inputs().any(|input| input == EPS);
-        let literal = if has_epsilon { None } else { lift_tolerance(&mut formula) };
+        let literal = if has_epsilon { None } else { lift_tolerance(&mut formula).map(Box::new) };
         Ok(Self::new(Text::Formula { formula, literal, extras: names.extras }))
     }
 
@@ -169,6 +176,11 @@ impl Code {
         let natural = Function::read(text, &choices);
         let function = match natural {
             Ok(function) if fits(&function) => function,
+            Ok(function)
+                if (0..2).any(|shape| clashes(function.forms[shape], layout.kinds[shape])) =>
+            {
+                return Err(other_shapes(&function, layout));
+            }
             _ => {
                 let told = Function::read(text, &Choices { forms: Some(layout.kinds), ..choices });
                 match told.ok().filter(|it| it.formula.inputs().all(|input| layout.offers(input))) {
@@ -207,7 +219,7 @@ impl Code {
     /// The tolerance that is written in the text, and whose place ε takes.
     pub fn literal(&self) -> Option<&Tolerance> {
         match &self.text {
-            Text::Formula { literal, .. } => literal.as_ref(),
+            Text::Formula { literal, .. } => literal.as_deref(),
             Text::Function(function) => function.driven.map(|index| &function.tolerances[index]),
         }
     }
@@ -269,6 +281,15 @@ impl Code {
         self.function().is_some_and(|function| {
             function.moved.iter().any(Option::is_some)
                 || matches!(function.answer, Answer::Push { .. })
+        })
+    }
+
+    /// Whether it throws on a row rather than answering. Its verdict then counts as false.
+    pub fn throws(&self, row: &[f64], precision: Precision) -> bool {
+        self.function().and_then(|function| function.raises).is_some_and(|step| {
+            let mut values = Vec::new();
+            self.formula().run(row, precision, &mut values);
+            values[step] != 0.0
         })
     }
 

@@ -1,10 +1,13 @@
 //! Which question a test answers, told from its verdicts on round numbers.
 
+use glam::DVec2;
+
 use super::pair::Row;
 use super::question::{Measure, Question};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::row::EPS;
+use crate::geometry::query::Band;
 
 const PAIRS: usize = 900;
 /// The ε that the test is given, and the least length that is surely outside its band.
@@ -12,6 +15,8 @@ const EPSILON: f64 = 1e-3;
 const CLEAR: f64 = 0.05;
 /// A length of a round pair that is below this is a tie.
 const TIE: f64 = 1e-9;
+/// Fewer contacts than this could all be on one side by chance.
+const LEAST_CONTACTS: usize = 12;
 /// Up to this error a question fits, as rounding can turn a few ties.
 const FITS: f64 = 0.02;
 /// Above this error, a question says little about the test.
@@ -24,6 +29,8 @@ pub(crate) struct Fit {
     pub asks: Question,
     /// Each question's share of misses plus its share of false hits.
     errors: Vec<(Question, f64)>,
+    /// Whether it accepts contacts on one side only, as a test for standing on the ground does.
+    pub is_one_sided: bool,
 }
 
 /// Questions that one word, such as "hits" or "contains", can mean.
@@ -32,12 +39,24 @@ fn family(question: Question) -> u8 {
     match question {
         NotSeparate | Penetrating => 0,
         Encloses | Inside | StrictlyEncloses | StrictlyInside => 1,
-        Touching | TouchingOutside | TouchingInside => 2,
+        _ if question.is_tangency() => 2,
         _ => 3,
     }
 }
 
-fn errors(subject: &Subject) -> Result<Vec<(Question, f64)>, Halt> {
+/// Whether every pair that was accepted touches from the outside, and all on the same side.
+fn is_one_sided(subject: &Subject, accepted: &[(&Row, Band)]) -> bool {
+    let layout = &subject.layout;
+    let offsets = || accepted.iter().map(|&(row, _)| layout.centre(row, 1) - layout.centre(row, 0));
+    let sides = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+    layout.has_boxes()
+        && accepted.len() >= LEAST_CONTACTS
+        && accepted.iter().all(|(_, gap)| *gap == Band::Within)
+        && sides.into_iter().any(|side| offsets().all(|offset| offset.dot(side) > 0.0))
+}
+
+/// Tries every question, and leaves the choice among them open.
+fn tried(subject: &Subject) -> Result<Fit, Halt> {
     let mut draw = subject.draw(0);
     let unit = if subject.takes_integers() { 2.0 } else { 1.0 };
     let measured = |mut row: Row| {
@@ -67,16 +86,24 @@ fn errors(subject: &Subject) -> Result<Vec<(Question, f64)>, Halt> {
         // A question that has only one answer for these shapes is none to ask.
         error.is_finite().then_some((question, error))
     };
-    Ok(Question::ALL.into_iter().filter_map(error).collect())
+    let accepted = (0..rows.len()).filter(|&at| verdicts[at]).map(|at| (&rows[at], bands[at][0]));
+    Ok(Fit {
+        asks: Question::NotSeparate,
+        errors: Question::ALL.into_iter().filter_map(error).collect(),
+        is_one_sided: is_one_sided(subject, &accepted.collect::<Vec<_>>()),
+    })
 }
 
 /// The question that fits a test best.
 pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     let code = subject.code();
     if code.is_some_and(|code| code.is_swept()) {
-        return Ok(Fit { asks: Question::AsExact, errors: Vec::new() });
+        return Ok(Fit { asks: Question::AsExact, errors: Vec::new(), is_one_sided: false });
     }
-    let mut fit = Fit { asks: Question::NotSeparate, errors: errors(subject)? };
+    let mut fit = tried(subject)?;
+    if fit.is_one_sided && code.is_some() {
+        return Ok(Fit { asks: Question::AsExact, ..fit });
+    }
     let named = code.and_then(|code| Question::named(code.function()?.hint?).ok());
     let (sides, named) = (named.map(Question::boundaries), named.map(family));
     let likely = named.unwrap_or(family(Question::NotSeparate));
@@ -125,7 +152,8 @@ impl Fit {
 
     /// Whether it fits clearly better than another reading of the same test.
     pub fn beats(&self, other: &Self) -> bool {
-        let errors = self.error(self.asks).zip(other.error(other.asks));
+        let error = |fit: &Self| if fit.is_one_sided { Some(0.0) } else { fit.error(fit.asks) };
+        let errors = error(self).zip(error(other));
         errors.is_some_and(|(own, other)| other > FITS && own < other / 2.0)
     }
 }

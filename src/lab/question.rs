@@ -28,6 +28,10 @@ pub enum Question {
     TouchingOutside,
     /// The shapes touch from the inside.
     TouchingInside,
+    /// Shape 1 touches shape 2 from the inside.
+    FirstTouchingInside,
+    /// Shape 2 touches shape 1 from the inside.
+    SecondTouchingInside,
     /// Shape 2 lies in shape 1, clear of its outline.
     StrictlyEncloses,
     /// Shape 1 lies in shape 2, clear of its outline.
@@ -50,7 +54,7 @@ impl Measure {
 
 /// Each question with its name and its meaning. Of two that fit a test equally, the earlier is
 /// taken.
-const QUESTIONS: [(Question, &str, &str); 18] = {
+const QUESTIONS: [(Question, &str, &str); 20] = {
     use Question::*;
     [
         (NotSeparate, "not separate", "the shapes share a point"),
@@ -63,6 +67,8 @@ const QUESTIONS: [(Question, &str, &str); 18] = {
         (AsExact, "as exact", "the same test is true in exact arithmetic"),
         (TouchingOutside, "touching outside", "the shapes touch from the outside"),
         (TouchingInside, "touching inside", "one shape touches the other from the inside"),
+        (FirstTouchingInside, "1 touching inside 2", "shape 1 touches shape 2 from the inside"),
+        (SecondTouchingInside, "2 touching inside 1", "shape 2 touches shape 1 from the inside"),
         (StrictlyEncloses, "strictly encloses", "shape 2 lies in shape 1, without touching"),
         (StrictlyInside, "strictly inside", "shape 1 lies in shape 2, without touching"),
         (Not(&NotSeparate), "separate", "the shapes share no point"),
@@ -142,6 +148,8 @@ impl Question {
             Self::NotSeparate => band(Measure::Gap) != Band::Above,
             Self::Penetrating => band(Measure::Gap) == Band::Below,
             Self::TouchingOutside => band(Measure::Gap) == Band::Within,
+            Self::FirstTouchingInside => band(Measure::Reach(0)) == Band::Within,
+            Self::SecondTouchingInside => band(Measure::Reach(1)) == Band::Within,
             Self::Encloses => band(Measure::Reach(1)) != Band::Above,
             Self::Inside => band(Measure::Reach(0)) != Band::Above,
             Self::StrictlyEncloses => band(Measure::Reach(1)) == Band::Below,
@@ -155,8 +163,10 @@ impl Question {
     pub(crate) fn boundaries(self) -> &'static [Measure] {
         match self {
             Self::NotSeparate | Self::Penetrating | Self::TouchingOutside => &Measure::ALL[..1],
-            Self::Inside | Self::StrictlyInside => &Measure::ALL[1..2],
-            Self::Encloses | Self::StrictlyEncloses => &Measure::ALL[2..],
+            Self::Inside | Self::StrictlyInside | Self::FirstTouchingInside => &Measure::ALL[1..2],
+            Self::Encloses | Self::StrictlyEncloses | Self::SecondTouchingInside => {
+                &Measure::ALL[2..]
+            }
             Self::Contained | Self::TouchingInside => &Measure::ALL[1..],
             Self::Touching | Self::OutlinesMeet | Self::AsExact => &Measure::ALL,
             Self::Not(question) => question.boundaries(),
@@ -179,6 +189,14 @@ impl Question {
 
     /// Whether only pairs on a boundary are to be accepted.
     pub(crate) fn is_tangency(self) -> bool {
-        matches!(self, Self::Touching | Self::TouchingOutside | Self::TouchingInside)
+        use Question::*;
+        matches!(
+            self,
+            Touching
+                | TouchingOutside
+                | TouchingInside
+                | FirstTouchingInside
+                | SecondTouchingInside
+        )
     }
 }

@@ -153,6 +153,11 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// Whether a test that is held to itself looks for a contact, within a tolerance, all the same.
+    pub fn is_about_contact(&self) -> bool {
+        self.is_tolerant && self.code().is_some_and(|code| !code.is_swept())
+    }
+
     pub fn takes_integers(&self) -> bool {
         self.code().is_some_and(Code::takes_integers)
     }

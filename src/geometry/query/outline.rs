@@ -66,7 +66,8 @@ impl<N: Scalar> Outline<N> {
         Self::new(Core::Box(half), N::zero(), centre, angle)
     }
 
-    fn hull(corners: Vec<[N; 2]>, radius: N, position: [N; 2], angle: Angle) -> Self {
+    /// `corners` are distinct, convex and anticlockwise.
+    pub fn hull(corners: Vec<[N; 2]>, radius: N, position: [N; 2], angle: Angle) -> Self {
         if let [only] = &corners[..] {
             let offset = angle.rotation().apply(only.clone());
             return Self::circle([0, 1].map(|k| position[k].add(&offset[k])), radius);

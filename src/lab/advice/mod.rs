@@ -20,7 +20,7 @@ use super::truth::Gauge;
 use crate::formula::{Formula, Precision, Typed};
 use crate::text::{brief, grouped};
 pub(crate) use bound::{Bound, bound};
-use slop::Slop;
+use slop::{Push, Slop};
 use trial::{PAIRS, Setting};
 
 /// The share of a whole search that shows how wide a test's rounding is.
@@ -51,6 +51,8 @@ pub(crate) struct Advice {
     /// An ε that will do, whether or not the present one does.
     pub epsilon: Option<f64>,
     pub slop: Option<Slop>,
+    /// That a function's own push-out was tried, and needs no more slop.
+    pub parted: Option<String>,
     pub offers: Vec<Offer>,
 }
 
@@ -61,7 +63,15 @@ impl Advice {
         reasons: impl IntoIterator<Item = String>,
     ) -> Self {
         let (headline, reasons) = (headline.into(), reasons.into_iter().collect());
-        Self { headline, reasons, cure, epsilon: None, slop: None, offers: Vec::new() }
+        Self {
+            headline,
+            reasons,
+            cure,
+            epsilon: None,
+            slop: None,
+            parted: None,
+            offers: Vec::new(),
+        }
     }
 }
 
@@ -80,7 +90,12 @@ pub(crate) fn advise(subject: &Subject, asks: Question, world: World) -> Result<
 fn advise_about(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> {
     let subject = &setting.subject;
     if setting.asks == Question::AsExact {
-        return as_exact(setting);
+        let outside = Setting { boundaries: &[Measure::Gap], ..*setting };
+        let advice =
+            subject.is_about_contact().then(|| tolerance::advise(&outside, None)).transpose()?;
+        return advice
+            .filter(|advice| advice.cure != Cure::None)
+            .map_or_else(|| as_exact(setting), Ok);
     }
     if subject.takes_integers() || setting.boundaries.is_empty() {
         let why = match subject.takes_integers() {
@@ -95,12 +110,17 @@ fn advise_about(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> 
         intolerant(setting)?
     };
     match slop::slop(setting)? {
-        Some(Ok(slop)) if advice.cure == Cure::None && !subject.is_tolerant => {
+        Some(Push::Needs(slop)) if advice.cure == Cure::None && !subject.is_tolerant => {
             advice.headline = format!("Add a slop of {} to the push-out", brief(slop.length, 2));
             advice.slop = Some(slop);
         }
-        Some(Ok(slop)) => advice.slop = Some(slop),
-        Some(Err(why)) => advice.reasons.push(why),
+        Some(Push::Needs(slop)) => advice.slop = Some(slop),
+        Some(Push::Sticks(why)) => advice.reasons.push(why),
+        Some(Push::Parts(how)) if subject.is_tolerant => advice.parted = Some(how),
+        Some(Push::Parts(how)) => {
+            let advice = Advice::new("The push-out needs no more slop", Cure::None, [how.clone()]);
+            return Ok(Advice { parted: Some(how), ..advice });
+        }
         None => {}
     }
     if advice.cure == Cure::None {
@@ -134,6 +154,7 @@ fn offers(setting: &Setting) -> Result<Vec<Offer>, Halt> {
     let asks = match asks {
         Question::Touching if boundaries == [Measure::Gap] => Question::TouchingOutside,
         Question::Touching if !boundaries.contains(&Measure::Gap) => Question::TouchingInside,
+        Question::FirstTouchingInside | Question::SecondTouchingInside => Question::TouchingInside,
         asks => asks,
     };
     for precision in Precision::ALL.into_iter().skip_while(|&precision| precision != own.precision)

@@ -20,6 +20,13 @@ pub(crate) struct Slop {
     pub why: String,
 }
 
+/// What comes of a push-out.
+pub(super) enum Push {
+    Parts(String),
+    Needs(Slop),
+    Sticks(String),
+}
+
 /// Twice the least length that leaves no pair wrong, if that leaves none of a fresh set wrong
 /// either and is too small to see. `trial` takes a length, a count and a seed.
 fn least_length(
@@ -66,8 +73,8 @@ fn pushed(setting: &Setting, slop: f64, count: usize, seed: u64) -> Option<Trial
     (setting.boundaries == [Measure::Gap]).then(|| Trial((0..count).filter_map(pair).collect()))
 }
 
-/// The slop, for a test that says when to push. `Err` says why there is none to add.
-pub(super) fn slop(setting: &Setting) -> Result<Option<Result<Slop, String>>, Halt> {
+/// For a test that says when to push.
+pub(super) fn slop(setting: &Setting) -> Result<Option<Push>, Halt> {
     let Setting { subject, asks, boundaries, .. } = setting;
     let is_for_pushing = matches!(
         asks,
@@ -84,18 +91,26 @@ pub(super) fn slop(setting: &Setting) -> Result<Option<Result<Slop, String>>, Ha
     };
     let stuck = trial(0.0, PAIRS, 5).error(subject, None)?;
     if stuck == 0.0 {
-        return Ok(None);
+        let count =
+            pushed(setting, 0.0, PAIRS, 5).map(|trial| trial.0.len()).filter(|&count| count > 0);
+        let how = |count| {
+            format!(
+                "After its own push-out, it finds no hit in any of {} fresh pairs.",
+                grouped(count as u64)
+            )
+        };
+        return Ok(count.map(|count| Push::Parts(how(count))));
     }
     let stuck =
         format!("After a push-out, this test still finds a hit in {} of pairs.", percent(stuck));
     Ok(Some(match least_length(setting, trial)? {
-        None => Err(format!("{stuck} No slop that is too small to see ends that.")),
+        None => Push::Sticks(format!("{stuck} No slop that is too small to see ends that.")),
         Some((length, count)) => {
             let (shown, count) = (brief(length, 2), grouped(count as u64));
             let why = format!(
                 "{stuck} Add a slop of {shown} to the push: that ended the hit in all {count} fresh pairs."
             );
-            Ok(Slop { length, why })
+            Push::Needs(Slop { length, why })
         }
     }))
 }

@@ -105,3 +105,23 @@ fn a_swept_test_is_offered_more_bits() {
     let case = changed(of_circles(swept), [Change::Place(0, Typed::default(), Typed::default())]);
     assert_eq!(case.advice().offers[0].changes, [Change::Precision(Precision::F64)]);
 }
+
+#[test]
+fn a_test_for_standing_on_a_tile_is_not_blamed_for_the_other_sides() {
+    let resting = "format = 1\norigin = 'corner'
+        pair = { x1 = 3000, y1 = 2998.3, w1 = 1, h1 = 1.8, x2 = 3000, y2 = 3000.1003, w2 = 2, h2 = 2 }";
+    let grounded = Change::Paste("abs(y1 + h1 - y2) < 1e-5 && x1 < x2 + w2 && x2 < x1 + w1".into());
+    let by_centres = [
+        Change::Anchor(Some(crate::formula::Anchor::Centre)),
+        grounded,
+        Change::MeantToTouch(true),
+    ];
+    let case = changed(Case::parse(resting).unwrap(), by_centres);
+    assert_eq!((case.asks(), case.outcome()), (Question::AsExact, Some(crate::lab::Outcome::Miss)));
+    let Cure::Epsilon(epsilon) = case.advice().cure else { panic!("{:?}", case.advice()) };
+    let cured = changed(case, [Change::Epsilon(Typed::of(epsilon, Precision::F64).unwrap())]);
+    assert_eq!(
+        (cured.advice().cure, cured.outcome()),
+        (Cure::Enough, Some(crate::lab::Outcome::Accepted))
+    );
+}

@@ -1,7 +1,7 @@
 //! Says that an ε will do only after it has been run on pairs that it was not chosen on.
 
 use super::bound::two_digits_above;
-use super::trial::{PAIRS, Setting};
+use super::trial::Setting;
 use super::{Advice, Cure, percent};
 use crate::formula::row::EPS;
 use crate::lab::subject::Halt;
@@ -16,7 +16,7 @@ const LEAST_MARGIN: f64 = 1.4;
 pub(super) fn advise(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> {
     let Setting { subject, world, .. } = setting;
     let (precision, present) = (subject.precision, subject.base[EPS]);
-    let (fresh, clear) = (setting.at_gap(0.0, PAIRS, 2), setting.clear(3));
+    let (fresh, clear) = (setting.tangent(2)?, setting.clear(3));
     let [gap, spacing] =
         [world.clear_gap(), precision.spacing(world.extent)].map(|it| brief(it, 2));
     let floats =
@@ -25,7 +25,7 @@ pub(super) fn advise(setting: &Setting, proven: Option<f64>) -> Result<Advice, H
     if fresh.0.is_empty() || clear.0.is_empty() {
         return none("Shapes of this size cannot be stored this far out.".into());
     }
-    let Some(needed) = setting.at_gap(0.0, PAIRS, 1).least_epsilon(subject)? else {
+    let Some(needed) = setting.tangent(1)?.least_epsilon(subject)? else {
         let now = percent(fresh.error(subject, None)?);
         return none(format!(
             "However large or small ε is, the test is wrong about some pairs that were tangent before rounding: now about {now} of them."

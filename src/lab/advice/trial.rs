@@ -51,8 +51,31 @@ impl Setting<'_> {
         Trial((0..count).filter_map(pair).collect())
     }
 
+    /// Pairs that were tangent before they were stored. A test that is held to itself, such as one
+    /// for standing on the ground, need accept only those that it does with ample tolerance.
+    pub fn tangent(&self, seed: u64) -> Result<Trial, Halt> {
+        if self.asks != Question::AsExact {
+            return Ok(self.at_gap(0.0, PAIRS, seed));
+        }
+        let all = Self { asks: Question::TouchingOutside, ..*self }.at_gap(0.0, PAIRS, seed);
+        // At a corner it is not plain which side a contact is on.
+        let layout = &self.subject.layout;
+        let is_on_a_side = |row: &Row| {
+            let offset = layout.centre(row, 1) - layout.centre(row, 0);
+            let overlap = layout.half_size(row, 0) + layout.half_size(row, 1) - offset.abs();
+            overlap.max_element() > self.world.clear_gap()
+        };
+        let rows = all.0.into_iter().map(|(row, _)| row).filter(is_on_a_side);
+        let unwanted = Trial(rows.map(|row| (row, false)).collect());
+        let accepted = unwanted.failing(&self.subject, Some(self.world.clear_gap() / 2.0))?;
+        Ok(Trial(accepted.0.into_iter().map(|(row, _)| (row, true)).collect()))
+    }
+
     /// Pairs that are plainly on one side of every boundary, near it or anywhere.
     pub fn clear(&self, seed: u64) -> Trial {
+        if self.asks == Question::AsExact {
+            return Self { asks: Question::TouchingOutside, ..*self }.clear(seed);
+        }
         let (mut draw, clear) = (self.subject.draw(seed), self.world.clear_gap());
         let pair = |index: usize| {
             let ((world, boundary), gap) =

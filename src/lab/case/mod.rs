@@ -245,7 +245,9 @@ impl Case {
 
     /// The way in which the shapes were meant to touch, if they were and are near enough to it.
     pub(super) fn meant_boundary(&self) -> Option<Measure> {
-        if !self.meant_to_touch || self.asks() == Question::AsExact {
+        let is_about_contact = self.asks() != Question::AsExact
+            || self.subject().is_some_and(|it| it.is_about_contact());
+        if !self.meant_to_touch || !is_about_contact {
             return None;
         }
         let (outlines, [a, b]) = (self.pair.outlines(self.reading()), self.world().sizes);
@@ -258,6 +260,12 @@ impl Case {
     /// The right verdict, unless `as-exact` has none.
     pub(super) fn right_verdict(&self) -> Option<bool> {
         match self.meant_boundary() {
+            // It is to say what it would with ample tolerance.
+            Some(_) if self.asks() == Question::AsExact => {
+                let mut row = self.row();
+                row[EPS] = row[EPS].max(self.world().clear_gap());
+                self.judge().ok()?.code.formula().exact_verdict(&row)
+            }
             Some(boundary) => self.asks().near(boundary, Band::Within),
             None => self.answer(self.reading()),
         }
@@ -269,6 +277,7 @@ impl Case {
     }
 
     /// [`Self::wanted`] for one reading of the numbers, whatever they were meant to be.
+    #[cfg(test)]
     pub fn wanted_of(&self, reading: Reading) -> bool {
         self.answer(reading).or_else(|| self.verdict()).unwrap_or(false)
     }

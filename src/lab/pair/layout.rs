@@ -139,7 +139,10 @@ impl Layout {
                 && match self.points(row, shape)[..] {
                     [] => true,
                     [a, b] => a != b,
-                    ref all => Shape::polygon(all).is_ok() && twice_area(all) > 0.0,
+                    ref all => {
+                        is_plainly_convex(all)
+                            || (Shape::polygon(all).is_ok() && twice_area(all) > 0.0)
+                    }
                 }
         })
     }
@@ -169,6 +172,11 @@ impl Layout {
             Kind::Point | Kind::Circle => Outline::circle([x, y].map(N::of), N::of(radius)),
             Kind::Rect | Kind::TurnedRect => {
                 self.rect([x, y].map(N::of), [width, height].map(N::of), Angle::of(angle))
+            }
+            Kind::Polygon if is_plainly_convex(&self.points(row, shape)) => {
+                let corners =
+                    self.points(row, shape).iter().map(|at| at.to_array().map(N::of)).collect();
+                Outline::hull(corners, N::zero(), [N::zero(), N::zero()], Angle::ZERO)
             }
             Kind::Segment | Kind::Capsule | Kind::Polygon => Outline::of(&self.figure(row, shape)),
         }
@@ -203,6 +211,20 @@ impl Layout {
         };
         Outline::rect(centre, half, angle)
     }
+}
+
+/// Whether every vertex is to the left of every other edge by more than rounding could explain.
+/// This spares most polygons a check in exact arithmetic.
+fn is_plainly_convex(points: &[DVec2]) -> bool {
+    let count = points.len();
+    (0..count).all(|start| {
+        let from = |k: usize| points[(start + k) % count] - points[start];
+        (2..count).all(|k| {
+            let (edge, other) = (from(1), from(k));
+            let doubt = 8.0 * f64::EPSILON * edge.abs().element_sum() * other.abs().element_sum();
+            edge.perp_dot(other) > doubt + f64::MIN_POSITIVE
+        })
+    })
 }
 
 /// Positive for points that go round anticlockwise.

@@ -113,6 +113,9 @@ impl Search<'_> {
         if failure.cause == Cause::Logic && layout.is_turned(&row) {
             shows += ", and a rectangle is turned";
         }
+        if self.subject.code().is_some_and(|code| code.throws(&row, self.subject.precision)) {
+            shows += ": the function throws there";
+        }
         Example { layout, row, wanted, gap: length(Measure::Gap), shows }
     }
 
@@ -176,6 +179,9 @@ impl Search<'_> {
         if is_inferred {
             let is_best = fitted.perfect().is_none_or(|best| best == self.asks);
             let why = match self.asks {
+                Question::AsExact if fitted.is_one_sided => {
+                    "as it looks for a contact on one side only"
+                }
                 Question::AsExact => "as it reads more than the shapes",
                 _ if is_best => "which fits it best",
                 _ => "as its name suggests",
@@ -202,6 +208,8 @@ impl Search<'_> {
                 "On round numbers it is right if it is meant to ask {}.",
                 asked(other)
             ));
+        } else if fitted.is_one_sided {
+            notes.push("It accepts contacts on one side only, which is right for a test of standing on the ground.".into());
         } else if is_inferred && fitted.is_poor() {
             notes.push(
                 "No question fits it well: check how its names were matched to the shapes.".into(),

@@ -111,6 +111,12 @@ fn a_tolerance_in_any_units_is_no_mistake() {
 }
 
 #[test]
+fn a_test_of_one_shape_against_an_arenas_wall_is_no_mistake() {
+    let report = of_circles("abs(sqrt(d2) - (r1 - r2)) < 1e-4", None);
+    assert_eq!((report.verdict, report.asks), (Rounding, SecondTouchingInside));
+}
+
+#[test]
 fn containment_bugs_are_blamed_and_their_fixes_are_cleared() {
     for (bug, fix, asks, shows) in [
         (
