@@ -116,7 +116,9 @@ impl Files {
     pub fn open_file(&mut self, desk: &mut Desk, path: &Path) {
         let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
         if let Some(lab) = desk.workspace.lab().filter(|_| !is_toml) {
-            return lab.open(path).unwrap_or_else(|fault| desk.notices.error(fault));
+            return lab
+                .open(path, &mut desk.notices)
+                .unwrap_or_else(|fault| desk.notices.error(fault));
         }
         match Subject::open(path) {
             Ok(subject) => self.intend(desk, Intent::Show(subject)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Log;
-use crate::lab::{Case, Change, Outcome, Question};
+use crate::lab::{Case, Change, Outcome, Precision};
 use crate::text::{brief, counted};
 
 /// Rounding each coordinate to its last place moves a gap by up to √2 of that place.
@@ -21,7 +21,7 @@ const SIZE_DIGITS: usize = 3;
 pub(crate) struct Moment {
     /// The game's count of frames, or else the line.
     pub label: u64,
-    /// The gap or, near a contact from the inside, the reach.
+    /// The gap or, near a contact from the inside, the reach. For a swept test it is the least gap.
     pub clearance: f64,
     /// `None` when the test cannot be run on this frame.
     pub outcome: Option<Outcome>,
@@ -42,8 +42,8 @@ pub(crate) struct Timeline {
     pub moments: Vec<Moment>,
     /// Whether the labels are the game's frames, and not lines.
     pub is_counted: bool,
-    /// Whether most frames are nearest to a contact from the inside.
-    pub is_inner: bool,
+    /// What the clearances are, as a title.
+    pub measure: &'static str,
     /// The moments whose verdict differs from the one before of the same pair.
     pub flips: Vec<usize>,
     /// The flips that happen within rounding of a contact, if there are several and nobody has said
@@ -52,6 +52,8 @@ pub(crate) struct Timeline {
     pub wrong: Vec<usize>,
     /// Reasons not to trust what the log seems to show.
     pub warnings: Vec<String>,
+    /// A setting with which the test gives every verdict that the game logged, as it now does not.
+    pub remedy: Option<Change>,
 }
 
 fn differ(a: Option<bool>, b: Option<bool>) -> bool {
@@ -75,6 +77,20 @@ fn too_few_digits(case: &Case, log: &Log, moments: &[Moment]) -> Option<String> 
     })
 }
 
+/// Tries the other precision, and the other rule for multiply-adds.
+fn remedy(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Change> {
+    let others = Precision::ALL.into_iter().filter(|&other| other != test.precision());
+    let mut changes = others.map(Change::Precision).chain([Change::Fused(!test.choices().fused)]);
+    changes.find(|change| {
+        let mut case = test.clone();
+        case.apply(change.clone()).is_ok()
+            && log.frames.iter().filter(|frame| frame.verdict.is_some()).all(|frame| {
+                let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+                shown.is_ok() && case.verdict() == frame.verdict && !cancel.load(Ordering::Relaxed)
+            })
+    })
+}
+
 impl Timeline {
     pub fn new(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Self> {
         let is_counted = log.frames.iter().all(|frame| frame.number.is_some());
@@ -87,10 +103,10 @@ impl Timeline {
                 return None;
             }
             let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
-            let truth = case.truth(case.reading());
+            let (truth, approach) = (case.truth(case.reading()), case.closest_approach());
             let moment = Moment {
                 label: frame.number.filter(|_| is_counted).unwrap_or(frame.line as u64),
-                clearance: truth.clearance(),
+                clearance: approach.map_or(truth.clearance(), |(_, gap)| gap),
                 outcome: shown.ok().and_then(|()| case.outcome()),
                 logged: frame.verdict,
             };
@@ -107,14 +123,18 @@ impl Timeline {
             inner += usize::from(truth.is_inner());
             moments.push(moment);
         }
-        if flickers.len() < 2 || test.meant_to_touch() || test.asks() == Question::AsExact {
+        if flickers.len() < 2 || test.meant_to_touch() || !test.is_about_contact() {
             flickers.clear();
         }
         let mut warnings = Vec::from_iter(too_few_digits(test, log, &moments));
         let count = |is: &dyn Fn(&Moment) -> bool| {
             Some(moments.iter().filter(|it| is(it)).count()).filter(|&count| count > 0)
         };
-        warnings.extend(count(&|it| differ(it.verdict(), it.logged)).map(|count| {
+        // Once ε has been moved, the test is not meant to agree with the game.
+        let disputed = count(&|it| differ(it.verdict(), it.logged));
+        let disputed = disputed.filter(|_| test.mended_text().is_none());
+        let remedy = disputed.and_then(|_| remedy(test, log, cancel));
+        warnings.extend(disputed.map(|count| {
             let frames = counted(count, "frame");
             format!("In {frames} the game logged the other verdict: it ran other code, or on other digits.")
         }));
@@ -123,9 +143,14 @@ impl Timeline {
                 format!("The test has no verdict for the shapes of {}.", counted(count, "frame"))
             },
         ));
-        Some(Self {
+        (!cancel.load(Ordering::Relaxed)).then(|| Self {
             is_counted,
-            is_inner: 2 * inner > moments.len(),
+            measure: match test.judge().is_ok_and(|judge| judge.code.is_swept()) {
+                true => "Least gap on the path",
+                false if 2 * inner > moments.len() => "Reach out of the outer shape",
+                false => "Gap",
+            },
+            remedy,
             wrong: (0..moments.len()).filter(|&at| moments[at].is_wrong()).collect(),
             flips,
             flickers,

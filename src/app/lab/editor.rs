@@ -1,12 +1,13 @@
 //! The text of the test, coloured by what the lab made of it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Color32, FontId, Id, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
 use super::panel::{Requests, View, Wish, shape_colour};
-use crate::formula::Role;
+use crate::formula::{Name, Role};
 use crate::lab::{Blame, Change, Hazard};
 
 const KEYWORDS: &str = "and auto bool boolean class const def double elif else elseif end export \
@@ -26,10 +27,13 @@ enum Mark {
     Strike(Color32),
 }
 
+fn in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 /// Comments and keywords recede, so that the arithmetic stands out.
 fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Mark)> {
     let (mut marks, mut at) = (Vec::new(), 0);
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let (length, is_quiet) = match first {
@@ -50,6 +54,37 @@ fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Mark)> {
     marks
 }
 
+/// Each variable that holds numbers of one shape alone, with the members that follow it.
+fn owned<'a>(text: &'a str, names: &'a [Name]) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
+    let mut owners = BTreeMap::new();
+    for name in names {
+        let Role::Shape(shape, _) = name.role else { continue };
+        let mut words = name.path.split(|c| !in_word(c)).filter(|word| !word.is_empty());
+        let root = words.next().unwrap_or_default();
+        // A method's own members may stand without `this`.
+        let member = words.next().filter(|_| ["this", "self"].contains(&root));
+        for word in [root].into_iter().chain(member) {
+            let owner = owners.entry(word).or_insert(Some(shape));
+            *owner = owner.filter(|&owner| owner == shape);
+        }
+    }
+    owners.into_iter().filter_map(|(word, shape)| Some((word, shape?))).flat_map(
+        move |(word, shape)| {
+            let is_start = move |&(at, _): &(usize, _)| {
+                !text[..at].ends_with(|c| in_word(c) || c == '.' || c == '>')
+                    && !text[at + word.len()..].starts_with(in_word)
+            };
+            text.match_indices(word).filter(is_start).map(move |(at, _)| {
+                let mut rest = &text[at + word.len()..];
+                while let Some(member) = rest.strip_prefix('.').or(rest.strip_prefix("->")) {
+                    rest = member.trim_start_matches(in_word);
+                }
+                (at..text.len() - rest.len(), shape)
+            })
+        },
+    )
+}
+
 /// The names in their shapes' colours, the tolerance, the step that lost the bits, and any fault.
 fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
     let View { case, findings, theme, .. } = view;
@@ -58,19 +93,10 @@ fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
         Err(fault) => return vec![(fault.span.clone(), Mark::Underline(theme.error))],
     };
     let (text, mut marks) = (case.formula_text(), Vec::new());
-    let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    for name in code.function().iter().flat_map(|function| &function.names) {
-        let (Role::Shape(shape, _), Some(written)) = (name.role, text.get(name.span.clone()))
-        else {
-            continue;
-        };
-        let uses = text.match_indices(written).map(|(at, _)| at..at + written.len());
-        let uses = uses.filter(|span| {
-            !text[..span.start].ends_with(|c| in_name(c) || c == '.' || c == '>')
-                && !text[span.end..].starts_with(in_name)
-        });
-        marks.extend(uses.map(|span| (span, Mark::Colour(shape_colour(theme, shape)))));
-    }
+    let names = code.function().map_or(&[][..], |function| &function.names);
+    marks.extend(
+        owned(text, names).map(|(span, shape)| (span, Mark::Colour(shape_colour(theme, shape)))),
+    );
     let tolerance = code.literal().into_iter().flat_map(|literal| &literal.spans);
     let is_replaced = code.literal().is_some_and(|it| it.value.value() != case.epsilon().value());
     let mark = if is_replaced { Mark::Strike(theme.good) } else { Mark::Colour(theme.good) };
@@ -132,13 +158,15 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui, view: View, height: f32, requests: &mut Requests) {
         let View { case, theme, .. } = view;
         let (mut text, meanings) = (case.formula_text().to_owned(), meanings(view));
+        let is_code = view.findings.is_function;
         let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
             let mut marks = syntax(buffer.as_str(), theme.muted);
             marks.extend(
                 meanings.iter().filter(|_| buffer.as_str() == case.formula_text()).cloned(),
             );
             let mut job = marked(buffer.as_str(), &marks, theme.text);
-            job.wrap.max_width = width;
+            // Code keeps its lines, and scrolls.
+            job.wrap.max_width = if is_code { f32::INFINITY } else { width };
             ui.painter().layout_job(job)
         };
         let pasted = ui.input(|input| {
@@ -150,7 +178,7 @@ impl Editor {
         let has_focus = ui.memory(|memory| memory.has_focus(id()));
         let border = if has_focus { theme.accent } else { theme.border };
         let card = theme.card().fill(theme.field).stroke((1.0, border)).inner_margin(8);
-        let area = ScrollArea::vertical()
+        let area = ScrollArea::new([is_code, true])
             .id_salt("lab test")
             .max_height(height)
             .auto_shrink([false, true]);

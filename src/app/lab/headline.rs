@@ -6,7 +6,7 @@ use super::panel::{Requests, View, beside_buttons, capitalised, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
 use crate::app::ui::icons;
-use crate::lab::{Cure, Diagnosis, Finding, Question, Tone};
+use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Tone};
 use crate::text::{brief, counted};
 
 /// The height that is kept for the headline and its detail, so that the picture below keeps still.
@@ -47,6 +47,15 @@ fn when_right(view: View, diagnosis: &Diagnosis) -> (Tone, String) {
     }
 }
 
+/// What a change to the arithmetic brings.
+pub(super) fn setting(change: &Change) -> &'static str {
+    match change {
+        Change::Precision(precision) => precision.name(),
+        Change::Fused(true) => "fused multiply-adds",
+        _ => "unfused multiply-adds",
+    }
+}
+
 fn words(view: View, standing: Standing) -> (Tone, String, String) {
     match standing {
         Standing::Asking(doubt) => {
@@ -62,11 +71,24 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             let detail = format!("Line {}: {fault}", before.matches('\n').count() + 1);
             (Tone::Neutral, "The lab cannot run what is underlined".into(), detail)
         }
+        Standing::OtherShapes(forms) => {
+            let [[a, b], [c, d]] = [forms, view.case.pair().kinds()].map(|it| it.map(Kind::name));
+            let detail =
+                format!("The function takes a {a} and a {b}. The log has a {c} and a {d}.");
+            (Tone::Neutral, "The log and the function are about different shapes".into(), detail)
+        }
         Standing::IllogicalElsewhere(report) => {
-            let (title, how) =
-                ("The test has a mistake of logic", report.headline.split_once(": "));
-            let how = capitalised(how.map_or(&report.headline, |(_, how)| how));
-            (Tone::Bad, title.into(), format!("Asked “{}?”: {how}", report.asks.name()))
+            let (asks, mut detail) = (report.asks, String::new());
+            if let Some(Example { wanted, shows, .. }) = report.examples.first() {
+                detail = format!("It says {} when {shows}. ", !wanted);
+            }
+            detail += &format!("It is taken to ask “{}?”: whether {}.", asks.name(), asks.about());
+            (Tone::Bad, "The test has a mistake of logic".into(), detail)
+        }
+        Standing::Disputed(change) => {
+            let detail =
+                format!("With {}, the test gives every verdict that was logged.", setting(change));
+            (Tone::Neutral, "The game's verdicts differ from the lab's".into(), detail)
         }
         Standing::NoVerdict => {
             let detail = "The test cannot be given these numbers, or has no exact answer for them.";
@@ -77,12 +99,13 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             let frame = frame.map(|name| format!("{}. ", capitalised(&name))).unwrap_or_default();
             (diagnosis.tone, frame + &diagnosis.headline, about_the_pair(view, diagnosis))
         }
+        Standing::Parted(how) => (Tone::Good, "The push-out parts the shapes".into(), how.into()),
         Standing::Flickering(timeline) => {
             let title =
                 format!("The verdict flickers: {}", counted(timeline.flickers.len(), "flip"));
             let gaps = timeline.flickers.iter().map(|&at| timeline.moments[at].clearance.abs());
             let detail = format!(
-                "At each, the shapes are within {} of touching, and {} positions here are {} apart.",
+                "At each, the shapes are within {} of touching, and {} positions here are up to {} apart.",
                 brief(gaps.fold(0.0, f64::max), 2),
                 view.case.precision(),
                 brief(view.case.spacing(), 2)

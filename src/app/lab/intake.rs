@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::Id;
 
 use super::Lab;
+use super::findings::other_shapes;
 use super::microscope::Microscope;
 use super::panel::Tab;
 use crate::app::ui::Notices;
@@ -43,37 +44,35 @@ fn compares(text: &str) -> bool {
 }
 
 impl Lab {
-    /// Whether a text is a test rather than a log.
-    fn is_test(&self, text: &str) -> bool {
-        let mut case = self.case.clone();
-        let is_formula = case.apply(Change::Paste(text.into())).is_ok() && case.judge().is_ok();
-        // A formula with a mistake in it is still meant as one, and is shown with it underlined.
-
-        let is_short = text.len() <= crate::formula::LONGEST;
-        is_function(text)
-            || is_formula
-            || is_short && compares(text) && Log::read(text).is_err_and(|it| it.choices.is_empty())
-    }
-
     /// Takes a log or a source file as if it had been pasted.
-    pub fn open(&mut self, path: &Path) -> Result<(), String> {
+    pub fn open(&mut self, path: &Path, notices: &mut Notices) -> Result<(), String> {
         let text = text::read_file(path, LARGEST_LOG);
-        self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?)
+        self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?, notices)
     }
 
-    pub(super) fn paste(&mut self, text: &str) -> Result<(), String> {
-        if !self.is_test(text) {
+    pub(super) fn paste(&mut self, text: &str, notices: &mut Notices) -> Result<(), String> {
+        let mut case = self.case.clone();
+        let test = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
+        let pasted = case.apply(Change::Paste(test));
+        // A formula with a mistake in it is still meant as one, and is shown with it underlined.
+        let is_formula =
+            || pasted.is_ok() && (case.judge().is_ok() || compares(text) && !is_log(text));
+        if !is_function(text) && !is_formula() {
             self.incoming = Some(text.into());
             return Ok(());
         }
-        let mut case = self.case.clone();
-        let text = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
-        case.apply(Change::Paste(text)).map_err(|fault| format!("Not read: {fault}"))?;
-        if let (Some(log), Some(at)) = (&self.log, self.frame) {
-            // A log of other shapes stays, and its frames have no verdicts.
-            let mut framed = case.clone();
-            if show_frame(&mut framed, log, at).is_ok() && framed.judge().is_ok() {
-                (case, self.seeks_a_failure) = (framed, true);
+        pasted.map_err(|fault| format!("Not read: {fault}"))?;
+        if let Some(log) = self.log.as_ref().filter(|_| case.log().is_some()) {
+            let (mut framed, at) = (case.clone(), case.frame());
+            if show_frame(&mut framed, log, at).is_ok() && other_shapes(&framed).is_none() {
+                case = framed;
+            } else {
+                let changes = [Change::Log(None), Change::MeantToTouch(false)];
+                changes
+                    .into_iter()
+                    .try_for_each(|it| case.apply(it))
+                    .map_err(|it| it.to_string())?;
+                notices.info("The log was of other shapes, and has been put away.");
             }
         }
         self.arrive(case);
@@ -86,6 +85,7 @@ impl Lab {
         self.replace(case, None);
         (self.microscope, self.tab) = (Microscope::default(), Tab::Picture);
         self.studies.arrivals += 1;
+        (self.seeks_a_failure, self.heeds_the_game) = (self.case.log().is_some(), true);
     }
 
     pub(super) fn answer(&mut self, answer: Answer) {
@@ -138,7 +138,6 @@ impl Lab {
             .try_for_each(|change| case.apply(change))
             .map_err(|it| it.to_string())?;
         self.arrive(case);
-        self.seeks_a_failure = true;
         Ok(())
     }
 

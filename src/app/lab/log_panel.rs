@@ -6,6 +6,7 @@ use super::panel::{Requests, View, Wish, aside, beside_buttons};
 use crate::app::ui::{icons, widgets};
 use crate::lab::Change;
 use crate::log::{Answer, Log};
+use crate::text::counted;
 
 pub(super) fn paste_id() -> Id {
     Id::unique("lab paste")
@@ -49,6 +50,9 @@ fn loaded(ui: &mut Ui, view: View, log: &Log, requests: &mut Requests) {
     };
     beside_buttons(ui, buttons, |ui| {
         let tip = "Logged numbers are already rounded. Take shapes that are within that rounding of each other to touch exactly.";
+        if !case.is_about_contact() {
+            return drop(ui.weak(counted(log.frames.len(), "frame")));
+        }
         let meant = widgets::tick(ui, case.meant_to_touch(), "These were meant to touch", tip);
         requests.changes.extend(meant.map(Change::MeantToTouch));
     });

@@ -86,6 +86,7 @@ pub struct Lab {
     frame: Option<usize>,
     /// Whether to go to the log's first wrong frame, once that is known.
     seeks_a_failure: bool,
+    heeds_the_game: bool,
     tab: Tab,
     editor: Editor,
     pair_panel: PairPanel,
@@ -147,6 +148,12 @@ impl Lab {
             return;
         }
         self.seeks_a_failure = case.meant_to_touch() && !self.case.meant_to_touch();
+        let arithmetic = |case: &Case| (case.precision(), case.choices().fused);
+        if arithmetic(&case) != arithmetic(&self.case)
+            || case.formula_text() != self.case.formula_text()
+        {
+            self.seeks_a_failure |= std::mem::take(&mut self.heeds_the_game);
+        }
         let before = std::mem::replace(&mut self.case, case);
         self.undo.record(gesture, || before);
     }
@@ -222,6 +229,7 @@ impl Lab {
             log: self.log.as_deref(),
             frame: self.frame,
             doubt: self.doubt.as_ref(),
+            heeds_the_game: self.heeds_the_game,
             theme,
         };
         let (editor, pair, microscope) =
@@ -293,7 +301,7 @@ impl Lab {
                 notices.info(format!("Saved {}", path.display()));
             }
             Some((Purpose::Open, path)) => {
-                self.open(&path)?;
+                self.open(&path, notices)?;
                 ui.ctx().request_repaint();
             }
             None => {}
@@ -317,10 +325,10 @@ impl Lab {
         match wish {
             Wish::Changes(changes) => self.apply_all(changes, None)?,
             Wish::Example(case) => {
+                self.incoming = None;
                 self.arrive(*case);
-                self.seeks_a_failure = self.case.log().is_some();
             }
-            Wish::Paste(text) => self.paste(&text)?,
+            Wish::Paste(text) => self.paste(&text, notices)?,
             Wish::OpenFile => self.picker.ask_open(Purpose::Open, "Open a log or a function", ""),
             Wish::Answer(answer) => self.answer(answer),
             Wish::Withdraw => self.incoming = None,

@@ -2,10 +2,11 @@
 
 use egui::{Margin, Ui};
 
+use super::headline::setting;
 use super::panel::{Requests, Tab, View, Wish, beside_buttons, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::widgets;
-use crate::lab::{Advice, Change, Cure, Finding};
+use crate::lab::{Advice, Change, Cure, Finding, Kind};
 use crate::text::{brief, grouped};
 
 /// A sentence, and buttons of which the first is the one to press.
@@ -56,8 +57,11 @@ fn cure(view: View) -> Step {
     let (headline, why) = (format!("{}.", advice.headline), Wish::Tab(Tab::Advice));
     let step = match (taking(advice), &advice.slop, offer) {
         (Some((label, wish)), ..) => {
-            let tried = "It was tried on fresh tangent pairs, and on clearly separate ones.";
-            Step::new(format!("{headline} {tried}")).with(label, wish).with("Why?", why)
+            let (pair, tried) = (view.case.pair(), "It was tried on fresh pairs.");
+            let extent = brief(pair.extent().max(pair.largest_radius()), 4);
+            Step::new(format!("{} for numbers up to {extent}. {tried}", advice.headline))
+                .with(label, wish)
+                .with("Why?", why)
         }
         (_, Some(slop), _) => {
             let length = brief(slop.length, 2);
@@ -68,9 +72,32 @@ fn cure(view: View) -> Step {
             let take = Wish::Changes(offer.changes.clone());
             Step::new(headline).with(&offer.label, take).with("Why?", why)
         }
-        _ => Step::new(headline).with("See the advice", why),
+        _ => {
+            let reason = advice.reasons.first().map_or("", String::as_str);
+            Step::new(format!("{headline} {reason}")).with("See the advice", why)
+        }
     };
     Step { is_pending: !is_fresh, ..step }
+}
+
+fn when_illogical(view: View) -> Step {
+    let (case, step) =
+        (view.case, Step::new("No ε mends this. Edit the test, and the search runs again."));
+    let recipes = view.findings.recipes.get_or_init(|| case.recipe_table());
+    // The recipes for boxes ignore angles.
+    let recipe = recipes.iter().find(|(recipe, wanted, verdicts)| {
+        recipe.answers() == case.asks()
+            && *verdicts == [*wanted; 2]
+            && !case.pair().kinds().contains(&Kind::TurnedRect)
+    });
+    let step = step.with("See every failing pair", Wish::Tab(Tab::Search)).evenly();
+    match recipe {
+        Some(&(recipe, ..)) => step.with(
+            format!("Try {} instead", recipe.name),
+            Wish::Changes(vec![Change::Recipe(recipe)]),
+        ),
+        None => step,
+    }
 }
 
 fn when_right(view: View) -> Step {
@@ -106,20 +133,28 @@ fn step(view: View) -> Step {
                 .evenly()
         }
         Standing::Unreadable(_) => {
-            Step::new("Paste what it needs, or test it as compiled: `tangency check -- ./my_test`")
+            Step::new("Any language and library can be tested as compiled, with `tangency check`.")
                 .with("Show how", Wish::Adapters)
         }
         Standing::IllogicalElsewhere(_) => {
             Step::new("The search kept the simplest pair that shows it.")
                 .with("Show the failing pair", Wish::Failure(0))
         }
-        Standing::NoVerdict => Step::new("Change the pair, or open one that the search found.")
-            .with("See the search", Wish::Tab(Tab::Search)),
-        Standing::Illogical(_) => {
-            Step::new("No ε mends this. Edit the test, and the search runs again.")
-                .with("See every failing pair", Wish::Tab(Tab::Search))
+        Standing::OtherShapes(_) => {
+            let afresh = vec![Change::Log(None), Change::Paste(view.case.formula_text().into())];
+            Step::new("Paste the function that goes with this log, or say what its names mean.")
+                .with("Put the log away", Wish::Changes(afresh))
                 .evenly()
         }
+        Standing::Disputed(change) => Step::new("The lab should compute as the game does.")
+            .with(format!("Use {}", setting(change)), Wish::Changes(vec![change.clone()])),
+        Standing::NoVerdict => Step::new("Change the pair, or open one that the search found.")
+            .with("See the search", Wish::Tab(Tab::Search)),
+        Standing::Illogical(_) => when_illogical(view),
+        Standing::Parted(_) if view.log.is_some() => Step::new(
+            "Log again with this code. If the shapes still stick, something else moves them.",
+        ),
+        Standing::Parted(_) => when_right(view),
         // Until the search is in, the fault may yet prove to be one of logic.
         Standing::Wrong(_) if view.studies.is_searching() => {
             Step::pending("Searching for mistakes of logic…")

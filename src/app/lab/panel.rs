@@ -85,6 +85,9 @@ pub(super) struct View<'a> {
     pub frame: Option<usize>,
     /// What a pasted log must be told before it can be read.
     pub doubt: Option<&'a LogError>,
+    /// Whether the test should still compute as the game did: nothing about that has been changed by
+    /// hand since the log or the test came.
+    pub heeds_the_game: bool,
     pub theme: &'a Theme,
 }
 

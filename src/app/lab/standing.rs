@@ -2,7 +2,7 @@
 
 use super::panel::View;
 use crate::formula::FormulaError;
-use crate::lab::{Blame, Diagnosis, Finding, Report};
+use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Report};
 use crate::log::{LogError, Timeline};
 
 /// The first that holds decides, so one right pair never passes for a right test.
@@ -10,12 +10,18 @@ use crate::log::{LogError, Timeline};
 pub(super) enum Standing<'a> {
     /// A pasted log is waiting for an answer.
     Asking(&'a LogError),
+    /// The function is about these shapes, and the log is about others.
+    OtherShapes([Kind; 2]),
     Unreadable(&'a FormulaError),
     /// The search found a mistake of logic, which the pair on show does not bring out.
     IllogicalElsewhere(&'a Report),
+    /// The game's own verdicts show that it computes in another way, which this change gives.
+    Disputed(&'a Change),
     NoVerdict,
     /// The search found a mistake of logic, and the pair on show has one.
     Illogical(&'a Diagnosis),
+    /// The function's own push-out was tried and ends the hit, so a tie need never come up.
+    Parted(&'a str),
     Wrong(&'a Diagnosis),
     /// The logged shapes all but touch, and their verdict comes and goes.
     Flickering(&'a Timeline),
@@ -34,14 +40,26 @@ impl<'a> View<'a> {
         if let Some(doubt) = self.doubt {
             return Standing::Asking(doubt);
         }
+        if let Some(forms) = self.findings.other_shapes {
+            return Standing::OtherShapes(forms);
+        }
         if let Err(fault) = self.case.judge() {
             return Standing::Unreadable(fault);
         }
         let illogical = self.studies.report().filter(|report| report.verdict == Finding::Logic);
+        let advice = self
+            .studies
+            .advice()
+            .filter(|(advice, is_fresh)| *is_fresh && !matches!(advice.cure, Cure::Epsilon(_)));
+        let parted = advice.and_then(|(advice, _)| advice.parted.as_deref());
         match (self.findings.diagnosis.as_ref(), illogical, self.timeline()) {
             (Some(it), Some(_), _) if it.blame == Some(Blame::Formula) => Standing::Illogical(it),
             (_, Some(report), _) => Standing::IllogicalElsewhere(report),
+            (.., Some(Timeline { remedy: Some(change), .. })) if self.heeds_the_game => {
+                Standing::Disputed(change)
+            }
             (None, ..) => Standing::NoVerdict,
+            _ if let Some(how) = parted => Standing::Parted(how),
             (Some(diagnosis), ..) if diagnosis.blame.is_some() => Standing::Wrong(diagnosis),
             (.., Some(timeline)) if !timeline.flickers.is_empty() => Standing::Flickering(timeline),
             (.., Some(timeline)) if !timeline.wrong.is_empty() => Standing::WrongInTheLog(timeline),

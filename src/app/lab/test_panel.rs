@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: View, requests: &mut 
         }
     }
     for doubt in &view.findings.doubts {
-        let text = RichText::new(format!("{} {doubt}", icons::INFO));
+        let text = RichText::new(format!("{} {}", icons::INFO, super::panel::capitalised(doubt)));
         ui.label(text.size(12.0).color(view.theme.warning));
     }
     let width = ui.available_width() - LABEL_WIDTH - 6.0;
@@ -93,7 +93,7 @@ fn row(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui)) {
 
 fn reading(ui: &mut Ui, view: View, width: f32, requests: &mut Requests) {
     let (case, function, changes) = (view.case, view.function(), &mut requests.changes);
-    if crate::formula::is_function(case.formula_text()) {
+    if view.findings.is_function {
         row(ui, "Read as", "The language decides how floats, doubles and integers mix", |ui| {
             let language = function.map(|it| it.language).or(case.choices().language);
             let languages = Language::ALL.map(|it| (Some(it), it.name().into(), ""));
@@ -114,6 +114,9 @@ fn reading(ui: &mut Ui, view: View, width: f32, requests: &mut Requests) {
                 None => {}
             }
         });
+    }
+    if case.judge().is_err() && view.findings.is_function {
+        return;
     }
     row(ui, "It asks", "The question that the test's verdict is held against", |ui| {
         let asked = |question: Question| format!("{}?", question.name());

@@ -52,6 +52,11 @@ impl Bench {
         self.frame(vec![event(true), event(false)]);
     }
 
+    fn paste(&mut self, text: &str) {
+        self.frame(vec![Event::Paste(text.into())]);
+        self.frame(Vec::new());
+    }
+
     fn x2(&self) -> f32 {
         self.lab.case().number(1, Field::X).stored(Precision::F32) as f32
     }
@@ -81,9 +86,10 @@ fn arrows_and_clicks_move_the_second_shape_by_floats() {
 #[test]
 fn a_paste_is_one_edit_and_a_bad_one_changes_nothing() {
     let mut bench = Bench::new();
-    bench.frame(vec![Event::Paste("0 0 1 nan 0 1".into())]);
+    bench.lab.wait_for_results();
+    bench.paste("0 0 1 nan 0 1");
     assert_eq!((bench.notices.errors().count(), bench.lab.has_unsaved_edits()), (1, false));
-    bench.frame(vec![Event::Paste("a=(0,0) r=1 b=(3,0) r=2 eps=0.5".into())]);
+    bench.paste("a=(0,0) r=1 b=(3,0) r=2 eps=0.5");
     assert_eq!((bench.x2(), bench.lab.case().epsilon().value()), (3.0, 0.5));
     bench.lab.undo();
     assert!(!bench.lab.has_unsaved_edits());

@@ -19,7 +19,7 @@ const STRIP: f32 = 9.0;
 /// Wrong frames have a ring or a cross when they are this many points apart, and else a dot.
 const MARKED_PITCH: f32 = 7.0;
 
-/// Linear within ε of zero and logarithmic beyond, so that a contact and an approach both show.
+/// Linear near zero and logarithmic beyond, so that a contact and an approach both show.
 struct Scale {
     area: Rect,
     unit: f64,
@@ -30,8 +30,13 @@ struct Scale {
 
 impl Scale {
     fn new(area: Rect, moments: &[Moment], epsilon: f64, spacing: f64) -> Self {
-        let unit = (1.5 * epsilon).max(spacing / 2.0).max(f64::MIN_POSITIVE);
         let gaps = || moments.iter().map(|moment| moment.clearance);
+        // Gaps that never come near ε are drawn to their own scale.
+        let mut sizes: Vec<_> = gaps().map(f64::abs).collect();
+        let usual = *sizes.select_nth_unstable_by(moments.len() / 4, f64::total_cmp).1;
+        let is_near = gaps().any(|gap| gap.abs() <= 2.0 * epsilon.max(spacing));
+        let unit = if is_near { (1.5 * epsilon).max(spacing / 2.0) } else { 4.0 * usual };
+        let unit = unit.max(f64::MIN_POSITIVE);
         let ends = [gaps().fold(-unit, f64::min), gaps().fold(unit, f64::max)];
         Self { area, unit, ends, count: moments.len() }
     }
@@ -79,7 +84,9 @@ fn plot(painter: &Painter, scale: &Scale, timeline: &Timeline, epsilon: f64, the
         }
         levels.extend([(epsilon, "ε".into()), (-epsilon, "−ε".into())]);
     }
-    levels.extend(scale.ends.map(|end| (end, brief(end, 2))));
+    let gaps = || moments.iter().map(|moment| moment.clearance);
+    let extremes = [gaps().fold(0.0, f64::max), gaps().fold(0.0, f64::min)];
+    levels.extend(extremes.map(|end| (end, brief(end, 2))));
     let mut taken: Vec<f32> = Vec::new();
     for (y, text) in levels.iter().map(|(level, text)| (scale.y(*level), text)) {
         if taken.iter().all(|other| (other - y).abs() > 10.0) {
@@ -169,11 +176,12 @@ fn summary(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut Requests
     beside_buttons(ui, buttons, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         ui.spacing_mut().item_spacing.x = 14.0;
-        let measure = if timeline.is_inner { "Reach" } else { "Gap" };
-        ui.label(
-            RichText::new(format!("{measure} over {}", counted(timeline.moments.len(), "frame")))
-                .font(bold(13.0)),
-        );
+
+        ui.label(RichText::new(timeline.measure).font(bold(13.0)));
+        ui.weak(counted(timeline.moments.len(), "frame"));
+        if view.case.judge().is_err() {
+            return;
+        }
         ui.weak(counted(timeline.flips.len(), "flip"));
         let colour = if timeline.wrong.is_empty() { theme.muted } else { theme.warning };
         ui.colored_label(colour, counted(timeline.wrong.len(), "wrong verdict"));

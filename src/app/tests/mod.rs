@@ -3,6 +3,7 @@
 mod bench;
 mod building;
 mod files;
+mod lab;
 mod monkey;
 mod seeing;
 mod start;

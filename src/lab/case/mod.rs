@@ -243,11 +243,14 @@ impl Case {
         }
     }
 
+    /// Whether the right verdict turns where the shapes touch, as that of a swept test does not.
+    pub fn is_about_contact(&self) -> bool {
+        self.asks() != Question::AsExact || self.subject().is_some_and(|it| it.is_about_contact())
+    }
+
     /// The way in which the shapes were meant to touch, if they were and are near enough to it.
     pub(super) fn meant_boundary(&self) -> Option<Measure> {
-        let is_about_contact = self.asks() != Question::AsExact
-            || self.subject().is_some_and(|it| it.is_about_contact());
-        if !self.meant_to_touch || !is_about_contact {
+        if !self.meant_to_touch || !self.is_about_contact() {
             return None;
         }
         let (outlines, [a, b]) = (self.pair.outlines(self.reading()), self.world().sizes);

@@ -205,7 +205,9 @@ impl Builder<'_> {
             return match language {
                 Lua | C | Cpp => format!("{{{items}}}"),
                 CSharp => format!("new {kind} {{ {items} }}"),
-                Rust if kind.starts_with('(') => format!("({items})"),
+                Rust if self.source.contains(&format!("{}.0", argument.name)) => {
+                    format!("({items})")
+                }
                 Rust if kind.starts_with("Vec<") => format!("vec![{items}]"),
                 _ => format!("[{items}]"),
             };

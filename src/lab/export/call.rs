@@ -203,7 +203,11 @@ pub(super) fn test(case: &Case, function: &Function, notes: &[String]) -> String
 /// The lines that open a test, that check its answer, and that close it. None is an `assert` that an
 /// optimised build would leave out.
 pub(super) fn frame(language: Language, hit: &str, wanted: bool, complaint: &str) -> [String; 3] {
-    let is_simple = hit.ends_with(')') && !hit.contains(['<', '>', '=', '&']) || !hit.contains(' ');
+    let is_simple = hit.ends_with(')')
+        && !hit.contains(['<', '>', '='])
+        && !hit.contains(" && ")
+        && !hit.contains(" and ")
+        || !hit.contains(' ');
     let negated =
         |not: &str| if is_simple { format!("{not}{hit}") } else { format!("{not}({hit})") };
     let not = if matches!(language, Python | GdScript | Lua) { "not " } else { "!" };
@@ -278,7 +282,7 @@ pub(super) fn wrapped(
         (matches!(language, C | Cpp), "#include <stdio.h>\n\n"),
         (body.contains("SimpleNamespace("), "from types import SimpleNamespace\n\n\n"),
         (language == Python && body.contains("blank("), PYTHON_BLANK),
-        (true, opaque_helper(language)),
+        (true, &opaque_helper(language, &body)),
     ] {
         text.extend(is_needed.then_some(preamble));
     }

@@ -30,7 +30,7 @@ pub(super) fn opaque(value: f64, scalar: Scalar, language: Language) -> String {
     let literal = literal(value, scalar, language);
     match (language, type_name(scalar, language)) {
         _ if scalar == Scalar::Bool => literal,
-        (Language::C, kind) => format!("(volatile {kind}){{{literal}}}"),
+        (Language::C, kind) => format!("opaque_{kind}({literal})"),
         (Language::Cpp, _) => format!("opaque({literal})"),
         (Language::Java, _) => format!("opaque({literal})"),
         (Language::CSharp, _) => format!("Opaque({literal})"),
@@ -51,9 +51,23 @@ pub(super) fn type_name(scalar: Scalar, language: Language) -> &'static str {
     }
 }
 
-/// What a language needs before [`opaque`] can be used.
-pub(super) fn opaque_helper(language: Language) -> &'static str {
-    match language {
+/// What a language needs before these statements can use [`opaque`].
+pub(super) fn opaque_helper(language: Language, statements: &str) -> String {
+    let helper = match language {
+        // A volatile compound literal would be shorter, but GCC sees through it.
+        Language::C => {
+            let used = |kind: &&str| statements.contains(&format!("opaque_{kind}("));
+            let helper = |kind| {
+                format!(
+                    "static {kind} opaque_{kind}({kind} value) {{\n    volatile {kind} held = value;\n    return held;\n}}\n\n"
+                )
+            };
+            return ["int", "long", "float", "double"]
+                .into_iter()
+                .filter(used)
+                .map(helper)
+                .collect();
+        }
         Language::Cpp => {
             "template <class T> static T opaque(T value) {\n    volatile T held = value;\n    return held;\n}\n\n"
         }
@@ -64,7 +78,8 @@ pub(super) fn opaque_helper(language: Language) -> &'static str {
             "[System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]\nstatic T Opaque<T>(T value) => value;\n\n"
         }
         _ => "",
-    }
+    };
+    helper.into()
 }
 
 /// `value`, written to take the place of a tolerance and to keep its type.

@@ -7,7 +7,7 @@ mod literal;
 #[cfg(test)]
 mod tests;
 
-use super::{Case, Field, INPUTS, Kind, Origin, Question, Reading, Typed};
+use super::{Case, Field, INPUTS, Kind, Origin, Question, Typed};
 use crate::formula::Language;
 use crate::geometry::number::Number;
 
@@ -27,8 +27,11 @@ impl Case {
         let mut notes = vec![match self.asks() {
             Question::AsExact => format!("In exact arithmetic the answer is {wanted}."),
             asks => format!(
-                "The shapes are {}. Asked \"{}?\", the right answer is {wanted}.",
-                self.judged_relation(Reading::Typed),
+                "The shapes {}. Asked \"{}?\", the right answer is {wanted}.",
+                match self.meant_boundary() {
+                    Some(_) => "were meant to touch".into(),
+                    None => format!("are {}", self.judged_relation(self.reading())),
+                },
                 asks.name()
             ),
         }];

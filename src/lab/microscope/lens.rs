@@ -8,8 +8,6 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::silhouette::silhouette;
-use crate::formula::ExtraKind;
-use crate::formula::row::EXTRAS;
 use crate::geometry::number::{Number, Wide};
 use crate::geometry::{Figure, Outline, furthest_reach, nearest, reach};
 use crate::lab::{Case, Precision, Reading};
@@ -25,7 +23,7 @@ pub(crate) struct Lens {
     pub anchor: DVec2,
     /// From that position to the frame's origin.
     offset: [Wide; 2],
-    /// The distance between neighbouring positions at the anchor, along its coarser axis.
+    /// The distance between neighbouring positions at the anchor, along the axis that matters.
     pub finest: f64,
 }
 
@@ -40,23 +38,6 @@ impl Case {
         self.pair().layout().outline(&self.row(), shape)
     }
 
-    /// How far each shape moves in the step that a swept test looks at.
-    pub fn paths(&self) -> [DVec2; 2] {
-        let (mut paths, mut time, row) = ([DVec2::ZERO; 2], 1.0, self.row());
-        let extras = self.judge().map_or(&[][..], |judge| judge.code.extras());
-        for (extra, &value) in extras.iter().zip(&row[EXTRAS..]) {
-            match extra.kind {
-                ExtraKind::Velocity { shape, axis } if axis < 2 => {
-                    paths[shape.unwrap_or(0)][axis] = value
-                }
-                ExtraKind::Direction { axis } if axis < 2 => paths[0][axis] = value,
-                ExtraKind::Time => time = value,
-                _ => {}
-            }
-        }
-        paths.map(|path| path * time)
-    }
-
     /// Whether the test takes integers, so that only whole positions exist for it.
     pub fn is_whole(&self) -> bool {
         self.judge().is_ok_and(|judge| judge.code.takes_integers())
@@ -67,8 +48,9 @@ impl Lens {
     pub fn at_contact(case: &Case) -> Self {
         let (precision, anchor) = (case.precision(), case.position(1));
         let [first, second] = case.pair().figures(precision).map(|figure| figure.moved(-anchor));
-        let rough = match case.truth(Reading::Stored(precision)).is_inner() {
-            false => nearest(&first, &second).on_second,
+        let approach = case.closest_approach().map(|(shift, _)| shift);
+        let rough = match approach.is_none() && case.truth(Reading::Stored(precision)).is_inner() {
+            false => nearest(&first.moved(approach.unwrap_or_default()), &second).on_second,
             true if reach(&first, &second) < reach(&second, &first) => {
                 furthest_reach(&first, &second).on_first
             }
@@ -86,6 +68,9 @@ impl Lens {
         // Floats near the origin are far finer than a formula can tell apart, so there the spacing
         // at the pair's size is used.
         let (far, size) = (anchor.abs().max_element(), case.pair().size());
+        // At a flat side, the floats that matter are those across it.
+        let across = (0..2).find(|&k| normal[1 - k] == 0.0).map(|k| anchor[k].abs().max(far / 4.0));
+        let far = across.unwrap_or(far);
         let finest = precision.spacing(if far > size * AT_ORIGIN { far } else { size });
         Self {
             anchor,
@@ -100,15 +85,23 @@ impl Lens {
     }
 
     /// A convex polygon that matches a shape within `view` of the frame's origin. A point or a
-    /// segment is given the radius `hair`, so that it can be seen.
-    pub fn silhouette(&self, case: &Case, shape: usize, view: f64, hair: f64) -> Vec<DVec2> {
+    /// segment is given the radius `hair`, so that it can be seen. The polygon takes in all that the
+    /// shape passes over on `path`.
+    pub fn silhouette(
+        &self,
+        case: &Case,
+        shape: usize,
+        path: DVec2,
+        view: f64,
+        hair: f64,
+    ) -> Vec<DVec2> {
         let outline = case.wide_outline(shape);
         let from =
             [0, 1].map(|k| outline.position[k].sub(&Wide::of(self.anchor[k])).sub(&self.offset[k]));
         let mut corners = outline.offsets();
         corners.iter_mut().for_each(|corner| *corner = [0, 1].map(|k| from[k].add(&corner[k])));
         let least = if corners.len() < 3 { hair } else { 0.0 };
-        silhouette(&corners, outline.radius.high.max(least), view)
+        silhouette(&corners, outline.radius.high.max(least), path, view)
     }
 
     /// Floats along axis `k` that cover a range of this frame, at least about `pitch` apart.

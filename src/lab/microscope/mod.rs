@@ -3,6 +3,7 @@
 mod contour;
 mod lens;
 mod silhouette;
+mod sweep;
 #[cfg(test)]
 mod tests;
 

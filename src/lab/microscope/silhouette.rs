@@ -38,14 +38,19 @@ fn cut(polygon: &[DVec2], normal: DVec2, limit: f64) -> Vec<DVec2> {
     kept
 }
 
-/// Every point within `radius` of the hull of `corners`, and within `view` of the origin along
+/// Every point within `radius` of the hull of `corners` as that moves along `path`, and within `view` of the origin along
 /// each axis, as a polygon that runs anticlockwise.
-pub(super) fn silhouette(corners: &[[Wide; 2]], radius: f64, view: f64) -> Vec<DVec2> {
+pub(super) fn silhouette(corners: &[[Wide; 2]], radius: f64, path: DVec2, view: f64) -> Vec<DVec2> {
     let turned = |[x, y]: [Wide; 2]| [y, x.neg()];
     let edges = corners.iter().zip(corners.iter().cycle().skip(1));
     let mut normals: Vec<_> = edges
         .filter_map(|(from, to)| shortened(turned([0, 1].map(|k| to[k].sub(&from[k])))))
         .collect();
+    let sides = [path, -path].into_iter().map(|way| way.perp().to_array().map(Wide::of));
+    normals.extend(sides.filter_map(shortened));
+    let moved = corners.iter().map(|corner| [0, 1].map(|k| corner[k].add(&Wide::of(path[k]))));
+    let corners: Vec<_> =
+        corners.iter().copied().chain(moved.filter(|_| path != DVec2::ZERO)).collect();
     let ring = if radius > 0.0 { RING } else { 4 };
     normals.extend(
         (0..ring).map(|k| {

@@ -24,8 +24,9 @@ fn outlines_are_the_true_gap_apart_at_the_scale_of_one_f64() {
         kind.into_iter().for_each(|kind| case.apply(Change::Kind(0, kind)).unwrap());
         case.apply(Change::Tangent(side)).unwrap();
         let (lens, truth) = (Lens::at_contact(&case), case.truth(Reading::Stored(Precision::F64)));
-        let [first, second] =
-            [0, 1].map(|shape| clearance(&lens.silhouette(&case, shape, 20.0 * lens.finest, 0.0)));
+        let [first, second] = [0, 1].map(|shape| {
+            clearance(&lens.silhouette(&case, shape, DVec2::ZERO, 20.0 * lens.finest, 0.0))
+        });
         assert!(second < 1e-3 * lens.finest, "{example} {kind:?}: {second}");
         let off = (first - truth.clearance().abs()).abs();
         assert!(off < 1e-3 * lens.finest, "{example} {kind:?}: {first}");

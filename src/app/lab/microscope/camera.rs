@@ -108,7 +108,11 @@ impl Camera {
 
     /// The greatest depth at which both outlines are in view.
     pub fn depth_for_both(&self, case: &Case, size: Vec2) -> f64 {
-        let clearance = case.truth(Reading::Stored(case.precision())).clearance().abs();
+        let clearance = match case.closest_approach() {
+            // A swept test's errors are of the size of its path's floats, and far above the pair's.
+            Some((_, gap)) => gap.abs().max(case.pair().size() / 2.0),
+            None => case.truth(Reading::Stored(case.precision())).clearance().abs(),
+        };
         let needed = clearance / (0.3 * f64::from(size.min_elem().max(1.0)));
         let octaves = self.scales(size)[0].log2() - needed.log2();
         if octaves < CENTRED.min(self.octaves(size)) { 0.0 } else { octaves / self.octaves(size) }

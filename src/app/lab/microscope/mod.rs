@@ -421,6 +421,9 @@ fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Proj
                 brief(away, 2)
             )
         }
+        Some([false, false]) if case.relative_path() != DVec2::ZERO => {
+            "The band is the track of shape 1. A cell is the verdict with shape 2's dot moved there.".into()
+        }
         Some([false, false]) => "The verdict if shape 2's point of contact were moved here".into(),
         Some([true, true]) if case.is_whole() => {
             "Each cell is one whole position of shape 2.".into()

@@ -24,7 +24,11 @@ pub(super) fn shapes(
     let (mut fills, mut outlines) = (Vec::new(), Vec::new());
     for (shape, path) in case.paths().into_iter().enumerate() {
         let colour = shape_colour(theme, shape);
-        let polygon = lens.silhouette(case, shape, projection.radius(), 0.01 * projection.scale);
+        // Close up, the second shape keeps still, and the first is the track that it leaves.
+        let track =
+            if shape == 0 && projection.is_close { case.relative_path() } else { DVec2::ZERO };
+        let polygon =
+            lens.silhouette(case, shape, track, projection.radius(), 0.01 * projection.scale);
         let mut points: Vec<Pos2> =
             polygon.into_iter().map(|at| projection.to_screen(at)).collect();
         // egui wants a filled polygon clockwise on screen.

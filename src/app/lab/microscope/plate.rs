@@ -13,6 +13,9 @@ const RULED_CELL: f32 = 7.0;
 const MARKED_CELL: f32 = 8.0;
 /// A map has about this many cells at most, which keeps it within a frame.
 const MOST_CELLS: f64 = 256.0 * 256.0;
+/// A test of more steps than this gets fewer cells in proportion, up to so many times fewer.
+const USUAL_STEPS: f64 = 100.0;
+const MOST_THINNING: f64 = 8.0;
 /// Over the whole pair, this share of its colour is enough for the right verdicts.
 const WHOLE_TINT: f32 = 0.4;
 /// How far apart the true gap is sampled, in points.
@@ -57,7 +60,9 @@ impl Plate {
     pub fn new(case: &Case, lens: &Lens, projection: Projection) -> Option<Self> {
         let ([low, high], precision, judge) =
             (projection.corners(), case.precision(), case.judge().ok()?);
-        let cell = LEAST_CELL.max((f64::from(projection.rect.area()) / MOST_CELLS).sqrt());
+        let length = judge.code.formula().steps.len() as f64 / USUAL_STEPS;
+        let cells = MOST_CELLS / length.clamp(1.0, MOST_THINNING);
+        let cell = LEAST_CELL.max((f64::from(projection.rect.area()) / cells).sqrt());
         let pitch = projection.scale * cell;
         let axes = [0, 1].map(|k| lens.positions(k, low[k]..high[k], pitch, precision));
         if axes.iter().any(|axis| axis.len() < 2) {
