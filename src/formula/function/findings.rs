@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Role, Sense};
 use crate::formula::{Precision, Typed};
 
-/// The type of a number in a function. All are carried in an `f64`.
+/// The type of a number in a function. All are carried in an `f64`, and two meet in the later type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scalar {
     Bool,

@@ -1,10 +1,8 @@
 //! Variables, members and constants: reading them, declaring them, and assigning to them.
 
-use super::{
-    Cell, Expr, Frame, Kind, Language, Machine, Number, Object, Outcome, Scalar, Type, Value,
-};
+use super::{Cell, Expr, Frame, Kind, Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
 use crate::formula::function::syntax::{Category, Purpose, Variable, builtin_scalar};
-use crate::formula::function::words::{self, is_among};
+use crate::formula::function::words::{self, Word, is_among};
 use crate::formula::{Op, Passing, Precision, Typed};
 
 /// Namespaces and modules that hold maths.
@@ -14,11 +12,8 @@ const SPACES: &str = "Math Mathf MathF math std glm np numpy pygame pg System Un
 
 impl<'a> Machine<'a> {
     pub(super) fn local(&self, name: &str) -> Option<Cell> {
-        let mut scopes =
-            std::iter::successors(Some(self.frame.scope), |&at| self.scopes[at].parent);
-        scopes.find_map(|at| {
-            self.scopes[at].names.iter().rfind(|(known, _)| *known == name).map(|&(_, cell)| cell)
-        })
+        let mut scopes = std::iter::successors(Some(self.frame.scope), |&at| self.scopes[at].parent);
+        scopes.find_map(|at| self.scopes[at].names.iter().rfind(|(known, _)| *known == name).map(|&(_, cell)| cell))
     }
 
     pub(super) fn this(&self) -> Value<'a> {
@@ -35,8 +30,7 @@ impl<'a> Machine<'a> {
 
     /// The object that a bare name is a member of.
     fn holder(&self, name: &str) -> Value<'a> {
-        let is_global =
-            self.program.variable(None, name).is_some() && self.language != Language::GdScript;
+        let is_global = self.program.variable(None, name).is_some() && self.language != Language::GdScript;
         if self.language.has_implicit_this() && !is_global { self.this() } else { self.receiver }
     }
 
@@ -47,18 +41,13 @@ impl<'a> Machine<'a> {
             return Ok(self.this());
         }
         let program = self.program;
-        let variable =
-            program.variable(self.frame.owner, name).or_else(|| program.variable(None, name));
+        let variable = program.variable(self.frame.owner, name).or_else(|| program.variable(None, name));
         let routine = program.routines.iter().position(|routine| routine.header.name == name);
         let is_owner = program.routines.iter().any(|routine| routine.header.owner == Some(name))
             || program.variables.iter().any(|variable| variable.owner == Some(name));
         if let Some(value) = variable.map_or(Ok(None), |variable| self.constant(variable))? {
             return Ok(value);
-        } else if is_owner
-            && (variable.is_none()
-                || name.starts_with(char::is_uppercase)
-                || self.frame.owner == Some(name))
-        {
+        } else if is_owner && (variable.is_none() || name.starts_with(char::is_uppercase) || self.frame.owner == Some(name)) {
             return Ok(Value::Space(name));
         } else if variable.is_none() {
             let is_type = program.category(name).is_some()
@@ -66,11 +55,11 @@ impl<'a> Machine<'a> {
                 || builtin_scalar(name, self.language).is_some();
             if let Some(number) = self.library_constant(Type::default(), name) {
                 return Ok(number.into());
+            } else if self.language.is_c_or_cpp() && program.variants.contains(&name) {
+                return Ok(Value::Text(name));
             } else if is_type || is_among(name, SPACES) {
                 return Ok(Value::Space(name));
-            } else if let Some(routine) =
-                routine.filter(|&at| program.routines[at].header.purpose != Purpose::Property)
-            {
+            } else if let Some(routine) = routine.filter(|&at| program.routines[at].header.purpose != Purpose::Property) {
                 return Ok(Value::Closure(routine, 0));
             }
         }
@@ -79,42 +68,35 @@ impl<'a> Machine<'a> {
 
     /// The value that the text gives a variable, unless the variable is to be an input.
     fn constant(&mut self, variable: &'a Variable<'a>) -> Outcome<Option<Value<'a>>> {
-        let Variable { name, span, owner, ty, value: Some(value) } = variable else {
-            return Ok(None);
-        };
+        let Variable { name, span, owner, ty, value: Some(value) } = variable else { return Ok(None) };
         if let Some(&(_, cell)) = self.constants.iter().find(|(known, _)| known == span) {
             return Ok(Some(self.read(cell)));
         }
-        let is_fixed =
-            !name.contains(char::is_lowercase) && name.len() > 1 || words::names_tolerance(name);
-        let is_plain = matches!(
-            value,
-            Ok(Expr { kind: Kind::Number(..) | Kind::Binary(..) | Kind::Unary(..), .. })
-        );
+        let is_fixed = !name.contains(char::is_lowercase) && name.len() > 1 || words::names_tolerance(name);
+        let is_plain = matches!(value, Ok(Expr { kind: Kind::Number(..) | Kind::Binary(..) | Kind::Unary(..), .. }));
         if self.choices.roles.iter().any(|(path, _)| path == name) {
             return Ok(None);
-        } else if words::names_measure(name)
-            && is_plain
-            && (is_fixed || ty.constant)
-            && !name.contains("TO_")
-        {
-            self.doubt(format!(
-                "`{name}` is taken for a size that varies, not for the value that it is given"
-            ));
+        } else if is_plain && (is_fixed || ty.constant) && self.is_varied(name) {
             return Ok(None);
         } else if !is_fixed && (words::names_measure(name) || !ty.constant || !is_plain) {
             return Ok(None);
         }
         let value = value.as_ref().map_err(Clone::clone)?;
         let frame = std::mem::replace(&mut self.frame, Frame { owner: *owner, ..Frame::default() });
-        let found = self
-            .eval(value)
-            .and_then(|found| self.named(name, found, value.span))
-            .and_then(|found| self.coerce(found, *ty));
+        let found = self.eval(value).and_then(|found| self.coerce(found, *ty)).and_then(|found| self.named(name, found, value.span));
         self.frame = frame;
         let cell = self.cell(found?, *ty);
         self.constants.push((*span, cell));
         Ok(Some(self.read(cell)))
+    }
+
+    /// Whether a constant is a shape's size. Shapes of every size are tried, so that is an input.
+    pub(super) fn is_varied(&mut self, name: &str) -> bool {
+        let is_size = words::names_measure(name) && !words::says(name, |word| matches!(word, Word::Degrees | Word::Radians | Word::Angle));
+        if is_size {
+            self.doubt(format!("`{name}` is taken for a size that varies, not for the value that it is given"));
+        }
+        is_size
     }
 
     /// Notes the name that a value is given, for the trace and for finding the tolerance.
@@ -122,10 +104,7 @@ impl<'a> Machine<'a> {
         match value {
             Value::Number(mut number) => {
                 if words::names_tolerance(name) {
-                    let known = self.graph.known(number.step).filter(|&known| {
-                        known != 0.0 && !number.scalar.is_whole()
-                            || known > 0.0 && self.language == Language::GdScript
-                    });
+                    let known = self.graph.known(number.step).filter(|&known| known != 0.0 && !number.scalar.is_whole() || known > 0.0 && self.language == Language::GdScript);
                     if let Some(Ok(typed)) = known.map(|known| Typed::of(known, Precision::F64)) {
                         number.scalar = number.scalar.max(Scalar::Untyped);
                         number.step = self.graph.sited(typed, span, number.scalar.precision());
@@ -137,9 +116,7 @@ impl<'a> Machine<'a> {
                 }
                 return Ok(number.into());
             }
-            Value::Object(id)
-                if self.objects[id].input.is_none() && self.objects[id].fields.len() <= 3 =>
-            {
+            Value::Object(id) if self.objects[id].input.is_none() && self.objects[id].fields.len() <= 3 => {
                 for (field, cell) in &self.objects[id].fields {
                     if let Value::Number(number) = self.read(*cell) {
                         self.graph.formula.bindings.push((format!("{name}.{field}"), number.step));
@@ -153,8 +130,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn static_member(&mut self, space: Type<'a>, name: &'a str) -> Outcome<Value<'a>> {
         let program = self.program;
-        let variable =
-            program.variable(Some(space.name), name).or_else(|| program.variable(None, name));
+        let variable = program.variable(Some(space.name), name).or_else(|| program.variable(None, name));
         if program.category(space.name) == Some(Category::Enum) {
             return Ok(Value::Text(name));
         } else if let Some(variable) = variable {
@@ -172,9 +148,7 @@ impl<'a> Machine<'a> {
     pub(super) fn member(&mut self, object: Value<'a>, name: &str) -> Outcome<Value<'a>> {
         let id = match self.pointee(object) {
             Value::Object(id) => id,
-            Value::Either(at) => {
-                return self.on_present(at, |machine, object| machine.member(object, name));
-            }
+            Value::Either(at) => return self.on_present(at, |machine, object| machine.member(object, name)),
             Value::Space(space) if let Some(name) = self.program.word(name) => {
                 return self.static_member(Type::named(space), name);
             }
@@ -184,12 +158,7 @@ impl<'a> Machine<'a> {
                 return Err(self.undefined(name));
             }
             _ if !self.running => return Ok(Value::Unset),
-            _ => {
-                return Err(self.beyond(format!(
-                    "there is nothing here to read `{}` from",
-                    crate::text::excerpt(name)
-                )));
-            }
+            _ => return Err(self.beyond(format!("there is nothing here to read `{}` from", crate::text::excerpt(name)))),
         };
         let object = Value::Object(id);
         if let Some(cell) = self.field(id, name) {
@@ -198,10 +167,7 @@ impl<'a> Machine<'a> {
             return self.invoke(routine, Some(object), &[], 0);
         }
         let owner = Some(self.type_of(object).name).filter(|name| !name.is_empty());
-        if let Some(variable) = self
-            .program
-            .variable(owner, name)
-            .filter(|_| owner.is_some() || object == self.receiver)
+        if let Some(variable) = self.program.variable(owner, name).filter(|_| owner.is_some() || object == self.receiver)
             && let Some(value) = self.constant(variable)?
         {
             return Ok(value);
@@ -210,12 +176,7 @@ impl<'a> Machine<'a> {
         }
         match self.objects[id].input {
             Some(input) => self.input_field(id, input, name).map(|cell| self.read(cell)),
-            None if self.language.has_only_doubles()
-                && self.objects[id].ty.name.is_empty()
-                && self.language != Language::Python =>
-            {
-                Ok(Value::Nothing)
-            }
+            None if self.language.has_only_doubles() && self.objects[id].ty.name.is_empty() && self.language != Language::Python => Ok(Value::Nothing),
             None => Err(self.undefined(name)),
         }
     }
@@ -223,22 +184,9 @@ impl<'a> Machine<'a> {
     /// A vector's items are its x and y, and a pair's are its `first` and `second`.
     fn field(&self, id: usize, name: &str) -> Option<Cell> {
         let object = &self.objects[id];
-        let twins = [
-            ("0", "x"),
-            ("1", "y"),
-            ("2", "z"),
-            ("0", "first"),
-            ("1", "second"),
-            ("0", "Item1"),
-            ("1", "Item2"),
-            ("w", "width"),
-            ("h", "height"),
-        ];
+        let twins = [("0", "x"), ("1", "y"), ("2", "z"), ("0", "first"), ("1", "second"), ("0", "Item1"), ("1", "Item2"), ("w", "width"), ("h", "height")];
         object.field(name).or_else(|| {
-            let others = twins
-                .iter()
-                .flat_map(|&(a, b)| [(a, b), (b, a)])
-                .filter(|(own, _)| own.eq_ignore_ascii_case(name));
+            let others = twins.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|(own, _)| own.eq_ignore_ascii_case(name));
             others.filter(|_| object.input.is_none()).find_map(|(_, other)| object.field(other))
         })
     }
@@ -252,11 +200,7 @@ impl<'a> Machine<'a> {
         if at < 0 && self.language.is_indented() {
             at += self.items(list)?.len() as i64;
         }
-        if at < 0 {
-            Err(self.beyond("this index is before the start of its list"))
-        } else {
-            Ok(at.to_string())
-        }
+        if at < 0 { Err(self.beyond("this index is before the start of its list")) } else { Ok(at.to_string()) }
     }
 
     /// The cell that an expression names, if it names one that is already there or is an input.
@@ -264,22 +208,14 @@ impl<'a> Machine<'a> {
         let (object, name) = match &expr.kind {
             Kind::Name(name) if let Some(cell) = self.local(name) => return Ok(Some(cell)),
             Kind::Name(name) => (self.holder(name), name.to_string()),
-            Kind::Member(object, name) if object.is_path() => {
-                (self.eval(object)?, name.to_string())
-            }
+            Kind::Member(object, name) if object.is_path() => (self.eval(object)?, name.to_string()),
             Kind::Index(list, index) if expr.is_path() => {
                 let (list, index) = (self.eval(list)?, self.eval(index)?);
                 (list, self.key(list, index)?)
             }
-            Kind::Unary("ref" | "out" | "in", inner) => {
-                return self.at(expr.span, |machine| machine.place(inner));
-            }
+            Kind::Unary("ref" | "out" | "in", inner) => return self.at(expr.span, |machine| machine.place(inner)),
             Kind::Unary("*", pointer) if pointer.is_path() => {
-                return Ok(if let Value::Pointer(cell) = self.eval(pointer)? {
-                    Some(cell)
-                } else {
-                    None
-                });
+                return Ok(if let Value::Pointer(cell) = self.eval(pointer)? { Some(cell) } else { None });
             }
             _ => return Ok(None),
         };
@@ -293,32 +229,21 @@ impl<'a> Machine<'a> {
     }
 
     /// Declares the names in a pattern.
-    pub(super) fn declare(
-        &mut self,
-        pattern: &'a Expr<'a>,
-        mut ty: Type<'a>,
-        value: Value<'a>,
-        hoisted: bool,
-    ) -> Outcome<()> {
+    pub(super) fn declare(&mut self, pattern: &'a Expr<'a>, mut ty: Type<'a>, value: Value<'a>, hoisted: bool) -> Outcome<()> {
         let Kind::Name(name) = pattern.kind else {
-            return self.unpack(pattern, value, |machine, part, item| {
-                machine.declare(part, Type::default(), item, hoisted)
-            });
+            return self.unpack(pattern, value, |machine, part, item| machine.declare(part, Type::default(), item, hoisted));
         };
         let value = self.coerce(value, ty)?;
         if let Some(input) = self.input_of(value) {
             self.inputs[input].alias.get_or_insert(name);
         }
         let is_inferred = ["auto", "var"].contains(&ty.name) || self.language == Language::Rust;
-        if let (Value::Number(number), true) =
-            (value, is_inferred && self.language != Language::Rust)
-        {
+        if let (Value::Number(number), true) = (value, is_inferred && self.language != Language::Rust) {
             ty = Type::named(["bool", "int", "long", "", "f32", "double"][number.scalar as usize]);
         }
         if hoisted {
             // The variable outlives the branch that it is first given a value in.
-            let known =
-                self.scopes[self.frame.outermost].names.iter().rfind(|(known, _)| *known == name);
+            let known = self.scopes[self.frame.outermost].names.iter().rfind(|(known, _)| *known == name);
             let cell = known.map(|&(_, cell)| cell).unwrap_or_else(|| self.cell(self.blank(), ty));
             self.bind(name, cell, true);
             self.writes.insert(cell, value);
@@ -331,11 +256,7 @@ impl<'a> Machine<'a> {
 
     /// What a variable or a field holds before it is given a value.
     fn blank(&self) -> Value<'a> {
-        if self.language.is_static() || self.language == Language::Python {
-            Value::Unset
-        } else {
-            Value::Nothing
-        }
+        if self.language.is_static() || self.language == Language::Python { Value::Unset } else { Value::Nothing }
     }
 
     /// Hands each part of a pattern its part of the value.
@@ -362,20 +283,12 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub(super) fn run_declaration(
-        &mut self,
-        pattern: &'a Expr<'a>,
-        ty: Type<'a>,
-        value: Option<&'a Expr<'a>>,
-        hoisted: bool,
-    ) -> Outcome<()> {
+    pub(super) fn run_declaration(&mut self, pattern: &'a Expr<'a>, ty: Type<'a>, value: Option<&'a Expr<'a>>, hoisted: bool) -> Outcome<()> {
         let name = pattern.last_name();
         let Some(expr) = value else {
             let is_struct = self.language.is_c_like() && self.language != Language::Java;
             let value = match self.scalar_of(ty)? {
-                Some(scalar) if self.language == Language::GdScript => {
-                    Number { step: self.graph.whole(0), scalar }.into()
-                }
+                Some(scalar) if self.language == Language::GdScript => Number { step: self.graph.whole(0), scalar }.into(),
                 None if is_struct && ty.passing == Passing::Value => self.construct(ty, &[])?,
                 _ => self.blank(),
             };
@@ -383,10 +296,7 @@ impl<'a> Machine<'a> {
         };
         let mut value = self.eval(expr)?;
         if let Some(name) = name {
-            if self.language == Language::Cpp
-                && ty.passing == Passing::MutableReference
-                && let Some(cell) = self.place(expr)?
-            {
+            if self.language == Language::Cpp && ty.passing == Passing::MutableReference && let Some(cell) = self.place(expr)? {
                 self.bind(name, cell, false);
                 return Ok(());
             }
@@ -397,15 +307,13 @@ impl<'a> Machine<'a> {
         self.declare(pattern, ty, value, hoisted)
     }
 
-    pub(super) fn run_assignment(
-        &mut self,
-        op: Option<&'a str>,
-        target: &'a Expr<'a>,
-        expr: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    pub(super) fn run_assignment(&mut self, op: Option<&'a str>, target: &'a Expr<'a>, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
         let before = op.map(|_| self.eval(target)).transpose()?;
         let mut value = self.eval(expr)?;
         if let (Some(op), Some(before)) = (op, before) {
+            if self.language == Language::Cpp && self.own_operator(&format!("{op}="), &[before, value])?.is_some() {
+                return Ok(before);
+            }
             value = self.binary(op, before, value)?;
         } else if let Kind::Name(name) = target.kind {
             value = self.first_result(value)?;
@@ -414,19 +322,14 @@ impl<'a> Machine<'a> {
         self.assign(target, value).map(|()| value)
     }
 
-    fn assign(&mut self, target: &'a Expr<'a>, value: Value<'a>) -> Outcome<()> {
+    pub(super) fn assign(&mut self, target: &'a Expr<'a>, value: Value<'a>) -> Outcome<()> {
         let (object, name) = match &target.kind {
             Kind::Record(..) => return self.unpack(target, value, Self::assign),
             Kind::Name(_) if self.language == Language::Python => {
                 return self.declare(target, Type::default(), value, true);
             }
-            Kind::Name(name) if let Some(cell) = self.local(name) => {
-                return self.write(cell, value);
-            }
-            Kind::Name(name)
-                if !self.language.has_implicit_this()
-                    && self.program.variable(None, name).is_none() =>
-            {
+            Kind::Name(name) if let Some(cell) = self.local(name) => return self.write(cell, value),
+            Kind::Name(name) if !self.language.has_implicit_this() && self.program.variable(None, name).is_none() => {
                 return self.declare(target, Type::default(), value, true);
             }
             Kind::Name(name) => (self.holder(name), name.to_string()),
@@ -435,28 +338,17 @@ impl<'a> Machine<'a> {
                 let (list, index) = (self.eval(list)?, self.eval(index)?);
                 (list, self.key(list, index)?)
             }
-            Kind::Unary("*", pointer) if let Value::Pointer(cell) = self.eval(pointer)? => {
-                return self.write(cell, value);
-            }
+            Kind::Unary("*", pointer) if let Value::Pointer(cell) = self.eval(pointer)? => return self.write(cell, value),
             _ => return Err(target.span.beyond("this cannot be assigned to here")),
         };
         self.at(target.span, |machine| machine.set_member(object, &name, value))
     }
 
-    pub(super) fn set_member(
-        &mut self,
-        object: Value<'a>,
-        name: &str,
-        value: Value<'a>,
-    ) -> Outcome<()> {
+    pub(super) fn set_member(&mut self, object: Value<'a>, name: &str, value: Value<'a>) -> Outcome<()> {
         let id = match self.pointee(object) {
             Value::Object(id) => id,
             Value::Either(at) => {
-                return self
-                    .on_present(at, |machine, object| {
-                        machine.set_member(object, name, value).map(|()| Value::Nothing)
-                    })
-                    .map(drop);
+                return self.on_present(at, |machine, object| machine.set_member(object, name, value).map(|()| Value::Nothing)).map(drop);
             }
             _ => return Err(self.beyond("this cannot be assigned to here")),
         };
@@ -465,8 +357,7 @@ impl<'a> Machine<'a> {
             (Some(cell), _) => cell,
             (None, Some(input)) => self.input_field(id, input, name)?,
             (None, None) => {
-                let declared =
-                    self.program.variable(Some(ty.name), name).map(|variable| variable.ty);
+                let declared = self.program.variable(Some(ty.name), name).map(|variable| variable.ty);
                 let item = Type::named(if ty.list { ty.name } else { "" });
                 let cell = self.cell(self.blank(), declared.unwrap_or(item));
                 self.objects[id].fields.push((name.into(), cell));
@@ -475,14 +366,9 @@ impl<'a> Machine<'a> {
         };
         // A number that is stored in an input or in a library's vector takes its type.
         let held = self.cells[cell].initial;
-        let held = self
-            .input_of(held)
-            .and_then(|input| self.inputs[input].number)
-            .map(|number| number.scalar);
+        let held = self.input_of(held).and_then(|input| self.inputs[input].number).map(|number| number.scalar);
         let value = match (value, held.or(self.component_scalar(ty))) {
-            (Value::Number(number), Some(scalar)) if number.scalar != Scalar::Bool => {
-                self.graph.convert(number, scalar).into()
-            }
+            (Value::Number(number), Some(scalar)) if number.scalar != Scalar::Bool => self.graph.convert(number, scalar).into(),
             _ => value,
         };
         self.write(cell, value)
@@ -490,78 +376,47 @@ impl<'a> Machine<'a> {
 
     /// The constants of the languages' own libraries.
     fn library_constant(&mut self, space: Type<'a>, name: &str) -> Option<Number> {
-        let is_single = is_among(space.name, "f32 float Float Single Mathf MathF MathUtils")
-            && !self.language.has_only_doubles()
+        let is_single = is_among(space.name, "f32 float Float Single Mathf MathF MathUtils") && !self.language.has_only_doubles()
             || space.element == "float"
             || name.starts_with("FLT_");
         let scalar = match () {
             () if is_single => Scalar::F32,
             () if space.name == "f64" => Scalar::F64,
-            () if self.language == Language::Rust
-                || name == "PI" && space.name.is_empty() && self.language.is_c_like() =>
-            {
-                self.usual_float()
-            }
+            () if self.language == Language::Rust || name == "PI" && space.name.is_empty() && self.language.is_c_like() => self.usual_float(),
             () => Scalar::F64,
         };
         let (precision, bare) = (scalar.precision(), space.name.is_empty());
         let of = |single, double| if scalar == Scalar::F32 { single } else { double };
         let (text, is_tolerance) = match name {
             "PI" | "M_PI" => return Some(self.pi(scalar, 1.0)),
-            "pi" | "Pi" if !bare || self.language == Language::Python => {
-                return Some(self.pi(scalar, 1.0));
-            }
+            "pi" | "Pi" if !bare || self.language == Language::Python => return Some(self.pi(scalar, 1.0)),
             "TAU" | "TWO_PI" | "tau" => return Some(self.pi(scalar, 2.0)),
             "HALF_PI" | "M_PI_2" | "FRAC_PI_2" => return Some(self.pi(scalar, 0.5)),
             "Deg2Rad" | "DEG2RAD" | "degreesToRadians" => {
                 let (pi, half_turn) = (self.pi(Scalar::F32, 1.0), self.whole(180));
                 return Some(self.arithmetic(Op::Divide, pi, half_turn));
             }
-            "INFINITY" | "Infinity" | "INF" | "inf" | "HUGE_VAL" | "huge" | "infinity"
-            | "PositiveInfinity" | "POSITIVE_INFINITY" => {
-                let scalar = if name == "INFINITY" && self.language.is_c_or_cpp() {
-                    Scalar::F32
-                } else {
-                    scalar
-                };
-                return Some(Number {
-                    step: self.graph.push(Op::Infinity, &[], precision),
-                    scalar,
-                });
+            "INFINITY" | "Infinity" | "INF" | "inf" | "HUGE_VAL" | "huge" | "infinity" | "PositiveInfinity" | "POSITIVE_INFINITY" => {
+                let scalar = if name == "INFINITY" && self.language.is_c_or_cpp() { Scalar::F32 } else { scalar };
+                return Some(Number { step: self.graph.push(Op::Infinity, &[], precision), scalar });
             }
             "NEG_INFINITY" | "NegativeInfinity" | "NEGATIVE_INFINITY" => {
-                let infinity =
-                    Number { step: self.graph.push(Op::Infinity, &[], precision), scalar };
+                let infinity = Number { step: self.graph.push(Op::Infinity, &[], precision), scalar };
                 return Some(self.negative(infinity));
             }
             "FLT_EPSILON" | "DBL_EPSILON" => (of("0x1p-23", "0x1p-52"), true),
-            "EPSILON" | "epsilon"
-                if is_among(space.name, "f32 f64 Number numeric_limits float_info") =>
-            {
-                (of("0x1p-23", "0x1p-52"), true)
-            }
+            "EPSILON" | "epsilon" if is_among(space.name, "f32 f64 Number numeric_limits float_info") => (of("0x1p-23", "0x1p-52"), true),
             // C#'s `Epsilon` is the least float above zero, as is Java's `MIN_VALUE`.
-            "Epsilon" if is_among(space.name, "float double Single Double Mathf") => {
-                (of("0x1p-149", "0x1p-1074"), true)
-            }
-            _ if is_among(space.name, "int Integer i32 Int32") || space.element == "int" => {
-                return None;
-            }
+            "Epsilon" if is_among(space.name, "float double Single Double Mathf") => (of("0x1p-149", "0x1p-1074"), true),
+            _ if is_among(space.name, "int Integer i32 Int32") || space.element == "int" => return None,
             "MIN_VALUE" if !bare => (of("0x1p-149", "0x1p-1074"), false),
             "min" if space.name == "numeric_limits" => (of("0x1p-126", "0x1p-1022"), false),
             "FLT_MIN" | "DBL_MIN" | "MIN_POSITIVE" => (of("0x1p-126", "0x1p-1022"), false),
             "FLT_MAX" | "DBL_MAX" => (of("0x1.fffffep127", "0x1.fffffffffffffp1023"), false),
-            "MAX" | "MaxValue" | "MAX_VALUE" | "max"
-                if is_among(
-                    space.name,
-                    "f32 f64 float double Float Double Single Number numeric_limits float_info",
-                ) =>
-            {
+            "MAX" | "MaxValue" | "MAX_VALUE" | "max" if is_among(space.name, "f32 f64 float double Float Double Single Number numeric_limits float_info") => {
                 (of("0x1.fffffep127", "0x1.fffffffffffffp1023"), false)
             }
-            "MIN" | "MinValue" | "lowest" if !bare => {
-                (of("-0x1.fffffep127", "-0x1.fffffffffffffp1023"), false)
-            }
+            "MIN" | "MinValue" | "lowest" if !bare => (of("-0x1.fffffep127", "-0x1.fffffffffffffp1023"), false),
             _ => return None,
         };
         if !is_tolerance {

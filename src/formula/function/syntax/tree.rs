@@ -43,6 +43,9 @@ impl Span {
 
 pub type Outcome<T> = Result<T, FormulaError>;
 
+/// The type of a list with no brackets in Lua, such as a function's several results.
+pub const RESULTS: &str = "several results";
+
 /// A type as written. The name is empty where the text gives none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Type<'a> {
@@ -97,11 +100,7 @@ pub enum Kind<'a> {
     Record(Type<'a>, Vec<Item<'a>>),
     /// A call of a constructor.
     New(Type<'a>, Vec<Item<'a>>),
-    Range {
-        from: Child<'a>,
-        to: Child<'a>,
-        inclusive: bool,
-    },
+    Range { from: Child<'a>, to: Child<'a>, inclusive: bool },
     /// An index into the program's routines.
     Lambda(usize),
     /// The operator of `+=` and its like, the target, and the value.
@@ -109,27 +108,14 @@ pub enum Kind<'a> {
     /// `i++`: gives the value of the first, after doing the second.
     Before(Child<'a>, Child<'a>),
     /// The pattern is a name or a record of patterns. JavaScript's `var` is hoisted.
-    Declare {
-        pattern: Child<'a>,
-        ty: Type<'a>,
-        value: Option<Child<'a>>,
-        hoisted: bool,
-    },
+    Declare { pattern: Child<'a>, ty: Type<'a>, value: Option<Child<'a>>, hoisted: bool },
     /// Gives the value of its last expression.
     Sequence(Vec<Expr<'a>>),
     /// A sequence with variables of its own.
     Block(Vec<Expr<'a>>),
     If(Child<'a>, Child<'a>, Option<Child<'a>>),
-    While {
-        test: Child<'a>,
-        advance: Option<Child<'a>>,
-        body: Child<'a>,
-    },
-    Each {
-        pattern: Child<'a>,
-        over: Child<'a>,
-        body: Child<'a>,
-    },
+    While { test: Child<'a>, advance: Option<Child<'a>>, body: Child<'a> },
+    Each { pattern: Child<'a>, over: Child<'a>, body: Child<'a> },
     Return(Option<Child<'a>>),
     Throw,
     Break,
@@ -246,6 +232,8 @@ pub struct Program<'a> {
     pub routines: Vec<Routine<'a>>,
     pub variables: Vec<Variable<'a>>,
     pub types: Vec<(&'a str, Category)>,
+    /// The variants of C's enums, which need no prefix.
+    pub variants: Vec<&'a str>,
     pub aliases: Vec<(&'a str, Type<'a>)>,
     pub doubts: Vec<Doubt>,
 }
@@ -268,9 +256,7 @@ impl<'a> Program<'a> {
     /// Whether it calls maths that C has only for doubles, and C++ for floats too.
     pub fn calls_double_maths(&self) -> bool {
         let mut calls = self.routines.iter().flat_map(|routine| &routine.calls);
-        calls.any(|name| {
-            ["sqrt", "fabs", "pow", "hypot", "sin", "cos", "fmin", "fmax"].contains(name)
-        })
+        calls.any(|name| ["sqrt", "fabs", "pow", "hypot", "sin", "cos", "fmin", "fmax"].contains(name))
     }
 
     pub fn category(&self, name: &str) -> Option<Category> {
