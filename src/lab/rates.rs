@@ -96,7 +96,7 @@ impl<'a> Sampler<'a> {
     /// Some pairs, with their right verdicts.
     fn pairs(&self, draw: &mut Draw, world: &World, index: usize) -> Vec<(Row, bool)> {
         let (Self { subject, asks, .. }, clear) = (self, world.clear_gap());
-        let admitted = |row| subject.admit(row, &mut Vec::new());
+        let admitted = |row| subject.admit(row);
         let judged = |row: Row| Some((row, subject.wanted(*asks, &row)?));
         match self.sample {
             Sample::Near(boundary) => {

@@ -6,7 +6,7 @@ use super::code::Code;
 use super::draw::{Draw, World};
 use super::pair::{EMPTY_ROW, Layout, Row};
 use super::question::{Measure, Question};
-use crate::formula::row::{EPS, EXTRAS};
+use crate::formula::row::{EPS, EXTRAS, size};
 use crate::formula::{Precision, Typed};
 
 /// How many pairs show whether a test that cannot be read has a tolerance.
@@ -164,9 +164,12 @@ impl<'a> Subject<'a> {
 
     /// Brings a row to numbers that a function's own can stand for: whole ones, or ones whose
     /// corners are floats too. Otherwise it would be judged on a pair that it never saw.
-    pub fn admit(&self, mut row: Row, scratch: &mut Vec<f64>) -> Option<Row> {
+    pub fn admit(&self, mut row: Row) -> Option<Row> {
         let Some(function) = self.code().and_then(Code::function) else { return Some(row) };
-        if function.holds(&row, scratch) {
+        for shape in (0..2).filter(|&shape| function.squares[shape]) {
+            row[size(shape, 1)] = row[size(shape, 0)];
+        }
+        if function.holds(&row) {
             return Some(row);
         }
         let [a, b] = self.layout.sizes(&row);
@@ -174,7 +177,7 @@ impl<'a> Subject<'a> {
         let grain = if function.whole_numbers { spacing.max(1.0) } else { spacing };
         for grain in [grain, 2.0 * grain] {
             super::draw::scale(&self.layout, &mut row, |length| (length / grain).round() * grain);
-            if function.holds(&row, scratch) {
+            if function.holds(&row) {
                 break;
             }
         }

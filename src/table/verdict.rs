@@ -261,9 +261,12 @@ impl<'a> Tester<'a> {
             });
             self.row.push(read.map_err(|fault| format!("{}: {fault}", place()))?);
         }
-        if code.takes_integers()
-            && code.function().is_some_and(|it| !it.holds(&self.row, &mut self.scratch))
-        {
+        if code.function().is_some_and(|it| !it.has_its_squares(&self.row)) {
+            let reason =
+                "the function has one size for both sides of a rectangle, so it needs a square";
+            return Err(format!("line {line}: {reason}").into());
+        }
+        if code.takes_integers() && code.function().is_some_and(|it| !it.holds(&self.row)) {
             return Err(format!(
                 "line {line}: the function takes integers, which cannot hold this row's numbers"
             )

@@ -60,7 +60,9 @@ pub fn linear(shape: usize, measure: Measure, form: Form, layout: Layout) -> Opt
         Measure::Max(axis) => across(axis, 1.0),
         Measure::Top => across(1, f64::from(!layout.y_down)),
         Measure::Bottom => across(1, f64::from(layout.y_down)),
-        Measure::Size(axis) | Measure::Half(axis) => side(axis, if measure == Measure::Size(axis) { 1.0 } else { 0.5 }),
+        Measure::Size(axis) | Measure::Half(axis) => {
+            side(axis, if measure == Measure::Size(axis) { 1.0 } else { 0.5 })
+        }
         Measure::Radius | Measure::Diameter if form == Form::Segment => Linear::default(),
         Measure::Radius => side(0, 0.5),
         Measure::Diameter => side(0, 1.0),
@@ -81,7 +83,11 @@ pub struct Assembly {
 
 impl Assembly {
     fn input(&mut self, index: usize) -> usize {
-        self.graph.push(Op::Input(index), &[], if index == row::EPS { Precision::F64 } else { self.stored })
+        self.graph.push(
+            Op::Input(index),
+            &[],
+            if index == row::EPS { Precision::F64 } else { self.stored },
+        )
     }
 
     fn multiple(&mut self, Linear { size, factor, .. }: Linear) -> usize {
@@ -89,7 +95,11 @@ impl Assembly {
         if factor.abs() == 1.0 {
             return size;
         }
-        let factor = if factor.abs() == 2.0 { self.graph.whole(2) } else { self.graph.constant("0.5", Precision::F64) };
+        let factor = if factor.abs() == 2.0 {
+            self.graph.whole(2)
+        } else {
+            self.graph.constant("0.5", Precision::F64)
+        };
         self.graph.push(Op::Multiply, &[size, factor], Precision::F64)
     }
 
@@ -98,7 +108,10 @@ impl Assembly {
         if linear.factor == 0.0 {
             return step;
         }
-        let (op, multiple) = (if linear.factor * sign > 0.0 { Op::Add } else { Op::Subtract }, self.multiple(linear));
+        let (op, multiple) = (
+            if linear.factor * sign > 0.0 { Op::Add } else { Op::Subtract },
+            self.multiple(linear),
+        );
         self.graph.push(op, &[step, multiple], Precision::F64)
     }
 
@@ -112,7 +125,10 @@ impl Assembly {
             Some(linear) => self.multiple(linear),
             None => {
                 let (degrees, half_turn) = (self.input(row::angle(shape)), self.graph.whole(180));
-                let (turns, pi) = (self.graph.push(Op::Divide, &[degrees, half_turn], Precision::F64), self.graph.push(Op::Pi, &[], Precision::F64));
+                let (turns, pi) = (
+                    self.graph.push(Op::Divide, &[degrees, half_turn], Precision::F64),
+                    self.graph.push(Op::Pi, &[], Precision::F64),
+                );
                 self.graph.push(Op::Multiply, &[turns, pi], Precision::F64)
             }
         }
@@ -121,27 +137,46 @@ impl Assembly {
     /// The step as a variable of this type holds it, after it was stored with the shapes.
     fn held(&mut self, step: usize, scalar: Scalar, is_stored: bool) -> usize {
         let own = self.graph.formula.steps[step].precision.unwrap_or_default();
-        let scalar = if is_stored && scalar == Scalar::F64 { Scalar::of(self.stored) } else { scalar };
+        let scalar =
+            if is_stored && scalar == Scalar::F64 { Scalar::of(self.stored) } else { scalar };
         self.graph.convert(Number { step, scalar: Scalar::of(own) }, scalar).step
     }
 }
 
 /// Rebuilds the steps that the `roots` need. ε takes the place of the `driven` constants.
-pub fn assemble(run: &Run, found: &Match, layout: Layout, stored: Precision, driven: &[usize], roots: &[usize]) -> Assembly {
+pub fn assemble(
+    run: &Run,
+    found: &Match,
+    layout: Layout,
+    stored: Precision,
+    driven: &[usize],
+    roots: &[usize],
+) -> Assembly {
     let old = &run.graph.formula;
     let mut made = Assembly { graph: Graph::default(), steps: vec![0; old.steps.len()], stored };
     made.graph.formula.constants = old.constants.clone();
-    for (index, _) in feeding(&old.steps, roots.iter().copied()).into_iter().enumerate().filter(|step| step.1) {
+    for (index, _) in
+        feeding(&old.steps, roots.iter().copied()).into_iter().enumerate().filter(|step| step.1)
+    {
         let step = &old.steps[index];
         let precision = step.precision.unwrap_or_default();
         made.graph.at = Span::of(&step.span);
         made.steps[index] = match step.op {
             Op::Input(input) => {
-                let role = found.roles.iter().find(|role| role.0 == input).map_or(Role::Zero, |role| role.1);
+                let role = found
+                    .roles
+                    .iter()
+                    .find(|role| role.0 == input)
+                    .map_or(Role::Zero, |role| role.1);
                 let value = match role {
-                    Role::Shape(shape, measure) => made.measure(shape, linear(shape, measure, found.forms[shape], layout)),
+                    Role::Shape(shape, measure) => {
+                        made.measure(shape, linear(shape, measure, found.forms[shape], layout))
+                    }
                     Role::Epsilon => made.input(row::EPS),
-                    Role::Extra => made.input(row::EXTRAS + found.extras.iter().position(|extra| extra.0 == input).unwrap_or(0)),
+                    Role::Extra => made.input(
+                        row::EXTRAS
+                            + found.extras.iter().position(|extra| extra.0 == input).unwrap_or(0),
+                    ),
                     Role::Zero | Role::One => made.graph.whole((role == Role::One).into()),
                 };
                 let scalar = run.inputs[input].number.map_or(Scalar::F64, |number| number.scalar);
@@ -154,7 +189,8 @@ pub fn assemble(run: &Run, found: &Match, layout: Layout, stored: Precision, dri
             op => {
                 let used: Vec<_> = step.used().iter().map(|&at| made.steps[at]).collect();
                 let new = made.graph.push(op, &used, precision);
-                let names = old.bindings.iter().find(|binding| binding.1 == index && op.arity() > 0);
+                let names =
+                    old.bindings.iter().find(|binding| binding.1 == index && op.arity() > 0);
                 made.graph.formula.bindings.extend(names.map(|(name, _)| (name.clone(), new)));
                 new
             }
@@ -172,10 +208,15 @@ pub fn fuse(formula: &mut Formula, own: &[usize], kept: &mut [&mut usize]) {
         step.used().iter().for_each(|&operand| users[operand].push(index));
     }
     let mut fused = vec![None; old.len()];
-    for &product in own.iter().filter(|&&at| old[at].op == Op::Multiply && kept.iter().all(|kept| **kept != at)) {
+    for &product in
+        own.iter().filter(|&&at| old[at].op == Op::Multiply && kept.iter().all(|kept| **kept != at))
+    {
         let takes = |&user: &usize| {
             let Step { op, operands, precision, .. } = old[user];
-            matches!(op, Op::Add | Op::Subtract) && precision == old[product].precision && operands[0] != operands[1] && fused[user].is_none()
+            matches!(op, Op::Add | Op::Subtract)
+                && precision == old[product].precision
+                && operands[0] != operands[1]
+                && fused[user].is_none()
         };
         if users[product].iter().all(takes) {
             users[product].iter().for_each(|&user| fused[user] = Some(product));
@@ -187,11 +228,17 @@ pub fn fuse(formula: &mut Formula, own: &[usize], kept: &mut [&mut usize]) {
         if let Some(product) = fused[index] {
             let is_first = step.operands[0] == product;
             let [a, b, _] = old[product].operands.map(|at| moved[at]);
-            new = Step { op: Op::Fma, operands: [a, b, new.operands[usize::from(is_first)]], ..new };
+            new =
+                Step { op: Op::Fma, operands: [a, b, new.operands[usize::from(is_first)]], ..new };
             if step.op == Op::Subtract {
                 let negated = &mut new.operands[if is_first { 2 } else { 0 }];
                 let span = formula.steps[*negated].span.clone();
-                formula.steps.push(Step { op: Op::Negate, operands: [*negated, 0, 0], span, ..step.clone() });
+                formula.steps.push(Step {
+                    op: Op::Negate,
+                    operands: [*negated, 0, 0],
+                    span,
+                    ..step.clone()
+                });
                 *negated = formula.steps.len() - 1;
             }
         }

@@ -71,8 +71,15 @@ impl Sense {
     ];
 
     pub fn name(self) -> &'static str {
-        ["above zero", "zero or more", "below zero", "zero or less", "finite", "not zero", "below one"]
-            [self as usize]
+        [
+            "above zero",
+            "zero or more",
+            "below zero",
+            "zero or less",
+            "finite",
+            "not zero",
+            "below one",
+        ][self as usize]
     }
 }
 

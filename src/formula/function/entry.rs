@@ -8,7 +8,8 @@ use super::words::{is_among, words};
 const TESTS: &str = "colli colis kollis inters overlap hit touch contain inside within enclos cover tangen meet \
                      sweep swept ray penetrat separat resolve push graz kiss vs aabb sat";
 /// Functions that run a program rather than answer a question.
-const DRIVERS: &str = "main update draw setup start awake ready process init render tick loop run load";
+const DRIVERS: &str =
+    "main update draw setup start awake ready process init render tick loop run load";
 const MOST_ENTRIES: usize = 200;
 
 pub struct Entry {
@@ -30,20 +31,38 @@ fn is_driver(routine: &Routine) -> bool {
 
 /// The functions that could be tested, in the order of the text.
 pub fn entries(program: &Program) -> Vec<Entry> {
-    let plain = program.routines.iter().enumerate().filter(|(_, routine)| routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__"));
+    let plain = program.routines.iter().enumerate().filter(|(_, routine)| {
+        routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__")
+    });
     let plain: Vec<_> = plain.take(MOST_ENTRIES).collect();
     let mut found: Vec<Entry> = Vec::new();
     for &(at, routine) in &plain {
         let header = &routine.header;
-        let is_helper = plain.iter().any(|&(other, caller)| other != at && !is_driver(caller) && !caller.header.parameters.is_empty() && caller.header.returns.name != "void" && caller.calls.contains(&header.name) && caller.header.name != header.name);
+        let is_helper = plain.iter().any(|&(other, caller)| {
+            other != at
+                && !is_driver(caller)
+                && !caller.header.parameters.is_empty()
+                && caller.header.returns.name != "void"
+                && caller.calls.contains(&header.name)
+                && caller.header.name != header.name
+        });
         let is_yes_or_no = header.returns.name.to_lowercase().contains("bool");
-        let rank = 4 * i32::from(has_word(header.name, TESTS)) + 2 * i32::from(routine.decides || is_yes_or_no) + i32::from(is_yes_or_no)
+        let rank = 4 * i32::from(has_word(header.name, TESTS))
+            + 2 * i32::from(routine.decides || is_yes_or_no)
+            + i32::from(is_yes_or_no)
             + i32::from(hint(header.name, false) == Some("not-separate"))
             - 7 * i32::from(is_helper)
             - 12 * i32::from(is_driver(routine))
             - 3 * i32::from(header.parameters.is_empty());
-        let namesakes = found.iter().filter(|entry| program.routines[entry.routine].header.name == header.name).count();
-        let name = if namesakes == 0 { header.name.into() } else { format!("{}#{}", header.name, namesakes + 1) };
+        let namesakes = found
+            .iter()
+            .filter(|entry| program.routines[entry.routine].header.name == header.name)
+            .count();
+        let name = if namesakes == 0 {
+            header.name.into()
+        } else {
+            format!("{}#{}", header.name, namesakes + 1)
+        };
         found.push(Entry { routine: at, name, rank });
     }
     found
@@ -52,7 +71,10 @@ pub fn entries(program: &Program) -> Vec<Entry> {
 /// The question that a name suggests.
 pub fn hint(name: &str, has_tolerance: bool) -> Option<&'static str> {
     [
-        ("touching", has_word(name, "tangen kiss graz") || has_tolerance && has_word(name, "touch contact")),
+        (
+            "touching",
+            has_word(name, "tangen kiss graz") || has_tolerance && has_word(name, "touch contact"),
+        ),
         ("encloses", has_word(name, "contains enclos cover surround")),
         ("inside", has_word(name, "inside within contained")),
         ("not-separate", has_word(name, "colli inters overlap hit touch meet")),

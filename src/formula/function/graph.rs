@@ -133,7 +133,8 @@ impl Graph {
     /// Gives a name to the constant that this step holds, if it holds one.
     pub fn name_site(&mut self, step: usize, name: &str) {
         let step = &self.formula.steps[step];
-        let op = if step.op == Op::Convert { self.formula.steps[step.operands[0]].op } else { step.op };
+        let op =
+            if step.op == Op::Convert { self.formula.steps[step.operands[0]].op } else { step.op };
         if let Some(site) = self.sites.iter_mut().find(|site| Op::Constant(site.constant) == op) {
             site.name.get_or_insert_with(|| name.into());
         }
@@ -203,7 +204,9 @@ impl Graph {
             _ if from == to => step,
             (_, Scalar::Bool) => self.nonzero(step),
             (Scalar::Long, Scalar::Int) => self.apply(Op::Wrap, &[step], Precision::F64),
-            _ if to.is_whole() && !from.is_whole() => self.apply(Op::Trunc, &[step], Precision::F64),
+            _ if to.is_whole() && !from.is_whole() => {
+                self.apply(Op::Trunc, &[step], Precision::F64)
+            }
             (Scalar::Untyped, Scalar::F32)
                 if self.known[step].is_none()
                     && let op @ Op::Constant(_) = self.formula.steps[step].op =>
@@ -213,7 +216,9 @@ impl Graph {
                 self.at = at;
                 step
             }
-            (_, Scalar::F32) if !self.flags[step] => self.apply(Op::Convert, &[step], Precision::F32),
+            (_, Scalar::F32) if !self.flags[step] => {
+                self.apply(Op::Convert, &[step], Precision::F32)
+            }
             _ => step,
         };
         Number { step, scalar: to }

@@ -1,10 +1,11 @@
 //! Reads a collision function in a programming language, and compiles it to a [`Formula`].
 //!
 //! `syntax` parses the text, `entry` picks the function, `run` turns it into steps on unknown
-//! inputs, `matching` says which number of which shape each input is, and `reading` settles what
-//! the names leave open and builds the formula.
+//! inputs, `matching` says which number of which shape each input is, `reading` settles what the
+//! names leave open, and `build` makes the formula.
 
 mod assemble;
+mod build;
 mod choices;
 mod entry;
 mod findings;
@@ -19,6 +20,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tolerance;
+mod verdict;
 mod words;
 
 pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
@@ -83,11 +85,14 @@ pub(crate) fn is_function(text: &str) -> bool {
 impl Function {
     pub fn read(text: &str, choices: &Choices) -> Result<Self, FormulaError> {
         if let Some((past, _)) = text.char_indices().nth(LONGEST_SOURCE) {
-            let message = format!("the text is longer than the limit of {LONGEST_SOURCE} characters");
+            let message =
+                format!("the text is longer than the limit of {LONGEST_SOURCE} characters");
             return Err(FormulaError::new(message, past..text.len()));
         }
         let whole = syntax::Span::of(&(0..text.len()));
-        let none = || whole.beyond("no function is found here; paste one with its header, such as `bool hit(Circle a, Circle b) { … }`");
+        let none = || {
+            whole.beyond("no function is found here; paste one with its header, such as `bool hit(Circle a, Circle b) { … }`")
+        };
         let detected = match choices.language {
             Some(language) => syntax::Detected { language, certain: true },
             None => syntax::detect(text)?.ok_or_else(none)?,
@@ -95,24 +100,40 @@ impl Function {
         let program = syntax::parse(text, detected.language)?;
         let entries = entry::entries(&program);
         let names: Vec<_> = entries.iter().map(|entry| entry.name.clone()).collect();
-        let listed = || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
+        let listed =
+            || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
         let top = entries.iter().map(|entry| entry.rank).max().ok_or_else(none)?;
-        let mut likely = entries.iter().filter(|entry| choices.entry.as_ref().map_or(entry.rank == top, |name| *name == entry.name));
+        let mut likely = entries.iter().filter(|entry| {
+            choices.entry.as_ref().map_or(entry.rank == top, |name| *name == entry.name)
+        });
         let Some(first) = likely.next() else {
             let name = excerpt(choices.entry.as_deref().unwrap_or_default());
-            return Err(whole.fault(format!("there is no function `{name}` here; there are {}", listed())));
+            return Err(
+                whole.fault(format!("there is no function `{name}` here; there are {}", listed()))
+            );
         };
         let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
         let mut function = reading::read(&program, first.routine, choices).or_else(|fault| {
             // Of several tests, the one for the shapes that are asked about is meant.
             let fitting = rivals.iter().filter(|_| choices.forms.is_some());
-            fitting.into_iter().find_map(|entry| reading::read(&program, entry.routine, choices).ok()).ok_or(fault)
+            fitting
+                .into_iter()
+                .find_map(|entry| reading::read(&program, entry.routine, choices).ok())
+                .ok_or(fault)
         })?;
         if !rivals.is_empty() {
-            let message = format!("`{}` is the function that is tested, of {}", excerpt(&function.name), listed());
+            let message = format!(
+                "`{}` is the function that is tested, of {}",
+                excerpt(&function.name),
+                listed()
+            );
             function.doubts.push(program.routines[first.routine].header.span.doubt(message));
         }
-        if !detected.certain && detected.language == Language::C && program.calls_double_maths() && function.suggested_precision == Some(Precision::F32) {
+        if !detected.certain
+            && detected.language == Language::C
+            && program.calls_double_maths()
+            && function.suggested_precision == Some(Precision::F32)
+        {
             let message = "this is read as C, where `sqrt` and `fabs` work in double; in C++ they would work in float";
             function.doubts.push(program.routines[first.routine].header.span.doubt(message));
         }
@@ -128,15 +149,21 @@ impl Function {
         self.formula.inputs().any(|input| input == row::EPS)
     }
 
+    pub fn has_its_squares(&self, row: &[f64]) -> bool {
+        (0..2).all(|shape| {
+            !self.squares[shape] || row[row::size(shape, 0)] == row[row::size(shape, 1)]
+        })
+    }
+
     /// Whether the function's own numbers stand for this row with no rounding.
     pub fn holds(&self, row: &[f64]) -> bool {
-        let fits = |shape: usize| !self.squares[shape] || row[row::size(shape, 0)] == row[row::size(shape, 1)];
-        (0..2).all(fits) && self.stand_ins.iter().all(|&(linear, scalar)| {
-            linear.exactly(row).is_some_and(|value| match scalar {
-                Scalar::Int => value == f64::from(value as i32),
-                _ if scalar.is_whole() => value.fract() == 0.0,
-                _ => value == scalar.precision().round(value),
+        self.has_its_squares(row)
+            && self.stand_ins.iter().all(|&(linear, scalar)| {
+                linear.exactly(row).is_some_and(|value| match scalar {
+                    Scalar::Int => value == f64::from(value as i32),
+                    _ if scalar.is_whole() => value.fract() == 0.0,
+                    _ => value == scalar.precision().round(value),
+                })
             })
-        })
     }
 }

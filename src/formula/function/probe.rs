@@ -26,27 +26,46 @@ pub struct Probe {
 }
 
 /// Writes a shape with whole even sizes into a row.
-fn scatter(row: &mut [f64], shape: usize, found: &Match, vertices: usize, origin: Origin, rng: &mut Xoshiro256PlusPlus) -> Option<Figure> {
+fn scatter(
+    row: &mut [f64],
+    shape: usize,
+    found: &Match,
+    vertices: usize,
+    origin: Origin,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Option<Figure> {
     let mut whole = |least: i32, most: i32| f64::from(rng.random_range(least..=most));
     let centre = DVec2::new(whole(10, 60), whole(10, 60));
     let (radius, size) = (whole(2, 30), 2.0 * DVec2::new(whole(2, 30), whole(2, 30)));
-    let (form, size) = (found.forms[shape], if found.squares[shape] { DVec2::splat(size.x) } else { size });
-    let (turn, degrees) = (whole(0, 359).to_radians(), if form == Form::TurnedRect { whole(0, 179) } else { 0.0 });
-    let corner = |k: usize| centre + ((radius + 8.0) * DVec2::from_angle(turn + TAU * k as f64 / vertices as f64)).round();
+    let (form, size) =
+        (found.forms[shape], if found.squares[shape] { DVec2::splat(size.x) } else { size });
+    let (turn, degrees) =
+        (whole(0, 359).to_radians(), if form == Form::TurnedRect { whole(0, 179) } else { 0.0 });
+    let corner = |k: usize| {
+        centre
+            + ((radius + 8.0) * DVec2::from_angle(turn + TAU * k as f64 / vertices as f64)).round()
+    };
     let corners: Vec<_> = (0..vertices).map(corner).collect();
     let thickness = if form == Form::Capsule { size.x / 4.0 } else { 0.0 };
-    let place = if form.is_rect() && origin == Origin::Corner { centre - size / 2.0 } else { centre };
+    let place =
+        if form.is_rect() && origin == Origin::Corner { centre - size / 2.0 } else { centre };
     for axis in 0..2 {
         (row[row::position(shape, axis)], row[row::size(shape, axis)]) = (place[axis], size[axis]);
-        corners.iter().enumerate().for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
+        corners
+            .iter()
+            .enumerate()
+            .for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
     }
     row[row::radius(shape)] = if form == Form::Circle { radius } else { thickness };
     row[row::angle(shape)] = degrees;
     match form {
         Form::Point | Form::Circle => Figure::circle(centre, row[row::radius(shape)]),
         Form::Rect | Form::TurnedRect => Figure::rect(centre, size, degrees),
-        Form::Segment | Form::Capsule => Shape::capsule(corners[0], corners[1], thickness).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
-        Form::Polygon => Shape::polygon(&corners).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
+        Form::Segment | Form::Capsule => Shape::capsule(corners[0], corners[1], thickness)
+            .and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0)),
+        Form::Polygon => {
+            Shape::polygon(&corners).and_then(|shape| Figure::new(shape, DVec2::ZERO, 0.0))
+        }
     }
     .ok()
 }
@@ -61,9 +80,14 @@ impl Probe {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..PAIRS {
             let mut row = [0.0; STRIDE];
-            let [Some(a), Some(b)] = [0, 1].map(|shape| scatter(&mut row, shape, found, vertices[shape].max(2), origin, &mut rng)) else { continue };
+            let [Some(a), Some(b)] = [0, 1].map(|shape| {
+                scatter(&mut row, shape, found, vertices[shape].max(2), origin, &mut rng)
+            }) else {
+                continue;
+            };
             // How the first shape moves, as the second sees it.
-            let (mut motion, heading) = (DVec2::ZERO, DVec2::from_angle(rng.random_range(0.0..TAU)));
+            let (mut motion, heading) =
+                (DVec2::ZERO, DVec2::from_angle(rng.random_range(0.0..TAU)));
             let ray_sign = if found.forms[0] == Form::Point { 1.0 } else { -1.0 };
             for (slot, &(_, kind)) in row[row::EXTRAS..].iter_mut().zip(&found.extras) {
                 *slot = 1.0;
@@ -76,12 +100,19 @@ impl Probe {
                 }
             }
             let related = relate(&a, &b, Epsilon::ZERO);
-            let is_inside = |inner| related.relation == Relation::Contained && related.inner == Some(inner);
+            let is_inside =
+                |inner| related.relation == Relation::Contained && related.inner == Some(inner);
             let meets = related.relation != Relation::Separate;
             let comes_to_meet = !meets && motion != DVec2::ZERO && meet_on_the_way(&a, motion, &b);
             if related.relation != Relation::Touching {
                 probe.rows.extend(row);
-                probe.truths.push([meets || comes_to_meet, comes_to_meet, is_inside(Inner::First), is_inside(Inner::Second), related.relation == Relation::Overlapping]);
+                probe.truths.push([
+                    meets || comes_to_meet,
+                    comes_to_meet,
+                    is_inside(Inner::First),
+                    is_inside(Inner::Second),
+                    related.relation == Relation::Overlapping,
+                ]);
             }
         }
         probe
@@ -104,6 +135,8 @@ impl Probe {
 
     /// How nearly the verdicts answer some question, or its opposite, from 0 to 1.
     pub fn fit(&self, verdicts: &[bool]) -> f64 {
-        (0..QUESTIONS).map(|question| self.correlation(verdicts, question).abs()).fold(0.0, f64::max)
+        (0..QUESTIONS)
+            .map(|question| self.correlation(verdicts, question).abs())
+            .fold(0.0, f64::max)
     }
 }

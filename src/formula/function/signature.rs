@@ -12,18 +12,38 @@ fn spelt(ty: Type) -> String {
 fn argument(inputs: &[Input], input: &Input, names: &[Name]) -> Argument {
     let members = input.children.iter().map(|&child| argument(inputs, &inputs[child], names));
     let members: Vec<_> = members.filter(|member| member.value != Given::Unused).collect();
-    let value = match names.iter().position(|name| name.path == input.path && name.span == input.span.range()) {
+    let value = match names
+        .iter()
+        .position(|name| name.path == input.path && name.span == input.span.range())
+    {
         Some(name) => Given::Name(name),
         None if members.is_empty() => Given::Unused,
         None => Given::Members(members),
     };
-    Argument { name: input.name.clone(), type_text: spelt(input.ty), passing: input.ty.passing, getter: input.getter, value }
+    Argument {
+        name: input.name.clone(),
+        type_text: spelt(input.ty),
+        passing: input.ty.passing,
+        getter: input.getter,
+        value,
+    }
 }
 
-pub fn signature(program: &Program, header: &Header, inputs: &[Input], names: &[Name]) -> Signature {
-    let mut roots = inputs.iter().filter(|input| input.parent.is_none()).map(|input| argument(inputs, input, names));
-    let receiver = roots.next().filter(|this| this.value != Given::Unused || header.receiver.is_some());
-    let is_method = header.receiver.is_some() || program.language.has_implicit_this() || program.language == super::Language::JavaScript;
+pub fn signature(
+    program: &Program,
+    header: &Header,
+    inputs: &[Input],
+    names: &[Name],
+) -> Signature {
+    let mut roots = inputs
+        .iter()
+        .filter(|input| input.parent.is_none())
+        .map(|input| argument(inputs, input, names));
+    let receiver =
+        roots.next().filter(|this| this.value != Given::Unused || header.receiver.is_some());
+    let is_method = header.receiver.is_some()
+        || program.language.has_implicit_this()
+        || program.language == super::Language::JavaScript;
     let declared = program.types.iter().map(|&(name, _)| name);
     Signature {
         owner: header.owner.map(String::from),

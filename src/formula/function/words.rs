@@ -56,7 +56,10 @@ const VOCABULARY: [(Word, &str); 35] = [
     (Word::Radius, "radius rad radii radio raio rayon range reach"),
     (Word::Diameter, "diameter diam dia"),
     (Word::Centre, "center centre centro ctr cen mid middle"),
-    (Word::Position, "pos position loc location translation origin orig coord coords coordinates xy"),
+    (
+        Word::Position,
+        "pos position loc location translation origin orig coord coords coordinates xy",
+    ),
     (Word::Min, "min mins minimum lo low lower"),
     (Word::Max, "max maxs maxes maximum hi high upper"),
     (Word::Left, "left"),
@@ -75,8 +78,14 @@ const VOCABULARY: [(Word, &str); 35] = [
     (Word::Direction, "dir direction normal"),
     (Word::Time, "time dt duration timestep"),
     (Word::Mass, "mass weight"),
-    (Word::Elsewhere, "prev previous last old next inv inverse accel acceleration restitution friction"),
-    (Word::Tolerance, "eps epsilon ε tol tolerance slop skin margin threshold fudge buffer padding precision leeway"),
+    (
+        Word::Elsewhere,
+        "prev previous last old next inv inverse accel acceleration restitution friction",
+    ),
+    (
+        Word::Tolerance,
+        "eps epsilon ε tol tolerance slop skin margin threshold fudge buffer padding precision leeway",
+    ),
     (Word::Set, "active alive enabled visible solid collidable scale valid exists"),
     (Word::Clear, "dead destroyed disabled removed hidden offset trigger static"),
     (Word::Filler, "get m the world global local of is k f"),
@@ -112,7 +121,11 @@ pub fn noun(word: &str) -> Option<Form> {
 /// Parts words that run together, as in `minx`, `halfw` and `ballradius`.
 fn parted(chunk: &str) -> Vec<String> {
     let is_long = |word: &str| word.len() > 2 && (meaning(word).is_some() || noun(word).is_some());
-    if chunk.len() > 32 || meaning(chunk).is_some() || noun(chunk).is_some() || is_among(chunk, "tiny many") {
+    if chunk.len() > 32
+        || meaning(chunk).is_some()
+        || noun(chunk).is_some()
+        || is_among(chunk, "tiny many")
+    {
         return vec![chunk.into()];
     }
     let fits = |&at: &usize| {
@@ -160,7 +173,10 @@ pub fn number_words(name: &str) -> Vec<String> {
             let is_short = word.is_ascii() && (2..=3).contains(&word.len());
             let is_pair = word.len() == 2 && word.starts_with(['x', 'y', 'w', 'h', 'r']);
             let is_english = is_among(word, "ray key new for near far row raw dir");
-            is_short && is_plain(word) && !is_english && (is_pair || word.ends_with(['x', 'y', 'z', 'w', 'h', 'r']))
+            is_short
+                && is_plain(word)
+                && !is_english
+                && (is_pair || word.ends_with(['x', 'y', 'z', 'w', 'h', 'r']))
         })
     {
         let letters: Vec<String> = found[at].chars().map(String::from).collect();
@@ -199,8 +215,10 @@ pub fn names_measure(name: &str) -> bool {
     use Word::*;
     !names_tolerance(name)
         && says(name, |word| {
-            matches!(word, Axis(_) | Side(_) | Size | Extent | Radius | Diameter | Centre | Position)
-                || matches!(word, Left | Right | Top | Bottom | Angle | Vertices)
+            matches!(
+                word,
+                Axis(_) | Side(_) | Size | Extent | Radius | Diameter | Centre | Position
+            ) || matches!(word, Left | Right | Top | Bottom | Angle | Vertices)
         })
 }
 
@@ -208,7 +226,10 @@ pub fn names_measure(name: &str) -> bool {
 pub fn names_number(name: &str) -> bool {
     use Word::*;
     let is_one = |word| {
-        matches!(word, Axis(_) | Side(_) | Radius | Diameter | Angle | Time | Mass | Tolerance | Count)
+        matches!(
+            word,
+            Axis(_) | Side(_) | Radius | Diameter | Angle | Time | Mass | Tolerance | Count
+        )
     };
     says(name, is_one) || is_among(name, "t s k left right top bottom")
 }

@@ -161,7 +161,7 @@ impl Case {
         }
         self.settle_origin()?;
         if let Some(subject) = self.subject().filter(|_| !self.is_taken_as_it_is())
-            && let Some(row) = subject.admit(self.row(), &mut Vec::new())
+            && let Some(row) = subject.admit(self.row())
         {
             let whole =
                 Pair::of_row(self.pair.layout(), &row, |value| Typed::of(value, Precision::F64))?;
@@ -173,7 +173,7 @@ impl Case {
     /// A function of integers cannot be given a pair that has fractions.
     pub(in crate::lab) fn is_taken_as_it_is(&self) -> bool {
         let function = self.judge().ok().and_then(|judge| judge.code.function());
-        function.is_none_or(|it| !it.whole_numbers || it.holds(&self.row(), &mut Vec::new()))
+        function.is_none_or(|it| !it.whole_numbers || it.holds(&self.row()))
     }
 
     /// The origin that the test behaves as if it had, if that is not the present one.

@@ -51,7 +51,6 @@ pub(super) struct Pairs<'a> {
     boundaries: Vec<Measure>,
     /// The crossing in hand, and how many more pairs are to be taken beside it.
     crossing: Option<(Row, DVec2, usize)>,
-    scratch: Vec<f64>,
 }
 
 impl<'a> Pairs<'a> {
@@ -62,7 +61,7 @@ impl<'a> Pairs<'a> {
         if boundaries.is_empty() {
             boundaries.push(Measure::Gap);
         }
-        Self { subject, plan, draw, boundaries, crossing: None, scratch: Vec::new() }
+        Self { subject, plan, draw, boundaries, crossing: None }
     }
 
     /// A pair, and how far it is from the test's own boundary if it was put beside that.
@@ -75,7 +74,7 @@ impl<'a> Pairs<'a> {
             Phase::NearTies => (self.near_tie()?, 0.0),
             Phase::Crossings => self.beside_a_crossing()?,
         };
-        Some((self.subject.admit(row, &mut self.scratch)?, offset))
+        Some((self.subject.admit(row)?, offset))
     }
 
     fn round(&mut self) -> Option<Row> {

@@ -96,7 +96,7 @@ impl Search<'_> {
 
     /// The neighbours that are simpler and lie in the plan's world, the simplest first.
     fn simpler(&self, row: &Row) -> Vec<Row> {
-        let (layout, world, mut scratch) = (&self.subject.layout, self.plan.world, Vec::new());
+        let (layout, world) = (&self.subject.layout, self.plan.world);
         let extent = world.extent.max(ROUND_EXTENT * self.plan.unit).max(layout.extent(row));
         let size = layout
             .sizes(row)
@@ -111,10 +111,7 @@ impl Search<'_> {
             );
             let is_inside =
                 layout.extent(&new) <= extent && layout.sizes(&new).iter().all(|&it| it <= size);
-            let new = self
-                .subject
-                .admit(new, &mut scratch)
-                .filter(|new| is_inside && layout.is_sound(new))?;
+            let new = self.subject.admit(new).filter(|new| is_inside && layout.is_sound(new))?;
             Some((self.cost(&new), new))
         };
         let limit = self.cost(row);

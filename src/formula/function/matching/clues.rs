@@ -81,9 +81,11 @@ fn holds_one_axis(input: &Input) -> bool {
 fn is_vector(inputs: &[Input], input: &Input) -> bool {
     let is_axis = |&child: &usize| {
         let name = inputs[child].name.to_lowercase();
-        inputs[child].children.is_empty() && is_among(name.trim_start_matches("get").trim_start_matches('_'), "x y z 0 1")
+        inputs[child].children.is_empty()
+            && is_among(name.trim_start_matches("get").trim_start_matches('_'), "x y z 0 1")
     };
-    let is_size = words::says(&input.name, |word| matches!(word, Word::Size | Word::Extent | Word::Half));
+    let is_size =
+        words::says(&input.name, |word| matches!(word, Word::Size | Word::Extent | Word::Half));
     is_size || holds_one_axis(input) || input.children.iter().all(is_axis)
 }
 
@@ -98,27 +100,44 @@ fn last_words(inputs: &[Input], leaf: &Input) -> Vec<String> {
         // `testx` is an x if there is a `testy`.
         if let Some(stem) = leaf.name.strip_suffix(['x', 'y'])
             && !found.iter().any(|word| is_among(word, "x y"))
-            && ["x", "y"].iter().all(|axis| siblings(inputs, leaf).any(|other| other.name.strip_prefix(stem) == Some(axis)))
+            && ["x", "y"].iter().all(|axis| {
+                siblings(inputs, leaf).any(|other| other.name.strip_prefix(stem) == Some(axis))
+            })
         {
             found = [words::words(stem), vec![leaf.name[stem.len()..].into()]].concat();
         }
-        let has = |letter| siblings(inputs, leaf).any(|other| words::words(&other.name).iter().any(|word| word == letter) && other.children.is_empty());
+        let has = |letter| {
+            siblings(inputs, leaf).any(|other| {
+                words::words(&other.name).iter().any(|word| word == letter)
+                    && other.children.is_empty()
+            })
+        };
         if has("l") && has("t") {
             let sides = [("l", "left"), ("t", "top"), ("radius", "right"), ("b", "bottom")];
             for word in &mut found {
-                *word = sides.iter().find(|side| side.0 == word).map_or(word.clone(), |side| side.1.into());
+                *word = sides
+                    .iter()
+                    .find(|side| side.0 == word)
+                    .map_or(word.clone(), |side| side.1.into());
             }
         }
         return found;
     };
     let count = siblings(inputs, leaf).filter_map(index).max().unwrap_or(0).saturating_add(1);
     let holder = leaf.parent.map_or("", |parent| &inputs[parent].name);
-    let is_named = |other: &Input| other.alias.is_some_and(|alias| words::says(alias, |word| word != Word::Filler));
-    let is_place = words::names_vector(holder) || words::says(holder, |word| matches!(word, Word::Size | Word::Half | Word::Min | Word::Max | Word::Velocity));
+    let is_named = |other: &Input| {
+        other.alias.is_some_and(|alias| words::says(alias, |word| word != Word::Filler))
+    };
+    let is_place = words::names_vector(holder)
+        || words::says(holder, |word| {
+            matches!(word, Word::Size | Word::Half | Word::Min | Word::Max | Word::Velocity)
+        });
     match (leaf.alias, count) {
         _ if leaf.parent.is_some_and(|list| holds_one_axis(&inputs[list])) => vec![at.to_string()],
         _ if count > 2 && leaf.parent.is_some_and(|list| inputs[list].is_counted) => Vec::new(),
-        (Some(alias), _) if count > 2 && siblings(inputs, leaf).all(is_named) => words::number_words(alias),
+        (Some(alias), _) if count > 2 && siblings(inputs, leaf).all(is_named) => {
+            words::number_words(alias)
+        }
         (_, 1..=3) => vec![["x", "y", if is_place { "z" } else { "radius" }][at].into()],
         (_, 4) => vec![["x", "y", "far-x", "far-y"][at].into()],
         _ => vec![(at / 2).to_string(), ["x", "y"][at % 2].into()],
@@ -134,13 +153,27 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
     let in_object = !is_vector(inputs, holder);
     let nouns = |name: &str| words::words(name).iter().rev().find_map(|word| words::noun(word));
     let noun = nouns(holder.ty.name).or_else(|| nouns(&holder.name));
-    let mut clue = Clue { input, quantity: Quantity::Unknown, holder: chain[0], in_object, of_this, tags: Vec::new(), label: Vec::new(), others: Vec::new(), noun };
+    let mut clue = Clue {
+        input,
+        quantity: Quantity::Unknown,
+        holder: chain[0],
+        in_object,
+        of_this,
+        tags: Vec::new(),
+        label: Vec::new(),
+        others: Vec::new(),
+        noun,
+    };
     let mut said = Vec::new();
     for (depth, &at) in chain.iter().enumerate() {
         let part = &inputs[at];
         let found = if at == input { last_words(inputs, part) } else { words::words(&part.name) };
         let is_quantity = at == input || is_vector(inputs, part);
-        let has = |letter: &str| siblings(inputs, part).any(|other| words::number_words(&other.name).first().is_some_and(|word| word == letter));
+        let has = |letter: &str| {
+            siblings(inputs, part).any(|other| {
+                words::number_words(&other.name).first().is_some_and(|word| word == letter)
+            })
+        };
         let is_numbered = found.iter().any(|word| word.starts_with(char::is_numeric));
         for word in &found {
             let meaning = match word.as_str() {
@@ -148,26 +181,40 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
                     clue.quantity = Quantity::Far(usize::from(word == "far-y"));
                     continue;
                 }
-                "v" | "va" | "vb" if at != input && !context.v_is_vertex && !(depth > 0 && is_numbered) && is_quantity => {
+                "v" | "va" | "vb"
+                    if at != input
+                        && !context.v_is_vertex
+                        && !(depth > 0 && is_numbered)
+                        && is_quantity =>
+                {
                     clue.tags.extend(word.get(1..).filter(|tag| !tag.is_empty()).map(String::from));
                     Some(Word::Velocity)
                 }
-                "d" if is_quantity && !(has("a") && has("b") && has("c")) => Some(match at == input && !found.iter().any(|word| is_among(word, "x y z")) {
-                    true => Word::Diameter,
-                    false if context.is_ray => Word::Direction,
-                    false => Word::Velocity,
-                }),
+                "d" if is_quantity && !(has("a") && has("b") && has("c")) => {
+                    Some(match at == input && !found.iter().any(|word| is_among(word, "x y z")) {
+                        true => Word::Diameter,
+                        false if context.is_ray => Word::Direction,
+                        false => Word::Velocity,
+                    })
+                }
                 "z" if context.z_is_y => Some(Word::Axis(1)),
                 "rad" if said.contains(&Word::Angle) => Some(Word::Radians),
                 _ => words::meaning(word),
             };
-            let is_label = word.chars().count() == 1 || word.starts_with(char::is_numeric) || words::noun(word) == Some(Form::Point);
+            let is_label = word.chars().count() == 1
+                || word.starts_with(char::is_numeric)
+                || words::noun(word) == Some(Form::Point);
             match meaning {
                 Some(Word::Filler) if found.len() > 1 => {}
                 Some(Word::Start | Word::End) | None if depth == 0 => clue.tags.push(word.clone()),
                 Some(Word::Start) => clue.label.push("!".into()),
                 Some(Word::End) => clue.label.push("~".into()),
-                Some(meaning) if meaning != Word::Filler && (is_quantity || depth > 0 && meaning == Word::Elsewhere) => said.push(meaning),
+                Some(meaning)
+                    if meaning != Word::Filler
+                        && (is_quantity || depth > 0 && meaning == Word::Elsewhere) =>
+                {
+                    said.push(meaning)
+                }
                 _ if depth == 0 => clue.tags.push(word.clone()),
                 _ if is_label && is_quantity => clue.label.push(format!("{word:>3}")),
                 _ => clue.others.push(word.clone()),
@@ -183,45 +230,64 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
 fn quantity(said: &[Word], input: &Input) -> Quantity {
     use Word::*;
     let has = |word| said.contains(&word);
-    let axis = said.iter().rev().find_map(|word| if let Axis(axis) | Side(axis) = *word { Some(axis) } else { None });
+    let axis = said
+        .iter()
+        .rev()
+        .find_map(|word| if let Axis(axis) | Side(axis) = *word { Some(axis) } else { None });
     let is_size = said.iter().any(|word| matches!(word, Side(_) | Size | Extent | Half));
     let is_plain = said.iter().all(|word| matches!(word, Axis(_) | Set | Clear));
     let is_scale = input.path.to_lowercase().contains("scale");
-    let measure = match axis {
-        _ if has(Tolerance) => return Quantity::Fixed(Role::Epsilon),
-        _ if has(Mass) => return Quantity::Extra(ExtraKind::Mass),
-        _ if has(Time) || input.name == "t" && said.is_empty() || input.name == "delta" && axis.is_none() => return Quantity::Extra(ExtraKind::Time),
-        _ if has(Angle) && !has(Velocity) && axis.is_none_or(|axis| axis == 2) => {
-            if has(Degrees) { Measure::Degrees } else { return Quantity::Angle }
-        }
-        // The shapes lie in the plane z = 0, and have a thickness.
-        Some(2) => return Quantity::Fixed(if is_size || has(Max) || is_scale { Role::One } else { Role::Zero }),
-        _ if has(Elsewhere) => return Quantity::Extra(ExtraKind::Other),
-        Some(axis) if has(Velocity) => return Quantity::Extra(ExtraKind::Velocity { shape: None, axis }),
-        Some(axis) if has(Direction) => return Quantity::Extra(ExtraKind::Direction { axis }),
-        _ if has(Velocity) || has(Direction) => return Quantity::Extra(ExtraKind::Other),
-        _ if has(Squared) || has(Count) || has(Angle) => return Quantity::Unknown,
-        Some(axis) if is_plain && is_scale => return Quantity::Scale(axis),
-        _ if is_plain && has(Set) => return Quantity::Fixed(Role::One),
-        _ if is_plain && has(Clear) => return Quantity::Fixed(Role::Zero),
-        Some(axis) if has(Half) || has(Radius) => Measure::Half(axis),
-        Some(axis) if has(Extent) => return Quantity::Extent(axis),
-        Some(axis) if is_size => Measure::Size(axis),
-        Some(0) | None if has(Left) => Measure::Min(0),
-        Some(0) | None if has(Right) => Measure::Max(0),
-        Some(1) | None if has(Top) => Measure::Top,
-        Some(1) | None if has(Bottom) => Measure::Bottom,
-        Some(axis) if has(Min) => Measure::Min(axis),
-        Some(axis) if has(Max) => Measure::Max(axis),
-        Some(axis) if has(Centre) || has(Top) || has(Bottom) || has(Left) || has(Right) => Measure::Centre(axis),
-        Some(axis) => Measure::Position(axis),
-        None if has(Radius) => Measure::Radius,
-        None if has(Diameter) => Measure::Diameter,
-        None if has(Half) || has(Extent) => return Quantity::HalfSize,
-        None if has(Size) => return Quantity::Size,
-        None if has(Degrees) => Measure::Degrees,
-        None if has(Radians) => Measure::Radians,
-        None => return Quantity::Unknown,
-    };
+    let measure =
+        match axis {
+            _ if has(Tolerance) => return Quantity::Fixed(Role::Epsilon),
+            _ if has(Mass) => return Quantity::Extra(ExtraKind::Mass),
+            _ if has(Time)
+                || input.name == "t" && said.is_empty()
+                || input.name == "delta" && axis.is_none() =>
+            {
+                return Quantity::Extra(ExtraKind::Time);
+            }
+            _ if has(Angle) && !has(Velocity) && axis.is_none_or(|axis| axis == 2) => {
+                if has(Degrees) { Measure::Degrees } else { return Quantity::Angle }
+            }
+            // The shapes lie in the plane z = 0, and have a thickness.
+            Some(2) => {
+                return Quantity::Fixed(if is_size || has(Max) || is_scale {
+                    Role::One
+                } else {
+                    Role::Zero
+                });
+            }
+            _ if has(Elsewhere) => return Quantity::Extra(ExtraKind::Other),
+            Some(axis) if has(Velocity) => {
+                return Quantity::Extra(ExtraKind::Velocity { shape: None, axis });
+            }
+            Some(axis) if has(Direction) => return Quantity::Extra(ExtraKind::Direction { axis }),
+            _ if has(Velocity) || has(Direction) => return Quantity::Extra(ExtraKind::Other),
+            _ if has(Squared) || has(Count) || has(Angle) => return Quantity::Unknown,
+            Some(axis) if is_plain && is_scale => return Quantity::Scale(axis),
+            _ if is_plain && has(Set) => return Quantity::Fixed(Role::One),
+            _ if is_plain && has(Clear) => return Quantity::Fixed(Role::Zero),
+            Some(axis) if has(Half) || has(Radius) => Measure::Half(axis),
+            Some(axis) if has(Extent) => return Quantity::Extent(axis),
+            Some(axis) if is_size => Measure::Size(axis),
+            Some(0) | None if has(Left) => Measure::Min(0),
+            Some(0) | None if has(Right) => Measure::Max(0),
+            Some(1) | None if has(Top) => Measure::Top,
+            Some(1) | None if has(Bottom) => Measure::Bottom,
+            Some(axis) if has(Min) => Measure::Min(axis),
+            Some(axis) if has(Max) => Measure::Max(axis),
+            Some(axis) if has(Centre) || has(Top) || has(Bottom) || has(Left) || has(Right) => {
+                Measure::Centre(axis)
+            }
+            Some(axis) => Measure::Position(axis),
+            None if has(Radius) => Measure::Radius,
+            None if has(Diameter) => Measure::Diameter,
+            None if has(Half) || has(Extent) => return Quantity::HalfSize,
+            None if has(Size) => return Quantity::Size,
+            None if has(Degrees) => Measure::Degrees,
+            None if has(Radians) => Measure::Radians,
+            None => return Quantity::Unknown,
+        };
     Quantity::Measure(measure)
 }

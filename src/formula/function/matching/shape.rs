@@ -33,7 +33,8 @@ pub struct Guess {
 impl Guess {
     fn all() -> impl Iterator<Item = Self> {
         (0..64).map(|bits: u8| {
-            let [corners, round, other_size, degrees, boxed, falling] = [1, 2, 4, 8, 16, 32].map(|bit| bits & bit != 0);
+            let [corners, round, other_size, degrees, boxed, falling] =
+                [1, 2, 4, 8, 16, 32].map(|bit| bits & bit != 0);
             Self { corners, falling, round, other_size, degrees, boxed }
         })
     }
@@ -48,8 +49,14 @@ impl Guess {
         let all = [
             (self.round && !self.other_size, "a circle's size is taken for its diameter"),
             (self.round && self.other_size, "a circle's size is taken for its radius"),
-            (!self.round && self.other_size, "a rectangle's extents are taken for whole sizes, or its one size for half a side"),
-            (self.falling, "a rectangle's corners are taken for the upper left and the lower right, with y up"),
+            (
+                !self.round && self.other_size,
+                "a rectangle's extents are taken for whole sizes, or its one size for half a side",
+            ),
+            (
+                self.falling,
+                "a rectangle's corners are taken for the upper left and the lower right, with y up",
+            ),
             (self.degrees, "the angle is taken to be in degrees"),
             (self.boxed, "a circle's position is taken for the corner of its box"),
         ];
@@ -68,9 +75,15 @@ fn form_of(measures: &[Measure]) -> Option<Form> {
     let is_bounded = has(&|it| matches!(it, Min(_) | Max(_) | Top | Bottom));
     let is_turned = has(&|it| matches!(it, Radians | Degrees));
     let is_placed = [0, 1].map(|axis| {
-        has(&|it| matches!(it, Position(own) | Centre(own) | Min(own) | Max(own) if own == axis) || axis == 1 && matches!(it, Top | Bottom))
+        has(&|it| {
+            matches!(it, Position(own) | Centre(own) | Min(own) | Max(own) if own == axis)
+                || axis == 1 && matches!(it, Top | Bottom)
+        })
     });
-    let vertices = measures.iter().filter_map(|it| if let Vertex(k, _) = it { Some(k + 1) } else { None }).max();
+    let vertices = measures
+        .iter()
+        .filter_map(|it| if let Vertex(k, _) = it { Some(k + 1) } else { None })
+        .max();
     match vertices {
         Some(_) if is_sized || is_placed.contains(&true) || is_turned => None,
         Some(2) => Some(if is_round { Form::Capsule } else { Form::Segment }),
@@ -92,7 +105,16 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
     use Measure::*;
     let has = |test: &dyn Fn(Quantity) -> bool| members.iter().any(|(_, clue)| test(clue.quantity));
     let is_round = has(&|it| matches!(it, Quantity::Measure(Radius | Diameter)));
-    let is_sized = has(&|it| matches!(it, Quantity::Measure(Size(_) | Half(_) | Max(_)) | Quantity::Size | Quantity::HalfSize | Quantity::Extent(_) | Quantity::Far(_)));
+    let is_sized = has(&|it| {
+        matches!(
+            it,
+            Quantity::Measure(Size(_) | Half(_) | Max(_))
+                | Quantity::Size
+                | Quantity::HalfSize
+                | Quantity::Extent(_)
+                | Quantity::Far(_)
+        )
+    });
     let is_four = has(&|it| matches!(it, Quantity::Far(_)));
     let has_size = has(&|it| it == Quantity::Size);
     let has_side = |axis| has(&|it| it == Quantity::Measure(Size(axis)));
@@ -100,7 +122,10 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
         (guess.corners, points.len() == 2 || is_four),
         (guess.falling, guess.corners && !is_four),
         (guess.round, !is_round && (has_size || has_side(0) != has_side(1))),
-        (guess.other_size, has_size || !guess.round && has(&|it| matches!(it, Quantity::Extent(_)))),
+        (
+            guess.other_size,
+            has_size || !guess.round && has(&|it| matches!(it, Quantity::Extent(_))),
+        ),
         (guess.degrees, has(&|it| it == Quantity::Angle) && is_sized),
         (guess.boxed, (is_round || guess.round) && points.len() == 1),
     ];
@@ -109,16 +134,20 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
     }
     let measure = |member: &Member| {
         let clue = member.1;
-        let is_centre = clue.label.iter().chain(&clue.tags).any(|word| word.trim() == "c") && !clue.in_object || clue.label == ["  c"];
+        let is_centre = clue.label.iter().chain(&clue.tags).any(|word| word.trim() == "c")
+            && !clue.in_object
+            || clue.label == ["  c"];
         Some(match clue.quantity {
-            Quantity::Measure(Position(axis)) => match points.iter().position(|&known| Some(known) == point(member))? {
-                k if guess.falling && axis == 1 => [Max(1), Min(1)][k],
-                0 if guess.corners || guess.boxed => Min(axis),
-                _ if guess.corners => Max(axis),
-                k if points.len() > 1 => Vertex(k, axis),
-                _ if is_centre && is_sized => Centre(axis),
-                _ => Position(axis),
-            },
+            Quantity::Measure(Position(axis)) => {
+                match points.iter().position(|&known| Some(known) == point(member))? {
+                    k if guess.falling && axis == 1 => [Max(1), Min(1)][k],
+                    0 if guess.corners || guess.boxed => Min(axis),
+                    _ if guess.corners => Max(axis),
+                    k if points.len() > 1 => Vertex(k, axis),
+                    _ if is_centre && is_sized => Centre(axis),
+                    _ => Position(axis),
+                }
+            }
             Quantity::Size if guess.round && guess.other_size => Radius,
             Quantity::Size if guess.other_size => Half(0),
             Quantity::Size | Quantity::Measure(Size(_)) if guess.round => Diameter,
@@ -128,8 +157,18 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
             Quantity::Far(axis) if guess.corners => Max(axis),
             Quantity::Scale(_) if is_sized || is_round || points.len() > 1 => return None,
             Quantity::Extent(axis) | Quantity::Far(axis) | Quantity::Scale(axis) => Size(axis),
-            Quantity::Angle | Quantity::Measure(Radians | Degrees) if points.len() > 1 || is_round => return None,
-            Quantity::Angle => if guess.degrees { Degrees } else { Radians },
+            Quantity::Angle | Quantity::Measure(Radians | Degrees)
+                if points.len() > 1 || is_round =>
+            {
+                return None;
+            }
+            Quantity::Angle => {
+                if guess.degrees {
+                    Degrees
+                } else {
+                    Radians
+                }
+            }
             Quantity::Measure(measure) | Quantity::Chosen(_, measure) => measure,
             Quantity::Extra(_) | Quantity::Fixed(_) | Quantity::Unknown => return None,
         })
@@ -138,15 +177,24 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
     // Two names for one measure must be of one thing, as `x` and `getX()` are.
     for (at, (&(part, clue), &(_, measure))) in members.iter().zip(&measures).enumerate() {
         let is_rival = |(&(other_part, other), &(_, its)): (&Member, &(usize, Option<Measure>))| {
-            let is_chosen = [clue, other].iter().all(|clue| matches!(clue.quantity, Quantity::Chosen(..)));
-            measure.is_some() && its == measure && !is_chosen && (other_part != part || other.others != clue.others)
+            let is_chosen =
+                [clue, other].iter().all(|clue| matches!(clue.quantity, Quantity::Chosen(..)));
+            measure.is_some()
+                && its == measure
+                && !is_chosen
+                && (other_part != part || other.others != clue.others)
         };
         if members[..at].iter().zip(&measures).any(is_rival) {
             return None;
         }
     }
     let form = form_of(&measures.iter().filter_map(|&(_, measure)| measure).collect::<Vec<_>>())?;
-    Some(Shape { form, measures, guess, is_square: (has_size || has(&|it| it == Quantity::HalfSize)) && form.is_rect() })
+    Some(Shape {
+        form,
+        measures,
+        guess,
+        is_square: (has_size || has(&|it| it == Quantity::HalfSize)) && form.is_rect(),
+    })
 }
 
 pub fn shapes(members: &[Member]) -> Vec<Shape> {
@@ -154,7 +202,9 @@ pub fn shapes(members: &[Member]) -> Vec<Shape> {
     points.sort();
     points.dedup();
     // A polygon's position and angle move its vertices, which are given where they end up.
-    let is_local = points.len() > 3 && points.iter().filter(|point| point.1.is_empty()).count() == 1 && points.iter().any(|point| !point.1.is_empty());
+    let is_local = points.len() > 3
+        && points.iter().filter(|point| point.1.is_empty()).count() == 1
+        && points.iter().any(|point| !point.1.is_empty());
     points.retain(|point| !is_local || !point.1.is_empty());
     Guess::all().filter_map(|guess| read(members, &points, guess)).collect()
 }

@@ -15,7 +15,11 @@ pub fn written_out(run: &Run, shapes: &[Shape; 2]) -> Option<(usize, Span)> {
     sums.find_map(|sum| {
         let Op::Input(input) = steps[sum.operands[0]].op else { return None };
         run.graph.known(sum.operands[1]).filter(|&size| size >= 2.0)?;
-        let has = |shape: &Shape| shape.measures.iter().any(|&(own, measure)| own == input && measure.is_some_and(|it| Quantity::Measure(it).is_place()));
+        let has = |shape: &Shape| {
+            shape.measures.iter().any(|&(own, measure)| {
+                own == input && measure.is_some_and(|it| Quantity::Measure(it).is_place())
+            })
+        };
         Some((shapes.iter().position(has)?, Span::of(&sum.span)))
     })
 }
@@ -24,29 +28,51 @@ pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) ->
     let advice = "shapes of every size are tried, so make each size a parameter or a member";
     let is_point = shapes.each_ref().map(|shape| shape.form == Form::Point);
     for shape in shapes.iter().filter(|shape| shape.form == Form::Point) {
-        let own: Vec<_> = clues.iter().filter(|clue| shape.measures.iter().any(|it| it.0 == clue.input)).collect();
+        let own: Vec<_> = clues
+            .iter()
+            .filter(|clue| shape.measures.iter().any(|it| it.0 == clue.input))
+            .collect();
         if own.iter().any(|clue| clue.noun == Some(Form::Point)) {
             continue;
         }
-        let is_tied = |other: &Clue| is_point == [true; 2] || own.iter().any(|clue| clue.holder == other.holder || shares_tag(clue, other));
-        if let Some(unknown) = clues.iter().find(|clue| clue.quantity == Quantity::Unknown && is_tied(clue)) {
+        let is_tied = |other: &Clue| {
+            is_point == [true; 2]
+                || own.iter().any(|clue| clue.holder == other.holder || shares_tag(clue, other))
+        };
+        if let Some(unknown) =
+            clues.iter().find(|clue| clue.quantity == Quantity::Unknown && is_tied(clue))
+        {
             return Err(unclear(&run.inputs[unknown.input]));
         }
         let is_shared = |clue: &&Clue| {
             let name = &run.inputs[clue.input].name;
-            clue.quantity.is_of_shape() && clue.of_this && name.len() > 1 && !name.contains(char::is_lowercase)
+            clue.quantity.is_of_shape()
+                && clue.of_this
+                && name.len() > 1
+                && !name.contains(char::is_lowercase)
         };
         if let Some(input) = clues.iter().find(is_shared).map(|clue| &run.inputs[clue.input]) {
-            return Err(input.span.beyond(format!("`{}` may be the size of either shape, or of both; {advice}", excerpt(&input.path))));
+            return Err(input.span.beyond(format!(
+                "`{}` may be the size of either shape, or of both; {advice}",
+                excerpt(&input.path)
+            )));
         }
     }
     if let Some((_, span)) = written_out(run, shapes).filter(|&(shape, _)| is_point[shape]) {
-        return Err(span.beyond(format!("this shape's size seems to be written as a number; {advice}")));
+        return Err(
+            span.beyond(format!("this shape's size seems to be written as a number; {advice}"))
+        );
     }
-    let is_small = |site: &crate::formula::function::graph::Site| site.name.is_some() || run.graph.formula.constants[site.constant].value() < 0.5;
-    let has_more = clues.iter().any(|clue| matches!(clue.quantity, Quantity::Extra(_) | Quantity::Fixed(Role::Epsilon)));
+    let is_small = |site: &crate::formula::function::graph::Site| {
+        site.name.is_some() || run.graph.formula.constants[site.constant].value() < 0.5
+    };
+    let has_more = clues
+        .iter()
+        .any(|clue| matches!(clue.quantity, Quantity::Extra(_) | Quantity::Fixed(Role::Epsilon)));
     if is_point == [true; 2] && !has_more && !run.graph.sites.iter().any(is_small) {
-        return Err(header.span.beyond(format!("the function reads the size of neither shape; {advice}")));
+        return Err(header
+            .span
+            .beyond(format!("the function reads the size of neither shape; {advice}")));
     }
     Ok(())
 }

@@ -22,7 +22,10 @@ impl<'a> Machine<'a> {
             (Language::GdScript, _) => Scalar::F64,
             (language, _) if language.has_only_doubles() => Scalar::F64,
             // These languages would not narrow a double without a cast.
-            (Language::Rust, Some(precision)) | (Language::Java | Language::CSharp, Some(precision @ Precision::F32)) => Scalar::of(precision),
+            (Language::Rust, Some(precision))
+            | (Language::Java | Language::CSharp, Some(precision @ Precision::F32)) => {
+                Scalar::of(precision)
+            }
             _ => Scalar::of(self.choices.precision),
         }
     }
@@ -30,7 +33,11 @@ impl<'a> Machine<'a> {
     /// The kind of number that a type stands for, if it is one.
     pub(super) fn scalar_of(&self, ty: Type<'a>) -> Outcome<Option<Scalar>> {
         let ty = self.program.resolved(ty);
-        let is_foreign = ty.name == "long double" || is_among(ty.name, "decimal BigDecimal Decimal Fraction half f16 __int128 i128 fixed fixed_t Fixed Fix64");
+        let is_foreign = ty.name == "long double"
+            || is_among(
+                ty.name,
+                "decimal BigDecimal Decimal Fraction half f16 __int128 i128 fixed fixed_t Fixed Fix64",
+            );
         if is_foreign && self.program.category(ty.name).is_none() {
             return Err(self.beyond(format!("arithmetic in `{}` cannot be run here", ty.name)));
         }
@@ -53,9 +60,11 @@ impl<'a> Machine<'a> {
     pub(super) fn number_literal(&mut self, text: &str, home: Span) -> Outcome<Number> {
         let lower = text.to_ascii_lowercase().replace('_', "");
         let is_hex = lower.starts_with("0x");
-        let suffixes = ["f32", "f64", "i32", "i64", "usize", "u32", "ull", "ul", "ll", "f", "d", "l", "u"];
+        let suffixes =
+            ["f32", "f64", "i32", "i64", "usize", "u32", "ull", "ul", "ll", "f", "d", "l", "u"];
         let has_suffix = !is_hex || lower.contains('p');
-        let suffix = suffixes.into_iter().find(|suffix| has_suffix && lower.ends_with(suffix)).unwrap_or("");
+        let suffix =
+            suffixes.into_iter().find(|suffix| has_suffix && lower.ends_with(suffix)).unwrap_or("");
         let digits = &lower[..lower.len() - suffix.len()];
         let is_float = digits.contains(['.', if is_hex { 'p' } else { 'e' }]);
         if is_float && suffix == "l" {
@@ -63,7 +72,9 @@ impl<'a> Machine<'a> {
         } else if !is_float && !is_hex && digits.len() > 1 && digits.starts_with('0') {
             return Err(self.beyond("a number in base eight or two cannot be read here"));
         }
-        let value: Typed = digits.parse().map_err(|_| self.beyond(format!("`{}` cannot be read as a number here", excerpt(text))))?;
+        let value: Typed = digits.parse().map_err(|_| {
+            self.beyond(format!("`{}` cannot be read as a number here", excerpt(text)))
+        })?;
         let scalar = match suffix {
             "f" | "f32" => Scalar::F32,
             "d" | "f64" => Scalar::F64,
@@ -74,7 +85,9 @@ impl<'a> Machine<'a> {
         };
         // A macro's number is written in one place, and used by its name in another.
         let used_as = &self.program.text[self.graph.at.range()];
-        let is_macro = home != self.graph.at && used_as.len() < 64 && used_as.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_macro = home != self.graph.at
+            && used_as.len() < 64
+            && used_as.chars().all(|c| c.is_alphanumeric() || c == '_');
         if is_macro && self.is_varied(used_as) {
             let size = self.member(self.receiver, used_as)?;
             return self.number(size);
@@ -87,13 +100,22 @@ impl<'a> Machine<'a> {
     }
 
     /// A conversion that the language makes unasked.
-    pub(super) fn cast(&mut self, value: Value<'a>, ty: Type<'a>, scalar: Scalar) -> Outcome<Number> {
+    pub(super) fn cast(
+        &mut self,
+        value: Value<'a>,
+        ty: Type<'a>,
+        scalar: Scalar,
+    ) -> Outcome<Number> {
         if scalar == Scalar::Bool {
             return self.truthy(value).map(Number::truth);
         }
         let number = self.number(value)?;
         // With no float in sight, what is stored in an integer is most likely made of integers.
-        if scalar.is_whole() && !number.scalar.is_whole() && !self.program.has_floats && self.language.is_c_like() {
+        if scalar.is_whole()
+            && !number.scalar.is_whole()
+            && !self.program.has_floats
+            && self.language.is_c_like()
+        {
             self.learn_whole(number);
         }
         self.convert(number, ty, scalar)
@@ -126,14 +148,18 @@ impl<'a> Machine<'a> {
     /// An operation whose operands and result are all of one type.
     pub(super) fn operate(&mut self, op: Op, operands: &[Number], scalar: Scalar) -> Number {
         let scalar = if scalar == Scalar::Untyped { self.usual_float() } else { scalar };
-        let used: Vec<_> = operands.iter().map(|&number| self.graph.convert(number, scalar).step).collect();
+        let used: Vec<_> =
+            operands.iter().map(|&number| self.graph.convert(number, scalar).step).collect();
         Number { step: self.graph.apply(op, &used, scalar.precision()), scalar }
     }
 
     pub(super) fn arithmetic(&mut self, op: Op, a: Number, b: Number) -> Number {
         let scalar = a.scalar.max(b.scalar).max(Scalar::Int);
         let known = [a, b].map(|number| self.graph.known(number.step));
-        if let ([Some(a), Some(b)], Op::Divide) = (known, op) && scalar.is_whole() && b != 0.0 {
+        if let ([Some(a), Some(b)], Op::Divide) = (known, op)
+            && scalar.is_whole()
+            && b != 0.0
+        {
             return Number { step: self.graph.whole((a / b) as i64), scalar };
         }
         let mut result = self.operate(op, &[a, b], scalar);
@@ -147,7 +173,9 @@ impl<'a> Machine<'a> {
 
     pub(super) fn negative(&mut self, number: Number) -> Number {
         match self.graph.known(number.step) {
-            Some(known) if known != 0.0 || number.scalar.is_whole() => Number { step: self.graph.whole(-known as i64), ..number },
+            Some(known) if known != 0.0 || number.scalar.is_whole() => {
+                Number { step: self.graph.whole(-known as i64), ..number }
+            }
             _ => self.operate(Op::Negate, &[number], number.scalar.max(Scalar::Int)),
         }
     }
@@ -170,7 +198,10 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn run_unary(&mut self, op: &'a str, operand: &'a Expr<'a>) -> Outcome<Value<'a>> {
-        if op == "out" && let Kind::Name(name) = operand.kind && self.local(name).is_none() {
+        if op == "out"
+            && let Kind::Name(name) = operand.kind
+            && self.local(name).is_none()
+        {
             self.declare(operand, Type::default(), Value::Unset, true)?;
         }
         let value = self.eval(operand)?;
@@ -197,13 +228,23 @@ impl<'a> Machine<'a> {
         self.number(value).map(|number| self.negative(number).into())
     }
 
-    pub(super) fn binary(&mut self, op: &str, left: Value<'a>, right: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn binary(
+        &mut self,
+        op: &str,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Outcome<Value<'a>> {
         let (left, right) = (self.first_result(left)?, self.first_result(right)?);
         if let Some(result) = self.own_operator(op, &[left, right])? {
             return Ok(result);
-        } else if matches!(op, "==" | "!=") && let Some(equal) = self.same(left, right)? {
+        } else if matches!(op, "==" | "!=")
+            && let Some(equal) = self.same(left, right)?
+        {
             return Ok(Value::truth(if op == "==" { equal } else { self.graph.not(equal) }));
-        } else if op == "+" && self.language.is_indented() && [left, right].iter().all(|&value| self.is_plain_list(value)) {
+        } else if op == "+"
+            && self.language.is_indented()
+            && [left, right].iter().all(|&value| self.is_plain_list(value))
+        {
             let items = [self.items(left)?, self.items(right)?].concat();
             return Ok(self.list(items));
         } else if self.is_vector(left) || self.is_vector(right) {
@@ -216,9 +257,17 @@ impl<'a> Machine<'a> {
     /// Whether two values are equal, unless they are numbers.
     fn same(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<Option<usize>> {
         let is_body = |machine: &Self, value| {
-            let input = machine.input_of(value).filter(|_| !machine.is_vector(value) || machine.language.has_only_doubles() && machine.language != Language::Python);
-            let is_typed = !machine.type_of(value).name.is_empty() && matches!(machine.scalar_of(machine.type_of(value)), Ok(None));
-            input.is_some_and(|input| input == 0 || machine.is_structured(input) || is_typed && machine.inputs[input].parent.is_none())
+            let input = machine.input_of(value).filter(|_| {
+                !machine.is_vector(value)
+                    || machine.language.has_only_doubles() && machine.language != Language::Python
+            });
+            let is_typed = !machine.type_of(value).name.is_empty()
+                && matches!(machine.scalar_of(machine.type_of(value)), Ok(None));
+            input.is_some_and(|input| {
+                input == 0
+                    || machine.is_structured(input)
+                    || is_typed && machine.inputs[input].parent.is_none()
+            })
         };
         let equal = match (left, right) {
             (Value::Nothing, other) | (other, Value::Nothing) => {
@@ -233,7 +282,9 @@ impl<'a> Machine<'a> {
             (Value::Text(_), _) | (_, Value::Text(_)) => {
                 return Err(self.beyond("a test of a name or a kind cannot be run here; paste the branch for one pair of shapes"));
             }
-            _ if is_body(self, left) || is_body(self, right) => self.input_of(left) == self.input_of(right),
+            _ if is_body(self, left) || is_body(self, right) => {
+                self.input_of(left) == self.input_of(right)
+            }
             _ => return Ok(None),
         };
         Ok(Some(self.graph.boolean(equal)))
@@ -241,7 +292,9 @@ impl<'a> Machine<'a> {
 
     pub(super) fn on_numbers(&mut self, op: &str, a: Number, b: Number) -> Outcome<Number> {
         let scalar = a.scalar.max(b.scalar);
-        if matches!(op, "/" | "//" | "%") && (self.language == Language::Python || scalar.is_whole()) {
+        if matches!(op, "/" | "//" | "%")
+            && (self.language == Language::Python || scalar.is_whole())
+        {
             let zero = self.graph.whole(0);
             let by_zero = self.graph.test(Op::Equal, b.step, zero);
             self.raise_if(by_zero)?;
@@ -259,14 +312,23 @@ impl<'a> Machine<'a> {
             "%" if matches!(self.language, Language::Python | Language::Lua) => {
                 // Here the remainder has the sign of the divisor.
                 let (rest, zero) = (self.operate(Op::Remainder, &[a, b], scalar), self.whole(0));
-                let [below, by_negative] = [rest, b].map(|number| self.compare(Op::Less, number, zero));
-                let (differs, is_some) = (self.graph.test(Op::NotEqual, below, by_negative), self.graph.nonzero(rest.step));
-                let (wraps, wrapped) = (self.graph.and(is_some, differs), self.arithmetic(Op::Add, rest, b));
+                let [below, by_negative] =
+                    [rest, b].map(|number| self.compare(Op::Less, number, zero));
+                let (differs, is_some) = (
+                    self.graph.test(Op::NotEqual, below, by_negative),
+                    self.graph.nonzero(rest.step),
+                );
+                let (wraps, wrapped) =
+                    (self.graph.and(is_some, differs), self.arithmetic(Op::Add, rest, b));
                 self.choose(wraps, wrapped, rest)
             }
             "%" => self.operate(Op::Remainder, &[a, b], scalar),
-            ">>" | "<<" if let Some(bits @ 0.0..=24.0) = self.graph.known(b.step) && (scalar.is_whole() || self.language == Language::JavaScript) => {
-                let (whole, factor) = (self.operate(Op::Trunc, &[a], scalar), self.whole(1 << bits as u32));
+            ">>" | "<<"
+                if let Some(bits @ 0.0..=24.0) = self.graph.known(b.step)
+                    && (scalar.is_whole() || self.language == Language::JavaScript) =>
+            {
+                let (whole, factor) =
+                    (self.operate(Op::Trunc, &[a], scalar), self.whole(1 << bits as u32));
                 if op == "<<" {
                     return Ok(self.arithmetic(Op::Multiply, whole, factor));
                 }
@@ -276,7 +338,11 @@ impl<'a> Machine<'a> {
             _ => match INFIX.iter().find(|entry| entry.0 == op) {
                 Some(&(_, op, _)) if op.is_test() => Number::truth(self.compare(op, a, b)),
                 Some(&(_, op, _)) => self.arithmetic(op, a, b),
-                None => return Err(self.beyond(format!("the operator `{op}` cannot be run on numbers here"))),
+                None => {
+                    return Err(
+                        self.beyond(format!("the operator `{op}` cannot be run on numbers here"))
+                    );
+                }
             },
         })
     }

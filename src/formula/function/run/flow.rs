@@ -53,7 +53,13 @@ impl<'a> Machine<'a> {
     }
 
     /// Joins a path on which `test` holds to the present one.
-    fn meet(&mut self, test: usize, value: Value<'a>, mut writes: Writes<'a>, own: Value<'a>) -> Value<'a> {
+    fn meet(
+        &mut self,
+        test: usize,
+        value: Value<'a>,
+        mut writes: Writes<'a>,
+        own: Value<'a>,
+    ) -> Value<'a> {
         if !replace(&mut self.running, true) {
             self.writes = writes;
             return value;
@@ -114,14 +120,19 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `round` until it says that it was the last.
-    fn repeat(&mut self, mut round: impl FnMut(&mut Self, usize) -> Outcome<bool>) -> Outcome<Value<'a>> {
+    fn repeat(
+        &mut self,
+        mut round: impl FnMut(&mut Self, usize) -> Outcome<bool>,
+    ) -> Outcome<Value<'a>> {
         let from = self.exits.len();
         for count in 0..=MOST_ROUNDS {
             if !self.running || !round(self, count)? {
                 return Ok(self.land(Jump::Break, from, Value::Nothing));
             }
         }
-        Err(self.beyond(format!("this loop is not sure to end within {MOST_ROUNDS} rounds, whatever the shapes")))
+        Err(self.beyond(format!(
+            "this loop is not sure to end within {MOST_ROUNDS} rounds, whatever the shapes"
+        )))
     }
 
     fn run_round(&mut self, body: &'a Expr<'a>) -> Outcome<()> {
@@ -153,7 +164,12 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub(super) fn run_each(&mut self, pattern: &'a Expr<'a>, over: &'a Expr<'a>, body: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn run_each(
+        &mut self,
+        pattern: &'a Expr<'a>,
+        over: &'a Expr<'a>,
+        body: &'a Expr<'a>,
+    ) -> Outcome<Value<'a>> {
         let list = self.eval(over)?;
         let items = match list {
             Value::Number(count) if self.language == Language::GdScript => {
@@ -165,10 +181,19 @@ impl<'a> Machine<'a> {
         self.repeat(|machine, count| {
             let Some(&item) = items.get(count) else { return Ok(false) };
             let work = |machine: &mut Self| {
-                machine.declare(pattern, <_>::default(), item, machine.language == Language::Python)?;
+                machine.declare(
+                    pattern,
+                    <_>::default(),
+                    item,
+                    machine.language == Language::Python,
+                )?;
                 machine.run_round(body)
             };
-            if machine.language == Language::Python { work(machine) } else { machine.scoped(work) }?;
+            if machine.language == Language::Python {
+                work(machine)
+            } else {
+                machine.scoped(work)
+            }?;
             Ok(true)
         })
     }
@@ -177,21 +202,35 @@ impl<'a> Machine<'a> {
     pub(super) fn count(&mut self, value: Value<'a>) -> Outcome<i64> {
         let number = self.number(value)?;
         let known = self.graph.known(number.step).map(|known| known as i64);
-        known.ok_or_else(|| self.beyond("an index or a count that depends on the inputs cannot be run here"))
+        known.ok_or_else(|| {
+            self.beyond("an index or a count that depends on the inputs cannot be run here")
+        })
     }
 
     /// The whole numbers from `from` up to, but without, `to`.
-    pub(super) fn range(&mut self, from: Value<'a>, to: Value<'a>, step: Value<'a>) -> Outcome<Vec<Value<'a>>> {
+    pub(super) fn range(
+        &mut self,
+        from: Value<'a>,
+        to: Value<'a>,
+        step: Value<'a>,
+    ) -> Outcome<Vec<Value<'a>>> {
         let (from, to, step) = (self.count(from)?, self.count(to)?, self.count(step)?);
         let all = (0..=MOST_ROUNDS as i64).map(|k| from + k * step);
         let all: Vec<_> = all.take_while(|&at| if step < 0 { at > to } else { at < to }).collect();
         if all.len() > MOST_ROUNDS {
-            return Err(self.beyond(format!("this range is longer than the limit of {MOST_ROUNDS}")));
+            return Err(
+                self.beyond(format!("this range is longer than the limit of {MOST_ROUNDS}"))
+            );
         }
         Ok(all.into_iter().map(|at| self.whole(at).into()).collect())
     }
 
-    pub(super) fn run_range(&mut self, from: &'a Expr<'a>, to: &'a Expr<'a>, inclusive: bool) -> Outcome<Value<'a>> {
+    pub(super) fn run_range(
+        &mut self,
+        from: &'a Expr<'a>,
+        to: &'a Expr<'a>,
+        inclusive: bool,
+    ) -> Outcome<Value<'a>> {
         let (from, to, one) = (self.eval(from)?, self.eval(to)?, self.whole(1));
         let mut to = self.number(to)?;
         if inclusive {
@@ -202,7 +241,12 @@ impl<'a> Machine<'a> {
     }
 
     /// `&&`, `||` and `??`, which run their right side only if they need it.
-    pub(super) fn run_logic(&mut self, op: &str, left: &'a Expr<'a>, right: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn run_logic(
+        &mut self,
+        op: &str,
+        left: &'a Expr<'a>,
+        right: &'a Expr<'a>,
+    ) -> Outcome<Value<'a>> {
         let first = self.eval(left)?;
         let test = if op == "??" { self.exists(first) } else { self.truthy(first) }?;
         // In these languages the result is one of the operands.
@@ -210,7 +254,11 @@ impl<'a> Machine<'a> {
         self.branch(test, |machine, holds| match holds == (op == "&&") {
             true if keeps => machine.eval(right),
             true => machine.condition(right).map(Value::truth),
-            false if keeps && first != Value::truth(test) && (holds || machine.input_of(first).is_none()) => {
+            false
+                if keeps
+                    && first != Value::truth(test)
+                    && (holds || machine.input_of(first).is_none()) =>
+            {
                 Ok(machine.narrowed(first, holds))
             }
             false => Ok(Value::truth(machine.graph.boolean(holds))),
@@ -221,7 +269,13 @@ impl<'a> Machine<'a> {
     fn narrowed(&self, value: Value<'a>, holds: bool) -> Value<'a> {
         let Value::Either(at) = value else { return value };
         match self.eithers[at] {
-            (_, then, Value::Number(no)) if holds && no.scalar == super::Scalar::Bool && self.graph.known(no.step) == Some(0.0) => then,
+            (_, then, Value::Number(no))
+                if holds
+                    && no.scalar == super::Scalar::Bool
+                    && self.graph.known(no.step) == Some(0.0) =>
+            {
+                then
+            }
             _ => value,
         }
     }
@@ -229,7 +283,8 @@ impl<'a> Machine<'a> {
     pub(super) fn run_sequence(&mut self, statements: &'a [Expr<'a>]) -> Outcome<Value<'a>> {
         let mut value = Value::Nothing;
         for (at, statement) in statements.iter().enumerate() {
-            let is_discarded = at + 1 < statements.len() && matches!(statement.kind, Kind::Call(..));
+            let is_discarded =
+                at + 1 < statements.len() && matches!(statement.kind, Kind::Call(..));
             let outer = replace(&mut self.discarded, is_discarded.then_some(statement.span));
             value = self.eval(statement)?;
             self.discarded = outer;
@@ -239,9 +294,7 @@ impl<'a> Machine<'a> {
         }
         Ok(value)
     }
-}
 
-impl Machine<'_> {
     /// Whether some shapes have left a loop's round that others are still in.
     pub(super) fn may_have_skipped(&self) -> bool {
         self.exits.iter().any(|exit| exit.jump != Jump::Return)

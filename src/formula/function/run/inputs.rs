@@ -61,7 +61,9 @@ fn library_scalar(name: &str, language: Language) -> Option<Scalar> {
         _ if language.has_only_doubles() => None,
         _ if is_among(name, wholes) => Some(Scalar::Int),
         _ if is_among(name, singles) => Some(Scalar::F32),
-        "DVec2" | "DVec3" | "dvec2" | "dvec3" | "double2" | "Vector2d" | "cpVect" => Some(Scalar::F64),
+        "DVec2" | "DVec3" | "dvec2" | "dvec3" | "double2" | "Vector2d" | "cpVect" => {
+            Some(Scalar::F64)
+        }
         "Bounds" | "Rect" | "Transform" if language == Language::CSharp => Some(Scalar::F32),
         _ => None,
     }
@@ -69,18 +71,29 @@ fn library_scalar(name: &str, language: Language) -> Option<Scalar> {
 
 impl<'a> Machine<'a> {
     /// Adds an input, or finds it.
-    pub(super) fn input(&mut self, parent: Option<usize>, name: &str, ty: Type<'a>) -> Outcome<usize> {
+    pub(super) fn input(
+        &mut self,
+        parent: Option<usize>,
+        name: &str,
+        ty: Type<'a>,
+    ) -> Outcome<usize> {
         let siblings = parent.map_or(&[][..], |parent| &self.inputs[parent].children);
-        let is_same = |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
-        if let Some(&known) = siblings.iter().find(|&&sibling| is_same(&self.inputs[sibling].name)) {
+        let is_same =
+            |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
+        if let Some(&known) = siblings.iter().find(|&&sibling| is_same(&self.inputs[sibling].name))
+        {
             return Ok(known);
         } else if self.inputs.len() == MOST_INPUTS {
-            return Err(self.beyond(format!("the function reads more than the limit of {MOST_INPUTS} names")));
+            return Err(self
+                .beyond(format!("the function reads more than the limit of {MOST_INPUTS} names")));
         }
         let above = parent.map_or("", |parent| &self.inputs[parent].path);
         let path = match name.parse::<usize>() {
             _ if above.is_empty() => name.into(),
-            Ok(at) => format!("{above}[{}]", at.saturating_add(usize::from(self.language == Language::Lua))),
+            Ok(at) => format!(
+                "{above}[{}]",
+                at.saturating_add(usize::from(self.language == Language::Lua))
+            ),
             Err(_) => format!("{above}.{name}"),
         };
         let (index, ty) = (self.inputs.len(), self.program.resolved(ty));
@@ -90,7 +103,14 @@ impl<'a> Machine<'a> {
                 self.lessons.structured.insert(parent.path.clone());
             }
         }
-        self.inputs.push(Input { name: name.into(), path, parent, span: self.graph.at, ty, ..Input::default() });
+        self.inputs.push(Input {
+            name: name.into(),
+            path,
+            parent,
+            span: self.graph.at,
+            ty,
+            ..Input::default()
+        });
         Ok(index)
     }
 
@@ -101,16 +121,24 @@ impl<'a> Machine<'a> {
     /// Adds a field to an object that is an input.
     pub(super) fn input_field(&mut self, object: usize, input: usize, name: &str) -> Outcome<Cell> {
         let above = self.inputs[input].ty;
-        if let Ok(Some(_)) = self.scalar_of(above) && above.passing != crate::formula::Passing::Pointer {
+        if let Ok(Some(_)) = self.scalar_of(above)
+            && above.passing != crate::formula::Passing::Pointer
+        {
             return Err(self.undefined(name));
         }
         let owner = Some(above.name).filter(|name| !name.is_empty());
         let declared = self.program.variable(owner, name).filter(|_| owner.is_some());
-        let declared = declared.or_else(|| self.program.variable(None, name).filter(|_| input == 0));
+        let declared =
+            declared.or_else(|| self.program.variable(None, name).filter(|_| input == 0));
         let ty = match declared {
             Some(variable) => variable.ty,
             None if name.parse::<usize>().is_err() => Type::default(),
-            None if above.list || above.element.is_empty() && !self.is_vector_type(above) && self.language.is_c_or_cpp() && above.passing == crate::formula::Passing::Pointer => {
+            None if above.list
+                || above.element.is_empty()
+                    && !self.is_vector_type(above)
+                    && self.language.is_c_or_cpp()
+                    && above.passing == crate::formula::Passing::Pointer =>
+            {
                 Type { name: above.name, element: above.element, ..Type::default() }
             }
             None => Type::named(above.element),
@@ -156,8 +184,13 @@ impl<'a> Machine<'a> {
             return Ok(self.widened(number));
         }
         let Input { path, ty, parent, .. } = self.inputs[input].clone();
-        if self.is_structured(input) || self.is_vector_type(ty) || self.program.category(ty.name).is_some() || input == 0 {
-            return Err(self.beyond(format!("a number is needed here, and `{}` is not one", excerpt(&path))));
+        if self.is_structured(input)
+            || self.is_vector_type(ty)
+            || self.program.category(ty.name).is_some()
+            || input == 0
+        {
+            return Err(self
+                .beyond(format!("a number is needed here, and `{}` is not one", excerpt(&path))));
         }
         let declared = self.declared_scalar(input)?;
         if self.is_count(input) {
@@ -166,7 +199,10 @@ impl<'a> Machine<'a> {
             self.inputs[input].number = Some(number);
             return Ok(number);
         } else if ty.unsigned {
-            return Err(self.beyond(format!("`{}` is unsigned, and unsigned arithmetic cannot be run here", excerpt(&path))));
+            return Err(self.beyond(format!(
+                "`{}` is unsigned, and unsigned arithmetic cannot be run here",
+                excerpt(&path)
+            )));
         }
         let in_vector = parent.is_some_and(|parent| !self.inputs[parent].name.is_empty())
             && is_among(&self.inputs[input].name, "x y z")
@@ -175,7 +211,12 @@ impl<'a> Machine<'a> {
             Some(scalar) => scalar,
             None if self.lessons.whole.contains(&path) => Scalar::Int,
             // A member such as `position` is a vector of the engine's.
-            None if in_vector && (self.language == Language::GdScript || path.contains("transform.")) && !self.language.has_only_doubles() => Scalar::F32,
+            None if in_vector
+                && (self.language == Language::GdScript || path.contains("transform."))
+                && !self.language.has_only_doubles() =>
+            {
+                Scalar::F32
+            }
             None => self.usual_float(),
         };
         let step = self.graph.push(Op::Input(input), &[], scalar.precision());
@@ -187,10 +228,14 @@ impl<'a> Machine<'a> {
     /// Whether the input says how many vertices a list has.
     fn is_count(&self, input: usize) -> bool {
         let name = &self.inputs[input].name;
-        let is_whole = matches!(self.scalar_of(self.inputs[input].ty), Ok(Some(Scalar::Int | Scalar::Long)));
+        let is_whole =
+            matches!(self.scalar_of(self.inputs[input].ty), Ok(Some(Scalar::Int | Scalar::Long)));
         let all = words::words(name);
         all.iter().any(|word| is_among(word, "count num nvert nverts npoints"))
-            || is_whole && all.first().is_some_and(|word| is_among(word, "n na nb len length") && all.len() <= 2)
+            || is_whole
+                && all
+                    .first()
+                    .is_some_and(|word| is_among(word, "n na nb len length") && all.len() <= 2)
     }
 
     pub(super) fn length_of(&mut self, input: usize) -> usize {
@@ -203,7 +248,8 @@ impl<'a> Machine<'a> {
     pub(super) fn input_truth(&mut self, input: usize) -> Outcome<usize> {
         let Input { name, parent, ty, .. } = self.inputs[input].clone();
         let is_flag = words::says(&name, |word| matches!(word, Word::Set | Word::Clear));
-        let is_object = self.is_structured(input) || parent.is_none() && !is_flag && self.inputs[input].default.is_none();
+        let is_object = self.is_structured(input)
+            || parent.is_none() && !is_flag && self.inputs[input].default.is_none();
         if self.scalar_of(ty)?.is_none() && !words::names_number(&name) && is_object {
             return Ok(self.graph.boolean(true));
         }

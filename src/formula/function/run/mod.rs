@@ -5,14 +5,18 @@
 
 mod answer;
 mod arithmetic;
+mod assignment;
 mod calls;
+mod constants;
 mod construction;
 mod flow;
+mod inlining;
 mod inputs;
 mod lists;
 mod maths;
 mod names;
 mod values;
+mod vector_calls;
 mod vectors;
 
 pub use answer::{Returned, Run};
@@ -89,7 +93,12 @@ struct Machine<'a> {
 }
 
 /// Runs the routine at `entry`.
-pub fn run<'a>(program: &'a Program<'a>, entry: usize, choices: &'a Choices, mut lessons: Lessons) -> Outcome<Run<'a>> {
+pub fn run<'a>(
+    program: &'a Program<'a>,
+    entry: usize,
+    choices: &'a Choices,
+    mut lessons: Lessons,
+) -> Outcome<Run<'a>> {
     let (mut work, mut tries) = (0, 0);
     loop {
         let mut machine = Machine::new(program, choices, lessons.clone(), work);
@@ -154,7 +163,9 @@ impl<'a> Machine<'a> {
         self.work += work;
         if self.work > MOST_WORK || self.graph.formula.steps.len() > MOST_STEPS {
             let limits = format!("{MOST_STEPS} operations or {MOST_WORK} expressions");
-            return Err(self.beyond(format!("with its helpers and loops written out, the function passes the limit of {limits}")));
+            return Err(self.beyond(format!(
+                "with its helpers and loops written out, the function passes the limit of {limits}"
+            )));
         }
         Ok(())
     }
@@ -164,7 +175,9 @@ impl<'a> Machine<'a> {
         // Looking a name up takes longer in a longer text.
         self.spend(1 + self.program.text.len() / 8000)?;
         if self.depth == DEEPEST {
-            return Err(self.beyond(format!("calls and brackets nest deeper here than the limit of {DEEPEST}")));
+            return Err(self.beyond(format!(
+                "calls and brackets nest deeper here than the limit of {DEEPEST}"
+            )));
         }
         self.depth += 1;
         let outcome = work(self);
@@ -239,16 +252,18 @@ impl<'a> Machine<'a> {
                 let before = self.eval(value)?;
                 self.eval(change).map(|_| before)
             }
-            Kind::Declare { pattern, ty, value, hoisted } => {
-                self.run_declaration(pattern, *ty, value.as_deref(), *hoisted).map(|()| Value::Nothing)
-            }
+            Kind::Declare { pattern, ty, value, hoisted } => self
+                .run_declaration(pattern, *ty, value.as_deref(), *hoisted)
+                .map(|()| Value::Nothing),
             Kind::Sequence(statements) => self.run_sequence(statements),
             Kind::Block(statements) => self.scoped(|machine| machine.run_sequence(statements)),
             Kind::If(test, then, otherwise) => {
                 let test = self.condition(test)?;
-                self.branch(test, |machine, holds| match if holds { Some(then) } else { otherwise.as_ref() } {
-                    Some(arm) => machine.eval(arm),
-                    None => Ok(Value::Nothing),
+                self.branch(test, |machine, holds| {
+                    match if holds { Some(then) } else { otherwise.as_ref() } {
+                        Some(arm) => machine.eval(arm),
+                        None => Ok(Value::Nothing),
+                    }
                 })
             }
             Kind::While { test, advance, body } => self.run_while(test, advance.as_deref(), body),

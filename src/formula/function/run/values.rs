@@ -50,7 +50,8 @@ pub struct Object<'a> {
 impl Object<'_> {
     /// A vector's `x` is also its `X`.
     pub fn field(&self, name: &str) -> Option<Cell> {
-        let is_same = |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
+        let is_same =
+            |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
         self.fields.iter().find(|(known, _)| is_same(known)).map(|&(_, cell)| cell)
     }
 }
@@ -102,7 +103,8 @@ impl<'a> Machine<'a> {
         ty: Type<'a>,
         fields: impl IntoIterator<Item = (String, Value<'a>)>,
     ) -> Value<'a> {
-        let fields = fields.into_iter().map(|(name, value)| (name, self.cell(value, Type::default())));
+        let fields =
+            fields.into_iter().map(|(name, value)| (name, self.cell(value, Type::default())));
         let fields = fields.collect();
         self.object(Object { ty, fields, ..Object::default() })
     }
@@ -118,7 +120,10 @@ impl<'a> Machine<'a> {
 
     /// What a pointer points at, or any other value as it is.
     pub(super) fn pointee(&self, value: Value<'a>) -> Value<'a> {
-        (0..4).fold(value, |value, _| if let Value::Pointer(cell) = value { self.read(cell) } else { value })
+        (0..4).fold(
+            value,
+            |value, _| if let Value::Pointer(cell) = value { self.read(cell) } else { value },
+        )
     }
 
     /// The input that a value is, as it was handed over.
@@ -133,25 +138,36 @@ impl<'a> Machine<'a> {
             value = if matches!(then, Value::Nothing) { otherwise } else { then };
         }
         match value {
-            Value::Object(id) => self.objects[id].input.map_or(self.objects[id].ty, |input| self.inputs[input].ty),
+            Value::Object(id) => {
+                self.objects[id].input.map_or(self.objects[id].ty, |input| self.inputs[input].ty)
+            }
             _ => Type::default(),
         }
     }
 
     /// `then` where the test holds, and `otherwise` elsewhere.
-    pub(super) fn merge(&mut self, test: usize, then: Value<'a>, otherwise: Value<'a>) -> Value<'a> {
+    pub(super) fn merge(
+        &mut self,
+        test: usize,
+        then: Value<'a>,
+        otherwise: Value<'a>,
+    ) -> Value<'a> {
         let is_truth = |number: Number| number.scalar == Scalar::Bool;
         match (self.graph.known(test), then, otherwise) {
             (Some(0.0), ..) => otherwise,
             (Some(_), ..) => then,
             _ if then == otherwise => then,
-            (_, Value::Number(a), Value::Unset) if is_truth(a) => Value::truth(self.graph.and(test, a.step)),
+            (_, Value::Number(a), Value::Unset) if is_truth(a) => {
+                Value::truth(self.graph.and(test, a.step))
+            }
             (_, Value::Unset, Value::Number(b)) if is_truth(b) => {
                 let fails = self.graph.not(test);
                 Value::truth(self.graph.and(fails, b.step))
             }
             (_, Value::Unset, only) | (_, only, Value::Unset) => only,
-            (_, Value::Number(a), Value::Number(b)) if is_truth(a) == is_truth(b) || self.language.is_static() => {
+            (_, Value::Number(a), Value::Number(b))
+                if is_truth(a) == is_truth(b) || self.language.is_static() =>
+            {
                 self.choose(test, a, b).into()
             }
             _ => {
@@ -175,7 +191,8 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Value<'a>> {
         let (test, then, otherwise) = self.eithers[either];
         self.deeper(|machine| {
-            machine.branch(test, |machine, holds| work(machine, if holds { then } else { otherwise }))
+            machine
+                .branch(test, |machine, holds| work(machine, if holds { then } else { otherwise }))
         })
     }
 
@@ -187,7 +204,9 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Value<'a>> {
         self.on_both(either, |machine, value| match value {
             Value::Nothing => Ok(Value::Unset),
-            Value::Number(Number { step, scalar: Scalar::Bool }) if machine.graph.known(step) == Some(0.0) => {
+            Value::Number(Number { step, scalar: Scalar::Bool })
+                if machine.graph.known(step) == Some(0.0) =>
+            {
                 Ok(Value::Unset)
             }
             _ => work(machine, value),
@@ -197,9 +216,12 @@ impl<'a> Machine<'a> {
     pub(super) fn number(&mut self, value: Value<'a>) -> Outcome<Number> {
         let found = match self.pointee(value) {
             Value::Number(number) => return Ok(number),
-            Value::Object(id) if let Some(input) = self.objects[id].input => return self.leaf(input),
+            Value::Object(id) if let Some(input) = self.objects[id].input => {
+                return self.leaf(input);
+            }
             Value::Either(at) => {
-                let value = self.on_present(at, |machine, value| machine.number(value).map(Into::into))?;
+                let value =
+                    self.on_present(at, |machine, value| machine.number(value).map(Into::into))?;
                 return self.deeper(|machine| machine.number(value));
             }
             _ if !self.running => return Ok(self.whole(0)),
@@ -214,19 +236,29 @@ impl<'a> Machine<'a> {
     /// Whether the language takes the value for true.
     pub(super) fn truthy(&mut self, value: Value<'a>) -> Outcome<usize> {
         let truth = match value {
-            Value::Number(number) if self.language == Language::Lua && number.scalar != Scalar::Bool => true,
-            Value::Number(number) if self.language == Language::JavaScript && !self.graph.is_flag(number.step) => {
+            Value::Number(number)
+                if self.language == Language::Lua && number.scalar != Scalar::Bool =>
+            {
+                true
+            }
+            Value::Number(number)
+                if self.language == Language::JavaScript && !self.graph.is_flag(number.step) =>
+            {
                 // Neither zero nor NaN.
-                let size = self.graph.apply(crate::formula::Op::Abs, &[number.step], <_>::default());
+                let size =
+                    self.graph.apply(crate::formula::Op::Abs, &[number.step], <_>::default());
                 let zero = self.graph.whole(0);
                 return Ok(self.graph.test(crate::formula::Op::Greater, size, zero));
             }
             Value::Number(number) => return Ok(self.graph.nonzero(number.step)),
             Value::Either(at) => {
-                let truth = self.on_both(at, |machine, value| machine.truthy(value).map(Value::truth))?;
+                let truth =
+                    self.on_both(at, |machine, value| machine.truthy(value).map(Value::truth))?;
                 return Ok(self.number(truth)?.step);
             }
-            Value::Object(id) if let Some(input) = self.objects[id].input => return self.input_truth(input),
+            Value::Object(id) if let Some(input) = self.objects[id].input => {
+                return self.input_truth(input);
+            }
             Value::Object(id) if self.language.is_indented() => !self.objects[id].fields.is_empty(),
             Value::Text(text) => !text.is_empty(),
             Value::Space(name) => return Err(self.undefined(name)),
@@ -239,7 +271,8 @@ impl<'a> Machine<'a> {
     /// Whether the value is other than null.
     pub(super) fn exists(&mut self, value: Value<'a>) -> Outcome<usize> {
         if let Value::Either(at) = value {
-            let truth = self.on_both(at, |machine, value| machine.exists(value).map(Value::truth))?;
+            let truth =
+                self.on_both(at, |machine, value| machine.exists(value).map(Value::truth))?;
             return Ok(self.number(truth)?.step);
         }
         Ok(self.graph.boolean(!matches!(value, Value::Nothing | Value::Unset)))
@@ -258,13 +291,21 @@ impl<'a> Machine<'a> {
             (_, Some(scalar)) => self.cast(value, ty, scalar).map(Into::into),
             (Value::Object(id), None) => {
                 let Object { ty: own, input, .. } = self.objects[id];
-                let is_named = !ty.name.is_empty() && !ty.list && !["auto", "var"].contains(&ty.name);
-                let is_struct = is_named && (self.is_vector_type(ty) || self.program.category(ty.name).is_some());
+                let is_named =
+                    !ty.name.is_empty() && !ty.list && !["auto", "var"].contains(&ty.name);
+                let is_struct = is_named
+                    && (self.is_vector_type(ty) || self.program.category(ty.name).is_some());
                 if let Some(input) = input.filter(|_| is_struct) {
                     self.learn_type(input, ty);
-                } else if input.is_none() && own.name.is_empty() && !own.list && is_named && self.language.is_c_like() {
+                } else if input.is_none()
+                    && own.name.is_empty()
+                    && !own.list
+                    && is_named
+                    && self.language.is_c_like()
+                {
                     let fields = self.objects[id].fields.clone();
-                    let items = fields.into_iter().map(|(name, cell)| (name, self.read(cell))).collect();
+                    let items =
+                        fields.into_iter().map(|(name, cell)| (name, self.read(cell))).collect();
                     return self.deeper(|machine| machine.literal(ty, items));
                 }
                 if ty.passing == Passing::Value { self.copied(value) } else { Ok(value) }
@@ -278,7 +319,9 @@ impl<'a> Machine<'a> {
         let Value::Object(id) = value else { return Ok(value) };
         let ty = self.type_of(value);
         let is_copied = match self.language {
-            Language::C | Language::Cpp | Language::Rust => !ty.list || self.language == Language::Rust,
+            Language::C | Language::Cpp | Language::Rust => {
+                !ty.list || self.language == Language::Rust
+            }
             Language::CSharp | Language::GdScript => {
                 self.is_vector(value)
                     || ty.name.starts_with("Rect") && self.program.category(ty.name).is_none()

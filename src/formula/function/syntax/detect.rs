@@ -63,7 +63,8 @@ impl Cues<'_> {
                 && after.iter().take(24).any(|token| matches!(token.text, "{" | "=>"));
             let before = at.checked_sub(1).map(|at| self.tokens[at]);
             let starts = before.is_none_or(|token| {
-                token.class == Class::Name || ["{", "}", ";", ",", "::", "*", "&", ">", ")", "]"].contains(&token.text)
+                token.class == Class::Name
+                    || ["{", "}", ";", ",", "::", "*", "&", ">", ")", "]"].contains(&token.text)
             });
             let is_list = inside.iter().all(|token| token.class != Class::Number)
                 || inside.iter().any(|token| token.text == "=" || token.text == "[");
@@ -72,12 +73,14 @@ impl Cues<'_> {
             }
             let typed = inside.windows(2).any(|pair| {
                 pair[1].class == Class::Name
-                    && (pair[0].class == Class::Name || matches!(pair[0].text, "*" | "&" | ">" | "]"))
+                    && (pair[0].class == Class::Name
+                        || matches!(pair[0].text, "*" | "&" | ">" | "]"))
             }) && inside.iter().all(|token| token.text != ":");
             let script = ["static", "get", "set", "async", "public", "private", "protected"];
             let returns = before.is_some_and(|token| {
                 self.tokens[at].indent.is_none()
-                    && (token.text == "::" || token.class == Class::Name && !script.contains(&token.text))
+                    && (token.text == "::"
+                        || token.class == Class::Name && !script.contains(&token.text))
             });
             Some(typed || returns)
         })
@@ -102,7 +105,9 @@ impl Cues<'_> {
             ":: | template < | using namespace | auto | this -> | * this | constexpr | static_cast \
              | public : | private : | nullptr | noexcept | ) const | & _ , | & _ ) const | & _ ) {",
         ) && !self.any("( & _ , | , & _ , | typedef struct")
-            || self.any(":: | template < | auto _ = | this -> | ) const | const _ & | const & | constexpr")
+            || self.any(
+                ":: | template < | auto _ = | this -> | ) const | const _ & | const & | constexpr",
+            )
             || includes(&["<cmath>", "<algorithm>", "<iostream>", "<vector>"])
         {
             return sure(Language::Cpp);
@@ -116,14 +121,17 @@ impl Cues<'_> {
             "Mathf | MathF | Math . Aa | using _ | bool Aa ( this | var _ = | foreach | readonly \
              | => | out _ _ | ref _ _ | ( in _ _ | { get | internal | Vector2 . Aa | Vector3 . Aa \
              | sqrMagnitude | magnitude | . LengthSquared (",
-        ) || self.any("public _ | private _ | protected _") && self.any("bool | Aa ( Aa | struct | . Aa")
+        ) || self.any("public _ | private _ | protected _")
+            && self.any("bool | Aa ( Aa | struct | . Aa")
         {
             return sure(Language::CSharp);
         }
         if self.any("public _ | private _ | protected _ | this . _ | new _ | PVector") {
             return sure(if self.any("bool") { Language::CSharp } else { Language::Java });
         }
-        if self.any("class _ | namespace | . _ ( | -> _ ( | operator") || self.has_method_in_struct() {
+        if self.any("class _ | namespace | . _ ( | -> _ ( | operator")
+            || self.has_method_in_struct()
+        {
             return sure(Language::Cpp);
         }
         let is_c = includes(&["<stdbool.h>", "<stdio.h>", "<stdlib.h>"])
@@ -158,18 +166,24 @@ pub fn detect(text: &str) -> Outcome<Option<Detected>> {
     } else if cues.any("func _ ( | func ( _ _ ) _ ( | func ( _ * _ ) _ (") {
         let braced = cues.find("func _ (").any(|at| {
             let mut after = cues.bracketed(at + 2).1.iter();
-            after.find(|token| matches!(token.text, ":" | "{")).is_some_and(|token| token.text == "{")
+            after
+                .find(|token| matches!(token.text, ":" | "{"))
+                .is_some_and(|token| token.text == "{")
         });
         if braced || !cues.any("func _ (") {
             return other("Go or Swift", "func");
         }
         Language::GdScript
-    } else if cues.any("function ( | function _ ( | function _ . _ | function _ : _ | function _ <") {
+    } else if cues.any("function ( | function _ ( | function _ . _ | function _ : _ | function _ <")
+    {
         cues.lua_or_javascript()
     } else {
         let (typed, untyped): (Vec<bool>, _) = cues.braced_headers().partition(|&typed| typed);
-        let arrow = cues.any("const _ = ( | let _ = ( | var _ = ( | const _ : | const _ = _ =>") && cues.any("=>");
-        if typed.len() > untyped.len() || !typed.is_empty() && cues.any("float | double | bool | void _ | int _") {
+        let arrow = cues.any("const _ = ( | let _ = ( | var _ = ( | const _ : | const _ = _ =>")
+            && cues.any("=>");
+        if typed.len() > untyped.len()
+            || !typed.is_empty() && cues.any("float | double | bool | void _ | int _")
+        {
             return Ok(Some(cues.c_family()));
         } else if untyped.is_empty() && !arrow {
             return Ok(None);

@@ -95,7 +95,8 @@ impl<'a> Parser<'a> {
             items.push(self.expression()?);
         }
         let ty = Type::named(if self.language == Lua { RESULTS } else { "" });
-        Ok(Kind::Record(ty, items.into_iter().map(|item| (None, item)).collect()).at(self.since(start)))
+        Ok(Kind::Record(ty, items.into_iter().map(|item| (None, item)).collect())
+            .at(self.since(start)))
     }
 
     fn conditional(&mut self) -> Outcome<Expr<'a>> {
@@ -137,7 +138,10 @@ impl<'a> Parser<'a> {
             // The right side of the last comparison, which Python's `a < b < c` compares again.
             let mut compared: Option<Expr> = None;
             loop {
-                if weakest <= PREFIX && matches!(parser.language, Rust | JavaScript | GdScript | CSharp) && parser.accept("as") {
+                if weakest <= PREFIX
+                    && matches!(parser.language, Rust | JavaScript | GdScript | CSharp)
+                    && parser.accept("as")
+                {
                     parser.deepen()?;
                     let (ty, start) = (parser.cast_type()?, left.span);
                     left = Kind::Cast(ty, left.into()).at(parser.since(start));
@@ -153,7 +157,9 @@ impl<'a> Parser<'a> {
                 let chains = parser.language == Python && is_comparison(op);
                 let goes_on = chains && parser.operator().is_some_and(|next| is_comparison(next.0));
                 if goes_on && parser.program.text[right.span.range()].contains(['<', '>', '=']) {
-                    return Err(right.span.beyond("a comparison within a chain of them cannot be run here"));
+                    return Err(right
+                        .span
+                        .beyond("a comparison within a chain of them cannot be run here"));
                 }
                 left = match std::mem::replace(&mut compared, goes_on.then(|| right.clone())) {
                     Some(middle) => Expr::binary("&&", left, Expr::binary(op, middle, right)),
@@ -195,8 +201,12 @@ impl<'a> Parser<'a> {
         let (op, strength) = match token.text {
             "not" | "!" if language.is_indented() => ("!", NOT),
             "not" if language == Lua || language.is_c_or_cpp() => ("!", PREFIX + 1),
-            "ref" | "out" | "in" if language == CSharp && self.at_name(1) => (token.text, PREFIX + 1),
-            "-" | "+" | "!" | "*" | "&" | "#" | "..." | "++" | "--" | "~" => (token.text, PREFIX + 1),
+            "ref" | "out" | "in" if language == CSharp && self.at_name(1) => {
+                (token.text, PREFIX + 1)
+            }
+            "-" | "+" | "!" | "*" | "&" | "#" | "..." | "++" | "--" | "~" => {
+                (token.text, PREFIX + 1)
+            }
             _ => return self.postfix(),
         };
         self.take();
@@ -259,7 +269,9 @@ impl<'a> Parser<'a> {
                 "<" if let Some(element) = self.generic_arguments(&value) => {
                     Kind::Generic(value.into(), Type::named(element))
                 }
-                "{" if let Some(name) = value.last_name().filter(|name| self.opens_record(name)) => {
+                "{" if let Some(name) =
+                    value.last_name().filter(|name| self.opens_record(name)) =>
+                {
                     Kind::Record(Type::named(name), self.braced_items()?)
                 }
                 "?" if language == Rust => {
@@ -275,7 +287,9 @@ impl<'a> Parser<'a> {
 
     fn generic_arguments(&mut self, of: &Expr) -> Option<&'a str> {
         of.last_name().filter(|_| self.language.is_c_like())?;
-        self.attempt(|parser| parser.generics().filter(|_| matches!(parser.text(), "(" | "::" | "{")))
+        self.attempt(|parser| {
+            parser.generics().filter(|_| matches!(parser.text(), "(" | "::" | "{"))
+        })
     }
 
     /// Whether the brace after this name opens a struct's literal rather than a block.

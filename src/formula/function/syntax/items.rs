@@ -4,9 +4,30 @@ use super::{Category, Class, Expr, Header, Kind, Outcome, Parser, Purpose, Token
 use crate::formula::Language::{self, CSharp, Rust};
 
 const MODIFIERS: [&str; 25] = [
-    "public", "private", "protected", "internal", "static", "inline", "extern", "virtual",
-    "override", "explicit", "friend", "abstract", "sealed", "partial", "unsafe", "final", "readonly",
-    "constexpr", "synchronized", "typedef", "default", "FORCEINLINE", "__forceinline", "mutable",
+    "public",
+    "private",
+    "protected",
+    "internal",
+    "static",
+    "inline",
+    "extern",
+    "virtual",
+    "override",
+    "explicit",
+    "friend",
+    "abstract",
+    "sealed",
+    "partial",
+    "unsafe",
+    "final",
+    "readonly",
+    "constexpr",
+    "synchronized",
+    "typedef",
+    "default",
+    "FORCEINLINE",
+    "__forceinline",
+    "mutable",
     "strictfp",
 ];
 
@@ -90,14 +111,19 @@ impl<'a> Parser<'a> {
             let name = self.name()?;
             let mut value = match self.initialiser(&mut Type::default())? {
                 Some(Expr { kind: Kind::New(_, items) | Kind::Record(_, items), .. }) => items,
-                _ => return Err(name.span.beyond("one constructor's call of another cannot be run here")),
+                _ => {
+                    return Err(name
+                        .span
+                        .beyond("one constructor's call of another cannot be run here"));
+                }
             };
             let value = match value.len() {
                 1 => value.remove(0).1,
                 _ => Kind::Record(Type::default(), value).at(name.span),
             };
             let target = Kind::Member(Kind::Name("this").at(name.span).into(), name.text);
-            assignments.push(Kind::Assign(None, target.at(name.span).into(), value.into()).at(name.span));
+            assignments
+                .push(Kind::Assign(None, target.at(name.span).into(), value.into()).at(name.span));
         }
         Ok(assignments)
     }
@@ -105,7 +131,13 @@ impl<'a> Parser<'a> {
     /// Reads a variable from after its name.
     pub(super) fn variable(&mut self, name: Token<'a>, owner: Owner<'a>, mut ty: Type<'a>) {
         let value = self.initialiser(&mut ty).transpose();
-        self.program.variables.push(Variable { name: name.text, span: name.span, owner, ty, value });
+        self.program.variables.push(Variable {
+            name: name.text,
+            span: name.span,
+            owner,
+            ty,
+            value,
+        });
     }
 
     fn c_item(&mut self, owner: Owner<'a>) -> Option<()> {
@@ -136,7 +168,8 @@ impl<'a> Parser<'a> {
                 self.program.aliases.push((name, meaning));
             }
             _ => {
-                let constant = has("constexpr") || has("static") && (has("final") || has("readonly"));
+                let constant =
+                    has("constexpr") || has("static") && (has("final") || has("readonly"));
                 return self.c_member(owner, has("static") || has("friend"), constant);
             }
         }
@@ -146,7 +179,8 @@ impl<'a> Parser<'a> {
     /// Whether `struct` starts a definition here, rather than naming a type.
     fn at_class(&self) -> bool {
         !self.language.is_c_or_cpp()
-            || (1..16).map(|at| self.peek(at).text).find(|text| ["{", "(", ";", "="].contains(text)) == Some("{")
+            || (1..16).map(|at| self.peek(at).text).find(|text| ["{", "(", ";", "="].contains(text))
+                == Some("{")
     }
 
     fn c_class(&mut self, is_typedef: bool) -> Option<()> {
@@ -164,14 +198,22 @@ impl<'a> Parser<'a> {
         self.program.types.push((name, category));
         if category == Category::Enum && self.text() == "{" {
             let inside = self.tokens[self.next..self.closers[self.next]].windows(2);
-            self.program.variants.extend(inside.filter(|pair| matches!(pair[0].text, "{" | ",")).map(|pair| pair[1].text));
+            self.program.variants.extend(
+                inside.filter(|pair| matches!(pair[0].text, "{" | ",")).map(|pair| pair[1].text),
+            );
         }
         self.generics();
         // A record's parameters are its fields.
         if self.accept("(") {
             for field in self.list(")", Self::parameter).ok()? {
                 let (field, span, ty) = (field.pattern.last_name()?, field.pattern.span, field.ty);
-                self.program.variables.push(Variable { name: field, span, owner: Some(name), ty, value: None });
+                self.program.variables.push(Variable {
+                    name: field,
+                    span,
+                    owner: Some(name),
+                    ty,
+                    value: None,
+                });
             }
         }
         self.members(Some(name))
@@ -180,21 +222,32 @@ impl<'a> Parser<'a> {
     /// A function, a property, or some variables.
     fn c_member(&mut self, owner: Owner<'a>, is_static: bool, constant: bool) -> Option<()> {
         let mut returns = self.leading_type()?;
-        let mut header = Header { owner, is_static: is_static && owner.is_some(), returns, ..Header::default() };
+        let mut header =
+            Header { owner, is_static: is_static && owner.is_some(), returns, ..Header::default() };
         if self.text() == "(" {
             let name = self.tokens[self.next - 1];
             let qualified = self.next > 2 && self.tokens[self.next - 2].text == "::";
             (owner == Some(name.text) || qualified).then_some(())?;
             (header.name, header.span, header.owner) = (name.text, name.span, Some(name.text));
-            return self.function(Header { purpose: Purpose::Constructor, returns: Type::default(), ..header });
+            return self.function(Header {
+                purpose: Purpose::Constructor,
+                returns: Type::default(),
+                ..header
+            });
         }
         // A macro that was not pasted, as in `RLAPI bool …`.
-        while self.at_name(0) && self.text() != "operator" && (self.at_name(1) || matches!(self.peek(1).text, "*" | "&")) {
+        while self.at_name(0)
+            && self.text() != "operator"
+            && (self.at_name(1) || matches!(self.peek(1).text, "*" | "&"))
+        {
             returns = self.leading_type()?;
             header.returns = returns;
         }
         let mut name = self.name().ok()?;
-        while self.language.is_c_or_cpp() && { self.generics(); self.accept("::") } {
+        while self.language.is_c_or_cpp() && {
+            self.generics();
+            self.accept("::")
+        } {
             header.owner = Some(name.text);
             name = self.name().ok()?;
         }
@@ -234,7 +287,12 @@ impl<'a> Parser<'a> {
         match keyword {
             "fn" => {
                 let name = self.name().ok()?;
-                return self.function(Header { name: name.text, span: name.span, owner, ..Header::default() });
+                return self.function(Header {
+                    name: name.text,
+                    span: name.span,
+                    owner,
+                    ..Header::default()
+                });
             }
             "const" | "static" if self.peek(1).text == ":" => {
                 let name = self.take();

@@ -49,13 +49,25 @@ pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
         }
     }
     let names = |scalar| {
-        let is_literal = |token: &Token| token.class == Class::Number && scalar == Scalar::F32 && !token.text.starts_with("0x") && (token.text.ends_with(['f', 'F']) || token.text.ends_with("f32"));
-        tokens.iter().any(|token| builtin_scalar(token.text, language) == Some(scalar) || is_literal(token))
+        let is_literal = |token: &Token| {
+            token.class == Class::Number
+                && scalar == Scalar::F32
+                && !token.text.starts_with("0x")
+                && (token.text.ends_with(['f', 'F']) || token.text.ends_with("f32"))
+        };
+        tokens
+            .iter()
+            .any(|token| builtin_scalar(token.text, language) == Some(scalar) || is_literal(token))
     };
     let (single, double) = (names(Scalar::F32), names(Scalar::F64));
-    let has_fraction = tokens.iter().any(|token| token.class == Class::Number && token.text.contains('.'));
+    let has_fraction =
+        tokens.iter().any(|token| token.class == Class::Number && token.text.contains('.'));
     let program = Program {
-        precision: (single != double).then_some(if single { Precision::F32 } else { Precision::F64 }),
+        precision: (single != double).then_some(if single {
+            Precision::F32
+        } else {
+            Precision::F64
+        }),
         has_floats: single || double || has_fraction,
         text,
         language,
@@ -145,7 +157,9 @@ impl<'a> Parser<'a> {
             return token.span.fault(format!("the text ends where {wanted} is expected"));
         }
         let found = excerpt(token.text);
-        token.span.beyond(format!("reading this as {language}, {wanted} is expected, not `{found}`"))
+        token
+            .span
+            .beyond(format!("reading this as {language}, {wanted} is expected, not `{found}`"))
     }
 
     /// Counts one more level of nesting, until the enclosing [`Self::nested`] ends.
@@ -194,7 +208,8 @@ impl<'a> Parser<'a> {
     /// Adds a routine whose body began at token `from`, and gives its index.
     fn define(&mut self, header: Header<'a>, body: Outcome<Expr<'a>>, from: usize) -> usize {
         let tokens = &self.tokens[from.min(self.next)..self.next];
-        let called = tokens.windows(2).filter(|pair| pair[0].class == Class::Name && pair[1].text == "(");
+        let called =
+            tokens.windows(2).filter(|pair| pair[0].class == Class::Name && pair[1].text == "(");
         let deciding = ["<", "<=", ">", ">=", "==", "===", "true", "false", "True", "False"];
         self.program.routines.push(Routine {
             header,

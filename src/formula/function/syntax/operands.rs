@@ -19,13 +19,18 @@ impl<'a> Parser<'a> {
                 return self.braced_block();
             }
             "match" | "switch" if language == Rust || token.text == "switch" => {
-                return Err(token.span.beyond(format!("`{}` cannot be run here; `if` can", token.text)));
+                return Err(token
+                    .span
+                    .beyond(format!("`{}` cannot be run here; `if` can", token.text)));
             }
             "{" => Kind::Record(Type::default(), self.braced_items()?),
             "[" => {
                 self.take();
                 let mut items = self.list("]", Self::comprehension)?;
-                let is_mapped = |item: &Expr| language == Python && matches!(&item.kind, Kind::Call(callee, _) if callee.last_name() == Some(MAPPED));
+                let is_mapped = |item: &Expr| {
+                    language == Python
+                        && matches!(&item.kind, Kind::Call(callee, _) if callee.last_name() == Some(MAPPED))
+                };
                 match items.pop_if(|last| is_mapped(last)) {
                     Some(mapped) => mapped.kind,
                     None => Kind::list(items),
@@ -130,12 +135,21 @@ impl<'a> Parser<'a> {
         self.expect("in")?;
         let list = self.operators(0)?;
         if matches!(self.text(), "if" | "for") {
-            return Err(self.peek(0).span.beyond("a comprehension with a second clause cannot be run here"));
+            return Err(self
+                .peek(0)
+                .span
+                .beyond("a comprehension with a second clause cannot be run here"));
         }
         let span = self.since(start);
-        let header = Header { span, purpose: Purpose::Local, parameters: vec![pattern.into()], ..Header::default() };
+        let header = Header {
+            span,
+            purpose: Purpose::Local,
+            parameters: vec![pattern.into()],
+            ..Header::default()
+        };
         let closure = Kind::Lambda(self.define(header, Ok(value), from)).at(span);
-        Ok(Kind::Call(Kind::Member(list.into(), MAPPED).at(span).into(), vec![(None, closure)]).at(span))
+        Ok(Kind::Call(Kind::Member(list.into(), MAPPED).at(span).into(), vec![(None, closure)])
+            .at(span))
     }
 
     pub(super) fn braced_items(&mut self) -> Outcome<Vec<Item<'a>>> {
@@ -165,8 +179,10 @@ impl<'a> Parser<'a> {
         // TypeScript's return type may stand before the arrow.
         let after = self.closers[self.next] + 1 - self.next;
         let ends = |token: &&str| [";", ",", ")", "(", "=", ""].contains(token);
-        let mut rest = (after..after + 16).map(|at| self.peek(at).text).take_while(|text| !ends(text));
-        self.peek(after).text == arrow || self.peek(after).text == ":" && rest.any(|text| text == arrow)
+        let mut rest =
+            (after..after + 16).map(|at| self.peek(at).text).take_while(|text| !ends(text));
+        self.peek(after).text == arrow
+            || self.peek(after).text == ":" && rest.any(|text| text == arrow)
     }
 
     /// Reads a function with no name, if one comes next.

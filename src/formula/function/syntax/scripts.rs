@@ -5,7 +5,15 @@ use super::{Category, Header, Kind, Parser, Purpose, Token, Type};
 use crate::formula::Language;
 
 const JAVASCRIPT_MODIFIERS: [&str; 10] = [
-    "export", "default", "async", "static", "public", "private", "protected", "readonly", "abstract",
+    "export",
+    "default",
+    "async",
+    "static",
+    "public",
+    "private",
+    "protected",
+    "readonly",
+    "abstract",
     "override",
 ];
 
@@ -44,13 +52,18 @@ impl<'a> Parser<'a> {
 
     pub(super) fn javascript_item(&mut self, owner: Owner<'a>) -> Option<()> {
         let is_static = self.accept_all(&JAVASCRIPT_MODIFIERS).contains(&"static");
-        let keyword = if self.at_name(1) || self.text() == "function" { self.take().text } else { "" };
+        let keyword =
+            if self.at_name(1) || self.text() == "function" { self.take().text } else { "" };
         let mut header = Header { owner, is_static, ..Header::default() };
         if keyword == "function" && self.text() == "(" {
             // A wrapper around a whole file holds definitions. Any other function is one.
             let close = self.closers[self.next];
             (close > self.next + 2).then_some(())?;
-            return self.function(Header { name: "function", span: self.tokens[self.next - 1].span, ..header });
+            return self.function(Header {
+                name: "function",
+                span: self.tokens[self.next - 1].span,
+                ..header
+            });
         }
         let (name, owner, _) = self.path(owner)?;
         (header.name, header.span, header.owner) = (name.text, name.span, owner);
@@ -63,7 +76,8 @@ impl<'a> Parser<'a> {
             ("set" | "type" | "import", ..) => return None,
             ("get", ..) => header.purpose = Purpose::Property,
             (_, "(", _) if name.text == "constructor" => header.purpose = Purpose::Constructor,
-            (_, "(" | "<", _) if !["if", "for", "while", "switch", "catch"].contains(&name.text) => {}
+            (_, "(" | "<", _)
+                if !["if", "for", "while", "switch", "catch"].contains(&name.text) => {}
             (_, "=", "{") if self.holds_functions() => return self.members(Some(name.text)),
             (_, ":" | "=", "function") => {
                 self.go_to(self.next + 2);
@@ -76,7 +90,11 @@ impl<'a> Parser<'a> {
                 return Some(());
             }
             (_, ":" | "=", _) => {
-                self.binding(name, owner, Type { constant: keyword == "const" || is_static, ..Type::default() });
+                self.binding(
+                    name,
+                    owner,
+                    Type { constant: keyword == "const" || is_static, ..Type::default() },
+                );
                 return Some(());
             }
             _ => return None,
@@ -108,7 +126,13 @@ impl<'a> Parser<'a> {
             return (self.text() == "=").then(|| self.variable(name, owner, Type::default()));
         }
         let receiver = is_method.then_some("self");
-        self.function(Header { name: name.text, span: name.span, owner, receiver, ..Header::default() })
+        self.function(Header {
+            name: name.text,
+            span: name.span,
+            owner,
+            receiver,
+            ..Header::default()
+        })
     }
 
     pub(super) fn indented_item(&mut self, owner: Owner<'a>) -> Option<()> {
@@ -125,7 +149,8 @@ impl<'a> Parser<'a> {
             self.skip();
         }
         let has = |any: &[&str]| marks.iter().any(|mark| any.contains(mark));
-        let keyword = if self.at_name(1) && self.peek(1).indent.is_none() { self.take().text } else { "" };
+        let keyword =
+            if self.at_name(1) && self.peek(1).indent.is_none() { self.take().text } else { "" };
         let name = self.name().ok()?;
         match keyword {
             "def" | "func" if !has(&["setter"]) => {
@@ -135,7 +160,14 @@ impl<'a> Parser<'a> {
                     _ => Purpose::Plain,
                 };
                 let is_static = has(&["static", "staticmethod"]);
-                self.function(Header { name: name.text, span: name.span, owner, is_static, purpose, ..Header::default() })
+                self.function(Header {
+                    name: name.text,
+                    span: name.span,
+                    owner,
+                    is_static,
+                    purpose,
+                    ..Header::default()
+                })
             }
             "class" => {
                 self.program.types.push((name.text, Category::Class));
@@ -144,7 +176,10 @@ impl<'a> Parser<'a> {
                 self.items(Some(name.text), end);
                 Some(())
             }
-            "var" | "const" | "" if !keyword.is_empty() || matches!(self.text(), "=" | ":") && name.text != "else" => {
+            "var" | "const" | ""
+                if !keyword.is_empty()
+                    || matches!(self.text(), "=" | ":") && name.text != "else" =>
+            {
                 self.binding(name, owner, Type { constant: keyword == "const", ..Type::default() });
                 Some(())
             }

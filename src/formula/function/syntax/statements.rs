@@ -4,7 +4,8 @@ use super::{Expr, Header, Kind, Outcome, Parser, Purpose, Span, Type};
 use crate::formula::Language::{CSharp, GdScript, JavaScript, Lua, Python, Rust};
 
 fn declare<'a>(pattern: Expr<'a>, ty: Type<'a>, value: Option<Expr<'a>>, span: Span) -> Expr<'a> {
-    Kind::Declare { pattern: pattern.into(), ty, value: value.map(Box::new), hoisted: false }.at(span)
+    Kind::Declare { pattern: pattern.into(), ty, value: value.map(Box::new), hoisted: false }
+        .at(span)
 }
 
 impl<'a> Parser<'a> {
@@ -81,7 +82,11 @@ impl<'a> Parser<'a> {
                 || parser.peek(0).indent.is_some()
                 || matches!(parser.text(), "}" | "else")
                 || matches!(parser.tokens[parser.next.saturating_sub(1)].text, "}" | ";");
-            if ended || parser.language == Lua { Ok(statement) } else { Err(parser.unexpected("an operator, or the end of the statement")) }
+            if ended || parser.language == Lua {
+                Ok(statement)
+            } else {
+                Err(parser.unexpected("an operator, or the end of the statement"))
+            }
         })
     }
 
@@ -97,7 +102,9 @@ impl<'a> Parser<'a> {
                 self.take();
                 return self.body();
             }
-            "switch" | "match" | "try" | "do" | "goto" | "repeat" | "loop" | "with" if is_keyword => {
+            "switch" | "match" | "try" | "do" | "goto" | "repeat" | "loop" | "with"
+                if is_keyword =>
+            {
                 return Err(token.span.beyond(format!("`{}` cannot be run here", token.text)));
             }
             "return" => {
@@ -108,15 +115,25 @@ impl<'a> Parser<'a> {
                 Kind::Return(has_value.then(|| self.tuple().map(Box::new)).transpose()?)
             }
             "break" | "continue" => {
-                if self.take().text == "break" { Kind::Break } else { Kind::Continue }
+                if self.take().text == "break" {
+                    Kind::Break
+                } else {
+                    Kind::Continue
+                }
             }
-            "std" | "cout" | "cerr" if language.is_c_or_cpp() && [0, 2].iter().any(|&at| matches!(self.peek(at).text, "cout" | "cerr")) => {
+            "std" | "cout" | "cerr"
+                if language.is_c_or_cpp()
+                    && [0, 2].iter().any(|&at| matches!(self.peek(at).text, "cout" | "cerr")) =>
+            {
                 while !matches!(self.text(), ";" | "") {
                     self.skip();
                 }
                 Kind::Nothing
             }
-            "throw" | "raise" | "pass" | "assert" | "using" | "use" | "import" | "from" | "global" if is_keyword && language != Lua => {
+            "throw" | "raise" | "pass" | "assert" | "using" | "use" | "import" | "from"
+            | "global"
+                if is_keyword && language != Lua =>
+            {
                 self.skip();
                 while self.text() != ";" && self.text() != "}" && self.peek(0).indent.is_none() {
                     self.skip();
@@ -130,7 +147,9 @@ impl<'a> Parser<'a> {
 
     /// A declaration, an assignment or a call.
     fn simple_statement(&mut self) -> Outcome<Expr<'a>> {
-        if let Some(declaration) = self.local_function()?.map_or_else(|| self.declaration(), |found| Ok(Some(found)))? {
+        if let Some(declaration) =
+            self.local_function()?.map_or_else(|| self.declaration(), |found| Ok(Some(found)))?
+        {
             return Ok(declaration);
         }
         let start = self.peek(0).span;
@@ -139,7 +158,11 @@ impl<'a> Parser<'a> {
             while self.accept(",") {
                 parts.push(self.expression()?);
             }
-            return Ok(if parts.len() == 1 { parts.remove(0) } else { Kind::Sequence(parts).at(self.since(start)) });
+            return Ok(if parts.len() == 1 {
+                parts.remove(0)
+            } else {
+                Kind::Sequence(parts).at(self.since(start))
+            });
         }
         let target = self.tuple()?;
         if self.language == Python && self.accept(":") {
@@ -159,8 +182,16 @@ impl<'a> Parser<'a> {
                 return None;
             }
             let name = parser.name().ok().filter(|_| parser.text() == "(")?;
-            matches!(parser.after_brackets().text, "{" | "=>").then_some(()).or((parser.language != CSharp).then_some(()))?;
-            Some(Header { name: name.text, span: name.span, purpose: Purpose::Local, returns, ..Header::default() })
+            matches!(parser.after_brackets().text, "{" | "=>")
+                .then_some(())
+                .or((parser.language != CSharp).then_some(()))?;
+            Some(Header {
+                name: name.text,
+                span: name.span,
+                purpose: Purpose::Local,
+                returns,
+                ..Header::default()
+            })
         });
         let Some(mut header) = found else { return Ok(None) };
         self.parameters(&mut header)?;
@@ -176,7 +207,8 @@ impl<'a> Parser<'a> {
             if !parser.language.is_c_like() {
                 let word = parser.take().text;
                 let ty = Type { constant: word == "const", ..Type::default() };
-                let keywords = if parser.language == Lua { &["local"][..] } else { &["let", "const", "var"] };
+                let keywords =
+                    if parser.language == Lua { &["local"][..] } else { &["let", "const", "var"] };
                 return (keywords.contains(&word) && parser.language != Python).then_some(ty);
             }
             let ty = parser.leading_type()?;
@@ -203,7 +235,8 @@ impl<'a> Parser<'a> {
         let kind = match self.text() {
             "=" | ":=" => {
                 self.take();
-                return if self.language == Lua { self.tuple() } else { self.expression() }.map(Some);
+                return if self.language == Lua { self.tuple() } else { self.expression() }
+                    .map(Some);
             }
             "{" if self.language.is_c_or_cpp() => Kind::Record(*ty, self.braced_items()?),
             "(" if self.language.is_c_or_cpp() => {
@@ -216,7 +249,8 @@ impl<'a> Parser<'a> {
     }
 
     fn declaration(&mut self) -> Outcome<Option<Expr<'a>>> {
-        let (start, hoisted) = (self.peek(0).span, self.language == JavaScript && self.text() == "var");
+        let (start, hoisted) =
+            (self.peek(0).span, self.language == JavaScript && self.text() == "var");
         let Some(mut ty) = self.declaration_start() else { return Ok(None) };
         let mut declared = Vec::new();
         loop {
@@ -227,7 +261,8 @@ impl<'a> Parser<'a> {
             let mut own = ty;
             let value = self.initialiser(&mut own)?.map(Box::new);
             let span = self.since(pattern.span);
-            declared.push(Kind::Declare { pattern: pattern.into(), ty: own, value, hoisted }.at(span));
+            declared
+                .push(Kind::Declare { pattern: pattern.into(), ty: own, value, hoisted }.at(span));
             if !self.accept(",") {
                 return Ok(Some(Kind::Sequence(declared).at(self.since(start))));
             }
@@ -252,7 +287,11 @@ impl<'a> Parser<'a> {
             self.expect("=")?;
             let (value, span) = (self.expression()?, pattern.span);
             let test = Expr::binary("!=", pattern.clone(), Kind::Nothing.at(span));
-            return Ok(Kind::Sequence(vec![declare(pattern, Type::default(), Some(value), span), test]).at(span));
+            return Ok(Kind::Sequence(vec![
+                declare(pattern, Type::default(), Some(value), span),
+                test,
+            ])
+            .at(span));
         }
         if !self.language.is_c_like() && self.language != JavaScript {
             return self.expression();
@@ -290,7 +329,12 @@ impl<'a> Parser<'a> {
     }
 
     fn loop_body(&mut self) -> Outcome<Box<Expr<'a>>> {
-        if self.language == Lua { self.expect("do").and_then(|()| self.body()) } else { self.block() }.map(Box::new)
+        if self.language == Lua {
+            self.expect("do").and_then(|()| self.body())
+        } else {
+            self.block()
+        }
+        .map(Box::new)
     }
 
     fn repetition(&mut self) -> Outcome<Expr<'a>> {
@@ -308,7 +352,8 @@ impl<'a> Parser<'a> {
             let over = if self.language == Lua && self.accept("=") {
                 let from = self.expression()?.into();
                 self.expect(",")?;
-                Kind::Range { from, to: self.expression()?.into(), inclusive: true }.at(self.since(token.span))
+                Kind::Range { from, to: self.expression()?.into(), inclusive: true }
+                    .at(self.since(token.span))
             } else {
                 self.expect("in")?;
                 self.expression()?
@@ -334,12 +379,17 @@ impl<'a> Parser<'a> {
             return Ok(Kind::Each { pattern: pattern.into(), over, body: self.loop_body()? });
         }
         let mut part = |close: &str, empty: Kind<'a>| {
-            let found = if self.text() == close { empty.at(span) } else { self.simple_statement()? };
+            let found =
+                if self.text() == close { empty.at(span) } else { self.simple_statement()? };
             self.expect(close).map(|()| found)
         };
         let start = part(";", Kind::Nothing)?;
         let (test, advance) = (part(";", Kind::Truth(true))?, part(")", Kind::Nothing)?);
-        let repeat = Kind::While { test: test.into(), advance: Some(advance.into()), body: self.loop_body()? };
+        let repeat = Kind::While {
+            test: test.into(),
+            advance: Some(advance.into()),
+            body: self.loop_body()?,
+        };
         Ok(Kind::Block(vec![start, repeat.at(span)]))
     }
 }

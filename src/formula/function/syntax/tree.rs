@@ -100,7 +100,11 @@ pub enum Kind<'a> {
     Record(Type<'a>, Vec<Item<'a>>),
     /// A call of a constructor.
     New(Type<'a>, Vec<Item<'a>>),
-    Range { from: Child<'a>, to: Child<'a>, inclusive: bool },
+    Range {
+        from: Child<'a>,
+        to: Child<'a>,
+        inclusive: bool,
+    },
     /// An index into the program's routines.
     Lambda(usize),
     /// The operator of `+=` and its like, the target, and the value.
@@ -108,14 +112,27 @@ pub enum Kind<'a> {
     /// `i++`: gives the value of the first, after doing the second.
     Before(Child<'a>, Child<'a>),
     /// The pattern is a name or a record of patterns. JavaScript's `var` is hoisted.
-    Declare { pattern: Child<'a>, ty: Type<'a>, value: Option<Child<'a>>, hoisted: bool },
+    Declare {
+        pattern: Child<'a>,
+        ty: Type<'a>,
+        value: Option<Child<'a>>,
+        hoisted: bool,
+    },
     /// Gives the value of its last expression.
     Sequence(Vec<Expr<'a>>),
     /// A sequence with variables of its own.
     Block(Vec<Expr<'a>>),
     If(Child<'a>, Child<'a>, Option<Child<'a>>),
-    While { test: Child<'a>, advance: Option<Child<'a>>, body: Child<'a> },
-    Each { pattern: Child<'a>, over: Child<'a>, body: Child<'a> },
+    While {
+        test: Child<'a>,
+        advance: Option<Child<'a>>,
+        body: Child<'a>,
+    },
+    Each {
+        pattern: Child<'a>,
+        over: Child<'a>,
+        body: Child<'a>,
+    },
     Return(Option<Child<'a>>),
     Throw,
     Break,
@@ -256,7 +273,9 @@ impl<'a> Program<'a> {
     /// Whether it calls maths that C has only for doubles, and C++ for floats too.
     pub fn calls_double_maths(&self) -> bool {
         let mut calls = self.routines.iter().flat_map(|routine| &routine.calls);
-        calls.any(|name| ["sqrt", "fabs", "pow", "hypot", "sin", "cos", "fmin", "fmax"].contains(name))
+        calls.any(|name| {
+            ["sqrt", "fabs", "pow", "hypot", "sin", "cos", "fmin", "fmax"].contains(name)
+        })
     }
 
     pub fn category(&self, name: &str) -> Option<Category> {

@@ -4,8 +4,22 @@ use super::{Class, Expr, Header, Kind, Outcome, Parameter, Parser, Type};
 use crate::formula::{Language, Passing, Scalar};
 
 const QUALIFIERS: [&str; 16] = [
-    "const", "constexpr", "final", "static", "volatile", "register", "struct", "enum", "typename",
-    "readonly", "ref", "out", "in", "this", "params", "restrict",
+    "const",
+    "constexpr",
+    "final",
+    "static",
+    "volatile",
+    "register",
+    "struct",
+    "enum",
+    "typename",
+    "readonly",
+    "ref",
+    "out",
+    "in",
+    "this",
+    "params",
+    "restrict",
 ];
 /// Words that start a statement or an expression, and never a type.
 const RESERVED: [&str; 14] = [
@@ -83,9 +97,11 @@ impl<'a> Parser<'a> {
         self.attempt(|parser| {
             let words = parser.accept_all(&QUALIFIERS);
             let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
-            let mut ty = Type { constant: has(&["const", "constexpr", "final"]), ..Type::default() };
+            let mut ty =
+                Type { constant: has(&["const", "constexpr", "final"]), ..Type::default() };
             if has(&["ref", "out"]) {
-                ty.passing = if has(&["out"]) { Passing::Pointer } else { Passing::MutableReference };
+                ty.passing =
+                    if has(&["out"]) { Passing::Pointer } else { Passing::MutableReference };
             }
             let sizes = parser.accept_all(&["unsigned", "signed", "long", "short", "int"]);
             if !sizes.is_empty() {
@@ -94,11 +110,15 @@ impl<'a> Parser<'a> {
                 if parser.accept("double") {
                     ty.name = "long double";
                 }
-            } else if parser.text() == "(" && parser.language == Language::CSharp && parser.at_name(1) {
+            } else if parser.text() == "("
+                && parser.language == Language::CSharp
+                && parser.at_name(1)
+            {
                 // A tuple.
                 let close = parser.closers[parser.next];
                 let inside = &parser.tokens[parser.next + 1..close.max(parser.next + 1)];
-                let plain = inside.iter().all(|token| token.class == Class::Name || token.text == ",");
+                let plain =
+                    inside.iter().all(|token| token.class == Class::Name || token.text == ",");
                 (plain && inside.iter().any(|token| token.text == ",")).then(|| parser.skip())?;
             } else {
                 parser.type_name(&mut ty)?;
@@ -114,7 +134,8 @@ impl<'a> Parser<'a> {
                 ("const" | "restrict", _) => ty.constant = true,
                 ("*", _) if self.language.is_c_or_cpp() => ty.passing = Passing::Pointer,
                 ("&" | "&&", _) if self.language.is_c_or_cpp() => {
-                    ty.passing = if ty.constant { Passing::Reference } else { Passing::MutableReference };
+                    ty.passing =
+                        if ty.constant { Passing::Reference } else { Passing::MutableReference };
                 }
                 ("?", _) if self.language == Language::CSharp && self.peek(2).text != ":" => {}
                 ("[", "]") => ty.list = true,
@@ -173,7 +194,10 @@ impl<'a> Parser<'a> {
             }
             let start = parser.peek(0).span;
             let capital = parser.text().starts_with(char::is_uppercase);
-            if parser.language == Language::Rust && capital && matches!(parser.peek(1).text, "{" | "(") {
+            if parser.language == Language::Rust
+                && capital
+                && matches!(parser.peek(1).text, "{" | "(")
+            {
                 parser.take();
             }
             let close = match parser.text() {
@@ -193,7 +217,8 @@ impl<'a> Parser<'a> {
                 ("}", _) => parser.pattern().map(|name| Some((name.last_name(), name))),
                 _ => Ok(Some((None, parser.pattern()?))),
             })?;
-            Ok(Kind::Record(Type::default(), items.into_iter().flatten().collect()).at(parser.since(start)))
+            Ok(Kind::Record(Type::default(), items.into_iter().flatten().collect())
+                .at(parser.since(start)))
         })
     }
 
@@ -227,11 +252,21 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         self.attempt(|parser| (parser.accept("void") && parser.text() == ")").then_some(()));
         // Python's `*` and `/` say only how the others may be given.
-        let is_marker = |parser: &Self| matches!(parser.text(), "*" | "/") && matches!(parser.peek(1).text, "," | ")");
-        let all = self.list(")", |parser| if is_marker(parser) { parser.skip(); Ok(None) } else { parser.parameter().map(Some) })?;
+        let is_marker = |parser: &Self| {
+            matches!(parser.text(), "*" | "/") && matches!(parser.peek(1).text, "," | ")")
+        };
+        let all = self.list(")", |parser| {
+            if is_marker(parser) {
+                parser.skip();
+                Ok(None)
+            } else {
+                parser.parameter().map(Some)
+            }
+        })?;
         header.parameters = all.into_iter().flatten().collect();
         let first = header.parameters.first().and_then(|first| first.pattern.last_name());
-        let is_method = self.language == Language::Python && header.owner.is_some() && !header.is_static;
+        let is_method =
+            self.language == Language::Python && header.owner.is_some() && !header.is_static;
         if first.is_some() && (is_method || first == Some("self") && !self.language.is_c_like()) {
             header.parameters.remove(0);
             header.receiver = first;

@@ -17,8 +17,16 @@ fn pairs() -> Vec<[f64; 6]> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(14);
     let pair = |index: usize| {
         std::array::from_fn(|at| {
-            let value: f32 = if at % 3 == 2 { rng.random_range(0.5..9.0) } else { rng.random_range(-30.0..30.0) };
-            f64::from(if index.is_multiple_of(4) { (value * 2.0).round() / 2.0 + 0.0 } else { value })
+            let value: f32 = if at % 3 == 2 {
+                rng.random_range(0.5..9.0)
+            } else {
+                rng.random_range(-30.0..30.0)
+            };
+            f64::from(if index.is_multiple_of(4) {
+                (value * 2.0).round() / 2.0 + 0.0
+            } else {
+                value
+            })
         })
     };
     (0..2000).map(pair).collect()
@@ -26,7 +34,12 @@ fn pairs() -> Vec<[f64; 6]> {
 
 /// Runs the `commands` in a folder that holds the program as `file`. The last is sent the pairs.
 fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &[&str]) {
-    let choices = Choices { language: Some(language), fused, precision: Precision::F32, ..Choices::default() };
+    let choices = Choices {
+        language: Some(language),
+        fused,
+        precision: Precision::F32,
+        ..Choices::default()
+    };
     let mut cases = read_with(source, &choices).entries;
     cases.retain(|name| name.to_lowercase().starts_with("case"));
     assert!(cases.len() > 1);
@@ -36,15 +49,19 @@ fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &
     };
     let (folder, pairs) = (tempfile::tempdir().unwrap(), pairs());
     fs::write(folder.path().join(file), source.lines().map(calls).collect::<String>()).unwrap();
-    let lines: String = pairs.iter().map(|pair| pair.map(|number| number.to_string()).join(" ") + "\n").collect();
+    let lines: String =
+        pairs.iter().map(|pair| pair.map(|number| number.to_string()).join(" ") + "\n").collect();
     fs::write(folder.path().join("pairs"), lines).unwrap();
     let mut printed = String::new();
     for command in commands {
         let mut words = command.split(' ');
         let program = words.next().unwrap();
-        let program = program.strip_prefix("./").map_or(program.into(), |own| folder.path().join(own));
+        let program =
+            program.strip_prefix("./").map_or(program.into(), |own| folder.path().join(own));
         let pairs = File::open(folder.path().join("pairs")).unwrap();
-        let Ok(output) = Command::new(program).args(words).current_dir(&folder).stdin(pairs).output() else {
+        let Ok(output) =
+            Command::new(program).args(words).current_dir(&folder).stdin(pairs).output()
+        else {
             return eprintln!("not compared: `{command}` cannot be run");
         };
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
@@ -67,7 +84,13 @@ const C: &str = include_str!("programs/cases.c");
 
 #[test]
 fn c_agrees_with_gcc() {
-    agrees(Language::C, false, "cases.c", C, &["gcc -O1 -ffp-contract=off cases.c -o cases -lm", "./cases"]);
+    agrees(
+        Language::C,
+        false,
+        "cases.c",
+        C,
+        &["gcc -O1 -ffp-contract=off cases.c -o cases -lm", "./cases"],
+    );
 }
 
 #[test]
@@ -83,35 +106,77 @@ fn fused_c_agrees_with_gcc() {
 #[cfg(target_os = "linux")]
 fn cpp_agrees_with_gcc() {
     let build = "g++ -std=c++17 -ffp-contract=off cases.cpp -o cases";
-    agrees(Language::Cpp, false, "cases.cpp", include_str!("programs/cases.cpp"), &[build, "./cases"]);
+    agrees(
+        Language::Cpp,
+        false,
+        "cases.cpp",
+        include_str!("programs/cases.cpp"),
+        &[build, "./cases"],
+    );
 }
 
 #[test]
 fn rust_agrees_with_rustc() {
-    agrees(Language::Rust, false, "cases.rs", include_str!("programs/cases.rs.txt"), &["rustc --edition 2021 cases.rs", "./cases"]);
+    agrees(
+        Language::Rust,
+        false,
+        "cases.rs",
+        include_str!("programs/cases.rs.txt"),
+        &["rustc --edition 2021 cases.rs", "./cases"],
+    );
 }
 
 #[test]
 fn javascript_agrees_with_node() {
-    agrees(Language::JavaScript, false, "cases.js", include_str!("programs/cases.js"), &["node cases.js"]);
+    agrees(
+        Language::JavaScript,
+        false,
+        "cases.js",
+        include_str!("programs/cases.js"),
+        &["node cases.js"],
+    );
 }
 
 #[test]
 fn python_agrees_with_cpython() {
-    agrees(Language::Python, false, "cases.py", include_str!("programs/cases.py"), &["python3 cases.py"]);
+    agrees(
+        Language::Python,
+        false,
+        "cases.py",
+        include_str!("programs/cases.py"),
+        &["python3 cases.py"],
+    );
 }
 
 #[test]
 fn lua_agrees_with_lua() {
-    agrees(Language::Lua, false, "cases.lua", include_str!("programs/cases.lua"), &["lua5.4 cases.lua"]);
+    agrees(
+        Language::Lua,
+        false,
+        "cases.lua",
+        include_str!("programs/cases.lua"),
+        &["lua5.4 cases.lua"],
+    );
 }
 
 #[test]
 fn java_agrees_with_javac() {
-    agrees(Language::Java, false, "Cases.java", include_str!("programs/Cases.java"), &["javac Cases.java", "java -cp . Cases"]);
+    agrees(
+        Language::Java,
+        false,
+        "Cases.java",
+        include_str!("programs/Cases.java"),
+        &["javac Cases.java", "java -cp . Cases"],
+    );
 }
 
 #[test]
 fn csharp_agrees_with_mono() {
-    agrees(Language::CSharp, false, "Cases.cs", include_str!("programs/Cases.cs"), &["mcs Cases.cs", "mono -O=float32 Cases.exe"]);
+    agrees(
+        Language::CSharp,
+        false,
+        "Cases.cs",
+        include_str!("programs/Cases.cs"),
+        &["mcs Cases.cs", "mono -O=float32 Cases.exe"],
+    );
 }

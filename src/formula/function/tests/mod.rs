@@ -10,7 +10,8 @@ use crate::formula::row;
 const ROW: usize = row::EXTRAS + row::MOST_EXTRAS;
 
 fn read_with(text: &str, choices: &Choices) -> Function {
-    Function::read(text, choices).unwrap_or_else(|fault| panic!("{fault} at `{}` in\n{text}", &text[fault.span.clone()]))
+    Function::read(text, choices)
+        .unwrap_or_else(|fault| panic!("{fault} at `{}` in\n{text}", &text[fault.span.clone()]))
 }
 
 fn read(text: &str) -> Function {
@@ -28,6 +29,13 @@ fn circles(numbers: [f64; 6]) -> [f64; ROW] {
 
 /// Each sample's heading and text.
 fn samples() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let files = [include_str!("samples/c.txt"), include_str!("samples/managed.txt"), include_str!("samples/scripts.txt")];
-    files.into_iter().flat_map(|file| file.split("@@ ").filter(|sample| !sample.is_empty())).map(|sample| sample.split_once('\n').unwrap())
+    let files = [
+        include_str!("samples/c.txt"),
+        include_str!("samples/managed.txt"),
+        include_str!("samples/scripts.txt"),
+    ];
+    files
+        .into_iter()
+        .flat_map(|file| file.split("@@ ").filter(|sample| !sample.is_empty()))
+        .map(|sample| sample.split_once('\n').unwrap())
 }

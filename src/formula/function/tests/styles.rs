@@ -12,22 +12,36 @@ use crate::formula::{Anchor, Form, Language, Origin, Precision, is_function, row
 use crate::geometry::{Epsilon, Figure, Inner, Relation, Shape, proximity, relate};
 
 /// Writes a shape of whole numbers into the row, by its centre.
-fn random_shape(row: &mut [f64], shape: usize, form: Form, vertices: usize, rng: &mut Xoshiro256PlusPlus) -> Figure {
+fn random_shape(
+    row: &mut [f64],
+    shape: usize,
+    form: Form,
+    vertices: usize,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Figure {
     let mut whole = |least: i32, most: i32| f64::from(rng.random_range(least..=most));
-    let (centre, half) = (DVec2::new(whole(-5, 5), whole(-5, 5)), DVec2::new(whole(1, 5), whole(1, 5)));
+    let (centre, half) =
+        (DVec2::new(whole(-5, 5), whole(-5, 5)), DVec2::new(whole(1, 5), whole(1, 5)));
     let radius = if matches!(form, Form::Circle | Form::Capsule) { whole(1, 7) } else { 0.0 };
     let degrees = if form == Form::TurnedRect { whole(1, 89) } else { 0.0 };
     let spokes = [(1.0, 0.0), (0.0, 1.0), (-1.0, -0.5), (0.0, -1.0), (0.75, -0.5)];
-    let corners: Vec<_> = spokes[..vertices].iter().map(|&spoke| centre + half * DVec2::from(spoke)).collect();
+    let corners: Vec<_> =
+        spokes[..vertices].iter().map(|&spoke| centre + half * DVec2::from(spoke)).collect();
     for axis in 0..2 {
-        (row[row::position(shape, axis)], row[row::size(shape, axis)]) = (centre[axis], 2.0 * half[axis]);
-        corners.iter().enumerate().for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
+        (row[row::position(shape, axis)], row[row::size(shape, axis)]) =
+            (centre[axis], 2.0 * half[axis]);
+        corners
+            .iter()
+            .enumerate()
+            .for_each(|(k, corner)| row[row::vertex(shape, k, axis)] = corner[axis]);
     }
     (row[row::radius(shape)], row[row::angle(shape)]) = (radius, degrees);
     match form {
         Form::Point | Form::Circle => Figure::circle(centre, radius),
         Form::Rect | Form::TurnedRect => Figure::rect(centre, 2.0 * half, degrees),
-        Form::Segment | Form::Capsule => Figure::new(Shape::capsule(corners[0], corners[1], radius).unwrap(), DVec2::ZERO, 0.0),
+        Form::Segment | Form::Capsule => {
+            Figure::new(Shape::capsule(corners[0], corners[1], radius).unwrap(), DVec2::ZERO, 0.0)
+        }
         Form::Polygon => Figure::new(Shape::polygon(&corners).unwrap(), DVec2::ZERO, 0.0),
     }
     .unwrap()
@@ -36,7 +50,13 @@ fn random_shape(row: &mut [f64], shape: usize, form: Form, vertices: usize, rng:
 fn check(heading: &str, text: &str, origin: Origin, vertices: usize) {
     let words: Vec<_> = heading.split_whitespace().collect();
     let anchor = if words.contains(&"corner") { Anchor::Corner } else { Anchor::Centre };
-    let choices = Choices { precision: Precision::F32, origin, anchor: Some(anchor), vertices: [vertices; 2], ..Choices::default() };
+    let choices = Choices {
+        precision: Precision::F32,
+        origin,
+        anchor: Some(anchor),
+        vertices: [vertices; 2],
+        ..Choices::default()
+    };
     let function = read_with(text, &choices);
     let (language, shapes) = (function.language.name(), function.forms.map(Form::name).join(","));
     assert_eq!([language, &shapes], words[..2], "{text}");
@@ -44,9 +64,21 @@ fn check(heading: &str, text: &str, origin: Origin, vertices: usize) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for _ in 0..400 {
         let mut row = [0.0; ROW];
-        let [a, b] = [0, 1].map(|shape| random_shape(&mut row, shape, function.forms[shape], function.vertices[shape].unwrap_or(vertices), &mut rng));
-        for shape in (0..2).filter(|&shape| origin == Origin::Corner && function.forms[shape].is_rect()) {
-            (0..2).for_each(|axis| row[row::position(shape, axis)] -= row[row::size(shape, axis)] / 2.0);
+        let [a, b] = [0, 1].map(|shape| {
+            random_shape(
+                &mut row,
+                shape,
+                function.forms[shape],
+                function.vertices[shape].unwrap_or(vertices),
+                &mut rng,
+            )
+        });
+        for shape in
+            (0..2).filter(|&shape| origin == Origin::Corner && function.forms[shape].is_rect())
+        {
+            (0..2).for_each(|axis| {
+                row[row::position(shape, axis)] -= row[row::size(shape, axis)] / 2.0
+            });
         }
         let related = relate(&a, &b, Epsilon::ZERO);
         let is_inside = |inner| related.inner.is_some_and(|it| it == inner || it == Inner::Both);
@@ -57,9 +89,13 @@ fn check(heading: &str, text: &str, origin: Origin, vertices: usize) {
             _ => is_inside(Inner::Second),
         };
         // A function that divides, or turns, may round a tie either way.
-        let rounds = function.forms.iter().any(|form| form.has_vertices() || *form == Form::TurnedRect);
+        let rounds =
+            function.forms.iter().any(|form| form.has_vertices() || *form == Form::TurnedRect);
         let verdict = function.formula.run(&row, Precision::F32, &mut Vec::new());
-        assert!(verdict == wanted || rounds && related.relation == Relation::Touching, "{a:?} and {b:?} in\n{text}");
+        assert!(
+            verdict == wanted || rounds && related.relation == Relation::Touching,
+            "{a:?} and {b:?} in\n{text}"
+        );
         assert!(function.holds(&row));
     }
 }
@@ -71,7 +107,12 @@ fn every_sample_answers_its_question() {
         check(heading, text, Origin::Corner, 5);
     }
     for language in Language::ALL {
-        assert!(samples().filter(|(heading, _)| heading.split(' ').next() == Some(language.name())).count() >= 4);
+        assert!(
+            samples()
+                .filter(|(heading, _)| heading.split(' ').next() == Some(language.name()))
+                .count()
+                >= 4
+        );
     }
 }
 
@@ -80,7 +121,12 @@ fn a_sample_reads_the_same_however_it_was_copied() {
     for (heading, text) in samples() {
         let indented: String = text.lines().map(|line| format!("    {line}  \r\n")).collect();
         check(heading, &format!("\u{feff}{indented}"), Origin::Centre, 3);
-        check(heading, &format!("```\n{}```", text.replace("  ", "\u{a0}\u{a0}")), Origin::Centre, 3);
+        check(
+            heading,
+            &format!("```\n{}```", text.replace("  ", "\u{a0}\u{a0}")),
+            Origin::Centre,
+            3,
+        );
     }
 }
 

@@ -1,0 +1,239 @@
+//! Builds a [`Function`] once it is settled how to read it.
+
+use super::assemble::{Layout, assemble, fuse, linear};
+use super::graph::Number;
+use super::matching::Match;
+use super::run::{Input, Run};
+use super::signature::signature;
+use super::syntax::{Header, Program};
+use super::tolerance::{Found, tolerances};
+use super::verdict::verdict;
+use super::{
+    Anchor, Answer, Choices, Doubt, Extra, ExtraKind, Function, Measure, Name, Role, Scalar, Sense,
+    Tolerance, entry,
+};
+use crate::formula::{Form, Op, Precision, row};
+
+/// The function's tolerances, and which of them ε drives.
+fn driven(
+    run: &Run,
+    found: &Match,
+    text: &str,
+    verdict: usize,
+    choices: &Choices,
+) -> (Vec<Found>, Option<usize>) {
+    let mut all = tolerances(&run.graph, text, verdict);
+    let given =
+        found.roles.iter().find(|role| role.1 == Role::Epsilon).map(|role| &run.inputs[role.0]);
+    if let Some(input) = given {
+        // ε is an input of the function's own, so its literals stay as they are.
+        let by_default = input.default.clone().map(|(value, span)| Tolerance {
+            text: input.path.clone(),
+            spans: vec![span.range()],
+            value,
+        });
+        all = by_default
+            .into_iter()
+            .map(|tolerance| Found { tolerance, constants: Vec::new(), is_guard: false })
+            .collect();
+    }
+    let chosen = choices.tolerance.filter(|&chosen| chosen < all.len());
+    let driven = chosen.or_else(|| all.iter().rposition(|found| !found.is_guard));
+    (all, driven)
+}
+
+/// For each shape and axis, the step of the place that the function moves it to, and what that is.
+fn moves(run: &Run, found: &Match) -> [[Option<(usize, Measure)>; 2]; 2] {
+    [0, 1].map(|shape| {
+        [0, 1].map(|axis| {
+            let is_place = |measure| matches!(measure, Measure::Position(own) | Measure::Centre(own) | Measure::Min(own) | Measure::Max(own) if own == axis) || axis == 1 && matches!(measure, Measure::Top | Measure::Bottom);
+            let mut places = found.measures(shape).filter(|&(_, measure)| is_place(measure));
+            places.find_map(|(input, measure)| Some((run.changed.iter().find(|change| change.0 == input)?.1, measure)))
+        })
+    })
+}
+
+fn doubts(
+    program: &Program,
+    header: &Header,
+    run: &Run,
+    found: &Match,
+    answer: Answer,
+    choices: &Choices,
+) -> Vec<Doubt> {
+    let mut doubts = [&program.doubts[..], &run.doubts, &found.doubts].concat();
+    if let Answer::Number { hit_when, .. } = answer
+        && choices.hit_when.is_none()
+    {
+        doubts.push(header.span.doubt(format!(
+            "the function returns a number, and a hit is taken to be one that is {}",
+            hit_when.name()
+        )));
+    }
+    if run.lessons.found_integers() {
+        doubts.push(header.span.doubt("members whose types are not given are taken for integers, since they are stored in integers"));
+    }
+    doubts
+}
+
+pub fn build(
+    program: &Program,
+    header: &Header,
+    run: &mut Run,
+    found: &Match,
+    (layout, sense): (Layout, Sense),
+    choices: &Choices,
+) -> Function {
+    let (result, mut answer) = verdict(run, header, sense);
+    let role_of = |input: usize| {
+        found.roles.iter().find(|role| role.0 == input).map_or(Role::Extra, |role| role.1)
+    };
+    let moves = moves(run, found);
+    let mut roots: Vec<_> = moves
+        .iter()
+        .flatten()
+        .flatten()
+        .map(|&(step, _)| step)
+        .chain([result])
+        .chain(run.raises)
+        .collect();
+    if let Answer::Push { steps } = answer {
+        roots.extend(steps);
+    }
+    let (tolerances, driven) = driven(run, found, program.text, result, choices);
+    let numbers: Vec<_> = run
+        .inputs
+        .iter()
+        .enumerate()
+        .filter_map(|(at, input)| Some((role_of(at), input, input.number?)))
+        .collect();
+    roots.extend(numbers.iter().map(|(.., number)| number.step));
+    let mut made = assemble(
+        run,
+        found,
+        layout,
+        choices.precision,
+        driven.map_or(&[], |at| &tolerances[at].constants),
+        &roots,
+    );
+    let steps = std::mem::take(&mut made.steps);
+    let mut moved = [0, 1].map(|shape| {
+        moves[shape].iter().any(Option::is_some).then(|| {
+            [0, 1].map(|axis| match moves[shape][axis] {
+                Some((step, measure)) => made.shifted(
+                    steps[step],
+                    linear(shape, measure, found.forms[shape], layout).unwrap_or_default(),
+                    -1.0,
+                ),
+                None => {
+                    made.graph.push(Op::Input(row::position(shape, axis)), &[], choices.precision)
+                }
+            })
+        })
+    });
+    let name = |&(role, input, number): &(Role, &Input, Number)| Name {
+        path: input.path.clone(),
+        span: input.span.range(),
+        role,
+        step: steps[number.step],
+        scalar: number.scalar,
+    };
+    let mut names: Vec<_> = numbers.iter().map(name).collect();
+    names.sort_by_cached_key(|name| Role::all().position(|role| role == name.role));
+    let (mut formula, mut result, mut raises) =
+        (made.graph.formula, steps[result], run.raises.map(|step| steps[step]));
+    let answers = match &mut answer {
+        Answer::Verdict => &mut [][..],
+        Answer::Number { step, .. } => std::slice::from_mut(step),
+        Answer::Push { steps } => steps,
+    };
+    answers.iter_mut().for_each(|step| *step = steps[*step]);
+    if choices.fused {
+        let own =
+            run.graph.formula.steps.iter().zip(&steps).filter(|(step, _)| step.op == Op::Multiply);
+        let kept =
+            names.iter_mut().map(|name| &mut name.step).chain(moved.iter_mut().flatten().flatten());
+        let mut kept: Vec<_> =
+            kept.chain(answers).chain(&mut raises).chain([&mut result]).collect();
+        fuse(&mut formula, &own.map(|(_, &step)| step).collect::<Vec<_>>(), &mut kept);
+    }
+    formula.result = result;
+
+    let shape_numbers = || {
+        names.iter().filter_map(|name| {
+            if let Role::Shape(shape, measure) = name.role {
+                Some((name, shape, measure))
+            } else {
+                None
+            }
+        })
+    };
+    let whole_numbers = shape_numbers().any(|(name, ..)| name.scalar.is_whole());
+    let doubts = doubts(program, header, run, found, answer, choices);
+    let has_tolerance = formula.inputs().any(|input| input == row::EPS);
+    let extra = |&(input, kind): &(usize, ExtraKind)| Extra {
+        name: run.inputs[input].path.clone(),
+        kind,
+        default: run.inputs[input].default.as_ref().map(|default| default.0.value()),
+    };
+    let is_single = shape_numbers().any(|(name, ..)| name.scalar == Scalar::F32)
+        && choices.precision == Precision::F64;
+    Function {
+        language: program.language,
+        name: header.name.into(),
+        entries: Vec::new(),
+        forms: found.forms,
+        squares: found.squares,
+        vertices: [0, 1].map(|shape| {
+            (found.forms[shape] == Form::Polygon && found.counted_paths(run, shape).is_empty())
+                .then(|| found.vertex_count(shape))
+        }),
+        anchors: [0, 1].map(|shape| {
+            let is_centred = found.measures(shape).all(|(_, measure)| {
+                !matches!(
+                    measure,
+                    Measure::Min(_) | Measure::Max(_) | Measure::Top | Measure::Bottom
+                )
+            });
+            let by_name = if is_centred { Anchor::Centre } else { Anchor::MinMax };
+            found.forms[shape].is_rect().then_some(if found.has_plain_position(shape) {
+                layout.anchor
+            } else {
+                by_name
+            })
+        }),
+        suggested_anchor: None,
+        suggested_precision: if is_single {
+            Some(Precision::F32)
+        } else {
+            program.suggested_precision()
+        },
+        y_down: found.has_top().then_some(layout.y_down),
+        whole_numbers,
+        extras: found.extras.iter().map(extra).collect(),
+        tolerances: tolerances.into_iter().map(|found| found.tolerance).collect(),
+        driven,
+        hint: if found.extras.is_empty() {
+            entry::hint(header.name, has_tolerance)
+        } else {
+            Some("as-exact")
+        },
+        doubts,
+        answer,
+        moved,
+        raises,
+        signature: signature(program, header, &run.inputs, &names),
+        stand_ins: shape_numbers()
+            .filter_map(|(name, shape, measure)| {
+                let precision = if name.scalar == Scalar::F64 {
+                    Scalar::of(choices.precision)
+                } else {
+                    name.scalar
+                };
+                Some((linear(shape, measure, found.forms[shape], layout)?, precision))
+            })
+            .collect(),
+        names,
+        formula,
+    }
+}
