@@ -167,11 +167,6 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    /// Compiles a condition that may read the lower-case `names`. An empty name is never matched.
-    pub fn parse(source: &str, names: &[&str]) -> Result<Self, FormulaError> {
-        Self::condition(source, &mut scope::Inputs(names))
-    }
-
     /// Compiles a formula whose result is true or false.
     pub fn condition(source: &str, scope: &mut dyn Scope) -> Result<Self, FormulaError> {
         let (formula, span) = parser::parse(source, scope)?;

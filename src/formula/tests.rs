@@ -6,8 +6,12 @@ use crate::geometry::number::{Exact, Number};
 
 const NAMES: [&str; 4] = ["a", "b", "c", "eps"];
 
+fn parse(source: &str) -> Result<Formula, FormulaError> {
+    Formula::condition(source, &mut scope::Inputs(&NAMES))
+}
+
 fn value(expression: &str, inputs: [f64; 3], precision: Precision) -> f64 {
-    let formula = Formula::parse(&format!("v = {expression}; true"), &NAMES).unwrap();
+    let formula = parse(&format!("v = {expression}; true")).unwrap();
     let mut values = Vec::new();
     formula.run(&inputs, precision, &mut values);
     values[formula.bindings[0].1]
@@ -66,7 +70,7 @@ fn code_pasted_from_c_and_rust_is_read() {
         "let d: f32 = a - b; // gap\n d.abs() < 2.0_f32 * eps + f32::EPSILON",
         "double a = a - b; bool near = a < eps; near == true",
     ] {
-        let formula = Formula::parse(source, &NAMES).unwrap();
+        let formula = parse(source).unwrap();
         assert!(formula.run(&[1.0, 1.0, 0.0, 0.5], Precision::F32, &mut Vec::new()), "{source}");
         assert!(!formula.run(&[3.0, 1.0, 0.0, 0.5], Precision::F32, &mut Vec::new()), "{source}");
     }
@@ -87,7 +91,7 @@ fn a_mistake_is_pointed_at() {
         ("a < 1e-999999999", "1e-999999999", "limit"),
         ("", "", "ends"),
     ] {
-        let fault = Formula::parse(source, &NAMES).unwrap_err();
+        let fault = parse(source).unwrap_err();
         assert_eq!(&source[fault.span], at);
         assert!(fault.message.contains(says), "{source}: {}", fault.message);
     }
@@ -97,16 +101,16 @@ fn a_mistake_is_pointed_at() {
 fn length_and_depth_are_limited() {
     let deep = |n| format!("{}a{} > 0", "(".repeat(n), ")".repeat(n));
     for source in [deep(201), deep(50_000), "-".repeat(5000), "true ? true : ".repeat(500)] {
-        assert!(Formula::parse(&source, &NAMES).unwrap_err().message.contains("limit"));
+        assert!(parse(&source).unwrap_err().message.contains("limit"));
     }
-    assert!(Formula::parse(&deep(200), &NAMES).is_ok());
-    assert!(Formula::parse(&format!("{}a > 0", "a+".repeat(4990)), &NAMES).is_ok());
+    assert!(parse(&deep(200)).is_ok());
+    assert!(parse(&format!("{}a > 0", "a+".repeat(4990))).is_ok());
 }
 
 #[test]
 fn unrounded_values_are_exact_or_absent() {
     let inputs = ["0.1", "0.2", "0.3"].map(|text| text.parse::<Typed>().unwrap().exact().clone());
-    let verdict = |source: &str| Formula::parse(source, &NAMES).unwrap().unrounded_verdict(&inputs);
+    let verdict = |source: &str| parse(source).unwrap().unrounded_verdict(&inputs);
     assert_eq!(verdict("a + b == c && sqrt(c*c) == c && a / 3 * 3 == a"), Some(true));
     assert_eq!(verdict("a / 0 > b"), None);
     assert_eq!(verdict(&format!("{} a > 0", "a = a*a + c;".repeat(500))), None);
@@ -123,7 +127,7 @@ fn random_text_is_compiled_or_refused_in_place() {
         let length = rng.random_range(0..9);
         let source: String =
             (0..length).map(|_| pieces[rng.random_range(0..pieces.len())]).collect();
-        match Formula::parse(&source, &NAMES) {
+        match parse(&source) {
             Ok(formula) => {
                 formula.run(&[1.0; 4], Precision::F32, &mut Vec::new());
                 assert_eq!(formula.unrounded(&[1.0; 4].map(Exact::of)).len(), formula.steps.len());

@@ -27,7 +27,7 @@ pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
 pub(crate) use findings::*;
 pub(crate) use language::Language;
 
-use super::{Form, Formula, FormulaError, Precision, Typed, row};
+use super::{Form, Formula, FormulaError, Precision, row};
 use crate::text::excerpt;
 
 /// The longest text of a function and its helpers, in characters.
@@ -138,15 +138,6 @@ impl Function {
             function.doubts.push(program.routines[first.routine].header.span.doubt(message));
         }
         Ok(Self { entries: names, ..function })
-    }
-
-    /// The value that the text gives the tolerance whose place ε takes.
-    pub fn epsilon(&self) -> Option<&Typed> {
-        self.driven.map(|index| &self.tolerances[index].value)
-    }
-
-    pub fn has_tolerance(&self) -> bool {
-        self.formula.inputs().any(|input| input == row::EPS)
     }
 
     pub fn has_its_squares(&self, row: &[f64]) -> bool {

@@ -20,11 +20,11 @@ impl<'a> Machine<'a> {
             value,
             Ok(Expr { kind: Kind::Number(..) | Kind::Binary(..) | Kind::Unary(..), .. })
         );
-        if self.choices.roles.iter().any(|(path, _)| path == name) {
-            return Ok(None);
-        } else if is_plain && (is_fixed || ty.constant) && self.is_varied(name) {
-            return Ok(None);
-        } else if !is_fixed && (words::names_measure(name) || !ty.constant || !is_plain) {
+        // A variable counts as a constant if its name says nothing of a body.
+        let is_setting = owner.is_none() && !words::says(name, |word| word != Word::Filler);
+        let is_constant = is_fixed || is_plain && (ty.constant || is_setting);
+        let has_role = self.choices.roles.iter().any(|(path, _)| path == name);
+        if has_role || !is_constant || is_plain && self.is_varied(name) {
             return Ok(None);
         }
         let value = value.as_ref().map_err(Clone::clone)?;

@@ -44,8 +44,9 @@ fn a_tolerance_is_found_and_driven_by_epsilon() {
 fn a_guard_against_dividing_by_zero_is_not_driven_unless_asked() {
     let text = "function f(a, b) { const d = Math.hypot(a.x - b.x, a.y - b.y); return d < 1e-9 || (a.r + b.r) * 0.5 / d >= 0.5 }";
     let function = read(text);
-    assert_eq!((function.tolerances.len(), function.has_tolerance()), (1, false));
-    assert!(read_with(text, &Choices { tolerance: Some(0), ..Choices::default() }).has_tolerance());
+    assert_eq!((function.tolerances.len(), function.driven), (1, None));
+    let chosen = read_with(text, &Choices { tolerance: Some(0), ..Choices::default() });
+    assert!(chosen.formula.inputs().any(|input| input == row::EPS));
 }
 
 #[test]
