@@ -131,7 +131,9 @@ fn parted(chunk: &str) -> Vec<String> {
     let fits = |&at: &usize| {
         let (head, tail) = chunk.split_at(at);
         let is_letter = |word: &str| is_among(word, "x y z w h r a b");
-        (is_long(head) || is_letter(head)) && is_long(tail) || is_long(head) && is_letter(tail)
+        is_among(tail, "radius width height")
+            || (is_long(head) || is_letter(head)) && is_long(tail)
+            || is_long(head) && is_letter(tail)
     };
     match chunk.char_indices().skip(1).map(|(at, _)| at).find(fits) {
         Some(at) => vec![chunk[..at].into(), chunk[at..].into()],

@@ -3,9 +3,10 @@
 use super::clues::{Clue, Quantity};
 use super::shape::Shape;
 use super::{shares_tag, unclear};
+use crate::formula::function::graph::Site;
 use crate::formula::function::run::Run;
 use crate::formula::function::syntax::{Header, Outcome, Span};
-use crate::formula::{Form, Op, Role};
+use crate::formula::{Form, Op, Role, Scalar};
 use crate::text::excerpt;
 
 /// The first sum of a shape's coordinate and a number such as 32, with the shape.
@@ -27,6 +28,7 @@ pub fn written_out(run: &Run, shapes: &[Shape; 2]) -> Option<(usize, Span)> {
 pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> Outcome<()> {
     let advice = "shapes of every size are tried, so make each size a parameter or a member";
     let is_point = shapes.each_ref().map(|shape| shape.form == Form::Point);
+    let is_moving = clues.iter().any(|clue| matches!(clue.quantity, Quantity::Extra(_)));
     for shape in shapes.iter().filter(|shape| shape.form == Form::Point) {
         let own: Vec<_> = clues
             .iter()
@@ -36,12 +38,14 @@ pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) ->
             continue;
         }
         let is_tied = |other: &Clue| {
-            is_point == [true; 2]
+            !is_moving && run.inputs[other.input].default.is_none()
                 || own.iter().any(|clue| clue.holder == other.holder || shares_tag(clue, other))
         };
-        if let Some(unknown) =
-            clues.iter().find(|clue| clue.quantity == Quantity::Unknown && is_tied(clue))
-        {
+        if let Some(unknown) = clues.iter().find(|clue| {
+            clue.quantity == Quantity::Unknown
+                && is_tied(clue)
+                && run.inputs[clue.input].number.is_some_and(|number| number.scalar != Scalar::Bool)
+        }) {
             return Err(unclear(&run.inputs[unknown.input]));
         }
         let is_shared = |clue: &&Clue| {
@@ -63,7 +67,7 @@ pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) ->
             span.beyond(format!("this shape's size seems to be written as a number; {advice}"))
         );
     }
-    let is_small = |site: &crate::formula::function::graph::Site| {
+    let is_small = |site: &Site| {
         site.name.is_some() || run.graph.formula.constants[site.constant].value() < 0.5
     };
     let has_more = clues

@@ -81,6 +81,9 @@ impl<'a> Machine<'a> {
             (_, Some(Value::Space(space))) => {
                 self.call_static(Type::named(space), name, element, &arguments)?
             }
+            (_, Some(object)) if name == "GetComponent" && !element.is_empty() => {
+                Some(self.member(object, element)?)
+            }
             (_, Some(object)) => self.call_method(object, name, &arguments)?,
             (Kind::Name(_), _) if self.local(name).is_none() => {
                 self.call_bare(name, element, &arguments)?
@@ -174,7 +177,16 @@ impl<'a> Machine<'a> {
                 || self.language == Language::Cpp
                     && matches!(given.expr, Some(Expr { kind: Kind::Name(_), .. }))
         };
-        if object.is_some_and(may_change)
+        // Before any test, a call that is handed a shape may well be there to move it.
+        let mut values = object.into_iter().chain(arguments.iter().map(|given| given.value));
+        let is_preparing = self.within.is_empty()
+            && self.exits.is_empty()
+            && values.any(|value| {
+                self.input_of(value)
+                    .is_some_and(|input| !words::names_number(&self.inputs[input].name))
+            });
+        if is_preparing
+            || object.is_some_and(may_change)
             || arguments.iter().any(|given| may_change(given.value) || is_reference(given))
         {
             return Err(self.undefined(name));

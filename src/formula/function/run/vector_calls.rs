@@ -42,7 +42,7 @@ const CALLS: [(Call, usize, &str); 26] = [
     (
         Call::DistanceSquared,
         2,
-        "distancesquared distancesqr distancesq distance2 dst2 dist2 distancesquaredto distancetosquared",
+        "distancesquared distsquared distsq distancesqr distancesq distance2 dst2 dist2 distancesquaredto distancetosquared",
     ),
     (Call::Dot, 2, "dot dotproduct"),
     (Call::Cross, 2, "cross crossproduct crs perpdot"),

@@ -54,7 +54,11 @@ impl<'a> Parser<'a> {
         self.nested(|parser| {
             let target = parser.conditional()?;
             let in_statement = matches!(parser.language, Python | GdScript | Lua);
-            if in_statement { Ok(target) } else { parser.assignment(target, Self::expression) }
+            if in_statement && !(parser.language == Python && parser.text() == ":=") {
+                Ok(target)
+            } else {
+                parser.assignment(target, Self::expression)
+            }
         })
     }
 
@@ -65,7 +69,7 @@ impl<'a> Parser<'a> {
         read_value: fn(&mut Self) -> Outcome<Expr<'a>>,
     ) -> Outcome<Expr<'a>> {
         let op = match self.text() {
-            "=" => None,
+            "=" | ":=" => None,
             op @ ("+=" | "-=" | "*=" | "/=" | "%=" | "|=" | "&=" | "**=" | "//=") => {
                 op.strip_suffix('=')
             }
