@@ -386,3 +386,31 @@ fn a_function_is_mended_by_the_epsilon_or_the_slop_that_is_advised() {
     let mended = PUSH.replace("* depth", &format!("* (depth + {slop:e}f)"));
     assert_eq!(advise("push.cpp", &mended)["slop"], 0.0);
 }
+
+#[test]
+fn a_printed_pair_reads_back_as_a_log_that_still_fails() {
+    let swept = "fn will_hit(shot: &Shot, target: &Target) -> bool {
+        let (to, reach) = (shot.pos - target.pos, shot.radius + target.radius);
+        let b = to.dot(shot.vel);
+        b < 0.0 && b * b >= shot.vel.dot(shot.vel) * (to.dot(to) - reach * reach) }";
+    let folder = tempfile::tempdir().unwrap();
+    let flags = [
+        "--source",
+        &saved(folder.path(), "swept.rs", swept),
+        "--precision",
+        "f32",
+        "--asks",
+        "as-exact",
+    ];
+    let report = printed(&[&["check"], &flags[..]].concat());
+    let pair = report.lines().find(|line| line.starts_with("  x1=")).unwrap();
+    let judged = printed(
+        &[&["classify", "--log", &saved(folder.path(), "pair.log", pair)], &flags[..]].concat(),
+    );
+    assert!(judged.ends_with(",true,false\n") || judged.ends_with(",false,true\n"), "{judged}");
+    let (empty, prose) = (
+        saved(folder.path(), "none.csv", "x1,y1,r1,x2,y2,r2\n"),
+        saved(folder.path(), "a.c", "hello"),
+    );
+    assert_refused(&["classify", &empty, "--source", &prose], &["a.c"]);
+}

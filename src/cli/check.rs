@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::test::Runnable;
 use super::{Failure, values};
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Origin, Precision, Typed};
+use crate::formula::{Extra, ExtraKind, Origin, Precision, Typed};
 use crate::lab::{
     Adapter, Example, Field, Finding, INPUTS, Kind, Layout, Plan, Recipe, Report, Subject,
     search_all,
@@ -87,8 +87,16 @@ fn cells(Example { layout, row, .. }: &Example, subject: &Subject) -> Vec<(Strin
         );
     }
     cells.extend(subject.is_tolerant.then(|| ("epsilon".into(), vec![row[EPS]])));
+    let is_function = subject.code().is_some_and(|code| code.function().is_some());
     let extras = subject.code().into_iter().flat_map(|code| code.extras()).zip(&row[EXTRAS..]);
-    cells.extend(extras.map(|(extra, &value)| (extra.name.clone(), vec![value])));
+    let name = |extra: &Extra| match extra.kind {
+        // A table and a log both tell whose velocity it is by these names.
+        ExtraKind::Velocity { shape, axis: axis @ 0..2 } if is_function => {
+            format!("v{}{}", ["x", "y"][axis], shape.unwrap_or(0) + 1)
+        }
+        _ => extra.name.clone(),
+    };
+    cells.extend(extras.map(|(extra, &value)| (name(extra), vec![value])));
     cells
 }
 

@@ -165,7 +165,9 @@ impl Arguments {
 /// A log's own rounding can be wider than ε, and then decides the rows that are near to touching.
 fn too_few_digits(summary: &Summary, options: &Options) -> Option<String> {
     let digits = summary.digits.as_ref()?;
-    let is_full = digits.last_place <= 10.0 * options.precision.spacing(digits.largest);
+    // Whole numbers are more often exact than rounded.
+    let is_full = digits.last_place >= 1.0
+        || digits.last_place <= 10.0 * options.precision.spacing(digits.largest);
     (!is_full && digits.last_place > digits.epsilon && digits.least_gap <= 2.0 * digits.last_place).then(|| {
         format!(
             "the log's coordinates end at {}, which is coarser than ε = {}, so pairs near to touching may be misjudged; log 9 digits for an f32 and 17 for an f64",

@@ -8,7 +8,7 @@ use super::decimal::Mark;
 use super::header::Header;
 use super::operand::Operand;
 use super::row::RowReader;
-use super::verdict::Verdict;
+use super::verdict::{Tester, Verdict};
 use crate::formula::{Choices, FormulaError, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Batch, Classification, Epsilon, gap};
@@ -154,7 +154,7 @@ pub(crate) fn classify(
     judge.write()?;
     judge.reader.decimals.finish()?;
     judge.output.flush().map_err(Fault::Output)?;
-    Ok(Summary { asks: judge.reader.tester.and_then(|tester| tester.asks()), ..judge.summary })
+    Ok(Summary { asks: judge.reader.tester.map_or(Ok(None), Tester::finish)?, ..judge.summary })
 }
 
 /// A cell that a spreadsheet reads as a number stays one; any other stays text.

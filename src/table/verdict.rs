@@ -80,9 +80,12 @@ impl<'a> Tester<'a> {
         Ok(tester)
     }
 
-    /// The question of the first row.
-    pub fn asks(&self) -> Option<Question> {
-        self.compiled.first()?.1.asks
+    /// The question of the first row. A function that cannot be read is refused even with no rows.
+    pub fn finish(self) -> Result<Option<Question>, Fault> {
+        if let (None, Test::Source(text, choices)) = (self.compiled.first(), self.test) {
+            Function::read(text, choices).map_err(|fault| Fault::Test(fault, None))?;
+        }
+        Ok(self.compiled.first().and_then(|(_, compiled)| compiled.asks))
     }
 
     fn code(&self, header: &Header, layout: Layout) -> Result<Code, FormulaError> {

@@ -26,6 +26,14 @@ pub(super) fn advise(setting: &Setting, proven: Option<f64>) -> Result<Advice, H
         return none("Shapes of this size cannot be stored this far out.".into());
     }
     let Some(needed) = setting.tangent(1)?.least_epsilon(subject)? else {
+        if subject.code().is_none()
+            && fresh.error(subject, Some(0.0))? == fresh.error(subject, Some(world.sizes[0]))?
+        {
+            return none(
+                "The program does not seem to use the ε that it is sent, so no other can be tried."
+                    .into(),
+            );
+        }
         let now = percent(fresh.error(subject, None)?);
         return none(format!(
             "However large or small ε is, the test is wrong about some pairs that were tangent before rounding: now about {now} of them."
