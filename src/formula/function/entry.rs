@@ -34,7 +34,11 @@ pub fn entries(program: &Program) -> Vec<Entry> {
     let plain = program.routines.iter().enumerate().filter(|(_, routine)| {
         routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__")
     });
-    let plain: Vec<_> = plain.take(MOST_ENTRIES).collect();
+    let mut plain: Vec<_> = plain.collect();
+    // Of too many, those with the names of tests are kept.
+    plain.sort_by_cached_key(|(_, routine)| !has_word(routine.header.name, TESTS));
+    plain.truncate(MOST_ENTRIES);
+    plain.sort_by_key(|&(at, _)| at);
     let mut found: Vec<Entry> = Vec::new();
     for &(at, routine) in &plain {
         let header = &routine.header;

@@ -6,8 +6,8 @@ use std::mem::replace;
 use super::{Cell, Expr, Kind, Machine, Outcome, Value};
 use crate::formula::{Language, Op};
 
-/// The most rounds of one loop.
-const MOST_ROUNDS: usize = 256;
+/// The most rounds of one loop, and items of one list.
+pub const MOST_ROUNDS: usize = 256;
 
 /// The cells that have been written, with what they now hold.
 pub type Writes<'a> = BTreeMap<Cell, Value<'a>>;

@@ -1,6 +1,7 @@
 //! Lists, such as a polygon's vertices, and the calls on them.
 
 use super::calls::plain;
+use super::flow::MOST_ROUNDS;
 use super::{Language, Machine, Number, Outcome, Value};
 use crate::formula::Op;
 use crate::formula::function::syntax::RESULTS;
@@ -37,6 +38,9 @@ impl<'a> Machine<'a> {
     pub(super) fn items(&mut self, list: Value<'a>) -> Outcome<Vec<Value<'a>>> {
         let count = self.length(list)?;
         let count = self.count(count)?;
+        if count as usize > MOST_ROUNDS {
+            return Err(self.beyond(format!("this list is longer than the limit of {MOST_ROUNDS}")));
+        }
         self.spend(count as usize)?;
         (0..count).map(|at| self.member(list, &at.to_string())).collect()
     }

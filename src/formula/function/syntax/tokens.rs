@@ -10,6 +10,8 @@ const SYMBOLS: [&str; 30] = [
 ];
 /// The columns that a tab indents by.
 const TAB: usize = 4;
+/// A quote that is not closed within this many characters opens no string.
+const LONGEST_STRING: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -69,7 +71,7 @@ fn string_length(text: &str) -> Option<usize> {
     long.or_else(|| {
         let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
         let mut escaped = true;
-        let mut line = text.char_indices().take_while(|&(_, c)| c != '\n');
+        let mut line = text.char_indices().take(LONGEST_STRING).take_while(|&(_, c)| c != '\n');
         let (end, _) = line.find(|&(at, c)| {
             let ends = c == quote && !escaped;
             escaped = c == '\\' && !escaped && at > 0;

@@ -202,6 +202,14 @@ fn a_rectangle_with_one_size_is_a_square() {
 }
 
 #[test]
+fn the_manuals_example_is_read_as_it_says() {
+    let manual = include_str!("../../../../docs/functions.md");
+    let function = read(manual.split("```").nth(1).unwrap().trim_start_matches('c'));
+    assert_eq!(function.forms, [Form::Circle, Form::Rect]);
+    assert_eq!(function.tolerances[function.driven.unwrap()].text, "1e-4f");
+}
+
+#[test]
 fn a_row_holds_only_if_the_function_is_handed_it_unrounded() {
     let function = read(
         "bool f(int x1, int y1, int r1, float x2, float y2, float r2) { return abs(x1 - x2) + abs(y1 - y2) < r1 + r2; }",

@@ -74,6 +74,7 @@ fn what_is_too_deep_or_too_long_meets_a_limit() {
         js("return f0(a.x)".into()) + &helpers("f#(v)"),
         js("return f280(a.x)".into()) + &helpers("f#(v) + f#(v + 1)") + "function f300(v) { return v }",
         doubling + "bool hit(Circle a, Circle b) { return M0; }",
+        "def hit(a, b):\n v = [1]\n for i in range(200):\n  v = v + v".into(),
         " ".repeat(200_001),
     ] {
         let choices = Choices { entry: Some("hit".into()), ..Choices::default() };
