@@ -33,11 +33,13 @@ pub(crate) const LONGEST: usize = 10_000;
 pub(crate) struct FormulaError {
     pub message: String,
     pub span: Range<usize>,
+    /// A function's names, when giving them roles could mend the fault.
+    pub names: Vec<String>,
 }
 
 impl FormulaError {
     pub fn new(message: impl Into<String>, span: Range<usize>) -> Self {
-        Self { message: message.into(), span }
+        Self { message: message.into(), span, names: Vec::new() }
     }
 }
 

@@ -93,6 +93,14 @@ impl Example {
     }
 }
 
+impl Case {
+    /// Two circles that touch, in numbers that every float holds.
+    pub fn plain() -> Self {
+        Example { title: "", settings: "", pair: "x1 = 0, y1 = 0, r1 = 3, x2 = 4, y2 = 3, r2 = 2" }
+            .case()
+    }
+}
+
 impl Default for Case {
     fn default() -> Self {
         EXAMPLES[0].case()

@@ -172,3 +172,54 @@ impl Timeline {
         format!("{} {}", if self.is_counted { "frame" } else { "line" }, self.moments[at].label)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::lab::BUGS;
+    use crate::text::mangled;
+
+    /// Under the `distance` recipe, in `f32`, with ε = 1e-4.
+    fn timeline(text: &str) -> Option<Timeline> {
+        let (log, mut case) = (Log::read(text).ok()?, Case::default());
+        case.apply(Change::Pair(log.frames[0].pair(&case).unwrap().into())).ok()?;
+        case.apply(Change::Log(Some(text.into()))).unwrap();
+        Timeline::new(&case, &log, &AtomicBool::new(false))
+    }
+
+    #[test]
+    fn a_change_of_pair_is_no_flip() {
+        let both = |x| format!("a=(0,0) r=1 b=({x},0) r=1\na=(0,0) r=1 c=(7,0) r=3\n");
+        assert_eq!(timeline(&[2, 2, 3].map(both).concat()).unwrap().flips, [4]);
+    }
+
+    #[test]
+    fn digits_are_too_few_only_when_bits_were_lost_and_a_verdict_hangs_on_them() {
+        for (log, is_warned) in [
+            ("a=(3000, 5) r=1 b=(3001.41, 6.41421) r=1", true),
+            ("a=(1.000, 2.000) r=1 b=(3.000, 2.000) r=1", true),
+            ("a=(1.00, 2.00) r=1 b=(9.00, 2.00) r=1", false),
+            ("a=(1, 2) r=1 b=(3, 2) r=1", false),
+            ("a=(1.000000, 2.000000) r=1 b=(3.000000, 2.000000) r=1", false),
+            ("a=(3000, 5) r=1 b=(3001.4143, 6.4142137) r=1", false),
+            ("a=(0x1p0, 2.5) r=1 b=(0x1.8p1, 2.5) r=1", false),
+        ] {
+            assert_eq!(timeline(log).unwrap().warnings.len(), usize::from(is_warned), "{log}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_log_has_a_finite_timeline_or_is_refused() {
+        let (mut rng, mut read) = (Xoshiro256PlusPlus::seed_from_u64(2), 0);
+        for log in BUGS.iter().filter_map(|bug| bug.log).cycle().take(1500) {
+            let log = mangled(&log.split_inclusive('\n').take(3).collect::<String>(), &mut rng);
+            let Some(timeline) = timeline(&log) else { continue };
+            assert!(timeline.moments.iter().all(|moment| moment.clearance.is_finite()), "{log}");
+            read += 1;
+        }
+        assert!(read > 300, "{read}");
+    }
+}

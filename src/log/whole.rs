@@ -2,7 +2,7 @@
 
 use super::{Frame, LogError, read};
 use crate::formula::{ExtraKind, Form, Typed};
-use crate::lab::{Case, CaseError, Pair};
+use crate::lab::{Case, CaseError, Pair, Part};
 use crate::text::grouped;
 
 /// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
@@ -97,7 +97,16 @@ impl Frame {
     /// The pair for a case. A function that takes the same shapes the other way round gets them so.
     pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
         let function = case.judge().ok().and_then(|judge| judge.code.function());
-        let pair = Pair::of(self.shapes.clone())?;
+        let mut shapes = self.shapes.clone();
+        // A table has no other way to write a point than as a circle with no radius.
+        for (shape, &form) in shapes.iter_mut().zip(function.iter().flat_map(|it| &it.forms)) {
+            if let (Part::Circle { centre, radius }, Form::Point) = (&*shape, form)
+                && radius.value() == 0.0
+            {
+                *shape = Part::Hull { vertices: vec![centre.clone()], radius: None };
+            }
+        }
+        let pair = Pair::of(shapes)?;
         let Some(function) = function else { return Ok(pair.with_extras(self.extras.clone())) };
         let sort = |form: Form| (form.is_rect(), form.has_vertices(), form == Form::Point);
         let ([a, b], wanted) = (pair.kinds().map(sort), function.forms.map(sort));

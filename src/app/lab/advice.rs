@@ -17,10 +17,10 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
         requests.wishes.extend(pressed.map(|(_, wish)| wish));
     };
     beside_buttons(ui, take, |ui| drop(ui.label(RichText::new(&advice.headline).font(bold(14.0)))));
-    ui.label(in_code_marks(&advice.reasons.join(" "), theme.muted));
     if let Some(slop) = &advice.slop {
         ui.label(in_code_marks(&slop.why, theme.text));
     }
+    ui.label(in_code_marks(&advice.reasons.join(" "), theme.muted));
     if let Some(warning) = &findings.warning {
         ui.colored_label(theme.warning, warning);
     }

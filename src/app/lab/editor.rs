@@ -160,10 +160,12 @@ impl Editor {
         let (mut text, meanings) = (case.formula_text().to_owned(), meanings(view));
         let is_code = view.findings.is_function;
         let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
-            let mut marks = syntax(buffer.as_str(), theme.muted);
-            marks.extend(
-                meanings.iter().filter(|_| buffer.as_str() == case.formula_text()).cloned(),
-            );
+            let is_read = buffer.as_str() == case.formula_text();
+            let marks = [
+                if is_read { meanings.clone() } else { Vec::new() },
+                syntax(buffer.as_str(), theme.muted),
+            ]
+            .concat();
             let mut job = marked(buffer.as_str(), &marks, theme.text);
             // Code keeps its lines, and scrolls.
             job.wrap.max_width = if is_code { f32::INFINITY } else { width };

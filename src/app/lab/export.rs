@@ -37,7 +37,7 @@ fn command(case: &Case) -> String {
     let [first, second] = case.pair().kinds().map(|kind| kind.name());
     let mut flags = format!("--shapes {first},{second} --precision {}", case.precision());
     if !case.asks_is_inferred() && case.asks() != crate::lab::Question::AsExact {
-        flags += &format!(" --asks {}", case.asks().name().replace(' ', "-"));
+        flags += &format!(" --asks {}", case.asks().flag());
     }
     if case.pair().layout().origin == Origin::Corner {
         flags += " --rect-origin corner";
@@ -77,7 +77,7 @@ pub(super) fn adapters(
             ui.set_width(ui.available_width());
             ui.monospace(&command);
         });
-        ui.label(aside("Paste any failing pair that it prints back into the lab."));
+        ui.label(aside("Both are for the lab's shapes and precision. Paste any failing pair back into the lab."));
         ui.horizontal(|ui| {
             if widgets::primary_button(ui, theme, "Copy the adapter").clicked() {
                 requests.wish(Wish::Copy(text, "the adapter".into()));

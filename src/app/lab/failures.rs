@@ -16,7 +16,7 @@ fn numbers(example: &Example, layout: Layout, precision: Precision) -> String {
                 precision.shortest(example.row[field.of(shape)])
             )
         };
-        layout.fields(shape).into_iter().map(number).collect::<Vec<_>>().join(" ")
+        layout.fields(shape).map(number).collect::<Vec<_>>().join(" ")
     };
     format!("{}   {}", shape(0), shape(1))
 }

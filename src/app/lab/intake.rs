@@ -17,6 +17,8 @@ use crate::text::{self, counted};
 
 /// So many lines are read to tell whether a text is a log.
 const GLANCE: usize = 24;
+/// A question quotes so many characters of the line that it is about.
+const QUOTED: usize = 110;
 
 /// Puts a frame's pair in the case.
 fn show_frame(case: &mut Case, log: &Log, at: usize) -> Result<(), String> {
@@ -52,6 +54,11 @@ impl Lab {
 
     pub(super) fn paste(&mut self, text: &str, notices: &mut Notices) -> Result<(), String> {
         let mut case = self.case.clone();
+        // The lab's own example is a hard pair, and someone's function is not to be blamed for it.
+        if is_function(text) && case.log().is_none() && case.pair() == Case::default().pair() {
+            case.apply(Change::Pair(Case::plain().pair().clone().into()))
+                .map_err(|it| it.to_string())?;
+        }
         let test = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
         let pasted = case.apply(Change::Paste(test));
         // A formula with a mistake in it is still meant as one, and is shown with it underlined.
@@ -84,7 +91,7 @@ impl Lab {
     pub(super) fn arrive(&mut self, case: Case) {
         self.replace(case, None);
         (self.microscope, self.tab) = (Microscope::default(), Tab::Picture);
-        self.studies.arrivals += 1;
+        self.studies.search_afresh();
         (self.seeks_a_failure, self.heeds_the_game) = (self.case.log().is_some(), true);
     }
 
@@ -109,7 +116,12 @@ impl Lab {
         };
         let log = match self.studies.read(&text) {
             None => return Ok(()),
-            Some(Err(doubt)) if !doubt.choices.is_empty() => {
+            Some(Err(mut doubt)) if !doubt.choices.is_empty() => {
+                if let Some(line) = doubt.line.and_then(|line| text.lines().nth(line - 1)) {
+                    let start: String =
+                        line.trim().chars().filter(|&c| c != '`').take(QUOTED).collect();
+                    doubt.problem += &format!("\n`{}`", text::printable(&start));
+                }
                 self.doubt = Some(doubt);
                 return Ok(());
             }

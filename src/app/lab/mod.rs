@@ -14,6 +14,7 @@ mod intake;
 mod layout;
 mod log_panel;
 mod microscope;
+mod names;
 mod next_step;
 mod pair_panel;
 mod panel;

@@ -9,6 +9,10 @@ use crate::app::ui::widgets;
 use crate::lab::{Advice, Change, Cure, Finding, Kind};
 use crate::text::{brief, grouped};
 
+const NEAR_THE_ORIGIN: f64 = 100.0;
+/// No float holds this distance, as none holds most of a game's.
+const FAR_OUT: &str = "10000.1";
+
 /// A sentence, and buttons of which the first is the one to press.
 #[derive(Default)]
 struct Step {
@@ -64,9 +68,8 @@ fn cure(view: View) -> Step {
                 .with("Why?", why)
         }
         (_, Some(slop), _) => {
-            let length = brief(slop.length, 2);
-            let copy = Wish::Copy(length.clone(), "the slop".into());
-            Step::new(&slop.why).with(format!("Copy {length}"), copy).with("Why?", why)
+            let copy = Wish::Copy(brief(slop.length, 2), "the slop".into());
+            Step::new(&slop.why).with("Copy the slop", copy).with("Why?", why)
         }
         (.., Some(offer)) => {
             let take = Wish::Changes(offer.changes.clone());
@@ -124,6 +127,18 @@ fn when_right(view: View) -> Step {
     }
 }
 
+/// Floats are at their best near the origin, so a test that is right there has not shown much.
+fn further_out(view: View, step: Step) -> Step {
+    let is_near = view.log.is_none() && view.case.pair().extent() < NEAR_THE_ORIGIN;
+    let is_settled = !step.is_pending && (step.is_even || step.actions.is_empty());
+    if !is_near || !is_settled || view.case.is_whole() || !view.case.is_tolerant() {
+        return step;
+    }
+    let carry = Change::Carry(FAR_OUT.parse().unwrap_or_default());
+    Step::new(step.text + " Paste a log to try it at your game's scale.")
+        .with("Try it far from the origin", Wish::Changes(vec![carry]))
+}
+
 fn step(view: View) -> Step {
     match view.standing() {
         Standing::Asking(doubt) => {
@@ -131,6 +146,9 @@ fn step(view: View) -> Step {
             Step { actions: answers.collect(), ..Step::new("") }
                 .with("Cancel", Wish::Withdraw)
                 .evenly()
+        }
+        Standing::Unreadable(fault) if !fault.names.is_empty() => {
+            Step::new("Choose what the name means in the list under the code, or rename it.")
         }
         Standing::Unreadable(_) => {
             Step::new("Any language and library can be tested as compiled, with `tangency check`.")
@@ -171,7 +189,7 @@ fn step(view: View) -> Step {
             Step::new("Each ring or cross in the plot is a wrong verdict.")
                 .with("Show the first", Wish::Frame(timeline.wrong[0]))
         }
-        Standing::Right(_) => when_right(view),
+        Standing::Right(_) => further_out(view, when_right(view)),
     }
 }
 

@@ -12,6 +12,9 @@ use crate::log::{Log, LogError, Timeline};
 /// A frame waits this long for new work, so that what is quick never shows as pending.
 const PATIENCE: Duration = Duration::from_millis(3);
 
+/// The search starts again once the pair is this many times as large or as far out.
+const OUTGROWN: f64 = 8.0;
+
 /// A case without its pair's numbers.
 #[derive(Clone, PartialEq)]
 struct Test(String, Choices, Question, Typed, Precision, [Kind; 2]);
@@ -34,9 +37,10 @@ impl Test {
 pub(super) struct Studies {
     /// Whether each frame waits for all of its work, as a picture of the window must.
     pub is_patient: bool,
-    /// Counts the pairs that came from outside. The search is about the scale of the last one, and
-    /// does not start again when a shape is dragged or one of its own pairs is opened.
-    pub arrivals: u64,
+    /// The largest number of the pair that the search started from, and how often it has started.
+    /// It does not start again when a shape is dragged, or one of its own pairs is opened.
+    searched: Option<f64>,
+    starts: u64,
     search: Task<(Test, u64), Report>,
     advice: Task<Case, Advice>,
     rates: Task<Case, Sampled>,
@@ -47,6 +51,11 @@ pub(super) struct Studies {
 impl Studies {
     fn patience(&self) -> Duration {
         if self.is_patient { Duration::MAX } else { PATIENCE }
+    }
+
+    /// For a pair that came from outside, at whose scale the search should be.
+    pub fn search_afresh(&mut self) {
+        self.searched = None;
     }
 
     /// The log of this text, once it is read.
@@ -81,7 +90,11 @@ impl Studies {
             let case = case.clone();
             move |_: &_| Some(case.advice())
         });
-        self.search.want(&(test, self.arrivals), patience, || {
+        let scale = case.pair().extent().max(case.pair().largest_radius());
+        if self.searched.is_none_or(|searched| scale > OUTGROWN * searched) {
+            (self.searched, self.starts) = (Some(scale), self.starts + 1);
+        }
+        self.search.want(&(test, self.starts), patience, || {
             let case = case.clone();
             move |cancel: &_| case.search(cancel)
         });

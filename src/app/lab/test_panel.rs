@@ -1,13 +1,11 @@
 //! The test: its text, and how the lab reads it. Each thing that was inferred can be changed.
 
-use egui::{
-    Align, CollapsingHeader, Grid, Id, Label, Layout, RichText, Slider, SliderClamping, Ui,
-};
+use egui::{Align, Grid, Id, Label, Layout, RichText, Slider, SliderClamping, Ui};
 
 use super::editor::Editor;
-use super::panel::{Requests, View, Wish, aside, pick, shape_colour};
+use super::panel::{Requests, View, Wish, aside, pick};
 use crate::app::ui::{icons, widgets};
-use crate::formula::{Anchor, Answer, Function, Language, Measure, Role, Sense};
+use crate::formula::{Anchor, Answer, Language, Sense};
 use crate::lab::{BUGS, Case, Change, EXAMPLES, Precision, Question, Recipe, round_number};
 
 const LABEL_WIDTH: f32 = 74.0;
@@ -47,9 +45,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: View, requests: &mut 
         reading(ui, view, width, requests);
         arithmetic(ui, view, width, requests);
     });
-    if let Some(function) = view.function() {
-        names(ui, view, function, requests);
-    }
+    super::names::show(ui, view, requests);
 }
 
 fn heading(ui: &mut Ui, view: View, requests: &mut Requests) {
@@ -203,46 +199,4 @@ fn arithmetic(ui: &mut Ui, view: View, width: f32, requests: &mut Requests) {
                 .extend(pick(ui, "lab tolerance", shown, 150.0, all).map(Change::Tolerance));
         });
     }
-}
-
-fn described(role: Role) -> String {
-    match role {
-        Role::Shape(shape, measure) => {
-            format!("{} of {}", measure.to_string().replace('-', " "), shape + 1)
-        }
-        Role::Epsilon => "the tolerance".into(),
-        Role::Extra => "another input".into(),
-        Role::Zero => "always 0".into(),
-        Role::One => "always 1".into(),
-    }
-}
-
-/// Each name that the function reads, and what it was taken for.
-fn names(ui: &mut Ui, view: View, function: &Function, requests: &mut Requests) {
-    let title = format!("{} matched", crate::text::counted(function.names.len(), "name"));
-    let header = CollapsingHeader::new(RichText::new(title).weak()).id_salt("lab names");
-    header.show_unindented(ui, |ui| {
-        let width = (ui.available_width() - 6.0) / 2.0;
-        let grid = Grid::new("lab names").min_col_width(width).max_col_width(width);
-        grid.spacing([6.0, 2.0]).show(ui, |ui| {
-            for name in &function.names {
-                let colour = match name.role {
-                    Role::Shape(shape, _) => shape_colour(view.theme, shape),
-                    _ => view.theme.text,
-                };
-                ui.add(Label::new(RichText::new(&name.path).monospace().color(colour)).truncate());
-                let fits = |role: &Role| match *role {
-                    Role::Shape(shape, Measure::Vertex(k, _)) => {
-                        k < 2 || function.forms[shape].has_vertices()
-                    }
-                    _ => true,
-                };
-                let roles = Role::all().filter(fits).map(|role| (Some(role), described(role), ""));
-                let options = [(None, "as its name says".into(), "")].into_iter().chain(roles);
-                let chosen = pick(ui, &name.path, described(name.role).into(), width, options);
-                requests.changes.extend(chosen.map(|role| Change::Role(name.path.clone(), role)));
-                ui.end_row();
-            }
-        });
-    });
 }

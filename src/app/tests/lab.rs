@@ -3,7 +3,7 @@
 use egui::{Event, Key, PointerButton};
 
 use super::bench::{Bench, CTRL, NONE};
-use crate::lab::{BUGS, Case, Precision, Question};
+use crate::lab::{BUGS, Case, Change, Precision, Question};
 
 impl Bench {
     /// The lab, whose frames wait for their results.
@@ -87,7 +87,7 @@ fn a_player_who_is_stuck_on_a_tile_gets_a_slop() {
     bench.press("They were meant to touch");
     bench.assert_shows("Frame 312. A false hit");
     bench.assert_shows("8 wrong verdicts");
-    bench.press("Copy ");
+    bench.press("Copy the slop");
     let slop = bench.clipboard.clone();
     assert!((2e-6..2e-5).contains(&slop.parse::<f64>().unwrap()), "{slop}");
     bench.paste_text(&BUGS[2].source.replace(" < ", &format!(" + {slop}f < ")));
@@ -99,7 +99,7 @@ fn sticky_balls_get_a_slop_for_their_push_out() {
     let mut bench = Bench::with_bug(3);
     bench.press("They were meant to touch");
     bench.assert_shows("After a push-out, this test still finds a hit");
-    bench.press("Copy ");
+    bench.press("Copy the slop");
     let slop = bench.clipboard.clone();
     assert!((5e-14..1e-12).contains(&slop.parse::<f64>().unwrap()), "{slop}");
     bench.paste_text(&BUGS[3].source.replace("depth / 2", &format!("(depth + {slop}) / 2")));
@@ -130,6 +130,35 @@ fn a_forgotten_corner_is_found_opened_and_mended() {
         &BUGS[5].source.replace("True", &format!("math.hypot({corner}) <= ball.radius")),
     );
     bench.assert_shows("No mistake of logic was found");
+}
+
+#[test]
+fn a_sound_function_is_not_blamed_for_the_labs_own_hard_pair() {
+    let mut bench = Bench::lab();
+    bench.paste_text(BUGS[0].source);
+    bench.assert_shows("Right on this pair");
+    bench.press("Try it far from the origin");
+    bench.assert_shows("would do for numbers up to");
+}
+
+#[test]
+fn a_name_that_says_nothing_is_given_its_meaning() {
+    let mut bench = Bench::lab();
+    bench.paste_text("const hit = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) <= a.r + b.girth");
+    bench.assert_shows("b.girth does not say");
+    bench.assert_shows("WHAT THE NAMES MEAN");
+    let role = Change::Role("b.girth".into(), Some("radius2".parse().unwrap()));
+    bench.app.desk.workspace.lab.apply(role).unwrap();
+    bench.idle(0.1);
+    bench.assert_shows("Right on this pair");
+}
+
+#[test]
+fn a_pair_that_check_prints_for_a_point_is_taken_back() {
+    let mut bench = Bench::lab();
+    bench.paste_text("const hit = (point, c) => Math.hypot(point.x - c.x, point.y - c.y) <= c.r");
+    bench.paste_text("  x1=0 y1=0 r1=0 x2=0 y2=2 r2=1");
+    bench.assert_shows("Right on this pair");
 }
 
 #[test]

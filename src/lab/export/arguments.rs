@@ -43,6 +43,40 @@ impl Builder<'_> {
         self.function.signature.declared_types.iter().any(|declared| declared == kind)
     }
 
+    /// Whether a Rust value whose members are numbered is a tuple, and no array.
+    fn is_tuple(&self, path: &str) -> bool {
+        let name = path.rsplit('.').next().unwrap_or(path);
+        let has = |after: &str| self.source.contains(&format!("{name}{after}"));
+        has(".0") || !has("[") && self.source.contains(": (")
+    }
+
+    /// A C++ type with the namespace that the text gives it, and with its numbers' type for `T`.
+    fn qualified(&self, kind: &str) -> String {
+        let bare = kind.split('<').next().unwrap_or(kind);
+        let before = self.source.split_once(&format!("::{bare}")).filter(|_| !bare.is_empty());
+        let space = before.and_then(|(before, _)| {
+            before.rsplit(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next()
+        });
+        let scalar = self.function.names.first().map_or("float", |it| type_name(it.scalar, Cpp));
+        let kind = kind.replace("<T>", &format!("<{scalar}>"));
+        space.map_or(kind.clone(), |space| format!("{space}::{kind}"))
+    }
+
+    /// How to make a vector whose type the text does not give, if there is a sign of it.
+    fn vector_maker(&self) -> Option<&'static str> {
+        let makers: &[_] = match self.language() {
+            CSharp => return Some("new"),
+            Python => &[
+                ("pygame.", "pygame.Vector2"),
+                ("Vector2(", "Vector2"),
+                (".distance_to(", "pygame.Vector2"),
+            ],
+            JavaScript => &[("p5.Vector", "new p5.Vector"), ("THREE.", "new THREE.Vector2")],
+            _ => &[],
+        };
+        makers.iter().find(|(sign, _)| self.source.contains(sign)).map(|(_, maker)| *maker)
+    }
+
     fn number(&self, name: usize) -> String {
         let name = &self.function.names[name];
         opaque(self.values[name.step], name.scalar, self.language())
@@ -63,7 +97,8 @@ impl Builder<'_> {
 
     /// The statements that make a variable of this name.
     pub fn statements(&self, name: &str, argument: &Argument) -> Vec<String> {
-        let (language, kind) = (self.language(), argument.type_text.as_str());
+        let (language, qualified) = (self.language(), self.qualified(&argument.type_text));
+        let kind = if language == Cpp { &qualified } else { argument.type_text.as_str() };
         let is_changed = matches!(argument.passing, Passing::MutableReference | Passing::Pointer);
         let let_ = if is_changed { "let mut" } else { "let" };
         let whole = |value: String| match (language, &argument.value) {
@@ -146,7 +181,9 @@ impl Builder<'_> {
         let (language, end) = (self.language(), if self.language() == GdScript { "" } else { ";" });
         for member in members {
             let path = match member.name.parse::<usize>() {
-                Ok(index) if language != Rust => format!("{owner}[{index}]"),
+                Ok(index) if language != Rust || !self.is_tuple(owner) => {
+                    format!("{owner}[{index}]")
+                }
                 _ if owner.is_empty() => member.name.clone(),
                 _ => format!("{owner}.{}", member.name),
             };
@@ -205,7 +242,7 @@ impl Builder<'_> {
             return match language {
                 Lua | C | Cpp => format!("{{{items}}}"),
                 CSharp => format!("new {kind} {{ {items} }}"),
-                Rust if self.source.contains(&format!("{}.0", argument.name)) => {
+                Rust if self.is_tuple(&argument.name) => {
                     format!("({items})")
                 }
                 Rust if kind.starts_with("Vec<") => format!("vec![{items}]"),
@@ -228,6 +265,24 @@ impl Builder<'_> {
                 _ => format!("{kind}({axes})"),
             };
         }
+        if let (Some(maker), Some(x), Some(y)) = (self.vector_maker(), axis("x"), axis("y"))
+            && kind.is_empty()
+            && members.len() == 2
+        {
+            return format!("{maker}({}, {})", self.expression(x), self.expression(y));
+        }
+        let is_keyed = |member: &Argument| {
+            ["\"", "'"]
+                .iter()
+                .any(|quote| self.source.contains(&format!("[{quote}{}{quote}]", member.name)))
+        };
+        if language == Python && members.iter().all(is_keyed) {
+            let items: Vec<_> = members
+                .iter()
+                .map(|it| format!("\"{}\": {}", it.name, self.expression(it)))
+                .collect();
+            return format!("{{{}}}", items.join(", "));
+        }
         let field = |member: &Argument| {
             let (name, value) = (&member.name, self.expression(member));
             match (language, member.getter) {
@@ -248,7 +303,8 @@ impl Builder<'_> {
             fields.extend(unread.map(|name| format!("{name}: Default::default()")));
         }
         // An object of a class in the text has that class's methods, without running its constructor.
-        let (fields, has_class) = (fields.join(", "), self.is_declared(kind));
+        let has_prototype = !kind.is_empty() && self.source.contains(&format!("{kind}.prototype"));
+        let (fields, has_class) = (fields.join(", "), self.is_declared(kind) || has_prototype);
         match language {
             Rust => format!("{kind} {{ {fields} }}"),
             CSharp if kind.is_empty() => format!("new() {{ {fields} }}"),

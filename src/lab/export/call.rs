@@ -8,6 +8,8 @@ use crate::lab::Case;
 
 /// What the object is called when the function is its method.
 const RECEIVER: &str = "subject";
+/// Stands for the class of a method that was pasted without it.
+const UNKNOWN_CLASS: &str = "YourClass";
 const PYTHON_BLANK: &str = "def blank(kind, **members):
     made = object.__new__(kind)
     for name, value in members.items():
@@ -31,20 +33,25 @@ fn passed(argument: &Argument, language: Language) -> String {
     format!("{prefix}{}", argument.name)
 }
 
+/// Whether each member that is read from an argument is read from the receiver too.
+fn is_alike(receiver: &Argument, argument: &Argument) -> bool {
+    match (&receiver.value, &argument.value) {
+        (Given::Members(own), Given::Members(its)) => {
+            its.iter().all(|it| own.iter().any(|own| own.name == it.name))
+        }
+        _ => false,
+    }
+}
+
 /// The statements that build the arguments, and the call.
 fn call(builder: &Builder) -> (Vec<String>, String) {
     let Function { language, name, signature, .. } = builder.function;
     let (language, mut lines) = (*language, Vec::new());
     // An untyped parameter that the receiver's members are read from is of the receiver's class.
     let typed = |argument: &Argument| {
-        let is_alike = |receiver: &Argument| match (&receiver.value, &argument.value) {
-            (Given::Members(own), Given::Members(its)) => {
-                its.iter().all(|it| own.iter().any(|own| own.name == it.name))
-            }
-            _ => false,
-        };
-        let class =
-            signature.owner.clone().filter(|_| signature.receiver.as_ref().is_some_and(is_alike));
+        let is_own =
+            signature.receiver.as_ref().is_some_and(|receiver| is_alike(receiver, argument));
+        let class = signature.owner.clone().filter(|_| is_own);
         let is_vague = argument.type_text.is_empty() || argument.type_text == "Self";
         Argument {
             type_text: class.filter(|_| is_vague).unwrap_or(argument.type_text.clone()),
@@ -59,12 +66,14 @@ fn call(builder: &Builder) -> (Vec<String>, String) {
             name.clone()
         }
         (Some(receiver), owner) => {
-            // A method that was pasted without its class most likely takes one of its own kind.
-            let other = signature.arguments.iter().find(|it| matches!(it.value, Given::Members(_)));
-            let guess = other
-                .map(|other| other.type_text.clone())
-                .filter(|_| !matches!(language, JavaScript | Python | Lua));
-            let type_text = owner.clone().or(guess).unwrap_or_default();
+            // A method that was pasted without its class may take one of its own kind.
+            let other = signature.arguments.iter().find(|it| is_alike(receiver, it));
+            let guess = match language {
+                JavaScript | Python | Lua => "",
+                GdScript => "get_script()",
+                _ => other.map_or(UNKNOWN_CLASS, |other| &other.type_text),
+            };
+            let type_text = owner.clone().unwrap_or(guess.into());
             lines.extend(builder.statements(RECEIVER, &Argument { type_text, ..receiver.clone() }));
             match (language, owner) {
                 (Lua, Some(owner)) => {

@@ -61,6 +61,18 @@ const FUNCTIONS: &[&str] = &[
     include_str!("../../../assets/bugs/sticky.js"),
     "def meet(a, ra, b, rb):\n    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 <= (ra + rb) ** 2",
     "class Puck:\n    def __init__(self, x, y, radius):\n        self.x, self.y, self.radius = x, y, radius\n\n    def hits(self, other):\n        return math.hypot(self.x - other.x, self.y - other.y) <= self.radius + other.radius",
+    "def meet(a, b):\n    return math.hypot(a['x'] - b['x'], a['y'] - b['y']) <= a['r'] + b['r']",
+    "function Ball() {}
+     Ball.prototype.meets = function (other) {
+         return Math.hypot(this.x - other.x, this.y - other.y) <= this.r + other.r;
+     };",
+    "fn meet(a: [f32; 2], ra: f32, b: [f32; 2], rb: f32) -> bool {
+         (a[0] - b[0]).hypot(a[1] - b[1]) <= ra + rb
+     }",
+    "namespace game { struct Disc { float x, y, r; }; }
+     bool meet(const game::Disc& a, const game::Disc& b) {
+         return std::hypot(a.x - b.x, a.y - b.y) <= a.r + b.r;
+     }",
     "local function meet(a, b)
          local dx, dy = a.x - b.x, a.y - b.y
          return math.sqrt(dx * dx + dy * dy) <= a.r + b.r

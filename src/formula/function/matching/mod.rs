@@ -336,7 +336,8 @@ pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Mat
                 return Err(header.span.fault(format!("by its names, `{name}` takes a {a} and then a {b}, not a {c} and a {d}; change the shapes, or give a name its role")));
             }
             if choices.roles.is_empty() {
-                sizes::check(run, &clues, shapes, header)?;
+                sizes::check(run, &clues, shapes, header)
+                    .map_err(|it| with_names(it, run, &clues))?;
             }
             let one = |(score, shapes): &(f64, [Shape; 2])| {
                 let found = matched(run, &clues, shapes, header);
@@ -350,14 +351,21 @@ pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Mat
             return Ok(pairings.iter().map(one).collect());
         }
     }
-    Err(unmatched(run, &clues(run, choices, contexts[0]), header))
+    let clues = clues(run, choices, contexts[0]);
+    Err(with_names(unmatched(run, &clues, header), run, &clues))
+}
+
+fn with_names(fault: FormulaError, run: &Run, clues: &[Clue]) -> FormulaError {
+    let names = clues.iter().map(|clue| run.inputs[clue.input].path.clone()).collect();
+    FormulaError { names, ..fault }
 }
 
 fn unclear(input: &Input) -> FormulaError {
-    input.span.beyond(format!(
+    let fault = input.span.beyond(format!(
         "the name `{}` does not say which number of which shape it is; {ADVICE}",
         excerpt(&input.path)
-    ))
+    ));
+    FormulaError { names: vec![input.path.clone()], ..fault }
 }
 
 fn unmatched(run: &Run, clues: &[Clue], header: &Header) -> FormulaError {
