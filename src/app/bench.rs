@@ -25,6 +25,7 @@ impl Offscreen {
     pub fn open(scene: &Path) -> Result<Self, String> {
         let (scene, path) = catalogue::open(scene).map_err(|fault| fault.to_string())?;
         let (mut sandbox, context) = (Sandbox::new(scene, path), egui::Context::default());
+        sandbox.state.playback.has_budget = false;
         sandbox.state.run(Time::Play(true));
         fonts::install(&context);
         Ok(Self { sandbox, context })
@@ -33,6 +34,7 @@ impl Offscreen {
     /// Simulates a sixtieth of a second, and classifies on a second core meanwhile.
     pub fn simulate(&mut self) {
         self.sandbox.state.advance(1.0 / 60.0, None);
+        self.sandbox.state.look();
     }
 
     /// Fills the draw buffer and lays out the panels. The clock stands still.

@@ -1,12 +1,12 @@
 //! Opening, saving and exporting, and asking first when work would be lost.
 
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
 use super::picture::Picture;
 use super::recovery::{Draft, Recovery};
 use super::sandbox::{Export, export};
 use super::ui::{FilePicker, Notices, Theme, ask};
+use super::worker::Worker;
 use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
 use crate::scene::Scene;
@@ -45,7 +45,7 @@ pub struct Files {
     waiting: Option<(Intent, Vec<Work>)>,
     /// Work that was to be saved over a file that has changed on disk.
     conflict: Option<Work>,
-    exports: Vec<JoinHandle<Result<String, String>>>,
+    exports: Vec<Worker<Result<String, String>>>,
 }
 
 impl Default for Files {
@@ -75,7 +75,7 @@ impl Files {
 
     /// Lets every export finish.
     pub fn finish(&mut self) {
-        self.exports.drain(..).for_each(|export| drop(export.join()));
+        self.exports.drain(..).for_each(|mut export| drop(export.wait(None)));
     }
 
     /// Does it, once all unsaved work in its way has been saved or given up.
@@ -176,21 +176,20 @@ impl Files {
             Some((Purpose::Save(work), path)) => self.write(desk, work, path),
             Some((Purpose::Picture, path)) => desk.picture = Some(Picture::of_the_view(path)),
             Some((Purpose::Export(what), path)) => {
-                let timeline =
-                    desk.workspace.sandbox().map(|sandbox| sandbox.state.playback.timeline());
-                self.exports.extend(
-                    timeline.map(|timeline| std::thread::spawn(export(timeline, what, path))),
-                );
+                if let Some(sandbox) = desk.workspace.sandbox() {
+                    let work = export(sandbox.state.playback.timeline(), what, path);
+                    self.exports.push_mut(Worker::default()).start(|_| work());
+                }
             }
             None => {}
         }
-        for export in self.exports.extract_if(.., |export| export.is_finished()) {
-            let stopped = |_| Err("The export stopped short, and nothing was written.".into());
-            match export.join().unwrap_or_else(stopped) {
+        for outcome in self.exports.iter_mut().filter_map(Worker::poll) {
+            match outcome {
                 Ok(news) => desk.notices.info(news),
                 Err(fault) => desk.notices.error(fault),
             }
         }
+        self.exports.retain(Worker::is_occupied);
         if !self.exports.is_empty() {
             desk.notices.info("Exporting…");
             context.request_repaint_after_secs(0.1);

@@ -87,7 +87,7 @@ impl Items<'_> {
                 work == Some(Work::Scene) && state.world().time() > 0.0
             }
             (Action::StartHere, Some(state)) => state.world().time() > 0.0,
-            (Action::Undo, state) => state.is_some_and(|state| state.document.undo.can_undo()),
+            (Action::Undo, state) => state.is_some_and(|state| state.can_undo()),
             (Action::Redo, state) => state.is_some_and(|state| state.document.undo.can_redo()),
             (Action::Cut | Action::Copy | Action::Duplicate | Action::Delete, Some(state)) => {
                 !state.sight().selected.is_empty()

@@ -23,6 +23,7 @@ mod shell;
 mod tests;
 mod ui;
 mod undo;
+mod worker;
 mod workspace;
 
 pub(crate) use shell::open;

@@ -7,12 +7,12 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use super::disk::Watch;
 use super::sandbox::Time;
 use super::ui::{Notices, Theme, icons, widgets};
+use super::worker::Worker;
 use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
 use crate::scene::{Scene, SceneError};
@@ -71,7 +71,7 @@ struct Keeper {
     /// What the draft holds: a scene's revision, or a case's text.
     holds: String,
     due: Option<f64>,
-    writing: Option<JoinHandle<Result<(), String>>>,
+    writer: Worker<Result<(), String>>,
 }
 
 impl Keeper {
@@ -82,14 +82,15 @@ impl Keeper {
         work: Work,
         now: f64,
     ) -> Result<(), String> {
+        self.writer.poll().transpose()?;
+        // Even a draft that is no longer needed is left until it is written, so that no frame waits.
+        if self.writer.is_occupied() {
+            return Ok(());
+        }
         if !workspace.is_unsaved(work) {
             self.discard();
             return Ok(());
         }
-        if self.writing.as_ref().is_some_and(|writing| !writing.is_finished()) {
-            return Ok(());
-        }
-        self.finish_writing()?;
         let document = &workspace.sandbox.state.document;
         let state = match work {
             Work::Scene => document.revision().to_string(),
@@ -109,7 +110,7 @@ impl Keeper {
             let source = source.unwrap_or_default().to_string_lossy().into_owned();
             let known =
                 workspace.file(work).and_then(|file| file.known).map(|known| known.to_string());
-            self.writing = Some(std::thread::spawn(move || {
+            self.writer.start(move |_| {
                 let text = scene.map_or(Ok(state), |scene| scene())?;
                 let parts =
                     [("source", source), ("known", known.unwrap_or_default()), ("toml", text)];
@@ -120,13 +121,13 @@ impl Keeper {
                     .into_iter()
                     .try_for_each(write)
                     .map_err(|fault| format!("{}: {fault}", path.display()))
-            }));
+            });
         }
         Ok(())
     }
 
     fn finish_writing(&mut self) -> Result<(), String> {
-        self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))
+        self.writer.wait(None).unwrap_or(Ok(()))
     }
 
     fn discard(&mut self) {
@@ -185,7 +186,7 @@ impl Recovery {
                     "Unsaved work cannot be kept against a crash, so save often: {fault}"
                 ));
             }
-            if keeper.due.is_some() || keeper.writing.is_some() {
+            if keeper.due.is_some() || keeper.writer.is_occupied() {
                 context.request_repaint_after_secs(DELAY as f32 / 2.0);
             }
         }

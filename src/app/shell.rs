@@ -63,6 +63,7 @@ impl App {
             workspace.sandbox.state.run(Time::Play(false));
         }
         if let Some(((time, _), sandbox)) = launch.shot.as_ref().zip(workspace.sandbox()) {
+            sandbox.state.playback.has_budget = false;
             sandbox.state.run(Time::Seek(*time));
             sandbox.state.advance(0.0, None);
         }

@@ -88,6 +88,16 @@ impl Fill {
     /// The new bodies: each wholly inside the area, the walls and the arena, and clear of the solid ones
     /// among `existing`.
     pub fn make(&self, existing: &[Body], settings: &Settings) -> Result<Vec<Body>, Invalid> {
+        self.make_unless(&|| false, existing, settings)
+    }
+
+    /// The same, but it finds no room once `is_abandoned` says that the bodies are not wanted.
+    pub fn make_unless(
+        &self,
+        is_abandoned: &dyn Fn() -> bool,
+        existing: &[Body],
+        settings: &Settings,
+    ) -> Result<Vec<Body>, Invalid> {
         let enclosures =
             settings.walls.into_iter().chain(settings.arena.map(|arena| arena.bounds()));
         let area = enclosures.fold(self.area, |area, enclosure| enclosure.intersection(area));
@@ -103,9 +113,11 @@ impl Fill {
         } else {
             let obstacles = Obstacles::among(existing, &area, settings.arena);
             let thrown = (density <= THROWN_DENSITY)
-                .then(|| self.throw(&figure, &room, &obstacles, &mut random))
+                .then(|| self.throw(&figure, &room, &obstacles, &mut random, is_abandoned))
                 .flatten();
-            thrown.or_else(|| self.pick_from_lattice(&figure, &room, &obstacles, &mut random))
+            thrown.or_else(|| {
+                self.pick_from_lattice(&figure, &room, &obstacles, &mut random, is_abandoned)
+            })
         };
         let places = places.ok_or(Field::Count.has(Problem::DoesNotFit { count: self.count }))?;
         let launch = |place: DVec2| {
@@ -121,6 +133,7 @@ impl Fill {
         room: &Aabb,
         obstacles: &Obstacles,
         random: &mut Random,
+        is_abandoned: &dyn Fn() -> bool,
     ) -> Option<Vec<DVec2>> {
         // A grid of linked lists, with cells no smaller than a body and no more of them than bodies.
         let most = (self.count as f64).sqrt().ceil();
@@ -132,7 +145,7 @@ impl Fill {
         let mut heads: Vec<Option<u32>> = vec![None; columns * rows];
         let mut placed: Vec<(DVec2, Option<u32>)> = Vec::with_capacity(self.count);
 
-        for _ in 0..THROWS_PER_BODY * self.count + SPARE_THROWS {
+        for _ in (0..THROWS_PER_BODY * self.count + SPARE_THROWS).take_while(|_| !is_abandoned()) {
             let candidate = figure.at(random.point(room));
             let cell = (candidate.position() - room.min) / room.size() * cells;
             let (column, row) =
@@ -163,6 +176,7 @@ impl Fill {
         room: &Aabb,
         obstacles: &Obstacles,
         random: &mut Random,
+        is_abandoned: &dyn Fn() -> bool,
     ) -> Option<Vec<DVec2>> {
         let tightest = figure.extents().size() * LATTICE_SLACK;
         let cell = (room.size() + tightest) / tightest;
@@ -181,7 +195,7 @@ impl Fill {
                     continue;
                 }
                 work += counts.x * counts.y;
-                if work > (THROWS_PER_BODY * self.count + SPARE_SITES) as f64 {
+                if work > (THROWS_PER_BODY * self.count + SPARE_SITES) as f64 || is_abandoned() {
                     return None;
                 }
                 let site = |column: u64, row: u64| {

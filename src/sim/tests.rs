@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::geometry::{Relation, Shape};
+use crate::geometry::Shape;
 
 fn ball(x: f64, y: f64) -> Body {
     Body::new(Shape::circle(0.5).unwrap(), DVec2::new(x, y))
@@ -215,18 +215,4 @@ fn exact_takes_the_world_back_when_an_edit_allows_it() {
     world.apply(&Edit::Remove(0)).unwrap();
     world.advance_to(2.0).unwrap();
     assert_eq!((world.solver(), world.warnings()), (Solver::Exact, &[][..]));
-}
-
-#[test]
-fn a_survey_is_the_same_on_any_number_of_threads() {
-    let mut world = gas(Settings::default().with_collide(false), 2500);
-    world.advance_to(3.0).unwrap();
-    let figures: Vec<_> = world.compact_figures().collect();
-    let on = |threads| {
-        let mut survey = Survey::default();
-        survey.take_on(threads, &figures, world.settings());
-        survey.relations
-    };
-    assert!(on(1).contains(&Relation::Overlapping));
-    assert_eq!(on(1), on(3));
 }

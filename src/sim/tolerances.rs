@@ -62,42 +62,6 @@ pub const IMPACT_ITERATIONS: usize = 2000;
 /// Iterations times contacts, for one group.
 pub const IMPACT_WORK: usize = 4_000_000;
 
-// ---- Depenetration ----
-
-/// Each push goes this much further than it must, which settles a crowd in far fewer passes.
-pub const DEPENETRATION_OVERSHOOT: f64 = 1.3;
-/// A share of the smaller inner radius, for each search so far: the gap that a push aims to leave.
-pub const DEPENETRATION_CLEARANCE: f64 = 1e-6;
-/// A multiple of a body's outer radius: the room that it gets when a heap is spread out.
-pub const SPIRAL_SPACING: f64 = 1.3;
-/// Passes over one list of pairs, between searches for new pairs.
-pub const DEPENETRATION_PASSES: usize = 8;
-/// Pair and body visits before depenetration gives up: a few seconds at most.
-pub const DEPENETRATION_WORK: usize = 40_000_000;
-/// Depenetration gives up when the total overlap has not fallen to this share of itself within
-/// [`DEPENETRATION_PATIENCE`] searches.
-pub const DEPENETRATION_PROGRESS: f64 = 0.95;
-pub const DEPENETRATION_PATIENCE: usize = 24;
-/// With more pairs than this for each body, the bodies are heaped, and are first spread out.
-pub const HEAPED_PAIRS: usize = 24;
-/// A share of the smaller inner radius. A pile that `stepped` has settled may overlap by this
-/// much, and is left as it lies.
-pub const SETTLED_OVERLAP: f64 = 0.1;
-/// The searches that a push by hand may take for each stride, before it counts as blocked.
-pub const PUSH_ROUNDS: usize = 12;
-/// The strides of one push.
-pub const PUSH_STRIDES: usize = 48;
-/// A share of the thinnest body's inner radius: one stride, which then takes the hand past no centroid.
-pub const PUSH_STRIDE: f64 = 0.8;
-/// A share of the held body's size, below which a stride is not cut for the sake of thin bodies.
-pub const LEAST_PUSH_STRIDE: f64 = 0.125;
-/// A share of a stride. A blocked stride is halved until it is this short.
-pub const FINEST_PUSH_STRIDE: f64 = 1.0 / 64.0;
-/// Pair and body visits in one push, which must end within a frame or two.
-pub const PUSH_WORK: usize = DEPENETRATION_WORK / 100;
-/// Searches for pairs before depenetration gives up.
-pub const DEPENETRATION_ROUNDS: usize = 600;
-
 // ---- The exact solver ----
 
 /// A share of the fastest approach in one instant. Slower contacts are left out of it, so that

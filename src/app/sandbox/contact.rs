@@ -9,6 +9,9 @@ use crate::geometry::{
 };
 use crate::sim::Settings;
 
+/// The most bodies that are measured against the selected one in a frame.
+const MOST_CANDIDATES: usize = 1000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Neighbour {
     Body(usize),
@@ -114,20 +117,35 @@ impl Contact {
     }
 }
 
-/// The body that `first` has the strongest relation to. Among equals it is the nearest.
+/// The body that `first` has the strongest relation to. Among equals it is the nearest. In a heap it
+/// is the best of those that might be deepest in it.
 pub fn closest_body(figures: &[CompactFigure], first: usize, epsilon: Epsilon) -> Option<usize> {
-    let (mine, reach) = (figures[first].expand(), figures[first].outer_radius());
+    let (mine, bounds) = (figures[first].expand(), figures[first].bounds(0.0));
+    // No gap is less than that of the boxes along an axis.
+    let least_gap = |(index, theirs): (usize, &CompactFigure)| {
+        let other = theirs.bounds(0.0);
+        let gap = (other.min - bounds.max).max(bounds.min - other.max).max_element();
+        // One that may hold the first, or lie in it, goes before all others.
+        let may_nest = other != bounds && (other.holds(&bounds) || bounds.holds(&other));
+        (if may_nest { f64::NEG_INFINITY } else { gap }, index)
+    };
+    let mut candidates: Vec<(f64, usize)> =
+        figures.iter().enumerate().filter(|&(index, _)| index != first).map(least_gap).collect();
+    let by_gap = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    if candidates.len() > MOST_CANDIDATES {
+        candidates.select_nth_unstable_by(MOST_CANDIDATES, by_gap);
+        candidates.truncate(MOST_CANDIDATES);
+    }
+    candidates.sort_unstable_by(by_gap);
     let mut best: Option<(Relation, f64, usize)> = None;
-    for (index, theirs) in figures.iter().enumerate().filter(|&(index, _)| index != first) {
-        let at_least = mine.position().distance(theirs.position) - reach - theirs.outer_radius();
-        let rounding = 1e-12 * magnitude(&mine).max(theirs.outer_radius());
-        if best.is_some_and(|(_, gap, _)| at_least - rounding > gap.max(epsilon.get())) {
-            continue;
+    for (at_least, index) in candidates {
+        if best.is_some_and(|(_, gap, _)| at_least > gap.max(epsilon.get())) {
+            break;
         }
-        let theirs = theirs.expand();
+        let theirs = figures[index].expand();
         let (relation, gap) =
             (relate(&mine, &theirs, epsilon).relation, nearest(&mine, &theirs).gap);
-        if best.is_none_or(|best| (relation, -gap) > (best.0, -best.1)) {
+        if best.is_none_or(|best| (relation, -gap, best.2) > (best.0, -best.1, index)) {
             best = Some((relation, gap, index));
         }
         if relation == Relation::Contained {

@@ -47,10 +47,7 @@ impl Sandbox {
 
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, theme, layout));
         let state = &self.state;
-        if state.playback.wants_frames()
-            || state.view.rig.is_flying()
-            || self.pointer.is_in_a_gesture()
-        {
+        if state.wants_frames() || state.view.rig.is_flying() || self.pointer.is_in_a_gesture() {
             ui.ctx().request_repaint();
         }
     }

@@ -3,6 +3,7 @@
 
 mod canvas;
 mod change;
+mod classifier;
 mod command;
 mod contact;
 mod document;

@@ -1,10 +1,11 @@
 //! The figures that are on show, and their relations. Colours, counts and labels all read this.
 
 use std::cell::OnceCell;
-use std::time::Instant;
+use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::classifier::Classifier;
 use super::contact::{Contact, closest_body};
 use super::playback::{Playback, smooth};
 use super::selection::{Selection, index_of};
@@ -13,11 +14,15 @@ use crate::sim::{Settings, Survey, Totals, World};
 
 /// The pairs that are looked through for a near miss.
 const MOST_TRIALS: usize = 1_000_000;
+/// The bodies whose pairs those are.
+const MOST_TRIED: usize = 64;
 
 #[derive(Default)]
 pub struct Sight {
-    pub figures: Vec<CompactFigure>,
+    pub figures: Arc<Vec<CompactFigure>>,
+    /// It has a relation for each figure. While [`Sight::is_classifying`], they are earlier ones.
     pub survey: Survey,
+    classifier: Classifier,
     pub counts: [usize; 4],
     /// The indices of the selected bodies, in rising order.
     pub selected: Vec<usize>,
@@ -58,11 +63,15 @@ impl Sight {
         *self.totals.get_or_init(|| world.totals())
     }
 
-    /// Takes the figures as they are now. One of the two ways to classify them must follow.
+    /// Takes the figures as they are now, and begins to classify them.
     pub fn gather(&mut self, playback: &Playback, selection: &Selection, epsilon: Epsilon) {
         let world = playback.world();
         self.settings = world.settings().with_epsilon(epsilon);
-        self.gather_figures(playback);
+        let figures = figures_on_show(playback, Arc::into_inner(std::mem::take(&mut self.figures)));
+        self.figures = Arc::new(figures);
+        self.survey.relations.resize(self.figures.len(), Relation::Separate);
+        self.classifier.ask(&self.figures, self.settings, playback.is_playing());
+        (self.totals, self.is_fresh) = (OnceCell::new(), true);
         self.selected = selection.indices(world);
         let partner = selection.partner.and_then(|id| index_of(world.initial_bodies(), id));
         let chosen = match self.selected[..] {
@@ -81,62 +90,21 @@ impl Sight {
         self.contact = with_wall.filter(is_stronger).or(with_body);
     }
 
-    fn gather_figures(&mut self, playback: &Playback) {
-        let world = playback.world();
-        let bodies = world.initial_bodies().iter().zip(world.motions());
-        let before = world.stepped().map(|stepped| stepped.previous());
-        self.figures.clear();
-        match before.filter(|(_, motions)| playback.is_playing() && motions.len() == world.count())
-        {
-            // The picture lies between the last two steps.
-            Some((then, motions)) => {
-                let share = ((playback.playhead() - then) / (world.time() - then)).clamp(0.0, 1.0);
-                let held = world.held().map(|hold| hold.index);
-                let between =
-                    bodies.zip(motions).enumerate().map(|(index, ((body, now), then))| {
-                        let share = if held == Some(index) { 1.0 } else { share };
-                        let angle = then.angle + (now.angle - then.angle) * share;
-                        // A body turns about its centroid, so that is what moves straight.
-                        let centroid = body.centroid_at(then).lerp(body.centroid_at(now), share);
-                        CompactFigure::new(
-                            &body.shape,
-                            centroid - body.centroid_offset(angle),
-                            angle,
-                        )
-                    });
-                self.figures.extend(between);
-            }
-            None => self.figures.extend(world.compact_figures()),
-        }
-        for (index, offset) in playback.recording().offsets() {
-            if let Some(figure) = self.figures.get_mut(index) {
-                figure.position += offset;
-            }
+    /// Takes the relations, if they are ready. With `has_budget`, it does not wait long for them.
+    pub fn classify(&mut self, has_budget: bool) {
+        if let Some((survey, cost)) = self.classifier.take(has_budget) {
+            (self.counts, self.survey) = (survey.counts(), survey);
+            smooth(&mut self.cost, cost);
         }
     }
 
-    pub fn classify(&mut self) {
-        let started = Instant::now();
-        self.survey.take(&self.figures, &self.settings);
-        self.finish(started.elapsed().as_secs_f64());
+    pub fn is_classifying(&self) -> bool {
+        self.classifier.is_behind()
     }
 
-    /// Classifies on another core, while `work` runs on this one.
-    pub fn classify_while(&mut self, work: impl FnOnce()) {
-        let (started, mut cost) = (Instant::now(), 0.0);
-        std::thread::scope(|scope| {
-            scope.spawn(|| {
-                self.survey.take_on(1, &self.figures, &self.settings);
-                cost = started.elapsed().as_secs_f64();
-            });
-            work();
-        });
-        self.finish(cost);
-    }
-
-    fn finish(&mut self, cost: f64) {
-        (self.counts, self.totals, self.is_fresh) = (self.survey.counts(), OnceCell::new(), true);
-        smooth(&mut self.cost, cost);
+    /// Whether the relations are so far out of date that the user has to be told.
+    pub fn is_overdue(&self) -> bool {
+        self.classifier.is_overdue()
     }
 
     /// A body that touches another, or else the one among the first few that comes nearest to it.
@@ -148,7 +116,8 @@ impl Sight {
                 .map(|second| Contact::between(&self.figures, [first, second], self.epsilon()));
             (contact.map_or(f64::INFINITY, |contact| contact.deciding.gap.abs()), first)
         };
-        let tried = 0..self.figures.len().min(1 + MOST_TRIALS / self.figures.len().max(1));
+        let tried =
+            0..self.figures.len().min(MOST_TRIED).min(1 + MOST_TRIALS / self.figures.len().max(1));
         touching.or_else(|| Some(tried.map(miss).min_by(|a, b| a.0.total_cmp(&b.0))?.1))
     }
 
@@ -173,4 +142,33 @@ impl Sight {
         });
         ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., index)| index)
     }
+}
+
+/// `spare` is a list whose memory can be used again.
+fn figures_on_show(playback: &Playback, spare: Option<Vec<CompactFigure>>) -> Vec<CompactFigure> {
+    let world = playback.world();
+    let bodies = world.initial_bodies().iter().zip(world.motions());
+    let before = world.stepped().map(|stepped| stepped.previous());
+    let mut figures = spare.unwrap_or_default();
+    figures.clear();
+    match before.filter(|(_, motions)| playback.is_playing() && motions.len() == world.count()) {
+        // The picture lies between the last two steps.
+        Some((then, motions)) => {
+            let share = ((playback.playhead() - then) / (world.time() - then)).clamp(0.0, 1.0);
+            let held = world.held().map(|hold| hold.index);
+            let between = bodies.zip(motions).enumerate().map(|(index, ((body, now), then))| {
+                let share = if held == Some(index) { 1.0 } else { share };
+                let angle = then.angle + (now.angle - then.angle) * share;
+                // A body turns about its centroid, so that is what moves straight.
+                let centroid = body.centroid_at(then).lerp(body.centroid_at(now), share);
+                CompactFigure::new(&body.shape, centroid - body.centroid_offset(angle), angle)
+            });
+            figures.extend(between);
+        }
+        None => figures.extend(world.compact_figures()),
+    }
+    for (figure, offset) in figures.iter_mut().zip(playback.recording().offsets()) {
+        figure.position += offset;
+    }
+    figures
 }

@@ -23,6 +23,8 @@ pub struct Stage<'a> {
     pub playback: &'a Playback,
     pub view: &'a View,
     pub sight: &'a Sight,
+    /// Whether room is being found for new bodies.
+    pub is_adding: bool,
     pub theme: &'a Theme,
     pub layout: Layout,
 }

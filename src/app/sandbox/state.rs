@@ -1,29 +1,37 @@
 //! A sandbox's document, playback and view, and the one place where commands change them.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::change::{Change, Refusal};
 use super::command::{Build, Command, Hand, Look, Request, Time};
 use super::document::Document;
-use super::editing::{self, Editor};
+use super::editing::{self, Additions, Editor};
 use super::playback::Playback;
 use super::selection::{id_at, id_of};
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
 use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
 use crate::app::ui::Theme;
+use crate::app::worker::Worker;
 use crate::scene::{Scene, Shading, bodies_as_text};
 use crate::sim::World;
 
 /// With so many bodies, classifying takes long enough to be done beside the simulation.
 const WORTH_TWO_CORES: usize = 20_000;
+/// How long a command waits for its worker, so that all but a huge one takes effect at once.
+const PATIENCE: Duration = Duration::from_millis(30);
 
 pub struct State {
     pub document: Document,
     pub playback: Playback,
     pub view: View,
     sight: Sight,
+    /// Whether the sight is of the frame before the world's.
+    sight_lags: bool,
+    additions: Additions,
+    /// Writes the text for the clipboard.
+    copier: Worker<String>,
     pub requests: Vec<Request>,
 }
 
@@ -35,6 +43,9 @@ impl State {
             view: View::new(&document.start),
             document,
             sight: Sight::default(),
+            sight_lags: false,
+            additions: Additions::default(),
+            copier: Worker::default(),
             requests: Vec::new(),
         }
     }
@@ -56,20 +67,34 @@ impl State {
     /// The stage, for a caller that has looked since the last command.
     pub fn last_stage<'a>(&'a self, theme: &'a Theme, layout: Layout) -> Stage<'a> {
         let Self { document, playback, view, sight, .. } = self;
-        Stage { document, playback, view, sight, theme, layout }
+        let is_adding = self.additions.are_pending();
+        Stage { document, playback, view, sight, is_adding, theme, layout }
     }
 
     /// Brings what is on show up to date with the world.
     pub fn look(&mut self) {
         if !self.sight.is_fresh {
             self.gather();
-            self.sight.classify();
         }
+        self.sight.classify(self.playback.has_budget);
+    }
+
+    /// Whether something is under way that the next frame will show more of.
+    pub fn wants_frames(&self) -> bool {
+        self.playback.wants_frames()
+            || self.sight.is_classifying()
+            || self.additions.are_pending()
+            || self.copier.is_occupied()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.document.undo.can_undo() || self.additions.are_pending()
     }
 
     fn gather(&mut self) {
         let epsilon = self.document.start.settings.epsilon;
         self.sight.gather(&self.playback, &self.view.selection, epsilon);
+        self.sight_lags = false;
         let first = self.sight.selected.first().copied();
         self.playback.watch([first, self.sight.pair.map(|pair| pair[1])]);
     }
@@ -80,22 +105,41 @@ impl State {
 
     /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey.
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) {
+        self.take_finished_work(Duration::ZERO);
+        // The room that is being found for new bodies has to stay clear.
+        let elapsed = if self.additions.are_pending() { 0.0 } else { elapsed };
         let (count, is_free) = (self.world().count(), self.world().held().is_none());
-        if self.playback.is_playing() && elapsed > 0.0 && count >= WORTH_TWO_CORES && is_free {
-            // The picture is then a frame behind the world, until the next command or pause.
+        let may_lag = self.playback.is_playing() && count >= WORTH_TWO_CORES && is_free;
+        // The picture is then a frame behind the world, until the next command or pause.
+        if may_lag && elapsed > 0.0 && (self.sight_lags || !self.sight.is_fresh) {
             self.gather();
-            self.sight.classify_while(|| self.playback.advance(elapsed, deadline));
-            self.sight.is_fresh = self.playback.is_playing() && self.world().count() == count;
-        } else {
-            self.sight.is_fresh &= !self.playback.would_move(elapsed);
-            self.playback.advance(elapsed, deadline);
         }
-        self.requests.extend(self.playback.news.take().map(|news| Request::News(news.into())));
+        self.sight_lags |= self.playback.advance(elapsed, deadline);
+        let may_lag = may_lag && self.playback.is_playing() && self.world().count() == count;
+        self.sight.is_fresh &= may_lag || !self.sight_lags;
+        self.requests.extend(self.playback.take_news().map(|news| Request::News(news.into())));
+    }
+
+    /// Adds the bodies that have found room, and hands over text that has been copied.
+    fn take_finished_work(&mut self, patience: Duration) {
+        let deadline = self.playback.has_budget.then(|| Instant::now() + patience);
+        self.requests.extend(self.copier.wait(deadline).map(Request::Copy));
+        let (world, start) = (self.playback.world(), &self.document.start);
+        if let Some(addition) = self.additions.next(world, start, deadline) {
+            self.sight.is_fresh = false;
+            let outcome = addition.and_then(|addition| {
+                editing::let_go(&mut self.editor())?;
+                editing::add(&mut self.editor(), addition)
+            });
+            self.view.scales = Scales::of(&self.document.start, self.view.region);
+            self.report(outcome);
+        }
     }
 
     /// Takes a newer text of the scene's file.
     pub fn reload(&mut self, scene: Scene) {
         self.run(Hand::Release(glam::DVec2::ZERO));
+        self.additions = Additions::default();
         let old = self.document.start.clone();
         self.editor().reload(scene);
         self.view.reload(&old, &self.document.start);
@@ -109,7 +153,9 @@ impl State {
 
     /// Carries out a command. A refusal changes nothing, and becomes a message.
     pub fn run(&mut self, command: impl Into<Command>) {
-        let outcome = match command.into() {
+        let command = command.into();
+        let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
+        let outcome = match command {
             Command::Build(build) => self.build(build),
             Command::Hand(hand) => {
                 self.sight.is_fresh = false;
@@ -120,6 +166,13 @@ impl State {
             Command::Ask(request) => Ok(Some(request)),
             Command::Refuse(refusal) => Err(refusal),
         };
+        self.report(outcome);
+        if may_start_work {
+            self.take_finished_work(PATIENCE);
+        }
+    }
+
+    fn report(&mut self, outcome: Result<Option<Request>, Refusal>) {
         let refuse = |refusal| Some(Request::Fault(format!("Nothing was changed: {refusal}.")));
         self.requests.extend(outcome.unwrap_or_else(refuse));
     }
@@ -131,15 +184,14 @@ impl State {
         // An arrow that is being dragged must keep its scale, or it would run from the pointer.
         let keeps_scales = matches!(build, Build::Change(_, Some(_)) | Build::Place(..));
         match &build {
-            Build::Cut => {
-                let copy = self.copy();
-                self.requests.extend(copy);
-            }
+            Build::Cut => self.copy(),
             Build::Change(change, _) => self.reveal_colour(change),
             _ => {}
         }
         let (view, paste_at) = (self.view.camera().visible(), self.view.paste_at.take());
-        let request = editing::build(&mut self.editor(), build, view, paste_at)?;
+        let (document, playback) = (&mut self.document, &mut self.playback);
+        let mut editor = Editor { document, playback, selection: &mut self.view.selection };
+        let request = editing::build(&mut editor, &mut self.additions, build, view, paste_at)?;
 
         let start = &self.document.start;
         if let Some(body) = start.bodies.last().filter(|_| draws) {
@@ -181,7 +233,7 @@ impl State {
             Time::Speed(speed) => playback.speed = speed,
             Time::Faster(faster) => playback.change_speed(faster),
             Time::PauseOnImpact(pauses) => playback.pause_on_impact = pauses,
-            Time::LeaveImpact => playback.at_impact = false,
+            Time::LeaveImpact => playback.leave_impact(),
             Time::Compare(solver) => playback.compare(solver),
         }
         Ok(())
@@ -207,7 +259,7 @@ impl State {
             Look::Toggle(id) => view.selection.toggle(id),
             Look::Cycle(by) => view.selection.cycle(world, by),
             Look::Partner(partner) => view.selection.partner = partner,
-            Look::Copy => return Ok(self.copy()),
+            Look::Copy => self.copy(),
             Look::PasteAt(point) => {
                 view.paste_at = Some(point);
                 return Ok(Some(Request::Paste));
@@ -246,10 +298,12 @@ impl State {
         Ok(None)
     }
 
-    fn copy(&self) -> Option<Request> {
+    fn copy(&mut self) {
         let selected = self.view.selection.indices(self.world());
-        let bodies = selected.iter().map(|&index| self.world().body(index));
-        (!selected.is_empty()).then(|| Request::Copy(bodies_as_text(bodies)))
+        let bodies: Vec<_> = selected.iter().map(|&index| self.world().body(index)).collect();
+        if !bodies.is_empty() {
+            self.copier.start(|_| bodies_as_text(bodies.into_iter()));
+        }
     }
 
     /// Stops time, and flies to the impact on show, the selected pair, or the closest pair.

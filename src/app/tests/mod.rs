@@ -5,5 +5,6 @@ mod building;
 mod files;
 mod lab;
 mod monkey;
+mod patience;
 mod seeing;
 mod start;

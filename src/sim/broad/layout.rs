@@ -18,9 +18,8 @@ use crate::geometry::Aabb;
 
 /// The ratio of sizes that one level spans.
 const LEVEL_RATIO: f64 = 3.0;
-const MOST_LEVELS: usize = 16;
-/// The level on which the median size lies.
-const MEDIAN_LEVEL: i32 = 6;
+/// The most levels on each side of the median size's. They span all the sizes that a body may have.
+const LEVELS_EACH_WAY: i32 = 127;
 /// So few boxes are quicker to test pair by pair, in one cell.
 const HANDFUL: usize = 8;
 const SAMPLES: usize = 2048;
@@ -152,10 +151,9 @@ impl Layout {
         let width = |index: usize| boxes[index].size().max_element();
         let widths = sorted(sample(boxes.len()).map(width));
         let median = widths.get(widths.len() / 2).copied().unwrap_or_default();
-        let ceilings: [f64; MOST_LEVELS - 1] =
-            std::array::from_fn(|k| 1.6 * median * LEVEL_RATIO.powi(k as i32 - MEDIAN_LEVEL));
+        let ceilings = ceilings(median, (0..boxes.len()).map(width));
 
-        let mut classes: [(Vec<u32>, DVec2); MOST_LEVELS] = Default::default();
+        let mut classes = vec![(Vec::<u32>::new(), DVec2::ZERO); ceilings.len() + 1];
         let mut class = 0;
         for (index, bounds) in boxes.iter().enumerate() {
             // Most boxes are in the class of the one before.
@@ -194,6 +192,15 @@ impl Layout {
         }
         layout
     }
+}
+
+/// The widths at which one level ends and the next begins, in rising order.
+fn ceilings(median: f64, widths: impl Iterator<Item = f64>) -> Vec<f64> {
+    let (least, most) =
+        widths.fold((median, median), |(least, most), width| (least.min(width), most.max(width)));
+    let ceiling = |level: i32| 1.6 * median * LEVEL_RATIO.powi(level);
+    let below = (1..=LEVELS_EACH_WAY).take_while(|&k| ceiling(-k) >= least).count() as i32;
+    (-below..LEVELS_EACH_WAY).map(ceiling).take_while(|&ceiling| ceiling < most).collect()
 }
 
 fn quantiles(sorted: &[f64]) -> Vec<f64> {

@@ -2,14 +2,17 @@
 
 mod layout;
 
-use std::ops::{ControlFlow, Range};
-
 pub(crate) use layout::{Cell, Layout};
 
 use crate::geometry::Aabb;
 
 /// Boxes a cell.
 const PER_CELL: f64 = 1.0;
+/// For each box of a sparse set: the most pairs, which is twice a tight packing's, and the most
+/// tests of one box against another. A small set may have as many as if it had some more boxes.
+const SPARSE_PAIRS: usize = 8;
+const SPARSE_TESTS: usize = 100;
+const SPARE_BOXES: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 struct Item {
@@ -65,40 +68,42 @@ impl HierarchicalGrid {
 
     /// [`HierarchicalGrid::pairs`], or `None` if there are more than `most`.
     pub fn pairs_up_to(&self, most: usize) -> Option<Vec<(u32, u32)>> {
-        let mut pairs = Vec::new();
-        let flow = self.visit(0..self.items.len(), |a, b| {
-            pairs.push((a, b));
-            if pairs.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        flow.is_continue().then_some(pairs)
+        self.pairs_within(most, usize::MAX)
     }
 
-    /// Visits the pairs that a share of the boxes is responsible for. Shares that tile
-    /// `0..boxes.len()` visit each pair once between them.
-    pub fn visit(
-        &self,
-        share: Range<usize>,
-        mut found: impl FnMut(u32, u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for (place, item) in self.items.iter().enumerate().take(share.end).skip(share.start) {
+    /// [`HierarchicalGrid::pairs`], or `None` if the boxes are so crowded that listing them would
+    /// take more than a little work for each.
+    pub fn sparse_pairs(&self) -> Option<Vec<(u32, u32)>> {
+        let count = self.items.len() + SPARE_BOXES;
+        self.pairs_within(SPARSE_PAIRS * count, SPARSE_TESTS * count)
+    }
+
+    /// A test is one box against another.
+    fn pairs_within(&self, most_pairs: usize, most_tests: usize) -> Option<Vec<(u32, u32)>> {
+        let (mut pairs, mut tests) = (Vec::new(), 0);
+        for (place, item) in self.items.iter().enumerate() {
             let mut scan = |run: &[Item]| {
-                run.iter().filter(|other| item.bounds.meets(&other.bounds)).try_for_each(|other| {
-                    found(item.index.min(other.index), item.index.max(other.index))
-                })
+                tests += run.len();
+                for other in run.iter().filter(|other| item.bounds.meets(&other.bounds)) {
+                    pairs.push((item.index.min(other.index), item.index.max(other.index)));
+                }
             };
             let (slot, level) =
                 (item.slot as usize, self.layout.level_of[item.index as usize] as usize);
             let above = slot + self.layout.levels[level].stride();
-            scan(&self.items[place + 1..self.starts[slot + 2] as usize])?;
-            scan(self.run(above - 1, above + 1))?;
+            scan(&self.items[place + 1..self.starts[slot + 2] as usize]);
+            scan(self.run(above - 1, above + 1));
             for larger in &self.layout.levels[level + 1..] {
                 let (low, high) = larger.around(&item.bounds);
                 for row in low[1]..=high[1] {
-                    scan(self.run(larger.slot([low[0], row]), larger.slot([high[0], row])))?;
+                    scan(self.run(larger.slot([low[0], row]), larger.slot([high[0], row])));
                 }
             }
+            if pairs.len() > most_pairs || tests > most_tests {
+                return None;
+            }
         }
-        ControlFlow::Continue(())
+        Some(pairs)
     }
 
     /// The indices of the boxes that meet `bounds`.
@@ -153,6 +158,23 @@ mod tests {
             let mut found = HierarchicalGrid::new(&boxes).pairs();
             found.sort_unstable();
             assert_eq!(found, expected, "scene {scene}");
+        }
+    }
+
+    #[test]
+    fn sizes_far_apart_take_no_more_tests_than_one_size() {
+        for ratio in [1.0, 1e-4, 1e-8, 1e-14, 1e4, 1e8] {
+            // Three lattices, each at its own scale. The first has the median size.
+            let lattice = |(side, scale): (u32, f64)| {
+                (0..side * side).map(move |k| {
+                    let place = DVec2::new(f64::from(k % side), f64::from(k / side)) + 200.0;
+                    Aabb::around(place * scale, DVec2::splat(0.4 * scale))
+                })
+            };
+            let lattices = [(100, 1.0), (60, ratio), (60, ratio * ratio)];
+            let boxes: Vec<Aabb> = lattices.into_iter().flat_map(lattice).collect();
+            let pairs = HierarchicalGrid::new(&boxes).pairs_within(usize::MAX, 30 * boxes.len());
+            assert!(pairs.is_some(), "at a ratio of {ratio}");
         }
     }
 }

@@ -1,18 +1,16 @@
 //! A set of figures, pushed apart pair by pair until none overlap.
 
-use std::f64::consts::PI;
-
 use glam::DVec2;
 
+use super::tolerances::{
+    CLEARANCE, MOST_PAIRS, MOST_PAIRS_PER_BODY, OVERSHOOT, PASSES, PATIENCE, PROGRESS, SEARCH_WORK,
+};
 use crate::geometry::query::gap_to_boundary;
 use crate::geometry::{CompactFigure, Figure, Proximity, nearest};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{State, boundary_scale};
 use crate::sim::segments::{Segments, crossing_share, ends_of};
-use crate::sim::tolerances::{
-    DEPENETRATION_CLEARANCE, DEPENETRATION_OVERSHOOT, DEPENETRATION_PASSES, DEPENETRATION_PATIENCE,
-    DEPENETRATION_PROGRESS, DEPENETRATION_WORK, HEAPED_PAIRS, SPIRAL_SPACING, pair_size, slop,
-};
+use crate::sim::tolerances::{pair_size, slop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -32,21 +30,46 @@ pub(super) fn move_centroid(state: &mut State, index: usize, to: DVec2) -> Optio
     })
 }
 
-#[derive(Clone)]
+/// How hard to try before giving up.
+#[derive(Clone, Copy)]
+pub(super) struct Effort<'a> {
+    /// Searches for pairs.
+    pub rounds: usize,
+    /// The most that [`Crowd::work`] may come to.
+    pub work: usize,
+    pub is_abandoned: &'a dyn Fn() -> bool,
+}
+
 pub(super) struct Crowd<'a> {
-    state: &'a State,
+    pub state: &'a State,
     segments: &'a Segments,
     /// Each body's figure, about its centroid.
     pub figures: Vec<CompactFigure>,
+    /// The solid bodies that take part, in rising order.
+    pub solids: Vec<u32>,
     /// The share of its smaller body's inner radius by which a pair may overlap.
     allowed: f64,
+    /// The passes over the pairs so far, and the last in which each body was moved.
+    passes: u32,
+    moved_in: Vec<u32>,
+    /// The pairs and the bodies that have been visited.
     pub work: usize,
 }
 
 impl<'a> Crowd<'a> {
     pub fn new(state: &'a State, segments: &'a Segments, allowed: f64) -> Self {
-        let figures = (0..state.bodies.len()).map(|index| state.centred_figure(index)).collect();
-        Self { state, segments, figures, allowed, work: 0 }
+        let count = state.bodies.len();
+        let figures = (0..count).map(|index| state.centred_figure(index)).collect();
+        let (solids, moved_in) = (state.solids(), vec![0; count]);
+        Self { state, segments, figures, solids, allowed, passes: 0, moved_in, work: 0 }
+    }
+
+    /// A grid of the solids' boxes, each grown by a share of its inner radius.
+    pub fn grid(&mut self, margin: f64) -> HierarchicalGrid {
+        self.work += SEARCH_WORK * self.solids.len();
+        let figures = self.solids.iter().map(|&index| &self.figures[index as usize]);
+        let boxes = figures.map(|figure| figure.bounds(figure.inner_radius() * margin));
+        HierarchicalGrid::new(&boxes.collect::<Vec<_>>())
     }
 
     /// The overlap that a pair may keep.
@@ -71,8 +94,14 @@ impl<'a> Crowd<'a> {
         outside
     }
 
+    pub fn bring_inside(&mut self, indices: impl IntoIterator<Item = usize>) {
+        for index in indices {
+            self.keep_inside(index);
+        }
+    }
+
     /// Moves a body, but only half of the way to any segment that the move would take it through.
-    fn shift(&mut self, index: usize, by: DVec2) {
+    pub fn shift(&mut self, index: usize, by: DVec2) {
         let from = self.figures[index].position;
         let fixed = self.segments.first_crossing(from, from + by).map(|found| found.share);
         let held = self.state.held.filter(|hold| hold.solid);
@@ -80,61 +109,50 @@ impl<'a> Crowd<'a> {
         let held = held.and_then(|ends| crossing_share(ends, from, from + by));
         let share = fixed.into_iter().chain(held).reduce(f64::min).map_or(1.0, |share| share / 2.0);
         self.figures[index].position += by * share;
+        self.moved_in[index] = self.passes;
         self.keep_inside(index);
     }
 
-    /// Pushes until nothing overlaps, searching for pairs up to `rounds` times.
-    pub fn settle(&mut self, rounds: usize) -> Outcome {
-        let moving: Vec<usize> =
-            (0..self.figures.len()).filter(|&index| self.state.moves(index)).collect();
-        let solids = self.state.solids();
-        for &index in &moving {
-            self.keep_inside(index);
-        }
+    /// Pushes until no two of the solids overlap.
+    pub fn settle(&mut self, effort: Effort) -> Outcome {
         // The least total overlap so far, and the round that had it.
         let mut best = (f64::INFINITY, 0);
-        for round in 0..rounds {
-            let boxes: Vec<_> = solids
-                .iter()
-                .map(|&index| &self.figures[index as usize])
-                .map(|f| f.bounds(f.inner_radius() / 8.0))
-                .collect();
-            let grid = HierarchicalGrid::new(&boxes);
-            let crowded = grid.pairs_up_to(1000 + HEAPED_PAIRS * boxes.len());
-            if crowded.is_none() && round == 0 {
-                self.spread(&grid, &solids);
-                continue;
-            }
-            let Some(pairs) =
-                crowded.or_else(|| grid.pairs_up_to(DEPENETRATION_WORK / DEPENETRATION_PASSES))
-            else {
-                return Outcome::GaveUp;
-            };
-            for pass in 0..DEPENETRATION_PASSES {
-                let part = |&(a, b): &(u32, u32)| {
-                    self.separate_pair(
-                        solids[a as usize] as usize,
-                        solids[b as usize] as usize,
-                        round,
-                    )
-                };
-                let overlap: f64 = pairs.iter().map(part).sum();
+        for round in 0..effort.rounds {
+            let most_pairs =
+                (MOST_PAIRS + MOST_PAIRS_PER_BODY * self.solids.len()).min(effort.work);
+            let Some(pairs) = self.grid(1.0 / 8.0).pairs_up_to(most_pairs) else { break };
+            for pass in 0..PASSES {
+                let overlap = self.pass_over(&pairs, round, pass == 0);
                 match (overlap > 0.0, pass) {
                     (false, 0) => return Outcome::Separated,
                     (false, _) => break,
-                    (true, 0) if overlap < best.0 * DEPENETRATION_PROGRESS => {
-                        best = (overlap, round)
-                    }
+                    (true, 0) if overlap < best.0 * PROGRESS => best = (overlap, round),
                     _ => {}
                 }
-                self.work += pairs.len();
+                if self.work > effort.work || (effort.is_abandoned)() {
+                    return Outcome::GaveUp;
+                }
             }
-            self.work += 8 * boxes.len();
-            if self.work > DEPENETRATION_WORK || round > best.1 + DEPENETRATION_PATIENCE {
+            if round > best.1 + PATIENCE {
                 break;
             }
         }
         Outcome::GaveUp
+    }
+
+    /// Pushes each overlapping pair apart once, and returns the sum of the overlaps.
+    fn pass_over(&mut self, pairs: &[(u32, u32)], round: usize, are_new: bool) -> f64 {
+        self.passes += 1;
+        let mut overlap = 0.0;
+        for &(a, b) in pairs {
+            let [a, b] = [a, b].map(|place| self.solids[place as usize] as usize);
+            // A pair that the last pass found apart, and that has not moved since, still is.
+            if are_new || self.moved_in[a].max(self.moved_in[b]) + 1 >= self.passes {
+                self.work += 1;
+                overlap += self.separate_pair(a, b, round);
+            }
+        }
+        overlap
     }
 
     /// Returns the overlap that it removed.
@@ -159,9 +177,8 @@ impl<'a> Crowd<'a> {
             _ => {
                 let askew = ((a * 7 + b * 13 + round) % 5) as f64 / 10.0 - 0.2;
                 let size = pair_size(first.inner_radius(), second.inner_radius());
-                let clearance = size * DEPENETRATION_CLEARANCE * round as f64;
-                (near.normal + near.normal.perp() * askew)
-                    * (clearance - near.gap * DEPENETRATION_OVERSHOOT)
+                let clearance = size * CLEARANCE * round as f64;
+                (near.normal + near.normal.perp() * askew) * (clearance - near.gap * OVERSHOOT)
             }
         };
         // The smaller body gives way. Mass plays no part, so that a crowd settles at any ratio.
@@ -172,21 +189,6 @@ impl<'a> Crowd<'a> {
             }
         }
         -near.gap
-    }
-
-    /// Lays bodies that are heaped on one spot out on a sunflower's spiral around it.
-    fn spread(&mut self, grid: &HierarchicalGrid, solids: &[u32]) {
-        let golden_angle = PI * (3.0 - 5_f64.sqrt());
-        let mut covered = 0.0;
-        for (k, index) in solids.iter().map(|&index| index as usize).enumerate() {
-            let (bounds, radius) =
-                (self.figures[index].bounds(0.0), self.figures[index].outer_radius());
-            if self.state.moves(index) && grid.meeting(&bounds).nth(HEAPED_PAIRS).is_some() {
-                let (sin, cos) = libm::sincos(golden_angle * k as f64);
-                self.shift(index, DVec2::new(cos, sin) * f64::sqrt(covered));
-                covered += (SPIRAL_SPACING * radius).powi(2);
-            }
-        }
     }
 
     /// Whether every body that moves is inside the walls and the arena. One that is too large for
@@ -211,7 +213,7 @@ impl<'a> Crowd<'a> {
 fn keep_to_own_side(near: &mut Proximity, figures: &[Figure; 2], fixed: usize) {
     let Some([a, b]) = ends_of(&figures[fixed]) else { return };
     let (centroid, sign) = (figures[1 - fixed].position(), if fixed == 0 { 1.0 } else { -1.0 });
-    let push = near.normal * (sign * -near.gap * DEPENETRATION_OVERSHOOT);
+    let push = near.normal * (sign * -near.gap * OVERSHOOT);
     if crossing_share([a, b], centroid, centroid + push).is_some() {
         let across = (b - a).normalize().perp();
         let outward = across * across.dot(centroid - a).signum();

@@ -2,13 +2,23 @@
 
 mod crowd;
 mod push;
+mod spread;
+#[cfg(test)]
+mod tests;
+mod tolerances;
+
+use std::f64::consts::PI;
 
 use super::model::{Observer, State, WarningKind};
 use super::segments::Segments;
-use super::tolerances::{DEPENETRATION_ROUNDS, PUSH_ROUNDS, SETTLED_OVERLAP};
 pub(super) use crowd::Outcome;
-use crowd::{Crowd, move_centroid};
+use crowd::{Crowd, Effort, move_centroid};
 pub(super) use push::push;
+use spread::spread_the_buried;
+use tolerances::{
+    OVERFULL_WORK, OVERFULL_WORK_PER_BODY, PUSH_ROUNDS, ROUNDS, SETTLED_OVERLAP, WORK,
+    WORK_PER_BODY,
+};
 
 /// Separates every overlapping pair, and brings bodies inside the walls and the arena. With
 /// `resting`, the slight overlaps of a pile are left.
@@ -21,12 +31,8 @@ pub(super) fn depenetrate(
     let mut crowd = Crowd::new(state, &segments, if resting { SETTLED_OVERLAP } else { 0.0 });
     // This runs again after each move of the hand, so a long search would make dragging slow.
     let has_failed = resting && state.has_warned(WarningKind::NoRoom);
-    let rounds =
-        if state.held.is_some() || has_failed { PUSH_ROUNDS } else { DEPENETRATION_ROUNDS };
-    let outcome = match crowd.settle(rounds) {
-        Outcome::Separated if crowd.fits_boundaries() => Outcome::Separated,
-        _ => Outcome::GaveUp,
-    };
+    let rounds = if state.held.is_some() || has_failed { PUSH_ROUNDS } else { ROUNDS };
+    let outcome = separate(&mut crowd, rounds, &|| observer.is_abandoned());
     for (index, figure) in crowd.figures.into_iter().enumerate() {
         if let Some(shift) = move_centroid(state, index, figure.position) {
             observer.depenetrated(index, shift);
@@ -37,4 +43,30 @@ pub(super) fn depenetrate(
         state.warn(state.time, WarningKind::NoRoom);
     }
     outcome
+}
+
+fn separate(crowd: &mut Crowd, rounds: usize, is_abandoned: &dyn Fn() -> bool) -> Outcome {
+    let state = crowd.state;
+    crowd.bring_inside((0..state.bodies.len()).filter(|&index| state.moves(index)));
+    spread_the_buried(crowd, is_abandoned);
+    let (base, each) = if is_overfull(crowd) {
+        (OVERFULL_WORK, OVERFULL_WORK_PER_BODY)
+    } else {
+        (WORK, WORK_PER_BODY)
+    };
+    let work = base + each * crowd.solids.len();
+    match crowd.settle(Effort { rounds, work, is_abandoned }) {
+        Outcome::Separated if crowd.fits_boundaries() => Outcome::Separated,
+        _ => Outcome::GaveUp,
+    }
+}
+
+/// Whether the solid bodies that move have more area than the walls or the arena enclose.
+fn is_overfull(crowd: &Crowd) -> bool {
+    let (state, settings) = (crowd.state, &crowd.state.settings);
+    let moving =
+        crowd.solids.iter().map(|&index| index as usize).filter(|&index| state.moves(index));
+    let area: f64 = moving.map(|index| state.bodies[index].shape.area()).sum();
+    settings.enclosure().is_some_and(|room| area > room.size().element_product())
+        || settings.arena.is_some_and(|arena| area > PI * arena.radius * arena.radius)
 }

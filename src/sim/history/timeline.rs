@@ -22,14 +22,14 @@ const KEYFRAME_WORK_PER_BODY: u64 = 8;
 const LONGEST_REPLAY: u64 = 50_000_000;
 const MOST_KEYFRAMES: usize = 2_000;
 /// The shares of the bound, as divisors, for the marks of impacts and for the edits.
-const MARK_SHARE: usize = 64;
+const MARK_SHARE: usize = 256;
 const EDIT_SHARE: usize = 4;
 
 #[derive(Clone)]
 enum Change {
-    Edit(Edit),
+    Edit(Arc<Edit>),
     /// An undo or a reset put this world in place.
-    Restore(Box<World>),
+    Restore(Arc<World>),
 }
 
 #[derive(Clone)]
@@ -41,16 +41,20 @@ struct Entry {
 
 #[derive(Clone)]
 struct Keyframe {
-    world: World,
+    world: Arc<World>,
     /// How many entries, counted from the very first, lie behind it.
     entries: usize,
     /// The work done since the start.
     work: u64,
 }
 
+/// Copies share their worlds and their edits, so one is cheap to make.
+#[derive(Clone)]
 pub(crate) struct Timeline {
     /// The present, which is a keyframe like any other.
     now: Keyframe,
+    /// Whether the present lacks the solver's working state, which a replay then has to restore.
+    is_hollow: bool,
     /// Never empty.
     keyframes: VecDeque<Keyframe>,
     entries: VecDeque<Entry>,
@@ -85,8 +89,27 @@ impl Observer for Recorder<'_> {
         self.stopped || *self.work >= self.keyframe_due
     }
 
+    fn is_abandoned(&self) -> bool {
+        self.observer.is_abandoned()
+    }
+
     fn depenetrated(&mut self, index: usize, shift: DVec2) {
         self.observer.depenetrated(index, shift);
+    }
+}
+
+/// Keeps a replay from the caller's observer, which can end it only by abandoning it.
+struct Unseen<'a>(&'a dyn Observer);
+
+impl Observer for Unseen<'_> {
+    fn impact(&mut self, _: &Impact) {}
+
+    fn should_stop(&mut self, _: u64) -> bool {
+        self.is_abandoned()
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.0.is_abandoned()
     }
 }
 
@@ -103,11 +126,12 @@ impl Timeline {
     /// The history of `world` from now on, in at most about `bound` bytes. One keyframe is kept
     /// however large it is.
     pub fn new(world: World, bound: usize) -> Self {
-        let now = Keyframe { world, entries: 0, work: 0 };
+        let now = Keyframe { world: Arc::new(world), entries: 0, work: 0 };
         Self {
             end: now.world.timestamp(),
             keyframes: [now.clone()].into(),
             now,
+            is_hollow: false,
             entries: VecDeque::new(),
             forgotten_entries: 0,
             entry_bytes: 0,
@@ -118,6 +142,29 @@ impl Timeline {
 
     pub fn world(&self) -> &World {
         &self.now.world
+    }
+
+    /// A copy to show and to edit while this timeline is being played elsewhere. It has the same
+    /// future, bit for bit.
+    pub fn stand_in(&self) -> Self {
+        let mut copy = self.clone();
+        // Whichever plays a shared world has to copy it first, which would take as long as a frame
+        // of `exact`. The bodies alone are a small part of that.
+        if self.world().solver() == Solver::Exact {
+            (copy.now.world, copy.is_hollow) = (Arc::new(self.world().snapshot()), true);
+        }
+        copy
+    }
+
+    /// Makes a keyframe the present.
+    fn stand_at(&mut self, keyframe: usize) {
+        (self.now, self.is_hollow) = (self.keyframes[keyframe].clone(), false);
+    }
+
+    /// Makes the present a keyframe. If it is hollow, the solver starts afresh from it for good.
+    fn keep_the_present(&mut self) {
+        self.keyframes.push_back(self.now.clone());
+        self.is_hollow = false;
     }
 
     /// The earliest moment that is remembered.
@@ -143,18 +190,23 @@ impl Timeline {
     /// enough. Going back ends with a replay, so the observer sees the impacts that lead up to it.
     pub fn go_to(&mut self, target: f64, observer: &mut dyn Observer) -> bool {
         let before = self.keyframes.partition_point(|keyframe| keyframe.world.timestamp() < target);
-        let keyframe = &self.keyframes[before.saturating_sub(1)];
-        if target < self.now.world.timestamp()
-            || keyframe.world.timestamp() > self.now.world.timestamp()
-        {
-            self.now = keyframe.clone();
+        let (keyframe, now) = (before.saturating_sub(1), self.now.world.timestamp());
+        if target < now || self.keyframes[keyframe].world.timestamp() > now {
+            self.stand_at(keyframe);
         }
         self.play_to(target, observer)
     }
 
     /// Plays forward, through any edits on the way. A target in the past changes nothing.
     pub fn play_to(&mut self, target: f64, observer: &mut dyn Observer) -> bool {
-        loop {
+        if self.is_hollow {
+            let now = self.now.world.timestamp();
+            let until =
+                self.keyframes.partition_point(|keyframe| keyframe.world.timestamp() <= now);
+            self.stand_at(until - 1);
+            self.play_to(now, &mut Unseen(observer));
+        }
+        while !observer.is_abandoned() {
             let entry = self.next_entry().map(|entry| entry.time).filter(|&time| time <= target);
             let spacing = KEYFRAME_WORK + KEYFRAME_WORK_PER_BODY * self.now.world.count() as u64;
             let last = &self.keyframes[self.keyframes.len() - 1];
@@ -168,26 +220,29 @@ impl Timeline {
                 keyframe_due,
                 stopped: false,
             };
-            let arrived = self.now.world.run_until(entry.unwrap_or(target), &mut recorder);
+            let world = Arc::make_mut(&mut self.now.world);
+            let arrived = world.run_until(entry.unwrap_or(target), &mut recorder);
             let stopped = recorder.stopped;
             self.end = self.end.max(self.now.world.timestamp());
             if self.now.work >= keyframe_due && is_new(&self.now) {
-                self.keyframes.push_back(self.now.clone());
+                self.keep_the_present();
                 self.keep_within_bound();
             }
             // A moment includes its edits, so the run never stops short of them.
             while self.next_entry().is_some_and(|next| {
                 next.time <= self.now.world.timestamp() || (arrived && Some(next.time) == entry)
-            }) {
+            }) && !observer.is_abandoned()
+            {
                 self.replay_entry();
             }
             if arrived && entry.is_none() {
                 return true;
             }
             if stopped {
-                return false;
+                break;
             }
         }
+        false
     }
 
     fn next_entry(&self) -> Option<&Entry> {
@@ -197,8 +252,8 @@ impl Timeline {
     fn replay_entry(&mut self) {
         match &self.entries[self.now.entries - self.forgotten_entries].change {
             // It passed its check when it was made, on a world with the same bodies.
-            Change::Edit(edit) => drop(self.now.world.apply(edit)),
-            Change::Restore(world) => self.now.world = World::clone(world),
+            Change::Edit(edit) => drop(Arc::make_mut(&mut self.now.world).apply(edit)),
+            Change::Restore(world) => self.now.world = Arc::clone(world),
         }
         self.now.entries += 1;
         self.now.work += 1 + self.now.world.count() as u64 / 4;
@@ -206,8 +261,9 @@ impl Timeline {
 
     /// Makes an edit now, which starts a new future.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Invalid> {
-        self.now.world.apply(&edit)?;
-        self.record(self.now.world.timestamp(), self.now.entries, edit.bytes(), Change::Edit(edit));
+        Arc::make_mut(&mut self.now.world).apply(&edit)?;
+        let (time, bytes) = (self.now.world.timestamp(), size_of::<Edit>() + edit.bytes());
+        self.record(time, self.now.entries, bytes, Change::Edit(Arc::new(edit)));
         Ok(())
     }
 
@@ -222,13 +278,9 @@ impl Timeline {
         let entries =
             self.forgotten_entries + self.entries.partition_point(|entry| entry.time < time);
         let work = self.now.work.max(self.keyframes[self.keyframes.len() - 1].work);
-        self.now = Keyframe { world: world.clone(), entries, work };
-        self.record(
-            time,
-            entries,
-            world.bytes() + world.initial_bodies_bytes(),
-            Change::Restore(Box::new(world)),
-        );
+        let (bytes, world) = (world.bytes() + world.initial_bodies_bytes(), Arc::new(world));
+        (self.now, self.is_hollow) = (Keyframe { world: Arc::clone(&world), entries, work }, false);
+        self.record(time, entries, bytes, Change::Restore(world));
     }
 
     /// Ends the past at `time`, after `entries` entries, with a change that `now` has had already.
@@ -247,10 +299,11 @@ impl Timeline {
         self.now.work += 1 + self.now.world.count() as u64 / 4;
         if time <= self.start() {
             // Edits at the first moment need no replay: they are how it begins.
-            self.keyframes = [self.now.clone()].into();
+            self.keyframes.clear();
+            self.keep_the_present();
             self.forget_before_first_keyframe();
         } else if self.entry_bytes > self.bound / EDIT_SHARE {
-            self.keyframes.push_back(self.now.clone());
+            self.keep_the_present();
             self.keep_within_bound();
         }
     }
@@ -316,6 +369,7 @@ impl Timeline {
         let first = self.keyframes[0].clone();
         Self {
             now: first.clone(),
+            is_hollow: false,
             keyframes: [first].into(),
             entries: self.entries.clone(),
             marks: Vec::new(),
@@ -344,15 +398,15 @@ impl Timeline {
             self.keyframes.push_back(first);
         }
         if !stands(&self.now) {
-            self.now = self.keyframes[self.keyframes.len() - 1].clone();
+            self.stand_at(self.keyframes.len() - 1);
         }
         self.entries.extend(leader.entries.iter().filter(|entry| entry.time >= since).map(
             |entry| {
                 let change = match &entry.change {
-                    Change::Edit(Edit::Configure(settings)) => {
-                        Change::Edit(Edit::Configure(settings.with_solver(solver)))
+                    Change::Edit(edit) if let Edit::Configure(settings) = **edit => {
+                        Change::Edit(Arc::new(Edit::Configure(settings.with_solver(solver))))
                     }
-                    Change::Restore(world) => Change::Restore(Box::new(world.under(solver))),
+                    Change::Restore(world) => Change::Restore(Arc::new(world.under(solver))),
                     other => other.clone(),
                 };
                 Entry { change, ..*entry }

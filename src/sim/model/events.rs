@@ -157,6 +157,12 @@ pub(crate) trait Observer {
         false
     }
 
+    /// Whether the world that is being run will be thrown away. Any long loop may then be left at
+    /// once, in whatever state.
+    fn is_abandoned(&self) -> bool {
+        false
+    }
+
     /// A body was moved out of an overlap by `shift`.
     fn depenetrated(&mut self, _index: usize, _shift: DVec2) {}
 }

@@ -1,6 +1,6 @@
 //! The bodies, with their ghosts, their glow and the rings of the selection.
 
-use egui::{Color32, Stroke};
+use egui::{Align2, Color32, FontId, Stroke, vec2};
 
 use super::drawing::Drawing;
 use super::pen::Pen;
@@ -163,7 +163,9 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         fill_share,
     };
     let recording = stage.playback.recording();
-    cast.drawing(camera, theme, |index| recording.glow(index)).paint(pen.painter);
+    let drawing = cast.drawing(camera, theme, |index| recording.glow(index));
+    let is_partial = drawing.is_partial;
+    drawing.paint(pen.painter);
 
     let (view, mut marks) = (camera.visible(), Drawing::new(camera, 0));
     let is_large = |figure: &CompactFigure| {
@@ -207,6 +209,11 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         }
     }
     marks.paint(pen.painter);
+    if is_partial {
+        let text = "The bodies lie too many deep, so only some are drawn.".into();
+        let place = (camera.rect.center_bottom() - vec2(0.0, 40.0), Align2::CENTER_BOTTOM);
+        pen.label(&[place], text, FontId::proportional(12.5), theme.warning);
+    }
 }
 
 #[cfg(test)]

@@ -18,6 +18,11 @@ const SEGMENT: f32 = 0.5;
 const SEGMENT_PATTERN: f32 = 7.0;
 /// Points: how far past the view a huge polygon is cut off.
 const POLYGON_MARGIN: f32 = 5e3;
+/// The most times over that one drawing paints the view. Each layer costs the graphics card as much
+/// as a whole picture, and a heap of huge bodies would have thousands.
+const MOST_LAYERS: f32 = 64.0;
+/// Square points. A dot this small is drawn however many layers there are.
+const DOT_AREA: f32 = 50.0;
 
 /// A box with a radius, in the world.
 #[derive(Clone, Copy)]
@@ -32,11 +37,32 @@ pub struct Drawing<'a> {
     camera: &'a Camera,
     sprites: Vec<Sprite>,
     polygons: Vec<PolygonSprite>,
+    /// The area that has been painted, in square points.
+    painted: f32,
+    /// Whether something was not drawn, as there were too many layers.
+    pub is_partial: bool,
 }
 
 impl<'a> Drawing<'a> {
     pub fn new(camera: &'a Camera, room: usize) -> Self {
-        Self { camera, sprites: Vec::with_capacity(room), polygons: Vec::new() }
+        Self {
+            camera,
+            sprites: Vec::with_capacity(room),
+            polygons: Vec::new(),
+            painted: 0.0,
+            is_partial: false,
+        }
+    }
+
+    /// Whether a sprite of this size may still be drawn. If so it is counted.
+    #[inline(always)]
+    fn admits(&mut self, size: Vec2) -> bool {
+        let (area, view) = (size.x * size.y, self.camera.rect.area());
+        if area > DOT_AREA {
+            self.is_partial |= self.painted > MOST_LAYERS * view;
+            self.painted += area.min(view);
+        }
+        area <= DOT_AREA || !self.is_partial
     }
 
     /// Paints one figure by itself.
@@ -111,13 +137,12 @@ impl<'a> Drawing<'a> {
         let RoundedBox { centre, axis, half, radius } =
             if is_huge { self.cut_down(shape) } else { shape };
         let (half, radius) = (half * camera.scale, (radius * camera.scale) as f32);
-        self.sprites.push(Sprite {
-            centre: camera.to_screen(centre),
-            axis: flipped(axis),
-            half: vec2(half.x as f32, half.y as f32),
-            radius: if half.y == 0.0 { radius.max(TINY) } else { radius },
-            paint,
-        });
+        let half = vec2(half.x as f32, half.y as f32);
+        let radius = if half.y == 0.0 { radius.max(TINY) } else { radius };
+        if self.admits((half + Vec2::splat(radius)) * 2.0) {
+            let (centre, axis) = (camera.to_screen(centre), flipped(axis));
+            self.sprites.push(Sprite { centre, axis, half, radius, paint });
+        }
     }
 
     #[cold]
@@ -151,7 +176,10 @@ impl<'a> Drawing<'a> {
         let places: Vec<_> = vertices.iter().map(|&vertex| camera.to_screen(vertex)).collect();
         let quad =
             Rect::from_points(&places).expand(margin).intersect(camera.rect.expand(POLYGON_MARGIN));
-        if places.len() >= 3 && quad.intersects(camera.rect) {
+        if places.len() >= 3
+            && quad.intersects(camera.rect)
+            && self.admits(quad.intersect(camera.rect).size())
+        {
             let vertex = |k: usize| -> Vec2 { places[k.min(places.len() - 1)] - quad.center() };
             let (centre, half, vertices) =
                 (quad.center(), quad.size() / 2.0, std::array::from_fn(vertex));
@@ -215,6 +243,18 @@ mod tests {
             let beyond = vec2(offset.dot(axis), offset.dot(axis.rot90())).abs() - half;
             assert!((beyond.max(Vec2::ZERO).length() - radius).abs() < 0.1, "{local} at {scale}");
         }
+    }
+
+    #[test]
+    fn a_heap_of_huge_bodies_paints_the_view_only_so_many_times_over() {
+        let camera = Camera::fitting(Aabb::from_array([-1.0, -1.0, 1.0, 1.0]));
+        let drawn = |radius: f64| {
+            let mut drawing = Drawing::new(&camera, 0);
+            let paint = Paint::solid(egui::Color32::WHITE);
+            (0..100_000).for_each(|_| drawing.disc(DVec2::ZERO, radius, paint));
+            (drawing.sprites.len(), drawing.is_partial)
+        };
+        assert_eq!([drawn(1e-3), drawn(1e3)], [(100_000, false), (65, true)]);
     }
 
     #[test]

@@ -141,17 +141,9 @@ fn broad_phase(pen: &Pen, stage: Stage) {
             );
         }
     }
-    let mut drawn = 0;
-    let _ = grid.visit(0..boxes.len(), |a, b| {
-        let [a, b] = [a, b].map(|index| &boxes[index as usize]);
-        if a.meets(&view) {
-            pen.line(a.centre(), b.centre(), (2.5, pen.theme.impulse));
-            drawn += 1;
-        }
-        if drawn < MOST_MARKS {
-            std::ops::ControlFlow::Continue(())
-        } else {
-            std::ops::ControlFlow::Break(())
-        }
-    });
+    let pairs = grid.sparse_pairs().into_iter().flatten();
+    let pairs = pairs.map(|(a, b)| [a, b].map(|index| &boxes[index as usize]));
+    for [a, b] in pairs.filter(|[a, _]| a.meets(&view)).take(MOST_MARKS) {
+        pen.line(a.centre(), b.centre(), (2.5, pen.theme.impulse));
+    }
 }

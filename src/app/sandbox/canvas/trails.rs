@@ -47,7 +47,7 @@ pub fn draw(pen: &Pen, stage: Stage) {
     };
     let only = stage.sight.single().filter(|_| world.count() > CROWD);
     let followed =
-        recent.last().into_iter().flat_map(|sample| &sample.bodies).map(|body| body.index);
+        recent.last().into_iter().flat_map(|sample| &*sample.bodies).map(|body| body.index);
     for index in followed.filter(|&index| only.is_none_or(|only| only == index)) {
         let Some(body) =
             world.initial_bodies().get(index).filter(|body| body.kind == Kind::Dynamic)

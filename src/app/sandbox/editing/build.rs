@@ -2,24 +2,21 @@
 
 use glam::DVec2;
 
+use super::additions::{Addition, Additions, Order};
 use super::editor::{Editor, Revision};
-use super::room::{Landing, find_room};
+use super::room::Landing;
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::command::{Build, Request};
 use crate::app::sandbox::selection::{id_of, index_of};
 use crate::geometry::{Aabb, Relation, relate};
-use crate::scene::Scene;
-use crate::scene::fill::Fill;
-use crate::sim::{Body, Kind, limits};
+use crate::sim::{Body, Kind};
 use crate::text::excerpt;
 
-/// Bodies that do not fit are made this much smaller, so many times.
-const SHRINK: f64 = 0.7;
-const SHRINKS: usize = 3;
-
-/// `view` is what is on the screen, and `paste_at` where a paste was asked to land.
+/// `view` is what is on the screen, and `paste_at` where a paste was asked to land. A command
+/// that has to find room for its bodies is only added to `additions`.
 pub fn build(
     editor: &mut Editor,
+    additions: &mut Additions,
     command: Build,
     view: Aabb,
     paste_at: Option<DVec2>,
@@ -34,23 +31,15 @@ pub fn build(
             add_and_select(editor, vec![body])?;
             return Ok(news);
         }
-        Build::Scatter(fill, may_shrink) => scatter(editor, fill, may_shrink)?,
+        Build::Scatter(fill, may_shrink) => additions.push(Order::Scatter(fill, may_shrink)),
         Build::Paste(text) => {
-            let bodies = Scene::parse_bodies(&text)?;
-            if bodies.is_empty() {
-                return Err(Refusal::NothingToPaste);
-            }
-            return add_copies(
-                editor,
-                bodies,
-                view,
-                paste_at.map_or(Landing::AsTyped, Landing::At),
-            );
+            let landing = paste_at.map_or(Landing::AsTyped, Landing::At);
+            additions.push(Order::Paste(text.into(), view, landing));
         }
         Build::Duplicate if selected.is_empty() => {}
         Build::Duplicate => {
             let bodies = selected.iter().map(|&index| editor.world().body(index)).collect();
-            return add_copies(editor, bodies, view, Landing::Beside);
+            additions.push(Order::Duplicate(bodies, view));
         }
         Build::Cut | Build::Delete => editor.remove(&selected)?,
         Build::Change(change, gesture) => {
@@ -90,6 +79,7 @@ pub fn build(
         Build::Configure(settings, gesture) => editor.configure(settings, gesture)?,
         Build::StartHere => editor.start_here()?,
         Build::Reset => editor.reset(),
+        Build::Undo if additions.cancel_last() => {}
         Build::Undo => editor.undo_or_redo(false)?,
         Build::Redo => editor.undo_or_redo(true)?,
     }
@@ -122,32 +112,14 @@ fn add_and_select(editor: &mut Editor, bodies: Vec<Body>) -> Result<(), Refusal>
     Ok(())
 }
 
-fn add_copies(
-    editor: &mut Editor,
-    bodies: Vec<Body>,
-    view: Aabb,
-    landing: Landing,
-) -> Result<Option<Request>, Refusal> {
-    limits::check_count(editor.world().count() + bodies.len())?;
-    let (bodies, is_clear) = find_room(bodies, editor.world(), view, landing);
-    add_and_select(editor, bodies)?;
-    let news = "There was no clear room, so the copies overlap other bodies.";
-    Ok((!is_clear).then(|| Request::News(news.into())))
-}
-
-fn scatter(editor: &mut Editor, mut fill: Fill, may_shrink: bool) -> Result<(), Refusal> {
-    let (world, start) = (editor.world(), &editor.document.start);
-    limits::check_count(world.count() + fill.count)?;
-    limits::check_body(&fill.model)?;
-    // The new bodies are to be clear of the others now, and at the start too.
-    let moved = start.bodies.iter().zip(world.motions()).filter(|(body, now)| body.motion != **now);
-    let existing: Vec<Body> = world.bodies().chain(moved.map(|(body, _)| body.clone())).collect();
-    let mut made = fill.make(&existing, world.settings());
-    for _ in 0..if may_shrink { SHRINKS } else { 0 } {
-        if made.is_err() {
-            fill.model = fill.model.clone().with_shape(fill.model.shape().scaled(SHRINK));
-            made = fill.make(&existing, world.settings());
-        }
+/// Adds bodies that have found room.
+pub fn add(editor: &mut Editor, addition: Addition) -> Result<Option<Request>, Refusal> {
+    editor.catch_up()?;
+    if addition.are_copies {
+        add_and_select(editor, addition.bodies)?;
+    } else {
+        editor.add(addition.bodies)?;
     }
-    editor.add(made?).map(drop)
+    let news = "There was no clear room, so the copies overlap other bodies.";
+    Ok((!addition.are_clear).then(|| Request::News(news.into())))
 }

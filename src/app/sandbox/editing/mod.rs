@@ -1,10 +1,12 @@
 //! Carrying out the commands that change bodies and settings.
 
+mod additions;
 mod build;
 mod editor;
 mod hand;
 mod room;
 
-pub use build::build;
+pub use additions::Additions;
+pub use build::{add, build};
 pub use editor::Editor;
 pub use hand::{hand, let_go};

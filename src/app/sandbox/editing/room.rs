@@ -26,6 +26,7 @@ pub fn find_room(
     world: &World,
     view: Aabb,
     landing: Landing,
+    is_abandoned: &dyn Fn() -> bool,
 ) -> (Vec<Body>, bool) {
     let bounds = bodies.iter().map(|body| body.figure().bounds(0.0)).reduce(Aabb::union);
     let Some(bounds) = bounds else { return (bodies, true) };
@@ -58,7 +59,9 @@ pub fn find_room(
                 world.initial_bodies()[other].kind == Kind::Sensor && body.kind != Kind::Sensor;
             !passes && (found.relation > Relation::Touching || found.inner.is_some())
         };
-        is_clear_of_walls(&figure) && !grid.meeting(&figure.bounds(0.0)).any(is_in_the_way)
+        !is_abandoned()
+            && is_clear_of_walls(&figure)
+            && !grid.meeting(&figure.bounds(0.0)).any(is_in_the_way)
     };
 
     let mut steps: Vec<DVec2> = (-REACH..=REACH)

@@ -1,5 +1,7 @@
 //! What floats over the canvas: the legend, and small read-outs.
 
+use std::time::Duration;
+
 use egui::{Align2, Area, Id, Margin, RichText, Sense, Stroke, Ui, Vec2, vec2};
 use glam::DVec2;
 
@@ -19,6 +21,8 @@ const MARGIN: f32 = 8.0;
 const DIAGRAM: Vec2 = vec2(190.0, 130.0);
 /// With more bodies than this, the momentum diagram's arrows are a plain line.
 const MOST_ARROWS: usize = 40;
+/// When time has stood still for this long, a note says why.
+const LONG_STALL: Duration = Duration::from_millis(700);
 
 pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     let (rect, theme) = (stage.camera().rect.shrink(MARGIN), stage.theme);
@@ -97,6 +101,14 @@ fn view_buttons(ui: &mut Ui, stage: Stage, out: &mut Commands) {
 
 fn notes(stage: Stage) -> Vec<String> {
     let (mut notes, count) = (Vec::new(), stage.world().count() as u64);
+    if stage.is_adding {
+        notes.push("Finding room for the new bodies… Undo cancels it.".into());
+    } else if stage.playback.stall() > LONG_STALL {
+        notes.push("Working out the next moment… You can still pause, edit or undo.".into());
+    }
+    if stage.sight.is_overdue() {
+        notes.push("Working out the relations… The colours are out of date.".into());
+    }
     if stage.is_before_set_up() {
         notes.push("This is the run before your last change. Home runs it again with that.".into());
     }

@@ -46,7 +46,8 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
             }
             let room = digits + if narrow { 0.0 } else { 4.0 };
             let (place, _) = ui.allocate_exact_size(vec2(room, 16.0), Sense::hover());
-            let (count, colour) = (grouped(count as u64), stage.theme.relation(relation));
+            let count = if stage.sight.is_overdue() { "…".into() } else { grouped(count as u64) };
+            let colour = stage.theme.relation(relation);
             ui.painter().text(
                 place.left_center(),
                 Align2::LEFT_CENTER,

@@ -1,8 +1,6 @@
 //! Going to a time or to an impact, which may take several frames.
 
-use std::time::Instant;
-
-use super::run::{Progress, Run};
+use super::run::{Budget, Progress, Run};
 use crate::sim::Solver;
 
 /// How far ahead to look for the next impact.
@@ -31,14 +29,10 @@ pub enum Finding {
 }
 
 impl Journey {
-    /// Works until the deadline, and returns what is left to do.
-    pub fn pursue(
-        self,
-        run: &mut Run,
-        deadline: Option<Instant>,
-    ) -> (Option<Self>, Option<Finding>) {
+    /// Works until the budget is spent, and returns what is left to do.
+    pub fn pursue(self, run: &mut Run, budget: Budget) -> (Option<Self>, Option<Finding>) {
         match self {
-            Self::To(time) => ((!run.travel(time, deadline)).then_some(self), None),
+            Self::To(time) => ((!run.travel(time, budget)).then_some(self), None),
             Self::NextImpact { from } => {
                 let (world, now) = (run.timeline.world(), run.now());
                 let mut until = from + SEARCH_SECONDS;
@@ -48,7 +42,7 @@ impl Journey {
                 }
                 // Short legs let the limit follow a handover.
                 let leg = until.min(now + (now - from).max(1.0));
-                match run.forward(leg, true, deadline) {
+                match run.forward(leg, true, budget) {
                     Progress { impact: Some(_), .. } => (None, Some(Finding::Impact)),
                     Progress { arrived: true, .. } if leg >= until => {
                         run.timeline.forget_after(from);
@@ -59,11 +53,11 @@ impl Journey {
                 }
             }
             Self::PreviousImpact { mark: Some(mark), last, before } => {
-                let mark = (!run.travel(mark, deadline)).then_some(mark);
+                let mark = (!run.travel(mark, budget)).then_some(mark);
                 (Some(Self::PreviousImpact { mark, last, before }), None)
             }
             Self::PreviousImpact { mark: None, last, before } => {
-                match run.forward(before, true, deadline) {
+                match run.forward(before, true, budget) {
                     Progress { impact: Some(last), .. } if last < before => {
                         (Some(Self::PreviousImpact { mark: None, last, before }), None)
                     }

@@ -1,7 +1,13 @@
 //! Moving through time, within a budget of work for each frame.
+//!
+//! A step of a large world, or parting a heap, cannot be cut short to fit a frame. So each frame
+//! hands the player to a worker, and keeps a stand-in for it. Nearly always the player is back
+//! within the frame. If not, the stand-in is shown until it is, and any command takes the stand-in
+//! for the real one and abandons the work.
 
 mod export;
 mod journey;
+mod player;
 mod recording;
 mod run;
 
@@ -10,15 +16,19 @@ use std::time::{Duration, Instant};
 pub use export::{Export, export};
 pub use recording::{FRAME, Recording, Sample};
 
+use crate::app::worker::Worker;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
-use journey::{Finding, Journey};
-use run::{Run, is_past};
+use journey::Journey;
+use player::{Frame, Player};
+use run::Budget;
 
 pub const SPEEDS: [f64; 10] = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
 /// The time that one frame may spend simulating. Where drawing is slow it may take as long as the
 /// rest of the frame did, up to the longest.
 const BUDGET: Duration = Duration::from_millis(11);
 const LONGEST_BUDGET: Duration = Duration::from_millis(30);
+/// How long past its budget a frame waits for work that could not stop in time.
+const GRACE: Duration = Duration::from_millis(30);
 /// Seconds. A longer pause between frames is not made up for.
 const LONGEST_FRAME: f64 = 0.1;
 
@@ -35,22 +45,17 @@ pub struct Timings {
 }
 
 pub struct Playback {
-    run: Run,
-    playing: bool,
+    /// The player, or its stand-in while the worker has it.
+    player: Player,
+    worker: Worker<Player>,
     pub speed: f64,
     pub pause_on_impact: bool,
-    /// The time on show. It lies between two steps of a fixed-step solver.
-    playhead: f64,
-    /// Whether time stopped because of an impact.
-    pub at_impact: bool,
     pub timings: Timings,
     /// Without one, a frame takes as long as it must, and so does not depend on the machine.
     pub has_budget: bool,
-    journey: Option<Journey>,
     last_tick: Option<f64>,
-    ghost_is_behind: bool,
-    /// Something to tell the user.
-    pub news: Option<&'static str>,
+    /// Since when the worker has kept time from moving.
+    stalled_since: Option<Instant>,
 }
 
 pub fn smooth(average: &mut f64, latest: f64) {
@@ -60,55 +65,57 @@ pub fn smooth(average: &mut f64, latest: f64) {
 impl Playback {
     pub fn new(world: World) -> Self {
         Self {
-            run: Run::new(world),
-            playing: false,
+            player: Player::new(world),
+            worker: Worker::default(),
             speed: 1.0,
             pause_on_impact: false,
-            playhead: 0.0,
-            at_impact: false,
             timings: Timings { pace: 1.0, cost: 0.0, frame: FRAME, impacts: 0.0 },
             has_budget: true,
-            journey: None,
             last_tick: None,
-            ghost_is_behind: false,
-            news: None,
+            stalled_since: None,
         }
     }
 
+    /// The player, for a change that any work in progress would not know of.
+    fn take_over(&mut self) -> &mut Player {
+        self.worker.abandon();
+        &mut self.player
+    }
+
     pub fn world(&self) -> &World {
-        self.run.timeline.world()
+        self.player.run.timeline.world()
     }
 
     pub fn timeline(&self) -> &Timeline {
-        &self.run.timeline
+        &self.player.run.timeline
     }
 
     pub fn recording(&self) -> &Recording {
-        &self.run.recording
+        &self.player.run.recording
     }
 
     pub fn ghost(&self) -> Option<(Solver, &World)> {
-        self.run.ghost.as_ref().map(|(solver, timeline)| (*solver, timeline.world()))
+        self.player.run.ghost.as_ref().map(|(solver, timeline)| (*solver, timeline.world()))
     }
 
     pub fn playhead(&self) -> f64 {
-        self.playhead
+        self.player.playhead
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playing
+        self.player.playing
     }
 
     /// Whether time is moving, or has somewhere to get to.
     pub fn is_busy(&self) -> bool {
-        self.playing || self.journey.is_some() || self.ghost_is_behind
+        self.player.playing || self.player.journey.is_some() || self.player.ghost_is_behind
     }
 
     /// The impacts that time has stopped at.
     pub fn impacts_on_show(&self) -> &[Impact] {
-        let impacts = &self.run.recording.impacts;
-        let is_now = impacts.last().is_some_and(|impact| impact.moment == self.run.now());
-        if self.at_impact && is_now && !self.is_busy() { impacts } else { &[] }
+        let impacts = &self.player.run.recording.impacts;
+        let is_now = impacts.last().is_some_and(|impact| impact.moment == self.player.run.now());
+        if self.player.at_impact && is_now && !self.is_busy() { impacts } else { &[] }
     }
 
     /// One of those, counting round and round.
@@ -119,23 +126,38 @@ impl Playback {
 
     /// Has the plots and trails follow these bodies too.
     pub fn watch(&mut self, bodies: [Option<usize>; 2]) {
-        self.run.recording.watched = bodies;
+        self.player.run.recording.watched = bodies;
     }
 
     /// Makes an edit now, which starts a new future.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Invalid> {
-        self.run.edit(edit)?;
-        (self.journey, self.at_impact) = (None, false);
+        let player = self.take_over();
+        player.run.edit(edit)?;
+        (player.journey, player.at_impact) = (None, false);
+        player.ghost_is_behind = player.run.ghost.is_some();
         Ok(())
     }
 
     pub fn restore(&mut self, world: World) {
-        self.run.restore(world);
-        self.set_playing(self.playing);
+        let player = self.take_over();
+        player.run.restore(world);
+        player.set_playing(player.playing);
+        player.ghost_is_behind = player.run.ghost.is_some();
     }
 
     pub fn compare(&mut self, solver: Option<Solver>) {
-        self.run.compare(solver);
+        let player = self.take_over();
+        player.run.compare(solver);
+        player.ghost_is_behind = solver.is_some();
+    }
+
+    pub fn leave_impact(&mut self) {
+        self.take_over().at_impact = false;
+    }
+
+    /// Something to tell the user, once.
+    pub fn take_news(&mut self) -> Option<&'static str> {
+        self.player.news.take()
     }
 
     pub fn change_speed(&mut self, faster: bool) {
@@ -145,13 +167,12 @@ impl Playback {
     }
 
     pub fn set_playing(&mut self, playing: bool) {
-        (self.playing, self.playhead) = (playing, self.run.now());
-        (self.journey, self.at_impact) = (None, false);
+        self.take_over().set_playing(playing);
     }
 
     fn set_out(&mut self, journey: Journey) {
         self.set_playing(false);
-        self.journey = Some(journey);
+        self.player.journey = Some(journey);
     }
 
     pub fn seek(&mut self, time: f64) {
@@ -159,7 +180,11 @@ impl Playback {
     }
 
     pub fn step(&mut self, frames: i8) {
-        let from = if let Some(Journey::To(time)) = self.journey { time } else { self.run.now() };
+        let from = if let Some(Journey::To(time)) = self.player.journey {
+            time
+        } else {
+            self.player.run.now()
+        };
         let frame = match self.world().solver() {
             Solver::Exact => FRAME * self.speed.min(1.0),
             _ => self.world().settings().dt,
@@ -168,14 +193,14 @@ impl Playback {
     }
 
     pub fn seek_next_impact(&mut self) {
-        self.set_out(Journey::NextImpact { from: self.run.now() });
+        self.set_out(Journey::NextImpact { from: self.player.run.now() });
     }
 
     pub fn seek_previous_impact(&mut self) {
-        let (before, marks) = (self.run.now(), self.timeline().marks());
+        let (before, marks) = (self.player.run.now(), self.timeline().marks());
         match marks[..marks.partition_point(|&mark| mark < before)].last() {
             Some(&last) => self.set_out(Journey::PreviousImpact { mark: Some(last), last, before }),
-            None => self.news = Some("There is no earlier impact."),
+            None => self.player.news = Some("There is no earlier impact."),
         }
     }
 
@@ -197,58 +222,59 @@ impl Playback {
     }
 
     pub fn wants_frames(&self) -> bool {
-        self.is_busy() || self.run.recording.is_animating()
+        self.is_busy() || self.player.run.recording.is_animating()
     }
 
-    /// Whether [`Playback::advance`] by `elapsed` would change the picture.
-    pub fn would_move(&self, elapsed: f64) -> bool {
-        self.journey.is_some() || (elapsed > 0.0 && self.wants_frames())
+    /// How long time has been waiting for work that could not be cut short.
+    pub fn stall(&self) -> Duration {
+        self.stalled_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
-    /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey.
-    pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) {
-        let (time, collisions) = (self.run.now(), self.world().collisions());
-        self.run.recording.age(elapsed, self.playing);
-        if self.playing && elapsed > 0.0 {
-            self.play(elapsed * self.speed, deadline);
+    /// Plays for `elapsed` seconds of the wall clock, or goes on with a journey. Says whether the
+    /// picture may have changed.
+    pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) -> bool {
+        let (playhead, collisions) = (self.playhead(), self.world().collisions());
+        let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
+        let Player { playing, journey, ghost_is_behind, .. } = self.player;
+        let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
+        if !(has_work && self.worker.is_occupied()) {
+            has_moved |= elapsed > 0.0 && self.recording().is_animating();
+            self.player.run.recording.age(elapsed, playing);
+        }
+        let span = elapsed * self.speed;
+        if has_work && !self.worker.is_occupied() {
+            self.send(Frame { elapsed, span, pause_on_impact: self.pause_on_impact }, deadline);
+            has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE));
+        }
+        if has_moved || !self.is_busy() {
+            self.stalled_since = None;
+        } else if has_work {
+            self.stalled_since.get_or_insert_with(Instant::now);
+        }
+        if self.is_playing() && span > 0.0 {
+            smooth(&mut self.timings.pace, (self.player.playhead - playhead) / span);
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.timings.impacts, impacts as f64);
-            let bodies = self.world().count();
-            self.run.recording.suit_glow_to(impacts, bodies, elapsed);
         }
-        while let Some(journey) = self.journey {
-            let (rest, finding) = journey.pursue(&mut self.run, deadline);
-            match finding {
-                Some(Finding::Impact) => self.at_impact = true,
-                Some(Finding::NoImpact) => self.news = Some("No impact lies ahead."),
-                None => {}
-            }
-            (self.journey, self.playhead) = (rest, self.run.now());
-            // What was passed on the way is not for show.
-            self.run.recording.end_animations();
-            if is_past(deadline) {
-                break;
-            }
-        }
-        if self.run.now() < time {
-            self.run.recording.end_animations();
-        }
-        let deadline = deadline.map(|deadline| deadline.max(Instant::now() + BUDGET / 2));
-        self.ghost_is_behind = !self.run.catch_ghost_up(deadline);
+        has_moved
     }
 
-    fn play(&mut self, span: f64, deadline: Option<Instant>) {
-        let (from, world) = (self.playhead, self.world());
-        let wanted = (from + span).min(*limits::TIME.end());
-        // Under `stepped` the world keeps a step ahead, and the picture is drawn between the two.
-        let lead = if world.solver() == Solver::Stepped { world.settings().dt / 2.0 } else { 0.0 };
-        let progress = self.run.forward(wanted + lead, self.pause_on_impact, deadline);
-        self.playhead = if progress.arrived { wanted } else { self.run.now().clamp(from, wanted) };
-        if self.pause_on_impact && progress.impact.is_some() {
-            self.set_playing(false);
-            self.at_impact = true;
-        } else if span > 0.0 {
-            smooth(&mut self.timings.pace, (self.playhead - from) / span);
-        }
+    fn send(&mut self, frame: Frame, deadline: Option<Instant>) {
+        let stand_in = self.player.stand_in();
+        let mut player = std::mem::replace(&mut self.player, stand_in);
+        player.news = None;
+        self.worker.start(move |is_abandoned| {
+            player.advance(frame, Budget { deadline, is_abandoned });
+            player
+        });
+    }
+
+    /// Takes the player back from the worker, and says whether it came.
+    fn receive(&mut self, deadline: Option<Instant>) -> bool {
+        let Some(mut player) = self.worker.wait(deadline) else { return false };
+        player.run.recording.watched = self.recording().watched;
+        player.news = player.news.or(self.player.news);
+        self.player = player;
+        true
     }
 }

@@ -1,5 +1,7 @@
 //! What is kept of a run for show: samples for plots and trails, the glow of hits, and the last impacts.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use crate::geometry::CompactFigure;
@@ -29,10 +31,11 @@ pub struct Followed {
     pub velocity: DVec2,
 }
 
+#[derive(Clone)]
 pub struct Sample {
     pub time: f64,
     pub totals: Totals,
-    pub bodies: Vec<Followed>,
+    pub bodies: Arc<[Followed]>,
 }
 
 impl Sample {
@@ -45,6 +48,7 @@ impl Sample {
 }
 
 /// The two solvers side by side at one time.
+#[derive(Clone)]
 pub struct Comparison {
     pub time: f64,
     pub energies: [f64; 2],
@@ -52,6 +56,7 @@ pub struct Comparison {
     pub divergence: f64,
 }
 
+#[derive(Clone)]
 pub struct Recording {
     pub samples: Vec<Sample>,
     pub comparison: Vec<Comparison>,
@@ -66,8 +71,8 @@ pub struct Recording {
     clock: f64,
     /// The impacts of the latest moment that had any.
     pub impacts: Vec<Impact>,
-    /// Bodies that were moved out of an overlap at once, and are drawn gliding there instead.
-    parted: Vec<(usize, DVec2)>,
+    /// How far each body was moved out of an overlap at once. It is drawn gliding there instead.
+    parted: Vec<DVec2>,
     easing: f64,
 }
 
@@ -131,16 +136,16 @@ impl Recording {
 
     pub fn depenetrated(&mut self, index: usize, shift: DVec2) {
         if self.easing > 0.0 {
-            (self.parted, self.easing) =
-                (self.offsets().map(|(index, offset)| (index, -offset)).collect(), 0.0);
+            (self.parted, self.easing) = (self.offsets().map(|offset| -offset).collect(), 0.0);
         }
-        self.parted.push((index, shift));
+        self.parted.resize(self.parted.len().max(index + 1), DVec2::ZERO);
+        self.parted[index] += shift;
     }
 
-    /// How far from its true place each gliding body is drawn.
-    pub fn offsets(&self) -> impl Iterator<Item = (usize, DVec2)> + '_ {
+    /// How far from its true place each body is drawn, as far as the last one that glides.
+    pub fn offsets(&self) -> impl Iterator<Item = DVec2> + '_ {
         let left = (1.0 - self.easing).powi(3);
-        self.parted.iter().map(move |&(index, shift)| (index, shift * -left))
+        self.parted.iter().map(move |&shift| shift * -left)
     }
 
     pub fn age(&mut self, elapsed: f64, playing: bool) {
@@ -229,7 +234,7 @@ impl Recording {
 
     /// Drops everything that names a body by its index.
     pub fn forget_bodies(&mut self) {
-        self.samples.iter_mut().for_each(|sample| sample.bodies = Vec::new());
+        self.samples.iter_mut().for_each(|sample| sample.bodies = Arc::default());
         self.end_animations();
     }
 }

@@ -26,14 +26,32 @@ pub struct Progress {
     pub impact: Option<f64>,
 }
 
-/// Ends a run at a deadline, or at an impact.
-#[derive(Default)]
+/// When a frame's work is to stop.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub deadline: Option<Instant>,
+    pub is_abandoned: &'a dyn Fn() -> bool,
+}
+
+impl Budget<'_> {
+    pub fn is_spent(self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline) || (self.is_abandoned)()
+    }
+}
+
+/// Ends a run when the budget is spent, or at an impact.
 struct Timer<'a> {
     recording: Option<&'a mut Recording>,
-    deadline: Option<Instant>,
+    budget: Budget<'a>,
     work: u64,
     stop_at_impact: bool,
     latest: Option<f64>,
+}
+
+impl<'a> Timer<'a> {
+    fn new(recording: Option<&'a mut Recording>, budget: Budget<'a>) -> Self {
+        Self { recording, budget, work: 0, stop_at_impact: false, latest: None }
+    }
 }
 
 impl Observer for Timer<'_> {
@@ -52,7 +70,11 @@ impl Observer for Timer<'_> {
         if look {
             self.work = 0;
         }
-        (self.stop_at_impact && self.latest.is_some()) || (look && is_past(self.deadline))
+        (self.stop_at_impact && self.latest.is_some()) || (look && self.budget.is_spent())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        (self.budget.is_abandoned)()
     }
 
     fn depenetrated(&mut self, index: usize, shift: DVec2) {
@@ -62,15 +84,20 @@ impl Observer for Timer<'_> {
     }
 }
 
-pub fn is_past(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() > deadline)
-}
-
 impl Run {
     pub fn new(world: World) -> Self {
         let mut recording = Recording::default();
         recording.sample(&world);
         Self { timeline: Timeline::new(world, DEFAULT_BOUND), ghost: None, recording }
+    }
+
+    /// A copy that can be shown, and edited, in place of this one.
+    pub fn stand_in(&self) -> Self {
+        Self {
+            timeline: self.timeline.stand_in(),
+            ghost: self.ghost.as_ref().map(|(solver, ghost)| (*solver, ghost.stand_in())),
+            recording: self.recording.clone(),
+        }
     }
 
     pub fn now(&self) -> f64 {
@@ -116,12 +143,7 @@ impl Run {
         self.recording.comparison.clear();
     }
 
-    pub fn forward(
-        &mut self,
-        target: f64,
-        stop_at_impact: bool,
-        deadline: Option<Instant>,
-    ) -> Progress {
+    pub fn forward(&mut self, target: f64, stop_at_impact: bool, budget: Budget) -> Progress {
         let (from, mut latest) = (self.now(), None);
         let mut reached = from;
         loop {
@@ -131,11 +153,11 @@ impl Run {
             reached =
                 target.min((reached + stride).max(self.recording.end()).max(reached.next_up()));
             let recording = Some(&mut self.recording);
-            let mut timer = Timer { recording, deadline, work: 0, stop_at_impact, latest };
+            let mut timer = Timer { stop_at_impact, latest, ..Timer::new(recording, budget) };
             let arrived = self.timeline.play_to(reached, &mut timer);
             latest = timer.latest;
             self.recording.sample(self.timeline.world());
-            let stops = (stop_at_impact && latest.is_some()) || is_past(deadline);
+            let stops = (stop_at_impact && latest.is_some()) || budget.is_spent();
             if !arrived || reached >= target || stops {
                 return Progress { arrived: arrived && reached >= target, impact: latest };
             }
@@ -143,23 +165,22 @@ impl Run {
     }
 
     /// Goes forward or back, and says whether it arrived.
-    pub fn travel(&mut self, target: f64, deadline: Option<Instant>) -> bool {
+    pub fn travel(&mut self, target: f64, budget: Budget) -> bool {
         if target > self.timeline.end() && self.now() >= self.timeline.end() {
-            return self.forward(target, false, deadline).arrived;
+            return self.forward(target, false, budget).arrived;
         }
         let within = target.min(self.timeline.end());
-        let mut timer =
-            Timer { recording: Some(&mut self.recording), deadline, ..Timer::default() };
+        let mut timer = Timer::new(Some(&mut self.recording), budget);
         let arrived = self.timeline.go_to(within, &mut timer);
         self.recording.end_animations();
-        arrived && (within == target || self.forward(target, false, deadline).arrived)
+        arrived && (within == target || self.forward(target, false, budget).arrived)
     }
 
     /// Says whether the second solver, if there is one, has reached the present.
-    pub fn catch_ghost_up(&mut self, deadline: Option<Instant>) -> bool {
+    pub fn catch_ghost_up(&mut self, budget: Budget) -> bool {
         let time = self.now();
         let Some((_, ghost)) = &mut self.ghost else { return true };
-        let mut timer = Timer { deadline, ..Timer::default() };
+        let mut timer = Timer::new(None, budget);
         // A fixed-step ghost may stand up to half a step ahead, which is no reason to go back.
         let ahead = ghost.world().timestamp() - time;
         let is_near =

@@ -14,6 +14,8 @@ const ANGLE_STEP: f64 = 15.0;
 const ANGLE_REACH: f64 = 2.0;
 /// Among more bodies than this, some body is level with any place, so none is lined up with.
 pub const MOST_TO_LINE_UP: usize = 24;
+/// Of a heap, only so many bodies attract.
+const MOST_ATTRACTING: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Snap<'a> {
@@ -75,7 +77,10 @@ impl Snap<'_> {
         let figures = stage.sight.figures.iter().enumerate();
         let close =
             figures.filter(|(index, figure)| figure.bounds(0.0).meets(&near) && attracts(*index));
-        close.map(|(_, figure)| figure.expand()).filter(|_| self.is_on).collect()
+        close
+            .take(if self.is_on { MOST_ATTRACTING } else { 0 })
+            .map(|(_, figure)| figure.expand())
+            .collect()
     }
 
     /// A vertex of another body that is near a point, so that outlines join up.

@@ -1,0 +1,98 @@
+//! Classifying the figures on show, by a worker where they are so many that it might outlast a frame.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::app::worker::Worker;
+use crate::geometry::CompactFigure;
+use crate::sim::{Settings, Survey};
+
+/// So few figures are classified within a frame, however they lie.
+const FEW: usize = 400;
+/// How long from its start a survey is waited for.
+const PATIENCE: Duration = Duration::from_millis(40);
+/// While time runs, a survey of an earlier frame is left to finish, unless it takes this long.
+const LONGEST_SURVEY: Duration = Duration::from_secs(2);
+/// Relations that have been out of date for this long are not passed off as the present ones.
+const OVERDUE: Duration = Duration::from_millis(300);
+
+struct Question {
+    figures: Arc<Vec<CompactFigure>>,
+    settings: Settings,
+}
+
+impl Question {
+    /// The survey, and the seconds that it took.
+    fn answer(self, is_abandoned: &dyn Fn() -> bool) -> (Survey, f64) {
+        let (started, mut survey) = (Instant::now(), Survey::default());
+        survey.take_unless(is_abandoned, &self.figures, &self.settings);
+        (survey, started.elapsed().as_secs_f64())
+    }
+}
+
+#[derive(Default)]
+pub struct Classifier {
+    /// The newest question, until work on it begins.
+    waiting: Option<Question>,
+    worker: Worker<(Survey, f64)>,
+    /// When the worker began, with how many figures and under what settings.
+    begun: Option<(Instant, usize, Settings)>,
+    /// When the last survey that was taken went out of date.
+    behind_since: Option<Instant>,
+}
+
+impl Classifier {
+    /// With `is_playing`, these figures are only the next frame of those before.
+    pub fn ask(&mut self, figures: &Arc<Vec<CompactFigure>>, settings: Settings, is_playing: bool) {
+        let is_of_use = self.begun.is_some_and(|(when, count, old)| {
+            is_playing
+                && when.elapsed() < LONGEST_SURVEY
+                && (count, old) == (figures.len(), settings)
+        });
+        if !is_of_use {
+            self.worker.abandon();
+        }
+        self.waiting = Some(Question { figures: Arc::clone(figures), settings });
+        self.behind_since.get_or_insert_with(Instant::now);
+        self.begin();
+    }
+
+    fn begin(&mut self) {
+        let is_free = !self.worker.is_occupied();
+        if let Some(question) = self.waiting.take_if(|next| is_free && next.figures.len() > FEW) {
+            self.begun = Some((Instant::now(), question.figures.len(), question.settings));
+            self.worker.start(|is_abandoned| question.answer(is_abandoned));
+        }
+    }
+
+    /// The newest survey, if a new one is ready, and the seconds that it took.
+    pub fn take(&mut self, has_budget: bool) -> Option<(Survey, f64)> {
+        if let Some(question) = self.waiting.take_if(|next| next.figures.len() <= FEW) {
+            self.behind_since = None;
+            return Some(question.answer(&|| false));
+        }
+        let mut answer = self.wait(has_budget);
+        if self.waiting.is_some() {
+            self.begin();
+            answer = self.wait(has_budget).or(answer);
+        }
+        if answer.is_some() {
+            self.behind_since = self.worker.is_occupied().then(Instant::now);
+        }
+        answer
+    }
+
+    fn wait(&mut self, has_budget: bool) -> Option<(Survey, f64)> {
+        let (when, ..) = self.begun?;
+        self.worker.wait(has_budget.then_some(when + PATIENCE))
+    }
+
+    /// Whether the last survey that was taken is of earlier figures than the last that were asked about.
+    pub fn is_behind(&self) -> bool {
+        self.behind_since.is_some()
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.behind_since.is_some_and(|since| since.elapsed() > OVERDUE)
+    }
+}

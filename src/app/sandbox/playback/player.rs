@@ -1,0 +1,103 @@
+//! A run, and where in it time is going. One frame's work on it is [`Player::advance`].
+
+use std::time::{Duration, Instant};
+
+use super::journey::{Finding, Journey};
+use super::run::{Budget, Run};
+use crate::sim::{Solver, World, limits};
+
+/// The time that a second solver gets in a frame, however long the first one took.
+const GHOST_BUDGET: Duration = Duration::from_millis(5);
+
+pub struct Player {
+    pub run: Run,
+    pub playing: bool,
+    /// The time on show. It lies between two steps of a fixed-step solver.
+    pub playhead: f64,
+    /// Whether time stopped because of an impact.
+    pub at_impact: bool,
+    pub journey: Option<Journey>,
+    pub ghost_is_behind: bool,
+    /// Something to tell the user.
+    pub news: Option<&'static str>,
+}
+
+/// What a frame asks of a player that is playing.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// Seconds of the wall clock, and of the scene's.
+    pub elapsed: f64,
+    pub span: f64,
+    pub pause_on_impact: bool,
+}
+
+impl Player {
+    pub fn new(world: World) -> Self {
+        Self {
+            run: Run::new(world),
+            playing: false,
+            playhead: 0.0,
+            at_impact: false,
+            journey: None,
+            ghost_is_behind: false,
+            news: None,
+        }
+    }
+
+    /// A copy that can be shown, and edited, in place of this one.
+    pub fn stand_in(&self) -> Self {
+        Self { run: self.run.stand_in(), ..*self }
+    }
+
+    pub fn world(&self) -> &World {
+        self.run.timeline.world()
+    }
+
+    pub fn set_playing(&mut self, playing: bool) {
+        (self.playing, self.playhead) = (playing, self.run.now());
+        (self.journey, self.at_impact) = (None, false);
+    }
+
+    /// Plays for a frame, or goes on with a journey.
+    pub fn advance(&mut self, frame: Frame, budget: Budget) {
+        let (time, collisions) = (self.run.now(), self.world().collisions());
+        if self.playing && frame.elapsed > 0.0 {
+            self.play(frame, budget);
+            let impacts = self.world().collisions().saturating_sub(collisions);
+            let bodies = self.world().count();
+            self.run.recording.suit_glow_to(impacts, bodies, frame.elapsed);
+        }
+        while let Some(journey) = self.journey {
+            let (rest, finding) = journey.pursue(&mut self.run, budget);
+            match finding {
+                Some(Finding::Impact) => self.at_impact = true,
+                Some(Finding::NoImpact) => self.news = Some("No impact lies ahead."),
+                None => {}
+            }
+            (self.journey, self.playhead) = (rest, self.run.now());
+            // What was passed on the way is not for show.
+            self.run.recording.end_animations();
+            if budget.is_spent() {
+                break;
+            }
+        }
+        if self.run.now() < time {
+            self.run.recording.end_animations();
+        }
+        let deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + GHOST_BUDGET));
+        self.ghost_is_behind = !self.run.catch_ghost_up(Budget { deadline, ..budget });
+    }
+
+    fn play(&mut self, frame: Frame, budget: Budget) {
+        let (from, world) = (self.playhead, self.world());
+        let wanted = (from + frame.span).min(*limits::TIME.end());
+        // Under `stepped` the world keeps a step ahead, and the picture is drawn between the two.
+        let lead = if world.solver() == Solver::Stepped { world.settings().dt / 2.0 } else { 0.0 };
+        let progress = self.run.forward(wanted + lead, frame.pause_on_impact, budget);
+        self.playhead = if progress.arrived { wanted } else { self.run.now().clamp(from, wanted) };
+        if frame.pause_on_impact && progress.impact.is_some() {
+            self.set_playing(false);
+            self.at_impact = true;
+        }
+    }
+}

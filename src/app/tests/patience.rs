@@ -1,0 +1,106 @@
+//! Work that outlasts a frame.
+
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+
+use super::bench::{Bench, HEAD_ON};
+use crate::app::sandbox::{Build, Change, Field, Look, State, Time};
+use crate::geometry::{Aabb, Epsilon, Relation};
+use crate::scene::Scene;
+use crate::scene::fill::Fill;
+use crate::sim::{Solver, WarningKind};
+
+fn gas(count: usize) -> String {
+    let half = (count as f64).sqrt() * 0.81;
+    let room = format!("[-{half}, -{half}, {half}, {half}]");
+    format!(
+        "format = 1\n[world]\nwalls = {room}\n[[fill]]\ncount = {count}\narea = {room}
+        shape = 'circle'\nradius = 0.5\nspeed = 5\nseed = 1"
+    )
+}
+
+/// A frame that waits for nothing.
+fn hurried_frame(state: &mut State) {
+    state.advance(0.02, Instant::now().checked_sub(Duration::from_secs(1)));
+    state.look();
+}
+
+#[test]
+fn late_and_abandoned_frames_give_the_same_bits() {
+    for solver in [Solver::Exact, Solver::Stepped] {
+        let scene = Scene::parse(&gas(300)).unwrap();
+        let mut plain = scene.world().under(solver);
+        let mut state = State::new(scene, None);
+        state.run(Build::Configure(*plain.settings(), None));
+        state.run(Time::Play(true));
+        for frame in 1..=60 {
+            hurried_frame(&mut state);
+            let epsilon = Epsilon::new(f64::from(frame) * 1e-3).unwrap();
+            match frame % 4 {
+                0 => state.run(Time::Play(true)),
+                1 => state.run(Build::Configure(plain.settings().with_epsilon(epsilon), None)),
+                _ => state.advance(0.02, None),
+            }
+        }
+        plain.advance_to(state.world().time()).unwrap();
+        assert!(plain.time() > 0.5 && plain.motions() == state.world().motions(), "{solver}");
+    }
+}
+
+#[test]
+fn an_edit_can_be_undone_while_its_heap_is_being_parted() {
+    let mut state = State::new(Scene::parse(&gas(30_000)).unwrap(), None);
+    let (before, settings) = (state.world().motions().to_vec(), *state.world().settings());
+    let walls = settings.walls.unwrap();
+    state.run(Build::Configure(settings.with_walls(walls.min, walls.max.with_x(0.0)), None));
+    state.run(Time::Play(true));
+    hurried_frame(&mut state);
+    // The frame has ended, and the work has not.
+    assert_eq!(state.world().motions(), before);
+
+    state.run(Build::Undo);
+    state.advance(0.02, None);
+    assert_eq!((state.world().time(), state.world().warnings()), (0.02, &[][..]));
+
+    state.run(Build::Redo);
+    state.advance(0.02, None);
+    let kinds: Vec<_> = state.world().warnings().iter().map(|warning| warning.kind()).collect();
+    assert_eq!(
+        (state.world().solver(), &kinds[..]),
+        (Solver::Exact, &[WarningKind::Depenetrated][..])
+    );
+}
+
+#[test]
+fn a_huge_scatter_holds_time_and_says_so_until_undo_cancels_it() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    let model = bench.world().body(0).with_shape(crate::geometry::Shape::circle(0.005).unwrap());
+    let area = Aabb::around(DVec2::ZERO, DVec2::splat(10.0));
+    let scatter = |count| Fill { count, area, model: model.clone(), speed: 1.0, seed: 1 };
+    bench.state().playback.has_budget = true;
+    bench.state().run(Time::Play(true));
+    bench.run(Build::Scatter(scatter(1_900_000), true));
+    bench.assert_shows("Finding room for the new bodies");
+    assert!(bench.state().can_undo() && bench.world().time() == 0.0);
+
+    bench.state().run(Build::Undo);
+    bench.state().playback.has_budget = false;
+    bench.run(Build::Scatter(scatter(10), true));
+    assert!(bench.world().count() == 12 && bench.world().time() > 0.0);
+}
+
+#[test]
+fn a_heap_is_classified_and_its_bodies_can_be_inspected() {
+    let mut bench = Bench::with_file(&gas(5000));
+    bench.run(Look::SelectAll);
+    for field in [Field::X, Field::Y] {
+        bench.run(Build::Change(Change::Number(field, Some(0.0)), None));
+    }
+    bench.select(&[4000]);
+    bench.set(Field::Radius, 0.25);
+    bench.select(&[7]);
+    let sight = bench.state().sight();
+    assert_eq!((sight.counts, sight.survey.tested < 50_000), ([0, 0, 0, 5000], true));
+    assert_eq!(sight.contact.unwrap().relation, Relation::Contained);
+}
