@@ -33,13 +33,14 @@ impl Sheet {
             path,
             "time,name1,name2,x,y,normal_x,normal_y,impulse,\
              vx1_before,vy1_before,vx2_before,vy2_before,vx1_after,vy1_after,vx2_after,vy2_after,\
-             energy_before,energy_after,body1,body2",
+             energy_before,energy_after,body1,body2,\
+             mass1,mass2,spin1_before,spin2_before,spin1_after,spin2_after",
         )
     }
 
     /// A table for [`Sheet::states`].
     pub fn of_states(path: &Path) -> Result<Self, String> {
-        Self::create(path, "time,name,x,y,vx,vy,angle,spin,body")
+        Self::create(path, "time,name,x,y,vx,vy,angle,spin,body,mass")
     }
 
     fn row(&mut self, cells: impl Iterator<Item = String>) {
@@ -50,7 +51,7 @@ impl Sheet {
         }
     }
 
-    /// Adds a row. `names` is any moment of the world with the same bodies.
+    /// Adds a row. `names` is any moment of the world with the same bodies, for their names and masses.
     pub fn impact(&mut self, impact: &Impact, names: &World) {
         let parties = [Party::Body(impact.first), impact.second].map(Party::index);
         let labels = parties.map(|party| party.map_or("wall".into(), |index| label(names, index)));
@@ -63,7 +64,11 @@ impl Sheet {
             .map(|x| full(x + 0.0));
         let indices =
             parties.map(|party| party.map(|index| (index + 1).to_string()).unwrap_or_default());
-        self.row([full(impact.time)].into_iter().chain(labels).chain(numbers).chain(indices));
+        let mass = |index: usize| full(names.initial_bodies()[index].mass());
+        let masses = parties.map(|party| party.map(mass).unwrap_or_default());
+        let spins = impact.spin_before.into_iter().chain(impact.spin_after).map(|x| full(x + 0.0));
+        let cells = [full(impact.time)].into_iter().chain(labels).chain(numbers).chain(indices);
+        self.row(cells.chain(masses).chain(spins));
     }
 
     /// Adds a row for each body. Under a fixed step several sample times can fall to one step,
@@ -81,7 +86,7 @@ impl Sheet {
                 [full(world.time()), label(world, index)]
                     .into_iter()
                     .chain(numbers)
-                    .chain([(index + 1).to_string()]),
+                    .chain([(index + 1).to_string(), full(world.initial_bodies()[index].mass())]),
             );
         }
     }
@@ -114,5 +119,56 @@ pub(crate) fn sample_times(start: f64, end: f64, interval: f64) -> impl Iterator
     [start].into_iter().chain(between).chain((end > start).then_some(end))
 }
 
-/// The most samples in one trace.
-pub(crate) const MOST_SAMPLES: f64 = 1e8;
+/// The most samples in one trace, and the most rows, which take about 100 GB.
+const MOST_SAMPLES: f64 = 1e8;
+const MOST_ROWS: f64 = 1e9;
+
+/// The limit that a trace of so many samples and bodies would pass, if any, in words.
+pub(crate) fn excess(samples: f64, bodies: usize) -> Option<String> {
+    let limits = [(samples, MOST_SAMPLES, "samples"), (samples * bodies as f64, MOST_ROWS, "rows")];
+    let (_, most, things) = limits.into_iter().find(|(count, most, _)| count > most)?;
+    Some(format!("gives more {things} than the limit of {most:e}; lengthen it"))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::geometry::Shape;
+    use crate::sim::{Body, Settings};
+
+    #[test]
+    fn masses_and_spins_come_last_and_a_wall_has_no_mass() {
+        let ball = |x, mass| Body::new(Shape::circle(1.0).unwrap(), DVec2::X * x).with_mass(mass);
+        let walls = Settings::default().with_walls(DVec2::splat(-9.0), DVec2::splat(9.0));
+        let bodies = [ball(0.0, 3.0).with_velocity(DVec2::X * 4.0).with_spin(90.0), ball(4.0, 1.0)];
+        let mut world = World::new(walls.with_rotation(true), bodies).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["impacts.csv", "states.csv"].map(|name| folder.path().join(name));
+        let (mut impacts, names) = (Sheet::of_impacts(&paths[0]).unwrap(), world.clone());
+        world.advance_with(1.3, |impact| impacts.impact(impact, &names)).unwrap();
+        let mut states = Sheet::of_states(&paths[1]).unwrap();
+        states.states(&world);
+        impacts.finish().and(states.finish()).unwrap();
+
+        let text = paths.map(|path| std::fs::read_to_string(path).unwrap()).concat();
+        let endings = [
+            ",body1,body2,mass1,mass2,spin1_before,spin2_before,spin1_after,spin2_after",
+            ",1,2,3,1,90,0,90,0",
+            ",2,,1,,0,0,0,0",
+            ",spin,body,mass",
+            ",90,1,3",
+            ",0,2,1",
+        ];
+        assert_eq!(text.lines().count(), endings.len());
+        assert!(text.lines().zip(endings).all(|(line, end)| line.ends_with(end)), "{text}");
+    }
+
+    #[test]
+    fn a_trace_is_limited_by_its_samples_and_by_its_rows() {
+        assert_eq!(excess(1e4, 100_000), None);
+        assert!(excess(1e5, 100_000).unwrap().contains("rows"));
+        assert!(excess(1e9, 0).unwrap().contains("samples"));
+    }
+}

@@ -120,14 +120,20 @@ impl Contact {
 /// The body that `first` has the strongest relation to. Among equals it is the nearest. In a heap it
 /// is the best of those that might be deepest in it.
 pub fn closest_body(figures: &[CompactFigure], first: usize, epsilon: Epsilon) -> Option<usize> {
-    let (mine, bounds) = (figures[first].expand(), figures[first].bounds(0.0));
-    // No gap is less than that of the boxes along an axis.
+    let mine = figures[first].expand();
+    // No gap is less than that from the larger body to a circle around the smaller.
     let least_gap = |(index, theirs): (usize, &CompactFigure)| {
-        let other = theirs.bounds(0.0);
-        let gap = (other.min - bounds.max).max(bounds.min - other.max).max_element();
-        // One that may hold the first, or lie in it, goes before all others.
-        let may_nest = other != bounds && (other.holds(&bounds) || bounds.holds(&other));
-        (if may_nest { f64::NEG_INFINITY } else { gap }, index)
+        let (distance, smaller) = match theirs.outer_radius() > figures[first].outer_radius() {
+            true => (theirs.expand().distance_to(mine.position()), &figures[first]),
+            false => (mine.distance_to(theirs.position), theirs),
+        };
+        let rounding = 1e-12 * magnitude(&mine).max(theirs.outer_radius());
+        // One that lies inside the other goes before all the rest.
+        let nests = distance + smaller.outer_radius() < -epsilon.get();
+        (
+            if nests { f64::NEG_INFINITY } else { distance - smaller.outer_radius() - rounding },
+            index,
+        )
     };
     let mut candidates: Vec<(f64, usize)> =
         figures.iter().enumerate().filter(|&(index, _)| index != first).map(least_gap).collect();

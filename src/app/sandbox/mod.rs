@@ -1,6 +1,7 @@
 //! The sandbox. Each frame, time moves on, panels and the pointer turn input into [`Command`]s,
 //! the commands change the [`State`], and the canvas draws it.
 
+mod balance;
 mod canvas;
 mod change;
 mod classifier;

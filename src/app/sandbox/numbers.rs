@@ -45,6 +45,12 @@ pub fn signed(value: f64, digits: usize) -> String {
     format!("{}{}", if value > 0.0 { "+" } else { "" }, short(value, digits))
 }
 
+/// One body's spin before and after an impact, in degrees a second.
+pub fn spins(impact: &Impact, side: usize) -> [f64; 2] {
+    let [before, after] = [impact.spin_before[side], impact.spin_after[side]];
+    [before, after].map(|spin| without_rounding(spin, before.abs().max(after.abs())))
+}
+
 /// An impact's velocities and momenta as text. One that is all along an axis has signed numbers
 /// in place of vectors, as a textbook would have it.
 pub struct Components {

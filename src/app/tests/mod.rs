@@ -2,6 +2,7 @@
 
 mod bench;
 mod building;
+mod card;
 mod files;
 mod lab;
 mod monkey;

@@ -197,3 +197,8 @@ fn a_monkey_breaks_nothing_in_billiards() {
 fn a_monkey_breaks_nothing_in_pinball() {
     let_loose(4, "pinball");
 }
+
+#[test]
+fn a_monkey_breaks_nothing_in_bowl() {
+    let_loose(4, "bowl");
+}

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
 use super::values::{self, SCENE_HELP};
-use crate::export::{MOST_SAMPLES, Sheet, sample_times};
+use crate::export::{Sheet, excess, sample_times};
 use crate::scene::catalogue;
 use crate::sim::{Impact, Observer, Solver, World};
 use crate::text::brief;
@@ -69,6 +69,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     check_outputs(arguments, path.as_deref())?;
     let mut world = scene.world();
     drop(scene);
+    let excess = excess(arguments.time / arguments.interval, world.count());
+    if let Some(excess) = excess.filter(|_| arguments.trace.is_some()) {
+        return Err(Failure::Refused(format!("--interval {excess}")));
+    }
     world = world.under(arguments.solver.unwrap_or(world.settings().solver));
     let start = world.totals();
     let open = |path: &Option<PathBuf>, create: fn(&Path) -> Result<Sheet, String>| {
@@ -149,11 +153,6 @@ fn check_outputs(arguments: &Arguments, scene: Option<&Path>) -> Result<(), Fail
                 path.display()
             )));
         }
-    }
-    if arguments.trace.is_some() && arguments.time / arguments.interval > MOST_SAMPLES {
-        return Err(Failure::Refused(format!(
-            "--interval gives more samples than the limit of {MOST_SAMPLES:e}; lengthen it"
-        )));
     }
     Ok(())
 }

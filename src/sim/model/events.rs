@@ -132,7 +132,6 @@ impl Impact {
     }
 
     /// The pair before, and the pair after.
-    #[allow(dead_code)] // FORWARD
     pub(crate) fn bodies(&self) -> [[SolverBody; 2]; 2] {
         self.bodies
     }

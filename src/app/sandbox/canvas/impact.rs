@@ -5,7 +5,8 @@ use egui::{Align, Align2, FontId, Pos2, Rect, Stroke, TextFormat, Vec2, vec2};
 use glam::DVec2;
 
 use super::pen::{Pen, arrow};
-use crate::app::sandbox::numbers::{Components, short};
+use crate::app::sandbox::balance::Balance;
+use crate::app::sandbox::numbers::{Components, short, signed, spins};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::flipped;
 use crate::app::ui::fonts;
@@ -107,12 +108,16 @@ fn label(pen: &Pen, stage: Stage, impact: &Impact, side: usize, index: usize) {
     let mut text = LayoutJob::default();
     let title =
         format!("{}, {} kg", stage.name(index), short(impact.inverse_masses()[side].recip(), 3));
-    let line =
-        |word: &str, velocity| format!("\n{word} {} m/s", components.spell(velocity, 1.0, 3));
+    let has_spin = Balance::of(impact).spins[side];
+    let line = |moment: usize| {
+        let velocity = components.spell([impact.before, impact.after][moment][side], 1.0, 3);
+        let spin = has_spin.then(|| format!(", {} °/s", signed(spins(impact, side)[moment], 3)));
+        format!("\n{} {velocity} m/s{}", ["before", "after"][moment], spin.unwrap_or_default())
+    };
     for (piece, font, colour) in [
         (title, fonts::bold(12.5), colour),
-        (line("before", impact.before[side]), FontId::proportional(12.5), pen.theme.muted),
-        (line("after", impact.after[side]), FontId::proportional(12.5), pen.theme.text),
+        (line(0), FontId::proportional(12.5), pen.theme.muted),
+        (line(1), FontId::proportional(12.5), pen.theme.text),
     ] {
         text.append(&piece, 0.0, TextFormat::simple(font, colour));
     }

@@ -3,46 +3,90 @@
 use egui::{Color32, Grid, RichText, Ui};
 use glam::DVec2;
 
+use crate::app::sandbox::balance::{Balance, significant};
 use crate::app::sandbox::command::{Commands, Look, Time};
-use crate::app::sandbox::numbers::{Components, short, without_rounding};
+use crate::app::sandbox::numbers::{Components, short, signed, spins, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons};
 use crate::sim::Impact;
 
-/// Points: the table's width with signed numbers, and with vectors.
-const NARROW_TABLE: f32 = 290.0;
-const WIDE_TABLE: f32 = 405.0;
-const FORMULA_WIDTH: f32 = 310.0;
+/// Points: the width of the table of motion with signed numbers, and with vectors; of the table of
+/// energy; and of the formula.
+const NARROW_MOTION: f32 = 310.0;
+const WIDE_MOTION: f32 = 425.0;
+const ENERGY_WIDTH: f32 = 195.0;
+const FORMULA_WIDTH: f32 = 260.0;
 const TEXT: f32 = 12.5;
 const DIGITS: usize = 4;
 /// The characters of a body's name that fit the table.
-const LONGEST_NAME: usize = 14;
+const LONGEST_NAME: usize = 10;
+
+const ABOUT_THE_IMPULSE: &str = "The formula is for two smooth bodies that meet at one point. \
+    Friction, a whole side or other contacts of the same instant can change the impulse.";
+const ABOUT_THE_PARTS: &str = "Restitution and friction took theirs at this contact. What was \
+    passed on went through the two bodies' other contacts of the same instant.";
 
 fn number(value: f64) -> String {
     short(value, DIGITS)
 }
 
-/// The width in which the formula stands beside the table, and not under it.
-pub fn width(impact: &Impact) -> f32 {
+/// The parts of the energy that are not zero, each before and after. Only moving energy has no
+/// table of its own.
+fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
+    let spinning = balance.spins.contains(&true).then(|| ("spinning", balance.spinning.map(Some)));
+    let taken = [
+        ("restitution", balance.restitution),
+        ("friction", balance.friction),
+        ("passed on", balance.energy_passed_on),
+    ];
+    let taken = taken.into_iter().filter(|&(_, part)| part != 0.0);
+    let taken = taken.map(|(name, part)| (name, [None, Some(part)]));
+    [("moving", balance.moving.map(Some))].into_iter().chain(spinning).chain(taken).collect()
+}
+
+/// The widths of the two tables.
+fn tables_widths(impact: &Impact) -> [f32; 2] {
     let is_straight = Components::of(impact).convention().is_some();
-    FORMULA_WIDTH + if is_straight { NARROW_TABLE } else { WIDE_TABLE }
+    let has_parts = energy_parts(&Balance::of(impact)).len() > 1;
+    [
+        if is_straight { NARROW_MOTION } else { WIDE_MOTION },
+        if has_parts { ENERGY_WIDTH } else { 0.0 },
+    ]
+}
+
+/// The width in which the formula stands beside the tables, and not under them.
+pub fn width(impact: &Impact) -> f32 {
+    tables_widths(impact).iter().sum::<f32>() + FORMULA_WIDTH
 }
 
 pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 16.0;
     heading(ui, stage, impact, out);
-    if ui.available_width() >= width(impact) - 1.0 {
-        ui.horizontal_top(|ui| {
-            ui.vertical(|ui| {
-                ui.set_width(ui.available_width() - FORMULA_WIDTH);
-                table(ui, stage, impact);
-            });
-            ui.vertical(|ui| formula(ui, stage, impact, "\n"));
+    let (balance, [motion_width, energy_width]) = (Balance::of(impact), tables_widths(impact));
+    let room = ui.available_width() + 1.0;
+    let (energy_fits, all_fit) = (room >= motion_width + energy_width, room >= width(impact));
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.vertical(|ui| {
+            ui.set_min_width(motion_width.min(room - 1.0));
+            motion_table(ui, stage, impact, &balance);
+            if !energy_fits {
+                energy_table(ui, stage, &balance);
+            }
         });
-    } else {
-        table(ui, stage, impact);
-        formula(ui, stage, impact, " ");
+        if energy_fits {
+            ui.vertical(|ui| {
+                ui.set_min_width(energy_width);
+                energy_table(ui, stage, &balance);
+            });
+        }
+        if all_fit {
+            ui.vertical(|ui| formula(ui, stage, impact, ["\n", "\n"]));
+        }
+    });
+    if !all_fit {
+        formula(ui, stage, impact, [",  ", " "]);
     }
 }
 
@@ -86,23 +130,20 @@ fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
     });
 }
 
-/// `between` parts the steps of the working: a new line, or a space.
-fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: &str) {
+/// `between` parts the normal from the speed, and the steps of the working.
+fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: [&str; 2]) {
     let (speed, inverse_effective_mass) = impact.approach();
     let [first, second] = impact.inverse_masses();
-    let turning = inverse_effective_mass - first - second;
-    let (symbols, numbers) = match turning > inverse_effective_mass * 1e-9 {
-        true => (" + (r×n)²/I", format!(" + {}", number(turning))),
-        false => ("", String::new()),
+    let bodies = impact.bodies()[0].into_iter().zip(impact.levers);
+    let turning = bodies.map(|(body, lever)| lever * lever * body.inverse_inertia).sum();
+    let (velocities, symbols, numbers) = match significant(turning, inverse_effective_mass) {
+        0.0 => ("(v₂ − v₁)·n", "", String::new()),
+        _ => ("(v₂ − v₁)·n at the point", " + Σ(r×n)²/I", format!(" + {}", number(turning))),
     };
-    let normal = impact.normal.to_array().map(|part| short(without_rounding(part, 1.0), 3));
-    let (e, alone) =
-        (impact.restitution, -(1.0 + impact.restitution) * speed / inverse_effective_mass);
+    let [x, y] = impact.normal.to_array().map(|part| short(without_rounding(part, 1.0), 3));
     let line = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).size(TEXT)));
-    line(
-        ui,
-        format!("vₙ = (v₂ − v₁)·n = {} m/s,  n = ({}, {})", number(speed), normal[0], normal[1]),
-    );
+    line(ui, format!("n = ({x}, {y}){}vₙ = {velocities} = {} m/s", between[0], number(speed)));
+    let e = impact.restitution;
     let worked = format!(
         "= −(1 + {})·({}) / ({} + {}{numbers})",
         number(e),
@@ -110,55 +151,98 @@ fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: &str) {
         number(first),
         number(second)
     );
-    line(ui, format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{symbols}){between}{worked}"));
-    let result = match impact.shared {
-        true => format!(
-            "= {} N·s alone, and {} with the others of this instant",
-            number(alone),
-            number(impact.impulse)
-        ),
-        false => format!("= {} N·s", number(alone)),
+    line(ui, format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{symbols}){}{worked}", between[1]));
+
+    let alone = number(-(1.0 + e) * speed / inverse_effective_mass);
+    let friction = significant(impact.friction_impulse, impact.impulse);
+    let mut result = match number(impact.impulse) {
+        given if given == alone => format!("= {given} N·s"),
+        given if !impact.shared && friction != 0.0 => {
+            format!("= {alone} N·s if smooth, and {given} here")
+        }
+        given => format!("= {alone} N·s if alone, and {given} here"),
     };
-    ui.label(RichText::new(result).font(fonts::bold(TEXT)).color(stage.theme.impulse));
+    if friction != 0.0 {
+        result += &format!("{}friction: {} N·s across n", between[0], number(friction.abs()));
+    }
+    let result = RichText::new(result).font(fonts::bold(TEXT)).color(stage.theme.impulse);
+    ui.label(result).on_hover_text(ABOUT_THE_IMPULSE);
 }
 
-fn table(ui: &mut Ui, stage: Stage, impact: &Impact) {
-    let (inverse, components, theme) =
-        (impact.inverse_masses(), Components::of(impact), stage.theme);
-    let moving = || (0..2).filter(|&side| inverse[side] > 0.0);
-    let moments = [impact.before, impact.after];
-    Grid::new("impact").spacing([14.0, 0.0]).min_row_height(17.0).show(ui, |ui| {
-        let mut row = |label: String, cells: [String; 2], colours: [Color32; 2]| {
-            ui.label(RichText::new(label).size(TEXT).color(colours[0]));
-            cells
-                .into_iter()
-                .for_each(|cell| drop(ui.label(RichText::new(cell).size(TEXT).color(colours[1]))));
-            ui.end_row();
-        };
-        row(String::new(), ["before".into(), "after".into()], [theme.muted; 2]);
-        for side in moving() {
-            let index = if side == 0 { Some(impact.first) } else { impact.second.index() };
-            let name: String = index.map(|index| stage.name(index)).unwrap_or_default();
+fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) -> egui::Response {
+    let grid = Grid::new(name).spacing([11.0, 0.0]).min_row_height(17.0).min_col_width(0.0);
+    grid.show(ui, rows).response
+}
+
+/// The labels, and then the values before and after.
+fn row(ui: &mut Ui, labels: &[&str], values: [String; 2], colours: [Color32; 2]) {
+    let labels = labels.iter().map(|&label| RichText::new(label).color(colours[0]));
+    for cell in labels.chain(values.map(|value| RichText::new(value).color(colours[1]))) {
+        ui.label(cell.size(TEXT));
+    }
+    ui.end_row();
+}
+
+fn header(ui: &mut Ui, stage: Stage, labels: &[&str]) {
+    row(ui, labels, ["before", "after"].map(String::from), [stage.theme.muted; 2]);
+}
+
+fn motion_table(ui: &mut Ui, stage: Stage, impact: &Impact, balance: &Balance) {
+    let (bodies, components, theme) = (impact.bodies()[0], Components::of(impact), stage.theme);
+    let indices = [Some(impact.first), impact.second.index()].into_iter().enumerate();
+    let moving: Vec<(usize, usize)> = indices
+        .filter_map(|(side, index)| Some((side, index.filter(|_| bodies[side].moves())?)))
+        .collect();
+    table(ui, "impact motion", |ui| {
+        header(ui, stage, &["", ""]);
+        for &(side, index) in &moving {
+            let (name, colours) = (stage.name(index), [theme.side(side); 2]);
             let name = match name.char_indices().nth(LONGEST_NAME) {
                 Some((end, _)) => format!("{}…", &name[..end]),
                 None => name,
             };
-            let label = format!("{} of {name}, m/s", ["v₁", "v₂"][side]);
-            row(
-                label,
-                moments.map(|v| components.spell(v[side], 1.0, DIGITS)),
-                [theme.side(side); 2],
-            );
+            let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
+            let velocities =
+                [impact.before, impact.after].map(|v| components.spell(v[side], 1.0, DIGITS));
+            row(ui, &[&label, ["v₁, m/s", "v₂, m/s"][side]], velocities, colours);
+            if balance.spins[side] {
+                let label = format!("I = {} kg·m²", number(bodies[side].inverse_inertia.recip()));
+                let spins = spins(impact, side).map(|spin| signed(spin, DIGITS));
+                row(ui, &[&label, ["ω₁, °/s", "ω₂, °/s"][side]], spins, colours);
+            }
         }
-        let mass: f64 = moving().map(|side| inverse[side].recip()).sum();
-        let momentum = |v: [DVec2; 2]| moving().map(|side| v[side] / inverse[side]).sum::<DVec2>();
-        let plain = [theme.muted, theme.text];
-        row(
-            "momentum, kg·m/s".into(),
-            moments.map(|v| components.spell(momentum(v), mass, DIGITS)),
-            plain,
-        );
-        let [before, after] = impact.energy();
-        row("energy, J".into(), [before, without_rounding(after, before)].map(number), plain);
+        let mass = moving.iter().map(|&(side, _)| bodies[side].inverse_mass.recip()).sum();
+        let (spell, plain) =
+            (|p: DVec2| components.spell(p, mass, DIGITS), [theme.muted, theme.text]);
+        row(ui, &["momentum", "kg·m/s"], balance.momentum.map(spell), plain);
+        let fixed =
+            if impact.second.index().is_some() { "to the fixed body" } else { "to the wall" };
+        let passed_on = Some(balance.momentum_passed_on).filter(|&part| part != DVec2::ZERO);
+        for (label, part) in [(fixed, balance.momentum_to_fixed), ("passed on", passed_on)] {
+            if let Some(part) = part {
+                row(ui, &[label, "kg·m/s"], [String::new(), spell(part)], plain);
+            }
+        }
+        if energy_parts(balance).len() == 1 {
+            row(ui, &["energy", "J"], balance.moving.map(number), plain);
+        }
     });
+}
+
+/// Each column adds up to the same total.
+fn energy_table(ui: &mut Ui, stage: Stage, balance: &Balance) {
+    let (parts, plain) = (energy_parts(balance), [stage.theme.muted, stage.theme.text]);
+    if parts.len() > 1 {
+        let rows = |ui: &mut Ui| {
+            header(ui, stage, &["energy, J"]);
+            for (name, values) in &parts {
+                row(ui, &[name], values.map(|value| value.map(number).unwrap_or_default()), plain);
+            }
+            let total = |moment: usize| parts.iter().filter_map(|(_, values)| values[moment]).sum();
+            let totals =
+                [0, 1].map(|moment| number(without_rounding(total(moment), balance.moving[1])));
+            row(ui, &["total"], totals, [stage.theme.text; 2]);
+        };
+        table(ui, "impact energy", rows).on_hover_text(ABOUT_THE_PARTS);
+    }
 }

@@ -8,6 +8,7 @@ mod legend;
 mod menus;
 mod pair;
 mod plots;
+mod status;
 mod stuck;
 mod tips;
 mod tools;

@@ -1,20 +1,17 @@
 //! The bar under the canvas: the controls of time, the timeline, and the status line.
 
-use egui::{Align, Layout, Margin, Panel, Rangef, RichText, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align, Layout, Margin, Panel, Rangef, Sense, Stroke, Ui, pos2, vec2};
 
-use crate::app::sandbox::command::{Build, Commands, Look, Time};
+use super::status;
+use crate::app::sandbox::command::{Build, Commands, Time};
 use crate::app::sandbox::playback::SPEEDS;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::Tab;
-use crate::app::ui::{fonts, icons, widgets};
-use crate::text::brief;
+use crate::app::ui::{icons, widgets};
 
 /// Seconds. The timeline shows at least this much, so that it does not race at first.
 const SHORTEST_TIMELINE: f64 = 10.0;
 /// Points. With less room than this the timeline is left out.
 const NARROWEST_TIMELINE: f32 = 40.0;
-/// Below this share of the wanted speed, the status line says that time has slowed.
-const SLOWED: f64 = 0.93;
 
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     let frame =
@@ -22,7 +19,7 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     Panel::bottom("transport").resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal(|ui| controls(ui, stage, out));
-        ui.horizontal(|ui| status(ui, stage, hint, out));
+        ui.horizontal(|ui| status::show(ui, stage, hint, out));
     });
 }
 
@@ -126,61 +123,4 @@ fn timeline(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != egui::Vec2::ZERO);
     response.on_hover_text("Drag to any moment. Ticks are impacts, and dots are your edits. An edit in the past starts a new future.");
     out.offer(target.filter(|_| moved).map(Time::Seek));
-}
-
-fn status(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
-    let (world, theme) = (stage.world(), stage.theme);
-    let (handover, solver) = (world.handover(), world.solver());
-    // That overlaps were parted is plain to see, and not worth a warning here.
-    let warnings: Vec<String> = world
-        .warnings()
-        .iter()
-        .filter(|warning| warning.kind().is_alarming())
-        .map(ToString::to_string)
-        .collect();
-    let small = |text: String| RichText::new(text).size(12.0);
-    ui.add_space(6.0);
-    ui.spacing_mut().item_spacing.x = 10.0;
-    let mut wants_details = ui
-        .add(
-            egui::Label::new(RichText::new(solver.name()).font(fonts::bold(12.0)))
-                .sense(Sense::CLICK),
-        )
-        .on_hover_text("The solver in charge")
-        .clicked();
-    if let Some(cause) = handover {
-        let since =
-            world.handover_time().map(|time| format!(" at {time:.2} s")).unwrap_or_default();
-        ui.add(
-            egui::Label::new(
-                small(format!("took over from exact{since}: {}", cause.explanation()))
-                    .color(theme.accent),
-            )
-            .truncate(),
-        );
-    }
-    if let Some(last) = warnings.last() {
-        let text = format!(
-            "{} {}",
-            icons::WARNING,
-            if warnings.len() == 1 {
-                "1 warning".into()
-            } else {
-                format!("{} warnings", warnings.len())
-            }
-        );
-        wants_details |= ui
-            .add(egui::Label::new(small(text).color(theme.warning)).sense(Sense::CLICK))
-            .on_hover_text(last)
-            .clicked();
-    }
-    let playback = stage.playback;
-    if playback.is_playing() && playback.timings.pace < SLOWED {
-        let text = format!("time slowed to {}%", brief(playback.timings.pace * 100.0, 2));
-        ui.label(small(text).color(theme.warning)).on_hover_text("There is more to compute than fits in a frame. The results are the same; they take longer.");
-    }
-    if ui.available_width() > 60.0 {
-        ui.add(egui::Label::new(small(hint.into()).weak()).truncate());
-    }
-    out.offer(wants_details.then_some(Look::Tab(Tab::World)));
 }

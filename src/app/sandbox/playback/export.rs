@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::export::{MOST_SAMPLES, Sheet, sample_times};
+use crate::export::{Sheet, excess, sample_times};
 use crate::sim::{Impact, Timeline};
 
 #[derive(Clone, Copy)]
@@ -19,11 +19,12 @@ pub fn export(
     path: PathBuf,
 ) -> impl FnOnce() -> Result<String, String> + Send + use<> {
     let (mut replay, start, end) = (timeline.replica(), timeline.start(), timeline.end());
+    let bodies = timeline.world().count();
     move || {
         let sheet = match export {
             Export::Impacts => {
                 let mut sheet = Sheet::of_impacts(&path)?;
-                // Names can change at each edit.
+                // Names and masses can change at each edit.
                 let stops: Vec<f64> = replay.edit_times().chain([end]).collect();
                 for stop in stops {
                     let names = replay.world().restarted();
@@ -31,16 +32,17 @@ pub fn export(
                 }
                 sheet
             }
-            Export::States(interval) if (end - start) / interval > MOST_SAMPLES => {
-                return Err(format!(
-                    "The interval gives more samples than the limit of {MOST_SAMPLES:e}; lengthen it."
-                ));
-            }
             Export::States(interval) => {
+                if let Some(excess) = excess((end - start) / interval, bodies) {
+                    return Err(format!("The interval {excess}."));
+                }
                 let mut sheet = Sheet::of_states(&path)?;
                 for time in sample_times(start, end, interval) {
                     replay.play_to(time, &mut |_: &Impact| {});
                     sheet.states(replay.world());
+                    if sheet.has_failed() {
+                        break;
+                    }
                 }
                 sheet
             }

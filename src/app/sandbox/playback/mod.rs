@@ -263,6 +263,8 @@ impl Playback {
         let stand_in = self.player.stand_in();
         let mut player = std::mem::replace(&mut self.player, stand_in);
         player.news = None;
+        // Getting ready takes a while in a large scene, and must not use the budget up.
+        let deadline = deadline.map(|deadline| deadline.max(Instant::now() + BUDGET));
         self.worker.start(move |is_abandoned| {
             player.advance(frame, Budget { deadline, is_abandoned });
             player
