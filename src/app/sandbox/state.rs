@@ -302,7 +302,7 @@ impl State {
         let selected = self.view.selection.indices(self.world());
         let bodies: Vec<_> = selected.iter().map(|&index| self.world().body(index)).collect();
         if !bodies.is_empty() {
-            self.copier.start(|_| bodies_as_text(bodies.into_iter()));
+            self.copier.start(|_| bodies_as_text(bodies));
         }
     }
 

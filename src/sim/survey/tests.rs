@@ -53,11 +53,13 @@ fn the_search_agrees_with_all_pairs_even_at_exact_ties() {
 #[test]
 fn no_crowd_takes_more_than_a_few_pairs_a_body() {
     const COUNT: u32 = 10_000;
+    /// Gives each figure of a crowd from its number.
+    type Crowd<'a> = &'a dyn Fn(u32) -> Figure;
     let disc = |at, radius| Figure::circle(at, radius).unwrap();
     let rect = |at, size: [f64; 2], angle| Figure::rect(at, size.into(), angle).unwrap();
     let gas = |k: u32| DVec2::new(f64::from(k % 100), f64::from(k / 100)) * 1.5;
     let spot = DVec2::splat(3.0);
-    let crowds: [(&str, f64, Relation, &dyn Fn(u32) -> Figure); 9] = [
+    let crowds: [(&str, f64, Relation, Crowd); 9] = [
         ("a huge ε", 100.0, Relation::Touching, &|k| disc(gas(k), 0.5)),
         ("the largest ε", 1e30, Relation::Touching, &|k| disc(gas(k), 0.5)),
         ("one spot", 0.0, Relation::Touching, &|_| disc(spot, 0.5)),
