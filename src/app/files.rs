@@ -1,6 +1,7 @@
 //! Opening, saving and exporting, and asking first when work would be lost.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::picture::Picture;
 use super::recovery::{Draft, Recovery};
@@ -9,8 +10,11 @@ use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
 use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
-use crate::scene::Scene;
 use crate::scene::catalogue::BuiltIn;
+use crate::scene::{Scene, SceneError};
+
+/// How long opening is waited for, so that all but a huge scene is shown in the same frame.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Something that would replace or close some work.
 pub enum Intent {
@@ -45,13 +49,14 @@ pub struct Files {
     waiting: Option<(Intent, Vec<Work>)>,
     /// Work that was to be saved over a file that has changed on disk.
     conflict: Option<Work>,
+    opener: Worker<Result<Subject, SceneError>>,
     exports: Vec<Worker<Result<String, String>>>,
 }
 
 impl Default for Files {
     fn default() -> Self {
-        let picker = FilePicker::default();
-        Self { picker, interval: 0.1, waiting: None, conflict: None, exports: Vec::new() }
+        let (picker, opener) = Default::default();
+        Self { picker, interval: 0.1, waiting: None, conflict: None, opener, exports: Vec::new() }
     }
 }
 
@@ -120,16 +125,26 @@ impl Files {
                 .open(path, &mut desk.notices)
                 .unwrap_or_else(|fault| desk.notices.error(fault));
         }
-        match Subject::open(path) {
-            Ok(subject) => self.intend(desk, Intent::Show(subject)),
-            Err(fault) => desk.notices.error(fault.to_string()),
-        }
+        let path = path.to_owned();
+        self.opener.start(move |_| Subject::open(&path));
+        self.take_opened(desk, PATIENCE);
     }
 
     pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &BuiltIn) {
-        match Scene::parse(built_in.text) {
-            Ok(scene) => self.intend(desk, Intent::Show(Subject::Scene(scene.into(), None))),
-            Err(fault) => desk.notices.error(fault.to_string()),
+        let text = built_in.text;
+        self.opener.start(|_| Ok(Subject::Scene(Scene::parse(text)?.into(), None)));
+        self.take_opened(desk, PATIENCE);
+    }
+
+    /// Shows what is being opened, if it has been read within `patience`.
+    fn take_opened(&mut self, desk: &mut Desk, patience: Duration) {
+        let has_budget = desk.workspace.sandbox.state.playback.has_budget;
+        let outcome = self.opener.wait(has_budget.then(|| Instant::now() + patience));
+        desk.notices.set_waiting("Opening…", self.opener.is_occupied());
+        match outcome {
+            Some(Ok(subject)) => self.intend(desk, Intent::Show(subject)),
+            Some(Err(fault)) => desk.notices.error(fault.to_string()),
+            None => {}
         }
     }
 
@@ -182,6 +197,10 @@ impl Files {
                 }
             }
             None => {}
+        }
+        if self.opener.is_occupied() && !self.is_asking() {
+            self.take_opened(desk, Duration::ZERO);
+            context.request_repaint_after_secs(0.05);
         }
         for outcome in self.exports.iter_mut().filter_map(Worker::poll) {
             match outcome {

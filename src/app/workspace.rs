@@ -69,7 +69,8 @@ impl Workspace {
                 let known = Some(fingerprint(scene.text()));
                 self.files[Work::Scene as usize] =
                     path.as_deref().map(|path| Watch::new(path, known));
-                self.sandbox = Sandbox::new(*scene, path);
+                let old = std::mem::replace(&mut self.sandbox, Sandbox::new(*scene, path));
+                self.sandbox.state.playback.has_budget = old.state.playback.has_budget;
                 // An empty scene is there to be built in.
                 let has_bodies = self.sandbox.state.world().count() > 0;
                 self.sandbox.state.run(Time::Play(has_bodies));

@@ -91,6 +91,25 @@ fn a_huge_scatter_holds_time_and_says_so_until_undo_cancels_it() {
 }
 
 #[test]
+fn a_huge_scene_opens_while_the_old_one_stays_on_show() {
+    let mut bench = Bench::with_file(HEAD_ON);
+    let huge = bench.path().with_file_name("huge.toml");
+    std::fs::write(&huge, gas(500_000)).unwrap();
+    bench.state().playback.has_budget = true;
+    bench.app.files.open_file(&mut bench.app.desk, &huge);
+    bench.idle(0.04);
+    bench.assert_shows("Opening…");
+
+    // An edit that is made meanwhile is not lost without a question.
+    bench.state().run(Look::SelectAll);
+    bench.state().run(Build::Change(Change::Number(Field::Mass, Some(9.0)), None));
+    bench.state().playback.has_budget = false;
+    bench.idle(0.1);
+    bench.assert_shows("Don't save");
+    assert!(bench.find("Opening…").is_none() && bench.world().count() == 2);
+}
+
+#[test]
 fn a_heap_is_classified_and_its_bodies_can_be_inspected() {
     let mut bench = Bench::with_file(&gas(5000));
     bench.run(Look::SelectAll);

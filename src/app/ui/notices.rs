@@ -36,6 +36,14 @@ impl Notices {
         self.push(text.into(), true, REFUSAL_SECONDS);
     }
 
+    /// Shows, or takes away, a note that something is under way.
+    pub fn set_waiting(&mut self, text: &str, is_waiting: bool) {
+        self.0.retain(|notice| notice.text != text);
+        if is_waiting {
+            self.push(text.into(), false, f64::INFINITY);
+        }
+    }
+
     fn push(&mut self, text: String, is_error: bool, seconds: f64) {
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, is_error, seconds, first_shown: None });
