@@ -118,6 +118,29 @@ fn the_rows_add_up_with_spin_friction_and_restitution() {
 }
 
 #[test]
+fn no_two_texts_of_the_card_meet_and_all_lie_inside_it() {
+    for width in [1600.0, 1280.0, 1100.0, 950.0, 800.0] {
+        let mut bench = Bench::with_file(
+            "format = 1\n[world]\nrotation = true\nfriction = 0.3\nrestitution = 0.777
+            [[body]]\nname = 'WWWWWWWWWWWW'\nshape = 'rect'\nsize = [0.5, 3]\nposition = [0, 0]
+            velocity = [-0.01234, 0.01234]\nangle = 10\nspin = 40\nmass = 1.234e-7
+            [[body]]\nshape = 'circle'\nradius = 0.6\nposition = [-3, 1]\nvelocity = [9.111, 1.111]",
+        );
+        bench.size.x = width;
+        let Card(texts) = next_card(&mut bench);
+        for (place, (text, rect)) in texts.iter().enumerate() {
+            let meets = |(_, other): &&(String, Rect)| {
+                other.expand2(egui::vec2(2.0, -1.0)).intersects(rect.shrink2(egui::vec2(0.0, 1.0)))
+            };
+            assert_eq!(texts[..place].iter().find(meets), None, "{text} at {width}");
+        }
+        for wanted in ["total", "N·s"] {
+            assert!(texts.iter().any(|(text, _)| text.contains(wanted)), "{wanted} at {width}");
+        }
+    }
+}
+
+#[test]
 fn at_a_break_the_rows_add_up_and_what_is_passed_on_is_what_the_other_contacts_take() {
     let (mut bench, mut shared) = (Bench::new("billiards"), 0);
     next_card(&mut bench);

@@ -54,8 +54,7 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     if let Some(hit) = stage.impact() {
         let frame = theme.card().inner_margin(Margin::symmetric(12, 7));
         let card = float("impact card", Align2::CENTER_BOTTOM, 0.0, frame, &mut |ui| {
-            ui.set_width(impact::width(hit).min(rect.width() - frame.total_margin().sum().x));
-            impact::card(ui, stage, hit, out);
+            impact::card(ui, stage, hit, rect.width() - frame.total_margin().sum().x, out);
         });
         // From its height, as an area takes a frame to find its place.
         clear.max.y -= card.height() + MARGIN;

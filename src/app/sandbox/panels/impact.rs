@@ -1,8 +1,9 @@
 //! The card that works an impact out. It is a low strip, so that it leaves the canvas its width.
 
-use egui::{Color32, Grid, RichText, Ui};
+use egui::{Id, RichText, Ui, Vec2};
 use glam::DVec2;
 
+use super::table::{TEXT, Table};
 use crate::app::sandbox::balance::{Balance, significant};
 use crate::app::sandbox::command::{Commands, Look, Time};
 use crate::app::sandbox::numbers::{Components, short, signed, spins, without_rounding};
@@ -10,13 +11,9 @@ use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons};
 use crate::sim::Impact;
 
-/// Points: the width of the table of motion with signed numbers, and with vectors; of the table of
-/// energy; and of the formula.
-const NARROW_MOTION: f32 = 310.0;
-const WIDE_MOTION: f32 = 425.0;
-const ENERGY_WIDTH: f32 = 195.0;
-const FORMULA_WIDTH: f32 = 260.0;
-const TEXT: f32 = 12.5;
+/// Points: the space after each table, and the least width of the formula beside them.
+const GAP: f32 = 22.0;
+const FORMULA_WIDTH: f32 = 265.0;
 const DIGITS: usize = 4;
 /// The characters of a body's name that fit the table.
 const LONGEST_NAME: usize = 10;
@@ -44,43 +41,41 @@ fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
     [("moving", balance.moving.map(Some))].into_iter().chain(spinning).chain(taken).collect()
 }
 
-/// The widths of the two tables.
-fn tables_widths(impact: &Impact) -> [f32; 2] {
-    let is_straight = Components::of(impact).convention().is_some();
-    let has_parts = energy_parts(&Balance::of(impact)).len() > 1;
-    [
-        if is_straight { NARROW_MOTION } else { WIDE_MOTION },
-        if has_parts { ENERGY_WIDTH } else { 0.0 },
-    ]
-}
+/// The card is at most `room` points wide. What does not fit beside the table of motion goes under it.
+pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Commands) {
+    let balance = Balance::of(impact);
+    let (motion, energy) = (motion_table(stage, impact, &balance), energy_table(stage, &balance));
+    let widths = [Some(&motion), energy.as_ref()]
+        .map(|table| table.map_or(0.0, |table| table.width(ui) + GAP));
+    let wanted = widths[0] + widths[1] + FORMULA_WIDTH;
+    let (energy_fits, all_fit) = (room >= widths[0] + widths[1] - GAP, room >= wanted);
 
-/// The width in which the formula stands beside the tables, and not under them.
-pub fn width(impact: &Impact) -> f32 {
-    tables_widths(impact).iter().sum::<f32>() + FORMULA_WIDTH
-}
+    // Among the impacts of one moment the card never shrinks, so its buttons stay under the pointer.
+    let id = Id::unique("impact card size");
+    let earlier = ui.data(|data| data.get_temp::<(f64, f32, Vec2)>(id));
+    let earlier = earlier.filter(|&(moment, then, _)| (moment, then) == (impact.moment, room));
+    let least = earlier.map_or(Vec2::ZERO, |(.., size)| size);
+    let width = wanted.max(least.x).min(room);
+    ui.set_width(width);
+    ui.set_min_height(least.y);
 
-pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 16.0;
     heading(ui, stage, impact, out);
-    let (balance, [motion_width, energy_width]) = (Balance::of(impact), tables_widths(impact));
-    let room = ui.available_width() + 1.0;
-    let (energy_fits, all_fit) = (room >= motion_width + energy_width, room >= width(impact));
+    let show_energy = |ui: &mut Ui, energy: &Table| {
+        energy.show(ui).on_hover_text(ABOUT_THE_PARTS);
+    };
     ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().item_spacing.x = GAP;
         ui.vertical(|ui| {
-            ui.set_min_width(motion_width.min(room - 1.0));
-            motion_table(ui, stage, impact, &balance);
-            if !energy_fits {
-                energy_table(ui, stage, &balance);
+            if widths[0] - GAP > room {
+                egui::ScrollArea::horizontal().show(ui, |ui| motion.show(ui));
+            } else {
+                motion.show(ui);
             }
+            energy.iter().filter(|_| !energy_fits).for_each(|energy| show_energy(ui, energy));
         });
-        if energy_fits {
-            ui.vertical(|ui| {
-                ui.set_min_width(energy_width);
-                energy_table(ui, stage, &balance);
-            });
-        }
+        energy.iter().filter(|_| energy_fits).for_each(|energy| show_energy(ui, energy));
         if all_fit {
             ui.vertical(|ui| formula(ui, stage, impact, ["\n", "\n"]));
         }
@@ -88,6 +83,8 @@ pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
     if !all_fit {
         formula(ui, stage, impact, [",  ", " "]);
     }
+    let size = Vec2::new(width, ui.min_rect().height());
+    ui.data_mut(|data| data.insert_temp(id, (impact.moment, room, size)));
 }
 
 fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
@@ -144,13 +141,10 @@ fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: [&str; 2]) {
     let line = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).size(TEXT)));
     line(ui, format!("n = ({x}, {y}){}vₙ = {velocities} = {} m/s", between[0], number(speed)));
     let e = impact.restitution;
-    let worked = format!(
-        "= −(1 + {})·({}) / ({} + {}{numbers})",
-        number(e),
-        number(speed),
-        number(first),
-        number(second)
-    );
+    // A line that is too long breaks before the divisor, and not inside it.
+    let divisor = format!("/ ({} + {}{numbers})", number(first), number(second));
+    let worked =
+        format!("= −(1 + {})·({}) {}", number(e), number(speed), divisor.replace(' ', "\u{a0}"));
     line(ui, format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{symbols}){}{worked}", between[1]));
 
     let alone = number(-(1.0 + e) * speed / inverse_effective_mass);
@@ -169,80 +163,61 @@ fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: [&str; 2]) {
     ui.label(result).on_hover_text(ABOUT_THE_IMPULSE);
 }
 
-fn table(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) -> egui::Response {
-    let grid = Grid::new(name).spacing([11.0, 0.0]).min_row_height(17.0).min_col_width(0.0);
-    grid.show(ui, rows).response
+fn headed(name: &'static str, stage: Stage, labels: &[&str]) -> Table {
+    let mut table = Table::new(name);
+    table.row(labels, ["before", "after"].map(String::from), [stage.theme.muted; 2]);
+    table
 }
 
-/// The labels, and then the values before and after.
-fn row(ui: &mut Ui, labels: &[&str], values: [String; 2], colours: [Color32; 2]) {
-    let labels = labels.iter().map(|&label| RichText::new(label).color(colours[0]));
-    for cell in labels.chain(values.map(|value| RichText::new(value).color(colours[1]))) {
-        ui.label(cell.size(TEXT));
-    }
-    ui.end_row();
-}
-
-fn header(ui: &mut Ui, stage: Stage, labels: &[&str]) {
-    row(ui, labels, ["before", "after"].map(String::from), [stage.theme.muted; 2]);
-}
-
-fn motion_table(ui: &mut Ui, stage: Stage, impact: &Impact, balance: &Balance) {
+fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     let (bodies, components, theme) = (impact.bodies()[0], Components::of(impact), stage.theme);
     let indices = [Some(impact.first), impact.second.index()].into_iter().enumerate();
     let moving: Vec<(usize, usize)> = indices
         .filter_map(|(side, index)| Some((side, index.filter(|_| bodies[side].moves())?)))
         .collect();
-    table(ui, "impact motion", |ui| {
-        header(ui, stage, &["", ""]);
-        for &(side, index) in &moving {
-            let (name, colours) = (stage.name(index), [theme.side(side); 2]);
-            let name = match name.char_indices().nth(LONGEST_NAME) {
-                Some((end, _)) => format!("{}…", &name[..end]),
-                None => name,
-            };
-            let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
-            let velocities =
-                [impact.before, impact.after].map(|v| components.spell(v[side], 1.0, DIGITS));
-            row(ui, &[&label, ["v₁, m/s", "v₂, m/s"][side]], velocities, colours);
-            if balance.spins[side] {
-                let label = format!("I = {} kg·m²", number(bodies[side].inverse_inertia.recip()));
-                let spins = spins(impact, side).map(|spin| signed(spin, DIGITS));
-                row(ui, &[&label, ["ω₁, °/s", "ω₂, °/s"][side]], spins, colours);
-            }
+    let mut table = headed("impact motion", stage, &["", ""]);
+    for &(side, index) in &moving {
+        let (name, colours) = (stage.name(index), [theme.side(side); 2]);
+        let name = match name.char_indices().nth(LONGEST_NAME) {
+            Some((end, _)) => format!("{}…", &name[..end]),
+            None => name,
+        };
+        let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
+        let velocities =
+            [impact.before, impact.after].map(|v| components.spell(v[side], 1.0, DIGITS));
+        table.row(&[&label, ["v₁, m/s", "v₂, m/s"][side]], velocities, colours);
+        if balance.spins[side] {
+            let label = format!("I = {} kg·m²", number(bodies[side].inverse_inertia.recip()));
+            let spins = spins(impact, side).map(|spin| signed(spin, DIGITS));
+            table.row(&[&label, ["ω₁, °/s", "ω₂, °/s"][side]], spins, colours);
         }
-        let mass = moving.iter().map(|&(side, _)| bodies[side].inverse_mass.recip()).sum();
-        let (spell, plain) =
-            (|p: DVec2| components.spell(p, mass, DIGITS), [theme.muted, theme.text]);
-        row(ui, &["momentum", "kg·m/s"], balance.momentum.map(spell), plain);
-        let fixed =
-            if impact.second.index().is_some() { "to the fixed body" } else { "to the wall" };
-        let passed_on = Some(balance.momentum_passed_on).filter(|&part| part != DVec2::ZERO);
-        for (label, part) in [(fixed, balance.momentum_to_fixed), ("passed on", passed_on)] {
-            if let Some(part) = part {
-                row(ui, &[label, "kg·m/s"], [String::new(), spell(part)], plain);
-            }
+    }
+    let mass = moving.iter().map(|&(side, _)| bodies[side].inverse_mass.recip()).sum();
+    let (spell, plain) = (|p: DVec2| components.spell(p, mass, DIGITS), [theme.muted, theme.text]);
+    table.row(&["momentum", "kg·m/s"], balance.momentum.map(spell), plain);
+    let fixed = if impact.second.index().is_some() { "to the fixed body" } else { "to the wall" };
+    let passed_on = Some(balance.momentum_passed_on).filter(|&part| part != DVec2::ZERO);
+    for (label, part) in [(fixed, balance.momentum_to_fixed), ("passed on", passed_on)] {
+        if let Some(part) = part {
+            table.row(&[label, "kg·m/s"], [String::new(), spell(part)], plain);
         }
-        if energy_parts(balance).len() == 1 {
-            row(ui, &["energy", "J"], balance.moving.map(number), plain);
-        }
-    });
+    }
+    if energy_parts(balance).len() == 1 {
+        table.row(&["energy", "J"], balance.moving.map(number), plain);
+    }
+    table
 }
 
-/// Each column adds up to the same total.
-fn energy_table(ui: &mut Ui, stage: Stage, balance: &Balance) {
-    let (parts, plain) = (energy_parts(balance), [stage.theme.muted, stage.theme.text]);
-    if parts.len() > 1 {
-        let rows = |ui: &mut Ui| {
-            header(ui, stage, &["energy, J"]);
-            for (name, values) in &parts {
-                row(ui, &[name], values.map(|value| value.map(number).unwrap_or_default()), plain);
-            }
-            let total = |moment: usize| parts.iter().filter_map(|(_, values)| values[moment]).sum();
-            let totals =
-                [0, 1].map(|moment| number(without_rounding(total(moment), balance.moving[1])));
-            row(ui, &["total"], totals, [stage.theme.text; 2]);
-        };
-        table(ui, "impact energy", rows).on_hover_text(ABOUT_THE_PARTS);
+/// Each column adds up to the same total. There is none if the energy has only one part.
+fn energy_table(stage: Stage, balance: &Balance) -> Option<Table> {
+    let parts = Some(energy_parts(balance)).filter(|parts| parts.len() > 1)?;
+    let mut table = headed("impact energy", stage, &["energy, J"]);
+    for (name, values) in &parts {
+        let values = values.map(|value| value.map(number).unwrap_or_default());
+        table.row(&[name], values, [stage.theme.muted, stage.theme.text]);
     }
+    let total = |moment: usize| parts.iter().filter_map(|(_, values)| values[moment]).sum();
+    let totals = [0, 1].map(|moment| number(without_rounding(total(moment), balance.moving[1])));
+    table.row(&["total"], totals, [stage.theme.text; 2]);
+    Some(table)
 }

@@ -10,6 +10,7 @@ mod pair;
 mod plots;
 mod status;
 mod stuck;
+mod table;
 mod tips;
 mod tools;
 mod transport;
