@@ -28,6 +28,7 @@ mod tolerances;
 pub(crate) mod broad;
 mod model;
 
+mod audit;
 mod impact;
 mod segments;
 mod survey;

@@ -207,7 +207,8 @@ fn the_books_balance_in_an_arena() {
 fn exact_takes_the_world_back_when_an_edit_allows_it() {
     let falling =
         Settings::default().with_gravity(DVec2::NEG_Y).with_walls(DVec2::ZERO, DVec2::splat(9.0));
-    let mut world = World::new(falling, [ball(1.0, 0.5), ball(5.0, 5.0)]).unwrap();
+    let mut world =
+        World::new(falling, [ball(1.0, 0.5).with_velocity(DVec2::X), ball(5.0, 5.0)]).unwrap();
     world.advance_to(1.0).unwrap();
     world.apply(&Edit::Add(vec![ball(7.0, 5.0)])).unwrap();
     assert_eq!(world.handover(), Some(WarningKind::Resting));

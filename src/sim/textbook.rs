@@ -8,7 +8,8 @@ use glam::DVec2;
 
 use super::broad::HierarchicalGrid;
 use super::impact::bounce;
-use super::model::{Encounter, Observer, Party, SolverBody, State, Step};
+use super::model::{Encounter, Observer, Party, SolverBody, State, Step, WarningKind};
+use super::tolerances::most_pairs;
 use crate::geometry::{
     Boundary, Classification, Epsilon, Figure, HalfPlane, Relation, ShapeKind, nearest,
     nearest_to_boundary, relate,
@@ -25,7 +26,12 @@ pub(super) fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -
 
     let solids = state.solids();
     let boxes = solids.iter().map(|&index| state.figure(index as usize).bounds(0.0));
-    let mut pairs = HierarchicalGrid::new(&boxes.collect::<Vec<_>>()).pairs();
+    let found =
+        HierarchicalGrid::new(&boxes.collect::<Vec<_>>()).pairs_up_to(most_pairs(solids.len()));
+    let mut pairs = found.unwrap_or_else(|| {
+        state.warn(state.time, WarningKind::Heaped);
+        Vec::new()
+    });
     pairs.sort_unstable();
     for &(a, b) in &pairs {
         let (a, b) = (solids[a as usize] as usize, solids[b as usize] as usize);

@@ -60,7 +60,19 @@ pub const FLAT_CURVATURE: f64 = 1e-24;
 /// Iterations for one group of contacts.
 pub const IMPACT_ITERATIONS: usize = 2000;
 /// Iterations times contacts, for one group.
-pub const IMPACT_WORK: usize = 4_000_000;
+pub const IMPACT_WORK: u64 = 4_000_000;
+/// The times that the bounds on friction may be taken afresh, and how many of those go all the way.
+pub const FRICTION_ROUNDS: usize = 200;
+pub const PLAIN_FRICTION_ROUNDS: usize = 8;
+/// Shares of the sum of the impulses. The bounds have settled when they move by less than the
+/// first, and the answer is only approximate if they still move by the second.
+pub const CONVERGED_FRICTION: f64 = 1e-14;
+pub const ACCEPTABLE_FRICTION: f64 = 1e-6;
+
+// ---- The books ----
+
+/// A share of the energy in play: the error at which a run warns.
+pub const SOLVER_ERROR: f64 = 0.01;
 
 // ---- The exact solver ----
 
@@ -89,6 +101,23 @@ pub const STALLED_EVENTS_PER_BODY: usize = 64;
 /// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
 pub const NEAR: f64 = 1e-6;
 
+/// Degrees. Beyond this, an angle is reported without its whole turns.
+pub const MOST_WINDING: f64 = 1e9;
+/// The neighbours and contacts that an ordinary event visits.
+pub const WORK_PER_EVENT: u64 = 64;
+/// A share of the fastest approach in an instant. A spin that moves the rim more slowly is rounding.
+pub const SPIN_NOISE: f64 = 1e-13;
+/// A multiple of the speed of the lowest bounce. A body that is slower may be put to rest.
+pub const SETTLING: f64 = 30.0;
+/// A share of a trial fall. A body that its contacts slow to less than this is in balance.
+pub const BALANCE: f64 = 1e-9;
+/// The times that the test of balance is made again, without the bodies that failed it.
+pub const BALANCE_ROUNDS: usize = 3;
+/// So many rattles in a row, at less than this share of the rims' speed, mean that spin is
+/// pressing two bodies together.
+pub const SLIDING_RATTLES: u32 = 64;
+pub const SLIDING_APPROACH: f64 = 1e-4;
+
 /// Further impacts to allow before calling a wedge. A light body between a heavy one and a wall
 /// rightly makes π·√ratio of them.
 pub fn squeeze_allowance(mass_ratio: f64) -> u32 {
@@ -97,18 +126,28 @@ pub fn squeeze_allowance(mass_ratio: f64) -> u32 {
 
 // ---- The stepped solver ----
 
-/// A share of the smaller body's inner radius: the furthest a near pair may close in one slice of
-/// a step. No centre can then cross a surface unseen.
-pub const SLICE_TRAVEL: f64 = 1.0;
-/// Radians: the furthest a body near anything may turn in one slice, as contacts are linear. It also
-/// limits how far round the arena a body near its wall may go.
-pub const SLICE_TURN: f64 = 0.25;
-/// A share of a body's inner radius. Less room than this in the arena shortens its slices no further.
+/// A share of the least inner radius, which g·h² stays below where that can be afforded, and the
+/// share at which a run warns. h is the length of a sub-step.
+pub const SUBSTEP_SAG: f64 = 1e-3;
+pub const COARSEST_SAG: f64 = 0.1;
+/// Radians. The same for how far a lasting contact turns in a sub-step.
+pub const SUBSTEP_TURN: f64 = 0.03;
+pub const COARSEST_TURN: f64 = 0.5;
+/// The bodies and contacts that a step may visit in sub-steps beyond the usual number.
+pub const SUBSTEP_VISITS: usize = 100_000;
+/// A share of a body's inner radius. Less room than this in the arena shortens sub-steps no further.
 pub const LEAST_ROOM: f64 = 0.1;
-/// The bodies and contacts that the slices of one step may visit, past which the step stops slicing and warns.
-pub const SLICE_WORK: usize = 2_000_000;
-/// The most slices that what is left of a step is cut into, so that each still moves the clock.
-pub const MOST_SLICES: f64 = 1e14;
+/// A share of a body's inner radius: the furthest that it looks for contacts which are not closing.
+pub const LOOK_AROUND: f64 = 0.5;
+/// A share of a body's inner radius. A supported body that goes further in a sub-step could outrun
+/// its contacts, so its path is searched for impacts.
+pub const ALERT_TRAVEL: f64 = 0.1;
+/// The neighbours and contacts that the impacts of a step may visit: a base, and so many for each
+/// body in each sub-step.
+pub const STEP_WORK: u64 = 50_000_000;
+pub const STEP_WORK_PER_BODY: u64 = 1_000;
+/// A share of the smaller inner radius. Bodies that found no room and overlap by more are tangled.
+pub const TANGLED_OVERLAP: f64 = 0.01;
 /// A sum of speeds and moves that no world within the limits reaches, and whose energy is finite.
 pub const RUNAWAY: f64 = 1e80;
 /// A share of the smaller inner radius. A path that cuts a corner by less is a miss, which is what
@@ -128,21 +167,46 @@ pub fn rest_overlap(size: f64) -> f64 {
 
 /// The share of an overlap that one sub-step removes.
 pub const CORRECTION: f64 = 0.9;
-/// A share of the speed that gravity adds along a contact's normal in a step. A contact that
-/// approaches more slowly rests instead of bouncing.
-pub const RESTING_SPEED: f64 = 0.5;
-/// The same for the speed that gravity adds in any direction, which covers upright contacts.
-pub const SIDEWAYS_RESTING_SPEED: f64 = 1e-3;
-/// The same where there is no restitution, and so nothing to lose by resting.
-pub const INELASTIC_RESTING_SPEED: f64 = 3.0;
-/// A share of the fastest approach in a sub-step, below which a chain of bounces is left to the
-/// contact solver.
-pub const SPENT_BOUNCE: f64 = 1e-9;
-/// The same where there is no restitution, which the contact solver can finish without loss.
-pub const SPENT_THUD: f64 = 0.05;
-/// The contacts that the bounces of one sub-step may visit: a base, and so many for each contact.
-pub const SUBSTEP_WORK: u64 = 20_000;
-pub const SUBSTEP_WORK_PER_CONTACT: u64 = 8;
+/// Multiples of g·h along a normal. A slower approach is lasting contact, for a supported body and
+/// for an elastic one in flight.
+pub const RESTING: f64 = 2.0;
+pub const FREE_RESTING: f64 = 0.25;
+/// Multiples of g·h that are added in any direction for a supported body: always, and for each
+/// unit of (1 − e)², since there is then less to lose by resting.
+pub const SIDEWAYS_RESTING: f64 = 0.01;
+pub const LOSSY_RESTING: f64 = 2.0;
+/// What is added to the last for each unit of a body's agitation above [`CALM`]. One hit leaves a
+/// body calm.
+pub const AGITATED_RESTING: f64 = 200.0;
+pub const CALM: f64 = 0.06;
+/// The share by which each sub-step moves a body's agitation.
+pub const AGITATION_RATE: f64 = 0.03;
+/// The contact solver takes approaches this many times as fast as those that impacts let pass, so
+/// that none falls between the two.
+pub const CLAIM_MARGIN: f64 = 1.25;
+/// A multiple of the speed at which a chord of the arena meets the wall. It is no impact.
+pub const CURVING_SLACK: f64 = 4.0;
+/// A multiple of the resting overlap. A supported body slips past a corner that it cuts by less.
+pub const SEAM: f64 = 5.0;
+/// Rattles in a row, within one sub-step, that mean a body is being pressed against something.
+pub const SUBSTEP_RATTLES: u32 = 16;
+/// A share of the fastest approach in an instant, for each unit of (1 − e)². What is left of a lossy
+/// chain of bounces below this is finished by the contact solver.
+pub const SPENT_BOUNCE: f64 = 0.01;
+/// Scenes with up to this many bodies have their overlaps taken out at the end of each step.
+pub const PROJECTED_BODIES: usize = 6_000;
+/// Multiples of the resting overlap. One between these two is taken out.
+pub const PROJECTED_OVERLAP: f64 = 3.0;
+pub const TANGLED_ALLOWANCES: f64 = 1e5;
+/// The times that contacts are found for that, and the passes over them each time.
+pub const PROJECTION_ROUNDS: usize = 4;
+pub const PROJECTION_PASSES: usize = 200;
+/// The first of those passes, in which no body is turned. Turning one lifts its far end.
+pub const LEVEL_PASSES: usize = 20;
+/// How much more the upper body of a pair gives way than the lower, if it is straight above.
+pub const UPPER_SHARE: f64 = 4.0;
+/// A share of g·h. A contact that changes its speed by less bears no load.
+pub const LEAST_LOAD: f64 = 1e-9;
 /// A share of the sum of the impulses. A small scene takes extra sweeps over its contacts until
 /// they change by less than this.
 pub const SWEEP_TOLERANCE: f64 = 1e-7;
@@ -153,7 +217,8 @@ pub const MOST_SWEEPS: usize = 64;
 pub const IMPULSE_DAMPING: f64 = 0.12;
 /// A share for each step: how far that mean follows the impulse.
 pub const MEAN_IMPULSE_RATE: f64 = 0.1;
-/// With more contacts than this, a pair that barely moves keeps its contacts from slice to slice.
+/// A pair that barely moves keeps its contacts within a step, and from step to step in a scene with
+/// more contacts than this.
 pub const RECYCLING_CONTACTS: usize = 8_000;
 /// A share of the smaller inner radius: how far such a pair may move. Its gaps are then off by the
 /// square of this.
@@ -167,5 +232,9 @@ pub const SAME_CONTACT: f64 = 0.9;
 pub const INDEPENDENT: f64 = 1e-5;
 /// A share of the inner radius, by which a body's fat AABB is larger than it needs to be.
 pub const AABB_MARGIN: f64 = 0.15;
-/// Pairs for each body, past which a heap that could not be moved apart passes through itself.
-pub const MOST_PAIRS_PER_BODY: usize = 200;
+
+/// With more near pairs than this, bodies are heaped, and a fixed-step solver lets them pass
+/// through each other.
+pub fn most_pairs(bodies: usize) -> usize {
+    200_000 + 24 * bodies
+}

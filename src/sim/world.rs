@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::audit::Audit;
 use super::depenetration::{Outcome, depenetrate};
 use super::exact::Exact;
 use super::model::{
@@ -193,8 +194,6 @@ impl World {
             _ if self.settings().solver != Solver::Exact => None,
             Some(Engine::Stepped(_)) => causes().find(|cause| cause.hands_over()),
             Some(_) => None,
-            None if self.settings().rotation => Some(WarningKind::Rotation),
-            None if self.state.has_friction() => Some(WarningKind::Friction),
             None => {
                 self.remembered.as_ref()?.still_rests(&self.state).then_some(WarningKind::Resting)
             }
@@ -216,7 +215,7 @@ impl World {
 
     /// The point and the normal of each lasting contact that bears a load.
     pub(crate) fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
-        self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state.bodies))
+        self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state))
     }
 
     /// The same bodies and settings, back where they started.
@@ -330,6 +329,10 @@ impl World {
         let resting =
             self.remembered.is_some() && (needed.is_some() || settings.solver == Solver::Stepped);
         let outcome = state.by_hand(|state| depenetrate(state, resting, observer));
+        if observer.is_abandoned() {
+            // The bodies may still be heaped, and this solver has nothing to set up.
+            return Engine::Textbook;
+        }
         match needed.or((outcome == Outcome::GaveUp).then_some(WarningKind::Crowded)) {
             _ if settings.solver == Solver::Stepped => self.step_from_here(),
             Some(cause) => self.hand_over(cause),
@@ -346,7 +349,7 @@ impl World {
     }
 
     fn step_from_here(&mut self) -> Engine {
-        Engine::Stepped(Box::new(Stepped::new(self.remembered.take().map(|old| *old))))
+        Engine::Stepped(Box::new(Stepped::new(self.remembered.take().map(|old| *old), &self.state)))
     }
 }
 
@@ -359,6 +362,7 @@ fn take_steps(
 ) -> bool {
     let dt = state.settings.dt;
     let last = (target / dt).round();
+    let mut audit = None;
     loop {
         let done = (state.time / dt).round();
         let end = (done + 1.0) * dt;
@@ -372,6 +376,7 @@ fn take_steps(
             observer,
         );
         state.time = end;
+        audit.get_or_insert_with(|| Audit::of(state)).check(state);
         if observer.should_stop(work) {
             return done + 1.0 >= last;
         }

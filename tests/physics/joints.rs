@@ -97,8 +97,10 @@ fn a_gentle_bend_takes_only_the_speed_that_runs_into_it() {
                     for now in states.iter().map(Body::velocity) {
                         let pull = 10.0 / 60.0 * (slope + settings.friction());
                         let slowing = pull + speed * slope * (slope + settings.friction()) + 1e-3;
+                        // A long body that rocks over a crest lifts its tail as its nose lands.
+                        let rocks = settings.rotation() && !is_ball;
                         assert!(
-                            now.y < speed * onward.y.max(0.0) + 1e-3
+                            now.y < speed * if rocks { slope } else { onward.y.max(0.0) } + 1e-3
                                 && last.x - now.x < 1.5 * slowing,
                             "{last} to {now} on a bend of {bend}°: {start:?} under {settings:?}"
                         );

@@ -28,7 +28,7 @@ fn settings_give_back_what_they_were_given() {
 fn a_warning_has_a_kind_and_a_time() {
     let settings =
         elastic().with_gravity(DOWN).with_restitution(0.0).with_walls(v(-5.0, 0.0), v(5.0, 9.0));
-    let world = run(settings, [circle(0.0, 5.5, 0.5)], 2.0);
+    let world = run(settings, [circle(0.0, 5.5, 0.5).with_velocity(DVec2::X)], 2.0);
     let [warning] = world.warnings() else { panic!("{:?}", world.warnings()) };
     assert_eq!((warning.kind(), warning.time()), (WarningKind::Resting, 1.0));
     assert!(warning.kind().hands_over());

@@ -19,6 +19,7 @@ use tangency::geometry::{Figure, Relation, Shape};
 use tangency::sim::{Body, Kind, Settings, Solver, World};
 
 const DOWN: DVec2 = DVec2::new(0.0, -10.0);
+const BOTH: [Solver; 2] = [Solver::Exact, Solver::Stepped];
 
 fn v(x: f64, y: f64) -> DVec2 {
     DVec2::new(x, y)

@@ -19,14 +19,16 @@ fn fastest(world: &World) -> f64 {
 }
 
 #[test]
-fn a_lossy_ball_is_handed_over_and_rests_touching_without_flicker() {
-    for body in [circle(0.0, 5.5, 0.5), rect(0.0, 5.5, 1.0, 1.0)] {
+fn a_lossy_ball_rests_touching_without_flicker() {
+    let bodies = [circle(0.0, 5.5, 0.5), rect(0.0, 5.5, 1.0, 1.0)];
+    for (body, solver) in bodies.iter().flat_map(|body| BOTH.map(|solver| (body.clone(), solver))) {
         let settings = elastic()
+            .with_solver(solver)
             .with_gravity(DOWN)
             .with_restitution(0.5)
             .with_walls(v(-5.0, 0.0), v(5.0, 20.0));
         let mut world = run(settings, [body], 5.0);
-        assert!(world.solver() == Solver::Stepped && warns_of(&world, "rest"));
+        assert_eq!((world.solver(), world.warnings()), (solver, &[][..]));
         for step in 301..400 {
             world.advance_to(f64::from(step) / 60.0).unwrap();
             assert_eq!(world.relations(), [Relation::Touching]);

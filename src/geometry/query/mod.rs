@@ -30,11 +30,11 @@ pub use relation::{Classification, Epsilon, Inner, Relation, relate};
 
 pub(crate) use axes::separating_axes;
 pub(crate) use axes::{SeparatingAxis, box_axes};
-pub(crate) use cast::{NEVER, RelativeMotion, time_to_fall};
+pub(crate) use cast::{Forecast, Leeway, NEVER, RelativeMotion, Turning, time_to_fall};
 pub(crate) use distance::{gap, reach};
 pub(crate) use manifold::{
     ArenaCorner, Contact, Ground, Grounds, Join, Manifold, boundary_contacts, boundary_manifolds,
-    contact, manifold, manifold_above,
+    contact, easiest_contact, manifold, manifold_above,
 };
 pub(crate) use nearest::{
     furthest_reach, gap_to_boundary, meeting_point, nearest, nearest_to_boundary,

@@ -7,6 +7,9 @@
 pub const ROUNDING: f64 = 16.0 * f64::EPSILON;
 /// Seconds. Touching shapes that would sink by the slop within this time collide at once.
 pub const PROMPT: f64 = 1e-6;
+/// The strides that one search for a hit between turning shapes may take, before it reports how far
+/// it has got.
+pub const STRIDES: usize = 24;
 /// Radians. Two normals this close are one normal. A corner within a slop of a circle can be off by
 /// the root of the slop.
 pub const SAME_NORMAL: f64 = 1e-5;

@@ -1,13 +1,15 @@
 //! The bodies that touch at one instant, and the contacts that link them.
 
-use super::trajectory::{BodyNow, Trajectory};
-use crate::geometry::query::tolerances::SAME_NORMAL;
+use glam::DVec2;
+
+use super::storage::Material;
+use super::trajectory::BodyNow;
+use crate::geometry::query::tolerances::{ROUNDING, SAME_NORMAL};
 use crate::geometry::query::{Contact, Join};
 use crate::sim::impact::{ImpactContact, ImpactSolver, Jacobian};
 use crate::sim::model::{Party, SolverBody};
 use crate::sim::tolerances::{
-    CLUSTER_IMPACTS, CLUSTER_IMPACTS_PER_CONTACT, NEAR, NEGLIGIBLE_APPROACH, speed_noise,
-    squeeze_allowance,
+    CLUSTER_IMPACTS, CLUSTER_IMPACTS_PER_CONTACT, NEAR, speed_noise, squeeze_allowance,
 };
 
 /// The slot that stands for every wall and fixed body.
@@ -17,35 +19,69 @@ pub(super) const GROUND: u32 = 0;
 pub(super) struct Member {
     pub index: usize,
     pub now: BodyNow,
+    /// Whether something holds it up, so that it does not fall.
+    pub rests: bool,
+    /// Whether all of its contacts have been found.
+    pub explored: bool,
+    /// Whether it has been given a new trajectory.
+    pub redirected: bool,
     /// The start of the list of its links.
     last_link: Option<u32>,
+}
+
+/// What two bodies' contacts have in common.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Terms {
+    pub slots: [u32; 2],
+    /// What the first body touches.
+    pub second: Party,
+    pub material: Material,
+    /// An approach is no impact up to this speed, nor up to this share of the instant's fastest.
+    pub slowest: f64,
+    pub negligible: f64,
 }
 
 #[derive(Debug)]
 pub(super) struct Link {
     pub contact: Contact,
-    /// What its first body touches.
-    pub second: Party,
+    pub terms: Terms,
     pub jacobian: Jacobian,
-    pub restitution: f64,
+    /// For each body, r × t.
+    r_cross_t: [f64; 2],
     /// For each of its two bodies, the next link in that body's list.
     earlier: [Option<u32>; 2],
     queued: bool,
 }
 
 impl Link {
-    /// The speed at which the contact closes, or zero if that is no more than rounding.
-    pub fn approach(&self, bodies: &[SolverBody]) -> f64 {
-        let [a, b] = self.jacobian.bodies.map(|slot| bodies[slot as usize].velocity);
-        Some(-self.contact.opening_speed(b - a))
-            .filter(|&speed| speed > speed_noise(a, b))
-            .unwrap_or(0.0)
+    /// The velocity of the second body's point of contact, as the first's sees it.
+    pub fn relative_velocity(&self, bodies: &[SolverBody]) -> DVec2 {
+        let (a, b) = self.jacobian.ends(bodies);
+        let turning = |[of_a, of_b]: [f64; 2]| of_b * b.spin - of_a * a.spin;
+        let spun = DVec2::new(turning(self.jacobian.r_cross_n), turning(self.r_cross_t));
+        b.velocity - a.velocity + self.jacobian.normal.rotate(spun)
     }
 
-    /// Makes this link stand for a second contact too, with `contact` for the two together.
-    fn merge(&mut self, contact: Contact, restitution: f64) {
-        (self.contact, self.jacobian.normal) = (contact, contact.normal);
-        self.restitution = self.restitution.max(restitution);
+    /// The rate at which the contact opens.
+    pub fn opening_speed(&self, bodies: &[SolverBody]) -> f64 {
+        match self.contact.corner {
+            Some(_) => self.contact.opening_speed(self.relative_velocity(bodies)),
+            None => self.jacobian.speed(bodies),
+        }
+    }
+
+    /// The speed at which the contact closes, or zero if that is no more than rounding.
+    pub fn approach(&self, bodies: &[SolverBody]) -> f64 {
+        let ((a, b), levers) = (self.jacobian.ends(bodies), self.jacobian.r_cross_n);
+        let noise = speed_noise(a.velocity, b.velocity)
+            + ROUNDING * ((levers[0] * a.spin).abs() + (levers[1] * b.spin).abs());
+        Some(-self.opening_speed(bodies)).filter(|&speed| speed > noise).unwrap_or(0.0)
+    }
+
+    /// This link as the law of impact takes it. `number` is its place in the cluster.
+    pub fn hit(&self, number: usize, restitution: f64) -> ImpactContact {
+        let friction = self.terms.material.friction;
+        ImpactContact::new(number, self.jacobian, self.r_cross_t, restitution, friction)
     }
 }
 
@@ -56,7 +92,7 @@ pub(super) struct ImpactCluster {
     pub members: Vec<Member>,
     pub bodies: Vec<SolverBody>,
     /// Each body's slot, or [`GROUND`] if it is not a member.
-    pub slot_of: Vec<u32>,
+    slot_of: Vec<u32>,
     pub links: Vec<Link>,
     /// The links that may be approaching.
     queue: Vec<u32>,
@@ -77,101 +113,139 @@ impl ImpactCluster {
         self.fastest = 0.0;
     }
 
-    pub fn add_member(&mut self, trajectory: &Trajectory, now: BodyNow) -> u32 {
+    /// Returns the body's slot.
+    pub fn add_member(&mut self, now: BodyNow, body: SolverBody, rests: bool) -> u32 {
         let index = now.index;
-        if self.slot_of[index] == GROUND && trajectory.moves() {
+        if self.slot_of[index] == GROUND && body.moves() {
             self.slot_of[index] = self.bodies.len() as u32;
-            self.bodies.push(trajectory.solver_body(now.velocity));
-            self.members.push(Member { index, now, last_link: None });
+            self.bodies.push(body);
+            self.members.push(Member {
+                index,
+                now,
+                rests,
+                explored: false,
+                redirected: false,
+                last_link: None,
+            });
         }
         self.slot_of[index]
     }
 
+    /// The member in a slot, unless that is [`GROUND`].
+    pub fn member(&self, slot: u32) -> Option<&Member> {
+        self.members.get(slot.checked_sub(1)? as usize)
+    }
+
+    /// The member that a link starts from.
+    pub fn first_of(&self, link: &Link) -> &Member {
+        &self.members[link.terms.slots[0] as usize - 1]
+    }
+
+    pub fn has_explored(&self, index: usize) -> bool {
+        self.member(self.slot_of[index]).is_some_and(|member| member.explored)
+    }
+
     fn links_of(&self, slot: u32) -> impl Iterator<Item = usize> + '_ {
-        let first = slot.checked_sub(1).and_then(|member| self.members[member as usize].last_link);
         let earlier = move |&link: &u32| {
             let link = &self.links[link as usize];
-            link.earlier[usize::from(link.jacobian.bodies[1] == slot)]
+            link.earlier[usize::from(link.terms.slots[1] == slot)]
         };
+        let first = self.member(slot).and_then(|member| member.last_link);
         std::iter::successors(first, earlier).map(|link| link as usize)
     }
 
-    /// Adds a contact of the member in `slots[0]`.
-    pub fn link(&mut self, mut contact: Contact, slots: [u32; 2], second: Party, restitution: f64) {
+    /// The Jacobian of a contact, and r × t for each body.
+    fn aim(&self, contact: &Contact, slots: [u32; 2]) -> (Jacobian, [f64; 2]) {
+        let normal = contact.normal;
+        let levers = |side: usize, toward: f64| match self.member(slots[side]) {
+            Some(Member { now, .. }) if self.bodies[slots[side] as usize].inverse_inertia > 0.0 => {
+                if now.round {
+                    return (0.0, toward * now.radius);
+                }
+                // A hit that is central to within the rounding of the places turns nothing.
+                let (arm, scale) =
+                    (contact.point - now.centre, now.centre.abs().max_element() + now.radius);
+                let lever =
+                    Some(arm.perp_dot(normal)).filter(|lever| lever.abs() > scale * ROUNDING / 4.0);
+                (lever.unwrap_or(0.0), arm.dot(normal))
+            }
+            _ => (0.0, 0.0),
+        };
+        let (first, second) = (levers(0, 1.0), levers(1, -1.0));
+        (Jacobian { bodies: slots, normal, r_cross_n: [first.0, second.0] }, [first.1, second.1])
+    }
+
+    /// Makes a link stand for a second contact too, with `contact` for the two together.
+    fn merge(&mut self, number: usize, contact: Contact, with: Material) {
+        let (jacobian, r_cross_t) = self.aim(&contact, self.links[number].terms.slots);
+        let link = &mut self.links[number];
+        (link.contact, link.jacobian, link.r_cross_t) = (contact, jacobian, r_cross_t);
+        let own = &mut link.terms.material;
+        (own.restitution, own.friction) =
+            (own.restitution.max(with.restitution), own.friction.max(with.friction));
+    }
+
+    /// Adds a contact of the member in the first of the slots.
+    pub fn link(&mut self, mut contact: Contact, terms: Terms) {
+        let Terms { slots, material, .. } = terms;
+        let near = NEAR * self.members[slots[0] as usize - 1].now.radius;
+        let of_this_pair = |k: &usize| self.links[*k].terms.slots == slots;
         if slots[1] == GROUND && contact.corner.is_some() {
-            let near = NEAR * self.members[slots[0] as usize - 1].now.radius;
-            let joins = |k: usize| {
-                let other = &self.links[k];
-                Some((
-                    k,
-                    other
-                        .contact
-                        .join(&contact, near)
-                        .filter(|_| other.jacobian.bodies == slots)?,
-                ))
-            };
-            let joined = self.links_of(slots[0]).find_map(joins);
+            let joins = |k: usize| Some((k, self.links[k].contact.join(&contact, near)?));
+            let joined = self.links_of(slots[0]).filter(of_this_pair).find_map(joins);
             match joined {
-                Some((k, Join::One(joined))) => return self.links[k].merge(joined, restitution),
+                Some((k, Join::One(joined))) => return self.merge(k, joined, material),
                 Some((k, Join::Two([one, other]))) => {
-                    self.links[k].merge(one, restitution);
+                    self.merge(k, one, material);
                     contact = other;
                 }
                 None => {}
             }
         }
         // Two tiles under one ball are one floor.
-        let same_surface = |&k: &usize| {
+        let (jacobian, r_cross_t) = self.aim(&contact, slots);
+        let same_place = |&k: &usize| {
             let other = &self.links[k].jacobian;
-            other.bodies == slots && other.normal.distance(contact.normal) < SAME_NORMAL
+            other.bodies == slots
+                && other.normal.distance(contact.normal) < SAME_NORMAL
+                && (0..2)
+                    .all(|side| (other.r_cross_n[side] - jacobian.r_cross_n[side]).abs() < near)
         };
-        let twin = self.links_of(slots[0]).find(same_surface);
-        if let Some(twin) = twin.map(|k| &mut self.links[k]) {
+        let twin = self.links_of(slots[0]).find(same_place);
+        if let Some(k) = twin {
+            let twin = &mut self.links[k];
             if contact.gap < twin.contact.gap {
-                twin.second = second;
+                twin.terms.second = terms.second;
             } else {
                 contact = twin.contact;
             }
-            return twin.merge(contact, restitution);
+            return self.merge(k, contact, material);
         }
         let number = self.links.len() as u32;
         let earlier =
             slots.map(|slot| self.members[slot.checked_sub(1)? as usize].last_link.replace(number));
-        let jacobian = Jacobian { bodies: slots, normal: contact.normal, r_cross_n: [0.0; 2] };
-        self.links.push(Link { contact, second, jacobian, restitution, earlier, queued: true });
+        self.links.push(Link { contact, terms, jacobian, r_cross_t, earlier, queued: true });
         self.queue.push(number);
-    }
-
-    /// The member that a link starts from.
-    pub fn first_of(&self, link: &Link) -> &Member {
-        &self.members[link.jacobian.bodies[0] as usize - 1]
     }
 
     /// Moves the approaching links from the queue to the hits. A corner is left in the queue
     /// while any side approaches, since the bounce off the side may take it clear.
     /// Returns the fastest approach among them.
     pub fn choose_hits(&mut self) -> f64 {
-        let approach = |link: &Link| link.approach(&self.bodies);
-        let fastest =
-            self.queue.iter().map(|&k| approach(&self.links[k as usize])).fold(0.0, f64::max);
+        let queued = || self.queue.iter().map(|&k| &self.links[k as usize]);
+        let fastest = queued().map(|link| link.approach(&self.bodies)).fold(0.0, f64::max);
         self.fastest = self.fastest.max(fastest);
-        let approaching = |link: &Link| approach(link) > self.fastest * NEGLIGIBLE_APPROACH;
-        let sides = self
-            .queue
-            .iter()
-            .map(|&k| &self.links[k as usize])
-            .any(|link| link.contact.corner.is_none() && approaching(link));
+        let approaching = |link: &Link| {
+            link.approach(&self.bodies)
+                > link.terms.slowest.max(self.fastest * link.terms.negligible)
+        };
+        let sides = queued().any(|link| link.contact.corner.is_none() && approaching(link));
         self.hits.clear();
         self.queue.retain(|&k| {
             let link = &mut self.links[k as usize];
             link.queued = sides && link.contact.corner.is_some();
             if !link.queued && approaching(link) {
-                self.hits.push(ImpactContact::new(
-                    link.jacobian,
-                    link.jacobian.speed(&self.bodies),
-                    link.restitution,
-                    k as usize,
-                ));
+                self.hits.push(link.hit(k as usize, link.terms.material.restitution));
             }
             link.queued
         });

@@ -5,75 +5,134 @@
 //! trajectory, and is made again if it turns out to be stale. Looking at the world reads the
 //! trajectories and changes nothing, which is why a run does not depend on the frame rate.
 
+mod cast;
 mod cells;
 mod cluster;
+mod gather;
 mod predict;
 mod prefetch;
 mod queue;
 mod resolve;
+mod rest;
+mod spin;
 mod storage;
+mod substep;
 mod trajectory;
+
+use glam::DVec2;
 
 use super::broad::Layout;
 use super::impact::bounce;
 use super::model::{Encounter, Observer, Party, Scratch, SolverBody, State, WarningKind};
 use super::tolerances::{
-    ELASTIC_RATTLES, LOSSY_RATTLES, STALLED_EVENTS, STALLED_EVENTS_PER_BODY, speed_noise,
-    squeeze_allowance,
+    COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, STALLED_EVENTS, STALLED_EVENTS_PER_BODY,
+    WORK_PER_EVENT, slop, speed_noise, squeeze_allowance,
 };
 use crate::geometry::query::{Contact, contact};
 use cells::Cells;
 use queue::EventQueue;
+use spin::Spin;
 pub(super) use storage::Exact;
-use storage::{Event, Prediction};
+use storage::{Event, Material, Prediction};
+pub(super) use substep::Launch;
 use trajectory::{Outline, Trajectory};
 
 /// The bodies whose trajectories the processor keeps close at hand. With more, it pays to fetch ahead.
 const FITS_THE_CACHE: usize = 3_000;
 
 impl Exact {
-    pub fn new(state: &State) -> Self {
+    pub fn new(state: &mut State) -> Self {
+        let mut exact = Self::unplanned(state);
+        let touching = exact.predict_all(state);
+        if exact.gravity != DVec2::ZERO {
+            exact.settle_all(&touching, state);
+        }
+        exact
+    }
+
+    /// With the bodies' motions, but no grids and no predictions.
+    fn unplanned(state: &State) -> Self {
         let count = state.bodies.len();
         let trajectory = |index: usize| {
             let figure = state.centred_figure(index);
-            let SolverBody { velocity, inverse_mass, .. } = state.solver_body(index);
+            let body @ SolverBody { velocity, inverse_mass, .. } = state.solver_body(index);
             let (radius, round) = (figure.outer_radius(), figure.circle_radius().is_some());
-            let position = figure.position;
-            Trajectory { position, velocity, since: 0.0, radius, inverse_mass, version: 0, round }
+            let (position, falls) = (figure.position, body.moves());
+            Trajectory {
+                position,
+                velocity,
+                since: 0.0,
+                radius,
+                inverse_mass,
+                version: 0,
+                round,
+                falls,
+            }
+        };
+        let spin = |index: usize| match (state.moves(index), &state.motions[index]) {
+            (true, motion) => {
+                Spin::new(motion.angle, motion.spin, state.bodies[index].inertia().recip())
+            }
+            (false, motion) => Spin::new(motion.angle, 0.0, 0.0),
         };
         let trajectories: Vec<Trajectory> = (0..count).map(trajectory).collect();
         let inverse_masses = trajectories
             .iter()
             .filter(|trajectory| trajectory.moves())
             .map(|trajectory| trajectory.inverse_mass);
-        let mass_ratio = inverse_masses.clone().fold(0.0, f64::max)
-            / inverse_masses.fold(f64::INFINITY, f64::min);
-        let own = || state.bodies.iter().filter_map(|body| body.restitution);
-        let lossy = own().chain([state.settings.restitution]).any(|restitution| restitution < 1.0);
-        let with_outlines =
-            if trajectories.iter().all(|trajectory| trajectory.round) { 0 } else { count };
-        let mut exact = Self {
+        let squeezes = squeeze_allowance(
+            inverse_masses.clone().fold(0.0, f64::max)
+                / inverse_masses.fold(f64::INFINITY, f64::min),
+        );
+        let has_own = state.bodies.iter().any(|body| body.restitution.or(body.friction).is_some());
+        let (restitution, friction) = (state.settings.restitution, state.settings.friction);
+        let (lossy, all_round) = (!state.is_elastic(), trajectories.iter().all(|body| body.round));
+        Self {
             origin: state.time,
             now: 0.0,
             gravity: state.settings.gravity,
             trajectories,
             predictions: vec![Prediction::default(); count],
-            outlines: (0..with_outlines).map(|index| Outline::of(state, index)).collect(),
+            outlines: (0..if all_round { 0 } else { count })
+                .map(|index| Outline::of(state, index))
+                .collect(),
+            spins: (0..if state.settings.rotation { count } else { 0 }).map(spin).collect(),
+            substep: None,
+            resting: (0.0, 0.0),
             layout: Layout::default(),
             cells: Cells::default(),
             queue: EventQueue::new(count),
-            restitution: own().next().is_none().then_some(state.settings.restitution),
-            most_rattles: squeeze_allowance(mass_ratio)
-                + if lossy { LOSSY_RATTLES } else { ELASTIC_RATTLES },
+            material: (!has_own).then_some(Material { restitution, friction }),
+            squeezes,
+            most_rattles: squeezes + if lossy { LOSSY_RATTLES } else { ELASTIC_RATTLES },
             lossy,
+            work: 0,
             allowance: 0,
             credit: 0,
             stalled: 0,
             neighbours: Scratch::default(),
             cluster: Scratch::default(),
-        };
-        exact.plan_grids(state);
-        exact
+        }
+    }
+
+    /// Puts to rest what starts in balance, so that it stays exactly where it was placed.
+    fn settle_all(&mut self, touching: &[usize], state: &mut State) {
+        let mut cluster = std::mem::take(&mut self.cluster.0);
+        let mut seen = vec![false; self.trajectories.len()];
+        for &index in touching {
+            if !seen[index] {
+                self.predictions[index].next = Event::Review;
+                self.gather(&mut cluster, index, LOSSY_REST, state);
+                cluster.members.iter().for_each(|member| seen[member.index] = true);
+                self.settle(&mut cluster, state);
+                self.commit(&mut cluster, false, state);
+            }
+        }
+    }
+
+    /// A running count of the neighbours and contacts visited.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Runs toward `target` and says whether it got there, or why `stepped` must take over.
@@ -93,28 +152,70 @@ impl Exact {
             if self.trajectories.len() > FITS_THE_CACHE {
                 self.prefetch();
             }
+            let worked = self.work;
             if let Err(cause) = self.handle(index, state, observer) {
                 (end, outcome) = (self.moment(), Err(cause));
                 break;
             }
+            if self.credit < 0 {
+                self.predict_all(state);
+            }
             // Other events at this same time are still handled, so that the state is complete.
-            if observer.should_stop(1) && self.moment() < end {
+            if observer.should_stop(1 + (self.work - worked) / WORK_PER_EVENT)
+                && self.moment() < end
+            {
                 (end, outcome) = (self.moment(), Ok(false));
             }
         }
         state.time = end;
         let time = if outcome.is_ok() { self.now.max(end - self.origin) } else { self.now };
-        for (index, trajectory) in self.trajectories.iter().enumerate() {
-            if trajectory.moves() {
-                let (motion, (centroid, velocity)) =
-                    (&mut state.motions[index], trajectory.at(time, self.gravity));
-                let outline = self.outlines.get(index).filter(|_| !trajectory.round);
-                motion.position =
-                    outline.map_or(centroid, |outline| outline.position_for(centroid));
-                motion.velocity = velocity;
-            }
-        }
+        self.book_support(time, state);
+        self.show(time, state);
         outcome
+    }
+
+    /// Writes every moving body's motion at a time to the world.
+    fn show(&self, time: f64, state: &mut State) {
+        for (index, trajectory) in self.trajectories.iter().enumerate() {
+            if !trajectory.moves() {
+                continue;
+            }
+            let (motion, (centroid, velocity)) =
+                (&mut state.motions[index], trajectory.at(time, self.gravity));
+            if let Some(spin) = self.spins.get(index) {
+                (motion.angle, motion.spin) = (spin.angle(time), spin.degrees);
+            }
+            motion.velocity = velocity;
+            motion.position = match self.outlines.get(index).filter(|_| !trajectory.round) {
+                None => centroid,
+                Some(outline) if outline.angle == motion.angle => outline.position_for(centroid),
+                Some(_) => centroid - state.bodies[index].centroid_offset(motion.angle),
+            };
+            self.check_clock(index, time, state);
+        }
+    }
+
+    /// Changes the rate at which a body turns, to so many radians a second.
+    fn respin(&mut self, index: usize, radians: f64, state: &mut State) {
+        let Some(old) = self.spins.get(index).filter(|old| old.radians != radians) else { return };
+        let new = old.changed(radians, self.now);
+        self.check_clock(index, self.now, state);
+        self.spins[index] = new;
+    }
+
+    /// Warns if a body turns a good way within the rounding of the time.
+    #[inline]
+    fn check_clock(&self, index: usize, time: f64, state: &mut State) {
+        let Some(spin) = self.spins.get(index).filter(|_| !self.trajectories[index].round) else {
+            return;
+        };
+        let trusted_until = COARSE / slop(spin.radians.abs(), 0.0);
+        if time > trusted_until {
+            state.warn(
+                self.origin + trusted_until.max(self.trajectories[index].since),
+                WarningKind::SpinTooFast,
+            );
+        }
     }
 
     #[inline]
@@ -142,15 +243,12 @@ impl Exact {
             }
             Event::Review | Event::Body { .. } => drop(self.predict(index, state)),
         }
-        if self.credit < 0 {
-            self.plan_grids(state);
-        }
         Ok(())
     }
 
-    /// Bounces two moving bodies that touch nothing else, which is the common case. Predicting
-    /// their next events shows at no extra cost whether they do. If so the bounce is undone, and
-    /// the answer is `false`.
+    /// Bounces two falling bodies that touch nothing else, and whose spins take no part, which is
+    /// the common case. Predicting their next events shows at no extra cost whether they do touch
+    /// more. If so the bounce is undone, and the answer is `false`.
     #[inline]
     fn bounce_pair(
         &mut self,
@@ -160,10 +258,15 @@ impl Exact {
         observer: &mut dyn Observer,
     ) -> bool {
         let old = [self.trajectories[a], self.trajectories[b]];
+        let Material { restitution, friction } = self.material(state, a, Some(b));
+        let round = old[0].round && old[1].round;
+        if !(old[0].falls && old[1].falls && friction == 0.0 && (round || self.spins.is_empty())) {
+            return false;
+        }
         let [(at_a, velocity_a), (at_b, velocity_b)] =
             [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
         // The direction of the impulse, its length, and the point.
-        let (direction, span, point) = if old[0].round && old[1].round {
+        let (direction, span, point) = if round {
             let span = old[0].radius + old[1].radius;
             (at_b - at_a, span, at_a + (at_b - at_a) * (old[0].radius / span))
         } else {
@@ -175,14 +278,12 @@ impl Exact {
             }
         };
         let speed = direction.dot(velocity_b - velocity_a) / span;
-        if !old[1].moves()
-            || speed >= -speed_noise(velocity_a, velocity_b)
+        if speed >= -speed_noise(velocity_a, velocity_b)
             || self.predictions[a].rattles >= self.most_rattles
         {
             return false;
         }
-        let restitution = self.restitution.unwrap_or_else(|| state.restitution(a, Some(b)));
-        let before = [old[0].solver_body(velocity_a), old[1].solver_body(velocity_b)];
+        let before = [self.solver_body(a, velocity_a), self.solver_body(b, velocity_b)];
         let response = bounce(before, direction, span, restitution);
         self.redirect(a, at_a, response.after[0].velocity);
         self.redirect(b, at_b, response.after[1].velocity);
@@ -214,6 +315,8 @@ impl Exact {
             + size_of_val(&self.trajectories[..])
             + size_of_val(&self.predictions[..])
             + size_of_val(&self.outlines[..])
+            + size_of_val(&self.spins[..])
+            + self.substep.as_ref().map_or(0, |substep| size_of_val(&substep.footings[..]))
             + lines.sum::<usize>()
             + self.cells.bytes()
             + self.queue.bytes()

@@ -12,7 +12,7 @@ use super::cells::{Cells, Neighbours};
 use super::storage::{Event, Exact};
 use super::trajectory::BodyNow;
 use crate::geometry::Aabb;
-use crate::geometry::query::{NEVER, RelativeMotion, gap_to_boundary};
+use crate::geometry::query::{NEVER, gap_to_boundary};
 use crate::sim::broad::Layout;
 use crate::sim::model::State;
 use crate::sim::tolerances::NEAR;
@@ -21,15 +21,17 @@ use crate::sim::tolerances::NEAR;
 const PER_CELL: f64 = 0.55;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
 const LOOK_AHEAD: f64 = 1.0;
+/// The bodies whose neighbours are counted, to tell later when the grids have gone stale.
+const SAMPLE: usize = 4096;
 
 impl Exact {
     /// How far apart a body and another may be and still count as possibly touching.
     #[inline(always)]
-    fn nearness(&self, me: &BodyNow) -> f64 {
+    pub(super) fn nearness(&self, me: &BodyNow) -> f64 {
         me.radius * NEAR + 4.0 * me.relative_motion(me, self.now).slop
     }
 
-    /// Fits the grids to where the bodies are now, and predicts everything afresh.
+    /// Fits the grids to where the bodies are now. Every prediction must then be made afresh.
     pub(super) fn plan_grids(&mut self, state: &State) {
         let solids = state.solids();
         let bodies = solids.iter().map(|&index| self.body_now(index as usize));
@@ -44,16 +46,34 @@ impl Exact {
             (prediction.level, prediction.cell) = (level, grid.locate(bounds.centre()));
             self.cells.insert(grid.slot(prediction.cell), index);
         }
-        (self.allowance, self.credit) = (0, 0);
-        let mut moving = 0;
+        // A sample tells how many neighbours a body has while the grids are fresh.
+        let (mut found, mut neighbours, mut bodies) = (Neighbours::default(), 0, 0);
+        let moving = (0..self.trajectories.len()).filter(|&index| self.trajectories[index].moves());
+        for index in moving.step_by(1 + self.trajectories.len() / SAMPLE) {
+            self.find_neighbours(index, &self.body_now(index), &mut found);
+            (neighbours, bodies) = (neighbours + found.as_slice().len() as i64, bodies + 1);
+        }
+        self.allowance = 8 + 2 * neighbours / i64::max(bodies, 1);
+        self.credit = self.most_credit();
+        self.work += 4 * solids.len() as u64;
+    }
+
+    /// Plans the grids and every body's next event. Returns the motionless bodies that may be
+    /// touching something.
+    pub(super) fn predict_all(&mut self, state: &State) -> Vec<usize> {
+        self.plan_grids(state);
+        let mut touching = Vec::new();
         for index in 0..self.trajectories.len() {
-            if self.trajectories[index].moves() {
-                self.predict(index, state);
-                moving += 1;
+            let trajectory = self.trajectories[index];
+            if trajectory.moves()
+                && self.predict(index, state) > 0
+                && trajectory.velocity == DVec2::ZERO
+            {
+                touching.push(index);
             }
         }
-        self.allowance = 8 + 2 * -self.credit / i64::max(moving, 1);
         self.credit = self.most_credit();
+        touching
     }
 
     fn most_credit(&self) -> i64 {
@@ -120,6 +140,9 @@ impl Exact {
             }
         }
 
+        let left = self.substep.as_ref().map_or(NEVER, |substep| substep.length - self.now);
+        wait = wait.min(left);
+
         let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
         if !state.settings.encloses(&reach) {
             let figure = self.figure(&me);
@@ -127,9 +150,10 @@ impl Exact {
                 let motion = me.motion_of_boundary(&boundary, self.now);
                 let gap = gap_to_boundary(&figure, &boundary);
                 touching += u32::from(gap < nearness.max(2.0 * motion.slop));
-                let time = motion.time_to_boundary(&figure, &boundary);
+                let (time, event) =
+                    self.next_with_boundary(&me, &figure, number, &motion, wait, state);
                 if time <= wait && time < NEVER {
-                    (wait, next) = (time, Event::Boundary(number));
+                    (wait, next) = (time, event);
                 }
             }
         }
@@ -141,17 +165,16 @@ impl Exact {
             self.cull::<true>(index, &me, nearness, wait, &mut neighbours)
         };
         for &other in neighbours.as_slice() {
-            let (time, touches) = self.time_to_hit(&me, other as usize, wait, nearness);
+            let (event, touches) = self.next_with_body(&me, other as usize, wait, nearness, state);
             touching += u32::from(touches);
-            let hit =
-                Event::Body { index: other, version: self.trajectories[other as usize].version };
-            (wait, next) = select_unpredictable(time < wait, (time, hit), (wait, next));
+            (wait, next) = select_unpredictable(event.0 < wait, event, (wait, next));
         }
 
         self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
+        self.work += (4 + examined / 2 + 4 * neighbours.as_slice().len()) as u64;
         self.neighbours.0 = neighbours;
         self.predictions[index].next = next;
-        self.queue.set(index, self.now + wait);
+        self.queue.set(index, if wait >= left { NEVER } else { self.now + wait });
         touching
     }
 
@@ -168,7 +191,7 @@ impl Exact {
         neighbours: &mut Neighbours,
     ) -> u32 {
         let (gravity, round) = (if FALLING { self.gravity } else { DVec2::ZERO }, me.round);
-        let mut touching = 0;
+        let (mut touching, falls) = (0, self.trajectories[index].falls);
         neighbours.retain(|other| {
             let trajectory = &self.trajectories[other as usize];
             let (centre, velocity) = trajectory.at(self.now, gravity);
@@ -179,35 +202,11 @@ impl Exact {
             let on_course = miss * miss < velocity.length_squared() * (span * span);
             let in_time = offset.length_squared() - span * span <= 2.0 * closing * limit;
             let aimed = (closing > 0.0) & on_course & in_time;
-            let unsure = (FALLING & !trajectory.moves()) | (near & !(round & trajectory.round));
+            let unsure =
+                (FALLING & (trajectory.falls != falls)) | (near & !(round & trajectory.round));
             touching += u32::from(near & round & trajectory.round & (other as usize != index));
             (other as usize != index) & (aimed | unsure)
         });
         touching
-    }
-
-    /// The wait until `me` hits another body, which beyond `limit` may be given as never. Also
-    /// whether the two may be touching, unless both are
-    /// circles, which [`Exact::cull`] has counted already.
-    #[inline(always)]
-    fn time_to_hit(&self, me: &BodyNow, other: usize, limit: f64, nearness: f64) -> (f64, bool) {
-        let other = self.body_now(other);
-        let motion = me.relative_motion(&other, self.now);
-        let round = me.round && other.round;
-        if round && motion.is_straight() {
-            return (motion.time_to_circle(me.radius + other.radius), false);
-        }
-        let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
-        let touches = !round && motion.offset.abs().cmple(boxed).all();
-        if !motion.may_enter(boxed, limit) {
-            return (NEVER, touches);
-        }
-        (self.cast(me, &other, &motion), touches)
-    }
-
-    /// Kept out of line, so that the loop over discs does not make room for two whole figures.
-    #[inline(never)]
-    fn cast(&self, me: &BodyNow, other: &BodyNow, motion: &RelativeMotion) -> f64 {
-        motion.time_of_impact(&self.figure(me), &self.figure(other))
     }
 }

@@ -37,6 +37,18 @@ impl EventQueue {
         }
     }
 
+    /// Forgets every event, for a short run from time zero to `end`.
+    pub fn restart(&mut self, end: f64) {
+        self.due.fill(f64::INFINITY);
+        self.soon.clear();
+        self.added.clear();
+        self.horizon = end.next_up();
+    }
+
+    pub fn time_of(&self, body: usize) -> f64 {
+        self.due[body]
+    }
+
     #[inline]
     pub fn set(&mut self, body: usize, time: f64) {
         debug_assert!(time.is_sign_positive() && !time.is_nan(), "times are sorted by their bits");

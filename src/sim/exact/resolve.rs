@@ -4,17 +4,13 @@
 //! generalized reflections of Smith, Kaufman, Vouga, Tamstorf and Grinspun (2012). Solving pair by
 //! pair would break symmetry, and solving all contacts at once would break Newton's cradle.
 
-use glam::DVec2;
-
-use super::cluster::{GROUND, ImpactCluster, Link, Member};
+use super::cluster::{ImpactCluster, Member};
+use super::rest::moves_as_one;
 use super::storage::{Event, Exact};
-
-use crate::geometry::query::{boundary_contacts, contact, gap_to_boundary};
+use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::sim::impact::{Convergence, ImpactContact};
-use crate::sim::model::{BOUNDARIES, Encounter, Observer, Party, State, WarningKind};
-use crate::sim::tolerances::{
-    CLUSTER_WORK, COLLAPSE, ELASTIC_REST, LOSSY_REST, RATTLE, speed_noise,
-};
+use crate::sim::model::{Encounter, Observer, State, WarningKind};
+use crate::sim::tolerances::{CLUSTER_WORK, COLLAPSE, LOSSY_REST, RATTLE, SPIN_NOISE};
 
 impl Exact {
     /// Resolves the planned impact of a body, with all that it touches.
@@ -24,125 +20,153 @@ impl Exact {
         state: &mut State,
         observer: &mut dyn Observer,
     ) -> Result<(), WarningKind> {
-        let rattled = self.predictions[index].rattles >= self.most_rattles;
-        if rattled && self.lossy {
-            return Err(WarningKind::Collapse);
-        }
         let mut cluster = std::mem::take(&mut self.cluster.0);
-        self.gather(&mut cluster, index, rattled, state);
-        // A body that is already at rest on its floor is handed over with no impact counted.
-        self.check_for_lasting_contact(&cluster)?;
-        let collapsed = if rattled {
-            self.stop_wedge(&mut cluster, state, observer)
-        } else {
-            self.reflect(&mut cluster, state, observer)
-        };
+        let (solved, in_charge) = (cluster.solver.work(), self.substep.is_none());
+        let rattled = self.predictions[index].rattles >= self.most_rattles;
+        self.gather(&mut cluster, index, if rattled { 2.0 * RATTLE } else { 0.0 }, state);
 
-        for (member, body) in cluster.members.iter().zip(&cluster.bodies[1..]) {
-            if body.velocity != member.now.velocity {
-                self.count_rattle(
-                    member.index,
-                    self.trajectories[member.index].since,
-                    cluster.fastest,
-                );
-                self.redirect(member.index, member.now.centre, body.velocity);
+        let mut outcome = Ok(());
+        let collapses = rattled && self.lossy;
+        if in_charge && (collapses || self.lasting_contact(&cluster).is_some()) {
+            self.gather(&mut cluster, index, LOSSY_REST, state);
+            self.settle(&mut cluster, state);
+            let unsettled =
+                (collapses && !cluster.members[0].rests).then_some(WarningKind::Collapse);
+            outcome = self.lasting_contact(&cluster).or(unsettled).map_or(Ok(()), Err);
+        } else {
+            let collapsed = if rattled {
+                self.stop_wedge(&mut cluster, state, observer)
+            } else {
+                self.reflect(&mut cluster, state, observer)
+            };
+            if !in_charge {
+                self.leave_to_contact_solver(&mut cluster, state);
+            } else if collapsed && moves_as_one(&cluster) {
+                cluster.members.iter_mut().for_each(|member| member.rests = false);
+                outcome = Err(WarningKind::Collapse);
+            } else if cluster.members.iter().any(|member| member.rests) {
+                self.settle(&mut cluster, state);
+            }
+        }
+        if !self.commit(&mut cluster, rattled, state) {
+            self.pass_by(index, state);
+        }
+        self.work += cluster.solver.work() - solved;
+        self.cluster.0 = cluster;
+        outcome
+    }
+
+    /// Starts a new trajectory for each member whose motion has changed, and says whether any has.
+    pub(super) fn commit(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        rattled: bool,
+        state: &mut State,
+    ) -> bool {
+        let mut changed = false;
+        for (member, body) in cluster.members.iter_mut().zip(&cluster.bodies[1..]) {
+            let Member { index, now, rests, .. } = *member;
+            let old = self.trajectories[index];
+            if *body != self.solver_body(index, now.velocity) || rests == old.falls {
+                (changed, member.redirected) = (true, true);
+                self.count_rattle(index, old.since, cluster.fastest);
+                self.redirect(index, now.centre, body.velocity);
+                // A flat hit must leave a body exactly flat.
+                let is_noise = body.spin.abs() * now.radius < cluster.fastest * SPIN_NOISE;
+                self.respin(index, if is_noise { 0.0 } else { body.spin }, state);
+            }
+            if rests == old.falls {
+                self.trajectories[index].falls = !rests;
+                if self.substep.is_none() {
+                    self.book_support(self.now, state);
+                    self.resting.0 += if rests { 1.0 } else { -1.0 } / old.inverse_mass;
+                }
             }
             if rattled {
-                self.predictions[member.index].rattles = 0;
+                self.predictions[index].rattles = 0;
             }
         }
-        for member in &cluster.members {
-            if member.index == index || self.trajectories[member.index].since == self.now {
+        for (place, member) in cluster.members.iter().enumerate() {
+            if place == 0 || member.redirected {
                 self.predict(member.index, state);
             }
         }
-        self.check_for_lasting_contact(&cluster)?;
-        self.cluster.0 = cluster;
-        if collapsed { Err(WarningKind::Collapse) } else { Ok(()) }
+        changed
     }
 
-    /// Finds the cluster around a body. Its planned contact is part of it whatever the gap. For a
-    /// body that has rattled too long, so is anything within a rattle.
-    fn gather(&mut self, cluster: &mut ImpactCluster, start: usize, rattled: bool, state: &State) {
-        cluster.clear(self.trajectories.len());
-        cluster.add_member(&self.trajectories[start], self.body_now(start));
-        let mut neighbours = std::mem::take(&mut self.neighbours.0);
-        let mut slot = GROUND;
-        while let Some(&Member { index, now: me, .. }) = cluster.members.get(slot as usize) {
-            slot += 1;
-            let planned = if index == start { self.predictions[start].next } else { Event::Review };
-            let loose = if rattled { 2.0 * RATTLE * self.trajectories[index].radius } else { 0.0 };
-            self.find_neighbours(index, &me, &mut neighbours);
-            for other in neighbours.as_slice().iter().map(|&other| other as usize) {
-                if (1..=slot).contains(&cluster.slot_of[other]) {
-                    continue;
-                }
-                let them = self.body_now(other);
-                let slop = me.relative_motion(&them, self.now).slop;
-                let forced =
-                    matches!(planned, Event::Body { index, .. } if index as usize == other);
-                let span = self.trajectories[index].radius
-                    + self.trajectories[other].radius
-                    + 4.0 * slop
-                    + loose;
-                if forced || me.centre.distance_squared(them.centre) <= span * span {
-                    let contact = contact(&self.figure(&me), &self.figure(&them), slop);
-                    if forced || contact.gap <= 2.0 * slop + loose {
-                        let slots = [
-                            slot,
-                            cluster.add_member(&self.trajectories[other], self.body_now(other)),
-                        ];
-                        let restitution = state.restitution(index, Some(other));
-                        cluster.link(contact, slots, Party::Body(other), restitution);
-                    }
-                }
-            }
-            for number in 0..BOUNDARIES {
-                let Some(boundary) = state.settings.boundary(number) else { continue };
-                let (figure, forced) = (self.figure(&me), planned == Event::Boundary(number));
-                let mut within = 2.0 * me.motion_of_boundary(&boundary, self.now).slop + loose;
-                let gap = gap_to_boundary(&figure, &boundary);
-                if forced {
-                    within = within.max(gap);
-                }
-                if gap <= within {
-                    let contacts = boundary_contacts(&figure, &boundary).into_iter();
-                    for contact in contacts.filter(|contact| contact.gap <= within) {
-                        cluster.link(
-                            contact,
-                            [slot, GROUND],
-                            Party::Wall,
-                            state.restitution(index, None),
-                        );
-                    }
-                }
+    /// The cast and the contact can disagree, by rounding, on whether a pair is approaching. If an
+    /// impact changed nothing and is due again at once, the pair is left to sink a little first.
+    fn pass_by(&mut self, index: usize, state: &State) {
+        let other = match self.predictions[index].next {
+            Event::Body { index, .. } => Some(index as usize),
+            Event::Boundary(_) => None,
+            Event::Review | Event::Cross(_) => return,
+        };
+        if self.queue.time_of(index) > self.now {
+            return;
+        }
+        let (me, them) = (self.body_now(index), self.body_now(other.unwrap_or(index)));
+        let depth =
+            me.relative_motion(&them, self.now).slop + self.leeway(state, index, other).graze;
+        let speed =
+            [me, them].iter().map(|body| body.velocity.length() + body.rim_speed()).sum::<f64>();
+        let wait = depth / (speed + (depth * self.gravity.length()).sqrt());
+        let time = (self.now + wait).max(self.now.next_up());
+        let is_past_end = self.substep.as_ref().is_some_and(|substep| time >= substep.length);
+        self.predictions[index].next = Event::Review;
+        self.queue.set(index, if is_past_end { f64::INFINITY } else { time });
+    }
+
+    /// Within a sub-step, what still approaches is lasting contact. A supported body that was
+    /// knocked up or down falls for the rest of the sub-step, so that it gains no height for nothing.
+    /// One that was rising or sinking faster than the knock does not: it has had this sub-step's
+    /// gravity already, and would gain more by having it twice.
+    fn leave_to_contact_solver(&mut self, cluster: &mut ImpactCluster, state: &mut State) {
+        let Some(substep) = &mut self.substep else { return };
+        for link in &cluster.links {
+            let approach = link.approach(&cluster.bodies);
+            for member in link.terms.slots.into_iter().filter_map(|slot| cluster.member(slot)) {
+                let slack = &mut substep.footings[member.index].slack;
+                *slack =
+                    slack.max(if approach > link.terms.slowest { 2.0 * approach } else { 0.0 });
             }
         }
-        self.neighbours.0 = neighbours;
+        let gravity = self.gravity;
+        for (member, body) in cluster.members.iter_mut().zip(&cluster.bodies[1..]) {
+            let knock = gravity.dot(body.velocity - member.now.velocity).abs();
+            let sinking = gravity.dot(member.now.velocity).abs();
+            if member.rests && knock > sinking + gravity.length_squared() * substep.length {
+                member.rests = false;
+                // Its support has been booked for the whole sub-step.
+                state.ledger.walls += gravity * ((substep.length - self.now) / body.inverse_mass);
+            }
+        }
     }
 
     /// Bounces until nothing approaches. Returns whether that took an inelastic collapse.
     fn reflect(
-        &self,
+        &mut self,
         cluster: &mut ImpactCluster,
         state: &mut State,
         observer: &mut dyn Observer,
     ) -> bool {
-        let (mut left, mut dwindled, mut lossy) = (cluster.most_impacts(), false, false);
-        let limit = cluster.solver.work + CLUSTER_WORK + 4 * left;
+        let (mut impacts, mut allowed, mut dwindled, mut lossy) = (0, 0, false, false);
+        let start = cluster.solver.work();
         loop {
             let approach = cluster.choose_hits();
-            if cluster.hits.is_empty() {
+            if cluster.hits.is_empty() || observer.is_abandoned() {
                 return dwindled;
             }
             dwindled |= lossy && approach < cluster.fastest * COLLAPSE;
-            lossy |= cluster.hits.iter().any(|hit| hit.restitution < 1.0);
-            let Some(fewer) =
-                left.checked_sub(cluster.hits.len() as u64).filter(|_| cluster.solver.work < limit)
-            else {
+            lossy |= cluster.hits.iter().any(|hit| hit.restitution < 1.0 || hit.friction > 0.0);
+            impacts += cluster.hits.len() as u64;
+            if impacts > allowed {
+                allowed = cluster.most_impacts();
+            }
+            if impacts > allowed || cluster.solver.work() - start >= CLUSTER_WORK + 4 * allowed {
                 return self.stop_wedge(cluster, state, observer) || lossy;
-            };
-            left = fewer;
+            }
+            self.explore_struck(cluster, state);
             self.solve_hits(cluster, state, observer);
             cluster.queue_links_of_struck();
         }
@@ -162,10 +186,7 @@ impl Exact {
             cluster.links.iter().map(|link| link.contact.corner.is_none()).collect();
         loop {
             let links = cluster.links.iter().enumerate().filter(|&(k, _)| included[k]);
-            let stop = |(k, link): (usize, &Link)| {
-                ImpactContact::new(link.jacobian, link.jacobian.speed(&cluster.bodies), 0.0, k)
-            };
-            cluster.hits = links.map(stop).collect();
+            cluster.hits = links.map(|(number, link)| link.hit(number, 0.0)).collect();
             if self.solve_hits(cluster, state, observer) == Convergence::OutOfIterations {
                 return true;
             }
@@ -193,44 +214,29 @@ impl Exact {
         if convergence == Convergence::OutOfIterations {
             state.warn(time, WarningKind::Unconverged);
         }
-        for hit in cluster.hits.iter().filter(|hit| hit.impulse > 0.0) {
-            let link = &cluster.links[hit.id as usize];
-            let (first, second, point) =
-                (cluster.first_of(link).index, link.second, link.contact.point);
-            let encounter = Encounter { time, moment, first, second, point };
-            state.record_impact(encounter, &hit.response(&cluster.bodies), observer);
+        // The points of a side that lands flat are one impact.
+        let one_side = |a: &ImpactContact, b: &ImpactContact| {
+            let (a, b) = (&a.jacobian, &b.jacobian);
+            a.bodies == b.bodies && a.normal.distance(b.normal) < SAME_NORMAL
+        };
+        for points in cluster.hits.chunk_by(one_side) {
+            let impulse: f64 = points.iter().map(|hit| hit.impulse).sum();
+            if impulse > 0.0 {
+                let link = |hit: &ImpactContact| &cluster.links[hit.id as usize];
+                let point = points
+                    .iter()
+                    .map(|hit| link(hit).contact.point * (hit.impulse / impulse))
+                    .sum();
+                let link = link(&points[0]);
+                let (first, second) = (cluster.first_of(link).index, link.terms.second);
+                let response = ImpactContact::response(points, &cluster.bodies);
+                state.record_impact(
+                    Encounter { time, moment, first, second, point },
+                    &response,
+                    observer,
+                );
+            }
         }
         convergence
-    }
-
-    /// Fails with the reason to hand over, if any contact of the cluster is going to last.
-    fn check_for_lasting_contact(&self, cluster: &ImpactCluster) -> Result<(), WarningKind> {
-        cluster
-            .links
-            .iter()
-            .find_map(|link| self.lasting_contact(cluster, link))
-            .map_or(Ok(()), Err)
-    }
-
-    /// A contact lasts if a body is pressed against something fixed that it is barely moving to or
-    /// from. Gravity can press it, and so can the curve of the arena as it slides round.
-    fn lasting_contact(&self, cluster: &ImpactCluster, link: &Link) -> Option<WarningKind> {
-        let [slot, other] = link.jacobian.bodies;
-        if other != GROUND {
-            return None;
-        }
-        let (contact, velocity) = (&link.contact, cluster.bodies[slot as usize].velocity);
-        let weight = -contact.opening_speed(-self.gravity);
-        let pressing = weight + contact.normal.perp_dot(velocity).powi(2) * contact.curvature;
-        let noise = speed_noise(self.gravity, DVec2::ZERO);
-        if pressing <= noise {
-            return None;
-        }
-        let me = &cluster.first_of(link).now;
-        let share = if link.restitution < 1.0 { LOSSY_REST } else { ELASTIC_REST };
-        let lowest_bounce =
-            share * self.figure(me).inner_radius() + 8.0 * me.relative_motion(me, self.now).slop;
-        let kind = if weight > noise { WarningKind::Resting } else { WarningKind::Sliding };
-        (contact.opening_speed(-velocity).powi(2) <= 2.0 * pressing * lowest_bounce).then_some(kind)
     }
 }

@@ -5,11 +5,13 @@ use glam::DVec2;
 use super::cells::{Cells, Neighbours};
 use super::cluster::ImpactCluster;
 use super::queue::EventQueue;
+use super::spin::Spin;
+use super::substep::Substep;
 use super::trajectory::{BodyNow, Outline, Trajectory};
 use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::{Aabb, Figure};
 use crate::sim::broad::{Cell, Layout};
-use crate::sim::model::Scratch;
+use crate::sim::model::{Scratch, SolverBody, State};
 use crate::sim::tolerances::RATTLE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +39,12 @@ pub(super) struct Prediction {
     pub(super) rattles: u32,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Material {
+    pub restitution: f64,
+    pub friction: f64,
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct Exact {
     /// The world's time when this solver's own clock read zero.
@@ -47,13 +55,23 @@ pub(in crate::sim) struct Exact {
     pub(super) predictions: Vec<Prediction>,
     /// One for each body, or none if all are circles.
     pub(super) outlines: Vec<Outline>,
+    /// One for each body, or none if rotation is off.
+    pub(super) spins: Vec<Spin>,
+    /// Set while `stepped` has this solver take the impacts of its sub-steps.
+    pub(super) substep: Option<Substep>,
+    /// The mass of the bodies at rest, and the time up to which their support is in the books.
+    pub(super) resting: (f64, f64),
     pub(super) layout: Layout,
     pub(super) cells: Cells,
     pub(super) queue: EventQueue,
-    /// The restitution of every pair, if no body has its own.
-    pub(super) restitution: Option<f64>,
+    /// The restitution and the friction of every pair, if no body has its own.
+    pub(super) material: Option<Material>,
+    /// The further impacts in a row that the range of the masses may call for.
+    pub(super) squeezes: u32,
     pub(super) most_rattles: u32,
     pub(super) lossy: bool,
+    /// A running count of the neighbours and contacts visited.
+    pub(super) work: u64,
     /// Neighbours that a prediction may examine on average, and the credit left. The grids are
     /// planned anew when it runs out.
     pub(super) allowance: i64,
@@ -69,17 +87,41 @@ impl Exact {
     pub(super) fn body_now(&self, index: usize) -> BodyNow {
         let trajectory = &self.trajectories[index];
         let (centre, velocity) = trajectory.at(self.now, self.gravity);
-        let acceleration = if trajectory.moves() { self.gravity } else { DVec2::ZERO };
+        let acceleration = if trajectory.falls { self.gravity } else { DVec2::ZERO };
         let Trajectory { radius, round, .. } = *trajectory;
-        BodyNow { index, centre, velocity, acceleration, radius, round }
+        let spin = if round { 0.0 } else { self.spins.get(index).map_or(0.0, |spin| spin.radians) };
+        BodyNow { index, centre, velocity, acceleration, radius, round, spin }
+    }
+
+    /// A body as the law of impact sees it, at this velocity.
+    #[inline(always)]
+    pub(super) fn solver_body(&self, index: usize, velocity: DVec2) -> SolverBody {
+        let (spin, inverse_inertia) =
+            self.spins.get(index).map_or((0.0, 0.0), |spin| (spin.radians, spin.inverse_inertia));
+        let inverse_mass = self.trajectories[index].inverse_mass;
+        SolverBody { velocity, spin, inverse_mass, inverse_inertia }
+    }
+
+    /// For a body and another, or a wall.
+    #[inline(always)]
+    pub(super) fn material(&self, state: &State, a: usize, b: Option<usize>) -> Material {
+        self.material.unwrap_or_else(|| Material {
+            restitution: state.restitution(a, b),
+            friction: state.friction(a, b),
+        })
     }
 
     #[inline(always)]
     pub(super) fn figure(&self, body: &BodyNow) -> Figure {
         if body.round {
-            Figure::point(body.centre).grown(body.radius)
-        } else {
-            self.outlines[body.index].figure.expand().at(body.centre)
+            return Figure::point(body.centre).grown(body.radius);
+        }
+        let figure = self.outlines[body.index].figure.expand();
+        match self.spins.get(body.index).map(|spin| spin.attitude(self.now)) {
+            Some(angle) if angle != figure.angle() => {
+                Figure::placed(figure.shape(), body.centre, angle)
+            }
+            _ => figure.at(body.centre),
         }
     }
 
@@ -96,9 +138,13 @@ impl Exact {
         Aabb::around(body.centre, half + (half + body.centre.abs()) * (ROUNDING / 2.0))
     }
 
-    /// The world's time for the present event. It is always after the solver's start.
+    /// The world's time for the present event. It is always after the solver's start, and within a
+    /// step it is the end of that step.
     pub(super) fn moment(&self) -> f64 {
-        (self.origin + self.now).max(self.origin.next_up())
+        match &self.substep {
+            Some(substep) => substep.moment,
+            None => (self.origin + self.now).max(self.origin.next_up()),
+        }
     }
 
     /// Starts a new trajectory for a body, which makes stale every prediction that names it.
@@ -120,5 +166,8 @@ impl Exact {
             speed.abs() * (self.now - last_impact) < RATTLE * self.trajectories[index].radius;
         let prediction = &mut self.predictions[index];
         prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
+        if let Some(substep) = &mut self.substep {
+            substep.note_rattles(index, prediction.rattles.saturating_sub(self.squeezes));
+        }
     }
 }

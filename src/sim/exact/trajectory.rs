@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
+use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::query::{NEVER, RelativeMotion, time_to_fall};
 use crate::geometry::{Aabb, Boundary, CompactFigure};
-use crate::sim::model::{SolverBody, State, boundary_scale};
+use crate::sim::model::{State, boundary_scale};
 use crate::sim::tolerances::{slop, speed_noise};
 
 /// A body's path since its last impact. One fills a cache line.
@@ -22,6 +23,8 @@ pub(super) struct Trajectory {
     pub inverse_mass: f64,
     pub version: u32,
     pub round: bool,
+    /// Whether gravity bends the path. It does not for a body that something holds up.
+    pub falls: bool,
 }
 
 impl Trajectory {
@@ -36,12 +39,8 @@ impl Trajectory {
         if gravity == DVec2::ZERO {
             return (self.position + self.velocity * elapsed, self.velocity);
         }
-        let gained = gravity * if self.moves() { elapsed } else { 0.0 };
+        let gained = gravity * if self.falls { elapsed } else { 0.0 };
         (self.position + (self.velocity + gained * 0.5) * elapsed, self.velocity + gained)
-    }
-
-    pub fn solver_body(&self, velocity: DVec2) -> SolverBody {
-        SolverBody { velocity, inverse_mass: self.inverse_mass, ..SolverBody::default() }
     }
 }
 
@@ -50,21 +49,28 @@ impl Trajectory {
 pub(super) struct Outline {
     /// About its centroid, which is where that was at the start.
     pub figure: CompactFigure,
-    /// Half the size of the least box that is centred on the centroid and holds the figure.
+    /// Half the size of the least box that is centred on the centroid and holds the figure, however
+    /// it may turn.
     pub half_extent: DVec2,
-    /// The body's position at the start.
+    /// The body's position and angle at the start.
     origin: DVec2,
+    pub angle: f64,
 }
 
 impl Outline {
     pub fn of(state: &State, index: usize) -> Self {
         let figure = state.centred_figure(index);
         let extents = figure.expand().extents();
-        let half_extent = extents.max.max(-extents.min);
-        Self { figure, half_extent, origin: state.motions[index].position }
+        let half_extent = if state.settings.rotation && state.moves(index) {
+            DVec2::splat(figure.outer_radius())
+        } else {
+            extents.max.max(-extents.min)
+        };
+        let motion = &state.motions[index];
+        Self { figure, half_extent, origin: motion.position, angle: motion.angle }
     }
 
-    /// The body's position when its centroid is at a point.
+    /// The body's position when its centroid is at a point, if it has not turned.
     pub fn position_for(&self, centroid: DVec2) -> DVec2 {
         let start = self.figure.position;
         if self.origin == start { centroid } else { self.origin + (centroid - start) }
@@ -82,14 +88,23 @@ pub(super) struct BodyNow {
     /// The outer radius.
     pub radius: f64,
     pub round: bool,
+    /// The rate at which its outline turns, in radians a second. A circle's never does.
+    pub spin: f64,
 }
 
 impl BodyNow {
+    /// A bound on the speed that spin gives to its outline.
+    #[inline(always)]
+    pub fn rim_speed(&self) -> f64 {
+        self.spin.abs() * self.radius
+    }
+
     /// The motion of `other`, as this body sees it. The time `now` is rounded, so a position is
     /// uncertain by the distance covered within that rounding, and the slop allows for it.
     #[inline(always)]
     pub fn relative_motion(&self, other: &Self, now: f64) -> RelativeMotion {
-        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element();
+        let rims = self.rim_speed() + other.rim_speed();
+        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element() + rims;
         let scale =
             self.centre.abs().max_element() + self.radius + other.radius + speeds * now / 4.0;
         RelativeMotion {
@@ -97,14 +112,14 @@ impl BodyNow {
             velocity: other.velocity - self.velocity,
             acceleration: other.acceleration - self.acceleration,
             slop: slop(scale, self.radius.min(other.radius)),
-            noise: speed_noise(self.velocity, other.velocity),
+            noise: speed_noise(self.velocity, other.velocity) + ROUNDING * rims,
         }
     }
 
     /// The motion of a wall or the arena, as this body sees it.
     #[inline]
     pub fn motion_of_boundary(&self, boundary: &Boundary, now: f64) -> RelativeMotion {
-        let still = Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, ..*self };
+        let still = Self { velocity: DVec2::ZERO, acceleration: DVec2::ZERO, spin: 0.0, ..*self };
         let motion = self.relative_motion(&still, now);
         RelativeMotion { slop: motion.slop + slop(boundary_scale(boundary), 0.0), ..motion }
     }

@@ -44,10 +44,19 @@ impl Jacobian {
         (a.inverse_mass + b.inverse_mass) * self.normal.length_squared() + turning
     }
 
-    /// The momentum that a unit impulse adds to the world: none unless one side is fixed.
-    pub fn external_momentum(&self, bodies: &[SolverBody]) -> DVec2 {
-        let [a, b] = self.bodies.map(|index| f64::from(u8::from(bodies[index as usize].moves())));
-        self.normal * (b - a)
+    /// The change of this speed for a unit impulse along another line between the same bodies, as
+    /// far as it comes of their turning.
+    #[inline]
+    pub fn lever_coupling(&self, other: &Self, bodies: &[SolverBody]) -> f64 {
+        let (a, b) = self.ends(bodies);
+        self.r_cross_n[0] * other.r_cross_n[0] * a.inverse_inertia
+            + self.r_cross_n[1] * other.r_cross_n[1] * b.inverse_inertia
+    }
+
+    /// The line along the normal turned anticlockwise, t, given r × t for each body.
+    #[inline(always)]
+    pub fn tangent(&self, r_cross_t: [f64; 2]) -> Self {
+        Self { normal: self.normal.perp(), r_cross_n: r_cross_t, ..*self }
     }
 
     #[inline(always)]

@@ -6,19 +6,24 @@
 //! j = −(1 + e)·vn / (1/m₁ + 1/m₂ + (r₁×n)²/I₁ + (r₂×n)²/I₂)
 //! ```
 //!
-//! Contacts that share a body get the least impulses λ ≥ 0 after which each leaves at −e·vn or
-//! faster. With A for the matrix that turns impulses into normal speeds, that is the minimum of
-//! ½·λᵀAλ + (1 + e)·vnᵀλ. The velocities it gives are unique, so neither the order of the contacts
-//! nor a redundant one matters.
+//! With friction it gets [Stronge's](stronge) impulses, which are the same where friction does not
+//! act on the normal speed.
+//!
+//! Contacts that share a body, such as the two ends of a side, get the least impulses after which
+//! each leaves at −e·vn or faster. Their friction is solved with them, so its torque is balanced.
 
+mod contact;
 mod jacobian;
+mod rows;
 mod solver;
+mod stronge;
 
 use glam::DVec2;
 
 use super::model::{Losses, Response, SolverBody};
+pub(super) use contact::ImpactContact;
 pub(super) use jacobian::Jacobian;
-pub(super) use solver::{Convergence, ImpactContact, ImpactSolver};
+pub(super) use solver::{Convergence, ImpactSolver};
 
 /// The law for one contact between two bodies that do not turn.
 ///

@@ -1,63 +1,18 @@
 //! The impulses of contacts that are hit at the same instant.
 
-use glam::DVec2;
-
-use super::Jacobian;
-use crate::sim::model::{Losses, Response, SolverBody};
+use super::ImpactContact;
+use super::rows::{Row, Rows};
+use super::stronge::solve_alone;
+use crate::sim::model::{Losses, SolverBody};
 use crate::sim::tolerances::{
-    ACCEPTABLE_RESIDUAL, CONVERGED_RESIDUAL, FLAT_CURVATURE, IMPACT_ITERATIONS, IMPACT_WORK,
+    ACCEPTABLE_FRICTION, CONVERGED_FRICTION, FRICTION_ROUNDS, IMPACT_WORK, PLAIN_FRICTION_ROUNDS,
 };
-
-/// One contact of a simultaneous impact.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ImpactContact {
-    pub jacobian: Jacobian,
-    /// The normal speed at the moment of impact.
-    pub speed: f64,
-    pub restitution: f64,
-    /// The caller's own number for this contact.
-    pub id: u32,
-    /// The result.
-    pub impulse: f64,
-    /// Whether it was solved together with others.
-    pub shared: bool,
-    /// The two bodies as they were.
-    pub before: [SolverBody; 2],
-    group: u32,
-}
-
-impl ImpactContact {
-    pub fn new(jacobian: Jacobian, speed: f64, restitution: f64, id: usize) -> Self {
-        Self { jacobian, speed, restitution, id: id as u32, ..Self::default() }
-    }
-
-    /// What was done at this contact, given the bodies as the impact left them.
-    pub fn response(&self, bodies: &[SolverBody]) -> Response {
-        let Self { jacobian, impulse, restitution, speed, before, shared, .. } = *self;
-        Response {
-            normal: jacobian.normal,
-            impulse,
-            friction_impulse: 0.0,
-            levers: jacobian.r_cross_n,
-            losses: Losses {
-                restitution: (1.0 - restitution) * impulse * speed / 2.0,
-                friction: 0.0,
-            },
-            restitution,
-            speed,
-            inverse_effective_mass: jacobian.inverse_effective_mass(bodies),
-            before,
-            after: jacobian.bodies.map(|index| bodies[index as usize]),
-            shared,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Convergence {
     Converged,
     /// The impulses are only approximate. Even so they gain no energy, and lose none if the impact
-    /// is elastic.
+    /// is elastic and has no friction.
     OutOfIterations,
 }
 
@@ -66,23 +21,16 @@ pub enum Convergence {
 pub struct ImpactSolver {
     /// A union–find forest over the bodies.
     parents: Vec<u32>,
-    /// The bodies' masses, with velocities for trial impulses.
-    trial: Vec<SolverBody>,
-    rows: Vec<Row>,
-    /// A running count of the contacts visited, by which callers bound their own loops.
-    pub work: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Row {
-    diagonal: f64,
-    residual: f64,
-    direction: f64,
-    response: f64,
-    free: bool,
+    /// A row for each contact's normal and then, if any has friction, one for each tangent.
+    rows: Rows,
 }
 
 impl ImpactSolver {
+    /// A running count of the contacts visited, by which callers bound their own loops.
+    pub fn work(&self) -> u64 {
+        self.rows.work
+    }
+
     /// Solves the contacts, reordering them, and applies their impulses.
     pub fn solve(
         &mut self,
@@ -91,19 +39,18 @@ impl ImpactSolver {
     ) -> Convergence {
         for contact in &mut *contacts {
             contact.before = contact.jacobian.bodies.map(|index| bodies[index as usize]);
+            contact.speed = contact.jacobian.speed(bodies);
         }
         if contacts.len() > 1 {
             self.sort_into_groups(bodies.len(), contacts);
         }
-        self.work += contacts.len() as u64;
+        self.rows.work += contacts.len() as u64;
         let mut convergence = Convergence::Converged;
         for group in contacts.chunk_by_mut(|a, b| a.group == b.group) {
             if let [only] = group {
-                only.impulse = (-(1.0 + only.restitution) * only.speed
-                    / only.jacobian.inverse_effective_mass(bodies))
-                .max(0.0);
-            } else {
-                convergence = convergence.max(self.solve_together(bodies, group));
+                solve_alone(only, bodies);
+            } else if !self.solve_together(bodies, group) {
+                convergence = Convergence::OutOfIterations;
             }
             for contact in &*group {
                 debug_assert!(
@@ -111,6 +58,9 @@ impl ImpactSolver {
                     "a contact can only push"
                 );
                 contact.jacobian.apply_impulse(bodies, contact.impulse);
+                if contact.friction_impulse != 0.0 {
+                    contact.tangent().apply_impulse(bodies, contact.friction_impulse);
+                }
             }
         }
         convergence
@@ -143,116 +93,121 @@ impl ImpactSolver {
         contacts.sort_unstable_by_key(|contact| (contact.group, contact.id));
     }
 
-    /// Sets each row's `response` to A times the directions, and returns the curvature pᵀAp.
-    fn respond(&mut self, bodies: &[SolverBody], group: &[ImpactContact]) -> f64 {
-        for index in group.iter().flat_map(|contact| contact.jacobian.bodies) {
-            self.trial[index as usize] =
-                SolverBody { velocity: DVec2::ZERO, spin: 0.0, ..bodies[index as usize] };
+    /// Says whether it converged.
+    fn solve_together(&mut self, bodies: &[SolverBody], group: &mut [ImpactContact]) -> bool {
+        let (count, rough) = (group.len(), group.iter().any(|contact| contact.friction > 0.0));
+        let normal = |contact: &ImpactContact| {
+            Row::new(contact.jacobian, bodies, contact.restitution, [0.0, f64::INFINITY])
+        };
+        self.rows.list.clear();
+        self.rows.list.extend(group.iter().map(normal));
+        if rough {
+            let tangent =
+                |contact: &ImpactContact| Row::new(contact.tangent(), bodies, 0.0, [0.0; 2]);
+            self.rows.list.extend(group.iter().map(tangent));
         }
-        group.iter().zip(&self.rows).for_each(|(contact, row)| {
-            contact.jacobian.apply_impulse(&mut self.trial, row.direction)
-        });
-        let curvature = |(contact, row): (&ImpactContact, &mut Row)| {
-            row.response = contact.jacobian.speed(&self.trial);
-            row.direction * row.response
-        };
-        group.iter().zip(&mut self.rows).map(curvature).sum()
-    }
+        let mut converged = self.solve_rows(bodies, group);
+        let bounciest = group.iter().map(|contact| contact.restitution).fold(0.0, f64::max);
+        if rough && bounciest > 0.0 && self.friction_work(bodies, count) > 0.0 {
+            converged &= self.limit_rebound(bodies, group, bounciest);
+        }
+        let lossless = !rough && group.iter().all(|contact| contact.restitution == 1.0);
+        self.conserve_energy(bodies, lossless);
 
-    /// Conjugate gradients on the contacts that push, restarted whenever that set changes
-    /// (Polyak's method), with the diagonal as preconditioner.
-    fn solve_together(
-        &mut self,
-        bodies: &[SolverBody],
-        group: &mut [ImpactContact],
-    ) -> Convergence {
-        self.trial.resize(bodies.len().max(self.trial.len()), SolverBody::default());
-        self.rows.clear();
-        self.rows.extend(group.iter_mut().map(|contact| {
-            (contact.impulse, contact.shared) = (0.0, true);
-            let residual = -(1.0 + contact.restitution) * contact.speed;
-            Row {
-                diagonal: contact.jacobian.inverse_effective_mass(bodies),
-                residual,
-                ..Row::default()
-            }
-        }));
-        let norm = |rows: &[Row]| -> f64 {
-            rows.iter().filter(|row| row.free).map(|row| row.residual.powi(2) / row.diagonal).sum()
-        };
-        let free_anew = |rows: &mut [Row], group: &[ImpactContact]| {
-            for (row, contact) in rows.iter_mut().zip(group) {
-                row.free = contact.impulse > 0.0 || row.residual > 0.0;
-            }
-            norm(rows)
-        };
-        let first = free_anew(&mut self.rows, group);
-        let (mut current, mut carried) = (first, 0.0);
-        for _ in
-            0..(40 + 8 * group.len()).min(IMPACT_ITERATIONS).min(20 + IMPACT_WORK / group.len())
-        {
-            if current <= first * CONVERGED_RESIDUAL {
-                break;
-            }
-            for row in &mut self.rows {
-                row.direction = if row.free {
-                    row.residual / row.diagonal + carried * row.direction
-                } else {
-                    0.0
-                };
-            }
-            self.work += group.len() as u64;
-            let curvature = self.respond(bodies, group);
-            let scale: f64 = self.rows.iter().map(|row| row.direction.powi(2) * row.diagonal).sum();
-            let room = |contact: &ImpactContact, row: &Row| {
-                if row.direction < 0.0 { contact.impulse / -row.direction } else { f64::INFINITY }
-            };
-            let to_bound = group
-                .iter()
-                .zip(&self.rows)
-                .map(|(contact, row)| room(contact, row))
-                .fold(f64::INFINITY, f64::min);
-            let step = if curvature > scale * FLAT_CURVATURE {
-                to_bound.min(current / curvature)
-            } else {
-                to_bound
-            };
-            if !step.is_finite() {
-                break;
-            }
-            for (contact, row) in group.iter_mut().zip(&mut self.rows) {
-                contact.impulse = if room(contact, row) <= step {
-                    0.0
-                } else {
-                    contact.impulse + step * row.direction
-                };
-                row.residual -= step * row.response;
-            }
-            let next = norm(&self.rows);
-            let restart = step == to_bound || next <= first * CONVERGED_RESIDUAL;
-            (current, carried) = if restart {
-                (free_anew(&mut self.rows, group), 0.0)
-            } else {
-                (next, next / current)
+        // Where a slide reverses, the mean speed gives friction a share of the rebound's work.
+        let rubs = self.friction_work(bodies, count) < 0.0;
+        let (normals, tangents) = self.rows.list.split_at(count);
+        for (k, contact) in group.iter_mut().enumerate() {
+            let (pushed, rubbed) = (work_of(&normals[k]), tangents.get(k).map_or(0.0, work_of));
+            contact.shared = true;
+            contact.impulse = normals[k].impulse;
+            contact.friction_impulse = tangents.get(k).map_or(0.0, |row| row.impulse);
+            contact.losses = match (lossless, rubs) {
+                (true, _) => Losses::default(),
+                (_, true) => Losses { restitution: pushed, friction: rubbed },
+                _ => Losses { restitution: pushed + rubbed, friction: 0.0 },
             };
         }
-        let converged = free_anew(&mut self.rows, group) <= first * ACCEPTABLE_RESIDUAL;
-        self.conserve_energy(bodies, group);
-        if converged { Convergence::Converged } else { Convergence::OutOfIterations }
+        converged
     }
 
-    /// Scales the impulses so that the iteration's error neither adds energy nor, in an elastic
-    /// impact, loses any. Impulses s·λ change the energy by s·vnᵀλ + s²·λᵀAλ/2, and `neutral` is
+    /// Coulomb's law bounds friction by the normal impulses, which are not known yet. So the bounds
+    /// are taken from the last answer, again and again, until they stay put.
+    fn solve_rows(&mut self, bodies: &[SolverBody], group: &[ImpactContact]) -> bool {
+        let (limit, mut converged, mut shift) = (self.rows.work + IMPACT_WORK, false, 0.0);
+        for round in 0..FRICTION_ROUNDS {
+            converged = self.rows.minimise(bodies, limit);
+            // Going only half way damps the swings that a large friction can cause.
+            let share = if round < PLAIN_FRICTION_ROUNDS { 1.0 } else { 0.5 };
+            let (normals, tangents) = self.rows.list.split_at_mut(group.len());
+            let (mut change, mut total) = (0.0, f64::MIN_POSITIVE);
+            for ((normal, tangent), contact) in normals.iter().zip(tangents).zip(group) {
+                let (old, new) = (tangent.bounds[1], contact.friction * normal.impulse);
+                // A bound that the impulse is short of, and stays short of, changes nothing.
+                if tangent.impulse.abs() >= old.min(new) {
+                    change += (new - old).abs();
+                }
+                total += normal.impulse + tangent.impulse.abs();
+                let bound = old + (new - old) * share;
+                tangent.bounds = [-bound, bound];
+            }
+            shift = change / total;
+            if !(shift > CONVERGED_FRICTION && self.rows.work < limit) {
+                break;
+            }
+        }
+        converged && shift <= ACCEPTABLE_FRICTION
+    }
+
+    /// The work of the tangent rows. It leaves each row's `response` at that of the impulses.
+    fn friction_work(&mut self, bodies: &[SolverBody], contacts: usize) -> f64 {
+        self.rows.respond(bodies, |row| row.impulse);
+        self.rows.list[contacts..].iter().map(work_of).sum()
+    }
+
+    /// Friction and Newton's restitution can gain energy together. So the impulses are drawn toward
+    /// those of a dead stop, until they give back no more than e² of what that would take.
+    fn limit_rebound(&mut self, bodies: &[SolverBody], group: &[ImpactContact], e: f64) -> bool {
+        let bouncing = self.rows.list.clone();
+        self.rows.list.iter_mut().for_each(|row| row.wanted = -row.speed);
+        let converged = self.solve_rows(bodies, group);
+        self.rows.respond(bodies, |row| row.impulse);
+
+        // At a share s of the way from the stop to the bounce, the energy is stop + b·s + a·s².
+        let (mut stop, mut a, mut b) = (0.0, 0.0, 0.0);
+        for (row, bounce) in self.rows.list.iter().zip(&bouncing) {
+            stop += work_of(row);
+            a += (bounce.impulse - row.impulse) * (bounce.response - row.response) / 2.0;
+            b += (bounce.impulse - row.impulse) * (row.speed + row.response);
+        }
+        let allowed = (-stop * e * e).max(0.0);
+        let share = if a + b > allowed {
+            ((b * b + 4.0 * a * allowed).sqrt() - b) / (2.0 * a)
+        } else {
+            1.0
+        };
+        for (row, bounce) in self.rows.list.iter_mut().zip(&bouncing) {
+            row.impulse += (bounce.impulse - row.impulse)
+                * if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.0 };
+        }
+        converged
+    }
+
+    /// Scales the impulses so that the iteration's error neither adds energy nor, in a `lossless`
+    /// impact, loses any. Impulses s·λ change the energy by s·vᵀλ + s²·λᵀAλ/2, and `neutral` is
     /// the s at which that is zero.
-    fn conserve_energy(&mut self, bodies: &[SolverBody], group: &mut [ImpactContact]) {
-        group.iter().zip(&mut self.rows).for_each(|(contact, row)| row.direction = contact.impulse);
-        let curvature = self.respond(bodies, group);
-        let neutral = -2.0
-            * group.iter().map(|contact| contact.speed * contact.impulse).sum::<f64>()
-            / curvature;
-        let elastic = group.iter().all(|contact| contact.restitution == 1.0);
-        if neutral.is_finite() && (elastic || neutral < 1.0) {
-            group.iter_mut().for_each(|contact| contact.impulse *= neutral.max(0.0));
+    fn conserve_energy(&mut self, bodies: &[SolverBody], lossless: bool) {
+        let curvature = self.rows.respond(bodies, |row| row.impulse);
+        let rows = &mut self.rows.list;
+        let neutral =
+            -2.0 * rows.iter().map(|row| row.speed * row.impulse).sum::<f64>() / curvature;
+        if neutral.is_finite() && (lossless || neutral < 1.0) {
+            rows.iter_mut().for_each(|row| row.impulse *= neutral.max(0.0));
         }
     }
+}
+
+/// An impulse times the mean of the speeds before and after, which is its change of the energy.
+fn work_of(row: &Row) -> f64 {
+    row.impulse * (row.speed + row.response / 2.0)
 }

@@ -27,6 +27,8 @@ pub(in crate::sim) struct Ledger {
     pub friction: f64,
     /// What bodies lost by pressing on each other without bouncing.
     pub contact: f64,
+    /// The most kinetic energy that an audit has seen.
+    pub peak: f64,
 }
 
 /// What the books need to know of a world at one moment.
@@ -41,17 +43,25 @@ pub(super) struct Reading {
 impl Ledger {
     pub(super) fn open(totals: &Totals) -> Self {
         let start = Account { energy: totals.kinetic, momentum: totals.momentum };
-        Self { start, edit_potential: totals.potential, ..Self::default() }
+        Self { start, peak: totals.kinetic, edit_potential: totals.potential, ..Self::default() }
     }
 
-    /// Enters the energy that restitution took, and the momentum that a fixed side gave.
+    /// Enters the energy that restitution and friction took, and the momentum that a fixed side gave.
     #[inline]
     pub(super) fn enter_impact(&mut self, response: &Response) {
-        let Response { normal, impulse, restitution, speed, before: [a, b], .. } = *response;
-        self.restitution += (1.0 - restitution) * impulse * speed / 2.0;
+        let Response { normal, impulse, friction_impulse, losses, before: [a, b], .. } = *response;
+        self.restitution += losses.restitution;
+        self.friction += losses.friction;
         if a.moves() != b.moves() {
-            self.walls += normal * if b.moves() { impulse } else { -impulse };
+            let on_second = normal * impulse + normal.perp() * friction_impulse;
+            self.walls += if b.moves() { on_second } else { -on_second };
         }
+    }
+
+    /// Enters the lifting of bodies out of what they had sunk into, given the sum of mass times
+    /// shift. It gives back the energy that lasting contact took as they sank.
+    pub fn enter_lift(&mut self, moment: DVec2, gravity: DVec2) {
+        self.contact -= moment.dot(gravity);
     }
 
     /// Enters a change that is not motion, such as an edit, as the work of the hand.

@@ -139,6 +139,17 @@ impl State {
         self.settings.friction > 0.0 || self.bodies.iter().any(|body| body.friction > Some(0.0))
     }
 
+    /// Whether every impact has a restitution of 1.
+    pub fn is_bouncy(&self) -> bool {
+        self.settings.restitution == 1.0
+            && self.bodies.iter().all(|body| body.restitution.is_none_or(|own| own == 1.0))
+    }
+
+    /// Whether no impact loses energy.
+    pub fn is_elastic(&self) -> bool {
+        self.is_bouncy() && !self.has_friction()
+    }
+
     /// Counts an impact, enters it in the books and reports it. Every solver does that here.
     #[inline]
     pub fn record_impact(

@@ -8,13 +8,13 @@ use crate::text::brief;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// `exact` handed over, as the scene has friction.
+    /// Never raised, as `exact` takes friction. It stays for programs that name it.
     Friction,
-    /// `exact` handed over, as rotation is on.
+    /// Never raised, as `exact` takes rotation. It stays for programs that name it.
     Rotation,
-    /// `exact` handed over, as a body came to rest under gravity.
+    /// `exact` handed over, as gravity holds a body on another while it moves or is out of balance.
     Resting,
-    /// `exact` handed over, as a body slides round the wall of the arena.
+    /// `exact` handed over, as spin or the curve of the arena holds a body against what it slides on.
     Sliding,
     /// `exact` handed over, as lossy impacts would have gone on without end.
     Collapse,
@@ -30,11 +30,11 @@ pub enum WarningKind {
     Wedged,
     /// Simultaneous impacts were solved only approximately.
     Unconverged,
-    /// Bodies were too fast for the step, so impacts may have been missed.
+    /// A body in lasting contact was too fast or too small for the step.
     TooFast,
     /// So many bodies were on one spot that they passed through each other.
     Heaped,
-    /// One step had more bounces than can be followed, and the rest were absorbed.
+    /// One step had more bounces than can be followed, and bodies were held still for the rest of it.
     TooManyBounces,
     /// A step's arithmetic overflowed, and the step was dropped.
     Overflow,
@@ -44,6 +44,10 @@ pub enum WarningKind {
     IdleSpin,
     /// The scene has friction or rotation, which `textbook` ignores.
     TextbookIgnores,
+    /// A body turns so fast that floats cannot time its impacts.
+    SpinTooFast,
+    /// The energy that no source explains has passed 1% of the energy in play.
+    SolverError,
 }
 
 impl WarningKind {
@@ -62,8 +66,12 @@ impl WarningKind {
         match self {
             Self::Friction => "the scene has friction",
             Self::Rotation => "rotation is on",
-            Self::Resting => "a body came to rest under gravity, which is lasting contact",
-            Self::Sliding => "a body slides round the arena, which is lasting contact",
+            Self::Resting => {
+                "a body rests on something and slides, rolls or tips, which is lasting contact"
+            }
+            Self::Sliding => {
+                "a body slides along what it is pressed against, which is lasting contact"
+            }
             Self::Collapse => "an inelastic collapse left bodies in lasting contact",
             Self::Crowded => "bodies overlap and have no room to part",
             Self::Stalled => "impacts came too fast for the clock to tell apart",
@@ -78,13 +86,13 @@ impl WarningKind {
                 "simultaneous impacts were solved only approximately, though no energy was gained"
             }
             Self::TooFast => {
-                "bodies are too fast for this dt, so some impacts may be missed; use a smaller dt"
+                "a body is too fast or too small for this dt, so its lasting contacts may be wrong; use a smaller dt"
             }
             Self::Heaped => {
                 "too many bodies are heaped on one spot, so they pass through each other"
             }
             Self::TooManyBounces => {
-                "there were more bounces in one step than can be followed, so the rest were absorbed, which loses energy"
+                "there were more bounces in one step than can be followed, so bodies were held still for part of it; use a smaller dt"
             }
             Self::Overflow => {
                 "sizes or masses are too far apart to compute with, so bodies were held still"
@@ -94,6 +102,12 @@ impl WarningKind {
             }
             Self::IdleSpin => "spin has no effect while rotation is off",
             Self::TextbookIgnores => "the textbook solver ignores friction and rotation",
+            Self::SpinTooFast => {
+                "a body spins too fast for the clock to time its impacts, so they may be wrong"
+            }
+            Self::SolverError => {
+                "the solver has gained or lost over 1% of the energy in play; a smaller dt may help"
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::geometry::query::ArenaCorner;
 
 /// The corner of a body's core that one contact with the arena belongs to.
 pub(super) struct Corner {
-    contact: usize,
+    pub contact: usize,
     /// From the centroid, when the slice began.
     offset: DVec2,
     radius: f64,
@@ -40,7 +40,7 @@ fn turned(vector: DVec2, radians: f64) -> DVec2 {
 
 /// Takes each contact with the arena afresh, for a sub-step of length `h`.
 pub(super) fn follow(corners: &[Corner], contacts: &mut [Contact], bodies: &mut Bodies, h: f64) {
-    let Bodies { figures, dynamics, moved, support } = bodies;
+    let Bodies { figures, dynamics, moved, support, .. } = bodies;
     // `support` holds what the contacts' impulses do, so it has to turn with them.
     let mut add_impulses = |contact: &Contact, sign: f64| {
         if contact.impulse != 0.0 || contact.tangent_impulse != 0.0 {

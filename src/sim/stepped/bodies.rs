@@ -6,7 +6,7 @@ use crate::geometry::query::RelativeMotion;
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::segments::{Crossing, Segments};
-use crate::sim::tolerances::RUNAWAY;
+use crate::sim::tolerances::{PROJECTED_OVERLAP, RUNAWAY, rest_overlap};
 
 /// A movement or a change of velocity, with its turning part in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,12 +26,26 @@ pub(super) struct Bodies {
     pub moved: Vec<Delta>,
     /// The change of velocity that its contacts gave each in the last sub-step.
     pub support: Vec<Delta>,
+    /// Whether a contact bears a load on each. One that is not loaded is in free flight.
+    pub loaded: Vec<bool>,
+    /// The velocities before the contact solver last acted.
+    pub before: Vec<SolverBody>,
+    /// Whether its path in this slice was searched for impacts, and may be bent.
+    pub followed: Vec<bool>,
 }
 
 /// A bound on the speed of a figure's outline due to its spin.
 #[inline]
 pub(super) fn corner_speed(figure: &CompactFigure, body: &SolverBody) -> f64 {
     body.spin.abs() * figure.corner_radius()
+}
+
+/// Whether any of some moves takes an outline further than a share of its inner radius.
+pub(super) fn any_exceeds(moves: &[Delta], bodies: &Bodies, share: f64) -> bool {
+    bodies.figures.iter().zip(moves).any(|(figure, moved)| {
+        moved.linear.abs().max_element() + moved.angular.abs() * figure.corner_radius()
+            > share * figure.inner_radius()
+    })
 }
 
 impl Bodies {
@@ -52,10 +66,30 @@ impl Bodies {
             }
         }));
         self.dynamics.push(SolverBody::default());
+        self.forget_moves();
+    }
+
+    /// Starts a slice.
+    pub fn forget_moves(&mut self) {
         for shifts in [&mut self.moved, &mut self.support] {
             shifts.clear();
-            shifts.resize(count + 1, Delta::default());
+            shifts.resize(self.dynamics.len(), Delta::default());
         }
+        for flags in [&mut self.loaded, &mut self.followed] {
+            flags.clear();
+            flags.resize(self.dynamics.len(), false);
+        }
+    }
+
+    /// The sum of mass times move.
+    pub fn moment_of_moves(&self) -> DVec2 {
+        let moving = self.dynamics.iter().zip(&self.moved).filter(|(body, _)| body.moves());
+        moving.map(|(body, moved)| moved.linear / body.inverse_mass).sum()
+    }
+
+    /// Whether any outline has moved by more than a share of its inner radius.
+    pub fn have_moved(&self, share: f64) -> bool {
+        any_exceeds(&self.moved, self, share)
     }
 
     /// Bodies of wildly different sizes that cannot be parted can drive the sums to overflow.
@@ -68,9 +102,11 @@ impl Bodies {
         self.dynamics.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
     }
 
-    /// Writes the end of the slice, which began at `time`, back to the world.
+    /// Writes the end of the slice, which began at `time`, back to the world, and moves the
+    /// figures there.
     pub fn store(&mut self, state: &mut State, segments: &Segments, time: f64) {
-        for (index, figure) in self.figures.iter().enumerate() {
+        for index in 0..self.figures.len() {
+            let figure = &self.figures[index];
             let (body, moved) = (&self.dynamics[index], &mut self.moved[index]);
             if !body.moves() {
                 continue;
@@ -83,7 +119,9 @@ impl Bodies {
                 motion.spin = body.spin.to_degrees();
             }
             let start = figure.position;
-            if let Some(crossing) = segments.first_crossing(start, start + moved.linear) {
+            if !self.followed[index]
+                && let Some(crossing) = segments.first_crossing(start, start + moved.linear)
+            {
                 moved.linear *= share_before(crossing, figure, moved.linear, &self.figures);
                 state.warn(time, WarningKind::TooFast);
             }
@@ -96,16 +134,25 @@ impl Bodies {
                 let turned =
                     CompactFigure::new(state.bodies[index].shape.centred(), centroid, angle);
                 let inside = state.settings.confine(&turned.expand());
-                moved.linear += inside - std::mem::replace(&mut centroid, inside);
+                // Lifting a body that is about to bounce would give it energy.
+                let is_slight = inside.distance(centroid)
+                    < rest_overlap(figure.inner_radius()) * PROJECTED_OVERLAP;
+                if self.loaded[index] || !self.followed[index] || !is_slight {
+                    state.ledger.enter_lift(
+                        (inside - centroid) / body.inverse_mass,
+                        state.settings.gravity,
+                    );
+                    moved.linear += inside - std::mem::replace(&mut centroid, inside);
+                }
             }
             state.place(index, centroid, angle);
+            self.figures[index] = state.centred_figure(index);
         }
     }
 }
 
-/// The share of a move that a body can make before it touches the segment that it would cross. It
-/// then bounces in the next slice. This happens when it gains speed within a slice, from a blow or
-/// from gravity, that its contacts were not found for.
+/// The share of a move that a body can make before it touches the segment that it would cross.
+/// It comes to this when a load squeezes the body harder than the contact solver can hold it.
 #[cold]
 fn share_before(
     crossing: Crossing,

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::bodies::Delta;
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
+use crate::sim::tolerances::INDEPENDENT;
 
 /// One point at which two bodies may push each other.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +32,8 @@ pub(super) struct Contact {
     pub block: Option<Block>,
     /// The overlap that is left alone.
     pub allowance: f64,
+    /// Whether it is left to bounce in this sub-step, and so bears no load.
+    pub is_impact: bool,
 }
 
 /// How the two contacts of one pair act on each other.
@@ -40,6 +43,20 @@ pub(super) struct Block {
     pub coupling: f64,
     /// 1 / (1 − coupling² · mass₁ · mass₂), which inverts the pair's 2×2 system.
     pub gain: f64,
+}
+
+/// `None` if the two push in much the same way, as they do when nothing can turn.
+#[inline]
+pub(super) fn block_of(
+    first: &Contact,
+    second: &Contact,
+    dynamics: &[SolverBody],
+) -> Option<Block> {
+    let (a, b) = first.jacobian.ends(dynamics);
+    let coupling =
+        a.inverse_mass + b.inverse_mass + first.jacobian.lever_coupling(&second.jacobian, dynamics);
+    let independence = 1.0 - coupling * coupling * first.mass * second.mass;
+    (independence > INDEPENDENT).then(|| Block { coupling, gain: independence.recip() })
 }
 
 impl Contact {

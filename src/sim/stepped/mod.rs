@@ -1,63 +1,84 @@
-//! The fixed-step solver, for friction, rotation and lasting contact.
+//! The fixed-step solver, for contact that both lasts and moves.
 //!
-//! A step is cut into slices only when something near is fast. Each slice finds its contacts once,
-//! and then takes sub-steps in which they are linear. A sub-step first bounces what is about to
-//! hit, using the velocities of that very moment, so that a chain of elastic impacts loses nothing.
-//! Whatever still presses is then held by warm-started impulses.
+//! A step is cut into sub-steps, and each has two halves. First the contact solver, which knows
+//! nothing of bounces, holds whatever presses. Then the bodies move, and the event-driven solver
+//! takes their impacts in order of time, by the same law as under `exact`.
+//!
+//! A slice is a run of sub-steps that share one set of contacts. It ends when the bodies have moved
+//! too far for those to stay true.
 
 mod arena;
 mod bodies;
-mod bounce;
 mod contact;
+mod impacts;
 mod narrow_phase;
+mod pace;
 mod pairs;
+mod projection;
 mod seams;
-mod slices;
+mod slice;
 mod solve;
 
 use glam::DVec2;
 
-use super::model::{Body, Kind, Motion, Observer, Scratch, State, Step, WarningKind};
+use super::model::{Kind, Motion, Observer, Scratch, State, Step, WarningKind};
 use super::segments::Segments;
-use super::tolerances::{GRAZE, MOST_SLICES, RECYCLING_CONTACTS, SLICE_WORK};
+use super::tolerances::{
+    GRAZE, PROJECTED_BODIES, PROJECTION_ROUNDS, RECYCLING_CONTACTS, RECYCLING_DRIFT,
+};
 use crate::geometry::{Proximity, nearest, nearest_to_boundary};
+use arena::Corner;
 use bodies::{Bodies, Delta};
-use bounce::SubstepImpacts;
 use contact::Contact;
+use impacts::Impacts;
+use pace::Pace;
 use pairs::{Other, Pairs};
+use slice::Slice;
 
-/// Sub-steps in a whole step: more where there are few contacts, which makes light work of heavy
-/// loads on light bodies, and fewer in large piles.
-const SUBSTEPS: [(usize, f64); 3] = [(2_000, 12.0), (8_000, 6.0), (usize::MAX, 4.0)];
-
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stepped {
     pairs: Pairs,
     contacts: Vec<Contact>,
+    impacts: Impacts,
     /// The length of the sub-steps that the contacts' impulses are for.
     substep: f64,
-    /// How far each body moved in the last slice. It is empty after an edit.
+    /// How far each body has moved since the contacts were found. It is empty after an edit.
     last_moves: Vec<Delta>,
-    /// The length of the last slice.
-    slice: f64,
     /// The time and the motions before the last step.
     previous: (f64, Vec<Motion>),
+    /// The motions and the account of lasting contact, as they were before [`projection`].
+    unprojected: Option<(Vec<Motion>, f64)>,
     bodies: Scratch<Bodies>,
     /// Found when first needed after an edit.
     segments: Scratch<Option<Segments>>,
     spare_contacts: Scratch<Vec<Contact>>,
-    impacts: Scratch<SubstepImpacts>,
+}
+
+/// Why a step was left unfinished.
+enum Halt {
+    OutOfWork,
+    Overflow,
 }
 
 impl Stepped {
     /// Starts from what an earlier solver of the same world knew of its contacts, if there was one.
-    pub(super) fn new(earlier: Option<Self>) -> Self {
-        let mut stepped = earlier.unwrap_or_default();
-        stepped.pairs.search_again();
-        stepped.previous.1.clear();
-        stepped.last_moves.clear();
-        stepped.segments.0 = None;
-        stepped
+    pub(super) fn new(earlier: Option<Self>, state: &State) -> Self {
+        let (mut pairs, contacts, substep) = earlier
+            .map(|earlier| (earlier.pairs, earlier.contacts, earlier.substep))
+            .unwrap_or_default();
+        pairs.search_again();
+        Self {
+            impacts: Impacts::new(pairs.loaded(&contacts), state),
+            pairs,
+            contacts,
+            substep,
+            last_moves: Vec::new(),
+            previous: (state.time, Vec::new()),
+            unprojected: None,
+            bodies: Scratch::default(),
+            segments: Scratch::default(),
+            spare_contacts: Scratch::default(),
+        }
     }
 
     /// Takes one step, and returns a rough count of the work.
@@ -69,84 +90,146 @@ impl Stepped {
     ) -> u64 {
         self.previous.0 = state.time;
         self.previous.1.clone_from(&state.motions);
+        if let Some((motions, contact)) = self.unprojected.take() {
+            // A body in the user's hand may have been carried since.
+            for (index, motion) in motions.into_iter().enumerate() {
+                if state.moves(index) {
+                    state.motions[index] = motion;
+                }
+            }
+            state.ledger.contact = contact;
+        }
         let mut bodies = std::mem::take(&mut self.bodies.0);
-        let (mut left, mut work) = (step.length, 1);
-        while left > 0.0 {
-            bodies.load(state);
-            let (hurried, bounced) = (work > SLICE_WORK, self.impacts.0.work());
-            // Looking further ahead than a few times the last slice would only turn up pairs in vain.
-            let horizon =
-                if hurried || self.slice == 0.0 { left } else { left.min(4.0 * self.slice) };
-            self.pairs.refresh(&bodies, horizon, state);
-            let safe = slices::safe_time(&self.pairs, &bodies, horizon, &state.settings);
-            if hurried && safe < left {
-                state.warn(step.end - left, WarningKind::TooFast);
+        bodies.load(state);
+        let mut pace = if self.impacts.may_press(state) {
+            Pace::with_contacts(step, &bodies, &self.impacts, self.contacts.len(), state)
+        } else {
+            Pace::in_free_flight(step)
+        };
+        self.impacts.begin_step(&pace, state);
+
+        let mut outcome = Ok(());
+        while outcome.is_ok() && pace.left() > 0 && !observer.is_abandoned() {
+            outcome = self.take_slice(&mut bodies, &mut pace, state, observer);
+        }
+        match outcome {
+            Ok(()) => self.remove_overlaps(&mut bodies, &pace, state),
+            Err(Halt::OutOfWork) => state.warn(pace.now(), WarningKind::TooManyBounces),
+            Err(Halt::Overflow) => {
+                state.warn(pace.now(), WarningKind::Overflow);
+                let previous = std::mem::take(&mut self.previous);
+                *self = Self { previous, ..Self::new(None, state) };
             }
-            // What is left is shared out evenly, so that no sliver of a slice remains.
-            let slice =
-                if hurried { left } else { left / (left / safe).ceil().clamp(1.0, MOST_SLICES) };
-            self.slice = if slice < left { slice } else { safe.max(self.slice) };
-            self.take_slice(&mut bodies, state, step.end - left, slice, step.end, observer);
-            if bodies.are_sound() {
-                let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
-                bodies.store(state, segments, step.end - left);
-                std::mem::swap(&mut self.last_moves, &mut bodies.moved);
-            } else {
-                state.warn(step.end - left, WarningKind::Overflow);
-                *self = Self { previous: std::mem::take(&mut self.previous), ..Self::default() };
-                break;
-            }
-            left -= slice;
-            work += 8
-                + bodies.figures.len()
-                + self.pairs.list.len()
-                + self.contacts.len()
-                + (self.impacts.0.work() - bounced) as usize;
         }
         self.bodies.0 = bodies;
-        work as u64
+        self.impacts.events_in_step()
+            + (pace.substeps() * (1 + state.bodies.len() + self.contacts.len())) as u64
     }
 
     fn take_slice(
         &mut self,
         bodies: &mut Bodies,
+        pace: &mut Pace,
         state: &mut State,
-        start: f64,
-        length: f64,
-        moment: f64,
         observer: &mut dyn Observer,
-    ) {
+    ) -> Result<(), Halt> {
+        let (start, substeps, h) = (pace.now(), pace.slice(bodies, state), pace.h);
+        let corners = if pace.has_contacts {
+            let recycles = !pace.is_at_start() || self.contacts.len() > RECYCLING_CONTACTS;
+            self.find_contacts(bodies, substeps as f64 * h, recycles, state)
+        } else {
+            (self.pairs, self.contacts) = Default::default();
+            Vec::new()
+        };
+        let scale = h / std::mem::replace(&mut self.substep, h);
+        let share_of_step = substeps as f64 * h / state.settings.dt;
+        solve::warm_start(&mut self.contacts, bodies, scale, share_of_step);
+        self.impacts.note_tangles(&self.contacts, bodies, state);
+        let order = solve::order(&self.contacts);
+
+        let mut outcome = Ok(());
+        for _ in 0..substeps {
+            arena::follow(&corners, &mut self.contacts, bodies, h);
+            self.impacts.claim(&mut self.contacts, &corners, bodies, pace, state);
+            solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
+            if !bodies.are_sound() {
+                return Err(Halt::Overflow);
+            }
+            if !self.impacts.fly(bodies, pace, self.pairs.is_heaped, state, observer) {
+                outcome = Err(Halt::OutOfWork);
+                break;
+            }
+            pace.advance();
+            if bodies.have_moved(pace.staleness) {
+                break;
+            }
+        }
+        if !bodies.are_sound() {
+            return Err(Halt::Overflow);
+        }
+        self.store(bodies, start, state);
+        outcome
+    }
+
+    /// Finds the contacts for the next `length` of time. Returns those that are with the arena.
+    fn find_contacts(
+        &mut self,
+        bodies: &Bodies,
+        length: f64,
+        recycles: bool,
+        state: &mut State,
+    ) -> Vec<Corner> {
+        self.pairs.refresh(bodies, length, state);
         let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
-        let last_moves = if old.len() > RECYCLING_CONTACTS { &self.last_moves[..] } else { &[] };
-        let slice = slices::Slice { bodies, state, length, old: &old, last_moves };
+        let last_moves = if recycles { &self.last_moves[..] } else { &[] };
+        let slice = Slice { bodies, state, length, old: &old, last_moves };
         let corners = slice.find_contacts(&mut self.pairs, &mut self.contacts);
         self.spare_contacts.0 = old;
+        corners
+    }
 
-        let per_step = SUBSTEPS
-            .iter()
-            .find(|(most, _)| self.contacts.len() <= *most)
-            .map_or(1.0, |&(_, count)| count);
-        let substeps = (per_step * length / state.settings.dt).round().max(1.0);
-        let h = length / substeps;
-        solve::warm_start(
-            &mut self.contacts,
-            bodies,
-            h / std::mem::replace(&mut self.substep, h),
-            length / state.settings.dt,
-        );
-        let order = solve::order(&self.contacts);
-        self.impacts.0.prepare(&self.contacts, bodies, state);
-        for k in 0..substeps as usize {
-            let clock = bounce::Clock { start: start + k as f64 * h, h, moment };
-            arena::follow(&corners, &mut self.contacts, bodies, h);
-            self.impacts.0.bounce(&self.contacts, bodies, clock, state, observer);
-            solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
-            solve::integrate_positions(bodies, h, state.settings.gravity);
+    /// Writes to the world how the bodies have moved since `start`, and takes them up from there.
+    fn store(&mut self, bodies: &mut Bodies, start: f64, state: &mut State) {
+        let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
+        bodies.store(state, segments, start);
+        std::mem::swap(&mut self.last_moves, &mut bodies.moved);
+        bodies.forget_moves();
+    }
+
+    /// Shows the world without the overlap that the sub-steps have left.
+    fn remove_overlaps(&mut self, bodies: &mut Bodies, pace: &Pace, state: &mut State) {
+        if bodies.figures.len() > PROJECTED_BODIES || !self.impacts.may_press(state) {
+            return;
         }
-        // Friction's share of the contacts' work is judged by the last sub-step.
-        let friction = substeps * solve::friction_work(&self.contacts, bodies);
-        state.ledger.friction += friction;
-        state.ledger.contact -= friction;
+        let is_calm = pace.has_contacts
+            && !bodies::any_exceeds(&self.last_moves, bodies, RECYCLING_DRIFT / 4.0);
+        if is_calm
+            && !self.contacts.iter().any(|contact| projection::is_deep(contact, &self.last_moves))
+        {
+            return;
+        }
+        self.pairs.refresh(bodies, pace.h, state);
+        let (mut pairs, mut contacts) =
+            (self.pairs.clone(), std::mem::take(&mut self.spare_contacts.0));
+        let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
+        let mut last: Option<(Vec<Contact>, Vec<Delta>)> = None;
+        // Parting some pairs may close others that had no contact.
+        for _ in 0..PROJECTION_ROUNDS {
+            let (old, last_moves) = last
+                .as_ref()
+                .map_or((&self.contacts, &self.last_moves), |(old, moves)| (old, moves));
+            Slice { bodies, state, length: 0.0, old, last_moves }
+                .find_contacts(&mut pairs, &mut contacts);
+            if !projection::project(&contacts, bodies, state.settings.gravity) {
+                break;
+            }
+            self.unprojected.get_or_insert_with(|| (state.motions.clone(), state.ledger.contact));
+            state.ledger.enter_lift(bodies.moment_of_moves(), state.settings.gravity);
+            bodies.store(state, segments, pace.now());
+            last = Some((std::mem::take(&mut contacts), std::mem::take(&mut bodies.moved)));
+            bodies.forget_moves();
+        }
+        self.spare_contacts.0 = contacts;
     }
 
     /// Follows the removal of a body from the world.
@@ -179,12 +262,15 @@ impl Stepped {
         (self.previous.0, &self.previous.1)
     }
 
-    /// Each contact that bears a load: its point and its normal. `bodies` are those of the world.
-    pub fn loads<'a>(&'a self, bodies: &'a [Body]) -> impl Iterator<Item = (DVec2, DVec2)> + 'a {
+    /// Each contact that bears a load: its point and its normal.
+    pub(super) fn loads<'a>(
+        &'a self,
+        state: &'a State,
+    ) -> impl Iterator<Item = (DVec2, DVec2)> + 'a {
         let load = |contact: &Contact| {
             let (first, _) = contact.jacobian.indices();
             let point =
-                bodies.get(first)?.centroid_at(self.previous.1.get(first)?) + contact.arm(0);
+                state.bodies.get(first)?.centroid_at(&state.motions[first]) + contact.arm(0);
             (contact.impulse > 0.0).then_some((point, contact.jacobian.normal))
         };
         self.contacts.iter().filter_map(load)
@@ -193,8 +279,10 @@ impl Stepped {
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.pairs.bytes()
+            + self.impacts.bytes()
             + size_of_val(&self.contacts[..])
             + size_of_val(&self.last_moves[..])
             + size_of_val(&self.previous.1[..])
+            + self.unprojected.as_ref().map_or(0, |(motions, _)| size_of_val(&motions[..]))
     }
 }

@@ -2,15 +2,15 @@
 
 use super::arena::Corner;
 use super::bodies::{Bodies, corner_speed};
-use super::contact::{Block, Contact};
+use super::contact::{Contact, block_of};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
-use super::slices::Slice;
+use super::slice::Slice;
 use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
 use crate::geometry::{Boundary, CompactFigure};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
-use crate::sim::tolerances::{INDEPENDENT, RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
+use crate::sim::tolerances::{RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
 
 /// What the contacts of one pair have in common.
 #[derive(Clone, Copy)]
@@ -107,16 +107,13 @@ impl Slice<'_> {
     /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
     #[inline(always)]
     fn recycles(&self, pair: &mut Pair, before: &[Contact]) -> bool {
-        let (Some(contact), (a, Other::Body(b)), false) =
-            (before.first(), pair.parties(), self.last_moves.is_empty())
+        let (false, (a, Other::Body(b)), false) =
+            (before.is_empty(), pair.parties(), self.last_moves.is_empty())
         else {
             return false;
         };
         let Bodies { figures, dynamics, .. } = self.bodies;
-        let (moved_a, moved_b) = contact.jacobian.ends(self.last_moves);
-        pair.drift += (moved_b.linear - moved_a.linear).abs().max_element()
-            + moved_a.angular.abs() * (2.0 * figures[a].corner_radius())
-            + moved_b.angular.abs() * (2.0 * figures[b].corner_radius());
+        pair.age(self.last_moves, self.bodies);
         let coming =
             (dynamics[b].velocity - dynamics[a].velocity).abs().max_element() * self.length;
         let size = figures[a].inner_radius().min(figures[b].inner_radius());
@@ -196,15 +193,8 @@ fn inherit_impulses(contacts: &mut [Contact], before: &[Contact]) {
 #[inline]
 fn join_block(contacts: &mut Vec<Contact>, start: usize, dynamics: &[SolverBody]) {
     let [first, second] = &mut contacts[start..] else { return };
-    let (a, b) = first.jacobian.ends(dynamics);
-    let turning = |side: usize, body: &SolverBody| {
-        first.jacobian.r_cross_n[side] * second.jacobian.r_cross_n[side] * body.inverse_inertia
-    };
-    let coupling = a.inverse_mass + b.inverse_mass + turning(0, a) + turning(1, b);
-    let independence = 1.0 - coupling * coupling * first.mass * second.mass;
-    if independence > INDEPENDENT {
-        first.block = Some(Block { coupling, gain: independence.recip() });
-    } else {
+    first.block = block_of(first, second, dynamics);
+    if first.block.is_none() {
         let further = usize::from(first.gap <= second.gap);
         contacts.remove(start + further);
     }

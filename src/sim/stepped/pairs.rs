@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::bodies::{Bodies, corner_speed};
+use super::bodies::{Bodies, Delta, corner_speed};
 use super::contact::Contact;
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};
-use crate::sim::tolerances::{AABB_MARGIN, GRAZE, MOST_PAIRS_PER_BODY, SLICE_TRAVEL};
+use crate::sim::tolerances::{AABB_MARGIN, GRAZE, LOOK_AROUND, PROJECTED_BODIES, most_pairs};
 
 /// The second index of a pair with boundary 0. The other boundaries follow.
 const FIRST_BOUNDARY: u32 = u32::MAX - BOUNDARIES as u32;
@@ -28,6 +28,18 @@ impl Pair {
     #[inline]
     pub fn contacts_in<'a>(&self, contacts: &'a [Contact]) -> &'a [Contact] {
         &contacts[self.contacts.start as usize..self.contacts.end as usize]
+    }
+
+    /// Adds to its drift how its bodies have moved.
+    #[inline(always)]
+    pub fn age(&mut self, moves: &[Delta], bodies: &Bodies) {
+        if let (a, Other::Body(b)) = self.parties() {
+            let swing = |index: usize| {
+                moves[index].angular.abs() * (2.0 * bodies.figures[index].corner_radius())
+            };
+            self.drift +=
+                (moves[b].linear - moves[a].linear).abs().max_element() + swing(a) + swing(b);
+        }
     }
 
     #[inline]
@@ -49,6 +61,15 @@ pub(super) enum Other {
     Boundary(u8),
 }
 
+impl Other {
+    pub fn body(self) -> Option<usize> {
+        match self {
+            Self::Body(index) => Some(index),
+            Self::Boundary(_) => None,
+        }
+    }
+}
+
 /// The list is good for as long as every body stays within its fat AABB: a bounding box with room
 /// to spare.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +78,11 @@ pub(super) struct Pairs {
     pub list: Vec<Pair>,
     fat_aabbs: Vec<Aabb>,
     /// How far a body that is struck in this slice might go.
-    pub speculative_distance: f64,
+    speculative_distance: f64,
+    /// How far gravity alone might take it.
+    fall: f64,
+    /// Whether there were too many pairs of bodies to list.
+    pub is_heaped: bool,
 }
 
 impl Pairs {
@@ -65,7 +90,7 @@ impl Pairs {
     #[inline]
     pub fn margin(&self, figure: &CompactFigure) -> f64 {
         let size = figure.inner_radius();
-        self.speculative_distance.min(size * SLICE_TRAVEL / 2.0) + size * GRAZE
+        self.speculative_distance.min(size * LOOK_AROUND) + size * GRAZE + self.fall
     }
 
     pub fn search_again(&mut self) {
@@ -78,33 +103,40 @@ impl Pairs {
         let fastest = moving()
             .map(|(figure, body)| body.velocity.abs().max_element() + corner_speed(figure, body))
             .fold(0.0, f64::max);
-        self.speculative_distance = (fastest + state.settings.gravity.length() * horizon) * horizon;
-        let needed = |(figure, body): (&CompactFigure, &SolverBody)| {
-            let turning = (corner_speed(figure, body) * horizon).min(figure.outer_radius());
-            figure.bounds(self.margin(figure) + turning).swept(body.velocity * horizon)
+        self.speculative_distance = fastest * horizon;
+        self.fall = state.settings.gravity.length() * horizon * horizon;
+        // What a body meets beyond its own size, it meets as an impact, which needs no pair.
+        let swept = |(figure, body): (&CompactFigure, &SolverBody), time: f64| {
+            let size = figure.inner_radius();
+            let turning = (corner_speed(figure, body) * time).min(size);
+            let travel = (body.velocity * time).clamp(DVec2::splat(-size), DVec2::splat(size));
+            figure.bounds(self.margin(figure) + turning).swept(travel)
         };
+        let still_holds = |(fat_aabb, body): (&Aabb, _)| fat_aabb.holds(&swept(body, horizon));
         if self.fat_aabbs.len() == bodies.figures.len()
-            && self
-                .fat_aabbs
-                .iter()
-                .zip(moving())
-                .all(|(fat_aabb, body)| fat_aabb.holds(&needed(body)))
+            && self.fat_aabbs.iter().zip(moving()).all(still_holds)
         {
             return;
         }
-        self.fat_aabbs = moving()
-            .map(|body| needed(body).grown(DVec2::splat(body.0.inner_radius() * AABB_MARGIN)))
-            .collect();
+        let spare = |figure: &CompactFigure| DVec2::splat(figure.inner_radius() * AABB_MARGIN);
+        self.fat_aabbs =
+            moving().map(|body| swept(body, state.settings.dt).grown(spare(body.0))).collect();
 
         let solids = state.solids();
         let grid = HierarchicalGrid::new(
             &solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect::<Vec<_>>(),
         );
-        let mut keys =
-            grid.pairs_up_to(1_000_000 + MOST_PAIRS_PER_BODY * solids.len()).unwrap_or_else(|| {
-                state.warn(state.time, WarningKind::Heaped);
-                Vec::new()
-            });
+        let is_overfull = state.has_warned(WarningKind::NoRoom) && solids.len() > PROJECTED_BODIES;
+        let found = if is_overfull {
+            grid.sparse_pairs()
+        } else {
+            grid.pairs_up_to(most_pairs(solids.len()))
+        };
+        self.is_heaped = found.is_none();
+        if self.is_heaped {
+            state.warn(state.time, WarningKind::Heaped);
+        }
+        let mut keys = found.unwrap_or_default();
         let moves = |index: u32| bodies.dynamics[index as usize].moves();
         keys.retain_mut(|key| {
             *key = (solids[key.0 as usize], solids[key.1 as usize]);

@@ -13,7 +13,7 @@ use glam::DVec2;
 use super::bodies::Bodies;
 use super::contact::Contact;
 use super::pairs::{Other, Pairs};
-use super::slices::Slice;
+use super::slice::Slice;
 use crate::geometry::query::{
     Ground, Grounds, Manifold, boundary_manifolds, manifold, manifold_above,
 };

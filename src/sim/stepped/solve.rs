@@ -13,7 +13,8 @@ use super::contact::Contact;
 use crate::sim::impact::Jacobian;
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
-    CORRECTION, IMPULSE_DAMPING, MEAN_IMPULSE_RATE, MOST_SWEEPS, SWEEP_TOLERANCE, SWEEP_WORK,
+    CORRECTION, IMPULSE_DAMPING, LEAST_LOAD, MEAN_IMPULSE_RATE, MOST_SWEEPS, SWEEP_TOLERANCE,
+    SWEEP_WORK,
 };
 
 /// The order in which to solve the pairs, each given by its first contact: four runs, interleaved.
@@ -78,6 +79,7 @@ pub(super) fn warm_start(
                 (*mean_impulses + surplus * following) * scale,
             );
         }
+        contact.jacobian.bodies.into_iter().for_each(|index| bodies.loaded[index as usize] = true);
         add_response(&mut bodies.support, &bodies.dynamics, &contact.jacobian, contact.impulse);
         add_response(
             &mut bodies.support,
@@ -88,7 +90,8 @@ pub(super) fn warm_start(
     }
 }
 
-/// Applies gravity and the last sub-step's impulses, then corrects the contacts' impulses.
+/// Applies gravity and the last sub-step's impulses, then corrects the contacts' impulses. A body
+/// that turns out to bear no load is left as it was, to follow its parabola.
 pub(super) fn solve_velocities(
     contacts: &mut [Contact],
     order: &[u32],
@@ -96,17 +99,18 @@ pub(super) fn solve_velocities(
     h: f64,
     state: &mut State,
 ) {
-    let Bodies { dynamics, moved, support, .. } = bodies;
+    let Bodies { dynamics, moved, support, before, .. } = bodies;
     let fall = state.settings.gravity * h;
-    for (body, support) in dynamics.iter_mut().zip(&mut *support).filter(|(body, _)| body.moves()) {
-        // Until the loop below, `support` holds the velocity that the body would have without it.
-        let free = Delta { linear: body.velocity + fall, angular: body.spin };
-        (body.velocity, body.spin) = (free.linear + support.linear, free.angular + support.angular);
-        *support = free;
+    before.clone_from(dynamics);
+    for (body, support) in dynamics.iter_mut().zip(&*support).filter(|(body, _)| body.moves()) {
+        body.velocity += fall + support.linear;
+        body.spin += support.angular;
     }
 
     // The wider instruction sets do the same arithmetic, to the bit, in fewer instructions.
-    dispatch!(Level::new(), _simd => sweep_both_ways(contacts, order, dynamics, moved, h));
+    let lift =
+        dispatch!(Level::new(), _simd => sweep_both_ways(contacts, order, dynamics, moved, h));
+    state.ledger.enter_lift(lift, state.settings.gravity);
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
     for _ in 1..(SWEEP_WORK / contacts.len().max(1)).min(MOST_SWEEPS) {
@@ -120,24 +124,51 @@ pub(super) fn solve_velocities(
         }
     }
 
-    let (mut outside, mut work) = (DVec2::ZERO, 0.0);
-    for (body, support) in dynamics.iter().zip(support).filter(|(body, _)| body.moves()) {
-        let free = *support;
-        *support = Delta { linear: body.velocity - free.linear, angular: body.spin - free.angular };
-        let impulse = support.linear / body.inverse_mass;
-        outside += impulse;
-        work += impulse.dot(free.linear - fall + body.velocity) / 2.0;
-        if body.inverse_inertia > 0.0 {
-            work += support.angular * (free.angular + body.spin) / (2.0 * body.inverse_inertia);
+    enter_in_books(contacts, bodies, fall, state);
+}
+
+/// Finds who bears a load, what that did to each, and the work of it all.
+fn enter_in_books(contacts: &[Contact], bodies: &mut Bodies, fall: DVec2, state: &mut State) {
+    let Bodies { dynamics, support, loaded, before, .. } = bodies;
+    loaded.fill(false);
+    let (mut friction, least) = (0.0, LEAST_LOAD * fall.length());
+    for contact in contacts {
+        // Bodies that fall side by side press on each other by rounding alone.
+        if contact.impulse > contact.mass * least {
+            contact.jacobian.bodies.into_iter().for_each(|index| loaded[index as usize] = true);
         }
+        if contact.tangent_impulse != 0.0 {
+            let tangent = contact.tangent();
+            friction +=
+                contact.tangent_impulse * (tangent.speed(before) + tangent.speed(dynamics)) / 2.0;
+        }
+    }
+    let (mut outside, mut work) = (DVec2::ZERO, 0.0);
+    for (index, (body, before)) in dynamics.iter_mut().zip(&*before).enumerate() {
+        if !(loaded[index] && body.moves()) {
+            (*body, support[index]) = (*before, Delta::default());
+            continue;
+        }
+        let change = Delta {
+            linear: body.velocity - before.velocity - fall,
+            angular: body.spin - before.spin,
+        };
+        let impulse = change.linear / body.inverse_mass;
+        outside += impulse;
+        work += impulse.dot(before.velocity + body.velocity) / 2.0;
+        if body.inverse_inertia > 0.0 {
+            work += change.angular * (before.spin + body.spin) / (2.0 * body.inverse_inertia);
+        }
+        support[index] = change;
     }
     // Impulses between moving bodies cancel in the sum.
     state.ledger.walls += outside;
-    state.ledger.contact += work;
+    state.ledger.friction += friction.min(0.0);
+    state.ledger.contact += work - friction.min(0.0);
 }
 
 /// One sweep each way. A sweep in one direction only, repeated with a warm start, makes a deep
-/// pile sway more and more.
+/// pile sway more and more. Returns the sum of what [`correct`] does.
 #[inline(always)]
 fn sweep_both_ways(
     contacts: &mut [Contact],
@@ -145,8 +176,8 @@ fn sweep_both_ways(
     dynamics: &mut [SolverBody],
     moved: &mut [Delta],
     h: f64,
-) {
-    let per_second = h.recip();
+) -> DVec2 {
+    let (per_second, mut lift) = (h.recip(), DVec2::ZERO);
     for &k in order {
         let points = points_of(contacts, k);
         let mut depths = [0.0; 2];
@@ -155,10 +186,13 @@ fn sweep_both_ways(
             // A contact that is still open may close, but no further.
             contact.closing = if gap > 0.0 { gap * per_second } else { 0.0 } - contact.curving;
             *depth = -gap - contact.allowance;
+            if contact.is_impact {
+                (contact.closing, *depth) = (f64::INFINITY, f64::NEG_INFINITY);
+            }
         }
         solve(points, dynamics);
         if depths[0] > 0.0 || depths[1] > 0.0 {
-            correct(points, depths, dynamics, moved, h);
+            lift += correct(points, depths, dynamics, moved, h);
         }
     }
     for &k in order.iter().rev() {
@@ -167,6 +201,7 @@ fn sweep_both_ways(
             solve(points, dynamics);
         }
     }
+    lift
 }
 
 /// The one or two contacts of a pair.
@@ -179,7 +214,7 @@ fn points_of(contacts: &mut [Contact], first: u32) -> &mut [Contact] {
 /// The impulses, none negative, that take away each point's `excess` of speed, starting from
 /// `held`. The two ends of a side are solved together, or the first would tip the body.
 #[inline(always)]
-fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
+pub(super) fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
     let positive = |impulse: f64| if impulse > 0.0 { impulse } else { 0.0 };
     let [first @ Contact { block: Some(block), .. }, second] = points else {
         return [positive(held[0] - excess[0] * points[0].mass), 0.0];
@@ -240,7 +275,8 @@ fn solve(points: &mut [Contact], dynamics: &mut [SolverBody]) -> f64 {
     (new[0] - held[0]).abs() + (new[1] - held[1]).abs()
 }
 
-/// Removes, by position alone, the overlap that the coming drift will not.
+/// Removes, by position alone, the overlap that the coming drift will not. Returns the sum of mass
+/// times shift, which is zero unless one of the two is fixed.
 #[inline(always)]
 fn correct(
     points: &[Contact],
@@ -248,35 +284,32 @@ fn correct(
     dynamics: &[SolverBody],
     moved: &mut [Delta],
     h: f64,
-) {
+) -> DVec2 {
     let mut excess = [0.0; 2];
     for ((contact, depth), excess) in points.iter().zip(depths).zip(&mut excess) {
         *excess = (contact.jacobian.speed(dynamics).max(0.0) * h - depth) * CORRECTION;
     }
-    for (contact, shift) in points.iter().zip(impulses(points, [0.0; 2], excess)) {
+    let shifts = impulses(points, [0.0; 2], excess);
+    for (contact, shift) in points.iter().zip(shifts) {
         add_response(moved, dynamics, &contact.jacobian, shift);
     }
+    let (a, b) = points[0].jacobian.ends(dynamics);
+    points[0].jacobian.normal
+        * ((shifts[0] + shifts[1]) * (f64::from(b.moves()) - f64::from(a.moves())))
 }
 
-/// Moves every body. One that nothing supports follows its parabola exactly.
-pub(super) fn integrate_positions(bodies: &mut Bodies, h: f64, gravity: DVec2) {
-    for ((body, moved), support) in
-        bodies.dynamics.iter().zip(&mut bodies.moved).zip(&bodies.support)
-    {
-        let flying = body.moves() && support.linear == DVec2::ZERO;
-        moved.linear += (body.velocity - gravity * if flying { h / 2.0 } else { 0.0 }) * h;
-        moved.angular += body.spin * h;
-    }
-}
-
-/// The work of friction in the last sub-step: zero or negative.
-pub(super) fn friction_work(contacts: &[Contact], bodies: &Bodies) -> f64 {
-    let sliding = contacts.iter().filter(|contact| contact.tangent_impulse != 0.0);
-    sliding
-        .map(|contact| {
-            (contact.tangent_impulse * contact.tangent().speed(&bodies.dynamics)).min(0.0)
-        })
-        .sum()
+/// Moves a body that meets nothing: along a parabola if it falls, and otherwise straight.
+#[inline]
+pub(super) fn integrate_position(
+    body: &mut SolverBody,
+    moved: &mut Delta,
+    gravity: Option<DVec2>,
+    h: f64,
+) {
+    let gained = gravity.unwrap_or_default() * h;
+    moved.linear += (body.velocity + gained / 2.0) * h;
+    moved.angular += body.spin * h;
+    body.velocity += gained;
 }
 
 #[cfg(test)]

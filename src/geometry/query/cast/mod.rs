@@ -1,4 +1,4 @@
-//! When two shapes that do not turn will hit.
+//! When two shapes will hit.
 //!
 //! ```text
 //!   gap
@@ -9,15 +9,18 @@
 //!    ┼┄┄┄┄╲┄┄┄┄┄┄┄ −slop  approaching, so an overlap from rounding does no harm.
 //! ```
 //!
-//! A path is a line or a parabola, and every outline is made of sides and arcs. So each time is the
-//! root of a polynomial of degree four at most, in closed form or within a bracket. No cast can run
-//! out of iterations, and [`NEVER`] always means a miss.
+//! A path is a line or a parabola, and every outline is made of sides and arcs. So for shapes that
+//! do not turn, each time is the root of a polynomial of degree four at most, in closed form or
+//! within a bracket. No such cast can run out of iterations, and [`NEVER`] always means a miss.
+//! Shapes that turn have no closed form, and get a [`Forecast`].
 
+mod advancement;
 mod boxes;
 mod circles;
 mod hulls;
 mod roots;
 mod time_of_impact;
+mod turning;
 
 use glam::DVec2;
 
@@ -25,8 +28,10 @@ use super::gap_to_boundary;
 use super::minkowski::Difference;
 use super::tolerances::PROMPT;
 use crate::geometry::{Aabb, Boundary, Core, Figure};
+pub(crate) use advancement::{Forecast, Leeway};
 pub(crate) use roots::time_to_fall;
 pub use time_of_impact::{Hit, time_of_impact};
+pub(crate) use turning::Turning;
 
 /// The time of a hit that does not happen.
 pub(crate) const NEVER: f64 = f64::INFINITY;

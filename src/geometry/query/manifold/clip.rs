@@ -10,15 +10,15 @@ use crate::geometry::query::minkowski::Difference;
 
 /// A core's facing side, in coordinates across the normal (x) and along it (y).
 #[derive(Clone, Copy)]
-struct Edge {
+pub(super) struct Edge {
     /// The end with the lesser x, and the other.
-    low: DVec2,
-    high: DVec2,
+    pub low: DVec2,
+    pub high: DVec2,
 }
 
 impl Edge {
     /// `facing` is 1 for the first figure, which faces along the normal, and −1 for the second.
-    fn of(figure: &Figure, position: DVec2, normal: DVec2, facing: f64, slop: f64) -> Self {
+    pub fn of(figure: &Figure, position: DVec2, normal: DVec2, facing: f64, slop: f64) -> Self {
         let [a, b] = facing_side(figure, normal * facing)
             .map(|end| DVec2::new(normal.perp_dot(position + end), normal.dot(position + end)));
         let tip = if (a.y - b.y) * facing >= 0.0 { a } else { b };
@@ -31,7 +31,7 @@ impl Edge {
         Self { low, high }
     }
 
-    fn height_at(&self, x: f64) -> f64 {
+    pub fn height_at(&self, x: f64) -> f64 {
         let (low, high) = (self.low, self.high);
         if high.x > low.x {
             low.y + (high.y - low.y) * ((x - low.x) / (high.x - low.x))

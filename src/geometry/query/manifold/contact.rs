@@ -1,7 +1,10 @@
 //! The direction in which two shapes that touch push each other.
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
+use super::clip::Edge;
+use crate::geometry::query::axes::axis_along;
 use crate::geometry::query::minkowski::Difference;
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::geometry::query::{Proximity, box_axes, meeting_point, nearest};
@@ -49,6 +52,24 @@ pub(crate) fn contact(first: &Figure, second: &Figure, slop: f64) -> Contact {
     }
 }
 
+/// The contact of figures that may overlap a little, as resting ones do. Of the directions that
+/// part them to within `graze`, it is along the one that `opening_speed` rates highest. So a body
+/// that slides onto the next tile meets its top, and not its end.
+pub(crate) fn easiest_contact(
+    first: &Figure,
+    second: &Figure,
+    graze: f64,
+    opening_speed: impl Fn(&Contact) -> f64,
+) -> Contact {
+    let near = Contact::from(nearest(first, second));
+    let normals = first.normals().into_iter().chain(second.normals().into_iter().map(|n| -n));
+    let axes = normals.map(|normal| axis_along(first, second, normal));
+    axes.filter(|axis| axis.separation >= near.gap.min(0.0) - graze).fold(near, |best, axis| {
+        let side = Contact { normal: axis.normal, ..near };
+        if opening_speed(&side) > opening_speed(&best) { side } else { best }
+    })
+}
+
 /// From the normal and the separation of each axis that could part the pair.
 fn of_sharp(
     first: &Figure,
@@ -88,6 +109,39 @@ impl Contact {
         self.corner.map_or(self.normal.dot(relative), |[right, left]| {
             right.dot(relative).max(left.dot(relative))
         })
+    }
+
+    /// The points at which this contact pushes on figures that can turn. Where two sides lie along
+    /// each other to `within` a gap, they are the two ends of that stretch. With no second figure,
+    /// the contact is with a straight wall.
+    pub fn points(
+        &self,
+        first: &Figure,
+        second: Option<&Figure>,
+        within: f64,
+    ) -> ArrayVec<Self, 2> {
+        let (normal, origin) = (self.normal, first.position());
+        let own = Edge::of(first, DVec2::ZERO, normal, 1.0, within);
+        let other =
+            second.map(|second| Edge::of(second, second.position() - origin, normal, -1.0, within));
+        let (low, high) = other.map_or((own.low.x, own.high.x), |other| {
+            (own.low.x.max(other.low.x), own.high.x.min(other.high.x))
+        });
+        if self.corner.is_some() || high - low <= within {
+            return ArrayVec::from_iter([*self]);
+        }
+        let rise = |x: f64| other.map_or(0.0, |other| other.height_at(x)) - own.height_at(x);
+        let least = rise(low).min(rise(high));
+        let end = |x: f64| Self {
+            gap: self.gap + (rise(x) - least),
+            point: origin + normal.perp() * x + normal * (own.height_at(x) + first.radius()),
+            ..*self
+        };
+        [low, high]
+            .map(end)
+            .into_iter()
+            .filter(|end| end.gap <= self.gap.max(0.0) + within)
+            .collect()
     }
 
     /// Joins two corner contacts that one body has at one point, such as a tip on the joint of two

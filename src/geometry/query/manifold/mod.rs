@@ -20,7 +20,7 @@ use super::RelativeMotion;
 use super::tolerances::CREEP;
 use crate::geometry::{Core, Figure};
 pub(crate) use boundaries::{ArenaCorner, boundary_contacts, boundary_manifolds};
-pub(crate) use contact::{Contact, Join, contact};
+pub(crate) use contact::{Contact, Join, contact, easiest_contact};
 pub(crate) use hulls::manifold_above;
 pub(crate) use joints::{Ground, Grounds};
 

@@ -1,0 +1,224 @@
+//! Conservative advancement: stepping toward a hit in strides that cannot pass it.
+//!
+//! Two convex shapes are apart while some axis has all the corners of one beyond the other. Each
+//! corner's height along an axis is a smooth function of time. Its value, speed and acceleration
+//! are known, and its jerk has a bound, so a cubic lies below it:
+//!
+//! ```text
+//!   height
+//!     │‾‾‾──__                 The stride ends where the cubic reaches the surface. What is
+//!     │    ╲  ‾‾─_  true       left of the gap is of the third order in the stride, so three
+//!     │     ╲     ╲            or four strides find a hit to rounding, at any rate of spin.
+//!   0 ┼──────●─────╲── t
+//!         cubic
+//! ```
+//!
+//! An axis holds for as long as its first corner does, and the pair for as long as its best axis.
+//! It is a hit when every axis has a corner that is pressing through it.
+
+use glam::DVec2;
+
+use super::{NEVER, RelativeMotion, time_to_fall};
+use crate::geometry::query::tolerances::{PROMPT, ROUNDING, STRIDES};
+
+/// What a search for a hit found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Forecast {
+    Hit(f64),
+    /// There is no hit before the limit.
+    Miss,
+    /// The search ran out of strides. There is no hit before this time, and it must go on from there.
+    ClearUntil(f64),
+}
+
+/// The slow approaches that a cast lets pass, because a contact solver is going to stop them. The
+/// default lets none pass.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Leeway {
+    /// The part of this velocity that lies along a normal is let pass there.
+    pub along: DVec2,
+    /// And so is this speed, along any normal.
+    pub anyway: f64,
+    /// The time until the contact solver next acts.
+    pub duration: f64,
+    /// A length. Resting shapes overlap a little, so one that cuts a corner by less slips past it.
+    pub graze: f64,
+}
+
+impl Leeway {
+    /// The fastest approach along a normal that is not an impact.
+    #[inline]
+    pub fn speed(&self, normal: DVec2) -> f64 {
+        self.along.dot(normal).abs() + self.anyway
+    }
+}
+
+/// The height of one corner along an axis, and its first two derivatives.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Height {
+    pub value: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+}
+
+/// A bound on the third derivative of some heights, and the time for which it holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jerk {
+    pub most: f64,
+    pub lasts: f64,
+}
+
+impl Jerk {
+    pub const NONE: Self = Self { most: 0.0, lasts: NEVER };
+
+    /// For the part of a motion's offset that lies along a unit vector which turns at `spin`. It
+    /// is Leibniz's rule, with the offset and the velocity as large as they can get in one radian.
+    pub fn of_turning_axis(motion: &RelativeMotion, spin: f64) -> Self {
+        if spin == 0.0 {
+            return Self::NONE;
+        }
+        let [d, v, a] = [motion.offset, motion.velocity, motion.acceleration].map(DVec2::length);
+        let rate = spin.abs();
+        Self { most: rate * (rate * (rate * d + 4.0 * v) + 6.5 * a), lasts: rate.recip() }
+    }
+
+    /// With that of a corner which goes round at `spin`, at a distance `reach`.
+    pub fn with_corner(self, spin: f64, reach: f64) -> Self {
+        Self { most: self.most + spin.abs().powi(3) * reach, ..self }
+    }
+}
+
+impl Height {
+    /// A time, up to `cap`, within which the height cannot fall by `room`.
+    #[inline]
+    fn holds_for(&self, room: f64, jerk: f64, cap: f64) -> f64 {
+        let Self { speed, acceleration, .. } = *self;
+        let worst = speed.min(0.0) + (acceleration.min(0.0) / 2.0 - jerk * cap / 6.0) * cap;
+        if room + worst * cap >= 0.0 {
+            return cap;
+        }
+        let plain = time_to_fall(room, speed, acceleration).min(cap);
+        if jerk == 0.0 {
+            return plain;
+        }
+        // Over a trial time the cubic lies above a parabola. Any trial is safe, and the best is
+        // about as long as the jerk takes to undo the room, the speed or the acceleration.
+        let undone = rough_cube_root(6.0 * room / jerk)
+            .max((6.0 * speed.max(0.0) / jerk).sqrt())
+            .max(3.0 * acceleration / jerk);
+        let trial = plain.min(undone);
+        trial.min(time_to_fall(room, speed, acceleration - jerk * trial / 3.0))
+    }
+}
+
+/// Within a tenth. A third of a float's exponent is that of its cube root.
+fn rough_cube_root(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() / 3 + 1.0_f64.to_bits() / 3 * 2)
+}
+
+/// The choice of one stride, from the axes that are offered to it.
+pub(super) struct Stride<'a> {
+    /// The motion, with its offset and velocity as they are at this stride's start.
+    pub motion: RelativeMotion,
+    pub time: f64,
+    leeway: &'a Leeway,
+    /// The time that is left before the limit.
+    left: f64,
+    length: f64,
+    /// How much later the highest of the pressing corners is at the surface, and its height.
+    landing: Option<(f64, f64)>,
+}
+
+impl Stride<'_> {
+    /// Whether an axis with this separation still parts a pair whose best has `widest`.
+    #[inline]
+    pub fn parts(&self, separation: f64, widest: f64) -> bool {
+        separation >= widest.min(0.0) - self.motion.slop - self.leeway.graze
+    }
+
+    /// Whether the limit is reached, so that no further axis need be offered.
+    #[inline]
+    pub fn is_whole(&self) -> bool {
+        self.length >= self.left
+    }
+
+    /// Offers a time that is known to be free of hits.
+    #[inline]
+    pub fn allow(&mut self, length: f64) {
+        self.length = self.length.max(length);
+    }
+
+    /// Offers an axis by the height of a circle that holds every corner. A fast spinner that stays
+    /// clear then costs no more than a slow one.
+    #[inline]
+    pub fn offer_circle(&mut self, height: Height, jerk: Jerk) {
+        if height.value > self.motion.slop {
+            self.allow(height.holds_for(height.value, jerk.most, jerk.lasts.min(self.left)));
+        }
+    }
+
+    /// Offers an axis by its corners, each with its normal. `separation` is the least height.
+    #[inline]
+    pub fn offer(
+        &mut self,
+        corners: impl Iterator<Item = (Height, DVec2)>,
+        separation: f64,
+        jerk: Jerk,
+    ) {
+        let RelativeMotion { slop, noise, .. } = self.motion;
+        let patience = PROMPT.max(self.time).max(self.leeway.duration);
+        let mut length = jerk.lasts.min(self.left);
+        for (height, normal) in corners {
+            // An overlap that is there already does no harm, so depths are measured from it.
+            let above = height.value - separation.min(0.0);
+            let (approach, leeway) = (-height.speed, self.leeway.speed(normal));
+            let mut room = if above > slop { above } else { above + slop };
+            let gain = -2.0 * height.acceleration.min(0.0) * above;
+            if approach.max(0.0).powi(2) + gain <= leeway * leeway {
+                room += 2.0 * leeway * self.leeway.duration;
+            } else if above <= slop
+                && approach > noise.max(leeway)
+                && approach * patience * 2.0 > room
+                && approach * approach > 2.0 * height.acceleration * room
+            {
+                if self.landing.is_none_or(|(_, highest)| height.value > highest) {
+                    let to_go = if height.value < -2.0 * slop { 0.0 } else { height.value };
+                    self.landing = Some((to_go / approach, height.value));
+                }
+                return;
+            }
+            length = height.holds_for(room, jerk.most, length);
+        }
+        self.allow(length);
+    }
+}
+
+/// Strides until a hit or the `limit`. `survey` offers each stride its axes, and `rim_speed` bounds
+/// the speed that spin gives to any corner.
+pub(super) fn advance(
+    motion: &RelativeMotion,
+    rim_speed: f64,
+    limit: f64,
+    leeway: &Leeway,
+    mut survey: impl FnMut(&mut Stride),
+) -> Forecast {
+    let mut time = 0.0;
+    for _ in 0..STRIDES {
+        let velocity = motion.velocity + motion.acceleration * time;
+        // A place is uncertain by the distance that is covered within the rounding of the time.
+        let slop = motion.slop + ROUNDING * (velocity.abs().max_element() + rim_speed) * time;
+        let motion = RelativeMotion { offset: motion.at(time), velocity, slop, ..*motion };
+        let mut stride =
+            Stride { motion, time, leeway, left: limit - time, length: 0.0, landing: None };
+        survey(&mut stride);
+        if stride.is_whole() {
+            return Forecast::Miss;
+        }
+        if let (0.0, Some((later, _))) = (stride.length, stride.landing) {
+            // One step of Newton's method takes the time from within the slop to within rounding.
+            return Forecast::Hit(if later.abs() < time { time + later } else { time });
+        }
+        time += stride.length;
+    }
+    Forecast::ClearUntil(time)
+}

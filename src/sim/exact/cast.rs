@@ -1,0 +1,117 @@
+//! When one body will hit another, or a boundary. Shapes that do not turn have closed forms.
+
+use super::storage::{Event, Exact};
+use super::trajectory::BodyNow;
+use crate::geometry::Figure;
+use crate::geometry::query::{Forecast, Leeway, NEVER, RelativeMotion, Turning};
+use crate::sim::model::State;
+
+/// A wait, and what happens after it.
+type Next = (f64, Event);
+
+impl Exact {
+    /// What `me` has next with another body, which beyond `limit` may be given as never. Also
+    /// whether the two may be touching, unless both are circles, which are counted elsewhere.
+    #[inline(always)]
+    pub(super) fn next_with_body(
+        &self,
+        me: &BodyNow,
+        other: usize,
+        limit: f64,
+        nearness: f64,
+        state: &State,
+    ) -> (Next, bool) {
+        let hit = Event::Body { index: other as u32, version: self.trajectories[other].version };
+        let other = self.body_now(other);
+        let motion = me.relative_motion(&other, self.now);
+        let round = me.round && other.round;
+        if round && motion.is_straight() {
+            let time = motion.time_to_circle(me.radius + other.radius);
+            let passes = self.substep.is_some() && time < limit && {
+                let normal = (motion.offset + motion.velocity * time).normalize_or_zero();
+                let leeway = self.leeway(state, me.index, Some(other.index));
+                -normal.dot(motion.velocity) <= leeway.speed(normal)
+            };
+            return ((if passes { NEVER } else { time }, hit), false);
+        }
+        let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
+        let touches = !round && motion.offset.abs().cmple(boxed).all();
+        if !motion.may_enter(boxed, limit) {
+            return ((NEVER, hit), touches);
+        }
+        (self.expect(self.cast(me, &other, &motion, limit, state), hit), touches)
+    }
+
+    /// Kept out of line, so that the loop over discs does not make room for two whole figures.
+    #[inline(never)]
+    fn cast(
+        &self,
+        me: &BodyNow,
+        other: &BodyNow,
+        motion: &RelativeMotion,
+        limit: f64,
+        state: &State,
+    ) -> Forecast {
+        let leeway = self.leeway(state, me.index, Some(other.index));
+        let (first, second) = (self.figure(me), self.figure(other));
+        choose(
+            me.spin != 0.0 || other.spin != 0.0,
+            &leeway,
+            || motion.time_of_impact(&first, &second),
+            || {
+                let pair = [&Turning::new(&first, me.spin), &Turning::new(&second, other.spin)];
+                motion.forecast(pair, limit, &leeway)
+            },
+        )
+    }
+
+    /// The same for the boundary with this number.
+    pub(super) fn next_with_boundary(
+        &self,
+        me: &BodyNow,
+        figure: &Figure,
+        number: u8,
+        motion: &RelativeMotion,
+        limit: f64,
+        state: &State,
+    ) -> Next {
+        let boundary = state.settings.boundary(number).expect("the caller has met it");
+        let leeway = self.leeway(state, me.index, None);
+        let forecast = choose(
+            me.spin != 0.0,
+            &leeway,
+            || motion.time_to_boundary(figure, &boundary),
+            || {
+                let own = (&Turning::new(figure, me.spin), me.centre);
+                motion.forecast_boundary(own, &boundary, limit, &leeway)
+            },
+        );
+        self.expect(forecast, Event::Boundary(number))
+    }
+
+    fn expect(&self, forecast: Forecast, hit: Event) -> Next {
+        match forecast {
+            Forecast::Hit(time) => (time, hit),
+            Forecast::Miss => (NEVER, hit),
+            Forecast::ClearUntil(time) => (time.max(self.now.next_up() - self.now), Event::Review),
+        }
+    }
+}
+
+/// The closed form where it applies, and otherwise the search. Within a sub-step shapes may overlap
+/// a little, which only the search allows for.
+#[inline(always)]
+fn choose(
+    turns: bool,
+    leeway: &Leeway,
+    closed_form: impl FnOnce() -> f64,
+    search: impl FnOnce() -> Forecast,
+) -> Forecast {
+    if leeway.anyway == NEVER {
+        Forecast::Miss
+    } else if turns || leeway.duration > 0.0 {
+        search()
+    } else {
+        Forecast::Hit(closed_form())
+    }
+}

@@ -1,0 +1,223 @@
+//! Finding what touches a body at the instant of its impact.
+
+use super::cluster::{GROUND, ImpactCluster, Member, Terms};
+use super::storage::{Event, Exact};
+use super::substep::Substep;
+use super::trajectory::BodyNow;
+use crate::geometry::query::{
+    Contact, Leeway, NEVER, boundary_contacts, contact, easiest_contact, gap_to_boundary,
+};
+use crate::geometry::{Boundary, Figure};
+use crate::sim::model::{BOUNDARIES, Party, State};
+use crate::sim::tolerances::{LOSSY_REST, NEGLIGIBLE_APPROACH, SPENT_BOUNCE, rest_overlap};
+
+impl Exact {
+    /// Finds the cluster around a body. Its planned contact is part of it whatever the gap, and so
+    /// is anything within `loose` of a member's radius.
+    ///
+    /// Within a sub-step, the contacts of a supported body are not looked for until it is struck, so
+    /// that a light hit does not have to visit a whole pile.
+    pub(super) fn gather(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        start: usize,
+        loose: f64,
+        state: &State,
+    ) {
+        cluster.clear(self.trajectories.len());
+        self.enlist(cluster, self.body_now(start));
+        self.explore(cluster, 1, self.predictions[start].next, loose, state);
+        let mut slot = 1;
+        while let Some(member) = cluster.member(slot + 1) {
+            slot += 1;
+            let waits = |substep: &Substep| substep.footings[member.index].supported;
+            if !self.substep.as_ref().is_some_and(waits) {
+                self.explore(cluster, slot, Event::Review, loose, state);
+            }
+        }
+    }
+
+    /// Finds the contacts of the bodies that the last hits have struck, where that was put off.
+    pub(super) fn explore_struck(&mut self, cluster: &mut ImpactCluster, state: &State) {
+        for hit in 0..cluster.hits.len() {
+            for slot in cluster.hits[hit].jacobian.bodies {
+                if cluster.member(slot).is_some_and(|member| !member.explored) {
+                    self.explore(cluster, slot, Event::Review, 0.0, state);
+                }
+            }
+        }
+    }
+
+    fn enlist(&self, cluster: &mut ImpactCluster, body: BodyNow) -> u32 {
+        let rests = !self.trajectories[body.index].falls;
+        cluster.add_member(body, self.solver_body(body.index, body.velocity), rests)
+    }
+
+    /// The gap within which a body counts as touching another or a wall, beyond rounding, because
+    /// one of the two is at rest.
+    fn resting_gap(&self, me: &BodyNow, other: Option<&BodyNow>) -> f64 {
+        if let Some(substep) = &self.substep {
+            let size = substep.supported_size(me.index, other.map(|other| other.index));
+            return size.map_or(0.0, rest_overlap);
+        }
+        let rests = |body: &BodyNow| {
+            let trajectory = &self.trajectories[body.index];
+            trajectory.moves() && !trajectory.falls
+        };
+        if rests(me) || other.is_some_and(rests) { LOSSY_REST * me.radius } else { 0.0 }
+    }
+
+    fn explore(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        slot: u32,
+        planned: Event,
+        loose: f64,
+        state: &State,
+    ) {
+        let member = &mut cluster.members[slot as usize - 1];
+        member.explored = true;
+        let Member { index, now: me, .. } = *member;
+        let (figure, loose) = (self.figure(&me), loose * me.radius);
+        let mut neighbours = std::mem::take(&mut self.neighbours.0);
+        self.find_neighbours(index, &me, &mut neighbours);
+        self.work += 8 + 2 * neighbours.as_slice().len() as u64;
+        for other in neighbours.as_slice().iter().map(|&other| other as usize) {
+            if !cluster.has_explored(other) {
+                let forced =
+                    matches!(planned, Event::Body { index, .. } if index as usize == other);
+                let pair = Pair { slot, me: &me, figure: &figure, forced, loose };
+                self.link_body(cluster, &pair, self.body_now(other), state);
+            }
+        }
+        self.neighbours.0 = neighbours;
+        for number in 0..BOUNDARIES {
+            if let Some(boundary) = state.settings.boundary(number) {
+                let forced = planned == Event::Boundary(number);
+                let pair = Pair { slot, me: &me, figure: &figure, forced, loose };
+                self.link_boundary(cluster, &pair, &boundary, state);
+            }
+        }
+    }
+
+    fn link_body(&self, cluster: &mut ImpactCluster, pair: &Pair, them: BodyNow, state: &State) {
+        let Pair { me, figure, forced, .. } = *pair;
+        let slop = me.relative_motion(&them, self.now).slop;
+        let within = 2.0 * slop + pair.loose + self.resting_gap(me, Some(&them));
+        let span = me.radius + them.radius + 2.0 * slop + within;
+        if !forced && me.centre.distance_squared(them.centre) > span * span {
+            return;
+        }
+        let (other, leeway) = (self.figure(&them), self.leeway(state, me.index, Some(them.index)));
+        let found = if leeway.graze > 0.0 && !(me.round && them.round) {
+            let velocity = |body: &BodyNow, at: &Contact| {
+                body.velocity + (at.point - body.centre).perp() * body.spin
+            };
+            let opening = |at: &Contact| at.opening_speed(velocity(&them, at) - velocity(me, at));
+            easiest_contact(figure, &other, leeway.graze, opening)
+        } else {
+            contact(figure, &other, slop + pair.loose)
+        };
+        if (forced || found.gap <= within) && leeway.anyway < NEVER {
+            let slots = [pair.slot, self.enlist(cluster, them)];
+            let terms = self.terms(
+                slots,
+                me.index,
+                Party::Body(them.index),
+                pair.slowest(&leeway, &found),
+                state,
+            );
+            self.link_points(cluster, found, (figure, Some(&other)), within, terms);
+        }
+    }
+
+    fn link_boundary(
+        &self,
+        cluster: &mut ImpactCluster,
+        pair: &Pair,
+        boundary: &Boundary,
+        state: &State,
+    ) {
+        let Pair { me, figure, forced, .. } = *pair;
+        let slop = me.motion_of_boundary(boundary, self.now).slop;
+        let within = 2.0 * slop + pair.loose + self.resting_gap(me, None);
+        let gap = gap_to_boundary(figure, boundary);
+        let widest = if forced { within.max(gap) } else { within };
+        if gap > widest {
+            return;
+        }
+        let leeway = self.leeway(state, me.index, None);
+        for found in boundary_contacts(figure, boundary) {
+            let terms = self.terms(
+                [pair.slot, GROUND],
+                me.index,
+                Party::Wall,
+                pair.slowest(&leeway, &found),
+                state,
+            );
+            match boundary {
+                Boundary::Wall(_) => {
+                    self.link_points(cluster, found, (figure, None), within, terms)
+                }
+                Boundary::Arena(_) if found.gap <= widest => cluster.link(found, terms),
+                Boundary::Arena(_) => {}
+            }
+        }
+    }
+
+    /// A side that lies flat pushes at both of its ends, unless nothing can turn.
+    fn link_points(
+        &self,
+        cluster: &mut ImpactCluster,
+        found: Contact,
+        (first, second): (&Figure, Option<&Figure>),
+        within: f64,
+        terms: Terms,
+    ) {
+        let is_round = |figure: &Figure| figure.shape().radius().is_some();
+        if self.spins.is_empty() || is_round(first) || second.is_some_and(is_round) {
+            cluster.link(found, terms);
+        } else {
+            found
+                .points(first, second, within)
+                .into_iter()
+                .for_each(|point| cluster.link(point, terms));
+        }
+    }
+
+    fn terms(
+        &self,
+        slots: [u32; 2],
+        first: usize,
+        second: Party,
+        slowest: f64,
+        state: &State,
+    ) -> Terms {
+        let material = self.material(state, first, second.index());
+        let spent = self
+            .substep
+            .as_ref()
+            .map_or(0.0, |_| SPENT_BOUNCE * (1.0 - material.restitution).powi(2));
+        Terms { slots, second, material, slowest, negligible: spent.max(NEGLIGIBLE_APPROACH) }
+    }
+}
+
+/// The member whose contacts are being found, against one other thing.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    slot: u32,
+    me: &'a BodyNow,
+    figure: &'a Figure,
+    /// Whether this is the contact that was planned.
+    forced: bool,
+    /// A further gap that counts as touching.
+    loose: f64,
+}
+
+impl Pair<'_> {
+    /// The approach up to which a contact is no impact. The cast has judged the planned one already,
+    /// and must not be contradicted over a hair.
+    fn slowest(&self, leeway: &Leeway, contact: &Contact) -> f64 {
+        leeway.speed(contact.normal) / if self.forced { 2.0 } else { 1.0 }
+    }
+}

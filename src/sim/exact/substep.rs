@@ -1,0 +1,231 @@
+//! Taking the impacts of one sub-step of `stepped`, in order of time.
+//!
+//! The contact solver has just given each supported body the velocity that its contacts allow, and
+//! such a body now goes straight. The others fall. Impacts among them are found and solved just as
+//! under `exact`, except that a slow approach is let pass: the contact solver stops it at the start
+//! of the next sub-step. [`Exact::leeway`] draws that line, for both.
+
+use glam::DVec2;
+
+use super::spin::Spin;
+use super::storage::{Exact, Material};
+use crate::geometry::query::{Leeway, NEVER};
+use crate::sim::model::{Observer, SolverBody, State};
+use crate::sim::tolerances::{
+    AGITATED_RESTING, CALM, FREE_RESTING, LOSSY_RESTING, RATTLE, RESTING, SEAM, SIDEWAYS_RESTING,
+    SUBSTEP_RATTLES, pair_size, rest_overlap,
+};
+
+/// What decides which of a body's contacts are lasting ones.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::sim) struct Footing {
+    /// Whether a contact has borne a load on it within the last step.
+    pub supported: bool,
+    /// Whether it overlaps something deeply, with no room to part.
+    pub tangled: bool,
+    /// A speed below which its contacts are lasting, whatever else holds.
+    pub slack: f64,
+    /// From 0 to 1: the share of recent sub-steps in which it was struck.
+    pub agitation: f64,
+    /// Its inner radius.
+    size: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Substep {
+    pub length: f64,
+    /// The end of the whole step.
+    pub moment: f64,
+    pub footings: Vec<Footing>,
+    /// The length of the gravity vector.
+    weight: f64,
+}
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Launch {
+    pub centroid: DVec2,
+    /// Degrees.
+    pub angle: f64,
+    pub body: SolverBody,
+    pub falls: bool,
+}
+
+impl Substep {
+    /// A body that rattles on and on is being pressed against something.
+    pub fn note_rattles(&mut self, index: usize, rattles: u32) {
+        let footing = &mut self.footings[index];
+        if rattles >= SUBSTEP_RATTLES {
+            footing.slack = footing.slack.max(RATTLE * footing.size / self.length);
+        }
+    }
+
+    /// The smaller inner radius of a pair, if either of the two is supported.
+    pub fn supported_size(&self, a: usize, b: Option<usize>) -> Option<f64> {
+        let (a, b) = (self.footings[a], self.footings[b.unwrap_or(a)]);
+        (a.supported || b.supported).then(|| pair_size(a.size, b.size))
+    }
+}
+
+impl Exact {
+    pub fn for_substeps(state: &State) -> Self {
+        let footing = |index: usize| Footing {
+            size: state.centred_figure(index).inner_radius(),
+            ..Footing::default()
+        };
+        let substep = Substep {
+            length: state.settings.dt,
+            moment: state.time,
+            footings: (0..state.bodies.len()).map(footing).collect(),
+            weight: state.settings.gravity.length(),
+        };
+        // With no credit, the grids are planned when they are first needed.
+        Self { substep: Some(substep), credit: -1, ..Self::unplanned(state) }
+    }
+
+    fn substep_mut(&mut self) -> &mut Substep {
+        self.substep.as_mut().expect("it was made for sub-steps")
+    }
+
+    pub fn footings(&self) -> &[Footing] {
+        self.substep.as_ref().map_or(&[], |substep| &substep.footings)
+    }
+
+    pub fn footings_mut(&mut self) -> &mut [Footing] {
+        &mut self.substep_mut().footings
+    }
+
+    /// Sets the length of the sub-steps of a step that ends at `moment`.
+    pub fn begin_step(&mut self, length: f64, moment: f64) {
+        let substep = self.substep_mut();
+        (substep.length, substep.moment) = (length, moment);
+    }
+
+    /// The approaches of a body and another, or a wall, that are lasting contact and not impacts.
+    /// They are those whose bounce would be over within a few sub-steps. Under `exact` there are none.
+    #[inline]
+    pub fn leeway(&self, state: &State, a: usize, b: Option<usize>) -> Leeway {
+        let Some(substep) = &self.substep else { return Leeway::default() };
+        let moving = |index: usize| self.trajectories[index].moves().then_some(index);
+        let (first, second) = match (moving(a), b.and_then(moving)) {
+            (Some(a), Some(b)) => (a, b),
+            (a, b) => a.or(b).map_or((0, 0), |only| (only, only)),
+        };
+        let footings = [first, second].map(|index| substep.footings[index]);
+        let (h, slack) = (substep.length, footings[0].slack.max(footings[1].slack));
+        let mut leeway = Leeway { anyway: slack, duration: h, ..Leeway::default() };
+        let Material { restitution, friction } = self.material(state, a, b);
+        let loss = 1.0 - restitution;
+        if footings[0].tangled && footings[1].tangled {
+            leeway.anyway = NEVER;
+        } else if let Some(size) = substep.supported_size(a, b) {
+            // A box that friction holds in place does not rattle against its neighbours.
+            let is_box =
+                |index: usize| substep.footings[index].supported && !self.trajectories[index].round;
+            let held = if is_box(first) || is_box(second) { friction.min(1.0) } else { 0.0 };
+            // Nor is it worth following every bounce of a lossy crowd as it collapses.
+            let agitation = (footings[0].agitation.max(footings[1].agitation) - CALM).max(0.0);
+            let lossy = LOSSY_RESTING + AGITATED_RESTING * agitation;
+            let share = SIDEWAYS_RESTING + lossy * loss * loss + RESTING * held;
+            leeway.along = self.gravity * (RESTING * h);
+            let creep = rest_overlap(size) / h * (SIDEWAYS_RESTING + loss * loss);
+            leeway.anyway += creep.max(substep.weight * h * share);
+            leeway.graze = SEAM * rest_overlap(size) + RESTING * substep.weight * h * h;
+        } else if first == second {
+            leeway.along = self.gravity * (h * (FREE_RESTING + RESTING * loss));
+        }
+        leeway
+    }
+
+    /// Starts a sub-step at the world's time `start`. Every moving body must then be launched.
+    pub fn begin_substep(&mut self, start: f64) {
+        (self.origin, self.now) = (start, 0.0);
+        let length = self.substep_mut().length;
+        self.queue.restart(length);
+    }
+
+    #[inline]
+    pub fn launch(&mut self, index: usize, Launch { centroid, angle, body, falls }: Launch) {
+        let trajectory = &mut self.trajectories[index];
+        (trajectory.position, trajectory.velocity) = (centroid, body.velocity);
+        (trajectory.since, trajectory.version, trajectory.falls) = (0.0, 0, falls);
+        self.predictions[index].rattles = 0;
+        if let Some(spin) = self.spins.get_mut(index) {
+            *spin = Spin::new(angle, 0.0, body.inverse_inertia).changed(body.spin, 0.0);
+        }
+    }
+
+    /// Takes the impacts of the sub-step, and returns how much of it passed before the work reached
+    /// `limit`. Those of a supported body are looked for only if it is `alert`, or once it is struck.
+    pub fn drift(
+        &mut self,
+        alert: &[bool],
+        limit: u64,
+        state: &mut State,
+        observer: &mut dyn Observer,
+    ) -> f64 {
+        let length = self.substep_mut().length;
+        if self.credit < 0 {
+            self.plan_grids(state);
+        }
+        let leavers = self.follow_launches(length);
+        for (index, &alert) in alert.iter().enumerate() {
+            if self.work > limit {
+                return 0.0;
+            }
+            if alert || self.trajectories[index].falls {
+                self.predict(index, state);
+            }
+        }
+        for index in leavers.into_iter().filter(|&index| !alert[index]) {
+            self.predict(index, state);
+        }
+        while let Some((time, index)) = self.queue.peek() {
+            self.now = time;
+            if self.work > limit || observer.is_abandoned() {
+                return time;
+            }
+            let outcome = self.handle(index, state, observer);
+            debug_assert!(outcome.is_ok(), "a sub-step has no solver to hand over to");
+        }
+        length
+    }
+
+    /// Moves each body to the cell that it was launched in. Returns the supported ones that will
+    /// have left it after `length`.
+    fn follow_launches(&mut self, length: f64) -> Vec<usize> {
+        let mut leavers = Vec::new();
+        for (index, (trajectory, prediction)) in
+            self.trajectories.iter().zip(&mut self.predictions).enumerate()
+        {
+            let level = self.layout.levels.get(prediction.level as usize);
+            let Some(level) = level.filter(|_| trajectory.moves()) else { continue };
+            let holds = |cell, point: DVec2| {
+                let region = level.region(cell, cell);
+                (region.min.cmple(point) & point.cmplt(region.max)).all()
+            };
+            if !holds(prediction.cell, trajectory.position) {
+                self.cells.remove(level.slot(prediction.cell), index as u32);
+                prediction.cell = level.locate(trajectory.position);
+                self.cells.insert(level.slot(prediction.cell), index as u32);
+            }
+            if !trajectory.falls
+                && !holds(prediction.cell, trajectory.position + trajectory.velocity * length)
+            {
+                leavers.push(index);
+            }
+        }
+        leavers
+    }
+
+    /// For a body that was struck since it was launched at `angle`: its centroid, how far it has
+    /// turned in radians, and its motion, all at `time` into the sub-step.
+    #[inline]
+    pub fn landing(&self, index: usize, angle: f64, time: f64) -> Option<(DVec2, f64, SolverBody)> {
+        let trajectory =
+            Some(&self.trajectories[index]).filter(|trajectory| trajectory.version != 0)?;
+        let (centroid, velocity) = trajectory.at(time, self.gravity);
+        let turned = self.spins.get(index).map_or(0.0, |spin| spin.turned(angle, time));
+        Some((centroid, turned, self.solver_body(index, velocity)))
+    }
+}

@@ -1,0 +1,135 @@
+//! How a step is cut into sub-steps and slices.
+
+use super::bodies::{Bodies, corner_speed};
+use super::impacts::Impacts;
+use crate::geometry::Aabb;
+use crate::sim::model::{State, Step, WarningKind};
+use crate::sim::tolerances::{
+    COARSEST_SAG, COARSEST_TURN, LEAST_ROOM, SUBSTEP_SAG, SUBSTEP_TURN, SUBSTEP_VISITS,
+};
+
+/// What a scene can afford.
+struct Grade {
+    most_contacts: usize,
+    /// In a whole step. More of them make light work of heavy loads on light bodies.
+    substeps: f64,
+    /// A share of a body's inner radius: how far it may move before contacts are found again.
+    staleness: f64,
+}
+
+const GRADES: [Grade; 3] = [
+    Grade { most_contacts: 2_000, substeps: 12.0, staleness: 0.02 },
+    Grade { most_contacts: 8_000, substeps: 6.0, staleness: 0.1 },
+    Grade { most_contacts: usize::MAX, substeps: 4.0, staleness: 0.5 },
+];
+
+pub(super) struct Pace {
+    pub step: Step,
+    /// The length of a sub-step.
+    pub h: f64,
+    /// Whether the contact solver takes part.
+    pub has_contacts: bool,
+    /// See [`Grade::staleness`].
+    pub staleness: f64,
+    substeps: usize,
+    taken: usize,
+}
+
+impl Pace {
+    /// Where nothing presses on anything, there are only impacts, and they need no sub-steps.
+    pub fn in_free_flight(step: Step) -> Self {
+        Self {
+            step,
+            h: step.length,
+            has_contacts: false,
+            staleness: f64::INFINITY,
+            substeps: 1,
+            taken: 0,
+        }
+    }
+
+    /// `contacts` is how many the last step had.
+    pub fn with_contacts(
+        step: Step,
+        bodies: &Bodies,
+        impacts: &Impacts,
+        contacts: usize,
+        state: &mut State,
+    ) -> Self {
+        let count = bodies.figures.len();
+        let fits = |grade: &&Grade| contacts.max(count / 2) <= grade.most_contacts;
+        let grade = GRADES.iter().find(fits).unwrap_or(&GRADES[GRADES.len() - 1]);
+        let usual = (grade.substeps * step.length / state.settings.dt).round().max(1.0);
+
+        let (sag, turn) = demands(bodies, impacts, state);
+        let wanted = (step.length * (sag / SUBSTEP_SAG).sqrt().max(turn / SUBSTEP_TURN)).ceil();
+        let substeps = wanted.min((SUBSTEP_VISITS / (16 + count + contacts)) as f64).max(usual);
+        let h = step.length / substeps;
+        if sag * h * h > COARSEST_SAG || turn * h > COARSEST_TURN {
+            state.warn(state.time, WarningKind::TooFast);
+        }
+        Self {
+            step,
+            h,
+            has_contacts: true,
+            staleness: grade.staleness,
+            substeps: substeps as usize,
+            taken: 0,
+        }
+    }
+
+    /// The time at which the present sub-step starts.
+    pub fn now(&self) -> f64 {
+        self.step.end - self.left() as f64 * self.h
+    }
+
+    pub fn substeps(&self) -> usize {
+        self.substeps
+    }
+
+    pub fn left(&self) -> usize {
+        self.substeps - self.taken
+    }
+
+    pub fn is_at_start(&self) -> bool {
+        self.taken == 0
+    }
+
+    pub fn advance(&mut self) {
+        self.taken += 1;
+    }
+
+    /// The sub-steps for which contacts that are found now should stay true.
+    pub fn slice(&self, bodies: &Bodies, state: &State) -> usize {
+        let fall = state.settings.gravity.length() * self.h;
+        let moving = bodies.figures.iter().zip(&bodies.dynamics).filter(|(_, body)| body.moves());
+        let times = moving.map(|(figure, body)| {
+            figure.inner_radius()
+                / (body.velocity.abs().max_element() + corner_speed(figure, body) + fall)
+        });
+        let most = self.staleness * times.fold(f64::INFINITY, f64::min) / self.h;
+        // What is left is shared out evenly, so that no sliver of a slice remains.
+        self.left().div_ceil(self.left().div_ceil((most as usize).max(1)))
+    }
+}
+
+/// Gravity over the least inner radius, and the fastest rate at which a lasting contact turns.
+fn demands(bodies: &Bodies, impacts: &Impacts, state: &State) -> (f64, f64) {
+    let (mut smallest, mut turn) = (f64::INFINITY, 0.0_f64);
+    let all = bodies.figures.iter().zip(&bodies.dynamics).enumerate();
+    for (index, (figure, body)) in all.filter(|(_, (_, body))| body.moves()) {
+        let size = figure.inner_radius();
+        smallest = smallest.min(size);
+        if !impacts.is_pressed(index) {
+            continue;
+        }
+        if figure.circle_radius().is_none() {
+            turn = turn.max(body.spin.abs());
+        }
+        let near = Aabb::around(figure.position, glam::DVec2::splat(figure.outer_radius() + size));
+        if let Some(arena) = state.settings.arena.filter(|_| !state.settings.encloses(&near)) {
+            turn = turn.max(body.velocity.length() / (arena.radius - size).max(size * LEAST_ROOM));
+        }
+    }
+    (state.settings.gravity.length() / smallest, turn)
+}
