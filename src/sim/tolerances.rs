@@ -134,7 +134,7 @@ pub const COARSEST_SAG: f64 = 0.1;
 pub const SUBSTEP_TURN: f64 = 0.03;
 pub const COARSEST_TURN: f64 = 0.5;
 /// The bodies and contacts that a step may visit in sub-steps beyond the usual number.
-pub const SUBSTEP_VISITS: usize = 100_000;
+pub const SUBSTEP_VISITS: usize = 20_000;
 /// A share of a body's inner radius. Less room than this in the arena shortens sub-steps no further.
 pub const LEAST_ROOM: f64 = 0.1;
 /// A share of a body's inner radius: the furthest that it looks for contacts which are not closing.
@@ -145,9 +145,13 @@ pub const ALERT_TRAVEL: f64 = 0.1;
 /// The neighbours and contacts that the impacts of a step may visit: a base, and so many for each
 /// body in each sub-step.
 pub const STEP_WORK: u64 = 50_000_000;
+/// The base once a run has passed that, so that it goes on at a usable speed.
+pub const HURRIED_STEP_WORK: u64 = STEP_WORK / 25;
 pub const STEP_WORK_PER_BODY: u64 = 1_000;
 /// A share of the smaller inner radius. Bodies that found no room and overlap by more are tangled.
 pub const TANGLED_OVERLAP: f64 = 0.01;
+/// A scene is a jumble if more bodies than this are tangled, and more than one in this many.
+pub const JUMBLED: usize = 8;
 /// A sum of speeds and moves that no world within the limits reaches, and whose energy is finite.
 pub const RUNAWAY: f64 = 1e80;
 /// A share of the smaller inner radius. A path that cuts a corner by less is a miss, which is what

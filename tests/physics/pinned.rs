@@ -115,10 +115,10 @@ fn stepped_gives_the_pinned_bits() {
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0x4326_89cd_440c_2914,
-        0xc195_5441_c27c_1aac,
-        0xb326_7121_af48_1aae,
-        0x30ae_072b_7dd9_aaef,
+        0x239f_82b9_45ac_1b3c,
+        0x8fc4_b54a_2535_5913,
+        0x4ee1_9014_875e_432a,
+        0x04a5_a50d_448b_beac,
     ];
     assert_eq!(got, pinned.map(|hash| (Solver::Stepped, hash)));
 }
@@ -146,7 +146,7 @@ fn every_kind_of_shape_in_an_arena_gives_the_pinned_bits() {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0xcfa2_b546_7090_524d),
-        (Solver::Stepped, 0x4f1c_6957_f6f3_82a8),
+        (Solver::Stepped, 0x67e2_d1e1_78b3_10e6),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     assert_eq!(got, pinned);

@@ -21,6 +21,8 @@ use crate::sim::tolerances::NEAR;
 const PER_CELL: f64 = 0.55;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
 const LOOK_AHEAD: f64 = 1.0;
+/// What a cast between turning shapes costs, counted in looks at a neighbour.
+const TURNING_CAST_WORK: usize = 32;
 /// The bodies whose neighbours are counted, to tell later when the grids have gone stale.
 const SAMPLE: usize = 4096;
 
@@ -171,7 +173,9 @@ impl Exact {
         }
 
         self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
-        self.work += (4 + examined / 2 + 4 * neighbours.as_slice().len()) as u64;
+        let each =
+            if self.spins.is_empty() || self.outlines.is_empty() { 4 } else { TURNING_CAST_WORK };
+        self.work += (4 + examined / 2 + each * neighbours.as_slice().len()) as u64;
         self.neighbours.0 = neighbours;
         self.predictions[index].next = next;
         self.queue.set(index, if wait >= left { NEVER } else { self.now + wait });

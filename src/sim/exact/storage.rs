@@ -167,7 +167,7 @@ impl Exact {
         let prediction = &mut self.predictions[index];
         prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
         if let Some(substep) = &mut self.substep {
-            substep.note_rattles(index, prediction.rattles.saturating_sub(self.squeezes));
+            substep.note_rattles(index, prediction.rattles, self.squeezes, speed);
         }
     }
 }

@@ -39,6 +39,8 @@ pub(super) struct Substep {
     pub footings: Vec<Footing>,
     /// The length of the gravity vector.
     weight: f64,
+    /// Whether the run has had more bounces in a step than it could follow.
+    hurried: bool,
 }
 
 /// Where a body is, and how it moves.
@@ -52,10 +54,13 @@ pub(in crate::sim) struct Launch {
 }
 
 impl Substep {
-    /// A body that rattles on and on is being pressed against something.
-    pub fn note_rattles(&mut self, index: usize, rattles: u32) {
+    /// A body that rattles on and on is being pressed against something. `squeezes` of its rattles
+    /// may be rightly due to the masses, but a run that is in a hurry does not wait for those.
+    pub fn note_rattles(&mut self, index: usize, rattles: u32, squeezes: u32, speed: f64) {
         let footing = &mut self.footings[index];
-        if rattles >= SUBSTEP_RATTLES {
+        if self.hurried && rattles >= SUBSTEP_RATTLES {
+            footing.slack = footing.slack.max(2.0 * speed.abs());
+        } else if rattles >= SUBSTEP_RATTLES + squeezes {
             footing.slack = footing.slack.max(RATTLE * footing.size / self.length);
         }
     }
@@ -78,6 +83,7 @@ impl Exact {
             moment: state.time,
             footings: (0..state.bodies.len()).map(footing).collect(),
             weight: state.settings.gravity.length(),
+            hurried: false,
         };
         // With no credit, the grids are planned when they are first needed.
         Self { substep: Some(substep), credit: -1, ..Self::unplanned(state) }
@@ -96,9 +102,9 @@ impl Exact {
     }
 
     /// Sets the length of the sub-steps of a step that ends at `moment`.
-    pub fn begin_step(&mut self, length: f64, moment: f64) {
+    pub fn begin_step(&mut self, length: f64, moment: f64, hurried: bool) {
         let substep = self.substep_mut();
-        (substep.length, substep.moment) = (length, moment);
+        (substep.length, substep.moment, substep.hurried) = (length, moment, hurried);
     }
 
     /// The approaches of a body and another, or a wall, that are lasting contact and not impacts.

@@ -92,7 +92,7 @@ impl WarningKind {
                 "too many bodies are heaped on one spot, so they pass through each other"
             }
             Self::TooManyBounces => {
-                "there were more bounces in one step than can be followed, so bodies were held still for part of it; use a smaller dt"
+                "there were more bounces in one step than can be followed, so bodies were held still for part of it, and rattles are absorbed; use a smaller dt"
             }
             Self::Overflow => {
                 "sizes or masses are too far apart to compute with, so bodies were held still"

@@ -12,8 +12,8 @@ use super::solve::integrate_position;
 use crate::sim::exact::{Exact, Launch};
 use crate::sim::model::{Observer, State, WarningKind};
 use crate::sim::tolerances::{
-    AGITATION_RATE, ALERT_TRAVEL, CLAIM_MARGIN, CURVING_SLACK, STEP_WORK, STEP_WORK_PER_BODY,
-    TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
+    AGITATION_RATE, ALERT_TRAVEL, CLAIM_MARGIN, CURVING_SLACK, HURRIED_STEP_WORK, JUMBLED,
+    STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
 };
 
 #[derive(Clone, Debug)]
@@ -64,11 +64,19 @@ impl Impacts {
             || (0..self.alert.len()).any(|index| self.is_pressed(index))
     }
 
+    /// Whether so many bodies are tangled that fine work would be wasted on them.
+    pub fn is_jumbled(&self) -> bool {
+        let footings = self.engine.footings();
+        footings.iter().filter(|footing| footing.tangled).count()
+            > JUMBLED.max(footings.len() / JUMBLED)
+    }
+
     pub fn begin_step(&mut self, pace: &Pace, state: &State) {
-        self.engine.begin_step(pace.h, pace.step.end);
+        let hurried = state.has_warned(WarningKind::TooManyBounces);
+        self.engine.begin_step(pace.h, pace.step.end, hurried);
         let done = self.engine.work();
         let each = STEP_WORK_PER_BODY * (state.bodies.len() * pace.substeps()) as u64;
-        self.work = (done, done + STEP_WORK + each);
+        self.work = (done, done + each + if hurried { HURRIED_STEP_WORK } else { STEP_WORK });
     }
 
     /// The work of the step's impacts, counted as `exact` counts its own.
@@ -221,7 +229,8 @@ impl Impacts {
             if bodies.loaded[index] {
                 self.last_loaded[index] = now;
                 let speed = body.velocity.abs().max_element() + corner_speed(figure, body);
-                self.alert[index] |= speed * pace.h > ALERT_TRAVEL * figure.inner_radius();
+                self.alert[index] |= speed * pace.h > ALERT_TRAVEL * figure.inner_radius()
+                    && !footings[index].tangled;
             }
             footings[index].supported = now - self.last_loaded[index] < state.settings.dt;
             any |= self.alert[index] || !bodies.loaded[index];

@@ -198,7 +198,10 @@ impl Stepped {
 
     /// Shows the world without the overlap that the sub-steps have left.
     fn remove_overlaps(&mut self, bodies: &mut Bodies, pace: &Pace, state: &mut State) {
-        if bodies.figures.len() > PROJECTED_BODIES || !self.impacts.may_press(state) {
+        if bodies.figures.len() > PROJECTED_BODIES
+            || !self.impacts.may_press(state)
+            || self.impacts.is_jumbled()
+        {
             return;
         }
         let is_calm = pace.has_contacts

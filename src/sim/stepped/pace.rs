@@ -56,23 +56,28 @@ impl Pace {
         contacts: usize,
         state: &mut State,
     ) -> Self {
-        let count = bodies.figures.len();
-        let fits = |grade: &&Grade| contacts.max(count / 2) <= grade.most_contacts;
+        let (count, jumbled) = (bodies.figures.len(), impacts.is_jumbled());
+        let fits = |grade: &&Grade| contacts.max(count / 2) <= grade.most_contacts && !jumbled;
         let grade = GRADES.iter().find(fits).unwrap_or(&GRADES[GRADES.len() - 1]);
         let usual = (grade.substeps * step.length / state.settings.dt).round().max(1.0);
 
         let (sag, turn) = demands(bodies, impacts, state);
-        let wanted = (step.length * (sag / SUBSTEP_SAG).sqrt().max(turn / SUBSTEP_TURN)).ceil();
-        let substeps = wanted.min((SUBSTEP_VISITS / (16 + count + contacts)) as f64).max(usual);
-        let h = step.length / substeps;
-        if sag * h * h > COARSEST_SAG || turn * h > COARSEST_TURN {
+        let count_for = |most_sag: f64, most_turn: f64| {
+            (step.length * (sag / most_sag).sqrt().max(turn / most_turn)).ceil()
+        };
+        let affordable = usual.max((SUBSTEP_VISITS / (16 + count + contacts)) as f64);
+        let substeps = if count_for(COARSEST_SAG, COARSEST_TURN) > affordable {
             state.warn(state.time, WarningKind::TooFast);
-        }
+            usual
+        } else {
+            count_for(SUBSTEP_SAG, SUBSTEP_TURN).clamp(usual, affordable)
+        };
+        let h = step.length / substeps;
         Self {
             step,
             h,
             has_contacts: true,
-            staleness: grade.staleness,
+            staleness: if jumbled { f64::INFINITY } else { grade.staleness },
             substeps: substeps as usize,
             taken: 0,
         }
