@@ -141,9 +141,9 @@ fn walls(ui: &mut Ui, stage: Stage, out: &mut Commands) {
 fn describe(solver: Solver) -> &'static str {
     match solver {
         Solver::Exact => {
-            "Jumps from impact to impact. Hands over to stepped for friction, rotation or resting."
+            "Jumps from impact to impact. Hands over to stepped when a contact lasts and moves."
         }
-        Solver::Stepped => "Fixed steps, with friction, rotation and stacks.",
+        Solver::Stepped => "Fixed steps, for bodies that slide, roll and pile up.",
         Solver::Textbook => "Moves, then looks for overlaps. It hits late, and it tunnels.",
     }
 }
