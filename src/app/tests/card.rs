@@ -99,7 +99,7 @@ fn next_card(bench: &mut Bench) -> Card {
 #[test]
 fn the_rows_add_up_with_spin_friction_and_restitution() {
     let mut bench = Bench::with_file(
-        "format = 1\n[world]\nwalls = [-5, -4, 5, 4]\nrotation = true\nfriction = 0\nrestitution = 0.9
+        "format = 1\n[world]\nwalls = [-5, -4, 5, 4]\nrotation = true\nfriction = 0.4\nrestitution = 0.9
         [[body]]\nshape = 'rect'\nsize = [0.5, 3]\nposition = [0, 0]\nangle = 10\nspin = 40
         [[body]]\nshape = 'circle'\nradius = 0.6\nposition = [-3, 1]\nvelocity = [9, 1]\nmass = 3
         [[body]]\nshape = 'circle'\nradius = 1\nposition = [3, -2]\nkind = 'fixed'",
@@ -112,7 +112,7 @@ fn the_rows_add_up_with_spin_friction_and_restitution() {
         assert!(!is_alone || bench.find("passed on").is_none(), "{:?}", card.0);
         seen.extend(card.0.into_iter().map(|(text, _)| text));
     }
-    for text in ["spinning", "restitution", "to the wall", "to the fixed body"] {
+    for text in ["spinning", "restitution", "friction: ", "to the wall", "to the fixed body"] {
         assert!(seen.iter().any(|shown| shown.contains(text)), "{text}");
     }
 }

@@ -22,13 +22,15 @@ fn headline(kind: WarningKind) -> &'static str {
         WarningKind::NoRoom => "no room to part",
         WarningKind::Wedged => "a wedged body was stopped",
         WarningKind::Unconverged => "impacts are approximate",
-        WarningKind::TooFast => "too fast for this dt",
+        WarningKind::TooFast => "contacts need a smaller dt",
         WarningKind::Heaped => "a heap passes through itself",
         WarningKind::TooManyBounces => "too many bounces in a step",
         WarningKind::Overflow => "numbers overflowed",
         WarningKind::TooSmall => "a body is too small to place",
         WarningKind::IdleSpin => "spin needs rotation on",
         WarningKind::TextbookIgnores => "friction and rotation are ignored",
+        WarningKind::SpinTooFast => "a spin is too fast to time",
+        WarningKind::SolverError => "the energy is off by over 1%",
         other => other.explanation(),
     }
 }
