@@ -61,18 +61,14 @@ impl HierarchicalGrid {
         &self.items[self.starts[first] as usize..self.starts[last + 1] as usize]
     }
 
-    /// Every pair of boxes that meet, once, with the lower index first.
-    pub fn pairs(&self) -> Vec<(u32, u32)> {
-        self.pairs_up_to(usize::MAX).unwrap_or_default()
-    }
-
-    /// [`HierarchicalGrid::pairs`], or `None` if there are more than `most`.
+    /// Every pair of boxes that meet, once, with the lower index first, or `None` if there are more
+    /// than `most`.
     pub fn pairs_up_to(&self, most: usize) -> Option<Vec<(u32, u32)>> {
         self.pairs_within(most, usize::MAX)
     }
 
-    /// [`HierarchicalGrid::pairs`], or `None` if the boxes are so crowded that listing them would
-    /// take more than a little work for each.
+    /// The same pairs, or `None` if the boxes are so crowded that listing them would take more than
+    /// a little work for each.
     pub fn sparse_pairs(&self) -> Option<Vec<(u32, u32)>> {
         let count = self.items.len() + SPARE_BOXES;
         self.pairs_within(SPARSE_PAIRS * count, SPARSE_TESTS * count)
@@ -155,7 +151,7 @@ mod tests {
             let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
             let expected: Vec<_> =
                 all.filter(|&(a, b)| boxes[a as usize].meets(&boxes[b as usize])).collect();
-            let mut found = HierarchicalGrid::new(&boxes).pairs();
+            let mut found = HierarchicalGrid::new(&boxes).pairs_up_to(usize::MAX).unwrap();
             found.sort_unstable();
             assert_eq!(found, expected, "scene {scene}");
         }
