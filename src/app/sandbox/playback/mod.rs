@@ -29,6 +29,8 @@ const BUDGET: Duration = Duration::from_millis(11);
 const LONGEST_BUDGET: Duration = Duration::from_millis(30);
 /// How long past its budget a frame waits for work that could not stop in time.
 const GRACE: Duration = Duration::from_millis(30);
+/// While time waits for longer than this, bodies are not left halfway out of an overlap.
+const LONGEST_HELD_GLIDE: Duration = Duration::from_millis(400);
 /// Seconds. A longer pause between frames is not made up for.
 const LONGEST_FRAME: f64 = 0.1;
 
@@ -246,6 +248,7 @@ impl Playback {
             self.send(Frame { elapsed, span, pause_on_impact: self.pause_on_impact }, deadline);
             has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE));
         }
+        let has_landed = self.stall() > LONGEST_HELD_GLIDE && self.player.run.recording.end_glide();
         if has_moved || !self.is_busy() {
             self.stalled_since = None;
         } else if has_work {
@@ -256,7 +259,7 @@ impl Playback {
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.timings.impacts, impacts as f64);
         }
-        has_moved
+        has_moved || has_landed
     }
 
     fn send(&mut self, frame: Frame, deadline: Option<Instant>) {

@@ -160,6 +160,11 @@ impl Recording {
         self.last_hit_at + self.glow_time > self.clock || !self.parted.is_empty()
     }
 
+    /// Draws every body in its true place, and says whether any was gliding there.
+    pub fn end_glide(&mut self) -> bool {
+        !std::mem::take(&mut self.parted).is_empty()
+    }
+
     pub fn end_animations(&mut self) {
         self.hit_at.clear();
         self.last_hit_at = NEVER;
