@@ -2,9 +2,10 @@
 
 use egui::{Key, Rect, vec2};
 
-use super::bench::{Bench, HEAD_ON, NONE};
+use super::bench::{Bench, CTRL, HEAD_ON, NONE};
 use crate::app::sandbox::{Build, Field, Time};
 use crate::geometry::{Epsilon, Relation};
+use crate::sim::Solver;
 
 #[test]
 fn impacts_can_be_walked_forward_and_back() {
@@ -183,6 +184,46 @@ fn a_ball_that_sticks_on_a_slope_gets_a_hint_and_one_on_the_floor_does_not() {
             bench.press("Turn it on");
             bench.play(1.0);
             assert!(bench.world().body(1).velocity().x > 1.0);
+        }
+    }
+}
+
+#[test]
+fn rotation_is_on_in_welcome_and_in_a_new_scene_but_off_in_a_file() {
+    let mut bench = Bench::new("welcome");
+    bench.run(Time::Seek(20.0));
+    let world = bench.world();
+    assert_eq!((world.solver(), world.warnings()), (Solver::Exact, &[][..]));
+    // Its hits are smooth, so they turn boxes and no circles.
+    let spinning: Vec<_> = world.bodies().filter(|body| body.spin().abs() > 1e-6).collect();
+    assert!(spinning.len() > 3 && spinning.iter().all(|body| body.shape().size().is_some()));
+
+    let mut bench = Bench::with_file(HEAD_ON);
+    assert!(!bench.world().settings().rotation);
+    bench.key(CTRL, Key::N);
+    assert!(bench.world().count() == 0 && bench.world().settings().rotation);
+}
+
+#[test]
+fn the_status_line_has_every_warning_of_a_run_and_a_click_gives_their_full_text() {
+    let ball = "[[body]]\nshape = 'circle'\nradius = 1\nposition = [0, 0]";
+    let falling = "gravity = [0, -10]\nfriction = 0.3\nwalls = [-9, -1, 9, 9]";
+    for (scene, headlines) in [
+        (format!("{ball}\nspin = 9\n{ball}"), &["spin needs rotation on", "moved apart"][..]),
+        (format!("walls = [-1, -1, 2, 1]\n{ball}\n{ball}"), &["no room to part", "took over"]),
+        (format!("walls = [-1, -5, 1, 5]\n{ball}\nvelocity = [1, 1]"), &["a wedged body"]),
+        (format!("{falling}\n{ball}\nvelocity = [3, 0]"), &["took over from exact at 0.00 s"]),
+        (
+            format!("solver = 'textbook'\ndt = 0.2\ngravity = [0, -10]\nfriction = 0.3\n{ball}"),
+            &["friction and rotation are ignored", "the energy is off by over 1%"],
+        ),
+    ] {
+        let mut bench = Bench::with_file(&format!("format = 1\n[world]\n{scene}"));
+        bench.run(Time::Seek(0.5));
+        headlines.iter().for_each(|headline| bench.assert_shows(headline));
+        bench.press(bench.world().solver().name());
+        for warning in bench.world().warnings() {
+            bench.assert_shows(&warning.to_string());
         }
     }
 }

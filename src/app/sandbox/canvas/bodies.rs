@@ -1,5 +1,7 @@
 //! The bodies, with their ghosts, their glow and the rings of the selection.
 
+use std::cell::LazyCell;
+
 use egui::{Align2, Color32, FontId, Stroke, vec2};
 
 use super::drawing::Drawing;
@@ -171,11 +173,16 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
     let is_large = |figure: &CompactFigure| {
         figure.outer_radius() > camera.length(DETAILED) && figure.bounds(0.0).meets(&view)
     };
-    // A spoke shows how a circle turns.
+    // A spoke shows how a circle turns. Without friction, one that is not spinning never will.
+    let is_rough = LazyCell::new(|| {
+        world.settings().friction > 0.0
+            || world.initial_bodies().iter().any(|body| body.friction > Some(0.0))
+    });
     let turning = sight.figures.iter().enumerate().filter(|_| world.settings().rotation);
     for (index, figure) in turning.filter(|(_, figure)| is_large(figure)) {
         let moves = world.initial_bodies()[index].kind == Kind::Dynamic;
-        if let Some(radius) = figure.circle_radius().filter(|_| moves) {
+        let may_spin = || world.motions()[index].spin != 0.0 || *is_rough;
+        if let Some(radius) = figure.circle_radius().filter(|_| moves && may_spin()) {
             let spoke = crate::geometry::axis_of(world.motions()[index].angle) * radius;
             let paint = Paint::solid(theme.relation(sight.survey.relations[index]));
             let ends = [0.2, 0.9].map(|share| figure.position + spoke * share);

@@ -14,6 +14,8 @@ use crate::sim::Impact;
 /// Points: the space after each table, and the least width of the formula beside them.
 const GAP: f32 = 22.0;
 const FORMULA_WIDTH: f32 = 265.0;
+/// Points: what the formula's terms for turning add, where there is room to keep them on one line.
+const TURNING_WIDTH: f32 = 50.0;
 const DIGITS: usize = 4;
 /// The characters of a body's name that fit the table.
 const LONGEST_NAME: usize = 10;
@@ -55,7 +57,8 @@ pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Com
     let earlier = ui.data(|data| data.get_temp::<(f64, f32, Vec2)>(id));
     let earlier = earlier.filter(|&(moment, then, _)| (moment, then) == (impact.moment, room));
     let least = earlier.map_or(Vec2::ZERO, |(.., size)| size);
-    let width = wanted.max(least.x).min(room);
+    let spare = if balance.spins.contains(&true) { TURNING_WIDTH } else { 0.0 };
+    let width = (wanted + spare).max(least.x).min(room);
     ui.set_width(width);
     ui.set_min_height(least.y);
 
