@@ -122,8 +122,7 @@ fn the_books_balance() {
         }
         let accounts = world.accounts(&world.totals());
         let (start, rest) = (accounts[0].1, accounts[7].1);
-        // `stepped` lifts bodies out of overlaps, which is work that no source did.
-        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 0.05 };
+        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 2e-3 };
         assert!(
             rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9,
             "seed {seed}: {accounts:?}"
@@ -194,7 +193,7 @@ fn the_books_balance_in_an_arena() {
         world.advance_to(3.0).unwrap();
         let accounts = world.accounts(&world.totals());
         let (start, rest) = (accounts[0].1, accounts[7].1);
-        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 0.05 };
+        let allowed = if settings.gravity == DVec2::ZERO { 1e-12 } else { 2e-3 };
         assert!(accounts[1].1.momentum != DVec2::ZERO);
         assert!(
             rest.energy.abs() < allowed * start.energy && rest.momentum.length() < 1e-9,
@@ -216,4 +215,33 @@ fn exact_takes_the_world_back_when_an_edit_allows_it() {
     world.apply(&Edit::Remove(0)).unwrap();
     world.advance_to(2.0).unwrap();
     assert_eq!((world.solver(), world.warnings()), (Solver::Exact, &[][..]));
+}
+
+#[test]
+fn a_resting_ball_shows_its_contact_until_it_is_knocked_off_and_the_books_hold_its_weight() {
+    for solver in [Solver::Exact, Solver::Stepped] {
+        let falling = Settings::default().with_gravity(DVec2::NEG_Y).with_solver(solver);
+        let ledge = segment(DVec2::new(-0.1, 0.0), DVec2::new(0.1, 0.0));
+        let from_below = ball(0.7, -9.0).with_velocity(DVec2::Y * 9.0);
+        let mut world = World::new(falling, [ball(0.0, 0.5), ledge, from_below]).unwrap();
+        world.advance_to(0.5).unwrap();
+        assert!(
+            matches!(world.loads().collect::<Vec<_>>()[..], [(point, _)] if point.length() < 1e-4)
+        );
+        world.advance_to(1.5).unwrap();
+        assert_eq!((world.loads().count(), world.solver()), (0, solver));
+        let unexplained = world.accounts(&world.totals())[7].1;
+        assert!(unexplained.momentum.length() + unexplained.energy.abs() < 1e-9, "{unexplained:?}");
+    }
+}
+
+#[test]
+fn a_step_that_runs_away_is_dropped() {
+    // No file can hold this speed, but bodies of wildly different sizes can drive each other to it.
+    let runaway = ball(0.0, 0.0).with_velocity(DVec2::X * 1e90).settled();
+    let mut world =
+        World::starting(Settings::default().with_solver(Solver::Stepped), vec![runaway].into());
+    world.advance_to(1.0).unwrap();
+    assert_eq!(world.warnings()[0].kind(), WarningKind::Overflow);
+    assert_eq!(world.body(0).position(), DVec2::ZERO);
 }

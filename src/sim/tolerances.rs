@@ -51,10 +51,19 @@ pub const CONFINING_PUSHES: usize = 400;
 
 // ---- Simultaneous impacts ----
 
-/// The iteration stops when its squared residual has fallen by this factor.
-pub const CONVERGED_RESIDUAL: f64 = 1e-28;
-/// With a larger share of the squared residual left at the end, the answer is only approximate.
-pub const ACCEPTABLE_RESIDUAL: f64 = 1e-12;
+/// How well a group of contacts is solved. Of each two figures, the iteration stops at the first,
+/// and the answer counts as only approximate if it ends above the second.
+#[derive(Clone, Copy, Debug)]
+pub struct Accuracy {
+    /// The share of the squared residual that is left.
+    pub residual: [f64; 2],
+    /// A share of the sum of the impulses: how far the bounds on friction still move.
+    pub friction: [f64; 2],
+}
+pub const TO_ROUNDING: Accuracy = Accuracy { residual: [1e-28, 1e-12], friction: [1e-14, 1e-6] };
+/// What `stepped` asks of a group of more than [`SMALL_GROUP`] contacts.
+pub const ROUGHLY: Accuracy = Accuracy { residual: [1e-6, 1e-4], friction: [3e-3, 1e-2] };
+pub const SMALL_GROUP: usize = 8;
 /// Relative to the diagonal. A direction with less curvature than this comes of a redundant contact.
 pub const FLAT_CURVATURE: f64 = 1e-24;
 /// Iterations for one group of contacts.
@@ -64,10 +73,6 @@ pub const IMPACT_WORK: u64 = 4_000_000;
 /// The times that the bounds on friction may be taken afresh, and how many of those go all the way.
 pub const FRICTION_ROUNDS: usize = 200;
 pub const PLAIN_FRICTION_ROUNDS: usize = 8;
-/// Shares of the sum of the impulses. The bounds have settled when they move by less than the
-/// first, and the answer is only approximate if they still move by the second.
-pub const CONVERGED_FRICTION: f64 = 1e-14;
-pub const ACCEPTABLE_FRICTION: f64 = 1e-6;
 
 // ---- The books ----
 
@@ -179,12 +184,21 @@ pub const FREE_RESTING: f64 = 0.25;
 /// unit of (1 − e)², since there is then less to lose by resting.
 pub const SIDEWAYS_RESTING: f64 = 0.01;
 pub const LOSSY_RESTING: f64 = 2.0;
-/// What is added to the last for each unit of a body's agitation above [`CALM`]. One hit leaves a
+/// The same where both bodies are in a stack.
+pub const STACKED_RESTING: f64 = 4.0;
+/// What is added to [`LOSSY_RESTING`] for each unit of a body's agitation above [`CALM`]. One hit leaves a
 /// body calm.
 pub const AGITATED_RESTING: f64 = 200.0;
 pub const CALM: f64 = 0.06;
 /// The share by which each sub-step moves a body's agitation.
 pub const AGITATION_RATE: f64 = 0.03;
+/// Seconds. With little or no gravity, an approach is lasting if it would take this long, or a
+/// sub-step if that is longer, to sink in by the resting overlap.
+pub const CREEP_TIME: f64 = 1.0 / 720.0;
+/// In a cluster of up to so many contacts, a hit that is so many times as fast as a lasting
+/// approach is followed down to speeds that many times as slow.
+pub const SMALL_CLUSTER: usize = 64;
+pub const HARD_HIT: f64 = 32.0;
 /// The contact solver takes approaches this many times as fast as those that impacts let pass, so
 /// that none falls between the two.
 pub const CLAIM_MARGIN: f64 = 1.25;
@@ -197,18 +211,22 @@ pub const SUBSTEP_RATTLES: u32 = 16;
 /// A share of the fastest approach in an instant, for each unit of (1 − e)². What is left of a lossy
 /// chain of bounces below this is finished by the contact solver.
 pub const SPENT_BOUNCE: f64 = 0.01;
+/// A share of a body's inner radius: the most that such a remainder may sink in within a sub-step.
+pub const MOST_SINKING: f64 = 2e-3;
 /// Scenes with up to this many bodies have their overlaps taken out at the end of each step.
-pub const PROJECTED_BODIES: usize = 6_000;
-/// Multiples of the resting overlap. One between these two is taken out.
-pub const PROJECTED_OVERLAP: f64 = 3.0;
+pub const PROJECTED_BODIES: usize = 4_000;
+/// Multiples of the resting overlap. One between the first and the last is cut to the second.
+pub const PROJECTED_OVERLAP: f64 = 4.5;
+pub const LEFT_OVERLAP: f64 = 3.5;
 pub const TANGLED_ALLOWANCES: f64 = 1e5;
-/// The times that contacts are found for that, and the passes over them each time.
+/// The times that contacts are found for that, and the contacts that may be visited each time.
 pub const PROJECTION_ROUNDS: usize = 4;
-pub const PROJECTION_PASSES: usize = 200;
-/// The first of those passes, in which no body is turned. Turning one lifts its far end.
-pub const LEVEL_PASSES: usize = 20;
-/// How much more the upper body of a pair gives way than the lower, if it is straight above.
-pub const UPPER_SHARE: f64 = 4.0;
+pub const PROJECTION_VISITS: usize = 4_000_000;
+/// A scene that needs so many sweeps for it gets the most sub-steps, for so many steps.
+pub const STRAINED_SWEEPS: usize = 150;
+pub const STRAINED_STEPS: u32 = 30;
+/// It also gets them for this many steps from its start.
+pub const COLD_STEPS: u32 = 10;
 /// A share of g·h. A contact that changes its speed by less bears no load.
 pub const LEAST_LOAD: f64 = 1e-9;
 /// A share of the sum of the impulses. A small scene takes extra sweeps over its contacts until

@@ -213,9 +213,14 @@ impl World {
         }
     }
 
-    /// The point and the normal of each lasting contact that bears a load.
+    /// The point and the normal of each lasting contact.
     pub(crate) fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
-        self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state))
+        let exact = match &self.engine {
+            Some(Engine::Exact(exact)) => Some(exact.supports()),
+            _ => None,
+        };
+        let stepped = self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state));
+        stepped.chain(exact.into_iter().flatten())
     }
 
     /// The same bodies and settings, back where they started.

@@ -1,16 +1,11 @@
 //! The round arena.
 
 use tangency::geometry::Epsilon;
-use tangency::sim::WarningKind;
 
 use super::*;
 
 fn bowl() -> Settings {
     elastic().with_arena(DVec2::ZERO, 5.5)
-}
-
-fn kinds(world: &World) -> Vec<WarningKind> {
-    world.warnings().iter().map(|warning| warning.kind()).collect()
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use rand::RngExt;
 use tangency::geometry::{Epsilon, proximity, time_of_impact};
-use tangency::sim::{Impact, Party, WarningKind};
+use tangency::sim::{Impact, Party};
 
 use super::properties::{HALF, any_settings, energy_scale};
 use super::*;
@@ -31,7 +30,7 @@ pub(super) fn any_shape(rng: &mut Rng, size: f64) -> (Shape, DVec2) {
 
 /// Bodies of every shape within 11.9 of the origin, clear of each other. Half the scenes have round
 /// numbers, so that sides meet flat and corners meet corners.
-fn scene_of_every_shape(rng: &mut Rng, most: usize, with_fixed: bool) -> Vec<Body> {
+pub(super) fn scene_of_every_shape(rng: &mut Rng, most: usize, with_fixed: bool) -> Vec<Body> {
     let (mut bodies, round) = (Vec::<Body>::new(), rng.random::<bool>());
     for _ in 0..rng.random_range(2..=most) {
         let mut number = |low: f64, high: f64, step: f64| {
@@ -60,7 +59,7 @@ fn scene_of_every_shape(rng: &mut Rng, most: usize, with_fixed: bool) -> Vec<Bod
 }
 
 /// Walls, an arena or both.
-fn enclosed(settings: Settings, seed: u64) -> Settings {
+pub(super) fn enclosed(settings: Settings, seed: u64) -> Settings {
     let walls = settings.with_walls(DVec2::splat(-HALF), DVec2::splat(HALF));
     [walls, settings.with_arena(DVec2::ZERO, HALF), walls.with_arena(v(0.5, 1.0), 14.0)]
         [seed as usize % 3]
@@ -72,7 +71,10 @@ fn exact_keeps_energy_and_lets_nothing_overlap() {
     for (seed, mut rng) in seeds(90) {
         let gravity =
             if seed % 2 == 0 { DVec2::ZERO } else { v(rng.random_range(-3.0..3.0), -10.0) };
-        let settings = elastic().with_gravity(gravity).with_epsilon(Epsilon::new(1e-10).unwrap());
+        let settings = elastic()
+            .with_gravity(gravity)
+            .with_epsilon(Epsilon::new(1e-10).unwrap())
+            .with_rotation(seed % 4 >= 2);
         let bodies = scene_of_every_shape(&mut rng, 100, true);
         let mut world = World::new(enclosed(settings, seed), bodies.clone()).unwrap();
         let start = world.energy();
@@ -98,7 +100,10 @@ fn exact_has_each_impact_when_the_gap_closes() {
     let mut checked = 0;
     for (seed, mut rng) in seeds(60) {
         let gravity = if seed % 2 == 0 { DVec2::ZERO } else { v(1.0, -10.0) };
-        let settings = elastic().with_gravity(gravity).with_arena(DVec2::ZERO, HALF);
+        let settings = elastic()
+            .with_gravity(gravity)
+            .with_arena(DVec2::ZERO, HALF)
+            .with_rotation(seed % 4 >= 2);
         let mut world = World::new(settings, scene_of_every_shape(&mut rng, 40, true)).unwrap();
         let mut impacts: Vec<Impact> = Vec::new();
         world.clone().advance_with(3.0, |impact| impacts.push(*impact)).unwrap();
@@ -134,7 +139,8 @@ fn free_bodies_keep_both_momenta() {
             // The scale is that of a body's own: a speed of 5 at a distance of 5.
             let scale: f64 = bodies.iter().map(|body| body.mass() * 25.0).sum();
             let drift = (world.angular_momentum() - angular).abs() / scale;
-            assert!(!settings.rotation() || drift < 1e-3, "seed {seed}: {drift}");
+            let allowed = if world.solver() == Solver::Exact { 1e-13 } else { 1e-4 };
+            assert!(!settings.rotation() || drift < allowed, "seed {seed}: {drift}");
         }
     }
 }
@@ -147,7 +153,7 @@ fn a_spinning_gas_keeps_its_energy() {
         let start = world.energy();
         world.advance_to(8.0).unwrap();
         assert!(
-            (world.energy() - start).abs() <= 1e-3 * start,
+            (world.energy() - start).abs() <= 1e-13 * start,
             "seed {seed}: {} of {start}",
             world.energy()
         );
@@ -194,15 +200,11 @@ fn under_any_settings_nothing_crosses_a_segment_and_no_energy_is_gained() {
                 "seed {seed}"
             );
             let gain = (world.energy() - least) / energy_scale(&bodies);
-            assert!(gain < 1e-3, "seed {seed}, step {step}: gained {gain} under {settings:?}");
+            assert!(gain < 2e-4, "seed {seed}, step {step}: gained {gain} under {settings:?}");
             least = least.min(world.energy());
         }
-        let is_guard = |kind: WarningKind| !kind.hands_over();
-        assert!(
-            !world.warnings().iter().any(|warning| is_guard(warning.kind())),
-            "seed {seed}: {:?}",
-            world.warnings()
-        );
+        let is_serious = |kind: &WarningKind| *kind != WarningKind::Unconverged;
+        assert!(!guards(&world).iter().any(is_serious), "seed {seed}: {:?}", world.warnings());
     }
 }
 

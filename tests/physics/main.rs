@@ -1,6 +1,9 @@
 //! The solvers, through the library's public interface.
 
+mod agreement;
 mod arena;
+mod built;
+mod crowds;
 mod elastic;
 mod every_shape;
 mod impacts;
@@ -9,14 +12,16 @@ mod library;
 mod pinned;
 mod properties;
 mod shapes;
+mod spin;
 mod stepped;
 mod time_of_impact;
+mod warnings;
 
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::{RngExt, SeedableRng};
 use tangency::DVec2;
 use tangency::geometry::{Figure, Relation, Shape};
-use tangency::sim::{Body, Kind, Settings, Solver, World};
+use tangency::sim::{Body, Kind, Settings, Solver, WarningKind, World};
 
 const DOWN: DVec2 = DVec2::new(0.0, -10.0);
 const BOTH: [Solver; 2] = [Solver::Exact, Solver::Stepped];
@@ -71,6 +76,24 @@ fn positions(world: &World) -> Vec<DVec2> {
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
     (0..count).map(|seed| (seed, Rng::seed_from_u64(seed)))
+}
+
+fn pick<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.random_range(0..options.len())].clone()
+}
+
+fn kinds(world: &World) -> Vec<WarningKind> {
+    world.warnings().iter().map(|warning| warning.kind()).collect()
+}
+
+/// The warnings that are not about a change of solver.
+fn guards(world: &World) -> Vec<WarningKind> {
+    kinds(world).into_iter().filter(|kind| !kind.hands_over()).collect()
+}
+
+/// A floor at y = 0, under gravity, with rotation on.
+fn room() -> Settings {
+    elastic().with_gravity(DOWN).with_rotation(true).with_walls(v(-16.0, 0.0), v(16.0, 18.0))
 }
 
 fn figure(body: &Body) -> Figure {

@@ -116,9 +116,9 @@ fn stepped_gives_the_pinned_bits() {
     ];
     let pinned = [
         0x239f_82b9_45ac_1b3c,
-        0x8fc4_b54a_2535_5913,
-        0x4ee1_9014_875e_432a,
-        0x04a5_a50d_448b_beac,
+        0x22b7_5bce_0e3d_4a4c,
+        0xd6dd_2e7e_d629_f897,
+        0x73a1_dcaa_7894_d5b2,
     ];
     assert_eq!(got, pinned.map(|hash| (Solver::Stepped, hash)));
 }
@@ -146,7 +146,7 @@ fn every_kind_of_shape_in_an_arena_gives_the_pinned_bits() {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0xcfa2_b546_7090_524d),
-        (Solver::Stepped, 0x67e2_d1e1_78b3_10e6),
+        (Solver::Stepped, 0x756c_10c3_a20d_f28f),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     assert_eq!(got, pinned);

@@ -1,6 +1,5 @@
 //! What must hold for any scene, tried on seeded random ones.
 
-use rand::RngExt;
 use rand::seq::SliceRandom;
 use tangency::geometry::{Epsilon, proximity};
 
@@ -175,7 +174,7 @@ fn under_any_settings_nothing_escapes_and_no_energy_is_gained() {
                 "seed {seed}: {settings:?}"
             );
             let gain = (world.energy() - least) / energy_scale(&bodies);
-            assert!(gain < 1e-3, "seed {seed}, step {step}: gained {gain} under {settings:?}");
+            assert!(gain < 1e-4, "seed {seed}, step {step}: gained {gain} under {settings:?}");
             least = least.min(world.energy());
         }
     }

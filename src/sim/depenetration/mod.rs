@@ -7,8 +7,6 @@ mod spread;
 mod tests;
 mod tolerances;
 
-use std::f64::consts::PI;
-
 use super::model::{Observer, State, WarningKind};
 use super::segments::Segments;
 pub(super) use crowd::Outcome;
@@ -49,7 +47,7 @@ fn separate(crowd: &mut Crowd, rounds: usize, is_abandoned: &dyn Fn() -> bool) -
     let state = crowd.state;
     crowd.bring_inside((0..state.bodies.len()).filter(|&index| state.moves(index)));
     spread_the_buried(crowd, is_abandoned);
-    let (base, each) = if is_overfull(crowd) {
+    let (base, each) = if state.is_overfull() {
         (OVERFULL_WORK, OVERFULL_WORK_PER_BODY)
     } else {
         (WORK, WORK_PER_BODY)
@@ -59,14 +57,4 @@ fn separate(crowd: &mut Crowd, rounds: usize, is_abandoned: &dyn Fn() -> bool) -
         Outcome::Separated if crowd.fits_boundaries() => Outcome::Separated,
         _ => Outcome::GaveUp,
     }
-}
-
-/// Whether the solid bodies that move have more area than the walls or the arena enclose.
-fn is_overfull(crowd: &Crowd) -> bool {
-    let (state, settings) = (crowd.state, &crowd.state.settings);
-    let moving =
-        crowd.solids.iter().map(|&index| index as usize).filter(|&index| state.moves(index));
-    let area: f64 = moving.map(|index| state.bodies[index].shape.area()).sum();
-    settings.enclosure().is_some_and(|room| area > room.size().element_product())
-        || settings.arena.is_some_and(|arena| area > PI * arena.radius * arena.radius)
 }

@@ -9,7 +9,8 @@ use crate::geometry::query::{Contact, Join};
 use crate::sim::impact::{ImpactContact, ImpactSolver, Jacobian};
 use crate::sim::model::{Party, SolverBody};
 use crate::sim::tolerances::{
-    CLUSTER_IMPACTS, CLUSTER_IMPACTS_PER_CONTACT, NEAR, speed_noise, squeeze_allowance,
+    CLUSTER_IMPACTS, CLUSTER_IMPACTS_PER_CONTACT, HARD_HIT, NEAR, SMALL_CLUSTER, speed_noise,
+    squeeze_allowance,
 };
 
 /// The slot that stands for every wall and fixed body.
@@ -235,9 +236,11 @@ impl ImpactCluster {
         let queued = || self.queue.iter().map(|&k| &self.links[k as usize]);
         let fastest = queued().map(|link| link.approach(&self.bodies)).fold(0.0, f64::max);
         self.fastest = self.fastest.max(fastest);
+        let is_small = self.links.len() <= SMALL_CLUSTER;
         let approaching = |link: &Link| {
-            link.approach(&self.bodies)
-                > link.terms.slowest.max(self.fastest * link.terms.negligible)
+            let is_hard = is_small && self.fastest > HARD_HIT * link.terms.slowest;
+            let slowest = link.terms.slowest / if is_hard { HARD_HIT } else { 1.0 };
+            link.approach(&self.bodies) > slowest.max(self.fastest * link.terms.negligible)
         };
         let sides = queued().any(|link| link.contact.corner.is_none() && approaching(link));
         self.hits.clear();

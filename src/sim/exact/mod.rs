@@ -99,6 +99,7 @@ impl Exact {
             spins: (0..if state.settings.rotation { count } else { 0 }).map(spin).collect(),
             substep: None,
             resting: (0.0, 0.0),
+            supports: Default::default(),
             layout: Layout::default(),
             cells: Cells::default(),
             queue: EventQueue::new(count),
@@ -317,8 +318,31 @@ impl Exact {
             + size_of_val(&self.outlines[..])
             + size_of_val(&self.spins[..])
             + self.substep.as_ref().map_or(0, |substep| size_of_val(&substep.footings[..]))
+            + self.supports().count() * size_of::<[DVec2; 4]>()
             + lines.sum::<usize>()
             + self.cells.bytes()
             + self.queue.bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::geometry::Shape;
+    use crate::sim::model::{Body, Impact, Settings};
+
+    /// No scene is known that gets this far, since bodies that are too near to be timed count as
+    /// touching.
+    #[test]
+    fn a_clock_that_has_stalled_hands_over() {
+        let ball = |x: f64| Body::new(Shape::circle(1.0).unwrap(), DVec2::X * x).settled();
+        let bodies = vec![ball(0.0).with_velocity(DVec2::X), ball(2.0)];
+        let mut state = State::new(Settings::default(), Arc::new(bodies));
+        let mut exact = Exact::new(&mut state);
+        exact.stalled = STALLED_EVENTS + 2 * STALLED_EVENTS_PER_BODY;
+        let outcome = exact.run_until(&mut state, 1.0, &mut |_: &Impact| {});
+        assert_eq!(outcome, Err(WarningKind::Stalled));
     }
 }

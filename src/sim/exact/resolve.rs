@@ -10,7 +10,9 @@ use super::storage::{Event, Exact};
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::sim::impact::{Convergence, ImpactContact};
 use crate::sim::model::{Encounter, Observer, State, WarningKind};
-use crate::sim::tolerances::{CLUSTER_WORK, COLLAPSE, LOSSY_REST, RATTLE, SPIN_NOISE};
+use crate::sim::tolerances::{
+    CLUSTER_WORK, COLLAPSE, LOSSY_REST, RATTLE, SPIN_NOISE, WORK_PER_EVENT,
+};
 
 impl Exact {
     /// Resolves the planned impact of a body, with all that it touches.
@@ -22,38 +24,81 @@ impl Exact {
     ) -> Result<(), WarningKind> {
         let mut cluster = std::mem::take(&mut self.cluster.0);
         let (solved, in_charge) = (cluster.solver.work(), self.substep.is_none());
+        cluster.solver.is_stepped = !in_charge;
         let rattled = self.predictions[index].rattles >= self.most_rattles;
         self.gather(&mut cluster, index, if rattled { 2.0 * RATTLE } else { 0.0 }, state);
 
-        let mut outcome = Ok(());
         let collapses = rattled && self.lossy;
-        if in_charge && (collapses || self.lasting_contact(&cluster).is_some()) {
-            self.gather(&mut cluster, index, LOSSY_REST, state);
-            self.settle(&mut cluster, state);
-            let unsettled =
-                (collapses && !cluster.members[0].rests).then_some(WarningKind::Collapse);
-            outcome = self.lasting_contact(&cluster).or(unsettled).map_or(Ok(()), Err);
+        let outcome = if in_charge && (collapses || self.lasting_contact(&cluster).is_some()) {
+            self.come_to_rest(&mut cluster, index, collapses, state)
         } else {
-            let collapsed = if rattled {
-                self.stop_wedge(&mut cluster, state, observer)
-            } else {
-                self.reflect(&mut cluster, state, observer)
-            };
-            if !in_charge {
-                self.leave_to_contact_solver(&mut cluster, state);
-            } else if collapsed && moves_as_one(&cluster) {
-                cluster.members.iter_mut().for_each(|member| member.rests = false);
-                outcome = Err(WarningKind::Collapse);
-            } else if cluster.members.iter().any(|member| member.rests) {
-                self.settle(&mut cluster, state);
-            }
-        }
-        if !self.commit(&mut cluster, rattled, state) {
-            self.pass_by(index, state);
-        }
-        self.work += cluster.solver.work() - solved;
+            self.bounce_cluster(&mut cluster, index, rattled, state, observer)
+        };
+        self.work += WORK_PER_EVENT / 2 + cluster.solver.work() - solved;
         self.cluster.0 = cluster;
         outcome
+    }
+
+    fn bounce_cluster(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        index: usize,
+        rattled: bool,
+        state: &mut State,
+        observer: &mut dyn Observer,
+    ) -> Result<(), WarningKind> {
+        let collapsed = if rattled {
+            self.stop_wedge(cluster, state, observer)
+        } else {
+            self.reflect(cluster, state, observer)
+        };
+        let (mut outcome, mut lands) = (Ok(()), false);
+        if self.substep.is_some() {
+            self.leave_to_contact_solver(cluster, state);
+        } else if collapsed && moves_as_one(cluster) {
+            cluster.members.iter_mut().for_each(|member| member.rests = false);
+            outcome = Err(WarningKind::Collapse);
+        } else {
+            if cluster.members.iter().any(|member| member.rests) {
+                self.settle(cluster, state);
+            }
+            lands = self.lasting_contact(cluster).is_some();
+        }
+        self.commit_or_pass_by(cluster, index, rattled, state);
+        if lands {
+            self.predictions[index].next = Event::Review;
+            outcome = self.come_to_rest(cluster, index, false, state);
+        }
+        outcome
+    }
+
+    /// Puts to rest what is in balance around a body. Any lasting contact that is left is the
+    /// reason to hand over.
+    fn come_to_rest(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        index: usize,
+        collapses: bool,
+        state: &mut State,
+    ) -> Result<(), WarningKind> {
+        self.gather(cluster, index, LOSSY_REST, state);
+        self.settle(cluster, state);
+        let unsettled = (collapses && !cluster.members[0].rests).then_some(WarningKind::Collapse);
+        let cause = self.lasting_contact(cluster).or(unsettled);
+        self.commit_or_pass_by(cluster, index, collapses, state);
+        cause.map_or(Ok(()), Err)
+    }
+
+    fn commit_or_pass_by(
+        &mut self,
+        cluster: &mut ImpactCluster,
+        index: usize,
+        rattled: bool,
+        state: &mut State,
+    ) {
+        if !self.commit(cluster, rattled, state) {
+            self.pass_by(index, state);
+        }
     }
 
     /// Starts a new trajectory for each member whose motion has changed, and says whether any has.
@@ -85,6 +130,9 @@ impl Exact {
             if rattled {
                 self.predictions[index].rattles = 0;
             }
+        }
+        if self.substep.is_none() && self.gravity != glam::DVec2::ZERO {
+            self.note_supports(cluster);
         }
         for (place, member) in cluster.members.iter().enumerate() {
             if place == 0 || member.redirected {
@@ -125,10 +173,9 @@ impl Exact {
         let Some(substep) = &mut self.substep else { return };
         for link in &cluster.links {
             let approach = link.approach(&cluster.bodies);
-            for member in link.terms.slots.into_iter().filter_map(|slot| cluster.member(slot)) {
-                let slack = &mut substep.footings[member.index].slack;
-                *slack =
-                    slack.max(if approach > link.terms.slowest { 2.0 * approach } else { 0.0 });
+            if approach > link.terms.slowest {
+                let members = link.terms.slots.into_iter().filter_map(|slot| cluster.member(slot));
+                members.for_each(|member| substep.let_pass(member.index, approach));
             }
         }
         let gravity = self.gravity;

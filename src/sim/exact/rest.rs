@@ -87,6 +87,21 @@ impl Exact {
         }
     }
 
+    /// Remembers where the resting members of a cluster touch, to be shown.
+    pub(super) fn note_supports(&mut self, cluster: &ImpactCluster) {
+        cluster.members.iter().for_each(|member| drop(self.supports.remove(&member.index)));
+        let rests = |slot: u32| cluster.member(slot).is_none_or(|member| member.rests);
+        for link in cluster.links.iter().filter(|link| link.terms.slots.into_iter().all(rests)) {
+            let points = self.supports.entry(cluster.first_of(link).index).or_default();
+            points.push((link.contact.point, link.contact.normal));
+        }
+    }
+
+    /// The point and the normal of each contact of a body at rest.
+    pub fn supports(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
+        self.supports.values().flatten().copied()
+    }
+
     /// Enters in the books the momentum that has held the resting bodies up until `time`.
     pub(super) fn book_support(&mut self, time: f64, state: &mut State) {
         let (mass, since) = self.resting;

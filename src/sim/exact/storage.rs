@@ -1,5 +1,7 @@
 //! What the solver keeps from one event to the next.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
@@ -61,6 +63,8 @@ pub(in crate::sim) struct Exact {
     pub(super) substep: Option<Substep>,
     /// The mass of the bodies at rest, and the time up to which their support is in the books.
     pub(super) resting: (f64, f64),
+    /// The point and the normal of each contact of a body at rest, under one of its two bodies.
+    pub(super) supports: BTreeMap<usize, Vec<(DVec2, DVec2)>>,
     pub(super) layout: Layout,
     pub(super) cells: Cells,
     pub(super) queue: EventQueue,

@@ -12,8 +12,8 @@ use super::storage::{Exact, Material};
 use crate::geometry::query::{Leeway, NEVER};
 use crate::sim::model::{Observer, SolverBody, State};
 use crate::sim::tolerances::{
-    AGITATED_RESTING, CALM, FREE_RESTING, LOSSY_RESTING, RATTLE, RESTING, SEAM, SIDEWAYS_RESTING,
-    SUBSTEP_RATTLES, pair_size, rest_overlap,
+    AGITATED_RESTING, CALM, CREEP_TIME, FREE_RESTING, LOSSY_RESTING, MOST_SINKING, RATTLE, RESTING,
+    SEAM, SIDEWAYS_RESTING, STACKED_RESTING, SUBSTEP_RATTLES, pair_size, rest_overlap,
 };
 
 /// What decides which of a body's contacts are lasting ones.
@@ -21,6 +21,8 @@ use crate::sim::tolerances::{
 pub(in crate::sim) struct Footing {
     /// Whether a contact has borne a load on it within the last step.
     pub supported: bool,
+    /// Whether another moving body has, too.
+    pub stacked: bool,
     /// Whether it overlaps something deeply, with no room to part.
     pub tangled: bool,
     /// A speed below which its contacts are lasting, whatever else holds.
@@ -63,6 +65,13 @@ impl Substep {
         } else if rattles >= SUBSTEP_RATTLES + squeezes {
             footing.slack = footing.slack.max(RATTLE * footing.size / self.length);
         }
+    }
+
+    /// Leaves an approach to the contact solver, as far as that lets the body sink in only a little.
+    pub fn let_pass(&mut self, index: usize, approach: f64) {
+        let footing = &mut self.footings[index];
+        footing.slack =
+            footing.slack.max((2.0 * approach).min(MOST_SINKING * footing.size / self.length));
     }
 
     /// The smaller inner radius of a pair, if either of the two is supported.
@@ -132,9 +141,12 @@ impl Exact {
             // Nor is it worth following every bounce of a lossy crowd as it collapses.
             let agitation = (footings[0].agitation.max(footings[1].agitation) - CALM).max(0.0);
             let lossy = LOSSY_RESTING + AGITATED_RESTING * agitation;
-            let share = SIDEWAYS_RESTING + lossy * loss * loss + RESTING * held;
+            // Within a pile, a slow approach is the contact solver's own error.
+            let jostling =
+                if footings[0].stacked && footings[1].stacked { STACKED_RESTING } else { 0.0 };
+            let share = SIDEWAYS_RESTING + lossy * loss * loss + RESTING * held + jostling;
             leeway.along = self.gravity * (RESTING * h);
-            let creep = rest_overlap(size) / h * (SIDEWAYS_RESTING + loss * loss);
+            let creep = rest_overlap(size) / h.max(CREEP_TIME) * (SIDEWAYS_RESTING + loss * loss);
             leeway.anyway += creep.max(substep.weight * h * share);
             leeway.graze = SEAM * rest_overlap(size) + RESTING * substep.weight * h * h;
         } else if first == second {

@@ -8,9 +8,7 @@ use glam::DVec2;
 
 use super::Jacobian;
 use crate::sim::model::SolverBody;
-use crate::sim::tolerances::{
-    ACCEPTABLE_RESIDUAL, CONVERGED_RESIDUAL, FLAT_CURVATURE, IMPACT_ITERATIONS,
-};
+use crate::sim::tolerances::{Accuracy, FLAT_CURVATURE, IMPACT_ITERATIONS};
 
 /// One direction in which one contact pushes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,7 +86,8 @@ impl Rows {
     /// Conjugate gradients on the rows that are off their bounds, restarted whenever that set
     /// changes (Polyak's method), with the diagonal as preconditioner. It starts from the impulses
     /// that the rows have, and says whether it converged before the work reached `limit`.
-    pub fn minimise(&mut self, bodies: &[SolverBody], limit: u64) -> bool {
+    pub fn minimise(&mut self, bodies: &[SolverBody], limit: u64, accuracy: Accuracy) -> bool {
+        let [converged, acceptable] = accuracy.residual;
         self.list
             .iter_mut()
             .for_each(|row| row.impulse = row.impulse.max(row.bounds[0]).min(row.bounds[1]));
@@ -97,7 +96,7 @@ impl Rows {
         let scale: f64 = self.list.iter().map(|row| row.wanted.powi(2) / row.diagonal).sum();
         let (mut current, mut carried) = (self.free_anew(), 0.0);
         for _ in 0..(40 + 8 * self.list.len()).min(IMPACT_ITERATIONS) {
-            if current <= scale * CONVERGED_RESIDUAL || self.work > limit {
+            if current <= scale * converged || self.work > limit {
                 break;
             }
             for row in &mut self.list {
@@ -126,11 +125,11 @@ impl Rows {
                 row.residual -= step * row.response;
             }
             let next = self.norm();
-            let restart = step == to_bound || next <= scale * CONVERGED_RESIDUAL;
+            let restart = step == to_bound || next <= scale * converged;
             (current, carried) =
                 if restart { (self.free_anew(), 0.0) } else { (next, next / current) };
         }
-        self.free_anew() <= scale * ACCEPTABLE_RESIDUAL
+        self.free_anew() <= scale * acceptable
     }
 
     fn norm(&self) -> f64 {

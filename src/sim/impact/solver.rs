@@ -5,7 +5,7 @@ use super::rows::{Row, Rows};
 use super::stronge::solve_alone;
 use crate::sim::model::{Losses, SolverBody};
 use crate::sim::tolerances::{
-    ACCEPTABLE_FRICTION, CONVERGED_FRICTION, FRICTION_ROUNDS, IMPACT_WORK, PLAIN_FRICTION_ROUNDS,
+    FRICTION_ROUNDS, IMPACT_WORK, PLAIN_FRICTION_ROUNDS, ROUGHLY, SMALL_GROUP, TO_ROUNDING,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,8 @@ pub struct ImpactSolver {
     parents: Vec<u32>,
     /// A row for each contact's normal and then, if any has friction, one for each tangent.
     rows: Rows,
+    /// Whether the impacts are those of a sub-step, whose large groups need less accuracy.
+    pub is_stepped: bool,
 }
 
 impl ImpactSolver {
@@ -135,8 +137,10 @@ impl ImpactSolver {
     /// are taken from the last answer, again and again, until they stay put.
     fn solve_rows(&mut self, bodies: &[SolverBody], group: &[ImpactContact]) -> bool {
         let (limit, mut converged, mut shift) = (self.rows.work + IMPACT_WORK, false, 0.0);
+        let accuracy =
+            if self.is_stepped && group.len() > SMALL_GROUP { ROUGHLY } else { TO_ROUNDING };
         for round in 0..FRICTION_ROUNDS {
-            converged = self.rows.minimise(bodies, limit);
+            converged = self.rows.minimise(bodies, limit, accuracy);
             // Going only half way damps the swings that a large friction can cause.
             let share = if round < PLAIN_FRICTION_ROUNDS { 1.0 } else { 0.5 };
             let (normals, tangents) = self.rows.list.split_at_mut(group.len());
@@ -152,11 +156,11 @@ impl ImpactSolver {
                 tangent.bounds = [-bound, bound];
             }
             shift = change / total;
-            if !(shift > CONVERGED_FRICTION && self.rows.work < limit) {
+            if !(shift > accuracy.friction[0] && self.rows.work < limit) {
                 break;
             }
         }
-        converged && shift <= ACCEPTABLE_FRICTION
+        converged && shift <= accuracy.friction[1]
     }
 
     /// The work of the tangent rows. It leaves each row's `response` at that of the impulses.

@@ -1,5 +1,6 @@
 //! What all three solvers read and write.
 
+use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -148,6 +149,18 @@ impl State {
     /// Whether no impact loses energy.
     pub fn is_elastic(&self) -> bool {
         self.is_bouncy() && !self.has_friction()
+    }
+
+    /// Whether the solid bodies that move have more area than the walls or the arena enclose.
+    pub fn is_overfull(&self) -> bool {
+        let moving = self
+            .solids()
+            .into_iter()
+            .map(|index| index as usize)
+            .filter(|&index| self.moves(index));
+        let area: f64 = moving.map(|index| self.bodies[index].shape.area()).sum();
+        self.settings.enclosure().is_some_and(|room| area > room.size().element_product())
+            || self.settings.arena.is_some_and(|arena| area > PI * arena.radius * arena.radius)
     }
 
     /// Counts an impact, enters it in the books and reports it. Every solver does that here.

@@ -6,7 +6,7 @@ use crate::geometry::query::RelativeMotion;
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::segments::{Crossing, Segments};
-use crate::sim::tolerances::{PROJECTED_OVERLAP, RUNAWAY, rest_overlap};
+use crate::sim::tolerances::{LEFT_OVERLAP, RUNAWAY, rest_overlap};
 
 /// A movement or a change of velocity, with its turning part in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -135,8 +135,8 @@ impl Bodies {
                     CompactFigure::new(state.bodies[index].shape.centred(), centroid, angle);
                 let inside = state.settings.confine(&turned.expand());
                 // Lifting a body that is about to bounce would give it energy.
-                let is_slight = inside.distance(centroid)
-                    < rest_overlap(figure.inner_radius()) * PROJECTED_OVERLAP;
+                let is_slight =
+                    inside.distance(centroid) < rest_overlap(figure.inner_radius()) * LEFT_OVERLAP;
                 if self.loaded[index] || !self.followed[index] || !is_slight {
                     state.ledger.enter_lift(
                         (inside - centroid) / body.inverse_mass,

@@ -85,12 +85,18 @@ impl Impacts {
     }
 
     /// Bodies that overlap deeply have no moment of impact, so the contact solver alone parts them.
-    pub fn note_tangles(&mut self, contacts: &[Contact], bodies: &Bodies, state: &State) {
-        if !state.has_warned(WarningKind::NoRoom) {
+    pub fn note_tangles(
+        &mut self,
+        contacts: &[Contact],
+        bodies: &Bodies,
+        heaped: bool,
+        state: &State,
+    ) {
+        if !state.has_warned(WarningKind::NoRoom) && !state.has_warned(WarningKind::Heaped) {
             return;
         }
         let footings = self.engine.footings_mut();
-        footings.iter_mut().for_each(|footing| footing.tangled = false);
+        footings.iter_mut().for_each(|footing| footing.tangled = heaped);
         for contact in contacts {
             let (a, b) = contact.jacobian.indices();
             let size = |index: usize| {
@@ -100,6 +106,17 @@ impl Impacts {
                 for index in [a, b].into_iter().filter(|&index| bodies.dynamics[index].moves()) {
                     footings[index].tangled = true;
                 }
+            }
+        }
+    }
+
+    /// Notes which bodies bear on other moving ones. A body stays so for as long as it is supported.
+    pub fn note_stacks(&mut self, contacts: &[Contact], bodies: &Bodies) {
+        let footings = self.engine.footings_mut();
+        for contact in contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            let (a, b) = contact.jacobian.indices();
+            if bodies.dynamics[a].moves() && bodies.dynamics[b].moves() {
+                (footings[a].stacked, footings[b].stacked) = (true, true);
             }
         }
     }
@@ -233,6 +250,7 @@ impl Impacts {
                     && !footings[index].tangled;
             }
             footings[index].supported = now - self.last_loaded[index] < state.settings.dt;
+            footings[index].stacked &= footings[index].supported;
             any |= self.alert[index] || !bodies.loaded[index];
         }
         any

@@ -24,7 +24,8 @@ use glam::DVec2;
 use super::model::{Kind, Motion, Observer, Scratch, State, Step, WarningKind};
 use super::segments::Segments;
 use super::tolerances::{
-    GRAZE, PROJECTED_BODIES, PROJECTION_ROUNDS, RECYCLING_CONTACTS, RECYCLING_DRIFT,
+    COLD_STEPS, GRAZE, PROJECTED_BODIES, PROJECTION_ROUNDS, RECYCLING_CONTACTS, RECYCLING_DRIFT,
+    STRAINED_STEPS, STRAINED_SWEEPS,
 };
 use crate::geometry::{Proximity, nearest, nearest_to_boundary};
 use arena::Corner;
@@ -44,6 +45,9 @@ pub(crate) struct Stepped {
     substep: f64,
     /// How far each body has moved since the contacts were found. It is empty after an edit.
     last_moves: Vec<Delta>,
+    /// The steps for which a scene still gets the most sub-steps, since its overlaps were hard to
+    /// take out.
+    strained: u32,
     /// The time and the motions before the last step.
     previous: (f64, Vec<Motion>),
     /// The motions and the account of lasting contact, as they were before [`projection`].
@@ -63,6 +67,10 @@ enum Halt {
 impl Stepped {
     /// Starts from what an earlier solver of the same world knew of its contacts, if there was one.
     pub(super) fn new(earlier: Option<Self>, state: &State) -> Self {
+        // A stack that has no impulses to start from sags at first.
+        let is_cold = earlier.is_none() && state.bodies.len() <= PROJECTED_BODIES;
+        let strained =
+            earlier.as_ref().map_or(u32::from(is_cold) * COLD_STEPS, |earlier| earlier.strained);
         let (mut pairs, contacts, substep) = earlier
             .map(|earlier| (earlier.pairs, earlier.contacts, earlier.substep))
             .unwrap_or_default();
@@ -74,6 +82,7 @@ impl Stepped {
             substep,
             last_moves: Vec::new(),
             previous: (state.time, Vec::new()),
+            strained,
             unprojected: None,
             bodies: Scratch::default(),
             segments: Scratch::default(),
@@ -102,10 +111,18 @@ impl Stepped {
         let mut bodies = std::mem::take(&mut self.bodies.0);
         bodies.load(state);
         let mut pace = if self.impacts.may_press(state) {
-            Pace::with_contacts(step, &bodies, &self.impacts, self.contacts.len(), state)
+            Pace::with_contacts(
+                step,
+                &bodies,
+                &self.impacts,
+                self.contacts.len(),
+                self.strained > 0,
+                state,
+            )
         } else {
             Pace::in_free_flight(step)
         };
+        self.strained = self.strained.saturating_sub(1);
         self.impacts.begin_step(&pace, state);
 
         let mut outcome = Ok(());
@@ -114,7 +131,10 @@ impl Stepped {
         }
         match outcome {
             Ok(()) => self.remove_overlaps(&mut bodies, &pace, state),
-            Err(Halt::OutOfWork) => state.warn(pace.now(), WarningKind::TooManyBounces),
+            Err(Halt::OutOfWork) => {
+                state.warn(pace.now(), WarningKind::TooManyBounces);
+                self.remove_overlaps(&mut bodies, &pace, state);
+            }
             Err(Halt::Overflow) => {
                 state.warn(pace.now(), WarningKind::Overflow);
                 let previous = std::mem::take(&mut self.previous);
@@ -144,14 +164,17 @@ impl Stepped {
         let scale = h / std::mem::replace(&mut self.substep, h);
         let share_of_step = substeps as f64 * h / state.settings.dt;
         solve::warm_start(&mut self.contacts, bodies, scale, share_of_step);
-        self.impacts.note_tangles(&self.contacts, bodies, state);
+        self.impacts.note_tangles(&self.contacts, bodies, self.pairs.is_heaped, state);
         let order = solve::order(&self.contacts);
 
         let mut outcome = Ok(());
-        for _ in 0..substeps {
+        for substep in 0..substeps {
             arena::follow(&corners, &mut self.contacts, bodies, h);
             self.impacts.claim(&mut self.contacts, &corners, bodies, pace, state);
             solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
+            if substep == 0 {
+                self.impacts.note_stacks(&self.contacts, bodies);
+            }
             if !bodies.are_sound() {
                 return Err(Halt::Overflow);
             }
@@ -217,14 +240,16 @@ impl Stepped {
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
         let mut last: Option<(Vec<Contact>, Vec<Delta>)> = None;
         // Parting some pairs may close others that had no contact.
-        for _ in 0..PROJECTION_ROUNDS {
+        for _ in 0..4.0 as usize {
             let (old, last_moves) = last
                 .as_ref()
                 .map_or((&self.contacts, &self.last_moves), |(old, moves)| (old, moves));
             Slice { bodies, state, length: 0.0, old, last_moves }
                 .find_contacts(&mut pairs, &mut contacts);
-            if !projection::project(&contacts, bodies, state.settings.gravity) {
-                break;
+            match projection::project(&contacts, bodies) {
+                0 => break,
+                STRAINED_SWEEPS.. => self.strained = STRAINED_STEPS,
+                _ => {}
             }
             self.unprojected.get_or_insert_with(|| (state.motions.clone(), state.ledger.contact));
             state.ledger.enter_lift(bodies.moment_of_moves(), state.settings.gravity);

@@ -48,16 +48,19 @@ impl Pace {
         }
     }
 
-    /// `contacts` is how many the last step had.
+    /// `contacts` is how many the last step had. A `strained` scene gets the finest grade anyway.
     pub fn with_contacts(
         step: Step,
         bodies: &Bodies,
         impacts: &Impacts,
         contacts: usize,
+        strained: bool,
         state: &mut State,
     ) -> Self {
         let (count, jumbled) = (bodies.figures.len(), impacts.is_jumbled());
-        let fits = |grade: &&Grade| contacts.max(count / 2) <= grade.most_contacts && !jumbled;
+        let fits = |grade: &&Grade| {
+            (strained || contacts.max(count / 2) <= grade.most_contacts) && !jumbled
+        };
         let grade = GRADES.iter().find(fits).unwrap_or(&GRADES[GRADES.len() - 1]);
         let usual = (grade.substeps * step.length / state.settings.dt).round().max(1.0);
 

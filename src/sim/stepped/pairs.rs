@@ -123,15 +123,8 @@ impl Pairs {
             moving().map(|body| swept(body, state.settings.dt).grown(spare(body.0))).collect();
 
         let solids = state.solids();
-        let grid = HierarchicalGrid::new(
-            &solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect::<Vec<_>>(),
-        );
-        let is_overfull = state.has_warned(WarningKind::NoRoom) && solids.len() > PROJECTED_BODIES;
-        let found = if is_overfull {
-            grid.sparse_pairs()
-        } else {
-            grid.pairs_up_to(most_pairs(solids.len()))
-        };
+        let boxes: Vec<Aabb> = solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect();
+        let found = find_pairs(&boxes, state);
         self.is_heaped = found.is_none();
         if self.is_heaped {
             state.warn(state.time, WarningKind::Heaped);
@@ -179,4 +172,13 @@ impl Pairs {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.list[..]) + size_of_val(&self.fat_aabbs[..])
     }
+}
+
+/// The boxes that meet, or `None` if the bodies are heaped. A large crowd that found no room is
+/// given up on sooner, and at once if it has more area than its walls.
+fn find_pairs(boxes: &[Aabb], state: &State) -> Option<Vec<(u32, u32)>> {
+    if boxes.len() <= PROJECTED_BODIES || !state.has_warned(WarningKind::NoRoom) {
+        return HierarchicalGrid::new(boxes).pairs_up_to(most_pairs(boxes.len()));
+    }
+    if state.is_overfull() { None } else { HierarchicalGrid::new(boxes).sparse_pairs() }
 }

@@ -1,8 +1,9 @@
 //! Taking out, by position alone, the overlap that is left at the end of a step.
 //!
-//! Pushing two bodies apart by their masses would take hundreds of passes to lift a deep pile, or a
-//! heavy body off a light one. So under gravity the masses are set aside, and the upper body of each
-//! pair gives way the most. That only gives back the height that it lost by sinking.
+//! It finds the least moves that leave no contact deep. All bodies count as equally heavy, or a
+//! light one under a heavy one would take thousands of sweeps to lift it. Each sweep also goes on in
+//! the direction of the ones before, so that a pile n bodies deep takes about n sweeps and not n².
+//! That is the nonsmooth conjugate gradient method of Silcowitz, Niebe and Erleben (2010).
 //!
 //! The next step goes on from where the bodies were before. Lifting one body opens its other
 //! contacts, and a stack that felt that in every step would never stop shivering.
@@ -10,13 +11,27 @@
 use glam::DVec2;
 
 use super::bodies::{Bodies, Delta};
-use super::contact::{Contact, block_of};
-use super::solve::{add_response, impulses};
+use super::contact::Contact;
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
 use crate::sim::tolerances::{
-    LEVEL_PASSES, PROJECTED_OVERLAP, PROJECTION_PASSES, TANGLED_ALLOWANCES, UPPER_SHARE,
+    LEFT_OVERLAP, PROJECTED_OVERLAP, PROJECTION_VISITS, TANGLED_ALLOWANCES,
 };
+
+/// One contact. The "velocities" that its Jacobian acts on are the moves of the bodies.
+struct Row {
+    jacobian: Jacobian,
+    /// The gap before any move.
+    gap: f64,
+    /// The overlap that may be left.
+    tolerance: f64,
+    /// The push that widens the gap by 1.
+    mass: f64,
+    push: f64,
+    /// The change of the push in the last sweep, and the direction in which the search is going.
+    change: f64,
+    direction: f64,
+}
 
 /// Whether a contact overlaps by much more than its allowance, once the bodies have moved.
 #[inline]
@@ -25,83 +40,67 @@ pub(super) fn is_deep(contact: &Contact, moved: &[Delta]) -> bool {
     depth > PROJECTED_OVERLAP * contact.allowance && depth < TANGLED_ALLOWANCES * contact.allowance
 }
 
-/// Moves the bodies until no contact is deep, and says whether any was.
-pub(super) fn project(contacts: &[Contact], bodies: &mut Bodies, gravity: DVec2) -> bool {
+/// Sets the bodies' moves so that no contact is deep, and returns the sweeps that it took.
+pub(super) fn project(contacts: &[Contact], bodies: &mut Bodies) -> usize {
     if !contacts.iter().any(|contact| is_deep(contact, &bodies.moved)) {
-        return false;
+        return 0;
     }
-    let up = -gravity.normalize_or_zero();
-    let height = |points: &[Contact]| {
-        let (first, _) = points[0].jacobian.indices();
-        up.dot(bodies.figures[first].position + points[0].arm(0))
+    let mut moves: Vec<SolverBody> = bodies.dynamics.iter().map(of_unit_mass).collect();
+    let row = |contact: &Contact| Row {
+        jacobian: contact.jacobian,
+        gap: contact.gap,
+        tolerance: LEFT_OVERLAP * contact.allowance,
+        mass: contact.jacobian.inverse_effective_mass(&moves).recip(),
+        push: 0.0,
+        change: 0.0,
+        direction: 0.0,
     };
-    let all = contacts.chunk_by(|first, _| first.block.is_some());
-    let mut pairs: Vec<(f64, &[Contact])> = all.map(|points| (height(points), points)).collect();
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let is_in_range =
+        |contact: &&Contact| contact.gap.abs() < TANGLED_ALLOWANCES * contact.allowance;
+    let mut rows: Vec<Row> = contacts.iter().filter(is_in_range).map(row).collect();
 
-    // A pair needs another look only if one of its bodies was moved in this pass or the last.
-    let mut moved_in = vec![0; bodies.dynamics.len()];
-    for pass in 1..=PROJECTION_PASSES {
-        let mut pushed = false;
-        for &(_, points) in &pairs {
-            let (a, b) = points[0].jacobian.indices();
-            if moved_in[a].max(moved_in[b]) + 1 >= pass
-                && points.iter().any(|point| is_deep(point, &bodies.moved))
-            {
-                push_apart(points, bodies, up, pass > LEVEL_PASSES);
-                for index in [a, b].into_iter().filter(|&index| bodies.dynamics[index].moves()) {
-                    moved_in[index] = pass;
-                }
-                pushed = true;
-            }
-        }
-        if !pushed {
+    let (mut last, mut sweeps) = (0.0, 0);
+    while sweeps * (rows.len() + 1000) < PROJECTION_VISITS {
+        sweeps += 1;
+        let (norm, was_deep) = sweep(&mut rows, &mut moves);
+        if !was_deep && rows.iter().all(|row| row.gap + row.jacobian.speed(&moves) > -row.tolerance)
+        {
             break;
         }
+        let carried = if norm < last { norm / last } else { 0.0 };
+        last = norm;
+        for row in rows.iter_mut().filter(|row| row.direction != 0.0 || row.change != 0.0) {
+            let further = (carried * row.direction).max(-row.push);
+            row.jacobian.apply_impulse(&mut moves, further);
+            (row.push, row.direction) = (row.push + further, further + row.change);
+        }
     }
-    true
+    for (moved, found) in bodies.moved.iter_mut().zip(moves) {
+        *moved = Delta { linear: found.velocity, angular: found.spin };
+    }
+    sweeps
 }
 
-/// Leaves the one or two contacts of a pair overlapping by a little less than is deep.
-fn push_apart(points: &[Contact], bodies: &mut Bodies, up: DVec2, may_turn: bool) {
-    let Jacobian { bodies: indices, normal, .. } = points[0].jacobian;
-    let weighed = |side: usize, above: f64| {
-        let body = bodies.dynamics[indices[side] as usize];
-        let body = SolverBody {
-            inverse_inertia: if may_turn { body.inverse_inertia } else { 0.0 },
-            ..body
-        };
-        if up == DVec2::ZERO || !body.moves() {
-            return body;
-        }
-        let give = 1.0 + UPPER_SHARE * above.max(0.0);
-        let inverse_inertia = give * body.inverse_inertia / body.inverse_mass;
-        SolverBody { inverse_mass: give, inverse_inertia, ..body }
-    };
-    let pair = [weighed(0, -normal.dot(up)), weighed(1, normal.dot(up))];
+fn of_unit_mass(body: &SolverBody) -> SolverBody {
+    if !body.moves() {
+        return SolverBody::default();
+    }
+    let inverse_inertia = body.inverse_inertia / body.inverse_mass;
+    SolverBody { velocity: DVec2::ZERO, spin: 0.0, inverse_mass: 1.0, inverse_inertia }
+}
 
-    let (mut local, mut excess) = ([Contact::default(); 2], [0.0; 2]);
-    for (k, point) in points.iter().enumerate() {
-        local[k].jacobian = Jacobian { bodies: [0, 1], ..point.jacobian };
-        local[k].mass = local[k].jacobian.inverse_effective_mass(&pair).recip();
-        excess[k] = point.gap_after(&bodies.moved) + point.allowance * (PROJECTED_OVERLAP - 1.0);
+/// Corrects each push in turn. Returns the squared size of the changes, and whether any row was deep.
+fn sweep(rows: &mut [Row], moves: &mut [SolverBody]) -> (f64, bool) {
+    let (mut norm, mut was_deep) = (0.0, false);
+    for row in rows {
+        let gap = row.gap + row.jacobian.speed(moves);
+        was_deep |= gap < -2.0 * row.tolerance;
+        row.change = (-gap * row.mass).max(-row.push);
+        if row.change != 0.0 {
+            row.jacobian.apply_impulse(moves, row.change);
+            row.push += row.change;
+            norm += row.change * row.change;
+        }
     }
-    if points.len() == 2 {
-        local[0].block = block_of(&local[0], &local[1], &pair);
-    }
-    // Two points that push in the same way need only the deeper push.
-    let count = 1 + usize::from(local[0].block.is_some());
-    if count < points.len() && excess[1] < excess[0] {
-        local.swap(0, 1);
-        excess.swap(0, 1);
-    }
-    let mut shifts = [Delta::default(); 2];
-    for (point, shift) in local.iter().zip(impulses(&local[..count], [0.0; 2], excess)) {
-        add_response(&mut shifts, &pair, &point.jacobian, shift);
-    }
-    for (index, shift) in indices.into_iter().zip(shifts) {
-        let moved = &mut bodies.moved[index as usize];
-        (moved.linear, moved.angular) =
-            (moved.linear + shift.linear, moved.angular + shift.angular);
-    }
+    (norm, was_deep)
 }

@@ -214,7 +214,7 @@ fn points_of(contacts: &mut [Contact], first: u32) -> &mut [Contact] {
 /// The impulses, none negative, that take away each point's `excess` of speed, starting from
 /// `held`. The two ends of a side are solved together, or the first would tip the body.
 #[inline(always)]
-pub(super) fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
+fn impulses(points: &[Contact], held: [f64; 2], excess: [f64; 2]) -> [f64; 2] {
     let positive = |impulse: f64| if impulse > 0.0 { impulse } else { 0.0 };
     let [first @ Contact { block: Some(block), .. }, second] = points else {
         return [positive(held[0] - excess[0] * points[0].mass), 0.0];

@@ -91,7 +91,7 @@ pub fn over(pen: &Pen, stage: Stage) {
     }
 }
 
-/// The loaded contacts of `stepped`, and the impacts of the present moment.
+/// The lasting contacts, and the impacts of the present moment.
 fn contacts(pen: &Pen, stage: Stage, view: &Aabb) {
     let world = stage.world();
     let loads = world.loads();
