@@ -116,6 +116,8 @@ pub const SPIN_NOISE: f64 = 1e-13;
 pub const SETTLING: f64 = 30.0;
 /// A share of a trial fall. A body that its contacts slow to less than this is in balance.
 pub const BALANCE: f64 = 1e-9;
+/// The contacts that may be visited to find how a large stack bears its weight.
+pub const BALANCE_VISITS: usize = 20_000_000;
 /// The times that the test of balance is made again, without the bodies that failed it.
 pub const BALANCE_ROUNDS: usize = 3;
 /// So many rattles in a row, at less than this share of the rims' speed, mean that spin is
@@ -219,14 +221,14 @@ pub const PROJECTED_BODIES: usize = 4_000;
 pub const PROJECTED_OVERLAP: f64 = 4.5;
 pub const LEFT_OVERLAP: f64 = 3.5;
 pub const TANGLED_ALLOWANCES: f64 = 1e5;
-/// The times that contacts are found for that, and the contacts that may be visited each time.
-pub const PROJECTION_ROUNDS: usize = 4;
-pub const PROJECTION_VISITS: usize = 4_000_000;
+/// The contacts that this may visit, in each of the rounds for which contacts are found.
+pub const PROJECTION_VISITS: [usize; 4] = [4_000_000, 1_000_000, 500_000, 500_000];
+/// How readily that turns a body, as a share of what its inertia gives. Tall stacks that bend
+/// freely take far more sweeps.
+pub const PROJECTED_TURNING: f64 = 0.1;
 /// A scene that needs so many sweeps for it gets the most sub-steps, for so many steps.
 pub const STRAINED_SWEEPS: usize = 150;
 pub const STRAINED_STEPS: u32 = 30;
-/// It also gets them for this many steps from its start.
-pub const COLD_STEPS: u32 = 10;
 /// A share of g·h. A contact that changes its speed by less bears no load.
 pub const LEAST_LOAD: f64 = 1e-9;
 /// A share of the sum of the impulses. A small scene takes extra sweeps over its contacts until

@@ -75,3 +75,14 @@ fn a_hit_beside_a_bed_of_thousands_is_as_exact_as_one_alone() {
         );
     }
 }
+
+#[test]
+fn a_tall_pyramid_bears_its_weight_from_the_first_step() {
+    let settings = room().with_walls(v(-5.0, 0.0), v(50.0, 50.0)).with_solver(Solver::Stepped);
+    let mut world = World::new(settings.with_friction(0.6), pyramid(40)).unwrap();
+    for step in 1..=30 {
+        world.advance_to(f64::from(step) / 60.0).unwrap();
+        assert_no_overlap(&world);
+        assert_near(&positions(&world)[819..], &[v(19.5, 39.5)], 0.005);
+    }
+}

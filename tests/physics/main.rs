@@ -52,6 +52,14 @@ fn segment(a: [f64; 2], b: [f64; 2]) -> Body {
     fixed(capsule(a, b, 0.0))
 }
 
+/// Unit boxes on y = 0, from x = 0 on.
+fn pyramid(base: u32) -> Vec<Body> {
+    let place = |row: u32, k: u32| {
+        rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0)
+    };
+    (0..base).flat_map(|row| (0..base - row).map(move |k| place(row, k))).collect()
+}
+
 fn fixed(body: Body) -> Body {
     body.with_kind(Kind::Fixed)
 }

@@ -116,9 +116,9 @@ fn stepped_gives_the_pinned_bits() {
     ];
     let pinned = [
         0x239f_82b9_45ac_1b3c,
-        0x22b7_5bce_0e3d_4a4c,
+        0x34c4_c537_8d72_6013,
         0xd6dd_2e7e_d629_f897,
-        0x73a1_dcaa_7894_d5b2,
+        0x1ed2_6a59_af18_be86,
     ];
     assert_eq!(got, pinned.map(|hash| (Solver::Stepped, hash)));
 }
@@ -146,7 +146,7 @@ fn every_kind_of_shape_in_an_arena_gives_the_pinned_bits() {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0xcfa2_b546_7090_524d),
-        (Solver::Stepped, 0x756c_10c3_a20d_f28f),
+        (Solver::Stepped, 0x912e_d84e_6a28_ef0e),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     assert_eq!(got, pinned);

@@ -150,14 +150,11 @@ fn a_box_that_bounces_flat_stays_flat_for_ever() {
 
 #[test]
 fn what_rests_in_balance_stays_exactly_where_it_was_put() {
-    let pyramid = (0..4).flat_map(|row| {
-        (0..4 - row)
-            .map(move |k| rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0))
-    });
     let on_a_slope =
         [rect(0.0, 0.25, 2.0, 0.5).with_friction(0.5), fixed(rect(0.0, -0.5, 6.0, 1.0))];
     let scenes = [
-        pyramid.collect(),
+        pyramid(4),
+        pyramid(14),
         (0..5).map(|k| circle(0.0, f64::from(k) + 0.5, 0.5)).collect(),
         vec![rect(0.0, 0.5, 1.0, 1.0), rect(0.4, 1.5, 1.0, 1.0).with_mass(1e3)],
         vec![

@@ -184,13 +184,7 @@ fn own_restitutions_replace_the_worlds_and_meet_at_their_geometric_mean() {
 
 #[test]
 fn stacks_stand_quietly_and_read_touching() {
-    let pyramid: Vec<Body> = (0..20)
-        .flat_map(|row| {
-            (0..20 - row).map(move |k| {
-                rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0)
-            })
-        })
-        .collect();
+    let pyramid = pyramid(20);
     let tower: Vec<Body> = (0..15).map(|k| rect(0.0, f64::from(k) + 0.5, 1.0, 1.0)).collect();
     let heavy_on_light = vec![rect(0.0, 0.5, 1.0, 1.0), rect(0.0, 1.5, 1.0, 1.0).with_mass(100.0)];
     for (bodies, restitution) in [

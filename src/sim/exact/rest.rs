@@ -8,10 +8,11 @@ use glam::DVec2;
 
 use super::cluster::{GROUND, ImpactCluster, Link, Member};
 use super::storage::Exact;
+use crate::sim::impact::{ImpactContact, SweptRow, sweep_until};
 use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::tolerances::{
-    BALANCE, BALANCE_ROUNDS, COLLAPSE, ELASTIC_REST, LOSSY_REST, SETTLING, SLIDING_APPROACH,
-    SLIDING_RATTLES, speed_noise,
+    BALANCE, BALANCE_ROUNDS, BALANCE_VISITS, COLLAPSE, ELASTIC_REST, LOSSY_REST, SETTLING,
+    SLIDING_APPROACH, SLIDING_RATTLES, SMALL_CLUSTER, speed_noise,
 };
 
 impl Exact {
@@ -136,16 +137,33 @@ fn holds(cluster: &mut ImpactCluster, fall: DVec2, share: f64) -> bool {
         spin: body.spin * share,
         ..*body
     };
+    let stops =
+        |body: &SolverBody, member: &Member| speed_of(body, member) <= fall.length() * BALANCE;
     let mut bodies: Vec<SolverBody> = cluster.bodies.iter().map(pushed).collect();
     let rests = |slot: u32| slot == GROUND || cluster.members[slot as usize - 1].rests;
     let bears =
         |link: &Link| link.contact.corner.is_none() && link.terms.slots.into_iter().all(rests);
     let links = cluster.links.iter().enumerate().filter(|(_, link)| bears(link));
     let mut supports: Vec<_> = links.map(|(number, link)| link.hit(number, 0.0)).collect();
-    cluster.solver.solve(&mut bodies, &mut supports);
+    if supports.len() <= SMALL_CLUSTER {
+        cluster.solver.solve(&mut bodies, &mut supports);
+    } else {
+        let rows = |contact: &ImpactContact| {
+            SweptRow::of_contact(contact.jacobian, contact.r_cross_t, contact.friction, &bodies)
+        };
+        let mut rows: Vec<SweptRow> = supports.iter().flat_map(rows).collect();
+        let all_stop = |_: &[SweptRow], bodies: &[SolverBody]| {
+            cluster
+                .members
+                .iter()
+                .zip(&bodies[1..])
+                .all(|(member, body)| !member.rests || stops(body, member))
+        };
+        sweep_until(&mut rows, &mut bodies, BALANCE_VISITS, all_stop);
+    }
     let mut all = true;
     for (member, body) in cluster.members.iter_mut().zip(&bodies[1..]) {
-        let stops = speed_of(body, member) <= fall.length() * BALANCE;
+        let stops = stops(body, member);
         all &= stops || !member.rests;
         member.rests &= stops;
     }

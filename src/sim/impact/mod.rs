@@ -17,6 +17,7 @@ mod jacobian;
 mod rows;
 mod solver;
 mod stronge;
+mod sweeps;
 
 use glam::DVec2;
 
@@ -24,6 +25,7 @@ use super::model::{Losses, Response, SolverBody};
 pub(super) use contact::ImpactContact;
 pub(super) use jacobian::Jacobian;
 pub(super) use solver::{Convergence, ImpactSolver};
+pub(super) use sweeps::{SweptRow, sweep_until};
 
 /// The law for one contact between two bodies that do not turn.
 ///

@@ -9,6 +9,7 @@
 
 mod arena;
 mod bodies;
+mod cold_start;
 mod contact;
 mod impacts;
 mod narrow_phase;
@@ -24,7 +25,7 @@ use glam::DVec2;
 use super::model::{Kind, Motion, Observer, Scratch, State, Step, WarningKind};
 use super::segments::Segments;
 use super::tolerances::{
-    COLD_STEPS, GRAZE, PROJECTED_BODIES, PROJECTION_ROUNDS, RECYCLING_CONTACTS, RECYCLING_DRIFT,
+    GRAZE, PROJECTED_BODIES, PROJECTION_VISITS, RECYCLING_CONTACTS, RECYCLING_DRIFT,
     STRAINED_STEPS, STRAINED_SWEEPS,
 };
 use crate::geometry::{Proximity, nearest, nearest_to_boundary};
@@ -41,7 +42,7 @@ pub(crate) struct Stepped {
     pairs: Pairs,
     contacts: Vec<Contact>,
     impacts: Impacts,
-    /// The length of the sub-steps that the contacts' impulses are for.
+    /// The length of the sub-steps that the contacts' impulses are for, or zero at first.
     substep: f64,
     /// How far each body has moved since the contacts were found. It is empty after an edit.
     last_moves: Vec<Delta>,
@@ -50,6 +51,8 @@ pub(crate) struct Stepped {
     strained: u32,
     /// The time and the motions before the last step.
     previous: (f64, Vec<Motion>),
+    /// What the last step's [`projection`] took.
+    pushes: projection::Pushes,
     /// The motions and the account of lasting contact, as they were before [`projection`].
     unprojected: Option<(Vec<Motion>, f64)>,
     bodies: Scratch<Bodies>,
@@ -67,10 +70,7 @@ enum Halt {
 impl Stepped {
     /// Starts from what an earlier solver of the same world knew of its contacts, if there was one.
     pub(super) fn new(earlier: Option<Self>, state: &State) -> Self {
-        // A stack that has no impulses to start from sags at first.
-        let is_cold = earlier.is_none() && state.bodies.len() <= PROJECTED_BODIES;
-        let strained =
-            earlier.as_ref().map_or(u32::from(is_cold) * COLD_STEPS, |earlier| earlier.strained);
+        let strained = earlier.as_ref().map_or(0, |earlier| earlier.strained);
         let (mut pairs, contacts, substep) = earlier
             .map(|earlier| (earlier.pairs, earlier.contacts, earlier.substep))
             .unwrap_or_default();
@@ -83,6 +83,7 @@ impl Stepped {
             last_moves: Vec::new(),
             previous: (state.time, Vec::new()),
             strained,
+            pushes: Vec::new(),
             unprojected: None,
             bodies: Scratch::default(),
             segments: Scratch::default(),
@@ -161,6 +162,10 @@ impl Stepped {
             (self.pairs, self.contacts) = Default::default();
             Vec::new()
         };
+        if self.substep == 0.0 {
+            cold_start::bear_weight(&mut self.contacts, bodies, state.settings.gravity * h);
+            self.substep = h;
+        }
         let scale = h / std::mem::replace(&mut self.substep, h);
         let share_of_step = substeps as f64 * h / state.settings.dt;
         solve::warm_start(&mut self.contacts, bodies, scale, share_of_step);
@@ -240,13 +245,14 @@ impl Stepped {
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
         let mut last: Option<(Vec<Contact>, Vec<Delta>)> = None;
         // Parting some pairs may close others that had no contact.
-        for _ in 0..4.0 as usize {
+        for most_visits in PROJECTION_VISITS {
             let (old, last_moves) = last
                 .as_ref()
                 .map_or((&self.contacts, &self.last_moves), |(old, moves)| (old, moves));
             Slice { bodies, state, length: 0.0, old, last_moves }
                 .find_contacts(&mut pairs, &mut contacts);
-            match projection::project(&contacts, bodies) {
+            let pushes = if last.is_none() { &mut self.pushes } else { &mut Vec::new() };
+            match projection::project(&contacts, bodies, pushes, most_visits) {
                 0 => break,
                 STRAINED_SWEEPS.. => self.strained = STRAINED_STEPS,
                 _ => {}
@@ -310,6 +316,7 @@ impl Stepped {
             + self.impacts.bytes()
             + size_of_val(&self.contacts[..])
             + size_of_val(&self.last_moves[..])
+            + size_of_val(&self.pushes[..])
             + size_of_val(&self.previous.1[..])
             + self.unprojected.as_ref().map_or(0, |(motions, _)| size_of_val(&motions[..]))
     }
