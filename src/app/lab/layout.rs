@@ -11,7 +11,7 @@ use crate::app::ui::widgets;
 
 /// The inputs take this share of the width, within these bounds in points.
 const INPUTS_SHARE: f32 = 0.34;
-const INPUTS_WIDTH: [f32; 2] = [330.0, 560.0];
+const INPUTS_WIDTH: [f32; 2] = [346.0, 560.0];
 /// With less than this left for the answer, the inputs become a tab.
 const LEAST_ANSWER_WIDTH: f32 = 520.0;
 

@@ -8,6 +8,8 @@ use crate::lab::{Case, Lens, Reading};
 /// How large one float is on screen at a depth of 1, and at the deepest, in points.
 const FLOAT_POINTS: f64 = 20.0;
 const DEEPEST_POINTS: f64 = 120.0;
+/// The height that the whole view leaves free, so that the caption covers no shape.
+const CAPTION_POINTS: f32 = 40.0;
 /// At these magnifications of the whole pair, as powers of two, the map about the second shape's
 /// middle gives way to the map about its point of contact, and that point reaches the middle.
 const HANDOVER: f64 = 2.5;
@@ -90,7 +92,7 @@ impl Camera {
     /// The scales at a depth of 0 and of 1.
     fn scales(&self, size: Vec2) -> [f64; 2] {
         let floats = self.lens.finest / FLOAT_POINTS;
-        let room = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
+        let room = DVec2::new(size.x.into(), (size.y - CAPTION_POINTS).into()).max(DVec2::ONE);
         [((self.span / room).max_element() * 1.25).max(2.0 * floats), floats]
     }
 
