@@ -92,7 +92,7 @@ impl Items<'_> {
             (Action::Cut | Action::Copy | Action::Duplicate | Action::Delete, Some(state)) => {
                 !state.sight().selected.is_empty()
             }
-            (Action::SendToLab, Some(state)) => state.sight().pair_suits_the_lab(),
+            (Action::SendToLab, Some(state)) => state.sight().has_pair(),
             (_, state) => state.is_some() || !action.needs_a_canvas(),
         }
     }

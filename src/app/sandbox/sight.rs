@@ -55,7 +55,7 @@ impl Sight {
     }
 
     /// Whether there is a pair to send to the lab.
-    pub fn pair_suits_the_lab(&self) -> bool {
+    pub fn has_pair(&self) -> bool {
         self.pair.is_some()
     }
 

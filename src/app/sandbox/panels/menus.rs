@@ -136,7 +136,7 @@ fn on_selection(ui: &mut Ui, stage: Stage, target: MenuTarget, out: &mut Command
         let zoom =
             if stage.view.rig.is_close_up() { "Fly back" } else { "Zoom to ε at its contact" };
         item(ui, zoom, plain(Key::E), Look::CloseUp, out);
-        ui.add_enabled_ui(stage.sight.pair_suits_the_lab(), |ui| {
+        ui.add_enabled_ui(stage.sight.has_pair(), |ui| {
             item(ui, "Open the pair in the lab", plain(Key::L), Request::SendToLab, out)
         });
     }

@@ -150,10 +150,7 @@ fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
         out.offer(zoom.clicked().then_some(Look::CloseUp));
         let Neighbour::Body(second) = contact.neighbour else { return };
         let lab = ui
-            .add_enabled(
-                stage.sight.pair_suits_the_lab(),
-                egui::Button::new(format!("{} Lab", icons::FLASK)),
-            )
+            .add_enabled(stage.sight.has_pair(), egui::Button::new(format!("{} Lab", icons::FLASK)))
             .on_hover_text("See how float tests judge this pair (L)");
         out.offer(lab.clicked().then_some(Request::SendToLab));
         if stage.sight.single().is_some() {
