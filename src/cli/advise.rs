@@ -32,7 +32,8 @@ pub(super) struct Arguments {
     test: Runnable,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn run(mut arguments: Arguments) -> Result<(), Failure> {
+    arguments.test.settle()?;
     let Arguments { extent, radius, ref test, .. } = arguments;
     let is_distance = test.readable.recipe.is_some_and(|recipe| recipe.name == "distance");
     let is_usual = (is_distance || !test.is_given())
@@ -41,8 +42,9 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     for (name, value) in [
         ("extent", json!(extent)),
         ("radius", json!(radius)),
-        ("precision", json!(test.precision.name())),
-        ("spacing", json!(test.precision.spacing(extent.next_down().max(0.0)))),
+        ("precision", json!(test.precision().name())),
+        ("spacing", json!(test.precision().spacing(extent.next_down().max(0.0)))),
+        ("rect_origin", json!(values::origin_name(test.origin()))),
     ] {
         object[name] = value;
     }
@@ -50,7 +52,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn proven(Arguments { extent, radius, test, .. }: &Arguments) -> Result<(Value, String), Failure> {
-    let bound = bound(*extent, *radius, test.precision).map_err(Failure::Refused)?;
+    let bound = bound(*extent, *radius, test.precision()).map_err(Failure::Refused)?;
     let object = json!({ "epsilon": bound.epsilon, "storage_error": bound.storage, "arithmetic_error": bound.arithmetic });
     Ok((object, format!("epsilon = {}\n{}", brief(bound.epsilon, 2), bound.reasons.join("\n"))))
 }

@@ -1,6 +1,7 @@
 //! `tangency check`: searches for pairs that a test gets wrong.
 
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 
@@ -13,6 +14,9 @@ use crate::lab::{
     search_all,
 };
 use crate::text::{brief, grouped, printable};
+
+/// A program that takes longer than this over its first pairs keeps the user waiting a minute.
+const SLOW: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -38,6 +42,9 @@ pub(super) struct Arguments {
     /// Draw other pairs
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
+    /// The share of the usual number of pairs to try, from 0.01 to 100
+    #[arg(long, value_name = "SHARE", default_value = "1", value_parser = effort)]
+    effort: f64,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,11 +55,17 @@ pub(super) struct Arguments {
     test: Runnable,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+fn effort(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|share| (0.01..=100.0).contains(share));
+    share.ok_or("it must be a number from 0.01 to 100")
+}
+
+pub(super) fn run(mut arguments: Arguments) -> Result<(), Failure> {
+    arguments.test.settle()?;
     let Arguments { test, extent, radius, seed, .. } = &arguments;
     if let Some(adapter) = arguments.adapter {
-        let layout = Layout::new(test.shapes.unwrap_or_default(), test.rect_origin);
-        return Ok(write!(io::stdout(), "{}", adapter.text(&layout, test.precision))?);
+        let layout = Layout::new(test.shapes.unwrap_or_default(), test.origin());
+        return Ok(write!(io::stdout(), "{}", adapter.text(&layout, test.precision()))?);
     }
     if !test.is_given() {
         return Err(Failure::Refused(
@@ -60,9 +73,17 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ));
     }
     let loaded = test.load(arguments.epsilon.as_ref())?;
+    let start = Instant::now();
     let subjects = loaded.subjects()?;
+    if !test.command.is_empty() && start.elapsed() > SLOW && arguments.effort >= 1.0 {
+        writeln!(
+            io::stderr(),
+            "note: the program took {} s over its first few hundred pairs, and some 50,000 follow; --effort 0.1 sends a tenth of them",
+            brief(start.elapsed().as_secs_f64(), 2)
+        )?;
+    }
     let asks = test.readable.asks.or(test.readable.recipe.map(Recipe::answers));
-    let plan = Plan::within(*extent, *radius, asks, *seed);
+    let plan = Plan { effort: arguments.effort, ..Plan::within(*extent, *radius, asks, *seed) };
     let report = search_all(&subjects, &plan)?;
     let printed = match arguments.json {
         true => as_json(&report, &subjects[0], &plan).to_string(),
@@ -133,6 +154,7 @@ fn as_json(report: &Report, subject: &Subject, plan: &Plan) -> Value {
         "notes": report.notes,
         "shapes": subject.layout.kinds.map(Kind::name),
         "precision": subject.precision.name(),
+        "rect_origin": values::origin_name(subject.layout.origin),
         "epsilon": subject.held_to(&subject.base),
         "extent": plan.world.extent,
         "radius": plan.world.sizes[0],
@@ -142,9 +164,7 @@ fn as_json(report: &Report, subject: &Subject, plan: &Plan) -> Value {
 fn as_text(report: &Report, subject: &Subject, plan: &Plan) -> String {
     let mut lines = vec![format!("{}: {}", report.verdict.name(), report.headline)];
     lines.extend(
-        report
-            .origin
-            .map(|origin| format!("Try --rect-origin {}.", ["centre", "corner"][origin as usize])),
+        report.origin.map(|origin| format!("Try --rect-origin {}.", values::origin_name(origin))),
     );
     for example in &report.examples {
         let cell = |(name, numbers): (String, Vec<f64>)| {

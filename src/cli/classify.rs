@@ -54,6 +54,9 @@ pub(super) struct Arguments {
     /// Sum up on standard error even when that is no terminal
     #[arg(long)]
     summary: bool,
+    /// Want the verdict for touching where a pair is within rounding of that; implies --summary
+    #[arg(long, requires = "test")]
+    meant_to_touch: bool,
     #[command(flatten)]
     test: Readable,
 }
@@ -145,7 +148,8 @@ impl Arguments {
             test: (formula.clone().map(Test::Formula).or(recipe.map(Test::Recipe)))
                 .or_else(|| source.as_ref().map(|_| Test::Source(code.into(), choices))),
             asks: asks.or(recipe.map(|recipe| recipe.asks)),
-            is_summed_up: self.summary || io::stderr().is_terminal(),
+            meant_to_touch: self.meant_to_touch,
+            is_summed_up: self.summary || self.meant_to_touch || io::stderr().is_terminal(),
             is_of_a_log: self.log,
         })
     }
@@ -188,7 +192,12 @@ fn summed_up(summary: &Summary, options: &Options) -> String {
         Some(line) => format!("{} (the first on line {line})", grouped(count)),
     };
     format!(
-        "{relations}\nasked \"{}?\"{} in {}, the test disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
+        "{relations}{}\nasked \"{}?\"{} in {}, the test disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
+        if options.meant_to_touch {
+            "\nthose within rounding of touching count as touching"
+        } else {
+            ""
+        },
         asks.name(),
         if options.asks.is_none() { ", which fits best," } else { "" },
         options.precision,

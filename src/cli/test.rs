@@ -11,7 +11,10 @@ use crate::formula::{
     Anchor, Choices, FormulaError, Function, LONGEST_SOURCE, Language, Origin, Precision, Role,
     Sense, Typed,
 };
-use crate::lab::{Code, Halt, Kind, Layout, Others, Program, Question, Recipe, Shapes, Subject};
+use crate::lab::{
+    Code, Halt, Kind, Layout, Others, Program, Question, Recipe, Shapes, Subject, better_origin,
+    fit,
+};
 use crate::text::{self, excerpt, printable};
 
 const USUAL_EPSILON: &str = "1e-4";
@@ -59,12 +62,14 @@ pub(super) struct Runnable {
     /// The two kinds of shape: point, circle, rect, turned-rect, segment, capsule or polygon
     #[arg(long, value_name = "A,B", value_parser = shapes)]
     pub shapes: Option<[Kind; 2]>,
-    /// How the numbers are stored and a formula is computed
-    #[arg(long, value_name = "f32|f64", default_value = "f64", value_parser = Precision::named)]
-    pub precision: Precision,
-    /// Whether a rectangle's x, y is its centre or its least corner
-    #[arg(long, value_name = "centre|corner", default_value = "centre", value_parser = values::origin)]
-    pub rect_origin: Origin,
+    /// How the numbers are stored and a formula is computed [default: f64, or with no --shapes, as
+    /// the function declares]
+    #[arg(long, value_name = "f32|f64", value_parser = Precision::named)]
+    precision: Option<Precision>,
+    /// Whether a rectangle's x, y is its centre or its least corner [default: centre, or with no
+    /// --shapes, as the test behaves]
+    #[arg(long, value_name = "centre|corner", value_parser = values::origin)]
+    rect_origin: Option<Origin>,
     /// The value of an extra input, such as dt=0.016
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::named::<Typed>)]
     input: Vec<(String, Typed)>,
@@ -205,6 +210,35 @@ impl Runnable {
         formula.is_some() || recipe.is_some() || source.is_some() || !self.command.is_empty()
     }
 
+    pub fn precision(&self) -> Precision {
+        self.precision.unwrap_or(Precision::F64)
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.rect_origin.unwrap_or_default()
+    }
+
+    /// A test that is left to say what its shapes are also says how they are stored, unless a flag
+    /// does. One that cannot be read says nothing, and is refused when it is loaded.
+    pub fn settle(&mut self) -> Result<(), Failure> {
+        if self.shapes.is_some() {
+            return Ok(());
+        }
+        let text = self.readable.text()?;
+        if self.readable.source.is_some() {
+            let choices = self.readable.choices(self.precision(), self.origin());
+            let Ok(function) = Function::read(&text, &choices) else { return Ok(()) };
+            self.precision = self.precision.or(function.suggested_precision);
+            self.rect_origin = self.rect_origin.or(suggested_origin(&function));
+        } else if self.readable.formula.is_some() && self.rect_origin.is_none() {
+            let layout = self.shapes(&text)?.layouts(self.origin())[0];
+            let Ok(code) = self.code(&text, &layout) else { return Ok(()) };
+            let subject = Subject::of_code(&code, layout, self.precision(), &Typed::default());
+            self.rect_origin = better_origin(&subject, &fit(&subject)?)?;
+        }
+        Ok(())
+    }
+
     fn shapes(&self, text: &str) -> Result<Shapes, Failure> {
         let Readable { recipe, source, .. } = &self.readable;
         let natural = match (recipe, source) {
@@ -217,7 +251,7 @@ impl Runnable {
             }
             (Some(recipe), _) => Ok(Shapes::any(recipe.kinds())),
             (_, Some(_)) => {
-                Function::read(text, &self.readable.choices(self.precision, self.rect_origin))
+                Function::read(text, &self.readable.choices(self.precision(), self.origin()))
                     .map(|it| Shapes::of_function(&it))
             }
             _ if self.command.is_empty() => Shapes::of_formula(text),
@@ -238,7 +272,7 @@ impl Runnable {
         if source.is_some() {
             return Code::of_function(
                 text,
-                &self.readable.choices(self.precision, self.rect_origin),
+                &self.readable.choices(self.precision(), self.origin()),
                 layout,
             );
         }
@@ -263,7 +297,7 @@ impl Runnable {
             );
         }
         let (text, mut tests) = (self.readable.text()?, Vec::new());
-        for layout in self.shapes(&text)?.layouts(self.rect_origin) {
+        for layout in self.shapes(&text)?.layouts(self.origin()) {
             let code = self.command.is_empty().then(|| self.code(&text, &layout)).transpose();
             tests.push((layout, code.map_err(|fault| self.readable.refusal(&text, &fault))?));
         }
@@ -283,16 +317,16 @@ impl Runnable {
                     excerpt(name)
                 ));
             }
-            if !value.stored(self.precision).is_finite() {
+            if !value.stored(self.precision()).is_finite() {
                 return refused(format!(
                     "--input: `{}` is past the limit of {}",
                     excerpt(name),
-                    self.precision
+                    self.precision()
                 ));
             }
         }
         let function = code.and_then(Code::function);
-        function.map(|function| tell_doubts(function, self.rect_origin)).transpose()?;
+        function.map(|function| tell_doubts(function, self.origin())).transpose()?;
         let written = code.and_then(Code::literal).map(|literal| &literal.value);
         let epsilon = if function.is_some() { epsilon.or(written) } else { written.or(epsilon) };
         Ok(Loaded {
@@ -301,7 +335,7 @@ impl Runnable {
                 command: self.command.clone(),
                 patience: Duration::from_secs_f64(self.timeout),
             },
-            precision: self.precision,
+            precision: self.precision(),
             inputs: self.input.clone(),
             tests,
         })

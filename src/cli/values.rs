@@ -40,6 +40,10 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     })
 }
 
+pub fn origin_name(origin: Origin) -> &'static str {
+    ["centre", "corner"][origin as usize]
+}
+
 pub fn origin(name: &str) -> Result<Origin, &'static str> {
     match &*name.to_lowercase() {
         "centre" | "center" => Ok(Origin::Centre),

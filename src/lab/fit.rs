@@ -2,10 +2,12 @@
 
 use glam::DVec2;
 
-use super::pair::Row;
+use super::draw::World;
+use super::pair::{Field, Kind, Row};
 use super::question::{Measure, Question};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
+use crate::formula::Origin;
 use crate::formula::row::EPS;
 use crate::geometry::query::Band;
 
@@ -94,6 +96,11 @@ fn tried(subject: &Subject) -> Result<Fit, Halt> {
     })
 }
 
+/// The question that a function's name suggests.
+fn named(subject: &Subject) -> Option<Question> {
+    Question::named(subject.code()?.function()?.hint?).ok()
+}
+
 /// The question that fits a test best.
 pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     let code = subject.code();
@@ -104,7 +111,7 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     if fit.is_one_sided && code.is_some() {
         return Ok(Fit { asks: Question::AsExact, ..fit });
     }
-    let named = code.and_then(|code| Question::named(code.function()?.hint?).ok());
+    let named = named(subject);
     let (sides, named) = (named.map(Question::boundaries), named.map(family));
     let likely = named.unwrap_or(family(Question::NotSeparate));
     let best = |allowed: &dyn Fn(Question) -> bool| {
@@ -122,9 +129,17 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
         allowed.min_by(|a, b| score(a).total_cmp(&score(b))).copied()
     };
     let found = match (best(&|_| true), named) {
-        // The two usual slips fit a question of their own: a hit test that misses containment, and
-        // a containment test that does not care which shape is the larger. The name tells.
-        (Some((Question::OutlinesMeet, _)), Some(0))
+        // Some usual slips fit a question of their own: a hit test that misses containment or has
+        // lost its `not`, and a containment test that does not care which shape is the larger. The
+        // name tells.
+        (
+            Some((
+                Question::OutlinesMeet
+                | Question::Not(Question::NotSeparate | Question::Penetrating),
+                _,
+            )),
+            Some(0),
+        )
         | (Some((Question::Contained, _)), Some(1)) => best(&|question| family(question) == likely),
         (found, _) => found,
     };
@@ -134,7 +149,47 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     Ok(fit)
 }
 
+/// The other origin for rectangles, if the test fits clearly better with that.
+pub(crate) fn better_origin(subject: &Subject, fitted: &Fit) -> Result<Option<Origin>, Halt> {
+    let mut layout = subject.layout;
+    layout.origin = if layout.origin == Origin::Centre { Origin::Corner } else { Origin::Centre };
+    let other = Subject { layout, ..*subject };
+    Ok((layout.has_boxes() && fit(&other)?.beats(fitted)).then_some(layout.origin))
+}
+
+/// Whether the test is right about pairs that are far from any tie only if it is given each angle
+/// with the other sign.
+pub(super) fn turns_clockwise(subject: &Subject, asks: Question) -> Result<bool, Halt> {
+    if !subject.layout.kinds.contains(&Kind::TurnedRect) {
+        return Ok(false);
+    }
+    let (mut draw, world) =
+        (subject.draw(0), World { least_size: 0.1, ..World::new(50.0, [20.0; 2]) });
+    let clear = |row: Row| {
+        let (wanted, margin) = asks.of_row(&subject.layout, &row, subject.held_to(&row))?;
+        (margin > CLEAR).then_some((row, wanted))
+    };
+    let drawn = (0..PAIRS).filter_map(|_| subject.admit(draw.anywhere(&world, 0.5)?));
+    let (mut rows, wanted): (Vec<_>, Vec<_>) = drawn.filter_map(clear).unzip();
+    let is_wrong = subject.verdicts(&rows)? != wanted;
+    for row in &mut rows {
+        (0..2).for_each(|shape| row[Field::Angle.of(shape)] *= -1.0);
+    }
+    Ok(is_wrong && subject.verdicts(&rows)? == wanted)
+}
+
 impl Fit {
+    /// What a function's name suggests, if it behaves as a test of something else.
+    pub fn belied(&self, subject: &Subject) -> Option<Question> {
+        let (named, own) = (named(subject)?, family(self.asks));
+        let fits = |&(question, error): &(Question, f64)| {
+            family(question) == family(named) && error <= FITS
+        };
+        // Many a test of touching is named for a hit, so that says nothing against it.
+        let is_plain = own <= 1 || self.asks == Question::Contained;
+        (is_plain && own != family(named) && !self.errors.iter().any(fits)).then_some(named)
+    }
+
     /// The share of misses plus the share of false hits, if a question was tried.
     pub fn error(&self, asks: Question) -> Option<f64> {
         self.errors.iter().find(|(question, _)| *question == asks).map(|&(_, error)| error)

@@ -17,6 +17,7 @@ mod examples;
 mod export;
 mod fit;
 mod judge;
+mod meant;
 mod microscope;
 mod pair;
 mod program;
@@ -43,7 +44,8 @@ pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
 pub(crate) use error::{CaseError, KindError};
 pub(crate) use examples::{BUGS, EXAMPLES};
-pub(crate) use fit::fit;
+pub(crate) use fit::{better_origin, fit};
+pub(crate) use meant::Meant;
 #[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
 pub(crate) use microscope::{Contours, Lens};

@@ -1,5 +1,7 @@
 //! Finds the header, the delimiter, and what each column means.
 
+use std::borrow::Cow;
+
 use super::MOST_TITLES;
 use super::records::{DELIMITERS, Records, after_line_end};
 use crate::lab::{EPS, Field, INPUTS, Kind, KindError};
@@ -98,6 +100,13 @@ impl Header {
             find(column_name(input)).or_else(|| find(&other_name(input)?))
         });
         Self { columns, vertices: VERTICES.map(find), names }
+    }
+
+    /// The coordinates in a row, as they are written.
+    pub fn coordinates<'c>(&self, cells: &'c [Cow<str>]) -> impl Iterator<Item = &'c str> {
+        let positions =
+            (0..2).flat_map(|shape| [Field::X, Field::Y].map(|it| self.columns[it.of(shape)]));
+        positions.chain(self.vertices).flatten().flat_map(|at| cells[at].split_whitespace())
     }
 
     pub fn holds_vertices(&self, column: usize) -> bool {

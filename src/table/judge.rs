@@ -12,7 +12,7 @@ use super::verdict::{Tester, Verdict};
 use crate::formula::{Choices, FormulaError, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Batch, Classification, Epsilon, gap};
-use crate::lab::{EPS, Field, Origin, Question, Recipe, last_place};
+use crate::lab::{EPS, Origin, Question, Recipe, last_place};
 use crate::text::{full, grouped, spreadsheet_text};
 
 /// How many rows go to the vector kernel at a time.
@@ -39,6 +39,8 @@ pub(crate) struct Options {
     pub asks: Option<Question>,
     /// A summary holds the test to the question that fits best, if none is given.
     pub is_summed_up: bool,
+    /// Whether a pair that is within rounding of touching is to be judged as if it touched.
+    pub meant_to_touch: bool,
     /// Such a table has rectangles by their centres whatever `origin` is, and a column `line`.
     pub is_of_a_log: bool,
 }
@@ -218,11 +220,7 @@ impl<'a, W: Write> Judge<'a, W> {
         let (last_place, least_gap) = (f64::INFINITY, f64::INFINITY);
         let unknown = Digits { last_place, least_gap, largest: 0.0, epsilon: inputs.stored[EPS] };
         let digits = self.summary.digits.get_or_insert(unknown);
-        let positions =
-            (0..2).flat_map(|shape| [Field::X, Field::Y].map(|it| header.columns[it.of(shape)]));
-        for number in
-            positions.chain(header.vertices).flatten().flat_map(|at| cells[at].split_whitespace())
-        {
+        for number in header.coordinates(cells) {
             digits.last_place = digits.last_place.min(self::last_place(number));
             digits.largest = digits.largest.max(number.parse().map_or(0.0, f64::abs));
         }

@@ -17,6 +17,7 @@ fn options() -> Options {
         asks: None,
         replacing: None,
         is_summed_up: false,
+        meant_to_touch: false,
         is_of_a_log: false,
     }
 }

@@ -13,7 +13,8 @@ use crate::formula::{Extra, ExtraKind, FormulaError, Function, Literal, Typed};
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Epsilon, axis_of, relate};
 use crate::lab::{
-    Code, EPS, Field, INPUTS, Kind, Layout, Others, Question, Recipe, Subject, fit, twice_area,
+    Code, EPS, Field, INPUTS, Kind, Layout, Meant, Others, Question, Recipe, Subject, World, fit,
+    last_place, twice_area,
 };
 use crate::text::excerpt;
 
@@ -275,7 +276,29 @@ impl<'a> Tester<'a> {
             )
             .into());
         }
+        let as_meant = |asks| {
+            // A swept test's verdict does not turn where the shapes touch.
+            if asks == Question::AsExact && (code.is_swept() || !code.is_tolerant()) {
+                return None;
+            }
+            let meant = Meant {
+                asks,
+                world: World::new(layout.extent(&self.row), layout.sizes(&self.row)),
+                precision: options.precision,
+                last_place: header
+                    .coordinates(given.cells)
+                    .map(last_place)
+                    .fold(f64::INFINITY, f64::min),
+            };
+            let boundary = meant.boundary(&given.shapes.each_ref().map(Operand::outline))?;
+            meant.verdict(boundary, Some(code), &self.row)
+        };
         let wanted = asks.and_then(|asks| match asks {
+            _ if options.meant_to_touch
+                && let Some(wanted) = as_meant(asks) =>
+            {
+                Some(wanted)
+            }
             Question::AsExact if needs_typed => code.formula().unrounded_verdict(&typed),
             Question::AsExact => code.formula().exact_verdict(&self.row),
             _ if !code.is_tolerant() => wanted(asks, given.shapes, 0.0, None),

@@ -22,7 +22,9 @@ fn driven(
     verdict: usize,
     choices: &Choices,
 ) -> (Vec<Found>, Option<usize>) {
-    let mut all = tolerances(&run.graph, text, verdict);
+    let is_whole = |input: &Input| input.number.is_some_and(|number| number.scalar.is_whole());
+    let reads_lengths = found.extras.is_empty() && !run.inputs.iter().any(is_whole);
+    let mut all = tolerances(&run.graph, text, verdict, reads_lengths);
     let given =
         found.roles.iter().find(|role| role.1 == Role::Epsilon).map(|role| &run.inputs[role.0]);
     if let Some(input) = given {

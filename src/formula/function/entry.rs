@@ -74,6 +74,10 @@ pub fn entries(program: &Program) -> Vec<Entry> {
 
 /// The question that a name suggests.
 pub fn hint(name: &str, has_tolerance: bool) -> Option<&'static str> {
+    let negations = "no not non never without free clear avoid avoids miss misses cant doesnt";
+    if words(name).iter().any(|word| is_among(word, negations)) {
+        return None;
+    }
     [
         (
             "touching",

@@ -137,6 +137,12 @@ impl Function {
             let message = "this is read as C, where `sqrt` and `fabs` work in double; in C++ they would work in float";
             function.doubts.push(program.routines[first.routine].header.span.doubt(message));
         }
+        // Only a call of `abs` makes an uncertain text C++.
+        if !detected.certain && detected.language == Language::Cpp && !function.whole_numbers {
+            let message =
+                "this is read as C++; in C, `abs` takes an integer, and drops the fraction";
+            function.doubts.push(program.routines[first.routine].header.span.doubt(message));
+        }
         Ok(Self { entries: names, ..function })
     }
 

@@ -8,7 +8,7 @@ use super::run::{Lessons, Returned, Run, run};
 use super::syntax::{Header, Outcome, Program};
 use super::verdict::{sentinel, verdict};
 use super::{Anchor, Choices, Function, Measure, Role, Sense, entry};
-use crate::formula::{Op, Origin, Precision, row};
+use crate::formula::{Op, Origin, Precision, Step, row};
 use crate::text::excerpt;
 
 /// How much better another anchor must fit the function's behaviour to be suggested.
@@ -96,19 +96,25 @@ fn likeliest(trials: &[Trial]) -> Trial {
         .fold(usual, |best, &trial| if score(&trial) > score(&best) { trial } else { best })
 }
 
-/// Whether the function adds a rectangle's whole width or height to its plain x or y.
-fn adds_whole_size(run: &Run, found: &Match) -> bool {
+/// Whether the function sums a rectangle's plain x or y and its width or height: the `whole` of
+/// that, or any part. One that does neither does not take them for a corner.
+fn adds_size(run: &Run, found: &Match, whole: bool) -> bool {
     let steps = &run.graph.formula.steps;
     let role = |step: usize| {
         found.roles.iter().find(|role| steps[step].op == Op::Input(role.0)).map(|role| role.1)
     };
-    steps.iter().filter(|step| step.op == Op::Add).any(|sum| {
-        match [role(sum.operands[0]), role(sum.operands[1])] {
-            [Some(Role::Shape(shape, Measure::Position(axis))), size] => {
-                size == Some(Role::Shape(shape, Measure::Size(axis)))
+    let is_sum = |step: &&Step| step.op == Op::Add || step.op == Op::Subtract && !whole;
+    let roles = |step: usize| {
+        let within = if whole { &[][..] } else { steps[step].used() };
+        within.iter().copied().chain([step]).filter_map(role)
+    };
+    steps.iter().filter(is_sum).any(|sum| {
+        roles(sum.operands[0]).any(|place| match place {
+            Role::Shape(shape, Measure::Position(axis)) => {
+                roles(sum.operands[1]).any(|size| size == Role::Shape(shape, Measure::Size(axis)))
             }
             _ => false,
-        }
+        })
     })
 }
 
@@ -152,8 +158,10 @@ pub fn read<'a>(
     // A test for resting on an edge says no to every plain pair, so only its sums can tell.
     let suggested = if likeliest.fit >= GOOD_FIT {
         Some(likeliest.layout.anchor)
-    } else if adds_whole_size(&ran, found) {
+    } else if adds_size(&ran, found, true) {
         Some(Anchor::Corner)
+    } else if !adds_size(&ran, found, false) {
+        None
     } else {
         (likeliest.fit >= POOR_FIT).then_some(likeliest.layout.anchor)
     };

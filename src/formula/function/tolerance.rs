@@ -8,6 +8,8 @@ use crate::formula::{Op, Step};
 const SURELY: f64 = 1e-3;
 /// or this small and never a factor.
 const PERHAPS: f64 = 0.1;
+/// Where there is no other, a length up to this is one too, as a pixel or two are in a game.
+pub const PIXELS: f64 = 4.0;
 
 pub struct Found {
     pub tolerance: Tolerance,
@@ -26,9 +28,57 @@ fn core(steps: &[Step], step: usize) -> usize {
     std::iter::successors(Some(step), inner).take(8).last().unwrap_or(step)
 }
 
+/// For each step, the power of a length that it is, where every input is a length.
+fn dimensions(steps: &[Step]) -> Vec<f64> {
+    let mut powers: Vec<f64> = Vec::new();
+    for step in steps {
+        let of = |k: usize| powers[step.operands[k]];
+        powers.push(match step.op {
+            Op::Input(_) => 1.0,
+            Op::Multiply => of(0) + of(1),
+            Op::Divide => of(0) - of(1),
+            Op::Sqrt => of(0) / 2.0,
+            Op::Pow | Op::Fma => f64::NAN,
+            Op::Sin | Op::Cos | Op::Tan | Op::Asin | Op::Acos | Op::Atan2 => 0.0,
+            op if op.is_test() => 0.0,
+            _ => step.used().iter().map(|&at| powers[at]).max_by(f64::total_cmp).unwrap_or(0.0),
+        });
+    }
+    powers
+}
+
 /// The tolerances in the comparisons that decide the `verdict`, in the order in which they are met.
 /// A slop that is only added to a push is none.
-pub fn tolerances(graph: &Graph, text: &str, verdict: usize) -> Vec<Found> {
+pub fn tolerances(graph: &Graph, text: &str, verdict: usize, reads_lengths: bool) -> Vec<Found> {
+    let steps = &graph.formula.steps;
+    let is_small = |value: f64, users: &[&Step]| {
+        let is_factor =
+            users.iter().any(|step| matches!(step.op, Op::Multiply | Op::Divide | Op::Pow));
+        value <= SURELY || value <= PERHAPS && !is_factor
+    };
+    let small = constants(graph, text, verdict, &is_small);
+    if !reads_lengths || small.iter().any(|found| !found.is_guard) {
+        return small;
+    }
+    // Beside a plain coordinate or size, a number is more likely a size, or the `- 1` of a last pixel.
+    let powers = dimensions(steps);
+    let is_margin = |step: &&Step| {
+        let is_length =
+            |&at: &usize| powers[at] == 1.0 && !matches!(steps[core(steps, at)].op, Op::Input(_));
+        (step.op == Op::Add || step.op.is_test()) && step.used().iter().any(is_length)
+    };
+    constants(graph, text, verdict, &|value, users| {
+        is_small(value, users) || value <= PIXELS && users.iter().all(is_margin)
+    })
+}
+
+/// The constants that are named as tolerances, and those that `fits` by their values and uses.
+fn constants(
+    graph: &Graph,
+    text: &str,
+    verdict: usize,
+    fits: &dyn Fn(f64, &[&Step]) -> bool,
+) -> Vec<Found> {
     let steps = &graph.formula.steps;
     let decides = feeding(steps, [verdict]);
     let is_comparison = |&at: &usize| {
@@ -49,10 +99,8 @@ pub fn tolerances(graph: &Graph, text: &str, verdict: usize) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     for Site { constant, span, name } in &graph.sites {
         let (value, users) = (&graph.formula.constants[*constant], &users[*constant]);
-        let is_factor =
-            users.iter().any(|step| matches!(step.op, Op::Multiply | Op::Divide | Op::Pow));
-        let is_small = value.value() <= SURELY || value.value() <= PERHAPS && !is_factor;
-        if users.is_empty() || value.value() <= 0.0 || name.is_none() && !is_small {
+        if users.is_empty() || value.value() <= 0.0 || name.is_none() && !fits(value.value(), users)
+        {
             continue;
         }
         let is_guard = users.iter().all(|step| {

@@ -13,28 +13,22 @@ use std::sync::atomic::AtomicBool;
 
 use super::draw::World;
 use super::judge::Judge;
+use super::meant::Meant;
 use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::search::{Example, Plan, Report, search};
 use super::subject::Subject;
-use super::truth::{Outcome, exact_length};
+use super::truth::Outcome;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Anchor, Choices, FormulaError, LiteralError, Origin, Precision, Typed};
 use crate::geometry::Relation;
 use crate::geometry::number::{Exact, Number};
-use crate::geometry::query::Band;
 pub(crate) use change::Change;
 pub(crate) use file::LARGEST_CASE;
 #[cfg(test)]
 pub(crate) use random::{random_cases, random_change};
 use reading::Compiled;
-
-/// Shapes that were meant to touch may be off by this many floats, and by this many of the last
-/// place that they were logged to, but by no more than this share of the smaller one's size.
-const MEANT_FLOATS: f64 = 8.0;
-const MEANT_PLACES: f64 = 2.5;
-const MEANT_SHARE: f64 = 0.05;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Case {
@@ -253,23 +247,21 @@ impl Case {
         if !self.meant_to_touch || !self.is_about_contact() {
             return None;
         }
-        let (outlines, [a, b]) = (self.pair.outlines(self.reading()), self.world().sizes);
-        let floats = MEANT_FLOATS * self.precision.spacing(self.pair.extent().max(a).max(b));
-        let leeway = floats + (MEANT_PLACES * self.pair.last_place()).min(MEANT_SHARE * a.min(b));
-        let mut boundaries = self.asks().boundaries().iter().copied();
-        boundaries.find(|&boundary| exact_length(&outlines, boundary).abs() <= leeway)
+        self.meant().boundary(&self.pair.outlines(self.reading()))
+    }
+
+    fn meant(&self) -> Meant {
+        let (precision, last_place) = (self.precision, self.pair.last_place());
+        Meant { asks: self.asks(), world: self.world(), precision, last_place }
     }
 
     /// The right verdict, unless `as-exact` has none.
     pub(super) fn right_verdict(&self) -> Option<bool> {
         match self.meant_boundary() {
-            // It is to say what it would with ample tolerance.
-            Some(_) if self.asks() == Question::AsExact => {
-                let mut row = self.row();
-                row[EPS] = row[EPS].max(self.world().clear_gap());
-                self.judge().ok()?.code.formula().exact_verdict(&row)
+            Some(boundary) => {
+                let code = self.judge().ok().map(|judge| &judge.code);
+                self.meant().verdict(boundary, code, &self.row())
             }
-            Some(boundary) => self.asks().near(boundary, Band::Within),
             None => self.answer(self.reading()),
         }
     }

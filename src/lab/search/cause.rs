@@ -9,7 +9,7 @@ use crate::formula::Precision;
 use crate::formula::row::EPS;
 use crate::geometry::query::Band;
 use crate::lab::draw::CLEAR_SHARE;
-use crate::lab::pair::{Layout, Row};
+use crate::lab::pair::{Kind, Layout, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::truth::{Gauge, band};
 
@@ -41,6 +41,8 @@ pub(super) enum Situation {
     /// Apart, though the boxes around them overlap.
     OffACorner,
     Touching,
+    /// Two segments that meet, and are parallel.
+    InLine,
     Overlapping,
     Inside(usize),
     TouchingInside(usize),
@@ -62,6 +64,7 @@ impl Situation {
                     Self::Apart
                 }
             }
+            [Band::Within, ..] if are_parallel_segments(layout, row) => Self::InLine,
             [Band::Within, ..] => Self::Touching,
             [_, Band::Below, _] => Self::Inside(0),
             [_, _, Band::Below] => Self::Inside(1),
@@ -71,6 +74,11 @@ impl Situation {
             _ => Self::Overlapping,
         }
     }
+}
+
+fn are_parallel_segments(layout: &Layout, row: &Row) -> bool {
+    let along = |shape| layout.points(row, shape)[1] - layout.points(row, shape)[0];
+    layout.kinds == [Kind::Segment; 2] && along(0).perp_dot(along(1)) == 0.0
 }
 
 fn is_round(layout: &Layout, row: &Row) -> bool {

@@ -5,10 +5,10 @@ use super::{Failure, Search};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{ExtraKind, Origin};
 use crate::geometry::query::Band;
-use crate::lab::fit::{Fit, fit};
+use crate::lab::fit::{Fit, better_origin, turns_clockwise};
 use crate::lab::pair::{Kind, Layout, Row};
 use crate::lab::question::{Measure, Question};
-use crate::lab::subject::{Halt, Subject};
+use crate::lab::subject::Halt;
 use crate::lab::truth::exact_length;
 use crate::text::{brief, grouped};
 
@@ -72,6 +72,7 @@ impl Search<'_> {
             Situation::Apart => "the shapes are apart".into(),
             Situation::OffACorner => "the shapes are apart, off a corner".into(),
             Situation::Touching => "the shapes touch exactly".into(),
+            Situation::InLine => "the segments meet and lie along one line".into(),
             Situation::Overlapping => "the shapes overlap".into(),
             Situation::Coinciding => "the shapes coincide".into(),
             Situation::Inside(inner) => {
@@ -106,7 +107,10 @@ impl Search<'_> {
         };
         let is_concentric = layout.centre(&row, 0) == layout.centre(&row, 1);
         if is_concentric
-            && !matches!(failure.situation, Situation::NearATie | Situation::Coinciding)
+            && !matches!(
+                failure.situation,
+                Situation::NearATie | Situation::Coinciding | Situation::InLine
+            )
         {
             shows += ", with the same centre";
         }
@@ -142,10 +146,11 @@ impl Search<'_> {
                 ),
             ),
         };
-        if verdict == Finding::Logic && self.may_be_half_open(fitted) {
-            headline = "The test counts some exact ties as hits and others not. That is a mistake unless its sides are meant to be half open.".into();
-        }
-        let origin = if verdict == Finding::Logic { self.better_origin(fitted)? } else { None };
+        let origin = match verdict {
+            Finding::Logic => better_origin(&self.subject, fitted)?,
+            _ => None,
+        };
+        headline = self.qualified(headline, verdict, fitted)?;
         if let Some(origin) = origin {
             let points = ["centre", "least corner"];
             headline = format!(
@@ -169,6 +174,40 @@ impl Search<'_> {
             tried: self.tried,
             wrong: self.wrong,
             examples,
+        })
+    }
+
+    /// The headline, with what would make its finding no fault of the test, or no comfort.
+    fn qualified(&self, headline: String, verdict: Finding, fitted: &Fit) -> Result<String, Halt> {
+        let is_inferred = self.plan.asks.is_none();
+        if verdict != Finding::Logic {
+            return Ok(match fitted.belied(&self.subject).filter(|_| is_inferred) {
+                Some(named) => format!(
+                    "The test answers “{}?”, though its name suggests “{}?”. If that is meant: {headline}",
+                    self.asks.name(),
+                    named.name()
+                ),
+                None => headline,
+            });
+        }
+        let is_opposite = matches!(
+            fitted.perfect(),
+            Some(Question::Not(Question::NotSeparate | Question::Penetrating))
+        ) && matches!(self.asks, Question::NotSeparate | Question::Penetrating);
+        Ok(if self.may_be_half_open(fitted) {
+            "The test counts some exact ties as hits and others not. That is a mistake unless its sides are meant to be half open.".into()
+        } else if is_opposite {
+            "The test says true when the shapes are apart, and false when they overlap. That is a mistake unless true is meant to be no hit.".into()
+        } else if turns_clockwise(&self.subject, self.asks)? {
+            "The test turns its rectangles clockwise, from y towards x. That is a mistake of sign unless your angles turn that way.".into()
+        } else if is_inferred && fitted.is_poor() {
+            format!(
+                "{headline} But no question fits it well, so it may be misread, or ask something else."
+            )
+        } else if self.failures.iter().all(|failure| self.is_tie(&failure.row)) {
+            format!("{headline} It shows only at exact ties.")
+        } else {
+            headline
         })
     }
 
@@ -211,9 +250,7 @@ impl Search<'_> {
         } else if fitted.is_one_sided {
             notes.push("It accepts contacts on one side only, which is right for a test of standing on the ground.".into());
         } else if is_inferred && fitted.is_poor() {
-            notes.push(
-                "No question fits it well: check how its names were matched to the shapes.".into(),
-            );
+            notes.push("Check how its names were matched to the shapes.".into());
         }
     }
 
@@ -223,14 +260,6 @@ impl Search<'_> {
         self.subject.layout.kinds.iter().all(is_tile)
             && fitted.perfect().is_none()
             && self.failures.iter().all(|failure| self.is_tie(&failure.row))
-    }
-
-    fn better_origin(&self, fitted: &Fit) -> Result<Option<Origin>, Halt> {
-        let mut layout = self.subject.layout;
-        layout.origin =
-            if layout.origin == Origin::Centre { Origin::Corner } else { Origin::Centre };
-        let other = Subject { layout, ..self.subject };
-        Ok((layout.has_boxes() && fit(&other)?.beats(fitted)).then_some(layout.origin))
     }
 
     /// A test can be right about every stored pair and still flicker, as storing moves the pair.

@@ -143,7 +143,12 @@ fn takes(shape: &Shape, members: &[Member], wanted: Form) -> bool {
 }
 
 /// The two shapes of each way to deal the parts, with its score, best first.
-fn pairings(parts: &[Part], name: &str, wanted: Option<[Form; 2]>) -> Vec<(f64, [Shape; 2])> {
+fn pairings(
+    parts: &[Part],
+    name: &str,
+    wanted: Option<[Form; 2]>,
+    is_curved: bool,
+) -> Vec<(f64, [Shape; 2])> {
     let named: Vec<_> = words::words(name).iter().filter_map(|word| words::noun(word)).collect();
     let side_of = |part: &Part| {
         if let Quantity::Chosen(shape, _) = part[0].quantity { Some(shape) } else { None }
@@ -166,6 +171,12 @@ fn pairings(parts: &[Part], name: &str, wanted: Option<[Form; 2]>) -> Vec<(f64, 
                 own.flat_map(|(at, part)| part.iter().map(move |&clue| (at, clue))).collect();
             let mut shapes = shape::shapes(&members);
             shapes.retain(|shape| wanted.is_none_or(|forms| takes(shape, &members, forms[side])));
+            // A test with only straight edges is about a circle only if something says so.
+            let may_be_round = is_curved
+                || named.contains(&Form::Circle)
+                || wanted.is_some_and(|forms| forms[side] == Form::Circle)
+                || members.iter().any(|(_, clue)| clue.noun == Some(Form::Circle));
+            shapes.retain(|shape| may_be_round || !shape.guess.round);
             shapes
                 .into_iter()
                 .map(|shape| (form_score(shape.form, &members, &named), shape))
@@ -290,11 +301,20 @@ fn matched(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> M
     found.doubts.extend(sizes::written_out(run, shapes).map(|(_, span)| {
         span.doubt("this number looks like a size, but shapes of every size are tried")
     }));
+    found.doubts.extend(sizes::unread(run, clues, shapes, header));
     for remark in shapes.iter().flat_map(|shape| shape.guess.remarks()) {
         found.doubts.push(header.span.doubt(remark));
     }
     found.doubts.dedup();
     found
+}
+
+/// Whether the function can draw a curve: it takes a root or a power, or multiplies two unknowns.
+fn is_curved(run: &Run) -> bool {
+    run.graph.formula.steps.iter().any(|step| match step.op {
+        Op::Multiply => step.used().iter().all(|&at| run.graph.known(at).is_none()),
+        op => matches!(op, Op::Sqrt | Op::Hypot | Op::Pow | Op::Fma),
+    })
 }
 
 /// The likely matches, likeliest first.
@@ -327,7 +347,7 @@ pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Mat
             if parts.len() > MOST_PARTS || context.shared > 0 && !is_one_holder() {
                 continue;
             }
-            let pairings = pairings(&parts, header.name, wanted);
+            let pairings = pairings(&parts, header.name, wanted, is_curved(run));
             let Some((best, shapes)) = pairings.first() else { continue };
             if let (Some(asked), None) = (choices.forms, wanted) {
                 let ([a, b], [c, d]) =

@@ -6,7 +6,8 @@ use super::{shares_tag, unclear};
 use crate::formula::function::graph::Site;
 use crate::formula::function::run::Run;
 use crate::formula::function::syntax::{Header, Outcome, Span};
-use crate::formula::{Form, Op, Role, Scalar};
+use crate::formula::function::words::{is_among, noun, words};
+use crate::formula::{Doubt, Form, Op, Role, Scalar};
 use crate::text::excerpt;
 
 /// The first sum of a shape's coordinate and a number such as 32, with the shape.
@@ -22,6 +23,21 @@ pub fn written_out(run: &Run, shapes: &[Shape; 2]) -> Option<(usize, Span)> {
             })
         };
         Some((shapes.iter().position(has)?, Span::of(&sum.span)))
+    })
+}
+
+/// A doubt for an object that passes for a point. The function may have forgotten its size.
+pub fn unread(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> Option<Doubt> {
+    let names_point = words(header.name).iter().any(|word| noun(word) == Some(Form::Point));
+    let point = shapes.iter().find(|shape| shape.form == Form::Point && !names_point)?;
+    let clue = clues.iter().find(|clue| point.measures.iter().any(|it| it.0 == clue.input))?;
+    let holder = &run.inputs[clue.holder];
+    let is_body = clue.noun.map_or(is_among(&holder.name, "other that"), |it| it != Form::Point);
+    (is_body && !holder.children.is_empty()).then(|| {
+        holder.span.doubt(format!(
+            "`{}` is taken for a point, since the function reads no size of it",
+            excerpt(&holder.path)
+        ))
     })
 }
 

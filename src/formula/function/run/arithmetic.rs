@@ -2,6 +2,7 @@
 
 use super::{Expr, Kind, Language, Machine, Number, Outcome, Scalar, Span, Type, Value};
 use crate::formula::function::syntax::builtin_scalar;
+use crate::formula::function::tolerance::PIXELS;
 use crate::formula::function::words::{is_among, names_tolerance};
 use crate::formula::{INFIX, Op, Passing, Precision, Typed};
 use crate::text::excerpt;
@@ -97,6 +98,31 @@ impl<'a> Machine<'a> {
             self.graph.name_site(step, used_as);
         }
         Ok(Number { step, scalar })
+    }
+
+    /// A small whole literal that is added to a computed float, or compared with one. It may be a
+    /// tolerance of a pixel or two, so it gets a step of its own for ε to take the place of.
+    pub(super) fn margin(
+        &mut self,
+        op: &str,
+        other: Value<'a>,
+        written: &Expr,
+        value: Value<'a>,
+    ) -> Option<Number> {
+        let (Value::Number(other), &Kind::Number(_, home), Value::Number(number)) =
+            (other, &written.kind, value)
+        else {
+            return None;
+        };
+        let size = self.graph.known(number.step).filter(|size| (1.0..=PIXELS).contains(size))?;
+        let is_computed = self.graph.known(other.step).is_none()
+            && !matches!(self.graph.formula.steps[other.step].op, Op::Input(_) | Op::Select);
+        if !is_among(op, "+ < <= > >=") || !is_computed || other.scalar < Scalar::F32 {
+            return None;
+        }
+        let (typed, scalar) =
+            (Typed::of(size, Precision::F64).ok()?, number.scalar.max(other.scalar));
+        Some(Number { step: self.graph.sited(typed, home, scalar.precision()), scalar })
     }
 
     /// A conversion that the language makes unasked.

@@ -224,6 +224,7 @@ impl<'a> Machine<'a> {
             ("isnan", &[a]) => Number::truth(self.compare(Op::NotEqual, a, a)),
             ("isfinite", &[a]) => Number::truth(self.is_finite(a)),
             ("approximately", &[a, b]) => {
+                self.doubt("ε is the share that is built into this call; to use another, write `abs(a - b) < ε * max(abs(a), abs(b))`");
                 let (share, least) = (
                     self.library_tolerance("1e-6", Scalar::F32),
                     self.library_number("0x1p-146", Scalar::F32),
@@ -231,6 +232,7 @@ impl<'a> Machine<'a> {
                 self.within(Op::Less, [a, b], [a, b], share, least)
             }
             ("isequalapprox", &[a, b]) => {
+                self.doubt("ε is the share that is built into this call; to use another, write `abs(a - b) < ε * max(abs(a), 1)`");
                 let share = self.library_tolerance("1e-5", own.max(Scalar::F32));
                 self.within(Op::Less, [a, b], [a, a], share, share)
             }
@@ -398,7 +400,10 @@ impl<'a> Machine<'a> {
         let share = match (share, least) {
             (Some(share), _) => self.number(share)?,
             (None, Some(_)) => self.library_number("1e-9", Scalar::F64),
-            (None, None) => self.library_tolerance("1e-9", Scalar::F64),
+            (None, None) => {
+                self.doubt("ε is this call's `rel_tol`, a share of the numbers that it compares");
+                self.library_tolerance("1e-9", Scalar::F64)
+            }
         };
         let least = match least {
             Some(least) => self.number(least)?,

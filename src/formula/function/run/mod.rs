@@ -233,8 +233,9 @@ impl<'a> Machine<'a> {
             Kind::Unary(op, operand) => self.run_unary(op, operand),
             Kind::Binary(op @ ("&&" | "||" | "??"), left, right) => self.run_logic(op, left, right),
             Kind::Binary(op, left, right) => {
-                let (left, right) = (self.eval(left)?, self.eval(right)?);
-                self.binary(op, left, right)
+                let (first, second) = (self.eval(left)?, self.eval(right)?);
+                let second = self.margin(op, first, right, second).map_or(second, Value::from);
+                self.binary(op, first, second)
             }
             Kind::Cast(ty, operand) => {
                 let value = self.eval(operand)?;

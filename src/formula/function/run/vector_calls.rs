@@ -114,6 +114,18 @@ impl<'a> Machine<'a> {
             ("zero", []) if prefix.is_some() => {
                 return Ok(self.vector_constant(Type::named("Vector2"), name));
             }
+            ("asdvec2" | "asvec2", &[vector]) => {
+                let (ty, scalar) =
+                    if name == "asvec2" { ("Vec2", Scalar::F32) } else { ("DVec2", Scalar::F64) };
+                let numbers = self.components(vector)?.into_iter();
+                let numbers: Vec<_> = numbers.map(|it| self.graph.convert(it, scalar)).collect();
+                return Ok(Some(self.vector(Type::named(ty), &numbers)));
+            }
+            ("closestpoint", &[aabb, point]) if self.type_of(aabb).name == "Aabb2d" => {
+                let bounded = [point, self.member(aabb, "min")?, self.member(aabb, "max")?];
+                bounded.iter().try_for_each(|&vector| self.components(vector).map(drop))?;
+                return self.vector_call(Type::named("Vec2"), "clamp", &bounded, true);
+            }
             // `a.dst(x, y)`
             (_, &[first, x, y])
                 if is_method

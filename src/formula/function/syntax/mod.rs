@@ -60,6 +60,9 @@ pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
             .any(|token| builtin_scalar(token.text, language) == Some(scalar) || is_literal(token))
     };
     let (single, double) = (names(Scalar::F32), names(Scalar::F64));
+    let calls_single =
+        |token: &Token| ["sqrtf", "hypotf", "fabsf", "fminf", "fmaxf"].contains(&token.text);
+    let single = single || !double && tokens.iter().any(calls_single);
     let has_fraction =
         tokens.iter().any(|token| token.class == Class::Number && token.text.contains('.'));
     let program = Program {

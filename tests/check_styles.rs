@@ -1,0 +1,197 @@
+//! Tests that mislead at first sight: right ones that look wrong, and wrong ones that look right.
+
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// Runs a command on a function that is saved as a file.
+fn with_source(source: &str, arguments: &[&str]) -> Output {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, source).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tangency"));
+    command.args(arguments).arg("--source").arg(file.path()).output().unwrap()
+}
+
+fn object(done: &Output) -> Value {
+    serde_json::from_slice(&done.stdout).expect(&String::from_utf8_lossy(&done.stderr))
+}
+
+const CHECK: [&str; 4] = ["check", "--json", "--effort", "0.1"];
+
+fn checked(source: &str, flags: &[&str]) -> Value {
+    object(&with_source(source, &[&CHECK, flags].concat()))
+}
+
+fn notes(source: &str) -> String {
+    String::from_utf8(with_source(source, &CHECK).stderr).unwrap()
+}
+
+#[track_caller]
+fn assert_says(report: &Value, verdict: &str, words: &str) {
+    assert!(
+        report["verdict"] == verdict && report["headline"].as_str().unwrap().contains(words),
+        "{report}"
+    );
+}
+
+#[test]
+fn with_no_shapes_given_a_test_says_its_origin_and_its_precision() {
+    let crates = "bool bump(float x1, float y1, float w1, float h1, float x2, float y2, float w2, float h2) {
+        return x1 + w1 > x2 && y1 + h1 > y2 && x2 + w2 > x1 && y2 + h2 > y1; }";
+    let report = checked(crates, &[]);
+    assert_eq!(
+        [&report["verdict"], &report["rect_origin"], &report["precision"]],
+        ["rounding", "corner", "f32"]
+    );
+    assert_says(&checked(crates, &["--rect-origin", "centre"]), "logic", "least corner");
+    let report = checked(crates, &["--shapes", "rect,rect"]);
+    assert_eq!([&report["rect_origin"], &report["precision"]], ["centre", "f64"]);
+
+    let untyped = "bool hit(Ball p, Ball q) { return hypotf(p.x - q.x, p.y - q.y) <= p.r + q.r; }";
+    assert_eq!(checked(untyped, &[])["precision"], "f32");
+
+    let formula = "x1 + w1 > x2 && y1 + h1 > y2 && x2 + w2 > x1 && y2 + h2 > y1";
+    let done = Command::new(env!("CARGO_BIN_EXE_tangency"))
+        .args(CHECK)
+        .args(["--formula", formula])
+        .output();
+    assert_eq!(object(&done.unwrap())["rect_origin"], "corner");
+}
+
+#[test]
+fn a_test_for_standing_on_a_tile_gets_an_epsilon_with_no_origin_given() {
+    let stands = "function stands(hero, tile)
+        return hero.x + hero.w > tile.x and tile.x + tile.w > hero.x and math.abs(hero.y + hero.h - tile.y) < 1e-6 end";
+    let flags = ["advise", "--json", "--extent", "3000", "--radius", "16", "--precision", "f32"];
+    let epsilon = object(&with_source(stands, &flags))["epsilon"].as_f64().unwrap();
+    assert!((1e-4..1e-2).contains(&epsilon), "{epsilon}");
+}
+
+#[test]
+fn a_hit_test_that_has_lost_its_not_is_blamed_unless_its_name_has_one() {
+    let apart = "def NAME(p, q):\n    return math.hypot(p.x - q.x, p.y - q.y) > p.r + q.r\n";
+    assert_says(
+        &checked(&apart.replace("NAME", "overlap"), &[]),
+        "logic",
+        "true when the shapes are apart",
+    );
+    for name in ["no_overlap", "is_collision_free", "apart"] {
+        let report = checked(&apart.replace("NAME", name), &[]);
+        assert_eq!([&report["verdict"], &report["asks"]], ["rounding", "separate"], "{name}");
+    }
+}
+
+#[test]
+fn a_name_that_the_behaviour_belies_is_in_the_headline() {
+    for (name, test, is_belied) in [
+        ("collide", "d <= p.r - q.r", true),
+        ("contains", "d <= p.r + q.r", true),
+        ("is_tangent", "d - p.r - q.r < 1e-4", true),
+        ("contains", "d <= p.r - q.r", false),
+        ("contains_point", "d <= p.r", false),
+        ("hit", "d == p.r + q.r", false),
+    ] {
+        let source = format!(
+            "def {name}(p, q):\n    d = math.hypot(p.x - q.x, p.y - q.y)\n    return {test}\n"
+        );
+        let report = checked(&source, &[]);
+        assert_eq!(
+            report["headline"].as_str().unwrap().contains("its name"),
+            is_belied,
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn a_width_in_the_place_of_a_height_makes_no_circle() {
+    let slip = "function bump(p, q) {
+        return p.x + p.width > q.x && q.x + q.width > p.x && p.y + p.height > q.y && q.y + q.width > p.y; }";
+    let report = checked(slip, &[]);
+    assert!(report["verdict"] == "logic" && report["shapes"][1] == "rect", "{report}");
+}
+
+#[test]
+fn a_test_that_forgets_to_halve_is_not_taken_for_one_of_corners() {
+    let slip = "function bump(p, q) { return Math.abs(p.x - q.x) < p.w + q.w && Math.abs(p.y - q.y) < p.h + q.h; }";
+    let report = checked(slip, &[]);
+    assert_eq!([&report["verdict"], &report["rect_origin"]], ["logic", "centre"]);
+}
+
+#[test]
+fn a_margin_of_a_pixel_is_a_tolerance_but_a_share_of_a_segment_is_none() {
+    for test in ["d - p.r - q.r < 1", "d < p.r + q.r + 2", "Math.abs(d - p.r - q.r) <= 0.5"] {
+        let source = format!(
+            "function near(p, q) {{ const d = Math.hypot(p.x - q.x, p.y - q.y); return {test}; }}"
+        );
+        let report = checked(&source, &[]);
+        assert!(
+            report["verdict"] != "logic" && report["epsilon"].as_f64() >= Some(0.5),
+            "{report}"
+        );
+    }
+    let segments = "function meet(x1, y1, x2, y2, x3, y3, x4, y4) {
+        const ux = x2 - x1, uy = y2 - y1, wx = x4 - x3, wy = y4 - y3, turn = ux*wy - uy*wx;
+        const s = ((x3 - x1)*wy - (y3 - y1)*wx) / turn, t = ((x3 - x1)*uy - (y3 - y1)*ux) / turn;
+        return 0 <= s && s <= 1 && 0 <= t && t <= 1; }";
+    let report = checked(segments, &[]);
+    assert_eq!(report["epsilon"], 0.0);
+    assert_says(&report, "logic", "lie along one line. It shows only at exact ties.");
+}
+
+#[test]
+fn a_clockwise_angle_is_named_as_such() {
+    let turned = "def covers(box, point):
+    co, si, dx, dy = cos(box.angle), sin(box.angle), point.x - box.cx, point.y - box.cy
+    return abs(dx*co - dy*si) <= box.w / 2 and abs(dx*si + dy*co) <= box.h / 2";
+    assert_says(&checked(turned, &[]), "logic", "clockwise");
+}
+
+#[test]
+fn what_would_hide_a_slip_is_noted() {
+    let forgetful = "bool hit(Ball p, Ball q) { return hypotf(p.x - q.x, p.y - q.y) < p.radius; }";
+    assert!(notes(forgetful).contains("`q` is taken for a point"));
+    let truncating = "bool kiss(Ball p, Ball q) { return abs(hypotf(p.x - q.x, p.y - q.y) - p.r - q.r) < 1e-4f; }";
+    assert!(notes(truncating).contains("drops the fraction"));
+    let built_in = "bool Kiss(Ball p, Ball q) => Mathf.Approximately(Vector2.Distance(p.pos, q.pos), p.radius + q.radius);";
+    assert!(notes(built_in).contains("built into this call"));
+}
+
+#[test]
+fn bevys_box_and_glams_conversions_are_read() {
+    let bevy = "fn hits(ball: &BoundingCircle, wall: &Aabb2d) -> bool {
+        (wall.closest_point(ball.center) - ball.center).length() <= ball.radius() }";
+    let report = checked(bevy, &[]);
+    assert_eq!([&report["verdict"], &report["asks"]], ["rounding", "not-separate"]);
+
+    // In f32, 1 + 2⁻²⁶ is 1, so only the wider sum finds these circles apart.
+    let table = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&table, "x1,y1,r1,x2,y2,r2\n0,0,0.5,1,0x1p-13,0.5\n").unwrap();
+    for (offset, verdict) in [
+        ("p.as_dvec2() - q.as_dvec2()", "false"),
+        ("(p.as_dvec2() - q.as_dvec2()).as_vec2()", "true"),
+    ] {
+        let source = format!(
+            "fn hits(p: Vec2, p_radius: f32, q: Vec2, q_radius: f32) -> bool {{
+            ({offset}).length_squared() as f64 <= ((p_radius + q_radius) as f64).powi(2) }}"
+        );
+        let done = with_source(&source, &["classify", table.path().to_str().unwrap()]);
+        assert!(String::from_utf8_lossy(&done.stdout).trim_end().ends_with(verdict), "{done:?}");
+    }
+}
+
+#[test]
+fn logged_pairs_that_were_meant_to_touch_count_as_misses() {
+    let kiss = "bool kiss(Ball p, Ball q) { return fabsf(hypotf(p.x - q.x, p.y - q.y) - p.r - q.r) < 1e-4f; }";
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let line = |x| format!("a=(3000.00000, 0.00000) r=0.5 b=({x}, 0.00000) r=0.5\n");
+    std::fs::write(&log, ["3001.00000", "3001.00024", "3001.25000"].map(line).concat()).unwrap();
+    let summary = |flag| {
+        let flags = ["classify", "--log", log.path().to_str().unwrap(), "--precision", "f32", flag];
+        String::from_utf8(with_source(kiss, &flags).stderr).unwrap()
+    };
+    assert!(summary("--summary").contains("misses: 0"));
+    assert!(
+        summary("--meant-to-touch").contains("misses: 1 (the first on line 2)\n  false hits: 0")
+    );
+}
