@@ -115,7 +115,55 @@ fn a_width_in_the_place_of_a_height_makes_no_circle() {
 fn a_test_that_forgets_to_halve_is_not_taken_for_one_of_corners() {
     let slip = "function bump(p, q) { return Math.abs(p.x - q.x) < p.w + q.w && Math.abs(p.y - q.y) < p.h + q.h; }";
     let report = checked(slip, &[]);
-    assert_eq!([&report["verdict"], &report["rect_origin"]], ["logic", "centre"]);
+    assert_eq!(report["rect_origin"], "centre");
+    assert_says(&report, "logic", "for half sizes");
+}
+
+#[test]
+fn a_method_that_contains_the_wrong_way_round_is_blamed() {
+    let method = "public bool Contains(Disc that) => (that.Centre - Centre).Magnitude <= ROOM;";
+    let report = checked(&method.replace("ROOM", "that.Radius - Radius"), &[]);
+    assert_says(&report, "logic", "whether shape 2 contains shape 1");
+    let report = checked(&method.replace("ROOM", "Radius - that.Radius"), &[]);
+    assert_eq!([&report["verdict"], &report["asks"]], ["rounding", "encloses"]);
+}
+
+#[test]
+fn a_test_of_outlines_that_is_named_for_a_hit_is_blamed_with_a_way_out() {
+    let rims = "def intersects(p, q):
+    return abs(p.r - q.r) <= math.hypot(p.x - q.x, p.y - q.y) <= p.r + q.r";
+    assert_says(
+        &checked(rims, &[]),
+        "logic",
+        "unless it is meant to ask only whether the outlines",
+    );
+}
+
+#[test]
+fn integers_are_not_taken_for_floats_because_a_helper_returns_a_double() {
+    let helper = "double square(int n) { return n * n; }
+        bool hit(Disc p, Disc q) { int reach = p.r + q.r; int dx = p.x - q.x, dy = p.y - q.y;
+            return square(dx) + square(dy) <= square(reach); }";
+    assert_eq!(checked(helper, &[])["verdict"], "right");
+    assert!(notes(&helper.replace("int n", "double n")).contains("paste their types too"));
+}
+
+#[test]
+fn what_stands_around_a_test_in_real_files_is_passed_over() {
+    let test = "Math.hypot(p.x - q.x, p.y - q.y) <= p.r + q.r";
+    for source in [
+        format!("module.exports = (hit = function (p, q) {{ var d = void 0; d = {test}; return d }})"),
+        format!(
+            "function hit(p, q) {{ return {test} }}
+            function hitsAny(p, all) {{ return all.some(q => hit(p, q)) }}"
+        ),
+        "boolean hits(Disc q) { if (q == null || isEmpty()) return false;
+            return Math.hypot(getPoint().x - q.getPoint().x, getPoint().y - q.getPoint().y) <= r + q.r; }"
+            .into(),
+    ] {
+        let report = checked(&source, &[]);
+        assert_eq!([&report["verdict"], &report["asks"]], ["rounding", "not-separate"], "{source}");
+    }
 }
 
 #[test]

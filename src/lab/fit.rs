@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::draw::World;
-use super::pair::{Field, Kind, Row};
+use super::pair::{Field, Row};
 use super::question::{Measure, Question};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
@@ -101,6 +101,15 @@ fn named(subject: &Subject) -> Option<Question> {
     Question::named(subject.code()?.function()?.hint?).ok()
 }
 
+/// Whether a test is a method such as `contains`, and its argument is of its own kind.
+fn should_enclose(subject: &Subject) -> bool {
+    let [first, second] = subject.layout.kinds;
+    let signature = subject.code().and_then(|code| code.function()).map(|it| &it.signature);
+    first == second
+        && named(subject) == Some(Question::Encloses)
+        && signature.is_some_and(|it| it.receiver.is_some() && it.arguments.len() == 1)
+}
+
 /// The question that fits a test best.
 pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     let code = subject.code();
@@ -141,6 +150,9 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
             Some(0),
         )
         | (Some((Question::Contained, _)), Some(1)) => best(&|question| family(question) == likely),
+        (Some((Question::Inside | Question::StrictlyInside, _)), _) if should_enclose(subject) => {
+            best(&|question| matches!(question, Question::Encloses | Question::StrictlyEncloses))
+        }
         (found, _) => found,
     };
     let Some((asks, error)) = found else { return Ok(fit) };
@@ -157,12 +169,14 @@ pub(crate) fn better_origin(subject: &Subject, fitted: &Fit) -> Result<Option<Or
     Ok((layout.has_boxes() && fit(&other)?.beats(fitted)).then_some(layout.origin))
 }
 
-/// Whether the test is right about pairs that are far from any tie only if it is given each angle
-/// with the other sign.
-pub(super) fn turns_clockwise(subject: &Subject, asks: Question) -> Result<bool, Halt> {
-    if !subject.layout.kinds.contains(&Kind::TurnedRect) {
-        return Ok(false);
-    }
+/// Whether the test is right about pairs that are far from any tie only if these fields are
+/// multiplied by `factor` before it is given them.
+pub(super) fn is_right_if(
+    subject: &Subject,
+    asks: Question,
+    fields: &[Field],
+    factor: f64,
+) -> Result<bool, Halt> {
     let (mut draw, world) =
         (subject.draw(0), World { least_size: 0.1, ..World::new(50.0, [20.0; 2]) });
     let clear = |row: Row| {
@@ -173,7 +187,9 @@ pub(super) fn turns_clockwise(subject: &Subject, asks: Question) -> Result<bool,
     let (mut rows, wanted): (Vec<_>, Vec<_>) = drawn.filter_map(clear).unzip();
     let is_wrong = subject.verdicts(&rows)? != wanted;
     for row in &mut rows {
-        (0..2).for_each(|shape| row[Field::Angle.of(shape)] *= -1.0);
+        for field in fields {
+            (0..2).for_each(|shape| row[field.of(shape)] *= factor);
+        }
     }
     Ok(is_wrong && subject.verdicts(&rows)? == wanted)
 }

@@ -39,6 +39,7 @@ fn when_right(view: View, diagnosis: &Diagnosis) -> (Tone, String) {
         return (Tone::Neutral, here);
     };
     match (report.verdict, advice.cure) {
+        _ if report.caveat.is_some() => (Tone::Neutral, format!("{here}, but see what it asks")),
         (_, Cure::Epsilon(_)) => (Tone::Neutral, format!("{here}, but not safe with this ε")),
         (Finding::Rounding, Cure::None) => {
             (Tone::Neutral, format!("{here}; only rounding can turn it"))
@@ -57,6 +58,7 @@ pub(super) fn setting(change: &Change) -> &'static str {
 }
 
 fn words(view: View, standing: Standing) -> (Tone, String, String) {
+    let caveat = view.studies.report().and_then(|report| report.caveat.clone());
     match standing {
         Standing::Asking(doubt) => {
             let line = doubt.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
@@ -76,6 +78,9 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             let detail =
                 format!("The function takes a {a} and a {b}. The log has a {c} and a {d}.");
             (Tone::Neutral, "The log and the function are about different shapes".into(), detail)
+        }
+        Standing::IllogicalElsewhere(_) | Standing::Illogical(_) if let Some(caveat) = caveat => {
+            (Tone::Bad, "The test may have a mistake of logic".into(), caveat)
         }
         Standing::IllogicalElsewhere(report) => {
             let (asks, mut detail) = (report.asks, String::new());
@@ -118,7 +123,7 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
         }
         Standing::Right(diagnosis) => {
             let (tone, title) = when_right(view, diagnosis);
-            (tone, title, about_the_pair(view, diagnosis))
+            (tone, title, caveat.unwrap_or_else(|| about_the_pair(view, diagnosis)))
         }
     }
 }

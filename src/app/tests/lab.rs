@@ -236,12 +236,27 @@ fn what_cannot_be_run_points_to_check() {
 }
 
 #[test]
+fn what_puts_a_finding_in_doubt_is_in_the_headline() {
+    let mut bench = Bench::lab();
+    bench.paste_text(
+        "def hit(a, b):\n    return abs(a.x - b.x) < a.w + b.w and abs(a.y - b.y) < a.h + b.h",
+    );
+    bench.assert_shows("may have a mistake of logic");
+    bench.assert_shows("for half sizes");
+    bench.paste_text(
+        "def contains(a, b):\n    return math.hypot(a.x - b.x, a.y - b.y) <= a.r + b.r",
+    );
+    bench.assert_shows("though its name suggests “encloses?”");
+}
+
+#[test]
 fn what_was_inferred_can_be_changed() {
     let mut bench = Bench::lab();
     bench.paste_text(BUGS[2].source);
     bench.press("least corner");
     bench.press("centre");
-    bench.assert_shows("mistake of logic");
+    bench.assert_shows("may have a mistake of logic");
+    bench.assert_shows("seems to take a rectangle's x and y for its least corner");
     bench.key(CTRL, Key::Z);
     bench.press("y down");
     bench.press("fused multiply-add");

@@ -26,7 +26,8 @@ fn has_word(name: &str, starts: &str) -> bool {
 fn is_driver(routine: &Routine) -> bool {
     let header = &routine.header;
     let is_test = header.parameters.is_empty() && has_word(header.name, "test");
-    is_test || words(header.name).last().is_some_and(|word| is_among(word, DRIVERS))
+    let asks_of_many = words(header.name).iter().any(|word| is_among(word, "any all each every"));
+    is_test || asks_of_many || words(header.name).last().is_some_and(|word| is_among(word, DRIVERS))
 }
 
 /// The functions that could be tested, in the order of the text.

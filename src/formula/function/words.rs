@@ -87,7 +87,7 @@ const VOCABULARY: [(Word, &str); 35] = [
         "eps epsilon ε tol tolerance slop skin margin threshold fudge buffer padding precision leeway",
     ),
     (Word::Set, "active alive enabled visible solid collidable scale valid exists"),
-    (Word::Clear, "dead destroyed disabled removed hidden offset trigger static"),
+    (Word::Clear, "dead destroyed disabled removed hidden offset trigger static empty"),
     (Word::Filler, "get m the world global local of is k f"),
 ];
 
@@ -174,7 +174,7 @@ pub fn number_words(name: &str) -> Vec<String> {
         && let Some(at) = found.iter().rposition(|word| {
             let is_short = word.is_ascii() && (2..=3).contains(&word.len());
             let is_pair = word.len() == 2 && word.starts_with(['x', 'y', 'w', 'h', 'r']);
-            let is_english = is_among(word, "ray key new for near far row raw dir");
+            let is_english = is_among(word, "ray key new for near far row raw dir fix mix");
             is_short
                 && is_plain(word)
                 && !is_english

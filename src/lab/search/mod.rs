@@ -1,6 +1,7 @@
 //! Looks for pairs that a test gets wrong, tells logic from rounding, and shrinks what it finds.
 
 mod cause;
+mod caveat;
 mod pairs;
 mod report;
 mod shrink;

@@ -5,8 +5,8 @@ use super::{Failure, Search};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{ExtraKind, Origin};
 use crate::geometry::query::Band;
-use crate::lab::fit::{Fit, better_origin, turns_clockwise};
-use crate::lab::pair::{Kind, Layout, Row};
+use crate::lab::fit::{Fit, better_origin};
+use crate::lab::pair::{Layout, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::Halt;
 use crate::lab::truth::exact_length;
@@ -45,6 +45,8 @@ pub(crate) struct Report {
     pub verdict: Finding,
     pub asks: Question,
     pub headline: String,
+    /// The part of the headline that puts the verdict in doubt.
+    pub caveat: Option<String>,
     /// The origin that the test seems to want, if it was given the other.
     pub origin: Option<Origin>,
     pub notes: Vec<String>,
@@ -126,7 +128,7 @@ impl Search<'_> {
     pub(super) fn report(&self, fitted: &Fit) -> Result<Report, Halt> {
         let examples: Vec<_> = self.failures.iter().map(|failure| self.example(failure)).collect();
         let widest = brief(self.widest, 2);
-        let (verdict, mut headline) = match self.failures.first().zip(examples.first()) {
+        let (verdict, headline) = match self.failures.first().zip(examples.first()) {
             None => (Finding::Right, "No wrong pair was found.".into()),
             Some((Failure { cause: Cause::Logic, wanted, .. }, Example { shows, .. })) => (
                 Finding::Logic,
@@ -150,7 +152,7 @@ impl Search<'_> {
             Finding::Logic => better_origin(&self.subject, fitted)?,
             _ => None,
         };
-        headline = self.qualified(headline, verdict, fitted)?;
+        let (mut headline, mut caveat) = self.qualified(headline, verdict, fitted)?;
         if let Some(origin) = origin {
             let points = ["centre", "least corner"];
             headline = format!(
@@ -158,6 +160,7 @@ impl Search<'_> {
                 points[origin as usize],
                 points[1 - origin as usize]
             );
+            caveat = Some(headline.clone());
         }
         let mut notes = Vec::new();
         self.note_the_question(fitted, verdict, &mut notes);
@@ -169,45 +172,12 @@ impl Search<'_> {
             verdict,
             asks: self.asks,
             headline,
+            caveat,
             origin,
             notes,
             tried: self.tried,
             wrong: self.wrong,
             examples,
-        })
-    }
-
-    /// The headline, with what would make its finding no fault of the test, or no comfort.
-    fn qualified(&self, headline: String, verdict: Finding, fitted: &Fit) -> Result<String, Halt> {
-        let is_inferred = self.plan.asks.is_none();
-        if verdict != Finding::Logic {
-            return Ok(match fitted.belied(&self.subject).filter(|_| is_inferred) {
-                Some(named) => format!(
-                    "The test answers “{}?”, though its name suggests “{}?”. If that is meant: {headline}",
-                    self.asks.name(),
-                    named.name()
-                ),
-                None => headline,
-            });
-        }
-        let is_opposite = matches!(
-            fitted.perfect(),
-            Some(Question::Not(Question::NotSeparate | Question::Penetrating))
-        ) && matches!(self.asks, Question::NotSeparate | Question::Penetrating);
-        Ok(if self.may_be_half_open(fitted) {
-            "The test counts some exact ties as hits and others not. That is a mistake unless its sides are meant to be half open.".into()
-        } else if is_opposite {
-            "The test says true when the shapes are apart, and false when they overlap. That is a mistake unless true is meant to be no hit.".into()
-        } else if turns_clockwise(&self.subject, self.asks)? {
-            "The test turns its rectangles clockwise, from y towards x. That is a mistake of sign unless your angles turn that way.".into()
-        } else if is_inferred && fitted.is_poor() {
-            format!(
-                "{headline} But no question fits it well, so it may be misread, or ask something else."
-            )
-        } else if self.failures.iter().all(|failure| self.is_tie(&failure.row)) {
-            format!("{headline} It shows only at exact ties.")
-        } else {
-            headline
         })
     }
 
@@ -252,14 +222,6 @@ impl Search<'_> {
         } else if is_inferred && fitted.is_poor() {
             notes.push("Check how its names were matched to the shapes.".into());
         }
-    }
-
-    /// Tiles often own two of their sides, so that a point lies in exactly one of them.
-    fn may_be_half_open(&self, fitted: &Fit) -> bool {
-        let is_tile = |kind: &Kind| matches!(kind, Kind::Point | Kind::Rect | Kind::Polygon);
-        self.subject.layout.kinds.iter().all(is_tile)
-            && fitted.perfect().is_none()
-            && self.failures.iter().all(|failure| self.is_tie(&failure.row))
     }
 
     /// A test can be right about every stored pair and still flicker, as storing moves the pair.

@@ -84,7 +84,10 @@ fn form_of(measures: &[Measure]) -> Option<Form> {
         .iter()
         .filter_map(|it| if let Vertex(k, _) = it { Some(k + 1) } else { None })
         .max();
+    let lacks_an_axis =
+        has(&|it| matches!(it, Vertex(k, axis) if !measures.contains(&Vertex(k, 1 - axis))));
     match vertices {
+        Some(2) if lacks_an_axis => None,
         Some(_) if is_sized || is_placed.contains(&true) || is_turned => None,
         Some(2) => Some(if is_round { Form::Capsule } else { Form::Segment }),
         Some(3..=MOST_VERTICES) if !is_round => Some(Form::Polygon),

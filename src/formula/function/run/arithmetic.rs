@@ -136,12 +136,7 @@ impl<'a> Machine<'a> {
             return self.truthy(value).map(Number::truth);
         }
         let number = self.number(value)?;
-        // With no float in sight, what is stored in an integer is most likely made of integers.
-        if scalar.is_whole()
-            && !number.scalar.is_whole()
-            && !self.program.has_floats
-            && self.language.is_c_like()
-        {
+        if scalar.is_whole() && !number.scalar.is_whole() && self.language.is_c_like() {
             self.learn_whole(number);
         }
         self.convert(number, ty, scalar)

@@ -378,7 +378,7 @@ impl<'a> Machine<'a> {
             words::says(name, |word| word != Filler) && !is_among(first, "move update reset set");
         let holds_shape = is_among(
             all.last().map_or("", String::as_str),
-            "bounds rect box aabb hitbox collider shape body circle transform rectangle bbox",
+            "bounds rect box aabb hitbox collider shape body circle transform rectangle bbox point",
         );
         if !values.is_empty() || !(is_known || holds_shape) || self.discarded == Some(self.graph.at)
         {

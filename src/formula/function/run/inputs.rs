@@ -283,10 +283,14 @@ impl<'a> Machine<'a> {
         !sources.is_empty()
     }
 
-    /// Notes that a number which is stored in an integer with no cast is made of integers.
+    /// Notes that a number is stored in an integer with no cast. With no float in sight, it is most
+    /// likely made of integers.
     pub(super) fn learn_whole(&mut self, number: Number) {
-        for input in self.untyped_sources(number) {
-            self.lessons.whole.insert(self.inputs[input].path.clone());
+        let sources = self.untyped_sources(number);
+        if !self.program.has_floats {
+            self.lessons.whole.extend(sources.iter().map(|&at| self.inputs[at].path.clone()));
+        } else if !sources.is_empty() {
+            self.doubt("members whose types are not given are taken for floats, so this drops a fraction; if they are integers, paste their types too");
         }
     }
 }

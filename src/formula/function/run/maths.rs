@@ -14,7 +14,7 @@ const KNOWN: &str = "sqrt abs min max clamp clamp01 constrain hypot pow powi sq 
 /// The function's usual name, and whether a suffix said that it is for 32-bit floats.
 fn usual_name(name: &str) -> Option<(String, bool)> {
     // Phaser's `Distance.Between`.
-    let plain = plain(if name == "Between" { "distance" } else { name });
+    let plain = plain(if is_among(name, "Between DistanceBetween") { "distance" } else { name });
     let name =
         ["sdl", "b2", "cpf"].iter().find_map(|prefix| plain.strip_prefix(prefix)).unwrap_or(&plain);
     let stems = [

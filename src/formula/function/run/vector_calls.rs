@@ -36,19 +36,19 @@ const CALLS: [(Call, usize, &str); 26] = [
     (
         Call::LengthSquared,
         1,
-        "lengthsquared lengthsqr lengthsq length2 len2 sqrmagnitude magnitudesquared magsq normsquared squarednorm squaredlength sqrlength",
+        "lengthsquared lengthsqr lengthsq length2 len2 sqrmagnitude magnitudesquared magsq normsquared squarednorm squaredlength sqrlength squaredmagnitude getlengthsquared",
     ),
-    (Call::Distance, 2, "distance dist dst distanceto"),
+    (Call::Distance, 2, "distance dist dst distanceto distancebetween getdistance"),
     (
         Call::DistanceSquared,
         2,
-        "distancesquared distsquared distsq distancesqr distancesq distance2 dst2 dist2 distancesquaredto distancetosquared",
+        "distancesquared distsquared distsq distancesqr distancesq distance2 dst2 dist2 distancesquaredto distancetosquared squareddistance sqrdistance",
     ),
     (Call::Dot, 2, "dot dotproduct"),
     (Call::Cross, 2, "cross crossproduct crs perpdot"),
     (Call::Operator("+"), 2, "add plus"),
     (Call::Operator("-"), 2, "sub subtract minus"),
-    (Call::Operator("*"), 2, "mul mult multiply scale scl times multiplyscalar"),
+    (Call::Operator("*"), 2, "mul mulvs mult multiply scale scl times multiplyscalar"),
     (Call::Operator("/"), 2, "div divide dividescalar"),
     (Call::Compare("<"), 2, "cmplt lessthan"),
     (Call::Compare("<="), 2, "cmple lessthanequal"),
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
                         .is_some_and(|input| input != 0 && !self.is_structured(input)));
         match name {
             _ if is_count => self.length(object).map(Some),
-            "magnitude" | "sqrMagnitude" | "normalized" | "xy" => {
+            _ if is_among(&plain(name), "magnitude sqrmagnitude normalized xy") => {
                 self.vector_call(Type::default(), name, &[object], false)
             }
             "HasValue" => self.exists(object).map(|test| Some(Value::truth(test))),

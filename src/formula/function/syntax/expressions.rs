@@ -202,6 +202,11 @@ impl<'a> Parser<'a> {
             let operand = self.operators(PREFIX + 1)?;
             return Ok(Kind::Cast(ty, operand.into()).at(self.since(token.span)));
         }
+        // Compilers to JavaScript write `undefined` so.
+        if language == JavaScript && token.text == "void" && self.peek(1).text == "0" {
+            self.go_to(self.next + 2);
+            return Ok(Kind::Nothing.at(self.since(token.span)));
+        }
         let (op, strength) = match token.text {
             "not" | "!" if language.is_indented() => ("!", NOT),
             "not" if language == Lua || language.is_c_or_cpp() => ("!", PREFIX + 1),

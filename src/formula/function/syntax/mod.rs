@@ -65,13 +65,18 @@ pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
     let single = single || !double && tokens.iter().any(calls_single);
     let has_fraction =
         tokens.iter().any(|token| token.class == Class::Number && token.text.contains('.'));
+    // A helper may well give the square of a distance between integers as a double.
+    let holds_floats = tokens.windows(3).any(|next| {
+        matches!(builtin_scalar(next[0].text, language), Some(Scalar::F32 | Scalar::F64))
+            && !(next[1].class == Class::Name && next[2].text == "(")
+    });
     let program = Program {
         precision: (single != double).then_some(if single {
             Precision::F32
         } else {
             Precision::F64
         }),
-        has_floats: single || double || has_fraction,
+        has_floats: single || holds_floats || has_fraction,
         text,
         language,
         routines: Vec::new(),

@@ -78,6 +78,11 @@ impl<'a> Parser<'a> {
             (_, "(", _) if name.text == "constructor" => header.purpose = Purpose::Constructor,
             (_, "(" | "<", _)
                 if !["if", "for", "while", "switch", "catch"].contains(&name.text) => {}
+            // In `module.exports = (hit = function …)`, the definition is in the brackets.
+            (_, "=", "(") if name.text == "exports" && self.peek(4).text == "function" => {
+                self.go_to(self.next + 2);
+                return Some(());
+            }
             (_, "=", "{") if self.holds_functions() => return self.members(Some(name.text)),
             (_, ":" | "=", "function") => {
                 self.go_to(self.next + 2);
