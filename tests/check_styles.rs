@@ -13,7 +13,8 @@ fn with_source(source: &str, arguments: &[&str]) -> Output {
 }
 
 fn object(done: &Output) -> Value {
-    serde_json::from_slice(&done.stdout).expect(&String::from_utf8_lossy(&done.stderr))
+    serde_json::from_slice(&done.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&done.stderr)))
 }
 
 const CHECK: [&str; 4] = ["check", "--json", "--effort", "0.1"];
