@@ -10,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Choices, circles, read_with};
-use crate::formula::{Answer, Language, Precision};
+use crate::formula::{Answer, Language, Precision, row};
 
 /// Floats of every digit, and halves, on which rounding to a whole number has its ties.
 fn pairs() -> Vec<[f64; 6]> {
@@ -72,9 +72,13 @@ fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &
     for (at, case) in cases.iter().enumerate() {
         let function = read_with(source, &Choices { entry: Some(case.clone()), ..choices.clone() });
         let Answer::Number { step, .. } = function.answer else { panic!("{case} gives no number") };
+        // A constant that is taken for the tolerance is an input, which starts as it was written.
+        let epsilon = function.driven.map_or(0.0, |at| function.tolerances[at].value.value());
         let mut values = Vec::new();
         for (pair, theirs) in pairs.iter().zip(theirs.chunks(cases.len())) {
-            function.formula.run(&circles(*pair), Precision::F32, &mut values);
+            let mut inputs = circles(*pair);
+            inputs[row::EPS] = epsilon;
+            function.formula.run(&inputs, Precision::F32, &mut values);
             assert_eq!(values[step], theirs[at], "{case} on {pair:?}");
         }
     }
