@@ -244,3 +244,31 @@ fn logged_pairs_that_were_meant_to_touch_count_as_misses() {
         summary("--meant-to-touch").contains("misses: 1 (the first on line 2)\n  false hits: 0")
     );
 }
+
+#[test]
+fn a_box_may_be_a_centre_and_radii() {
+    let by_axis = "struct Crate { float c[2]; float r[2]; };
+    bool meet(Crate p, Crate q) {
+        for (int k = 0; k < 2; k++) if (fabsf(q.c[k] - p.c[k]) > p.r[k] + q.r[k]) return false;
+        return true; }";
+    let squares = |name| {
+        format!(
+            "bool {name}(float x1, float y1, float r1, float x2, float y2, float r2) {{
+            return fmaxf(fabsf(x2 - x1), fabsf(y2 - y1)) <= r1 + r2; }}"
+        )
+    };
+    for source in
+        [by_axis, &by_axis.replace(".r[", ".e[").replace("r[2]", "e[2]"), &squares("boxes_meet")]
+    {
+        let report = checked(source, &[]);
+        assert!(report["verdict"] != "logic" && report["shapes"][0] == "rect", "{report}");
+    }
+    assert!(notes(&squares("boxes_meet")).contains("half the side of a square"));
+
+    let cornerless = "bool hits_box(float x, float y, float r, Rect b) {
+        return fabsf(x - b.center.x) <= r + b.w / 2 && fabsf(y - b.center.y) <= r + b.h / 2; }";
+    for source in [cornerless, &squares("balls_meet"), &squares("meet")] {
+        let report = checked(source, &[]);
+        assert!(report["verdict"] == "logic" && report["shapes"][0] == "circle", "{report}");
+    }
+}

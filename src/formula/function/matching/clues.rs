@@ -197,6 +197,16 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
                         false => Word::Velocity,
                     })
                 }
+                // A box is often a centre `c` with a radius or an extent along each axis.
+                "r" | "e"
+                    if at != input
+                        && depth > 0
+                        && is_quantity
+                        && found.len() == 1
+                        && ["c", "center", "centre", "pos", "position"].into_iter().any(has) =>
+                {
+                    Some(if word == "r" { Word::Radius } else { Word::Extent })
+                }
                 "z" if context.z_is_y => Some(Word::Axis(1)),
                 "rad" if said.contains(&Word::Angle) => Some(Word::Radians),
                 _ => words::meaning(word),

@@ -177,6 +177,10 @@ fn pairings(
                 || wanted.is_some_and(|forms| forms[side] == Form::Circle)
                 || members.iter().any(|(_, clue)| clue.noun == Some(Form::Circle));
             shapes.retain(|shape| may_be_round || !shape.guess.round);
+            // And it is about squares with a radius only if something says that.
+            let nouns = members.iter().filter_map(|(_, clue)| clue.noun);
+            let says_box = nouns.chain(named.iter().copied()).any(Form::is_rect);
+            shapes.retain(|shape| says_box && !may_be_round || !shape.guess.square);
             shapes
                 .into_iter()
                 .map(|shape| (form_score(shape.form, &members, &named), shape))
@@ -186,6 +190,10 @@ fn pairings(
         for ((a_score, a), (b_score, b)) in
             firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b)))
         {
+            // Against a true box, such a square is more likely a circle whose corners were forgotten.
+            if a.guess.square != b.guess.square {
+                continue;
+            }
             let is_uneven = a.form == b.form && a.guess != b.guess
                 || a.guess.corners != b.guess.corners
                     && [a, b]

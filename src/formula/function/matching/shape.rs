@@ -28,20 +28,23 @@ pub struct Guess {
     pub degrees: bool,
     /// A circle's position is the least corner of its box.
     pub boxed: bool,
+    /// A radius is half the side of a square.
+    pub square: bool,
 }
 
 impl Guess {
     fn all() -> impl Iterator<Item = Self> {
-        (0..64).map(|bits: u8| {
-            let [corners, round, other_size, degrees, boxed, falling] =
-                [1, 2, 4, 8, 16, 32].map(|bit| bits & bit != 0);
-            Self { corners, falling, round, other_size, degrees, boxed }
+        (0..128).map(|bits: u8| {
+            let [corners, round, other_size, degrees, boxed, falling, square] =
+                [1, 2, 4, 8, 16, 32, 64].map(|bit| bits & bit != 0);
+            Self { corners, falling, round, other_size, degrees, boxed, square }
         })
     }
 
     /// How much better it must fit the function's behaviour than the usual way does.
     pub fn handicap(self) -> f64 {
-        let unusual = [self.corners, self.falling, self.round, self.other_size, self.degrees];
+        let unusual =
+            [self.corners, self.falling, self.round, self.other_size, self.degrees, self.square];
         0.02 * unusual.into_iter().map(f64::from).sum::<f64>() + 0.15 * f64::from(self.boxed)
     }
 
@@ -59,6 +62,10 @@ impl Guess {
             ),
             (self.degrees, "the angle is taken to be in degrees"),
             (self.boxed, "a circle's position is taken for the corner of its box"),
+            (
+                self.square,
+                "a radius is taken for half the side of a square, since the names speak of boxes",
+            ),
         ];
         all.into_iter().filter_map(|(holds, remark)| holds.then_some(remark))
     }
@@ -131,6 +138,7 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
         ),
         (guess.degrees, has(&|it| it == Quantity::Angle) && is_sized),
         (guess.boxed, (is_round || guess.round) && points.len() == 1),
+        (guess.square, has(&|it| it == Quantity::Measure(Radius)) && !is_sized && !guess.boxed),
     ];
     if applies.iter().any(|&(is_taken, applies)| is_taken && !applies) {
         return None;
@@ -156,6 +164,7 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
             Quantity::Size | Quantity::Measure(Size(_)) if guess.round => Diameter,
             Quantity::Size => Size(0),
             Quantity::HalfSize => Half(0),
+            Quantity::Measure(Radius) if guess.square => Half(0),
             Quantity::Extent(axis) if !guess.other_size => Half(axis),
             Quantity::Far(axis) if guess.corners => Max(axis),
             Quantity::Scale(_) if is_sized || is_round || points.len() > 1 => return None,
@@ -196,7 +205,8 @@ fn read(members: &[Member], points: &[(usize, &[String])], guess: Guess) -> Opti
         form,
         measures,
         guess,
-        is_square: (has_size || has(&|it| it == Quantity::HalfSize)) && form.is_rect(),
+        is_square: (has_size || guess.square || has(&|it| it == Quantity::HalfSize))
+            && form.is_rect(),
     })
 }
 
