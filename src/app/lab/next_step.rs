@@ -123,7 +123,12 @@ fn when_right(view: View) -> Step {
             let tried = grouped(report.tried as u64);
             Step::new(format!("No wrong pair is among the {tried} that were tried."))
         }
-        _ => Step::new(&report.headline).with("Show such a pair", Wish::Failure(0)).evenly(),
+        _ => {
+            // The caveat already stands under the headline.
+            let caveat = report.caveat.as_deref().unwrap_or_default();
+            let rest = report.headline.strip_prefix(caveat).unwrap_or(&report.headline);
+            Step::new(rest.trim_start()).with("Show such a pair", Wish::Failure(0)).evenly()
+        }
     }
 }
 
