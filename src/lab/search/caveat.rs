@@ -1,6 +1,7 @@
 //! What would make a finding no fault of the test, or no comfort.
 
 use super::{Finding, Search};
+use crate::formula::Origin;
 use crate::lab::fit::{Fit, is_right_if};
 use crate::lab::pair::{Field, Kind};
 use crate::lab::question::Question;
@@ -47,11 +48,13 @@ impl Search<'_> {
         }))
     }
 
-    /// The headline of a finding, and the caveat that it holds, if any.
+    /// The headline of a finding, and the caveat that it holds, if any. `origin` is the one that the
+    /// test seems to want, if it was given the other.
     pub(super) fn qualified(
         &self,
         headline: String,
         verdict: Finding,
+        origin: Option<Origin>,
         fitted: &Fit,
     ) -> Result<(String, Option<String>), Halt> {
         Ok(if verdict != Finding::Logic {
@@ -59,6 +62,14 @@ impl Search<'_> {
                 Some(caveat) => (format!("{caveat} If that is meant: {headline}"), Some(caveat)),
                 None => (headline, None),
             }
+        } else if let Some(origin) = origin {
+            let points = ["centre", "least corner"];
+            let caveat = format!(
+                "The test seems to take a rectangle's x and y for its {}, but it was given its {}, and so is wrong.",
+                points[origin as usize],
+                points[1 - origin as usize]
+            );
+            (caveat.clone(), Some(caveat))
         } else if let Some(convention) = self.convention(fitted)? {
             (convention.into(), Some(convention.into()))
         } else if self.plan.asks.is_none() && fitted.is_poor() {

@@ -152,16 +152,7 @@ impl Search<'_> {
             Finding::Logic => better_origin(&self.subject, fitted)?,
             _ => None,
         };
-        let (mut headline, mut caveat) = self.qualified(headline, verdict, fitted)?;
-        if let Some(origin) = origin {
-            let points = ["centre", "least corner"];
-            headline = format!(
-                "The test seems to take a rectangle's x and y for its {}, but it was given its {}, and so is wrong.",
-                points[origin as usize],
-                points[1 - origin as usize]
-            );
-            caveat = Some(headline.clone());
-        }
+        let (headline, caveat) = self.qualified(headline, verdict, origin, fitted)?;
         let mut notes = Vec::new();
         self.note_the_question(fitted, verdict, &mut notes);
         self.note_the_inputs(&mut notes);
