@@ -104,6 +104,9 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             let frame = frame.map(|name| format!("{}. ", capitalised(&name))).unwrap_or_default();
             (diagnosis.tone, frame + &diagnosis.headline, about_the_pair(view, diagnosis))
         }
+        Standing::Parted(_) if let Some(caveat) = caveat => {
+            (Tone::Neutral, "The push-out parts the shapes, but see what it asks".into(), caveat)
+        }
         Standing::Parted(how) => (Tone::Good, "The push-out parts the shapes".into(), how.into()),
         Standing::Flickering(timeline) => {
             let title =

@@ -278,3 +278,19 @@ fn a_file_that_is_dropped_on_the_lab_is_read_as_a_log_and_saved_with_the_case() 
     bench.assert_shows("48 frames");
     assert_eq!(Case::parse(&bench.case().to_toml()).unwrap(), *bench.case());
 }
+
+#[test]
+fn a_push_out_that_works_does_not_hide_what_puts_the_test_in_doubt() {
+    let mut bench = Bench::lab();
+    bench.paste_text(
+        "function keepContained(a, b) {
+            const dx = b.x - a.x, dy = b.y - a.y, d = Math.hypot(dx, dy);
+            if (d >= a.r + b.r) return false;
+            const push = (a.r + b.r - d + 0.01) / d;
+            b.x += dx * push; b.y += dy * push;
+            return true;
+        }",
+    );
+    bench.assert_shows("The push-out parts the shapes");
+    bench.assert_shows("though its name suggests");
+}
