@@ -1,10 +1,18 @@
 //! Impacts and sampled states as CSV, streamed to files that appear only when they are whole.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::sim::{Impact, Party, World};
 use crate::text::{AtomicFile, full, spreadsheet_text};
+
+/// Both are UTF-8.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Encoding {
+    Plain,
+    /// With a byte-order mark, without which Excel garbles accents.
+    ForExcel,
+}
 
 /// A table being written. The first fault is kept for [`Sheet::finish`], and ends the writing.
 pub(crate) struct Sheet {
@@ -14,23 +22,36 @@ pub(crate) struct Sheet {
     sampled: Option<f64>,
 }
 
-fn describe(path: &Path, fault: &io::Error) -> String {
+pub(crate) fn describe(path: &Path, fault: &io::Error) -> String {
     format!("cannot write {}: {fault}", path.display())
 }
 
+/// Writes a small table for a spreadsheet.
+pub(crate) fn write_rows(path: &Path, rows: &[Vec<String>]) -> Result<(), String> {
+    let mut sheet = Sheet::open(path, Encoding::ForExcel)?;
+    rows.iter().for_each(|row| sheet.row(row.iter().cloned()));
+    sheet.finish()
+}
+
 impl Sheet {
-    fn create(path: &Path, header: &str) -> Result<Self, String> {
-        let file = AtomicFile::create(path).map_err(|fault| describe(path, &fault))?;
-        let mut sheet =
-            Self { path: path.into(), writer: Ok(csv::Writer::from_writer(file)), sampled: None };
+    fn open(path: &Path, encoding: Encoding) -> Result<Self, String> {
+        let mut file = AtomicFile::create(path).map_err(|fault| describe(path, &fault))?;
+        let mark = if encoding == Encoding::ForExcel { "\u{feff}" } else { "" };
+        let writer = file.write_all(mark.as_bytes()).map(|()| csv::Writer::from_writer(file));
+        Ok(Self { path: path.into(), writer, sampled: None })
+    }
+
+    fn create(path: &Path, encoding: Encoding, header: &str) -> Result<Self, String> {
+        let mut sheet = Self::open(path, encoding)?;
         sheet.row(header.split(',').map(String::from));
         Ok(sheet)
     }
 
     /// A table for [`Sheet::impact`].
-    pub fn of_impacts(path: &Path) -> Result<Self, String> {
+    pub fn of_impacts(path: &Path, encoding: Encoding) -> Result<Self, String> {
         Self::create(
             path,
+            encoding,
             "time,name1,name2,x,y,normal_x,normal_y,impulse,\
              vx1_before,vy1_before,vx2_before,vy2_before,vx1_after,vy1_after,vx2_after,vy2_after,\
              energy_before,energy_after,body1,body2,\
@@ -39,8 +60,8 @@ impl Sheet {
     }
 
     /// A table for [`Sheet::states`].
-    pub fn of_states(path: &Path) -> Result<Self, String> {
-        Self::create(path, "time,name,x,y,vx,vy,angle,spin,body,mass")
+    pub fn of_states(path: &Path, encoding: Encoding) -> Result<Self, String> {
+        Self::create(path, encoding, "time,name,x,y,vx,vy,angle,spin,body,mass")
     }
 
     fn row(&mut self, cells: impl Iterator<Item = String>) {
@@ -146,9 +167,10 @@ mod tests {
         let mut world = World::new(walls.with_rotation(true), bodies).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let paths = ["impacts.csv", "states.csv"].map(|name| folder.path().join(name));
-        let (mut impacts, names) = (Sheet::of_impacts(&paths[0]).unwrap(), world.clone());
+        let (mut impacts, names) =
+            (Sheet::of_impacts(&paths[0], Encoding::Plain).unwrap(), world.clone());
         world.advance_with(1.3, |impact| impacts.impact(impact, &names)).unwrap();
-        let mut states = Sheet::of_states(&paths[1]).unwrap();
+        let mut states = Sheet::of_states(&paths[1], Encoding::Plain).unwrap();
         states.states(&world);
         impacts.finish().and(states.finish()).unwrap();
 

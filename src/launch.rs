@@ -1,12 +1,60 @@
-//! What the window is asked to show. It is read before a window opens, so that bad input is
-//! refused with or without a display.
+//! What the window is asked to show, or a picture to hold. It is read before a window opens, so that
+//! bad input is refused with or without a display.
 
 use std::path::{Path, PathBuf};
 
 use crate::lab::{Case, LARGEST_CASE};
-use crate::lesson::Lesson;
+use crate::lesson::{Aid, Lesson};
 use crate::scene::{Scene, SceneError, catalogue};
 use crate::{document, text};
+
+/// The pixels that a side of a window or a picture may have.
+pub(crate) const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
+const MOST_FRAMES: usize = 15_000;
+
+/// A stretch of simulated time, as an animation plays it.
+#[derive(Clone, Copy)]
+pub(crate) struct Clip {
+    pub from: f64,
+    pub to: f64,
+    pub speed: f64,
+    /// Frames a second.
+    pub rate: u16,
+}
+
+impl Clip {
+    pub const USUAL_RATE: u16 = 25;
+
+    /// The first is of `from`, and the last is the one nearest to `to`.
+    pub fn frames(&self) -> usize {
+        let intervals = (self.to - self.from) / self.speed * f64::from(self.rate);
+        (intervals.round() as usize).saturating_add(1)
+    }
+
+    /// What is wrong with it, in words that follow its name.
+    pub fn check(&self) -> Result<(), String> {
+        match self.frames() {
+            _ if self.to <= self.from => Err("must end later than it starts".into()),
+            1 => Err("is shorter than one frame; lengthen it, or lower the speed".into()),
+            frames if frames > MOST_FRAMES => Err(format!(
+                "is past the limit of {} frames; shorten it, or raise the speed",
+                text::grouped(MOST_FRAMES as u64)
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A picture of a scene at a `time`, or with a `clip` an animation.
+pub(crate) struct Sitting {
+    pub scene: Scene,
+    pub aids: Vec<Aid>,
+    pub size: [u32; 2],
+    pub light: bool,
+    pub time: f64,
+    pub clip: Option<Clip>,
+    pub path: PathBuf,
+}
 
 pub(crate) struct Launch {
     pub subject: Subject,
@@ -36,8 +84,8 @@ impl Subject {
             return Self::open_case(name);
         }
         Ok(match catalogue::open(name)? {
-            (scene, Some(_)) if scene.has_lesson() => {
-                Self::Lesson(Lesson::of(scene).map_err(|fault| fault.in_file(name))?.into())
+            (scene, Some(path)) if scene.has_lesson() => {
+                Self::Lesson(Lesson::of_file(scene, &path)?.into())
             }
             (scene, path) => Self::Scene(scene.into(), path),
         })

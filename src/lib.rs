@@ -25,6 +25,7 @@ mod lab;
 mod launch;
 mod lesson;
 mod log;
+mod measure;
 pub mod scene;
 pub mod sim;
 mod table;

@@ -2,7 +2,9 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, Vec2};
 
-use super::sandbox::{Build, Command, Hand, Look, Request, Snapping, State, Time, Tool};
+use super::sandbox::{
+    Build, Command, Hand, Instrument, Look, Request, Snapping, State, Time, Tool,
+};
 use super::workspace::Mode;
 use crate::text::round_length;
 
@@ -21,6 +23,8 @@ pub enum Action {
     ExportImpacts,
     ExportStates,
     ExportPicture,
+    ExportAnimation,
+    SaveAnswers,
     Quit,
     Undo,
     Redo,
@@ -34,6 +38,7 @@ pub enum Action {
     Tool(Tool),
     SnapToGrid,
     SnapAngles,
+    Measure(Instrument),
     Cycle(isize),
     Nudge(Vec2),
     SendToLab,
@@ -92,6 +97,8 @@ pub const FILE: Group = (
         unkeyed(Action::ExportImpacts, "Impacts as CSV…"),
         unkeyed(Action::ExportStates, "States as CSV…"),
         keyed(Action::ExportPicture, "Picture as PNG…", CTRL, Key::P),
+        unkeyed(Action::ExportAnimation, "Animation as GIF…"),
+        unkeyed(Action::SaveAnswers, "Lesson answers as CSV…"),
         keyed(Action::Quit, "Quit", CTRL, Key::Q),
     ],
 );
@@ -122,6 +129,8 @@ pub const TOOLS: Group = (
         plain(Action::Tool(Tool::Capsule), "Capsule", Key::U),
         plain(Action::Tool(Tool::Polygon), "Polygon", Key::P),
         plain(Action::Tool(Tool::Scatter), "Scatter", Key::S),
+        plain(Action::Measure(Instrument::Ruler), "Ruler", Key::M),
+        plain(Action::Measure(Instrument::Protractor), "Protractor", Key::O),
         plain(Action::SnapToGrid, "Snap to the grid", Key::G),
         plain(Action::SnapAngles, "Snap angles to 15°", Key::A),
         plain(Action::Cycle(1), "Select the next body", Key::CloseBracket),
@@ -206,6 +215,8 @@ impl Action {
             self,
             ExportImpacts
                 | ExportStates
+                | ExportAnimation
+                | Measure(_)
                 | Duplicate
                 | Delete
                 | SaveMoment
@@ -250,6 +261,7 @@ impl Action {
             Self::Tool(tool) => Look::Tool(tool).into(),
             Self::SnapToGrid => Look::Snap(Snapping { grid: !grid, angles }).into(),
             Self::SnapAngles => Look::Snap(Snapping { grid, angles: !angles }).into(),
+            Self::Measure(it) => Look::Aid(it.aid(), !view.shows(it.aid())).into(),
             Self::Cycle(by) => Look::Cycle(by).into(),
             Self::Nudge(toward) if view.selection.ids().is_empty() => {
                 Look::Pan(toward * -PAN).into()

@@ -52,7 +52,7 @@ impl Offscreen {
     pub fn edit_and_undo(&mut self) {
         let state = &mut self.sandbox.state;
         state.run(Look::Cycle(1));
-        state.run(Build::Replace(state.world().body(0).with_mass(2.0), None));
+        state.run(Build::Replace(vec![state.world().body(0).with_mass(2.0)], None));
         state.run(Build::Undo);
     }
 

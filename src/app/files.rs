@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::picture::Picture;
+use super::exports::{Exports, Order};
 use super::recovery::{Draft, Recovery};
-use super::sandbox::{Export, export};
 use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
 use super::workspace::{Work, Workspace};
@@ -27,8 +26,7 @@ pub enum Intent {
 pub enum Purpose {
     Open,
     Save(Work),
-    Export(Export),
-    Picture,
+    Export(Order),
 }
 
 /// What files are read into and written from.
@@ -36,8 +34,6 @@ pub struct Desk {
     pub workspace: Workspace,
     pub notices: Notices,
     pub recovery: Recovery,
-    /// A picture that is about to be taken.
-    pub picture: Option<Picture>,
     pub is_closing: bool,
 }
 
@@ -50,13 +46,13 @@ pub struct Files {
     /// Work that was to be saved over a file that has changed on disk.
     conflict: Option<Work>,
     opener: Worker<Result<Subject, SceneError>>,
-    exports: Vec<Worker<Result<String, String>>>,
+    pub exports: Exports,
 }
 
 impl Default for Files {
     fn default() -> Self {
-        let (picker, opener) = Default::default();
-        Self { picker, interval: 0.1, waiting: None, conflict: None, opener, exports: Vec::new() }
+        let (picker, opener, exports) = Default::default();
+        Self { picker, interval: 0.1, waiting: None, conflict: None, opener, exports }
     }
 }
 
@@ -75,12 +71,8 @@ impl Intent {
 
 impl Files {
     pub fn is_asking(&self) -> bool {
-        self.waiting.is_some() || self.conflict.is_some() || self.picker.is_open()
-    }
-
-    /// Lets every export finish.
-    pub fn finish(&mut self) {
-        self.exports.drain(..).for_each(|mut export| drop(export.wait(None)));
+        let is_choosing = self.picker.is_open() || self.exports.asking.is_some();
+        self.waiting.is_some() || self.conflict.is_some() || is_choosing
     }
 
     /// Does it, once all unsaved work in its way has been saved or given up.
@@ -178,7 +170,7 @@ impl Files {
     }
 
     /// Draws whichever dialog is up, and acts on its answer.
-    pub fn dialogs(&mut self, context: &egui::Context, theme: &Theme, desk: &mut Desk) {
+    pub fn dialogs(&mut self, context: &egui::Context, theme: &'static Theme, desk: &mut Desk) {
         match (self.conflict, self.in_the_way(&desk.workspace)) {
             _ if self.picker.is_open() => {}
             (Some(work), _) => self.ask_about_conflict(context, theme, desk, work),
@@ -189,30 +181,20 @@ impl Files {
         match self.picker.show(context, theme) {
             Some((Purpose::Open, path)) => self.open_file(desk, &path),
             Some((Purpose::Save(work), path)) => self.write(desk, work, path),
-            Some((Purpose::Picture, path)) => desk.picture = Some(Picture::of_the_view(path)),
-            Some((Purpose::Export(what), path)) => {
-                if let Some(sandbox) = desk.workspace.sandbox() {
-                    let work = export(sandbox.state.playback.timeline(), what, path);
-                    self.exports.push_mut(Worker::default()).start(|_| work());
-                }
-            }
+            Some((Purpose::Export(order), path)) => self.exports.start(order, theme, path),
             None => {}
         }
         if self.opener.is_occupied() && !self.is_asking() {
             self.take_opened(desk, Duration::ZERO);
             context.request_repaint_after_secs(0.05);
         }
-        for outcome in self.exports.iter_mut().filter_map(Worker::poll) {
-            match outcome {
-                Ok(news) => desk.notices.info(news),
-                Err(fault) => desk.notices.error(fault),
-            }
+        // The picker comes a frame later, or it would take the same press of Enter.
+        if let Some(order) = self.exports.ask(context, theme) {
+            let (title, stem, extension) = order.words();
+            self.picker.ask_save(Purpose::Export(order), title, &stem, extension);
+            context.request_repaint();
         }
-        self.exports.retain(Worker::is_occupied);
-        if !self.exports.is_empty() {
-            desk.notices.info("Exporting…");
-            context.request_repaint_after_secs(0.1);
-        }
+        self.exports.follow(context, theme, &mut desk.notices);
     }
 
     fn ask_about_unsaved(

@@ -78,6 +78,7 @@ impl Items<'_> {
         match (action, self.workspace.lab()) {
             (Action::Undo, Some(lab)) => return lab.can_undo(),
             (Action::Redo, Some(lab)) => return lab.can_redo(),
+            (Action::ExportPicture, Some(_)) => return true,
             _ => {}
         }
         let work = self.workspace.work();
@@ -86,6 +87,7 @@ impl Items<'_> {
             (Action::SaveMoment, Some(state)) => {
                 work == Some(Work::Scene) && state.world().time() > 0.0
             }
+            (Action::ExportPicture, state) => state.is_some(),
             (Action::StartHere, Some(state)) => state.world().time() > 0.0,
             (Action::Undo, state) => state.is_some_and(|state| state.can_undo()),
             (Action::Redo, state) => state.is_some_and(|state| state.document.undo.can_redo()),
@@ -113,7 +115,9 @@ impl Items<'_> {
         ui.separator();
         self.show(ui, &[Action::Save, Action::SaveAs, Action::SaveMoment]);
         SubMenuButton::new("Export").config(stays_open()).ui(ui, |ui| {
-            self.show(ui, &[Action::ExportPicture, Action::ExportImpacts, Action::ExportStates]);
+            self.show(ui, &[Action::ExportPicture, Action::ExportAnimation]);
+            ui.separator();
+            self.show(ui, &[Action::SaveAnswers, Action::ExportImpacts, Action::ExportStates]);
             ui.horizontal(|ui| {
                 ui.label(RichText::new("States are sampled every").weak());
                 let field = egui::DragValue::new(interval).range(1e-6..=1e6).speed(0.002);

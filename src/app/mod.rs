@@ -1,7 +1,7 @@
 //! The window: a sandbox, a lab and a classroom under one menu bar.
 //!
-//! From the top down: `shell` runs a frame; `menu`, `files` and `gallery` stand around the
-//! `workspace`; that holds the `classroom`, the `sandbox` and the `lab`; and all are made of `ui`,
+//! From the top down: `shell` runs a frame; `menu`, `files`, `exports` and `gallery` stand
+//! around the `workspace`; that holds the `classroom`, the `sandbox` and the `lab`; and all are made of `ui`,
 //! on `platform`. Imports point only downward.
 
 mod actions;
@@ -9,16 +9,18 @@ mod actions;
 pub mod bench;
 mod classroom;
 mod disk;
+mod exports;
 mod files;
 mod gallery;
 mod key_sheet;
 mod lab;
 mod menu;
-mod picture;
 mod platform;
 mod recovery;
 mod sandbox;
 mod shell;
+mod shot;
+mod studio;
 #[cfg(test)]
 mod tests;
 mod ui;
@@ -27,3 +29,4 @@ mod worker;
 mod workspace;
 
 pub(crate) use shell::open;
+pub(crate) use studio::take;

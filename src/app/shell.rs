@@ -4,20 +4,24 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::actions::{self, Action};
-use super::classroom::{self, Choice, Classroom, Departure};
+use super::classroom::{self, Choice, Logbook};
+use super::exports::Order;
 use super::files::{Desk, Files, Intent, Purpose};
 use super::gallery::Gallery;
-use super::picture::Picture;
 use super::recovery::Recovery;
-use super::sandbox::{Build, Export, Layout, Request, Time};
+use super::sandbox::{Build, Export, Layout, Replica, Request, State, Time};
+use super::shot::Shot;
 use super::ui::{Notices, Theme, fonts};
 use super::workspace::{Mode, Work, Workspace};
 use super::{key_sheet, menu, platform};
-use crate::launch::Launch;
+use crate::launch::{Launch, Subject};
 use crate::scene::catalogue::SCENES;
 
-/// How much larger text and lines are in presentation mode.
-const PRESENTATION_ZOOM: f32 = 1.35;
+/// Presentation mode enlarges text and lines until the window holds only so many points, within
+/// these bounds. Any more on a small projector would leave the panels most of it.
+const PRESENTATION_SIZE: egui::Vec2 = egui::vec2(890.0, 660.0);
+const PRESENTATION_ZOOMS: [f32; 2] = [1.1, 1.6];
+const LOGBOOK_FILE: &str = "progress.json";
 /// A file in the data folder whose presence means that the light theme was last chosen.
 const LIGHT_THEME_FILE: &str = "light-theme";
 /// How often the open files are looked at.
@@ -35,6 +39,7 @@ pub struct App {
     looked_at_files: Instant,
     /// Where preferences are kept.
     data_folder: Option<PathBuf>,
+    shot: Option<Shot>,
     /// Why `shot` failed.
     failure: Option<String>,
 }
@@ -43,21 +48,20 @@ pub struct App {
 pub(crate) fn open(launch: Launch) -> Result<(), String> {
     platform::check_display()?;
     let (size, is_shot) = (launch.size, launch.shot.is_some());
-    let mut app = App::new(launch);
-    if !is_shot && let Some(folder) = dirs::data_dir().map(|folder| folder.join("tangency")) {
-        app.light |= folder.join(LIGHT_THEME_FILE).exists();
-        app.desk.recovery = Recovery::in_folder(folder.join("unsaved"));
-        app.data_folder = Some(folder);
-    }
-    let mut app = platform::run(app, size, is_shot)?;
-    app.files.finish();
+    let data_folder = dirs::data_dir().map(|folder| folder.join("tangency")).filter(|_| !is_shot);
+    let mut app = platform::run(App::new(launch, data_folder), size, is_shot)?;
+    app.files.exports.finish();
     app.desk.recovery.discard_own();
     app.failure.map_or(Ok(()), Err)
 }
 
 impl App {
-    pub fn new(launch: Launch) -> Self {
-        let (mut workspace, mut files) = (Workspace::new(launch.subject), Files::default());
+    /// Without a `data_folder`, nothing is kept between runs.
+    pub fn new(launch: Launch, data_folder: Option<PathBuf>) -> Self {
+        let kept = |name| data_folder.as_ref().map(|folder| folder.join(name));
+        let logbook = kept(LOGBOOK_FILE).map(Logbook::in_file).unwrap_or_default();
+        let (mut workspace, mut files) =
+            (Workspace::new(launch.subject, logbook), Files::default());
         files.start_beside(&workspace);
         if launch.paused {
             workspace.sandbox.state.run(Time::Play(false));
@@ -70,18 +74,18 @@ impl App {
         if launch.shot.is_some() {
             workspace.lab().into_iter().for_each(|lab| lab.wait_for_results());
         }
-        let picture = launch.shot.map(|(_, path)| Picture::of_the_window(path));
-        let (notices, recovery) = (Notices::default(), Recovery::default());
+        let recovery = kept("unsaved").map(Recovery::in_folder).unwrap_or_default();
         Self {
-            desk: Desk { workspace, notices, recovery, picture, is_closing: false },
+            desk: Desk { workspace, notices: Notices::default(), recovery, is_closing: false },
             files,
             gallery: Gallery::default(),
             pending: Vec::new(),
-            light: launch.light,
+            light: launch.light || kept(LIGHT_THEME_FILE).is_some_and(|file| file.exists()),
             presenting: false,
             showing_keys: false,
             looked_at_files: Instant::now(),
-            data_folder: None,
+            data_folder,
+            shot: launch.shot.map(|(_, path)| Shot::new(path)),
             failure: None,
         }
     }
@@ -110,26 +114,47 @@ impl App {
             (Mode::Sandbox, _) => workspace.sandbox.ui(ui, theme, layout),
             (Mode::Lab, _) => workspace.lab.ui(ui, theme, notices),
             (Mode::Lessons, Some(classroom)) => {
-                let departure = classroom::show(ui, classroom, theme, notices);
-                self.leave_classroom(departure);
+                if classroom::show(ui, classroom, theme, notices) {
+                    self.leave_classroom();
+                }
             }
             (Mode::Lessons, None) => {
-                match workspace.lessons.get_or_insert_default().show(ui, theme) {
-                    Some(Choice::BuiltIn(lesson)) => {
-                        workspace.classroom = Some(Classroom::new(*lesson))
-                    }
-                    Some(Choice::File) => self.pending.push(Action::Open),
-                    None => {}
+                let list = workspace.lessons.get_or_insert_default();
+                match list.show(ui, theme, &mut workspace.logbook) {
+                    Some(Choice::BuiltIn(lesson)) => workspace.show(Subject::Lesson(lesson)),
+                    Some(Choice::File(path)) if !path.is_file() => notices.error(format!(
+                        "{} is no longer there. Right-click its card to take it off the list.",
+                        path.display()
+                    )),
+                    Some(Choice::File(path)) => self.files.open_file(&mut self.desk, &path),
+                    Some(Choice::OtherFile) => self.pending.push(Action::Open),
+                    Some(Choice::SaveAnswers) => self.pending.push(Action::SaveAnswers),
+                    None => return,
                 }
+                ui.ctx().request_repaint();
             }
         }
     }
 
-    fn leave_classroom(&mut self, departure: Option<Departure>) {
-        let workspace = &mut self.desk.workspace;
-        let left = workspace.classroom.take_if(|_| departure.is_some());
-        if let (Some(classroom), Some(Departure::Finished)) = (left, departure) {
-            workspace.lessons.get_or_insert_default().finished.insert(classroom.title().into());
+    fn leave_classroom(&mut self) {
+        self.desk.workspace.keep_progress(&mut self.desk.notices);
+        self.desk.workspace.classroom = None;
+    }
+
+    /// Begins an export of the sandbox on show.
+    fn export(&mut self, order: impl FnOnce(&State) -> Order) {
+        self.files.exports.asking = self.desk.workspace.sandbox().map(|it| order(&it.state));
+    }
+
+    fn save_answers(&mut self) {
+        let Desk { workspace, notices, .. } = &mut self.desk;
+        let (student, rows) = (&workspace.logbook.pages().student, workspace.logbook.rows());
+        if rows.len() == 1 {
+            notices.refusal("There are no answers to save yet.");
+        } else if student.is_empty() {
+            notices.refusal("Type your name above the list of lessons first, so that your teacher knows whose answers these are.");
+        } else {
+            self.files.exports.asking = Some(Order::Rows(rows, format!("answers {student}")));
         }
     }
 
@@ -147,6 +172,12 @@ impl App {
                 Request::Copy(text) => context.copy_text(text),
                 Request::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
                 Request::Gallery => self.gallery.is_open = true,
+                Request::SavePlotPicture(chart) => {
+                    self.files.exports.asking = Some(Order::Plot(chart))
+                }
+                Request::SavePlotNumbers(chart) => {
+                    self.files.exports.asking = Some(Order::Rows(chart.rows(), chart.title))
+                }
             }
             context.request_repaint();
         }
@@ -156,18 +187,17 @@ impl App {
         let (files, desk) = (&mut self.files, &mut self.desk);
         let (work, mode) = (desk.workspace.work(), desk.workspace.mode);
         let classroom = desk.workspace.classroom.as_mut().filter(|_| mode == Mode::Lessons);
-        let mut export =
-            |what, title, stem| files.picker.ask_save(Purpose::Export(what), title, stem, "csv");
+        let sheet =
+            |what| move |it: &State| Order::Sheet(it.playback.timeline().stand_in().into(), what);
         match (action, classroom, work) {
-            (Action::ExportImpacts, ..) => {
-                export(Export::Impacts, "Export every impact so far", "impacts")
-            }
-            (Action::ExportStates, ..) => {
-                export(Export::States(files.interval), "Export the states so far", "states")
-            }
+            (Action::ExportImpacts, ..) => self.export(sheet(Export::Impacts)),
+            (Action::ExportStates, ..) => self.export(sheet(Export::States(self.files.interval))),
+            (Action::ExportAnimation, ..) => self.export(Order::animation),
             (Action::ExportPicture, ..) => {
-                files.picker.ask_save(Purpose::Picture, "Save a picture", "picture", "png")
+                self.desk.workspace.lab().into_iter().for_each(|lab| lab.ask_to_save_picture());
+                self.export(|state| Order::Picture(Replica::of(state).into()));
             }
+            (Action::SaveAnswers, ..) => self.save_answers(),
             (Action::New, ..) => files.open_built_in(desk, &SCENES[SCENES.len() - 1]),
             (Action::Open, ..) => {
                 files.picker.ask_open(Purpose::Open, "Open a scene, a lesson or a case", "toml")
@@ -182,12 +212,13 @@ impl App {
             (Action::Gallery, ..) => self.gallery.is_open = true,
             (Action::Theme, ..) => self.switch_theme(),
             (Action::Present, ..) => self.presenting ^= true,
-            (Action::Mode(Mode::Lessons), Some(_), _) => desk.workspace.classroom = None,
+            (Action::Mode(Mode::Lessons), Some(_), _) => self.leave_classroom(),
             (Action::Mode(mode), ..) => desk.workspace.mode = mode,
             (Action::Keys, ..) => self.showing_keys = true,
             (Action::Turn(forward), Some(classroom), _) => {
-                let departure = classroom.turn(forward);
-                self.leave_classroom(departure);
+                if !classroom.turn(forward) {
+                    self.leave_classroom();
+                }
             }
             (Action::Help, Some(classroom), _) => classroom.help(),
             (Action::Predict(choice), Some(classroom), _) => classroom.predict(choice),
@@ -242,6 +273,13 @@ impl App {
     }
 }
 
+/// In steps, so that rounding in the window's size cannot keep changing it.
+fn presentation_zoom(context: &egui::Context) -> f32 {
+    let window = (context.content_rect().size() * context.zoom_factor()).round();
+    let zoom = ((window / PRESENTATION_SIZE).min_elem() * 20.0).floor() / 20.0;
+    zoom.clamp(PRESENTATION_ZOOMS[0], PRESENTATION_ZOOMS[1])
+}
+
 impl platform::Program for App {
     fn prepare(&mut self, context: &egui::Context) {
         fonts::install(context);
@@ -262,10 +300,10 @@ impl platform::Program for App {
 
     fn ui(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
-        let theme = if self.light { &Theme::LIGHT } else { &Theme::DARK };
+        let theme = Theme::of(self.light);
         theme.apply(&context);
         ui.set_style(context.global_style());
-        context.set_zoom_factor(if self.presenting { PRESENTATION_ZOOM } else { 1.0 });
+        context.set_zoom_factor(if self.presenting { presentation_zoom(&context) } else { 1.0 });
 
         self.has_news();
         self.desk.workspace.follow_files(&mut self.desk.notices);
@@ -295,12 +333,13 @@ impl platform::Program for App {
         }
         self.answer_requests(&context);
         self.files.dialogs(&context, theme, &mut self.desk);
-        let Desk { workspace, notices, recovery, picture, .. } = &mut self.desk;
+        let Desk { workspace, notices, recovery, .. } = &mut self.desk;
+        workspace.keep_progress(notices);
         recovery.keep_drafts(&context, workspace, notices);
         let view =
             workspace.sandbox().map_or(below_menu, |sandbox| sandbox.state.view.camera().rect);
-        match picture {
-            Some(picture) => picture.frame(&context, view),
+        match &mut self.shot {
+            Some(shot) => shot.count_frame(&context),
             None => notices.show(&context, theme, view),
         }
     }
@@ -314,16 +353,11 @@ impl platform::Program for App {
     }
 
     fn wants_picture(&self) -> bool {
-        self.desk.picture.as_ref().is_some_and(Picture::is_due)
+        self.shot.as_ref().is_some_and(Shot::is_due)
     }
 
     fn take_picture(&mut self, window: &egui::ColorImage) {
-        let Some(picture) = self.desk.picture.take() else { return };
-        self.desk.is_closing |= picture.is_shot;
-        match picture.save(window) {
-            Ok(news) => self.desk.notices.info(news),
-            Err(fault) if self.desk.is_closing => self.failure = Some(fault),
-            Err(fault) => self.desk.notices.error(fault),
-        }
+        self.failure = self.shot.take().and_then(|shot| shot.save(window).err());
+        self.desk.is_closing = true;
     }
 }

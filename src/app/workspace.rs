@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::classroom::{Classroom, LessonList};
+use super::classroom::{Classroom, LessonList, Logbook};
 use super::disk::{Watch, fingerprint};
 use super::lab::Lab;
 use super::sandbox::{Sandbox, Time};
@@ -36,6 +36,7 @@ pub struct Workspace {
     /// Read when the list is first shown.
     pub lessons: Option<LessonList>,
     pub classroom: Option<Classroom>,
+    pub logbook: Logbook,
     /// The file of each [`Work`] that has one.
     pub files: [Option<Watch>; 2],
     /// Whether the last text of each file could not be taken.
@@ -43,7 +44,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(subject: Subject, logbook: Logbook) -> Self {
         // Behind the lab or a lesson, the sandbox has the default scene.
         let behind = match subject {
             Subject::Scene(..) => Scene::default(),
@@ -55,6 +56,7 @@ impl Workspace {
             lab: Lab::default(),
             lessons: None,
             classroom: None,
+            logbook,
             files: [None, None],
             is_stuck: [false; 2],
         };
@@ -84,12 +86,25 @@ impl Workspace {
                 Mode::Lab
             }
             Subject::Lesson(lesson) => {
-                self.classroom = Some(Classroom::new(*lesson));
+                let earlier = self.logbook.record(&lesson.name, &lesson.path);
+                self.classroom = Some(Classroom::new(*lesson, earlier));
                 Mode::Lessons
             }
             Subject::Lab => Mode::Lab,
             Subject::Lessons => Mode::Lessons,
         };
+    }
+
+    /// Enters in the logbook whatever is new in the lesson.
+    pub fn keep_progress(&mut self, notices: &mut Notices) {
+        if let Some(Classroom { record, .. }) = &self.classroom
+            && self.logbook.record(&record.name, &record.path) != Some(record)
+        {
+            self.logbook.keep(record);
+        }
+        if let Some(fault) = self.logbook.fault.take_if(|_| self.mode == Mode::Lessons) {
+            notices.error(fault);
+        }
     }
 
     /// The sandbox that is on show.

@@ -4,6 +4,7 @@ mod advise;
 mod check;
 mod classify;
 mod failure;
+mod pictures;
 mod run;
 mod scenes;
 mod test;
@@ -46,6 +47,10 @@ enum Command {
     Run(run::Arguments),
     /// Save a picture of the window
     Shot(window::Shot),
+    /// Save a picture of the scene alone, without a window
+    Picture(pictures::Picture),
+    /// Save a stretch of time as an animated GIF, without a window
+    Animate(pictures::Animate),
     /// Open the window at the epsilon lab
     Lab(window::Lab),
     /// Open the window at a lesson
@@ -66,6 +71,8 @@ pub fn main() -> ExitCode {
         Some(Command::Scenes) => scenes::run(),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Shot(arguments)) => arguments.run(),
+        Some(Command::Picture(arguments)) => arguments.run(),
+        Some(Command::Animate(arguments)) => arguments.run(),
         Some(Command::Lab(arguments)) => arguments.run(),
         Some(Command::Lesson(arguments)) => arguments.run(),
         Some(Command::Classify(arguments)) => classify::run(arguments),

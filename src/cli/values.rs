@@ -2,10 +2,10 @@
 
 use crate::formula::{Literal, Origin, Precision, Typed};
 use crate::lab::SCALES;
+use crate::launch::SIDES;
 use crate::sim::{Solver, limits};
 
 pub const SCENE_HELP: &str = "A scene file, or the name of a built-in scene";
-const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 
 fn seconds(text: &str, range: &std::ops::RangeInclusive<f64>) -> Result<f64, String> {
     let value = text.trim().parse().map_err(|_| "it must be a number of seconds, such as 2.5")?;
@@ -27,15 +27,15 @@ pub fn solver(text: &str) -> Result<Solver, String> {
 }
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| WINDOW_SIDES.contains(side));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| {
         format!(
             "it must be a width and a height such as 1280x800, each within the limits {} to {}",
-            WINDOW_SIDES.start(),
-            WINDOW_SIDES.end()
+            SIDES.start(),
+            SIDES.end()
         )
     })
 }

@@ -1,9 +1,10 @@
 //! What a lesson can do: to set a step up, to show its solution, and through its controls.
 
-use super::LessonError;
-use super::quantity::{Owner, Quantity, Situation, body_named, word_value};
+use super::quantity::{Owner, Quantity, body_named, word_value};
+use super::{LessonError, Situation};
 use crate::formula::{Precision, Typed};
 use crate::lab::{Change, Recipe};
+use crate::measure::particles;
 use crate::sim::{BodyProperty, Edit, WorldProperty, limits};
 
 /// The longest `play`, in seconds.
@@ -23,6 +24,8 @@ pub(crate) enum Action {
 pub(crate) enum Property {
     World(WorldProperty),
     Body(BodyProperty),
+    /// Of the gas. Setting it scales every particle's velocity.
+    Temperature,
     Lab(LabProperty),
 }
 
@@ -103,6 +106,17 @@ fn set(quantity: &Quantity, value: f64, situation: &Situation) -> Result<Effect,
         (Some(Property::Body(property)), Owner::Body(name, _)) => {
             let index = body_named(world, name)?;
             Effect::World(Edit::Set(index, world.body(index).with_property(property, value)?))
+        }
+        (Some(Property::Temperature), _) => {
+            let factor = (value / quantity.value(situation)).sqrt();
+            if !(factor > 0.0 && factor.is_finite()) {
+                return Err(LessonError::Temperature);
+            }
+            let heated = particles(world).map(|index| {
+                let body = world.body(index);
+                (index, body.clone().with_velocity(body.velocity() * factor))
+            });
+            Effect::World(Edit::SetEach(heated.collect()))
         }
         (Some(Property::Lab(property)), _) => Effect::Lab(match property {
             LabProperty::Precision if value == 0.0 => Change::Precision(Precision::F32),

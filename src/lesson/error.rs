@@ -22,6 +22,10 @@ pub(crate) enum LessonError {
     NoSuchAction,
     #[error("`{0}` cannot be set")]
     ReadOnly(&'static str),
+    #[error("a temperature must be above zero, and the gas must be moving already")]
+    Temperature,
+    #[error("this step is `without` that body")]
+    LeftOut,
     #[error("the value is not a number")]
     NotANumber,
     #[error("the time {0}")]

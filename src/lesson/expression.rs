@@ -1,9 +1,10 @@
 //! Goals and live numbers: formulas over a lesson's quantities.
 
 use super::LessonError;
-use super::quantity::{Quantity, Situation, Style, word_value};
+use super::quantity::{Quantity, word_value};
+use super::readings::{NUMBER, Situation, Style};
 use crate::formula::{Formula, FormulaError, Literal, Meaning, Precision, Scope};
-use crate::text::excerpt;
+use crate::text::{excerpt, without_rounding};
 
 /// A lesson's quantities, as the inputs of one formula.
 struct Quantities<'a> {
@@ -57,6 +58,11 @@ impl Expression {
         Self::compile(source, start, Formula::condition)
     }
 
+    /// Reads a number, such as `2 * cue.px`.
+    pub(super) fn number(source: &str, start: &Situation) -> Result<Self, LessonError> {
+        Self::compile(source, start, Formula::value)
+    }
+
     fn compile(
         source: &str,
         start: &Situation,
@@ -78,6 +84,30 @@ impl Expression {
 
     pub fn holds(&self, situation: &Situation) -> bool {
         self.run(situation, &mut Vec::new())
+    }
+
+    /// A result that is only rounding is zero.
+    pub fn value(&self, situation: &Situation) -> f64 {
+        let mut values = Vec::new();
+        self.run(situation, &mut values);
+        let scales = self.quantities.iter().map(|quantity| quantity.style.scale(situation));
+        // The least, as a formula may multiply a large quantity by a small one.
+        without_rounding(values[self.formula.result], scales.reduce(f64::min).unwrap_or(0.0))
+    }
+
+    /// Each quantity that it names, once.
+    pub fn quantities(&self) -> impl Iterator<Item = &Quantity> {
+        let all = self.quantities.iter().enumerate();
+        all.filter(|&(k, it)| !self.quantities[..k].contains(it)).map(|(_, it)| it)
+    }
+
+    pub(super) fn reads_motion(&self) -> bool {
+        self.quantities.iter().any(Quantity::is_of_motion)
+    }
+
+    /// Whether it is about the number that the student gave.
+    pub fn reads_the_answer(&self) -> bool {
+        self.quantities.iter().any(|quantity| quantity.field() == "answer")
     }
 }
 
@@ -104,11 +134,11 @@ impl LiveText {
                 continue;
             }
             let (inside, after) = after.split_once('}').ok_or(LessonError::UnclosedBrace)?;
-            let expression = Expression::compile(inside, start, Formula::value)?;
+            let expression = Expression::number(inside, start)?;
             // A name on its own is shown as its quantity is: as a count, say, or as a word.
             let style = match (&expression.quantities[..], &expression.formula.steps[..]) {
                 ([only], [step]) if step.span.len() == inside.trim().len() => only.style,
-                _ => Style::Number,
+                _ => NUMBER,
             };
             pieces.push(Piece::Live(expression, style));
             rest = after;
@@ -118,15 +148,11 @@ impl LiveText {
     }
 
     pub fn fill(&self, situation: &Situation) -> String {
-        let mut values = Vec::new();
-        let mut fill = |piece: &Piece| match piece {
+        let fill = |piece: &Piece| match piece {
             Piece::Words(words) => words.clone(),
-            Piece::Live(expression, style) => {
-                expression.run(situation, &mut values);
-                style.show(values[expression.formula.result])
-            }
+            Piece::Live(expression, style) => style.show(expression.value(situation)),
         };
-        self.0.iter().map(&mut fill).collect()
+        self.0.iter().map(fill).collect()
     }
 }
 
@@ -148,7 +174,7 @@ mod tests {
             body.with_name(name).with_velocity(DVec2::new(x, 0.0))
         });
         let world = World::new(Settings::default(), bodies).unwrap();
-        check(&Situation { world: &world, ghost: None, case: None, tested: 0 });
+        check(&Situation::at_the_start(&world));
     }
 
     #[test]
@@ -192,7 +218,9 @@ mod tests {
     fn live_text_shows_words_numbers_and_comparisons() {
         with_situation(|now| {
             let text = "{ 8 ball.2.relation } {(2.1.relation)} {8_ball.x / 2} {1.x > 0} {{x}}";
-            assert_eq!(LiveText::parse(text, now).unwrap().fill(now), "separate 0 -1.5 1 {x}");
+            assert_eq!(LiveText::parse(text, now).unwrap().fill(now), "separate 0 −1.5 1 {x}");
+            let text = "{1.x / 90 * 3 - 0.3 + 1e-16} {epsilon * 1e-14} {start.1.x}";
+            assert_eq!(LiveText::parse(text, now).unwrap().fill(now), "0 1e-18 9");
         });
     }
 }

@@ -1,17 +1,25 @@
 //! Lessons: a scene, and a few steps whose goals are checked against the simulation.
 
 mod action;
+mod aid;
 mod error;
 mod expression;
+mod number;
 mod quantity;
 mod read;
+mod readings;
+mod step;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use action::{Action, Effect, LabProperty, Property};
+pub(crate) use aid::Aid;
 pub(crate) use error::LessonError;
 pub(crate) use expression::{Expression, LiveText};
-pub(crate) use quantity::{Quantity, Situation};
+pub(crate) use number::{NumberQuestion, read_number};
+pub(crate) use quantity::{Quantity, body_named};
+pub(crate) use readings::Situation;
+pub(crate) use step::Step;
 
 use crate::lab::Case;
 use crate::scene::{Scene, SceneError, catalogue};
@@ -19,6 +27,9 @@ use crate::sim::Solver;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lesson {
+    /// A built-in name, or the stem of the file's.
+    pub name: String,
+    pub path: Option<PathBuf>,
     pub title: String,
     pub scene: Scene,
     /// A lesson with a case takes place in the lab.
@@ -27,74 +38,6 @@ pub(crate) struct Lesson {
     pub compare: Option<Solver>,
     /// Never empty.
     pub steps: Vec<Step>,
-}
-
-/// One idea: predict, try, explain. Each step starts from the lesson's scene as its file has it.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub text: LiveText,
-    /// What a student may predict, and the index of what happens.
-    pub choices: Vec<String>,
-    pub answer: Option<usize>,
-    pub goal: Expression,
-    pub hint: Option<LiveText>,
-    /// Shown once the goal is met.
-    pub explain: Option<LiveText>,
-    pub setup: Vec<Action>,
-    pub solution: Vec<Action>,
-    /// The values that the step offers fields for.
-    pub controls: Vec<Quantity>,
-    /// A body to select, and perhaps its partner.
-    pub select: Vec<usize>,
-    pub show: Vec<Aid>,
-}
-
-/// Something that helps to see: an overlay on the canvas, or a plot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Aid {
-    Velocity,
-    Momentum,
-    Trails,
-    CentreOfMass,
-    Values,
-    Boxes,
-    BroadPhase,
-    Contacts,
-    Axes,
-    MomentumDiagram,
-    CentreOfMassFrame,
-    Timings,
-    EnergyPlot,
-    MomentumPlot,
-    PositionPlot,
-    VelocityPlot,
-    GapPlot,
-    SpeedsPlot,
-    Books,
-}
-
-impl Aid {
-    pub const NAMED: [(Self, &str); 19] = [
-        (Self::Velocity, "velocity"),
-        (Self::Momentum, "momentum"),
-        (Self::Trails, "trails"),
-        (Self::CentreOfMass, "centre-of-mass"),
-        (Self::Values, "values"),
-        (Self::Boxes, "boxes"),
-        (Self::BroadPhase, "broad-phase"),
-        (Self::Contacts, "contacts"),
-        (Self::Axes, "axes"),
-        (Self::MomentumDiagram, "momentum-diagram"),
-        (Self::CentreOfMassFrame, "centre-of-mass-frame"),
-        (Self::Timings, "timings"),
-        (Self::EnergyPlot, "energy-plot"),
-        (Self::MomentumPlot, "momentum-plot"),
-        (Self::PositionPlot, "position-plot"),
-        (Self::VelocityPlot, "velocity-plot"),
-        (Self::GapPlot, "gap-plot"),
-        (Self::SpeedsPlot, "speeds-plot"),
-        (Self::Books, "books"),
-    ];
 }
 
 impl Lesson {
@@ -107,9 +50,28 @@ impl Lesson {
         Ok(read::lesson(scene)?)
     }
 
+    pub fn built_in(lesson: &catalogue::BuiltIn) -> Result<Self, SceneError> {
+        Ok(Self { name: lesson.name.into(), ..Self::parse(lesson.text)? })
+    }
+
+    /// The lesson in a scene that was read from `path`.
+    pub fn of_file(scene: Scene, path: &Path) -> Result<Self, SceneError> {
+        let lesson = Self::of(scene).map_err(|fault| fault.in_file(path))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        // The list of lessons keeps the path, and may be opened from any folder.
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        Ok(Self { name, path: Some(path), ..lesson })
+    }
+
     /// Opens a file, or else the built-in lesson of that name.
     pub fn open(name: &Path) -> Result<Self, SceneError> {
-        Self::of(catalogue::open(name)?.0).map_err(|fault| fault.in_file(name))
+        match catalogue::open(name)? {
+            (scene, Some(path)) => Self::of_file(scene, &path),
+            (scene, None) => {
+                let lesson = Self::of(scene).map_err(|fault| fault.in_file(name))?;
+                Ok(Self { name: name.to_string_lossy().to_lowercase(), ..lesson })
+            }
+        }
     }
 }
 
@@ -135,7 +97,7 @@ mod tests {
         assert_eq!(step.show, [Aid::Velocity, Aid::EnergyPlot]);
 
         let world = lesson.scene.world();
-        let situation = Situation { world: &world, ghost: None, case: None, tested: 0 };
+        let situation = Situation::at_the_start(&world);
         assert_eq!(
             step.text.fill(&situation),
             "The balls are separate, 2 m apart, with 6 kg·m/s {in all}."
@@ -156,6 +118,16 @@ mod tests {
             ("target.mass = 2", "target.mass = -2", "mass must be a number above zero"),
             ("energy-plot", "energy plot", "did you mean \"energy-plot\"?"),
             ("hint =", "hnit =", "did you mean `hint`?"),
+            ("hint =", "unit = 'm'\nhint =", "unit belongs to a `number`"),
+            ("hint =", "number = 1\ntolerance = -1\nhint =", "such as 0.05 or \"2%\""),
+            ("hint =", "number = 'cue.vz'\nhint =", "a body has no `vz`"),
+            ("hint =", "number = nan\nhint =", "number"),
+            ("hint =", "number = 1\npredict = true\nhint =", "has one prediction"),
+            ("hint =", "misses = [{ when = 'time > 1' }]\nhint =", "say is missing"),
+            ("hint =", "drag = ['queue']\nhint =", "did you mean `cue`?"),
+            ("hint =", "without = ['cue']\nhint =", "no body is named `cue`"),
+            ("hint =", "view = [1, 1, 0, 2]\nhint =", "view"),
+            ("target.mass = 2", "temperature = -1", "a temperature must be above zero"),
         ] {
             let message = Lesson::parse(&LESSON.replace(from, to)).unwrap_err().to_string();
             assert!(message.contains(words), "{message}");
@@ -165,19 +137,20 @@ mod tests {
     #[test]
     fn a_mangled_lesson_is_read_or_refused_and_never_panics() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(8);
+        let built_in = |name| catalogue::all().find(|it| it.name == name).unwrap().text;
         let mut read = 0;
         for round in 0..6000 {
-            let source = if round % 4 == 0 { catalogue::LESSONS[6].text } else { LESSON };
+            let source = match round % 4 {
+                0 => built_in("equality"),
+                1 => built_in("impulse"),
+                _ => LESSON,
+            };
             let Ok(lesson) = Lesson::parse(&crate::text::mangled(source, &mut rng)) else {
                 continue;
             };
             let world = lesson.scene.world();
-            let situation = Situation {
-                world: &world,
-                ghost: Some(&world),
-                case: lesson.case.as_ref(),
-                tested: 0,
-            };
+            let (ghost, case) = (Some(&world), lesson.case.as_ref());
+            let situation = Situation { ghost, case, ..Situation::at_the_start(&world) };
             assert!(lesson.steps.iter().all(|step| !step.text.fill(&situation).contains("NaN")));
             read += 1;
         }

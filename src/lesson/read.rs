@@ -1,18 +1,42 @@
 //! The `[lesson]` and `[[step]]` tables of a scene file.
 
-use super::quantity::body_named;
-use super::{Action, Aid, Expression, Lesson, LessonError, LiveText, Quantity, Situation, Step};
+use super::number::Tolerance;
+use super::step::Miss;
+use super::{
+    Action, Aid, Expression, Lesson, LessonError, LiveText, NumberQuestion, Quantity, Situation,
+    Step, body_named,
+};
 use crate::document::{Fields, Refusal, same_word};
 use crate::lab::Case;
-use crate::scene::Scene;
-use crate::sim::Solver;
-use crate::text::{excerpt, nearest_word};
+use crate::scene::{Scene, read_view};
+use crate::sim::{Solver, World, remove_each};
+use crate::text::excerpt;
 
 const LESSON_KEYS: &[&str] = &["title", "case", "compare"];
 const STEP_KEYS: &[&str] = &[
-    "text", "choices", "answer", "goal", "hint", "explain", "setup", "solution", "controls",
-    "select", "show",
+    "text",
+    "task",
+    "watch",
+    "choices",
+    "answer",
+    "number",
+    "unit",
+    "tolerance",
+    "predict",
+    "goal",
+    "misses",
+    "hint",
+    "explain",
+    "setup",
+    "solution",
+    "controls",
+    "drag",
+    "without",
+    "select",
+    "show",
+    "view",
 ];
+const MISS_KEYS: &[&str] = &["when", "say"];
 const MOST_STEPS: usize = 200;
 /// The entries in any one list of a step.
 const MOST_ENTRIES: usize = 40;
@@ -38,8 +62,8 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
     })?;
 
     let world = scene.world();
-    let start =
-        Situation { world: &world, ghost: compare.map(|_| &world), case: case.as_ref(), tested: 0 };
+    let (ghost, lab) = (compare.map(|_| &world), case.as_ref());
+    let start = Situation { ghost, case: lab, ..Situation::at_the_start(&world) };
     let mut steps = Vec::new();
     scene.visit_lesson_tables(|root| {
         for fields in root.tables("step", "a step", STEP_KEYS)? {
@@ -55,7 +79,7 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
             "the lesson has no step; add a [[step]] table with a text and a goal",
         ));
     }
-    Ok(Lesson { title, scene, case, compare, steps })
+    Ok(Lesson { name: String::new(), path: None, title, scene, case, compare, steps })
 }
 
 fn text<'a>(fields: &Fields<'a>, name: &str) -> Result<Option<&'a str>, Refusal> {
@@ -85,46 +109,128 @@ fn list<T>(
     entries.into_iter().map(one).collect()
 }
 
-fn aid(name: &str) -> Result<Aid, LessonError> {
-    let found = Aid::NAMED.iter().find(|(_, known)| same_word(name, known));
-    found.map(|&(aid, _)| aid).ok_or_else(|| LessonError::NoSuchAid {
-        nearest: nearest_word(name, Aid::NAMED.map(|(_, known)| known)).unwrap_or_default(),
-    })
+fn live(fields: &Fields, name: &str, start: &Situation) -> Result<Option<LiveText>, Refusal> {
+    let parse = |text| LiveText::parse(text, start).map_err(|fault| fields.fault(name, fault));
+    text(fields, name)?.map(parse).transpose()
 }
 
-fn step(fields: &Fields, start: &Situation) -> Result<Step, Refusal> {
-    let live = |name| {
-        text(fields, name)?
-            .map(|text| LiveText::parse(text, start).map_err(|fault| fields.fault(name, fault)))
-            .transpose()
+fn condition(
+    fields: &Fields,
+    name: &str,
+    source: Option<&str>,
+    start: &Situation,
+) -> Result<Expression, Refusal> {
+    let source = fields.required(name, source, "\"collisions > 0\"")?;
+    Expression::condition(source, start).map_err(|fault| fields.fault(name, fault))
+}
+
+/// The choices, and the index of the right one.
+fn choices(fields: &Fields) -> Result<(Vec<String>, Option<usize>), Refusal> {
+    let choices = list(fields, "choices", MOST_CHOICES, |choice| Ok(choice.to_owned()))?;
+    if choices.is_empty() && fields.has("answer") {
+        let problem = "is the number of one of the `choices`; to ask for a number, use `number`";
+        return Err(fields.fault("answer", problem));
+    }
+    match fields.whole("answer")? {
+        None if choices.is_empty() => Ok((choices, None)),
+        Some(answer @ 1..) if answer <= choices.len() as u64 => {
+            Ok((choices, Some(answer as usize - 1)))
+        }
+        _ => Err(fields.fault(
+            "answer",
+            format!("must be the number of a choice, from 1 to {}", choices.len()),
+        )),
+    }
+}
+
+fn number(fields: &Fields, start: &Situation) -> Result<Option<NumberQuestion>, Refusal> {
+    let Some(source) = fields.verbatim("number") else {
+        let stray = ["unit", "tolerance", "predict"].into_iter().find(|name| fields.has(name));
+        let refuse = |name| fields.fault(name, "belongs to a `number`, and this step has none");
+        return stray.map_or(Ok(None), |name| Err(refuse(name)));
     };
+    let tolerance = fields.verbatim("tolerance").map_or(Some(Tolerance::USUAL), Tolerance::parse);
+    let tolerance = tolerance
+        .ok_or_else(|| fields.fault("tolerance", "must be zero or more, such as 0.05 or \"2%\""))?;
+    let is_prediction = fields.flag("predict")?.unwrap_or(false);
+    if is_prediction && fields.has("choices") {
+        return Err(fields.fault("predict", "cannot go with `choices`: a step has one prediction"));
+    }
+    Ok(Some(NumberQuestion {
+        value: Expression::number(source, start).map_err(|fault| fields.fault("number", fault))?,
+        unit: text(fields, "unit")?.unwrap_or_default().trim().into(),
+        tolerance,
+        is_prediction,
+    }))
+}
+
+fn misses(fields: &Fields, start: &Situation) -> Result<Vec<Miss>, Refusal> {
+    let tables = fields.tables("misses", "a miss", MISS_KEYS)?;
+    if tables.len() > MOST_ENTRIES {
+        return Err(fields.fault("misses", format!("is past the limit of {MOST_ENTRIES} entries")));
+    }
+    let miss = |fields: &Fields| {
+        let when = condition(fields, "when", text(fields, "when")?, start)?;
+        let say = fields.required("say", live(fields, "say", start)?, "\"It bounced back.\"")?;
+        Ok(Miss { when, say })
+    };
+    tables.iter().map(miss).collect()
+}
+
+fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
+    let body = |name: &str| body_named(whole.world, name.trim());
+    let left_out = |name: &str| match body(name) {
+        Err(_) if same_word(name, "unnamed") => {
+            let bodies = whole.world.initial_bodies().iter().enumerate();
+            Ok(bodies.filter(|(_, body)| body.name().is_none()).map(|(index, _)| index).collect())
+        }
+        found => found.map(|index| vec![index]),
+    };
+    let mut without = list(fields, "without", MOST_ENTRIES, left_out)?.concat();
+    without.sort_unstable();
+    without.dedup();
+    let present = |name: &str| {
+        Some(body(name)?).filter(|index| !without.contains(index)).ok_or(LessonError::LeftOut)
+    };
+    // Names are checked against the bodies that the step has.
+    let fewer = (!without.is_empty()).then(|| {
+        let mut bodies = whole.world.initial_bodies().to_vec();
+        remove_each(&mut bodies, &without);
+        World::starting(*whole.world.settings(), bodies.into())
+    });
+    let world = fewer.as_ref().unwrap_or(whole.world);
+    let start = &Situation { world, start: world, ghost: whole.ghost.map(|_| world), ..*whole };
+
     let actions = |name| list(fields, name, MOST_ENTRIES, |action| Action::parse(action, start));
     let control = |name: &str| {
         let quantity = Quantity::parse(name, start)?;
         Action::Set(quantity.clone(), quantity.value(start)).effect(start).map(|_| quantity)
     };
-    let choices = list(fields, "choices", MOST_CHOICES, |choice| Ok(choice.to_owned()))?;
-    let answer = fields.whole("answer")?;
-    if answer.is_some() == choices.is_empty()
-        || answer.is_some_and(|answer| !(1..=choices.len() as u64).contains(&answer))
-    {
-        return Err(fields.fault(
-            "answer",
-            format!("must be the number of a choice, from 1 to {}", choices.len()),
-        ));
-    }
-    let goal = fields.required("goal", text(fields, "goal")?, "\"collisions > 0\"")?;
+    let ((choices, answer), number) = (choices(fields)?, number(fields, start)?);
+    // A number that is only to be worked out needs no experiment.
+    let no_goal = number.as_ref().filter(|number| !number.is_prediction).map(|_| "true");
+    let key = ["text", "choices", "answer", "number", "goal"].map(|name| {
+        fields.verbatim(name).unwrap_or_default().split_whitespace().collect::<String>()
+    });
     Ok(Step {
-        text: fields.required("text", live("text")?, "\"Press play.\"")?,
+        key: key.join("|"),
+        goal: condition(fields, "goal", text(fields, "goal")?.or(no_goal), start)?,
+        text: fields.required("text", live(fields, "text", start)?, "\"Press play.\"")?,
+        task: live(fields, "task", start)?,
+        watch: live(fields, "watch", start)?,
         choices,
-        answer: answer.map(|answer| answer as usize - 1),
-        goal: Expression::condition(goal, start).map_err(|fault| fields.fault("goal", fault))?,
-        hint: live("hint")?,
-        explain: live("explain")?,
+        answer,
+        number,
+        misses: misses(fields, start)?,
+        hint: live(fields, "hint", start)?,
+        explain: live(fields, "explain", start)?,
         setup: actions("setup")?,
         solution: actions("solution")?,
         controls: list(fields, "controls", MOST_ENTRIES, control)?,
-        select: list(fields, "select", 2, |name| body_named(start.world, name.trim()))?,
-        show: list(fields, "show", MOST_ENTRIES, aid)?,
+        drag: Some(list(fields, "drag", MOST_ENTRIES, present)?).filter(|_| fields.has("drag")),
+        select: list(fields, "select", 2, present)?,
+        show: list(fields, "show", MOST_ENTRIES, Aid::named)?,
+        view: read_view(fields)?,
+        without,
     })
 }

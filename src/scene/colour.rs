@@ -40,7 +40,7 @@ pub(super) fn read(fields: &Fields) -> Result<Option<Colour>, Refusal> {
     fields.text("colour")?.map(|typed| parse(typed).ok_or_else(|| refuse(typed))).transpose()
 }
 
-pub(super) fn spelt(colour @ [red, green, blue]: Colour) -> String {
+pub(crate) fn spelt(colour @ [red, green, blue]: Colour) -> String {
     let named = NAMED.iter().find(|&&(known, _)| known == colour);
     named.map_or_else(|| format!("#{red:02x}{green:02x}{blue:02x}"), |&(_, name)| name.into())
 }

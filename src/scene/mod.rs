@@ -41,6 +41,7 @@ use crate::geometry::Aabb;
 use crate::sim::{Body, Settings, World};
 use crate::text;
 pub(crate) use about::{About, Shading};
+pub(crate) use read::read_view;
 pub(crate) use write::bodies_as_text;
 
 /// The newest format that this release reads, and the one that it writes.

@@ -130,6 +130,11 @@ pub(super) fn checked<T>(fields: &Fields, result: Result<T, Invalid>) -> Result<
     result.map_err(|invalid| fields.fault(invalid.field.name(), invalid.problem))
 }
 
+/// What the window is first to show.
+pub(crate) fn read_view(fields: &Fields) -> Result<Option<Aabb>, Refusal> {
+    read_box(fields, Field::View)
+}
+
 fn read_box(fields: &Fields, field: Field) -> Result<Option<Aabb>, Refusal> {
     let area = fields.numbers(field.name(), BOX)?.map(Aabb::from_array);
     checked(fields, area.iter().try_for_each(|area| limits::check_box(field, area)))?;
@@ -154,7 +159,7 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
         arena: arena.map(|[x, y, radius]| Arena { centre: DVec2::new(x, y), radius }),
     };
     checked(fields, limits::check_settings(&settings))?;
-    Ok((settings, read_box(fields, Field::View)?))
+    Ok((settings, read_view(fields)?))
 }
 
 fn is_segment(shape: &Shape) -> bool {

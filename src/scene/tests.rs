@@ -369,7 +369,7 @@ fn every_built_in_scene_loads_runs_and_describes_itself() {
             .world();
         world.advance_to(0.1).unwrap();
         assert_eq!(world.warnings(), [], "{}", built_in.name);
-        assert!(built_in.summary().ends_with('.'), "{}", built_in.name);
+        assert!(built_in.summary().ends_with(['.', '?']), "{}", built_in.name);
     }
 }
 

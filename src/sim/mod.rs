@@ -53,6 +53,6 @@ pub(crate) use history::{DEFAULT_BOUND, Edit, Timeline, remove_each, thin_out};
 #[cfg(test)]
 pub(crate) use model::Motion;
 pub(crate) use model::{
-    Account, BodyProperty, Field, Hold, Observer, Problem, Totals, WorldProperty, limits,
+    Account, BodyProperty, Field, Hold, Observer, Problem, Totals, WallTally, WorldProperty, limits,
 };
 pub(crate) use survey::Survey;

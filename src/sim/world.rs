@@ -9,7 +9,7 @@ use super::depenetration::{Outcome, depenetrate};
 use super::exact::Exact;
 use super::model::{
     Account, Body, Field, Hold, Impact, Invalid, Motion, Observer, Settings, Solver, State, Step,
-    Totals, Warning, WarningKind, limits,
+    Totals, WallTally, Warning, WarningKind, limits,
 };
 use super::stepped::Stepped;
 use super::survey::Survey;
@@ -180,6 +180,10 @@ impl World {
 
     pub(crate) fn totals(&self) -> Totals {
         self.state.totals()
+    }
+
+    pub(crate) fn wall_tally(&self) -> WallTally {
+        self.state.ledger.wall_tally
     }
 
     /// Where the kinetic energy and the momentum in `totals` came from.

@@ -6,7 +6,9 @@ mod number;
 use std::borrow::Cow;
 
 pub(crate) use file::{AtomicFile, read, read_file, write_file};
-pub(crate) use number::{brief, counted, full, grouped, round_length};
+pub(crate) use number::{
+    brief, counted, full, grouped, round_length, short, with_unit, without_rounding,
+};
 
 /// The known word nearest to a misspelt one.
 pub(crate) fn nearest_word<'a>(
@@ -20,9 +22,13 @@ pub(crate) fn nearest_word<'a>(
 
 /// The start of someone's text, short and plain enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown = printable(&text.chars().take(LONGEST).collect::<String>());
-    if text.chars().nth(LONGEST).is_some() { shown + "…" } else { shown }
+    shortened(text, 60)
+}
+
+/// An [`excerpt`] of at most so many characters, and an ellipsis.
+pub(crate) fn shortened(text: &str, longest: usize) -> String {
+    let shown = printable(&text.chars().take(longest).collect::<String>());
+    if text.chars().nth(longest).is_some() { shown + "…" } else { shown }
 }
 
 /// Spells out control characters, which a terminal would otherwise obey.

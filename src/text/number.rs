@@ -1,5 +1,13 @@
 //! Numbers for people to read.
 
+/// A result this much smaller than the numbers that made it is only their rounding.
+const ROUNDING: f64 = 1e-13;
+
+/// Zero for a result that is only the rounding of numbers as large as `scale`.
+pub(crate) fn without_rounding(result: f64, scale: f64) -> f64 {
+    if result.abs() <= scale * ROUNDING { 0.0 } else { result }
+}
+
 /// The shortest decimal that reads back as the same float.
 pub(crate) fn full(value: f64) -> String {
     if value == 0.0 || (1e-4..1e16).contains(&value.abs()) {
@@ -20,6 +28,18 @@ pub(crate) fn brief(value: f64, digits: usize) -> String {
     } else {
         format!("{rounded:e}")
     }
+}
+
+/// A few digits, with a true minus sign.
+pub(crate) fn short(value: f64, digits: usize) -> String {
+    let text = brief(value, digits);
+    text.strip_prefix('-').map_or_else(|| text.clone(), |size| format!("−{size}"))
+}
+
+/// A number and its unit, with a space between them unless the unit starts with a degree sign.
+pub(crate) fn with_unit(number: String, unit: &str) -> String {
+    let space = if unit.is_empty() || unit.starts_with('°') { "" } else { " " };
+    format!("{number}{space}{unit}")
 }
 
 /// The largest of 1, 2 and 5 times a power of ten that is no more than `length`.

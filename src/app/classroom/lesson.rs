@@ -1,59 +1,64 @@
 //! A lesson in progress. It has a sandbox and a lab of its own, so the user's work is untouched.
 
+use super::marking::Attempt;
+use super::record::{LessonRecord, Round, StepRecord};
 use crate::app::lab::Lab;
-use crate::app::sandbox::{Build, Command, Look, Request, Sandbox, Time, id_at};
-use crate::lesson::{Action, Effect, Lesson, Quantity, Situation, Step};
-use crate::sim::Edit;
+use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, Time, id_at};
+use crate::lab::Case;
+use crate::lesson::{Action, Effect, Lesson, LiveText, Quantity, Situation, Step, body_named};
+use crate::sim::{Edit, World};
 
-/// How far a student has got with one step.
-#[derive(Clone, Copy, Default)]
-pub struct Progress {
-    pub prediction: Option<usize>,
-    pub hinted: bool,
-    pub met: bool,
+/// A step's words, with their numbers as they were when it began.
+#[derive(Default)]
+pub struct Wording {
+    pub text: String,
+    pub task: String,
+    pub hint: String,
 }
 
 pub struct Classroom {
     lesson: Lesson,
     pub step: usize,
-    pub progress: Vec<Progress>,
+    pub record: LessonRecord,
+    pub wording: Wording,
+    pub attempt: Attempt,
+    /// The scene's start, and the revision that it is of.
+    start: (World, u64),
+    /// What the step allows until it is done.
+    rules: Rules,
+    /// The lab's case as the step and its controls have made it, and how often they changed it.
+    case: (Case, u64),
     /// What is left of a solution that is being shown, last action first.
     script: Vec<Action>,
     /// The time at which the script's `play` ends.
     playing_until: Option<f64>,
-    /// Whether this step has paused itself already.
-    has_stopped: bool,
-    /// A press of Tab that is being kept for the step's first control.
+    /// A press of Tab that is being kept for the step's first field.
     pub holds_tab: bool,
     pub sandbox: Sandbox,
     pub lab: Lab,
 }
 
-/// Where the student wants to go.
-pub enum Departure {
-    ToTheList,
-    Finished,
-}
-
 impl Classroom {
-    pub fn new(lesson: Lesson) -> Self {
+    /// Opens at the first step that is not done.
+    pub fn new(lesson: Lesson, earlier: Option<&LessonRecord>) -> Self {
         let mut classroom = Self {
             step: 0,
-            progress: vec![Progress::default(); lesson.steps.len()],
+            record: LessonRecord::of(&lesson, earlier),
+            wording: Wording::default(),
+            attempt: Attempt::default(),
+            start: (lesson.scene.world(), 0),
+            rules: Rules::Free,
+            case: Default::default(),
             script: Vec::new(),
             playing_until: None,
-            has_stopped: false,
             holds_tab: false,
             sandbox: Sandbox::new(lesson.scene.clone(), None),
             lab: Lab::default(),
             lesson,
         };
-        classroom.begin(0);
+        let first = classroom.record.marks().position(|mark| mark.is_none());
+        classroom.begin(first.unwrap_or(0));
         classroom
-    }
-
-    pub fn title(&self) -> &str {
-        &self.lesson.title
     }
 
     pub fn is_in_the_lab(&self) -> bool {
@@ -64,61 +69,111 @@ impl Classroom {
         &self.lesson.steps[self.step]
     }
 
-    /// Starts a step afresh, from the lesson's own scene.
-    pub fn begin(&mut self, step: usize) {
-        (self.step, self.script, self.playing_until) = (step, Vec::new(), None);
+    pub fn round(&self) -> &Round {
+        &self.record.steps[self.step].round
+    }
+
+    pub(super) fn step_record(&mut self) -> &mut StepRecord {
+        &mut self.record.steps[self.step]
+    }
+
+    pub fn awaits_prediction(&self) -> bool {
+        self.current().has_prediction() && self.round().prediction.is_none()
+    }
+
+    /// Starts a step from the lesson's own scene.
+    pub fn begin(&mut self, index: usize) {
+        (self.step, self.script, self.playing_until) = (index, Vec::new(), None);
+        let (step, old) = (self.current().clone(), &self.sandbox.state);
+        let (has_budget, mut camera) = (old.playback.has_budget, *old.view.camera());
         (self.sandbox, self.lab) = (Sandbox::new(self.lesson.scene.clone(), None), Lab::default());
         if let Some(case) = &self.lesson.case {
             self.lab.start_over(case.clone());
         }
-        self.has_stopped = false;
-        let step = self.current().clone();
-        self.sandbox.state.run(Time::Compare(self.lesson.compare));
+        let (state, whole) = (&mut self.sandbox.state, self.lesson.scene.world());
+        let ids = |indices: &[usize]| indices.iter().map(|&k| id_at(&whole, k)).collect::<Vec<_>>();
+        state.playback.has_budget = has_budget;
+        state.run(Look::Select(ids(&step.without)));
+        state.run(Build::Delete);
+        state.run(Time::Compare(self.lesson.compare));
         for action in &step.setup {
             self.perform(action, None);
-            self.sandbox
-                .state
-                .advance(0.0, Some(std::time::Instant::now() + std::time::Duration::from_secs(1)));
+            let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
+            self.sandbox.state.advance(0.0, Some(deadline));
         }
-        let state = &mut self.sandbox.state;
-        let ids: Vec<_> = step.select.iter().map(|&index| id_at(state.world(), index)).collect();
-        state.run(Look::Select(ids.first().copied().into_iter().collect()));
-        state.run(Look::Partner(ids.get(1).copied()));
-        state.view.aids = step.show.into_iter().collect();
+        let (state, selected) = (&mut self.sandbox.state, ids(&step.select));
+        state.run(Look::Select(selected.first().copied().into_iter().collect()));
+        state.run(Look::Partner(selected.get(1).copied()));
+        // The instruments are laid out on the canvas as it stands.
+        std::mem::swap(&mut state.view.rig.camera, &mut camera);
+        state.view.open_on(step.view.unwrap_or(state.view.region), &state.document.start);
+        state.view.aids.clear();
+        step.show.iter().for_each(|&aid| state.view.show(aid, true));
         state.document.forget_edits();
+        state.look();
+        self.start = (state.document.start.world(), state.document.revision());
+        let movable = step.movable(|name| body_named(&whole, name).ok());
+        self.rules = movable.map_or(Rules::Free, |bodies| Rules::OnlyMove(ids(&bodies)));
+        self.attempt = Attempt::from(self.experiment());
+        self.case.0 = self.lab.case().clone();
+
+        let fill =
+            |text: Option<&LiveText>| text.map(|it| it.fill(&self.situation())).unwrap_or_default();
+        let [text, task, hint] =
+            [Some(&step.text), step.task.as_ref(), step.hint.as_ref()].map(fill);
+        self.step_record().question =
+            text.replace('*', "").split_whitespace().collect::<Vec<_>>().join(" ");
+        self.wording = Wording { text, task, hint };
+        self.enforce();
     }
 
-    /// Goes to the next step or the one before. Past the last step, the lesson is finished.
-    pub fn turn(&mut self, forward: bool) -> Option<Departure> {
-        match if forward { self.step + 1 } else { self.step.saturating_sub(1) } {
-            step if step == self.progress.len() => return Some(Departure::Finished),
-            step => self.begin(step),
-        }
-        None
+    pub fn start_again(&mut self) {
+        self.step_record().round = Round::default();
+        self.begin(self.step);
     }
 
-    pub fn predict(&mut self, choice: usize) {
-        if choice < self.current().choices.len() && !self.progress[self.step].met {
-            self.progress[self.step].prediction = Some(choice);
+    /// Goes to the next step or the one before, and says whether there was one.
+    pub fn turn(&mut self, forward: bool) -> bool {
+        let step = if forward { self.step + 1 } else { self.step.saturating_sub(1) };
+        let exists = step < self.lesson.steps.len();
+        if exists {
+            self.begin(step);
         }
+        exists
+    }
+
+    /// Whether [`Classroom::help`] would give the hint.
+    pub fn has_a_hint_left(&self) -> bool {
+        self.current().hint.is_some() && !self.round().has_hint && self.round().outcome.is_none()
+    }
+
+    pub fn can_show_solution(&self) -> bool {
+        !self.current().solution.is_empty() || self.awaits_reading()
     }
 
     /// Offers the hint, and the next time shows the solution.
     pub fn help(&mut self) {
-        if self.current().hint.is_some()
-            && !std::mem::replace(&mut self.progress[self.step].hinted, true)
-        {
-            return;
-        }
-        if !self.current().solution.is_empty() {
-            self.begin(self.step);
-            self.script = self.current().solution.iter().rev().cloned().collect();
+        let is_open = self.round().outcome.is_none();
+        if self.awaits_prediction() {
+            self.sandbox.state.requests.push(Request::News("Make your prediction first.".into()));
+        } else if self.has_a_hint_left() {
+            let record = self.step_record();
+            (record.round.has_hint, record.had_hint) = (true, true);
+        } else if self.can_show_solution() {
+            let record = self.step_record();
+            (record.round.was_shown, record.saw_solution) =
+                (is_open, record.saw_solution || is_open);
+            if !self.awaits_reading() {
+                self.begin(self.step);
+                self.script = self.current().solution.iter().rev().cloned().collect();
+            }
         }
     }
 
-    /// Makes the first Tab go to the step's controls, and not to the menus. Call it before they are drawn.
+    /// Makes the first Tab go to the step's fields, and not to the menus. Call it before they are drawn.
     pub fn catch_tab(&mut self, context: &egui::Context) {
-        self.holds_tab = !self.current().controls.is_empty()
+        let has_fields = !self.current().controls.is_empty() || self.current().number.is_some();
+        self.holds_tab = has_fields
             && context.memory(|memory| memory.focused().is_none())
             && context
                 .input(|input| input.key_pressed(egui::Key::Tab) && input.modifiers.is_none());
@@ -128,66 +183,127 @@ impl Classroom {
     }
 
     pub fn situation(&self) -> Situation<'_> {
-        let (world, ghost) = (
-            self.sandbox.state.world(),
-            self.sandbox.state.playback.ghost().map(|(_, ghost)| ghost),
-        );
+        let state = &self.sandbox.state;
         Situation {
-            world,
-            ghost,
+            world: state.world(),
+            start: &self.start.0,
+            ghost: state.playback.ghost().map(|(_, ghost)| ghost),
             case: self.is_in_the_lab().then(|| self.lab.case()),
-            tested: self.sandbox.state.sight().survey.tested,
+            tested: state.sight().survey.tested,
+            answer: None,
         }
+    }
+
+    /// A control sets a starting value, so that is what it shows while time runs.
+    pub fn starting_value(&self, control: &Quantity) -> f64 {
+        control.value(&Situation { world: &self.start.0, ..self.situation() })
+    }
+
+    /// Changes whenever the student sets up something new.
+    pub(super) fn experiment(&self) -> [u64; 2] {
+        [self.sandbox.state.document.revision(), self.case.1]
+    }
+
+    pub(super) fn is_showing_solution(&self) -> bool {
+        !self.script.is_empty() || self.playing_until.is_some()
     }
 
     /// Carries out an action at once. Edits with the same `gesture` are undone together.
     fn perform(&mut self, action: &Action, gesture: Option<egui::Id>) {
-        let outcome = action.effect(&self.situation()).map_err(|fault| fault.to_string()).and_then(
-            |effect| {
-                let command: Command = match effect {
-                    Effect::Lab(change) => return self.lab.apply(change),
-                    Effect::World(Edit::Configure(settings)) => {
-                        Build::Configure(settings, gesture).into()
-                    }
-                    Effect::World(Edit::Set(_, body)) => Build::Replace(body, gesture).into(),
-                    Effect::World(edit) => {
-                        unreachable!("a lesson only sets values, and cannot {edit:?}")
-                    }
-                    Effect::Play(seconds) => {
-                        Time::Seek(self.sandbox.state.world().time() + seconds).into()
-                    }
-                    Effect::NextImpact => Time::NextImpact.into(),
-                    Effect::Reset => Build::Reset.into(),
-                };
-                self.sandbox.state.run(command);
-                Ok(())
-            },
-        );
-        if let Err(fault) = outcome {
-            self.sandbox
-                .state
-                .requests
-                .push(Request::Fault(format!("Nothing was changed: {fault}.")));
-        }
+        let effect = action.effect(&self.situation()).map_err(|fault| fault.to_string());
+        let outcome = effect.and_then(|effect| {
+            let command: Command = match effect {
+                Effect::Lab(change) => {
+                    self.lab.apply(change)?;
+                    self.accept_the_case();
+                    return Ok(());
+                }
+                Effect::World(Edit::Configure(settings)) => {
+                    Build::Configure(settings, gesture).into()
+                }
+                Effect::World(Edit::Set(_, body)) => Build::Replace(vec![body], gesture).into(),
+                Effect::World(Edit::SetEach(bodies)) => {
+                    Build::Replace(bodies.into_iter().map(|(_, body)| body).collect(), gesture)
+                        .into()
+                }
+                Effect::World(edit) => {
+                    unreachable!("a lesson only sets values, and cannot {edit:?}")
+                }
+                Effect::Play(seconds) => {
+                    Time::Seek(self.sandbox.state.world().time() + seconds).into()
+                }
+                Effect::NextImpact => Time::NextImpact.into(),
+                Effect::Reset => Build::Reset.into(),
+            };
+            self.sandbox.state.run_regardless(command);
+            Ok(())
+        });
+        let refusal = outcome.err().map(|fault| format!("Nothing was changed: {fault}."));
+        self.sandbox.state.requests.extend(refusal.map(Request::Fault));
     }
 
     /// Sets a control's value. That is a new experiment, so it goes back to the start.
     pub fn set(&mut self, quantity: Quantity, value: f64, gesture: Option<egui::Id>) {
+        (self.script, self.playing_until) = (Vec::new(), None);
         self.sandbox.state.run(Build::Reset);
         self.perform(&Action::Set(quantity, value), gesture);
     }
 
-    /// Goes on with a solution that is being shown, and checks the goal.
-    pub fn update(&mut self) {
-        if let Some(until) = self.playing_until.take_if(|until| {
-            self.sandbox.state.world().time() >= *until || !self.sandbox.state.playback.is_playing()
-        }) {
-            let command = if self.sandbox.state.playback.is_playing() {
-                Time::Seek(until)
+    fn accept_the_case(&mut self) {
+        if self.case.0 != *self.lab.case() {
+            self.case = (self.lab.case().clone(), self.case.1 + 1);
+        }
+    }
+
+    /// Whether the lab's own fields have changed nothing but what the step has controls for.
+    fn lab_is_within_the_rules(&self) -> bool {
+        let mut case = self.case.0.clone();
+        for control in &self.current().controls {
+            let (value, then) = (
+                control.value(&self.situation()),
+                Situation { case: Some(&case), ..self.situation() },
+            );
+            if value != control.value(&then)
+                && let Ok(Effect::Lab(change)) = Action::Set(control.clone(), value).effect(&then)
+            {
+                case.apply(change).ok();
+            }
+        }
+        let numbers = |case: &Case| {
+            (
+                case.pair().clone(),
+                case.epsilon().value(),
+                case.precision(),
+                case.formula_text().to_owned(),
+            )
+        };
+        numbers(&case) == numbers(self.lab.case())
+    }
+
+    pub(super) fn enforce(&mut self) {
+        let rules = match self.round().outcome {
+            Some(_) => Rules::Free,
+            None if self.awaits_prediction() => Rules::PredictFirst,
+            None => self.rules.clone(),
+        };
+        if self.is_in_the_lab() && self.case.0 != *self.lab.case() {
+            if rules.are_free() || self.lab_is_within_the_rules() {
+                self.accept_the_case();
             } else {
-                Time::Play(false)
-            };
-            self.sandbox.state.run(command);
+                self.lab.reload(self.case.0.clone());
+                let news =
+                    "That would change the experiment. Use the step's own fields until it is done.";
+                self.sandbox.state.requests.push(Request::News(news.into()));
+            }
+        }
+        self.sandbox.state.rules = rules;
+    }
+
+    fn follow_script(&mut self) {
+        let state = &mut self.sandbox.state;
+        let (now, is_playing) = (state.world().time(), state.playback.is_playing());
+        if let Some(until) = self.playing_until.take_if(|until| now >= *until || !is_playing) {
+            state.run(if is_playing { Time::Seek(until) } else { Time::Play(false) });
         }
         while !self.sandbox.state.playback.is_busy()
             && let Some(action) = self.script.pop()
@@ -199,65 +315,18 @@ impl Classroom {
                 self.perform(&action, None);
             }
         }
-        self.sandbox.state.look();
-        self.progress[self.step].met |= self.current().goal.holds(&self.situation());
-        self.stop_at_the_edge();
     }
 
-    /// Once the goal is met, pauses when a body first leaves the view, so that the explanation
-    /// stands beside what it explains.
-    fn stop_at_the_edge(&mut self) {
-        let (world, view) =
-            (self.sandbox.state.world(), self.sandbox.state.view.camera().visible());
-        let may_stop = self.progress[self.step].met
-            && self.sandbox.state.playback.is_playing()
-            && world.settings().enclosure().is_none();
-        if may_stop
-            && !self.has_stopped
-            && world.figures().any(|figure| !view.holds(&figure.bounds(0.0)))
-        {
-            self.has_stopped = true;
-            self.sandbox.state.run(Time::Play(false));
+    /// Call it once a frame. While `is_pressing`, a slider or a body is still on its way.
+    pub fn update(&mut self, is_pressing: bool) {
+        self.enforce();
+        self.follow_script();
+        let state = &mut self.sandbox.state;
+        state.look();
+        if self.start.1 != state.document.revision() {
+            self.start = (state.document.start.world(), state.document.revision());
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scene::catalogue::LESSONS;
-
-    #[test]
-    fn each_goal_is_unmet_before_its_solution_and_met_after() {
-        let mut failures = Vec::new();
-        for built_in in LESSONS {
-            let mut classroom = Classroom::new(
-                Lesson::parse(built_in.text)
-                    .unwrap_or_else(|fault| panic!("{}: {fault}", built_in.name)),
-            );
-            for step in 0..classroom.progress.len() {
-                classroom.begin(step);
-                classroom.update();
-                let before = classroom.progress[step].met;
-                (0..2).for_each(|_| classroom.help());
-                classroom.update();
-                while classroom.sandbox.state.playback.is_busy() {
-                    classroom.sandbox.state.advance(1.0 / 60.0, None);
-                    classroom.update();
-                }
-                let (current, situation) = (classroom.current(), classroom.situation());
-                let texts = [Some(&current.text), current.hint.as_ref(), current.explain.as_ref()]
-                    .map(|text| text.unwrap().fill(&situation));
-                println!("{} {}: {}", built_in.name, step + 1, texts[2]);
-                if before
-                    || !current.goal.holds(&situation)
-                    || texts.concat().contains(" – ")
-                    || !classroom.sandbox.state.requests.is_empty()
-                {
-                    failures.push(format!("{} {}, met before: {before}", built_in.name, step + 1));
-                }
-            }
-        }
-        assert_eq!(failures, [""; 0]);
+        self.mark(is_pressing);
+        self.enforce();
     }
 }

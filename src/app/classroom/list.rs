@@ -1,84 +1,142 @@
-//! The list of lessons.
+//! The list of lessons, with the student's name and progress.
 
-use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use egui::{Align2, CentralPanel, FontId, RichText, ScrollArea, Sense, StrokeKind, Ui, vec2};
+use egui::{
+    Align2, CentralPanel, FontId, Rect, Response, RichText, ScrollArea, Sense, StrokeKind, Ui,
+    Vec2, vec2,
+};
 
-use crate::app::ui::{Theme, fonts, icons};
+use super::logbook::Logbook;
+use super::panel::paint_mark;
+use super::record::{LessonRecord, Mark};
+use crate::app::ui::{Theme, ask, fonts, icons, widgets};
 use crate::lesson::Lesson;
-use crate::scene::catalogue::LESSONS;
+use crate::scene::catalogue::{LESSONS, TRACKS};
 
-/// Each group's title, and the index of its first lesson.
-const GROUPS: [(&str, usize); 3] =
-    [("Finding contact", 0), ("Floating point", 6), ("Making things bounce", 8)];
-const CARD: egui::Vec2 = vec2(310.0, 88.0);
+const CARD: Vec2 = vec2(310.0, 84.0);
+const GAP: f32 = 10.0;
 
 pub enum Choice {
     BuiltIn(Box<Lesson>),
-    File,
+    /// A file that was opened before.
+    File(PathBuf),
+    OtherFile,
+    SaveAnswers,
 }
 
 pub struct LessonList {
-    lessons: Vec<(Lesson, String)>,
-    /// The titles of the lessons that have been gone through.
-    pub finished: BTreeSet<String>,
+    lessons: Vec<Lesson>,
+    is_asking_to_clear: bool,
 }
 
 impl Default for LessonList {
     fn default() -> Self {
-        let lessons = LESSONS
-            .iter()
-            .filter_map(|built_in| Some((Lesson::parse(built_in.text).ok()?, built_in.summary())));
-        Self { lessons: lessons.collect(), finished: BTreeSet::new() }
+        let lessons = LESSONS.iter().filter_map(|built_in| Lesson::built_in(built_in).ok());
+        Self { lessons: lessons.collect(), is_asking_to_clear: false }
     }
 }
 
 impl LessonList {
-    pub fn show(&self, ui: &mut Ui, theme: &Theme) -> Option<Choice> {
+    pub fn show(&mut self, ui: &mut Ui, theme: &Theme, logbook: &mut Logbook) -> Option<Choice> {
         let mut choice = None;
         CentralPanel::default().frame(egui::Frame::new().fill(theme.canvas)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let columns = ((ui.available_width() - 48.0) / 280.0).clamp(1.0, 3.0).floor();
-                let card = vec2(
-                    ((ui.available_width() - 48.0 + 10.0) / columns - 10.0).min(CARD.x),
-                    CARD.y,
-                );
-                let margin = (ui.available_width() - columns * (card.x + 10.0) + 10.0) / 2.0;
+                let room = ui.available_width() - 48.0 + GAP;
+                let columns = (room / 270.0).clamp(1.0, 4.0).floor();
+                let card = vec2((room / columns - GAP).min(CARD.x).floor(), CARD.y);
+                let margin = (ui.available_width() - columns * (card.x + GAP) + GAP) / 2.0;
                 let column = ui.max_rect().shrink2(vec2(margin - 0.5, 0.0));
                 ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
-                    choice = self.contents(ui, theme, card)
+                    choice = self.heading(ui, logbook).or(self.cards(ui, theme, card, logbook));
                 });
             });
         });
+        if self.is_asking_to_clear {
+            let words = [
+                "Start as a new student?",
+                "The name and every answer on this computer will be forgotten.",
+            ];
+            let answers = [(false, "Save the answers first…"), (true, "Forget them")];
+            if let Some(answer) = ask(ui.ctx(), theme, words, &answers) {
+                self.is_asking_to_clear = false;
+                match answer {
+                    Some(true) => logbook.clear(),
+                    Some(false) => choice = Some(Choice::SaveAnswers),
+                    None => {}
+                }
+            }
+        }
         choice
     }
 
-    fn contents(&self, ui: &mut Ui, theme: &Theme, size: egui::Vec2) -> Option<Choice> {
+    fn heading(&mut self, ui: &mut Ui, logbook: &mut Logbook) -> Option<Choice> {
         let mut choice = None;
-        ui.add_space(18.0);
+        ui.add_space(14.0);
         ui.horizontal(|ui| {
             ui.label(RichText::new("Lessons").font(fonts::bold(22.0)));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.button(format!("{} Open a lesson file…", icons::FOLDER_OPEN)).clicked() {
-                    choice = Some(Choice::File);
+                    choice = Some(Choice::OtherFile);
                 }
             });
         });
-        ui.label(RichText::new("Predict, try, and see why. Each takes about five minutes, and the simulation checks every step.").weak());
-        ui.spacing_mut().item_spacing = vec2(10.0, 10.0);
-        for (group, &(title, first)) in GROUPS.iter().enumerate() {
-            crate::app::ui::widgets::section(ui, title);
-            let end = GROUPS.get(group + 1).map_or(self.lessons.len(), |next| next.1);
+        ui.horizontal_wrapped(|ui| {
+            let (id, student) = (egui::Id::unique("student"), &logbook.pages().student);
+            if let Some(name) = widgets::text_field(ui, id, student, 190.0, "Your name") {
+                logbook.change(|pages| pages.student = name.trim().into());
+            }
+            let save = ui.button("Save my answers…").on_hover_text("A CSV to hand to your teacher");
+            if save.clicked() {
+                choice = Some(Choice::SaveAnswers);
+            }
+            self.is_asking_to_clear |= ui.button("New student…").clicked();
+        });
+        choice
+    }
+
+    fn cards(
+        &self,
+        ui: &mut Ui,
+        theme: &Theme,
+        size: Vec2,
+        logbook: &mut Logbook,
+    ) -> Option<Choice> {
+        let (mut choice, mut lessons) = (None, self.lessons.iter());
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        let files: Vec<_> = logbook
+            .pages()
+            .lessons
+            .iter()
+            .filter(|it| it.is_listed && it.path.is_some())
+            .cloned()
+            .collect();
+        if !files.is_empty() {
+            widgets::section(ui, "From files");
             ui.horizontal_wrapped(|ui| {
-                for (index, (lesson, summary)) in
-                    self.lessons.iter().enumerate().take(end).skip(first)
-                {
-                    let mark = if self.finished.contains(&lesson.title) {
-                        icons::CHECK.into()
-                    } else {
-                        (index + 1).to_string()
-                    };
-                    if card(ui, theme, size, &mark, &lesson.title, summary) {
+                for mut record in files {
+                    let (response, path) = (
+                        card(ui, theme, size, icons::FILE, &record),
+                        record.path.clone().unwrap_or_default(),
+                    );
+                    response.context_menu(|ui| {
+                        if ui.button("Take it off the list").clicked() {
+                            record.is_listed = false;
+                            logbook.keep(&record);
+                        }
+                    });
+                    if response.on_hover_text(path.to_string_lossy()).clicked() {
+                        choice = Some(Choice::File(path));
+                    }
+                }
+            });
+        }
+        for (track, count) in TRACKS {
+            widgets::section(ui, track);
+            ui.horizontal_wrapped(|ui| {
+                for (number, lesson) in (1..=count).zip(&mut lessons) {
+                    let record = LessonRecord::of(lesson, logbook.record(&lesson.name, &None));
+                    if card(ui, theme, size, &number.to_string(), &record).clicked() {
                         choice = Some(Choice::BuiltIn(lesson.clone().into()));
                     }
                 }
@@ -89,35 +147,37 @@ impl LessonList {
     }
 }
 
-/// Returns whether it was chosen.
-fn card(
-    ui: &mut Ui,
-    theme: &Theme,
-    size: egui::Vec2,
-    mark: &str,
-    title: &str,
-    summary: &str,
-) -> bool {
+fn card(ui: &mut Ui, theme: &Theme, size: Vec2, badge: &str, lesson: &LessonRecord) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
     let (painter, lit) = (ui.painter(), response.hovered() || response.has_focus());
-    painter.rect(
-        rect,
-        8,
-        if lit { theme.raised } else { theme.panel },
-        (1.0, if lit { theme.accent } else { theme.border }),
-        StrokeKind::Inside,
-    );
-    let badge = rect.left_center() + vec2(26.0, 0.0);
-    painter.circle_filled(badge, 14.0, theme.accent.gamma_multiply(0.16));
-    painter.text(badge, Align2::CENTER_CENTER, mark, fonts::bold(13.0), theme.accent);
+    let (fill, edge) = if lit { (theme.raised, theme.accent) } else { (theme.panel, theme.border) };
+    painter.rect(rect, 8, fill, (1.0, edge), StrokeKind::Inside);
+    let is_passed = lesson.marks().all(|mark| mark == Some(Mark::Passed));
+    let (badge, colour) =
+        if is_passed { (icons::CHECK, theme.good) } else { (badge, theme.accent) };
+    let centre = rect.left_center() + vec2(26.0, -3.0);
+    painter.circle_filled(centre, 14.0, colour.gamma_multiply(0.12));
+    painter.text(centre, Align2::CENTER_CENTER, badge, fonts::bold(13.0), colour);
+
     let width = size.x - 62.0;
-    let title = painter.layout(title.into(), fonts::bold(13.5), theme.text, width);
-    let summary = painter.layout(summary.into(), FontId::proportional(12.0), theme.muted, width);
-    let top = rect.left_center() + vec2(52.0, -(title.size().y + 3.0 + summary.size().y) / 2.0);
-    painter.galley(top + vec2(0.0, title.size().y + 3.0), summary, theme.muted);
-    painter.galley(top, title, theme.text);
-    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+    let [title, summary] = [
+        (&lesson.title, fonts::bold(13.5), theme.text, 1),
+        (&lesson.summary, FontId::proportional(12.0), theme.muted, 2),
+    ]
+    .map(|(text, font, colour, rows)| {
+        let mut job = egui::text::LayoutJob::simple(text.clone(), font, colour, width);
+        job.wrap.max_rows = rows;
+        painter.layout_job(job)
+    });
+    painter.galley(rect.min + vec2(52.0, 11.0), title, theme.text);
+    painter.galley(rect.min + vec2(52.0, 31.0), summary, theme.muted);
+    let each = (width / lesson.steps.len() as f32).min(26.0);
+    for (k, mark) in lesson.marks().enumerate() {
+        let corner = rect.left_bottom() + vec2(52.0 + each * k as f32, -15.0);
+        paint_mark(ui, Rect::from_min_size(corner, vec2(each * 0.87, 4.0)), mark, theme);
+    }
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }

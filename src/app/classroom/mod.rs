@@ -1,64 +1,66 @@
-//! Lessons in the window: the list of them, and one in progress.
+//! Lessons in the window: the list of them, one in progress, and the student's logbook.
 
 mod lesson;
 mod list;
+mod logbook;
+mod marking;
 mod panel;
+mod record;
+mod step;
 
-pub use lesson::{Classroom, Departure};
+pub use lesson::Classroom;
 pub use list::{Choice, LessonList};
+pub use logbook::Logbook;
+#[cfg(test)]
+pub use record::Mark;
 
 use super::sandbox::Layout;
 use super::ui::{Notices, Theme};
-use lesson::Progress;
 use panel::Wish;
 
-/// One frame of a lesson. Returns where the student wants to go, if away.
+/// One frame of a lesson. Returns whether the student wants to go back to the list.
 pub fn show(
     ui: &mut egui::Ui,
     classroom: &mut Classroom,
     theme: &Theme,
     notices: &mut Notices,
-) -> Option<Departure> {
+) -> bool {
     let shown = |classroom: &Classroom| {
-        let (state, is_met) = (&classroom.sandbox.state, classroom.progress[classroom.step].met);
-        (
-            state.document.revision(),
-            state.world().timestamp(),
-            classroom.step,
-            is_met,
-            classroom.lab.case().clone(),
-        )
+        let moment = (classroom.experiment(), classroom.sandbox.state.world().timestamp());
+        let words = (classroom.attempt.word.clone(), classroom.awaits_reading());
+        (moment, words, classroom.step, classroom.round().clone())
     };
     classroom.sandbox.state.look();
     let (before, wishes) = (shown(classroom), panel::show(ui, classroom, theme));
     classroom.holds_tab = false;
-    let departure = wishes.into_iter().filter_map(|wish| grant(classroom, wish)).last();
-    if classroom.is_in_the_lab() {
-        classroom.lab.ui(ui, theme, notices);
-    } else {
+    let stays = wishes.into_iter().all(|wish| grant(classroom, wish));
+    if !classroom.is_in_the_lab() {
         classroom.sandbox.ui(ui, theme, Layout::Watching);
+    } else if classroom.awaits_prediction() {
+        panel::closed_lab(ui, theme);
+    } else {
+        classroom.lab.ui(ui, theme, notices);
     }
-    classroom.update();
+    classroom.update(ui.input(|input| input.pointer.any_down()));
     // The panel was drawn first, so it needs another frame to catch up.
     if classroom.sandbox.state.playback.is_busy() || shown(classroom) != before {
         ui.ctx().request_repaint();
     }
-    departure
+    !stays
 }
 
-fn grant(classroom: &mut Classroom, wish: Wish) -> Option<Departure> {
+/// Returns whether the student stays in the lesson.
+fn grant(classroom: &mut Classroom, wish: Wish) -> bool {
     match wish {
-        Wish::Leave => return Some(Departure::ToTheList),
+        Wish::Leave => return false,
         Wish::Turn(forward) => return classroom.turn(forward),
         Wish::Begin(step) => classroom.begin(step),
-        Wish::StartAgain => {
-            classroom.progress[classroom.step] = Progress::default();
-            classroom.begin(classroom.step);
-        }
+        Wish::StartAgain => classroom.start_again(),
         Wish::Predict(choice) => classroom.predict(choice),
+        Wish::Answer(typed) => classroom.answer(&typed),
         Wish::Help => classroom.help(),
         Wish::Set(quantity, value, gesture) => classroom.set(quantity, value, gesture),
         Wish::Sandbox(command) => classroom.sandbox.state.run(command),
     }
-    None
+    true
 }

@@ -205,6 +205,10 @@ impl Lab {
         Ok(text)
     }
 
+    pub fn ask_to_save_picture(&mut self) {
+        self.picker.ask_save(Purpose::Picture, "Save the verdict map", "verdict-map", "png");
+    }
+
     /// Fills what is left of the window, and handles the lab's own keys. Undo, redo, open and
     /// save arrive through the methods above, from the menu bar and its shortcuts.
     pub fn ui(&mut self, ui: &mut Ui, theme: &Theme, notices: &mut Notices) {
@@ -349,9 +353,7 @@ impl Lab {
                 ui.ctx().copy_text(text);
                 notices.info(format!("Copied {what}."));
             }
-            Wish::SavePicture => {
-                self.picker.ask_save(Purpose::Picture, "Save the verdict map", "verdict-map", "png")
-            }
+            Wish::SavePicture => self.ask_to_save_picture(),
         }
         Ok(())
     }

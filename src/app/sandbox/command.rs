@@ -4,8 +4,9 @@ use egui::{Id, Pos2, Vec2};
 use glam::DVec2;
 
 use super::change::{Change, Refusal};
+use super::charts::Chart;
 use super::selection::BodyId;
-use super::view::{Snapping, Tab, Tool, ToolChange};
+use super::view::{Instrument, Snapping, Tab, Tool, ToolChange};
 use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::scene::fill::Fill;
@@ -39,8 +40,8 @@ pub enum Build {
     Change(Change, Option<Id>),
     /// Puts bodies somewhere.
     Place(Vec<Placement>, Id),
-    /// Replaces the body that has the same id, as a lesson does.
-    Replace(Body, Option<Id>),
+    /// Replaces the bodies that have the same ids, as a lesson does.
+    Replace(Vec<Body>, Option<Id>),
     Configure(Settings, Option<Id>),
     /// Makes this moment the start.
     StartHere,
@@ -109,6 +110,8 @@ pub enum Look {
     SetTool(ToolChange),
     Snap(Snapping),
     Aid(Aid, bool),
+    /// Puts an instrument's points here.
+    Lay(Instrument, Vec<DVec2>),
     Shade(Shading),
     Tab(Tab),
     Tip(usize),
@@ -132,6 +135,8 @@ pub enum Request {
     /// Reads the clipboard, which comes back as [`Build::Paste`].
     Paste,
     Gallery,
+    SavePlotPicture(Chart),
+    SavePlotNumbers(Chart),
 }
 
 /// The commands of one frame, which are carried out once it has been laid out.

@@ -71,7 +71,10 @@ pub struct Document {
 
 impl Document {
     pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
-        let start = Start::of(scene, 0);
+        Self::of(Start::of(scene, 0), path)
+    }
+
+    pub fn of(start: Start, path: Option<PathBuf>) -> Self {
         Self {
             path,
             next_id: start.bodies.len() as BodyId,

@@ -12,7 +12,6 @@ use super::pointer::Pointer;
 use super::stage::Layout;
 use super::state::State;
 use crate::app::ui::Theme;
-use crate::lesson::Aid;
 use crate::scene::Scene;
 
 /// Seconds. A flight takes no longer step than this, however long the window has been idle.
@@ -57,7 +56,7 @@ impl Sandbox {
         let mut commands = Commands::default();
         if self.plots_lack_room {
             let stage = self.state.last_stage(theme, Layout::Watching);
-            ui.scope(|ui| panels::plots_that_are_on(ui, stage, &mut commands));
+            panels::plots_that_are_on(ui, stage, &mut commands);
         }
         commands
     }
@@ -88,10 +87,7 @@ impl Sandbox {
         self.state.view.rig.advance(response.rect, elapsed.into());
         self.follow_pointer(ui, &response, theme, layout);
 
-        let stage = self.state.stage(theme, layout);
-        let in_frame = stage.view.shows(Aid::CentreOfMassFrame);
-        let frame = in_frame.then(|| stage.totals().centre_of_mass()).flatten();
-        self.state.view.set_frame(frame, !self.pointer.is_in_a_gesture());
+        self.state.follow_the_centre_of_mass(!self.pointer.is_in_a_gesture());
 
         let (stage, mut commands) = (self.state.stage(theme, layout), Commands::default());
         panels::context_menu(&response, stage, self.pointer.menu_target(), &mut commands);

@@ -4,6 +4,7 @@
 mod balance;
 mod canvas;
 mod change;
+mod charts;
 mod classifier;
 mod command;
 mod contact;
@@ -14,6 +15,8 @@ mod numbers;
 mod panels;
 mod playback;
 mod pointer;
+mod replica;
+mod rules;
 mod selection;
 mod sight;
 mod stage;
@@ -21,14 +24,17 @@ mod state;
 mod view;
 
 pub use canvas::Thumbnail;
+pub use charts::Chart;
 pub use command::{Build, Command, Commands, Hand, Look, Request, Time};
 pub use frame::Sandbox;
-pub use panels::{fields, show_menu};
+pub use panels::{fields, plot_picture, show_menu};
 pub use playback::{Export, export};
+pub use replica::Replica;
+pub use rules::Rules;
 pub use selection::id_at;
 pub use stage::Layout;
 pub use state::State;
-pub use view::{Snapping, Tool};
+pub use view::{Instrument, Snapping, Tool};
 #[cfg(test)]
 pub use {
     change::{Change, Field},

@@ -3,10 +3,8 @@
 use glam::DVec2;
 
 use crate::sim::Impact;
-use crate::text::brief;
+pub(super) use crate::text::{short, without_rounding};
 
-/// A result this much smaller than the numbers that made it is only their rounding.
-const ROUNDING: f64 = 1e-13;
 /// The largest power of ten that a float holds exactly.
 const EXACT_POWER: i32 = 22;
 
@@ -29,18 +27,7 @@ pub fn tidy_sum(a: DVec2, b: DVec2) -> DVec2 {
     DVec2::new(add(a.x, b.x), add(a.y, b.y))
 }
 
-/// Zero for a result that is only the rounding of numbers as large as `scale`.
-pub fn without_rounding(result: f64, scale: f64) -> f64 {
-    if result.abs() <= scale * ROUNDING { 0.0 } else { result }
-}
-
-/// A few digits, with a true minus sign.
-pub fn short(value: f64, digits: usize) -> String {
-    let text = brief(value, digits);
-    text.strip_prefix('-').map_or_else(|| text.clone(), |size| format!("−{size}"))
-}
-
-/// The same, with a plus sign too.
+/// A few digits, with a plus or a minus sign.
 pub fn signed(value: f64, digits: usize) -> String {
     format!("{}{}", if value > 0.0 { "+" } else { "" }, short(value, digits))
 }

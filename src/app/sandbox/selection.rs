@@ -20,7 +20,7 @@ pub fn index_of(bodies: &[Body], id: BodyId) -> Option<usize> {
     bodies.binary_search_by_key(&id, id_of).ok()
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
     /// In rising order.
     ids: Vec<BodyId>,

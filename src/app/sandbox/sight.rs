@@ -10,12 +10,16 @@ use super::contact::{Contact, closest_body};
 use super::playback::{Playback, smooth};
 use super::selection::{Selection, index_of};
 use crate::geometry::{CompactFigure, Epsilon, Figure, Relation};
-use crate::sim::{Settings, Survey, Totals, World};
+use crate::measure::Gas;
+use crate::sim::{Kind, Settings, Survey, Totals, World};
 
 /// The pairs that are looked through for a near miss.
 const MOST_TRIALS: usize = 1_000_000;
 /// The bodies whose pairs those are.
 const MOST_TRIED: usize = 64;
+
+/// The most bodies that a plot has lines for. The theme has a colour for each.
+const MOST_MEASURED: usize = 6;
 
 #[derive(Default)]
 pub struct Sight {
@@ -26,6 +30,8 @@ pub struct Sight {
     pub counts: [usize; 4],
     /// The indices of the selected bodies, in rising order.
     pub selected: Vec<usize>,
+    /// The bodies that plots have lines for: all that move, or of many, those that are selected.
+    pub measured: Vec<usize>,
     /// Two selected bodies, or one with its partner or its closest neighbour.
     pub pair: Option<[usize; 2]>,
     /// The pair's, or a wall's where that is what colours the selected body.
@@ -34,6 +40,7 @@ pub struct Sight {
     settings: Settings,
     /// Summed only when something asks.
     totals: OnceCell<Totals>,
+    gas: OnceCell<Gas>,
     pub is_fresh: bool,
     /// The seconds that classifying and filling the draw buffer take, smoothed.
     pub cost: f64,
@@ -63,6 +70,10 @@ impl Sight {
         *self.totals.get_or_init(|| world.totals())
     }
 
+    pub fn gas(&self, world: &World) -> &Gas {
+        self.gas.get_or_init(|| Gas::of(world))
+    }
+
     /// Takes the figures as they are now, and begins to classify them.
     pub fn gather(&mut self, playback: &Playback, selection: &Selection, epsilon: Epsilon) {
         let world = playback.world();
@@ -71,8 +82,14 @@ impl Sight {
         self.figures = Arc::new(figures);
         self.survey.relations.resize(self.figures.len(), Relation::Separate);
         self.classifier.ask(&self.figures, self.settings, playback.is_playing());
-        (self.totals, self.is_fresh) = (OnceCell::new(), true);
+        (self.totals, self.gas, self.is_fresh) = (OnceCell::new(), OnceCell::new(), true);
         self.selected = selection.indices(world);
+        let moves = |&index: &usize| world.initial_bodies()[index].kind == Kind::Dynamic;
+        self.measured = (0..world.count()).filter(moves).take(MOST_MEASURED + 1).collect();
+        if self.measured.len() > MOST_MEASURED {
+            self.measured =
+                self.selected.iter().copied().filter(moves).take(MOST_MEASURED).collect();
+        }
         let partner = selection.partner.and_then(|id| index_of(world.initial_bodies(), id));
         let chosen = match self.selected[..] {
             [first, second] => Some([first, second]),

@@ -1,13 +1,24 @@
 //! All that a panel or the canvas may read. They change none of it, and ask by command.
 
+use std::collections::BTreeMap;
+
+use egui::Color32;
+use glam::DVec2;
+
 use super::contact::Neighbour;
 use super::document::Document;
 use super::playback::Playback;
+use super::rules::Rules;
 use super::sight::Sight;
 use super::view::{Camera, View};
 use crate::app::ui::Theme;
+use crate::lesson::Aid;
+use crate::measure::Gas;
 use crate::sim::{Impact, Totals, World};
 use crate::text::excerpt;
+
+/// Among more bodies than this, only the selected one has a trail.
+const CROWD: usize = 200;
 
 /// Which panels stand around the canvas.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +26,8 @@ pub enum Layout {
     Editing,
     /// Plots are shown if any is on, and nothing that edits.
     Watching,
+    /// The scene alone, with no mark of the selection.
+    Picture,
 }
 
 #[derive(Clone, Copy)]
@@ -23,6 +36,7 @@ pub struct Stage<'a> {
     pub playback: &'a Playback,
     pub view: &'a View,
     pub sight: &'a Sight,
+    pub rules: &'a Rules,
     /// Whether room is being found for new bodies.
     pub is_adding: bool,
     pub theme: &'a Theme,
@@ -40,6 +54,47 @@ impl<'a> Stage<'a> {
 
     pub fn totals(self) -> Totals {
         self.sight.totals(self.world())
+    }
+
+    pub fn gas(self) -> &'a Gas {
+        self.sight.gas(self.world())
+    }
+
+    /// The colour of a body's lines and rows: its own, or one for its place among those measured.
+    pub fn tint(self, index: usize) -> Option<Color32> {
+        let own = self.world().initial_bodies()[index].colour;
+        let place = || self.sight.measured.iter().position(|&measured| measured == index);
+        own.map(|own| self.theme.ink(Theme::own(own))).or_else(|| Some(self.theme.series[place()?]))
+    }
+
+    pub fn has_trail(self, index: usize) -> bool {
+        let only = self.sight.single().filter(|_| self.world().count() > CROWD);
+        only.is_none_or(|only| only == index)
+    }
+
+    /// Each body's path from the start until now, while lasting trails are on.
+    pub fn lasting_trails(self) -> BTreeMap<usize, Vec<DVec2>> {
+        let (mut trails, recording) = (BTreeMap::<_, Vec<_>>::new(), self.playback.recording());
+        if !self.view.shows(Aid::LastingTrails) {
+            return trails;
+        }
+        // In the frame of the centre of mass, each point keeps its place relative to that centre.
+        let centre =
+            self.view.shows(Aid::CentreOfMassFrame).then(|| self.totals().centre_of_mass());
+        let now = self.playback.playhead();
+        for point in recording.paths.waypoints().filter(|point| point.time <= now) {
+            let drift = centre.flatten().map_or(DVec2::ZERO, |(centre, _)| centre - point.centre);
+            trails.entry(point.index).or_default().push(point.place + drift);
+        }
+        let is_followed =
+            |index| recording.samples.last().is_some_and(|it| it.body(index).is_some());
+        trails.retain(|&index, _| {
+            index < self.sight.figures.len() && is_followed(index) && self.has_trail(index)
+        });
+        trails
+            .iter_mut()
+            .for_each(|(&index, trail)| trail.push(self.sight.figure(index).centroid()));
+        trails
     }
 
     /// A body's name, short enough for a sentence.

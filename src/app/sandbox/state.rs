@@ -8,12 +8,14 @@ use super::command::{Build, Command, Hand, Look, Request, Time};
 use super::document::Document;
 use super::editing::{self, Additions, Editor};
 use super::playback::Playback;
+use super::rules::{Moment, Rules};
 use super::selection::{id_at, id_of};
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
 use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
 use crate::app::ui::Theme;
 use crate::app::worker::Worker;
+use crate::lesson::Aid;
 use crate::scene::{Scene, Shading, bodies_as_text};
 use crate::sim::World;
 
@@ -26,6 +28,7 @@ pub struct State {
     pub document: Document,
     pub playback: Playback,
     pub view: View,
+    pub rules: Rules,
     sight: Sight,
     /// Whether the sight is of the frame before the world's.
     sight_lags: bool,
@@ -38,10 +41,22 @@ pub struct State {
 impl State {
     pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
         let document = Document::new(scene, path);
+        let (playback, view) = (Playback::new(document.start.world()), View::new(&document.start));
+        Self::of(document, playback, view)
+    }
+
+    /// The same run, seen in the same way, with no file and nothing to undo.
+    pub fn replica(&self) -> Self {
+        let document = Document::of(self.document.start.clone(), None);
+        Self::of(document, self.playback.replica(), self.view.clone())
+    }
+
+    fn of(document: Document, playback: Playback, view: View) -> Self {
         Self {
-            playback: Playback::new(document.start.world()),
-            view: View::new(&document.start),
             document,
+            playback,
+            view,
+            rules: Rules::Free,
             sight: Sight::default(),
             sight_lags: false,
             additions: Additions::default(),
@@ -66,9 +81,9 @@ impl State {
 
     /// The stage, for a caller that has looked since the last command.
     pub fn last_stage<'a>(&'a self, theme: &'a Theme, layout: Layout) -> Stage<'a> {
-        let Self { document, playback, view, sight, .. } = self;
+        let Self { document, playback, view, sight, rules, .. } = self;
         let is_adding = self.additions.are_pending();
-        Stage { document, playback, view, sight, is_adding, theme, layout }
+        Stage { document, playback, view, sight, rules, is_adding, theme, layout }
     }
 
     /// Brings what is on show up to date with the world.
@@ -95,8 +110,21 @@ impl State {
         let epsilon = self.document.start.settings.epsilon;
         self.sight.gather(&self.playback, &self.view.selection, epsilon);
         self.sight_lags = false;
-        let first = self.sight.selected.first().copied();
-        self.playback.watch([first, self.sight.pair.map(|pair| pair[1])]);
+        let mut watched = self.sight.measured.clone();
+        watched.extend(
+            self.sight.selected.first().into_iter().chain(self.sight.pair.iter().flatten()),
+        );
+        watched.sort_unstable();
+        watched.dedup();
+        self.playback.watch(watched);
+    }
+
+    /// Keeps the frame of reference on the centre of mass, while that is asked for.
+    pub fn follow_the_centre_of_mass(&mut self, moves_camera: bool) {
+        self.look();
+        let totals = || self.sight.totals(self.world());
+        let frame = self.view.shows(Aid::CentreOfMassFrame).then(|| totals().centre_of_mass());
+        self.view.set_frame(frame.flatten(), moves_camera);
     }
 
     pub fn note_draw_cost(&mut self, seconds: f64) {
@@ -151,8 +179,18 @@ impl State {
         Editor { document, playback, selection: &mut view.selection }
     }
 
-    /// Carries out a command. A refusal changes nothing, and becomes a message.
+    /// Carries out a command, if the rules allow. A refusal changes nothing, and becomes a message.
     pub fn run(&mut self, command: impl Into<Command>) {
+        let (command, selection) = (command.into(), self.view.selection.ids());
+        let (is_playing, is_holding) = (self.playback.is_playing(), self.world().held().is_some());
+        match self.rules.objection(&command, Moment { selection, is_playing, is_holding }) {
+            Some(objection) => self.requests.push(Request::News(objection.into())),
+            None => self.run_regardless(command),
+        }
+    }
+
+    /// The same for whoever makes the rules.
+    pub fn run_regardless(&mut self, command: impl Into<Command>) {
         let command = command.into();
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
         let outcome = match command {
@@ -278,7 +316,11 @@ impl State {
                 }
             }
             Look::Snap(snapping) => view.snapping = snapping,
-            Look::Aid(aid, on) => view.show(aid, on),
+            Look::Aid(aid, on) => {
+                view.show(aid, on);
+                view.tab = if on && aid.is_in_a_panel() { Tab::Plots } else { view.tab };
+            }
+            Look::Lay(instrument, points) => view.instruments[instrument as usize] = points,
             Look::Shade(shading) => view.shading = shading,
             Look::Tab(tab) => view.tab = tab,
             Look::Tip(tip) => view.tip = tip,

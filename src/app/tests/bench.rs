@@ -42,6 +42,8 @@ pub struct Bench {
     pub clipboard: String,
     /// Each text that the last frame drew, and where.
     pub texts: Vec<(String, Rect)>,
+    /// All that the last frame drew, from the bottom up.
+    pub shapes: Vec<egui::epaint::ClippedShape>,
     pub context: egui::Context,
     time: f64,
     folder: Option<tempfile::TempDir>,
@@ -60,15 +62,21 @@ fn gather_texts(shape: &egui::Shape, texts: &mut Vec<(String, Rect)>) {
 impl Bench {
     /// A built-in scene or a file, paused.
     pub fn new(scene: impl AsRef<Path>) -> Self {
-        let subject = Subject::open(scene.as_ref()).unwrap();
-        let app =
-            App::new(Launch { subject, size: [0, 0], light: false, paused: true, shot: None });
+        Self::showing(Subject::open(scene.as_ref()).unwrap(), None)
+    }
+
+    pub fn showing(subject: Subject, data_folder: Option<PathBuf>) -> Self {
+        let app = App::new(
+            Launch { subject, size: [0, 0], light: false, paused: true, shot: None },
+            data_folder,
+        );
         let (context, size) = (egui::Context::default(), vec2(1280.0, 800.0));
         let mut bench = Self {
             app,
             size,
             clipboard: String::new(),
             texts: Vec::new(),
+            shapes: Vec::new(),
             context,
             time: 0.0,
             folder: None,
@@ -141,6 +149,7 @@ impl Bench {
         output.textures_delta.clear();
         self.texts.clear();
         output.shapes.iter().for_each(|clipped| gather_texts(&clipped.shape, &mut self.texts));
+        self.shapes = output.shapes;
         for command in output.platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
                 self.clipboard = text;
@@ -170,6 +179,14 @@ impl Bench {
             |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame([true, false].map(event).into());
         self.idle(0.04);
+    }
+
+    /// Answers the file picker with a path, and lets what is being exported finish.
+    pub fn save_at(&mut self, path: &Path) {
+        self.idle(0.1);
+        self.frame(vec![Event::Text(path.to_string_lossy().into())]);
+        self.key(NONE, Key::Enter);
+        self.app.files.exports.finish();
     }
 
     /// Plays for a while, and pauses.

@@ -3,9 +3,15 @@
 mod bench;
 mod building;
 mod card;
+mod classroom;
+mod exports;
 mod files;
 mod lab;
+mod measuring;
 mod monkey;
 mod patience;
+mod projector;
 mod seeing;
 mod start;
+mod student;
+mod syllabus;

@@ -14,3 +14,5 @@ pub use notices::Notices;
 pub use picture::save_png;
 pub use question::ask;
 pub use theme::Theme;
+#[cfg(test)]
+pub use theme::{LEAST_CONTRAST, contrast};

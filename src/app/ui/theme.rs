@@ -32,7 +32,7 @@ pub struct Theme {
     pub momentum: Color32,
     pub impulse: Color32,
     /// For the lines of a plot.
-    pub series: [Color32; 4],
+    pub series: [Color32; 6],
     /// From slow to fast, or from light to heavy. It keeps clear of the relations' hues at its ends.
     ramp: [Color32; 4],
     /// Blue, yellow, red and a pale or deep green. They differ in lightness as well as in hue, so
@@ -42,6 +42,17 @@ pub struct Theme {
 
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+/// The least contrast of text with its background: level AA of the Web Content Accessibility Guidelines.
+pub const LEAST_CONTRAST: f32 = 4.5;
+
+/// Those guidelines' ratio of two opaque colours, from 1 to 21.
+pub fn contrast(a: Color32, b: Color32) -> f32 {
+    let [a, b] = [a, b]
+        .map(egui::Rgba::from)
+        .map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
+    a.max(b) / a.min(b)
 }
 
 impl Theme {
@@ -67,7 +78,14 @@ impl Theme {
         velocity: rgb(0xa9ec7a),
         momentum: rgb(0xd9a3ff),
         impulse: rgb(0xffa85c),
-        series: [rgb(0x6fb4ff), rgb(0xffa85c), rgb(0x7fe3c0), rgb(0xd9a3ff)],
+        series: [
+            rgb(0x6fb4ff),
+            rgb(0xffa85c),
+            rgb(0x7fe3c0),
+            rgb(0xd9a3ff),
+            rgb(0xff8fb3),
+            rgb(0xd6d96a),
+        ],
         ramp: [rgb(0x35206b), rgb(0xa83a93), rgb(0xf7853f), rgb(0xfff0c2)],
         relations: [rgb(0x4f9df7), rgb(0xffd23f), rgb(0xf7625a), rgb(0x7df0d3)],
     };
@@ -88,19 +106,37 @@ impl Theme {
         muted: rgb(0x566278),
         accent: rgb(0x2b59d0),
         on_accent: rgb(0xffffff),
-        good: rgb(0x0b7d51),
-        warning: rgb(0x9c6200),
-        error: rgb(0xc42b25),
-        velocity: rgb(0x2f8410),
+        good: rgb(0x09734a),
+        warning: rgb(0x8c5700),
+        error: rgb(0xbd2721),
+        velocity: rgb(0x29750d),
         momentum: rgb(0x8a36c9),
-        impulse: rgb(0xcf5f00),
-        series: [rgb(0x1d6fd6), rgb(0xcf5f00), rgb(0x00866b), rgb(0x8a36c9)],
+        impulse: rgb(0xab4c00),
+        series: [
+            rgb(0x1763c4),
+            rgb(0xab4c00),
+            rgb(0x00735c),
+            rgb(0x8a36c9),
+            rgb(0xbd2566),
+            rgb(0x666600),
+        ],
         ramp: [rgb(0xfde9c8), rgb(0xf7954f), rgb(0xb23f97), rgb(0x35206b)],
         relations: [rgb(0x1d6fd6), rgb(0xcc9200), rgb(0xd2302a), rgb(0x00705c)],
     };
 
+    pub fn of(light: bool) -> &'static Self {
+        if light { &Self::LIGHT } else { &Self::DARK }
+    }
+
     pub fn relation(&self, relation: Relation) -> Color32 {
         self.relations[relation as usize]
+    }
+
+    /// A colour, made as much darker or paler as it needs to be read as text.
+    pub fn ink(&self, colour: Color32) -> Color32 {
+        let extreme = if self.dark { Color32::WHITE } else { Color32::BLACK };
+        let mut shades = (0..20_u8).map(|k| colour.lerp_to_gamma(extreme, f32::from(k) / 20.0));
+        shades.find(|&shade| contrast(shade, self.button) >= LEAST_CONTRAST).unwrap_or(extreme)
     }
 
     /// The colour of a speed or a mass, as a share of its range.

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
 use super::values::{self, SCENE_HELP};
-use crate::export::{Sheet, excess, sample_times};
+use crate::export::{Encoding, Sheet, excess, sample_times};
 use crate::scene::catalogue;
 use crate::sim::{Impact, Observer, Solver, World};
 use crate::text::brief;
@@ -18,7 +18,7 @@ use crate::text::brief;
 const MOST_STEPS: f64 = 1e9;
 /// Work between updates of the progress bar: about a tenth of a second.
 const PROGRESS_WORK: u64 = 400_000;
-const PROGRESS_TICKS: f64 = 1000.0;
+pub const PROGRESS_TICKS: f64 = 1000.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tangency run billiards --time 2 --events hits.csv")]
@@ -66,7 +66,11 @@ impl Observer for Recorder {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (scene, path) = catalogue::open(&arguments.scene)?;
-    check_outputs(arguments, path.as_deref())?;
+    check_apart([
+        ("the scene", path.as_deref()),
+        ("--events", arguments.events.as_deref()),
+        ("--trace", arguments.trace.as_deref()),
+    ])?;
     let mut world = scene.world();
     drop(scene);
     let excess = excess(arguments.time / arguments.interval, world.count());
@@ -75,14 +79,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     world = world.under(arguments.solver.unwrap_or(world.settings().solver));
     let start = world.totals();
-    let open = |path: &Option<PathBuf>, create: fn(&Path) -> Result<Sheet, String>| {
-        path.as_deref().map(create).transpose().map_err(Failure::Failed)
+    let open = |path: &Option<PathBuf>, create: fn(&Path, Encoding) -> Result<Sheet, String>| {
+        path.as_deref()
+            .map(|path| create(path, Encoding::Plain))
+            .transpose()
+            .map_err(Failure::Failed)
     };
     let events = open(&arguments.events, Sheet::of_impacts)?.map(|sheet| (sheet, world.clone()));
     let mut recorder = Recorder { events, work: 0 };
     let mut trace = open(&arguments.trace, Sheet::of_states)?;
 
-    let progress = progress_bar();
+    let progress = progress_bar("simulating");
     let interval = if trace.is_some() { arguments.interval } else { f64::INFINITY };
     'run: for time in sample_times(0.0, arguments.time, interval.min(arguments.time.max(1.0))) {
         loop {
@@ -117,11 +124,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// Drawn only on a terminal, and only once it is first advanced.
-fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} to go")
+pub fn progress_bar(doing: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} to go")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(PROGRESS_TICKS as u64)
         .with_style(style)
+        .with_message(doing)
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
@@ -136,14 +144,9 @@ pub fn check_steps(world: &World, time: f64) -> Result<(), Failure> {
     )))
 }
 
-/// No output may replace the scene, or the other output.
-fn check_outputs(arguments: &Arguments, scene: Option<&Path>) -> Result<(), Failure> {
+/// No output may replace the scene, or another output. Each file comes with its role.
+pub fn check_apart<const N: usize>(files: [(&str, Option<&Path>); N]) -> Result<(), Failure> {
     let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let files = [
-        ("the scene", scene),
-        ("--events", arguments.events.as_deref()),
-        ("--trace", arguments.trace.as_deref()),
-    ];
     let files: Vec<_> =
         files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
     for (k, (role, path)) in files.iter().enumerate() {

@@ -11,6 +11,14 @@ pub(crate) struct Account {
     pub momentum: DVec2,
 }
 
+/// The impacts on the walls and the arena since the start, from which pressure is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct WallTally {
+    pub hits: u64,
+    /// The sum of their impulses along the normal.
+    pub impulse: f64,
+}
+
 /// What each source has added since the start. Every entry is measured where it acts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Ledger {
@@ -23,6 +31,7 @@ pub(in crate::sim) struct Ledger {
     edit_potential: f64,
     /// The momentum that walls and fixed bodies gave.
     pub walls: DVec2,
+    pub wall_tally: WallTally,
     restitution: f64,
     pub friction: f64,
     /// What bodies lost by pressing on each other without bouncing.

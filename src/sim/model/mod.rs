@@ -22,7 +22,7 @@ pub use warnings::{Warning, WarningKind};
 pub(crate) use body::Motion;
 pub(crate) use events::Observer;
 pub(crate) use invalid::{Field, Problem};
-pub(crate) use ledger::Account;
+pub(crate) use ledger::{Account, WallTally};
 pub(crate) use property::{BodyProperty, WorldProperty};
 pub(crate) use state::Hold;
 pub(crate) use totals::Totals;

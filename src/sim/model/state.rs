@@ -7,8 +7,8 @@ use glam::DVec2;
 
 use super::ledger::{Ledger, Reading};
 use super::{
-    Account, Body, Encounter, Impact, Kind, Motion, Observer, Response, Settings, SolverBody,
-    Totals, Warning, WarningKind,
+    Account, Body, Encounter, Impact, Kind, Motion, Observer, Party, Response, Settings,
+    SolverBody, Totals, Warning, WarningKind,
 };
 use crate::geometry::{CompactFigure, Figure};
 
@@ -174,6 +174,10 @@ impl State {
         debug_assert_ne!(Some(encounter.first), encounter.second.index());
         self.collisions += 1;
         self.ledger.enter_impact(response);
+        if encounter.second == Party::Wall {
+            self.ledger.wall_tally.hits += 1;
+            self.ledger.wall_tally.impulse += response.impulse;
+        }
         observer.impact(&Impact::new(encounter, response));
     }
 

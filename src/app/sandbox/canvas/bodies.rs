@@ -8,7 +8,7 @@ use super::drawing::Drawing;
 use super::pen::Pen;
 use crate::app::platform::{Paint, Pattern};
 use crate::app::sandbox::selection::index_of;
-use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::stage::{Layout, Stage};
 use crate::app::sandbox::view::{Camera, Scales};
 use crate::app::ui::Theme;
 use crate::geometry::{CompactFigure, Relation};
@@ -198,7 +198,7 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         }
     }
     // Close up, a ring would be taken for an outline.
-    if !stage.view.rig.is_close_up() {
+    if !stage.view.rig.is_close_up() && stage.layout != Layout::Picture {
         let partner =
             stage.view.selection.partner.and_then(|id| index_of(world.initial_bodies(), id));
         let is_few = sight.selected.len() == 1;

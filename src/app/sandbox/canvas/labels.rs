@@ -27,9 +27,16 @@ pub fn draw(pen: &Pen, stage: Stage) {
         .map(|impact| [Some(impact.first), impact.second.index()])
         .unwrap_or_default();
     let values = stage.view.shows(Aid::Values) && stage.impact().is_none();
+    // A body that has a line or a row is named in its colour, so that the two can be matched.
+    let is_measuring =
+        stage.view.aids.iter().any(|&aid| aid.is_in_a_panel() || aid == Aid::MomentumDiagram);
+    let tint = |index: usize| {
+        stage.tint(index).filter(|_| is_measuring && sight.measured.contains(&index))
+    };
     let has_label = |index: usize| {
         let body = &bodies[index];
-        let has_text = body.name.is_some() || scene.caption(body).is_some();
+        let has_text =
+            body.name.is_some() || scene.caption(body).is_some() || tint(index).is_some();
         !hit.contains(&Some(index)) && (has_text || (values && body.kind == Kind::Dynamic))
     };
     let labelled = sight.figures.iter().enumerate().filter(|&(index, figure)| {
@@ -58,6 +65,9 @@ pub fn draw(pen: &Pen, stage: Stage) {
         let clear: Vec<_> = clear.map(|(place, _)| place).collect();
         let places = [&clear[..], &[above, below]].concat();
         match scene.caption(&body).or(body.name()).filter(|text| !text.is_empty()) {
+            _ if let Some(tint) = tint(index) => {
+                pen.label(&places, stage.name(index), fonts::bold(12.5), tint)
+            }
             Some(caption) if body.name() != Some(caption) && caption.contains(RELATION) => {
                 let text = excerpt(&caption.replace(RELATION, relation.name()));
                 pen.label(&places, text, fonts::bold(13.5), pen.theme.relation(relation));

@@ -2,8 +2,10 @@
 
 mod backdrop;
 mod bodies;
+mod diagram;
 mod drawing;
 mod impact;
+mod instruments;
 mod labels;
 mod marks;
 mod overlays;
@@ -16,11 +18,10 @@ use egui::{Painter, Rect};
 
 pub use bodies::paint_for;
 pub use impact::room_for_impact;
-pub use pen::arrow;
 pub use thumbnail::Thumbnail;
 
 use super::pointer::Marks;
-use super::stage::Stage;
+use super::stage::{Layout, Stage};
 use crate::lesson::Aid;
 use pen::Pen;
 
@@ -43,12 +44,17 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
     for handle in &marks.handles {
         pen.keep_off(Rect::from_center_size(handle.at, egui::Vec2::splat(12.0)));
     }
+    let has_diagram = stage.view.shows(Aid::MomentumDiagram) && stage.impact().is_none();
+    if has_diagram {
+        pen.keep_off(diagram::card(camera.rect));
+    }
     overlays::under(&pen, stage);
     bodies::draw(&pen, stage, marks.hovered);
     match stage.impact() {
         Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
         None => backdrop::scale_bar(&pen),
     }
+    instruments::draw(&pen, stage);
     // A close-up names its two bodies itself.
     if !stage.view.rig.is_close_up() {
         labels::draw(&pen, stage);
@@ -58,7 +64,14 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
         if let Some(pair) = stage.sight.pair.filter(|_| stage.view.shows(Aid::Axes)) {
             pair::separating_axis(&pen, pair.map(|index| stage.sight.figure(index)).each_ref());
         }
-        pair::draw(&pen, stage, &contact);
+        if stage.layout != Layout::Picture || stage.view.rig.is_close_up() {
+            pair::draw(&pen, stage, &contact);
+        }
     }
-    marks::draw(&pen, stage, marks);
+    if stage.layout != Layout::Picture {
+        marks::draw(&pen, stage, marks);
+    }
+    if has_diagram {
+        diagram::draw(&pen, stage);
+    }
 }

@@ -20,8 +20,10 @@ pub fn under(pen: &Pen, stage: Stage) {
     if stage.view.shows(Aid::BroadPhase) {
         broad_phase(pen, stage);
     }
-    if stage.view.shows(Aid::Trails) {
-        trails::draw(pen, stage);
+    if stage.view.shows(Aid::LastingTrails) {
+        trails::lasting(pen, stage);
+    } else if stage.view.shows(Aid::Trails) {
+        trails::recent(pen, stage);
     }
 }
 
@@ -52,7 +54,7 @@ pub fn over(pen: &Pen, stage: Stage) {
     let is_setting_up =
         stage.layout == Layout::Editing && world.time() == 0.0 && !stage.playback.is_playing();
     let shows_all = on(Aid::Velocity) || (is_setting_up && world.count() <= FEW);
-    let selected = stage.sight.single();
+    let selected = stage.sight.single().filter(|_| stage.layout != Layout::Picture);
     // An impact has arrows of its own, and close up there is no centre in sight.
     let has_arrows = stage.impact().is_none() && !stage.view.rig.is_close_up();
     let moving = visible().map(|(index, _)| index).filter(|_| shows_all || on(Aid::Momentum));

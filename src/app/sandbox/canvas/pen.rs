@@ -85,7 +85,7 @@ impl Pen<'_> {
     /// Text on a patch of the canvas's colour. It takes the first of `places` that is free, each a
     /// point and the part of the label that goes there, and is left out if none is.
     pub fn label(&self, places: &[(Pos2, Align2)], text: String, font: FontId, colour: Color32) {
-        self.place(places, self.painter.layout_no_wrap(text, font, colour));
+        self.place(places, self.painter.layout_no_wrap(text, font, self.theme.ink(colour)));
     }
 
     /// [`Pen::label`] for text that is laid out already. Returns where it went.

@@ -68,13 +68,15 @@ pub fn build(
             });
             editor.revise(revisions.collect(), Some(gesture))?;
         }
-        Build::Replace(now, gesture) => {
-            let bodies = &editor.document.start.bodies;
-            let Some(index) = index_of(bodies, id_of(&now)) else { return Ok(None) };
-            let has_run = editor.world().timestamp() > 0.0;
-            let motion = if has_run { bodies[index].motion } else { now.motion };
-            let start = Body { motion, ..now.clone() }.settled();
-            editor.revise(vec![Revision { index, start, now }], gesture)?;
+        Build::Replace(all, gesture) => {
+            let (bodies, has_run) =
+                (&editor.document.start.bodies, editor.world().timestamp() > 0.0);
+            let revise = |now: Body| {
+                let index = index_of(bodies, id_of(&now))?;
+                let motion = if has_run { bodies[index].motion } else { now.motion };
+                Some(Revision { index, start: Body { motion, ..now.clone() }.settled(), now })
+            };
+            editor.revise(all.into_iter().filter_map(revise).collect(), gesture)?;
         }
         Build::Configure(settings, gesture) => editor.configure(settings, gesture)?,
         Build::StartHere => editor.start_here()?,

@@ -10,7 +10,7 @@ use crate::app::sandbox::numbers::short;
 use crate::app::ui::{Theme, widgets};
 use crate::scene::colour::{self, Colour};
 use crate::sim::WorldProperty;
-use crate::text::{excerpt, full};
+use crate::text::{excerpt, full, with_unit};
 
 const LABEL_WIDTH: f32 = 80.0;
 const GAP: f32 = 4.0;
@@ -139,15 +139,10 @@ impl<'a> Number<'a> {
 
     /// The field alone.
     pub fn field(&self, ui: &mut Ui, width: f32) -> Option<Entry> {
-        let space = if self.unit.is_empty() || self.unit.starts_with('°') { "" } else { " " };
         let brief = |value: f64| {
             // A count is whole, however long.
             let digits = if value.fract() == 0.0 && value.abs() < 1e7 { 7 } else { DIGITS };
-            format!(
-                "{}{space}{}",
-                short(if self.is_rounding { 0.0 } else { value }, digits),
-                self.unit
-            )
+            with_unit(short(if self.is_rounding { 0.0 } else { value }, digits), self.unit)
         };
         let texts = self.value.map(|value| [brief(value), full(value + 0.0)]).unwrap_or_default();
         let id = ui.scope_id().with(self.name);

@@ -2,25 +2,19 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Id, Margin, RichText, Sense, Stroke, Ui, Vec2, vec2};
-use glam::DVec2;
+use egui::{Align2, Area, Id, Margin, Ui, vec2};
 
 use super::menus::show_menu;
 use super::{impact, legend, stuck};
-use crate::app::sandbox::canvas::{Covered, arrow};
+use crate::app::sandbox::canvas::Covered;
 use crate::app::sandbox::command::{Commands, Look};
-use crate::app::sandbox::numbers::without_rounding;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::{LEGEND_HEIGHT, flipped};
+use crate::app::sandbox::view::LEGEND_HEIGHT;
 use crate::app::ui::icons;
 use crate::lesson::Aid;
-use crate::sim::Kind;
-use crate::text::{brief, grouped, round_length};
+use crate::text::grouped;
 
 const MARGIN: f32 = 8.0;
-const DIAGRAM: Vec2 = vec2(190.0, 130.0);
-/// With more bodies than this, the momentum diagram's arrows are a plain line.
-const MOST_ARROWS: usize = 40;
 /// When time has stood still for this long, a note says why.
 const LONG_STALL: Duration = Duration::from_millis(700);
 
@@ -43,14 +37,14 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     };
     let strip =
         theme.card().fill(theme.panel.gamma_multiply(0.92)).inner_margin(Margin::symmetric(10, 2));
-    float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
+    let legend = float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
         legend::relations(ui, stage, rect.width())
     });
     float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
         view_buttons(ui, stage, out)
     });
 
-    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT);
+    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT.max(legend.height()));
     if let Some(hit) = stage.impact() {
         let frame = theme.card().inner_margin(Margin::symmetric(12, 7));
         let card = float("impact card", Align2::CENTER_BOTTOM, 0.0, frame, &mut |ui| {
@@ -63,15 +57,10 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     let (notes, stuck) = (notes(stage), stuck::stuck_ball(stage));
     if !notes.is_empty() || stuck.is_some() {
         let frame = strip.inner_margin(Margin::symmetric(10, 6));
-        float("notes", Align2::LEFT_TOP, LEGEND_HEIGHT + 2.0, frame, &mut |ui| {
+        float("notes", Align2::LEFT_TOP, clear.top() - rect.top() + 2.0, frame, &mut |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             stuck.into_iter().for_each(|index| stuck::hint(ui, stage, index, out));
             notes.iter().for_each(|note| drop(ui.label(note)));
-        });
-    }
-    if stage.view.shows(Aid::MomentumDiagram) {
-        float("momentum diagram", Align2::RIGHT_BOTTOM, 0.0, theme.card(), &mut |ui| {
-            momentum_diagram(ui, stage)
         });
     }
     if let Some(ends) = legend::ramp_ends(stage) {
@@ -142,53 +131,4 @@ fn notes(stage: Stage) -> Vec<String> {
         ));
     }
     notes
-}
-
-/// Each body's momentum, tip to tail, and their sum.
-fn momentum_diagram(ui: &mut Ui, stage: Stage) {
-    let (world, theme) = (stage.world(), stage.theme);
-    let moving = world
-        .initial_bodies()
-        .iter()
-        .zip(world.motions())
-        .filter(|(body, _)| body.kind == Kind::Dynamic);
-    let mut tips = vec![DVec2::ZERO];
-    moving.for_each(|(body, motion)| {
-        tips.push(
-            tips[tips.len() - 1] + (motion.velocity - stage.view.frame_velocity()) * body.mass(),
-        )
-    });
-    let total = tips[tips.len() - 1];
-    let (low, high) = tips
-        .iter()
-        .fold((DVec2::ZERO, DVec2::ZERO), |(low, high), &tip| (low.min(tip), high.max(tip)));
-
-    ui.label(RichText::new("Momentum, tip to tail").weak());
-    let (rect, _) = ui.allocate_exact_size(DIAGRAM, Sense::hover());
-    let room = DVec2::new(f64::from(DIAGRAM.x - 16.0), f64::from(DIAGRAM.y - 30.0));
-    // The scale moves in jumps, so that the arrows keep their lengths from frame to frame.
-    let scale = round_length((room / (high - low)).min_element().min(1e100));
-    let place = |tip: DVec2| rect.center() + flipped((tip - (low + high) / 2.0) * scale);
-    if tips.len() > MOST_ARROWS {
-        let points =
-            tips.iter().step_by(tips.len() / 1000 + 1).chain([&total]).map(|&tip| place(tip));
-        ui.painter().line(points.collect(), Stroke::new(1.0, theme.momentum));
-    } else {
-        for (k, ends) in tips.windows(2).enumerate() {
-            // Arrows along one line are stepped apart, or they would hide each other.
-            let step =
-                if low.y == high.y { vec2(0.0, -9.0 * (1 + k % 4) as f32) } else { Vec2::ZERO };
-            arrow(
-                ui.painter(),
-                place(ends[0]) + step,
-                place(ends[1]) + step,
-                Stroke::new(2.0, theme.momentum),
-            );
-        }
-    }
-    arrow(ui.painter(), place(DVec2::ZERO), place(total), Stroke::new(3.0, theme.text));
-    ui.label(format!(
-        "Total {} kg·m/s",
-        brief(without_rounding(total.length(), (high - low).length()), 4)
-    ));
 }

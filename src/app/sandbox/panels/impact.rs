@@ -9,7 +9,9 @@ use crate::app::sandbox::command::{Commands, Look, Time};
 use crate::app::sandbox::numbers::{Components, short, signed, spins, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons};
+use crate::measure::angle_between;
 use crate::sim::Impact;
+use crate::text::shortened;
 
 /// Points: the space after each table, and the least width of the formula beside them.
 const GAP: f32 = 22.0;
@@ -172,6 +174,14 @@ fn headed(name: &'static str, stage: Stage, labels: &[&str]) -> Table {
     table
 }
 
+/// The angle between two velocities, unless one is zero but for rounding.
+fn paths([first, second]: [DVec2; 2]) -> Option<String> {
+    let (slower, faster) =
+        (first.length().min(second.length()), first.length().max(second.length()));
+    let angle = angle_between(first, second).filter(|_| significant(slower, faster) > 0.0)?;
+    Some(format!("{angle:.1}°"))
+}
+
 fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     let (bodies, components, theme) = (impact.bodies()[0], Components::of(impact), stage.theme);
     let indices = [Some(impact.first), impact.second.index()].into_iter().enumerate();
@@ -180,11 +190,7 @@ fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
         .collect();
     let mut table = headed("impact motion", stage, &["", ""]);
     for &(side, index) in &moving {
-        let (name, colours) = (stage.name(index), [theme.side(side); 2]);
-        let name = match name.char_indices().nth(LONGEST_NAME) {
-            Some((end, _)) => format!("{}…", &name[..end]),
-            None => name,
-        };
+        let (name, colours) = (shortened(&stage.name(index), LONGEST_NAME), [theme.side(side); 2]);
         let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
         let velocities =
             [impact.before, impact.after].map(|v| components.spell(v[side], 1.0, DIGITS));
@@ -197,6 +203,10 @@ fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     }
     let mass = moving.iter().map(|&(side, _)| bodies[side].inverse_mass.recip()).sum();
     let (spell, plain) = (|p: DVec2| components.spell(p, mass, DIGITS), [theme.muted, theme.text]);
+    if let (2, None, Some(after)) = (moving.len(), components.convention(), paths(impact.after)) {
+        let angles = [paths(impact.before).unwrap_or_default(), after];
+        table.row(&["between the paths", "angle"], angles, plain);
+    }
     table.row(&["momentum", "kg·m/s"], balance.momentum.map(spell), plain);
     let fixed = if impact.second.index().is_some() { "to the fixed body" } else { "to the wall" };
     let passed_on = Some(balance.momentum_passed_on).filter(|&part| part != DVec2::ZERO);

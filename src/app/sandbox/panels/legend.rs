@@ -12,9 +12,9 @@ use crate::scene::Shading;
 use crate::sim::Kind;
 use crate::text::grouped;
 
-/// Widths of the canvas. Below the first the legend has small words, and below the second none.
+/// Widths of the canvas. Below the first the legend has small words, and below the second two rows.
 const NARROW: f32 = 600.0;
-const ROOM_FOR_WORDS: f32 = 510.0;
+const ROOM_FOR_A_ROW: f32 = 510.0;
 const RAMP: Vec2 = vec2(96.0, 9.0);
 
 const MEANINGS: [&str; 4] = [
@@ -29,10 +29,18 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
     let digits = 8.5 * grouped(stage.world().count() as u64).len() as f32;
     // The limits are for counts of two digits.
     let width = width - 4.0 * (digits - 17.0).max(0.0);
-    let (narrow, has_words) = (width < NARROW, width >= ROOM_FOR_WORDS);
+    let in_a_row = if width < ROOM_FOR_A_ROW { 2 } else { 4 };
+    ui.spacing_mut().item_spacing = vec2(5.0, 0.0);
+    ui.spacing_mut().interact_size.y = if in_a_row == 2 { 18.0 } else { 24.0 };
+    for relations in Relation::ALL.chunks(in_a_row) {
+        row(ui, stage, relations, digits, width < NARROW);
+    }
+}
+
+fn row(ui: &mut Ui, stage: Stage, relations: &[Relation], digits: f32, narrow: bool) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 5.0;
-        for (relation, count) in Relation::ALL.into_iter().zip(stage.sight.counts) {
+        for &relation in relations {
+            let count = stage.sight.counts[relation as usize];
             let (place, response) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
             response.on_hover_text(relation.name());
             let mut paint = paint_for(stage.theme, Kind::Dynamic, relation);
@@ -40,14 +48,12 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
                 paint.fill = egui::Color32::TRANSPARENT;
             }
             paint_sprites(ui.painter(), vec![Sprite::disc(place.center(), 8.0, paint)]);
-            if has_words {
-                ui.label(RichText::new(relation.name()).size(if narrow { 11.0 } else { 13.0 }))
-                    .on_hover_text(MEANINGS[relation as usize]);
-            }
+            ui.label(RichText::new(relation.name()).size(if narrow { 11.5 } else { 13.0 }))
+                .on_hover_text(MEANINGS[relation as usize]);
             let room = digits + if narrow { 0.0 } else { 4.0 };
             let (place, _) = ui.allocate_exact_size(vec2(room, 16.0), Sense::hover());
             let count = if stage.sight.is_overdue() { "…".into() } else { grouped(count as u64) };
-            let colour = stage.theme.relation(relation);
+            let colour = stage.theme.ink(stage.theme.relation(relation));
             ui.painter().text(
                 place.left_center(),
                 Align2::LEFT_CENTER,

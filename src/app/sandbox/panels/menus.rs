@@ -3,7 +3,7 @@
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
 use glam::DVec2;
 
-use super::{fields, world};
+use super::{fields, plots, world};
 use crate::app::sandbox::change::{Change, Refusal, with_vertices};
 use crate::app::sandbox::command::{Build, Command, Commands, Look, Request};
 use crate::app::sandbox::pointer::MenuTarget;
@@ -14,10 +14,13 @@ use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::sim::Kind;
 
-const OVERLAYS: [(Aid, &str, &str); 12] = [
+const OVERLAYS: [(Aid, &str, &str); 15] = [
     (Aid::Velocity, "Velocity arrows", "How fast each body moves, and which way"),
     (Aid::Momentum, "Momentum arrows", "Mass times velocity"),
     (Aid::Trails, "Trails", "The recent paths of the first 64 bodies, and of the selected one"),
+    (Aid::LastingTrails, "Lasting trails", "The same paths from the start, without fading"),
+    (Aid::Ruler, "Ruler", "Drag its ends to measure a length (M)"),
+    (Aid::Protractor, "Protractor", "Drag its corner and its arms to measure an angle (O)"),
     (Aid::Values, "Value labels", "Each body's mass and speed"),
     (Aid::CentreOfMass, "Centre of mass", "With its velocity"),
     (
@@ -33,7 +36,10 @@ const OVERLAYS: [(Aid, &str, &str); 12] = [
     (Aid::Timings, "Frame timings", "The frame's time by phase, and impacts a second"),
 ];
 
-/// The choice of fill, and a checkbox for each overlay.
+/// Points: the width of each of the menu's two columns.
+const COLUMN: f32 = 158.0;
+
+/// The choice of fill, a checkbox for each overlay, and a switch for each table and plot.
 pub fn show_menu(ui: &mut Ui, view: &View, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().button_padding.x = 6.0;
@@ -41,9 +47,18 @@ pub fn show_menu(ui: &mut Ui, view: &View, out: &mut Commands) {
     ui.add_space(2.0);
     out.offer(widgets::choice(ui, view.shading, &Shading::NAMED).map(Look::Shade));
     ui.add_space(8.0);
-    for (aid, label, about) in OVERLAYS {
-        out.offer(widgets::tick(ui, view.shows(aid), label, about).map(|on| Look::Aid(aid, on)));
-    }
+    ui.set_width(2.0 * COLUMN);
+    ui.columns(2, |columns| {
+        for (k, (aid, label, about)) in OVERLAYS.into_iter().enumerate() {
+            let tick =
+                widgets::tick(&mut columns[2 * k / OVERLAYS.len()], view.shows(aid), label, about);
+            out.offer(tick.map(|on| Look::Aid(aid, on)));
+        }
+    });
+    ui.add_space(8.0);
+    ui.label(RichText::new("Tables and plots").small().weak());
+    ui.add_space(4.0);
+    plots::switches(ui, view, out);
 }
 
 fn item(
@@ -71,6 +86,9 @@ fn plain(key: Key) -> Option<(Modifiers, Key)> {
 }
 
 pub fn context_menu(canvas: &Response, stage: Stage, target: MenuTarget, out: &mut Commands) {
+    if !stage.rules.are_free() {
+        return;
+    }
     canvas.context_menu(|ui| {
         ui.set_width(204.0);
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -1,13 +1,17 @@
 //! The panels around the canvas and over it. Each reads the stage, and asks for changes by command.
 
 mod body;
+mod books;
+mod columns;
 pub mod fields;
 pub mod hud;
 mod impact;
 mod legend;
 mod menus;
 mod pair;
+mod plot;
 mod plots;
+mod readings;
 mod status;
 mod stuck;
 mod table;
@@ -19,6 +23,7 @@ mod world;
 use egui::{Margin, Panel, ScrollArea, Ui};
 
 pub use menus::{context_menu, show_menu};
+pub use plot::picture as plot_picture;
 pub use plots::show_those_on as plots_that_are_on;
 
 use super::command::{Commands, Look};
@@ -28,8 +33,10 @@ use crate::app::ui::widgets;
 use crate::lesson::Aid;
 
 const INSPECTOR_WIDTH: f32 = 304.0;
-/// The least width of canvas that plots are shown beside, when they are not part of the inspector.
-const ROOM_FOR_PLOTS: f32 = 380.0;
+/// The share of the window's width that the plots must leave to the canvas, in a lesson.
+const CANVAS_SHARE: f32 = 0.6;
+/// With so many particles, the plots that first appear are those of a gas.
+const GAS: usize = 100;
 
 /// Returns whether the plots have no room. `hint` is for the status line.
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) -> bool {
@@ -43,7 +50,10 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) -> bool {
         side.show(ui, |ui| inspector(ui, stage, out));
         return false;
     }
-    let lacks_room = ui.available_width() < INSPECTOR_WIDTH + ROOM_FOR_PLOTS;
+    let window = ui.ctx().content_rect().width();
+    let (has_neighbour, left) =
+        (ui.available_width() < window - 1.0, ui.available_width() - INSPECTOR_WIDTH);
+    let lacks_room = has_neighbour && left < CANVAS_SHARE * window;
     if plots::any_on(stage) && !lacks_room {
         side.show(ui, |ui| scrolled(ui, Tab::Plots, |ui| plots::show_those_on(ui, stage, out)));
     }
@@ -65,9 +75,12 @@ fn inspector(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     );
     out.offer(chosen.map(Look::Tab));
     if chosen == Some(Tab::Plots) && !plots::any_on(stage) {
-        [Aid::EnergyPlot, Aid::MomentumPlot, Aid::Books]
-            .into_iter()
-            .for_each(|aid| out.push(Look::Aid(aid, true)));
+        let is_a_gas = stage.gas().whole().count >= GAS;
+        let first = match is_a_gas {
+            true => [Aid::Gas, Aid::EnergyPlot, Aid::SpeedsPlot],
+            false => [Aid::Table, Aid::EnergyPlot, Aid::MomentumPlot],
+        };
+        first.into_iter().for_each(|aid| out.push(Look::Aid(aid, true)));
     }
     if tab == Tab::Selection && !is_introducing {
         let frame = egui::Frame::new().inner_margin(Margin { top: 4, ..Margin::ZERO });
@@ -81,7 +94,11 @@ fn inspector(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         Tab::Selection if is_introducing => tips::all(ui, stage, out),
         Tab::Selection => tools::settings(ui, stage, out),
         Tab::World => world::show(ui, stage, out),
-        Tab::Plots => plots::show(ui, stage, out),
+        Tab::Plots => {
+            ui.add_space(4.0);
+            plots::switches(ui, stage.view, out);
+            plots::show_those_on(ui, stage, out);
+        }
     });
 }
 

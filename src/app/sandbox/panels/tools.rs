@@ -8,6 +8,7 @@ use crate::app::sandbox::command::{Commands, Look};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::{Snapping, Tool, ToolChange};
 use crate::app::ui::{fonts, icons, widgets};
+use crate::lesson::Aid;
 use crate::sim::Kind;
 
 fn icon_and_tooltip(tool: Tool) -> (&'static str, &'static str) {
@@ -28,6 +29,15 @@ pub fn bar(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         let (icon, tooltip) = icon_and_tooltip(tool);
         let button = widgets::icon_button(ui, icon, stage.view.tools.active == tool, tooltip);
         out.offer(button.clicked().then_some(Look::Tool(tool)));
+    }
+    ui.separator();
+    for (aid, icon, tooltip) in [
+        (Aid::Ruler, icons::RULER, "Ruler (M)"),
+        (Aid::Protractor, icons::COMPASS_TOOL, "Protractor (O)"),
+    ] {
+        let is_out = stage.view.shows(aid);
+        let button = widgets::icon_button(ui, icon, is_out, tooltip);
+        out.offer(button.clicked().then_some(Look::Aid(aid, !is_out)));
     }
     ui.separator();
     let Snapping { grid, angles } = stage.view.snapping;

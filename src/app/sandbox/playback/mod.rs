@@ -7,6 +7,7 @@
 
 mod export;
 mod journey;
+mod paths;
 mod player;
 mod recording;
 mod run;
@@ -14,7 +15,8 @@ mod run;
 use std::time::{Duration, Instant};
 
 pub use export::{Export, export};
-pub use recording::{FRAME, Recording, Sample};
+pub use paths::{Fix, corner};
+pub use recording::{Comparison, FRAME, Recording, Sample};
 
 use crate::app::worker::Worker;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
@@ -78,6 +80,12 @@ impl Playback {
         }
     }
 
+    /// The same past and the same moment, to be played elsewhere.
+    pub fn replica(&self) -> Self {
+        let (player, worker) = (self.player.stand_in(), Worker::default());
+        Self { player, worker, last_tick: None, stalled_since: None, ..*self }
+    }
+
     /// The player, for a change that any work in progress would not know of.
     fn take_over(&mut self) -> &mut Player {
         self.worker.abandon();
@@ -127,7 +135,7 @@ impl Playback {
     }
 
     /// Has the plots and trails follow these bodies too.
-    pub fn watch(&mut self, bodies: [Option<usize>; 2]) {
+    pub fn watch(&mut self, bodies: Vec<usize>) {
         self.player.run.recording.watched = bodies;
     }
 
@@ -277,7 +285,7 @@ impl Playback {
     /// Takes the player back from the worker, and says whether it came.
     fn receive(&mut self, deadline: Option<Instant>) -> bool {
         let Some(mut player) = self.worker.wait(deadline) else { return false };
-        player.run.recording.watched = self.recording().watched;
+        player.run.recording.watched.clone_from(&self.recording().watched);
         player.news = player.news.or(self.player.news);
         self.player = player;
         true

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::paths::{Fix, Paths};
 use crate::geometry::CompactFigure;
-use crate::sim::{Impact, Kind, Totals, World, thin_out};
+use crate::measure::{Container, Floor, Gas, Readings};
+use crate::sim::{Impact, Kind, Totals, WallTally, World, thin_out};
 
 /// One step of the step button under `exact`, and the usual interval between samples.
 pub const FRAME: f64 = 1.0 / 60.0;
 /// When there are more samples than this, every other one of the older half is dropped.
 const MOST_SAMPLES: usize = 3000;
-/// Each sample holds this many of the first bodies, and the selected pair.
+/// Each sample holds this many of the first bodies, and those that are watched.
 const FOLLOWED: usize = 64;
 const MOST_IMPACTS: usize = 200;
 /// Seconds of the wall clock.
@@ -27,18 +29,35 @@ const NEVER: f64 = f64::NEG_INFINITY;
 pub struct Followed {
     pub index: usize,
     pub figure: CompactFigure,
-    pub centroid: DVec2,
-    pub velocity: DVec2,
+    pub readings: Readings,
 }
 
 #[derive(Clone)]
 pub struct Sample {
     pub time: f64,
     pub totals: Totals,
+    floor: Floor,
+    pub gas: Arc<Gas>,
+    pub container: Option<Container>,
+    pub wall_tally: WallTally,
     pub bodies: Arc<[Followed]>,
 }
 
 impl Sample {
+    /// Measured from the floor.
+    pub fn potential(&self) -> f64 {
+        self.floor.total_potential(&self.totals)
+    }
+
+    pub fn centre_of_mass(&self) -> DVec2 {
+        self.totals.centre_of_mass().unwrap_or_default().0
+    }
+
+    pub fn fix(&self, index: usize) -> Option<Fix> {
+        let Readings { centroid, velocity, .. } = self.body(index)?.readings;
+        Some(Fix { time: self.time, place: centroid, velocity })
+    }
+
     pub fn body(&self, index: usize) -> Option<&Followed> {
         self.bodies
             .get(index)
@@ -60,8 +79,9 @@ pub struct Comparison {
 pub struct Recording {
     pub samples: Vec<Sample>,
     pub comparison: Vec<Comparison>,
+    pub paths: Paths,
     /// Bodies to follow besides the first ones.
-    pub watched: [Option<usize>; 2],
+    pub watched: Vec<usize>,
     /// When on the wall clock each body was last hit, and when any was.
     hit_at: Vec<f64>,
     last_hit_at: f64,
@@ -81,7 +101,8 @@ impl Default for Recording {
         Self {
             samples: Vec::new(),
             comparison: Vec::new(),
-            watched: [None; 2],
+            paths: Paths::default(),
+            watched: Vec::new(),
             hit_at: Vec::new(),
             last_hit_at: NEVER,
             hit_rate: 0.0,
@@ -187,11 +208,8 @@ impl Recording {
         if self.samples.last().is_some_and(|last| world.timestamp() <= last.time + spacing) {
             return;
         }
-        let others = self
-            .watched
-            .into_iter()
-            .flatten()
-            .filter(|index| (FOLLOWED..world.count()).contains(index));
+        let others =
+            self.watched.iter().copied().filter(|index| (FOLLOWED..world.count()).contains(index));
         let follow = |index: usize| Followed {
             index,
             figure: CompactFigure::new(
@@ -199,12 +217,39 @@ impl Recording {
                 world.motions()[index].position,
                 world.motions()[index].angle,
             ),
-            centroid: world.figure(index).centroid(),
-            velocity: world.motions()[index].velocity,
+            readings: Readings::of(world, index),
         };
         let bodies = (0..world.count().min(FOLLOWED)).chain(others).map(follow).collect();
-        self.samples.push(Sample { time: world.timestamp(), totals: world.totals(), bodies });
+        let gas = Gas::of(world);
+        let sample = Sample {
+            time: world.timestamp(),
+            totals: world.totals(),
+            floor: Floor::of(world),
+            container: Container::of(world, &gas),
+            gas: gas.into(),
+            wall_tally: world.wall_tally(),
+            bodies,
+        };
+        self.extend_paths(&sample, world);
+        self.samples.push(sample);
         thin(&mut self.samples);
+    }
+
+    fn extend_paths(&mut self, now: &Sample, world: &World) {
+        let before = self.samples.last();
+        let centre_at = |time: f64| match before {
+            Some(before) => {
+                let share = (time - before.time) / (now.time - before.time);
+                before.centre_of_mass().lerp(now.centre_of_mass(), share)
+            }
+            None => now.centre_of_mass(),
+        };
+        let followed = now.bodies.iter().map(|body| body.index);
+        for index in followed.filter(|&index| world.initial_bodies()[index].kind == Kind::Dynamic) {
+            if let Some(fix) = now.fix(index) {
+                self.paths.follow(index, before.and_then(|it| it.fix(index)), fix, centre_at);
+            }
+        }
     }
 
     pub fn compare(&mut self, world: &World, ghost: &World) {
@@ -223,7 +268,10 @@ impl Recording {
                 .fold(0.0, |most, (distance, _)| distance.max(most));
             self.comparison.push(Comparison {
                 time: world.timestamp(),
-                energies: [world.energy(), ghost.energy()],
+                energies: [world, ghost].map(|world| {
+                    let totals = world.totals();
+                    totals.kinetic + Floor::of(world).total_potential(&totals)
+                }),
                 divergence,
             });
             thin(&mut self.comparison);
@@ -234,12 +282,14 @@ impl Recording {
     pub fn forget_from(&mut self, time: f64) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.time < time));
         self.comparison.truncate(self.comparison.partition_point(|sample| sample.time < time));
+        self.paths.forget_from(time);
         self.impacts.clear();
     }
 
     /// Drops everything that names a body by its index.
     pub fn forget_bodies(&mut self) {
         self.samples.iter_mut().for_each(|sample| sample.bodies = Arc::default());
+        self.paths = Paths::default();
         self.end_animations();
     }
 }

@@ -80,6 +80,7 @@ pub fn handles(stage: Stage) -> Vec<Placed> {
     if stage.view.tools.active != Tool::Select
         || world.held().is_some()
         || is_in_flight
+        || !stage.rules.are_free()
         || stage.impact().is_some()
         || stage.view.rig.is_close_up()
     {

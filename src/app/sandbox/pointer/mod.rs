@@ -5,6 +5,7 @@ mod grab;
 mod handles;
 mod input;
 mod marks;
+mod measuring;
 mod outline;
 mod reshape;
 mod sketch;
@@ -27,6 +28,7 @@ use band::banded;
 use grab::{DRAG, Grab};
 use handles::handle_at;
 use input::{Events, Input, InputKind};
+use measuring::Grip;
 use outline::Outline;
 use reshape::Reshape;
 use snap::Snap;
@@ -48,6 +50,7 @@ enum Gesture {
     Band(DVec2, Vec<BodyId>),
     Grab(Grab),
     Reshape(Reshape),
+    Measure(Grip),
     /// Drawing a new body or an area out from this point.
     Draw(DVec2),
 }
@@ -71,12 +74,19 @@ pub struct Pointer {
     is_snapping: bool,
     hovered: Option<usize>,
     hovered_handle: Option<Handle>,
+    hovered_grip: Option<Grip>,
     outline: Outline,
     menu_target: MenuTarget,
 }
 
 fn body_under(stage: Stage, pointer: Pos2) -> Option<usize> {
     stage.sight.pick(stage.camera().to_world(pointer), stage.camera().length(PICK))
+}
+
+fn grip_at(stage: Stage, pointer: Pos2) -> Option<Grip> {
+    let is_out =
+        stage.view.instruments().next().is_some() && stage.view.tools.active == Tool::Select;
+    is_out.then(|| Grip::at(stage, pointer, body_under(stage, pointer).is_some()))?
 }
 
 impl Pointer {
@@ -130,6 +140,7 @@ impl Pointer {
         let pan = Gesture::Pan { last: at, click: Some(at), button };
         match (handle_at(stage, at), body_under(stage, at)) {
             _ if button != PointerButton::Primary => pan,
+            _ if let Some(grip) = grip_at(stage, at) => Gesture::Measure(grip),
             _ if stage.view.tools.active != Tool::Select => Gesture::Draw(point),
             (Some(placed), _) if !adds => {
                 Reshape::begin(stage, placed, at, now).map_or(Gesture::Idle, Gesture::Reshape)
@@ -161,6 +172,7 @@ impl Pointer {
                 out.push(Look::Select(banded(stage, area).chain(kept.iter().copied()).collect()));
             }
             Gesture::Reshape(reshape) => out.offer(reshape.drag(snap, at)),
+            Gesture::Measure(grip) => out.offer(grip.drag(snap, at)),
             Gesture::Idle | Gesture::Draw(_) => {}
         }
     }
@@ -209,6 +221,11 @@ impl Pointer {
             .events
             .position
             .filter(|_| self.is_hovering && stage.view.tools.active == Tool::Select);
+        self.hovered_grip = match self.gesture {
+            Gesture::Measure(grip) => Some(grip),
+            _ => at.and_then(|at| grip_at(stage, at)),
+        };
+        let at = at.filter(|_| self.hovered_grip.is_none());
         self.hovered_handle = match &self.gesture {
             Gesture::Reshape(reshape) => Some(reshape.handle),
             _ => at.and_then(|at| handle_at(stage, at)).map(|placed| placed.handle),
@@ -218,6 +235,7 @@ impl Pointer {
         if canvas.contains_pointer() {
             ui.ctx().set_cursor_icon(match self.gesture {
                 Gesture::Pan { click: None, .. } | Gesture::Grab(_) => CursorIcon::Grabbing,
+                _ if self.hovered_grip.is_some() => CursorIcon::Move,
                 _ if self.hovered.is_some() || self.hovered_handle.is_some() => CursorIcon::Grab,
                 _ if stage.view.tools.active != Tool::Select => CursorIcon::Crosshair,
                 _ => CursorIcon::Default,
@@ -294,7 +312,9 @@ impl Pointer {
                 "Click the first corner, or press Enter, to finish. Esc starts again."
             }
             (Tool::Scatter, ..) => "Drag an area to scatter bodies in, or click to fill the view.",
+            _ if let Some(grip) = self.hovered_grip => grip.hint(),
             (_, _, Some(handle)) => handle.hint(),
+            _ if !stage.rules.are_free() => "Drag the background to pan, and scroll to zoom.",
             (_, Gesture::Grab(_), _) if is_playing => {
                 "Let go while moving to throw. This is play: Home undoes it. Shift pushes others."
             }

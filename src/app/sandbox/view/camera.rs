@@ -121,6 +121,12 @@ impl Camera {
         Aabb::spanning(self.to_world(self.rect.min), self.to_world(self.rect.max))
     }
 
+    /// What a picture of another shape has to hold: what was fitted, or else all that is in view.
+    pub fn subject(&self) -> Aabb {
+        let with_margin = |it: Aabb| it.grown(DVec2::splat(it.size().min_element() * 0.04));
+        self.fitted.map_or_else(|| self.visible(), with_margin)
+    }
+
     /// The part of a box that is in view, or a little beyond it.
     pub fn screen_rect(&self, bounds: &Aabb) -> Rect {
         let view = self.visible().grown(DVec2::splat(self.length(50.0)));

@@ -1,6 +1,7 @@
 //! How the scene is looked at. Nothing here is saved, or changes how anything moves.
 
 mod camera;
+mod instruments;
 mod rig;
 mod tools;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 pub use camera::{Camera, HUGE, LEGEND_HEIGHT, flipped};
+pub use instruments::Instrument;
 pub use tools::{Tool, ToolChange};
 
 use super::document::Start;
@@ -78,6 +80,7 @@ impl Scales {
     }
 }
 
+#[derive(Clone)]
 pub struct View {
     pub rig: Rig,
     pub selection: Selection,
@@ -85,6 +88,8 @@ pub struct View {
     pub snapping: Snapping,
     /// The overlays and plots that are on.
     pub aids: BTreeSet<Aid>,
+    /// The points of each instrument, which count while its aid is on.
+    pub instruments: [Vec<DVec2>; 2],
     pub shading: Shading,
     pub trail_seconds: f64,
     pub scales: Scales,
@@ -133,6 +138,7 @@ impl View {
             selection: Selection::default(),
             snapping: Snapping::default(),
             aids: trails.map(|_| Aid::Trails).into_iter().collect(),
+            instruments: Default::default(),
             shading: opening_shading(start),
             trail_seconds: trails.unwrap_or(USUAL_TRAIL),
             scales: Scales::of(start, region),
@@ -175,11 +181,25 @@ impl View {
     }
 
     pub fn show(&mut self, aid: Aid, on: bool) {
-        if on {
-            self.aids.insert(aid);
-        } else {
+        if !on {
             self.aids.remove(&aid);
+        } else if self.aids.insert(aid)
+            && let Some(instrument) = Instrument::ALL.into_iter().find(|it| it.aid() == aid)
+        {
+            self.instruments[instrument as usize] = instrument.laid_out(self.camera());
         }
+    }
+
+    /// Those that are out, with their points.
+    pub fn instruments(&self) -> impl Iterator<Item = (Instrument, &[DVec2])> {
+        let out = Instrument::ALL.into_iter().filter(|it| self.shows(it.aid()));
+        out.map(|instrument| (instrument, &self.instruments[instrument as usize][..]))
+    }
+
+    /// Makes this the region that is first shown, and shows it.
+    pub fn open_on(&mut self, region: Aabb, start: &Start) {
+        (self.region, self.scales) = (region, Scales::of(start, region));
+        self.rig.fit(region);
     }
 
     pub fn frame_velocity(&self) -> DVec2 {

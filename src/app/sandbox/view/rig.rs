@@ -17,6 +17,7 @@ const SMALLEST_IMPACT: f64 = 30.0;
 
 /// The scale changes by the same factor in each instant, while one point of the world glides across
 /// the screen. So that point is never lost from sight.
+#[derive(Clone)]
 struct Flight {
     anchor: DVec2,
     from: Camera,
@@ -32,6 +33,7 @@ enum Excursion {
     Impact,
 }
 
+#[derive(Clone)]
 pub struct Rig {
     pub camera: Camera,
     flight: Option<Flight>,

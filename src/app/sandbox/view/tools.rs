@@ -92,6 +92,7 @@ pub enum ToolChange {
     Size(Option<f64>),
 }
 
+#[derive(Clone)]
 pub struct Scatter {
     pub count: usize,
     pub speed: f64,
@@ -99,6 +100,7 @@ pub struct Scatter {
     pub size: Option<f64>,
 }
 
+#[derive(Clone)]
 pub struct Tools {
     pub active: Tool,
     /// What each tool makes, once it has been used.

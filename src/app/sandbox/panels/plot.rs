@@ -1,0 +1,168 @@
+//! One plot, with its heading and its key.
+
+use egui::{Align, Button, Color32, FontId, Label, Layout, RichText, Ui};
+use egui_plot::{AxisHints, Bar, BarChart, GridMark, Line, LineStyle, Plot, PlotUi, Span, VLine};
+
+use crate::app::sandbox::charts::{Chart, Look, Series};
+use crate::app::sandbox::command::{Commands, Request, Time};
+use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::stage::Stage;
+use crate::app::ui::{Theme, fonts, icons};
+use crate::geometry::Relation;
+use crate::text::brief;
+
+/// Points: what stands above a plot, and the room that a tick's label needs along each axis.
+pub const HEADING_HEIGHT: f32 = 46.0;
+const TICK_ROOM: [f32; 2] = [60.0, 22.0];
+
+/// A plot in a panel, which is `height` points high under its heading.
+pub fn show(ui: &mut Ui, stage: Stage, chart: Chart, height: f32, out: &mut Commands) {
+    ui.add_space(6.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if chart.lack.is_none() {
+                save_menu(ui, &chart, out);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(&chart.title).font(fonts::bold(12.5))).truncate());
+            });
+        });
+    });
+    if let Some(lack) = chart.lack {
+        ui.label(RichText::new(lack).weak());
+        return;
+    }
+    let now = chart.is_against_time().then(|| stage.playback.playhead());
+    key(ui, &chart, stage.theme, now);
+    let clicked = graph(ui, chart, stage.theme, height, now);
+    out.offer(clicked.map(|time| Time::Seek(time.min(stage.playback.timeline().end()))));
+}
+
+/// A plot that fills `ui`, with nothing that belongs to the window.
+pub fn picture(ui: &mut Ui, chart: &Chart, theme: &Theme) {
+    ui.painter().rect_filled(ui.max_rect(), 0, theme.canvas);
+    egui::Frame::new().inner_margin(14).show(ui, |ui| {
+        ui.heading(&chart.title);
+        key(ui, chart, theme, None);
+        graph(ui, chart.clone(), theme, ui.available_height(), None);
+    });
+}
+
+fn save_menu(ui: &mut Ui, chart: &Chart, out: &mut Commands) {
+    ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
+    let button = ui.add(Button::selectable(false, icons::DOWNLOAD)).on_hover_text("Save this plot");
+    egui::Popup::menu(&button).show(|ui| {
+        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        if ui.button("Save as a picture…").clicked() {
+            out.push(Request::SavePlotPicture(chart.clone()));
+        }
+        if ui.button("Save as CSV…").clicked() {
+            out.push(Request::SavePlotNumbers(chart.clone()));
+        }
+    });
+}
+
+/// Each series' name in its colour, with its value at `now`.
+fn key(ui: &mut Ui, chart: &Chart, theme: &Theme, now: Option<f64>) {
+    let entry = |series: &Series| {
+        let mark = match series.look {
+            Look::Dashed => "- - ",
+            _ => "",
+        };
+        let value = now.map(|now| {
+            let past = &series.points[..series.points.partition_point(|point| point[0] <= now)];
+            format!(" {}", past.last().map_or("–".into(), |point| short(point[1], 4)))
+        });
+        (format!("{mark}{}{}", series.name, value.unwrap_or_default()), series.colour)
+    };
+    let touching = theme.ink(theme.relation(Relation::Touching));
+    let band = chart.band.map(|epsilon| (format!("band ±{}", brief(epsilon, 3)), touching));
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(9.0, 0.0);
+        for (text, colour) in chart.series.iter().map(entry).chain(band) {
+            ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).extend());
+        }
+    });
+    // The top tick's label stands half above the plot.
+    ui.add_space(4.0);
+}
+
+/// Round numbers that cut a range into no more than `parts`. The plot's own are powers of ten apart,
+/// which often leaves a small plot with only its zero.
+fn ticks((low, high): (f64, f64), parts: f64) -> Vec<GridMark> {
+    let least = (high - low) / parts;
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size =
+        power * [1.0, 2.0, 5.0].into_iter().find(|k| k * power >= least).unwrap_or(10.0);
+    let values = (0..=parts as u8).map(|k| ((low / step_size).ceil() + f64::from(k)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
+}
+
+fn axis<'a>(hints: AxisHints<'a>, label: &str, colour: Color32) -> Vec<AxisHints<'a>> {
+    let hints = hints.label(RichText::new(label).size(11.5).color(colour));
+    let hints = hints.tick_label_color(colour).tick_label_font(FontId::proportional(11.5));
+    vec![hints.label_spacing(1.0..=2.0).formatter(|mark, _| short(mark.value, 6))]
+}
+
+/// Returns the time that was clicked.
+fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>) -> Option<f64> {
+    let room = [ui.available_width() - 50.0, height - 36.0];
+    let parts = [0, 1].map(|axis| f64::from((room[axis] / TICK_ROOM[axis]).clamp(2.5, 10.0)));
+    let points = || chart.series.iter().flat_map(|series| &series.points);
+    let first = points().map(|point| point[0]).reduce(f64::min).unwrap_or(0.0);
+    let plot = Plot::new(&chart.title)
+        .height(height)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_x(false)
+        .show_y(false)
+        .grid_color(theme.border)
+        .grid_spacing(8.0..=120.0)
+        .set_margin_fraction(egui::vec2(0.02, 0.08))
+        .x_grid_spacer(move |input| ticks(input.bounds, parts[0]))
+        .y_grid_spacer(move |input| ticks(input.bounds, parts[1]))
+        .custom_x_axes(axis(AxisHints::new_x(), chart.axes[0], theme.muted))
+        .custom_y_axes(axis(AxisHints::new_y().min_thickness(26.0), chart.axes[1], theme.muted))
+        .include_x(first)
+        .include_x(if now.is_some() { first + 1.0 } else { first })
+        .include_y(0.0)
+        // Values that are all zero get a range that shows them as flat.
+        .include_y(if points().all(|point| point[1] == 0.0) { 1.0 } else { 0.0 });
+    let shown = plot.show(ui, |plot: &mut PlotUi| {
+        if let Some(epsilon) = chart.band {
+            let touching = theme.relation(Relation::Touching);
+            let band = Span::new("", -epsilon..=epsilon).axis(egui_plot::Axis::Y);
+            plot.span(
+                band.fill(touching.gamma_multiply(0.2)).border_color(touching).border_width(1.0),
+            );
+        }
+        let mut series = chart.series;
+        series.sort_by_key(|series| matches!(series.look, Look::Line | Look::Dashed));
+        series.into_iter().for_each(|series| draw(plot, series));
+        now.into_iter()
+            .for_each(|now| plot.vline(VLine::new("", now).color(theme.muted).width(1.0)));
+        plot.pointer_coordinate().map(|point| point.x)
+    });
+    now?;
+    let response = shown.response.on_hover_text("Click to go to that moment.");
+    shown.inner.filter(|_| response.clicked())
+}
+
+fn draw(plot: &mut PlotUi, Series { colour, look, points, .. }: Series) {
+    let line = |points| Line::new("", points).color(colour).allow_hover(false);
+    match look {
+        Look::Line => plot.line(line(points).width(1.8)),
+        Look::Total => plot.line(line(points).width(4.0).color(colour.gamma_multiply(0.55))),
+        Look::Dashed => plot.line(line(points).width(1.6).style(LineStyle::dashed_dense())),
+        Look::Bars([width, shift]) => {
+            let bars = points.iter().filter(|point| point[1] > 0.0).map(|&[x, count]| {
+                Bar::new(x + shift, count).width(width).fill(colour.gamma_multiply(0.7))
+            });
+            plot.bar_chart(BarChart::new("", bars.collect()).allow_hover(false));
+        }
+    }
+}

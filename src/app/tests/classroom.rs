@@ -1,0 +1,240 @@
+//! The lesson player: what it lets pass, what it keeps, and what it hands to a teacher.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use egui::{Event, Key, PointerButton};
+use glam::DVec2;
+use tempfile::TempDir;
+
+use super::bench::{Bench, NONE};
+use super::student::Student;
+use crate::app::classroom::Mark;
+use crate::launch::Subject;
+
+const RELEASED: &str = include_str!("../../../tests/fixtures/lesson-format-1.toml");
+
+/// The lesson that the manual prints.
+fn example() -> &'static str {
+    let manual = include_str!("../../../docs/lessons.md");
+    manual.split("```").nth(1).unwrap().trim_start_matches("toml")
+}
+
+/// The released lesson's scene, with other steps.
+fn with_steps(steps: &str) -> String {
+    format!("{}{steps}", &RELEASED[..RELEASED.find("[[step]]").unwrap()])
+}
+
+struct Computer(TempDir);
+
+impl Computer {
+    fn with_lesson(text: &str) -> Self {
+        let computer = Self(tempfile::tempdir().unwrap());
+        fs::write(computer.file("stop.toml"), text).unwrap();
+        computer
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn start(&self, subject: Subject) -> Bench {
+        Bench::showing(subject, Some(self.file("data")))
+    }
+
+    fn student(&self) -> Student {
+        Student::with(self.start(Subject::open(&self.file("stop.toml")).unwrap()))
+    }
+
+    /// The rows that a student of this name hands in.
+    fn answers(&self, name: &str) -> Vec<Vec<String>> {
+        let mut bench = self.start(Subject::Lessons);
+        if bench.find(name).is_none() {
+            bench.press("Your name");
+            bench.frame(vec![Event::Text(name.into())]);
+        }
+        bench.press("Save my answers…");
+        fs::remove_file(self.file("answers.csv")).ok();
+        bench.save_at(&self.file("answers.csv"));
+        assert!(fs::read(self.file("answers.csv")).unwrap().starts_with(b"\xef\xbb\xbfstudent,"));
+        let mut reader = csv::Reader::from_path(self.file("answers.csv")).unwrap();
+        reader.records().map(|row| row.unwrap().iter().map(String::from).collect()).collect()
+    }
+}
+
+#[test]
+fn nothing_moves_before_the_prediction_and_a_prediction_stands() {
+    let mut student = Student::at("impulse", 1);
+    for key in [Key::Space, Key::N, Key::Period, Key::H, Key::H] {
+        student.bench.key(NONE, key);
+    }
+    assert_eq!(student.state().world().timestamp(), 0.0);
+    student.bench.assert_shows("Make your prediction first.");
+    assert!(student.bench.find("Press play").is_none());
+
+    [Key::Num2, Key::Num1].into_iter().for_each(|key| student.bench.key(NONE, key));
+    student.run(1.0);
+    assert_eq!(student.mark(), Some(Mark::Mispredicted));
+    assert!(student.bench.find(crate::app::ui::icons::CHECK_CIRCLE).is_none());
+}
+
+#[test]
+fn a_question_and_an_explanation_keep_their_numbers() {
+    let computer = Computer::with_lesson(&with_steps(
+        "[[step]]\ntext = 'It has {cue.px}.'\nwatch = 'Now {cue.px}.'\ngoal = 'collisions > 0'
+        explain = 'It went to {cue.px}.'\nsetup = ['target.mass = 6']\nsolution = ['play 1']",
+    ));
+    let mut student = computer.student();
+    student.run(1.0);
+    ["It has 6.", "Now −3.", "It went to −3."].iter().for_each(|it| student.bench.assert_shows(it));
+    student.bench.key(NONE, Key::Home);
+    ["It has 6.", "Now 6.", "It went to −3."].iter().for_each(|it| student.bench.assert_shows(it));
+}
+
+#[test]
+fn a_released_lesson_is_not_passed_by_a_grab_and_says_what_a_failed_run_came_to() {
+    let computer = Computer::with_lesson(RELEASED);
+    let mut student = computer.student();
+    student.choose(1);
+    student.play(1.0);
+    let place = student.position("cue");
+    student.drag("cue", place, 0.5);
+    student.bench.idle(2.5);
+    assert_eq!(student.mark(), None);
+    assert_eq!(student.word(), "That did not do it: collisions is 1, cue vx is −1.286 m/s.");
+    student.set_up();
+    student.run(1.0);
+    assert_eq!(student.mark(), Some(Mark::Passed));
+}
+
+#[test]
+fn a_released_step_that_is_about_dragging_can_still_be_dragged() {
+    for rest in
+        ["", "solution = ['cue.x = -2']", "controls = ['epsilon']", "solution = ['cue.radius = 3']"]
+    {
+        let step =
+            format!("[[step]]\ntext = 'Touch.'\ngoal = 'cue.target.relation == touching'\n{rest}");
+        let computer = Computer::with_lesson(&with_steps(&step));
+        let mut student = computer.student();
+        student.drag("cue", DVec2::new(-2.0, 0.0), 0.0);
+        assert_eq!(student.mark(), Some(Mark::Passed), "{rest}");
+    }
+}
+
+#[test]
+fn sweeping_a_body_through_the_goal_does_not_meet_it() {
+    let mut student = Student::at("relations", 0);
+    let camera = *student.state().view.camera();
+    let [from, by, to] = [-7.0, -4.0, -5.5].map(|x| camera.to_screen(DVec2::new(x, 0.0)));
+    student.bench.button(PointerButton::Primary, from, true, NONE);
+    [by, by].into_iter().for_each(|at| drop(student.bench.frame(vec![Event::PointerMoved(at)])));
+    student.bench.idle(0.1);
+    student.bench.assert_shows("They are now touching.");
+    student.bench.button(PointerButton::Primary, to, false, NONE);
+    student.bench.idle(0.1);
+    assert_eq!((student.mark(), student.word().as_str()), (None, "There is still a gap of 1.5 m."));
+}
+
+#[test]
+fn a_run_that_has_missed_cannot_meet_the_goal_later() {
+    let computer = Computer::with_lesson(&with_steps(
+        "[[step]]\ntext = 'Wait.'\ngoal = 'time > 1'\nsolution = ['play 2']
+        misses = [{ when = 'time > 0.5', say = 'Too late.' }]",
+    ));
+    let mut student = computer.student();
+    student.bench.play(1.2);
+    assert_eq!((student.mark(), student.word().as_str()), (None, "Too late."));
+    student.bench.key(NONE, Key::Home);
+    assert_eq!(student.word(), "");
+}
+
+#[test]
+fn progress_outlasts_the_window_and_reaches_the_teacher() {
+    let computer = Computer::with_lesson(example());
+    let mut student = computer.student();
+    student.choose(2);
+    for mass in [4.0, 1.0] {
+        student.fill_in("target mass", mass);
+        student.run(1.0);
+    }
+    // A second go does not change what was first answered.
+    student.room().start_again();
+    student.bench.idle(0.1);
+    student.choose(1);
+    student.set_up();
+    student.run(1.0);
+    assert_eq!(student.mark(), Some(Mark::Passed));
+    drop(student);
+
+    // The file is in the list, and opens at the step that is left.
+    let mut bench = computer.start(Subject::Lessons);
+    bench.press("Stop the cue ball");
+    let mut student = Student::with(bench);
+    assert_eq!(student.room().step, 1);
+    student.run(1.0);
+    for (typed, word) in
+        [("4,500", "could be 4500 or 4.500"), ("-4.5", "the wrong sign"), ("4,5 kg m/s", "")]
+    {
+        student.give(typed);
+        assert!(student.word().contains(word), "{}", student.word());
+    }
+    student.bench.assert_shows("Right: 4.5 kg·m/s");
+
+    let rows = computer.answers("=Zoë Müller");
+    let tries =
+        "target mass is 4 kg (wrong); target mass is 1 kg (right); target mass is 1 kg (right)";
+    assert_eq!(rows[0][..4], ["'=Zoë Müller", "stop", "Stop the cue ball", "1"]);
+    assert_eq!(rows[0][4], "The cue ball moves at 3 m/s. What kind of target will stop it?");
+    assert_eq!(
+        rows[0][5..],
+        ["wrong prediction", "A heavier one", "no", "", "", "3", tries, "no", "no"]
+    );
+    assert_eq!(rows[1][5..11], ["passed", "", "", "-4.5", "no", "2"]);
+
+    // An answer follows its step when one is added, and does not pass to one that is reworded.
+    let edited =
+        example().replacen("[[step]]", "[[step]]\ntext = 'New.'\ngoal = 'false'\n[[step]]", 1);
+    fs::write(computer.file("stop.toml"), edited.replace("the target's momentum", "its p"))
+        .unwrap();
+    drop(computer.student());
+    let rows = computer.answers("=Zoë Müller");
+    let results: Vec<_> = rows.iter().map(|row| [row[3].as_str(), &row[5]]).collect();
+    assert_eq!(
+        results,
+        [["1", "not begun"], ["2", "wrong prediction"], ["3", "not begun"], ["", "passed"]]
+    );
+
+    let mut bench = computer.start(Subject::Lessons);
+    bench.press("New student…");
+    bench.press("Forget them");
+    bench.press("Save my answers…");
+    assert_eq!(bench.errors(), "There are no answers to save yet.");
+    bench.assert_shows("Stop the cue ball");
+}
+
+#[test]
+fn two_windows_keep_each_others_progress() {
+    let computer = Computer::with_lesson(example());
+    let built_in = Subject::open_lesson(Path::new("cradle")).unwrap();
+    let mut students = [computer.student(), Student::with(computer.start(built_in))];
+    students.iter_mut().for_each(|student| student.choose(0));
+    let rows = computer.answers("Ada");
+    let begun: Vec<_> =
+        rows.iter().filter(|row| row[5] == "unfinished").map(|row| &row[1]).collect();
+    assert_eq!(begun, ["stop", "cradle"]);
+}
+
+#[test]
+fn progress_that_cannot_be_read_is_named_and_left_as_it_is() {
+    for (text, words) in [("{\"lessons\": [", "is damaged"), ("{\"format\": 2}", "a newer release")]
+    {
+        let computer = Computer::with_lesson(example());
+        fs::create_dir(computer.file("data")).unwrap();
+        fs::write(computer.file("data/progress.json"), text).unwrap();
+        let mut student = computer.student();
+        student.choose(0);
+        assert!(student.bench.errors().contains(words), "{}", student.bench.errors());
+        assert_eq!(fs::read_to_string(computer.file("data/progress.json")).unwrap(), text);
+        assert_eq!(student.bench.app.desk.workspace.logbook.rows().len(), 3);
+    }
+}
