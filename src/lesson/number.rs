@@ -69,7 +69,11 @@ fn decimal(text: &str) -> Result<f64, NotANumber> {
     let text = text.trim();
     if let Some((whole, rest)) = text.split_once(',') {
         let digits = whole.trim_start_matches(['-', '+']);
-        if rest.len() == 3 && (1..=3).contains(&digits.len()) && !digits.starts_with('0') {
+        if rest.len() == 3
+            && rest.parse::<u16>().is_ok()
+            && (1..=3).contains(&digits.len())
+            && !digits.starts_with('0')
+        {
             let [joined, parted] = ["", "."].map(|with| text.replace(',', with));
             return Err(NotANumber::Comma(text.into(), joined, parted));
         }

@@ -4,6 +4,7 @@ use super::marking::Attempt;
 use super::record::{LessonRecord, Round, StepRecord};
 use crate::app::lab::Lab;
 use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, Time, id_at};
+use crate::app::ui::fonts;
 use crate::lab::Case;
 use crate::lesson::{Action, Effect, Lesson, LiveText, Quantity, Situation, Step, body_named};
 use crate::sim::{Edit, World};
@@ -121,8 +122,11 @@ impl Classroom {
             |text: Option<&LiveText>| text.map(|it| it.fill(&self.situation())).unwrap_or_default();
         let [text, task, hint] =
             [Some(&step.text), step.task.as_ref(), step.hint.as_ref()].map(fill);
-        self.step_record().question =
-            text.replace('*', "").split_whitespace().collect::<Vec<_>>().join(" ");
+        self.step_record().question = fonts::marked_up(&text, 1.0, egui::Color32::WHITE)
+            .text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         self.wording = Wording { text, task, hint };
         self.enforce();
     }

@@ -72,7 +72,7 @@ fn truth_card(ui: &mut Ui, View { case, theme, .. }: View, reading: Reading, tru
         ui.label(
             RichText::new(format!("{relation}{side}"))
                 .font(bold(16.0))
-                .color(theme.relation(relation)),
+                .color(theme.ink(theme.relation(relation))),
         );
         let near = case.is_tolerant() && truth.within_epsilon.relation != relation;
         let measure = if truth.is_inner() { "reach" } else { "gap" };

@@ -262,6 +262,7 @@ impl State {
             editing::let_go(&mut self.editor())?;
         }
         let playback = &mut self.playback;
+        playback.trace(self.view.shows(Aid::LastingTrails));
         match time {
             Time::Play(playing) => playback.set_playing(playing),
             Time::Seek(time) => playback.seek(time),

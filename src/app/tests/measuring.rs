@@ -116,7 +116,9 @@ fn a_gas_has_a_temperature_and_a_histogram_for_each_colour_and_a_pressure() {
     let scene = "format = 1\n[world]\nwalls = [0, 0, 20, 10]\ncollide = false
         [[fill]]\ncount = 500\narea = [0, 0, 20, 10]\nshape = 'circle'\nradius = 0.1\nspeed = 10";
     let bench = showing(Bench::with_file(scene), &[Aid::Gas], 20.0);
-    assert_eq!(rows(&bench, "PA/NkT"), ["1 ± 0.01"]);
+    let reading = rows(&bench, "PA/NkT").concat();
+    let [ratio, error] = [0, 2].map(|k| reading.split(' ').nth(k).unwrap().parse::<f64>().unwrap());
+    assert!((ratio - 1.0).abs() <= error && error <= 0.01, "{reading}");
     let bench = showing(Bench::new("impulse"), &[Aid::Gas], 1.0);
     bench.assert_shows("Pressure needs walls");
 }

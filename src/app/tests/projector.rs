@@ -5,7 +5,7 @@ use egui::{Color32, Key, Rect, Shape, Vec2, vec2};
 use super::bench::{Bench, NONE};
 use super::student::Student;
 use crate::app::sandbox::{Look, Time};
-use crate::app::ui::{LEAST_CONTRAST, Theme, contrast, icons};
+use crate::app::ui::{LEAST_CONTRAST, Theme, contrast, fonts, icons};
 use crate::launch::Subject;
 use crate::lesson::Aid;
 use crate::scene::catalogue::LESSONS;
@@ -103,7 +103,7 @@ fn every_step(size: Vec2, light: bool) {
                 let plain = texts
                     .iter()
                     .chain([&question])
-                    .map(|text| text.replace(['*', '`'], ""))
+                    .map(|text| fonts::marked_up(text, 1.0, Color32::WHITE).text)
                     .collect::<Vec<_>>();
                 let hidden = plain
                     .iter()

@@ -57,7 +57,7 @@ pub fn chip(ui: &mut Ui, text: &str, colour: Color32) -> Response {
     let galley = ui.painter().layout_no_wrap(text.into(), bold(13.0), colour);
     let (rect, response) =
         ui.allocate_exact_size(galley.size() + vec2(18.0, 8.0), egui::Sense::hover());
-    ui.painter().rect_filled(rect, rect.height() / 2.0, colour.gamma_multiply(0.16));
+    ui.painter().rect_filled(rect, rect.height() / 2.0, colour.gamma_multiply(0.1));
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colour);
     response
 }

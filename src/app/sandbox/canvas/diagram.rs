@@ -26,7 +26,7 @@ pub fn card(canvas: Rect) -> Rect {
 
 pub fn draw(canvas: &Pen, stage: Stage) {
     let (world, theme, card) = (stage.world(), stage.theme, card(canvas.camera.rect));
-    canvas.painter.rect(card, 8, theme.raised, (1.0, theme.border), StrokeKind::Inside);
+    canvas.painter.rect(card, 8, theme.canvas, (1.0, theme.border), StrokeKind::Inside);
     let (title, font) = ("Momentum, tip to tail, in kg·m/s", FontId::proportional(12.0));
     canvas.painter.text(card.min + vec2(10.0, 8.0), Align2::LEFT_TOP, title, font, theme.muted);
 
@@ -65,19 +65,26 @@ pub fn draw(canvas: &Pen, stage: Stage) {
     let rows = parts.len().min(MOST_ARROWS) as f32;
     let row = |k: usize| across * (k as f32 - rows / 2.0) * ROW.min(area.height() / rows.max(1.0));
 
+    let spell = |momentum: DVec2, digits| {
+        let axis = (0..2).find(|&axis| flat(1 - axis));
+        short(
+            without_rounding(axis.map_or(momentum.length(), |axis| momentum[axis]), scale),
+            digits,
+        )
+    };
+
     let mut arrows: Vec<([Pos2; 2], Color32, String)> = Vec::new();
     if parts.len() > MOST_ARROWS {
         let corners = tips.iter().step_by(tips.len() / 1000 + 1).chain([&total]);
         pen.painter.line(corners.map(|&tip| place(tip)).collect(), (1.0, theme.momentum));
     } else {
         arrows.extend(parts.iter().enumerate().map(|(k, &(index, momentum))| {
-            let text =
-                format!("{} {}", shortened(&stage.name(index), 10), short(momentum.length(), 3));
+            let text = format!("{} {}", shortened(&stage.name(index), 10), spell(momentum, 3));
             let colour = stage.tint(index).unwrap_or(theme.momentum);
             ([tips[k], tips[k + 1]].map(|tip| place(tip) + row(k)), colour, text)
         }));
     }
-    let sum = format!("total {}", short(without_rounding(total.length(), scale), 4));
+    let sum = format!("total {}", spell(total, 4));
     let last = row(parts.len().min(MOST_ARROWS));
     arrows.push(([DVec2::ZERO, total].map(|tip| place(tip) + last), theme.text, sum));
     for &([tail, tip], colour, _) in &arrows {

@@ -214,7 +214,7 @@ fn heading(ui: &mut Ui, stage: Stage, bodies: &[Body], out: &mut Commands) {
         out.offer(typed.map(|name| Build::Change(Change::Name(name), None)));
         let relation = stage.sight.survey.relations[index];
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            widgets::chip(ui, relation.name(), stage.theme.relation(relation))
+            widgets::chip(ui, relation.name(), stage.theme.ink(stage.theme.relation(relation)))
                 .on_hover_text("Its strongest relation to any body or wall, which is its colour.")
         });
     });

@@ -103,7 +103,8 @@ fn sentence(stage: Stage, contact: &Contact) -> String {
 
 pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let Some(contact) = stage.sight.contact else { return };
-    let (epsilon, colour) = (stage.sight.epsilon().get(), stage.theme.relation(contact.relation));
+    let (epsilon, colour) =
+        (stage.sight.epsilon().get(), stage.theme.ink(stage.theme.relation(contact.relation)));
     ui.add_space(6.0);
     stage.theme.card().show(ui, |ui| {
         ui.set_width(ui.available_width());

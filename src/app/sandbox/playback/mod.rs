@@ -139,6 +139,10 @@ impl Playback {
         self.player.run.recording.watched = bodies;
     }
 
+    pub fn trace(&mut self, is_tracing: bool) {
+        self.player.run.recording.is_tracing = is_tracing;
+    }
+
     /// Makes an edit now, which starts a new future.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Invalid> {
         let player = self.take_over();

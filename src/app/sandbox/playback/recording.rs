@@ -80,6 +80,8 @@ pub struct Recording {
     pub samples: Vec<Sample>,
     pub comparison: Vec<Comparison>,
     pub paths: Paths,
+    /// Whether the paths are on show, so that even a long jump has to be sampled at each frame.
+    pub is_tracing: bool,
     /// Bodies to follow besides the first ones.
     pub watched: Vec<usize>,
     /// When on the wall clock each body was last hit, and when any was.
@@ -102,6 +104,7 @@ impl Default for Recording {
             samples: Vec::new(),
             comparison: Vec::new(),
             paths: Paths::default(),
+            is_tracing: false,
             watched: Vec::new(),
             hit_at: Vec::new(),
             last_hit_at: NEVER,

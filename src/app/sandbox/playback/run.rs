@@ -148,8 +148,9 @@ impl Run {
         let mut reached = from;
         loop {
             // Strides let the plots have samples of a long jump.
-            let stride = (FRAME * Recording::sparseness(self.timeline.world()))
-                .max((reached - from) / STRIDES);
+            let may_skip = stop_at_impact || !self.recording.is_tracing;
+            let long = if may_skip { (reached - from) / STRIDES } else { 0.0 };
+            let stride = (FRAME * Recording::sparseness(self.timeline.world())).max(long);
             reached =
                 target.min((reached + stride).max(self.recording.end()).max(reached.next_up()));
             let recording = Some(&mut self.recording);
