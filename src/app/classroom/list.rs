@@ -177,7 +177,7 @@ fn card(ui: &mut Ui, theme: &Theme, size: Vec2, badge: &str, lesson: &LessonReco
     let each = (width / lesson.steps.len() as f32).min(26.0);
     for (k, mark) in lesson.marks().enumerate() {
         let corner = rect.left_bottom() + vec2(52.0 + each * k as f32, -15.0);
-        paint_mark(ui, Rect::from_min_size(corner, vec2(each * 0.87, 4.0)), mark, theme);
+        paint_mark(ui, Rect::from_min_size(corner, vec2(each * 0.87, 5.0)), mark, theme);
     }
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }

@@ -1,15 +1,19 @@
 //! Judging a step: the prediction, each attempt at the goal, and the number that is asked for.
 
+use glam::DVec2;
+
 use super::lesson::Classroom;
 use super::record::{Given, Mark, Outcome, Prediction};
 use crate::app::sandbox::Time;
+use crate::geometry::Figure;
 use crate::lesson::{NumberQuestion, Situation, read_number};
-use crate::sim::Kind;
 use crate::text::{full, short, with_unit};
 
 /// A run that lasts so many times as long as the solution, and so many seconds more, has failed.
 const PATIENCE: f64 = 1.25;
 const GRACE: f64 = 1.0;
+/// Points: how near to the edge of the canvas a body counts as leaving it.
+const EDGE: f32 = 50.0;
 
 /// The moment at which the goal was met.
 struct Reached {
@@ -115,20 +119,23 @@ impl Classroom {
         let patience = if step.misses.is_empty() { PATIENCE } else { 4.0 * PATIENCE };
         let is_over = match step.playing_time() {
             Some(seconds) => situation.world.time() > seconds * patience + GRACE,
-            None => !step.needs_time() || self.has_left_the_view(),
+            None => !step.needs_time() || self.is_leaving_the_view(),
         };
         let facts = step.goal.quantities().map(|quantity| quantity.in_words(&situation));
         is_over.then(|| format!("That did not do it: {}.", facts.collect::<Vec<_>>().join(", ")))
     }
 
-    fn has_left_the_view(&self) -> bool {
-        let state = &self.sandbox.state;
-        let (world, view) = (state.world(), state.view.camera().visible());
-        let mut bodies = world.initial_bodies().iter().zip(world.figures());
+    /// Whether a body is about to go out of sight for good.
+    fn is_leaving_the_view(&self) -> bool {
+        let (world, camera) = (self.sandbox.state.world(), self.sandbox.state.view.camera());
+        let view = camera.visible().grown(DVec2::splat(-camera.length(EDGE)));
+        let is_leaving = |(velocity, figure): (DVec2, Figure)| {
+            let bounds = figure.bounds(0.0);
+            let below = bounds.min.cmplt(view.min) & velocity.cmplt(DVec2::ZERO);
+            (below | (bounds.max.cmpgt(view.max) & velocity.cmpgt(DVec2::ZERO))).any()
+        };
         world.settings().enclosure().is_none()
-            && bodies.any(|(body, figure)| {
-                body.kind == Kind::Dynamic && !view.holds(&figure.bounds(0.0))
-            })
+            && world.motions().iter().map(|it| it.velocity).zip(world.figures()).any(is_leaving)
     }
 
     /// Enters the experiment in the record, by the values that its controls had.
@@ -238,7 +245,7 @@ impl Classroom {
         let may_stop = has_words && self.sandbox.state.playback.is_playing();
         if self.sandbox.state.world().time() == 0.0 {
             self.attempt.has_stopped = false;
-        } else if may_stop && !self.attempt.has_stopped && self.has_left_the_view() {
+        } else if may_stop && !self.attempt.has_stopped && self.is_leaving_the_view() {
             self.attempt.has_stopped = true;
             self.sandbox.state.run(Time::Play(false));
         }

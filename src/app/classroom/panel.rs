@@ -40,12 +40,10 @@ pub fn look_of(mark: Mark, theme: &Theme) -> (&'static str, Color32) {
 
 /// A step's part of a bar of progress.
 pub fn paint_mark(ui: &Ui, rect: Rect, mark: Option<Mark>, theme: &Theme) {
-    ui.painter().rect_filled(rect, 2, mark.map_or(theme.hovered, |mark| look_of(mark, theme).1));
-    // A break in the middle tells it from a pass without the colour.
-    if mark == Some(Mark::Mispredicted) {
-        let gap = Rect::from_center_size(rect.center(), vec2(4.0, rect.height() + 1.0));
-        ui.painter().rect_filled(gap, 0, theme.panel);
-    }
+    let colour = mark.map_or(theme.hovered, |mark| look_of(mark, theme).1);
+    // Being hollow tells it from a pass without the colour.
+    let fill = if mark == Some(Mark::Mispredicted) { Color32::TRANSPARENT } else { colour };
+    ui.painter().rect(rect, 2, fill, (1.2, colour), egui::StrokeKind::Inside);
 }
 
 pub fn paragraphs(ui: &mut Ui, text: &str, size: f32, theme: &Theme) {
@@ -105,7 +103,7 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
         for (step, mark) in classroom.record.marks().enumerate() {
             let (rect, response) = ui.allocate_exact_size(vec2(width, 14.0), Sense::CLICK);
             let is_current = step == classroom.step;
-            let bar = rect.shrink2(vec2(0.0, if is_current { 3.0 } else { 5.0 }));
+            let bar = rect.shrink2(vec2(0.0, if is_current { 2.5 } else { 4.5 }));
             paint_mark(ui, bar, mark, theme);
             if is_current && mark.is_none() {
                 ui.painter().rect_filled(bar, 2, theme.accent);

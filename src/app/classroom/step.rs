@@ -137,7 +137,7 @@ fn number_field(
     let id = ui.scope_id().with("number");
     let mut typed: String = ui.data(|data| data.get_temp(id.with("typed"))).unwrap_or_default();
     ui.horizontal(|ui| {
-        let field = TextEdit::singleline(&mut typed).id(id).hint_text("your answer").char_limit(40);
+        let field = TextEdit::singleline(&mut typed).id(id).hint_text("number").char_limit(40);
         let mut field = field.margin(vec2(6.0, 4.0)).desired_width(84.0).show(ui);
         if field.response.gained_focus() {
             widgets::select_all(ui, &mut field, &typed);

@@ -67,6 +67,11 @@ impl<'a> Stage<'a> {
         own.map(|own| self.theme.ink(Theme::own(own))).or_else(|| Some(self.theme.series[place()?]))
     }
 
+    /// Its count of pairs would give a lesson's prediction away.
+    pub fn shows_broad_phase(self) -> bool {
+        self.view.shows(Aid::BroadPhase) && *self.rules != Rules::PredictFirst
+    }
+
     pub fn has_trail(self, index: usize) -> bool {
         let only = self.sight.single().filter(|_| self.world().count() > CROWD);
         only.is_none_or(|only| only == index)

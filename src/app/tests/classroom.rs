@@ -238,3 +238,32 @@ fn progress_that_cannot_be_read_is_named_and_left_as_it_is() {
         assert_eq!(student.bench.app.desk.workspace.logbook.rows().len(), 3);
     }
 }
+
+#[test]
+fn progress_and_a_lesson_with_questions_of_format_1_open_whole() {
+    let computer = Computer::with_lesson(include_str!(
+        "../../../tests/fixtures/lesson-format-1-questions.toml"
+    ));
+    fs::create_dir(computer.file("data")).unwrap();
+    let progress = include_str!("../../../tests/fixtures/progress-format-1.json");
+    fs::write(computer.file("data/progress.json"), progress).unwrap();
+    let rows = computer.answers("Zoë");
+    assert_eq!(rows[0][..2], ["Zoë", "impulse"]);
+    assert_eq!(
+        rows[0][5..12],
+        ["passed", "", "", "9", "no", "2", "answered 9 (wrong); answered 6 (right)"]
+    );
+    assert_eq!(rows[2][5..8], ["wrong prediction", "1", "no"]);
+
+    let mut student = computer.student();
+    let step = student.step();
+    assert!(step.task.is_some() && step.watch.is_some() && step.view.is_some());
+    assert_eq!(
+        (step.misses.len(), step.drag, student.state().world().count()),
+        (1, Some(vec![0]), 2)
+    );
+    student.give("2,9");
+    student.drag("cue", DVec2::new(-3.0, 0.0), 0.0);
+    student.run(1.0);
+    assert_eq!(student.mark(), Some(Mark::Passed));
+}

@@ -15,8 +15,17 @@ use crate::text::round_length;
 const TICKS: f32 = 24.0;
 const ARC: f32 = 46.0;
 const MOST_TICKS: f64 = 2000.0;
+/// Among so few bodies, each one's centre is marked to measure from.
+const MOST_CENTRES: usize = 24;
 
 pub fn draw(pen: &Pen, stage: Stage) {
+    let is_measuring = stage.view.instruments().next().is_some() && stage.layout != Layout::Picture;
+    if is_measuring && stage.sight.figures.len() <= MOST_CENTRES {
+        for figure in stage.sight.figures.iter() {
+            let centre = pen.camera.to_screen(figure.expand().centroid());
+            pen.painter.circle(centre, 2.5, pen.theme.text, (1.0, pen.theme.canvas));
+        }
+    }
     for (_, points) in stage.view.instruments() {
         for &point in points {
             pen.keep_off(Rect::from_center_size(pen.camera.to_screen(point), Vec2::splat(14.0)));

@@ -50,6 +50,8 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
     }
     overlays::under(&pen, stage);
     bodies::draw(&pen, stage, marks.hovered);
+    // Over the bodies, as a large one would hide the whole of its own path.
+    trails::lasting(&pen, stage);
     match stage.impact() {
         Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
         None => backdrop::scale_bar(&pen),

@@ -17,12 +17,10 @@ const FEW: usize = 12;
 
 /// Draws the overlays that lie under the bodies.
 pub fn under(pen: &Pen, stage: Stage) {
-    if stage.view.shows(Aid::BroadPhase) {
+    if stage.shows_broad_phase() {
         broad_phase(pen, stage);
     }
-    if stage.view.shows(Aid::LastingTrails) {
-        trails::lasting(pen, stage);
-    } else if stage.view.shows(Aid::Trails) {
+    if stage.view.shows(Aid::Trails) && !stage.view.shows(Aid::LastingTrails) {
         trails::recent(pen, stage);
     }
 }

@@ -26,7 +26,8 @@ const NO_WALLS: &str = "Pressure needs walls, or an arena, that close the gas in
 /// What the particles of one colour are called, and the colour to write that in.
 pub fn species_name(gas: &Gas, own: Option<Colour>, theme: &Theme) -> (String, Color32) {
     match own {
-        Some(own) => (colour::spelt(own), theme.ink(Theme::own(own))),
+        Some(own) if gas.species.len() > 1 => (colour::spelt(own), theme.ink(Theme::own(own))),
+        Some(own) => ("gas".into(), theme.ink(Theme::own(own))),
         None if gas.species.len() > 1 => ("no colour".into(), theme.muted),
         None => ("gas".into(), theme.series[0]),
     }

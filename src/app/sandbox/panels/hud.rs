@@ -106,7 +106,7 @@ fn notes(stage: Stage) -> Vec<String> {
     if stage.view.shows(Aid::CentreOfMassFrame) {
         notes.push("Seen from the centre of mass".into());
     }
-    if stage.view.shows(Aid::BroadPhase) {
+    if stage.shows_broad_phase() {
         notes.push(format!(
             "Tested {} of {} pairs",
             grouped(stage.sight.survey.tested),

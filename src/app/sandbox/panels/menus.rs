@@ -37,7 +37,7 @@ const OVERLAYS: [(Aid, &str, &str); 15] = [
 ];
 
 /// Points: the width of each of the menu's two columns.
-const COLUMN: f32 = 158.0;
+const COLUMN: f32 = 176.0;
 
 /// The choice of fill, a checkbox for each overlay, and a switch for each table and plot.
 pub fn show_menu(ui: &mut Ui, view: &View, out: &mut Commands) {
