@@ -153,7 +153,13 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
 }
 
 fn draw(plot: &mut PlotUi, Series { colour, look, points, .. }: Series) {
-    let line = |points| Line::new("", points).color(colour).allow_hover(false);
+    // A level stretch needs only its ends. Points closer than the line is wide would twist its corners.
+    let line = |points: Vec<[f64; 2]>| {
+        let levels = points.chunk_by(|a, b| a[1] == b[1]);
+        let ends = levels
+            .flat_map(|level| [level[0], level[level.len() - 1]].into_iter().take(level.len()));
+        Line::new("", ends.collect::<Vec<_>>()).color(colour).allow_hover(false)
+    };
     match look {
         Look::Line => plot.line(line(points).width(1.8)),
         Look::Total => plot.line(line(points).width(4.0).color(colour.gamma_multiply(0.55))),
