@@ -2,13 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use super::platform::files::{self, Stamp};
 use crate::scene::FILE_BYTES;
 use crate::text;
-
-/// What the system says of a file without its being read.
-type Stamp = (Option<SystemTime>, u64);
 
 pub fn fingerprint(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -40,7 +37,7 @@ impl Watch {
     /// Says whether the file may have a new text. An editor saves in several steps, so the file
     /// must first be the same at two looks in a row.
     pub fn look(&mut self) -> bool {
-        let now = Some(self.path.metadata().ok().map(|file| (file.modified().ok(), file.len())));
+        let now = files::ARE_ON_DISK.then(|| files::stamp(&self.path));
         self.is_due = std::mem::replace(&mut self.seen, now) == now && now != self.fetched;
         self.is_due
     }
@@ -64,6 +61,6 @@ impl Watch {
 
     /// Whether writing the file would replace something that the window has never shown.
     pub fn has_changed(&self) -> bool {
-        self.path.is_file() && !self.read().is_ok_and(|text| self.knows(&text))
+        files::stamp(&self.path).is_some() && !self.read().is_ok_and(|text| self.knows(&text))
     }
 }

@@ -1,15 +1,15 @@
-//! Unsaved work, kept in the user's data folder against a crash.
+//! Unsaved work, kept in the user's data folder against a crash, or in the browser's storage.
 //!
 //! Each document with unsaved edits has a draft, and beside it a lock file and notes of the file it
 //! came from. The running program holds the lock, and the system lets go of it however the program
-//! ends. So a draft whose lock is free was left behind.
+//! ends. So a draft whose lock is free was left behind. It is offered to the user; but a page that
+//! has only been reloaded takes its own drafts back without asking.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::disk::Watch;
+use super::platform::storage::{self, Lock};
 use super::sandbox::Time;
 use super::ui::{Notices, Theme, icons, widgets};
 use super::worker::Worker;
@@ -20,31 +20,32 @@ use crate::text;
 
 /// Seconds from an edit until it is in the draft, if the last draft has been written by then.
 const DELAY: f64 = 0.4;
+/// Bytes, which is more than any path has.
+const LARGEST_NOTE: u64 = 1 << 20;
 
 /// A draft and its lock.
 pub struct Draft {
     path: PathBuf,
-    lock: File,
+    lock: Lock,
 }
 
 impl Draft {
     fn claim(draft: PathBuf) -> io::Result<Self> {
-        let lock = File::options().create(true).append(true).open(draft.with_extension("lock"))?;
-        lock.try_lock()?;
-        Ok(Self { path: draft, lock })
+        Ok(Self { lock: Lock::claim(&draft.with_extension("lock"))?, path: draft })
+    }
+
+    fn note(&self, extension: &str) -> Option<String> {
+        text::read_file(&self.path.with_extension(extension), LARGEST_NOTE).ok()
     }
 
     /// The file that the work was opened from.
     fn source(&self) -> Option<PathBuf> {
-        fs::read_to_string(self.path.with_extension("source"))
-            .ok()
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from)
+        self.note("source").filter(|path| !path.is_empty()).map(PathBuf::from)
     }
 
     /// The fingerprint of that file's text, as the work last knew it.
     fn known(&self) -> Option<u64> {
-        fs::read_to_string(self.path.with_extension("known")).ok()?.parse().ok()
+        self.note("known")?.parse().ok()
     }
 
     fn open(&self) -> Result<Subject, SceneError> {
@@ -59,7 +60,7 @@ impl Draft {
         drop(self.lock);
         for extension in ["toml", "source", "known", "lock"] {
             // What cannot be removed is only offered again.
-            let _ = fs::remove_file(self.path.with_extension(extension));
+            let _ = storage::forget(&self.path.with_extension(extension));
         }
     }
 }
@@ -81,8 +82,10 @@ impl Keeper {
         workspace: &Workspace,
         work: Work,
         now: f64,
+        is_urgent: bool,
     ) -> Result<(), String> {
-        self.writer.poll().transpose()?;
+        let outcome = if is_urgent { self.writer.wait(None) } else { self.writer.poll() };
+        outcome.transpose()?;
         // Even a draft that is no longer needed is left until it is written, so that no frame waits.
         if self.writer.is_occupied() {
             return Ok(());
@@ -98,7 +101,7 @@ impl Keeper {
         };
         if state == self.holds {
             self.due = None;
-        } else if *self.due.get_or_insert(now + DELAY) <= now {
+        } else if *self.due.get_or_insert(now + DELAY) <= now || is_urgent {
             (self.holds, self.due) = (state.clone(), None);
             let file = self.file.take().map_or_else(|| new_draft(folder, work), Ok);
             let file = file.map_err(|fault| format!("{}: {fault}", folder.display()))?;
@@ -106,7 +109,8 @@ impl Keeper {
                 self.file.insert(file).path.clone(),
                 (work == Work::Scene).then(|| document.draft()),
             );
-            let source = workspace.path(work).and_then(|path| std::path::absolute(path).ok());
+            let source =
+                workspace.path(work).map(|path| std::path::absolute(path).unwrap_or(path.into()));
             let source = source.unwrap_or_default().to_string_lossy().into_owned();
             let known =
                 workspace.file(work).and_then(|file| file.known).map(|known| known.to_string());
@@ -115,7 +119,7 @@ impl Keeper {
                 let parts =
                     [("source", source), ("known", known.unwrap_or_default()), ("toml", text)];
                 let write = |(extension, text): (_, String)| {
-                    text::write_file(&path.with_extension(extension), text.as_bytes())
+                    storage::keep(&path.with_extension(extension), &text)
                 };
                 parts
                     .into_iter()
@@ -123,7 +127,7 @@ impl Keeper {
                     .map_err(|fault| format!("{}: {fault}", path.display()))
             });
         }
-        Ok(())
+        if is_urgent { self.finish_writing() } else { Ok(()) }
     }
 
     fn finish_writing(&mut self) -> Result<(), String> {
@@ -145,22 +149,21 @@ pub struct Recovery {
     /// Drafts that were left behind, the newest last.
     orphans: Vec<Draft>,
     has_failed: bool,
+    /// Whether the program may end before another frame, so that the drafts cannot wait.
+    pub is_urgent: bool,
 }
 
 fn new_draft(folder: &Path, work: Work) -> io::Result<Draft> {
-    fs::create_dir_all(folder)?;
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    Draft::claim(folder.join(format!("{now}-{}-{}.toml", std::process::id(), work as u8)))
+    Draft::claim(folder.join(format!("{}-{}.toml", storage::fresh_name(), work as u8)))
 }
 
 impl Recovery {
     pub fn in_folder(folder: PathBuf) -> Self {
-        let files = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut drafts: Vec<PathBuf> = files
-            .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-            .collect();
+        let mut drafts = storage::list(&folder);
+        drafts.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
         drafts.sort();
-        let orphans = drafts.into_iter().filter_map(|draft| Draft::claim(draft).ok()).collect();
+        let mut orphans: Vec<_> = drafts.into_iter().flat_map(Draft::claim).collect();
+        orphans.sort_by_key(|orphan| orphan.lock.was_ours());
         Self { folder: Some(folder), orphans, ..Self::default() }
     }
 
@@ -177,9 +180,10 @@ impl Recovery {
         notices: &mut Notices,
     ) {
         let Some(folder) = &self.folder else { return };
-        let now = context.input(|input| input.time);
+        let (now, is_urgent) =
+            (context.input(|input| input.time), std::mem::take(&mut self.is_urgent));
         for (work, keeper) in Work::ALL.into_iter().zip(&mut self.keepers) {
-            if let Err(fault) = keeper.keep(folder, workspace, work, now)
+            if let Err(fault) = keeper.keep(folder, workspace, work, now, is_urgent)
                 && !std::mem::replace(&mut self.has_failed, true)
             {
                 notices.error(format!(
@@ -199,6 +203,10 @@ impl Recovery {
         ui: &mut egui::Ui,
         theme: &Theme,
     ) -> Option<Result<(Subject, Draft), SceneError>> {
+        if let Some(own) = self.orphans.pop_if(|orphan| orphan.lock.was_ours()) {
+            ui.ctx().request_repaint();
+            return Some(own.open().map(|subject| (subject, own)));
+        }
         let source = self.orphans.last()?.source();
         let name =
             source.and_then(|path| Some(format!(" on {}", path.file_name()?.to_string_lossy())));
@@ -229,7 +237,11 @@ impl Recovery {
     /// Shows recovered work as unsaved. Its draft becomes this program's own.
     pub fn restore(&mut self, workspace: &mut Workspace, subject: Subject, orphan: Draft) {
         let work = if matches!(subject, Subject::Scene(..)) { Work::Scene } else { Work::Case };
+        let mode = workspace.mode;
         workspace.show(subject);
+        if orphan.lock.was_ours() {
+            workspace.mode = mode;
+        }
         match work {
             Work::Scene => {
                 workspace.sandbox.state.run(Time::Play(false));

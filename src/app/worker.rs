@@ -1,27 +1,23 @@
-//! Work that may outlast a frame. This is the one place where the window starts a thread.
+//! Work that may outlast a frame.
 //!
 //! A job owns all that it reads, so the window can go on drawing and editing while it runs, and can
-//! do without its result. Where there are no threads, [`Worker::start`] could simply call it.
+//! do without its result. A long one should often ask whether it has been abandoned: in a browser,
+//! that is also when the page gets its turn.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread::{self, JoinHandle};
-use std::time::Instant;
 
-struct Job<T> {
-    thread: JoinHandle<T>,
-    /// Nothing is ever sent. The other end is dropped as the work ends, however it ends.
-    ended: Receiver<()>,
+use super::platform::{Instant, Job};
+
+/// Does one job at a time. Dropping it abandons the job.
+pub struct Worker<T> {
+    job: Option<Job<T>>,
     is_abandoned: Arc<AtomicBool>,
 }
 
-/// Does one job at a time. Dropping it abandons the job.
-pub struct Worker<T>(Option<Job<T>>);
-
 impl<T> Default for Worker<T> {
     fn default() -> Self {
-        Self(None)
+        Self { job: None, is_abandoned: Arc::default() }
     }
 }
 
@@ -38,24 +34,19 @@ impl<T> Worker<T> {
         T: Send + 'static,
     {
         self.abandon();
-        let (is_abandoned, (running, ended)) = (Arc::<AtomicBool>::default(), mpsc::channel());
-        let flag = Arc::clone(&is_abandoned);
-        let thread = thread::spawn(move || {
-            let _running = running;
-            work(&|| flag.load(Ordering::Relaxed))
-        });
-        self.0 = Some(Job { thread, ended, is_abandoned });
+        self.is_abandoned = Arc::default();
+        self.job = Some(Job::start(Arc::clone(&self.is_abandoned), work));
     }
 
     /// Whether there is a job that [`Worker::wait`] has not seen end, even an abandoned one. To
     /// start none meanwhile keeps abandoned jobs, and their memory, from piling up.
     pub fn is_occupied(&self) -> bool {
-        self.0.is_some()
+        self.job.is_some()
     }
 
     /// Its result will be dropped, and it is asked to end early.
     pub fn abandon(&mut self) {
-        self.0.iter().for_each(|job| job.is_abandoned.store(true, Ordering::Relaxed));
+        self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
     /// The job's result, if it has ended and is still wanted.
@@ -65,13 +56,9 @@ impl<T> Worker<T> {
 
     /// The same after waiting for it, until a deadline if there is one.
     pub fn wait(&mut self, deadline: Option<Instant>) -> Option<T> {
-        let is_late = |job: &Job<T>, deadline: Instant| {
-            let patience = deadline.saturating_duration_since(Instant::now());
-            job.ended.recv_timeout(patience) == Err(RecvTimeoutError::Timeout)
-        };
-        let job = self.0.take_if(|job| !deadline.is_some_and(|deadline| is_late(job, deadline)))?;
-        let result = job.thread.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause));
-        (!job.is_abandoned.load(Ordering::Relaxed)).then_some(result)
+        let result = self.job.as_mut()?.wait(deadline)?;
+        self.job = None;
+        (!self.is_abandoned.load(Ordering::Relaxed)).then_some(result)
     }
 }
 
@@ -84,7 +71,7 @@ mod tests {
         let mut worker = Worker::default();
         worker.start(|is_abandoned| {
             while !is_abandoned() {
-                thread::yield_now();
+                std::thread::yield_now();
             }
             1
         });

@@ -1,47 +1,101 @@
-//! Turns the window's events into egui's, in the order they came.
+//! Turns the window's signals into egui's events, in the order they came.
 
-use std::time::Instant;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
-
-/// What the system reports for one notch of a mouse wheel.
-const NOTCH: f32 = if cfg!(windows) {
-    120.0
-} else if cfg!(target_os = "macos") {
-    10.0
-} else {
-    1.0
-};
+use super::keys::{Keystroke, is_printable};
+use super::signal::Signal;
+use super::touch::Fingers;
+use super::{Arrival, Instant};
 
 pub struct Input {
-    subscriber: usize,
+    is_mac: bool,
     opened: Instant,
     events: Vec<Event>,
     modifiers: Modifiers,
-    pixels_per_point: f32,
+    /// The buttons that are down, and where the pointer last was.
+    buttons: Vec<PointerButton>,
+    pointer: Pos2,
+    fingers: Fingers,
+    pub arrivals: Vec<Arrival>,
 }
 
 impl Input {
-    pub fn new() -> Self {
+    pub fn new(is_mac: bool) -> Self {
         Self {
-            subscriber: register_input_subscriber(),
+            is_mac,
             opened: Instant::now(),
             events: Vec::new(),
             modifiers: Modifiers::NONE,
-            pixels_per_point: 1.0,
+            buttons: Vec::new(),
+            pointer: Pos2::ZERO,
+            fingers: Fingers::default(),
+            arrivals: Vec::new(),
         }
     }
 
-    /// Everything that has happened since the last call.
-    pub fn collect(&mut self, [width, height]: [u32; 2], scale: f32, zoom: f32) -> RawInput {
-        self.pixels_per_point = scale * zoom;
-        repeat_all_miniquad_input(self, self.subscriber);
-        let size = vec2(width as f32, height as f32) / self.pixels_per_point;
+    /// `paste` asks the system for the clipboard's text, which may come at once or as a later signal.
+    pub fn take(
+        &mut self,
+        signal: Signal,
+        pixels_per_point: f32,
+        paste: &mut dyn FnMut() -> Option<Signal>,
+    ) {
+        match signal {
+            Signal::Held(held) => self.set_modifiers(held.modifiers(self.is_mac)),
+            Signal::Key(stroke) => {
+                if let Some(pasted) = self.key(stroke, paste) {
+                    self.take(pasted, pixels_per_point, paste);
+                }
+            }
+            Signal::Text(mut text) => {
+                text.retain(is_printable);
+                if !self.modifiers.command && !text.is_empty() {
+                    self.events.push(Event::Text(text));
+                }
+            }
+            Signal::Paste(text) => self.events.push(Event::Paste(text.replace("\r\n", "\n"))),
+            Signal::Moved(at) => {
+                self.pointer = at / pixels_per_point;
+                self.events.push(Event::PointerMoved(self.pointer));
+            }
+            Signal::Button(button, at, pressed) => {
+                self.pointer = at / pixels_per_point;
+                self.button(button, pressed);
+            }
+            // A drag goes on outside the window.
+            Signal::Left => {
+                self.events.extend(self.buttons.is_empty().then_some(Event::PointerGone))
+            }
+            Signal::Wheel(unit, delta) => self.events.push(Event::MouseWheel {
+                unit,
+                delta,
+                phase: egui::TouchPhase::Move,
+                source: egui::MouseWheelSource::Unknown,
+                modifiers: self.modifiers,
+            }),
+            Signal::Touch(id, phase, at) => {
+                self.fingers.touch(id, phase, at / pixels_per_point, self.now(), &mut self.events)
+            }
+            Signal::Interrupted => {
+                self.buttons.clone().into_iter().for_each(|button| self.button(button, false));
+                self.set_modifiers(Modifiers::NONE);
+            }
+            Signal::Arrival(arrival) => self.arrivals.push(arrival),
+        }
+    }
+
+    /// Whether a frame is needed to go on.
+    pub fn is_pending(&self) -> bool {
+        !self.events.is_empty() || !self.arrivals.is_empty() || self.fingers.is_waiting()
+    }
+
+    /// The input of the next frame, in a window of so many pixels.
+    pub fn next_frame(&mut self, [width, height]: [u32; 2], scale: f32, zoom: f32) -> RawInput {
+        self.fingers.tick(self.now(), &mut self.events);
+        let size = vec2(width as f32, height as f32) / (scale * zoom);
         let mut raw = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
-            time: Some(self.opened.elapsed().as_secs_f64()),
+            time: Some(self.now()),
             events: self.events.drain(..one_frame(&self.events)).collect(),
             ..Default::default()
         };
@@ -49,10 +103,8 @@ impl Input {
         raw
     }
 
-    /// Makes the clipboard's text the next event.
-    pub fn paste(&mut self) {
-        let text = window::clipboard_get().map(|text| text.replace("\r\n", "\n"));
-        self.events.extend(text.map(Event::Paste));
+    fn now(&self) -> f64 {
+        self.opened.elapsed().as_secs_f64()
     }
 
     fn set_modifiers(&mut self, modifiers: Modifiers) {
@@ -61,54 +113,53 @@ impl Input {
         }
     }
 
-    fn key(&mut self, code: KeyCode, mut mods: KeyMods, pressed: bool) {
-        // X11 reports the modifiers as they were before this key.
-        match code {
-            KeyCode::LeftShift | KeyCode::RightShift => mods.shift = pressed,
-            KeyCode::LeftControl | KeyCode::RightControl => mods.ctrl = pressed,
-            KeyCode::LeftAlt | KeyCode::RightAlt => mods.alt = pressed,
-            KeyCode::LeftSuper | KeyCode::RightSuper => mods.logo = pressed,
-            _ => {}
-        }
-        let modifiers = modifiers_of(mods);
-        self.set_modifiers(modifiers);
-        let Some(key) = key_of(code) else { return };
+    /// Returns the clipboard's answer, if the key pastes.
+    fn key(
+        &mut self,
+        stroke: Keystroke,
+        paste: &mut dyn FnMut() -> Option<Signal>,
+    ) -> Option<Signal> {
+        let (key, modifiers) = stroke.resolve(self.modifiers)?;
         match key {
-            Key::C if pressed && modifiers.command => self.events.push(Event::Copy),
-            Key::X if pressed && modifiers.command => self.events.push(Event::Cut),
-            Key::V if pressed && modifiers.command => self.paste(),
-            _ => self.events.push(Event::Key {
+            Key::C if modifiers.command => self.events.push(Event::Copy),
+            Key::X if modifiers.command => self.events.push(Event::Cut),
+            Key::V if modifiers.command => return paste(),
+            // Nothing depends on a key being held, so no system need report its release.
+            _ => self.events.extend([true, false].map(|pressed| Event::Key {
                 key,
                 physical_key: None,
                 pressed,
                 repeat: false,
                 modifiers,
-            }),
+            })),
         }
+        None
     }
 
-    fn button(&mut self, button: MouseButton, x: f32, y: f32, pressed: bool) {
-        let button = match button {
-            MouseButton::Left => PointerButton::Primary,
-            MouseButton::Right => PointerButton::Secondary,
-            MouseButton::Middle => PointerButton::Middle,
-            MouseButton::Unknown => return,
-        };
-        let pos = pos2(x, y) / self.pixels_per_point;
-        self.events.push(Event::PointerButton { pos, button, pressed, modifiers: self.modifiers });
+    fn button(&mut self, button: PointerButton, pressed: bool) {
+        // The release of a press that began in another window is none of ours.
+        if pressed || self.buttons.contains(&button) {
+            self.buttons.retain(|&down| down != button);
+            self.buttons.extend(pressed.then_some(button));
+            let (pos, modifiers) = (self.pointer, self.modifiers);
+            self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+        }
     }
 }
 
-/// How many of the events make one frame. Two kinds wait for the next: the release of a press, as a
-/// slider would miss a tap that was over within one frame; and a shortcut after typing, as Ctrl+S
-/// ends the typing before a field has seen it.
+/// How many of the events make one frame. Three kinds wait for the next: the release of a press, as
+/// a slider would miss a tap that was over within one frame; the pointer's leaving after a release,
+/// which would hide the click; and a shortcut after typing, as Ctrl+S ends the typing before a field
+/// has seen it.
 fn one_frame(events: &[Event]) -> usize {
-    let (mut has_pressed, mut has_typed) = (false, false);
+    let (mut has_pressed, mut has_released, mut has_typed) = (false, false, false);
     let must_wait = |event: &Event| {
         has_pressed |= matches!(event, Event::PointerButton { pressed: true, .. });
+        has_released |= matches!(event, Event::PointerButton { pressed: false, .. });
         has_typed |= matches!(event, Event::Text(_));
         match event {
             Event::PointerButton { pressed: false, .. } => has_pressed,
+            Event::PointerGone => has_released,
             Event::Key { pressed: true, modifiers, .. } => has_typed && modifiers.command,
             _ => false,
         }
@@ -116,74 +167,20 @@ fn one_frame(events: &[Event]) -> usize {
     events.iter().position(must_wait).unwrap_or(events.len())
 }
 
-fn modifiers_of(mods: KeyMods) -> Modifiers {
-    let mac_cmd = cfg!(target_os = "macos") && mods.logo;
-    let command = if cfg!(target_os = "macos") { mods.logo } else { mods.ctrl };
-    Modifiers { alt: mods.alt, ctrl: mods.ctrl, shift: mods.shift, mac_cmd, command }
-}
-
-/// The two libraries name most keys alike.
-fn key_of(code: KeyCode) -> Option<Key> {
-    let name = format!("{code:?}");
-    match code {
-        KeyCode::LeftBracket => Some(Key::OpenBracket),
-        KeyCode::RightBracket => Some(Key::CloseBracket),
-        _ => Key::from_name(&name.replace("Key", "").replace("Kp", "Numpad")),
-    }
-}
-
-impl EventHandler for Input {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.events.push(Event::PointerMoved(pos2(x, y) / self.pixels_per_point));
-    }
-
-    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        self.events.push(Event::MouseWheel {
-            unit: egui::MouseWheelUnit::Line,
-            delta: vec2(x, y) / NOTCH,
-            phase: egui::TouchPhase::Move,
-            source: egui::MouseWheelSource::Unknown,
-            modifiers: self.modifiers,
-        });
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.button(button, x, y, true);
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.button(button, x, y, false);
-    }
-
-    fn char_event(&mut self, character: char, mods: KeyMods, _repeat: bool) {
-        // Windows reports AltGr as Ctrl with Alt, and macOS sends arrow keys as private characters.
-        let shortcut = modifiers_of(mods).command && !mods.alt;
-        if !shortcut && !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character) {
-            self.events.push(Event::Text(character.into()));
-        }
-    }
-
-    fn key_down_event(&mut self, code: KeyCode, mods: KeyMods, _repeat: bool) {
-        self.key(code, mods, true);
-    }
-
-    fn key_up_event(&mut self, code: KeyCode, mods: KeyMods) {
-        self.key(code, mods, false);
-    }
-
-    /// Also sent when the window loses the focus, after which no key's release is seen.
-    fn window_minimized_event(&mut self) {
-        self.set_modifiers(Modifiers::NONE);
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use egui::pos2;
+
+    use super::super::keys::Held;
     use super::*;
+
+    fn events_of(signals: impl IntoIterator<Item = Signal>) -> Vec<Event> {
+        let mut input = Input::new(false);
+        for signal in signals {
+            input.take(signal, 2.0, &mut || Some(Signal::Paste("a\r\nb".into())));
+        }
+        input.events
+    }
 
     #[test]
     fn a_tap_and_a_shortcut_after_typing_take_two_frames() {
@@ -193,7 +190,35 @@ mod tests {
         let save =
             Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers };
         assert_eq!(one_frame(&[up.clone(), down, up.clone()]), 2);
+        assert_eq!(one_frame(&[up.clone(), Event::PointerGone]), 1);
         assert_eq!(one_frame(&[Event::Text("5".into()), save.clone()]), 1);
         assert_eq!(one_frame(&[save, Event::Text("5".into()), up]), 3);
+    }
+
+    #[test]
+    fn a_drag_outlasts_leaving_and_ends_once_when_it_is_interrupted() {
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let [down, up] = [true, false].map(|down| Signal::Button(button, pos2(20.0, 20.0), down));
+        let outside = Signal::Moved(pos2(-40.0, 20.0));
+        let events =
+            events_of([down, Signal::Left, outside, Signal::Interrupted, up, Signal::Left]);
+        let wanted = [
+            Event::PointerButton { pos: pos2(10.0, 10.0), button, pressed: true, modifiers },
+            Event::PointerMoved(pos2(-20.0, 10.0)),
+            Event::PointerButton { pos: pos2(-20.0, 10.0), button, pressed: false, modifiers },
+            Event::PointerGone,
+        ];
+        assert_eq!(events, wanted);
+    }
+
+    #[test]
+    fn ctrl_v_pastes_and_types_nothing_but_with_alt_it_types() {
+        let press = |alt, typed: char| {
+            let key = Signal::Key(Keystroke { typed: Some(typed), place: Some(Key::V) });
+            let held = Signal::Held(Held { ctrl: true, alt, ..Held::default() });
+            events_of([held, key, Signal::Text(typed.into())]).split_off(1)
+        };
+        assert_eq!(press(false, 'м'), [Event::Paste("a\nb".into())]);
+        assert_eq!(press(true, '@'), [Event::Text("@".into())]);
     }
 }

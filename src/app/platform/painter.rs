@@ -1,9 +1,10 @@
 //! Sends egui's meshes and the canvas's sprites to the graphics card.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use egui::epaint::{ImageDelta, Primitive};
-use egui::{ClippedPrimitive, Color32, ColorImage, ImageData, TextureFilter, TexturesDelta};
+use egui::epaint::{ImageDelta, Mesh, Primitive};
+use egui::{ClippedPrimitive, Color32, ColorImage, ImageData, Rect, TextureFilter, TexturesDelta};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
     BufferUsage, Equation, FilterMode, MipmapFilterMode, PassAction, Pipeline, PipelineParams,
@@ -22,36 +23,69 @@ macro_rules! shader {
 
 type Graphics<'a> = &'a mut dyn RenderingBackend;
 
-/// A buffer that is refilled for each draw, and grows to fit.
-struct Stream {
-    kind: BufferType,
-    buffer: Option<BufferId>,
-}
+/// The corners of a sprite's quad, and its two triangles.
+const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+const TRIANGLES: [u32; 6] = [0, 1, 2, 0, 2, 3];
+
+/// A buffer that is filled at most once a frame, and grows to fit. Some drivers wait for the card
+/// when one that has been drawn from is filled again.
+#[derive(Default)]
+struct Stream(Option<BufferId>);
 
 impl Stream {
-    fn fill<T>(&mut self, graphics: Graphics, items: &[T]) -> BufferId {
-        if let Some(small) =
-            self.buffer.take_if(|&mut b| graphics.buffer_size(b) < size_of_val(items))
-        {
+    fn fill<T>(&mut self, graphics: Graphics, kind: BufferType, items: &[T]) -> BufferId {
+        if let Some(small) = self.0.take_if(|&mut b| graphics.buffer_size(b) < size_of_val(items)) {
             graphics.delete_buffer(small);
         }
-        let buffer = *self.buffer.get_or_insert_with(|| {
+        let buffer = *self.0.get_or_insert_with(|| {
             let room = BufferSource::empty::<T>(items.len().next_power_of_two());
-            graphics.new_buffer(self.kind, BufferUsage::Stream, room)
+            graphics.new_buffer(kind, BufferUsage::Stream, room)
         });
         graphics.buffer_update(buffer, BufferSource::slice(items));
         buffer
     }
 }
 
-pub struct Painter {
-    meshes: Pipeline,
-    sprites: Pipeline,
-    polygons: Pipeline,
-    quad: (BufferId, BufferId),
+/// Vertices, and the indices of their triangles.
+#[derive(Default)]
+struct Triangles {
     vertices: Stream,
     indices: Stream,
-    instances: Stream,
+}
+
+impl Triangles {
+    fn fill<T>(&mut self, graphics: Graphics, vertices: &[T], indices: &[u32]) {
+        self.vertices.fill(graphics, BufferType::VertexBuffer, vertices);
+        self.indices.fill(graphics, BufferType::IndexBuffer, indices);
+    }
+
+    fn buffers(&self) -> Option<(BufferId, BufferId)> {
+        self.vertices.0.zip(self.indices.0)
+    }
+}
+
+/// One call to the graphics card.
+enum Draw {
+    /// A stretch of the meshes' indices.
+    Mesh(TextureId, Range<usize>),
+    /// So many shapes, from a buffer of their own.
+    Shapes(Pipeline, BufferId, usize),
+}
+
+pub struct Painter {
+    mesh_pipeline: Pipeline,
+    sprite_pipeline: Pipeline,
+    polygon_pipeline: Pipeline,
+    /// OpenGL 2 has no instancing. There each shape has a quad of its own, and is repeated for
+    /// each corner of it.
+    has_instancing: bool,
+    meshes: Triangles,
+    quads: Triangles,
+    quad_count: usize,
+    /// Miniquad cannot draw from the middle of a buffer of instances, so each call has its own.
+    shapes: Vec<Stream>,
+    /// The frame that was last uploaded, with the rectangle that clips each call.
+    draws: Vec<(Rect, Draw)>,
     textures: HashMap<egui::TextureId, TextureId>,
 }
 
@@ -88,7 +122,7 @@ fn pipeline(
 }
 
 /// A pipeline that draws a quad for each shape, whose fields are `outline` and then a `Paint`.
-fn instanced(
+fn shape_pipeline(
     graphics: Graphics,
     shaders: [&str; 2],
     outline: &[(&'static str, VertexFormat)],
@@ -102,13 +136,15 @@ fn instanced(
     let fields = outline.iter().chain(&paint);
     let mut attributes = vec![VertexAttribute::with_buffer("corner", VertexFormat::Float2, 0)];
     attributes.extend(fields.map(|&(name, format)| VertexAttribute::with_buffer(name, format, 1)));
-    let each = BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() };
+    let has_instancing = graphics.info().features.instancing;
+    let step_func = if has_instancing { VertexStep::PerInstance } else { VertexStep::PerVertex };
+    let each = BufferLayout { step_func, ..Default::default() };
     pipeline(graphics, shaders, &[], &[BufferLayout::default(), each], &attributes)
 }
 
 impl Painter {
     pub fn new(graphics: Graphics) -> Self {
-        let meshes = pipeline(
+        let mesh_pipeline = pipeline(
             graphics,
             [shader!("mesh.vert"), shader!("mesh.frag")],
             &["image"],
@@ -119,31 +155,28 @@ impl Painter {
                 VertexAttribute::new("colour_in", VertexFormat::Byte4),
             ],
         );
-        let sprites = instanced(
+        let sprite_pipeline = shape_pipeline(
             graphics,
             [shader!("sprite.vert"), concat!(shader!("look.glsl"), shader!("sprite.frag"))],
             &[("place", VertexFormat::Float4), ("form", VertexFormat::Float3)],
         );
         let [place, ab, cd, ef, gh] =
             ["place", "ab_in", "cd_in", "ef_in", "gh_in"].map(|name| (name, VertexFormat::Float4));
-        let polygons = instanced(
+        let polygon_pipeline = shape_pipeline(
             graphics,
             [shader!("polygon.vert"), concat!(shader!("look.glsl"), shader!("polygon.frag"))],
             &[place, ab, cd, ef, gh, ("radius_in", VertexFormat::Float1)],
         );
-        let stream = |kind| Stream { kind, buffer: None };
-        let corners = [[-1.0_f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Self {
-            meshes,
-            sprites,
-            polygons,
-            quad: (
-                stream(BufferType::VertexBuffer).fill(graphics, &corners),
-                stream(BufferType::IndexBuffer).fill(graphics, &[0_u16, 1, 2, 0, 2, 3]),
-            ),
-            vertices: stream(BufferType::VertexBuffer),
-            indices: stream(BufferType::IndexBuffer),
-            instances: stream(BufferType::VertexBuffer),
+            mesh_pipeline,
+            sprite_pipeline,
+            polygon_pipeline,
+            has_instancing: graphics.info().features.instancing,
+            meshes: Triangles::default(),
+            quads: Triangles::default(),
+            quad_count: 0,
+            shapes: Vec::new(),
+            draws: Vec::new(),
             textures: HashMap::new(),
         }
     }
@@ -173,12 +206,66 @@ impl Painter {
         }
     }
 
-    /// Draws a frame of `size` pixels, to the window if there is no `target`.
-    pub fn paint(
+    /// Sends a frame to the card, where it stays for [`Painter::paint`] to draw as often as need be.
+    pub fn upload(&mut self, graphics: Graphics, primitives: &[ClippedPrimitive]) {
+        let (mut all, mut streams) = (Mesh::default(), 0);
+        self.draws.clear();
+        for ClippedPrimitive { clip_rect, primitive } in primitives {
+            let draw = match primitive {
+                Primitive::Mesh(mesh) => {
+                    let Some(&texture) = self.textures.get(&mesh.texture_id) else { continue };
+                    let (first, base) = (all.indices.len(), all.vertices.len() as u32);
+                    all.vertices.extend_from_slice(&mesh.vertices);
+                    all.indices.extend(mesh.indices.iter().map(|index| base + index));
+                    Draw::Mesh(texture, first..all.indices.len())
+                }
+                Primitive::Clear(_) => continue,
+                Primitive::Callback(callback) => {
+                    let shapes = &callback.callback;
+                    streams += 1;
+                    if let Some(sprites) = shapes.downcast_ref::<Vec<Sprite>>() {
+                        self.upload_shapes(graphics, self.sprite_pipeline, streams - 1, sprites)
+                    } else if let Some(polygons) = shapes.downcast_ref::<Vec<PolygonSprite>>() {
+                        self.upload_shapes(graphics, self.polygon_pipeline, streams - 1, polygons)
+                    } else {
+                        continue;
+                    }
+                }
+            };
+            self.draws.push((*clip_rect, draw));
+        }
+        self.meshes.fill(graphics, &all.vertices, &all.indices);
+    }
+
+    fn upload_shapes<S: Copy>(
         &mut self,
         graphics: Graphics,
+        pipeline: Pipeline,
+        stream: usize,
+        shapes: &[S],
+    ) -> Draw {
+        let quads = if self.has_instancing { 1 } else { shapes.len().next_power_of_two() };
+        if quads > self.quad_count {
+            let indices =
+                (0..quads as u32).flat_map(|quad| TRIANGLES.map(|index| 4 * quad + index));
+            self.quads.fill(graphics, &CORNERS.repeat(quads), &indices.collect::<Vec<_>>());
+            self.quad_count = quads;
+        }
+        self.shapes.resize_with(self.shapes.len().max(stream + 1), Stream::default);
+        let (stream, kind) = (&mut self.shapes[stream], BufferType::VertexBuffer);
+        let buffer = if self.has_instancing {
+            stream.fill(graphics, kind, shapes)
+        } else {
+            stream.fill(graphics, kind, &shapes.iter().map(|&shape| [shape; 4]).collect::<Vec<_>>())
+        };
+        Draw::Shapes(pipeline, buffer, shapes.len())
+    }
+
+    /// Draws the frame at `size` pixels, to the window if there is no `target`.
+    pub fn paint(
+        &self,
+        graphics: Graphics,
         target: Option<RenderPass>,
-        primitives: &[ClippedPrimitive],
         size: [u32; 2],
         scale: f32,
     ) {
@@ -186,32 +273,21 @@ impl Painter {
         let start =
             target.map_or(PassAction::Nothing, |_| PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
         graphics.begin_pass(target, start);
-        for ClippedPrimitive { clip_rect, primitive } in primitives {
-            let (indices, instances) = match primitive {
-                Primitive::Mesh(mesh) => {
-                    let Some(&texture) = self.textures.get(&mesh.texture_id) else { continue };
-                    let vertices = self.vertices.fill(graphics, &mesh.vertices);
-                    let indices = self.indices.fill(graphics, &mesh.indices);
-                    graphics.apply_pipeline(&self.meshes);
-                    graphics.apply_bindings_from_slice(&[vertices], indices, &[texture]);
-                    (mesh.indices.len(), 1)
+        for (clip_rect, draw) in &self.draws {
+            let (indices, instances) = match (draw, self.meshes.buffers(), self.quads.buffers()) {
+                (Draw::Mesh(texture, stretch), Some((vertices, indices)), _) => {
+                    graphics.apply_pipeline(&self.mesh_pipeline);
+                    graphics.apply_bindings_from_slice(&[vertices], indices, &[*texture]);
+                    (stretch.clone(), 1)
                 }
-                Primitive::Clear(_) => continue,
-                Primitive::Callback(callback) => {
-                    let shapes = &callback.callback;
-                    let (pipeline, instances, count) = if let Some(sprites) =
-                        shapes.downcast_ref::<Vec<Sprite>>()
-                    {
-                        (&self.sprites, self.instances.fill(graphics, sprites), sprites.len())
-                    } else if let Some(polygons) = shapes.downcast_ref::<Vec<PolygonSprite>>() {
-                        (&self.polygons, self.instances.fill(graphics, polygons), polygons.len())
-                    } else {
-                        continue;
-                    };
-                    graphics.apply_pipeline(pipeline);
-                    graphics.apply_bindings_from_slice(&[self.quad.0, instances], self.quad.1, &[]);
-                    (6, count)
+                (&Draw::Shapes(pipeline, shapes, count), _, Some((corners, indices))) => {
+                    graphics.apply_pipeline(&pipeline);
+                    graphics.apply_bindings_from_slice(&[corners, shapes], indices, &[]);
+                    let (quads, instances) =
+                        if self.has_instancing { (1, count) } else { (count, 1) };
+                    (0..quads * TRIANGLES.len(), instances)
                 }
+                _ => continue,
             };
             let clip = egui::epaint::ViewportInPixels::from_points(clip_rect, scale, size);
             graphics.apply_scissor_rect(
@@ -221,27 +297,21 @@ impl Painter {
                 clip.height_px,
             );
             graphics.apply_uniforms(UniformsSource::table(&uniforms));
-            graphics.draw(0, indices as i32, instances as i32);
+            graphics.draw(indices.start as i32, indices.len() as i32, instances as i32);
         }
         graphics.apply_scissor_rect(0, 0, size[0] as i32, size[1] as i32);
         graphics.end_render_pass();
     }
 
-    /// Draws a frame off screen, so that the picture is whole even if the window is not.
-    pub fn picture(
-        &mut self,
-        graphics: Graphics,
-        primitives: &[ClippedPrimitive],
-        size: [u32; 2],
-        scale: f32,
-    ) -> ColorImage {
+    /// Draws the frame off screen, so that the picture is whole even if the window is not.
+    pub fn picture(&self, graphics: Graphics, size: [u32; 2], scale: f32) -> ColorImage {
         let texture = graphics.new_render_texture(TextureParams {
             width: size[0],
             height: size[1],
             ..Default::default()
         });
         let pass = graphics.new_render_pass(texture, None);
-        self.paint(graphics, Some(pass), primitives, size, scale);
+        self.paint(graphics, Some(pass), size, scale);
         let size = size.map(|side| side as usize);
         let mut bytes = vec![0; size[0] * size[1] * 4];
         graphics.texture_read_pixels(texture, &mut bytes);

@@ -1,4 +1,5 @@
-//! Choosing a file inside the window, which works on every desktop.
+//! Choosing a file inside the window, which works on every desktop. A browser has its own dialog for
+//! opening, and is asked only for the name of a download.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +7,7 @@ use egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui};
 
 use super::theme::Theme;
 use super::{icons, widgets};
+use crate::app::platform::files;
 
 /// A dialog that asks for a path on behalf of some `Purpose`.
 pub struct FilePicker<Purpose> {
@@ -18,6 +20,9 @@ struct Dialog {
     extension: &'static str,
     saving: bool,
     name: String,
+    /// The name to go back to when the one that was typed turns out to be a folder's.
+    proposed: String,
+    drives: Vec<PathBuf>,
     /// Whether each is a file, so that folders sort first, and its name.
     entries: Option<Vec<(bool, String)>>,
     problem: Option<String>,
@@ -33,9 +38,12 @@ impl<Purpose> Default for FilePicker<Purpose> {
 }
 
 impl<Purpose> FilePicker<Purpose> {
-    /// Asks for a file that exists. An empty `extension` stands for any.
+    /// Asks for a file that exists. An empty `extension` stands for any. Where the system has a dialog
+    /// of its own, the file comes as if it had been dropped on the window.
     pub fn ask_open(&mut self, purpose: Purpose, title: &str, extension: &'static str) {
-        self.asking = Some((purpose, Dialog::new(title, extension, false, String::new())));
+        if !files::browse() {
+            self.asking = Some((purpose, Dialog::new(title, extension, false, String::new())));
+        }
     }
 
     /// Asks where to write, and before replacing a file.
@@ -78,7 +86,9 @@ impl Dialog {
             title,
             extension,
             saving,
+            proposed: name.clone(),
             name,
+            drives: files::drives(),
             entries: None,
             problem: None,
             replacing: None,
@@ -89,23 +99,12 @@ impl Dialog {
     fn show(&mut self, ui: &mut Ui, theme: &Theme, folder: &mut PathBuf) -> Option<PathBuf> {
         ui.set_width(480.0_f32.min(ui.ctx().content_rect().width() - 60.0));
         ui.heading(&self.title);
-        ui.horizontal(|ui| {
-            if ui.button(icons::ARROW_UP).on_hover_text("The folder above").clicked()
-                && folder.pop()
-            {
-                self.entries = None;
-            }
-            if let Some(home) = dirs::home_dir()
-                && ui.button("Home").clicked()
-            {
-                (*folder, self.entries) = (home, None);
-            }
-            ui.add(egui::Label::new(RichText::new(folder.to_string_lossy()).weak()).truncate());
-        });
-        let mut confirmed = self.list(ui, theme, folder);
-
-        let field =
-            TextEdit::singleline(&mut self.name).hint_text("A file's name, or a whole path");
+        let (mut confirmed, mut hint) = (false, "The file's name");
+        if files::ARE_ON_DISK {
+            self.places(ui, folder);
+            (confirmed, hint) = (self.list(ui, theme, folder), "A file's name, or a whole path");
+        }
+        let field = TextEdit::singleline(&mut self.name).hint_text(hint);
         let mut field = field.margin(egui::vec2(6.0, 5.0)).desired_width(f32::INFINITY).show(ui);
         confirmed |= field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if field.response.changed() {
@@ -117,12 +116,11 @@ impl Dialog {
         }
         ui.colored_label(theme.warning, self.problem.as_deref().unwrap_or(""));
         ui.horizontal(|ui| {
-            let verb = if self.replacing.is_some() {
-                "Replace"
-            } else if self.saving {
-                "Save"
-            } else {
-                "Open"
+            let verb = match (self.saving, &self.replacing) {
+                (false, _) => "Open",
+                (true, Some(_)) => "Replace",
+                (true, None) if files::ARE_ON_DISK => "Save",
+                (true, None) => "Download",
             };
             confirmed |= widgets::primary_button(ui, theme, verb).clicked();
             if ui.button("Cancel").clicked() {
@@ -132,8 +130,35 @@ impl Dialog {
         confirmed.then(|| self.confirm(folder)).flatten()
     }
 
-    /// Returns whether an entry was chosen outright.
-    fn list(&mut self, ui: &mut Ui, theme: &Theme, folder: &Path) -> bool {
+    /// Buttons that lead to other folders, and the path of this one.
+    fn places(&mut self, ui: &mut Ui, folder: &mut PathBuf) {
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            if ui.button(icons::ARROW_UP).on_hover_text("The folder above").clicked() {
+                chosen = folder.parent().map(Path::to_owned);
+            }
+            let home = files::home().map(|home| ("Home".into(), home));
+            let drives = self.drives.iter().map(|drive| {
+                (drive.to_string_lossy().trim_matches(['/', '\\']).to_owned(), drive.clone())
+            });
+            for (name, place) in home.into_iter().chain(drives) {
+                if ui.button(name).clicked() {
+                    chosen = Some(place);
+                }
+            }
+            ui.add(egui::Label::new(RichText::new(folder.to_string_lossy()).weak()).truncate());
+        });
+        chosen.into_iter().for_each(|place| self.enter(folder, place));
+    }
+
+    /// The name in the field stays as it is.
+    fn enter(&mut self, folder: &mut PathBuf, place: PathBuf) {
+        *folder = std::path::absolute(&place).unwrap_or(place);
+        (self.entries, self.problem, self.replacing, self.focus_name) = (None, None, None, true);
+    }
+
+    /// Returns whether a file was chosen outright.
+    fn list(&mut self, ui: &mut Ui, theme: &Theme, folder: &mut PathBuf) -> bool {
         let entries = self.entries.get_or_insert_with(|| {
             list_folder(folder, self.extension).unwrap_or_else(|fault| {
                 self.problem = Some(format!("This folder cannot be read: {fault}"));
@@ -141,7 +166,7 @@ impl Dialog {
             })
         });
         let height = (ui.ctx().content_rect().height() - 280.0).clamp(60.0, 260.0);
-        let mut chosen = false;
+        let (mut chosen, mut entered) = (false, None);
         theme.card().fill(theme.field).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = ScrollArea::vertical()
@@ -153,27 +178,33 @@ impl Dialog {
                     let label =
                         format!("{}  {name}", if *is_file { icons::FILE } else { icons::FOLDER });
                     let row = ui.add(Button::selectable(*name == self.name, label).truncate());
-                    if row.clicked() {
+                    // The second click of a double click on a folder lands on one of its entries.
+                    let is_stray = row.double_clicked() && *name != self.name;
+                    if row.clicked() && !is_stray && !is_file {
+                        entered = Some(folder.join(name));
+                    } else if row.clicked() && !is_stray {
                         self.name.clone_from(name);
                         (self.problem, self.replacing) = (None, None);
-                        chosen = !is_file || row.double_clicked();
+                        chosen = row.double_clicked();
                     }
                 }
             });
         });
+        entered.into_iter().for_each(|place| self.enter(folder, place));
         chosen
     }
 
     fn confirm(&mut self, folder: &mut PathBuf) -> Option<PathBuf> {
         self.focus_name = true;
-        let name = self.name.trim();
-        let mut path = match (name.strip_prefix("~/"), dirs::home_dir()) {
+        let name = unquoted(self.name.trim());
+        let mut path = match (name.strip_prefix("~/"), files::home()) {
             (Some(rest), Some(home)) => home.join(rest),
-            _ => folder.join(name),
+            _ if files::ARE_ON_DISK => folder.join(name),
+            _ => Path::new(name).file_name().unwrap_or(self.proposed.as_ref()).into(),
         };
         if path.is_dir() {
-            (*folder, self.entries, self.problem) = (path, None, None);
-            self.name.clear();
+            self.enter(folder, path);
+            self.name.clone_from(&self.proposed);
             return None;
         }
         if path.extension().is_none() && (self.saving || !path.exists()) {
@@ -191,6 +222,12 @@ impl Dialog {
     }
 }
 
+/// Windows's "Copy as path", and a terminal, put quotes around a path.
+fn unquoted(name: &str) -> &str {
+    let inside = |quote| name.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(name)
+}
+
 fn list_folder(folder: &Path, extension: &str) -> std::io::Result<Vec<(bool, String)>> {
     let mut entries = Vec::new();
     for path in std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
@@ -204,4 +241,24 @@ fn list_folder(folder: &Path, extension: &str) -> std::io::Result<Vec<(bool, Str
     }
     entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
     Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_path_is_taken_and_a_folder_gives_the_proposed_name_back() {
+        let root = tempfile::tempdir().unwrap();
+        let (mut folder, class) = (root.path().to_owned(), root.path().join("class 9"));
+        std::fs::create_dir(&class).unwrap();
+        let mut dialog = Dialog::new("Save", "toml", true, "break.toml".into());
+        dialog.name = format!(" \"{}\" ", class.display());
+        assert_eq!(dialog.confirm(&mut folder), None);
+        assert_eq!(dialog.confirm(&mut folder), Some(class.join("break.toml")));
+        for (typed, name) in [("'my scene'", "my scene.toml"), ("Ann's", "Ann's.toml")] {
+            dialog.name = typed.into();
+            assert_eq!(dialog.confirm(&mut folder), Some(class.join(name)));
+        }
+    }
 }

@@ -1,12 +1,11 @@
-//! The embedded fonts, and system fonts for the scripts that they lack.
+//! The embedded fonts, and text that is marked up for them.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{
-    FallbackRequest, FontData, FontDefinitions, FontFamily, FontId, FontInsert, FontProvider,
-};
-use skrifa::MetadataProvider;
+use egui::{FontData, FontDefinitions, FontFamily, FontId};
+
+use crate::app::platform;
 
 const REGULAR: &[u8] = include_bytes!("../../../assets/fonts/Inter-Regular.otf");
 const BOLD: &[u8] = include_bytes!("../../../assets/fonts/Inter-SemiBold.otf");
@@ -42,7 +41,7 @@ pub fn install(context: &egui::Context) {
         fonts.families.insert(family, chain.map(String::from).into());
     }
     context.set_fonts(fonts);
-    context.add_font_provider(Arc::new(SystemFonts::default()));
+    platform::add_system_fonts(context);
 }
 
 /// Text in which `*stars*` mark emphasis and `` `backticks` `` mark code.
@@ -75,56 +74,10 @@ pub fn marked_up(text: &str, size: f32, colour: egui::Color32) -> LayoutJob {
     job
 }
 
-/// Nothing is read from the system until a character is missing.
-#[derive(Default)]
-struct SystemFonts {
-    installed: OnceLock<fontdb::Database>,
-    /// Each font is held once, however many families fall back to it.
-    loaded: Mutex<Vec<FontInsert>>,
-}
-
-fn has_outline(bytes: &[u8], index: u32, character: char) -> bool {
-    skrifa::FontRef::from_index(bytes, index).is_ok_and(|font| {
-        font.charmap()
-            .map(character)
-            .is_some_and(|glyph| font.outline_glyphs().get(glyph).is_some())
-    })
-}
-
-impl FontProvider for SystemFonts {
-    fn font_for(&self, request: &FallbackRequest<'_>) -> Option<FontInsert> {
-        let character = request.cluster.chars().next().filter(|c| !c.is_control())?;
-        let mut loaded = self.loaded.lock().ok()?;
-        if let Some(font) =
-            loaded.iter().find(|f| has_outline(f.data.bytes(), f.data.index, character))
-        {
-            return Some(font.clone());
-        }
-        let installed = self.installed.get_or_init(|| {
-            let mut database = fontdb::Database::new();
-            database.load_system_fonts();
-            database
-        });
-        let mut faces: Vec<_> = installed.faces().collect();
-        faces.sort_by_key(|face| {
-            let plain =
-                face.style == fontdb::Style::Normal && !face.post_script_name.contains("Serif");
-            (!plain, face.weight.0.abs_diff(400), &face.post_script_name)
-        });
-        let font = faces.into_iter().find_map(|face| {
-            let data = installed.with_face_data(face.id, |bytes, index| {
-                has_outline(bytes, index, character)
-                    .then(|| FontData::from_blob(Arc::new(bytes.to_vec()), index))
-            })??;
-            Some(FontInsert::new(&face.post_script_name, data, Vec::new()))
-        })?;
-        loaded.push(font.clone());
-        Some(font)
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use skrifa::{FontRef, MetadataProvider};
+
     use super::*;
 
     #[test]
@@ -132,7 +85,13 @@ mod tests {
         let fonts = FontDefinitions::default();
         let hack = fonts.font_data["Hack"].bytes();
         for sign in "εΔπΣμθω√≤≥≠≈−×·²₁₂→∞°±∑∫".chars() {
-            assert!(has_outline(REGULAR, 0, sign) || has_outline(hack, 0, sign), "{sign}");
+            let has_outline = |bytes| {
+                let font = FontRef::new(bytes).unwrap();
+                font.charmap()
+                    .map(sign)
+                    .is_some_and(|glyph| font.outline_glyphs().get(glyph).is_some())
+            };
+            assert!(has_outline(REGULAR) || has_outline(hack), "{sign}");
         }
     }
 

@@ -1,0 +1,41 @@
+//! A job on a thread of its own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+pub struct Job<T> {
+    thread: Option<JoinHandle<T>>,
+    /// Nothing is ever sent. The other end is dropped as the work ends, however it ends.
+    ended: Receiver<()>,
+}
+
+impl<T> Job<T> {
+    /// `work` is given a way to read `is_abandoned`, and is to use it often.
+    pub fn start(
+        is_abandoned: Arc<AtomicBool>,
+        work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
+    ) -> Self
+    where
+        T: Send + 'static,
+    {
+        let (running, ended) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            let _running = running;
+            work(&|| is_abandoned.load(Ordering::Relaxed))
+        });
+        Self { thread: Some(thread), ended }
+    }
+
+    /// The result, once, if the job has ended by the deadline.
+    pub fn wait(&mut self, deadline: Option<Instant>) -> Option<T> {
+        let patience = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        if patience.is_some_and(|it| self.ended.recv_timeout(it) == Err(RecvTimeoutError::Timeout))
+        {
+            return None;
+        }
+        Some(self.thread.take()?.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)))
+    }
+}
