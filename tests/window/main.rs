@@ -1,0 +1,24 @@
+//! The real window on X11, driven by a pointer and keys. It needs Xvfb, xdotool, setxkbmap, xclip
+//! and OpenGL: `cargo test --test window -- --ignored`.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+mod desktop;
+mod drawing;
+mod using;
+mod x11;
+
+use std::process::Command;
+
+use desktop::Desktop;
+
+pub struct System;
+
+impl System {
+    fn new() -> Self {
+        Self
+    }
+
+    fn tangency(&self, desktop: &Desktop, line: &str) -> Command {
+        desktop.command(env!("CARGO_BIN_EXE_tangency"), line)
+    }
+}

@@ -1,0 +1,123 @@
+//! The Windows build under Wine. `.ci/windows` builds it, and runs these with `TANGENCY_EXE` naming
+//! it and `WINEPREFIX` set.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+#[path = "../window/desktop.rs"]
+mod desktop;
+#[path = "../window/using.rs"]
+mod using;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use desktop::{Desktop, SCENE, wait_for};
+
+pub struct System {
+    program: PathBuf,
+}
+
+impl System {
+    fn new() -> Self {
+        Self { program: std::env::var_os("TANGENCY_EXE").expect("TANGENCY_EXE is set").into() }
+    }
+
+    fn tangency(&self, desktop: &Desktop, line: &str) -> Command {
+        let mut command = desktop.command("wine", "");
+        command.arg(&self.program).args(line.split_whitespace());
+        command
+    }
+}
+
+/// Wine's server is tied to one display, and the next test has another.
+impl Drop for System {
+    fn drop(&mut self) {
+        for order in ["--kill", "--wait"] {
+            Command::new("wineserver").arg(order).status().ok();
+        }
+        // A window that was killed leaves a draft, which the next would offer.
+        let users =
+            PathBuf::from(std::env::var_os("WINEPREFIX").unwrap_or_default()).join("drive_c/users");
+        for user in fs::read_dir(users).into_iter().flatten().flatten() {
+            fs::remove_dir_all(user.path().join("AppData/Roaming/tangency")).ok();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn runs_end_with_the_same_bytes_as_on_linux() {
+    let desktop = Desktop::new();
+    for scene in ["billiards", "pinball", "dominoes", "bowl"] {
+        let line = format!("run {scene} --time 1 --json");
+        let here = desktop.output(env!("CARGO_BIN_EXE_tangency"), &line);
+        let there = desktop.tangency(&line).output().unwrap().stdout;
+        assert!(
+            here.contains("bodies") && String::from_utf8_lossy(&there).trim() == here,
+            "{scene}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_shot_is_the_picture_that_linux_draws() {
+    let desktop = Desktop::new();
+    desktop.output(env!("CARGO_BIN_EXE_tangency"), "shot welcome --time 1 --output here.png");
+    assert!(
+        desktop.tangency("shot welcome --time 1 --output there.png").status().unwrap().success()
+    );
+    assert!(desktop.picture("here.png") == desktop.picture("there.png"));
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_window_is_scaled_with_the_screen() {
+    /// The setting is the prefix's, so it is put back however the test ends.
+    struct Scaled<'a>(&'a Desktop);
+    impl Scaled<'_> {
+        fn set(&self, dots_per_inch: u32) {
+            let mut registry = self.0.command("wine", "reg add");
+            registry.args([
+                r"HKCU\Control Panel\Desktop",
+                "/v",
+                "LogPixels",
+                "/t",
+                "REG_DWORD",
+                "/f",
+                "/d",
+            ]);
+            assert!(registry.arg(dots_per_inch.to_string()).status().unwrap().success());
+        }
+    }
+    impl Drop for Scaled<'_> {
+        fn drop(&mut self) {
+            self.set(96);
+        }
+    }
+
+    let desktop = Desktop::of_size("1920x1080");
+    let scaled = Scaled(&desktop);
+    scaled.set(144);
+    let window = desktop.open("--size 1000x600");
+    wait_for("a window half as large again", || {
+        let [.., width, height] = desktop.geometry(&window);
+        // With no window manager, Wine draws the frame itself.
+        (1500..1530).contains(&width) && (900..960).contains(&height)
+    });
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_dropped_file_opens_and_a_dropped_folder_does_no_harm() {
+    let desktop = Desktop::new();
+    let window = desktop.open("");
+    fs::create_dir(desktop.file("folder")).unwrap();
+    fs::write(desktop.file("Größe.toml"), SCENE).unwrap();
+    for name in ["folder", "Größe.toml"] {
+        let mut drop = desktop.command("wine", "");
+        drop.arg(desktop.system.program.with_file_name("drop.exe")).arg(name);
+        assert!(drop.status().unwrap().success());
+    }
+    desktop.expect_title(&window, "Größe.toml");
+}
