@@ -1,5 +1,5 @@
 //! The `tangency` program.
 
-fn main() -> std::process::ExitCode {
+fn main() -> impl std::process::Termination {
     tangency::main()
 }

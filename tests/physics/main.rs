@@ -2,6 +2,7 @@
 
 mod agreement;
 mod arena;
+mod bodies;
 mod built;
 mod crowds;
 mod elastic;
@@ -10,6 +11,7 @@ mod impacts;
 mod joints;
 mod library;
 mod pinned;
+mod pinned_runs;
 mod properties;
 mod shapes;
 mod spin;
@@ -17,40 +19,14 @@ mod stepped;
 mod time_of_impact;
 mod warnings;
 
+use bodies::*;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 use tangency::DVec2;
 use tangency::geometry::{Figure, Relation, Shape};
 use tangency::sim::{Body, Kind, Settings, Solver, WarningKind, World};
 
-const DOWN: DVec2 = DVec2::new(0.0, -10.0);
 const BOTH: [Solver; 2] = [Solver::Exact, Solver::Stepped];
-
-fn v(x: f64, y: f64) -> DVec2 {
-    DVec2::new(x, y)
-}
-
-fn circle(x: f64, y: f64, radius: f64) -> Body {
-    Body::new(Shape::circle(radius).unwrap(), v(x, y)).with_mass(1.0)
-}
-
-fn rect(x: f64, y: f64, width: f64, height: f64) -> Body {
-    Body::new(Shape::rect(width, height).unwrap(), v(x, y)).with_mass(1.0)
-}
-
-/// These three have their origin at the world's.
-fn polygon(vertices: &[[f64; 2]]) -> Body {
-    let vertices: Vec<DVec2> = vertices.iter().copied().map(DVec2::from).collect();
-    Body::new(Shape::polygon(&vertices).unwrap(), DVec2::ZERO).with_mass(1.0)
-}
-
-fn capsule(a: [f64; 2], b: [f64; 2], radius: f64) -> Body {
-    Body::new(Shape::capsule(a.into(), b.into(), radius).unwrap(), DVec2::ZERO).with_mass(1.0)
-}
-
-fn segment(a: [f64; 2], b: [f64; 2]) -> Body {
-    fixed(capsule(a, b, 0.0))
-}
 
 /// Unit boxes on y = 0, from x = 0 on.
 fn pyramid(base: u32) -> Vec<Body> {
@@ -58,14 +34,6 @@ fn pyramid(base: u32) -> Vec<Body> {
         rect(f64::from(k) + f64::from(row) / 2.0, f64::from(row) + 0.5, 1.0, 1.0)
     };
     (0..base).flat_map(|row| (0..base - row).map(move |k| place(row, k))).collect()
-}
-
-fn fixed(body: Body) -> Body {
-    body.with_kind(Kind::Fixed)
-}
-
-fn elastic() -> Settings {
-    Settings::default()
 }
 
 fn run(settings: Settings, bodies: impl IntoIterator<Item = Body>, time: f64) -> World {

@@ -4,6 +4,7 @@
 
 mod desktop;
 mod drawing;
+mod neighbour;
 mod using;
 mod x11;
 

@@ -1,11 +1,13 @@
 //! What a user does with the pointer and the keys. These run on X11, and again under Wine.
 
 use std::fs;
+use std::process::Stdio;
 
 use tangency::DVec2;
 use tangency::sim::{Body, Kind};
 
-use crate::desktop::{Desktop, SCENE, wait_for};
+use crate::desktop::{Desktop, Running, SCENE, wait_for};
+use crate::neighbour::Neighbour;
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -167,8 +169,12 @@ fn other_programs_get_what_is_copied_and_give_what_is_pasted() {
 
     let theirs = "[[body]]\nname = 'Größe 圆'\nshape = 'circle'\nradius = 1\nposition = [6, 6]\n";
     fs::write(desktop.file("theirs.txt"), theirs).unwrap();
-    let _owner = crate::desktop::Running(
-        desktop.command("xclip", "-quiet -selection clipboard theirs.txt").spawn().unwrap(),
+    let _owner = Running(
+        desktop
+            .command("xclip", "-quiet -selection clipboard theirs.txt")
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
     );
     wait_for("the other program's text", || clipboard("UTF8_STRING").contains("圆"));
     desktop.act(&["sleep 2", "key ctrl+v"]);
@@ -176,4 +182,34 @@ fn other_programs_get_what_is_copied_and_give_what_is_pasted() {
         "its body",
         |bodies| matches!(bodies, [_, new] if new.name() == Some("Größe 圆")),
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_dropped_file_opens_and_a_dropped_folder_does_no_harm() {
+    let desktop = Desktop::new();
+    let window = desktop.open("");
+    let manager = Neighbour::of(&desktop, &window);
+    fs::write(desktop.file("Größe 1.toml"), SCENE).unwrap();
+    let folder = format!("file://{}", desktop.file("").display());
+    manager.drop_file(&folder);
+    manager.drop_file(&format!("{folder}Gr%C3%B6%C3%9Fe%201.toml"));
+    desktop.expect_title(&window, "Größe 1.toml");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn hover_ends_when_the_pointer_leaves() {
+    let desktop = Desktop::new();
+    let window = desktop.open("");
+    let watcher = Neighbour::of(&desktop, &window);
+    let mut plain = Vec::new();
+    wait_for("the picture settle", || {
+        desktop.act(&["sleep 1"]);
+        std::mem::replace(&mut plain, watcher.ball()) == plain
+    });
+    desktop.act(&[&window.point(510, 385)]);
+    wait_for("the ball light up", || watcher.ball() != plain);
+    desktop.act(&[&window.point(1380, 385)]);
+    wait_for("the ball as it was", || watcher.ball() == plain);
 }

@@ -4,6 +4,8 @@
 
 #[path = "../window/desktop.rs"]
 mod desktop;
+#[path = "../window/neighbour.rs"]
+mod neighbour;
 #[path = "../window/using.rs"]
 mod using;
 
@@ -11,7 +13,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use desktop::{Desktop, SCENE, wait_for};
+use desktop::{Desktop, wait_for};
 
 pub struct System {
     program: PathBuf,
@@ -109,15 +111,13 @@ fn the_window_is_scaled_with_the_screen() {
 
 #[test]
 #[ignore = "needs Wine"]
-fn a_dropped_file_opens_and_a_dropped_folder_does_no_harm() {
+fn the_pinned_runs_end_with_the_pinned_bits() {
     let desktop = Desktop::new();
-    let window = desktop.open("");
-    fs::create_dir(desktop.file("folder")).unwrap();
-    fs::write(desktop.file("Größe.toml"), SCENE).unwrap();
-    for name in ["folder", "Größe.toml"] {
-        let mut drop = desktop.command("wine", "");
-        drop.arg(desktop.system.program.with_file_name("drop.exe")).arg(name);
-        assert!(drop.status().unwrap().success());
+    let program = desktop.system.program.with_file_name("pinned.exe");
+    let report = desktop.command("wine", "").arg(program).output().unwrap().stdout;
+    let report = String::from_utf8(report).unwrap();
+    assert_eq!(report.lines().count(), 13, "{report}");
+    for (got, pinned) in report.lines().map(|line| line.split_once(" = ").unwrap()) {
+        assert_eq!(got, pinned);
     }
-    desktop.expect_title(&window, "Größe.toml");
 }

@@ -73,6 +73,7 @@ impl Input {
                 source: egui::MouseWheelSource::Unknown,
                 modifiers: self.modifiers,
             }),
+            Signal::Zoom(factor) => self.events.push(Event::Zoom(factor)),
             Signal::Touch(id, phase, at) => {
                 self.fingers.touch(id, phase, at / pixels_per_point, self.now(), &mut self.events)
             }

@@ -14,7 +14,7 @@ const FIRST_OTHER_SCRIPT: char = '\u{370}';
 const SCAN_CODES: usize = 54;
 
 /// The modifier keys that are down. AltGr is none of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 pub struct Held {
     pub shift: bool,
     pub ctrl: bool,

@@ -22,16 +22,20 @@ use std::rc::Rc;
 use egui::ColorImage;
 
 pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
-pub use system::{Instant, Job, add_system_fonts, check_display, files, storage};
+pub use system::{Instant, Job, check_display, files, fonts, page, storage};
 
 /// The window's name, until it shows something that has one.
 pub const NAME: &str = "Tangency";
 
 /// Something that reaches the program from outside its window.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub enum Arrival {
     /// It was dropped on the window, or chosen in the browser's own dialog.
     File(PathBuf),
+    /// The part of the page's address after `#` has been changed to this.
+    Link(String),
+    /// The page is out of sight, and may be closed without another frame.
+    Hidden,
     /// What the system would not do, in words for the user.
     Fault(String),
 }

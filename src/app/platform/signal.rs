@@ -21,6 +21,8 @@ pub enum Signal {
     /// The pointer is no longer over the window.
     Left,
     Wheel(MouseWheelUnit, Vec2),
+    /// A pinch on a trackpad, by this factor.
+    Zoom(f32),
     /// With a number that tells the fingers apart.
     Touch(u64, TouchPhase, Pos2),
     /// Input goes elsewhere now, so no release will be seen for what is held.

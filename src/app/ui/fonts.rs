@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{FontData, FontDefinitions, FontFamily, FontId};
+use egui::{FontData, FontFamily, FontId};
 
 use crate::app::platform;
 
@@ -22,7 +22,7 @@ pub fn icon(size: f32) -> FontId {
 }
 
 pub fn install(context: &egui::Context) {
-    let mut fonts = FontDefinitions::default();
+    let mut fonts = platform::fonts(context);
     for (name, bytes) in [("regular", REGULAR), ("bold", BOLD), ("icons", ICONS)] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
     }
@@ -31,7 +31,7 @@ pub fn install(context: &egui::Context) {
     fonts
         .font_data
         .insert("inline icons".into(), Arc::new(FontData::from_static(ICONS).tweak(tweak)));
-    // Hack comes with egui, and has the mathematical signs that Inter lacks.
+    // Hack has the mathematical signs that Inter lacks.
     for (family, chain) in [
         (FontFamily::Proportional, ["regular", "inline icons", "Hack"]),
         (bold(0.0).family, ["bold", "inline icons", "Hack"]),
@@ -41,7 +41,6 @@ pub fn install(context: &egui::Context) {
         fonts.families.insert(family, chain.map(String::from).into());
     }
     context.set_fonts(fonts);
-    platform::add_system_fonts(context);
 }
 
 /// Text in which `*stars*` mark emphasis and `` `backticks` `` mark code.
@@ -82,7 +81,7 @@ mod tests {
 
     #[test]
     fn greek_and_mathematical_signs_are_built_in() {
-        let fonts = FontDefinitions::default();
+        let fonts = egui::FontDefinitions::default();
         let hack = fonts.font_data["Hack"].bytes();
         for sign in "εΔπΣμθω√≤≥≠≈−×·²₁₂→∞°±∑∫".chars() {
             let has_outline = |bytes| {

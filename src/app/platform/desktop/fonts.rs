@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use egui::{FallbackRequest, FontData, FontInsert, FontProvider};
+use egui::{FallbackRequest, FontData, FontDefinitions, FontInsert, FontProvider};
 use skrifa::MetadataProvider;
 
-pub fn add_system_fonts(context: &egui::Context) {
+/// Has the system fill in for missing characters, and gives the fonts to add to: Hack, for code.
+pub fn fonts(context: &egui::Context) -> FontDefinitions {
     context.add_font_provider(Arc::new(SystemFonts::default()));
+    FontDefinitions::default()
 }
 
 /// Nothing is read from the system until a character is missing.

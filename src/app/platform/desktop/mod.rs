@@ -8,6 +8,7 @@ mod job;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod native;
+pub mod page;
 mod rest;
 pub mod storage;
 
@@ -25,7 +26,7 @@ use macroquad::miniquad::{conf, window};
 
 use super::signal::Signal;
 use super::{Arrival, NAME};
-pub use fonts::add_system_fonts;
+pub use fonts::fonts;
 pub use job::Job;
 use native::Native;
 use rest::Rest;
