@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::lab::{Case, LARGEST_CASE};
 use crate::lesson::{Aid, Lesson};
-use crate::scene::{Scene, SceneError, catalogue};
+use crate::scene::{FILE_BYTES, Scene, SceneError, catalogue};
 use crate::{document, text};
 
 /// The pixels that a side of a window or a picture may have.
@@ -68,7 +68,8 @@ pub(crate) struct Launch {
 pub(crate) enum Subject {
     /// A scene, with its file unless it is built in.
     Scene(Box<Scene>, Option<PathBuf>),
-    Case(Box<Case>, PathBuf),
+    /// The same for a case.
+    Case(Box<Case>, Option<PathBuf>),
     Lesson(Box<Lesson>),
     Lab,
     Lessons,
@@ -77,24 +78,49 @@ pub(crate) enum Subject {
 impl Subject {
     /// Opens a built-in scene, or a file of any kind: a scene, a lesson or a case of the lab.
     pub fn open(name: &Path) -> Result<Self, SceneError> {
-        let small_file = name.is_file().then(|| text::read_file(name, LARGEST_CASE).ok()).flatten();
-        // Looking for a key takes a parse, which a large scene should not pay for twice.
-        let may_be_a_case = |text: &String| text.to_ascii_lowercase().contains("pair");
-        if small_file.filter(may_be_a_case).is_some_and(|text| document::mentions(&text, "pair")) {
-            return Self::open_case(name);
+        if name.is_file() {
+            return Self::open_file(name);
         }
-        Ok(match catalogue::open(name)? {
-            (scene, Some(path)) if scene.has_lesson() => {
-                Self::Lesson(Lesson::of_file(scene, &path)?.into())
-            }
-            (scene, path) => Self::Scene(scene.into(), path),
+        match catalogue::open(name)? {
+            // A pipe is no file, and can be read only once.
+            (scene, Some(path)) => Self::of_scene(scene, Some(&path)),
+            (scene, None) => Ok(Self::Scene(scene.into(), None)),
+        }
+    }
+
+    pub fn open_file(path: &Path) -> Result<Self, SceneError> {
+        let text = text::read_file(path, FILE_BYTES).map_err(SceneError::new);
+        let subject = text.and_then(|text| Self::of_text(&text, Some(path)));
+        subject.map_err(|fault| fault.in_file(path))
+    }
+
+    /// The same for a file's text that has come without the file.
+    pub fn parse(text: &str) -> Result<Self, SceneError> {
+        Self::of_text(text, None)
+    }
+
+    fn of_text(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
+        // Looking for a key takes a parse, which a large scene should not pay for twice.
+        let may_be_a_case =
+            text.len() as u64 <= LARGEST_CASE && text.to_ascii_lowercase().contains("pair");
+        if may_be_a_case && document::mentions(text, "pair") {
+            return Ok(Self::Case(Case::parse(text)?.into(), path.map(Path::to_owned)));
+        }
+        Self::of_scene(Scene::parse(text)?, path)
+    }
+
+    fn of_scene(scene: Scene, path: Option<&Path>) -> Result<Self, SceneError> {
+        Ok(match path {
+            _ if !scene.has_lesson() => Self::Scene(scene.into(), path.map(Path::to_owned)),
+            Some(path) => Self::Lesson(Lesson::of_file(scene, path)?.into()),
+            None => Self::Lesson(Lesson::of(scene)?.into()),
         })
     }
 
     pub fn open_case(path: &Path) -> Result<Self, SceneError> {
         let text = text::read_file(path, LARGEST_CASE).map_err(SceneError::new);
         let case = text.and_then(|text| Ok(Case::parse(&text)?));
-        Ok(Self::Case(case.map_err(|fault| fault.in_file(path))?.into(), path.into()))
+        Ok(Self::Case(case.map_err(|fault| fault.in_file(path))?.into(), Some(path.into())))
     }
 
     pub fn open_lesson(name: &Path) -> Result<Self, SceneError> {

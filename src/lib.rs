@@ -10,12 +10,13 @@
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
-// Editing, history and lessons are reached only from the window.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+// Editing, history and lessons are reached only from the window, and tables only from the command line.
+#![cfg_attr(any(not(feature = "window"), target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "window")]
 mod app;
 pub mod check;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod document;
 mod export;
@@ -34,8 +35,14 @@ mod text;
 pub use glam::DVec2;
 
 /// The entry point of the `tangency` binary. It is not part of the library's interface.
+#[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::main;
+
+/// The same in a browser, where the page's address stands for the command line.
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub use app::open_page;
 
 /// What `benches/window.rs` measures. It is not part of the library's interface.
 #[cfg(feature = "bench")]

@@ -1,5 +1,11 @@
 //! The `tangency` program.
 
-fn main() -> impl std::process::Termination {
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
     tangency::main()
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {
+    tangency::open_page().expect("the page can open a window");
 }

@@ -44,5 +44,7 @@ export function stop(reason) {
 /** @param {unknown} cause */
 export function crash(cause) {
   console.error(cause);
-  stop(`Tangency has stopped, by a fault of its own. Unsaved work comes back with a reload.\n${cause}`);
+  stop(
+    `Tangency has stopped, by a fault of its own. Unsaved work comes back with a reload.\n${cause}`,
+  );
 }

@@ -81,7 +81,9 @@ export function begin() {
   enter(() => wasm_exports.main());
   // The browser's zoom, or another screen, changes the pixels in a point.
   const watchScale = () => {
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchScale, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchScale, {
+      once: true,
+    });
     requestFrame();
   };
   watchScale();

@@ -76,7 +76,10 @@ export function listen() {
   for (const type of PHASES.keys()) {
     canvas.addEventListener(type, (event) => event instanceof PointerEvent && pointer(event));
   }
-  canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || report("Left"));
+  canvas.addEventListener(
+    "pointerleave",
+    (event) => event.pointerType === "touch" || report("Left"),
+  );
   canvas.addEventListener("wheel", wheel, { passive: false });
   // The browser would show its menu, or take the focus from the text that is being typed.
   for (const type of ["contextmenu", "mousedown", "touchend"]) {
@@ -90,7 +93,9 @@ export function listen() {
     event.preventDefault();
     take(event.dataTransfer?.files[0]);
   });
-  addEventListener("hashchange", (event) => report({ Arrival: { Link: new URL(event.newURL).hash.slice(1) } }));
+  addEventListener("hashchange", (event) =>
+    report({ Arrival: { Link: new URL(event.newURL).hash.slice(1) } }),
+  );
   addEventListener("pagehide", hide);
   document.addEventListener("visibilitychange", () => document.hidden && hide());
 }

@@ -30,7 +30,9 @@ function keyDown(event) {
   reportHeld(event);
   const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
   const isCharacter = [...event.key].length === 1;
-  const isTheBrowsers = isShortcut ? BROWSER_KEYS.test(event.code) && !/^[a-hkm-qsuvx-z]$/i.test(event.key) : /^F1[12]$/.test(event.key);
+  const isTheBrowsers = isShortcut
+    ? BROWSER_KEYS.test(event.code) && !/^[a-hkm-qsuvx-z]$/i.test(event.key)
+    : /^F1[12]$/.test(event.key);
   if (event.isComposing || event.keyCode === COMPOSING || event.key === "Dead" || isTheBrowsers) {
     return;
   }
@@ -73,7 +75,9 @@ export function copy(text) {
   if (!isSecureContext) {
     throw new Error(`Nothing was copied. ${NEEDS_HTTPS}.`);
   }
-  navigator.clipboard.writeText(text).catch((fault) => reportFault(`Nothing was copied. ${fault.message}`));
+  navigator.clipboard
+    .writeText(text)
+    .catch((fault) => reportFault(`Nothing was copied. ${fault.message}`));
 }
 
 /** For a key, the browser pastes by itself. For a menu's item, it may ask the user first. */
@@ -83,7 +87,8 @@ export function paste() {
   } else if (isSecureContext) {
     navigator.clipboard.readText().then(
       (text) => report({ Paste: text }),
-      () => reportFault("Nothing was pasted: the browser has not allowed it. The keys still paste."),
+      () =>
+        reportFault("Nothing was pasted: the browser has not allowed it. The keys still paste."),
     );
   } else {
     throw new Error(`Nothing was pasted. ${NEEDS_HTTPS}. The keys still paste.`);

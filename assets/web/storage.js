@@ -8,7 +8,9 @@ let taken = new Set();
 /** @type {Map<string, () => void>} */
 const releases = new Map();
 
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
 /** Following a link is a fresh start, even in the same tab. */
 const isReturn = navigation?.type !== "navigate";
 

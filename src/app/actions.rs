@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, Vec2};
 
+use super::platform::page;
 use super::sandbox::{
     Build, Command, Hand, Instrument, Look, Request, Snapping, State, Time, Tool,
 };
@@ -25,6 +26,7 @@ pub enum Action {
     ExportPicture,
     ExportAnimation,
     SaveAnswers,
+    CopyLink,
     Quit,
     Undo,
     Redo,
@@ -99,6 +101,7 @@ pub const FILE: Group = (
         keyed(Action::ExportPicture, "Picture as PNG…", CTRL, Key::P),
         unkeyed(Action::ExportAnimation, "Animation as GIF…"),
         unkeyed(Action::SaveAnswers, "Lesson answers as CSV…"),
+        keyed(Action::CopyLink, "Copy link", CTRL, Key::K),
         keyed(Action::Quit, "Quit", CTRL, Key::Q),
     ],
 );
@@ -192,9 +195,13 @@ const MORE: [Entry; 7] = [
 ];
 
 impl Entry {
-    /// Its keys, as a menu spells them.
+    /// Its keys, as a menu spells them. A browser keeps some for itself, and only it has links.
     pub fn keys(&self, context: &egui::Context) -> Option<String> {
-        let shortcut = self.shortcut?;
+        let shortcut = self.shortcut.filter(|_| match self.action {
+            Action::New | Action::Quit => page::address().is_none(),
+            Action::CopyLink => page::address().is_some(),
+            _ => true,
+        })?;
         let symbol = match shortcut.logical_key.symbol_or_name() {
             "=" => "+",
             symbol => symbol,

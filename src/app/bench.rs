@@ -127,5 +127,5 @@ pub fn drawing() -> Result<[Vec<f64>; 3], String> {
         .map(|k| pos2(f32::from(k % 125) * 10.0 + 15.0, f32::from(k / 125) * 9.8 + 10.0))
         .collect();
     platform::run(Race { centres, last: None, frame: 0, seconds: Default::default() }, SIZE, false)
-        .map(|race| race.seconds)
+        .map(|race| race.map(|race| race.seconds).unwrap_or_default())
 }

@@ -1,9 +1,11 @@
-//! Noticing that another program has changed an open file.
+//! Noticing that another program has changed an open file, and doing without a disk.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::platform::files::{self, Stamp};
+use super::platform::storage;
+use crate::lesson::Lesson;
 use crate::scene::FILE_BYTES;
 use crate::text;
 
@@ -11,6 +13,28 @@ pub fn fingerprint(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     text.hash(&mut hasher);
     hasher.finish()
+}
+
+/// Words as a name that every system takes for a file.
+pub fn file_stem(words: &str) -> String {
+    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(8).collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+/// A browser cannot come back to a lesson's file or link. So the text is kept in its storage, from
+/// where the list of lessons can open it again.
+pub fn shelve(lesson: &mut Lesson) {
+    let is_from_a_link = lesson.name.is_empty();
+    if is_from_a_link {
+        // The same for a whole class, and after the teacher has mended a step.
+        lesson.name = format!("link-{}", file_stem(&lesson.title));
+    }
+    let is_needed = !files::ARE_ON_DISK && (is_from_a_link || lesson.path.is_some());
+    if let Some(folder) = storage::folder().filter(|_| is_needed) {
+        let path = folder.join("lessons").join(format!("{}.toml", lesson.name));
+        // One that cannot be kept is only missing from the list.
+        lesson.path = storage::keep(&path, lesson.scene.text()).ok().map(|()| path);
+    }
 }
 
 pub struct Watch {

@@ -1,10 +1,12 @@
 //! What can be taken away from the window: the dialog that asks how, and the work of writing it.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, DragValue, ProgressBar, RichText, Ui, vec2};
 
+use super::disk::file_stem;
+use super::platform::Instant;
 use super::sandbox::{Chart, Export, Replica, State, export, fields};
 use super::studio::{self, Progress, Task};
 use super::ui::{Notices, Theme, widgets};
@@ -60,12 +62,6 @@ impl Order {
             Self::Animation(..) => ("Save an animation", "animation".into(), "gif"),
         }
     }
-}
-
-/// Words as a name that every system takes for a file.
-fn file_stem(words: &str) -> String {
-    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.take(8).collect::<Vec<_>>().join("-").to_lowercase()
 }
 
 struct Job {

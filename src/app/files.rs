@@ -1,9 +1,11 @@
 //! Opening, saving and exporting, and asking first when work would be lost.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::exports::{Exports, Order};
+use super::link;
+use super::platform::Instant;
 use super::recovery::{Draft, Recovery};
 use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
@@ -111,6 +113,12 @@ impl Files {
 
     /// In the lab, a file that is no TOML is a log or a function.
     pub fn open_file(&mut self, desk: &mut Desk, path: &Path) {
+        if path.is_dir() {
+            let folder = path.display();
+            return desk
+                .notices
+                .refusal(format!("{folder} is a folder. Drop one of the files in it."));
+        }
         let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
         if let Some(lab) = desk.workspace.lab().filter(|_| !is_toml) {
             return lab
@@ -118,8 +126,23 @@ impl Files {
                 .unwrap_or_else(|fault| desk.notices.error(fault));
         }
         let path = path.to_owned();
-        self.opener.start(move |_| Subject::open(&path));
+        self.opener.start(move |_| Subject::open_file(&path));
         self.take_opened(desk, PATIENCE);
+    }
+
+    /// It takes the place of any dialog that is up.
+    pub fn open_dropped(&mut self, desk: &mut Desk, path: &Path) {
+        (self.waiting, self.conflict) = (None, None);
+        self.picker.close();
+        self.exports.asking = None;
+        self.open_file(desk, path);
+    }
+
+    pub fn open_link(&mut self, desk: &mut Desk, fragment: &str) {
+        match link::open(fragment) {
+            Ok(subject) => self.intend(desk, Intent::Show(subject)),
+            Err(fault) => desk.notices.error(fault),
+        }
     }
 
     pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &BuiltIn) {

@@ -4,6 +4,7 @@ use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{Align, Button, Layout, Margin, Panel, RichText, Ui};
 
 use super::actions::{Action, EDIT, VIEW};
+use super::platform::page;
 use super::sandbox::{Commands, show_menu};
 use super::ui::{Theme, widgets};
 use super::workspace::{Mode, Work, Workspace};
@@ -51,7 +52,10 @@ impl Bar<'_> {
                     }
                     ui.add_space(6.0);
                     ui.add(
-                        egui::Label::new(RichText::new(title(items.workspace)).weak()).truncate(),
+                        egui::Label::new(
+                            RichText::new(items.workspace.caption().unwrap_or_default()).weak(),
+                        )
+                        .truncate(),
                     );
                 });
             });
@@ -61,11 +65,6 @@ impl Bar<'_> {
         }
         items.chosen
     }
-}
-
-fn title(workspace: &Workspace) -> String {
-    let edited = |work| if workspace.is_unsaved(work) { " (edited)" } else { "" };
-    workspace.work().map(|work| workspace.title(work) + edited(work)).unwrap_or_default()
 }
 
 fn stays_open() -> MenuConfig {
@@ -128,7 +127,7 @@ impl Items<'_> {
             }
         });
         ui.separator();
-        self.show(ui, &[Action::Quit]);
+        self.show(ui, &[if page::address().is_some() { Action::CopyLink } else { Action::Quit }]);
     }
 
     fn edit_menu(&mut self, ui: &mut Ui) {

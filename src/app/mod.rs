@@ -1,10 +1,11 @@
 //! The window: a sandbox, a lab and a classroom under one menu bar.
 //!
-//! From the top down: `shell` runs a frame; `menu`, `files`, `exports` and `gallery` stand
-//! around the `workspace`; that holds the `classroom`, the `sandbox` and the `lab`; and all are made of `ui`,
-//! on `platform`. Imports point only downward.
+//! From the top down: `start` opens it; `shell` runs a frame; `menu`, `files`, `exports`, `address`
+//! and `gallery` stand around the `workspace`; that holds the `classroom`, the `sandbox` and the
+//! `lab`; and all are made of `ui`, on `platform`. Imports point only downward.
 
 mod actions;
+mod address;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod classroom;
@@ -14,12 +15,14 @@ mod files;
 mod gallery;
 mod key_sheet;
 mod lab;
+mod link;
 mod menu;
 mod platform;
 mod recovery;
 mod sandbox;
 mod shell;
 mod shot;
+mod start;
 mod studio;
 #[cfg(test)]
 mod tests;
@@ -28,5 +31,6 @@ mod undo;
 mod worker;
 mod workspace;
 
-pub(crate) use shell::open;
+pub(crate) use start::open;
+pub use start::open_page;
 pub(crate) use studio::take;

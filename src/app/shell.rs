@@ -1,13 +1,16 @@
 //! One frame of the whole window, and carrying out what a menu or a key asked for.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::actions::{self, Action};
+use super::address::Address;
 use super::classroom::{self, Choice, Logbook};
 use super::exports::Order;
 use super::files::{Desk, Files, Intent, Purpose};
 use super::gallery::Gallery;
+use super::platform::files::exists;
+use super::platform::{Arrival, Instant, NAME, storage};
 use super::recovery::Recovery;
 use super::sandbox::{Build, Export, Layout, Replica, Request, State, Time};
 use super::shot::Shot;
@@ -16,6 +19,7 @@ use super::workspace::{Mode, Work, Workspace};
 use super::{key_sheet, menu, platform};
 use crate::launch::{Launch, Subject};
 use crate::scene::catalogue::SCENES;
+use crate::text::excerpt;
 
 /// Presentation mode enlarges text and lines until the window holds only so many points, within
 /// these bounds. Any more on a small projector would leave the panels most of it.
@@ -41,18 +45,10 @@ pub struct App {
     data_folder: Option<PathBuf>,
     shot: Option<Shot>,
     /// Why `shot` failed.
-    failure: Option<String>,
-}
-
-/// Opens the window, and returns when it closes.
-pub(crate) fn open(launch: Launch) -> Result<(), String> {
-    platform::check_display()?;
-    let (size, is_shot) = (launch.size, launch.shot.is_some());
-    let data_folder = dirs::data_dir().map(|folder| folder.join("tangency")).filter(|_| !is_shot);
-    let mut app = platform::run(App::new(launch, data_folder), size, is_shot)?;
-    app.files.exports.finish();
-    app.desk.recovery.discard_own();
-    app.failure.map_or(Ok(()), Err)
+    pub failure: Option<String>,
+    address: Address,
+    /// Whether a link is to be copied at the end of this frame.
+    wants_link: bool,
 }
 
 impl App {
@@ -80,13 +76,15 @@ impl App {
             files,
             gallery: Gallery::default(),
             pending: Vec::new(),
-            light: launch.light || kept(LIGHT_THEME_FILE).is_some_and(|file| file.exists()),
+            light: launch.light || kept(LIGHT_THEME_FILE).is_some_and(|file| exists(&file)),
             presenting: false,
             showing_keys: false,
             looked_at_files: Instant::now(),
             data_folder,
             shot: launch.shot.map(|(_, path)| Shot::new(path)),
             failure: None,
+            address: Address::default(),
+            wants_link: false,
         }
     }
 
@@ -122,7 +120,7 @@ impl App {
                 let list = workspace.lessons.get_or_insert_default();
                 match list.show(ui, theme, &mut workspace.logbook) {
                     Some(Choice::BuiltIn(lesson)) => workspace.show(Subject::Lesson(lesson)),
-                    Some(Choice::File(path)) if !path.is_file() => notices.error(format!(
+                    Some(Choice::File(path)) if !exists(&path) => notices.error(format!(
                         "{} is no longer there. Right-click its card to take it off the list.",
                         path.display()
                     )),
@@ -208,6 +206,8 @@ impl App {
                 desk.workspace.sandbox.state.run(Build::StartHere);
                 files.save(desk, Work::Scene);
             }
+            (Action::CopyLink, ..) => self.wants_link = true,
+            (Action::Quit, ..) if self.address.exists() => {}
             (Action::Quit, ..) => files.intend(desk, Intent::Quit),
             (Action::Gallery, ..) => self.gallery.is_open = true,
             (Action::Theme, ..) => self.switch_theme(),
@@ -248,11 +248,7 @@ impl App {
         if let Some(folder) = &self.data_folder {
             let file = folder.join(LIGHT_THEME_FILE);
             // A theme that is not remembered is not worth a message.
-            let _ = if self.light {
-                std::fs::create_dir_all(folder).and_then(|()| std::fs::write(file, ""))
-            } else {
-                std::fs::remove_file(file)
-            };
+            let _ = if self.light { storage::keep(&file, "") } else { storage::forget(&file) };
         }
     }
 
@@ -298,6 +294,24 @@ impl platform::Program for App {
         is_time && self.desk.workspace.look_at_files()
     }
 
+    fn receive(&mut self, arrival: Arrival) {
+        match arrival {
+            Arrival::File(path) => self.files.open_dropped(&mut self.desk, &path),
+            Arrival::Link(fragment) => {
+                self.files.open_link(&mut self.desk, &fragment);
+                self.address.forget();
+            }
+            Arrival::Hidden => self.desk.recovery.is_urgent = true,
+            Arrival::Fault(fault) => self.desk.notices.correct(fault),
+        }
+    }
+
+    fn title(&self) -> String {
+        let workspace = &self.desk.workspace;
+        let lesson = || Some(excerpt(&workspace.classroom.as_ref()?.lesson().title));
+        workspace.caption().or_else(lesson).map_or(NAME.into(), |shown| format!("{shown} – {NAME}"))
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
         let theme = Theme::of(self.light);
@@ -336,6 +350,10 @@ impl platform::Program for App {
         let Desk { workspace, notices, recovery, .. } = &mut self.desk;
         workspace.keep_progress(notices);
         recovery.keep_drafts(&context, workspace, notices);
+        self.address.follow(workspace);
+        if std::mem::take(&mut self.wants_link) {
+            self.address.copy_link(&context, workspace, notices);
+        }
         let view =
             workspace.sandbox().map_or(below_menu, |sandbox| sandbox.state.view.camera().rect);
         match &mut self.shot {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::classroom::{Classroom, LessonList, Logbook};
-use super::disk::{Watch, fingerprint};
+use super::disk::{Watch, fingerprint, shelve};
 use super::lab::Lab;
 use super::sandbox::{Sandbox, Time};
 use super::ui::Notices;
@@ -39,6 +39,8 @@ pub struct Workspace {
     pub logbook: Logbook,
     /// The file of each [`Work`] that has one.
     pub files: [Option<Watch>; 2],
+    /// How many things have been opened.
+    pub openings: u64,
     /// Whether the last text of each file could not be taken.
     is_stuck: [bool; 2],
 }
@@ -58,6 +60,7 @@ impl Workspace {
             classroom: None,
             logbook,
             files: [None, None],
+            openings: 0,
             is_stuck: [false; 2],
         };
         workspace.sandbox.state.run(Time::Play(true));
@@ -66,6 +69,7 @@ impl Workspace {
     }
 
     pub fn show(&mut self, subject: Subject) {
+        self.openings += 1;
         self.mode = match subject {
             Subject::Scene(scene, path) => {
                 let known = Some(fingerprint(scene.text()));
@@ -80,12 +84,15 @@ impl Workspace {
             }
             Subject::Case(case, path) => {
                 self.lab.start_over(*case);
-                let mut file = Watch::new(&path, None);
-                file.known = file.read().ok().as_deref().map(fingerprint);
-                self.files[Work::Case as usize] = Some(file);
+                self.files[Work::Case as usize] = path.map(|path| {
+                    let mut file = Watch::new(&path, None);
+                    file.known = file.read().ok().as_deref().map(fingerprint);
+                    file
+                });
                 Mode::Lab
             }
-            Subject::Lesson(lesson) => {
+            Subject::Lesson(mut lesson) => {
+                shelve(&mut lesson);
                 let earlier = self.logbook.record(&lesson.name, &lesson.path);
                 self.classroom = Some(Classroom::new(*lesson, earlier));
                 Mode::Lessons
@@ -152,6 +159,12 @@ impl Workspace {
             (Work::Scene, None) => self.sandbox.state.document.title(),
             (Work::Case, None) => "Untitled case".into(),
         }
+    }
+
+    /// The name of the work on show, and whether it has been edited.
+    pub fn caption(&self) -> Option<String> {
+        let edited = |work| if self.is_unsaved(work) { " (edited)" } else { "" };
+        self.work().map(|work| self.title(work) + edited(work))
     }
 
     /// Whether the window holds something that no file does.

@@ -3,6 +3,8 @@
 use super::Case;
 
 pub(crate) struct Example {
+    /// What a link calls it.
+    pub name: &'static str,
     pub title: &'static str,
     settings: &'static str,
     pair: &'static str,
@@ -10,36 +12,43 @@ pub(crate) struct Example {
 
 pub(crate) static EXAMPLES: [Example; 7] = [
     Example {
+        name: "far",
         title: "Far from the origin, 1e-4 is too small",
         settings: "recipe = 'distance'",
         pair: "x1 = 10000.1, y1 = 10000.3, r1 = 20.3, x2 = 10032.26, y2 = 10024.42, r2 = 19.9",
     },
     Example {
+        name: "tenths",
         title: "0.1 + 0.2 against 0.3: three truths",
         settings: "recipe = 'equal'\nprecision = 'f64'",
         pair: "x1 = 0, y1 = 0, r1 = 0.1, x2 = 0.3, y2 = 0, r2 = 0.2",
     },
     Example {
+        name: "squared-window",
         title: "A squared window that holds no float",
         settings: "recipe = 'squared-window'\nepsilon = 1e-6",
         pair: "x1 = 0, y1 = 0, r1 = 1.75, x2 = 2.8000001, y2 = 2.10, r2 = 1.75",
     },
     Example {
+        name: "large",
         title: "Exact inputs, wrong arithmetic",
         settings: "recipe = 'intersects'",
         pair: "x1 = 0, y1 = 0, r1 = 2048, x2 = 4096, y2 = 1, r2 = 2048",
     },
     Example {
+        name: "tiny",
         title: "Among tiny shapes, 1e-4 is too large",
         settings: "recipe = 'distance'",
         pair: "x1 = 0, y1 = 0, r1 = 0.0001, x2 = 0.00024, y2 = 0.00016, r2 = 0.0001",
     },
     Example {
+        name: "corner",
         title: "A ball on the corner of a box",
         settings: "recipe = 'circle-box'",
         pair: "x1 = 500.1, y1 = 300.3, w1 = 6.4, h1 = 3.2, x2 = 504.2, y2 = 303.1, r2 = 1.5",
     },
     Example {
+        name: "seam",
         title: "A seam between two tiles",
         settings: "recipe = 'box-box'",
         pair: "x1 = 70.2, y1 = 40, w1 = 0.6, h1 = 0.6, x2 = 70.8, y2 = 40.2, w2 = 0.6, h2 = 0.6",
@@ -96,8 +105,13 @@ impl Example {
 impl Case {
     /// Two circles that touch, in numbers that every float holds.
     pub fn plain() -> Self {
-        Example { title: "", settings: "", pair: "x1 = 0, y1 = 0, r1 = 3, x2 = 4, y2 = 3, r2 = 2" }
-            .case()
+        Example {
+            name: "",
+            title: "",
+            settings: "",
+            pair: "x1 = 0, y1 = 0, r1 = 3, x2 = 4, y2 = 3, r2 = 2",
+        }
+        .case()
     }
 }
 

@@ -1,7 +1,5 @@
 //! The one interface to a test: pairs in, verdicts out.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::code::Code;
 use super::draw::{Draw, World};
 use super::pair::{EMPTY_ROW, Layout, Row};
@@ -66,7 +64,7 @@ pub(crate) struct Subject<'a> {
     pub base: Row,
     /// Whether the test is held to ε. If not, it is held to the truth with no tolerance.
     pub is_tolerant: bool,
-    pub cancel: Option<&'a AtomicBool>,
+    pub cancel: Option<&'a dyn Fn() -> bool>,
 }
 
 impl<'a> Subject<'a> {
@@ -127,7 +125,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn verdicts(&self, rows: &[Row]) -> Result<Vec<bool>, Halt> {
-        if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+        if self.cancel.is_some_and(|cancel| cancel()) {
             return Err(Halt::Cancelled);
         }
         if rows.is_empty() {

@@ -1,7 +1,6 @@
 //! A whole log under one test: the gap and the verdict of each frame.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Log;
 use crate::lab::{Case, Change, Outcome, Precision};
@@ -78,7 +77,7 @@ fn too_few_digits(case: &Case, log: &Log, moments: &[Moment]) -> Option<String> 
 }
 
 /// Tries the other precision, and the other rule for multiply-adds.
-fn remedy(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Change> {
+fn remedy(test: &Case, log: &Log, cancel: &dyn Fn() -> bool) -> Option<Change> {
     let others = Precision::ALL.into_iter().filter(|&other| other != test.precision());
     let mut changes = others.map(Change::Precision).chain([Change::Fused(!test.choices().fused)]);
     changes.find(|change| {
@@ -86,20 +85,20 @@ fn remedy(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Change> {
         case.apply(change.clone()).is_ok()
             && log.frames.iter().filter(|frame| frame.verdict.is_some()).all(|frame| {
                 let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
-                shown.is_ok() && case.verdict() == frame.verdict && !cancel.load(Ordering::Relaxed)
+                shown.is_ok() && case.verdict() == frame.verdict && !cancel()
             })
     })
 }
 
 impl Timeline {
-    pub fn new(test: &Case, log: &Log, cancel: &AtomicBool) -> Option<Self> {
+    pub fn new(test: &Case, log: &Log, cancel: &dyn Fn() -> bool) -> Option<Self> {
         let is_counted = log.frames.iter().all(|frame| frame.number.is_some());
         let (mut moments, mut flips, mut inner, mut case) =
             (Vec::new(), Vec::new(), 0, test.clone());
         // A log may follow several pairs. They are told apart by their sizes.
         let (mut verdicts, mut flickers) = (BTreeMap::new(), Vec::new());
         for (at, frame) in log.frames.iter().enumerate() {
-            if cancel.load(Ordering::Relaxed) {
+            if cancel() {
                 return None;
             }
             let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
@@ -143,7 +142,7 @@ impl Timeline {
                 format!("The test has no verdict for the shapes of {}.", counted(count, "frame"))
             },
         ));
-        (!cancel.load(Ordering::Relaxed)).then(|| Self {
+        (!cancel()).then(|| Self {
             is_counted,
             measure: match test.judge().is_ok_and(|judge| judge.code.is_swept()) {
                 true => "Least gap on the path",
@@ -187,7 +186,7 @@ mod tests {
         let (log, mut case) = (Log::read(text).ok()?, Case::default());
         case.apply(Change::Pair(log.frames[0].pair(&case).unwrap().into())).ok()?;
         case.apply(Change::Log(Some(text.into()))).unwrap();
-        Timeline::new(&case, &log, &AtomicBool::new(false))
+        Timeline::new(&case, &log, &|| false)
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use tempfile::NamedTempFile;
 
@@ -17,8 +18,23 @@ pub(crate) enum ReadError {
     Encoding(usize),
 }
 
+/// What takes the place of the disk where there is none, as in a browser.
+pub(crate) struct StandIn {
+    pub read: fn(&Path) -> io::Result<Vec<u8>>,
+    pub write: fn(&Path, &[u8]) -> io::Result<()>,
+}
+
+static STAND_IN: OnceLock<StandIn> = OnceLock::new();
+
+pub(crate) fn stand_in_for_the_disk(stand_in: StandIn) {
+    STAND_IN.get_or_init(|| stand_in);
+}
+
 /// Reads a file of at most `limit` bytes, as [`read`] does.
 pub(crate) fn read_file(path: &Path, limit: u64) -> Result<String, ReadError> {
+    if let Some(stand_in) = STAND_IN.get() {
+        return read(&(stand_in.read)(path)?[..], limit);
+    }
     let file = File::open(path)?;
     if file.metadata()?.len() > limit {
         return Err(ReadError::TooLarge(limit));
@@ -61,17 +77,20 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, ReadError> {
 }
 
 /// A file that replaces its target only when [`AtomicFile::commit`] succeeds.
-pub(crate) struct AtomicFile {
-    writer: BufWriter<File>,
-    /// The draft and its target. A device or a pipe cannot be replaced, and is written directly.
-    rename: Option<(tempfile::TempPath, PathBuf)>,
+pub(crate) enum AtomicFile {
+    /// With the draft and its target. A device or a pipe cannot be replaced, and is written directly.
+    OnDisk(BufWriter<File>, Option<(tempfile::TempPath, PathBuf)>),
+    InMemory(Vec<u8>, PathBuf, &'static StandIn),
 }
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
+        if let Some(stand_in) = STAND_IN.get() {
+            return Ok(Self::InMemory(Vec::new(), path.into(), stand_in));
+        }
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return Ok(Self { writer: BufWriter::new(File::create(path)?), rename: None });
+            return Ok(Self::OnDisk(BufWriter::new(File::create(path)?), None));
         }
         if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
@@ -86,25 +105,35 @@ impl AtomicFile {
             draft.as_file().set_permissions(found.permissions())?;
         }
         let (file, draft) = draft.into_parts();
-        Ok(Self { writer: BufWriter::new(file), rename: Some((draft, target)) })
+        Ok(Self::OnDisk(BufWriter::new(file), Some((draft, target))))
     }
 
     pub fn commit(self) -> io::Result<()> {
-        let file = self.writer.into_inner()?;
-        let Some((draft, target)) = self.rename else { return Ok(()) };
+        let (file, rename) = match self {
+            Self::OnDisk(writer, rename) => (writer.into_inner()?, rename),
+            Self::InMemory(bytes, path, stand_in) => return (stand_in.write)(&path, &bytes),
+        };
+        let Some((draft, target)) = rename else { return Ok(()) };
         file.sync_all()?;
         drop(file);
         draft.persist(target).map_err(|fault| fault.error)
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::OnDisk(writer, _) => writer,
+            Self::InMemory(bytes, ..) => bytes,
+        }
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        self.writer().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.writer().flush()
     }
 }
 

@@ -5,7 +5,7 @@ mod number;
 
 use std::borrow::Cow;
 
-pub(crate) use file::{AtomicFile, read, read_file, write_file};
+pub(crate) use file::{AtomicFile, StandIn, read, read_file, stand_in_for_the_disk, write_file};
 pub(crate) use number::{
     brief, counted, full, grouped, round_length, short, with_unit, without_rounding,
 };

@@ -9,10 +9,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
-export const SITE = process.env.TANGENCY_SITE ?? new URL("../../target/site", import.meta.url).pathname;
+export const SITE =
+  process.env.TANGENCY_SITE ?? new URL("../../target/site", import.meta.url).pathname;
 
 /** Milliseconds. The bound is there only so that a broken page fails instead of hanging. */
-const PATIENCE = Number(process.env.P ?? 120_000);
+const PATIENCE = 120_000;
 /** Like many hosts, this one has no type for WebAssembly, and serves from a folder below the top. */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 const FOLDER = "/class/9b/";
@@ -32,9 +33,12 @@ position = [0, 0]
 export const BALL = [510, 385];
 
 const server = createServer(async (request, response) => {
-  const name = new URL(request.url, "http://localhost").pathname.replace(FOLDER, "") || "index.html";
+  const name =
+    new URL(request.url, "http://localhost").pathname.replace(FOLDER, "") || "index.html";
   const body = await readFile(join(SITE, name)).catch(() => null);
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
+  response.writeHead(body ? 200 : 404, {
+    "content-type": TYPES[extname(name)] ?? "application/octet-stream",
+  });
   response.end(body);
 });
 await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
@@ -83,11 +87,19 @@ export function positions(text) {
 /** A browser profile with nothing in it, which is closed with the test. */
 export async function profile(test, options = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions, ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    permissions,
+    ...options,
+  });
   context.setDefaultTimeout(PATIENCE);
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error()));
-  context.on("console", (line) => /WebGL: |GL_INVALID|panicked|RuntimeError/.test(line.text()) && faults.push(line.text()));
+  context.on(
+    "console",
+    (line) =>
+      /WebGL: |GL_INVALID|panicked|RuntimeError/.test(line.text()) && faults.push(line.text()),
+  );
   test.after(async () => {
     await context.close();
     if (faults.length > 0) {
@@ -177,20 +189,29 @@ export class Tab {
   async copyLink() {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.keys("Control+k");
-    await waitFor("a link on the clipboard", async () => (await this.clipboard()).startsWith(ADDRESS));
+    await waitFor("a link on the clipboard", async () =>
+      (await this.clipboard()).startsWith(ADDRESS),
+    );
     return (await this.clipboard()).split("#")[1];
   }
 
   /** Whether a message with the red frame of a fault is on show. */
   async showsFault() {
-    const picture = await this.page.screenshot({ clip: { x: 60, y: 500, width: 900, height: 230 } });
-    const reds = await this.page.evaluate(async (bytes) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      pen.drawImage(image, 0, 0);
-      const pixels = new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer);
-      return pixels.filter((pixel) => pixel === 0xff777dff).length;
-    }, [...picture]);
+    const picture = await this.page.screenshot({
+      clip: { x: 60, y: 500, width: 900, height: 230 },
+    });
+    const reds = await this.page.evaluate(
+      async (bytes) => {
+        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen.drawImage(image, 0, 0);
+        const pixels = new Uint32Array(
+          pen.getImageData(0, 0, image.width, image.height).data.buffer,
+        );
+        return pixels.filter((pixel) => pixel === 0xff777dff).length;
+      },
+      [...picture],
+    );
     return reds > 400;
   }
 }

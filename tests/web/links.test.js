@@ -8,7 +8,8 @@ import test from "node:test";
 import { gzipSync } from "node:zlib";
 import { ADDRESS, BALL, linkTo, profile, SCENE, SITE, Tab, waitFor } from "./browser.js";
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/${name}-format-1.toml`, import.meta.url), "utf8");
+const fixture = (name) =>
+  readFileSync(new URL(`../fixtures/${name}-format-1.toml`, import.meta.url), "utf8");
 
 test("a copied link opens the same scene for someone else", async (t) => {
   const tab = await Tab.withBall(await profile(t));
@@ -24,7 +25,11 @@ test("a lesson and a case open from links, and what is built in has a short one"
   await tab.expectTitle(/^Stoß und Ruhe: 碰撞/);
   await tab.page.goto(`${ADDRESS}#${linkTo(fixture("case"))}`);
   await tab.expectTitle(/^Untitled case/);
-  for (const [link, title] of [["billiards", /^Billiards/], ["lesson/cradle", /cradle/i], ["lab/seam", /case/]]) {
+  for (const [link, title] of [
+    ["billiards", /^Billiards/],
+    ["lesson/cradle", /cradle/i],
+    ["lab/seam", /case/],
+  ]) {
     await tab.page.goto(`${ADDRESS}#${link}`);
     await tab.expectTitle(title);
     assert.equal(await tab.copyLink(), link);

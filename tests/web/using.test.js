@@ -28,7 +28,8 @@ test("unsaved work survives a reload, and another tab leaves it alone", async (t
   await tab.click(250, 600);
   await tab.page.reload();
   await tab.expectTitle(/\(edited\)/);
-  const drafts = () => tab.page.evaluate(() => Object.keys(localStorage).filter((key) => /unsaved.*toml$/.test(key)));
+  const drafts = () =>
+    tab.page.evaluate(() => Object.keys(localStorage).filter((key) => /unsaved.*toml$/.test(key)));
   assert.equal((await drafts()).length, 1);
   assert.ok(await tab.page.evaluate(() => "/tangency/light-theme" in localStorage));
 
@@ -49,6 +50,8 @@ test("a file opens from the browser's dialog or by a drop, and a bad one changes
   const tab = await Tab.open(await profile(t), "empty");
   const choose = async (name, buffer) => {
     const dialog = tab.page.waitForEvent("filechooser");
+    // Playwright takes a moment to start catching the dialog.
+    await tab.settle();
     await tab.keys("Control+o");
     await (await dialog).setFiles({ name, buffer, mimeType: "text/plain" });
   };
@@ -70,12 +73,15 @@ test("a file opens from the browser's dialog or by a drop, and a bad one changes
 test("bodies are copied and pasted, and the lab takes a pasted function", async (t) => {
   const tab = await Tab.withBall(await profile(t));
   await tab.keys("Control+a", "Control+c");
-  await waitFor("the ball on the clipboard", async () => (await tab.clipboard()).includes("radius = 3"));
+  await waitFor("the ball on the clipboard", async () =>
+    (await tab.clipboard()).includes("radius = 3"),
+  );
   await tab.keys("Control+v");
   await tab.expectTitle(/\(edited\)/);
   assert.equal(positions(await tab.saved()).length, 2);
 
-  const source = "bool hit(Circle a, Circle b) {\n  return hypotf(a.x - b.x, a.y - b.y) <= a.r + b.r;\n}";
+  const source =
+    "bool hit(Circle a, Circle b) {\n  return hypotf(a.x - b.x, a.y - b.y) <= a.r + b.r;\n}";
   await tab.page.evaluate((text) => navigator.clipboard.writeText(text), source);
   await tab.keys("Control+2", "Control+v");
   await tab.expectTitle(/^Untitled case \(edited\)/);
@@ -84,9 +90,24 @@ test("bodies are copied and pasted, and the lab takes a pasted function", async 
 
 // What the keys that stand for R, A, Z and 2 type, and their places on a US keyboard.
 const LAYOUTS = {
-  German: [["r", "KeyR"], ["a", "KeyA"], ["z", "KeyY"], ["2", "Digit2"]],
-  French: [["r", "KeyR"], ["a", "KeyQ"], ["z", "KeyW"], ["é", "Digit2"]],
-  Russian: [["к", "KeyR"], ["ф", "KeyA"], ["я", "KeyZ"], ["2", "Digit2"]],
+  German: [
+    ["r", "KeyR"],
+    ["a", "KeyA"],
+    ["z", "KeyY"],
+    ["2", "Digit2"],
+  ],
+  French: [
+    ["r", "KeyR"],
+    ["a", "KeyQ"],
+    ["z", "KeyW"],
+    ["é", "Digit2"],
+  ],
+  Russian: [
+    ["к", "KeyR"],
+    ["ф", "KeyA"],
+    ["я", "KeyZ"],
+    ["2", "Digit2"],
+  ],
 };
 for (const [layout, [r, a, z, two]] of Object.entries(LAYOUTS)) {
   test(`a ${layout} keyboard works`, async (t) => {
@@ -112,7 +133,9 @@ for (const [layout, [r, a, z, two]] of Object.entries(LAYOUTS)) {
 }
 
 test("on a Mac, Cmd is the command key", async (t) => {
-  const tab = await Tab.withBall(await profile(t, { userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)" }));
+  const tab = await Tab.withBall(
+    await profile(t, { userAgent: "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)" }),
+  );
   await tab.keys("Control+2");
   assert.doesNotMatch(await tab.page.title(), /case/);
   await tab.keys("Meta+2");
@@ -129,8 +152,12 @@ test("on a tablet, one finger drags, and two pan and pinch", async (t) => {
   };
   // Each finger goes from a point to a point. The first move comes at once, or it would be a long press.
   const stroke = async (...fingers) => {
-    const at = (share) => fingers.map(([from, to]) => from.map((start, axis) => start + (to[axis] - start) * share));
-    await Promise.all([touch("touchStart", at(0)), touch("touchMove", at(fingers.length > 1 ? 0 : 0.5))]);
+    const at = (share) =>
+      fingers.map(([from, to]) => from.map((start, axis) => start + (to[axis] - start) * share));
+    await Promise.all([
+      touch("touchStart", at(0)),
+      touch("touchMove", at(fingers.length > 1 ? 0 : 0.5)),
+    ]);
     for (const share of fingers.length > 1 ? [0.001, 0.5, 1] : [1]) {
       await tab.settle();
       await touch("touchMove", at(share));
@@ -147,11 +174,35 @@ test("on a tablet, one finger drags, and two pan and pinch", async (t) => {
   assert.ok(step > 2 && step < 4, `100 points are ${step}`);
 
   // This starts on the ball, and moves the view. So the ball is then 200 points lower.
-  await stroke([[left + 100, top], [left + 100, top + 200]], [[left, top], [left, top + 200]]);
+  await stroke(
+    [
+      [left + 100, top],
+      [left + 100, top + 200],
+    ],
+    [
+      [left, top],
+      [left, top + 200],
+    ],
+  );
   assert.equal(await x(), step);
   // Twice as far apart, about the ball.
-  await stroke([[left + 50, top + 200], [left, top + 200]], [[left + 150, top + 200], [left + 200, top + 200]]);
-  await stroke([[left + 100, top + 160], [left - 100, top + 160]]);
+  await stroke(
+    [
+      [left + 50, top + 200],
+      [left, top + 200],
+    ],
+    [
+      [left + 150, top + 200],
+      [left + 200, top + 200],
+    ],
+  );
+  await stroke([
+    [left + 100, top + 160],
+    [left - 100, top + 160],
+  ]);
   const back = await x();
-  assert.ok(Math.abs(back) < 0.15 * step, `200 points at twice the zoom took it from ${step} to ${back}`);
+  assert.ok(
+    Math.abs(back) < 0.15 * step,
+    `200 points at twice the zoom took it from ${step} to ${back}`,
+  );
 });

@@ -78,6 +78,14 @@ impl Desktop {
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
+    /// Sets a layout of X11's, before a window is opened.
+    pub fn set_layout(&mut self, layout: &str) {
+        // The server gives xdotool's keyboard a layout of its own at its first key.
+        self.act(&["key shift"]);
+        assert!(self.command("setxkbmap", layout).status().unwrap().success());
+        self.system.expect_layout(layout, self.folder.path());
+    }
+
     pub fn tangency(&self, line: &str) -> Command {
         self.system.tangency(self, line)
     }

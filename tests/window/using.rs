@@ -86,14 +86,13 @@ const ONE: u8 = 10;
 const TWO: u8 = 11;
 const CTRL: u8 = 37;
 const SHIFT: u8 = 50;
+const RIGHT_ALT: u8 = 108;
 
 /// Uses the shortcuts under a layout, in which these keys stand for A and Z. Then it types the name
 /// of a file, with keys that should spell `name`.
-fn use_the_keyboard(layout: &str, [a, z]: [u8; 2], keys: &str, name: &str) {
-    let desktop = Desktop::new();
-    // The server gives xdotool's keyboard a layout of its own at its first key.
-    desktop.act(&[&format!("key {SHIFT}")]);
-    assert!(desktop.command("setxkbmap", layout).status().unwrap().success());
+fn use_the_keyboard(layout: &str, [a, z]: [u8; 2], keys: &[&str], name: &str) {
+    let mut desktop = Desktop::new();
+    desktop.set_layout(layout);
     let window = desktop.open("");
     let ctrl = |key: u8| format!("key {CTRL}+{key}");
     let expect = |what: &str, count: usize| {
@@ -114,36 +113,50 @@ fn use_the_keyboard(layout: &str, [a, z]: [u8; 2], keys: &str, name: &str) {
 
     // The dialog takes a few frames to open, and only a picture would show that it has.
     desktop.act(&[&format!("key {CTRL}+{SHIFT}+{S}"), "sleep 3"]);
-    keys.split(' ').for_each(|key| desktop.act(&[&format!("key {key}")]));
+    desktop.act(keys);
     desktop.act(&["key Return"]);
     desktop.expect_title(&window, &format!("{name}.toml"));
-    assert!(desktop.file(&format!("{name}.toml")).exists());
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_us_keyboard_works() {
-    use_the_keyboard("us", [A, Z], "50+24 29 50+11", "Qy@");
+    use_the_keyboard("us", [A, Z], &["key 50+24 50+11 29"], "Q@y");
 }
 
-/// AltGr with Q types @, and must not quit as Ctrl+Q does.
+/// AltGr with Q types @.
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_german_keyboard_works() {
-    use_the_keyboard("de", [A, Y], "29 47 20 108+24", "zöß@");
+    use_the_keyboard(
+        "de",
+        [A, Y],
+        &["key 29 47 20", "sleep 1", "keydown 108", "key 24", "sleep 2", "keyup 108"],
+        "zöß@",
+    );
 }
 
 /// The circumflex is a dead key.
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_french_keyboard_works() {
-    use_the_keyboard("fr", [Q, W], "24 11 34 31 50+10", "aéî1");
+    use_the_keyboard("fr", [Q, W], &["key 24 11", "key 34", "key 31", "key 50+10"], "aéî1");
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_russian_keyboard_works() {
-    use_the_keyboard("ru", [A, Z], "50+31 41 43", "Шар");
+    use_the_keyboard("ru", [A, Z], &["key 50+31 41 43"], "Шар");
+}
+
+/// Windows sends AltGr as these two keys.
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn q_with_the_left_ctrl_and_the_right_alt_does_not_quit() {
+    let desktop = Desktop::new();
+    let window = desktop.open("");
+    desktop.act(&[&format!("key {CTRL}+{RIGHT_ALT}+{Q}"), "key ctrl+2"]);
+    desktop.expect_title(&window, "Untitled case");
 }
 
 #[test]

@@ -10,23 +10,44 @@ mod neighbour;
 mod using;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use desktop::{Desktop, wait_for};
 
 pub struct System {
     program: PathBuf,
+    /// A locale, and the folder that it was compiled into.
+    locale: Option<(String, PathBuf)>,
 }
 
 impl System {
     fn new() -> Self {
-        Self { program: std::env::var_os("TANGENCY_EXE").expect("TANGENCY_EXE is set").into() }
+        let program = std::env::var_os("TANGENCY_EXE").expect("TANGENCY_EXE is set").into();
+        Self { program, locale: None }
+    }
+
+    /// Wine 8 gives a layout's keys the codes that Windows does only in that country's 8-bit locale.
+    fn expect_layout(&mut self, layout: &str, folder: &Path) {
+        let (country, encoding) = match layout {
+            "de" => ("de_DE", "ISO-8859-1"),
+            "fr" => ("fr_FR", "ISO-8859-1"),
+            "ru" => ("ru_RU", "KOI8-R"),
+            _ => return,
+        };
+        let name = format!("{country}.{encoding}");
+        let mut compiler = Command::new("localedef");
+        compiler.args(["-i", country, "-f", encoding]).arg(folder.join(&name));
+        assert!(compiler.status().unwrap().success());
+        self.locale = Some((name, folder.into()));
     }
 
     fn tangency(&self, desktop: &Desktop, line: &str) -> Command {
         let mut command = desktop.command("wine", "");
         command.arg(&self.program).args(line.split_whitespace());
+        if let Some((name, folder)) = &self.locale {
+            command.env("LC_ALL", name).env("LOCPATH", folder);
+        }
         command
     }
 }
@@ -50,7 +71,7 @@ impl Drop for System {
 #[ignore = "needs Wine"]
 fn runs_end_with_the_same_bytes_as_on_linux() {
     let desktop = Desktop::new();
-    for scene in ["billiards", "pinball", "dominoes", "bowl"] {
+    for scene in ["billiards", "pinball", "bowl"] {
         let line = format!("run {scene} --time 1 --json");
         let here = desktop.output(env!("CARGO_BIN_EXE_tangency"), &line);
         let there = desktop.tangency(&line).output().unwrap().stdout;

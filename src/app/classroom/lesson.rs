@@ -62,6 +62,10 @@ impl Classroom {
         classroom
     }
 
+    pub fn lesson(&self) -> &Lesson {
+        &self.lesson
+    }
+
     pub fn is_in_the_lab(&self) -> bool {
         self.lesson.case.is_some()
     }
@@ -99,7 +103,7 @@ impl Classroom {
         state.run(Time::Compare(self.lesson.compare));
         for action in &step.setup {
             self.perform(action, None);
-            let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
+            let deadline = crate::app::platform::Instant::now() + std::time::Duration::from_secs(1);
             self.sandbox.state.advance(0.0, Some(deadline));
         }
         let (state, selected) = (&mut self.sandbox.state, ids(&step.select));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::record::{Given, LessonRecord, Mark, StepRecord};
+use crate::app::platform::{files, storage};
 use crate::text::{self, spreadsheet_text};
 
 const FORMAT: u32 = 1;
@@ -30,7 +31,7 @@ pub struct Logbook {
 }
 
 fn read(file: &Path) -> Result<Pages, String> {
-    if !file.exists() {
+    if !files::exists(file) {
         return Ok(Pages::default());
     }
     let text = text::read_file(file, LARGEST_FILE).map_err(|fault| fault.to_string())?;
@@ -79,10 +80,7 @@ impl Logbook {
         change(&mut self.pages);
         self.pages.format = FORMAT;
         let Some(file) = &self.file else { return };
-        let write = || {
-            std::fs::create_dir_all(file.parent().unwrap_or(file))?;
-            text::write_file(file, &serde_json::to_vec_pretty(&self.pages)?)
-        };
+        let write = || storage::keep(file, &serde_json::to_string_pretty(&self.pages)?);
         if let Err(fault) = write() {
             self.give_up(crate::export::describe(file, &fault));
         }

@@ -1,7 +1,6 @@
 //! How often the test fails at other sizes and places.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{
     Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
@@ -36,7 +35,7 @@ fn percent(share: f64) -> String {
 }
 
 impl Sampled {
-    pub fn new(case: &Case, cancel: &AtomicBool) -> Option<Self> {
+    pub fn new(case: &Case, cancel: &dyn Fn() -> bool) -> Option<Self> {
         let (sampler, size, extent) =
             (Sampler::new(case)?, case.pair().size(), case.pair().extent());
         let more = if case.precision() == Precision::F64 { 9.0 } else { 0.0 };
@@ -46,7 +45,7 @@ impl Sampled {
                 let decades = low.min(here.floor())..=high.max(here.ceil());
                 let at = |point: i32| {
                     let decade = remap(point as f32, 0.0..=POINTS as f32, decades.clone());
-                    (!cancel.load(Ordering::Relaxed)).then(|| rates(10_f64.powf(decade.into())))
+                    (!cancel()).then(|| rates(10_f64.powf(decade.into())))
                 };
                 Some(Curve {
                     title,

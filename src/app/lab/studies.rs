@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::plots::Sampled;
-use super::task::Task;
+use super::task::{Cancel, Task};
 use crate::formula::Choices;
 use crate::lab::{Advice, Case, Kind, Precision, Question, Report, Typed};
 use crate::log::{Log, LogError, Timeline};
@@ -62,7 +62,7 @@ impl Studies {
     pub fn read(&mut self, text: &Arc<str>) -> Option<Result<Arc<Log>, LogError>> {
         self.log.want(text, self.patience(), || {
             let text = text.clone();
-            move |_: &_| Some(Log::read(&text).map(Arc::new))
+            move |_: Cancel| Some(Log::read(&text).map(Arc::new))
         });
         self.log.fresh().cloned()
     }
@@ -77,7 +77,7 @@ impl Studies {
                     patience,
                     || {
                         let (case, log) = (case.clone(), log.clone());
-                        move |cancel: &_| Timeline::new(&case, &log, cancel)
+                        move |cancel: Cancel| Timeline::new(&case, &log, cancel)
                     },
                 );
             }
@@ -88,7 +88,7 @@ impl Studies {
         }
         self.advice.want(case, patience, || {
             let case = case.clone();
-            move |_: &_| Some(case.advice())
+            move |cancel: Cancel| Some(case.advice_unless(cancel)).filter(|_| !cancel())
         });
         let scale = case.pair().extent().max(case.pair().largest_radius());
         if self.searched.is_none_or(|searched| scale > OUTGROWN * searched) {
@@ -96,7 +96,7 @@ impl Studies {
         }
         self.search.want(&(test, self.starts), patience, || {
             let case = case.clone();
-            move |cancel: &_| case.search(cancel)
+            move |cancel: Cancel| case.search(cancel)
         });
         if !wants_rates {
             self.rates = Task::default();
@@ -104,7 +104,7 @@ impl Studies {
         }
         self.rates.want(case, patience, || {
             let case = case.clone();
-            move |cancel: &_| Sampled::new(&case, cancel)
+            move |cancel: Cancel| Sampled::new(&case, cancel)
         });
     }
 

@@ -1,14 +1,19 @@
-//! Work that takes longer than a frame, done on a thread and kept until its inputs change.
+//! Work that takes longer than a frame, done by a job and kept until its inputs change.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
+
+use crate::app::platform::{Instant, Job};
+
+/// How the work asks whether it is still wanted.
+pub(super) type Cancel<'a> = &'a dyn Fn() -> bool;
 
 struct Running<K, T> {
     key: K,
     is_cancelled: Arc<AtomicBool>,
-    result: Receiver<Option<T>>,
+    job: Job<Option<T>>,
 }
 
 impl<K, T> Drop for Running<K, T> {
@@ -17,7 +22,7 @@ impl<K, T> Drop for Running<K, T> {
     }
 }
 
-/// `K` is what the result is worked out from. One thread runs at a time, so a drag that changes the
+/// `K` is what the result is worked out from. One job runs at a time, so a drag that changes the
 /// key in every frame does not pile up work.
 pub(super) struct Task<K, T> {
     running: Option<Running<K, T>>,
@@ -36,7 +41,7 @@ impl<K: Clone + PartialEq, T: Send + 'static> Task<K, T> {
     /// Returns whether the result is in.
     pub fn want<W>(&mut self, key: &K, patience: Duration, work: impl Fn() -> W) -> bool
     where
-        W: FnOnce(&AtomicBool) -> Option<T> + Send + 'static,
+        W: FnOnce(Cancel) -> Option<T> + Send + 'static,
     {
         let mut wait = if patience == Duration::MAX { patience } else { Duration::ZERO };
         loop {
@@ -48,15 +53,16 @@ impl<K: Clone + PartialEq, T: Send + 'static> Task<K, T> {
                 return true;
             }
             let running = self.running.get_or_insert_with(|| {
-                let (is_cancelled, (sender, result)) = (Arc::<AtomicBool>::default(), channel());
-                let (work, flag) = (work(), is_cancelled.clone());
-                std::thread::spawn(move || drop(sender.send(work(&flag))));
+                let (is_cancelled, work) = (Arc::<AtomicBool>::default(), work());
+                // A study that fails has no result, and does not take the user's work with it.
+                let job = Job::start(Arc::clone(&is_cancelled), |cancel| {
+                    catch_unwind(AssertUnwindSafe(|| work(cancel))).ok().flatten()
+                });
                 wait = patience;
-                Running { key: key.clone(), is_cancelled, result }
+                Running { key: key.clone(), is_cancelled, job }
             });
-            let result = match running.result.recv_timeout(wait) {
-                Err(RecvTimeoutError::Timeout) => return false,
-                result => result.ok().flatten(),
+            let Some(result) = running.job.wait(Instant::now().checked_add(wait)) else {
+                return false;
             };
             if result.is_some() || !running.is_cancelled.load(Ordering::Relaxed) {
                 self.done = Some((running.key.clone(), result));

@@ -30,8 +30,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: View, requests: &mut 
     match (view.case.judge(), view.case.recipe()) {
         (Err(_), _) | (_, None) => {}
         (_, Some(recipe)) => {
+            let keys = egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::V);
+            let keys = ui.ctx().format_shortcut(&keys);
             ui.label(aside(format!(
-                "{} Paste your own function over it, with Ctrl+V.",
+                "{} Paste your own function over it, with {keys}.",
                 recipe.about
             )));
         }

@@ -22,7 +22,7 @@ use std::rc::Rc;
 use egui::ColorImage;
 
 pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
-pub use system::{Instant, Job, check_display, files, fonts, page, storage};
+pub use system::{Instant, Job, check_display, files, fonts, give_way, page, storage};
 
 /// The window's name, until it shows something that has one.
 pub const NAME: &str = "Tangency";
@@ -64,13 +64,15 @@ pub trait Program {
 /// Opens a window of `size` points, or as much as the screen has room for, and runs `program` until
 /// it is finished. With `fixed_size`, the frame is laid out at exactly `size` pixels whatever becomes
 /// of the window, and there is no input.
+///
+/// It gives the finished program back. In a browser it gives nothing, and the program runs on.
 pub fn run<P: Program + 'static>(
     program: P,
     size: [u32; 2],
     fixed_size: bool,
-) -> Result<P, String> {
+) -> Result<Option<P>, String> {
     let program = Rc::new(RefCell::new(program));
     let shared = Rc::clone(&program);
     system::open(size, move |window| frames::run(shared, window, fixed_size.then_some(size)))?;
-    Rc::into_inner(program).map(RefCell::into_inner).ok_or_else(|| "the window closed early".into())
+    Ok(Rc::into_inner(program).map(RefCell::into_inner))
 }

@@ -1,8 +1,9 @@
 //! Classifying the figures on show, by a worker where they are so many that it might outlast a frame.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::app::platform::Instant;
 use crate::app::worker::Worker;
 use crate::geometry::CompactFigure;
 use crate::sim::{Settings, Survey};

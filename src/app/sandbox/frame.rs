@@ -1,7 +1,6 @@
 //! One frame of the sandbox, from the clock to the picture.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use egui::{CentralPanel, Event, Rect, Response, Sense, Ui};
 
@@ -11,6 +10,7 @@ use super::panels::{self, hud};
 use super::pointer::Pointer;
 use super::stage::Layout;
 use super::state::State;
+use crate::app::platform::Instant;
 use crate::app::ui::Theme;
 use crate::scene::Scene;
 

@@ -1,6 +1,6 @@
 //! A copy of a sandbox to take pictures of. It has the same past, and is seen in the same way.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::Ui;
 use glam::DVec2;
@@ -10,6 +10,7 @@ use super::command::{Look, Time};
 use super::pointer::Marks;
 use super::stage::Layout;
 use super::state::State;
+use crate::app::platform::Instant;
 use crate::app::ui::Theme;
 use crate::geometry::Aabb;
 use crate::lesson::Aid;

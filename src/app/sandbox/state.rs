@@ -1,7 +1,7 @@
 //! A sandbox's document, playback and view, and the one place where commands change them.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::change::{Change, Refusal};
 use super::command::{Build, Command, Hand, Look, Request, Time};
@@ -13,6 +13,7 @@ use super::selection::{id_at, id_of};
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
 use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
+use crate::app::platform::Instant;
 use crate::app::ui::Theme;
 use crate::app::worker::Worker;
 use crate::lesson::Aid;

@@ -1,10 +1,11 @@
 //! Work that outlasts a frame.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::DVec2;
 
 use super::bench::{Bench, HEAD_ON};
+use crate::app::platform::Instant;
 use crate::app::sandbox::{Build, Change, Field, Look, State, Time};
 use crate::geometry::{Aabb, Epsilon, Relation};
 use crate::scene::Scene;

@@ -59,6 +59,10 @@ impl<Purpose> FilePicker<Purpose> {
         }
     }
 
+    pub fn close(&mut self) {
+        self.asking = None;
+    }
+
     pub fn is_open(&self) -> bool {
         self.asking.is_some()
     }

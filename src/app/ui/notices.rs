@@ -36,6 +36,12 @@ impl Notices {
         self.push(text.into(), true, REFUSAL_SECONDS);
     }
 
+    /// A refusal that comes a moment late, and takes back the news that all had gone well.
+    pub fn correct(&mut self, text: impl Into<String>) {
+        self.0.retain(|notice| notice.is_error);
+        self.refusal(text);
+    }
+
     /// Shows, or takes away, a note that something is under way.
     pub fn set_waiting(&mut self, text: &str, is_waiting: bool) {
         self.0.retain(|notice| notice.text != text);

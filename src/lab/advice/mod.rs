@@ -251,8 +251,14 @@ impl Case {
     }
 
     /// The advice for pairs like this one: as large, as far out, and touching in the same way.
+    #[cfg(test)]
     pub fn advice(&self) -> Advice {
-        let Some(subject) = self.subject() else {
+        self.advice_unless(&|| false)
+    }
+
+    /// Once `cancel` has said so, the advice is only that the work was cancelled.
+    pub fn advice_unless(&self, cancel: &dyn Fn() -> bool) -> Advice {
+        let Some(subject) = self.subject().map(|it| Subject { cancel: Some(cancel), ..it }) else {
             return Advice::new("There is advice once the test can be run", Cure::None, []);
         };
         let (asks, world) = (self.asks(), self.world());

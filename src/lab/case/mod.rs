@@ -9,7 +9,6 @@ mod reading;
 mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::draw::World;
 use super::judge::Judge;
@@ -287,7 +286,7 @@ impl Case {
     }
 
     /// Searches round pairs, and pairs of up to this one's size and distance from the origin.
-    pub fn search(&self, cancel: &AtomicBool) -> Option<Report> {
+    pub fn search(&self, cancel: &dyn Fn() -> bool) -> Option<Report> {
         let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
         let size = own.sizes[0].max(own.sizes[1]);
         let world = World::new(own.extent.max(4.0 * size), [size; 2]);

@@ -49,8 +49,8 @@ fn a_pasted_test_brings_its_shapes_its_origin_and_its_question() {
     assert_eq!(case.pair().kinds(), [Kind::Rect; 2]);
     assert_eq!((case.anchor(), case.asks()), (Anchor::Corner, Question::Penetrating));
     assert_eq!(case.truth(Reading::Typed).exactly.relation, Relation::Touching);
-    assert!(case.search(&AtomicBool::new(false)).unwrap().verdict < crate::lab::Finding::Logic);
-    assert_eq!(case.search(&AtomicBool::new(true)), None);
+    assert!(case.search(&|| false).unwrap().verdict < crate::lab::Finding::Logic);
+    assert_eq!(case.search(&|| true), None);
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn every_pair_that_the_search_finds_is_wrong_when_it_is_opened() {
     let own = [swept, "abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1"]
         .map(|it| pasted(Case::default(), it));
     for case in EXAMPLES[..7].iter().map(|example| example.case()).chain(own) {
-        let report = case.search(&AtomicBool::new(false)).unwrap();
+        let report = case.search(&|| false).unwrap();
         for example in &report.examples {
             let mut shown = case.clone();
             shown.apply(case.showing(example)).unwrap();
@@ -129,7 +129,7 @@ fn a_pasted_function_is_given_pairs_as_it_wants_them() {
         let case = pasted(Case::default(), text);
         assert_eq!((case.pair().kinds(), case.anchor(), case.asks()), (kinds, anchor, asks));
         assert_ne!(crate::lab::diagnose(&case).unwrap().blame, Some(crate::lab::Blame::Formula));
-        assert!(case.search(&AtomicBool::new(false)).unwrap().verdict < crate::lab::Finding::Logic);
+        assert!(case.search(&|| false).unwrap().verdict < crate::lab::Finding::Logic);
         assert_eq!(Case::parse(&case.to_toml()).unwrap().row(), case.row());
     }
 }
@@ -139,8 +139,7 @@ fn any_case_can_be_searched_and_advised() {
     for case in random_cases(5).step_by(25).take(24) {
         let rates = crate::lab::Sampler::new(&case)
             .map(|it| it.rates(case.pair().size(), case.pair().extent()));
-        let words =
-            format!("{:?} {:?} {rates:?}", case.search(&AtomicBool::new(false)), case.advice());
+        let words = format!("{:?} {:?} {rates:?}", case.search(&|| false), case.advice());
         assert!(!words.contains("NaN"), "{words}\n{}", case.to_toml());
     }
 }

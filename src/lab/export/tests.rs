@@ -1,6 +1,5 @@
 use std::path::Path;
 use std::process::{Command, Output};
-use std::sync::atomic::AtomicBool;
 
 use crate::formula::Language::{self, *};
 use crate::lab::{Case, Change, EXAMPLES, Precision, Typed};
@@ -186,7 +185,7 @@ fn a_test_calls_the_function_as_it_is_written() {
 fn a_test_of_a_found_pair_fails_until_the_code_is_mended() {
     let source = include_str!("../../../assets/bugs/corner.py");
     let mut case = pasted(source);
-    let report = case.search(&AtomicBool::new(false)).unwrap();
+    let report = case.search(&|| false).unwrap();
     case.apply(case.showing(&report.examples[0])).unwrap();
     assert_own_test(&case, source, false);
     let corner = "max(across - brick.width / 2, 0), max(down - brick.height / 2, 0)";

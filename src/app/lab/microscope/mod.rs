@@ -279,7 +279,9 @@ impl Microscope {
             }
             (None, _) => {
                 let most = response.rect.size() * 0.75;
-                self.pan = (self.pan + response.drag_delta()).clamp(-most, most);
+                let fingers = ui.ctx().multi_touch().filter(|_| response.hovered());
+                let shift = fingers.map_or(response.drag_delta(), |it| it.translation_delta);
+                self.pan = (self.pan + shift).clamp(-most, most);
             }
         }
     }

@@ -6,6 +6,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
+/// For a long job that cannot be abandoned to call often. On a thread, it need do nothing.
+pub fn give_way() {}
+
 pub struct Job<T> {
     thread: Option<JoinHandle<T>>,
     /// Nothing is ever sent. The other end is dropped as the work ends, however it ends.

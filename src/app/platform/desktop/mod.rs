@@ -27,7 +27,7 @@ use macroquad::miniquad::{conf, window};
 use super::signal::Signal;
 use super::{Arrival, NAME};
 pub use fonts::fonts;
-pub use job::Job;
+pub use job::{Job, give_way};
 use native::Native;
 use rest::Rest;
 

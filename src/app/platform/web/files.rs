@@ -4,9 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{host, storage};
+use crate::text::StandIn;
 
 /// Whether the program can list folders, and come back to a file that it has opened.
 pub const ARE_ON_DISK: bool = false;
+pub const STAND_IN: Option<StandIn> = Some(StandIn { read, write });
 
 /// A browser says nothing of a file without its being read.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +16,10 @@ pub enum Stamp {}
 
 pub fn stamp(_path: &Path) -> Option<Stamp> {
     None
+}
+
+pub fn exists(path: &Path) -> bool {
+    read(path).is_ok()
 }
 
 pub fn home() -> Option<PathBuf> {
@@ -31,7 +37,7 @@ pub fn browse() -> bool {
     true
 }
 
-pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+fn read(path: &Path) -> io::Result<Vec<u8>> {
     let source = if path.starts_with(storage::FOLDER) { "recall" } else { "chosen" };
     host::call(source, &path.to_string_lossy(), &[])
 }

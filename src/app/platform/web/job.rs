@@ -23,18 +23,27 @@ unsafe extern "C" {
     safe fn pause_job();
 }
 
-/// It is given the end of its first turn, or `None` if it is not to pause.
-type Work = Box<dyn FnOnce(Option<Instant>)>;
+type Work = Box<dyn FnOnce()>;
 
 thread_local! {
-    static BEGINNING: Cell<Option<(Work, Instant)>> = const { Cell::new(None) };
+    static BEGINNING: Cell<Option<Work>> = const { Cell::new(None) };
+    /// Of the job that is running, if one is and it may pause.
+    static TURN_ENDS: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// For a long job that cannot be abandoned to call often.
+pub fn give_way() {
+    if TURN_ENDS.get().is_some_and(|end| Instant::now() > end) {
+        TURN_ENDS.set(None);
+        pause_job();
+        TURN_ENDS.set(Some(Instant::now() + TURN));
+    }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn run_job() {
-    if let Some((work, turn_ends)) = BEGINNING.take() {
-        work(Some(turn_ends));
-    }
+    BEGINNING.take().into_iter().for_each(|work| work());
+    TURN_ENDS.set(None);
 }
 
 pub struct Job<T> {
@@ -53,13 +62,9 @@ impl<T> Job<T> {
     {
         let result = Rc::<Cell<_>>::default();
         let slot = Rc::clone(&result);
-        let work = move |turn_ends: Option<Instant>| {
-            let turn_ends = Cell::new(turn_ends);
+        let work = move || {
             slot.set(Some(work(&|| {
-                if turn_ends.get().is_some_and(|end| Instant::now() > end) {
-                    pause_job();
-                    turn_ends.set(Some(Instant::now() + TURN));
-                }
+                give_way();
                 is_abandoned.load(Ordering::Relaxed)
             })));
         };
@@ -69,13 +74,12 @@ impl<T> Job<T> {
     /// The result, once, if the job has ended by the deadline. One that has paused cannot be waited
     /// for, as it goes on only after this frame.
     pub fn wait(&mut self, deadline: Option<Instant>) -> Option<T> {
-        match (self.work.take(), deadline) {
-            (Some(work), None) => work(None),
-            (Some(work), Some(deadline)) => {
-                BEGINNING.set(Some((work, deadline.max(Instant::now() + TURN))));
-                begin_job();
-            }
-            (None, _) => {}
+        if let Some(work) = self.work.take() {
+            // One job may wait for another.
+            let outer = TURN_ENDS.replace(deadline.map(|end| end.max(Instant::now() + TURN)));
+            BEGINNING.set(Some(work));
+            begin_job();
+            TURN_ENDS.set(outer);
         }
         self.result.take()
     }

@@ -15,15 +15,13 @@ use macroquad::miniquad::conf;
 
 use super::Arrival;
 use super::signal::Signal;
-use crate::text;
 pub use clock::Instant;
 pub use fonts::fonts;
-pub use job::Job;
+pub use job::{Job, give_way};
 use report::Report;
 
-/// The page has looked for WebGL 2 by now. What is left is to stand in for the disk.
+/// The page has looked for WebGL 2 by now.
 pub fn check_display() -> Result<(), String> {
-    text::stand_in_for_the_disk(text::StandIn { read: files::read, write: files::write });
     Ok(())
 }
 

@@ -3,9 +3,9 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::room::{Landing, find_room};
+use crate::app::platform::Instant;
 use crate::app::sandbox::change::Refusal;
 use crate::app::sandbox::document::Start;
 use crate::app::worker::Worker;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::app::platform::give_way;
 use crate::export::{Encoding, Sheet, excess, sample_times};
 use crate::sim::{Impact, Timeline};
 
@@ -22,7 +23,10 @@ pub fn export(timeline: &Timeline, export: Export, path: &Path) -> Result<(), St
             let stops: Vec<f64> = replay.edit_times().chain([end]).collect();
             for stop in stops {
                 let names = replay.world().restarted();
-                replay.play_to(stop, &mut |impact: &Impact| sheet.impact(impact, &names));
+                replay.play_to(stop, &mut |impact: &Impact| {
+                    sheet.impact(impact, &names);
+                    give_way();
+                });
             }
             sheet
         }
@@ -34,6 +38,7 @@ pub fn export(timeline: &Timeline, export: Export, path: &Path) -> Result<(), St
             for time in sample_times(start, end, interval) {
                 replay.play_to(time, &mut |_: &Impact| {});
                 sheet.states(replay.world());
+                give_way();
                 if sheet.has_failed() {
                     break;
                 }

@@ -12,12 +12,13 @@ mod player;
 mod recording;
 mod run;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use export::{Export, export};
 pub use paths::{Fix, corner};
 pub use recording::{Comparison, FRAME, Recording, Sample};
 
+use crate::app::platform::Instant;
 use crate::app::worker::Worker;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
 use journey::Journey;

@@ -1,9 +1,10 @@
 //! A run, and where in it time is going. One frame's work on it is [`Player::advance`].
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::journey::{Finding, Journey};
 use super::run::{Budget, Run};
+use crate::app::platform::Instant;
 use crate::sim::{Solver, World, limits};
 
 /// The time that a second solver gets in a frame, however long the first one took.

@@ -1,10 +1,9 @@
 //! One run of the scene: its timeline, a second solver's beside it, and what is kept for show.
 
-use std::time::Instant;
-
 use glam::DVec2;
 
 use super::recording::{FRAME, Recording};
+use crate::app::platform::Instant;
 use crate::sim::{DEFAULT_BOUND, Edit, Impact, Invalid, Observer, Solver, Timeline, World};
 
 /// Work between looks at the clock.

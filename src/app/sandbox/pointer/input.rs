@@ -1,6 +1,6 @@
 //! The events of a frame that are meant for the canvas.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Response, Ui};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Response, Ui, Vec2};
 
 const ZOOM_PER_POINT: f64 = 0.004;
 
@@ -17,6 +17,8 @@ pub enum InputKind {
     Move,
     Release,
     Zoom(f64),
+    /// Two fingers moved so far.
+    Pan(Vec2),
     /// Enter was pressed.
     Finish,
 }
@@ -64,6 +66,9 @@ impl Events {
             let (scroll, pinch) =
                 ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
             let factor = (f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch);
+            if let Some(fingers) = ui.ctx().multi_touch().filter(|_| canvas.contains_pointer()) {
+                push(InputKind::Pan(fingers.translation_delta), at, modifiers);
+            }
             if factor != 1.0 && canvas.contains_pointer() {
                 push(InputKind::Zoom(factor), at, modifiers);
             }

@@ -120,6 +120,7 @@ impl Pointer {
             InputKind::Move => self.drag(&input, stage, out),
             InputKind::Release => self.release(&input, stage, out),
             InputKind::Zoom(factor) => out.push(Look::Zoom(factor, input.at)),
+            InputKind::Pan(shift) => out.push(Look::Pan(shift)),
             InputKind::Finish => self.outline.close(stage, out),
         }
     }
