@@ -6,9 +6,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 manifest=$here/../../Cargo.toml
 target=wasm32-unknown-unknown
 
-# jobs.js sets the stack pointer.
-cargo rustc --manifest-path "$manifest" --locked --profile web --target $target --bin tangency \
-    -- -C link-arg=--export=__stack_pointer -C link-arg=--compress-relocations
+cargo build --manifest-path "$manifest" --config "$here/config.toml" --locked --profile web \
+    --target $target --bin tangency
 
 metadata=$(cargo metadata --manifest-path "$manifest" --locked --format-version 1 --filter-platform $target)
 

@@ -178,6 +178,14 @@ export class Tab {
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
   }
 
+  /** By the menus, in which Tab goes from one item to the next. */
+  async exportAnimation() {
+    await this.click(26, 17);
+    await this.click(60, 210);
+    await this.click(330, 235);
+    await this.keys("Enter");
+  }
+
   async saved() {
     return (await this.download(() => this.keys("Control+Shift+S"))).bytes.toString();
   }

@@ -15,3 +15,4 @@ mod seeing;
 mod start;
 mod student;
 mod syllabus;
+mod systems;

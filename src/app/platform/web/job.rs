@@ -6,9 +6,8 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::Instant;
@@ -23,7 +22,7 @@ unsafe extern "C" {
     safe fn pause_job();
 }
 
-type Work = Box<dyn FnOnce()>;
+type Work = Box<dyn FnOnce() + Send>;
 
 thread_local! {
     static BEGINNING: Cell<Option<Work>> = const { Cell::new(None) };
@@ -48,7 +47,7 @@ extern "C" fn run_job() {
 
 pub struct Job<T> {
     work: Option<Work>,
-    result: Rc<Cell<Option<T>>>,
+    result: Arc<Mutex<Option<T>>>,
 }
 
 impl<T> Job<T> {
@@ -60,13 +59,16 @@ impl<T> Job<T> {
     where
         T: Send + 'static,
     {
-        let result = Rc::<Cell<_>>::default();
-        let slot = Rc::clone(&result);
+        let result = Arc::<Mutex<_>>::default();
+        let slot = Arc::clone(&result);
         let work = move || {
-            slot.set(Some(work(&|| {
+            let outcome = work(&|| {
                 give_way();
                 is_abandoned.load(Ordering::Relaxed)
-            })));
+            });
+            if let Ok(mut slot) = slot.lock() {
+                *slot = Some(outcome);
+            }
         };
         Self { work: Some(Box::new(work)), result }
     }
@@ -81,6 +83,6 @@ impl<T> Job<T> {
             begin_job();
             TURN_ENDS.set(outer);
         }
-        self.result.take()
+        self.result.lock().ok()?.take()
     }
 }

@@ -72,6 +72,7 @@ pub struct Pointer {
     last_dragged: Option<Pos2>,
     is_hovering: bool,
     is_snapping: bool,
+    has_touch_screen: bool,
     hovered: Option<usize>,
     hovered_handle: Option<Handle>,
     hovered_grip: Option<Grip>,
@@ -216,6 +217,7 @@ impl Pointer {
 
     /// Notes what the pointer rests on, and sets the cursor to suit.
     pub fn hover(&mut self, ui: &Ui, canvas: &Response, stage: Stage) {
+        self.has_touch_screen = ui.input(|input| input.has_touch_screen());
         self.is_hovering =
             canvas.contains_pointer() && !self.is_in_a_gesture() && !self.events.menu_was_open;
         let at = self
@@ -324,6 +326,9 @@ impl Pointer {
             }
             _ if stage.view.rig.is_close_up() => {
                 "Move ε, or drag a body, and watch the colour. E flies back."
+            }
+            _ if self.has_touch_screen => {
+                "Drag a body to move it. Two fingers pan and zoom. Rest a finger for a menu."
             }
             _ if self.hovered.is_some() => {
                 "Drag to move it. Shift-click adds it to the selection. Right-click for more."
