@@ -30,9 +30,8 @@ function keyDown(event) {
   reportHeld(event);
   const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey);
   const isCharacter = [...event.key].length === 1;
-  const isTheBrowsers = isShortcut
-    ? BROWSER_KEYS.test(event.code) && !/^[a-hkm-qsuvx-z]$/i.test(event.key)
-    : /^F1[12]$/.test(event.key);
+  const code = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+  const isTheBrowsers = isShortcut ? BROWSER_KEYS.test(code) : /^F1[12]$/.test(code);
   if (event.isComposing || event.keyCode === COMPOSING || event.key === "Dead" || isTheBrowsers) {
     return;
   }

@@ -178,11 +178,11 @@ export class Tab {
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
   }
 
-  /** By the menus, in which Tab goes from one item to the next. */
+  /** File, Export, Animation; and then the size that is proposed. */
   async exportAnimation() {
     await this.click(26, 17);
-    await this.click(60, 210);
-    await this.click(330, 235);
+    await this.click(60, 243);
+    await this.click(330, 275);
     await this.keys("Enter");
   }
 

@@ -38,6 +38,27 @@ test("a lesson and a case open from links, and what is built in has a short one"
   await tab.expectFragment(/^#billiards$/);
 });
 
+test("a lesson from a link, and the answers to it, are there at the next visit", async (t) => {
+  const context = await profile(t);
+  const first = await Tab.open(context, linkTo(fixture("lesson")));
+  await first.keys("2");
+  await first.page.close();
+
+  const tab = new Tab(await context.newPage());
+  await tab.page.goto(`${ADDRESS}#lessons`);
+  await tab.page.locator("#curtain").waitFor({ state: "hidden" });
+  await tab.settle();
+  // The field for a name, the button beside it, and then the first card.
+  await tab.click(120, 94);
+  await tab.page.keyboard.type("Zoë");
+  await tab.keys("Enter");
+  const { name, bytes } = await tab.download(() => tab.click(290, 94));
+  assert.equal(name, "answers-zoë.csv");
+  assert.match(bytes.toString(), /^Zoë,link-stoß-und-ruhe.*It stops/m);
+  await tab.click(180, 180);
+  await tab.expectTitle(/^Stoß und Ruhe/);
+});
+
 test("a damaged or over-long link gets a message", async (t) => {
   const context = await profile(t);
   const whole = linkTo(SCENE);

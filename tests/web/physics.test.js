@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { ADDRESS, linkTo, profile, SCENE, Tab } from "./browser.js";
+import { ADDRESS, linkTo, profile, SCENE, Tab, waitFor } from "./browser.js";
 
 test("the pinned runs end with the pinned bits", async (t) => {
   const page = await (await profile(t)).newPage();
@@ -57,4 +57,26 @@ test("an animation is the same file whether or not its job takes turns with the 
   assert.equal(inTurns.bytes.toString("latin1", 0, 6), "GIF89a");
   assert.ok(inTurns.pauses > 0 && atOnce.pauses === 0);
   assert.ok(inTurns.bytes.equals(atOnce.bytes));
+});
+
+test("a picture is downloaded, and a page that is left alone then draws nothing", async (t) => {
+  const tab = await Tab.withBall(await profile(t));
+  const { name, bytes } = await tab.download(() => tab.keys("Control+p", "Enter"));
+  assert.deepEqual(
+    [name, bytes.readUInt32BE(16), bytes.readUInt32BE(20)],
+    ["picture.png", 1920, 1080],
+  );
+  const framesInASecond = async () => {
+    const [request, asked] = [requestAnimationFrame, []];
+    window.requestAnimationFrame = (draw) => asked.push(request(draw));
+    await new Promise((done) => setTimeout(done, 1000));
+    window.requestAnimationFrame = request;
+    return asked.length;
+  };
+  await waitFor(
+    "a second with no frame",
+    async () => (await tab.page.evaluate(framesInASecond)) === 0,
+  );
+  await tab.keys("Space");
+  assert.ok((await tab.page.evaluate(framesInASecond)) > 0);
 });

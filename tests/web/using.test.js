@@ -90,7 +90,12 @@ test("bodies are copied and pasted, and the lab takes a pasted function", async 
 
 // What the keys that stand for R, A, Z and 2 type, and their places on a US keyboard.
 const LAYOUTS = {
-  US: [["r", "KeyR"], ["a", "KeyA"], ["z", "KeyZ"], ["2", "Digit2"]],
+  US: [
+    ["r", "KeyR"],
+    ["a", "KeyA"],
+    ["z", "KeyZ"],
+    ["2", "Digit2"],
+  ],
   German: [
     ["r", "KeyR"],
     ["a", "KeyA"],
