@@ -115,6 +115,7 @@ impl AtomicFile {
         };
         let Some((draft, target)) = rename else { return Ok(()) };
         file.sync_all()?;
+        #[allow(clippy::drop_non_drop, reason = "only in a browser is there nothing to close")]
         drop(file);
         draft.persist(target).map_err(|fault| fault.error)
     }

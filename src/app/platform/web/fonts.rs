@@ -7,7 +7,7 @@ use egui::{ColorImage, FontData, FontDefinitions, vec2};
 
 use super::host;
 
-/// A fifth of the download that egui's whole Hack would be.
+/// A sixth of the download that egui's whole Hack would be.
 const HACK: &[u8] = include_bytes!("../../../../assets/fonts/Hack-Subset.ttf");
 
 /// Has the system fill in for missing characters, and gives the fonts to add to: Hack, for code.
