@@ -2,6 +2,10 @@
 //!
 //! Miniquad's does not follow a drag out of the window, names keys by their US places, and ends the
 //! program when a folder is dropped.
+#![allow(
+    clippy::missing_const_for_thread_local,
+    reason = "they are const; Clippy misreads this target"
+)]
 
 use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
