@@ -19,8 +19,6 @@ use super::{Arrival, NAME, Signal, fitted};
 use crate::app::platform::keys::{Held, Keystroke};
 
 pub const ADVICE: &str = "It needs OpenGL 3.2, and a user who is logged in at the screen.";
-/// What is not input, such as the Dock's request to quit, is seen only between two frames.
-pub const LONGEST_REST: Duration = Duration::from_millis(100);
 
 /// The time between two looks for input.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(4);
@@ -91,6 +89,11 @@ impl Native {
         let (at, size) =
             (self.window.mouseLocationOutsideOfEventStream(), self.window.contentLayoutRect().size);
         (0.0..size.width).contains(&at.x) && (0.0..size.height).contains(&at.y)
+    }
+
+    /// What is not input, such as the Dock's request to quit, is seen only between two frames.
+    pub fn longest_rest(&self) -> Duration {
+        Duration::from_millis(100)
     }
 
     pub fn await_input(&mut self, patience: Duration) -> bool {

@@ -75,7 +75,10 @@ pub fn open<F: Future<Output = ()>>(
         macroquad::Window::from_config(conf, async move {
             OPENED.store(true, Ordering::Relaxed);
             match Native::attach(size) {
-                Ok(native) => run(Window { native, rest: Rest::new(), clipboard: None }).await,
+                Ok(native) => {
+                    run(Window { rest: Rest::new(native.longest_rest()), native, clipboard: None })
+                        .await
+                }
                 Err(fault) => drop(noted.replace(Some(fault))),
             }
         });

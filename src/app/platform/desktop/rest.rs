@@ -5,8 +5,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::native::LONGEST_REST;
-
 /// The time between two looks for news, and for what the system does not wake a sleeper for.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
@@ -14,11 +12,12 @@ pub struct Rest {
     /// When something last happened. No wait is longer than the time since, because a request to
     /// redraw may follow unseen.
     active: Instant,
+    longest: Duration,
 }
 
 impl Rest {
-    pub fn new() -> Self {
-        Self { active: Instant::now() }
+    pub fn new(longest: Duration) -> Self {
+        Self { active: Instant::now(), longest }
     }
 
     pub fn note_activity(&mut self) {
@@ -33,7 +32,7 @@ impl Rest {
         mut await_input: impl FnMut(Duration) -> bool,
         mut has_news: impl FnMut() -> bool,
     ) -> bool {
-        let longest = Instant::now() + self.active.elapsed().min(LONGEST_REST);
+        let longest = Instant::now() + self.active.elapsed().min(self.longest);
         let end = due.map_or(longest, |due| due.min(longest));
         while let Some(left) = end.checked_duration_since(Instant::now()) {
             if await_input(left.min(BETWEEN_LOOKS)) {

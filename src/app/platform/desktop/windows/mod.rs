@@ -25,7 +25,6 @@ use super::{NAME, Signal, fitted};
 
 pub const ADVICE: &str = "It needs OpenGL 2.1 or newer, which comes with the graphics card's \
                           driver. Update that driver; in a virtual machine, turn on 3D acceleration.";
-pub const LONGEST_REST: Duration = Duration::from_secs(2);
 
 pub struct Native {
     window: HWND,
@@ -89,6 +88,11 @@ impl Native {
 
     pub fn signals(&mut self) -> Vec<Signal> {
         messages::take_signals()
+    }
+
+    /// Windows calls a program hung if it takes no message for five seconds.
+    pub fn longest_rest(&self) -> Duration {
+        Duration::from_secs(2)
     }
 
     /// Miniquad hands out the messages once this frame has ended.

@@ -31,7 +31,6 @@ use super::{NAME, Signal, fitted};
 
 pub const ADVICE: &str = "It needs a running display and OpenGL; on Debian or Ubuntu, install \
                           libgl1, libgl1-mesa-dri, libx11-6, libxi6 and libxkbcommon0.";
-pub const LONGEST_REST: Duration = Duration::from_secs(10);
 
 /// Points that a window manager's title bar may take.
 const TITLE_BAR: f32 = 40.0;
@@ -101,11 +100,16 @@ impl Native {
         self.first.take().into_iter().chain(self.signals.try_iter()).collect()
     }
 
+    /// Under EGL, miniquad's connection cannot be watched, so it has to be given frames.
+    pub fn longest_rest(&self) -> Duration {
+        Duration::from_millis(if self.miniquad_has_events.is_some() { 10_000 } else { 100 })
+    }
+
     /// A request to close, to resize or to redraw still goes to miniquad.
     pub fn await_input(&mut self, patience: Duration) -> bool {
         self.first = self.first.take().or_else(|| self.signals.recv_timeout(patience).ok());
         self.first.is_some()
-            || self.miniquad_has_events.as_ref().is_none_or(|has_events| has_events())
+            || self.miniquad_has_events.as_ref().is_some_and(|has_events| has_events())
     }
 
     pub fn set_title(&mut self, title: &str) {
