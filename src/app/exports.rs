@@ -188,7 +188,7 @@ fn progress(ui: &mut Ui, theme: &Theme, job: &Job) -> bool {
         ui.add(
             ProgressBar::new(job.share).desired_width(140.0).desired_height(8.0).fill(theme.accent),
         );
-        widgets::counter(ui, &format!("{:02.0}%", job.share * 100.0));
+        widgets::counter(ui, &format!("{:2.0}%", job.share * 100.0));
         !ui.button("Cancel").clicked()
     };
     ui.horizontal(row).inner

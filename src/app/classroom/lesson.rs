@@ -94,6 +94,7 @@ impl Classroom {
         (self.sandbox, self.lab) = (Sandbox::new(self.lesson.scene.clone(), None), Lab::default());
         if let Some(case) = &self.lesson.case {
             self.lab.start_over(case.clone());
+            self.lab.is_a_question = true;
         }
         let (state, whole) = (&mut self.sandbox.state, self.lesson.scene.world());
         let ids = |indices: &[usize]| indices.iter().map(|&k| id_at(&whole, k)).collect::<Vec<_>>();

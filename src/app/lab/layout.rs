@@ -55,7 +55,9 @@ impl Panels<'_> {
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
             headline::show(ui, view, requests);
-            next_step::show(ui, view, requests);
+            if !view.is_a_question {
+                next_step::show(ui, view, requests);
+            }
             ui.add_space(2.0);
             ui.horizontal(|ui| {
                 requests.wishes.extend(widgets::choice(ui, tab, tabs).map(Wish::Tab));

@@ -88,6 +88,8 @@ pub struct Lab {
     /// Whether to go to the log's first wrong frame, once that is known.
     seeks_a_failure: bool,
     heeds_the_game: bool,
+    /// Whether the case is a lesson's question, for the student to work out.
+    pub is_a_question: bool,
     tab: Tab,
     editor: Editor,
     pair_panel: PairPanel,
@@ -235,6 +237,7 @@ impl Lab {
             frame: self.frame,
             doubt: self.doubt.as_ref(),
             heeds_the_game: self.heeds_the_game,
+            is_a_question: self.is_a_question,
             theme,
         };
         let (editor, pair, microscope) =

@@ -88,6 +88,8 @@ pub(super) struct View<'a> {
     /// Whether the test should still compute as the game did: nothing about that has been changed by
     /// hand since the log or the test came.
     pub heeds_the_game: bool,
+    /// Whether a lesson has asked a question, which the lab's own next step would answer.
+    pub is_a_question: bool,
     pub theme: &'a Theme,
 }
 

@@ -127,7 +127,7 @@ fn sweeping_a_body_through_the_goal_does_not_meet_it() {
     let camera = *student.state().view.camera();
     let [from, by, to] = [-7.0, -4.0, -5.5].map(|x| camera.to_screen(DVec2::new(x, 0.0)));
     student.bench.button(PointerButton::Primary, from, true, NONE);
-    [by, by].into_iter().for_each(|at| drop(student.bench.frame(vec![Event::PointerMoved(at)])));
+    [by, by].into_iter().for_each(|at| _ = student.bench.frame(vec![Event::PointerMoved(at)]));
     student.bench.idle(0.1);
     student.bench.assert_shows("They are now touching.");
     student.bench.button(PointerButton::Primary, to, false, NONE);
@@ -266,4 +266,17 @@ fn progress_and_a_lesson_with_questions_of_format_1_open_whole() {
     student.drag("cue", DVec2::new(-3.0, 0.0), 0.0);
     student.run(1.0);
     assert_eq!(student.mark(), Some(Mark::Passed));
+}
+
+#[test]
+fn the_lab_does_not_offer_the_tolerance_that_a_lesson_asks_for() {
+    let offers = |is_a_question: Option<bool>| {
+        let mut student = Student::at("equality", 2);
+        let lab = &mut student.room().lab;
+        lab.is_a_question = is_a_question.unwrap_or(lab.is_a_question);
+        lab.wait_for_results();
+        student.bench.idle(0.1);
+        student.bench.find("Use ε = ").is_some()
+    };
+    assert!(!offers(None) && offers(Some(false)));
 }
