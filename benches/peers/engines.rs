@@ -6,7 +6,7 @@ use boxdd::{
 };
 use rapier2d::prelude as rapier;
 use tangency::DVec2;
-use tangency::sim::World;
+use tangency::sim::{Body, World};
 
 use crate::support::{DT, Setup};
 
@@ -14,8 +14,16 @@ pub const NAMES: [&str; 3] = ["Tangency", "Box2D", "Rapier"];
 
 pub trait Engine {
     fn step(&mut self);
-    /// The position and the velocity of each body.
-    fn states(&mut self) -> Vec<(DVec2, DVec2)>;
+    fn states(&mut self) -> Vec<State>;
+}
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Copy)]
+pub struct State {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// Radians a second.
+    pub spin: f64,
 }
 
 pub fn build(name: &str, setup: Setup) -> Box<dyn Engine> {
@@ -53,8 +61,13 @@ impl Engine for Ours {
         self.world.advance_to(f64::from(self.steps) * DT).unwrap();
     }
 
-    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
-        self.world.bodies().map(|body| (body.position(), body.velocity())).collect()
+    fn states(&mut self) -> Vec<State> {
+        let state = |body: Body| State {
+            position: body.position(),
+            velocity: body.velocity(),
+            spin: body.spin().to_radians(),
+        };
+        self.world.bodies().map(state).collect()
     }
 }
 
@@ -91,7 +104,8 @@ impl Box2d {
                 .position(Position::new(position.x, position.y));
             let definition = definition
                 .linear_velocity(Vec2::new(velocity.x, velocity.y))
-                .motion_locks(MotionLocks::new(false, false, !setup.heavy));
+                .angular_velocity(body.spin().to_radians() as f32)
+                .motion_locks(MotionLocks::new(false, false, !setup.rotation));
             let id = world.create_body(definition.build()?)?;
             match body.shape().size().map(|size| size.x as f32) {
                 Some(side) => world.body(id)?.create_polygon(
@@ -114,11 +128,15 @@ impl Engine for Box2d {
         let _ = self.world.step(DT as f32, 4).unwrap();
     }
 
-    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
+    fn states(&mut self) -> Vec<State> {
         let state = |&id| {
             let body = self.world.body(id).unwrap();
             let (p, v) = (body.position().unwrap(), body.linear_velocity().unwrap());
-            (DVec2::new(p.x.into(), p.y.into()), DVec2::new(v.x.into(), v.y.into()))
+            State {
+                position: DVec2::new(p.x.into(), p.y.into()),
+                velocity: DVec2::new(v.x.into(), v.y.into()),
+                spin: body.angular_velocity().unwrap().into(),
+            }
         };
         self.bodies.iter().map(state).collect()
     }
@@ -150,6 +168,7 @@ impl Rapier {
             let rigid = rapier::RigidBodyBuilder::dynamic()
                 .translation(position)
                 .linvel(velocity)
+                .angvel(body.spin().to_radians() as f32)
                 .can_sleep(false);
             let half = body.shape().size().map(|size| size.x as f32 / 2.0);
             let collider = half.map_or(rapier::ColliderBuilder::ball(0.5), |half| {
@@ -158,7 +177,7 @@ impl Rapier {
             bodies.push(
                 world
                     .insert(
-                        if setup.heavy { rigid } else { rigid.lock_rotations() },
+                        if setup.rotation { rigid } else { rigid.lock_rotations() },
                         surface(collider).mass(1.0),
                     )
                     .0,
@@ -173,12 +192,16 @@ impl Engine for Rapier {
         self.world.step();
     }
 
-    fn states(&mut self) -> Vec<(DVec2, DVec2)> {
+    fn states(&mut self) -> Vec<State> {
         let wide = |v: rapier::Vector| DVec2::new(v.x.into(), v.y.into());
         self.bodies
             .iter()
             .map(|&handle| &self.world.bodies[handle])
-            .map(|body| (wide(body.translation()), wide(body.linvel())))
+            .map(|body| State {
+                position: wide(body.translation()),
+                velocity: wide(body.linvel()),
+                spin: body.angvel().into(),
+            })
             .collect()
     }
 }

@@ -19,8 +19,9 @@ pub struct Setup {
     pub bodies: Vec<Body>,
     /// The walls stand at zero and at this corner.
     pub corner: DVec2,
-    /// Gravity 10, friction 0.6, rotation and no restitution; or else an elastic gas.
+    /// Gravity 10, friction 0.6 and no restitution; or else an elastic gas.
     pub heavy: bool,
+    pub rotation: bool,
 }
 
 pub fn rng() -> Xoshiro256PlusPlus {
@@ -53,7 +54,18 @@ impl Setup {
             bodies: (0..count).map(body).collect(),
             corner: DVec2::splat(across as f64 * pitch),
             heavy: false,
+            rotation: false,
         }
+    }
+
+    /// The same scene with rotation on. Each square starts with a spin of up to a turn a second.
+    pub fn spinning(self) -> Self {
+        let mut rng = rng();
+        let spun = |body: Body| match body.shape().size() {
+            Some(_) => body.with_spin(rng.random_range(-360.0..360.0)),
+            None => body,
+        };
+        Self { bodies: self.bodies.into_iter().map(spun).collect(), rotation: true, ..self }
     }
 
     /// Discs that fall into a pile 50 deep.
@@ -72,6 +84,7 @@ impl Setup {
             bodies: (0..count).map(body).collect(),
             corner: DVec2::new(across as f64 * 1.1 + 0.1, 100.0),
             heavy: true,
+            rotation: true,
         }
     }
 
@@ -88,6 +101,7 @@ impl Setup {
             bodies: (0..base).flat_map(row).collect(),
             corner: DVec2::splat(f64::from(base) + 40.0),
             heavy: true,
+            rotation: true,
         }
     }
 
@@ -95,9 +109,9 @@ impl Setup {
         let mut settings = Settings::default().with_walls(DVec2::ZERO, self.corner);
         if self.heavy {
             settings = settings.with_solver(Solver::Stepped).with_gravity(DVec2::new(0.0, -10.0));
-            settings = settings.with_friction(0.6).with_restitution(0.0).with_rotation(true);
+            settings = settings.with_friction(0.6).with_restitution(0.0);
         }
-        World::new(settings, self.bodies).unwrap()
+        World::new(settings.with_rotation(self.rotation), self.bodies).unwrap()
     }
 }
 
