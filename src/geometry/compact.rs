@@ -143,6 +143,11 @@ impl CompactFigure {
         Figure::with_axis(self.shape.expand(), self.position, self.degrees, self.axis)
     }
 
+    #[inline]
+    pub fn angle(&self) -> f64 {
+        self.degrees
+    }
+
     /// Turns the figure about its position.
     #[inline]
     pub fn turn_to(&mut self, degrees: f64) {

@@ -23,6 +23,7 @@
 //! ```
 
 // Each module imports only from those in earlier groups.
+mod prefetch;
 mod tolerances;
 
 pub(crate) mod broad;

@@ -118,6 +118,10 @@ pub const SETTLING: f64 = 30.0;
 pub const BALANCE: f64 = 1e-9;
 /// The contacts that may be visited to find how a large stack bears its weight.
 pub const BALANCE_VISITS: usize = 20_000_000;
+/// The same for one body on its supports.
+pub const LONE_BALANCE_VISITS: usize = 20_000;
+/// The sine of the angle within which a surface is upright, and bears no weight at the start.
+pub const UPRIGHT: f64 = 0.01;
 /// The times that the test of balance is made again, without the bodies that failed it.
 pub const BALANCE_ROUNDS: usize = 3;
 /// So many rattles in a row, at less than this share of the rims' speed, mean that spin is
@@ -176,6 +180,16 @@ pub fn rest_overlap(size: f64) -> f64 {
     REST_OVERLAP.min(REST_OVERLAP_SHARE * size)
 }
 
+/// Shares of a contact's give, which is how far its impulse would part its two bodies in a sub-step.
+///
+/// A deep pile's impulses are far from solved in one sub-step, and its contacts open and close a
+/// little. If each were drawn shut at once, the pile would shake itself for ever. So a contact may
+/// hover by the first share, up to the resting overlap. In a scene that is too large to have its
+/// overlaps taken out, it may also sag by the second.
+pub const HOVER: f64 = 0.1;
+pub const SAG: f64 = 0.5;
+/// A multiple of the resting overlap: the most give that counts.
+pub const MOST_GIVE: f64 = 1000.0;
 /// The share of an overlap that one sub-step removes.
 pub const CORRECTION: f64 = 0.9;
 /// Multiples of g·h along a normal. A slower approach is lasting contact, for a supported body and

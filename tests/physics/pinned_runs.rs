@@ -119,9 +119,9 @@ pub fn stepped() -> Endings {
     ];
     let pinned = [
         0x239f_82b9_45ac_1b3c,
-        0x34c4_c537_8d72_6013,
-        0xd6dd_2e7e_d629_f897,
-        0x1ed2_6a59_af18_be86,
+        0x5e6f_b3a5_7801_29a2,
+        0x0ffe_4f7f_f961_e1b3,
+        0x10fb_5f85_c460_623d,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -147,7 +147,7 @@ pub fn arena() -> Endings {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0xcfa2_b546_7090_524d),
-        (Solver::Stepped, 0x912e_d84e_6a28_ef0e),
+        (Solver::Stepped, 0x9619_bf42_8f1a_e473),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

@@ -1,25 +1,8 @@
-//! Asking for memory before it is needed. In a large world, waiting for it is most of the cost of
-//! an event, and the queue knows which events come next. Nothing here changes a result.
+//! In a large world, waiting for memory is most of the cost of an event, and the queue knows which
+//! events come next. Nothing here changes a result.
 
 use super::storage::{Event, Exact};
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline]
-    fn request(_sse2: Sse2, address: *const i8) {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address);
-    }
-);
-
-#[inline(always)]
-fn fetch<T>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        request(sse2, std::ptr::from_ref(item).cast());
-    }
-    // Elsewhere the processor is left to its own guesses.
-    let _ = item;
-}
+use crate::sim::prefetch::fetch;
 
 impl Exact {
     /// Each of four coming events has one more link of its chain fetched: the body, its partner,

@@ -174,7 +174,7 @@ impl Exact {
     }
 
     /// Takes the impacts of the sub-step, and returns how much of it passed before the work reached
-    /// `limit`. Those of a supported body are looked for only if it is `alert`, or once it is struck.
+    /// `limit`. Those of a body are looked for only if it is `alert`, or once it is struck.
     pub fn drift(
         &mut self,
         alert: &[bool],
@@ -191,7 +191,7 @@ impl Exact {
             if self.work > limit {
                 return 0.0;
             }
-            if alert || self.trajectories[index].falls {
+            if alert {
                 self.predict(index, state);
             }
         }
@@ -209,8 +209,8 @@ impl Exact {
         length
     }
 
-    /// Moves each body to the cell that it was launched in. Returns the supported ones that will
-    /// have left it after `length`.
+    /// Moves each body to the cell that it was launched in. Returns those that will have left
+    /// it after `length`.
     fn follow_launches(&mut self, length: f64) -> Vec<usize> {
         let mut leavers = Vec::new();
         for (index, (trajectory, prediction)) in
@@ -227,23 +227,24 @@ impl Exact {
                 prediction.cell = level.locate(trajectory.position);
                 self.cells.insert(level.slot(prediction.cell), index as u32);
             }
-            if !trajectory.falls
-                && !holds(prediction.cell, trajectory.position + trajectory.velocity * length)
-            {
+            if !holds(prediction.cell, trajectory.at(length, self.gravity).0) {
                 leavers.push(index);
             }
         }
         leavers
     }
 
+    #[inline]
+    pub fn was_struck(&self, index: usize) -> bool {
+        self.trajectories[index].version != 0
+    }
+
     /// For a body that was struck since it was launched at `angle`: its centroid, how far it has
     /// turned in radians, and its motion, all at `time` into the sub-step.
     #[inline]
-    pub fn landing(&self, index: usize, angle: f64, time: f64) -> Option<(DVec2, f64, SolverBody)> {
-        let trajectory =
-            Some(&self.trajectories[index]).filter(|trajectory| trajectory.version != 0)?;
-        let (centroid, velocity) = trajectory.at(time, self.gravity);
+    pub fn landing(&self, index: usize, angle: f64, time: f64) -> (DVec2, f64, SolverBody) {
+        let (centroid, velocity) = self.trajectories[index].at(time, self.gravity);
         let turned = self.spins.get(index).map_or(0.0, |spin| spin.turned(angle, time));
-        Some((centroid, turned, self.solver_body(index, velocity)))
+        (centroid, turned, self.solver_body(index, velocity))
     }
 }

@@ -137,9 +137,14 @@ impl ImpactSolver {
     /// are taken from the last answer, again and again, until they stay put.
     fn solve_rows(&mut self, bodies: &[SolverBody], group: &[ImpactContact]) -> bool {
         let (limit, mut converged, mut shift) = (self.rows.work + IMPACT_WORK, false, 0.0);
-        let accuracy =
+        let mut accuracy =
             if self.is_stepped && group.len() > SMALL_GROUP { ROUGHLY } else { TO_ROUNDING };
         for round in 0..FRICTION_ROUNDS {
+            // Where two contacts are all but one, a residual of next to nothing can throw the load
+            // from either to the other in turn. The later rounds leave such a residual alone.
+            if round == FRICTION_ROUNDS / 2 {
+                accuracy.residual[0] = accuracy.residual[0].max(accuracy.residual[1] / 2.0);
+            }
             converged = self.rows.minimise(bodies, limit, accuracy);
             // Going only half way damps the swings that a large friction can cause.
             let share = if round < PLAIN_FRICTION_ROUNDS { 1.0 } else { 0.5 };

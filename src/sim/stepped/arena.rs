@@ -11,15 +11,19 @@
 
 use glam::DVec2;
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, Delta};
+use super::constraints::Constraints;
 use super::contact::Contact;
-use super::solve::add_response;
 use crate::geometry::Arena;
 use crate::geometry::query::ArenaCorner;
+use crate::sim::impact::Jacobian;
+use crate::sim::model::SolverBody;
 
 /// The corner of a body's core that one contact with the arena belongs to.
+#[derive(Debug)]
 pub(super) struct Corner {
-    pub contact: usize,
+    /// The constraint's number, in the order of the pairs.
+    pub constraint: usize,
     /// From the centroid, when the slice began.
     offset: DVec2,
     radius: f64,
@@ -27,9 +31,9 @@ pub(super) struct Corner {
 }
 
 impl Corner {
-    pub fn new(index: usize, contact: &Contact, radius: f64, arena: Arena) -> Self {
+    pub fn new(constraint: usize, contact: &Contact, radius: f64, arena: Arena) -> Self {
         let offset = contact.arm(0) - contact.jacobian.normal * radius;
-        Self { contact: index, offset, radius, arena }
+        Self { constraint, offset, radius, arena }
     }
 }
 
@@ -38,21 +42,35 @@ fn turned(vector: DVec2, radians: f64) -> DVec2 {
     DVec2::new(cos, sin).rotate(vector)
 }
 
+/// Adds to a body's `support` what an impulse against the arena does to it.
+fn add_response(support: &mut Delta, body: &SolverBody, jacobian: &Jacobian, impulse: f64) {
+    support.add(
+        jacobian.normal * (-impulse * body.inverse_mass),
+        jacobian.r_cross_n[0] * (-impulse * body.inverse_inertia),
+    );
+}
+
 /// Takes each contact with the arena afresh, for a sub-step of length `h`.
-pub(super) fn follow(corners: &[Corner], contacts: &mut [Contact], bodies: &mut Bodies, h: f64) {
+pub(super) fn follow(
+    corners: &[Corner],
+    constraints: &mut Constraints,
+    bodies: &mut Bodies,
+    h: f64,
+) {
     let Bodies { figures, dynamics, moved, support, .. } = bodies;
     // `support` holds what the contacts' impulses do, so it has to turn with them.
     let mut add_impulses = |contact: &Contact, sign: f64| {
-        if contact.impulse != 0.0 || contact.tangent_impulse != 0.0 {
-            add_response(support, dynamics, &contact.jacobian, contact.impulse * sign);
-            add_response(support, dynamics, &contact.tangent(), contact.tangent_impulse * sign);
-        }
-    };
-    for &Corner { contact, offset, radius, ref arena } in corners {
-        let contact = &mut contacts[contact];
         let (index, _) = contact.jacobian.indices();
-        let (body, centroid) = (dynamics[index], figures[index].position + moved[index].linear);
-        let offset = turned(offset, moved[index].angular);
+        let (support, body) = (&mut support[index], &dynamics[index]);
+        add_response(support, body, &contact.jacobian, contact.impulse * sign);
+        add_response(support, body, &contact.tangent(), contact.tangent_impulse * sign);
+    };
+    for &Corner { constraint, offset, radius, ref arena } in corners {
+        let slot = constraints.slots[constraint];
+        let contact = &mut constraints.at(slot)[0];
+        let (index, _) = contact.jacobian.indices();
+        let (body, centroid) = (dynamics[index], figures[index].position + moved[index].linear());
+        let offset = turned(offset, moved[index].angular());
         let now = ArenaCorner::new(arena, centroid, offset, radius);
         let velocity = body.velocity + offset.perp() * body.spin;
 
@@ -75,5 +93,6 @@ pub(super) fn follow(corners: &[Corner], contacts: &mut [Contact], bodies: &mut 
             let swerve = normal.dot(swing - offset.perp() * (body.spin * h));
             (now.sagitta(normal.perp_dot(body.velocity * h + swing)) + swerve) / h
         };
+        constraints.set(slot, &[*contact], dynamics);
     }
 }

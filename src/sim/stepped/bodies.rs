@@ -8,11 +8,74 @@ use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::segments::{Crossing, Segments};
 use crate::sim::tolerances::{LEFT_OVERLAP, RUNAWAY, rest_overlap};
 
-/// A movement or a change of velocity, with its turning part in radians.
+/// A movement, a velocity or a change of one, with its turning part in radians. A fourth number makes
+/// it one fetch of a vector's width. That is the body's inverse mass, unless a list says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Delta {
-    pub linear: DVec2,
-    pub angular: f64,
+#[repr(align(32))]
+pub(super) struct Delta(pub [f64; 4]);
+
+impl Delta {
+    #[inline(always)]
+    pub fn new(linear: DVec2, angular: f64, fourth: f64) -> Self {
+        Self([linear.x, linear.y, angular, fourth])
+    }
+
+    #[inline(always)]
+    pub fn linear(&self) -> DVec2 {
+        DVec2::new(self.0[0], self.0[1])
+    }
+
+    #[inline(always)]
+    pub fn angular(&self) -> f64 {
+        self.0[2]
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> f64 {
+        self.linear().abs().element_sum() + self.angular().abs()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, linear: DVec2, angular: f64) {
+        *self = Self::new(linear, angular, self.0[3]);
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, linear: DVec2, angular: f64) {
+        self.set(self.linear() + linear, self.angular() + angular);
+    }
+}
+
+/// The two measures of a figure that every sub-step asks for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub inner_radius: f64,
+    pub corner_radius: f64,
+}
+
+impl Size {
+    /// A bound on how far the outline goes along either axis, in a move or in a second.
+    #[inline(always)]
+    pub fn travel(&self, linear: DVec2, angular: f64) -> f64 {
+        greater(linear.x.abs(), linear.y.abs()) + angular.abs() * self.corner_radius
+    }
+
+    /// Whether a move takes the outline further than a share of the inner radius.
+    #[inline(always)]
+    pub fn is_exceeded(&self, moved: &Delta, share: f64) -> bool {
+        self.travel(moved.linear(), moved.angular()) > share * self.inner_radius
+    }
+}
+
+/// One instruction each, where `f64::max` and `f64::min` take several to care for NaN.
+#[inline(always)]
+pub(super) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }
 
 /// After the last body comes one that stands for the walls and the arena, and has no figure.
@@ -20,6 +83,7 @@ pub(super) struct Delta {
 pub(super) struct Bodies {
     /// About their centroids, as they were when the slice began.
     pub figures: Vec<CompactFigure>,
+    pub sizes: Vec<Size>,
     /// Velocities and inverse masses.
     pub dynamics: Vec<SolverBody>,
     /// How far each has moved since the slice began.
@@ -28,31 +92,30 @@ pub(super) struct Bodies {
     pub support: Vec<Delta>,
     /// Whether a contact bears a load on each. One that is not loaded is in free flight.
     pub loaded: Vec<bool>,
-    /// The velocities before the contact solver last acted.
-    pub before: Vec<SolverBody>,
+    /// The velocities that the contact solver works on.
+    pub solved: Vec<Delta>,
+    /// The mass and the moment of inertia, or zero where the inverse is.
+    pub masses: Vec<[f64; 2]>,
     /// Whether its path in this slice was searched for impacts, and may be bent.
     pub followed: Vec<bool>,
-}
-
-/// A bound on the speed of a figure's outline due to its spin.
-#[inline]
-pub(super) fn corner_speed(figure: &CompactFigure, body: &SolverBody) -> f64 {
-    body.spin.abs() * figure.corner_radius()
-}
-
-/// Whether any of some moves takes an outline further than a share of its inner radius.
-pub(super) fn any_exceeds(moves: &[Delta], bodies: &Bodies, share: f64) -> bool {
-    bodies.figures.iter().zip(moves).any(|(figure, moved)| {
-        moved.linear.abs().max_element() + moved.angular.abs() * figure.corner_radius()
-            > share * figure.inner_radius()
-    })
 }
 
 impl Bodies {
     pub fn load(&mut self, state: &State) {
         let count = state.bodies.len();
-        self.figures.clear();
-        self.figures.extend((0..count).map(|index| state.centred_figure(index)));
+        // An edit starts a new solver, so a figure that is still in its place is still right.
+        self.figures.extend((self.figures.len()..count).map(|index| state.centred_figure(index)));
+        for (index, (figure, motion)) in self.figures.iter_mut().zip(&state.motions).enumerate() {
+            if figure.angle().to_bits() != motion.angle.to_bits() {
+                figure.turn_to(motion.angle);
+            }
+            figure.position = state.bodies[index].centroid_at(motion);
+        }
+        let size = |figure: &CompactFigure| Size {
+            inner_radius: figure.inner_radius(),
+            corner_radius: figure.corner_radius(),
+        };
+        self.sizes.extend(self.figures[self.sizes.len()..].iter().map(size));
         self.dynamics.clear();
         self.dynamics.extend((0..count).map(|index| {
             let body = state.solver_body(index);
@@ -66,6 +129,10 @@ impl Bodies {
             }
         }));
         self.dynamics.push(SolverBody::default());
+        let invert = |inverse: f64| if inverse > 0.0 { inverse.recip() } else { 0.0 };
+        let masses = |body: &SolverBody| [body.inverse_mass, body.inverse_inertia].map(invert);
+        self.masses.clear();
+        self.masses.extend(self.dynamics.iter().map(masses));
         self.forget_moves();
     }
 
@@ -73,7 +140,8 @@ impl Bodies {
     pub fn forget_moves(&mut self) {
         for shifts in [&mut self.moved, &mut self.support] {
             shifts.clear();
-            shifts.resize(self.dynamics.len(), Delta::default());
+            let none = |body: &SolverBody| Delta::new(DVec2::ZERO, 0.0, body.inverse_mass);
+            shifts.extend(self.dynamics.iter().map(none));
         }
         for flags in [&mut self.loaded, &mut self.followed] {
             flags.clear();
@@ -84,20 +152,13 @@ impl Bodies {
     /// The sum of mass times move.
     pub fn moment_of_moves(&self) -> DVec2 {
         let moving = self.dynamics.iter().zip(&self.moved).filter(|(body, _)| body.moves());
-        moving.map(|(body, moved)| moved.linear / body.inverse_mass).sum()
-    }
-
-    /// Whether any outline has moved by more than a share of its inner radius.
-    pub fn have_moved(&self, share: f64) -> bool {
-        any_exceeds(&self.moved, self, share)
+        moving.map(|(body, moved)| moved.linear() / body.inverse_mass).sum()
     }
 
     /// Bodies of wildly different sizes that cannot be parted can drive the sums to overflow.
     pub fn are_sound(&self) -> bool {
         let size = |(body, moved): (&SolverBody, &Delta)| {
-            (body.velocity.abs() + moved.linear.abs()).element_sum()
-                + body.spin.abs()
-                + moved.angular.abs()
+            body.velocity.abs().element_sum() + body.spin.abs() + moved.size()
         };
         self.dynamics.iter().zip(&self.moved).map(size).sum::<f64>() < RUNAWAY
     }
@@ -115,18 +176,19 @@ impl Bodies {
             motion.velocity = body.velocity;
             let mut angle = motion.angle;
             if state.settings.rotation {
-                angle += moved.angular.to_degrees();
+                angle += moved.angular().to_degrees();
                 motion.spin = body.spin.to_degrees();
             }
             let start = figure.position;
             if !self.followed[index]
-                && let Some(crossing) = segments.first_crossing(start, start + moved.linear)
+                && let Some(crossing) = segments.first_crossing(start, start + moved.linear())
             {
-                moved.linear *= share_before(crossing, figure, moved.linear, &self.figures);
+                let share = share_before(crossing, figure, moved.linear(), &self.figures);
+                moved.set(moved.linear() * share, moved.angular());
                 state.warn(time, WarningKind::TooFast);
             }
             // Nothing ends a slice in a wall.
-            let mut centroid = start + moved.linear;
+            let mut centroid = start + moved.linear();
             if !state
                 .settings
                 .encloses(&Aabb::around(centroid, DVec2::splat(figure.outer_radius())))
@@ -142,11 +204,13 @@ impl Bodies {
                         (inside - centroid) / body.inverse_mass,
                         state.settings.gravity,
                     );
-                    moved.linear += inside - std::mem::replace(&mut centroid, inside);
+                    moved.add(inside - std::mem::replace(&mut centroid, inside), 0.0);
                 }
             }
             state.place(index, centroid, angle);
-            self.figures[index] = state.centred_figure(index);
+            let figure = &mut self.figures[index];
+            figure.turn_to(angle);
+            figure.position = state.bodies[index].centroid_at(&state.motions[index]);
         }
     }
 }

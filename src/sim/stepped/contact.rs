@@ -1,4 +1,4 @@
-//! A contact, as the solver holds it.
+//! A contact, taken by itself. The solver keeps them in [bundles](super::bundle).
 
 use glam::DVec2;
 
@@ -15,8 +15,6 @@ pub(super) struct Contact {
     pub r_cross_t: [f64; 2],
     /// The gap at the start of the slice.
     pub gap: f64,
-    /// The speed at which it may close in this sub-step.
-    pub closing: f64,
     /// The speed at which the curve of the arena closes it, beyond what the Jacobian gives.
     pub curving: f64,
     /// The impulse that changes the normal speed by 1, and the same for the tangent.
@@ -32,8 +30,6 @@ pub(super) struct Contact {
     pub block: Option<Block>,
     /// The overlap that is left alone.
     pub allowance: f64,
-    /// Whether it is left to bounce in this sub-step, and so bears no load.
-    pub is_impact: bool,
 }
 
 /// How the two contacts of one pair act on each other.
@@ -81,8 +77,8 @@ impl Contact {
         let (Jacobian { normal, r_cross_n, .. }, (a, b)) =
             (self.jacobian, self.jacobian.ends(moved));
         self.gap
-            + normal.dot(b.linear - a.linear)
-            + (r_cross_n[1] * b.angular - r_cross_n[0] * a.angular)
+            + normal.dot(b.linear() - a.linear())
+            + (r_cross_n[1] * b.angular() - r_cross_n[0] * a.angular())
     }
 
     /// From the centroid of the first body, or of the second, to the contact.

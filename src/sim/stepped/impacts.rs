@@ -3,9 +3,16 @@
 //! A contact that closes faster than its leeway is an impact. The contact solver leaves it alone,
 //! and the event-driven solver meets it at its true time and place.
 
+use std::f64::consts::SQRT_2;
+
+use fearless_simd::Level;
+use glam::DVec2;
+
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta, corner_speed};
+use super::bodies::{Bodies, Delta};
+use super::constraints::Constraints;
 use super::contact::Contact;
+use super::lanes::lanes_of;
 use super::pace::Pace;
 use super::pairs::Other;
 use super::solve::integrate_position;
@@ -13,8 +20,18 @@ use crate::sim::exact::{Exact, Launch};
 use crate::sim::model::{Observer, State, WarningKind};
 use crate::sim::tolerances::{
     AGITATION_RATE, ALERT_TRAVEL, CLAIM_MARGIN, CURVING_SLACK, HURRIED_STEP_WORK, JUMBLED,
-    STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
+    STACKED_RESTING, STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
 };
+
+/// How the moves of a sub-step ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flight {
+    Done,
+    /// The bodies have gone too far for the slice's contacts.
+    Stale,
+    /// Its impacts could not be afforded.
+    Unfinished,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Impacts {
@@ -23,7 +40,7 @@ pub(super) struct Impacts {
     last_loaded: Vec<f64>,
     /// Whether an impact or an edit has changed its velocity since the contact solver last acted.
     jolted: Vec<bool>,
-    /// Whether its impacts are looked for in this sub-step, although it is supported.
+    /// Whether its impacts are looked for from the start of this sub-step.
     alert: Vec<bool>,
     /// The engine's count of its work when the step began, and the most that it may reach.
     work: (u64, u64),
@@ -60,7 +77,7 @@ impl Impacts {
 
     /// Whether there may be anything for the contact solver to do.
     pub fn may_press(&self, state: &State) -> bool {
-        state.settings.gravity != glam::DVec2::ZERO
+        state.settings.gravity != DVec2::ZERO
             || (0..self.alert.len()).any(|index| self.is_pressed(index))
     }
 
@@ -87,7 +104,7 @@ impl Impacts {
     /// Bodies that overlap deeply have no moment of impact, so the contact solver alone parts them.
     pub fn note_tangles(
         &mut self,
-        contacts: &[Contact],
+        constraints: &Constraints,
         bodies: &Bodies,
         heaped: bool,
         state: &State,
@@ -97,7 +114,7 @@ impl Impacts {
         }
         let footings = self.engine.footings_mut();
         footings.iter_mut().for_each(|footing| footing.tangled = heaped);
-        for contact in contacts {
+        for contact in constraints.contacts() {
             let (a, b) = contact.jacobian.indices();
             let size = |index: usize| {
                 bodies.figures.get(index).map_or(0.0, |figure| figure.inner_radius())
@@ -111,10 +128,9 @@ impl Impacts {
     }
 
     /// Notes which bodies bear on other moving ones. A body stays so for as long as it is supported.
-    pub fn note_stacks(&mut self, contacts: &[Contact], bodies: &Bodies) {
+    pub fn note_stacks(&mut self, constraints: &Constraints, bodies: &Bodies) {
         let footings = self.engine.footings_mut();
-        for contact in contacts.iter().filter(|contact| contact.impulse > 0.0) {
-            let (a, b) = contact.jacobian.indices();
+        for (a, b) in constraints.loaded_ends() {
             if bodies.dynamics[a].moves() && bodies.dynamics[b].moves() {
                 (footings[a].stacked, footings[b].stacked) = (true, true);
             }
@@ -124,58 +140,98 @@ impl Impacts {
     /// Marks the contacts that are impacts in the coming sub-step.
     pub fn claim(
         &mut self,
-        contacts: &mut [Contact],
+        level: Level,
+        constraints: &mut Constraints,
         corners: &[Corner],
-        bodies: &Bodies,
+        bodies: &mut Bodies,
         pace: &Pace,
         state: &State,
     ) {
-        let (h, gravity, count) = (pace.h, state.settings.gravity, self.alert.len());
         self.alert.fill(false);
-        self.allow_for_curving(contacts, corners, bodies, h);
-        let jolted = |index: usize| index < count && self.jolted[index];
-        let falls =
-            |index: usize| f64::from(bodies.dynamics[index].moves() && !bodies.loaded[index]);
-        for contact in &mut *contacts {
-            let (a, b) = contact.jacobian.indices();
-            contact.is_impact = false;
-            if contact.impulse > 0.0 && !jolted(a) && !jolted(b) {
-                continue;
-            }
-            let (normal, speed) =
-                (contact.jacobian.normal, contact.jacobian.speed(&bodies.dynamics));
-            let pull = (normal.dot(gravity) * (falls(a) - falls(b))).max(0.0);
-            let gap = contact.gap_after(&bodies.moved);
-            if speed >= 0.0 && pull == 0.0 || gap == f64::INFINITY {
-                continue;
-            }
-            // The speed at which it will cross the surface, or did.
-            let landing = (speed * speed + 2.0 * pull * gap).max(0.0).sqrt();
-            let leeway = self.engine.leeway(state, a, (b < count).then_some(b));
-            contact.is_impact = landing > CLAIM_MARGIN * leeway.speed(normal);
-            if contact.is_impact && gap < 2.0 * (landing + contact.curving.abs()) * h {
-                for index in [a, b].into_iter().filter(|&index| bodies.dynamics[index].moves()) {
-                    self.alert[index] = true;
+        self.allow_for_curving(constraints, corners, bodies, pace.h);
+        constraints.masks.iter_mut().for_each(|masks| masks.impacts = [0; 2]);
+        let weight = state.settings.gravity.length();
+        if self.any_is_restless(bodies, STACKED_RESTING * weight * pace.h) {
+            constraints.sift(level, [&bodies.solved, &bodies.moved], pace.h, weight);
+        }
+        for number in 0..constraints.bundles.len() {
+            let (bundle, mut impacts) =
+                (&constraints.bundles[number], constraints.masks[number].impacts);
+            for ((point, _), impacts) in constraints.points(number).into_iter().zip(&mut impacts) {
+                for lane in lanes_of(*impacts) {
+                    let (a, b) = bundle.indices(lane);
+                    let jolted = |index: usize| self.jolted.get(index) == Some(&true);
+                    let holds = point.impulse[lane] > 0.0 && !jolted(a) && !jolted(b);
+                    if holds || !self.is_impact(&bundle.contact(point, lane), bodies, pace.h, state)
+                    {
+                        *impacts &= !(1 << lane);
+                    }
                 }
             }
+            constraints.masks[number].impacts = impacts;
         }
         for (footing, jolted) in self.engine.footings_mut().iter_mut().zip(&mut self.jolted) {
             footing.agitation +=
                 AGITATION_RATE * (f64::from(std::mem::take(jolted)) - footing.agitation);
             footing.slack = 0.0;
         }
-        self.allow_for_curving(contacts, corners, bodies, h);
+        self.allow_for_curving(constraints, corners, bodies, pace.h);
+    }
+
+    /// Lists the velocities for [`Constraints::sift`], and says whether there is any need for that.
+    /// Between two bodies of a stack, an approach of `jostling` is always lasting.
+    fn any_is_restless(&self, bodies: &mut Bodies, jostling: f64) -> bool {
+        let Bodies { dynamics, sizes, loaded, solved, .. } = bodies;
+        let all = dynamics.iter().zip(&*sizes).zip(&*loaded).zip(self.engine.footings());
+        let mut any = false;
+        solved.clear();
+        solved.extend(all.map(|(((body, size), &loaded), footing)| {
+            let lasting = match (body.moves(), loaded) {
+                (false, _) => f64::INFINITY,
+                // Gravity may turn it round.
+                (true, false) => f64::NEG_INFINITY,
+                (true, true) => jostling * f64::from(footing.stacked),
+            };
+            // Each of two bodies may go this fast along both axes.
+            any |= size.travel(body.velocity, body.spin) * (2.0 * SQRT_2) >= lasting;
+            Delta::new(body.velocity, body.spin, lasting)
+        }));
+        solved.push(Delta::new(DVec2::ZERO, 0.0, f64::INFINITY));
+        any
+    }
+
+    /// Whether a contact is about to close too fast to be held. If so its bodies are put on alert.
+    #[inline(always)]
+    fn is_impact(&mut self, contact: &Contact, bodies: &Bodies, h: f64, state: &State) -> bool {
+        let falls =
+            |index: usize| f64::from(bodies.dynamics[index].moves() && !bodies.loaded[index]);
+        let ((a, b), normal) = (contact.jacobian.indices(), contact.jacobian.normal);
+        let speed = contact.jacobian.speed(&bodies.dynamics);
+        let pull = (normal.dot(state.settings.gravity) * (falls(a) - falls(b))).max(0.0);
+        let gap = contact.gap_after(&bodies.moved);
+        // The speed at which it will cross the surface, or did.
+        let landing = (speed * speed + 2.0 * pull * gap).max(0.0).sqrt();
+        if !((speed < 0.0 || pull > 0.0) & (gap < 2.0 * (landing + contact.curving.abs()) * h)) {
+            return false;
+        }
+        let leeway = self.engine.leeway(state, a, (b < self.alert.len()).then_some(b));
+        let is_impact = landing > CLAIM_MARGIN * leeway.speed(normal);
+        for index in [a, b].into_iter().filter(|&it| is_impact && bodies.dynamics[it].moves()) {
+            self.alert[index] = true;
+        }
+        is_impact
     }
 
     /// A body that goes round the arena follows chords, and meets the wall at the end of each.
     fn allow_for_curving(
         &mut self,
-        contacts: &[Contact],
+        constraints: &Constraints,
         corners: &[Corner],
         bodies: &Bodies,
         h: f64,
     ) {
-        for contact in corners.iter().map(|corner| &contacts[corner.contact]) {
+        for contact in corners.iter().map(|it| constraints.at(constraints.slots[it.constraint])[0])
+        {
             if contact.gap_after(&bodies.moved) < contact.allowance + contact.curving * h {
                 let slack = &mut self.engine.footings_mut()[contact.jacobian.indices().0].slack;
                 *slack = slack.max(CURVING_SLACK * contact.curving);
@@ -183,8 +239,7 @@ impl Impacts {
         }
     }
 
-    /// Moves the bodies through the sub-step, and says whether that could be afforded. If they are
-    /// `heaped`, they pass through each other.
+    /// Moves the bodies through the sub-step. If they are `heaped`, they pass through each other.
     pub fn fly(
         &mut self,
         bodies: &mut Bodies,
@@ -192,11 +247,11 @@ impl Impacts {
         heaped: bool,
         state: &mut State,
         observer: &mut dyn Observer,
-    ) -> bool {
+    ) -> Flight {
         let (h, gravity) = (pace.h, state.settings.gravity);
         let watching = self.watch(bodies, pace, state) && !heaped;
         let angle = |index: usize, moved: &Delta, state: &State| {
-            state.motions[index].angle + moved.angular.to_degrees()
+            state.motions[index].angle + moved.angular().to_degrees()
         };
         let mut passed = h;
         if watching {
@@ -205,7 +260,7 @@ impl Impacts {
                 let (body, moved) = (bodies.dynamics[index], &bodies.moved[index]);
                 if body.moves() {
                     let (centroid, angle) =
-                        (figure.position + moved.linear, angle(index, moved, state));
+                        (figure.position + moved.linear(), angle(index, moved, state));
                     self.engine.launch(
                         index,
                         Launch { centroid, angle, body, falls: !bodies.loaded[index] },
@@ -214,44 +269,52 @@ impl Impacts {
             }
             passed = self.engine.drift(&self.alert, self.work.1, state, observer);
         }
-        for (index, figure) in bodies.figures.iter().enumerate() {
-            let (body, moved) = (&mut bodies.dynamics[index], &mut bodies.moved[index]);
+        let Bodies { figures, sizes, dynamics, moved, loaded, followed, .. } = bodies;
+        let mut is_stale = false;
+        for (index, ((body, moved), size)) in
+            dynamics.iter_mut().zip(moved).zip(&*sizes).enumerate()
+        {
             if !body.moves() {
                 continue;
             }
-            let falls = !bodies.loaded[index];
-            let landing =
-                watching.then(|| self.engine.landing(index, angle(index, moved, state), passed));
-            if let Some((centroid, turned, after)) = landing.flatten() {
-                *moved =
-                    Delta { linear: centroid - figure.position, angular: moved.angular + turned };
+            let falls = !loaded[index];
+            if watching && self.engine.was_struck(index) {
+                let (centroid, turned, after) =
+                    self.engine.landing(index, angle(index, moved, state), passed);
+                moved.set(centroid - figures[index].position, moved.angular() + turned);
                 (*body, self.jolted[index]) = (after, true);
             } else {
                 integrate_position(body, moved, falls.then_some(gravity), passed);
             }
-            bodies.followed[index] |=
-                watching && (falls || self.jolted[index]) && !self.engine.footings()[index].tangled;
+            if watching && (falls & self.alert[index] | self.jolted[index]) {
+                followed[index] |= !self.engine.footings()[index].tangled;
+            }
+            is_stale |= size.is_exceeded(moved, pace.staleness);
         }
-        passed == h
+        match (passed == h, is_stale) {
+            (false, _) => Flight::Unfinished,
+            (true, true) => Flight::Stale,
+            (true, false) => Flight::Done,
+        }
     }
 
-    /// Notes who is supported and who is fast. Says whether any body may have an impact.
+    /// Notes who is supported, and puts on alert those whose contacts may not foresee their impacts.
+    /// Says whether any body is on alert.
     fn watch(&mut self, bodies: &Bodies, pace: &Pace, state: &State) -> bool {
         let (now, mut any) = (pace.now(), false);
-        let footings = self.engine.footings_mut();
-        for (index, (figure, body)) in bodies.figures.iter().zip(&bodies.dynamics).enumerate() {
-            if !body.moves() {
-                continue;
-            }
+        let all = self.engine.footings_mut().iter_mut().zip(&bodies.dynamics).zip(&bodies.sizes);
+        for (index, ((footing, body), size)) in all.enumerate().filter(|(_, it)| it.0.1.moves()) {
+            let is_fast =
+                size.travel(body.velocity, body.spin) * pace.h > ALERT_TRAVEL * size.inner_radius;
             if bodies.loaded[index] {
                 self.last_loaded[index] = now;
-                let speed = body.velocity.abs().max_element() + corner_speed(figure, body);
-                self.alert[index] |= speed * pace.h > ALERT_TRAVEL * figure.inner_radius()
-                    && !footings[index].tangled;
+                self.alert[index] |= is_fast & !footing.tangled;
+            } else {
+                self.alert[index] |= is_fast | bodies.followed[index] | !pace.trusts_contacts;
             }
-            footings[index].supported = now - self.last_loaded[index] < state.settings.dt;
-            footings[index].stacked &= footings[index].supported;
-            any |= self.alert[index] || !bodies.loaded[index];
+            footing.supported = now - self.last_loaded[index] < state.settings.dt;
+            footing.stacked &= footing.supported;
+            any |= self.alert[index];
         }
         any
     }

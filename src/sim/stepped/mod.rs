@@ -9,9 +9,13 @@
 
 mod arena;
 mod bodies;
+mod bundle;
 mod cold_start;
+mod colouring;
+mod constraints;
 mod contact;
 mod impacts;
+mod lanes;
 mod narrow_phase;
 mod pace;
 mod pairs;
@@ -19,7 +23,9 @@ mod projection;
 mod seams;
 mod slice;
 mod solve;
+mod sweeps;
 
+use fearless_simd::Level;
 use glam::DVec2;
 
 use super::model::{Kind, Motion, Observer, Scratch, State, Step, WarningKind};
@@ -29,10 +35,11 @@ use super::tolerances::{
     STRAINED_STEPS, STRAINED_SWEEPS,
 };
 use crate::geometry::{Proximity, nearest, nearest_to_boundary};
-use arena::Corner;
 use bodies::{Bodies, Delta};
+use constraints::Constraints;
 use contact::Contact;
-use impacts::Impacts;
+use impacts::{Flight, Impacts};
+use narrow_phase::Found;
 use pace::Pace;
 use pairs::{Other, Pairs};
 use slice::Slice;
@@ -40,7 +47,7 @@ use slice::Slice;
 #[derive(Clone, Debug)]
 pub(crate) struct Stepped {
     pairs: Pairs,
-    contacts: Vec<Contact>,
+    constraints: Constraints,
     impacts: Impacts,
     /// The length of the sub-steps that the contacts' impulses are for, or zero at first.
     substep: f64,
@@ -58,7 +65,9 @@ pub(crate) struct Stepped {
     bodies: Scratch<Bodies>,
     /// Found when first needed after an edit.
     segments: Scratch<Option<Segments>>,
-    spare_contacts: Scratch<Vec<Contact>>,
+    found: Scratch<Found>,
+    /// The processor's vector instructions. They make no difference to the result.
+    level: Level,
 }
 
 /// Why a step was left unfinished.
@@ -71,14 +80,14 @@ impl Stepped {
     /// Starts from what an earlier solver of the same world knew of its contacts, if there was one.
     pub(super) fn new(earlier: Option<Self>, state: &State) -> Self {
         let strained = earlier.as_ref().map_or(0, |earlier| earlier.strained);
-        let (mut pairs, contacts, substep) = earlier
-            .map(|earlier| (earlier.pairs, earlier.contacts, earlier.substep))
+        let (mut pairs, constraints, substep) = earlier
+            .map(|earlier| (earlier.pairs, earlier.constraints, earlier.substep))
             .unwrap_or_default();
         pairs.search_again();
         Self {
-            impacts: Impacts::new(pairs.loaded(&contacts), state),
+            impacts: Impacts::new(pairs.loaded(&constraints), state),
             pairs,
-            contacts,
+            constraints,
             substep,
             last_moves: Vec::new(),
             previous: (state.time, Vec::new()),
@@ -87,7 +96,8 @@ impl Stepped {
             unprojected: None,
             bodies: Scratch::default(),
             segments: Scratch::default(),
-            spare_contacts: Scratch::default(),
+            found: Scratch::default(),
+            level: Level::new(),
         }
     }
 
@@ -116,7 +126,7 @@ impl Stepped {
                 step,
                 &bodies,
                 &self.impacts,
-                self.contacts.len(),
+                self.constraints.count(),
                 self.strained > 0,
                 state,
             )
@@ -144,7 +154,7 @@ impl Stepped {
         }
         self.bodies.0 = bodies;
         self.impacts.events_in_step()
-            + (pace.substeps() * (1 + state.bodies.len() + self.contacts.len())) as u64
+            + (pace.substeps() * (1 + state.bodies.len() + self.constraints.count())) as u64
     }
 
     fn take_slice(
@@ -155,40 +165,36 @@ impl Stepped {
         observer: &mut dyn Observer,
     ) -> Result<(), Halt> {
         let (start, substeps, h) = (pace.now(), pace.slice(bodies, state), pace.h);
-        let corners = if pace.has_contacts {
-            let recycles = !pace.is_at_start() || self.contacts.len() > RECYCLING_CONTACTS;
-            self.find_contacts(bodies, substeps as f64 * h, recycles, state)
+        if pace.has_contacts {
+            let recycles = !pace.is_at_start() || self.constraints.count() > RECYCLING_CONTACTS;
+            self.find_contacts(bodies, substeps as f64 * h, (h, recycles), state);
         } else {
-            (self.pairs, self.contacts) = Default::default();
-            Vec::new()
-        };
-        if self.substep == 0.0 {
-            cold_start::bear_weight(&mut self.contacts, bodies, state.settings.gravity * h);
-            self.substep = h;
+            (self.pairs, self.constraints, self.found) = Default::default();
         }
-        let scale = h / std::mem::replace(&mut self.substep, h);
+        let (level, constraints) = (self.level, &mut self.constraints);
+        let last = std::mem::replace(&mut self.substep, h);
+        let scale = if last == 0.0 { 1.0 } else { h / last };
         let share_of_step = substeps as f64 * h / state.settings.dt;
-        solve::warm_start(&mut self.contacts, bodies, scale, share_of_step);
-        self.impacts.note_tangles(&self.contacts, bodies, self.pairs.is_heaped, state);
-        let order = solve::order(&self.contacts);
+        solve::warm_start(level, constraints, bodies, scale, share_of_step);
+        self.impacts.note_tangles(constraints, bodies, self.pairs.is_heaped, state);
 
         let mut outcome = Ok(());
         for substep in 0..substeps {
-            arena::follow(&corners, &mut self.contacts, bodies, h);
-            self.impacts.claim(&mut self.contacts, &corners, bodies, pace, state);
-            solve::solve_velocities(&mut self.contacts, &order, bodies, h, state);
-            if substep == 0 {
-                self.impacts.note_stacks(&self.contacts, bodies);
-            }
-            if !bodies.are_sound() {
+            arena::follow(&self.found.0.corners, constraints, bodies, h);
+            self.impacts.claim(level, constraints, &self.found.0.corners, bodies, pace, state);
+            if !solve::solve_velocities(level, constraints, bodies, h, state) {
                 return Err(Halt::Overflow);
             }
-            if !self.impacts.fly(bodies, pace, self.pairs.is_heaped, state, observer) {
+            if substep == 0 {
+                self.impacts.note_stacks(constraints, bodies);
+            }
+            let flight = self.impacts.fly(bodies, pace, self.pairs.is_heaped, state, observer);
+            if flight == Flight::Unfinished {
                 outcome = Err(Halt::OutOfWork);
                 break;
             }
             pace.advance();
-            if bodies.have_moved(pace.staleness) {
+            if flight == Flight::Stale {
                 break;
             }
         }
@@ -199,21 +205,26 @@ impl Stepped {
         outcome
     }
 
-    /// Finds the contacts for the next `length` of time. Returns those that are with the arena.
+    /// Finds the contacts for the next `length` of time, in sub-steps of `h`.
     fn find_contacts(
         &mut self,
         bodies: &Bodies,
         length: f64,
-        recycles: bool,
+        (h, recycles): (f64, bool),
         state: &mut State,
-    ) -> Vec<Corner> {
+    ) {
         self.pairs.refresh(bodies, length, state);
-        let old = std::mem::replace(&mut self.contacts, std::mem::take(&mut self.spare_contacts.0));
         let last_moves = if recycles { &self.last_moves[..] } else { &[] };
-        let slice = Slice { bodies, state, length, old: &old, last_moves };
-        let corners = slice.find_contacts(&mut self.pairs, &mut self.contacts);
-        self.spare_contacts.0 = old;
-        corners
+        let (found, old) = (&mut self.found.0, Some(&self.constraints));
+        Slice { bodies, state, length, old, last_moves }.find_contacts(&mut self.pairs, found);
+        if self.substep == 0.0 {
+            cold_start::bear_weight(&mut found.fresh, bodies, state.settings.gravity * h);
+        }
+        if found.sources.iter().any(|source| matches!(source, constraints::Source::Kept(_))) {
+            self.constraints.follow(self.level, last_moves);
+        }
+        let is_edited = self.last_moves.is_empty();
+        self.constraints.renew(&found.sources, &found.fresh, &bodies.dynamics, is_edited);
     }
 
     /// Writes to the world how the bodies have moved since `start`, and takes them up from there.
@@ -233,26 +244,25 @@ impl Stepped {
             return;
         }
         let is_calm = pace.has_contacts
-            && !bodies::any_exceeds(&self.last_moves, bodies, RECYCLING_DRIFT / 4.0);
+            && !bodies
+                .sizes
+                .iter()
+                .zip(&self.last_moves)
+                .any(|(size, moved)| size.is_exceeded(moved, RECYCLING_DRIFT / 4.0));
         if is_calm
-            && !self.contacts.iter().any(|contact| projection::is_deep(contact, &self.last_moves))
+            && !self.constraints.contacts().any(|it| projection::is_deep(&it, &self.last_moves))
         {
             return;
         }
         self.pairs.refresh(bodies, pace.h, state);
-        let (mut pairs, mut contacts) =
-            (self.pairs.clone(), std::mem::take(&mut self.spare_contacts.0));
+        let found = &mut self.found.0;
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
-        let mut last: Option<(Vec<Contact>, Vec<Delta>)> = None;
         // Parting some pairs may close others that had no contact.
-        for most_visits in PROJECTION_VISITS {
-            let (old, last_moves) = last
-                .as_ref()
-                .map_or((&self.contacts, &self.last_moves), |(old, moves)| (old, moves));
-            Slice { bodies, state, length: 0.0, old, last_moves }
-                .find_contacts(&mut pairs, &mut contacts);
-            let pushes = if last.is_none() { &mut self.pushes } else { &mut Vec::new() };
-            match projection::project(&contacts, bodies, pushes, most_visits) {
+        for (round, most_visits) in PROJECTION_VISITS.into_iter().enumerate() {
+            Slice { bodies, state, length: 0.0, old: None, last_moves: &[] }
+                .find_contacts(&mut self.pairs, found);
+            let pushes = if round == 0 { &mut self.pushes } else { &mut Vec::new() };
+            match projection::project(&found.fresh, bodies, pushes, most_visits) {
                 0 => break,
                 STRAINED_SWEEPS.. => self.strained = STRAINED_STEPS,
                 _ => {}
@@ -260,10 +270,8 @@ impl Stepped {
             self.unprojected.get_or_insert_with(|| (state.motions.clone(), state.ledger.contact));
             state.ledger.enter_lift(bodies.moment_of_moves(), state.settings.gravity);
             bodies.store(state, segments, pace.now());
-            last = Some((std::mem::take(&mut contacts), std::mem::take(&mut bodies.moved)));
             bodies.forget_moves();
         }
-        self.spare_contacts.0 = contacts;
     }
 
     /// Follows the removal of a body from the world.
@@ -278,7 +286,7 @@ impl Stepped {
                 < near.normal.dot(state.settings.gravity) * state.settings.dt;
             slow && near.gap < GRAZE * state.centred_figure(body).inner_radius()
         };
-        self.pairs.loaded(&self.contacts).any(|(a, other)| match other {
+        self.pairs.loaded(&self.constraints).any(|(a, other)| match other {
             Other::Body(b) => [(a, b), (b, a)].into_iter().any(|(body, ground)| {
                 state.settings.collide
                     && state.moves(body)
@@ -301,20 +309,20 @@ impl Stepped {
         &'a self,
         state: &'a State,
     ) -> impl Iterator<Item = (DVec2, DVec2)> + 'a {
-        let load = |contact: &Contact| {
+        let load = |contact: Contact| {
             let (first, _) = contact.jacobian.indices();
             let point =
                 state.bodies.get(first)?.centroid_at(&state.motions[first]) + contact.arm(0);
             (contact.impulse > 0.0).then_some((point, contact.jacobian.normal))
         };
-        self.contacts.iter().filter_map(load)
+        self.constraints.contacts().filter_map(load)
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.pairs.bytes()
             + self.impacts.bytes()
-            + size_of_val(&self.contacts[..])
+            + self.constraints.bytes()
             + size_of_val(&self.last_moves[..])
             + size_of_val(&self.pushes[..])
             + size_of_val(&self.previous.1[..])

@@ -1,13 +1,16 @@
 //! Finding the contacts of one slice.
 
+use glam::DVec2;
+
 use super::arena::Corner;
-use super::bodies::{Bodies, corner_speed};
+use super::bodies::{Bodies, greater, lesser};
+use super::constraints::{Source, constraint_at};
 use super::contact::{Contact, block_of};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
 use super::slice::Slice;
-use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
-use crate::geometry::{Boundary, CompactFigure};
+use crate::geometry::Boundary;
+use crate::geometry::query::{Manifold, boundary_manifolds, manifold};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
 use crate::sim::tolerances::{RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
@@ -23,53 +26,87 @@ struct Terms {
     friction: f64,
 }
 
+/// What the narrow phase gives.
+#[derive(Debug, Default)]
+pub(super) struct Found {
+    /// Every constraint, in the order of the pairs.
+    pub sources: Vec<Source>,
+    /// The contacts that had to be worked out afresh.
+    pub fresh: Vec<Contact>,
+    pub corners: Vec<Corner>,
+    sketches: Vec<Sketch>,
+}
+
+/// Enough of a body to tell that most of its pairs need no work.
+#[derive(Clone, Copy, Debug)]
+struct Sketch {
+    position: DVec2,
+    /// How far it will go in this slice, and how far it went in the last.
+    travel: DVec2,
+    moved: DVec2,
+    /// How far its outline turned in the last slice.
+    swing: f64,
+    /// Its share of [`Terms::reach`].
+    reach: f64,
+    outer_radius: f64,
+    /// The drift up to which its contacts are kept. It is zero for a body that does not move.
+    most_drift: f64,
+}
+
+impl Sketch {
+    /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
+    #[inline(always)]
+    fn recycles(&self, other: &Self, pair: &mut Pair) -> bool {
+        let largest = |vector: DVec2| greater(vector.x.abs(), vector.y.abs());
+        pair.drift += largest(other.moved - self.moved) + self.swing + other.swing;
+        pair.drift + largest(other.travel - self.travel) < lesser(self.most_drift, other.most_drift)
+    }
+
+    /// Whether their outer circles stay out of reach all through the slice.
+    #[inline(always)]
+    fn stays_clear_of(&self, other: &Self) -> bool {
+        let (offset, travel) = (other.position - self.position, other.travel - self.travel);
+        let span = self.outer_radius + other.outer_radius + self.reach + other.reach;
+        // The squared distance never falls below its tangent.
+        offset.length_squared() + lesser(2.0 * offset.dot(travel), 0.0) > span * span
+    }
+}
+
 impl Slice<'_> {
-    /// Fills `contacts`, and returns those among them that are with the arena.
-    pub fn find_contacts(&self, pairs: &mut Pairs, contacts: &mut Vec<Contact>) -> Vec<Corner> {
+    pub fn find_contacts(&self, pairs: &mut Pairs, found: &mut Found) {
         let Self { bodies: Bodies { figures, dynamics, .. }, state, length, .. } = *self;
-        contacts.clear();
+        let Found { sources, fresh, corners, sketches } = found;
+        sources.clear();
+        fresh.clear();
+        corners.clear();
+        self.sketch(pairs, sketches);
         let has_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
         let mut with_fixed = seams::fixed_manifolds(self, pairs).into_iter().peekable();
-        let (mut round_ends, mut corners) = (Vec::new(), Vec::new());
-        let mut list = std::mem::take(&mut pairs.list);
-        let reach_of = |(figure, body)| pairs.margin(figure) + corner_speed(figure, body) * length;
-        let reach: Vec<f64> = figures.iter().zip(dynamics).map(reach_of).collect();
-        for (number, pair) in list.iter_mut().enumerate() {
-            let (before, start) = (pair.contacts_in(self.old), contacts.len());
-            if self.recycles(pair, before) {
-                let moved = |old: &Contact| Contact { gap: old.gap_after(self.last_moves), ..*old };
-                contacts.extend(before.iter().map(moved));
-                pair.contacts = start as u32..contacts.len() as u32;
-                continue;
-            }
-            let (a, other) = pair.parties();
+        let mut round_ends = Vec::new();
+        for (number, pair) in pairs.list.iter_mut().enumerate() {
+            let before = self.old.map_or(&[][..], |old| pair.slots_in(old));
+            let ((a, other), first_source, start) = (pair.parties(), sources.len(), fresh.len());
             let friction = |b: Option<usize>| {
                 if has_own_friction { state.friction(a, b) } else { state.settings.friction }
             };
             let first = &figures[a];
             match other {
                 Other::Body(b) => {
-                    let (motion, size) = self.motion_of(a, b);
-                    let found = match with_fixed.next_if(|&(of, _)| of == number) {
-                        Some((_, found)) => found,
-                        None if stay_apart(
-                            [first, &figures[b]],
-                            &motion,
-                            reach[a] + reach[b],
-                            length,
-                        ) =>
-                        {
-                            Manifold::default()
-                        }
-                        None => manifold(&first.expand(), &figures[b].expand(), &motion, length),
-                    };
-                    let terms = Terms {
-                        bodies: [a, b],
-                        size,
-                        reach: reach[a] + reach[b],
-                        friction: friction(Some(b)),
-                    };
-                    self.add(&found, terms, contacts, &mut round_ends);
+                    let given = with_fixed.next_if(|&(of, _)| of == number).map(|(_, it)| it);
+                    if let &[slot] = before
+                        && sketches[a].recycles(&sketches[b], pair)
+                    {
+                        sources.push(Source::Kept(slot));
+                    } else if given.is_some() || !sketches[a].stays_clear_of(&sketches[b]) {
+                        let (motion, size) = self.motion_of(a, b);
+                        let found = given.unwrap_or_else(|| {
+                            manifold(&first.expand(), &figures[b].expand(), &motion, length)
+                        });
+                        let reach = sketches[a].reach + sketches[b].reach;
+                        let terms =
+                            Terms { bodies: [a, b], size, reach, friction: friction(Some(b)) };
+                        self.add(&found, terms, fresh, &mut round_ends);
+                    }
                 }
                 Other::Boundary(number) => {
                     let boundary = state
@@ -80,44 +117,55 @@ impl Slice<'_> {
                     let mut terms = Terms {
                         bodies: [a, figures.len()],
                         size,
-                        reach: reach[a],
+                        reach: sketches[a].reach,
                         friction: friction(None),
                     };
                     if let Boundary::Arena(_) = boundary {
                         terms.reach += dynamics[a].velocity.length() * length;
                     }
                     boundary_manifolds(&figure, &boundary, |found| {
-                        self.add(&found, terms, contacts, &mut round_ends);
+                        self.add(&found, terms, fresh, &mut round_ends);
                     });
                     if let Boundary::Arena(arena) = boundary {
-                        let corner =
-                            |k: usize| Corner::new(k, &contacts[k], figure.radius(), arena);
-                        corners.extend((start..contacts.len()).map(corner));
+                        let corner = |(k, contact)| Corner::new(k, contact, figure.radius(), arena);
+                        corners.extend((first_source..).zip(&fresh[start..]).map(corner));
                     }
                 }
             }
-            (pair.contacts, pair.drift) = (start as u32..contacts.len() as u32, 0.0);
-            inherit_impulses(&mut contacts[start..], before);
+            if let Some(old) = self.old {
+                let (mut next, mut slots) = (start as u32, before.iter().copied());
+                while (next as usize) < fresh.len() {
+                    sources.push(Source::Fresh(next, slots.next()));
+                    next += constraint_at(fresh, next).len() as u32;
+                }
+                if start < fresh.len() {
+                    pair.drift = 0.0;
+                    for &slot in before {
+                        inherit_impulses(&mut fresh[start..], &old.at(slot));
+                    }
+                }
+                pair.constraints = first_source as u32..sources.len() as u32;
+            }
         }
-        pairs.list = list;
-        seams::hide(contacts, round_ends);
-        corners
+        seams::hide(fresh, round_ends);
     }
 
-    /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
-    #[inline(always)]
-    fn recycles(&self, pair: &mut Pair, before: &[Contact]) -> bool {
-        let (false, (a, Other::Body(b)), false) =
-            (before.is_empty(), pair.parties(), self.last_moves.is_empty())
-        else {
-            return false;
-        };
-        let Bodies { figures, dynamics, .. } = self.bodies;
-        pair.age(self.last_moves, self.bodies);
-        let coming =
-            (dynamics[b].velocity - dynamics[a].velocity).abs().max_element() * self.length;
-        let size = figures[a].inner_radius().min(figures[b].inner_radius());
-        dynamics[a].moves() && dynamics[b].moves() && pair.drift + coming < RECYCLING_DRIFT * size
+    fn sketch(&self, pairs: &Pairs, sketches: &mut Vec<Sketch>) {
+        let Self { bodies: Bodies { figures, dynamics, .. }, length, last_moves, .. } = *self;
+        sketches.clear();
+        sketches.extend(figures.iter().zip(dynamics).enumerate().map(|(index, (figure, body))| {
+            let moved = last_moves.get(index).filter(|_| body.moves());
+            Sketch {
+                position: figure.position,
+                travel: body.velocity * length,
+                moved: moved.map_or(DVec2::ZERO, |moved| moved.linear()),
+                swing: moved.map_or(0.0, |it| it.angular().abs() * (2.0 * figure.corner_radius())),
+                reach: pairs.margin(figure.inner_radius())
+                    + body.spin.abs() * figure.corner_radius() * length,
+                outer_radius: figure.outer_radius(),
+                most_drift: moved.map_or(0.0, |_| RECYCLING_DRIFT * figure.inner_radius()),
+            }
+        }));
     }
 
     /// Adds a contact for each point of a manifold that may close within the slice.
@@ -149,23 +197,6 @@ impl Slice<'_> {
                 |k: usize| RoundEnd::of(k, &contacts[k], manifold.between_corners, self.bodies);
             round_ends.extend((start..contacts.len()).filter_map(end));
         }
-    }
-}
-
-/// Whether a pair's outer circles stay more than `reach` apart all through a slice. It is asked only
-/// of shapes with vertices, whose manifolds cost many times as much.
-#[inline(always)]
-fn stay_apart(
-    [a, b]: [&CompactFigure; 2],
-    motion: &RelativeMotion,
-    reach: f64,
-    length: f64,
-) -> bool {
-    (a.has_vertices() || b.has_vertices()) && {
-        let closest = -motion.offset.dot(motion.velocity) / motion.velocity.length_squared();
-        let time = if closest > 0.0 { closest.min(length) } else { 0.0 };
-        (motion.offset + motion.velocity * time).length()
-            > a.outer_radius() + b.outer_radius() + reach
     }
 }
 

@@ -1,11 +1,12 @@
 //! How a step is cut into sub-steps and slices.
 
-use super::bodies::{Bodies, corner_speed};
+use super::bodies::{Bodies, Size, lesser};
 use super::impacts::Impacts;
 use crate::geometry::Aabb;
 use crate::sim::model::{State, Step, WarningKind};
 use crate::sim::tolerances::{
-    COARSEST_SAG, COARSEST_TURN, LEAST_ROOM, SUBSTEP_SAG, SUBSTEP_TURN, SUBSTEP_VISITS,
+    COARSEST_SAG, COARSEST_TURN, LEAST_ROOM, PROJECTED_BODIES, SUBSTEP_SAG, SUBSTEP_TURN,
+    SUBSTEP_VISITS,
 };
 
 /// What a scene can afford.
@@ -29,6 +30,9 @@ pub(super) struct Pace {
     pub h: f64,
     /// Whether the contact solver takes part.
     pub has_contacts: bool,
+    /// Whether a slow body in flight is left to its contacts to warn of its impacts. That saves a large
+    /// scene from searching every path.
+    pub trusts_contacts: bool,
     /// See [`Grade::staleness`].
     pub staleness: f64,
     substeps: usize,
@@ -42,6 +46,7 @@ impl Pace {
             step,
             h: step.length,
             has_contacts: false,
+            trusts_contacts: false,
             staleness: f64::INFINITY,
             substeps: 1,
             taken: 0,
@@ -80,6 +85,7 @@ impl Pace {
             step,
             h,
             has_contacts: true,
+            trusts_contacts: count > PROJECTED_BODIES,
             staleness: if jumbled { f64::INFINITY } else { grade.staleness },
             substeps: substeps as usize,
             taken: 0,
@@ -110,12 +116,10 @@ impl Pace {
     /// The sub-steps for which contacts that are found now should stay true.
     pub fn slice(&self, bodies: &Bodies, state: &State) -> usize {
         let fall = state.settings.gravity.length() * self.h;
-        let moving = bodies.figures.iter().zip(&bodies.dynamics).filter(|(_, body)| body.moves());
-        let times = moving.map(|(figure, body)| {
-            figure.inner_radius()
-                / (body.velocity.abs().max_element() + corner_speed(figure, body) + fall)
-        });
-        let most = self.staleness * times.fold(f64::INFINITY, f64::min) / self.h;
+        let moving = bodies.sizes.iter().zip(&bodies.dynamics).filter(|(_, body)| body.moves());
+        let times = moving
+            .map(|(size, body)| size.inner_radius / (size.travel(body.velocity, body.spin) + fall));
+        let most = self.staleness * times.fold(f64::INFINITY, lesser) / self.h;
         // What is left is shared out evenly, so that no sliver of a slice remains.
         self.left().div_ceil(self.left().div_ceil((most as usize).max(1)))
     }
@@ -124,18 +128,21 @@ impl Pace {
 /// Gravity over the least inner radius, and the fastest rate at which a lasting contact turns.
 fn demands(bodies: &Bodies, impacts: &Impacts, state: &State) -> (f64, f64) {
     let (mut smallest, mut turn) = (f64::INFINITY, 0.0_f64);
-    let all = bodies.figures.iter().zip(&bodies.dynamics).enumerate();
-    for (index, (figure, body)) in all.filter(|(_, (_, body))| body.moves()) {
-        let size = figure.inner_radius();
-        smallest = smallest.min(size);
+    let all = bodies.sizes.iter().zip(&bodies.dynamics).enumerate();
+    for (index, (&Size { inner_radius: size, corner_radius }, body)) in
+        all.filter(|(_, it)| it.1.moves())
+    {
+        smallest = lesser(smallest, size);
         if !impacts.is_pressed(index) {
             continue;
         }
-        if figure.circle_radius().is_none() {
+        if corner_radius > 0.0 {
             turn = turn.max(body.spin.abs());
         }
-        let near = Aabb::around(figure.position, glam::DVec2::splat(figure.outer_radius() + size));
-        if let Some(arena) = state.settings.arena.filter(|_| !state.settings.encloses(&near)) {
+        let figure = &bodies.figures[index];
+        let near =
+            || Aabb::around(figure.position, glam::DVec2::splat(figure.outer_radius() + size));
+        if let Some(arena) = state.settings.arena.filter(|_| !state.settings.encloses(&near())) {
             turn = turn.max(body.velocity.length() / (arena.radius - size).max(size * LEAST_ROOM));
         }
     }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::bodies::{Bodies, Delta, corner_speed};
-use super::contact::Contact;
+use super::bodies::{Bodies, Size, greater, lesser};
+use super::constraints::{Constraints, Slot};
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};
@@ -17,29 +17,16 @@ const FIRST_BOUNDARY: u32 = u32::MAX - BOUNDARIES as u32;
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
     key: (u32, u32),
-    /// Its contacts in the last slice.
-    pub contacts: Range<u32>,
+    /// The numbers of its constraints in the last slice.
+    pub constraints: Range<u32>,
     /// How far its outlines have moved against each other since those were worked out.
     pub drift: f64,
 }
 
 impl Pair {
-    /// Its share of the last slice's contacts.
     #[inline]
-    pub fn contacts_in<'a>(&self, contacts: &'a [Contact]) -> &'a [Contact] {
-        &contacts[self.contacts.start as usize..self.contacts.end as usize]
-    }
-
-    /// Adds to its drift how its bodies have moved.
-    #[inline(always)]
-    pub fn age(&mut self, moves: &[Delta], bodies: &Bodies) {
-        if let (a, Other::Body(b)) = self.parties() {
-            let swing = |index: usize| {
-                moves[index].angular.abs() * (2.0 * bodies.figures[index].corner_radius())
-            };
-            self.drift +=
-                (moves[b].linear - moves[a].linear).abs().max_element() + swing(a) + swing(b);
-        }
+    pub fn slots_in<'a>(&self, constraints: &'a Constraints) -> &'a [Slot] {
+        &constraints.slots[self.constraints.start as usize..self.constraints.end as usize]
     }
 
     #[inline]
@@ -88,9 +75,8 @@ pub(super) struct Pairs {
 impl Pairs {
     /// How near a body must be to another to need a contact, although they are not approaching.
     #[inline]
-    pub fn margin(&self, figure: &CompactFigure) -> f64 {
-        let size = figure.inner_radius();
-        self.speculative_distance.min(size * LOOK_AROUND) + size * GRAZE + self.fall
+    pub fn margin(&self, size: f64) -> f64 {
+        lesser(self.speculative_distance, size * LOOK_AROUND) + size * GRAZE + self.fall
     }
 
     pub fn search_again(&mut self) {
@@ -99,18 +85,19 @@ impl Pairs {
 
     /// Makes sure that the list has every pair that can meet within `horizon`.
     pub fn refresh(&mut self, bodies: &Bodies, horizon: f64, state: &mut State) {
-        let moving = || bodies.figures.iter().zip(&bodies.dynamics);
+        let moving = || bodies.figures.iter().zip(&bodies.sizes).zip(&bodies.dynamics);
         let fastest = moving()
-            .map(|(figure, body)| body.velocity.abs().max_element() + corner_speed(figure, body))
-            .fold(0.0, f64::max);
+            .map(|((_, size), body)| size.travel(body.velocity, body.spin))
+            .fold(0.0, greater);
         self.speculative_distance = fastest * horizon;
         self.fall = state.settings.gravity.length() * horizon * horizon;
         // What a body meets beyond its own size, it meets as an impact, which needs no pair.
-        let swept = |(figure, body): (&CompactFigure, &SolverBody), time: f64| {
-            let size = figure.inner_radius();
-            let turning = (corner_speed(figure, body) * time).min(size);
-            let travel = (body.velocity * time).clamp(DVec2::splat(-size), DVec2::splat(size));
-            figure.bounds(self.margin(figure) + turning).swept(travel)
+        let swept = |((figure, size), body): ((&CompactFigure, &Size), &SolverBody), time: f64| {
+            let Size { inner_radius: size, corner_radius } = *size;
+            let turning = lesser(body.spin.abs() * corner_radius * time, size);
+            let travel =
+                (body.velocity * time).to_array().map(|it| greater(lesser(it, size), -size));
+            figure.bounds(self.margin(size) + turning).swept(travel.into())
         };
         let still_holds = |(fat_aabb, body): (&Aabb, _)| fat_aabb.holds(&swept(body, horizon));
         if self.fat_aabbs.len() == bodies.figures.len()
@@ -118,9 +105,9 @@ impl Pairs {
         {
             return;
         }
-        let spare = |figure: &CompactFigure| DVec2::splat(figure.inner_radius() * AABB_MARGIN);
+        let spare = |size: &Size| DVec2::splat(size.inner_radius * AABB_MARGIN);
         self.fat_aabbs =
-            moving().map(|body| swept(body, state.settings.dt).grown(spare(body.0))).collect();
+            moving().map(|body| swept(body, state.settings.dt).grown(spare(body.0.1))).collect();
 
         let solids = state.solids();
         let boxes: Vec<Aabb> = solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect();
@@ -141,22 +128,27 @@ impl Pairs {
                 keys.extend(near.map(|(number, _)| (index, FIRST_BOUNDARY + u32::from(number))));
             }
         }
-        keys.sort_unstable_by_key(|&(a, b)| u64::from(a) << 32 | u64::from(b));
+        let keys = sorted(&keys, bodies.figures.len());
 
         let mut old = std::mem::take(&mut self.list).into_iter().peekable();
         self.list.extend(keys.into_iter().map(|key| {
             while old.next_if(|pair| pair.key < key).is_some() {}
-            old.next_if(|pair| pair.key == key).unwrap_or(Pair { key, contacts: 0..0, drift: 0.0 })
+            old.next_if(|pair| pair.key == key).unwrap_or(Pair {
+                key,
+                constraints: 0..0,
+                drift: 0.0,
+            })
         }));
     }
 
     /// The pairs that bore a load in the last slice.
     pub fn loaded<'a>(
         &'a self,
-        contacts: &'a [Contact],
+        constraints: &'a Constraints,
     ) -> impl Iterator<Item = (usize, Other)> + 'a {
-        let bears =
-            |pair: &&Pair| pair.contacts_in(contacts).iter().any(|contact| contact.impulse > 0.0);
+        let bears = |pair: &&Pair| {
+            pair.slots_in(constraints).iter().any(|&slot| constraints.is_loaded(slot))
+        };
         self.list.iter().filter(bears).map(Pair::parties)
     }
 
@@ -172,6 +164,20 @@ impl Pairs {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.list[..]) + size_of_val(&self.fat_aabbs[..])
     }
+}
+
+/// A counting sort by the first body, each of which has only a few pairs.
+fn sorted(keys: &[(u32, u32)], bodies: usize) -> Vec<(u32, u32)> {
+    let mut starts = vec![0_u32; bodies + 1];
+    keys.iter().for_each(|key| starts[key.0 as usize + 1] += 1);
+    (1..=bodies).for_each(|body| starts[body] += starts[body - 1]);
+    let mut sorted = vec![(0, 0); keys.len()];
+    for &key in keys {
+        let next = &mut starts[key.0 as usize];
+        (sorted[*next as usize], *next) = (key, *next + 1);
+    }
+    sorted.chunk_by_mut(|a, b| a.0 == b.0).for_each(|run| run.sort_unstable_by_key(|key| key.1));
+    sorted
 }
 
 /// The boxes that meet, or `None` if the bodies are heaped. A large crowd that found no room is

@@ -60,7 +60,7 @@ pub(super) fn project(
     pushes
         .extend(rows.iter().filter(|row| row.impulse > 0.0).map(|row| (row.jacobian, row.impulse)));
     for (moved, found) in bodies.moved.iter_mut().zip(moves) {
-        *moved = Delta { linear: found.velocity, angular: found.spin };
+        moved.set(found.velocity, found.spin);
     }
     sweeps
 }

@@ -1,7 +1,7 @@
 //! A slice: the run of sub-steps for which one set of contacts is found.
 
 use super::bodies::{Bodies, Delta};
-use super::contact::Contact;
+use super::constraints::Constraints;
 use crate::geometry::query::RelativeMotion;
 use crate::sim::model::State;
 use crate::sim::tolerances::{GRAZE, pair_size};
@@ -11,8 +11,8 @@ pub(super) struct Slice<'a> {
     pub bodies: &'a Bodies,
     pub state: &'a State,
     pub length: f64,
-    /// The contacts of the last slice.
-    pub old: &'a [Contact],
+    /// The constraints of the last slice, unless the new ones are to know nothing of them.
+    pub old: Option<&'a Constraints>,
     /// How far each body moved in the last slice, or nothing if no contacts are to be recycled.
     pub last_moves: &'a [Delta],
 }

@@ -1,0 +1,235 @@
+//! The contacts, kept in bundles from one slice to the next.
+//!
+//! A constraint keeps its lane for as long as it can, so that a pile at rest is never laid out again.
+//! A new one goes at the end, and one that is over leaves a hole. When too many are out of place, the
+//! graph is coloured afresh.
+
+use arrayvec::ArrayVec;
+
+use super::bundle::{Bundle, Masks, Point, Seconds};
+use super::colouring::{Colouring, Edge};
+use super::contact::Contact;
+use super::lanes::{LANES, lanes_of};
+use crate::sim::model::{Scratch, SolverBody};
+
+/// The graph is coloured afresh when one constraint in so many is out of place.
+const OUT_OF_PLACE: usize = 8;
+/// With fewer constraints than this, that costs so little that it is done in every slice.
+const FEW: usize = 256;
+/// The bundles at the end in which a new constraint looks for a lane.
+const LAST_BUNDLES: usize = 4;
+
+/// A bundle's number times [`LANES`], plus a lane.
+pub(super) type Slot = u32;
+
+#[inline(always)]
+fn split(slot: Slot) -> (usize, usize) {
+    (slot as usize / LANES, slot as usize % LANES)
+}
+
+/// Where a constraint of the coming slice is to be had.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    Kept(Slot),
+    /// It begins at this index of the fresh contacts, and may take the place of an old one.
+    Fresh(u32, Option<Slot>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Constraints {
+    pub bundles: Vec<Bundle>,
+    /// One for each bundle, as far as the last that needs it.
+    pub seconds: Vec<Seconds>,
+    pub masks: Vec<Masks>,
+    /// In the order of their pairs.
+    pub slots: Vec<Slot>,
+    /// The bundles at the start, which were given the constraints that bore a load. Most of the others
+    /// can be passed over whole.
+    loaded_bundles: usize,
+    /// The constraints that have come or gone since the graph was coloured.
+    changes: usize,
+    spare: Scratch<(Vec<Bundle>, Vec<Seconds>)>,
+}
+
+impl Constraints {
+    /// The number of contacts.
+    pub fn count(&self) -> usize {
+        let seconds = self.masks.iter().map(|masks| masks.has_second.count_ones() as usize);
+        self.slots.len() + seconds.sum::<usize>()
+    }
+
+    /// A bundle's first points, and its second ones, each with the lanes that have one.
+    #[inline(always)]
+    pub fn points(&self, number: usize) -> [(&Point, u8); 2] {
+        let (first, masks) = (&self.bundles[number].first, self.masks[number]);
+        let second = self.seconds.get(number).map_or(first, |seconds| &seconds.point);
+        [(first, masks.used), (second, masks.has_second)]
+    }
+
+    #[inline(always)]
+    pub fn at(&self, slot: Slot) -> ArrayVec<Contact, 2> {
+        let ((number, lane), mut contacts) = (split(slot), ArrayVec::new());
+        let bundle = &self.bundles[number];
+        contacts.push(bundle.contact(&bundle.first, lane));
+        if self.masks[number].has_second & 1 << lane != 0 {
+            let seconds = &self.seconds[number];
+            contacts[0].block = Some(seconds.block(lane));
+            contacts.push(bundle.contact(&seconds.point, lane));
+        }
+        contacts
+    }
+
+    /// In the order of their pairs.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> + '_ {
+        self.slots.iter().flat_map(|&slot| self.at(slot))
+    }
+
+    #[inline]
+    pub fn is_loaded(&self, slot: Slot) -> bool {
+        let (number, lane) = split(slot);
+        self.masks[number].loaded & 1 << lane != 0
+    }
+
+    /// The two bodies of each constraint that bears a load.
+    pub fn loaded_ends(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let bundles = self.bundles.iter().zip(&self.masks);
+        bundles.flat_map(|(bundle, masks)| lanes_of(masks.loaded).map(|lane| bundle.indices(lane)))
+    }
+
+    /// Puts one or two contacts in a slot, or empties it.
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, contacts: &[Contact], dynamics: &[SolverBody]) {
+        let ((number, lane), mut empty) = (split(slot), Contact::default());
+        empty.jacobian.bodies = [dynamics.len() as u32 - 1; 2];
+        let first = contacts.first().unwrap_or(&empty);
+        self.bundles[number].set(lane, first, dynamics);
+        if contacts.len() > 1 || self.masks[number].has_second & 1 << lane != 0 {
+            if self.seconds.len() <= number {
+                self.seconds.resize_with(number + 1, Seconds::default);
+            }
+            self.seconds[number].set(lane, first.block.zip(contacts.get(1)));
+        }
+        self.masks[number].note(lane, contacts);
+    }
+
+    /// Takes in the constraints of a slice, in the order of their pairs. After an edit, the old slots
+    /// are of no use.
+    pub fn renew(
+        &mut self,
+        sources: &[Source],
+        fresh: &[Contact],
+        dynamics: &[SolverBody],
+        is_edited: bool,
+    ) {
+        let added = sources.iter().filter(|it| matches!(it, Source::Fresh(_, None))).count();
+        self.changes += added + (self.slots.len() + added - sources.len());
+        let (loaded, open) = self.masks.split_at(self.loaded_bundles);
+        let freed = loaded.iter().map(|masks| masks.used & !masks.loaded);
+        let strays = freed.chain(open.iter().map(|masks| masks.loaded)).map(u8::count_ones);
+        let out_of_place = self.changes + strays.sum::<u32>() as usize;
+        if is_edited || sources.len() < FEW || out_of_place * OUT_OF_PLACE > sources.len() {
+            self.colour(sources, fresh, dynamics);
+        } else {
+            self.patch(sources, fresh, dynamics);
+        }
+    }
+
+    fn colour(&mut self, sources: &[Source], fresh: &[Contact], dynamics: &[SolverBody]) {
+        let (mut bundles, mut seconds) = std::mem::take(&mut self.spare.0);
+        bundles.clear();
+        seconds.clear();
+        let old = std::mem::replace(self, Self { bundles, seconds, ..Self::default() });
+
+        let (mut loaded, mut open) = (Vec::<Edge>::new(), Vec::new());
+        for (number, &source) in (0..).zip(sources) {
+            let (bodies, is_loaded) = match source {
+                Source::Kept(slot) => {
+                    let (bundle, lane) = split(slot);
+                    (old.bundles[bundle].bodies.each_ref().map(|it| it[lane]), old.is_loaded(slot))
+                }
+                Source::Fresh(first, _) => {
+                    let contacts = constraint_at(fresh, first);
+                    (contacts[0].jacobian.bodies, contacts.iter().any(|it| it.impulse > 0.0))
+                }
+            };
+            if is_loaded { &mut loaded } else { &mut open }.push((number, bodies));
+        }
+        let mut colouring = Colouring::new(dynamics);
+        colouring.add(&loaded);
+        self.loaded_bundles = colouring.bundles.len();
+        colouring.add(&open);
+
+        self.slots.resize(sources.len(), 0);
+        for numbers in colouring.bundles {
+            for (slot, number) in (self.push_bundle(dynamics)..).zip(numbers) {
+                self.slots[number as usize] = slot;
+                match sources[number as usize] {
+                    Source::Kept(was) => self.set(slot, &old.at(was), dynamics),
+                    Source::Fresh(first, _) => {
+                        self.set(slot, constraint_at(fresh, first), dynamics)
+                    }
+                }
+            }
+        }
+        self.spare.0 = (old.bundles, old.seconds);
+    }
+
+    fn patch(&mut self, sources: &[Source], fresh: &[Contact], dynamics: &[SolverBody]) {
+        let mut over: Vec<u8> = self.masks.iter().map(|masks| masks.used).collect();
+        self.slots.clear();
+        for &source in sources {
+            let slot = match source {
+                Source::Kept(slot) => slot,
+                Source::Fresh(first, slot) => {
+                    let contacts = constraint_at(fresh, first);
+                    let slot = slot.unwrap_or_else(|| self.free_slot(&contacts[0], dynamics));
+                    self.set(slot, contacts, dynamics);
+                    slot
+                }
+            };
+            let (number, lane) = split(slot);
+            over.get_mut(number).into_iter().for_each(|mask| *mask &= !(1 << lane));
+            self.slots.push(slot);
+        }
+        for (number, mask) in over.into_iter().enumerate() {
+            lanes_of(mask)
+                .for_each(|lane| self.set((number * LANES + lane) as Slot, &[], dynamics));
+        }
+    }
+
+    fn free_slot(&mut self, contact: &Contact, dynamics: &[SolverBody]) -> Slot {
+        let has_room = |&number: &usize| {
+            let is_there = |body: u32| {
+                dynamics[body as usize].moves()
+                    && self.bundles[number].bodies.as_flattened().contains(&body)
+            };
+            self.masks[number].used != u8::MAX && !contact.jacobian.bodies.into_iter().any(is_there)
+        };
+        let count = self.bundles.len();
+        match (count.saturating_sub(LAST_BUNDLES)..count).find(has_room) {
+            Some(number) => (number * LANES) as Slot + self.masks[number].used.trailing_ones(),
+            None => self.push_bundle(dynamics),
+        }
+    }
+
+    /// Returns the first slot of a new bundle.
+    fn push_bundle(&mut self, dynamics: &[SolverBody]) -> Slot {
+        self.bundles.push(Bundle::empty(dynamics.len() as u32 - 1));
+        self.masks.push(Masks::default());
+        ((self.bundles.len() - 1) * LANES) as Slot
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.bundles[..])
+            + size_of_val(&self.seconds[..])
+            + size_of_val(&self.masks[..])
+            + size_of_val(&self.slots[..])
+    }
+}
+
+/// The one or two contacts that begin at an index.
+#[inline(always)]
+pub(super) fn constraint_at(contacts: &[Contact], first: u32) -> &[Contact] {
+    let count = 1 + usize::from(contacts[first as usize].block.is_some());
+    &contacts[first as usize..][..count]
+}
