@@ -106,6 +106,15 @@ impl CompactShape {
     }
 
     #[inline]
+    pub fn inner_radius(&self) -> f64 {
+        match &self.0 {
+            Stored::Circle(radius) => *radius,
+            Stored::Rect(size) => size.min_element() * 0.5,
+            Stored::Shared(shared) => shared.inner_radius,
+        }
+    }
+
+    #[inline]
     pub fn area(&self) -> f64 {
         self.mass_properties().area
     }
@@ -141,6 +150,13 @@ impl CompactFigure {
     #[inline]
     pub fn expand(&self) -> Figure {
         Figure::with_axis(self.shape.expand(), self.position, self.degrees, self.axis)
+    }
+
+    /// The same shape at another place and angle. It must not be a circle.
+    #[inline(always)]
+    pub fn placed(&self, position: DVec2, degrees: f64) -> Figure {
+        let axis = if degrees == self.degrees { self.axis } else { axis_of(degrees) };
+        Figure::with_axis(self.shape.expand(), position, degrees, axis)
     }
 
     #[inline]
@@ -185,11 +201,7 @@ impl CompactFigure {
     /// As [`Figure::inner_radius`].
     #[inline]
     pub fn inner_radius(&self) -> f64 {
-        match &self.shape.0 {
-            Stored::Circle(radius) => *radius,
-            Stored::Rect(size) => size.min_element() * 0.5,
-            Stored::Shared(shared) => shared.inner_radius,
-        }
+        self.shape.inner_radius()
     }
 
     /// A bound on how far the outline moves when the figure turns by a radian. A circle's does not.

@@ -22,6 +22,7 @@ mod batch;
 mod boundary;
 mod compact;
 mod error;
+pub(crate) mod extrema;
 mod figure;
 mod hull;
 mod measures;

@@ -4,6 +4,7 @@
 
 use glam::DVec2;
 
+use crate::geometry::extrema::largest;
 use crate::geometry::query::tolerances::ROUNDING;
 
 // ---- Rounding, for all solvers ----
@@ -22,7 +23,7 @@ pub fn slop(scale: f64, size: f64) -> f64 {
 /// A speed: an approach below this, between bodies with these velocities, is only rounding.
 #[inline]
 pub fn speed_noise(a: DVec2, b: DVec2) -> f64 {
-    ROUNDING * (a.abs() + b.abs()).max_element()
+    ROUNDING * largest(a.abs() + b.abs())
 }
 
 /// A share of a body's size. With more [`slop`] than this, its impacts cannot be trusted.
@@ -187,7 +188,7 @@ pub fn rest_overlap(size: f64) -> f64 {
 /// hover by the first share, up to the resting overlap. In a scene that is too large to have its
 /// overlaps taken out, it may also sag by the second.
 pub const HOVER: f64 = 0.1;
-pub const SAG: f64 = 0.5;
+pub const SAG: f64 = 1.0;
 /// A multiple of the resting overlap: the most give that counts.
 pub const MOST_GIVE: f64 = 1000.0;
 /// The share of an overlap that one sub-step removes.

@@ -371,7 +371,7 @@ fn take_steps(
 ) -> bool {
     let dt = state.settings.dt;
     let last = (target / dt).round();
-    let mut audit = None;
+    let mut audit = Audit::default();
     loop {
         let done = (state.time / dt).round();
         let end = (done + 1.0) * dt;
@@ -385,7 +385,7 @@ fn take_steps(
             observer,
         );
         state.time = end;
-        audit.get_or_insert_with(|| Audit::of(state)).check(state);
+        audit.check(state);
         if observer.should_stop(work) {
             return done + 1.0 >= last;
         }

@@ -97,10 +97,10 @@ pub fn exact() -> Endings {
         hash_of(boxed(16.0).with_restitution(0.9), lattice(10, 0.8, disc_or_box), 2.0),
     ];
     let pinned = [
-        0x98fe_8320_1bef_e48b,
-        0x6873_2336_9c55_6990,
-        0x40ae_7bf9_8968_306d,
-        0x6159_4062_dd91_8e88,
+        0xa445_57ef_372c_edca,
+        0xfac7_04f3_f605_fa64,
+        0x88c4_e7d3_b375_9f3f,
+        0x452a_9243_2196_524e,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -118,10 +118,10 @@ pub fn stepped() -> Endings {
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0x239f_82b9_45ac_1b3c,
-        0x5e6f_b3a5_7801_29a2,
-        0x0ffe_4f7f_f961_e1b3,
-        0x10fb_5f85_c460_623d,
+        0xc9a5_bc25_5804_09a3,
+        0x5a08_aa1b_e639_953d,
+        0x35b8_d6be_1d6a_9503,
+        0xac00_ade4_d61d_9df3,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -146,8 +146,8 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0xcfa2_b546_7090_524d),
-        (Solver::Stepped, 0x9619_bf42_8f1a_e473),
+        (Solver::Exact, 0x8873_281c_3d87_bf28),
+        (Solver::Stepped, 0x3625_d6e1_bb18_5a8d),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

@@ -34,6 +34,9 @@ pub(crate) struct Level {
     pub extent: DVec2,
     /// For each axis, the lines from −∞ to ∞. Cell `k` lies between lines `k − 1` and `k`.
     pub lines: [Vec<f64>; 2],
+    /// For each axis and cell, the least and the greatest place for a centre that is listed there.
+    /// Only [`Layout::loosen`] sets them.
+    rooms: [Vec<[f64; 2]>; 2],
     guides: [Guide; 2],
     first_slot: usize,
 }
@@ -114,6 +117,14 @@ impl Level {
         Aabb { min: corner([low[0] - 1, low[1] - 1]), max: corner(high) }
     }
 
+    /// Where a centre may be while it is listed in a cell.
+    #[inline]
+    pub fn room(&self, [column, row]: Cell) -> Aabb {
+        let ([left, right], [bottom, top]) =
+            (self.rooms[0][column as usize], self.rooms[1][row as usize]);
+        Aabb { min: DVec2::new(left, bottom), max: DVec2::new(right, top) }
+    }
+
     /// The first and last cells that can hold the centre of a box that meets `bounds`.
     #[inline]
     pub fn around(&self, bounds: &Aabb) -> (Cell, Cell) {
@@ -185,12 +196,38 @@ impl Layout {
                 extent: *extent,
                 guides: [Guide::new(&lines[0]), Guide::new(&lines[1])],
                 lines,
+                rooms: Default::default(),
                 first_slot: layout.slots,
             };
             layout.slots += level.stride() * (level.lines[1].len() + 1);
             layout.levels.push(level);
         }
         layout
+    }
+
+    /// Makes the grids loose, for boxes that move. Where a cell is wider than it need be, a centre may
+    /// stray into it by half of what is to spare, and still be listed in the next. Boxes that are two
+    /// cells apart still cannot meet, and one that rattles about a line seldom changes its cell.
+    ///
+    /// One level finds another's boxes by their true cells, so only a lone level is loosened.
+    pub fn loosen(&mut self) {
+        let share = if self.levels.len() == 1 { 0.5 } else { 0.0 };
+        for level in &mut self.levels {
+            level.rooms = [0, 1].map(|axis| {
+                let lines = &level.lines[axis];
+                let stray = |cell: usize| match lines.get(cell.wrapping_sub(1)..=cell) {
+                    Some(&[low, high]) if (high - low).is_finite() => {
+                        let rounding = 4.0 * f64::EPSILON * low.abs().max(high.abs());
+                        (high - low - 2.0 * level.extent[axis] - rounding).max(0.0) * share
+                    }
+                    _ => 0.0,
+                };
+                let room = |cell: usize| {
+                    [lines[cell - 1] - stray(cell - 1), lines[cell] + stray(cell + 1)]
+                };
+                [[0.0; 2]].into_iter().chain((1..lines.len()).map(room)).collect()
+            });
+        }
     }
 }
 

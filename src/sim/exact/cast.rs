@@ -34,6 +34,9 @@ impl Exact {
             };
             return ((if passes { NEVER } else { time }, hit), false);
         }
+        if round && motion.stays_outside(me.radius + other.radius + nearness, limit) {
+            return ((NEVER, hit), false);
+        }
         let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
         let touches = !round && motion.offset.abs().cmple(boxed).all();
         if !motion.may_enter(boxed, limit) {

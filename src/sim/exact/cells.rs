@@ -1,7 +1,11 @@
 //! Who is in each cell of the broad phase's grids, kept up to date as bodies cross the lines.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use crate::sim::prefetch::fetch_at;
+
+/// One less than a power of two, so that it also serves as a mask.
 const INLINE: usize = 3;
 
 /// Up to [`INLINE`] bodies. With more, `bodies[0]` is the index of a crowd that lists them all.
@@ -34,15 +38,21 @@ impl Neighbours {
         &self.bodies[..self.count]
     }
 
+    pub fn as_mut_slice(&mut self) -> &mut [u32] {
+        &mut self.bodies[..self.count]
+    }
+
+    /// The list, and after it `N` of a `filler`.
     #[inline(always)]
-    pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
-        let (bodies, mut kept) = (&mut self.bodies[..self.count], 0);
-        for k in 0..bodies.len() {
-            let body = bodies[k];
-            bodies[kept] = body;
-            kept += usize::from(keep(body));
-        }
-        self.count = kept;
+    pub fn padded<const N: usize>(&mut self, filler: u32) -> &mut [u32] {
+        self.make_room(N);
+        self.bodies[self.count..][..N].fill(filler);
+        &mut self.bodies[..self.count + N]
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, count: usize) {
+        self.count = count;
     }
 
     #[inline(always)]
@@ -117,10 +127,42 @@ impl Cells {
         into.count = filled;
     }
 
-    /// A slot's bodies, if it has few, mixed with stale ones. It serves only for fetching ahead.
-    #[inline]
-    pub fn hint(&self, slot: usize) -> &[u32; INLINE] {
-        &self.slots[slot].bodies
+    /// The same for three slots, in which there is seldom a crowd.
+    #[inline(always)]
+    pub fn gather_three(&self, first: usize, into: &mut Neighbours) {
+        let slots: &[Slot; 3] =
+            self.slots[first..].first_chunk().expect("a ring of cells surrounds the grid");
+        if (slots[0].count | slots[1].count | slots[2].count) as usize > INLINE {
+            return self.gather_crowds(first..first + 3, into);
+        }
+        into.make_room(4 * INLINE);
+        let (room, mut filled) = (&mut into.bodies[into.count..][..4 * INLINE], 0);
+        for slot in slots {
+            room[filled..filled + INLINE].copy_from_slice(&slot.bodies);
+            filled += slot.count as usize & INLINE;
+        }
+        into.count += filled;
+    }
+
+    #[cold]
+    fn gather_crowds(&self, run: Range<usize>, into: &mut Neighbours) {
+        self.gather(run, into);
+    }
+
+    #[inline(always)]
+    pub fn fetch(&self, run: Range<usize>) {
+        fetch_at(&self.slots, run.start);
+        fetch_at(&self.slots, run.end - 1);
+    }
+
+    /// Visits most of the bodies in a run of slots, with `stand_in` for those that are not there. It
+    /// serves only for fetching ahead.
+    #[inline(always)]
+    pub fn hint(&self, run: Range<usize>, stand_in: u32, visit: impl Fn(u32)) {
+        for slot in self.slots.get(run).unwrap_or_default() {
+            visit(select_unpredictable(slot.count > 0, slot.bodies[0], stand_in));
+            visit(select_unpredictable(slot.count > 1, slot.bodies[1], stand_in));
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,5 +1,9 @@
 //! Finding what touches a body at the instant of its impact.
 
+use std::cell::OnceCell;
+
+use glam::DVec2;
+
 use super::cluster::{GROUND, ImpactCluster, Member, Terms};
 use super::storage::{Event, Exact};
 use super::substep::Substep;
@@ -7,9 +11,9 @@ use super::trajectory::BodyNow;
 use crate::geometry::query::{
     Contact, Leeway, NEVER, boundary_contacts, contact, easiest_contact, gap_to_boundary,
 };
-use crate::geometry::{Boundary, Figure};
+use crate::geometry::{Aabb, Boundary, Figure};
 use crate::sim::model::{BOUNDARIES, Party, State};
-use crate::sim::tolerances::{LOSSY_REST, NEGLIGIBLE_APPROACH, SPENT_BOUNCE, rest_overlap};
+use crate::sim::tolerances::{COARSE, LOSSY_REST, NEGLIGIBLE_APPROACH, SPENT_BOUNCE, rest_overlap};
 
 impl Exact {
     /// Finds the cluster around a body. Its planned contact is part of it whatever the gap, and so
@@ -78,19 +82,30 @@ impl Exact {
         let member = &mut cluster.members[slot as usize - 1];
         member.explored = true;
         let Member { index, now: me, .. } = *member;
-        let (figure, loose) = (self.figure(&me), loose * me.radius);
         let mut neighbours = std::mem::take(&mut self.neighbours.0);
         self.find_neighbours(index, &me, &mut neighbours);
         self.work += 8 + 2 * neighbours.as_slice().len() as u64;
+        let (figure, loose) = (OnceCell::new(), loose * me.radius);
+        // Far more than any gap that counts as touching.
+        let reach = me.radius * (1.0 + COARSE) + loose + 2.0 * self.nearness(&me);
         for other in neighbours.as_slice().iter().map(|&other| other as usize) {
-            if !cluster.has_explored(other) {
-                let forced =
-                    matches!(planned, Event::Body { index, .. } if index as usize == other);
+            let (trajectory, forced) = (
+                &self.trajectories[other],
+                matches!(planned, Event::Body { index, .. } if index as usize == other),
+            );
+            let span = reach + trajectory.radius * (1.0 + COARSE);
+            let offset = trajectory.at(self.now, self.gravity).0 - me.centre;
+            let is_near = (offset.length_squared() < span * span) | forced;
+            if (is_near & (other != index)) && !cluster.has_explored(other) {
                 let pair = Pair { slot, me: &me, figure: &figure, forced, loose };
                 self.link_body(cluster, &pair, self.body_now(other), state);
             }
         }
         self.neighbours.0 = neighbours;
+        let is_inside = state.settings.encloses(&Aabb::around(me.centre, DVec2::splat(reach)));
+        if is_inside && !matches!(planned, Event::Boundary(_)) {
+            return;
+        }
         for number in 0..BOUNDARIES {
             if let Some(boundary) = state.settings.boundary(number) {
                 let forced = planned == Event::Boundary(number);
@@ -101,14 +116,15 @@ impl Exact {
     }
 
     fn link_body(&self, cluster: &mut ImpactCluster, pair: &Pair, them: BodyNow, state: &State) {
-        let Pair { me, figure, forced, .. } = *pair;
+        let Pair { me, forced, .. } = *pair;
         let slop = me.relative_motion(&them, self.now).slop;
         let within = 2.0 * slop + pair.loose + self.resting_gap(me, Some(&them));
         let span = me.radius + them.radius + 2.0 * slop + within;
         if !forced && me.centre.distance_squared(them.centre) > span * span {
             return;
         }
-        let (other, leeway) = (self.figure(&them), self.leeway(state, me.index, Some(them.index)));
+        let (figure, other) = (pair.figure.get_or_init(|| self.figure(me)), self.figure(&them));
+        let leeway = self.leeway(state, me.index, Some(them.index));
         let found = if leeway.graze > 0.0 && !(me.round && them.round) {
             let velocity = |body: &BodyNow, at: &Contact| {
                 body.velocity + (at.point - body.centre).perp() * body.spin
@@ -138,9 +154,10 @@ impl Exact {
         boundary: &Boundary,
         state: &State,
     ) {
-        let Pair { me, figure, forced, .. } = *pair;
+        let Pair { me, forced, .. } = *pair;
         let slop = me.motion_of_boundary(boundary, self.now).slop;
         let within = 2.0 * slop + pair.loose + self.resting_gap(me, None);
+        let figure = pair.figure.get_or_init(|| self.figure(me));
         let gap = gap_to_boundary(figure, boundary);
         let widest = if forced { within.max(gap) } else { within };
         if gap > widest {
@@ -207,7 +224,8 @@ impl Exact {
 struct Pair<'a> {
     slot: u32,
     me: &'a BodyNow,
-    figure: &'a Figure,
+    /// Worked out when it is first needed.
+    figure: &'a OnceCell<Figure>,
     /// Whether this is the contact that was planned.
     forced: bool,
     /// A further gap that counts as touching.

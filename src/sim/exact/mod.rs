@@ -8,6 +8,7 @@
 mod cast;
 mod cells;
 mod cluster;
+mod cull;
 mod gather;
 mod predict;
 mod prefetch;
@@ -24,6 +25,7 @@ use glam::DVec2;
 use super::broad::Layout;
 use super::impact::bounce;
 use super::model::{Encounter, Observer, Party, Scratch, SolverBody, State, WarningKind};
+use super::prefetch::fetch_at;
 use super::tolerances::{
     COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, STALLED_EVENTS, STALLED_EVENTS_PER_BODY,
     WORK_PER_EVENT, slop, speed_noise, squeeze_allowance,
@@ -37,8 +39,8 @@ use storage::{Event, Material, Prediction};
 pub(super) use substep::Launch;
 use trajectory::{Outline, Trajectory};
 
-/// The bodies whose trajectories the processor keeps close at hand. With more, it pays to fetch ahead.
-const FITS_THE_CACHE: usize = 3_000;
+/// How far ahead a pass over all the bodies asks for them.
+const SHOWN_AHEAD: usize = 32;
 
 impl Exact {
     pub fn new(state: &mut State) -> Self {
@@ -67,6 +69,7 @@ impl Exact {
                 version: 0,
                 round,
                 falls,
+                is_centred: state.bodies[index].shape.centroid() == DVec2::ZERO,
             }
         };
         let spin = |index: usize| match (state.moves(index), &state.motions[index]) {
@@ -87,15 +90,19 @@ impl Exact {
         let has_own = state.bodies.iter().any(|body| body.restitution.or(body.friction).is_some());
         let (restitution, friction) = (state.settings.restitution, state.settings.friction);
         let (lossy, all_round) = (!state.is_elastic(), trajectories.iter().all(|body| body.round));
+        let outlines: Vec<Outline> =
+            (0..if all_round { 0 } else { count }).map(|index| Outline::of(state, index)).collect();
+        let half_extent = |(index, outline): (usize, &Outline)| {
+            outline.half_extent(state.settings.rotation && state.moves(index))
+        };
         Self {
             origin: state.time,
             now: 0.0,
             gravity: state.settings.gravity,
             trajectories,
             predictions: vec![Prediction::default(); count],
-            outlines: (0..if all_round { 0 } else { count })
-                .map(|index| Outline::of(state, index))
-                .collect(),
+            half_extents: outlines.iter().enumerate().map(half_extent).collect(),
+            outlines,
             spins: (0..if state.settings.rotation { count } else { 0 }).map(spin).collect(),
             substep: None,
             resting: (0.0, 0.0),
@@ -113,6 +120,7 @@ impl Exact {
             stalled: 0,
             neighbours: Scratch::default(),
             cluster: Scratch::default(),
+            level: fearless_simd::Level::new(),
         }
     }
 
@@ -150,9 +158,7 @@ impl Exact {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
             debug_assert!(time >= self.now, "events come in order of time");
             self.now = time;
-            if self.trajectories.len() > FITS_THE_CACHE {
-                self.prefetch();
-            }
+            self.prefetch();
             let worked = self.work;
             if let Err(cause) = self.handle(index, state, observer) {
                 (end, outcome) = (self.moment(), Err(cause));
@@ -178,6 +184,8 @@ impl Exact {
     /// Writes every moving body's motion at a time to the world.
     fn show(&self, time: f64, state: &mut State) {
         for (index, trajectory) in self.trajectories.iter().enumerate() {
+            fetch_at(&self.trajectories, index + SHOWN_AHEAD);
+            fetch_at(&state.motions, index + SHOWN_AHEAD);
             if !trajectory.moves() {
                 continue;
             }
@@ -187,7 +195,7 @@ impl Exact {
                 (motion.angle, motion.spin) = (spin.angle(time), spin.degrees);
             }
             motion.velocity = velocity;
-            motion.position = match self.outlines.get(index).filter(|_| !trajectory.round) {
+            motion.position = match self.outlines.get(index).filter(|_| !trajectory.is_centred) {
                 None => centroid,
                 Some(outline) if outline.angle == motion.angle => outline.position_for(centroid),
                 Some(_) => centroid - state.bodies[index].centroid_offset(motion.angle),
@@ -207,11 +215,10 @@ impl Exact {
     /// Warns if a body turns a good way within the rounding of the time.
     #[inline]
     fn check_clock(&self, index: usize, time: f64, state: &mut State) {
-        let Some(spin) = self.spins.get(index).filter(|_| !self.trajectories[index].round) else {
-            return;
-        };
-        let trusted_until = COARSE / slop(spin.radians.abs(), 0.0);
-        if time > trusted_until {
+        let Some(spin) = self.spins.get(index) else { return };
+        let error = slop(spin.radians.abs(), 0.0);
+        if time * error > COARSE && !self.trajectories[index].round {
+            let trusted_until = COARSE / error;
             state.warn(
                 self.origin + trusted_until.max(self.trajectories[index].since),
                 WarningKind::SpinTooFast,
@@ -289,7 +296,7 @@ impl Exact {
         self.redirect(a, at_a, response.after[0].velocity);
         self.redirect(b, at_b, response.after[1].velocity);
         // Each body touches the other. A second touch means that they are part of a cluster.
-        if self.predict(a, state) > 1 || self.predict(b, state) > 1 {
+        if self.predict(a, state) > 1 || self.predict_after(b, a, state) > 1 {
             self.trajectories[a] = Trajectory { version: old[0].version.wrapping_add(2), ..old[0] };
             self.trajectories[b] = Trajectory { version: old[1].version.wrapping_add(2), ..old[1] };
             self.predict(b, state);
@@ -311,11 +318,12 @@ impl Exact {
             .levels
             .iter()
             .flat_map(|level| &level.lines)
-            .map(|lines| 2 * size_of_val(&lines[..]));
+            .map(|lines| 4 * size_of_val(&lines[..]));
         size_of::<Self>()
             + size_of_val(&self.trajectories[..])
             + size_of_val(&self.predictions[..])
             + size_of_val(&self.outlines[..])
+            + size_of_val(&self.half_extents[..])
             + size_of_val(&self.spins[..])
             + self.substep.as_ref().map_or(0, |substep| size_of_val(&substep.footings[..]))
             + self.supports().count() * size_of::<[DVec2; 4]>()

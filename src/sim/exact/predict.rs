@@ -9,20 +9,24 @@ use std::hint::select_unpredictable;
 use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
+use super::cull::Lookout;
 use super::storage::{Event, Exact};
 use super::trajectory::BodyNow;
 use crate::geometry::Aabb;
+use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::query::{NEVER, gap_to_boundary};
 use crate::sim::broad::Layout;
 use crate::sim::model::State;
 use crate::sim::tolerances::NEAR;
 
 /// Bodies a cell. More would mean more pairs to test, and fewer more lines to cross.
-const PER_CELL: f64 = 0.55;
+const PER_CELL: f64 = 0.8;
 /// A share of the smaller of two levels' sizes: how far ahead a body looks on the other level.
 const LOOK_AHEAD: f64 = 1.0;
 /// What a cast between turning shapes costs, counted in looks at a neighbour.
 const TURNING_CAST_WORK: usize = 32;
+/// A share of two shapes' outer radii: about how near their centres come in a hit.
+const TYPICAL_REACH: f64 = 0.8;
 /// The bodies whose neighbours are counted, to tell later when the grids have gone stale.
 const SAMPLE: usize = 4096;
 
@@ -40,6 +44,7 @@ impl Exact {
         let boxes: Vec<Aabb> =
             bodies.map(|me| self.bounds(&me, 2.0 * self.nearness(&me))).collect();
         self.layout = Layout::plan(&boxes, PER_CELL);
+        self.layout.loosen();
         self.cells = Cells::new(self.layout.slots);
         let levels = std::mem::take(&mut self.layout.level_of);
         for ((&index, bounds), level) in solids.iter().zip(boxes).zip(levels) {
@@ -107,7 +112,7 @@ impl Exact {
         };
         let middle = own.slot(prediction.cell);
         for centre in [middle - own.stride(), middle, middle + own.stride()] {
-            self.cells.gather(centre - 1..centre + 2, found);
+            self.cells.gather_three(centre - 1, found);
         }
         let mut room = Aabb::EVERYWHERE;
         for (_, level) in
@@ -121,11 +126,18 @@ impl Exact {
             room = room
                 .intersection(level.region(low, high).grown(-level.extent - self.half_extent(me)));
         }
-        (own.region(prediction.cell, prediction.cell), room)
+        (own.room(prediction.cell), room)
     }
 
     /// Plans a moving body's next event. Returns how many bodies and walls it may be touching.
+    #[inline(always)]
     pub(super) fn predict(&mut self, index: usize, state: &State) -> u32 {
+        self.predict_after(index, index, state)
+    }
+
+    /// The same, straight after a `partner` has been given a prediction that allows for this body's
+    /// present trajectory. One of the two is enough to foresee their next hit.
+    pub(super) fn predict_after(&mut self, index: usize, partner: usize, state: &State) -> u32 {
         let me = self.body_now(index);
         let mut neighbours = std::mem::take(&mut self.neighbours.0);
         let (cell, room) = self.find_neighbours(index, &me, &mut neighbours);
@@ -143,7 +155,7 @@ impl Exact {
         }
 
         let left = self.substep.as_ref().map_or(NEVER, |substep| substep.length - self.now);
-        wait = wait.min(left);
+        wait = lesser(wait, left);
 
         let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
         if !state.settings.encloses(&reach) {
@@ -161,20 +173,23 @@ impl Exact {
         }
 
         let examined = neighbours.as_slice().len();
-        touching += if self.gravity == DVec2::ZERO {
-            self.cull::<false>(index, &me, nearness, wait, &mut neighbours)
-        } else {
-            self.cull::<true>(index, &me, nearness, wait, &mut neighbours)
-        };
+        touching += self.cull(&Lookout { me: &me, nearness, limit: wait }, &mut neighbours);
+        let turns = !self.spins.is_empty() && !self.outlines.is_empty();
+        if turns && neighbours.as_slice().len() > 1 {
+            self.sort_by_promise(&me, &mut neighbours);
+        }
         for &other in neighbours.as_slice() {
+            if other as usize == partner {
+                touching += u32::from(!(me.round && self.trajectories[partner].round));
+                continue;
+            }
             let (event, touches) = self.next_with_body(&me, other as usize, wait, nearness, state);
             touching += u32::from(touches);
             (wait, next) = select_unpredictable(event.0 < wait, event, (wait, next));
         }
 
         self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
-        let each =
-            if self.spins.is_empty() || self.outlines.is_empty() { 4 } else { TURNING_CAST_WORK };
+        let each = if turns { TURNING_CAST_WORK } else { 4 };
         self.work += (4 + examined / 2 + each * neighbours.as_slice().len()) as u64;
         self.neighbours.0 = neighbours;
         self.predictions[index].next = next;
@@ -182,35 +197,20 @@ impl Exact {
         touching
     }
 
-    /// Drops the neighbours whose outer circles cannot meet this body's within `limit`, which is most
-    /// of them. Returns how many circles a circle may be touching. The loop has no branch to
-    /// mispredict.
-    #[inline(always)]
-    fn cull<const FALLING: bool>(
-        &self,
-        index: usize,
-        me: &BodyNow,
-        nearness: f64,
-        limit: f64,
-        neighbours: &mut Neighbours,
-    ) -> u32 {
-        let (gravity, round) = (if FALLING { self.gravity } else { DVec2::ZERO }, me.round);
-        let (mut touching, falls) = (0, self.trajectories[index].falls);
-        neighbours.retain(|other| {
+    /// Puts first the neighbour that is likely to be hit first. That cuts short the searches for hits
+    /// on the others, which are slow where shapes turn.
+    fn sort_by_promise(&self, me: &BodyNow, neighbours: &mut Neighbours) {
+        let wait = |&other: &u32| {
             let trajectory = &self.trajectories[other as usize];
-            let (centre, velocity) = trajectory.at(self.now, gravity);
-            let (offset, velocity) = (centre - me.centre, velocity - me.velocity);
-            let span = me.radius + nearness + trajectory.radius;
-            let (near, miss) = (offset.length_squared() < span * span, offset.perp_dot(velocity));
-            let closing = -offset.dot(velocity);
-            let on_course = miss * miss < velocity.length_squared() * (span * span);
-            let in_time = offset.length_squared() - span * span <= 2.0 * closing * limit;
-            let aimed = (closing > 0.0) & on_course & in_time;
-            let unsure =
-                (FALLING & (trajectory.falls != falls)) | (near & !(round & trajectory.round));
-            touching += u32::from(near & round & trajectory.round & (other as usize != index));
-            (other as usize != index) & (aimed | unsure)
-        });
-        touching
+            let (centre, velocity) = trajectory.at(self.now, self.gravity);
+            let offset = centre - me.centre;
+            let span = TYPICAL_REACH * (me.radius + trajectory.radius);
+            (offset.length_squared() - span * span)
+                / greater(offset.dot(me.velocity - velocity), f64::MIN_POSITIVE)
+        };
+        let list = neighbours.as_mut_slice();
+        let waits = list.iter().map(wait).enumerate();
+        let first = waits.reduce(|best, next| select_unpredictable(next.1 < best.1, next, best));
+        list.swap(0, first.map_or(0, |(place, _)| place));
     }
 }

@@ -1,58 +1,71 @@
 //! In a large world, waiting for memory is most of the cost of an event, and the queue knows which
 //! events come next. Nothing here changes a result.
 
+use std::hint::select_unpredictable;
+
 use super::storage::{Event, Exact};
-use crate::sim::prefetch::fetch;
+use crate::sim::prefetch::{fetch, fetch_at};
+
+/// With up to so many bodies, the processor keeps them all close at hand. With more it pays to fetch
+/// those of each event, and with more than the second figure, their neighbours too.
+const FITS_THE_CACHE: usize = 3_000;
+const NEIGHBOURS_FIT: usize = 15_000;
 
 impl Exact {
     /// Each of four coming events has one more link of its chain fetched: the body, its partner,
     /// their cells, and the bodies in those.
     #[inline]
     pub(super) fn prefetch(&self) {
-        let upcoming = |places| self.queue.upcoming(places);
-        let (Some(first), Some(second), Some(third), Some(fourth)) =
-            (upcoming(8), upcoming(6), upcoming(4), upcoming(2))
-        else {
+        if self.trajectories.len() <= FITS_THE_CACHE {
+            return;
+        }
+        let Some([fourth, third, second, first]) = self.queue.upcoming([2, 4, 6, 8]) else {
             return;
         };
-        for body in [first, self.partner(second).unwrap_or(second)] {
+        for body in [first, self.partner(second)] {
             fetch(&self.trajectories[body]);
             fetch(&self.predictions[body]);
             fetch(self.queue.entry(body));
+            self.outlines.get(body).into_iter().for_each(fetch);
+            self.spins.get(body).into_iter().for_each(fetch);
         }
-        self.around(third, |row| {
-            fetch(self.cells.hint(row - 1));
-            fetch(self.cells.hint(row + 1));
-        });
+        if self.trajectories.len() <= NEIGHBOURS_FIT {
+            return;
+        }
+        self.around(third, |row| self.cells.fetch(row - 1..row + 2));
         self.around(fourth, |row| {
-            for slot in row - 1..row + 2 {
-                self.trajectories
-                    .get(self.cells.hint(slot)[0] as usize)
-                    .into_iter()
-                    .for_each(fetch);
-            }
+            self.cells.hint(row - 1..row + 2, fourth as u32, |body| {
+                fetch_at(&self.trajectories, body as usize)
+            })
         });
     }
 
-    fn partner(&self, body: usize) -> Option<usize> {
-        if let Event::Body { index, .. } = self.predictions[body].next {
-            Some(index as usize)
-        } else {
-            None
-        }
+    /// The other body of an event, or else the body itself.
+    #[inline(always)]
+    fn partner(&self, body: usize) -> usize {
+        let prediction = &self.predictions[body];
+        let is_hit = matches!(prediction.next, Event::Body { .. });
+        let other = if let Event::Body { index, .. } = prediction.next { index } else { 0 };
+        select_unpredictable(is_hit, other as usize, body)
     }
 
-    /// Visits the middle slot of each row of cells around a body, and around its partner.
+    /// Visits the middle slot of each row of cells that an event will look at.
     #[inline(always)]
     fn around(&self, body: usize, visit: impl Fn(usize)) {
-        for body in [Some(body), self.partner(body)].into_iter().flatten() {
+        let visit_rows = |body: usize| {
             let prediction = &self.predictions[body];
-            if let Some(level) = self.layout.levels.get(prediction.level as usize) {
-                let middle = level.slot(prediction.cell);
-                visit(middle - level.stride());
-                visit(middle);
-                visit(middle + level.stride());
-            }
+            let Some(level) = self.layout.levels.get(prediction.level as usize) else { return };
+            let stride = level.stride();
+            let side = if let Event::Cross(side) = prediction.next { side } else { 4 };
+            let steps = [-1, -(stride as isize), 1, stride as isize, 0];
+            let middle = level.slot(prediction.cell).wrapping_add_signed(steps[usize::from(side)]);
+            visit(middle - stride);
+            visit(middle);
+            visit(middle + stride);
+        };
+        visit_rows(body);
+        if self.partner(body) != body {
+            visit_rows(self.partner(body));
         }
     }
 }

@@ -7,8 +7,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::geometry::extrema::lesser;
+use crate::sim::model::Scratch;
+
 /// The horizon is set so that about one body in this many has its event before it.
 const SHARE: usize = 12;
+/// So few events are quicker to sort by comparing them.
+const FEW: usize = 100;
 
 /// A time and a body. The bits of a time that is not negative sort as the time does.
 type Entry = (u64, u32);
@@ -18,6 +23,7 @@ pub struct EventQueue {
     due: Vec<f64>,
     /// Sorted from the latest to the earliest.
     soon: Vec<Entry>,
+    spare: Scratch<Vec<Entry>>,
     added: BinaryHeap<Reverse<Entry>>,
     horizon: f64,
     width: f64,
@@ -30,6 +36,7 @@ impl EventQueue {
         Self {
             due,
             soon: Vec::new(),
+            spare: Scratch::default(),
             added: BinaryHeap::new(),
             horizon: 0.0,
             width: 1e-3,
@@ -82,10 +89,12 @@ impl EventQueue {
         }
     }
 
-    /// A body whose event is a few places down the queue, so that its data can be fetched early.
-    #[inline]
-    pub fn upcoming(&self, places: usize) -> Option<usize> {
-        self.soon.iter().rev().nth(places).map(|&(_, body)| body as usize)
+    /// The bodies whose events are so many places down the queue, so that their data can be fetched
+    /// early. The places are in rising order.
+    #[inline(always)]
+    pub fn upcoming<const N: usize>(&self, places: [usize; N]) -> Option<[usize; N]> {
+        let last = self.soon.len().checked_sub(1).filter(|&last| last >= places[N - 1])?;
+        Some(places.map(|place| self.soon[last - place].1 as usize))
     }
 
     /// Where a body's time is kept.
@@ -95,10 +104,7 @@ impl EventQueue {
 
     /// Returns `None` if nothing will ever happen.
     fn move_horizon(&mut self) -> Option<()> {
-        let earliest = self
-            .due
-            .iter()
-            .fold(f64::INFINITY, |least, &time| if time < least { time } else { least });
+        let earliest = least(&self.due);
         if earliest == f64::INFINITY {
             return None;
         }
@@ -120,13 +126,78 @@ impl EventQueue {
                 early &= early - 1;
             }
         }
-        self.soon.sort_unstable_by_key(|&(bits, body)| {
-            Reverse(u128::from(bits) << 32 | u128::from(body))
-        });
+        if self.soon.len() > FEW {
+            self.sort_many(earliest);
+        } else {
+            self.soon.sort_unstable_by_key(|&entry| Reverse(entry));
+        }
         Some(())
+    }
+
+    /// A radix sort in two passes, on where each time falls between `earliest` and the horizon. The
+    /// few that then tie are sorted by comparing them.
+    fn sort_many(&mut self, earliest: f64) {
+        let digit_bits = (self.soon.len().ilog2() + 7) / 2;
+        let (base, horizon) = (1_usize << digit_bits, self.horizon);
+        let scale = ((base * base) as f64 / (horizon - earliest)).min(f64::MAX);
+        let key = |entry: &Entry| {
+            (((horizon - f64::from_bits(entry.0)) * scale) as u32 as usize).min(base * base - 1)
+        };
+        let digit = |key: usize, pass: u32| key >> (pass * digit_bits) & (base - 1);
+        let mut starts = [vec![0_u32; base + 1], vec![0; base + 1]];
+        for key in self.soon.iter().map(key) {
+            starts[0][digit(key, 0) + 1] += 1;
+            starts[1][digit(key, 1) + 1] += 1;
+        }
+        self.spare.0.resize(self.soon.len(), (0, 0));
+        for (pass, starts) in (0..).zip(&mut starts) {
+            (1..base).for_each(|k| starts[k] += starts[k - 1]);
+            for entry in &self.soon {
+                let next = &mut starts[digit(key(entry), pass)];
+                (self.spare.0[*next as usize], *next) = (*entry, *next + 1);
+            }
+            std::mem::swap(&mut self.soon, &mut self.spare.0);
+        }
+        for tied in self.soon.chunk_by_mut(|a, b| key(a) == key(b)).filter(|tied| tied.len() > 1) {
+            tied.sort_unstable_by_key(|&entry| Reverse(entry));
+        }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.due[..]) + (self.soon.len() + self.added.len()) * size_of::<Entry>()
+    }
+}
+
+/// Eight running minima, so that no comparison waits for the one before.
+fn least(times: &[f64]) -> f64 {
+    let ((chunks, rest), mut lanes) = (times.as_chunks::<8>(), [f64::INFINITY; 8]);
+    for chunk in chunks {
+        lanes = std::array::from_fn(|lane| lesser(lanes[lane], chunk[lane]));
+    }
+    lanes.iter().chain(rest).copied().fold(f64::INFINITY, lesser)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn events_come_in_order_of_time_and_then_of_index() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (start, spread) in [(0.0, 1.0), (0.0, 1e-300), (1e9, 1e-5), (1.0, 0.0), (0.0, 1e200)] {
+            let time = |k| start + spread * if k % 3 == 0 { 0.5 } else { rng.random::<f64>() };
+            let mut events: Vec<(f64, usize)> = (0..9_000).map(time).zip(0..).collect();
+            let mut queue = EventQueue::new(events.len());
+            events.iter().for_each(|&(time, body)| queue.set(body, time));
+            events.sort_by(|a, b| a.partial_cmp(b).unwrap());
+            for event in events {
+                assert_eq!(queue.peek(), Some(event));
+                queue.set(event.1, f64::INFINITY);
+            }
+            assert_eq!(queue.peek(), None);
+        }
     }
 }

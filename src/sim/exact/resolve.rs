@@ -136,7 +136,7 @@ impl Exact {
         }
         for (place, member) in cluster.members.iter().enumerate() {
             if place == 0 || member.redirected {
-                self.predict(member.index, state);
+                self.predict_after(member.index, cluster.members[0].index, state);
             }
         }
         changed

@@ -23,6 +23,13 @@ impl Spin {
         Self { degrees, radians, inverse_inertia, ..Self::default() }.starting_at(angle, 0.0)
     }
 
+    #[inline]
+    pub fn in_radians(angle: f64, radians: f64, inverse_inertia: f64) -> Self {
+        let degrees = radians.to_degrees();
+        Self { degrees, radians, inverse_inertia, ..Self::default() }.starting_at(angle, 0.0)
+    }
+
+    #[inline]
     fn starting_at(self, angle: f64, time: f64) -> Self {
         let rest = if angle.abs() < 360.0 { angle } else { angle % 360.0 };
         Self { wound: self.wound + (angle - rest), rest, since: time, ..self }

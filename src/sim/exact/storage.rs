@@ -1,6 +1,7 @@
 //! What the solver keeps from one event to the next.
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
@@ -57,6 +58,8 @@ pub(in crate::sim) struct Exact {
     pub(super) predictions: Vec<Prediction>,
     /// One for each body, or none if all are circles.
     pub(super) outlines: Vec<Outline>,
+    /// Those of the outlines. Far more pairs ask for them than for the rest.
+    pub(super) half_extents: Vec<DVec2>,
     /// One for each body, or none if rotation is off.
     pub(super) spins: Vec<Spin>,
     /// Set while `stepped` has this solver take the impacts of its sub-steps.
@@ -84,6 +87,8 @@ pub(in crate::sim) struct Exact {
     pub(super) stalled: usize,
     pub(super) neighbours: Scratch<Neighbours>,
     pub(super) cluster: Scratch<ImpactCluster>,
+    /// The processor's vector instructions. They make no difference to the result.
+    pub(super) level: fearless_simd::Level,
 }
 
 impl Exact {
@@ -93,7 +98,8 @@ impl Exact {
         let (centre, velocity) = trajectory.at(self.now, self.gravity);
         let acceleration = if trajectory.falls { self.gravity } else { DVec2::ZERO };
         let Trajectory { radius, round, .. } = *trajectory;
-        let spin = if round { 0.0 } else { self.spins.get(index).map_or(0.0, |spin| spin.radians) };
+        let spin =
+            self.spins.get(index).map_or(0.0, |it| select_unpredictable(round, 0.0, it.radians));
         BodyNow { index, centre, velocity, acceleration, radius, round, spin }
     }
 
@@ -120,18 +126,14 @@ impl Exact {
         if body.round {
             return Figure::point(body.centre).grown(body.radius);
         }
-        let figure = self.outlines[body.index].figure.expand();
-        match self.spins.get(body.index).map(|spin| spin.attitude(self.now)) {
-            Some(angle) if angle != figure.angle() => {
-                Figure::placed(figure.shape(), body.centre, angle)
-            }
-            _ => figure.at(body.centre),
-        }
+        let figure = &self.outlines[body.index].figure;
+        let angle = self.spins.get(body.index).map(|spin| spin.attitude(self.now));
+        figure.placed(body.centre, angle.unwrap_or(figure.angle()))
     }
 
     #[inline(always)]
     pub(super) fn half_extent(&self, body: &BodyNow) -> DVec2 {
-        if body.round { DVec2::splat(body.radius) } else { self.outlines[body.index].half_extent }
+        self.half_extents.get(body.index).copied().unwrap_or(DVec2::splat(body.radius))
     }
 
     /// A box that holds every point within `margin` of a body, whatever the rounding. It is centred

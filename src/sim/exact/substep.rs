@@ -39,6 +39,8 @@ pub(super) struct Substep {
     /// The end of the whole step.
     pub moment: f64,
     pub footings: Vec<Footing>,
+    /// The bodies that will have left their cells by the end of this sub-step.
+    leavers: Vec<usize>,
     /// The length of the gravity vector.
     weight: f64,
     /// Whether the run has had more bounces in a step than it could follow.
@@ -93,6 +95,7 @@ impl Exact {
             footings: (0..state.bodies.len()).map(footing).collect(),
             weight: state.settings.gravity.length(),
             hurried: false,
+            leavers: Vec::new(),
         };
         // With no credit, the grids are planned when they are first needed.
         Self { substep: Some(substep), credit: -1, ..Self::unplanned(state) }
@@ -167,9 +170,30 @@ impl Exact {
         let trajectory = &mut self.trajectories[index];
         (trajectory.position, trajectory.velocity) = (centroid, body.velocity);
         (trajectory.since, trajectory.version, trajectory.falls) = (0.0, 0, falls);
-        self.predictions[index].rattles = 0;
         if let Some(spin) = self.spins.get_mut(index) {
-            *spin = Spin::new(angle, 0.0, body.inverse_inertia).changed(body.spin, 0.0);
+            *spin = Spin::in_radians(angle, body.spin, body.inverse_inertia);
+        }
+        self.predictions[index].rattles = 0;
+        self.follow_launch(index);
+    }
+
+    /// Moves a body to the cell that it was launched in, and notes if it will leave that.
+    #[inline(always)]
+    fn follow_launch(&mut self, index: usize) {
+        let (trajectory, prediction) = (&self.trajectories[index], &mut self.predictions[index]);
+        let Some(level) = self.layout.levels.get(prediction.level as usize) else { return };
+        let holds = |cell, point: DVec2| {
+            let room = level.room(cell);
+            (room.min.cmple(point) & point.cmplt(room.max)).all()
+        };
+        if !holds(prediction.cell, trajectory.position) {
+            self.cells.remove(level.slot(prediction.cell), index as u32);
+            prediction.cell = level.locate(trajectory.position);
+            self.cells.insert(level.slot(prediction.cell), index as u32);
+        }
+        let substep = self.substep.as_mut().expect("it was made for sub-steps");
+        if !holds(prediction.cell, trajectory.at(substep.length, self.gravity).0) {
+            substep.leavers.push(index);
         }
     }
 
@@ -185,17 +209,17 @@ impl Exact {
         let length = self.substep_mut().length;
         if self.credit < 0 {
             self.plan_grids(state);
+            self.substep_mut().leavers.clear();
+            for index in (0..alert.len()).filter(|&index| state.moves(index)) {
+                self.follow_launch(index);
+            }
         }
-        let leavers = self.follow_launches(length);
-        for (index, &alert) in alert.iter().enumerate() {
+        let mut leavers = std::mem::take(&mut self.substep_mut().leavers);
+        leavers.retain(|&index| !alert[index]);
+        for index in (0..alert.len()).filter(|&index| alert[index]).chain(leavers) {
             if self.work > limit {
                 return 0.0;
             }
-            if alert {
-                self.predict(index, state);
-            }
-        }
-        for index in leavers.into_iter().filter(|&index| !alert[index]) {
             self.predict(index, state);
         }
         while let Some((time, index)) = self.queue.peek() {
@@ -207,31 +231,6 @@ impl Exact {
             debug_assert!(outcome.is_ok(), "a sub-step has no solver to hand over to");
         }
         length
-    }
-
-    /// Moves each body to the cell that it was launched in. Returns those that will have left
-    /// it after `length`.
-    fn follow_launches(&mut self, length: f64) -> Vec<usize> {
-        let mut leavers = Vec::new();
-        for (index, (trajectory, prediction)) in
-            self.trajectories.iter().zip(&mut self.predictions).enumerate()
-        {
-            let level = self.layout.levels.get(prediction.level as usize);
-            let Some(level) = level.filter(|_| trajectory.moves()) else { continue };
-            let holds = |cell, point: DVec2| {
-                let region = level.region(cell, cell);
-                (region.min.cmple(point) & point.cmplt(region.max)).all()
-            };
-            if !holds(prediction.cell, trajectory.position) {
-                self.cells.remove(level.slot(prediction.cell), index as u32);
-                prediction.cell = level.locate(trajectory.position);
-                self.cells.insert(level.slot(prediction.cell), index as u32);
-            }
-            if !holds(prediction.cell, trajectory.at(length, self.gravity).0) {
-                leavers.push(index);
-            }
-        }
-        leavers
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
+use crate::geometry::extrema::{greater, largest, lesser};
 use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::query::{NEVER, RelativeMotion, time_to_fall};
 use crate::geometry::{Aabb, Boundary, CompactFigure};
@@ -12,7 +13,7 @@ use crate::sim::tolerances::{slop, speed_noise};
 
 /// A body's path since its last impact. One fills a cache line.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Trajectory {
     /// The centroid.
     pub position: DVec2,
@@ -25,6 +26,8 @@ pub(super) struct Trajectory {
     pub round: bool,
     /// Whether gravity bends the path. It does not for a body that something holds up.
     pub falls: bool,
+    /// Whether the body's position is its centroid.
+    pub is_centred: bool,
 }
 
 impl Trajectory {
@@ -49,9 +52,6 @@ impl Trajectory {
 pub(super) struct Outline {
     /// About its centroid, which is where that was at the start.
     pub figure: CompactFigure,
-    /// Half the size of the least box that is centred on the centroid and holds the figure, however
-    /// it may turn.
-    pub half_extent: DVec2,
     /// The body's position and angle at the start.
     origin: DVec2,
     pub angle: f64,
@@ -59,15 +59,19 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn of(state: &State, index: usize) -> Self {
-        let figure = state.centred_figure(index);
-        let extents = figure.expand().extents();
-        let half_extent = if state.settings.rotation && state.moves(index) {
-            DVec2::splat(figure.outer_radius())
-        } else {
-            extents.max.max(-extents.min)
-        };
         let motion = &state.motions[index];
-        Self { figure, half_extent, origin: motion.position, angle: motion.angle }
+        Self { figure: state.centred_figure(index), origin: motion.position, angle: motion.angle }
+    }
+
+    /// Half the size of the least box that is centred on the centroid and holds the figure, however
+    /// it may turn.
+    pub fn half_extent(&self, turns: bool) -> DVec2 {
+        let extents = self.figure.expand().extents();
+        match self.figure.circle_radius() {
+            Some(radius) => DVec2::splat(radius),
+            None if turns => DVec2::splat(self.figure.outer_radius()),
+            None => extents.max.max(-extents.min),
+        }
     }
 
     /// The body's position when its centroid is at a point, if it has not turned.
@@ -104,14 +108,13 @@ impl BodyNow {
     #[inline(always)]
     pub fn relative_motion(&self, other: &Self, now: f64) -> RelativeMotion {
         let rims = self.rim_speed() + other.rim_speed();
-        let speeds = (self.velocity.abs() + other.velocity.abs()).max_element() + rims;
-        let scale =
-            self.centre.abs().max_element() + self.radius + other.radius + speeds * now / 4.0;
+        let speeds = largest(self.velocity.abs() + other.velocity.abs()) + rims;
+        let scale = largest(self.centre) + self.radius + other.radius + speeds * now / 4.0;
         RelativeMotion {
             offset: other.centre - self.centre,
             velocity: other.velocity - self.velocity,
             acceleration: other.acceleration - self.acceleration,
-            slop: slop(scale, self.radius.min(other.radius)),
+            slop: slop(scale, lesser(self.radius, other.radius)),
             noise: speed_noise(self.velocity, other.velocity) + ROUNDING * rims,
         }
     }
@@ -133,8 +136,8 @@ impl BodyNow {
             if pull == 0.0 {
                 let (distance, side) =
                     select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
-                // With no speed this is ∞ or NaN, and `min` turns either into never.
-                return ((distance.max(0.0) / speed.abs()).min(NEVER), side as u8);
+                // With no speed this is ∞ or NaN, and either is turned into never.
+                return (lesser(greater(distance, 0.0) / speed.abs(), NEVER), side as u8);
             }
             let exit = |distance: f64, sign: f64| {
                 if distance < NEVER {

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::geometry::extrema::largest;
 use crate::geometry::query::RelativeMotion;
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::model::{SolverBody, State, WarningKind};
@@ -57,7 +58,7 @@ impl Size {
     /// A bound on how far the outline goes along either axis, in a move or in a second.
     #[inline(always)]
     pub fn travel(&self, linear: DVec2, angular: f64) -> f64 {
-        greater(linear.x.abs(), linear.y.abs()) + angular.abs() * self.corner_radius
+        largest(linear) + angular.abs() * self.corner_radius
     }
 
     /// Whether a move takes the outline further than a share of the inner radius.
@@ -65,17 +66,6 @@ impl Size {
     pub fn is_exceeded(&self, moved: &Delta, share: f64) -> bool {
         self.travel(moved.linear(), moved.angular()) > share * self.inner_radius
     }
-}
-
-/// One instruction each, where `f64::max` and `f64::min` take several to care for NaN.
-#[inline(always)]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// After the last body comes one that stands for the walls and the arena, and has no figure.
@@ -98,42 +88,53 @@ pub(super) struct Bodies {
     pub masses: Vec<[f64; 2]>,
     /// Whether its path in this slice was searched for impacts, and may be bent.
     pub followed: Vec<bool>,
+    /// Whether every position is a centroid, and whether any body has a friction of its own.
+    are_centred: bool,
+    pub have_own_friction: bool,
 }
 
 impl Bodies {
+    /// Takes up the bodies' motions from the world.
     pub fn load(&mut self, state: &State) {
-        let count = state.bodies.len();
-        // An edit starts a new solver, so a figure that is still in its place is still right.
-        self.figures.extend((self.figures.len()..count).map(|index| state.centred_figure(index)));
-        for (index, (figure, motion)) in self.figures.iter_mut().zip(&state.motions).enumerate() {
+        // An edit starts a new solver, so nothing else about them changes.
+        if self.dynamics.is_empty() {
+            self.measure(state);
+        }
+        let all = self.figures.iter_mut().zip(&mut self.dynamics).zip(&state.motions);
+        for (index, ((figure, body), motion)) in all.enumerate() {
             if figure.angle().to_bits() != motion.angle.to_bits() {
                 figure.turn_to(motion.angle);
             }
-            figure.position = state.bodies[index].centroid_at(motion);
+            figure.position = if self.are_centred {
+                motion.position
+            } else {
+                state.bodies[index].centroid_at(motion)
+            };
+            if body.moves() {
+                body.velocity = motion.velocity;
+                body.spin = if state.settings.rotation { motion.spin.to_radians() } else { 0.0 };
+            }
         }
-        let size = |figure: &CompactFigure| Size {
-            inner_radius: figure.inner_radius(),
-            corner_radius: figure.corner_radius(),
-        };
-        self.sizes.extend(self.figures[self.sizes.len()..].iter().map(size));
-        self.dynamics.clear();
-        self.dynamics.extend((0..count).map(|index| {
-            let body = state.solver_body(index);
-            if !(state.settings.rotation && body.moves()) {
-                return body;
-            }
-            SolverBody {
-                spin: state.motions[index].spin.to_radians(),
-                inverse_inertia: state.bodies[index].inertia().recip(),
-                ..body
-            }
-        }));
-        self.dynamics.push(SolverBody::default());
-        let invert = |inverse: f64| if inverse > 0.0 { inverse.recip() } else { 0.0 };
-        let masses = |body: &SolverBody| [body.inverse_mass, body.inverse_inertia].map(invert);
-        self.masses.clear();
-        self.masses.extend(self.dynamics.iter().map(masses));
         self.forget_moves();
+    }
+
+    fn measure(&mut self, state: &State) {
+        for (index, given) in state.bodies.iter().enumerate() {
+            let (figure, mut body) = (state.centred_figure(index), state.solver_body(index));
+            let mass = if body.moves() { given.mass() } else { 0.0 };
+            let inertia =
+                if state.settings.rotation && body.moves() { given.inertia() } else { 0.0 };
+            body.inverse_inertia = if inertia > 0.0 { inertia.recip() } else { 0.0 };
+            let (inner_radius, corner_radius) = (figure.inner_radius(), figure.corner_radius());
+            self.sizes.push(Size { inner_radius, corner_radius });
+            self.figures.push(figure);
+            self.dynamics.push(body);
+            self.masses.push([mass, inertia]);
+        }
+        self.dynamics.push(SolverBody::default());
+        self.masses.push([0.0; 2]);
+        self.are_centred = state.bodies.iter().all(|body| body.shape.centroid() == DVec2::ZERO);
+        self.have_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
     }
 
     /// Starts a slice.
@@ -207,10 +208,15 @@ impl Bodies {
                     moved.add(inside - std::mem::replace(&mut centroid, inside), 0.0);
                 }
             }
-            state.place(index, centroid, angle);
             let figure = &mut self.figures[index];
             figure.turn_to(angle);
-            figure.position = state.bodies[index].centroid_at(&state.motions[index]);
+            figure.position = if self.are_centred {
+                (state.motions[index].position, state.motions[index].angle) = (centroid, angle);
+                centroid
+            } else {
+                state.place(index, centroid, angle);
+                state.bodies[index].centroid_at(&state.motions[index])
+            };
         }
     }
 }

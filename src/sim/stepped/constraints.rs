@@ -67,15 +67,22 @@ impl Constraints {
     }
 
     #[inline(always)]
-    pub fn at(&self, slot: Slot) -> ArrayVec<Contact, 2> {
-        let ((number, lane), mut contacts) = (split(slot), ArrayVec::new());
+    pub fn for_each_at(&self, slot: Slot, mut take: impl FnMut(Contact)) {
+        let (number, lane) = split(slot);
         let bundle = &self.bundles[number];
-        contacts.push(bundle.contact(&bundle.first, lane));
-        if self.masks[number].has_second & 1 << lane != 0 {
-            let seconds = &self.seconds[number];
-            contacts[0].block = Some(seconds.block(lane));
-            contacts.push(bundle.contact(&seconds.point, lane));
+        let has_second = self.masks[number].has_second & 1 << lane != 0;
+        let seconds = has_second.then(|| &self.seconds[number]);
+        let block = seconds.map(|seconds| seconds.block(lane));
+        take(Contact { block, ..bundle.contact(&bundle.first, lane) });
+        if let Some(seconds) = seconds {
+            take(bundle.contact(&seconds.point, lane));
         }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, slot: Slot) -> ArrayVec<Contact, 2> {
+        let mut contacts = ArrayVec::new();
+        self.for_each_at(slot, |contact| contacts.push(contact));
         contacts
     }
 

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use glam::DVec2;
 
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta};
+use super::bodies::{Bodies, Delta, Size};
 use super::constraints::Constraints;
 use super::contact::Contact;
 use super::lanes::lanes_of;
@@ -250,8 +250,13 @@ impl Impacts {
     ) -> Flight {
         let (h, gravity) = (pace.h, state.settings.gravity);
         let watching = self.watch(bodies, pace, state) && !heaped;
-        let angle = |index: usize, moved: &Delta, state: &State| {
-            state.motions[index].angle + moved.angular().to_degrees()
+        // A circle's angle plays no part.
+        let angle = |index: usize, moved: &Delta, size: &Size, state: &State| match size
+            .corner_radius
+            > 0.0
+        {
+            true => state.motions[index].angle + moved.angular().to_degrees(),
+            false => 0.0,
         };
         let mut passed = h;
         if watching {
@@ -259,8 +264,10 @@ impl Impacts {
             for (index, figure) in bodies.figures.iter().enumerate() {
                 let (body, moved) = (bodies.dynamics[index], &bodies.moved[index]);
                 if body.moves() {
-                    let (centroid, angle) =
-                        (figure.position + moved.linear(), angle(index, moved, state));
+                    let (centroid, angle) = (
+                        figure.position + moved.linear(),
+                        angle(index, moved, &bodies.sizes[index], state),
+                    );
                     self.engine.launch(
                         index,
                         Launch { centroid, angle, body, falls: !bodies.loaded[index] },
@@ -280,7 +287,7 @@ impl Impacts {
             let falls = !loaded[index];
             if watching && self.engine.was_struck(index) {
                 let (centroid, turned, after) =
-                    self.engine.landing(index, angle(index, moved, state), passed);
+                    self.engine.landing(index, angle(index, moved, size, state), passed);
                 moved.set(centroid - figures[index].position, moved.angular() + turned);
                 (*body, self.jolted[index]) = (after, true);
             } else {

@@ -3,13 +3,14 @@
 use glam::DVec2;
 
 use super::arena::Corner;
-use super::bodies::{Bodies, greater, lesser};
+use super::bodies::Bodies;
 use super::constraints::{Source, constraint_at};
 use super::contact::{Contact, block_of};
 use super::pairs::{Other, Pair, Pairs};
 use super::seams::{self, RoundEnd};
 use super::slice::Slice;
 use crate::geometry::Boundary;
+use crate::geometry::extrema::{largest, lesser};
 use crate::geometry::query::{Manifold, boundary_manifolds, manifold};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
@@ -57,7 +58,6 @@ impl Sketch {
     /// Whether a pair of moving bodies has stirred so little that it can keep its contacts.
     #[inline(always)]
     fn recycles(&self, other: &Self, pair: &mut Pair) -> bool {
-        let largest = |vector: DVec2| greater(vector.x.abs(), vector.y.abs());
         pair.drift += largest(other.moved - self.moved) + self.swing + other.swing;
         pair.drift + largest(other.travel - self.travel) < lesser(self.most_drift, other.most_drift)
     }
@@ -80,7 +80,7 @@ impl Slice<'_> {
         fresh.clear();
         corners.clear();
         self.sketch(pairs, sketches);
-        let has_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
+        let has_own_friction = self.bodies.have_own_friction;
         let mut with_fixed = seams::fixed_manifolds(self, pairs).into_iter().peekable();
         let mut round_ends = Vec::new();
         for (number, pair) in pairs.list.iter_mut().enumerate() {
@@ -140,8 +140,8 @@ impl Slice<'_> {
                 }
                 if start < fresh.len() {
                     pair.drift = 0.0;
-                    for &slot in before {
-                        inherit_impulses(&mut fresh[start..], &old.at(slot));
+                    for &slot in before.iter().filter(|&&slot| old.is_loaded(slot)) {
+                        old.for_each_at(slot, |old| inherit_impulses(&mut fresh[start..], &old));
                     }
                 }
                 pair.constraints = first_source as u32..sources.len() as u32;
@@ -200,23 +200,19 @@ impl Slice<'_> {
     }
 }
 
-/// Each old contact of a pair hands its impulses to the nearest new one that faces the same way.
+/// An old contact of a pair hands its impulses to the nearest new one that faces the same way.
 #[inline(always)]
-fn inherit_impulses(contacts: &mut [Contact], before: &[Contact]) {
-    for old in before {
-        let faces =
-            |&k: &usize| contacts[k].jacobian.normal.dot(old.jacobian.normal) > SAME_CONTACT;
-        let distance =
-            |k: usize| (contacts[k].jacobian.r_cross_n[0] - old.jacobian.r_cross_n[0]).abs();
-        let nearer = |best: usize, k: usize| if distance(k) < distance(best) { k } else { best };
-        let Some(heir) = (0..contacts.len()).filter(faces).reduce(nearer) else { continue };
-        contacts[heir].impulse += old.impulse;
-        contacts[heir].mean_impulses[0] += old.mean_impulses[0];
-        // The first contact of a block carries the friction of both.
-        let carrier = &mut contacts[if contacts[0].block.is_some() { 0 } else { heir }];
-        carrier.tangent_impulse += old.tangent_impulse;
-        carrier.mean_impulses[1] += old.mean_impulses[1];
-    }
+fn inherit_impulses(contacts: &mut [Contact], old: &Contact) {
+    let faces = |&k: &usize| contacts[k].jacobian.normal.dot(old.jacobian.normal) > SAME_CONTACT;
+    let distance = |k: usize| (contacts[k].jacobian.r_cross_n[0] - old.jacobian.r_cross_n[0]).abs();
+    let nearer = |best: usize, k: usize| if distance(k) < distance(best) { k } else { best };
+    let Some(heir) = (0..contacts.len()).filter(faces).reduce(nearer) else { return };
+    contacts[heir].impulse += old.impulse;
+    contacts[heir].mean_impulses[0] += old.mean_impulses[0];
+    // The first contact of a block carries the friction of both.
+    let carrier = &mut contacts[if contacts[0].block.is_some() { 0 } else { heir }];
+    carrier.tangent_impulse += old.tangent_impulse;
+    carrier.mean_impulses[1] += old.mean_impulses[1];
 }
 
 /// Ties together the two contacts from `start` on, if there are two. Two that push in much the

@@ -1,8 +1,9 @@
 //! How a step is cut into sub-steps and slices.
 
-use super::bodies::{Bodies, Size, lesser};
+use super::bodies::{Bodies, Size};
 use super::impacts::Impacts;
 use crate::geometry::Aabb;
+use crate::geometry::extrema::lesser;
 use crate::sim::model::{State, Step, WarningKind};
 use crate::sim::tolerances::{
     COARSEST_SAG, COARSEST_TURN, LEAST_ROOM, PROJECTED_BODIES, SUBSTEP_SAG, SUBSTEP_TURN,

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::bodies::{Bodies, Size, greater, lesser};
+use super::bodies::{Bodies, Size};
 use super::constraints::{Constraints, Slot};
+use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};

@@ -15,7 +15,7 @@ use crate::sim::prefetch::fetch;
 use crate::sim::tolerances::{CORRECTION, MOST_GIVE};
 
 /// How many bundles ahead a sweep asks for memory.
-const AHEAD: usize = 2;
+const AHEAD: usize = 3;
 
 /// One visit to each register of a bundle. `seconds` is `None` if no lane has two contacts.
 trait Visit {
@@ -23,11 +23,7 @@ trait Visit {
     fn skips(&self, masks: &Masks) -> bool;
 
     /// Asks for the parts of a coming bundle that a visit will read.
-    #[inline(always)]
-    fn fetch(&self, bundle: &Bundle, seconds: Option<&Seconds>) {
-        fetch(bundle);
-        seconds.into_iter().for_each(fetch);
-    }
+    fn fetch(&self, bundle: &Bundle, seconds: Option<&Seconds>);
 
     fn visit<S: Simd>(
         &mut self,
@@ -306,6 +302,14 @@ impl FirstSweep<'_> {
 
 impl Visit for FirstSweep<'_> {
     #[inline(always)]
+    fn fetch(&self, bundle: &Bundle, seconds: Option<&Seconds>) {
+        fetch_for_solving(bundle, seconds);
+        fetch_points(bundle, seconds, |point| fetch(&point.gap));
+        fetch(&bundle.allowance);
+        fetch(&bundle.curving);
+    }
+
+    #[inline(always)]
     fn skips(&self, masks: &Masks) -> bool {
         masks.used == 0
     }
@@ -349,6 +353,11 @@ struct LaterSweep<'a> {
 }
 
 impl Visit for LaterSweep<'_> {
+    #[inline(always)]
+    fn fetch(&self, bundle: &Bundle, seconds: Option<&Seconds>) {
+        fetch_for_solving(bundle, seconds);
+    }
+
     #[inline(always)]
     fn skips(&self, masks: &Masks) -> bool {
         self.loaded.is_some() && masks.loaded == 0
@@ -419,6 +428,13 @@ impl Damping {
 
 impl Visit for WarmStart<'_> {
     #[inline(always)]
+    fn fetch(&self, bundle: &Bundle, seconds: Option<&Seconds>) {
+        fetch_rows(bundle, seconds);
+        fetch_points(bundle, seconds, |point| fetch(&point.mean_impulse));
+        fetch(&bundle.mean_tangent_impulse);
+    }
+
+    #[inline(always)]
     fn skips(&self, masks: &Masks) -> bool {
         masks.loaded == 0
     }
@@ -451,12 +467,42 @@ impl Visit for WarmStart<'_> {
 }
 
 #[inline(always)]
+fn fetch_points(bundle: &Bundle, seconds: Option<&Seconds>, fetch_part: impl Fn(&Point)) {
+    fetch_part(&bundle.first);
+    if let Some(seconds) = seconds {
+        fetch_part(&seconds.point);
+    }
+}
+
+#[inline(always)]
 fn fetch_gaps(bundle: &Bundle, seconds: Option<&Seconds>) {
     fetch(&bundle.bodies);
     fetch(&bundle.normal);
-    for point in [Some(&bundle.first), seconds.map(|it| &it.point)].into_iter().flatten() {
-        fetch(&point.r_cross_n);
-        fetch(&point.gap);
+    fetch_points(bundle, seconds, |point| fetch(&point.r_cross_n));
+    fetch_points(bundle, seconds, |point| fetch(&point.gap));
+}
+
+#[inline(always)]
+fn fetch_rows(bundle: &Bundle, seconds: Option<&Seconds>) {
+    fetch(&bundle.bodies);
+    fetch(&bundle.normal);
+    fetch(&bundle.inverse_inertias);
+    fetch(&bundle.r_cross_t);
+    fetch(&bundle.tangent_impulse);
+    fetch_points(bundle, seconds, |point| fetch(&point.r_cross_n));
+    fetch_points(bundle, seconds, |point| fetch(&point.impulse));
+}
+
+#[inline(always)]
+fn fetch_for_solving(bundle: &Bundle, seconds: Option<&Seconds>) {
+    fetch_rows(bundle, seconds);
+    fetch(&bundle.tangent_mass);
+    fetch(&bundle.friction);
+    fetch_points(bundle, seconds, |point| fetch(&point.mass));
+    fetch_points(bundle, seconds, |point| fetch(&point.closing));
+    if let Some(seconds) = seconds {
+        fetch(&seconds.coupling);
+        fetch(&seconds.gain);
     }
 }
 

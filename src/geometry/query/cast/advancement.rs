@@ -19,7 +19,11 @@
 use glam::DVec2;
 
 use super::{NEVER, RelativeMotion, time_to_fall};
+use crate::geometry::extrema::{greater, largest, lesser};
 use crate::geometry::query::tolerances::{PROMPT, ROUNDING, STRIDES};
+
+/// To multiply by, which is far quicker than to divide.
+const THIRD: f64 = 1.0 / 3.0;
 
 /// What a search for a hit found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +81,7 @@ impl Jerk {
         if spin == 0.0 {
             return Self::NONE;
         }
-        let [d, v, a] = [motion.offset, motion.velocity, motion.acceleration].map(DVec2::length);
+        let [d, v, a] = [motion.offset, motion.velocity, motion.acceleration].map(length_at_most);
         let rate = spin.abs();
         Self { most: rate * (rate * (rate * d + 4.0 * v) + 6.5 * a), lasts: rate.recip() }
     }
@@ -90,25 +94,33 @@ impl Jerk {
 
 impl Height {
     /// A time, up to `cap`, within which the height cannot fall by `room`.
-    #[inline]
+    #[inline(always)]
     fn holds_for(&self, room: f64, jerk: f64, cap: f64) -> f64 {
         let Self { speed, acceleration, .. } = *self;
-        let worst = speed.min(0.0) + (acceleration.min(0.0) / 2.0 - jerk * cap / 6.0) * cap;
+        let worst = lesser(speed, 0.0)
+            + (lesser(acceleration, 0.0) / 2.0 - jerk * (THIRD / 2.0) * cap) * cap;
         if room + worst * cap >= 0.0 {
             return cap;
         }
-        let plain = time_to_fall(room, speed, acceleration).min(cap);
+        let plain = lesser(time_to_fall(room, speed, acceleration), cap);
         if jerk == 0.0 {
             return plain;
         }
         // Over a trial time the cubic lies above a parabola. Any trial is safe, and the best is
         // about as long as the jerk takes to undo the room, the speed or the acceleration.
-        let undone = rough_cube_root(6.0 * room / jerk)
-            .max((6.0 * speed.max(0.0) / jerk).sqrt())
-            .max(3.0 * acceleration / jerk);
-        let trial = plain.min(undone);
-        trial.min(time_to_fall(room, speed, acceleration - jerk * trial / 3.0))
+        let per_jerk = 6.0 / jerk;
+        let undone =
+            greater((greater(speed, 0.0) * per_jerk).sqrt(), 0.5 * acceleration * per_jerk);
+        let undone = greater(undone, rough_cube_root(room * per_jerk));
+        let trial = lesser(undone, plain);
+        lesser(time_to_fall(room, speed, acceleration - jerk * THIRD * trial), trial)
     }
+}
+
+/// Within a twelfth, and with no root to wait for.
+#[inline(always)]
+fn length_at_most(vector: DVec2) -> f64 {
+    largest(vector) + 0.415 * lesser(vector.x.abs(), vector.y.abs())
 }
 
 /// Within a tenth. A third of a float's exponent is that of its cube root.
@@ -133,7 +145,7 @@ impl Stride<'_> {
     /// Whether an axis with this separation still parts a pair whose best has `widest`.
     #[inline]
     pub fn parts(&self, separation: f64, widest: f64) -> bool {
-        separation >= widest.min(0.0) - self.motion.slop - self.leeway.graze
+        separation >= lesser(widest, 0.0) - self.motion.slop - self.leeway.graze
     }
 
     /// Whether the limit is reached, so that no further axis need be offered.
@@ -145,7 +157,7 @@ impl Stride<'_> {
     /// Offers a time that is known to be free of hits.
     #[inline]
     pub fn allow(&mut self, length: f64) {
-        self.length = self.length.max(length);
+        self.length = greater(length, self.length);
     }
 
     /// Offers an axis by the height of a circle that holds every corner. A fast spinner that stays
@@ -153,7 +165,7 @@ impl Stride<'_> {
     #[inline]
     pub fn offer_circle(&mut self, height: Height, jerk: Jerk) {
         if height.value > self.motion.slop {
-            self.allow(height.holds_for(height.value, jerk.most, jerk.lasts.min(self.left)));
+            self.allow(height.holds_for(height.value, jerk.most, lesser(jerk.lasts, self.left)));
         }
     }
 
@@ -166,15 +178,15 @@ impl Stride<'_> {
         jerk: Jerk,
     ) {
         let RelativeMotion { slop, noise, .. } = self.motion;
-        let patience = PROMPT.max(self.time).max(self.leeway.duration);
-        let mut length = jerk.lasts.min(self.left);
+        let patience = greater(greater(self.time, self.leeway.duration), PROMPT);
+        let mut length = lesser(jerk.lasts, self.left);
         for (height, normal) in corners {
             // An overlap that is there already does no harm, so depths are measured from it.
-            let above = height.value - separation.min(0.0);
+            let above = height.value - lesser(separation, 0.0);
             let (approach, leeway) = (-height.speed, self.leeway.speed(normal));
             let mut room = if above > slop { above } else { above + slop };
-            let gain = -2.0 * height.acceleration.min(0.0) * above;
-            if approach.max(0.0).powi(2) + gain <= leeway * leeway {
+            let gain = -2.0 * lesser(height.acceleration, 0.0) * above;
+            if greater(approach, 0.0).powi(2) + gain <= leeway * leeway {
                 room += 2.0 * leeway * self.leeway.duration;
             } else if above <= slop
                 && approach > noise.max(leeway)
@@ -206,7 +218,7 @@ pub(super) fn advance(
     for _ in 0..STRIDES {
         let velocity = motion.velocity + motion.acceleration * time;
         // A place is uncertain by the distance that is covered within the rounding of the time.
-        let slop = motion.slop + ROUNDING * (velocity.abs().max_element() + rim_speed) * time;
+        let slop = motion.slop + ROUNDING * (largest(velocity) + rim_speed) * time;
         let motion = RelativeMotion { offset: motion.at(time), velocity, slop, ..*motion };
         let mut stride =
             Stride { motion, time, leeway, left: limit - time, length: 0.0, landing: None };

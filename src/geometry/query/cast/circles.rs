@@ -2,6 +2,7 @@
 
 use super::roots::{crossing, cubic_crossings, time_to_fall};
 use super::{NEVER, RelativeMotion};
+use crate::geometry::extrema::{greater, lesser};
 
 impl RelativeMotion {
     /// When the offset's length falls to `radius`.
@@ -24,7 +25,7 @@ impl RelativeMotion {
             (distance - radius) * (distance + radius) / (closing + discriminant(radius).sqrt())
         };
         let gap = distance - radius;
-        let core = (radius - self.depth(gap)).max(0.0);
+        let core = greater(radius - self.depth(gap), 0.0);
         if discriminant(core) <= 0.0 {
             NEVER
         } else if gap > self.slop {
@@ -32,6 +33,16 @@ impl RelativeMotion {
         } else {
             self.when_touching(-closing / distance, time(core))
         }
+    }
+
+    /// A quick test of whether the offset stays longer than `radius` until `limit`. It follows the
+    /// offset along the direction that it has now.
+    #[inline]
+    pub fn stays_outside(&self, radius: f64, limit: f64) -> bool {
+        let distance = self.offset.length();
+        let (speed, pull) = (self.offset.dot(self.velocity), self.offset.dot(self.acceleration));
+        let worst = (lesser(speed, 0.0) + lesser(pull, 0.0) * (limit / 2.0)) * limit;
+        (distance - radius) * distance + worst > 0.0
     }
 
     /// When a straight path's distance from zero falls to `radius`, or if it never does, when it is

@@ -27,6 +27,7 @@ use glam::DVec2;
 use super::gap_to_boundary;
 use super::minkowski::Difference;
 use super::tolerances::PROMPT;
+use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::{Aabb, Boundary, Core, Figure};
 pub(crate) use advancement::{Forecast, Leeway};
 pub(crate) use roots::time_to_fall;
@@ -112,7 +113,7 @@ impl RelativeMotion {
         // The times at which it is within each pair of sides. With no speed they are infinite.
         let (a, b) = ((-half - self.offset) / self.velocity, (half - self.offset) / self.velocity);
         let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
-        enters.max(0.0) <= leaves.min(limit)
+        greater(enters, 0.0) <= lesser(leaves, limit)
     }
 
     #[inline(always)]
@@ -138,7 +139,7 @@ impl RelativeMotion {
 
     /// How far from the surface a path must sink to be a hit, given the gap that it starts with.
     fn depth(&self, gap: f64) -> f64 {
-        self.slop - gap.min(0.0)
+        self.slop - lesser(gap, 0.0)
     }
 
     /// The time of a hit for shapes that touch already. It is now, unless the approach is so slow

@@ -1,10 +1,13 @@
 //! When two shapes that turn will hit: the axes that [advancement](super::advancement) is given.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::RelativeMotion;
 use super::advancement::{Forecast, Height, Jerk, Leeway, Stride, advance};
+use crate::geometry::extrema::largest;
 use crate::geometry::{Arena, Boundary, Figure, MAX_VERTICES, Points, unit};
 
 /// A figure that turns about its position at a steady rate.
@@ -32,14 +35,19 @@ impl Turning {
         self.spin.abs() * self.reach
     }
 
-    fn after(&self, time: f64) -> Self {
-        let mut turned = self.clone();
+    /// Sets `turned`, which is a copy of this figure, to how it will be after some time.
+    #[inline]
+    fn turn(&self, turned: &mut Self, time: f64) {
         if self.spin * time != 0.0 {
             let (sin, cos) = libm::sincos(self.spin * time);
-            let vectors = turned.corners.iter_mut().chain(&mut turned.normals);
-            vectors.for_each(|vector| *vector = DVec2::new(cos, sin).rotate(*vector));
+            for (from, to) in
+                [(&self.corners, &mut turned.corners), (&self.normals, &mut turned.normals)]
+            {
+                for (from, to) in from.iter().zip(to) {
+                    *to = DVec2::new(cos, sin).rotate(*from);
+                }
+            }
         }
-        turned
     }
 
     /// How far the core reaches along a direction.
@@ -65,13 +73,16 @@ impl RelativeMotion {
     pub fn forecast(&self, pair: [&Turning; 2], limit: f64, leeway: &Leeway) -> Forecast {
         let [first, second] = pair;
         let span = first.reach + first.radius + second.reach + second.radius;
+        let [mut first_now, mut second_now] = [first.clone(), second.clone()];
         advance(self, first.rim_speed() + second.rim_speed(), limit, leeway, |stride| {
             let motion = stride.motion;
             if motion.offset.length_squared() > (span + 4.0 * motion.slop).powi(2) {
                 stride.allow(motion.time_to_circle(span + 2.0 * motion.slop));
             }
             if !stride.is_whole() {
-                offer_axes(&first.after(stride.time), &second.after(stride.time), stride);
+                first.turn(&mut first_now, stride.time);
+                second.turn(&mut second_now, stride.time);
+                offer_axes(&first_now, &second_now, stride);
             }
         })
     }
@@ -89,15 +100,17 @@ impl RelativeMotion {
             Boundary::Arena(arena) => arena.centre,
         };
         let own = Self { offset: position - origin, ..self.reversed() };
+        let mut now = figure.clone();
         advance(&own, figure.rim_speed(), limit, leeway, |stride| {
-            let figure = figure.after(stride.time);
+            figure.turn(&mut now, stride.time);
+            let figure = &now;
             match boundary {
                 Boundary::Wall(wall) => {
                     let line = Line { normal: -wall.normal, distance: figure.radius, spin: 0.0 };
-                    let separation = line.separation(&figure, stride.motion.offset);
-                    line.offer(&figure, stride.motion, separation, stride);
+                    let separation = line.separation(figure, stride.motion.offset);
+                    line.offer(figure, stride.motion, separation, stride);
                 }
-                Boundary::Arena(arena) => offer_arena(&figure, arena, stride),
+                Boundary::Arena(arena) => offer_arena(figure, arena, stride),
             }
         })
     }
@@ -136,7 +149,7 @@ impl Line {
     /// `motion` is that of the other figure, as this line's figure sees it.
     fn offer(&self, other: &Turning, motion: RelativeMotion, separation: f64, stride: &mut Stride) {
         let jerk = Jerk::of_turning_axis(&motion, self.spin);
-        if other.spin != 0.0 {
+        if other.rim_speed() > largest(motion.velocity) {
             let centre = self.height(&motion);
             stride.offer_circle(Height { value: centre.value - other.reach, ..centre }, jerk);
         }
@@ -150,21 +163,28 @@ impl Line {
 fn offer_axes(first: &Turning, second: &Turning, stride: &mut Stride) {
     let (motion, radius) = (stride.motion, first.radius + second.radius);
     let views = [(first, second, motion), (second, first, motion.reversed())];
-    let mut sides = ArrayVec::<_, { 2 * MAX_VERTICES }>::new();
-    for (own, other, motion) in &views {
-        for (&normal, &corner) in own.normals.iter().zip(&own.corners) {
-            let line = Line { normal, distance: normal.dot(corner) + radius, spin: own.spin };
-            sides.push((line, *other, motion, line.separation(other, motion.offset)));
+    let line = |own: &Turning, side: usize| {
+        let normal = own.normals[side];
+        Line { normal, distance: normal.dot(own.corners[side]) + radius, spin: own.spin }
+    };
+    let (mut separations, mut widest) = ([[0.0; MAX_VERTICES]; 2], f64::NEG_INFINITY);
+    for ((own, other, motion), separations) in views.iter().zip(&mut separations) {
+        for (side, separation) in separations.iter_mut().enumerate().take(own.normals.len()) {
+            *separation = line(own, side).separation(other, motion.offset);
+            widest = if *separation > widest { *separation } else { widest };
         }
     }
-    let mut widest = sides.iter().map(|side| side.3).fold(f64::NEG_INFINITY, f64::max);
 
     if radius > 0.0 {
-        let between = |(a, b): (DVec2, DVec2)| first.carry(-a, &second.carry(b, &motion));
-        let pairs = first.corners.iter().flat_map(|&a| second.corners.iter().map(move |&b| (a, b)));
-        let steps = pairs.clone().map(|(a, b)| motion.offset + b - a);
-        let nearest = steps.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let normal = unit(nearest.unwrap_or_default());
+        let mut nearest = (f64::INFINITY, DVec2::ZERO);
+        for (&a, &b) in
+            first.corners.iter().flat_map(|a| second.corners.iter().map(move |b| (a, b)))
+        {
+            let step = motion.offset + b - a;
+            let found = (step.length_squared(), step);
+            nearest = select_unpredictable(found.0 < nearest.0, found, nearest);
+        }
+        let normal = nearest.1.try_normalize().unwrap_or_else(|| unit(nearest.1));
         let line = Line { normal, distance: radius, spin: 0.0 };
         let separation = line.separation(second, motion.offset) - first.extent(normal);
         widest = widest.max(separation);
@@ -172,12 +192,21 @@ fn offer_axes(first: &Turning, second: &Turning, stride: &mut Stride) {
             let jerk = Jerk::NONE
                 .with_corner(first.spin, first.reach)
                 .with_corner(second.spin, second.reach);
+            let between = |(a, b): (DVec2, DVec2)| first.carry(-a, &second.carry(b, &motion));
+            let pairs =
+                first.corners.iter().flat_map(|&a| second.corners.iter().map(move |&b| (a, b)));
             stride.offer(pairs.map(|pair| (line.height(&between(pair)), normal)), separation, jerk);
         }
     }
-    for (line, other, motion, separation) in sides {
-        if !stride.is_whole() && stride.parts(separation, widest) {
-            line.offer(other, *motion, separation, stride);
+    for ((own, other, motion), separations) in views.iter().zip(&separations) {
+        let parts = |bits: u32, (side, &separation): (usize, &f64)| {
+            bits | u32::from(stride.parts(separation, widest)) << side
+        };
+        let mut sides = separations[..own.normals.len()].iter().enumerate().fold(0, parts);
+        while sides != 0 && !stride.is_whole() {
+            let side = sides.trailing_zeros() as usize;
+            line(own, side).offer(other, *motion, separations[side], stride);
+            sides &= sides - 1;
         }
     }
 }
