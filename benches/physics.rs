@@ -1,9 +1,9 @@
-//! Tangency against itself: `cargo bench --bench physics [-- drift scaling cliffs shapes]`.
+//! Tangency against itself: `cargo bench --bench physics [-- drift scaling cores cliffs starts shapes]`.
 
 mod support;
 
 use rand::RngExt;
-use support::{Setup, disc, peak_memory, rng, seconds, serve_as_child, wanted};
+use support::{DT, Setup, disc, median, peak_memory, rng, seconds, serve_as_child, wanted};
 use tangency::DVec2;
 use tangency::geometry::{Figure, Shape, proximity};
 use tangency::sim::{Body, Settings, Solver, World};
@@ -20,8 +20,16 @@ fn main() {
     if wanted("scaling") {
         scaling();
     }
+    if wanted("cores") {
+        cores("pile of 20,000 discs", Setup::pile(20_000), 600);
+        cores("pile of 100,000 discs", Setup::pile(100_000), 300);
+        cores("pyramid of base 200", Setup::pyramid(200), 300);
+    }
     if wanted("cliffs") {
         cliffs();
+    }
+    if wanted("starts") {
+        starts();
     }
     if wanted("shapes") {
         shapes();
@@ -41,12 +49,26 @@ fn drift() {
     );
 }
 
+/// Runs a world on for some time, and returns the seconds that took.
+fn go_on(world: &mut World, span: f64) -> f64 {
+    seconds(|| world.advance_to(world.time() + span).unwrap())
+}
+
+/// The sizes take turns, so that a busy moment of the machine hits them all.
 fn scaling() {
+    let counts = [1_000, 10_000, 100_000, 1_000_000];
+    let mut worlds = counts.map(|count| gas(count).into_world());
+    let mut turn = || {
+        worlds.each_mut().map(|world| {
+            let span = (1e5 / world.bodies().len() as f64).max(0.25);
+            go_on(world, span) / span
+        })
+    };
+    // The gas leaves its lattice in the first two.
+    let turns: Vec<[f64; 4]> = (0..11).map(|_| turn()).collect();
     let mut last: Option<(f64, f64)> = None;
-    for count in [1_000, 10_000, 100_000, 1_000_000] {
-        let (mut world, span) = (gas(count).into_world(), (2e5 / count as f64).max(0.5));
-        world.advance_to(0.5).unwrap();
-        let cost = seconds(|| world.advance_to(0.5 + span).unwrap()) / span;
+    for (k, count) in counts.into_iter().enumerate() {
+        let cost = median(turns[2..].iter().map(|turn| turn[k]).collect());
         let memory = peak_memory(&count.to_string()).unwrap_or(f64::NAN);
         let growth = last.replace((cost, memory)).map(|last| {
             format!("  ({:.1}× the time, {:.1}× the memory)", cost / last.0, memory / last.1)
@@ -56,6 +78,60 @@ fn scaling() {
             cost * 1e3,
             growth.unwrap_or_default()
         );
+    }
+}
+
+/// One thread against two, in turns.
+fn cores(title: &str, setup: Setup, steps: usize) {
+    let settings = setup.settings();
+    let world = |threads| World::new(settings.with_threads(threads), setup.bodies.clone()).unwrap();
+    let (mut worlds, mut costs) = ([1, 2].map(world), [0.0; 2]);
+    for _ in 0..steps / 10 {
+        for (world, cost) in worlds.iter_mut().zip(&mut costs) {
+            *cost += go_on(world, 10.0 * DT) * 1e3 / steps as f64;
+        }
+    }
+    assert!(worlds[0].bodies().eq(worlds[1].bodies()), "the second core changed the result");
+    let [one, two] = costs;
+    println!("{title}: {one:.1} ms a step on one core, {two:.1} on two ({:.2}×)", one / two);
+}
+
+/// The gas of 10,000, with sizes from 0.8 down to a thousandth of that.
+fn mixed_sizes() -> Setup {
+    let (mut mixed, mut rng) = (gas(10_000), rng());
+    for body in &mut mixed.bodies {
+        *body = disc(body.position(), 0.8 * 1000_f64.powf(-rng.random::<f64>().powi(3)))
+            .with_velocity(body.velocity());
+    }
+    mixed
+}
+
+/// What the window goes through when a scene begins badly: classifying it, moving the bodies apart,
+/// and its first second.
+fn starts() {
+    for count in [10_000, 100_000] {
+        let middle = gas(count).corner / 2.0;
+        let (mut heaped, mut covered) = (gas(count), gas(count));
+        for body in &mut heaped.bodies {
+            *body = disc(middle, 0.5).with_velocity(body.velocity());
+        }
+        covered.bodies.push(disc(middle, middle.x / 2.0).with_mass(100.0));
+        for (name, setup) in [
+            ("the plain gas", gas(count)),
+            ("heaped on one spot", heaped),
+            ("a huge body drawn over it", covered),
+        ] {
+            let mut world = setup.into_world();
+            let survey = seconds(|| drop(world.relations()));
+            let [parting, running] = [1e-9, 1.0].map(|span| go_on(&mut world, span));
+            println!(
+                "{count:>7}, {name:26} classified in {:5.1} ms, started in {:6.1} ms, first second in {:6.1} ms under {}",
+                survey * 1e3,
+                parting * 1e3,
+                running * 1e3,
+                world.solver()
+            );
+        }
     }
 }
 
@@ -71,12 +147,7 @@ fn gas_with(others: Vec<Body>) -> Setup {
 }
 
 fn cliffs() {
-    let (middle, mut rng) = (gas(10_000).corner / 2.0, rng());
-    let mut mixed = gas(10_000);
-    for body in &mut mixed.bodies {
-        *body = disc(body.position(), 0.8 * 1000_f64.powf(-rng.random::<f64>().powi(3)))
-            .with_velocity(body.velocity());
-    }
+    let middle = gas(10_000).corner / 2.0;
     let flying = gas(10_000).bodies.into_iter().map(|body| {
         body.clone().with_velocity(body.velocity() + (body.position() - middle) * 0.05)
     });
@@ -86,7 +157,7 @@ fn cliffs() {
             "one huge body among small ones",
             gas_with(vec![disc(middle, 40.0).with_mass(100.0)]).into_world(),
         ),
-        ("sizes a thousandfold apart", mixed.into_world()),
+        ("sizes a thousandfold apart", mixed_sizes().into_world()),
         (
             "everything in one corner",
             Setup { corner: DVec2::splat(1e6), ..gas(10_000) }.into_world(),

@@ -29,6 +29,8 @@ fn main() {
     if wanted("stacks") {
         races::stack("pile of 10,000 discs", || Setup::pile(10_000), 600);
         races::stack("pyramid of base 100", || Setup::pyramid(100), 600);
+        races::stack("pile of 2,000 discs", || Setup::pile(2_000), 600);
+        races::stack("pyramid of base 20", || Setup::pyramid(20), 600);
     }
     if wanted("batches") {
         batches::run();

@@ -105,13 +105,18 @@ impl Setup {
         }
     }
 
-    pub fn into_world(self) -> World {
-        let mut settings = Settings::default().with_walls(DVec2::ZERO, self.corner);
+    /// With one thread, as the peers have.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default().with_threads(1).with_walls(DVec2::ZERO, self.corner);
         if self.heavy {
             settings = settings.with_solver(Solver::Stepped).with_gravity(DVec2::new(0.0, -10.0));
             settings = settings.with_friction(0.6).with_restitution(0.0);
         }
-        World::new(settings.with_rotation(self.rotation), self.bodies).unwrap()
+        settings.with_rotation(self.rotation)
+    }
+
+    pub fn into_world(self) -> World {
+        World::new(self.settings(), self.bodies).unwrap()
     }
 }
 

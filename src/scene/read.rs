@@ -157,6 +157,7 @@ fn read_world(fields: &Fields) -> Result<(Settings, Option<Aabb>), Refusal> {
         dt: fields.number("dt")?.unwrap_or(default.dt),
         walls: read_box(fields, Field::Walls)?,
         arena: arena.map(|[x, y, radius]| Arena { centre: DVec2::new(x, y), radius }),
+        threads: default.threads,
     };
     checked(fields, limits::check_settings(&settings))?;
     Ok((settings, read_view(fields)?))

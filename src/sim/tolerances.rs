@@ -272,6 +272,17 @@ pub const INDEPENDENT: f64 = 1e-5;
 /// A share of the inner radius, by which a body's fat AABB is larger than it needs to be.
 pub const AABB_MARGIN: f64 = 0.15;
 
+/// Shares of √(g·r), which is 2.2 m/s for a ball 1 m across. A pile may sleep when no body is faster
+/// than the first, their mean is below the second, and none has gained the third during the delay.
+/// The first is the largest since nothing resists rolling, and a loose ball in a hollow never stops.
+pub const SLEEP_SPEED: f64 = 5e-3;
+pub const SLEEP_MEAN_SPEED: f64 = 5e-5;
+pub const SLEEP_GAIN: f64 = 1e-4;
+/// A multiple of √(r/g) for the largest body, which makes it a second for that ball.
+pub const SLEEP_DELAY: f64 = 4.5;
+/// Fewer moving bodies cost little, and never sleep.
+pub const SLEEPING_BODIES: usize = 100;
+
 /// With more near pairs than this, bodies are heaped, and a fixed-step solver lets them pass
 /// through each other.
 pub fn most_pairs(bodies: usize) -> usize {

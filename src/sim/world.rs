@@ -217,6 +217,11 @@ impl World {
         }
     }
 
+    /// Whether it is a settled pile that has been put to sleep. An edit wakes it.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.stepped().is_some_and(Stepped::is_asleep)
+    }
+
     /// The point and the normal of each lasting contact.
     pub(crate) fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
         let exact = match &self.engine {
@@ -385,8 +390,11 @@ fn take_steps(
             observer,
         );
         state.time = end;
-        audit.check(state);
-        if observer.should_stop(work) {
+        // A step in sleep does no work, and makes no error.
+        if work > 0 {
+            audit.check(state);
+        }
+        if observer.should_stop(work.max(1)) {
             return done + 1.0 >= last;
         }
     }

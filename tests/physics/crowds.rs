@@ -86,3 +86,30 @@ fn a_tall_pyramid_bears_its_weight_from_the_first_step() {
         assert_near(&positions(&world)[819..], &[v(19.5, 39.5)], 0.005);
     }
 }
+
+#[test]
+fn a_pyramid_of_thousands_stands_still_across_the_seam_between_its_halves() {
+    let settings = room().with_walls(v(-5.0, 0.0), v(160.0, 160.0)).with_solver(Solver::Stepped);
+    let start = pyramid(155);
+    let world = run(settings.with_friction(0.6), start.clone(), 1.0);
+    assert_near(&positions(&world), &start.iter().map(Body::position).collect::<Vec<_>>(), 1e-6);
+    assert_eq!(kinds(&world), []);
+}
+
+#[test]
+fn a_pile_too_large_to_be_shown_without_overlap_still_settles() {
+    let mut rng = Rng::seed_from_u64(5);
+    let disc = |k: u32| {
+        let x = f64::from(k % 800) * 1.1 + rng.random_range(0.56..0.64);
+        circle(x, f64::from(k / 800) * 1.1 + 0.6, 0.5)
+    };
+    let settings = room().with_walls(DVec2::ZERO, v(880.1, 30.0)).with_solver(Solver::Stepped);
+    let settings = settings.with_friction(0.6).with_restitution(0.0);
+    let world = run(settings, (0..12_000).map(disc), 6.0);
+    let mean = velocities(&world).iter().map(|it| it.length()).sum::<f64>() / 12_000.0;
+    assert!(mean < 1e-3, "the mean speed is {mean}");
+    // A loaded contact may sag by a thousand times the resting overlap of 2e-5, and by no more.
+    let shrunk = |body: Body| circle(body.position().x, body.position().y, 0.5 - 0.0201 / 2.0);
+    let shrunk = World::new(elastic(), world.bodies().map(shrunk)).unwrap();
+    assert_no_overlap(&shrunk);
+}

@@ -46,8 +46,10 @@ impl Sandbox {
 
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, theme, layout));
         let state = &self.state;
-        if state.wants_frames() || state.view.rig.is_flying() || self.pointer.is_in_a_gesture() {
+        if state.view.rig.is_flying() || self.pointer.is_in_a_gesture() {
             ui.ctx().request_repaint();
+        } else if state.wants_frames() {
+            ui.ctx().request_repaint_after(state.frame_delay());
         }
     }
 

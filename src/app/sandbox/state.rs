@@ -97,10 +97,16 @@ impl State {
 
     /// Whether something is under way that the next frame will show more of.
     pub fn wants_frames(&self) -> bool {
-        self.playback.wants_frames()
-            || self.sight.is_classifying()
-            || self.additions.are_pending()
-            || self.copier.is_occupied()
+        self.playback.wants_frames() || self.awaits_work()
+    }
+
+    /// How long that frame can wait.
+    pub fn frame_delay(&self) -> Duration {
+        if self.awaits_work() { Duration::ZERO } else { self.playback.delay() }
+    }
+
+    fn awaits_work(&self) -> bool {
+        self.sight.is_classifying() || self.additions.are_pending() || self.copier.is_occupied()
     }
 
     pub fn can_undo(&self) -> bool {

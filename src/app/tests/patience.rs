@@ -1,5 +1,6 @@
 //! Work that outlasts a frame.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
@@ -123,4 +124,25 @@ fn a_heap_is_classified_and_its_bodies_can_be_inspected() {
     let sight = bench.state().sight();
     assert_eq!((sight.counts, sight.survey.tested < 50_000), ([0, 0, 0, 5000], true));
     assert_eq!(sight.contact.unwrap().relation, Relation::Contained);
+}
+
+#[test]
+fn a_settled_pile_says_that_it_sleeps_and_asks_for_few_frames_until_it_is_edited() {
+    let mut bench = Bench::new("pyramid");
+    bench.run(Time::Play(true));
+    assert!(bench.frame(Vec::new()) && bench.find("asleep").is_none());
+    bench.idle(8.0);
+    bench.assert_shows("asleep");
+    assert!(!bench.frame(Vec::new()));
+
+    // The clock keeps up however long the frames are, and the bodies are not looked at again.
+    let (time, figures) = (bench.world().time(), bench.state().sight().figures.clone());
+    bench.state().advance(0.5, None);
+    bench.idle(0.1);
+    assert!((bench.world().time() - time - 0.6).abs() < 0.02);
+    assert!(Arc::ptr_eq(&figures, &bench.state().sight().figures));
+
+    bench.select(&[209]);
+    bench.run(Build::Delete);
+    assert!(bench.frame(Vec::new()) && bench.find("asleep").is_none());
 }

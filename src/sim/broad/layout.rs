@@ -22,6 +22,8 @@ const LEVEL_RATIO: f64 = 3.0;
 const LEVELS_EACH_WAY: i32 = 127;
 /// So few boxes are quicker to test pair by pair, in one cell.
 const HANDFUL: usize = 8;
+/// Boxes that share a cell, beyond which another level costs less than testing them all.
+const MOST_CROWDING: f64 = 3.5;
 const SAMPLES: usize = 2048;
 const MOST_QUANTILES: usize = 48;
 
@@ -159,11 +161,30 @@ fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
 impl Layout {
     /// Plans grids with about `per_cell` boxes in a cell.
     pub fn plan(boxes: &[Aabb], per_cell: f64) -> Self {
-        let width = |index: usize| boxes[index].size().max_element();
-        let widths = sorted(sample(boxes.len()).map(width));
-        let median = widths.get(widths.len() / 2).copied().unwrap_or_default();
-        let ceilings = ceilings(median, (0..boxes.len()).map(width));
+        Self::with_ceilings(boxes, per_cell, &ceilings(boxes))
+    }
 
+    /// The same, but the smallest sizes share one level, as many of them as can without crowding its
+    /// cells. That takes longer to plan, and leaves fewer levels to look through.
+    pub fn plan_few_levels(boxes: &[Aabb], per_cell: f64) -> Self {
+        let ceilings = ceilings(boxes);
+        let merging = |count: usize| Self::with_ceilings(boxes, per_cell, &ceilings[count..]);
+        let counts: Vec<usize> = (1..=ceilings.len()).collect();
+        merging(counts.partition_point(|&count| merging(count).crowding(boxes) <= MOST_CROWDING))
+    }
+
+    /// How many boxes are in the cell of an average box of the first level.
+    fn crowding(&self, boxes: &[Aabb]) -> f64 {
+        let Some(level) = self.levels.first() else { return 0.0 };
+        let mut counts = vec![0.0; self.slots];
+        for (bounds, _) in boxes.iter().zip(&self.level_of).filter(|&(_, &level)| level == 0) {
+            counts[level.slot(level.locate(bounds.centre()))] += 1.0;
+        }
+        counts.iter().map(|count| count * count).sum::<f64>() / counts.iter().sum::<f64>()
+    }
+
+    fn with_ceilings(boxes: &[Aabb], per_cell: f64, ceilings: &[f64]) -> Self {
+        let width = |index: usize| boxes[index].size().max_element();
         let mut classes = vec![(Vec::<u32>::new(), DVec2::ZERO); ceilings.len() + 1];
         let mut class = 0;
         for (index, bounds) in boxes.iter().enumerate() {
@@ -232,9 +253,14 @@ impl Layout {
 }
 
 /// The widths at which one level ends and the next begins, in rising order.
-fn ceilings(median: f64, widths: impl Iterator<Item = f64>) -> Vec<f64> {
-    let (least, most) =
-        widths.fold((median, median), |(least, most), width| (least.min(width), most.max(width)));
+fn ceilings(boxes: &[Aabb]) -> Vec<f64> {
+    let width = |bounds: &Aabb| bounds.size().max_element();
+    let widths = sorted(sample(boxes.len()).map(|index| width(&boxes[index])));
+    let median = widths.get(widths.len() / 2).copied().unwrap_or_default();
+    let (least, most) = boxes
+        .iter()
+        .map(width)
+        .fold((median, median), |(least, most), width| (least.min(width), most.max(width)));
     let ceiling = |level: i32| 1.6 * median * LEVEL_RATIO.powi(level);
     let below = (1..=LEVELS_EACH_WAY).take_while(|&k| ceiling(-k) >= least).count() as i32;
     (-below..LEVELS_EACH_WAY).map(ceiling).take_while(|&ceiling| ceiling < most).collect()
@@ -277,4 +303,28 @@ fn lines_along(quantiles: &[f64], narrowest: f64, cells: usize) -> Vec<f64> {
     }
     lines.push(f64::INFINITY);
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Boxes a unit apart, whose widths take turns.
+    fn levels(widths: &[f64], others: &[Aabb]) -> usize {
+        let place = |k: usize| DVec2::new((k % 50) as f64, (k / 50) as f64);
+        let square =
+            |k: usize| Aabb::around(place(k), DVec2::splat(widths[k % widths.len()] / 2.0));
+        let boxes: Vec<Aabb> = (0..2500).map(square).chain(others.iter().copied()).collect();
+        Layout::plan_few_levels(&boxes, 1.0).levels.len()
+    }
+
+    #[test]
+    fn sizes_share_a_level_unless_that_would_crowd_it() {
+        let widths = [0.9, 0.1, 0.01, 0.001];
+        assert_eq!(levels(&widths, &[]), 1);
+        assert_eq!(levels(&widths, &[Aabb::around(DVec2::ZERO, DVec2::splat(20.0))]), 2);
+
+        let speck = |k: u32| Aabb::around(DVec2::X * f64::from(k) * 1e-3, DVec2::splat(4e-4));
+        assert_eq!(levels(&[0.9], &(0..500).map(speck).collect::<Vec<_>>()), 2);
+    }
 }

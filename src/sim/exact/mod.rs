@@ -120,7 +120,7 @@ impl Exact {
             stalled: 0,
             neighbours: Scratch::default(),
             cluster: Scratch::default(),
-            level: fearless_simd::Level::new(),
+            level: state.level,
         }
     }
 

@@ -43,7 +43,7 @@ impl Exact {
         let bodies = solids.iter().map(|&index| self.body_now(index as usize));
         let boxes: Vec<Aabb> =
             bodies.map(|me| self.bounds(&me, 2.0 * self.nearness(&me))).collect();
-        self.layout = Layout::plan(&boxes, PER_CELL);
+        self.layout = Layout::plan_few_levels(&boxes, PER_CELL);
         self.layout.loosen();
         self.cells = Cells::new(self.layout.slots);
         let levels = std::mem::take(&mut self.layout.level_of);

@@ -87,7 +87,7 @@ pub(in crate::sim) struct Exact {
     pub(super) stalled: usize,
     pub(super) neighbours: Scratch<Neighbours>,
     pub(super) cluster: Scratch<ImpactCluster>,
-    /// The processor's vector instructions. They make no difference to the result.
+    /// See [`State::level`].
     pub(super) level: fearless_simd::Level,
 }
 

@@ -66,7 +66,8 @@ pub(crate) struct Timeline {
     bound: usize,
 }
 
-/// Passes a run on to the caller's observer, and stops it when a keyframe is due.
+/// Passes a run on to the caller's observer, and stops it when a keyframe is due. Every run of a
+/// timeline goes through it.
 struct Recorder<'a> {
     observer: &'a mut dyn Observer,
     marks: &'a mut Vec<f64>,
@@ -91,6 +92,10 @@ impl Observer for Recorder<'_> {
 
     fn is_abandoned(&self) -> bool {
         self.observer.is_abandoned()
+    }
+
+    fn allows_sleep(&self) -> bool {
+        true
     }
 
     fn depenetrated(&mut self, index: usize, shift: DVec2) {

@@ -49,6 +49,7 @@ pub struct Settings {
     pub(crate) dt: f64,
     pub(crate) walls: Option<Aabb>,
     pub(crate) arena: Option<Arena>,
+    pub(crate) threads: usize,
 }
 
 impl Default for Settings {
@@ -64,6 +65,7 @@ impl Default for Settings {
             dt: 1.0 / 60.0,
             walls: None,
             arena: None,
+            threads: 2,
         }
     }
 }
@@ -130,6 +132,13 @@ impl Settings {
         Self { arena: Some(Arena { centre, radius }), ..self }
     }
 
+    /// Sets the most threads that a run may use, which never changes its result. The default is two,
+    /// and no more are used: the second by `Stepped`, in a scene of 12,000 bodies or more.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
     /// The solver that was asked for. [`World::solver`](crate::sim::World::solver) is the one in
     /// charge.
     pub fn solver(&self) -> Solver {
@@ -169,6 +178,11 @@ impl Settings {
     /// The step of the fixed-step solvers.
     pub fn dt(&self) -> f64 {
         self.dt
+    }
+
+    /// The most threads that a run may use.
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// The least and greatest corners of the walls.

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use glam::DVec2;
 
 use super::ledger::{Ledger, Reading};
@@ -33,6 +34,8 @@ pub(in crate::sim) struct State {
     pub collisions: u64,
     pub warnings: Vec<Warning>,
     pub ledger: Ledger,
+    /// The processor's vector instructions. They make no difference to the result.
+    pub level: Level,
 }
 
 /// One step of a fixed-step solver.
@@ -57,6 +60,7 @@ impl State {
             collisions: 0,
             warnings: Vec::new(),
             ledger,
+            level: Level::new(),
         }
     }
 

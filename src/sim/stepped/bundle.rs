@@ -21,7 +21,8 @@ pub(super) struct Point {
     pub mean_impulse: Lanes,
 }
 
-/// An empty lane has no mass, and joins the walls' body to itself.
+/// An empty lane has no mass. It still names two bodies, which it hands back as they were, so neither
+/// may be a moving body of another lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(super) struct Bundle {
@@ -65,6 +66,8 @@ pub(super) struct Masks {
     pub loaded: u8,
     /// For each of the two contacts, whether it is left to bounce in this sub-step.
     pub impacts: [u8; 2],
+    /// Whether the bundle was given constraints that bore a load. Most others can be passed over whole.
+    pub is_for_loads: bool,
 }
 
 impl Masks {
@@ -91,8 +94,8 @@ impl Point {
 }
 
 impl Bundle {
-    pub fn empty(walls: u32) -> Self {
-        Self { bodies: [[walls; LANES]; 2], ..Self::default() }
+    pub fn empty(idle_body: u32) -> Self {
+        Self { bodies: [[idle_body; LANES]; 2], ..Self::default() }
     }
 
     #[inline(always)]

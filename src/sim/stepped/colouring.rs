@@ -27,8 +27,7 @@ pub(super) struct Colouring<'a> {
     dynamics: &'a [SolverBody],
     /// For each body, the first bundle that comes after all of its own.
     after: Vec<u32>,
-    /// The numbers of each bundle's constraints.
-    pub bundles: Vec<ArrayVec<u32, LANES>>,
+    pub bundles: Vec<ArrayVec<Edge, LANES>>,
 }
 
 impl<'a> Colouring<'a> {
@@ -65,7 +64,7 @@ impl<'a> Colouring<'a> {
         if chosen == self.bundles.len() {
             self.bundles.push(ArrayVec::new());
         }
-        self.bundles[chosen].push(number);
+        self.bundles[chosen].push((number, bodies));
         for body in [a, b].into_iter().filter(|&body| self.dynamics[body].moves()) {
             self.after[body] = chosen as u32 + 1;
         }
@@ -101,11 +100,12 @@ mod tests {
             let (dynamics, edges) = grid(across, up);
             let mut colouring = Colouring::new(&dynamics);
             colouring.add(&edges);
-            let mut numbers: Vec<u32> = colouring.bundles.iter().flatten().copied().collect();
+            let mut numbers: Vec<u32> =
+                colouring.bundles.iter().flatten().map(|edge| edge.0).collect();
             numbers.sort_unstable();
             assert!(numbers.into_iter().eq(0..edges.len() as u32));
             for bundle in &colouring.bundles {
-                let bodies = bundle.iter().flat_map(|&number| edges[number as usize].1);
+                let bodies = bundle.iter().flat_map(|edge| edge.1);
                 let mut moving: Vec<u32> = bodies.filter(|&k| k < across * up).collect();
                 moving.sort_unstable();
                 assert!(moving.windows(2).all(|pair| pair[0] != pair[1]));
@@ -120,6 +120,6 @@ mod tests {
         let (dynamics, edges) = grid(1, 20);
         let mut colouring = Colouring::new(&dynamics);
         colouring.add(&edges);
-        assert!((0..).zip(&colouring.bundles).all(|(k, bundle)| bundle[..] == [k]));
+        assert!((0..).zip(&colouring.bundles).all(|(k, bundle)| bundle[..] == [edges[k]]));
     }
 }

@@ -3,6 +3,13 @@
 //! A constraint keeps its lane for as long as it can, so that a pile at rest is never laid out again.
 //! A new one goes at the end, and one that is over leaves a hole. When too many are out of place, the
 //! graph is coloured afresh.
+//!
+//! In a large scene, those that keep within one half of the bodies have a section of their own, so
+//! that two cores can take one each:
+//!
+//! ```text
+//! │ across the halves, loaded │ first half │ second half │ across, open; and the new │
+//! ```
 
 use arrayvec::ArrayVec;
 
@@ -43,9 +50,8 @@ pub(super) struct Constraints {
     pub masks: Vec<Masks>,
     /// In the order of their pairs.
     pub slots: Vec<Slot>,
-    /// The bundles at the start, which were given the constraints that bore a load. Most of the others
-    /// can be passed over whole.
-    loaded_bundles: usize,
+    /// The bundles at which the first half's section begins, the second's, and the last.
+    pub sections: [usize; 3],
     /// The constraints that have come or gone since the graph was coloured.
     changes: usize,
     spare: Scratch<(Vec<Bundle>, Vec<Seconds>)>,
@@ -107,7 +113,7 @@ impl Constraints {
     #[inline(always)]
     pub fn set(&mut self, slot: Slot, contacts: &[Contact], dynamics: &[SolverBody]) {
         let ((number, lane), mut empty) = (split(slot), Contact::default());
-        empty.jacobian.bodies = [dynamics.len() as u32 - 1; 2];
+        empty.jacobian.bodies = self.bundles[number].bodies.each_ref().map(|ends| ends[lane]);
         let first = contacts.first().unwrap_or(&empty);
         self.bundles[number].set(lane, first, dynamics);
         if contacts.len() > 1 || self.masks[number].has_second & 1 << lane != 0 {
@@ -120,34 +126,43 @@ impl Constraints {
     }
 
     /// Takes in the constraints of a slice, in the order of their pairs. After an edit, the old slots
-    /// are of no use.
+    /// are of no use. The second half of the bodies begins at `middle`.
     pub fn renew(
         &mut self,
         sources: &[Source],
         fresh: &[Contact],
         dynamics: &[SolverBody],
+        middle: usize,
         is_edited: bool,
     ) {
         let added = sources.iter().filter(|it| matches!(it, Source::Fresh(_, None))).count();
         self.changes += added + (self.slots.len() + added - sources.len());
-        let (loaded, open) = self.masks.split_at(self.loaded_bundles);
-        let freed = loaded.iter().map(|masks| masks.used & !masks.loaded);
-        let strays = freed.chain(open.iter().map(|masks| masks.loaded)).map(u8::count_ones);
+        let strays = self.masks.iter().map(|masks| match masks.is_for_loads {
+            true => (masks.used & !masks.loaded).count_ones(),
+            false => masks.loaded.count_ones(),
+        });
         let out_of_place = self.changes + strays.sum::<u32>() as usize;
         if is_edited || sources.len() < FEW || out_of_place * OUT_OF_PLACE > sources.len() {
-            self.colour(sources, fresh, dynamics);
+            self.colour(sources, fresh, dynamics, middle as u32);
         } else {
             self.patch(sources, fresh, dynamics);
         }
     }
 
-    fn colour(&mut self, sources: &[Source], fresh: &[Contact], dynamics: &[SolverBody]) {
+    fn colour(
+        &mut self,
+        sources: &[Source],
+        fresh: &[Contact],
+        dynamics: &[SolverBody],
+        middle: u32,
+    ) {
         let (mut bundles, mut seconds) = std::mem::take(&mut self.spare.0);
         bundles.clear();
         seconds.clear();
         let old = std::mem::replace(self, Self { bundles, seconds, ..Self::default() });
 
-        let (mut loaded, mut open) = (Vec::<Edge>::new(), Vec::new());
+        // In the order of the sections, each half with its loaded constraints first.
+        let mut groups: [Vec<Edge>; 6] = Default::default();
         for (number, &source) in (0..).zip(sources) {
             let (bodies, is_loaded) = match source {
                 Source::Kept(slot) => {
@@ -159,16 +174,29 @@ impl Constraints {
                     (contacts[0].jacobian.bodies, contacts.iter().any(|it| it.impulse > 0.0))
                 }
             };
-            if is_loaded { &mut loaded } else { &mut open }.push((number, bodies));
+            let group = match (bodies.map(|body| body >= middle), usize::from(!is_loaded)) {
+                ([false, false], open) => 1 + open,
+                ([true, true], open) if middle > 0 => 3 + open,
+                (_, open) => 5 * open,
+            };
+            groups[group].push((number, bodies));
         }
         let mut colouring = Colouring::new(dynamics);
-        colouring.add(&loaded);
-        self.loaded_bundles = colouring.bundles.len();
-        colouring.add(&open);
+        let ends = groups.map(|edges| {
+            colouring.add(&edges);
+            colouring.bundles.len()
+        });
+        self.sections = [ends[0], ends[2], ends[4]];
 
         self.slots.resize(sources.len(), 0);
-        for numbers in colouring.bundles {
-            for (slot, number) in (self.push_bundle(dynamics)..).zip(numbers) {
+        for (place, edges) in colouring.bundles.into_iter().enumerate() {
+            let group = ends.partition_point(|&end| end <= place);
+            // The walls' body is in the second half.
+            let is_idle = |body: &u32| edges.iter().all(|edge| !edge.1.contains(body));
+            let idle = (0..middle).take_while(|_| matches!(group, 1 | 2)).find(is_idle);
+            let first_slot = self.push_bundle(idle.unwrap_or(dynamics.len() as u32 - 1));
+            self.masks[place].is_for_loads = matches!(group, 0 | 1 | 3);
+            for (slot, (number, _)) in (first_slot..).zip(edges) {
                 self.slots[number as usize] = slot;
                 match sources[number as usize] {
                     Source::Kept(was) => self.set(slot, &old.at(was), dynamics),
@@ -213,15 +241,15 @@ impl Constraints {
             self.masks[number].used != u8::MAX && !contact.jacobian.bodies.into_iter().any(is_there)
         };
         let count = self.bundles.len();
-        match (count.saturating_sub(LAST_BUNDLES)..count).find(has_room) {
+        match (count.saturating_sub(LAST_BUNDLES).max(self.sections[2])..count).find(has_room) {
             Some(number) => (number * LANES) as Slot + self.masks[number].used.trailing_ones(),
-            None => self.push_bundle(dynamics),
+            None => self.push_bundle(dynamics.len() as u32 - 1),
         }
     }
 
     /// Returns the first slot of a new bundle.
-    fn push_bundle(&mut self, dynamics: &[SolverBody]) -> Slot {
-        self.bundles.push(Bundle::empty(dynamics.len() as u32 - 1));
+    fn push_bundle(&mut self, idle_body: u32) -> Slot {
+        self.bundles.push(Bundle::empty(idle_body));
         self.masks.push(Masks::default());
         ((self.bundles.len() - 1) * LANES) as Slot
     }

@@ -19,13 +19,15 @@ mod lanes;
 mod narrow_phase;
 mod pace;
 mod pairs;
+mod processor;
 mod projection;
 mod seams;
+mod second_core;
+mod sleep;
 mod slice;
 mod solve;
 mod sweeps;
 
-use fearless_simd::Level;
 use glam::DVec2;
 
 use super::model::{Kind, Motion, Observer, Scratch, State, Step, WarningKind};
@@ -42,7 +44,10 @@ use impacts::{Flight, Impacts};
 use narrow_phase::Found;
 use pace::Pace;
 use pairs::{Other, Pairs};
+use processor::Processor;
+use sleep::Sleep;
 use slice::Slice;
+use sweeps::{Direction, Widen};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stepped {
@@ -62,12 +67,11 @@ pub(crate) struct Stepped {
     pushes: projection::Pushes,
     /// The motions and the account of lasting contact, as they were before [`projection`].
     unprojected: Option<(Vec<Motion>, f64)>,
+    sleep: Sleep,
     bodies: Scratch<Bodies>,
     /// Found when first needed after an edit.
     segments: Scratch<Option<Segments>>,
     found: Scratch<Found>,
-    /// The processor's vector instructions. They make no difference to the result.
-    level: Level,
 }
 
 /// Why a step was left unfinished.
@@ -94,10 +98,10 @@ impl Stepped {
             strained,
             pushes: Vec::new(),
             unprojected: None,
+            sleep: Sleep::Awake,
             bodies: Scratch::default(),
             segments: Scratch::default(),
             found: Scratch::default(),
-            level: Level::new(),
         }
     }
 
@@ -109,6 +113,10 @@ impl Stepped {
         observer: &mut dyn Observer,
     ) -> u64 {
         self.previous.0 = state.time;
+        if let Sleep::Asleep { mass } = self.sleep {
+            state.ledger.walls -= state.settings.gravity * (mass * step.length);
+            return 0;
+        }
         self.previous.1.clone_from(&state.motions);
         if let Some((motions, contact)) = self.unprojected.take() {
             // A body in the user's hand may have been carried since.
@@ -133,24 +141,32 @@ impl Stepped {
         } else {
             Pace::in_free_flight(step)
         };
+        let threads = if pace.has_contacts { state.settings.threads } else { 1 };
+        let processor = &mut Processor::new(state.level, state.bodies.len(), threads);
         self.strained = self.strained.saturating_sub(1);
         self.impacts.begin_step(&pace, state);
 
         let mut outcome = Ok(());
         while outcome.is_ok() && pace.left() > 0 && !observer.is_abandoned() {
-            outcome = self.take_slice(&mut bodies, &mut pace, state, observer);
+            outcome = self.take_slice(processor, &mut bodies, &mut pace, state, observer);
         }
         match outcome {
-            Ok(()) => self.remove_overlaps(&mut bodies, &pace, state),
+            Ok(()) => self.remove_overlaps(processor, &mut bodies, &pace, state),
             Err(Halt::OutOfWork) => {
                 state.warn(pace.now(), WarningKind::TooManyBounces);
-                self.remove_overlaps(&mut bodies, &pace, state);
+                self.remove_overlaps(processor, &mut bodies, &pace, state);
             }
             Err(Halt::Overflow) => {
                 state.warn(pace.now(), WarningKind::Overflow);
                 let previous = std::mem::take(&mut self.previous);
                 *self = Self { previous, ..Self::new(None, state) };
             }
+        }
+        if observer.allows_sleep() {
+            self.sleep.watch(&bodies, &self.impacts, step.end, state);
+        }
+        if self.is_asleep() {
+            self.previous.1.clone_from(&state.motions);
         }
         self.bodies.0 = bodies;
         self.impacts.events_in_step()
@@ -159,6 +175,7 @@ impl Stepped {
 
     fn take_slice(
         &mut self,
+        processor: &mut Processor,
         bodies: &mut Bodies,
         pace: &mut Pace,
         state: &mut State,
@@ -167,28 +184,29 @@ impl Stepped {
         let (start, substeps, h) = (pace.now(), pace.slice(bodies, state), pace.h);
         if pace.has_contacts {
             let recycles = !pace.is_at_start() || self.constraints.count() > RECYCLING_CONTACTS;
-            self.find_contacts(bodies, substeps as f64 * h, (h, recycles), state);
+            self.find_contacts(processor, bodies, substeps as f64 * h, (h, recycles), state);
         } else {
             (self.pairs, self.constraints, self.found) = Default::default();
         }
-        let (level, constraints) = (self.level, &mut self.constraints);
+        let constraints = &mut self.constraints;
         let last = std::mem::replace(&mut self.substep, h);
         let scale = if last == 0.0 { 1.0 } else { h / last };
         let share_of_step = substeps as f64 * h / state.settings.dt;
-        solve::warm_start(level, constraints, bodies, scale, share_of_step);
+        solve::warm_start(processor, constraints, bodies, scale, share_of_step);
         self.impacts.note_tangles(constraints, bodies, self.pairs.is_heaped, state);
 
         let mut outcome = Ok(());
         for substep in 0..substeps {
             arena::follow(&self.found.0.corners, constraints, bodies, h);
-            self.impacts.claim(level, constraints, &self.found.0.corners, bodies, pace, state);
-            if !solve::solve_velocities(level, constraints, bodies, h, state) {
+            self.impacts.claim(processor, constraints, &self.found.0.corners, bodies, pace, state);
+            if !solve::solve_velocities(processor, constraints, bodies, h, state) {
                 return Err(Halt::Overflow);
             }
             if substep == 0 {
                 self.impacts.note_stacks(constraints, bodies);
             }
-            let flight = self.impacts.fly(bodies, pace, self.pairs.is_heaped, state, observer);
+            let flight =
+                self.impacts.fly(processor, bodies, pace, self.pairs.is_heaped, state, observer);
             if flight == Flight::Unfinished {
                 outcome = Err(Halt::OutOfWork);
                 break;
@@ -208,6 +226,7 @@ impl Stepped {
     /// Finds the contacts for the next `length` of time, in sub-steps of `h`.
     fn find_contacts(
         &mut self,
+        processor: &mut Processor,
         bodies: &Bodies,
         length: f64,
         (h, recycles): (f64, bool),
@@ -216,15 +235,26 @@ impl Stepped {
         self.pairs.refresh(bodies, length, state);
         let last_moves = if recycles { &self.last_moves[..] } else { &[] };
         let (found, old) = (&mut self.found.0, Some(&self.constraints));
-        Slice { bodies, state, length, old, last_moves }.find_contacts(&mut self.pairs, found);
+        Slice { bodies, state, length, old, last_moves }.find_contacts(
+            processor,
+            &mut self.pairs,
+            found,
+        );
         if self.substep == 0.0 {
             cold_start::bear_weight(&mut found.fresh, bodies, state.settings.gravity * h);
         }
         if found.sources.iter().any(|source| matches!(source, constraints::Source::Kept(_))) {
-            self.constraints.follow(self.level, last_moves);
+            let moves = (&mut [][..], &mut self.last_moves[..], &mut [][..]);
+            self.constraints.sweep(processor, Direction::Forward, Widen, moves);
         }
         let is_edited = self.last_moves.is_empty();
-        self.constraints.renew(&found.sources, &found.fresh, &bodies.dynamics, is_edited);
+        self.constraints.renew(
+            &found.sources,
+            &found.fresh,
+            &bodies.dynamics,
+            processor.middle,
+            is_edited,
+        );
     }
 
     /// Writes to the world how the bodies have moved since `start`, and takes them up from there.
@@ -236,7 +266,13 @@ impl Stepped {
     }
 
     /// Shows the world without the overlap that the sub-steps have left.
-    fn remove_overlaps(&mut self, bodies: &mut Bodies, pace: &Pace, state: &mut State) {
+    fn remove_overlaps(
+        &mut self,
+        processor: &mut Processor,
+        bodies: &mut Bodies,
+        pace: &Pace,
+        state: &mut State,
+    ) {
         if bodies.figures.len() > PROJECTED_BODIES
             || !self.impacts.may_press(state)
             || self.impacts.is_jumbled()
@@ -259,8 +295,11 @@ impl Stepped {
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
         // Parting some pairs may close others that had no contact.
         for (round, most_visits) in PROJECTION_VISITS.into_iter().enumerate() {
-            Slice { bodies, state, length: 0.0, old: None, last_moves: &[] }
-                .find_contacts(&mut self.pairs, found);
+            Slice { bodies, state, length: 0.0, old: None, last_moves: &[] }.find_contacts(
+                processor,
+                &mut self.pairs,
+                found,
+            );
             let pushes = if round == 0 { &mut self.pushes } else { &mut Vec::new() };
             match projection::project(&found.fresh, bodies, pushes, most_visits) {
                 0 => break,
@@ -299,6 +338,11 @@ impl Stepped {
         })
     }
 
+    /// Whether nothing will move until the next edit.
+    pub fn is_asleep(&self) -> bool {
+        matches!(self.sleep, Sleep::Asleep { .. })
+    }
+
     /// The time and the motions before the last step, for drawing the moments between.
     pub fn previous(&self) -> (f64, &[Motion]) {
         (self.previous.0, &self.previous.1)
@@ -322,6 +366,7 @@ impl Stepped {
         size_of::<Self>()
             + self.pairs.bytes()
             + self.impacts.bytes()
+            + self.sleep.bytes()
             + self.constraints.bytes()
             + size_of_val(&self.last_moves[..])
             + size_of_val(&self.pushes[..])

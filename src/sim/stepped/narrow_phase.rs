@@ -7,6 +7,7 @@ use super::bodies::Bodies;
 use super::constraints::{Source, constraint_at};
 use super::contact::{Contact, block_of};
 use super::pairs::{Other, Pair, Pairs};
+use super::processor::{Cut, Processor};
 use super::seams::{self, RoundEnd};
 use super::slice::Slice;
 use crate::geometry::Boundary;
@@ -35,7 +36,38 @@ pub(super) struct Found {
     /// The contacts that had to be worked out afresh.
     pub fresh: Vec<Contact>,
     pub corners: Vec<Corner>,
+    round_ends: Vec<RoundEnd>,
     sketches: Vec<Sketch>,
+    /// Working memory for the later half of a large scene's pairs.
+    later: Option<Box<Found>>,
+}
+
+impl Found {
+    fn clear(&mut self) {
+        self.sources.clear();
+        self.fresh.clear();
+        self.corners.clear();
+        self.round_ends.clear();
+    }
+
+    /// Takes in what was found for some later `pairs`, whose numbering began again at zero.
+    fn append(&mut self, later: &mut Self, pairs: &mut [Pair]) {
+        let (constraints, contacts) = (self.sources.len(), self.fresh.len());
+        for source in &mut later.sources {
+            if let Source::Fresh(first, _) = source {
+                *first += contacts as u32;
+            }
+        }
+        for Pair { constraints: range, .. } in pairs {
+            *range = range.start + constraints as u32..range.end + constraints as u32;
+        }
+        later.corners.iter_mut().for_each(|corner| corner.constraint += constraints);
+        later.round_ends.iter_mut().for_each(|end| end.contact += contacts);
+        self.sources.append(&mut later.sources);
+        self.fresh.append(&mut later.fresh);
+        self.corners.append(&mut later.corners);
+        self.round_ends.append(&mut later.round_ends);
+    }
 }
 
 /// Enough of a body to tell that most of its pairs need no work.
@@ -73,17 +105,40 @@ impl Sketch {
 }
 
 impl Slice<'_> {
-    pub fn find_contacts(&self, pairs: &mut Pairs, found: &mut Found) {
+    pub fn find_contacts(&self, processor: &mut Processor, pairs: &mut Pairs, found: &mut Found) {
+        let (mut sketches, mut later) = (std::mem::take(&mut found.sketches), found.later.take());
+        self.sketch(pairs, &mut sketches);
+        let with_fixed = seams::fixed_manifolds(self, pairs);
+        let find = |(first, pairs, found): (usize, &mut [Pair], &mut Found)| {
+            self.find_among((first, pairs), &sketches, &with_fixed, found);
+        };
+        if processor.has_second_core() && self.old.is_some() {
+            let middle = pairs.list.partition_point(|pair| pair.parties().0 < processor.middle);
+            let ([first, second], later) =
+                (pairs.list[..].as_mut().cut(middle), later.get_or_insert_default());
+            processor.each([(0, first, &mut *found), (middle, &mut *second, &mut **later)], find);
+            found.append(later, second);
+        } else {
+            find((0, &mut pairs.list, found));
+        }
+        seams::hide(&mut found.fresh, &mut found.round_ends);
+        (found.sketches, found.later) = (sketches, later);
+    }
+
+    /// Takes a run of the pairs, given with the number of its first.
+    fn find_among(
+        &self,
+        (first_pair, pairs): (usize, &mut [Pair]),
+        sketches: &[Sketch],
+        with_fixed: &[(usize, Manifold)],
+        found: &mut Found,
+    ) {
         let Self { bodies: Bodies { figures, dynamics, .. }, state, length, .. } = *self;
-        let Found { sources, fresh, corners, sketches } = found;
-        sources.clear();
-        fresh.clear();
-        corners.clear();
-        self.sketch(pairs, sketches);
+        found.clear();
+        let Found { sources, fresh, corners, round_ends, .. } = found;
         let has_own_friction = self.bodies.have_own_friction;
-        let mut with_fixed = seams::fixed_manifolds(self, pairs).into_iter().peekable();
-        let mut round_ends = Vec::new();
-        for (number, pair) in pairs.list.iter_mut().enumerate() {
+        let mut with_fixed = with_fixed.iter().skip_while(|it| it.0 < first_pair).peekable();
+        for (number, pair) in (first_pair..).zip(pairs) {
             let before = self.old.map_or(&[][..], |old| pair.slots_in(old));
             let ((a, other), first_source, start) = (pair.parties(), sources.len(), fresh.len());
             let friction = |b: Option<usize>| {
@@ -92,20 +147,20 @@ impl Slice<'_> {
             let first = &figures[a];
             match other {
                 Other::Body(b) => {
-                    let given = with_fixed.next_if(|&(of, _)| of == number).map(|(_, it)| it);
+                    let given = with_fixed.next_if(|it| it.0 == number).map(|it| &it.1);
                     if let &[slot] = before
                         && sketches[a].recycles(&sketches[b], pair)
                     {
                         sources.push(Source::Kept(slot));
                     } else if given.is_some() || !sketches[a].stays_clear_of(&sketches[b]) {
                         let (motion, size) = self.motion_of(a, b);
-                        let found = given.unwrap_or_else(|| {
+                        let found = given.copied().unwrap_or_else(|| {
                             manifold(&first.expand(), &figures[b].expand(), &motion, length)
                         });
                         let reach = sketches[a].reach + sketches[b].reach;
                         let terms =
                             Terms { bodies: [a, b], size, reach, friction: friction(Some(b)) };
-                        self.add(&found, terms, fresh, &mut round_ends);
+                        self.add(&found, terms, fresh, round_ends);
                     }
                 }
                 Other::Boundary(number) => {
@@ -124,7 +179,7 @@ impl Slice<'_> {
                         terms.reach += dynamics[a].velocity.length() * length;
                     }
                     boundary_manifolds(&figure, &boundary, |found| {
-                        self.add(&found, terms, fresh, &mut round_ends);
+                        self.add(&found, terms, fresh, round_ends);
                     });
                     if let Boundary::Arena(arena) = boundary {
                         let corner = |(k, contact)| Corner::new(k, contact, figure.radius(), arena);
@@ -147,7 +202,6 @@ impl Slice<'_> {
                 pair.constraints = first_source as u32..sources.len() as u32;
             }
         }
-        seams::hide(fresh, round_ends);
     }
 
     fn sketch(&self, pairs: &Pairs, sketches: &mut Vec<Sketch>) {

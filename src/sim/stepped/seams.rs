@@ -124,8 +124,9 @@ fn find_supports(slice: &Slice, pairs: &Pairs) -> Vec<Support> {
 }
 
 /// A contact between something fixed and a circle, or a round end of a capsule.
+#[derive(Debug)]
 pub(super) struct RoundEnd {
-    contact: usize,
+    pub contact: usize,
     body: usize,
     /// From the body's centroid.
     centre: DVec2,
@@ -172,7 +173,7 @@ impl RoundEnd {
 
 /// Opens, for the rest of the slice, each contact that another hides. A hidden corner's normal is
 /// askew, so any load left on it would push the body along. It hands its load to the other.
-pub(super) fn hide(contacts: &mut [Contact], mut ends: Vec<RoundEnd>) {
+pub(super) fn hide(contacts: &mut [Contact], ends: &mut [RoundEnd]) {
     // Sides come before corners, and the nearer before the further.
     let rank = |end: &RoundEnd| (end.body, end.corner.is_some());
     ends.sort_by(|a, b| rank(a).cmp(&rank(b)).then(a.distance.total_cmp(&b.distance)));

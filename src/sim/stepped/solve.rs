@@ -3,12 +3,13 @@
 //! Contacts are rigid, and overlap is removed by moving bodies, never by speeding them up, so a
 //! body at rest lies on its support and not in it.
 
-use fearless_simd::Level;
 use glam::DVec2;
 
 use super::bodies::{Bodies, Delta};
 use super::constraints::Constraints;
-use super::sweeps::{Damping, Terms};
+use super::processor::Processor;
+use super::sweeps::Direction::{Backward, Forward};
+use super::sweeps::{FirstSweep, FrictionWork, LaterSweep, WarmStart};
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
     HOVER, IMPULSE_DAMPING, LEAST_LOAD, MEAN_IMPULSE_RATE, MOST_SWEEPS, PROJECTED_BODIES, RUNAWAY,
@@ -22,14 +23,15 @@ use crate::sim::tolerances::{
 /// pile would bob for minutes. Drawing each toward its own recent mean damps that, and changes
 /// nothing once the pile is still.
 pub(super) fn warm_start(
-    level: Level,
+    processor: &mut Processor,
     constraints: &mut Constraints,
     bodies: &mut Bodies,
     scale: f64,
     share_of_step: f64,
 ) {
     let (drawn, following) = (IMPULSE_DAMPING * share_of_step, MEAN_IMPULSE_RATE * share_of_step);
-    constraints.warm_start(level, &mut bodies.support, Damping { scale, drawn, following });
+    let pass = WarmStart { scale, drawn, following };
+    constraints.sweep(processor, Backward, pass, (&mut bodies.support, &mut [], &mut []));
     for (a, b) in constraints.loaded_ends() {
         (bodies.loaded[a], bodies.loaded[b]) = (true, true);
     }
@@ -39,13 +41,13 @@ pub(super) fn warm_start(
 /// that turns out to bear no load is left as it was, to follow its parabola. Says whether the
 /// result is [sound](Bodies::are_sound).
 pub(super) fn solve_velocities(
-    level: Level,
+    processor: &mut Processor,
     constraints: &mut Constraints,
     bodies: &mut Bodies,
     h: f64,
     state: &mut State,
 ) -> bool {
-    let terms = Terms {
+    let first = FirstSweep {
         h,
         hover: if constraints.count() > SWEEP_WORK { HOVER } else { 0.0 },
         sag: if bodies.figures.len() > PROJECTED_BODIES { SAG } else { 0.0 },
@@ -57,26 +59,40 @@ pub(super) fn solve_velocities(
         let linear = body.velocity + (fall * f64::from(body.moves()) + support.linear()) + 0.0;
         Delta::new(linear, body.spin + support.angular() + 0.0, body.inverse_mass)
     };
-    solved.clear();
-    solved.extend(dynamics.iter().zip(&*support).map(pushed));
+    solved.resize(dynamics.len(), Delta::default());
+    processor.by_halves(
+        (&mut solved[..], &dynamics[..], &support[..]),
+        |_, (solved, dynamics, support)| {
+            solved
+                .iter_mut()
+                .zip(dynamics.iter().zip(support))
+                .for_each(|(to, from)| *to = pushed(from));
+        },
+    );
 
-    let lift = constraints.sweep_first(level, solved, moved, terms);
+    let lift = constraints.sweep(processor, Forward, first, (solved, moved, &mut []));
     state.ledger.enter_lift(lift, state.settings.gravity);
     // A sweep in one direction only, repeated with a warm start, makes a deep pile sway more and more.
-    let least = LEAST_LOAD * fall.length();
-    constraints.sweep_back(level, solved, (loaded, least));
+    let (again, back) = (
+        LaterSweep { least_load: None },
+        LaterSweep { least_load: Some(LEAST_LOAD * fall.length()) },
+    );
+    loaded.fill(false);
+    constraints.sweep(processor, Backward, back, (solved, &mut [], loaded));
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
     for _ in 1..(SWEEP_WORK / constraints.count().max(1)).min(MOST_SWEEPS) {
-        let change = constraints.sweep_again(level, solved)
-            + constraints.sweep_back(level, solved, (loaded, least));
+        loaded.fill(false);
+        let change = constraints.sweep(processor, Forward, again, (solved, &mut [], &mut [])).x
+            + constraints.sweep(processor, Backward, back, (solved, &mut [], loaded)).x;
         if change <= total_impulse(constraints) * SWEEP_TOLERANCE {
             break;
         }
     }
 
-    let Some(work) = take_velocities(bodies, fall, state) else { return false };
-    let friction = constraints.friction_work(level, &bodies.solved).min(0.0);
+    let Some(work) = take_velocities(processor, bodies, fall, state) else { return false };
+    let means = (&mut bodies.solved[..], &mut [][..], &mut [][..]);
+    let friction = constraints.sweep(processor, Forward, FrictionWork, means).x.min(0.0);
     state.ledger.friction += friction;
     state.ledger.contact += work - friction;
     true
@@ -90,40 +106,43 @@ fn total_impulse(constraints: &Constraints) -> f64 {
 
 /// Gives the loaded bodies their solved velocities, and returns the work of their contacts. It leaves
 /// in `solved` the means of the velocities before and after.
-fn take_velocities(bodies: &mut Bodies, fall: DVec2, state: &mut State) -> Option<f64> {
+fn take_velocities(
+    processor: &mut Processor,
+    bodies: &mut Bodies,
+    fall: DVec2,
+    state: &mut State,
+) -> Option<f64> {
     let Bodies { dynamics, support, loaded, solved, masses, moved, .. } = bodies;
-    let (mut outside, mut work, mut size) = (DVec2::ZERO, 0.0, 0.0);
-    let all = dynamics.iter_mut().zip(solved).zip(support).zip(loaded.iter().zip(&*masses));
-    for ((((body, solved), support), (&loaded, &[mass, inertia])), moved) in all.zip(&*moved) {
-        let after = *solved;
-        size += after.size() + moved.size();
-        solved.set((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
-        if !(loaded && body.moves()) {
-            support.set(DVec2::ZERO, 0.0);
-            continue;
+    let lists = (&mut dynamics[..], &mut solved[..], &mut support[..]);
+    let [first, second] = processor.by_halves(lists, |start, (dynamics, solved, support)| {
+        let (mut outside, mut work, mut size) = (DVec2::ZERO, 0.0, 0.0);
+        let all = dynamics
+            .iter_mut()
+            .zip(solved)
+            .zip(support)
+            .zip(&loaded[start..])
+            .zip(&masses[start..]);
+        for (((((body, solved), support), &loaded), &[mass, inertia]), moved) in
+            all.zip(&moved[start..])
+        {
+            let after = *solved;
+            size += after.size() + moved.size();
+            solved.set((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
+            if !(loaded && body.moves()) {
+                support.set(DVec2::ZERO, 0.0);
+                continue;
+            }
+            support.set(after.linear() - body.velocity - fall, after.angular() - body.spin);
+            (body.velocity, body.spin) = (after.linear(), after.angular());
+            let impulse = support.linear() * mass;
+            outside += impulse;
+            work += impulse.dot(solved.linear()) + support.angular() * inertia * solved.angular();
         }
-        support.set(after.linear() - body.velocity - fall, after.angular() - body.spin);
-        (body.velocity, body.spin) = (after.linear(), after.angular());
-        let impulse = support.linear() * mass;
-        outside += impulse;
-        work += impulse.dot(solved.linear()) + support.angular() * inertia * solved.angular();
-    }
-    (size < RUNAWAY).then(|| {
+        (outside, work, size)
+    });
+    (first.2 + second.2 < RUNAWAY).then(|| {
         // Impulses between moving bodies cancel in the sum.
-        state.ledger.walls += outside;
-        work
+        state.ledger.walls += first.0 + second.0;
+        first.1 + second.1
     })
-}
-
-/// Moves a body that meets nothing: along a parabola if it falls, and otherwise straight.
-#[inline]
-pub(super) fn integrate_position(
-    body: &mut SolverBody,
-    moved: &mut Delta,
-    gravity: Option<DVec2>,
-    h: f64,
-) {
-    let gained = gravity.unwrap_or_default() * h;
-    moved.add((body.velocity + gained / 2.0) * h, body.spin * h);
-    body.velocity += gained;
 }

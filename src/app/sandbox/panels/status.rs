@@ -71,6 +71,11 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
             response.on_hover_text("There is more to compute than fits in a frame. The results are the same; they take longer.");
         }
     }
+    if let Some(response) =
+        world.is_asleep().then(|| add(ui, "asleep".into(), theme.accent)).flatten()
+    {
+        response.on_hover_text("The pile has settled, and what little motion was left has been stopped. Any edit wakes it.");
+    }
     if let Some(cause) = world.handover() {
         let since =
             world.handover_time().map(|time| format!(" at {time:.2} s")).unwrap_or_default();

@@ -36,6 +36,8 @@ const GRACE: Duration = Duration::from_millis(30);
 const LONGEST_HELD_GLIDE: Duration = Duration::from_millis(400);
 /// Seconds. A longer pause between frames is not made up for.
 const LONGEST_FRAME: f64 = 0.1;
+/// The time between frames while nothing moves but the clock.
+const SLEEPING_FRAME: Duration = Duration::from_millis(500);
 
 /// Each is smoothed over a few frames.
 #[derive(Clone, Copy)]
@@ -222,7 +224,8 @@ impl Playback {
     /// For the frame at wall-clock time `now`: the seconds since the last, and when to stop work.
     pub fn begin_frame(&self, now: f64) -> (f64, Option<Instant>) {
         // The first frame after a rest has no length.
-        let elapsed = self.last_tick.map_or(0.0, |last| (now - last).clamp(0.0, LONGEST_FRAME));
+        let longest = LONGEST_FRAME + 2.0 * self.delay().as_secs_f64();
+        let elapsed = self.last_tick.map_or(0.0, |last| (now - last).clamp(0.0, longest));
         let rest =
             Duration::from_secs_f64((self.timings.frame - self.timings.cost).clamp(0.0, 1.0));
         (elapsed, self.has_budget.then(|| Instant::now() + rest.clamp(BUDGET, LONGEST_BUDGET)))
@@ -240,6 +243,17 @@ impl Playback {
         self.is_busy() || self.player.run.recording.is_animating()
     }
 
+    /// Whether time is running, and moves nothing.
+    fn is_asleep(&self) -> bool {
+        let is_plain = self.ghost().is_none() && !self.recording().is_animating();
+        self.is_playing() && self.world().is_asleep() && is_plain
+    }
+
+    /// How long the next frame can wait.
+    pub fn delay(&self) -> Duration {
+        if self.is_asleep() { SLEEPING_FRAME } else { Duration::ZERO }
+    }
+
     /// How long time has been waiting for work that could not be cut short.
     pub fn stall(&self) -> Duration {
         self.stalled_since.map_or(Duration::ZERO, |since| since.elapsed())
@@ -249,6 +263,7 @@ impl Playback {
     /// picture may have changed.
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) -> bool {
         let (playhead, collisions) = (self.playhead(), self.world().collisions());
+        let was_asleep = self.is_asleep();
         let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
         let Player { playing, journey, ghost_is_behind, .. } = self.player;
         let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
@@ -272,7 +287,11 @@ impl Playback {
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.timings.impacts, impacts as f64);
         }
-        has_moved || has_landed
+        // A recorded edit may have been passed, and the pile have settled again.
+        let has_slept = was_asleep
+            && self.is_asleep()
+            && !self.timeline().edit_times().any(|time| time > playhead);
+        (has_moved && !has_slept) || has_landed
     }
 
     fn send(&mut self, frame: Frame, deadline: Option<Instant>) {

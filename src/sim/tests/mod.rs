@@ -1,5 +1,8 @@
 //! Edits, the books and the timeline.
 
+mod processors;
+mod sleep;
+
 use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};

@@ -3,35 +3,29 @@
 //! A contact that closes faster than its leeway is an impact. The contact solver leaves it alone,
 //! and the event-driven solver meets it at its true time and place.
 
+mod flight;
+
 use std::f64::consts::SQRT_2;
 
-use fearless_simd::Level;
 use glam::DVec2;
 
+pub(super) use flight::Flight;
+
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta, Size};
+use super::bodies::{Bodies, Delta};
 use super::constraints::Constraints;
 use super::contact::Contact;
 use super::lanes::lanes_of;
 use super::pace::Pace;
 use super::pairs::Other;
-use super::solve::integrate_position;
-use crate::sim::exact::{Exact, Launch};
-use crate::sim::model::{Observer, State, WarningKind};
+use super::processor::Processor;
+use super::sweeps::{Direction, Sift};
+use crate::sim::exact::Exact;
+use crate::sim::model::{State, WarningKind};
 use crate::sim::tolerances::{
-    AGITATION_RATE, ALERT_TRAVEL, CLAIM_MARGIN, CURVING_SLACK, HURRIED_STEP_WORK, JUMBLED,
-    STACKED_RESTING, STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
+    AGITATION_RATE, CLAIM_MARGIN, CURVING_SLACK, HURRIED_STEP_WORK, JUMBLED, STACKED_RESTING,
+    STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
 };
-
-/// How the moves of a sub-step ended.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Flight {
-    Done,
-    /// The bodies have gone too far for the slice's contacts.
-    Stale,
-    /// Its impacts could not be afforded.
-    Unfinished,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Impacts {
@@ -140,7 +134,7 @@ impl Impacts {
     /// Marks the contacts that are impacts in the coming sub-step.
     pub fn claim(
         &mut self,
-        level: Level,
+        processor: &mut Processor,
         constraints: &mut Constraints,
         corners: &[Corner],
         bodies: &mut Bodies,
@@ -151,8 +145,9 @@ impl Impacts {
         self.allow_for_curving(constraints, corners, bodies, pace.h);
         constraints.masks.iter_mut().for_each(|masks| masks.impacts = [0; 2]);
         let weight = state.settings.gravity.length();
-        if self.any_is_restless(bodies, STACKED_RESTING * weight * pace.h) {
-            constraints.sift(level, [&bodies.solved, &bodies.moved], pace.h, weight);
+        if self.any_is_restless(processor, bodies, STACKED_RESTING * weight * pace.h) {
+            let lists = (&mut bodies.solved[..], &mut bodies.moved[..], &mut [][..]);
+            constraints.sweep(processor, Direction::Backward, Sift { h: pace.h, weight }, lists);
         }
         for number in 0..constraints.bundles.len() {
             let (bundle, mut impacts) =
@@ -178,26 +173,36 @@ impl Impacts {
         self.allow_for_curving(constraints, corners, bodies, pace.h);
     }
 
-    /// Lists the velocities for [`Constraints::sift`], and says whether there is any need for that.
+    /// Lists the velocities for [`Sift`], and says whether there is any need for that.
     /// Between two bodies of a stack, an approach of `jostling` is always lasting.
-    fn any_is_restless(&self, bodies: &mut Bodies, jostling: f64) -> bool {
-        let Bodies { dynamics, sizes, loaded, solved, .. } = bodies;
-        let all = dynamics.iter().zip(&*sizes).zip(&*loaded).zip(self.engine.footings());
-        let mut any = false;
-        solved.clear();
-        solved.extend(all.map(|(((body, size), &loaded), footing)| {
-            let lasting = match (body.moves(), loaded) {
-                (false, _) => f64::INFINITY,
-                // Gravity may turn it round.
-                (true, false) => f64::NEG_INFINITY,
-                (true, true) => jostling * f64::from(footing.stacked),
-            };
-            // Each of two bodies may go this fast along both axes.
-            any |= size.travel(body.velocity, body.spin) * (2.0 * SQRT_2) >= lasting;
-            Delta::new(body.velocity, body.spin, lasting)
-        }));
-        solved.push(Delta::new(DVec2::ZERO, 0.0, f64::INFINITY));
-        any
+    fn any_is_restless(
+        &self,
+        processor: &mut Processor,
+        bodies: &mut Bodies,
+        jostling: f64,
+    ) -> bool {
+        let (Bodies { dynamics, sizes, loaded, solved, .. }, footings) =
+            (bodies, self.engine.footings());
+        solved.resize(dynamics.len(), Delta::default());
+        solved[sizes.len()] = Delta::new(DVec2::ZERO, 0.0, f64::INFINITY);
+        let lists = (&mut solved[..], (&dynamics[..], &sizes[..]), (&loaded[..], footings));
+        let found =
+            processor.by_halves(lists, |_, (solved, (dynamics, sizes), (loaded, footings))| {
+                let (all, mut any) = (dynamics.iter().zip(sizes).zip(loaded).zip(footings), false);
+                for (listed, (((body, size), &loaded), footing)) in solved.iter_mut().zip(all) {
+                    let lasting = match (body.moves(), loaded) {
+                        (false, _) => f64::INFINITY,
+                        // Gravity may turn it round.
+                        (true, false) => f64::NEG_INFINITY,
+                        (true, true) => jostling * f64::from(footing.stacked),
+                    };
+                    // Each of two bodies may go this fast along both axes.
+                    any |= size.travel(body.velocity, body.spin) * (2.0 * SQRT_2) >= lasting;
+                    *listed = Delta::new(body.velocity, body.spin, lasting);
+                }
+                any
+            });
+        found.contains(&true)
     }
 
     /// Whether a contact is about to close too fast to be held. If so its bodies are put on alert.
@@ -237,93 +242,6 @@ impl Impacts {
                 *slack = slack.max(CURVING_SLACK * contact.curving);
             }
         }
-    }
-
-    /// Moves the bodies through the sub-step. If they are `heaped`, they pass through each other.
-    pub fn fly(
-        &mut self,
-        bodies: &mut Bodies,
-        pace: &Pace,
-        heaped: bool,
-        state: &mut State,
-        observer: &mut dyn Observer,
-    ) -> Flight {
-        let (h, gravity) = (pace.h, state.settings.gravity);
-        let watching = self.watch(bodies, pace, state) && !heaped;
-        // A circle's angle plays no part.
-        let angle = |index: usize, moved: &Delta, size: &Size, state: &State| match size
-            .corner_radius
-            > 0.0
-        {
-            true => state.motions[index].angle + moved.angular().to_degrees(),
-            false => 0.0,
-        };
-        let mut passed = h;
-        if watching {
-            self.engine.begin_substep(pace.now());
-            for (index, figure) in bodies.figures.iter().enumerate() {
-                let (body, moved) = (bodies.dynamics[index], &bodies.moved[index]);
-                if body.moves() {
-                    let (centroid, angle) = (
-                        figure.position + moved.linear(),
-                        angle(index, moved, &bodies.sizes[index], state),
-                    );
-                    self.engine.launch(
-                        index,
-                        Launch { centroid, angle, body, falls: !bodies.loaded[index] },
-                    );
-                }
-            }
-            passed = self.engine.drift(&self.alert, self.work.1, state, observer);
-        }
-        let Bodies { figures, sizes, dynamics, moved, loaded, followed, .. } = bodies;
-        let mut is_stale = false;
-        for (index, ((body, moved), size)) in
-            dynamics.iter_mut().zip(moved).zip(&*sizes).enumerate()
-        {
-            if !body.moves() {
-                continue;
-            }
-            let falls = !loaded[index];
-            if watching && self.engine.was_struck(index) {
-                let (centroid, turned, after) =
-                    self.engine.landing(index, angle(index, moved, size, state), passed);
-                moved.set(centroid - figures[index].position, moved.angular() + turned);
-                (*body, self.jolted[index]) = (after, true);
-            } else {
-                integrate_position(body, moved, falls.then_some(gravity), passed);
-            }
-            if watching && (falls & self.alert[index] | self.jolted[index]) {
-                followed[index] |= !self.engine.footings()[index].tangled;
-            }
-            is_stale |= size.is_exceeded(moved, pace.staleness);
-        }
-        match (passed == h, is_stale) {
-            (false, _) => Flight::Unfinished,
-            (true, true) => Flight::Stale,
-            (true, false) => Flight::Done,
-        }
-    }
-
-    /// Notes who is supported, and puts on alert those whose contacts may not foresee their impacts.
-    /// Says whether any body is on alert.
-    fn watch(&mut self, bodies: &Bodies, pace: &Pace, state: &State) -> bool {
-        let (now, mut any) = (pace.now(), false);
-        let all = self.engine.footings_mut().iter_mut().zip(&bodies.dynamics).zip(&bodies.sizes);
-        for (index, ((footing, body), size)) in all.enumerate().filter(|(_, it)| it.0.1.moves()) {
-            let is_fast =
-                size.travel(body.velocity, body.spin) * pace.h > ALERT_TRAVEL * size.inner_radius;
-            if bodies.loaded[index] {
-                self.last_loaded[index] = now;
-                self.alert[index] |= is_fast & !footing.tangled;
-            } else {
-                self.alert[index] |= is_fast | bodies.followed[index] | !pace.trusts_contacts;
-            }
-            footing.supported = now - self.last_loaded[index] < state.settings.dt;
-            footing.stacked &= footing.supported;
-            any |= self.alert[index];
-        }
-        any
     }
 
     pub fn bytes(&self) -> usize {
