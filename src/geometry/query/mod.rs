@@ -30,7 +30,7 @@ pub use relation::{Classification, Epsilon, Inner, Relation, relate};
 
 pub(crate) use axes::separating_axes;
 pub(crate) use axes::{SeparatingAxis, box_axes};
-pub(crate) use cast::{Forecast, Leeway, NEVER, RelativeMotion, Turning, time_to_fall};
+pub(crate) use cast::{Forecast, Leeway, NEVER, RelativeMotion, time_to_fall};
 pub(crate) use distance::{gap, reach};
 pub(crate) use manifold::{
     ArenaCorner, Contact, Ground, Grounds, Join, Manifold, boundary_contacts, boundary_manifolds,

@@ -3,7 +3,7 @@
 use super::storage::{Event, Exact};
 use super::trajectory::BodyNow;
 use crate::geometry::Figure;
-use crate::geometry::query::{Forecast, Leeway, NEVER, RelativeMotion, Turning};
+use crate::geometry::query::{Forecast, Leeway, NEVER, RelativeMotion};
 use crate::sim::model::State;
 
 /// A wait, and what happens after it.
@@ -61,10 +61,7 @@ impl Exact {
             me.spin != 0.0 || other.spin != 0.0,
             &leeway,
             || motion.time_of_impact(&first, &second),
-            || {
-                let pair = [&Turning::new(&first, me.spin), &Turning::new(&second, other.spin)];
-                motion.forecast(pair, limit, &leeway)
-            },
+            || motion.forecast([(&first, me.spin), (&second, other.spin)], limit, &leeway),
         )
     }
 
@@ -84,10 +81,7 @@ impl Exact {
             me.spin != 0.0,
             &leeway,
             || motion.time_to_boundary(figure, &boundary),
-            || {
-                let own = (&Turning::new(figure, me.spin), me.centre);
-                motion.forecast_boundary(own, &boundary, limit, &leeway)
-            },
+            || motion.forecast_boundary((figure, me.spin), &boundary, limit, &leeway),
         );
         self.expect(forecast, Event::Boundary(number))
     }

@@ -21,6 +21,7 @@ mod hulls;
 mod roots;
 mod time_of_impact;
 mod turning;
+mod turning_core;
 
 use glam::DVec2;
 
@@ -32,7 +33,6 @@ use crate::geometry::{Aabb, Boundary, Core, Figure};
 pub(crate) use advancement::{Forecast, Leeway};
 pub(crate) use roots::time_to_fall;
 pub use time_of_impact::{Hit, time_of_impact};
-pub(crate) use turning::Turning;
 
 /// The time of a hit that does not happen.
 pub(crate) const NEVER: f64 = f64::INFINITY;

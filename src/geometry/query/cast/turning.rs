@@ -7,15 +7,14 @@ use glam::DVec2;
 
 use super::RelativeMotion;
 use super::advancement::{Forecast, Height, Jerk, Leeway, Stride, advance};
-use crate::geometry::extrema::largest;
-use crate::geometry::{Arena, Boundary, Figure, MAX_VERTICES, Points, unit};
+use super::turning_core::{AnyCore, BoxCore, PointCore, TurningCore};
+use crate::geometry::extrema::{greater, largest};
+use crate::geometry::{Arena, Boundary, Core, Figure, MAX_VERTICES, unit};
 
 /// A figure that turns about its position at a steady rate.
-#[derive(Clone, Debug)]
-pub(crate) struct Turning {
-    /// Side `k` begins at corner `k`.
-    corners: Points,
-    normals: Points,
+#[derive(Clone)]
+struct Turning<C> {
+    core: C,
     radius: f64,
     /// The distance to the furthest corner of the core.
     reach: f64,
@@ -23,12 +22,12 @@ pub(crate) struct Turning {
     spin: f64,
 }
 
-impl Turning {
-    pub fn new(figure: &Figure, spin: f64) -> Self {
-        let corners = figure.offsets();
-        let reach = corners.iter().map(|at| at.length_squared()).fold(0.0, f64::max).sqrt();
-        let spin = if reach > 0.0 { spin } else { 0.0 };
-        Self { corners, normals: figure.normals(), radius: figure.radius(), reach, spin }
+impl<C: TurningCore> Turning<C> {
+    #[inline(always)]
+    fn new(core: C, (figure, spin): (&Figure, f64)) -> Self {
+        let further = |most: f64, at: &DVec2| greater(at.length_squared(), most);
+        let reach = core.corners().as_ref().iter().fold(0.0, further).sqrt();
+        Self { core, radius: figure.radius(), reach, spin: if reach > 0.0 { spin } else { 0.0 } }
     }
 
     fn rim_speed(&self) -> f64 {
@@ -40,20 +39,8 @@ impl Turning {
     fn turn(&self, turned: &mut Self, time: f64) {
         if self.spin * time != 0.0 {
             let (sin, cos) = libm::sincos(self.spin * time);
-            for (from, to) in
-                [(&self.corners, &mut turned.corners), (&self.normals, &mut turned.normals)]
-            {
-                for (from, to) in from.iter().zip(to) {
-                    *to = DVec2::new(cos, sin).rotate(*from);
-                }
-            }
+            turned.core.turn_from(&self.core, DVec2::new(cos, sin));
         }
-    }
-
-    /// How far the core reaches along a direction.
-    fn extent(&self, direction: DVec2) -> f64 {
-        let along = self.corners.iter().map(|corner| corner.dot(direction));
-        along.fold(f64::NEG_INFINITY, |most, along| if along > most { along } else { most })
     }
 
     /// The motion of one of its corners, given that of its position.
@@ -69,11 +56,34 @@ impl Turning {
 }
 
 impl RelativeMotion {
-    /// When two turning figures hit, if they do before `limit`.
-    pub fn forecast(&self, pair: [&Turning; 2], limit: f64, leeway: &Leeway) -> Forecast {
-        let [first, second] = pair;
+    /// When two figures hit, if they do before `limit`. Each turns at so many radians a second.
+    pub fn forecast(&self, [a, b]: [(&Figure, f64); 2], limit: f64, leeway: &Leeway) -> Forecast {
+        let boxed =
+            |size: &DVec2, of: (&Figure, f64)| Turning::new(BoxCore::new(*size, of.0.axis()), of);
+        let any = |of: (&Figure, f64)| Turning::new(AnyCore::of(of.0), of);
+        match (a.0.core(), b.0.core()) {
+            (Core::Box(first), Core::Box(second)) => {
+                self.search(&boxed(first, a), &boxed(second, b), limit, leeway)
+            }
+            (Core::Box(size), Core::Point) => {
+                self.search(&boxed(size, a), &Turning::new(PointCore, b), limit, leeway)
+            }
+            (Core::Point, Core::Box(size)) => {
+                self.reversed().search(&boxed(size, b), &Turning::new(PointCore, a), limit, leeway)
+            }
+            _ => self.search(&any(a), &any(b), limit, leeway),
+        }
+    }
+
+    fn search(
+        &self,
+        first: &Turning<impl TurningCore>,
+        second: &Turning<impl TurningCore>,
+        limit: f64,
+        leeway: &Leeway,
+    ) -> Forecast {
         let span = first.reach + first.radius + second.reach + second.radius;
-        let [mut first_now, mut second_now] = [first.clone(), second.clone()];
+        let (mut first_now, mut second_now) = (first.clone(), second.clone());
         advance(self, first.rim_speed() + second.rim_speed(), limit, leeway, |stride| {
             let motion = stride.motion;
             if motion.offset.length_squared() > (span + 4.0 * motion.slop).powi(2) {
@@ -87,10 +97,10 @@ impl RelativeMotion {
         })
     }
 
-    /// When a turning figure at `position` hits a boundary, which is the second of the pair.
+    /// When a turning figure hits a boundary, which is the second of the pair.
     pub fn forecast_boundary(
         &self,
-        (figure, position): (&Turning, DVec2),
+        turning: (&Figure, f64),
         boundary: &Boundary,
         limit: f64,
         leeway: &Leeway,
@@ -99,7 +109,8 @@ impl RelativeMotion {
             Boundary::Wall(wall) => wall.normal * wall.offset,
             Boundary::Arena(arena) => arena.centre,
         };
-        let own = Self { offset: position - origin, ..self.reversed() };
+        let own = Self { offset: turning.0.position() - origin, ..self.reversed() };
+        let figure = Turning::new(AnyCore::of(turning.0), turning);
         let mut now = figure.clone();
         advance(&own, figure.rim_speed(), limit, leeway, |stride| {
             figure.turn(&mut now, stride.time);
@@ -130,8 +141,9 @@ struct Line {
 }
 
 impl Line {
-    fn separation(&self, other: &Turning, offset: DVec2) -> f64 {
-        self.normal.dot(offset) - other.extent(-self.normal) - self.distance
+    #[inline(always)]
+    fn separation(&self, other: &Turning<impl TurningCore>, offset: DVec2) -> f64 {
+        self.normal.dot(offset) - other.core.extent(-self.normal) - self.distance
     }
 
     #[inline]
@@ -147,7 +159,13 @@ impl Line {
     }
 
     /// `motion` is that of the other figure, as this line's figure sees it.
-    fn offer(&self, other: &Turning, motion: RelativeMotion, separation: f64, stride: &mut Stride) {
+    fn offer(
+        &self,
+        other: &Turning<impl TurningCore>,
+        motion: RelativeMotion,
+        separation: f64,
+        stride: &mut Stride,
+    ) {
         let jerk = Jerk::of_turning_axis(&motion, self.spin);
         if other.rim_speed() > largest(motion.velocity) {
             let centre = self.height(&motion);
@@ -155,65 +173,97 @@ impl Line {
         }
         let corner = |&corner: &DVec2| (self.height(&other.carry(corner, &motion)), self.normal);
         let jerk = jerk.with_corner(other.spin - self.spin, other.reach);
-        stride.offer(other.corners.iter().map(corner), separation, jerk);
+        stride.offer(other.core.corners().as_ref().iter().map(corner), separation, jerk);
+    }
+}
+
+/// One figure's sides, and how far the other figure is beyond each.
+struct Sides<'a, Own, Other> {
+    own: &'a Turning<Own>,
+    other: &'a Turning<Other>,
+    /// Of the other.
+    motion: RelativeMotion,
+    separations: [f64; MAX_VERTICES],
+    widest: f64,
+}
+
+impl<'a, Own: TurningCore, Other: TurningCore> Sides<'a, Own, Other> {
+    #[inline(always)]
+    fn new(own: &'a Turning<Own>, other: &'a Turning<Other>, motion: RelativeMotion) -> Self {
+        let (separations, widest) = ([0.0; MAX_VERTICES], f64::NEG_INFINITY);
+        let mut sides = Self { own, other, motion, separations, widest };
+        for side in 0..own.core.normals().as_ref().len() {
+            sides.separations[side] = sides.line(side).separation(other, motion.offset);
+            sides.widest = greater(sides.separations[side], sides.widest);
+        }
+        sides
+    }
+
+    #[inline(always)]
+    fn line(&self, side: usize) -> Line {
+        let Turning { core, radius, spin, .. } = self.own;
+        let (normal, corner) = (core.normals().as_ref()[side], core.corners().as_ref()[side]);
+        Line { normal, distance: normal.dot(corner) + (radius + self.other.radius), spin: *spin }
+    }
+
+    /// Offers those that still part the figures, given the `widest` separation on any axis.
+    #[inline(always)]
+    fn offer(&self, widest: f64, stride: &mut Stride) {
+        let parts = |bits: u32, side: usize| {
+            bits | u32::from(stride.parts(self.separations[side], widest)) << side
+        };
+        let mut sides = (0..self.own.core.normals().as_ref().len()).fold(0, parts);
+        while sides != 0 && !stride.is_whole() {
+            let side = sides.trailing_zeros() as usize;
+            self.line(side).offer(self.other, self.motion, self.separations[side], stride);
+            sides &= sides - 1;
+        }
     }
 }
 
 /// The sides of both figures and, if either is round, the line through their nearest corners.
-fn offer_axes(first: &Turning, second: &Turning, stride: &mut Stride) {
+#[inline(always)]
+fn offer_axes(
+    first: &Turning<impl TurningCore>,
+    second: &Turning<impl TurningCore>,
+    stride: &mut Stride,
+) {
     let (motion, radius) = (stride.motion, first.radius + second.radius);
-    let views = [(first, second, motion), (second, first, motion.reversed())];
-    let line = |own: &Turning, side: usize| {
-        let normal = own.normals[side];
-        Line { normal, distance: normal.dot(own.corners[side]) + radius, spin: own.spin }
-    };
-    let (mut separations, mut widest) = ([[0.0; MAX_VERTICES]; 2], f64::NEG_INFINITY);
-    for ((own, other, motion), separations) in views.iter().zip(&mut separations) {
-        for (side, separation) in separations.iter_mut().enumerate().take(own.normals.len()) {
-            *separation = line(own, side).separation(other, motion.offset);
-            widest = if *separation > widest { *separation } else { widest };
-        }
-    }
-
+    let sides = (Sides::new(first, second, motion), Sides::new(second, first, motion.reversed()));
+    let mut widest = greater(sides.0.widest, sides.1.widest);
     if radius > 0.0 {
-        let mut nearest = (f64::INFINITY, DVec2::ZERO);
-        for (&a, &b) in
-            first.corners.iter().flat_map(|a| second.corners.iter().map(move |b| (a, b)))
-        {
+        let corners = (first.core.corners(), second.core.corners());
+        let pairs = || {
+            corners.0.as_ref().iter().flat_map(|&a| corners.1.as_ref().iter().map(move |&b| (a, b)))
+        };
+        let nearest = pairs().fold((f64::INFINITY, DVec2::ZERO), |nearest, (a, b)| {
             let step = motion.offset + b - a;
             let found = (step.length_squared(), step);
-            nearest = select_unpredictable(found.0 < nearest.0, found, nearest);
-        }
+            select_unpredictable(found.0 < nearest.0, found, nearest)
+        });
         let normal = nearest.1.try_normalize().unwrap_or_else(|| unit(nearest.1));
         let line = Line { normal, distance: radius, spin: 0.0 };
-        let separation = line.separation(second, motion.offset) - first.extent(normal);
+        let separation = line.separation(second, motion.offset) - first.core.extent(normal);
         widest = widest.max(separation);
         if stride.parts(separation, widest) {
             let jerk = Jerk::NONE
                 .with_corner(first.spin, first.reach)
                 .with_corner(second.spin, second.reach);
             let between = |(a, b): (DVec2, DVec2)| first.carry(-a, &second.carry(b, &motion));
-            let pairs =
-                first.corners.iter().flat_map(|&a| second.corners.iter().map(move |&b| (a, b)));
-            stride.offer(pairs.map(|pair| (line.height(&between(pair)), normal)), separation, jerk);
+            stride.offer(
+                pairs().map(|pair| (line.height(&between(pair)), normal)),
+                separation,
+                jerk,
+            );
         }
     }
-    for ((own, other, motion), separations) in views.iter().zip(&separations) {
-        let parts = |bits: u32, (side, &separation): (usize, &f64)| {
-            bits | u32::from(stride.parts(separation, widest)) << side
-        };
-        let mut sides = separations[..own.normals.len()].iter().enumerate().fold(0, parts);
-        while sides != 0 && !stride.is_whole() {
-            let side = sides.trailing_zeros() as usize;
-            line(own, side).offer(other, *motion, separations[side], stride);
-            sides &= sides - 1;
-        }
-    }
+    sides.0.offer(widest, stride);
+    sides.1.offer(widest, stride);
 }
 
 /// A corner at p from the arena's centre, which may go as far as ρ, has the height (ρ² − p²)/2ρ.
 /// That is its gap where it matters, and has no root in it.
-fn offer_arena(figure: &Turning, arena: &Arena, stride: &mut Stride) {
+fn offer_arena(figure: &Turning<AnyCore>, arena: &Arena, stride: &mut Stride) {
     let (motion, room) = (stride.motion, (arena.radius - figure.radius).max(stride.motion.slop));
     if motion.offset.length() < room - figure.reach - 4.0 * motion.slop {
         stride.allow(motion.time_out_of_circle(room - figure.reach - 2.0 * motion.slop));
@@ -234,7 +284,8 @@ fn offer_arena(figure: &Turning, arena: &Arena, stride: &mut Stride) {
     let falling =
         if pull > 0.0 { 3.0 * pull * (motion.velocity.length() + pull * lasts) } else { 0.0 };
     let jerk = Jerk { most: (turning.most * figure.reach + falling) / room, lasts };
-    let heights: ArrayVec<_, MAX_VERTICES> = figure.corners.iter().map(height).collect();
+    let heights: ArrayVec<_, MAX_VERTICES> =
+        figure.core.corners().as_ref().iter().map(height).collect();
     let separation = heights.iter().map(|(height, _)| height.value).fold(f64::INFINITY, f64::min);
     stride.offer(heights.into_iter(), separation, jerk);
 }

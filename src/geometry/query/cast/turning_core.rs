@@ -1,0 +1,117 @@
+//! The core of a figure that turns. A search is compiled once for each kind, so that for circles and
+//! boxes its loops have a known length.
+
+use glam::DVec2;
+
+use crate::geometry::extrema::greater;
+use crate::geometry::{Figure, Points};
+
+pub(super) trait TurningCore: Clone {
+    /// From the figure's position, anticlockwise.
+    fn corners(&self) -> impl AsRef<[DVec2]>;
+
+    /// Side `k` begins at corner `k`.
+    fn normals(&self) -> impl AsRef<[DVec2]>;
+
+    /// Becomes `start`, turned by the angle of a unit vector.
+    fn turn_from(&mut self, start: &Self, turn: DVec2);
+
+    /// How far it reaches along a direction.
+    #[inline(always)]
+    fn extent(&self, direction: DVec2) -> f64 {
+        let along = |most: f64, corner: &DVec2| greater(corner.dot(direction), most);
+        self.corners().as_ref().iter().fold(f64::NEG_INFINITY, along)
+    }
+}
+
+/// A circle's.
+#[derive(Clone)]
+pub(super) struct PointCore;
+
+impl TurningCore for PointCore {
+    #[inline(always)]
+    fn corners(&self) -> impl AsRef<[DVec2]> {
+        [DVec2::ZERO]
+    }
+
+    #[inline(always)]
+    fn normals(&self) -> impl AsRef<[DVec2]> {
+        []
+    }
+
+    #[inline(always)]
+    fn turn_from(&mut self, _: &Self, _: DVec2) {}
+
+    #[inline(always)]
+    fn extent(&self, _: DVec2) -> f64 {
+        0.0
+    }
+}
+
+/// Two corners and an axis. The rest are opposite to those.
+#[derive(Clone)]
+pub(super) struct BoxCore([DVec2; 3]);
+
+impl BoxCore {
+    #[inline(always)]
+    pub fn new(size: DVec2, axis: DVec2) -> Self {
+        let (u, v) = (axis * (size.x * 0.5), axis.perp() * (size.y * 0.5));
+        Self([u + v, v - u, axis])
+    }
+}
+
+impl TurningCore for BoxCore {
+    #[inline(always)]
+    fn corners(&self) -> impl AsRef<[DVec2]> {
+        let [a, b, _] = self.0;
+        [a, b, -a, -b]
+    }
+
+    #[inline(always)]
+    fn normals(&self) -> impl AsRef<[DVec2]> {
+        let axis = self.0[2];
+        [axis.perp(), -axis, -axis.perp(), axis]
+    }
+
+    #[inline(always)]
+    fn turn_from(&mut self, &Self([a, b, axis]): &Self, turn: DVec2) {
+        self.0 = [turn.rotate(a), turn.rotate(b), turn.rotate(axis)];
+    }
+
+    #[inline(always)]
+    fn extent(&self, direction: DVec2) -> f64 {
+        greater(self.0[0].dot(direction).abs(), self.0[1].dot(direction).abs())
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct AnyCore {
+    corners: Points,
+    normals: Points,
+}
+
+impl AnyCore {
+    pub fn of(figure: &Figure) -> Self {
+        Self { corners: figure.offsets(), normals: figure.normals() }
+    }
+}
+
+impl TurningCore for AnyCore {
+    #[inline(always)]
+    fn corners(&self) -> impl AsRef<[DVec2]> {
+        &self.corners[..]
+    }
+
+    #[inline(always)]
+    fn normals(&self) -> impl AsRef<[DVec2]> {
+        &self.normals[..]
+    }
+
+    #[inline]
+    fn turn_from(&mut self, start: &Self, turn: DVec2) {
+        for (from, to) in [(&start.corners, &mut self.corners), (&start.normals, &mut self.normals)]
+        {
+            from.iter().zip(to).for_each(|(from, to)| *to = turn.rotate(*from));
+        }
+    }
+}
