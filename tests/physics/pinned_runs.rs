@@ -98,9 +98,9 @@ pub fn exact() -> Endings {
     ];
     let pinned = [
         0xa445_57ef_372c_edca,
-        0xfac7_04f3_f605_fa64,
-        0x88c4_e7d3_b375_9f3f,
-        0x452a_9243_2196_524e,
+        0xe402_f6be_3734_7633,
+        0xb5dd_c426_b2c1_9dad,
+        0x9fd9_d7d2_b2a0_c591,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -118,10 +118,10 @@ pub fn stepped() -> Endings {
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0xc9a5_bc25_5804_09a3,
-        0x5a08_aa1b_e639_953d,
+        0x4334_d9b0_71f7_a322,
+        0x42ec_a7cf_4fb7_c28e,
         0x35b8_d6be_1d6a_9503,
-        0xac00_ade4_d61d_9df3,
+        0x29ec_d9c2_4e2f_05f9,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -146,8 +146,8 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0x8873_281c_3d87_bf28),
-        (Solver::Stepped, 0x3625_d6e1_bb18_5a8d),
+        (Solver::Exact, 0xf2f0_9f43_6a2e_96c6),
+        (Solver::Stepped, 0xa177_b603_e06c_f5be),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

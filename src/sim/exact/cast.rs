@@ -38,13 +38,19 @@ impl Exact {
             return ((NEVER, hit), false);
         }
         let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
-        let touches = !round && motion.offset.abs().cmple(boxed).all();
+        let span = me.radius + other.radius + nearness;
+        let touches = !round
+            & motion.offset.abs().cmple(boxed).all()
+            & (motion.offset.length_squared() <= span * span);
         if !motion.may_enter(boxed, limit) {
             return ((NEVER, hit), touches);
         }
-        (self.expect(self.cast(me, &other, &motion, limit, state), hit), touches)
+        let (forecast, clearance) = self.cast(me, &other, &motion, limit, state);
+        (self.expect(forecast, hit), touches & (clearance <= nearness))
     }
 
+    /// Also gives a gap that the two have at least, where the search has found one.
+    ///
     /// Kept out of line, so that the loop over discs does not make room for two whole figures.
     #[inline(never)]
     fn cast(
@@ -54,15 +60,24 @@ impl Exact {
         motion: &RelativeMotion,
         limit: f64,
         state: &State,
-    ) -> Forecast {
+    ) -> (Forecast, f64) {
         let leeway = self.leeway(state, me.index, Some(other.index));
         let (first, second) = (self.figure(me), self.figure(other));
-        choose(
+        let mut clearance = 0.0;
+        let forecast = choose(
             me.spin != 0.0 || other.spin != 0.0,
             &leeway,
             || motion.time_of_impact(&first, &second),
-            || motion.forecast([(&first, me.spin), (&second, other.spin)], limit, &leeway),
-        )
+            || {
+                motion.forecast(
+                    [(&first, me.spin), (&second, other.spin)],
+                    limit,
+                    &leeway,
+                    &mut clearance,
+                )
+            },
+        );
+        (forecast, clearance)
     }
 
     /// The same for the boundary with this number.

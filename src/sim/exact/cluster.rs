@@ -160,15 +160,12 @@ impl ImpactCluster {
         let normal = contact.normal;
         let levers = |side: usize, toward: f64| match self.member(slots[side]) {
             Some(Member { now, .. }) if self.bodies[slots[side] as usize].inverse_inertia > 0.0 => {
-                if now.round {
-                    return (0.0, toward * now.radius);
-                }
-                // A hit that is central to within the rounding of the places turns nothing.
-                let (arm, scale) =
-                    (contact.point - now.centre, now.centre.abs().max_element() + now.radius);
-                let lever =
-                    Some(arm.perp_dot(normal)).filter(|lever| lever.abs() > scale * ROUNDING / 4.0);
-                (lever.unwrap_or(0.0), arm.dot(normal))
+                let along = if now.round {
+                    toward * now.radius
+                } else {
+                    (contact.point - now.centre).dot(normal)
+                };
+                (now.lever(contact), along)
             }
             _ => (0.0, 0.0),
         };

@@ -10,6 +10,7 @@ mod cells;
 mod cluster;
 mod cull;
 mod gather;
+mod pair;
 mod predict;
 mod prefetch;
 mod queue;
@@ -23,14 +24,12 @@ mod trajectory;
 use glam::DVec2;
 
 use super::broad::Layout;
-use super::impact::bounce;
-use super::model::{Encounter, Observer, Party, Scratch, SolverBody, State, WarningKind};
+use super::model::{Observer, Scratch, SolverBody, State, WarningKind};
 use super::prefetch::fetch_at;
 use super::tolerances::{
-    COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, STALLED_EVENTS, STALLED_EVENTS_PER_BODY,
-    WORK_PER_EVENT, slop, speed_noise, squeeze_allowance,
+    COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, SPIN_NOISE, STALLED_EVENTS,
+    STALLED_EVENTS_PER_BODY, WORK_PER_EVENT, slop, squeeze_allowance,
 };
-use crate::geometry::query::{Contact, contact};
 use cells::Cells;
 use queue::EventQueue;
 use spin::Spin;
@@ -204,8 +203,12 @@ impl Exact {
         }
     }
 
-    /// Changes the rate at which a body turns, to so many radians a second.
-    fn respin(&mut self, index: usize, radians: f64, state: &mut State) {
+    /// Changes the rate at which a body turns, to so many radians a second, after an impact at the
+    /// speed `approach`.
+    fn respin(&mut self, index: usize, radians: f64, approach: f64, state: &mut State) {
+        // A flat hit must leave a body exactly flat.
+        let is_noise = radians.abs() * self.trajectories[index].radius < approach * SPIN_NOISE;
+        let radians = if is_noise { 0.0 } else { radians };
         let Some(old) = self.spins.get(index).filter(|old| old.radians != radians) else { return };
         let new = old.changed(radians, self.now);
         self.check_clock(index, self.now, state);
@@ -252,64 +255,6 @@ impl Exact {
             Event::Review | Event::Body { .. } => drop(self.predict(index, state)),
         }
         Ok(())
-    }
-
-    /// Bounces two falling bodies that touch nothing else, and whose spins take no part, which is
-    /// the common case. Predicting their next events shows at no extra cost whether they do touch
-    /// more. If so the bounce is undone, and the answer is `false`.
-    #[inline]
-    fn bounce_pair(
-        &mut self,
-        a: usize,
-        b: usize,
-        state: &mut State,
-        observer: &mut dyn Observer,
-    ) -> bool {
-        let old = [self.trajectories[a], self.trajectories[b]];
-        let Material { restitution, friction } = self.material(state, a, Some(b));
-        let round = old[0].round && old[1].round;
-        if !(old[0].falls && old[1].falls && friction == 0.0 && (round || self.spins.is_empty())) {
-            return false;
-        }
-        let [(at_a, velocity_a), (at_b, velocity_b)] =
-            [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
-        // The direction of the impulse, its length, and the point.
-        let (direction, span, point) = if round {
-            let span = old[0].radius + old[1].radius;
-            (at_b - at_a, span, at_a + (at_b - at_a) * (old[0].radius / span))
-        } else {
-            let (first, second) = (self.body_now(a), self.body_now(b));
-            let slop = first.relative_motion(&second, self.now).slop;
-            match contact(&self.figure(&first), &self.figure(&second), slop) {
-                Contact { corner: None, normal, point, .. } => (normal, 1.0, point),
-                _ => return false,
-            }
-        };
-        let speed = direction.dot(velocity_b - velocity_a) / span;
-        if speed >= -speed_noise(velocity_a, velocity_b)
-            || self.predictions[a].rattles >= self.most_rattles
-        {
-            return false;
-        }
-        let before = [self.solver_body(a, velocity_a), self.solver_body(b, velocity_b)];
-        let response = bounce(before, direction, span, restitution);
-        self.redirect(a, at_a, response.after[0].velocity);
-        self.redirect(b, at_b, response.after[1].velocity);
-        // Each body touches the other. A second touch means that they are part of a cluster.
-        if self.predict(a, state) > 1 || self.predict_after(b, a, state) > 1 {
-            self.trajectories[a] = Trajectory { version: old[0].version.wrapping_add(2), ..old[0] };
-            self.trajectories[b] = Trajectory { version: old[1].version.wrapping_add(2), ..old[1] };
-            self.predict(b, state);
-            self.predictions[a].next =
-                Event::Body { index: b as u32, version: self.trajectories[b].version };
-            return false;
-        }
-        self.count_rattle(a, old[0].since, speed);
-        self.count_rattle(b, old[1].since, speed);
-        let (time, moment) = (self.origin + self.now, self.moment());
-        let encounter = Encounter { time, moment, first: a, second: Party::Body(b), point };
-        state.record_impact(encounter, &response, observer);
-        true
     }
 
     pub fn bytes(&self) -> usize {

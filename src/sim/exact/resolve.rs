@@ -10,9 +10,7 @@ use super::storage::{Event, Exact};
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::sim::impact::{Convergence, ImpactContact};
 use crate::sim::model::{Encounter, Observer, State, WarningKind};
-use crate::sim::tolerances::{
-    CLUSTER_WORK, COLLAPSE, LOSSY_REST, RATTLE, SPIN_NOISE, WORK_PER_EVENT,
-};
+use crate::sim::tolerances::{CLUSTER_WORK, COLLAPSE, LOSSY_REST, RATTLE, WORK_PER_EVENT};
 
 impl Exact {
     /// Resolves the planned impact of a body, with all that it touches.
@@ -116,9 +114,7 @@ impl Exact {
                 (changed, member.redirected) = (true, true);
                 self.count_rattle(index, old.since, cluster.fastest);
                 self.redirect(index, now.centre, body.velocity);
-                // A flat hit must leave a body exactly flat.
-                let is_noise = body.spin.abs() * now.radius < cluster.fastest * SPIN_NOISE;
-                self.respin(index, if is_noise { 0.0 } else { body.spin }, state);
+                self.respin(index, body.spin, cluster.fastest, state);
             }
             if rests == old.falls {
                 self.trajectories[index].falls = !rests;

@@ -60,3 +60,18 @@ pub(super) fn bounce(
         shared: false,
     }
 }
+
+/// The same for two bodies that can turn, with r × n for each, and no friction.
+pub(super) fn bounce_turning(
+    before: [SolverBody; 2],
+    normal: DVec2,
+    r_cross_n: [f64; 2],
+    restitution: f64,
+) -> Response {
+    let (jacobian, mut bodies) = (Jacobian { bodies: [0, 1], normal, r_cross_n }, before);
+    let mut contact = ImpactContact::new(0, jacobian, [0.0; 2], restitution, 0.0);
+    (contact.before, contact.speed) = (before, jacobian.speed(&before));
+    stronge::solve_alone(&mut contact, &before);
+    jacobian.apply_impulse(&mut bodies, contact.impulse);
+    Response { speed: contact.speed, ..ImpactContact::response(&[contact], &bodies) }
+}

@@ -25,6 +25,11 @@ use crate::geometry::query::tolerances::{PROMPT, ROUNDING, STRIDES};
 /// To multiply by, which is far quicker than to divide.
 const THIRD: f64 = 1.0 / 3.0;
 
+/// The widest axis nearly always gives the longest stride, so the first strides try only those that
+/// come within this share of it. A search that goes on may need another, such as a fast spinner's.
+const CHOOSINESS: f64 = 0.9;
+const CHOOSY_STRIDES: usize = 6;
+
 /// What a search for a hit found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Forecast {
@@ -137,15 +142,18 @@ pub(super) struct Stride<'a> {
     /// The time that is left before the limit.
     left: f64,
     length: f64,
+    /// The share of the widest separation that an axis needs.
+    choosiness: f64,
     /// How much later the highest of the pressing corners is at the surface, and its height.
     landing: Option<(f64, f64)>,
 }
 
 impl Stride<'_> {
-    /// Whether an axis with this separation still parts a pair whose best has `widest`.
+    /// Whether an axis with this separation is worth offering, for a pair whose best has `widest`.
     #[inline]
     pub fn parts(&self, separation: f64, widest: f64) -> bool {
-        separation >= lesser(widest, 0.0) - self.motion.slop - self.leeway.graze
+        separation
+            >= lesser(widest, widest * self.choosiness) - self.motion.slop - self.leeway.graze
     }
 
     /// Whether the limit is reached, so that no further axis need be offered.
@@ -215,13 +223,21 @@ pub(super) fn advance(
     mut survey: impl FnMut(&mut Stride),
 ) -> Forecast {
     let mut time = 0.0;
-    for _ in 0..STRIDES {
+    for number in 0..STRIDES {
         let velocity = motion.velocity + motion.acceleration * time;
         // A place is uncertain by the distance that is covered within the rounding of the time.
         let slop = motion.slop + ROUNDING * (largest(velocity) + rim_speed) * time;
         let motion = RelativeMotion { offset: motion.at(time), velocity, slop, ..*motion };
-        let mut stride =
-            Stride { motion, time, leeway, left: limit - time, length: 0.0, landing: None };
+        let choosiness = if number < CHOOSY_STRIDES { CHOOSINESS } else { 0.0 };
+        let mut stride = Stride {
+            motion,
+            time,
+            leeway,
+            left: limit - time,
+            length: 0.0,
+            choosiness,
+            landing: None,
+        };
         survey(&mut stride);
         if stride.is_whole() {
             return Forecast::Miss;

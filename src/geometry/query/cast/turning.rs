@@ -57,21 +57,32 @@ impl<C: TurningCore> Turning<C> {
 
 impl RelativeMotion {
     /// When two figures hit, if they do before `limit`. Each turns at so many radians a second.
-    pub fn forecast(&self, [a, b]: [(&Figure, f64); 2], limit: f64, leeway: &Leeway) -> Forecast {
+    /// If the search measures a gap that they start with at least, it sets `clearance` to that.
+    pub fn forecast(
+        &self,
+        [a, b]: [(&Figure, f64); 2],
+        limit: f64,
+        leeway: &Leeway,
+        clearance: &mut f64,
+    ) -> Forecast {
         let boxed =
             |size: &DVec2, of: (&Figure, f64)| Turning::new(BoxCore::new(*size, of.0.axis()), of);
         let any = |of: (&Figure, f64)| Turning::new(AnyCore::of(of.0), of);
         match (a.0.core(), b.0.core()) {
             (Core::Box(first), Core::Box(second)) => {
-                self.search(&boxed(first, a), &boxed(second, b), limit, leeway)
+                self.search(&boxed(first, a), &boxed(second, b), limit, leeway, clearance)
             }
             (Core::Box(size), Core::Point) => {
-                self.search(&boxed(size, a), &Turning::new(PointCore, b), limit, leeway)
+                self.search(&boxed(size, a), &Turning::new(PointCore, b), limit, leeway, clearance)
             }
-            (Core::Point, Core::Box(size)) => {
-                self.reversed().search(&boxed(size, b), &Turning::new(PointCore, a), limit, leeway)
-            }
-            _ => self.search(&any(a), &any(b), limit, leeway),
+            (Core::Point, Core::Box(size)) => self.reversed().search(
+                &boxed(size, b),
+                &Turning::new(PointCore, a),
+                limit,
+                leeway,
+                clearance,
+            ),
+            _ => self.search(&any(a), &any(b), limit, leeway, clearance),
         }
     }
 
@@ -81,6 +92,7 @@ impl RelativeMotion {
         second: &Turning<impl TurningCore>,
         limit: f64,
         leeway: &Leeway,
+        clearance: &mut f64,
     ) -> Forecast {
         let span = first.reach + first.radius + second.reach + second.radius;
         let (mut first_now, mut second_now) = (first.clone(), second.clone());
@@ -92,7 +104,8 @@ impl RelativeMotion {
             if !stride.is_whole() {
                 first.turn(&mut first_now, stride.time);
                 second.turn(&mut second_now, stride.time);
-                offer_axes(&first_now, &second_now, stride);
+                let widest = offer_axes(&first_now, &second_now, stride);
+                *clearance = if stride.time == 0.0 { widest } else { *clearance };
             }
         })
     }
@@ -222,12 +235,13 @@ impl<'a, Own: TurningCore, Other: TurningCore> Sides<'a, Own, Other> {
 }
 
 /// The sides of both figures and, if either is round, the line through their nearest corners.
+/// Returns the widest separation on any of them.
 #[inline(always)]
 fn offer_axes(
     first: &Turning<impl TurningCore>,
     second: &Turning<impl TurningCore>,
     stride: &mut Stride,
-) {
+) -> f64 {
     let (motion, radius) = (stride.motion, first.radius + second.radius);
     let sides = (Sides::new(first, second, motion), Sides::new(second, first, motion.reversed()));
     let mut widest = greater(sides.0.widest, sides.1.widest);
@@ -259,6 +273,7 @@ fn offer_axes(
     }
     sides.0.offer(widest, stride);
     sides.1.offer(widest, stride);
+    widest
 }
 
 /// A corner at p from the arena's centre, which may go as far as ρ, has the height (ρ² − p²)/2ρ.

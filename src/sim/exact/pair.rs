@@ -1,0 +1,106 @@
+//! The common case: two falling bodies that hit at one point, with no friction, and touch nothing else.
+//!
+//! The pair is bounced first. Predicting their next events then shows, at no extra cost, whether they
+//! do touch more. If so the bounce is undone, and left to [`Exact::resolve_cluster`].
+
+use glam::DVec2;
+
+use super::storage::{Event, Exact, Material};
+use super::trajectory::Trajectory;
+use crate::geometry::query::contact;
+use crate::sim::impact::{bounce, bounce_turning};
+use crate::sim::model::{Encounter, Observer, Party, Response, State};
+use crate::sim::tolerances::speed_noise;
+
+impl Exact {
+    /// Says whether it was such a case.
+    #[inline]
+    pub(super) fn bounce_pair(
+        &mut self,
+        a: usize,
+        b: usize,
+        state: &mut State,
+        observer: &mut dyn Observer,
+    ) -> bool {
+        let old = [self.trajectories[a], self.trajectories[b]];
+        let Material { restitution, friction } = self.material(state, a, Some(b));
+        let is_rattled = self.predictions[a].rattles >= self.most_rattles;
+        if !(old[0].falls && old[1].falls && friction == 0.0) || is_rattled {
+            return false;
+        }
+        let [(at_a, velocity_a), (at_b, velocity_b)] =
+            [old[0].at(self.now, self.gravity), old[1].at(self.now, self.gravity)];
+        let (response, point, turns) = if old[0].round && old[1].round {
+            let span = old[0].radius + old[1].radius;
+            let before = [self.solver_body(a, velocity_a), self.solver_body(b, velocity_b)];
+            let point = at_a + (at_b - at_a) * (old[0].radius / span);
+            (bounce(before, at_b - at_a, span, restitution), point, false)
+        } else {
+            let Some((response, point)) = self.bounce_shapes(a, b, restitution) else {
+                return false;
+            };
+            (response, point, !self.spins.is_empty())
+        };
+        if response.speed >= -speed_noise(velocity_a, velocity_b) {
+            return false;
+        }
+
+        let old_spins = turns.then(|| [self.spins[a], self.spins[b]]);
+        for (index, at, after) in [(a, at_a, response.after[0]), (b, at_b, response.after[1])] {
+            self.redirect(index, at, after.velocity);
+            if turns {
+                self.respin(index, after.spin, -response.speed, state);
+            }
+        }
+        // Each body touches the other. A second touch means that they are part of a cluster.
+        if self.predict(a, state) > 1 || self.predict_after(b, a, state) > 1 {
+            self.trajectories[a] = Trajectory { version: old[0].version.wrapping_add(2), ..old[0] };
+            self.trajectories[b] = Trajectory { version: old[1].version.wrapping_add(2), ..old[1] };
+            if let Some(spins) = old_spins {
+                [self.spins[a], self.spins[b]] = spins;
+            }
+            self.predict(b, state);
+            self.predictions[a].next =
+                Event::Body { index: b as u32, version: self.trajectories[b].version };
+            return false;
+        }
+        self.count_rattle(a, old[0].since, response.speed);
+        self.count_rattle(b, old[1].since, response.speed);
+        let (time, moment) = (self.origin + self.now, self.moment());
+        let encounter = Encounter { time, moment, first: a, second: Party::Body(b), point };
+        state.record_impact(encounter, &response, observer);
+        true
+    }
+
+    /// For a pair that are not both circles: the bounce and its point, unless it needs more care.
+    fn bounce_shapes(&self, a: usize, b: usize, restitution: f64) -> Option<(Response, DVec2)> {
+        let turns = !self.spins.is_empty();
+        // Spin can press two bodies together, which only a cluster tells from an impact.
+        let may_last = restitution == 0.0 || self.predictions[a].rattles > 0;
+        if turns && (may_last || self.substep.is_some()) {
+            return None;
+        }
+        let (first, second) = (self.body_now(a), self.body_now(b));
+        let motion = first.relative_motion(&second, self.now);
+        let figures = (self.figure(&first), self.figure(&second));
+        let found = contact(&figures.0, &figures.1, motion.slop);
+        if found.corner.is_some() {
+            return None;
+        }
+        let before = [self.solver_body(a, first.velocity), self.solver_body(b, second.velocity)];
+        if !turns {
+            return Some((bounce(before, found.normal, 1.0, restitution), found.point));
+        }
+        // A side that lies flat pushes at both of its ends.
+        let points = || found.points(&figures.0, Some(&figures.1), 2.0 * motion.slop);
+        let found = if first.round || second.round {
+            found
+        } else {
+            let [only] = points()[..] else { return None };
+            only
+        };
+        let levers = [first.lever(&found), second.lever(&found)];
+        let response = bounce_turning(before, found.normal, levers, restitution);
+        (response.speed < -motion.noise).then_some((response, found.point))
+    }
+}
