@@ -127,16 +127,19 @@ fn take_velocities(
         {
             let after = *solved;
             size += after.size() + moved.size();
-            solved.set((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
+            let (mean, mean_spin) =
+                ((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
+            solved.set(mean, mean_spin);
             if !(loaded && body.moves()) {
                 support.set(DVec2::ZERO, 0.0);
                 continue;
             }
-            support.set(after.linear() - body.velocity - fall, after.angular() - body.spin);
+            let (gain, spin_gain) =
+                (after.linear() - body.velocity - fall, after.angular() - body.spin);
+            support.set(gain, spin_gain);
             (body.velocity, body.spin) = (after.linear(), after.angular());
-            let impulse = support.linear() * mass;
-            outside += impulse;
-            work += impulse.dot(solved.linear()) + support.angular() * inertia * solved.angular();
+            outside += gain * mass;
+            work += (gain * mass).dot(mean) + spin_gain * inertia * mean_spin;
         }
         (outside, work, size)
     });

@@ -118,18 +118,21 @@ impl Impacts {
                 if !body.moves() {
                     continue;
                 }
-                if watched && engine.was_struck(index) {
+                let (linear, angular) = if watched && engine.was_struck(index) {
                     let (centroid, turned, after) =
                         engine.landing(index, angle(index, moved, size, state), passed);
-                    moved.set(centroid - figures[index].position, moved.angular() + turned);
                     (*body, *jolted) = (after, true);
+                    (centroid - figures[index].position, moved.angular() + turned)
                 } else {
-                    integrate_position(body, moved, (!loaded).then_some(gravity), passed);
-                }
+                    let (linear, angular) = coast(body, (!loaded).then_some(gravity), passed);
+                    (moved.linear() + linear, moved.angular() + angular)
+                };
+                // Reading back what has just been stored in pieces would stall the processor.
+                is_stale |= size.travel(linear, angular) > staleness * size.inner_radius;
+                moved.set(linear, angular);
                 if watched && (!loaded & alert[index] | *jolted) {
                     *followed |= !engine.footings()[index].tangled;
                 }
-                is_stale |= size.is_exceeded(moved, staleness);
             }
             is_stale
         });
@@ -146,10 +149,11 @@ fn angle(index: usize, moved: &Delta, size: &Size, state: &State) -> f64 {
     }
 }
 
-/// Moves a body that meets nothing: along a parabola if it falls, and otherwise straight.
-#[inline]
-fn integrate_position(body: &mut SolverBody, moved: &mut Delta, gravity: Option<DVec2>, h: f64) {
-    let gained = gravity.unwrap_or_default() * h;
-    moved.add((body.velocity + gained / 2.0) * h, body.spin * h);
-    body.velocity += gained;
+/// The move and the turn of a body that meets nothing: along a parabola if it falls, and otherwise
+/// straight.
+#[inline(always)]
+fn coast(body: &mut SolverBody, gravity: Option<DVec2>, h: f64) -> (DVec2, f64) {
+    let (velocity, gained) = (body.velocity, gravity.unwrap_or_default() * h);
+    body.velocity = velocity + gained;
+    ((velocity + gained / 2.0) * h, body.spin * h)
 }
