@@ -174,6 +174,7 @@ impl Exact {
 
         let examined = neighbours.as_slice().len();
         touching += self.cull(&Lookout { me: &me, nearness, limit: wait }, &mut neighbours);
+        self.prefetch_shapes(neighbours.as_slice());
         let turns = !self.spins.is_empty() && !self.outlines.is_empty();
         if turns && neighbours.as_slice().len() > 1 {
             self.sort_by_promise(&me, &mut neighbours);

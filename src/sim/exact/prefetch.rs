@@ -40,6 +40,18 @@ impl Exact {
         });
     }
 
+    /// Asks at once for the shapes of all the bodies that a prediction is about to cast against.
+    #[inline(always)]
+    pub(super) fn prefetch_shapes(&self, bodies: &[u32]) {
+        for &body in if self.outlines.is_empty() { &[] } else { bodies } {
+            // An outline reaches into the cache line in which the next begins.
+            fetch_at(&self.outlines, body as usize);
+            fetch_at(&self.outlines, body as usize + 1);
+            fetch_at(&self.half_extents, body as usize);
+            fetch_at(&self.spins, body as usize);
+        }
+    }
+
     /// The other body of an event, or else the body itself.
     #[inline(always)]
     fn partner(&self, body: usize) -> usize {
