@@ -1,4 +1,4 @@
-//! The window's work: `cargo bench --features bench --bench window [-- frame map drawing]`.
+//! The window's work: `cargo bench --features bench --bench window [-- frame sleep map drawing]`.
 
 mod support;
 
@@ -10,6 +10,9 @@ use tangency::bench::{Offscreen, drawing, verdict_maps};
 fn main() -> Result<(), String> {
     if wanted("frame") {
         frame()?;
+    }
+    if wanted("sleep") {
+        sleep()?;
     }
     if wanted("map") {
         for (title, work) in verdict_maps() {
@@ -48,4 +51,41 @@ fn frame() -> Result<(), String> {
     let loading = seconds(|| outcome = Offscreen::open(&path).map(drop));
     println!("saving every body: {saving:.2} s; loading them: {loading:.2} s");
     outcome
+}
+
+const LARGE_PILE: &str = "format = 1
+[world]
+walls = [0, 0, 220, 100]
+gravity = [0, -10]
+friction = 0.6
+restitution = 0.1
+rotation = true
+[[fill]]
+count = 10000
+area = [0, 0, 220, 80]
+shape = 'circle'
+radius = 0.5
+seed = 1";
+
+/// The work of a second of play, just before a pile falls asleep and just after.
+fn sleep() -> Result<(), String> {
+    let folder = tempfile::tempdir().map_err(|fault| fault.to_string())?;
+    let large = folder.path().join("pile.toml");
+    std::fs::write(&large, LARGE_PILE).map_err(|fault| fault.to_string())?;
+    for (title, scene) in [("the built-in pile", Path::new("pile")), ("10,000 discs", &large)] {
+        let (mut sandbox, mut costs, mut is_asleep) = (Offscreen::open(scene)?, Vec::new(), false);
+        while !is_asleep {
+            costs.push(seconds(|| is_asleep = sandbox.play_a_second()) * 1e3);
+            if costs.len() > 120 {
+                return Err(format!("{title} did not fall asleep in two minutes"));
+            }
+        }
+        let asleep =
+            median((0..9).map(|_| seconds(|| _ = sandbox.play_a_second())).collect()) * 1e3;
+        let (after, awake) = (costs.len(), costs[costs.len() - 2]);
+        println!(
+            "{title}: asleep after {after} s; a second took {awake:.0} ms before, {asleep:.1} ms after"
+        );
+    }
+    Ok(())
 }

@@ -48,6 +48,17 @@ impl Offscreen {
             .clear();
     }
 
+    /// Plays and shows one second, in as many frames as the window would ask for. Says whether it
+    /// ended asleep.
+    pub fn play_a_second(&mut self) -> bool {
+        let frame = self.sandbox.state.frame_delay().as_secs_f64().max(1.0 / 60.0);
+        for _ in 0..frame.recip().round() as usize {
+            self.sandbox.state.advance(frame, None);
+            self.show();
+        }
+        self.sandbox.state.world().is_asleep()
+    }
+
     /// Selects a body, changes it, and undoes that.
     pub fn edit_and_undo(&mut self) {
         let state = &mut self.sandbox.state;

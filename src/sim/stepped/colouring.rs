@@ -86,7 +86,7 @@ mod tests {
     fn grid(across: u32, up: u32) -> (Vec<SolverBody>, Vec<Edge>) {
         let floor = across * up;
         let of_body = |k: u32| {
-            let beside = (k % across > 0).then(|| [k - 1, k]);
+            let beside = (!k.is_multiple_of(across)).then(|| [k - 1, k]);
             beside.into_iter().chain([[k, k.checked_sub(across).unwrap_or(floor)]])
         };
         let mut dynamics = vec![MOVING; floor as usize];
