@@ -142,6 +142,16 @@ fn a_symmetric_hit_stays_symmetric() {
 }
 
 #[test]
+fn a_spinning_bar_that_strikes_two_balls_at_once_stays_in_place() {
+    let bar = rect(0.0, 0.0, 4.0, 1.0).with_angle(-10.0).with_spin(1.0_f64.to_degrees());
+    let world = exactly(turning(), [bar, circle(1.0, 1.0, 0.5), circle(-1.0, -1.0, 0.5)], 0.3);
+    // With an inertia of 17/12 and levers of 1, each impulse is 2 / (1 + 24/17) = 34/41.
+    let speed = 34.0 / 41.0;
+    assert_near(&velocities(&world), &[DVec2::ZERO, v(0.0, speed), v(0.0, -speed)], 1e-14);
+    assert!((spin_of(&world, 0) + 7.0 / 41.0).abs() < 1e-14);
+}
+
+#[test]
 fn a_box_that_bounces_flat_stays_flat_for_ever() {
     let world = exactly(room(), [rect(0.3, 3.0, 2.0, 1.0).with_velocity(v(1.7, 0.0))], 600.0);
     assert_eq!(world.get(0).unwrap().angle(), 0.0);
