@@ -34,11 +34,11 @@ impl Exact {
             };
             return ((if passes { NEVER } else { time }, hit), false);
         }
-        if round && motion.stays_outside(me.radius + other.radius + nearness, limit) {
+        let span = me.radius + other.radius + nearness;
+        if round && motion.stays_outside(span, limit) {
             return ((NEVER, hit), false);
         }
         let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
-        let span = me.radius + other.radius + nearness;
         let touches = !round
             & motion.offset.abs().cmple(boxed).all()
             & (motion.offset.length_squared() <= span * span);

@@ -91,12 +91,12 @@ impl Exact {
         if !turns {
             return Some((bounce(before, found.normal, 1.0, restitution), found.point));
         }
-        // A side that lies flat pushes at both of its ends.
-        let points = || found.points(&figures.0, Some(&figures.1), 2.0 * motion.slop);
         let found = if first.round || second.round {
             found
         } else {
-            let [only] = points()[..] else { return None };
+            // A side that lies flat pushes at both of its ends.
+            let points = found.points(&figures.0, Some(&figures.1), 2.0 * motion.slop);
+            let [only] = points[..] else { return None };
             only
         };
         let levers = [first.lever(&found), second.lever(&found)];

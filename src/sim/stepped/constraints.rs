@@ -34,6 +34,29 @@ fn split(slot: Slot) -> (usize, usize) {
     (slot as usize / LANES, slot as usize % LANES)
 }
 
+/// The constraints that are coloured together, in the order of their bundles.
+#[derive(Clone, Copy)]
+enum Group {
+    AcrossLoaded,
+    FirstLoaded,
+    FirstOpen,
+    SecondLoaded,
+    SecondOpen,
+    AcrossOpen,
+}
+
+impl Group {
+    /// A scene that is not cut in two has them all in the first and the last.
+    fn of(bodies: [u32; 2], is_loaded: bool, middle: u32) -> Self {
+        let (loaded, open) = match bodies.map(|body| body >= middle) {
+            [false, false] => (Self::FirstLoaded, Self::FirstOpen),
+            [true, true] if middle > 0 => (Self::SecondLoaded, Self::SecondOpen),
+            _ => (Self::AcrossLoaded, Self::AcrossOpen),
+        };
+        if is_loaded { loaded } else { open }
+    }
+}
+
 /// Where a constraint of the coming slice is to be had.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source {
@@ -161,8 +184,7 @@ impl Constraints {
         seconds.clear();
         let old = std::mem::replace(self, Self { bundles, seconds, ..Self::default() });
 
-        // In the order of the sections, each half with its loaded constraints first.
-        let mut groups: [Vec<Edge>; 6] = Default::default();
+        let mut groups: [Vec<Edge>; Group::AcrossOpen as usize + 1] = Default::default();
         for (number, &source) in (0..).zip(sources) {
             let (bodies, is_loaded) = match source {
                 Source::Kept(slot) => {
@@ -174,28 +196,26 @@ impl Constraints {
                     (contacts[0].jacobian.bodies, contacts.iter().any(|it| it.impulse > 0.0))
                 }
             };
-            let group = match (bodies.map(|body| body >= middle), usize::from(!is_loaded)) {
-                ([false, false], open) => 1 + open,
-                ([true, true], open) if middle > 0 => 3 + open,
-                (_, open) => 5 * open,
-            };
-            groups[group].push((number, bodies));
+            groups[Group::of(bodies, is_loaded, middle) as usize].push((number, bodies));
         }
         let mut colouring = Colouring::new(dynamics);
         let ends = groups.map(|edges| {
             colouring.add(&edges);
             colouring.bundles.len()
         });
-        self.sections = [ends[0], ends[2], ends[4]];
+        let end_of = |group: Group| ends[group as usize];
+        self.sections = [Group::AcrossLoaded, Group::FirstOpen, Group::SecondOpen].map(end_of);
+        let first_half = self.sections[0]..self.sections[1];
+        let second_loaded = self.sections[1]..end_of(Group::SecondLoaded);
 
         self.slots.resize(sources.len(), 0);
         for (place, edges) in colouring.bundles.into_iter().enumerate() {
-            let group = ends.partition_point(|&end| end <= place);
             // The walls' body is in the second half.
             let is_idle = |body: &u32| edges.iter().all(|edge| !edge.1.contains(body));
-            let idle = (0..middle).take_while(|_| matches!(group, 1 | 2)).find(is_idle);
+            let idle = if first_half.contains(&place) { (0..middle).find(is_idle) } else { None };
             let first_slot = self.push_bundle(idle.unwrap_or(dynamics.len() as u32 - 1));
-            self.masks[place].is_for_loads = matches!(group, 0 | 1 | 3);
+            self.masks[place].is_for_loads =
+                place < end_of(Group::FirstLoaded) || second_loaded.contains(&place);
             for (slot, (number, _)) in (first_slot..).zip(edges) {
                 self.slots[number as usize] = slot;
                 match sources[number as usize] {

@@ -10,14 +10,18 @@ use crate::sim::tolerances::{
     SLEEP_DELAY, SLEEP_GAIN, SLEEP_MEAN_SPEED, SLEEP_SPEED, SLEEPING_BODIES,
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) enum Sleep {
-    #[default]
     Awake,
     /// Everything has been slow since the bodies had these speeds, and may sleep at that time.
-    Drowsy { speeds: Vec<f64>, until: f64 },
+    Drowsy {
+        speeds: Vec<f64>,
+        until: f64,
+    },
     /// The bodies have this mass in all.
-    Asleep { mass: f64 },
+    Asleep {
+        mass: f64,
+    },
 }
 
 impl Sleep {

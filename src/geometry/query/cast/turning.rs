@@ -65,23 +65,19 @@ impl RelativeMotion {
         leeway: &Leeway,
         clearance: &mut f64,
     ) -> Forecast {
-        let boxed =
-            |size: &DVec2, of: (&Figure, f64)| Turning::new(BoxCore::new(*size, of.0.axis()), of);
+        let point = |of: (&Figure, f64)| Turning::new(PointCore, of);
+        let boxed = |of: (&Figure, f64)| Turning::new(BoxCore::of(of.0), of);
         let any = |of: (&Figure, f64)| Turning::new(AnyCore::of(of.0), of);
         match (a.0.core(), b.0.core()) {
-            (Core::Box(first), Core::Box(second)) => {
-                self.search(&boxed(first, a), &boxed(second, b), limit, leeway, clearance)
+            (Core::Box(_), Core::Box(_)) => {
+                self.search(&boxed(a), &boxed(b), limit, leeway, clearance)
             }
-            (Core::Box(size), Core::Point) => {
-                self.search(&boxed(size, a), &Turning::new(PointCore, b), limit, leeway, clearance)
+            (Core::Box(_), Core::Point) => {
+                self.search(&boxed(a), &point(b), limit, leeway, clearance)
             }
-            (Core::Point, Core::Box(size)) => self.reversed().search(
-                &boxed(size, b),
-                &Turning::new(PointCore, a),
-                limit,
-                leeway,
-                clearance,
-            ),
+            (Core::Point, Core::Box(_)) => {
+                self.reversed().search(&boxed(b), &point(a), limit, leeway, clearance)
+            }
             _ => self.search(&any(a), &any(b), limit, leeway, clearance),
         }
     }
@@ -219,7 +215,7 @@ impl<'a, Own: TurningCore, Other: TurningCore> Sides<'a, Own, Other> {
         Line { normal, distance: normal.dot(corner) + (radius + self.other.radius), spin: *spin }
     }
 
-    /// Offers those that still part the figures, given the `widest` separation on any axis.
+    /// Offers those that are worth it, given the `widest` separation on any axis.
     #[inline(always)]
     fn offer(&self, widest: f64, stride: &mut Stride) {
         let parts = |bits: u32, side: usize| {

@@ -54,9 +54,9 @@ pub(super) struct BoxCore([DVec2; 3]);
 
 impl BoxCore {
     #[inline(always)]
-    pub fn new(size: DVec2, axis: DVec2) -> Self {
-        let (u, v) = (axis * (size.x * 0.5), axis.perp() * (size.y * 0.5));
-        Self([u + v, v - u, axis])
+    pub fn of(figure: &Figure) -> Self {
+        let corners = figure.offsets();
+        Self([corners[0], corners[1], figure.axis()])
     }
 }
 

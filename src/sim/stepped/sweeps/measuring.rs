@@ -45,11 +45,6 @@ impl Pass for Sift {
     }
 
     #[inline(always)]
-    fn skips(self, masks: &Masks) -> bool {
-        masks.used == 0
-    }
-
-    #[inline(always)]
     fn visit<S: Simd>(
         self,
         work: &mut Work,
@@ -75,11 +70,6 @@ impl Pass for Widen {
     #[inline(always)]
     fn fetch(self, bundle: &Bundle, seconds: Option<&Seconds>) {
         fetch_gaps(bundle, seconds);
-    }
-
-    #[inline(always)]
-    fn skips(self, masks: &Masks) -> bool {
-        masks.used == 0
     }
 
     #[inline(always)]

@@ -42,7 +42,10 @@ pub(super) struct Work<'a> {
 
 pub(super) trait Pass: Copy + Sync {
     /// Whether a bundle can be passed over.
-    fn skips(self, masks: &Masks) -> bool;
+    #[inline(always)]
+    fn skips(self, masks: &Masks) -> bool {
+        masks.used == 0
+    }
 
     /// Asks for the parts of a coming bundle that a visit will read.
     fn fetch(self, bundle: &Bundle, seconds: Option<&Seconds>);
@@ -77,7 +80,10 @@ impl Constraints {
         (velocities, moved, loaded): Lists,
     ) -> DVec2 {
         let level = processor.level;
-        let over = |section: Section, first: usize, lists: Lists| dispatch!(level, simd => sweep_section(simd, section, direction, pass, (first, lists)));
+        let over = |section: Section, first: usize, lists: Lists| {
+            let bodies = (first, lists);
+            dispatch!(level, simd => sweep_section(simd, section, direction, pass, bodies))
+        };
         let all: Section = (&mut self.bundles, &mut self.seconds, &mut self.masks);
         let [first_half, second_half, end] = self.sections;
         if first_half == end {

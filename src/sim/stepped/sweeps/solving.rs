@@ -86,11 +86,6 @@ impl Pass for FirstSweep {
     }
 
     #[inline(always)]
-    fn skips(self, masks: &Masks) -> bool {
-        masks.used == 0
-    }
-
-    #[inline(always)]
     fn visit<S: Simd>(
         self,
         work: &mut Work,
