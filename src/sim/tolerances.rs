@@ -104,6 +104,8 @@ pub const CLUSTER_WORK: u64 = 50_000_000;
 /// Events at one reading of the clock that mean it has stalled: a base, and so many for each body.
 pub const STALLED_EVENTS: usize = 100_000;
 pub const STALLED_EVENTS_PER_BODY: usize = 64;
+/// A multiple of [`speed_noise`]. A pair that leaves a bounce faster than this is surely flying apart.
+pub const PARTED: f64 = 1e6;
 /// A share of a body's size. Bodies this near may be touching, and the grids allow for it.
 pub const NEAR: f64 = 1e-6;
 

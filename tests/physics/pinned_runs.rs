@@ -97,10 +97,10 @@ pub fn exact() -> Endings {
         hash_of(boxed(16.0).with_restitution(0.9), lattice(10, 0.8, disc_or_box), 2.0),
     ];
     let pinned = [
-        0xa445_57ef_372c_edca,
-        0xe402_f6be_3734_7633,
-        0xb5dd_c426_b2c1_9dad,
-        0x9fd9_d7d2_b2a0_c591,
+        0x5449_058e_f7c6_bd3f,
+        0xd978_52d8_1aba_b552,
+        0x0719_52c7_afaa_2868,
+        0xf23b_86c2_7f7f_07af,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -118,10 +118,10 @@ pub fn stepped() -> Endings {
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0x4334_d9b0_71f7_a322,
-        0x42ec_a7cf_4fb7_c28e,
-        0x35b8_d6be_1d6a_9503,
-        0x29ec_d9c2_4e2f_05f9,
+        0x6f94_b265_eeae_3e07,
+        0xd760_fdf5_359e_3625,
+        0xe160_76b6_fe98_7d48,
+        0xdc99_e795_d243_4880,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -146,8 +146,8 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0xf2f0_9f43_6a2e_96c6),
-        (Solver::Stepped, 0xa177_b603_e06c_f5be),
+        (Solver::Exact, 0xb4ce_ae6e_898b_ef7e),
+        (Solver::Stepped, 0x7ea0_3952_c0ae_a0a2),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

@@ -127,6 +127,15 @@ impl Level {
         Aabb { min: DVec2::new(left, bottom), max: DVec2::new(right, top) }
     }
 
+    /// Along an axis: the next cell in the direction of `speed` if its room holds `place`, which is in
+    /// the room of `cell`. Otherwise `cell`.
+    #[inline(always)]
+    pub fn ahead(&self, axis: usize, cell: u32, place: f64, speed: f64) -> u32 {
+        let rooms = &self.rooms[axis][cell as usize - 1..][..3];
+        cell + u32::from((speed > 0.0) & (place > rooms[2][0]))
+            - u32::from((speed < 0.0) & (place < rooms[0][1]))
+    }
+
     /// The first and last cells that can hold the centre of a box that meets `bounds`.
     #[inline]
     pub fn around(&self, bounds: &Aabb) -> (Cell, Cell) {
@@ -246,7 +255,9 @@ impl Layout {
                 let room = |cell: usize| {
                     [lines[cell - 1] - stray(cell - 1), lines[cell] + stray(cell + 1)]
                 };
-                [[0.0; 2]].into_iter().chain((1..lines.len()).map(room)).collect()
+                // No centre may be in the ring of empty cells.
+                let ring = [[f64::INFINITY, f64::NEG_INFINITY]];
+                ring.into_iter().chain((1..lines.len()).map(room)).chain(ring).collect()
             });
         }
     }

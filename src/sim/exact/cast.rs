@@ -1,13 +1,11 @@
 //! When one body will hit another, or a boundary. Shapes that do not turn have closed forms.
 
-use super::storage::{Event, Exact};
+use super::event::{Event, Next};
+use super::storage::Exact;
 use super::trajectory::BodyNow;
 use crate::geometry::Figure;
 use crate::geometry::query::{Forecast, Leeway, NEVER, RelativeMotion};
 use crate::sim::model::State;
-
-/// A wait, and what happens after it.
-type Next = (f64, Event);
 
 impl Exact {
     /// What `me` has next with another body, which beyond `limit` may be given as never. Also
@@ -32,18 +30,18 @@ impl Exact {
                 let leeway = self.leeway(state, me.index, Some(other.index));
                 -normal.dot(motion.velocity) <= leeway.speed(normal)
             };
-            return ((if passes { NEVER } else { time }, hit), false);
+            return (hit.after(if passes { NEVER } else { time }), false);
         }
         let span = me.radius + other.radius + nearness;
         if round && motion.stays_outside(span, limit) {
-            return ((NEVER, hit), false);
+            return (hit.after(NEVER), false);
         }
         let boxed = self.half_extent(me) + self.half_extent(&other) + nearness;
         let touches = !round
             & motion.offset.abs().cmple(boxed).all()
             & (motion.offset.length_squared() <= span * span);
         if !motion.may_enter(boxed, limit) {
-            return ((NEVER, hit), touches);
+            return (hit.after(NEVER), touches);
         }
         let (forecast, clearance) = self.cast(me, &other, &motion, limit, state);
         (self.expect(forecast, hit), touches & (clearance <= nearness))
@@ -103,9 +101,11 @@ impl Exact {
 
     fn expect(&self, forecast: Forecast, hit: Event) -> Next {
         match forecast {
-            Forecast::Hit(time) => (time, hit),
-            Forecast::Miss => (NEVER, hit),
-            Forecast::ClearUntil(time) => (time.max(self.now.next_up() - self.now), Event::Review),
+            Forecast::Hit(time) => hit.after(time),
+            Forecast::Miss => hit.after(NEVER),
+            Forecast::ClearUntil(time) => {
+                Event::Review.after(time.max(self.now.next_up() - self.now))
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ const INLINE: usize = 3;
 
 /// Up to [`INLINE`] bodies. With more, `bodies[0]` is the index of a crowd that lists them all.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 struct Slot {
     bodies: [u32; INLINE],
     count: u32,
@@ -38,28 +39,33 @@ impl Neighbours {
         &self.bodies[..self.count]
     }
 
-    pub fn as_mut_slice(&mut self) -> &mut [u32] {
-        &mut self.bodies[..self.count]
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.count
     }
 
-    /// The list, and after it `N` of a `filler`.
+    /// Puts `N` of a `filler` after the list, so that its last batch is whole.
     #[inline(always)]
-    pub fn padded<const N: usize>(&mut self, filler: u32) -> &mut [u32] {
+    pub fn pad<const N: usize>(&mut self, filler: u32) {
         self.make_room(N);
         self.bodies[self.count..][..N].fill(filler);
-        &mut self.bodies[..self.count + N]
     }
 
     #[inline(always)]
-    pub fn truncate(&mut self, count: usize) {
-        self.count = count;
+    pub fn batch<const N: usize>(&self, start: usize) -> &[u32; N] {
+        self.bodies[start..].first_chunk().expect("the list is padded")
     }
 
     #[inline(always)]
     fn make_room(&mut self, more: usize) {
         if self.bodies.len() < self.count + more {
-            self.bodies.resize(2 * (self.count + more), 0);
+            self.grow(self.count + more);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.bodies.resize(2 * count, 0);
     }
 }
 
@@ -127,26 +133,48 @@ impl Cells {
         into.count = filled;
     }
 
-    /// The same for three slots, in which there is seldom a crowd.
+    /// Lists the bodies in the nine slots around the `middle` one, all but one `body` that is in it.
     #[inline(always)]
-    pub fn gather_three(&self, first: usize, into: &mut Neighbours) {
-        let slots: &[Slot; 3] =
-            self.slots[first..].first_chunk().expect("a ring of cells surrounds the grid");
-        if (slots[0].count | slots[1].count | slots[2].count) as usize > INLINE {
-            return self.gather_crowds(first..first + 3, into);
+    pub fn gather_around(&self, middle: usize, stride: usize, body: u32, into: &mut Neighbours) {
+        into.clear();
+        let block = &self.slots[middle - stride - 1..][..2 * stride + 3];
+        let row = |number: usize| -> &[Slot; 3] {
+            block[number * stride..].first_chunk().expect("a ring of cells surrounds the grid")
+        };
+        let ([a, b, c], [d, own, e], [f, g, h]) = (row(0), row(1), row(2));
+        if [a, b, c, d, own, e, f, g, h].iter().fold(0, |all, slot| all | slot.count) as usize
+            > INLINE
+        {
+            return self.gather_crowds(middle, stride, body, into);
         }
-        into.make_room(4 * INLINE);
-        let (room, mut filled) = (&mut into.bodies[into.count..][..4 * INLINE], 0);
-        for slot in slots {
-            room[filled..filled + INLINE].copy_from_slice(&slot.bodies);
-            filled += slot.count as usize & INLINE;
+        into.make_room(9 * INLINE + 1);
+        let (room, mut filled) = (&mut into.bodies[..9 * INLINE + 1], 0);
+        let [first, second, third] = own.bodies;
+        let rest = Slot {
+            bodies: [
+                select_unpredictable(first == body, second, first),
+                select_unpredictable((first == body) | (second == body), third, second),
+                0,
+            ],
+            count: own.count - 1,
+        };
+        for &Slot { bodies: [first, second, third], count } in [a, b, c, d, &rest, e, f, g, h] {
+            // The count is copied too, and then overwritten, as four numbers are one move.
+            room[filled..][..4].copy_from_slice(&[first, second, third, count]);
+            filled += count as usize & INLINE;
         }
-        into.count += filled;
+        into.count = filled;
     }
 
-    #[cold]
-    fn gather_crowds(&self, run: Range<usize>, into: &mut Neighbours) {
-        self.gather(run, into);
+    #[inline(never)]
+    fn gather_crowds(&self, middle: usize, stride: usize, body: u32, into: &mut Neighbours) {
+        for centre in [middle - stride, middle, middle + stride] {
+            self.gather(centre - 1..centre + 2, into);
+        }
+        if let Some(place) = into.as_slice().iter().position(|&other| other == body) {
+            into.bodies.copy_within(place + 1..into.count, place);
+            into.count -= 1;
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use glam::DVec2;
 
 use super::cluster::{GROUND, ImpactCluster, Member, Terms};
-use super::storage::{Event, Exact};
+use super::event::Event;
+use super::storage::Exact;
 use super::substep::Substep;
 use super::trajectory::BodyNow;
 use crate::geometry::query::{
@@ -30,7 +31,7 @@ impl Exact {
     ) {
         cluster.clear(self.trajectories.len());
         self.enlist(cluster, self.body_now(start));
-        self.explore(cluster, 1, self.predictions[start].next, loose, state);
+        self.explore(cluster, 1, self.predictions[start].next.unpack(), loose, state);
         let mut slot = 1;
         while let Some(member) = cluster.member(slot + 1) {
             slot += 1;
@@ -82,13 +83,12 @@ impl Exact {
         let member = &mut cluster.members[slot as usize - 1];
         member.explored = true;
         let Member { index, now: me, .. } = *member;
-        let mut neighbours = std::mem::take(&mut self.neighbours.0);
-        self.find_neighbours(index, &me, &mut neighbours);
-        self.work += 8 + 2 * neighbours.as_slice().len() as u64;
+        self.list_neighbours(index, 0);
+        self.work += 10 + 2 * self.neighbours.0[0].count() as u64;
         let (figure, loose) = (OnceCell::new(), loose * me.radius);
         // Far more than any gap that counts as touching.
         let reach = me.radius * (1.0 + COARSE) + loose + 2.0 * self.nearness(&me);
-        for other in neighbours.as_slice().iter().map(|&other| other as usize) {
+        for other in self.neighbours.0[0].as_slice().iter().map(|&other| other as usize) {
             let (trajectory, forced) = (
                 &self.trajectories[other],
                 matches!(planned, Event::Body { index, .. } if index as usize == other),
@@ -96,12 +96,11 @@ impl Exact {
             let span = reach + trajectory.radius * (1.0 + COARSE);
             let offset = trajectory.at(self.now, self.gravity).0 - me.centre;
             let is_near = (offset.length_squared() < span * span) | forced;
-            if (is_near & (other != index)) && !cluster.has_explored(other) {
+            if is_near && !cluster.has_explored(other) {
                 let pair = Pair { slot, me: &me, figure: &figure, forced, loose };
                 self.link_body(cluster, &pair, self.body_now(other), state);
             }
         }
-        self.neighbours.0 = neighbours;
         let is_inside = state.settings.encloses(&Aabb::around(me.centre, DVec2::splat(reach)));
         if is_inside && !matches!(planned, Event::Boundary(_)) {
             return;

@@ -8,14 +8,16 @@
 mod cast;
 mod cells;
 mod cluster;
-mod cull;
+mod event;
 mod gather;
+mod grids;
 mod pair;
 mod predict;
 mod prefetch;
 mod queue;
 mod resolve;
 mod rest;
+mod scan;
 mod spin;
 mod storage;
 mod substep;
@@ -24,17 +26,18 @@ mod trajectory;
 use glam::DVec2;
 
 use super::broad::Layout;
-use super::model::{Observer, Scratch, SolverBody, State, WarningKind};
+use super::model::{Motion, Observer, Scratch, SolverBody, State, WarningKind};
 use super::prefetch::fetch_at;
 use super::tolerances::{
     COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, SPIN_NOISE, STALLED_EVENTS,
     STALLED_EVENTS_PER_BODY, WORK_PER_EVENT, slop, squeeze_allowance,
 };
 use cells::Cells;
+use event::Event;
 use queue::EventQueue;
 use spin::Spin;
 pub(super) use storage::Exact;
-use storage::{Event, Material, Prediction};
+use storage::{Material, Prediction};
 pub(super) use substep::Launch;
 use trajectory::{Outline, Trajectory};
 
@@ -91,16 +94,19 @@ impl Exact {
         let (lossy, all_round) = (!state.is_elastic(), trajectories.iter().all(|body| body.round));
         let outlines: Vec<Outline> =
             (0..if all_round { 0 } else { count }).map(|index| Outline::of(state, index)).collect();
-        let half_extent = |(index, outline): (usize, &Outline)| {
-            outline.half_extent(state.settings.rotation && state.moves(index))
+        let each_outline = |measure: fn(&Outline, bool) -> DVec2| {
+            let turns = (0..count).map(|index| state.settings.rotation && state.moves(index));
+            outlines.iter().zip(turns).map(|(outline, turns)| measure(outline, turns)).collect()
         };
         Self {
             origin: state.time,
             now: 0.0,
             gravity: state.settings.gravity,
+            all_centred: trajectories.iter().all(|body| body.is_centred),
             trajectories,
             predictions: vec![Prediction::default(); count],
-            half_extents: outlines.iter().enumerate().map(half_extent).collect(),
+            half_extents: each_outline(Outline::half_extent),
+            uprights: each_outline(Outline::upright),
             outlines,
             spins: (0..if state.settings.rotation { count } else { 0 }).map(spin).collect(),
             substep: None,
@@ -118,6 +124,7 @@ impl Exact {
             credit: 0,
             stalled: 0,
             neighbours: Scratch::default(),
+            doubts: Scratch::default(),
             cluster: Scratch::default(),
             level: state.level,
         }
@@ -129,7 +136,7 @@ impl Exact {
         let mut seen = vec![false; self.trajectories.len()];
         for &index in touching {
             if !seen[index] {
-                self.predictions[index].next = Event::Review;
+                self.predictions[index].next = Event::Review.pack();
                 self.gather(&mut cluster, index, LOSSY_REST, state);
                 cluster.members.iter().for_each(|member| seen[member.index] = true);
                 self.settle(&mut cluster, state);
@@ -152,7 +159,7 @@ impl Exact {
     ) -> Result<bool, WarningKind> {
         let (mut end, mut outcome) = (target, Ok(true));
         while let Some((time, index)) =
-            self.queue.peek().filter(|&(time, _)| self.origin + time <= end)
+            self.queue.peek(self.level).filter(|&(time, _)| self.origin + time <= end)
         {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
             debug_assert!(time >= self.now, "events come in order of time");
@@ -182,6 +189,9 @@ impl Exact {
 
     /// Writes every moving body's motion at a time to the world.
     fn show(&self, time: f64, state: &mut State) {
+        if self.spins.is_empty() && self.all_centred {
+            return show_translations(&self.trajectories, time, self.gravity, &mut state.motions);
+        }
         for (index, trajectory) in self.trajectories.iter().enumerate() {
             fetch_at(&self.trajectories, index + SHOWN_AHEAD);
             fetch_at(&state.motions, index + SHOWN_AHEAD);
@@ -239,7 +249,7 @@ impl Exact {
         if self.stalled > STALLED_EVENTS + STALLED_EVENTS_PER_BODY * self.trajectories.len() {
             return Err(WarningKind::Stalled);
         }
-        match self.predictions[index].next {
+        match self.predictions[index].next.unpack() {
             Event::Body { index: other, version }
                 if self.trajectories[other as usize].version == version =>
             {
@@ -269,12 +279,21 @@ impl Exact {
             + size_of_val(&self.predictions[..])
             + size_of_val(&self.outlines[..])
             + size_of_val(&self.half_extents[..])
+            + size_of_val(&self.uprights[..])
             + size_of_val(&self.spins[..])
             + self.substep.as_ref().map_or(0, |substep| size_of_val(&substep.footings[..]))
             + self.supports().count() * size_of::<[DVec2; 4]>()
             + lines.sum::<usize>()
             + self.cells.bytes()
             + self.queue.bytes()
+    }
+}
+
+/// For bodies that do not turn, and whose positions are their centroids.
+#[inline(never)]
+fn show_translations(paths: &[Trajectory], time: f64, gravity: DVec2, motions: &mut [Motion]) {
+    for (path, motion) in paths.iter().zip(motions).filter(|(path, _)| path.moves()) {
+        (motion.position, motion.velocity) = path.at(time, gravity);
     }
 }
 

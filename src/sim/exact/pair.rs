@@ -5,12 +5,13 @@
 
 use glam::DVec2;
 
-use super::storage::{Event, Exact, Material};
+use super::event::Event;
+use super::storage::{Exact, Material};
 use super::trajectory::Trajectory;
 use crate::geometry::query::contact;
 use crate::sim::impact::{bounce, bounce_turning};
 use crate::sim::model::{Encounter, Observer, Party, Response, State};
-use crate::sim::tolerances::speed_noise;
+use crate::sim::tolerances::{PARTED, speed_noise};
 
 impl Exact {
     /// Says whether it was such a case.
@@ -41,19 +42,25 @@ impl Exact {
             };
             (response, point, !self.spins.is_empty())
         };
-        if response.speed >= -speed_noise(velocity_a, velocity_b) {
+        let noise = speed_noise(velocity_a, velocity_b);
+        if response.speed >= -noise {
             return false;
         }
 
         let old_spins = turns.then(|| [self.spins[a], self.spins[b]]);
         for (index, at, after) in [(a, at_a, response.after[0]), (b, at_b, response.after[1])] {
             self.redirect(index, at, after.velocity);
+            self.list_ahead(index, at, after.velocity);
             if turns {
                 self.respin(index, after.spin, -response.speed, state);
             }
         }
-        // Each body touches the other. A second touch means that they are part of a cluster.
-        if self.predict(a, state) > 1 || self.predict_after(b, a, state) > 1 {
+        // Convex shapes that fly apart without turning never meet again.
+        let have_parted = !turns && restitution * response.speed < -PARTED * noise;
+        let partner = if have_parted { b } else { a };
+        // A touch on anything but each other means that they are part of a cluster.
+        let touching = self.predict_together(&[(a, partner), (b, a)], state);
+        if touching[0] > u32::from(!have_parted) || touching[1] > 0 {
             self.trajectories[a] = Trajectory { version: old[0].version.wrapping_add(2), ..old[0] };
             self.trajectories[b] = Trajectory { version: old[1].version.wrapping_add(2), ..old[1] };
             if let Some(spins) = old_spins {
@@ -61,7 +68,7 @@ impl Exact {
             }
             self.predict(b, state);
             self.predictions[a].next =
-                Event::Body { index: b as u32, version: self.trajectories[b].version };
+                Event::Body { index: b as u32, version: self.trajectories[b].version }.pack();
             return false;
         }
         self.count_rattle(a, old[0].since, response.speed);

@@ -1,9 +1,7 @@
 //! In a large world, waiting for memory is most of the cost of an event, and the queue knows which
 //! events come next. Nothing here changes a result.
 
-use std::hint::select_unpredictable;
-
-use super::storage::{Event, Exact};
+use super::storage::Exact;
 use crate::sim::prefetch::{fetch, fetch_at};
 
 /// With up to so many bodies, the processor keeps them all close at hand. With more it pays to fetch
@@ -29,10 +27,10 @@ impl Exact {
             self.outlines.get(body).into_iter().for_each(fetch);
             self.spins.get(body).into_iter().for_each(fetch);
         }
+        self.around(third, |row| self.cells.fetch(row - 1..row + 2));
         if self.trajectories.len() <= NEIGHBOURS_FIT {
             return;
         }
-        self.around(third, |row| self.cells.fetch(row - 1..row + 2));
         self.around(fourth, |row| {
             self.cells.hint(row - 1..row + 2, fourth as u32, |body| {
                 fetch_at(&self.trajectories, body as usize)
@@ -40,25 +38,22 @@ impl Exact {
         });
     }
 
-    /// Asks at once for the shapes of all the bodies that a prediction is about to cast against.
+    /// Asks for the shape of a body that a prediction is about to cast against.
     #[inline(always)]
-    pub(super) fn prefetch_shapes(&self, bodies: &[u32]) {
-        for &body in if self.outlines.is_empty() { &[] } else { bodies } {
+    pub(super) fn prefetch_shape(&self, body: usize) {
+        if !self.outlines.is_empty() {
             // An outline reaches into the cache line in which the next begins.
-            fetch_at(&self.outlines, body as usize);
-            fetch_at(&self.outlines, body as usize + 1);
-            fetch_at(&self.half_extents, body as usize);
-            fetch_at(&self.spins, body as usize);
+            fetch_at(&self.outlines, body);
+            fetch_at(&self.outlines, body + 1);
+            fetch_at(&self.half_extents, body);
+            fetch_at(&self.spins, body);
         }
     }
 
     /// The other body of an event, or else the body itself.
     #[inline(always)]
     fn partner(&self, body: usize) -> usize {
-        let prediction = &self.predictions[body];
-        let is_hit = matches!(prediction.next, Event::Body { .. });
-        let other = if let Event::Body { index, .. } = prediction.next { index } else { 0 };
-        select_unpredictable(is_hit, other as usize, body)
+        self.predictions[body].next.partner_or(body)
     }
 
     /// Visits the middle slot of each row of cells that an event will look at.
@@ -68,9 +63,9 @@ impl Exact {
             let prediction = &self.predictions[body];
             let Some(level) = self.layout.levels.get(prediction.level as usize) else { return };
             let stride = level.stride();
-            let side = if let Event::Cross(side) = prediction.next { side } else { 4 };
             let steps = [-1, -(stride as isize), 1, stride as isize, 0];
-            let middle = level.slot(prediction.cell).wrapping_add_signed(steps[usize::from(side)]);
+            let middle =
+                level.slot(prediction.cell).wrapping_add_signed(steps[prediction.next.side()]);
             visit(middle - stride);
             visit(middle);
             visit(middle + stride);

@@ -7,6 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8, mask32x8, u32x8};
+
 use crate::geometry::extrema::lesser;
 use crate::sim::model::Scratch;
 
@@ -14,9 +17,18 @@ use crate::sim::model::Scratch;
 const SHARE: usize = 12;
 /// So few events are quicker to sort by comparing them.
 const FEW: usize = 100;
+/// Blocks of eight times that are picked through between two checks for room in the list.
+const BLOCKS_AT_ONCE: usize = 256;
 
-/// A time and a body. The bits of a time that is not negative sort as the time does.
-type Entry = (u64, u32);
+/// They sort by time, and then by body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// The bits of a time that is not negative sort as the time does.
+    bits: u64,
+    body: u32,
+    /// For the radix sort. It rises as the time falls.
+    key: u32,
+}
 
 #[derive(Clone, Debug)]
 pub struct EventQueue {
@@ -24,6 +36,7 @@ pub struct EventQueue {
     /// Sorted from the latest to the earliest.
     soon: Vec<Entry>,
     spare: Scratch<Vec<Entry>>,
+    picked: Scratch<Vec<u32>>,
     added: BinaryHeap<Reverse<Entry>>,
     horizon: f64,
     width: f64,
@@ -37,6 +50,7 @@ impl EventQueue {
             due,
             soon: Vec::new(),
             spare: Scratch::default(),
+            picked: Scratch::default(),
             added: BinaryHeap::new(),
             horizon: 0.0,
             width: 1e-3,
@@ -61,20 +75,21 @@ impl EventQueue {
         debug_assert!(time.is_sign_positive() && !time.is_nan(), "times are sorted by their bits");
         self.due[body] = time;
         if time < self.horizon {
-            self.added.push(Reverse((time.to_bits(), body as u32)));
+            self.added.push(Reverse(Entry { bits: time.to_bits(), body: body as u32, key: 0 }));
         }
     }
 
     /// The next event. It stays until its body is given another time.
     #[inline]
-    pub fn peek(&mut self) -> Option<(f64, usize)> {
+    pub fn peek(&mut self, level: Level) -> Option<(f64, usize)> {
         loop {
             let (soon, added) = (self.soon.last().copied(), self.added.peek().map(|entry| entry.0));
             let from_soon = soon.is_some_and(|soon| added.is_none_or(|added| soon <= added));
             let overgrown = self.added.len() > 2 * self.due.len() + 64;
-            let Some((bits, body)) = if from_soon { soon } else { added }.filter(|_| !overgrown)
+            let Some(Entry { bits, body, .. }) =
+                if from_soon { soon } else { added }.filter(|_| !overgrown)
             else {
-                self.move_horizon()?;
+                self.move_horizon(level)?;
                 continue;
             };
             if self.due[body as usize].to_bits() == bits {
@@ -94,7 +109,7 @@ impl EventQueue {
     #[inline(always)]
     pub fn upcoming<const N: usize>(&self, places: [usize; N]) -> Option<[usize; N]> {
         let last = self.soon.len().checked_sub(1).filter(|&last| last >= places[N - 1])?;
-        Some(places.map(|place| self.soon[last - place].1 as usize))
+        Some(places.map(|place| self.soon[last - place].body as usize))
     }
 
     /// Where a body's time is kept.
@@ -103,8 +118,11 @@ impl EventQueue {
     }
 
     /// Returns `None` if nothing will ever happen.
-    fn move_horizon(&mut self) -> Option<()> {
-        let earliest = least(&self.due);
+    #[inline(never)]
+    fn move_horizon(&mut self, level: Level) -> Option<()> {
+        // In a busy world the next events follow straight on, and the earliest need not be sought.
+        let is_busy = self.taken > FEW && self.soon.is_empty() && self.added.is_empty();
+        let earliest = if is_busy { self.horizon } else { least(&self.due) };
         if earliest == f64::INFINITY {
             return None;
         }
@@ -112,53 +130,67 @@ impl EventQueue {
         let factor = (wanted / std::mem::take(&mut self.taken).max(1) as f64).clamp(0.25, 2.0);
         self.width = (self.width * factor).clamp(1e-200, 1e200);
         self.horizon = (earliest + self.width).next_up();
-
         self.added.clear();
-        self.soon.clear();
-        for (block, times) in self.due.chunks(64).enumerate() {
-            let mut early = times
-                .iter()
-                .enumerate()
-                .fold(0_u64, |bits, (k, &time)| bits | u64::from(time < self.horizon) << k);
-            while early != 0 {
-                let k = early.trailing_zeros() as usize;
-                self.soon.push((times[k].to_bits(), (block * 64 + k) as u32));
-                early &= early - 1;
+        let count = dispatch!(level, simd => self.pick(simd));
+        self.sort_picked(count, earliest);
+        Some(())
+    }
+
+    /// Lists the bodies that are due before the horizon, and counts them.
+    #[inline(always)]
+    fn pick<S: Simd>(&mut self, simd: S) -> usize {
+        let ((blocks, rest), picked) = (self.due.as_chunks::<8>(), &mut self.picked.0);
+        let mut last = [f64::INFINITY; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        let (mut bodies, mut count) = (u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]), 0);
+        let horizon = f64x8::splat(simd, self.horizon);
+        for part in blocks.chunks(BLOCKS_AT_ONCE).chain([&[last][..]]) {
+            picked.resize(picked.len().max(count + 8 * part.len()), 0);
+            let picked = &mut picked[..];
+            for times in part {
+                let early = f64x8::from_slice(simd, times).simd_lt(horizon).to_bitmask();
+                let packed = bodies.compress(mask32x8::from_bitmask(simd, early));
+                packed.store_slice(&mut picked[count..count + 8]);
+                (bodies, count) = (bodies + 8, count + early.count_ones() as usize);
             }
         }
-        if self.soon.len() > FEW {
-            self.sort_many(earliest);
-        } else {
-            self.soon.sort_unstable_by_key(|&entry| Reverse(entry));
-        }
-        Some(())
+        count
     }
 
     /// A radix sort in two passes, on where each time falls between `earliest` and the horizon. The
     /// few that then tie are sorted by comparing them.
-    fn sort_many(&mut self, earliest: f64) {
-        let digit_bits = (self.soon.len().ilog2() + 7) / 2;
-        let (base, horizon) = (1_usize << digit_bits, self.horizon);
-        let scale = ((base * base) as f64 / (horizon - earliest)).min(f64::MAX);
-        let key = |entry: &Entry| {
-            (((horizon - f64::from_bits(entry.0)) * scale) as u32 as usize).min(base * base - 1)
+    fn sort_picked(&mut self, count: usize, earliest: f64) {
+        let digit_bits = ((count + 1).ilog2() + 7) / 2;
+        let (base, horizon) = (1_u32 << digit_bits, self.horizon);
+        let scale = (f64::from(base * base) / (horizon - earliest)).min(f64::MAX);
+        let entry = |&body: &u32| {
+            let time = self.due[body as usize];
+            let key = (((horizon - time) * scale) as u32).min(base * base - 1);
+            Entry { bits: time.to_bits(), body, key }
         };
-        let digit = |key: usize, pass: u32| key >> (pass * digit_bits) & (base - 1);
-        let mut starts = [vec![0_u32; base + 1], vec![0; base + 1]];
-        for key in self.soon.iter().map(key) {
-            starts[0][digit(key, 0) + 1] += 1;
-            starts[1][digit(key, 1) + 1] += 1;
+        self.soon.clear();
+        self.soon.extend(self.picked.0[..count].iter().map(entry));
+        if count <= FEW {
+            return self.soon.sort_unstable_by_key(|&entry| Reverse(entry));
         }
-        self.spare.0.resize(self.soon.len(), (0, 0));
+        let digit =
+            |entry: &Entry, pass: u32| (entry.key >> (pass * digit_bits) & (base - 1)) as usize;
+        let mut starts = [0, 1].map(|_| vec![0_u32; base as usize]);
+        for entry in &self.soon {
+            starts[0][digit(entry, 0)] += 1;
+            starts[1][digit(entry, 1)] += 1;
+        }
+        self.spare.0.resize(count, Entry::default());
         for (pass, starts) in (0..).zip(&mut starts) {
-            (1..base).for_each(|k| starts[k] += starts[k - 1]);
+            starts.iter_mut().fold(0, |sum, start| sum + std::mem::replace(start, sum));
+            let sorted = &mut self.spare.0[..];
             for entry in &self.soon {
-                let next = &mut starts[digit(key(entry), pass)];
-                (self.spare.0[*next as usize], *next) = (*entry, *next + 1);
+                let next = &mut starts[digit(entry, pass)];
+                (sorted[*next as usize], *next) = (*entry, *next + 1);
             }
             std::mem::swap(&mut self.soon, &mut self.spare.0);
         }
-        for tied in self.soon.chunk_by_mut(|a, b| key(a) == key(b)).filter(|tied| tied.len() > 1) {
+        for tied in self.soon.chunk_by_mut(|a, b| a.key == b.key).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|&entry| Reverse(entry));
         }
     }
@@ -194,10 +226,10 @@ mod tests {
             events.iter().for_each(|&(time, body)| queue.set(body, time));
             events.sort_by(|a, b| a.partial_cmp(b).unwrap());
             for event in events {
-                assert_eq!(queue.peek(), Some(event));
+                assert_eq!(queue.peek(Level::new()), Some(event));
                 queue.set(event.1, f64::INFINITY);
             }
-            assert_eq!(queue.peek(), None);
+            assert_eq!(queue.peek(Level::new()), None);
         }
     }
 }

@@ -5,8 +5,9 @@
 //! pair would break symmetry, and solving all contacts at once would break Newton's cradle.
 
 use super::cluster::{ImpactCluster, Member};
+use super::event::Event;
 use super::rest::moves_as_one;
-use super::storage::{Event, Exact};
+use super::storage::Exact;
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::sim::impact::{Convergence, ImpactContact};
 use crate::sim::model::{Encounter, Observer, State, WarningKind};
@@ -64,7 +65,7 @@ impl Exact {
         }
         self.commit_or_pass_by(cluster, index, rattled, state);
         if lands {
-            self.predictions[index].next = Event::Review;
+            self.predictions[index].next = Event::Review.pack();
             outcome = self.come_to_rest(cluster, index, false, state);
         }
         outcome
@@ -141,7 +142,7 @@ impl Exact {
     /// The cast and the contact can disagree, by rounding, on whether a pair is approaching. If an
     /// impact changed nothing and is due again at once, the pair is left to sink a little first.
     fn pass_by(&mut self, index: usize, state: &State) {
-        let other = match self.predictions[index].next {
+        let other = match self.predictions[index].next.unpack() {
             Event::Body { index, .. } => Some(index as usize),
             Event::Boundary(_) => None,
             Event::Review | Event::Cross(_) => return,
@@ -157,7 +158,7 @@ impl Exact {
         let wait = depth / (speed + (depth * self.gravity.length()).sqrt());
         let time = (self.now + wait).max(self.now.next_up());
         let is_past_end = self.substep.as_ref().is_some_and(|substep| time >= substep.length);
-        self.predictions[index].next = Event::Review;
+        self.predictions[index].next = Event::Review.pack();
         self.queue.set(index, if is_past_end { f64::INFINITY } else { time });
     }
 

@@ -7,7 +7,9 @@ use glam::DVec2;
 
 use super::cells::{Cells, Neighbours};
 use super::cluster::ImpactCluster;
+use super::event::PackedEvent;
 use super::queue::EventQueue;
+use super::scan::Doubt;
 use super::spin::Spin;
 use super::substep::Substep;
 use super::trajectory::{BodyNow, Outline, Trajectory};
@@ -17,25 +19,10 @@ use crate::sim::broad::{Cell, Layout};
 use crate::sim::model::{Scratch, SolverBody, State};
 use crate::sim::tolerances::RATTLE;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Event {
-    /// Make the prediction again.
-    #[default]
-    Review,
-    /// Enter the next cell, past the left, bottom, right or top side: 0 to 3.
-    Cross(u8),
-    /// Hit the wall or the arena with this number.
-    Boundary(u8),
-    Body {
-        index: u32,
-        version: u32,
-    },
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Prediction {
-    pub(super) next: Event,
+    pub(super) next: PackedEvent,
     pub(super) cell: Cell,
     pub(super) level: u8,
     /// How many impacts in a row have followed the one before at almost no distance.
@@ -55,11 +42,13 @@ pub(in crate::sim) struct Exact {
     pub(super) now: f64,
     pub(super) gravity: DVec2,
     pub(super) trajectories: Vec<Trajectory>,
+    pub(super) all_centred: bool,
     pub(super) predictions: Vec<Prediction>,
     /// One for each body, or none if all are circles.
     pub(super) outlines: Vec<Outline>,
     /// Those of the outlines. Far more pairs ask for them than for the rest.
     pub(super) half_extents: Vec<DVec2>,
+    pub(super) uprights: Vec<DVec2>,
     /// One for each body, or none if rotation is off.
     pub(super) spins: Vec<Spin>,
     /// Set while `stepped` has this solver take the impacts of its sub-steps.
@@ -85,7 +74,8 @@ pub(in crate::sim) struct Exact {
     pub(super) credit: i64,
     /// Events since the clock last moved.
     pub(super) stalled: usize,
-    pub(super) neighbours: Scratch<Neighbours>,
+    pub(super) neighbours: Scratch<[Neighbours; 2]>,
+    pub(super) doubts: Scratch<[Vec<Doubt>; 2]>,
     pub(super) cluster: Scratch<ImpactCluster>,
     /// See [`State::level`].
     pub(super) level: fearless_simd::Level,

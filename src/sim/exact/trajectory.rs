@@ -74,6 +74,18 @@ impl Outline {
         }
     }
 
+    /// Half the size of a box that stays upright. It is zero for a circle, and negative for anything
+    /// else.
+    pub fn upright(&self, turns: bool) -> DVec2 {
+        let figure = self.figure.expand();
+        let is_upright = !turns && figure.axis().abs().min_element() == 0.0;
+        match self.figure.circle_radius() {
+            Some(_) => DVec2::ZERO,
+            None if is_upright && figure.shape().size().is_some() => figure.extents().max,
+            None => DVec2::NEG_ONE,
+        }
+    }
+
     /// The body's position when its centroid is at a point, if it has not turned.
     pub fn position_for(&self, centroid: DVec2) -> DVec2 {
         let start = self.figure.position;
@@ -82,7 +94,7 @@ impl Outline {
 }
 
 /// A body at the present moment.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BodyNow {
     pub index: usize,
     /// The centroid.
@@ -140,13 +152,21 @@ impl BodyNow {
     #[inline(always)]
     pub fn time_to_leave(&self, room: &Aabb) -> (f64, u8) {
         let (below, above) = (self.centre - room.min, room.max - self.centre);
+        let straight = |axis: usize| {
+            let speed = self.velocity[axis];
+            let (distance, side) =
+                select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
+            // With no speed this is ∞ or NaN, and either is turned into never.
+            (lesser(greater(distance, 0.0) / speed.abs(), NEVER), side as u8)
+        };
+        if self.acceleration == DVec2::ZERO {
+            let (x, y) = (straight(0), straight(1));
+            return select_unpredictable(x.0 <= y.0, x, y);
+        }
         let along = |axis: usize| {
             let (speed, pull) = (self.velocity[axis], self.acceleration[axis]);
             if pull == 0.0 {
-                let (distance, side) =
-                    select_unpredictable(speed < 0.0, (below[axis], axis), (above[axis], axis + 2));
-                // With no speed this is ∞ or NaN, and either is turned into never.
-                return (lesser(greater(distance, 0.0) / speed.abs(), NEVER), side as u8);
+                return straight(axis);
             }
             let exit = |distance: f64, sign: f64| {
                 if distance < NEVER {
