@@ -34,7 +34,7 @@ use super::tolerances::{
 };
 use cells::Cells;
 use event::Event;
-use queue::EventQueue;
+use queue::{EventQueue, Front};
 use spin::Spin;
 pub(super) use storage::Exact;
 use storage::{Material, Prediction};
@@ -159,12 +159,11 @@ impl Exact {
     ) -> Result<bool, WarningKind> {
         let (mut end, mut outcome) = (target, Ok(true));
         while let Some((time, index)) =
-            self.queue.peek(self.level).filter(|&(time, _)| self.origin + time <= end)
+            self.next_event().filter(|&(time, _)| self.origin + time <= end)
         {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
             debug_assert!(time >= self.now, "events come in order of time");
             self.now = time;
-            self.prefetch();
             let worked = self.work;
             if let Err(cause) = self.handle(index, state, observer) {
                 (end, outcome) = (self.moment(), Err(cause));
@@ -185,6 +184,19 @@ impl Exact {
         self.book_support(time, state);
         self.show(time, state);
         outcome
+    }
+
+    /// The time and the body of the next event.
+    #[inline(always)]
+    fn next_event(&mut self) -> Option<(f64, usize)> {
+        loop {
+            match self.queue.front(self.level) {
+                Front::Due(time, body) => return Some((time, body)),
+                Front::MovedUp => self.prefetch(),
+                Front::Changed => {}
+                Front::Empty => return None,
+            }
+        }
     }
 
     /// Writes every moving body's motion at a time to the world.

@@ -30,6 +30,17 @@ struct Entry {
     key: u32,
 }
 
+pub enum Front {
+    /// The time and the body of the next event. It stays until the body is given another time.
+    Due(f64, usize),
+    /// Look again. Each of the [upcoming](EventQueue::upcoming) events is one place nearer.
+    MovedUp,
+    /// Look again.
+    Changed,
+    /// Nothing will ever happen.
+    Empty,
+}
+
 #[derive(Clone, Debug)]
 pub struct EventQueue {
     due: Vec<f64>,
@@ -79,28 +90,27 @@ impl EventQueue {
         }
     }
 
-    /// The next event. It stays until its body is given another time.
-    #[inline]
-    pub fn peek(&mut self, level: Level) -> Option<(f64, usize)> {
-        loop {
-            let (soon, added) = (self.soon.last().copied(), self.added.peek().map(|entry| entry.0));
-            let from_soon = soon.is_some_and(|soon| added.is_none_or(|added| soon <= added));
-            let overgrown = self.added.len() > 2 * self.due.len() + 64;
-            let Some(Entry { bits, body, .. }) =
-                if from_soon { soon } else { added }.filter(|_| !overgrown)
-            else {
-                self.move_horizon(level)?;
-                continue;
-            };
-            if self.due[body as usize].to_bits() == bits {
-                return Some((f64::from_bits(bits), body as usize));
-            }
-            self.taken += 1;
-            if from_soon {
-                self.soon.pop();
-            } else {
-                self.added.pop();
-            }
+    /// Looks at the earliest entry, and drops it if its body has been given another time.
+    #[inline(always)]
+    pub fn front(&mut self, level: Level) -> Front {
+        let (soon, added) = (self.soon.last().copied(), self.added.peek().map(|entry| entry.0));
+        let from_soon = soon.is_some_and(|soon| added.is_none_or(|added| soon <= added));
+        let overgrown = self.added.len() > 2 * self.due.len() + 64;
+        let Some(Entry { bits, body, .. }) =
+            if from_soon { soon } else { added }.filter(|_| !overgrown)
+        else {
+            return self.move_horizon(level).map_or(Front::Empty, |()| Front::Changed);
+        };
+        if self.due[body as usize].to_bits() == bits {
+            return Front::Due(f64::from_bits(bits), body as usize);
+        }
+        self.taken += 1;
+        if from_soon {
+            self.soon.pop();
+            Front::MovedUp
+        } else {
+            self.added.pop();
+            Front::Changed
         }
     }
 
@@ -216,6 +226,14 @@ mod tests {
 
     use super::*;
 
+    fn peek(queue: &mut EventQueue) -> Option<(f64, usize)> {
+        match queue.front(Level::new()) {
+            Front::Due(time, body) => Some((time, body)),
+            Front::MovedUp | Front::Changed => peek(queue),
+            Front::Empty => None,
+        }
+    }
+
     #[test]
     fn events_come_in_order_of_time_and_then_of_index() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -226,10 +244,10 @@ mod tests {
             events.iter().for_each(|&(time, body)| queue.set(body, time));
             events.sort_by(|a, b| a.partial_cmp(b).unwrap());
             for event in events {
-                assert_eq!(queue.peek(Level::new()), Some(event));
+                assert_eq!(peek(&mut queue), Some(event));
                 queue.set(event.1, f64::INFINITY);
             }
-            assert_eq!(queue.peek(Level::new()), None);
+            assert_eq!(peek(&mut queue), None);
         }
     }
 }

@@ -222,7 +222,7 @@ impl Exact {
             }
             self.predict(index, state);
         }
-        while let Some((time, index)) = self.queue.peek(self.level) {
+        while let Some((time, index)) = self.next_event() {
             self.now = time;
             if self.work > limit || observer.is_abandoned() {
                 return time;
