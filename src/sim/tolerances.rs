@@ -255,9 +255,9 @@ pub const SWEEP_TOLERANCE: f64 = 1e-7;
 pub const SWEEP_WORK: usize = 1500;
 pub const MOST_SWEEPS: usize = 64;
 /// A share for each step: how far a contact's impulse is drawn toward its recent mean.
-pub const IMPULSE_DAMPING: f64 = 0.12;
+pub const IMPULSE_DAMPING: f64 = 0.08;
 /// A share for each step: how far that mean follows the impulse.
-pub const MEAN_IMPULSE_RATE: f64 = 0.1;
+pub const MEAN_IMPULSE_RATE: f64 = 0.05;
 /// A pair that barely moves keeps its contacts within a step, and from step to step in a scene with
 /// more contacts than this.
 pub const RECYCLING_CONTACTS: usize = 8_000;
@@ -272,7 +272,9 @@ pub const SAME_CONTACT: f64 = 0.9;
 /// count as two.
 pub const INDEPENDENT: f64 = 1e-5;
 /// A share of the inner radius, by which a body's fat AABB is larger than it needs to be.
-pub const AABB_MARGIN: f64 = 0.15;
+pub const AABB_MARGIN: f64 = 0.3;
+/// The steps of its travel that it holds, too.
+pub const AABB_STEPS: f64 = 3.0;
 
 /// Shares of √(g·r), which is 2.2 m/s for a ball 1 m across. A pile may sleep when no body is faster
 /// than the first, their mean is below the second, and none has gained the third during the delay.

@@ -7,6 +7,7 @@ mod built;
 mod crowds;
 mod elastic;
 mod every_shape;
+mod gases;
 mod impacts;
 mod joints;
 mod library;

@@ -98,9 +98,9 @@ pub fn exact() -> Endings {
     ];
     let pinned = [
         0x5449_058e_f7c6_bd3f,
-        0xd978_52d8_1aba_b552,
-        0x0719_52c7_afaa_2868,
-        0xf23b_86c2_7f7f_07af,
+        0x2ed4_65d9_d523_64b8,
+        0x9b31_3bd1_a247_da12,
+        0x2b09_8b5d_7c52_8a81,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -119,9 +119,9 @@ pub fn stepped() -> Endings {
     ];
     let pinned = [
         0x6f94_b265_eeae_3e07,
-        0xd760_fdf5_359e_3625,
-        0xe160_76b6_fe98_7d48,
-        0xdc99_e795_d243_4880,
+        0x26c2_5681_3071_07a8,
+        0xf1f0_77ec_8de6_ab11,
+        0x7b5d_f537_52a9_ad52,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -146,8 +146,8 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0xb4ce_ae6e_898b_ef7e),
-        (Solver::Stepped, 0x7ea0_3952_c0ae_a0a2),
+        (Solver::Exact, 0xb771_2d4d_9639_26eb),
+        (Solver::Stepped, 0xb039_7ad2_4345_7c59),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

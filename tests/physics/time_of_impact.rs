@@ -11,7 +11,7 @@ fn hit(first: &Body, second: &Body) -> Option<Hit> {
 }
 
 /// The least gap within 100 s. The gap of two convex shapes is a convex function of time.
-fn least_gap(gap_at: impl Fn(f64) -> f64) -> f64 {
+pub(super) fn least_gap(gap_at: impl Fn(f64) -> f64) -> f64 {
     let (mut low, mut high) = (0.0, 100.0);
     for _ in 0..60 {
         let (left, right) = (low + (high - low) / 3.0, high - (high - low) / 3.0);

@@ -35,7 +35,7 @@ impl Exact {
         let mut slot = 1;
         while let Some(member) = cluster.member(slot + 1) {
             slot += 1;
-            let waits = |substep: &Substep| substep.footings[member.index].supported;
+            let waits = |substep: &Substep| substep.footings.supported[member.index];
             if !self.substep.as_ref().is_some_and(waits) {
                 self.explore(cluster, slot, Event::Review, loose, state);
             }
@@ -62,7 +62,7 @@ impl Exact {
     /// one of the two is at rest.
     fn resting_gap(&self, me: &BodyNow, other: Option<&BodyNow>) -> f64 {
         if let Some(substep) = &self.substep {
-            let size = substep.supported_size(me.index, other.map(|other| other.index));
+            let size = substep.footings.supported_size(me.index, other.map(|other| other.index));
             return size.map_or(0.0, rest_overlap);
         }
         let rests = |body: &BodyNow| {

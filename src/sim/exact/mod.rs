@@ -9,6 +9,7 @@ mod cast;
 mod cells;
 mod cluster;
 mod event;
+mod footings;
 mod gather;
 mod grids;
 mod pair;
@@ -34,6 +35,7 @@ use super::tolerances::{
 };
 use cells::Cells;
 use event::Event;
+pub(super) use footings::Footings;
 use queue::{EventQueue, Front};
 use spin::Spin;
 pub(super) use storage::Exact;
@@ -293,7 +295,7 @@ impl Exact {
             + size_of_val(&self.half_extents[..])
             + size_of_val(&self.uprights[..])
             + size_of_val(&self.spins[..])
-            + self.substep.as_ref().map_or(0, |substep| size_of_val(&substep.footings[..]))
+            + self.substep.as_ref().map_or(0, |substep| substep.footings.bytes())
             + self.supports().count() * size_of::<[DVec2; 4]>()
             + lines.sum::<usize>()
             + self.cells.bytes()

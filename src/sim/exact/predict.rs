@@ -25,6 +25,8 @@ const CAST_WORK: u64 = 4;
 const TURNING_CAST_WORK: u64 = 32;
 /// A share of two shapes' outer radii: about how near their centres come in a hit.
 const TYPICAL_REACH: f64 = 0.8;
+/// A share of a body's radius. A neighbour that has further to come is not yet worth a scalar cast.
+const DISTANT: f64 = 0.25;
 
 impl Exact {
     /// How far apart a body and another may be and still count as possibly touching.
@@ -170,7 +172,11 @@ impl Exact {
     fn look_at_doubts(&mut self, lookout: &mut Lookout, list: usize, state: &State) {
         let Lookout { me, nearness, next, touching, .. } = lookout;
         let mut doubts = std::mem::take(&mut self.doubts.0[list]);
-        doubts.retain(|doubt| doubt.earliest <= next.wait);
+        if self.substep.is_none() {
+            self.put_off_distant(me, &doubts, next);
+        }
+        // What may be touching is looked at even if something else is due at once.
+        doubts.retain(|doubt| doubt.earliest < next.wait || doubt.earliest == 0.0);
         doubts.iter().for_each(|doubt| self.prefetch_shape(doubt.body as usize));
         let turns = !self.spins.is_empty() && !self.outlines.is_empty();
         if turns && doubts.len() > 1 {
@@ -186,6 +192,16 @@ impl Exact {
             }
         }
         self.doubts.0[list] = doubts;
+    }
+
+    /// Has a body look again when the first distant doubt comes near, and so spares the cast now.
+    /// As often as not, one of the two is struck before then.
+    fn put_off_distant(&self, me: &BodyNow, doubts: &[Doubt], next: &mut Next) {
+        for &Doubt { body, earliest } in doubts {
+            let velocity = self.trajectories[body as usize].at(self.now, self.gravity).1;
+            let is_distant = largest(velocity - me.velocity) * earliest > DISTANT * me.radius;
+            next.consider(Event::Review.after(select_unpredictable(is_distant, earliest, NEVER)));
+        }
     }
 
     /// Puts first the neighbour that is likely to be hit first. That cuts short the searches for hits

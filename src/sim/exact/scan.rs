@@ -182,8 +182,9 @@ impl<S: Simd> Paths<S> {
     #[inline(always)]
     fn entries(&self, has_boxes: bool) -> Entries<S> {
         let Self { offset: [x, y], velocity: [vx, vy], half: [across, up], margin, .. } = *self;
-        let outer = self.radius + margin;
-        let radius = self.is_loose.select(outer, self.radius);
+        let radius = self.is_loose.select(self.radius + margin, self.radius);
+        // What is not near is clearly outside. A path right on the edge would be neither.
+        let outer = radius + margin;
         if !has_boxes {
             let (arc, is_near) = (self.arc(self.offset, self.velocity, radius), x * x + y * y);
             return arc.entries(is_near.simd_lt(outer * outer));

@@ -147,6 +147,9 @@ impl Exact {
     #[inline]
     pub(super) fn redirect(&mut self, index: usize, position: DVec2, velocity: DVec2) {
         let trajectory = &mut self.trajectories[index];
+        if let Some(substep) = self.substep.as_mut().filter(|_| trajectory.version == 0) {
+            substep.struck.push(index);
+        }
         *trajectory = Trajectory {
             position,
             velocity,

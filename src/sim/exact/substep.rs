@@ -7,38 +7,24 @@
 
 use glam::DVec2;
 
+use super::footings::Footings;
 use super::spin::Spin;
 use super::storage::{Exact, Material};
 use crate::geometry::query::{Leeway, NEVER};
 use crate::sim::model::{Observer, SolverBody, State};
 use crate::sim::tolerances::{
     AGITATED_RESTING, CALM, CREEP_TIME, FREE_RESTING, LOSSY_RESTING, MOST_SINKING, RATTLE, RESTING,
-    SEAM, SIDEWAYS_RESTING, STACKED_RESTING, SUBSTEP_RATTLES, pair_size, rest_overlap,
+    SEAM, SIDEWAYS_RESTING, STACKED_RESTING, SUBSTEP_RATTLES, rest_overlap,
 };
-
-/// What decides which of a body's contacts are lasting ones.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::sim) struct Footing {
-    /// Whether a contact has borne a load on it within the last step.
-    pub supported: bool,
-    /// Whether another moving body has, too.
-    pub stacked: bool,
-    /// Whether it overlaps something deeply, with no room to part.
-    pub tangled: bool,
-    /// A speed below which its contacts are lasting, whatever else holds.
-    pub slack: f64,
-    /// From 0 to 1: the share of recent sub-steps in which it was struck.
-    pub agitation: f64,
-    /// Its inner radius.
-    size: f64,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Substep {
     pub length: f64,
     /// The end of the whole step.
     pub moment: f64,
-    pub footings: Vec<Footing>,
+    pub footings: Footings,
+    /// The bodies whose paths have changed in this sub-step.
+    pub struck: Vec<usize>,
     /// The bodies that will have left their cells by the end of this sub-step.
     leavers: Vec<usize>,
     /// The length of the gravity vector.
@@ -61,38 +47,27 @@ impl Substep {
     /// A body that rattles on and on is being pressed against something. `squeezes` of its rattles
     /// may be rightly due to the masses, but a run that is in a hurry does not wait for those.
     pub fn note_rattles(&mut self, index: usize, rattles: u32, squeezes: u32, speed: f64) {
-        let footing = &mut self.footings[index];
         if self.hurried && rattles >= SUBSTEP_RATTLES {
-            footing.slack = footing.slack.max(2.0 * speed.abs());
+            self.footings.slacken(index, 2.0 * speed.abs());
         } else if rattles >= SUBSTEP_RATTLES + squeezes {
-            footing.slack = footing.slack.max(RATTLE * footing.size / self.length);
+            self.footings.slacken(index, RATTLE * self.footings.inner_radii[index] / self.length);
         }
     }
 
     /// Leaves an approach to the contact solver, as far as that lets the body sink in only a little.
     pub fn let_pass(&mut self, index: usize, approach: f64) {
-        let footing = &mut self.footings[index];
-        footing.slack =
-            footing.slack.max((2.0 * approach).min(MOST_SINKING * footing.size / self.length));
-    }
-
-    /// The smaller inner radius of a pair, if either of the two is supported.
-    pub fn supported_size(&self, a: usize, b: Option<usize>) -> Option<f64> {
-        let (a, b) = (self.footings[a], self.footings[b.unwrap_or(a)]);
-        (a.supported || b.supported).then(|| pair_size(a.size, b.size))
+        let most = MOST_SINKING * self.footings.inner_radii[index] / self.length;
+        self.footings.slacken(index, (2.0 * approach).min(most));
     }
 }
 
 impl Exact {
     pub fn for_substeps(state: &State) -> Self {
-        let footing = |index: usize| Footing {
-            size: state.centred_figure(index).inner_radius(),
-            ..Footing::default()
-        };
         let substep = Substep {
             length: state.settings.dt,
             moment: state.time,
-            footings: (0..state.bodies.len()).map(footing).collect(),
+            footings: Footings::of(state),
+            struck: Vec::new(),
             weight: state.settings.gravity.length(),
             hurried: false,
             leavers: Vec::new(),
@@ -105,11 +80,15 @@ impl Exact {
         self.substep.as_mut().expect("it was made for sub-steps")
     }
 
-    pub fn footings(&self) -> &[Footing] {
-        self.substep.as_ref().map_or(&[], |substep| &substep.footings)
+    fn substep(&self) -> &Substep {
+        self.substep.as_ref().expect("it was made for sub-steps")
     }
 
-    pub fn footings_mut(&mut self) -> &mut [Footing] {
+    pub fn footings(&self) -> &Footings {
+        &self.substep().footings
+    }
+
+    pub fn footings_mut(&mut self) -> &mut Footings {
         &mut self.substep_mut().footings
     }
 
@@ -129,24 +108,23 @@ impl Exact {
             (Some(a), Some(b)) => (a, b),
             (a, b) => a.or(b).map_or((0, 0), |only| (only, only)),
         };
-        let footings = [first, second].map(|index| substep.footings[index]);
-        let (h, slack) = (substep.length, footings[0].slack.max(footings[1].slack));
+        let footings @ Footings { supported, stacked, tangled, slack, agitation, .. } =
+            &substep.footings;
+        let (h, slack) = (substep.length, slack[first].max(slack[second]));
         let mut leeway = Leeway { anyway: slack, duration: h, ..Leeway::default() };
         let Material { restitution, friction } = self.material(state, a, b);
         let loss = 1.0 - restitution;
-        if footings[0].tangled && footings[1].tangled {
+        if tangled[first] && tangled[second] {
             leeway.anyway = NEVER;
-        } else if let Some(size) = substep.supported_size(a, b) {
+        } else if let Some(size) = footings.supported_size(a, b) {
             // A box that friction holds in place does not rattle against its neighbours.
-            let is_box =
-                |index: usize| substep.footings[index].supported && !self.trajectories[index].round;
+            let is_box = |index: usize| supported[index] && !self.trajectories[index].round;
             let held = if is_box(first) || is_box(second) { friction.min(1.0) } else { 0.0 };
             // Nor is it worth following every bounce of a lossy crowd as it collapses.
-            let agitation = (footings[0].agitation.max(footings[1].agitation) - CALM).max(0.0);
+            let agitation = (agitation[first].max(agitation[second]) - CALM).max(0.0);
             let lossy = LOSSY_RESTING + AGITATED_RESTING * agitation;
             // Within a pile, a slow approach is the contact solver's own error.
-            let jostling =
-                if footings[0].stacked && footings[1].stacked { STACKED_RESTING } else { 0.0 };
+            let jostling = if stacked[first] && stacked[second] { STACKED_RESTING } else { 0.0 };
             let share = SIDEWAYS_RESTING + lossy * loss * loss + RESTING * held + jostling;
             leeway.along = self.gravity * (RESTING * h);
             let creep = rest_overlap(size) / h.max(CREEP_TIME) * (SIDEWAYS_RESTING + loss * loss);
@@ -161,8 +139,8 @@ impl Exact {
     /// Starts a sub-step at the world's time `start`. Every moving body must then be launched.
     pub fn begin_substep(&mut self, start: f64) {
         (self.origin, self.now) = (start, 0.0);
-        let length = self.substep_mut().length;
-        self.queue.restart(length);
+        self.substep_mut().struck.clear();
+        self.queue.restart(self.substep().length);
     }
 
     #[inline]
@@ -233,9 +211,9 @@ impl Exact {
         length
     }
 
-    #[inline]
-    pub fn was_struck(&self, index: usize) -> bool {
-        self.trajectories[index].version != 0
+    /// The bodies whose paths have changed since they were launched.
+    pub fn struck(&self) -> &[usize] {
+        &self.substep().struck
     }
 
     /// For a body that was struck since it was launched at `angle`: its centroid, how far it has

@@ -76,6 +76,8 @@ pub(super) struct Bodies {
     pub sizes: Vec<Size>,
     /// Velocities and inverse masses.
     pub dynamics: Vec<SolverBody>,
+    /// Whether each has an inverse mass.
+    pub moves: Vec<bool>,
     /// How far each has moved since the slice began.
     pub moved: Vec<Delta>,
     /// The change of velocity that its contacts gave each in the last sub-step.
@@ -115,7 +117,6 @@ impl Bodies {
                 body.spin = if state.settings.rotation { motion.spin.to_radians() } else { 0.0 };
             }
         }
-        self.forget_moves();
     }
 
     fn measure(&mut self, state: &State) {
@@ -133,6 +134,7 @@ impl Bodies {
         }
         self.dynamics.push(SolverBody::default());
         self.masses.push([0.0; 2]);
+        self.moves = self.dynamics.iter().map(SolverBody::moves).collect();
         self.are_centred = state.bodies.iter().all(|body| body.shape.centroid() == DVec2::ZERO);
         self.have_own_friction = state.bodies.iter().any(|body| body.friction.is_some());
     }

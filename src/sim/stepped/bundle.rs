@@ -26,7 +26,8 @@ pub(super) struct Point {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(super) struct Bundle {
-    pub bodies: [[u32; LANES]; 2],
+    /// The two bodies of each lane, counted from `first_body`.
+    pub places: [[u32; LANES]; 2],
     pub normal: [Lanes; 2],
     pub inverse_inertias: [Lanes; 2],
     pub r_cross_t: [Lanes; 2],
@@ -37,6 +38,8 @@ pub(super) struct Bundle {
     pub allowance: Lanes,
     pub curving: Lanes,
     pub mean_tangent_impulse: Lanes,
+    /// The body with which the lists begin when this bundle is swept.
+    first_body: u32,
 }
 
 /// The second contacts of a bundle. They are kept apart, so that a pile of discs never fetches them.
@@ -94,13 +97,19 @@ impl Point {
 }
 
 impl Bundle {
-    pub fn empty(idle_body: u32) -> Self {
-        Self { bodies: [[idle_body; LANES]; 2], ..Self::default() }
+    pub fn empty(first_body: u32, idle_body: u32) -> Self {
+        Self { places: [[idle_body - first_body; LANES]; 2], first_body, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn bodies(&self, lane: usize) -> [u32; 2] {
+        [self.first_body + self.places[0][lane], self.first_body + self.places[1][lane]]
     }
 
     #[inline(always)]
     pub fn indices(&self, lane: usize) -> (usize, usize) {
-        (self.bodies[0][lane] as usize, self.bodies[1][lane] as usize)
+        let [a, b] = self.bodies(lane);
+        (a as usize, b as usize)
     }
 
     /// The contact at a lane's first point, or at its second but with no friction.
@@ -111,7 +120,7 @@ impl Bundle {
         let if_first = |lanes: &Lanes| if is_first { lanes[lane] } else { 0.0 };
         Contact {
             jacobian: Jacobian {
-                bodies: [self.bodies[0][lane], self.bodies[1][lane]],
+                bodies: self.bodies(lane),
                 normal: DVec2::from(of_lane(&self.normal)),
                 r_cross_n: of_lane(&point.r_cross_n),
             },
@@ -132,7 +141,8 @@ impl Bundle {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, first: &Contact, dynamics: &[SolverBody]) {
         let (a, b) = first.jacobian.ends(dynamics);
-        [self.bodies[0][lane], self.bodies[1][lane]] = first.jacobian.bodies;
+        self.places[0][lane] = first.jacobian.bodies[0] - self.first_body;
+        self.places[1][lane] = first.jacobian.bodies[1] - self.first_body;
         for (lanes, values) in [
             (&mut self.normal, first.jacobian.normal.to_array()),
             (&mut self.inverse_inertias, [a.inverse_inertia, b.inverse_inertia]),
@@ -145,6 +155,13 @@ impl Bundle {
         self.tangent_impulse[lane] = first.tangent_impulse;
         self.mean_tangent_impulse[lane] = first.mean_impulses[1];
         self.first.set(lane, first);
+    }
+
+    /// Forgets the impulses of a lane's first contact.
+    #[inline(always)]
+    pub fn unload(&mut self, lane: usize) {
+        (self.first.impulse[lane], self.first.mean_impulse[lane]) = (0.0, 0.0);
+        (self.tangent_impulse[lane], self.mean_tangent_impulse[lane]) = (0.0, 0.0);
     }
 }
 

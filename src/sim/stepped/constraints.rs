@@ -12,12 +12,14 @@
 //! ```
 
 use arrayvec::ArrayVec;
+use glam::DVec2;
 
 use super::bundle::{Bundle, Masks, Point, Seconds};
 use super::colouring::{Colouring, Edge};
 use super::contact::Contact;
 use super::lanes::{LANES, lanes_of};
 use crate::sim::model::{Scratch, SolverBody};
+use crate::sim::tolerances::SAME_CONTACT;
 
 /// The graph is coloured afresh when one constraint in so many is out of place.
 const OUT_OF_PLACE: usize = 8;
@@ -63,6 +65,14 @@ pub(super) enum Source {
     Kept(Slot),
     /// It begins at this index of the fresh contacts, and may take the place of an old one.
     Fresh(u32, Option<Slot>),
+}
+
+/// A new normal and gap for the one contact in a slot.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aim {
+    pub slot: Slot,
+    pub normal: DVec2,
+    pub gap: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -136,7 +146,7 @@ impl Constraints {
     #[inline(always)]
     pub fn set(&mut self, slot: Slot, contacts: &[Contact], dynamics: &[SolverBody]) {
         let ((number, lane), mut empty) = (split(slot), Contact::default());
-        empty.jacobian.bodies = self.bundles[number].bodies.each_ref().map(|ends| ends[lane]);
+        empty.jacobian.bodies = self.bundles[number].bodies(lane);
         let first = contacts.first().unwrap_or(&empty);
         self.bundles[number].set(lane, first, dynamics);
         if contacts.len() > 1 || self.masks[number].has_second & 1 << lane != 0 {
@@ -146,6 +156,21 @@ impl Constraints {
             self.seconds[number].set(lane, first.block.zip(contacts.get(1)));
         }
         self.masks[number].note(lane, contacts);
+    }
+
+    /// A contact keeps its impulses if it bears a load, and faces much as it did.
+    pub fn turn(&mut self, aims: &[Aim]) {
+        for &Aim { slot, normal, gap } in aims {
+            let (number, lane) = split(slot);
+            let (bundle, masks) = (&mut self.bundles[number], &mut self.masks[number]);
+            let old = DVec2::new(bundle.normal[0][lane], bundle.normal[1][lane]);
+            (bundle.normal[0][lane], bundle.normal[1][lane]) = (normal.x, normal.y);
+            bundle.first.gap[lane] = gap;
+            if masks.loaded & 1 << lane == 0 || old.dot(normal) <= SAME_CONTACT {
+                bundle.unload(lane);
+                masks.loaded &= !(1 << lane);
+            }
+        }
     }
 
     /// Takes in the constraints of a slice, in the order of their pairs. After an edit, the old slots
@@ -189,7 +214,7 @@ impl Constraints {
             let (bodies, is_loaded) = match source {
                 Source::Kept(slot) => {
                     let (bundle, lane) = split(slot);
-                    (old.bundles[bundle].bodies.each_ref().map(|it| it[lane]), old.is_loaded(slot))
+                    (old.bundles[bundle].bodies(lane), old.is_loaded(slot))
                 }
                 Source::Fresh(first, _) => {
                     let contacts = constraint_at(fresh, first);
@@ -206,6 +231,7 @@ impl Constraints {
         let end_of = |group: Group| ends[group as usize];
         self.sections = [Group::AcrossLoaded, Group::FirstOpen, Group::SecondOpen].map(end_of);
         let first_half = self.sections[0]..self.sections[1];
+        let second_half = self.sections[1]..self.sections[2];
         let second_loaded = self.sections[1]..end_of(Group::SecondLoaded);
 
         self.slots.resize(sources.len(), 0);
@@ -213,7 +239,9 @@ impl Constraints {
             // The walls' body is in the second half.
             let is_idle = |body: &u32| edges.iter().all(|edge| !edge.1.contains(body));
             let idle = if first_half.contains(&place) { (0..middle).find(is_idle) } else { None };
-            let first_slot = self.push_bundle(idle.unwrap_or(dynamics.len() as u32 - 1));
+            let first_body = if second_half.contains(&place) { middle } else { 0 };
+            let first_slot =
+                self.push_bundle(first_body, idle.unwrap_or(dynamics.len() as u32 - 1));
             self.masks[place].is_for_loads =
                 place < end_of(Group::FirstLoaded) || second_loaded.contains(&place);
             for (slot, (number, _)) in (first_slot..).zip(edges) {
@@ -253,23 +281,24 @@ impl Constraints {
     }
 
     fn free_slot(&mut self, contact: &Contact, dynamics: &[SolverBody]) -> Slot {
+        // The last section has all the bodies, so their places are their numbers.
         let has_room = |&number: &usize| {
             let is_there = |body: u32| {
                 dynamics[body as usize].moves()
-                    && self.bundles[number].bodies.as_flattened().contains(&body)
+                    && self.bundles[number].places.as_flattened().contains(&body)
             };
             self.masks[number].used != u8::MAX && !contact.jacobian.bodies.into_iter().any(is_there)
         };
         let count = self.bundles.len();
         match (count.saturating_sub(LAST_BUNDLES).max(self.sections[2])..count).find(has_room) {
             Some(number) => (number * LANES) as Slot + self.masks[number].used.trailing_ones(),
-            None => self.push_bundle(dynamics.len() as u32 - 1),
+            None => self.push_bundle(0, dynamics.len() as u32 - 1),
         }
     }
 
     /// Returns the first slot of a new bundle.
-    fn push_bundle(&mut self, idle_body: u32) -> Slot {
-        self.bundles.push(Bundle::empty(idle_body));
+    fn push_bundle(&mut self, first_body: u32, idle_body: u32) -> Slot {
+        self.bundles.push(Bundle::empty(first_body, idle_body));
         self.masks.push(Masks::default());
         ((self.bundles.len() - 1) * LANES) as Slot
     }

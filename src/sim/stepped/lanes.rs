@@ -111,12 +111,12 @@ impl<S: Simd> Register<S> {
         (u8::MAX >> (LANES - Self::WIDTH)) << self.first_lane
     }
 
-    /// Fetches each lane's body whole, and transposes them. The list starts with body `first`.
+    /// Fetches each lane's body whole, and transposes them.
     #[inline(always)]
-    pub fn gather(self, bodies: &[Delta], (indices, first): (&[u32; LANES], u32)) -> WideDelta<S> {
+    pub fn gather(self, bodies: &[Delta], indices: &[u32; LANES]) -> WideDelta<S> {
         let mut rows = [[0.0; 4]; LANES];
         for lane in 0..Self::WIDTH {
-            let body = &bodies[indices[self.first_lane + lane].wrapping_sub(first) as usize];
+            let body = &bodies[indices[self.first_lane + lane] as usize];
             f64x4::from_slice(self.simd, &body.0).store_slice(&mut rows[lane]);
         }
         let (rows, width) = (rows.as_flattened(), Self::WIDTH);
@@ -131,12 +131,7 @@ impl<S: Simd> Register<S> {
 
     /// The reverse of [`Register::gather`].
     #[inline(always)]
-    pub fn scatter(
-        self,
-        bodies: &mut [Delta],
-        (indices, first): (&[u32; LANES], u32),
-        wide: WideDelta<S>,
-    ) {
+    pub fn scatter(self, bodies: &mut [Delta], indices: &[u32; LANES], wide: WideDelta<S>) {
         let (even, odd) = (wide.x.interleave(wide.angular), wide.y.interleave(wide.fourth));
         let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
         let (mut rows, width) = ([[0.0; 4]; LANES], Self::WIDTH);
@@ -145,7 +140,7 @@ impl<S: Simd> Register<S> {
         high.0.store_slice(&mut rows.as_flattened_mut()[2 * width..3 * width]);
         high.1.store_slice(&mut rows.as_flattened_mut()[3 * width..4 * width]);
         for lane in 0..Self::WIDTH {
-            let body = &mut bodies[indices[self.first_lane + lane].wrapping_sub(first) as usize];
+            let body = &mut bodies[indices[self.first_lane + lane] as usize];
             f64x4::from_slice(self.simd, &rows[lane]).store_slice(&mut body.0);
         }
     }

@@ -181,6 +181,7 @@ impl Stepped {
         state: &mut State,
         observer: &mut dyn Observer,
     ) -> Result<(), Halt> {
+        bodies.forget_moves();
         let (start, substeps, h) = (pace.now(), pace.slice(bodies, state), pace.h);
         if pace.has_contacts {
             let recycles = !pace.is_at_start() || self.constraints.count() > RECYCLING_CONTACTS;
@@ -244,9 +245,10 @@ impl Stepped {
             cold_start::bear_weight(&mut found.fresh, bodies, state.settings.gravity * h);
         }
         if found.sources.iter().any(|source| matches!(source, constraints::Source::Kept(_))) {
-            let moves = (&mut [][..], &mut self.last_moves[..], &mut [][..]);
+            let moves = (&mut [][..], &mut self.last_moves[..]);
             self.constraints.sweep(processor, Direction::Forward, Widen, moves);
         }
+        self.constraints.turn(&found.aims);
         let is_edited = self.last_moves.is_empty();
         self.constraints.renew(
             &found.sources,
@@ -262,7 +264,6 @@ impl Stepped {
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
         bodies.store(state, segments, start);
         std::mem::swap(&mut self.last_moves, &mut bodies.moved);
-        bodies.forget_moves();
     }
 
     /// Shows the world without the overlap that the sub-steps have left.
@@ -295,6 +296,7 @@ impl Stepped {
         let segments = self.segments.0.get_or_insert_with(|| Segments::of(state, None));
         // Parting some pairs may close others that had no contact.
         for (round, most_visits) in PROJECTION_VISITS.into_iter().enumerate() {
+            bodies.forget_moves();
             Slice { bodies, state, length: 0.0, old: None, last_moves: &[] }.find_contacts(
                 processor,
                 &mut self.pairs,
@@ -309,7 +311,6 @@ impl Stepped {
             self.unprojected.get_or_insert_with(|| (state.motions.clone(), state.ledger.contact));
             state.ledger.enter_lift(bodies.moment_of_moves(), state.settings.gravity);
             bodies.store(state, segments, pace.now());
-            bodies.forget_moves();
         }
     }
 

@@ -4,18 +4,18 @@ use glam::DVec2;
 
 use super::arena::Corner;
 use super::bodies::Bodies;
-use super::constraints::{Source, constraint_at};
+use super::constraints::{Aim, Slot, Source, constraint_at};
 use super::contact::{Contact, block_of};
 use super::pairs::{Other, Pair, Pairs};
 use super::processor::{Cut, Processor};
 use super::seams::{self, RoundEnd};
 use super::slice::Slice;
-use crate::geometry::Boundary;
-use crate::geometry::extrema::{largest, lesser};
-use crate::geometry::query::{Manifold, boundary_manifolds, manifold};
+use crate::geometry::extrema::{greater, largest, lesser};
+use crate::geometry::query::{Manifold, RelativeMotion, boundary_manifolds, manifold};
+use crate::geometry::{Boundary, Figure};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
-use crate::sim::tolerances::{RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
+use crate::sim::tolerances::{GRAZE, RECYCLING_DRIFT, SAME_CONTACT, rest_overlap};
 
 /// What the contacts of one pair have in common.
 #[derive(Clone, Copy)]
@@ -35,6 +35,8 @@ pub(super) struct Found {
     pub sources: Vec<Source>,
     /// The contacts that had to be worked out afresh.
     pub fresh: Vec<Contact>,
+    /// For the kept contacts that have only turned.
+    pub aims: Vec<Aim>,
     pub corners: Vec<Corner>,
     round_ends: Vec<RoundEnd>,
     sketches: Vec<Sketch>,
@@ -46,6 +48,7 @@ impl Found {
     fn clear(&mut self) {
         self.sources.clear();
         self.fresh.clear();
+        self.aims.clear();
         self.corners.clear();
         self.round_ends.clear();
     }
@@ -65,6 +68,7 @@ impl Found {
         later.round_ends.iter_mut().for_each(|end| end.contact += contacts);
         self.sources.append(&mut later.sources);
         self.fresh.append(&mut later.fresh);
+        self.aims.append(&mut later.aims);
         self.corners.append(&mut later.corners);
         self.round_ends.append(&mut later.round_ends);
     }
@@ -84,6 +88,8 @@ struct Sketch {
     outer_radius: f64,
     /// The drift up to which its contacts are kept. It is zero for a body that does not move.
     most_drift: f64,
+    /// Whether it is a circle that may keep its contacts.
+    is_ball: bool,
 }
 
 impl Sketch {
@@ -135,7 +141,7 @@ impl Slice<'_> {
     ) {
         let Self { bodies: Bodies { figures, dynamics, .. }, state, length, .. } = *self;
         found.clear();
-        let Found { sources, fresh, corners, round_ends, .. } = found;
+        let Found { sources, fresh, aims, corners, round_ends, .. } = found;
         let has_own_friction = self.bodies.have_own_friction;
         let mut with_fixed = with_fixed.iter().skip_while(|it| it.0 < first_pair).peekable();
         for (number, pair) in (first_pair..).zip(pairs) {
@@ -152,7 +158,17 @@ impl Slice<'_> {
                         && sketches[a].recycles(&sketches[b], pair)
                     {
                         sources.push(Source::Kept(slot));
-                    } else if given.is_some() || !sketches[a].stays_clear_of(&sketches[b]) {
+                    } else if given.is_none() && sketches[a].stays_clear_of(&sketches[b]) {
+                        // They need no contact.
+                    } else if let &[slot] = before
+                        && sketches[a].is_ball & sketches[b].is_ball
+                    {
+                        if let Some(aim) = self.aim_of_balls(slot, [a, b], sketches) {
+                            aims.push(aim);
+                            sources.push(Source::Kept(slot));
+                            pair.drift = 0.0;
+                        }
+                    } else {
                         let (motion, size) = self.motion_of(a, b);
                         let found = given.copied().unwrap_or_else(|| {
                             manifold(&first.expand(), &figures[b].expand(), &motion, length)
@@ -204,6 +220,23 @@ impl Slice<'_> {
         }
     }
 
+    /// Two balls that had a contact have the same one still, but for its normal and its gap.
+    #[inline(always)]
+    fn aim_of_balls(&self, slot: Slot, [a, b]: [usize; 2], sketches: &[Sketch]) -> Option<Aim> {
+        let (first, second, dynamics) = (&sketches[a], &sketches[b], &self.bodies.dynamics);
+        let motion = RelativeMotion::straight(
+            second.position - first.position,
+            dynamics[b].velocity - dynamics[a].velocity,
+            GRAZE * lesser(first.outer_radius, second.outer_radius),
+        );
+        let ball = |sketch: &Sketch| Figure::point(DVec2::ZERO).grown(sketch.outer_radius);
+        let Manifold { normal, points, .. } =
+            manifold(&ball(first), &ball(second), &motion, self.length);
+        let approach = greater(-normal.dot(motion.velocity), 0.0) * self.length;
+        let gap = points[0]?.gap;
+        (gap <= first.reach + second.reach + approach).then_some(Aim { slot, normal, gap })
+    }
+
     fn sketch(&self, pairs: &Pairs, sketches: &mut Vec<Sketch>) {
         let Self { bodies: Bodies { figures, dynamics, .. }, length, last_moves, .. } = *self;
         sketches.clear();
@@ -218,6 +251,7 @@ impl Slice<'_> {
                     + body.spin.abs() * figure.corner_radius() * length,
                 outer_radius: figure.outer_radius(),
                 most_drift: moved.map_or(0.0, |_| RECYCLING_DRIFT * figure.inner_radius()),
+                is_ball: moved.is_some() && figure.circle_radius().is_some(),
             }
         }));
     }

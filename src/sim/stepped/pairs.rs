@@ -10,7 +10,9 @@ use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{BOUNDARIES, SolverBody, State, WarningKind};
-use crate::sim::tolerances::{AABB_MARGIN, GRAZE, LOOK_AROUND, PROJECTED_BODIES, most_pairs};
+use crate::sim::tolerances::{
+    AABB_MARGIN, AABB_STEPS, GRAZE, LOOK_AROUND, PROJECTED_BODIES, most_pairs,
+};
 
 /// The second index of a pair with boundary 0. The other boundaries follow.
 const FIRST_BOUNDARY: u32 = u32::MAX - BOUNDARIES as u32;
@@ -107,8 +109,9 @@ impl Pairs {
             return;
         }
         let spare = |size: &Size| DVec2::splat(size.inner_radius * AABB_MARGIN);
-        self.fat_aabbs =
-            moving().map(|body| swept(body, state.settings.dt).grown(spare(body.0.1))).collect();
+        self.fat_aabbs = moving()
+            .map(|body| swept(body, state.settings.dt * AABB_STEPS).grown(spare(body.0.1)))
+            .collect();
 
         let solids = state.solids();
         let boxes: Vec<Aabb> = solids.iter().map(|&index| self.fat_aabbs[index as usize]).collect();

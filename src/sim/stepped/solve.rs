@@ -31,10 +31,9 @@ pub(super) fn warm_start(
 ) {
     let (drawn, following) = (IMPULSE_DAMPING * share_of_step, MEAN_IMPULSE_RATE * share_of_step);
     let pass = WarmStart { scale, drawn, following };
-    constraints.sweep(processor, Backward, pass, (&mut bodies.support, &mut [], &mut []));
-    for (a, b) in constraints.loaded_ends() {
-        (bodies.loaded[a], bodies.loaded[b]) = (true, true);
-    }
+    constraints.sweep(processor, Backward, pass, (&mut bodies.support, &mut []));
+    let loaded = &mut bodies.loaded[..];
+    constraints.loaded_ends().for_each(|(a, b)| (loaded[a], loaded[b]) = (true, true));
 }
 
 /// Applies gravity and the last sub-step's impulses, then corrects the contacts' impulses. A body
@@ -52,7 +51,7 @@ pub(super) fn solve_velocities(
         hover: if constraints.count() > SWEEP_WORK { HOVER } else { 0.0 },
         sag: if bodies.figures.len() > PROJECTED_BODIES { SAG } else { 0.0 },
     };
-    let Bodies { dynamics, moved, support, solved, loaded, .. } = bodies;
+    let Bodies { dynamics, moved, support, solved, .. } = bodies;
     let fall = state.settings.gravity * h;
     // Adding zero turns −0 into 0, as a lane's impulse of zero might.
     let pushed = |(body, support): (&SolverBody, &Delta)| {
@@ -70,28 +69,27 @@ pub(super) fn solve_velocities(
         },
     );
 
-    let lift = constraints.sweep(processor, Forward, first, (solved, moved, &mut []));
+    let lift = constraints.sweep(processor, Forward, first, (solved, moved));
     state.ledger.enter_lift(lift, state.settings.gravity);
     // A sweep in one direction only, repeated with a warm start, makes a deep pile sway more and more.
     let (again, back) = (
         LaterSweep { least_load: None },
         LaterSweep { least_load: Some(LEAST_LOAD * fall.length()) },
     );
-    loaded.fill(false);
-    constraints.sweep(processor, Backward, back, (solved, &mut [], loaded));
+    constraints.sweep(processor, Backward, back, (solved, &mut []));
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
     for _ in 1..(SWEEP_WORK / constraints.count().max(1)).min(MOST_SWEEPS) {
-        loaded.fill(false);
-        let change = constraints.sweep(processor, Forward, again, (solved, &mut [], &mut [])).x
-            + constraints.sweep(processor, Backward, back, (solved, &mut [], loaded)).x;
+        solved.iter_mut().for_each(|body| body.0[3] = body.0[3].abs());
+        let change = constraints.sweep(processor, Forward, again, (solved, &mut [])).x
+            + constraints.sweep(processor, Backward, back, (solved, &mut [])).x;
         if change <= total_impulse(constraints) * SWEEP_TOLERANCE {
             break;
         }
     }
 
     let Some(work) = take_velocities(processor, bodies, fall, state) else { return false };
-    let means = (&mut bodies.solved[..], &mut [][..], &mut [][..]);
+    let means = (&mut bodies.solved[..], &mut [][..]);
     let friction = constraints.sweep(processor, Forward, FrictionWork, means).x.min(0.0);
     state.ledger.friction += friction;
     state.ledger.contact += work - friction;
@@ -113,39 +111,51 @@ fn take_velocities(
     state: &mut State,
 ) -> Option<f64> {
     let Bodies { dynamics, support, loaded, solved, masses, moved, .. } = bodies;
-    let lists = (&mut dynamics[..], &mut solved[..], &mut support[..]);
-    let [first, second] = processor.by_halves(lists, |start, (dynamics, solved, support)| {
-        let (mut outside, mut work, mut size) = (DVec2::ZERO, 0.0, 0.0);
-        let all = dynamics
-            .iter_mut()
-            .zip(solved)
-            .zip(support)
-            .zip(&loaded[start..])
-            .zip(&masses[start..]);
-        for (((((body, solved), support), &loaded), &[mass, inertia]), moved) in
-            all.zip(&moved[start..])
-        {
-            let after = *solved;
-            size += after.size() + moved.size();
-            let (mean, mean_spin) =
-                ((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
-            solved.set(mean, mean_spin);
-            if !(loaded && body.moves()) {
-                support.set(DVec2::ZERO, 0.0);
-                continue;
-            }
-            let (gain, spin_gain) =
-                (after.linear() - body.velocity - fall, after.angular() - body.spin);
-            support.set(gain, spin_gain);
-            (body.velocity, body.spin) = (after.linear(), after.angular());
-            outside += gain * mass;
-            work += (gain * mass).dot(mean) + spin_gain * inertia * mean_spin;
-        }
-        (outside, work, size)
-    });
+    let own = (&mut dynamics[..], &mut solved[..], (&mut support[..], &mut loaded[..]));
+    let [first, second] =
+        processor.by_halves(own, |start, (dynamics, solved, (support, loaded))| {
+            take_some(dynamics, solved, support, loaded, (&masses[start..], &moved[start..]), fall)
+        });
     (first.2 + second.2 < RUNAWAY).then(|| {
         // Impulses between moving bodies cancel in the sum.
         state.ledger.walls += first.0 + second.0;
         first.1 + second.1
     })
+}
+
+/// Returns the momentum from outside, the work, and the sum of all the sizes.
+#[inline(never)]
+fn take_some(
+    dynamics: &mut [SolverBody],
+    solved: &mut [Delta],
+    support: &mut [Delta],
+    loaded: &mut [bool],
+    (masses, moved): (&[[f64; 2]], &[Delta]),
+    fall: DVec2,
+) -> (DVec2, f64, f64) {
+    let count = dynamics.len();
+    let (solved, support, loaded) =
+        (&mut solved[..count], &mut support[..count], &mut loaded[..count]);
+    let (masses, moved) = (&masses[..count], &moved[..count]);
+    let (mut outside, mut work, mut size) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
+    for index in 0..count {
+        let (body, after, [mass, inertia]) = (&mut dynamics[index], solved[index], masses[index]);
+        let turning = DVec2::new(after.angular(), moved[index].angular());
+        size += after.linear().abs() + moved[index].linear().abs() + turning.abs();
+        let (mean, mean_spin) =
+            ((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
+        solved[index].set(mean, mean_spin);
+        loaded[index] = after.0[3] < 0.0;
+        if !loaded[index] {
+            support[index].set(DVec2::ZERO, 0.0);
+            continue;
+        }
+        let (gain, spin_gain) =
+            (after.linear() - body.velocity - fall, after.angular() - body.spin);
+        support[index].set(gain, spin_gain);
+        (body.velocity, body.spin) = (after.linear(), after.angular());
+        outside += gain * mass;
+        work += gain * mass * mean + DVec2::new(spin_gain * inertia * mean_spin, 0.0);
+    }
+    (outside, work.element_sum(), size.element_sum())
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Impacts;
-use crate::sim::exact::Launch;
+use crate::sim::exact::{Footings, Launch};
 use crate::sim::model::{Observer, SolverBody, State};
 use crate::sim::stepped::bodies::{Bodies, Delta, Size};
 use crate::sim::stepped::pace::Pace;
@@ -54,31 +54,27 @@ impl Impacts {
         pace: &Pace,
         state: &State,
     ) -> bool {
-        let (now, dt, &Pace { h, trusts_contacts, .. }) = (pace.now(), state.settings.dt, pace);
-        let lists = (self.engine.footings_mut(), &mut self.last_loaded[..], &mut self.alert[..]);
-        let found = processor.by_halves(lists, |start, (footings, last_loaded, alert)| {
-            let own = footings.iter_mut().zip(last_loaded).zip(alert);
-            let all = own.zip(&bodies.dynamics[start..]).zip(&bodies.sizes[start..]);
-            let mut any = false;
-            for (index, ((((footing, last_loaded), alert), body), size)) in (start..).zip(all) {
-                if !body.moves() {
-                    continue;
-                }
-                let is_fast =
-                    size.travel(body.velocity, body.spin) * h > ALERT_TRAVEL * size.inner_radius;
-                if bodies.loaded[index] {
-                    *last_loaded = now;
-                    *alert |= is_fast & !footing.tangled;
-                } else {
-                    *alert |= is_fast | bodies.followed[index] | !trusts_contacts;
-                }
-                footing.supported = now - *last_loaded < dt;
-                footing.stacked &= footing.supported;
-                any |= *alert;
-            }
-            any
+        let Footings { supported, stacked, tangled, .. } = self.engine.footings_mut();
+        let (now, dt) = (pace.now(), state.settings.dt);
+        for (last, &loaded) in self.last_loaded.iter_mut().zip(&bodies.loaded) {
+            *last = if loaded { now } else { *last };
+        }
+        for ((supported, stacked), last) in supported.iter_mut().zip(stacked).zip(&self.last_loaded)
+        {
+            *supported = now - last < dt;
+            *stacked &= *supported;
+        }
+
+        let Bodies { dynamics, sizes, loaded, followed, moves, .. } = bodies;
+        let lists = (&mut self.alert[..], (&dynamics[..], &sizes[..]), (&loaded[..], &tangled[..]));
+        processor.by_halves(lists, |_, (alert, (dynamics, sizes), flags)| {
+            alert_the_fast(alert, dynamics, sizes, flags, pace.h);
         });
-        found.contains(&true)
+        let (flags, distrusts) = (loaded.iter().zip(followed).zip(moves), !pace.trusts_contacts);
+        for (alert, ((&loaded, &followed), &moves)) in self.alert.iter_mut().zip(flags) {
+            *alert |= moves & !loaded & (followed | distrusts);
+        }
+        self.alert.contains(&true)
     }
 
     fn launch(&mut self, bodies: &Bodies, pace: &Pace, state: &State) {
@@ -105,38 +101,47 @@ impl Impacts {
         state: &State,
     ) -> bool {
         let Bodies { figures, sizes, dynamics, moved, loaded, followed, .. } = bodies;
-        let (engine, alert) = (&self.engine, &self.alert[..]);
-        let lists = (&mut dynamics[..], &mut moved[..], (&mut followed[..], &mut self.jolted[..]));
-        let found = processor.by_halves(lists, |start, (dynamics, moved, (followed, jolted))| {
-            let (gravity, staleness, mut is_stale) =
-                (state.settings.gravity, pace.staleness, false);
-            let own = dynamics.iter_mut().zip(moved).zip(followed.iter_mut().zip(jolted));
-            let all = own.zip(sizes[start..].iter().zip(&loaded[start..]));
-            for (index, (((body, moved), (followed, jolted)), (size, &loaded))) in
-                (start..).zip(all)
-            {
-                if !body.moves() {
-                    continue;
-                }
-                let (linear, angular) = if watched && engine.was_struck(index) {
-                    let (centroid, turned, after) =
-                        engine.landing(index, angle(index, moved, size, state), passed);
-                    (*body, *jolted) = (after, true);
-                    (centroid - figures[index].position, moved.angular() + turned)
-                } else {
-                    let (linear, angular) = coast(body, (!loaded).then_some(gravity), passed);
-                    (moved.linear() + linear, moved.angular() + angular)
-                };
-                // Reading back what has just been stored in pieces would stall the processor.
-                is_stale |= size.travel(linear, angular) > staleness * size.inner_radius;
-                moved.set(linear, angular);
-                if watched && (!loaded & alert[index] | *jolted) {
-                    *followed |= !engine.footings()[index].tangled;
-                }
+        let mut is_stale = false;
+        for &index in if watched { self.engine.struck() } else { &[] } {
+            let (moved, size) = (&mut moved[index], &sizes[index]);
+            let (centroid, turned, after) =
+                self.engine.landing(index, angle(index, moved, size, state), passed);
+            (dynamics[index], self.jolted[index]) = (after, true);
+            moved.set(centroid - figures[index].position, moved.angular() + turned);
+            is_stale |= size.is_exceeded(moved, pace.staleness);
+        }
+        if watched {
+            let flags = loaded.iter().zip(&self.alert).zip(&self.jolted);
+            let all = followed.iter_mut().zip(flags).zip(&self.engine.footings().tangled);
+            for ((followed, ((&loaded, &alert), &jolted)), &tangled) in all {
+                *followed |= (!loaded & alert | jolted) & !tangled;
             }
-            is_stale
+        }
+
+        let coast =
+            Coast { time: passed, gravity: state.settings.gravity, staleness: pace.staleness };
+        let lists =
+            ((&mut dynamics[..], &mut moved[..]), &sizes[..], (&loaded[..], &self.jolted[..]));
+        let found = processor.by_halves(lists, |_, ((dynamics, moved), sizes, flags)| {
+            coast.take(dynamics, moved, sizes, flags)
         });
-        found.contains(&true)
+        is_stale || found.contains(&true)
+    }
+}
+
+/// A fast body could outrun its contacts.
+#[inline(never)]
+fn alert_the_fast(
+    alert: &mut [bool],
+    dynamics: &[SolverBody],
+    sizes: &[Size],
+    (loaded, tangled): (&[bool], &[bool]),
+    h: f64,
+) {
+    for (index, (body, size)) in dynamics.iter().zip(sizes).enumerate() {
+        if size.travel(body.velocity, body.spin) * h > ALERT_TRAVEL * size.inner_radius {
+            alert[index] |= !(loaded[index] & tangled[index]);
+        }
     }
 }
 
@@ -149,11 +154,41 @@ fn angle(index: usize, moved: &Delta, size: &Size, state: &State) -> f64 {
     }
 }
 
-/// The move and the turn of a body that meets nothing: along a parabola if it falls, and otherwise
-/// straight.
-#[inline(always)]
-fn coast(body: &mut SolverBody, gravity: Option<DVec2>, h: f64) -> (DVec2, f64) {
-    let (velocity, gained) = (body.velocity, gravity.unwrap_or_default() * h);
-    body.velocity = velocity + gained;
-    ((velocity + gained / 2.0) * h, body.spin * h)
+/// The flight of the bodies that meet nothing: straight if they bear a load, and otherwise along a
+/// parabola.
+#[derive(Clone, Copy)]
+struct Coast {
+    time: f64,
+    gravity: DVec2,
+    /// See [`Pace::staleness`].
+    staleness: f64,
+}
+
+impl Coast {
+    /// Says whether any has gone too far for its contacts.
+    #[inline(never)]
+    fn take(
+        self,
+        dynamics: &mut [SolverBody],
+        moved: &mut [Delta],
+        sizes: &[Size],
+        (loaded, struck): (&[bool], &[bool]),
+    ) -> bool {
+        let (gained, mut is_stale) = (self.gravity * self.time, false);
+        let all = dynamics.iter_mut().zip(moved).zip(sizes).zip(loaded).zip(struck);
+        all.for_each(|((((body, moved), size), &loaded), &struck)| {
+            let mut mean = body.velocity;
+            if struck || !loaded && !body.moves() {
+                return;
+            } else if !loaded {
+                (mean, body.velocity) = (mean + gained / 2.0, mean + gained);
+            }
+            let linear = moved.linear() + mean * self.time;
+            let angular = moved.angular() + body.spin * self.time;
+            // Reading back what has just been stored in pieces would stall the processor.
+            is_stale |= size.travel(linear, angular) > self.staleness * size.inner_radius;
+            moved.set(linear, angular);
+        });
+        is_stale
+    }
 }

@@ -12,7 +12,7 @@ use glam::DVec2;
 pub(super) use flight::Flight;
 
 use super::arena::Corner;
-use super::bodies::{Bodies, Delta};
+use super::bodies::{Bodies, Delta, Size};
 use super::constraints::Constraints;
 use super::contact::Contact;
 use super::lanes::lanes_of;
@@ -21,7 +21,7 @@ use super::pairs::Other;
 use super::processor::Processor;
 use super::sweeps::{Direction, Sift};
 use crate::sim::exact::Exact;
-use crate::sim::model::{State, WarningKind};
+use crate::sim::model::{SolverBody, State, WarningKind};
 use crate::sim::tolerances::{
     AGITATION_RATE, CLAIM_MARGIN, CURVING_SLACK, HURRIED_STEP_WORK, JUMBLED, STACKED_RESTING,
     STEP_WORK, STEP_WORK_PER_BODY, TANGLED_OVERLAP, WORK_PER_EVENT, pair_size,
@@ -51,9 +51,9 @@ impl Impacts {
         let mut engine = Exact::for_substeps(state);
         // Until their contacts say otherwise, any of the bodies that found no room may be tangled.
         let tangled = state.has_warned(WarningKind::NoRoom);
-        for (footing, &time) in engine.footings_mut().iter_mut().zip(&last_loaded) {
-            (footing.supported, footing.tangled) = (time == state.time, tangled);
-        }
+        let footings = engine.footings_mut();
+        footings.supported = last_loaded.iter().map(|&time| time == state.time).collect();
+        footings.tangled.fill(tangled);
         Self {
             engine,
             last_loaded,
@@ -65,8 +65,8 @@ impl Impacts {
 
     /// Whether a body is in lasting contact, or may be about to be.
     pub fn is_pressed(&self, index: usize) -> bool {
-        let footing = &self.engine.footings()[index];
-        footing.supported || footing.tangled || footing.slack > 0.0
+        let footings = self.engine.footings();
+        footings.supported[index] || footings.tangled[index] || footings.slack[index] > 0.0
     }
 
     /// Whether there may be anything for the contact solver to do.
@@ -77,9 +77,8 @@ impl Impacts {
 
     /// Whether so many bodies are tangled that fine work would be wasted on them.
     pub fn is_jumbled(&self) -> bool {
-        let footings = self.engine.footings();
-        footings.iter().filter(|footing| footing.tangled).count()
-            > JUMBLED.max(footings.len() / JUMBLED)
+        let tangled = &self.engine.footings().tangled;
+        tangled.iter().filter(|&&it| it).count() > JUMBLED.max(tangled.len() / JUMBLED)
     }
 
     pub fn begin_step(&mut self, pace: &Pace, state: &State) {
@@ -106,8 +105,8 @@ impl Impacts {
         if !state.has_warned(WarningKind::NoRoom) && !state.has_warned(WarningKind::Heaped) {
             return;
         }
-        let footings = self.engine.footings_mut();
-        footings.iter_mut().for_each(|footing| footing.tangled = heaped);
+        let tangled = &mut self.engine.footings_mut().tangled;
+        tangled.fill(heaped);
         for contact in constraints.contacts() {
             let (a, b) = contact.jacobian.indices();
             let size = |index: usize| {
@@ -115,7 +114,7 @@ impl Impacts {
             };
             if contact.gap < -TANGLED_OVERLAP * pair_size(size(a), size(b)) {
                 for index in [a, b].into_iter().filter(|&index| bodies.dynamics[index].moves()) {
-                    footings[index].tangled = true;
+                    tangled[index] = true;
                 }
             }
         }
@@ -123,12 +122,12 @@ impl Impacts {
 
     /// Notes which bodies bear on other moving ones. A body stays so for as long as it is supported.
     pub fn note_stacks(&mut self, constraints: &Constraints, bodies: &Bodies) {
-        let footings = self.engine.footings_mut();
-        for (a, b) in constraints.loaded_ends() {
-            if bodies.dynamics[a].moves() && bodies.dynamics[b].moves() {
-                (footings[a].stacked, footings[b].stacked) = (true, true);
+        let (stacked, moves) = (&mut self.engine.footings_mut().stacked[..], &bodies.moves[..]);
+        constraints.loaded_ends().for_each(|(a, b)| {
+            if moves[a] & moves[b] {
+                (stacked[a], stacked[b]) = (true, true);
             }
-        }
+        });
     }
 
     /// Marks the contacts that are impacts in the coming sub-step.
@@ -146,31 +145,45 @@ impl Impacts {
         constraints.masks.iter_mut().for_each(|masks| masks.impacts = [0; 2]);
         let weight = state.settings.gravity.length();
         if self.any_is_restless(processor, bodies, STACKED_RESTING * weight * pace.h) {
-            let lists = (&mut bodies.solved[..], &mut bodies.moved[..], &mut [][..]);
+            let lists = (&mut bodies.solved[..], &mut bodies.moved[..]);
             constraints.sweep(processor, Direction::Backward, Sift { h: pace.h, weight }, lists);
+            self.confirm_suspects(constraints, bodies, pace.h, state);
         }
+        let footings = self.engine.footings_mut();
+        for (agitation, &jolted) in footings.agitation.iter_mut().zip(&self.jolted) {
+            *agitation += AGITATION_RATE * (f64::from(jolted) - *agitation);
+        }
+        self.jolted.fill(false);
+        footings.slack.fill(0.0);
+        self.allow_for_curving(constraints, corners, bodies, pace.h);
+    }
+
+    /// Of the contacts that [`Sift`] has marked, leaves marked those that are impacts.
+    fn confirm_suspects(
+        &mut self,
+        constraints: &mut Constraints,
+        bodies: &Bodies,
+        h: f64,
+        state: &State,
+    ) {
         for number in 0..constraints.bundles.len() {
-            let (bundle, mut impacts) =
-                (&constraints.bundles[number], constraints.masks[number].impacts);
+            let mut impacts = constraints.masks[number].impacts;
+            if impacts == [0; 2] {
+                continue;
+            }
+            let bundle = &constraints.bundles[number];
             for ((point, _), impacts) in constraints.points(number).into_iter().zip(&mut impacts) {
                 for lane in lanes_of(*impacts) {
                     let (a, b) = bundle.indices(lane);
                     let jolted = |index: usize| self.jolted.get(index) == Some(&true);
                     let holds = point.impulse[lane] > 0.0 && !jolted(a) && !jolted(b);
-                    if holds || !self.is_impact(&bundle.contact(point, lane), bodies, pace.h, state)
-                    {
+                    if holds || !self.is_impact(&bundle.contact(point, lane), bodies, h, state) {
                         *impacts &= !(1 << lane);
                     }
                 }
             }
             constraints.masks[number].impacts = impacts;
         }
-        for (footing, jolted) in self.engine.footings_mut().iter_mut().zip(&mut self.jolted) {
-            footing.agitation +=
-                AGITATION_RATE * (f64::from(std::mem::take(jolted)) - footing.agitation);
-            footing.slack = 0.0;
-        }
-        self.allow_for_curving(constraints, corners, bodies, pace.h);
     }
 
     /// Lists the velocities for [`Sift`], and says whether there is any need for that.
@@ -181,27 +194,14 @@ impl Impacts {
         bodies: &mut Bodies,
         jostling: f64,
     ) -> bool {
-        let (Bodies { dynamics, sizes, loaded, solved, .. }, footings) =
-            (bodies, self.engine.footings());
+        let Bodies { dynamics, sizes, loaded, solved, .. } = bodies;
         solved.resize(dynamics.len(), Delta::default());
         solved[sizes.len()] = Delta::new(DVec2::ZERO, 0.0, f64::INFINITY);
-        let lists = (&mut solved[..], (&dynamics[..], &sizes[..]), (&loaded[..], footings));
-        let found =
-            processor.by_halves(lists, |_, (solved, (dynamics, sizes), (loaded, footings))| {
-                let (all, mut any) = (dynamics.iter().zip(sizes).zip(loaded).zip(footings), false);
-                for (listed, (((body, size), &loaded), footing)) in solved.iter_mut().zip(all) {
-                    let lasting = match (body.moves(), loaded) {
-                        (false, _) => f64::INFINITY,
-                        // Gravity may turn it round.
-                        (true, false) => f64::NEG_INFINITY,
-                        (true, true) => jostling * f64::from(footing.stacked),
-                    };
-                    // Each of two bodies may go this fast along both axes.
-                    any |= size.travel(body.velocity, body.spin) * (2.0 * SQRT_2) >= lasting;
-                    *listed = Delta::new(body.velocity, body.spin, lasting);
-                }
-                any
-            });
+        let flags = (&loaded[..], &self.engine.footings().stacked[..]);
+        let lists = (&mut solved[..], (&dynamics[..], &sizes[..]), flags);
+        let found = processor.by_halves(lists, |_, (listed, (dynamics, sizes), flags)| {
+            list_velocities(listed, dynamics, sizes, flags, jostling)
+        });
         found.contains(&true)
     }
 
@@ -238,8 +238,8 @@ impl Impacts {
         for contact in corners.iter().map(|it| constraints.at(constraints.slots[it.constraint])[0])
         {
             if contact.gap_after(&bodies.moved) < contact.allowance + contact.curving * h {
-                let slack = &mut self.engine.footings_mut()[contact.jacobian.indices().0].slack;
-                *slack = slack.max(CURVING_SLACK * contact.curving);
+                let body = contact.jacobian.indices().0;
+                self.engine.footings_mut().slacken(body, CURVING_SLACK * contact.curving);
             }
         }
     }
@@ -250,4 +250,28 @@ impl Impacts {
             + self.jolted.len()
             + self.alert.len()
     }
+}
+
+/// Says whether any body is fast enough for one of its contacts to be an impact.
+#[inline(never)]
+fn list_velocities(
+    listed: &mut [Delta],
+    dynamics: &[SolverBody],
+    sizes: &[Size],
+    (loaded, stacked): (&[bool], &[bool]),
+    jostling: f64,
+) -> bool {
+    // Gravity may turn a body round that bears no load.
+    let lasting = [f64::NEG_INFINITY, f64::NEG_INFINITY, 0.0, jostling];
+    let (all, mut any) = (dynamics.iter().zip(sizes).zip(loaded).zip(stacked), false);
+    for (listed, (((body, size), &loaded), &stacked)) in listed.iter_mut().zip(all) {
+        let lasting = match body.moves() {
+            true => lasting[2 * usize::from(loaded) + usize::from(stacked)],
+            false => f64::INFINITY,
+        };
+        // Each of two bodies may go this fast along both axes.
+        any = any || size.travel(body.velocity, body.spin) * (2.0 * SQRT_2) >= lasting;
+        *listed = Delta::new(body.velocity, body.spin, lasting);
+    }
+    any
 }

@@ -17,7 +17,7 @@ pub(super) fn fetch_points(
 
 #[inline(always)]
 pub(super) fn fetch_gaps(bundle: &Bundle, seconds: Option<&Seconds>) {
-    fetch(&bundle.bodies);
+    fetch(&bundle.places);
     fetch(&bundle.normal);
     fetch_points(bundle, seconds, |point| fetch(&point.r_cross_n));
     fetch_points(bundle, seconds, |point| fetch(&point.gap));
@@ -25,7 +25,7 @@ pub(super) fn fetch_gaps(bundle: &Bundle, seconds: Option<&Seconds>) {
 
 #[inline(always)]
 pub(super) fn fetch_rows(bundle: &Bundle, seconds: Option<&Seconds>) {
-    fetch(&bundle.bodies);
+    fetch(&bundle.places);
     fetch(&bundle.normal);
     fetch(&bundle.inverse_inertias);
     fetch(&bundle.r_cross_t);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::rows::{Ends, Row, lesser, positive};
+use super::rows::{Ends, Row, greater, lesser, positive};
 use crate::sim::stepped::bundle::{Bundle, Masks, Seconds};
 use crate::sim::stepped::lanes::Register;
 
@@ -72,7 +72,7 @@ pub(super) fn solve<S: Simd>(
     let (tangent, most) = (Row::tangent(register, bundle), register.load(&bundle.friction) * load);
     let wanted = rubbing - tangent.speed(ends) * register.load(&bundle.tangent_mass);
     let (capped, least) = (lesser::<S>(wanted, most), zero - most);
-    let sliding = capped.simd_gt(least).select(capped, least);
+    let sliding = greater::<S>(capped, least);
     tangent.apply_impulse(ends, sliding - rubbing);
     register.store(&mut bundle.tangent_impulse, sliding);
     Some((new[0] - held[0]).abs() + (new[1] - held[1]).abs())

@@ -20,6 +20,11 @@ pub(in crate::sim::stepped) struct Sift {
 
 impl Sift {
     #[inline(always)]
+    fn is_fast<S: Simd>(speed: S::f64s, ends: &Ends<S>) -> S::mask64s {
+        (-speed).simd_gt(lesser::<S>(ends.a.fourth, ends.b.fourth))
+    }
+
+    #[inline(always)]
     fn suspects<S: Simd>(
         self,
         register: Register<S>,
@@ -28,12 +33,11 @@ impl Sift {
     ) -> u8 {
         let row = Row::normal(register, bundle, point);
         let (speed, gap) = (row.speed(ends), register.load(&point.gap) + row.speed(moves));
-        let is_fast = (-speed).simd_gt(lesser::<S>(ends.a.fourth, ends.b.fourth));
         // Squares of speeds: what would close the gap in two sub-steps, and the most that it can have.
         let needed =
             positive(register, gap * (0.5 / self.h) - register.load(&bundle.curving).abs());
         let landing = speed * speed + positive(register, gap) * (2.0 * self.weight);
-        register.bits(is_fast & (needed * needed).simd_le(landing))
+        register.bits(Self::is_fast(speed, ends) & (needed * needed).simd_le(landing))
     }
 }
 
@@ -53,8 +57,12 @@ impl Pass for Sift {
         seconds: Option<&mut Seconds>,
         masks: &mut Masks,
     ) {
-        let ends = Ends::gather(register, bundle, work.velocities, work.first);
-        let both = [&ends, &Ends::gather(register, bundle, work.moved, work.first)];
+        let ends = Ends::gather(register, bundle, work.velocities);
+        let speed = Row::normal(register, bundle, &bundle.first).speed(&ends);
+        if seconds.is_none() && !Self::is_fast(speed, &ends).any_true() {
+            return;
+        }
+        let both = [&ends, &Ends::gather(register, bundle, work.moved)];
         masks.impacts[0] |= masks.used & self.suspects(register, (bundle, &bundle.first), both);
         if let Some(Seconds { point, .. }) = seconds {
             masks.impacts[1] |= masks.has_second & self.suspects(register, (bundle, point), both);
@@ -81,7 +89,7 @@ impl Pass for Widen {
         seconds: Option<&mut Seconds>,
         _: &mut Masks,
     ) {
-        let moves = Ends::gather(register, bundle, work.moved, work.first);
+        let moves = Ends::gather(register, bundle, work.moved);
         let opened = Row::normal(register, bundle, &bundle.first).speed(&moves);
         register.add(&mut bundle.first.gap, opened);
         if let Some(Seconds { point, .. }) = seconds {
@@ -98,7 +106,7 @@ pub(in crate::sim::stepped) struct FrictionWork;
 impl Pass for FrictionWork {
     #[inline(always)]
     fn fetch(self, bundle: &Bundle, _: Option<&Seconds>) {
-        fetch(&bundle.bodies);
+        fetch(&bundle.places);
         fetch(&bundle.normal);
         fetch(&bundle.r_cross_t);
         fetch(&bundle.tangent_impulse);
@@ -118,7 +126,7 @@ impl Pass for FrictionWork {
         _: Option<&mut Seconds>,
         _: &mut Masks,
     ) {
-        let ends = Ends::gather(register, bundle, work.velocities, work.first);
+        let ends = Ends::gather(register, bundle, work.velocities);
         let slide = Row::tangent(register, bundle).speed(&ends);
         register.add(&mut work.sums[0], register.load(&bundle.tangent_impulse) * slide);
     }

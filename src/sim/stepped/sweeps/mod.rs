@@ -27,16 +27,13 @@ use super::processor::{Cut, Processor};
 /// How many bundles ahead a sweep asks for memory.
 const AHEAD: usize = 3;
 
-/// The velocities of the bodies, their moves, and whether they bear a load. A list that a pass does
-/// not use may be empty.
-pub(super) type Lists<'a> = (&'a mut [Delta], &'a mut [Delta], &'a mut [bool]);
+/// The velocities of the bodies, and their moves. A list that a pass does not use may be empty.
+pub(super) type Lists<'a> = (&'a mut [Delta], &'a mut [Delta]);
 
-/// The [`Lists`] from one body on, and two sums that a pass may add to.
+/// The [`Lists`] of a section, and two sums that a pass may add to.
 pub(super) struct Work<'a> {
-    first: u32,
     velocities: &'a mut [Delta],
     moved: &'a mut [Delta],
-    loaded: &'a mut [bool],
     sums: [Lanes; 2],
 }
 
@@ -77,17 +74,14 @@ impl Constraints {
         processor: &mut Processor,
         direction: Direction,
         pass: impl Pass,
-        (velocities, moved, loaded): Lists,
+        (velocities, moved): Lists,
     ) -> DVec2 {
         let level = processor.level;
-        let over = |section: Section, first: usize, lists: Lists| {
-            let bodies = (first, lists);
-            dispatch!(level, simd => sweep_section(simd, section, direction, pass, bodies))
-        };
+        let over = |section: Section, lists: Lists| dispatch!(level, simd => sweep_section(simd, section, direction, pass, lists));
         let all: Section = (&mut self.bundles, &mut self.seconds, &mut self.masks);
         let [first_half, second_half, end] = self.sections;
         if first_half == end {
-            return over(all, 0, (velocities, moved, loaded));
+            return over(all, (velocities, moved));
         }
         let [all, tail] = all.cut(end);
         let [all, second] = all.cut(second_half);
@@ -95,12 +89,11 @@ impl Constraints {
         let (before, after) =
             if direction == Direction::Forward { (head, tail) } else { (tail, head) };
 
-        let sums = over(before, 0, (velocities, moved, loaded));
-        let [lower, upper] = (&mut *velocities, &mut *moved, &mut *loaded).cut(processor.middle);
-        let parts = [(first, 0, lower), (second, processor.middle, upper)];
-        let [lower, upper] =
-            processor.each(parts, |(section, first, lists)| over(section, first, lists));
-        sums + lower + upper + over(after, 0, (velocities, moved, loaded))
+        let sums = over(before, (velocities, moved));
+        let [lower, upper] = (&mut *velocities, &mut *moved).cut(processor.middle);
+        let parts = [(first, lower), (second, upper)];
+        let [lower, upper] = processor.each(parts, |(section, lists)| over(section, lists));
+        sums + lower + upper + over(after, (velocities, moved))
     }
 }
 
@@ -110,10 +103,9 @@ fn sweep_section<S: Simd>(
     (bundles, seconds, masks): Section,
     direction: Direction,
     pass: impl Pass,
-    (first, (velocities, moved, loaded)): (usize, Lists),
+    (velocities, moved): Lists,
 ) -> DVec2 {
-    let mut work =
-        Work { first: first as u32, velocities, moved, loaded, sums: Default::default() };
+    let mut work = Work { velocities, moved, sums: Default::default() };
     let count = bundles.len();
     for place in 0..count {
         let (number, coming) = match direction {
@@ -128,8 +120,12 @@ fn sweep_section<S: Simd>(
             continue;
         }
         for register in 0..Register::<S>::COUNT {
-            let seconds = (masks.has_second != 0).then(|| &mut seconds[number]);
-            pass.visit(&mut work, Register::new(simd, register), bundle, seconds, masks);
+            let register = Register::new(simd, register);
+            if masks.has_second == 0 {
+                pass.visit(&mut work, register, bundle, None, masks);
+            } else {
+                pass.visit(&mut work, register, bundle, Some(&mut seconds[number]), masks);
+            }
         }
     }
     DVec2::from(work.sums.map(|lanes| lanes.iter().sum()))

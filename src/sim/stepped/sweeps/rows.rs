@@ -14,19 +14,18 @@ pub(super) struct Ends<S: Simd> {
 }
 
 impl<S: Simd> Ends<S> {
-    /// `first` is the number of the body that the list starts with.
     #[inline(always)]
-    pub fn gather(register: Register<S>, bundle: &Bundle, bodies: &[Delta], first: u32) -> Self {
+    pub fn gather(register: Register<S>, bundle: &Bundle, bodies: &[Delta]) -> Self {
         Self {
-            a: register.gather(bodies, (&bundle.bodies[0], first)),
-            b: register.gather(bodies, (&bundle.bodies[1], first)),
+            a: register.gather(bodies, &bundle.places[0]),
+            b: register.gather(bodies, &bundle.places[1]),
         }
     }
 
     #[inline(always)]
-    pub fn scatter(self, register: Register<S>, bundle: &Bundle, bodies: &mut [Delta], first: u32) {
-        register.scatter(bodies, (&bundle.bodies[0], first), self.a);
-        register.scatter(bodies, (&bundle.bodies[1], first), self.b);
+    pub fn scatter(self, register: Register<S>, bundle: &Bundle, bodies: &mut [Delta]) {
+        register.scatter(bodies, &bundle.places[0], self.a);
+        register.scatter(bodies, &bundle.places[1], self.b);
     }
 }
 
@@ -79,13 +78,21 @@ fn load_both<S: Simd>(register: Register<S>, lanes: &[Lanes; 2]) -> [S::f64s; 2]
     [register.load(&lanes[0]), register.load(&lanes[1])]
 }
 
-/// Processors disagree on `max` of zeros and of NaN, but not on a comparison.
 #[inline(always)]
 pub(super) fn positive<S: Simd>(register: Register<S>, value: S::f64s) -> S::f64s {
-    value.simd_gt(0.0).select(value, register.splat(0.0))
+    greater::<S>(value, register.splat(0.0))
 }
+
+/// Processors disagree on `min` and `max` of zeros and of NaN, but not on a comparison. Those of x86
+/// give just what the comparison does, and sooner.
+const MIN_COMPARES: bool = cfg!(target_arch = "x86_64");
 
 #[inline(always)]
 pub(super) fn lesser<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
-    a.simd_lt(b).select(a, b)
+    if MIN_COMPARES { a.min(b) } else { a.simd_lt(b).select(a, b) }
+}
+
+#[inline(always)]
+pub(super) fn greater<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
+    if MIN_COMPARES { a.max(b) } else { a.simd_gt(b).select(a, b) }
 }

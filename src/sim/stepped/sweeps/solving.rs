@@ -66,7 +66,7 @@ impl FirstSweep {
         if let Some(Seconds { point, .. }) = seconds {
             Row::normal(register, bundle, point).apply_impulse(&mut moves, shifts[1]);
         }
-        moves.scatter(register, bundle, work.moved, work.first);
+        moves.scatter(register, bundle, work.moved);
         // The shifts of two moving bodies cancel in the sum.
         let shift = shifts[0] + shifts[1];
         let net = ends.b.fourth.simd_gt(0.0).select(shift, zero)
@@ -94,7 +94,8 @@ impl Pass for FirstSweep {
         mut seconds: Option<&mut Seconds>,
         masks: &mut Masks,
     ) {
-        let moves = Ends::gather(register, bundle, work.moved, work.first);
+        let moves = Ends::gather(register, bundle, work.moved);
+        let mut ends = Ends::gather(register, bundle, work.velocities);
         let (closing, depth) =
             self.closing_and_depth(register, (bundle, &bundle.first), &moves, masks.impacts[0]);
         register.store(&mut bundle.first.closing, closing);
@@ -105,9 +106,8 @@ impl Pass for FirstSweep {
             register.store(&mut point.closing, closing);
             depths[1] = depth;
         }
-        let mut ends = Ends::gather(register, bundle, work.velocities, work.first);
         if solve(register, (bundle, seconds.as_deref_mut(), masks), &mut ends).is_some() {
-            ends.scatter(register, bundle, work.velocities, work.first);
+            ends.scatter(register, bundle, work.velocities);
         }
         if (depths[0].simd_gt(0.0) | depths[1].simd_gt(0.0)).any_true() {
             self.correct(work, register, (bundle, seconds.as_deref()), (&ends, moves), depths);
@@ -118,9 +118,9 @@ impl Pass for FirstSweep {
 /// Its first sum is by how much the impulses changed.
 #[derive(Clone, Copy)]
 pub(in crate::sim::stepped) struct LaterSweep {
-    /// A sweep back takes only the bundles with a load, and notes which bodies bear it. Bodies that
-    /// fall side by side press on each other by rounding alone, so a load that changes a speed by less
-    /// than this is none.
+    /// A sweep back takes only the bundles with a load, and marks the bodies that bear it with a
+    /// minus on their inverse mass. Bodies that fall side by side press on each other by rounding alone,
+    /// so a load that changes a speed by less than this is none.
     pub least_load: Option<f64>,
 }
 
@@ -144,24 +144,21 @@ impl Pass for LaterSweep {
         mut seconds: Option<&mut Seconds>,
         masks: &mut Masks,
     ) {
-        let mut ends = Ends::gather(register, bundle, work.velocities, work.first);
+        let mut ends = Ends::gather(register, bundle, work.velocities);
+        let marks = [ends.a.fourth, ends.b.fourth];
+        (ends.a.fourth, ends.b.fourth) = (marks[0].abs(), marks[1].abs());
         let Some(change) = solve(register, (bundle, seconds.as_deref_mut(), masks), &mut ends)
         else {
             return;
         };
-        ends.scatter(register, bundle, work.velocities, work.first);
         register.add(&mut work.sums[0], change);
-        let Some(least) = self.least_load else { return };
-        let point = &bundle.first;
+        let (least, point) = (self.least_load.unwrap_or(f64::INFINITY), &bundle.first);
         let mut bears = register.load(&point.impulse).simd_gt(register.load(&point.mass) * least);
         if let Some(Seconds { point, .. }) = seconds {
             bears |= register.load(&point.impulse).simd_gt(register.load(&point.mass) * least);
         }
-        let bears = register.bits(bears);
-        for lane in register.lanes() {
-            let ((a, b), bears) = (bundle.indices(lane), bears >> lane & 1 != 0);
-            work.loaded[a - work.first as usize] |= bears;
-            work.loaded[b - work.first as usize] |= bears;
-        }
+        ends.a.fourth = bears.select(-ends.a.fourth, marks[0]);
+        ends.b.fourth = bears.select(-ends.b.fourth, marks[1]);
+        ends.scatter(register, bundle, work.velocities);
     }
 }

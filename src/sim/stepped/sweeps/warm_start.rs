@@ -59,7 +59,7 @@ impl Pass for WarmStart {
         seconds: Option<&mut Seconds>,
         _: &mut Masks,
     ) {
-        let mut ends = Ends::gather(register, bundle, work.velocities, work.first);
+        let mut ends = Ends::gather(register, bundle, work.velocities);
         let active = register.load(&bundle.first.impulse).simd_gt(0.0)
             | register.load(&bundle.tangent_impulse).simd_ne(0.0);
         let first = (&mut bundle.first.impulse, &mut bundle.first.mean_impulse);
@@ -74,6 +74,6 @@ impl Pass for WarmStart {
             let impulse = self.apply(register, second, active);
             Row::normal(register, bundle, point).apply_impulse(&mut ends, impulse);
         }
-        ends.scatter(register, bundle, work.velocities, work.first);
+        ends.scatter(register, bundle, work.velocities);
     }
 }
