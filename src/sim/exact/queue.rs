@@ -14,7 +14,7 @@ use crate::geometry::extrema::lesser;
 use crate::sim::model::Scratch;
 
 /// The horizon is set so that about one body in this many has its event before it.
-const SHARE: usize = 12;
+const SHARE: usize = 24;
 /// So few events are quicker to sort by comparing them.
 const FEW: usize = 100;
 /// Blocks of eight times that are picked through between two checks for room in the list.
