@@ -102,11 +102,6 @@ impl<S: Simd> Register<S> {
     }
 
     #[inline(always)]
-    pub fn lanes(self) -> std::ops::Range<usize> {
-        self.first_lane..self.first_lane + Self::WIDTH
-    }
-
-    #[inline(always)]
     pub fn every_bit(self) -> u8 {
         (u8::MAX >> (LANES - Self::WIDTH)) << self.first_lane
     }

@@ -120,12 +120,8 @@ fn sweep_section<S: Simd>(
             continue;
         }
         for register in 0..Register::<S>::COUNT {
-            let register = Register::new(simd, register);
-            if masks.has_second == 0 {
-                pass.visit(&mut work, register, bundle, None, masks);
-            } else {
-                pass.visit(&mut work, register, bundle, Some(&mut seconds[number]), masks);
-            }
+            let seconds = (masks.has_second != 0).then(|| &mut seconds[number]);
+            pass.visit(&mut work, Register::new(simd, register), bundle, seconds, masks);
         }
     }
     DVec2::from(work.sums.map(|lanes| lanes.iter().sum()))
