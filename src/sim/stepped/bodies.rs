@@ -31,6 +31,17 @@ impl Delta {
         self.0[2]
     }
 
+    /// Whether a sweep has marked the body as bearing a load, with a minus on its inverse mass.
+    #[inline(always)]
+    pub fn is_loaded(&self) -> bool {
+        self.0[3] < 0.0
+    }
+
+    #[inline(always)]
+    pub fn forget_load(&mut self) {
+        self.0[3] = self.0[3].abs();
+    }
+
     #[inline(always)]
     pub fn size(&self) -> f64 {
         self.linear().abs().element_sum() + self.angular().abs()

@@ -80,7 +80,7 @@ pub(super) fn solve_velocities(
 
     // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
     for _ in 1..(SWEEP_WORK / constraints.count().max(1)).min(MOST_SWEEPS) {
-        solved.iter_mut().for_each(|body| body.0[3] = body.0[3].abs());
+        solved.iter_mut().for_each(Delta::forget_load);
         let change = constraints.sweep(processor, Forward, again, (solved, &mut [])).x
             + constraints.sweep(processor, Backward, back, (solved, &mut [])).x;
         if change <= total_impulse(constraints) * SWEEP_TOLERANCE {
@@ -145,7 +145,7 @@ fn take_some(
         let (mean, mean_spin) =
             ((body.velocity + after.linear()) / 2.0, (body.spin + after.angular()) / 2.0);
         solved[index].set(mean, mean_spin);
-        loaded[index] = after.0[3] < 0.0;
+        loaded[index] = after.is_loaded();
         if !loaded[index] {
             support[index].set(DVec2::ZERO, 0.0);
             continue;
