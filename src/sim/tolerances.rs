@@ -254,10 +254,14 @@ pub const SWEEP_TOLERANCE: f64 = 1e-7;
 /// The contacts that the extra sweeps of one sub-step may visit.
 pub const SWEEP_WORK: usize = 1500;
 pub const MOST_SWEEPS: usize = 64;
-/// A share for each step: how far a contact's impulse is drawn toward its recent mean.
-pub const IMPULSE_DAMPING: f64 = 0.08;
-/// A share for each step: how far that mean follows the impulse.
-pub const MEAN_IMPULSE_RATE: f64 = 0.05;
+/// Shares for each sub-step of one sweep, and the most at one time: how far a contact's impulse is
+/// drawn toward its recent mean, and how far that mean follows the impulse.
+pub const IMPULSE_DAMPING: f64 = 0.02;
+pub const MOST_IMPULSE_DAMPING: f64 = 0.5;
+pub const MEAN_IMPULSE_RATE: f64 = 0.0125;
+pub const MOST_MEAN_IMPULSE_RATE: f64 = 0.15;
+/// A factor on those shares where a side lies on a side. A short stack rocks faster than a pile bobs.
+pub const ROCKING_DAMPING: f64 = 3.0;
 /// A pair that barely moves keeps its contacts within a step, and from step to step in a scene with
 /// more contacts than this.
 pub const RECYCLING_CONTACTS: usize = 8_000;

@@ -119,9 +119,9 @@ pub fn stepped() -> Endings {
     ];
     let pinned = [
         0x6f94_b265_eeae_3e07,
-        0x26c2_5681_3071_07a8,
+        0x41ee_e45e_d047_c024,
         0xf1f0_77ec_8de6_ab11,
-        0x7b5d_f537_52a9_ad52,
+        0x3b86_5bcb_aae9_0dd2,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -147,7 +147,7 @@ pub fn arena() -> Endings {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0xb771_2d4d_9639_26eb),
-        (Solver::Stepped, 0xb039_7ad2_4345_7c59),
+        (Solver::Stepped, 0xb761_c623_ece3_7e1a),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

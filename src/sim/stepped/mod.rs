@@ -192,8 +192,7 @@ impl Stepped {
         let constraints = &mut self.constraints;
         let last = std::mem::replace(&mut self.substep, h);
         let scale = if last == 0.0 { 1.0 } else { h / last };
-        let share_of_step = substeps as f64 * h / state.settings.dt;
-        solve::warm_start(processor, constraints, bodies, scale, share_of_step);
+        solve::warm_start(processor, constraints, bodies, scale, substeps);
         self.impacts.note_tangles(constraints, bodies, self.pairs.is_heaped, state);
 
         let mut outcome = Ok(());

@@ -12,8 +12,9 @@ use super::sweeps::Direction::{Backward, Forward};
 use super::sweeps::{FirstSweep, FrictionWork, LaterSweep, WarmStart};
 use crate::sim::model::{SolverBody, State};
 use crate::sim::tolerances::{
-    HOVER, IMPULSE_DAMPING, LEAST_LOAD, MEAN_IMPULSE_RATE, MOST_SWEEPS, PROJECTED_BODIES, RUNAWAY,
-    SAG, SWEEP_TOLERANCE, SWEEP_WORK,
+    HOVER, IMPULSE_DAMPING, LEAST_LOAD, MEAN_IMPULSE_RATE, MOST_IMPULSE_DAMPING,
+    MOST_MEAN_IMPULSE_RATE, MOST_SWEEPS, PROJECTED_BODIES, ROCKING_DAMPING, RUNAWAY, SAG,
+    SWEEP_TOLERANCE, SWEEP_WORK,
 };
 
 /// Scales the inherited impulses to the new sub-step, and sums them for each body. Each sub-step
@@ -21,19 +22,29 @@ use crate::sim::tolerances::{
 ///
 /// Impulses that are carried over and corrected a little at a time act as springs, on which a deep
 /// pile would bob for minutes. Drawing each toward its own recent mean damps that, and changes
-/// nothing once the pile is still.
+/// nothing once the pile is still. More sweeps make stiffer springs, which need more damping.
 pub(super) fn warm_start(
     processor: &mut Processor,
     constraints: &mut Constraints,
     bodies: &mut Bodies,
     scale: f64,
-    share_of_step: f64,
+    substeps: usize,
 ) {
-    let (drawn, following) = (IMPULSE_DAMPING * share_of_step, MEAN_IMPULSE_RATE * share_of_step);
-    let pass = WarmStart { scale, drawn, following };
+    let swing = substeps as f64 * (sweeps_for(constraints) as f64).sqrt();
+    let shares = |swing: f64| {
+        let drawn = (IMPULSE_DAMPING * swing).min(MOST_IMPULSE_DAMPING);
+        [drawn, (MEAN_IMPULSE_RATE * swing).min(MOST_MEAN_IMPULSE_RATE)]
+    };
+    let pass = WarmStart { scale, shares: [shares(swing), shares(swing * ROCKING_DAMPING)] };
     constraints.sweep(processor, Backward, pass, (&mut bodies.support, &mut []));
     let loaded = &mut bodies.loaded[..];
     constraints.loaded_ends().for_each(|(a, b)| (loaded[a], loaded[b]) = (true, true));
+}
+
+/// The most sweeps each way in a sub-step. A heavy body on a light one, or a tall tower, needs more
+/// than one, and a small scene can afford them.
+fn sweeps_for(constraints: &Constraints) -> usize {
+    (SWEEP_WORK / constraints.count().max(1)).clamp(1, MOST_SWEEPS)
 }
 
 /// Applies gravity and the last sub-step's impulses, then corrects the contacts' impulses. A body
@@ -78,8 +89,7 @@ pub(super) fn solve_velocities(
     );
     constraints.sweep(processor, Backward, back, (solved, &mut []));
 
-    // A heavy body on a light one, or a tall tower, needs more, and a small scene can afford it.
-    for _ in 1..(SWEEP_WORK / constraints.count().max(1)).min(MOST_SWEEPS) {
+    for _ in 1..sweeps_for(constraints) {
         solved.iter_mut().for_each(Delta::forget_load);
         let change = constraints.sweep(processor, Forward, again, (solved, &mut [])).x
             + constraints.sweep(processor, Backward, back, (solved, &mut [])).x;

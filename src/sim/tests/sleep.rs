@@ -5,13 +5,19 @@ use super::*;
 /// A heap of boxes that falls on a floor, with room to its right. All lengths are `scale`
 /// times as long.
 fn pile(scale: f64, others: impl IntoIterator<Item = Body>) -> World {
+    shuffled_pile(0, scale, others)
+}
+
+/// The same, with the boxes at other angles for each `seed`.
+fn shuffled_pile(seed: u32, scale: f64, others: impl IntoIterator<Item = Body>) -> World {
     let settings = Settings::default().with_solver(Solver::Stepped).with_rotation(true);
     let settings = settings.with_friction(0.6).with_restitution(0.1);
     let settings = settings.with_gravity(DVec2::new(0.0, -10.0) * scale);
     let shapes = [Shape::rect(scale, 0.6 * scale), Shape::rect(0.8 * scale, 0.8 * scale)];
     let body = |k: u32| {
         let place = DVec2::new(f64::from(k % 24) * 1.3 + 1.0, f64::from(k / 24) * 1.3 + 1.0);
-        Body::new(shapes[k as usize % 2].unwrap(), place * scale).with_angle(f64::from(k * k))
+        let angle = f64::from(k * k + seed * (k + 1));
+        Body::new(shapes[k as usize % 2].unwrap(), place * scale).with_angle(angle)
     };
     let bodies = (0..120).map(body).chain(others);
     World::new(settings.with_walls(DVec2::ZERO, DVec2::splat(60.0 * scale)), bodies).unwrap()
@@ -46,6 +52,14 @@ fn a_settled_pile_sleeps_where_it_stands_at_any_scale() {
         awake.advance_to(awake.time() + 1.0).unwrap();
         assert!(!awake.is_asleep() && furthest_apart(asleep, awake.motions()) < CREEP * scale);
     }
+}
+
+/// With too little damping, half of them shiver for ever.
+#[test]
+fn nearly_every_heap_of_boxes_falls_asleep() {
+    let sleeps = |&seed: &u32| played(shuffled_pile(seed, 1.0, []), 20.0).world().is_asleep();
+    let asleep = (1..=10).filter(sleeps).count();
+    assert!(asleep >= 9, "{asleep} of 10");
 }
 
 #[test]
