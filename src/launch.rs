@@ -71,6 +71,8 @@ pub(crate) enum Subject {
     /// The same for a case.
     Case(Box<Case>, Option<PathBuf>),
     Lesson(Box<Lesson>),
+    /// A view, with whatever it holds already.
+    Sandbox,
     Lab,
     Lessons,
 }
@@ -83,9 +85,14 @@ impl Subject {
         }
         match catalogue::open(name)? {
             // A pipe is no file, and can be read only once.
-            (scene, Some(path)) => Self::of_scene(scene, Some(&path)),
-            (scene, None) => Ok(Self::Scene(scene.into(), None)),
+            (scene, Some(path)) => Ok(Self::of_scene(scene, Some(&path))),
+            (scene, None) => Ok(Self::Scene(scene.without_lesson()?.into(), None)),
         }
+    }
+
+    /// A built-in scene, or the scene of a built-in lesson.
+    pub fn built_in_scene(built_in: &catalogue::BuiltIn) -> Result<Self, SceneError> {
+        Ok(Self::Scene(Scene::parse(built_in.text)?.without_lesson()?.into(), None))
     }
 
     pub fn open_file(path: &Path) -> Result<Self, SceneError> {
@@ -106,15 +113,19 @@ impl Subject {
         if may_be_a_case && document::mentions(text, "pair") {
             return Ok(Self::Case(Case::parse(text)?.into(), path.map(Path::to_owned)));
         }
-        Self::of_scene(Scene::parse(text)?, path)
+        Ok(Self::of_scene(Scene::parse(text)?, path))
     }
 
-    fn of_scene(scene: Scene, path: Option<&Path>) -> Result<Self, SceneError> {
-        Ok(match path {
-            _ if !scene.has_lesson() => Self::Scene(scene.into(), path.map(Path::to_owned)),
-            Some(path) => Self::Lesson(Lesson::of_file(scene, path)?.into()),
-            None => Self::Lesson(Lesson::of(scene)?.into()),
-        })
+    /// A file whose lesson has a mistake is still a scene. The window shows the mistake above it.
+    pub fn of_scene(scene: Scene, path: Option<&Path>) -> Self {
+        let lesson = scene.has_lesson().then(|| match path {
+            Some(path) => Lesson::of_file(scene.clone(), path),
+            None => Lesson::of(scene.clone()),
+        });
+        match lesson {
+            Some(Ok(lesson)) => Self::Lesson(lesson.into()),
+            _ => Self::Scene(scene.into(), path.map(Path::to_owned)),
+        }
     }
 
     pub fn open_case(path: &Path) -> Result<Self, SceneError> {

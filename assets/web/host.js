@@ -1,10 +1,12 @@
 // What the program may ask of the page. `web/host.rs` is the other half.
 
+import { copy } from "./copying.js";
 import { crash } from "./curtain.js";
 import { browse, chosen, download } from "./files.js";
 import { takeReports, wakeAfter } from "./frames.js";
 import { glyph } from "./glyph.js";
-import { copy, paste, setCaret } from "./keyboard.js";
+import { entries } from "./history.js";
+import { paste, setCaret } from "./keyboard.js";
 import { storage } from "./storage.js";
 
 /**
@@ -12,18 +14,18 @@ import { storage } from "./storage.js";
  * @type {Record<string, (text: string, bytes: Uint8Array<ArrayBuffer>) => string | Uint8Array | null | void>}
  */
 const services = {
+  ...entries,
   ...storage,
-  address: () => location.href,
   browse,
   chosen,
-  copy,
+  copy: (text) => void copy(text),
+  decimalMark: () => new Intl.NumberFormat(navigator.language).format(0.5).match(/[.,]/)?.[0],
   download,
   glyph,
   panicked: crash,
   paste,
   reports: takeReports,
   setCaret,
-  setFragment: (fragment) => history.replaceState(null, "", `#${fragment}`),
   setTitle(title) {
     document.title = title;
   },

@@ -1,8 +1,8 @@
-// The pointer, fingers, and the page's own comings and goings.
+// The pointer, fingers, and dropped files.
 
 import { take } from "./files.js";
 import { drawNow, report } from "./frames.js";
-import { listenToKeys, reportHeld } from "./keyboard.js";
+import { finishComposing, listenToKeys, reportHeld } from "./keyboard.js";
 
 /** In the order of their bits in an event's `buttons`. */
 const BUTTONS = ["Primary", "Secondary", "Middle"];
@@ -22,6 +22,7 @@ let buttons = 0;
 function pointer(event) {
   const at = [event.clientX * devicePixelRatio, event.clientY * devicePixelRatio];
   if (event.type === "pointerdown") {
+    finishComposing();
     // A drag then goes on outside the page.
     canvas.setPointerCapture(event.pointerId);
     if (!document.hasFocus() || document.activeElement === document.body) {
@@ -67,11 +68,6 @@ function wheel(event) {
   }
 }
 
-function hide() {
-  report({ Arrival: "Hidden" });
-  drawNow();
-}
-
 export function listen() {
   for (const type of PHASES.keys()) {
     canvas.addEventListener(type, (event) => event instanceof PointerEvent && pointer(event));
@@ -93,9 +89,4 @@ export function listen() {
     event.preventDefault();
     take(event.dataTransfer?.files[0]);
   });
-  addEventListener("hashchange", (event) =>
-    report({ Arrival: { Link: new URL(event.newURL).hash.slice(1) } }),
-  );
-  addEventListener("pagehide", hide);
-  document.addEventListener("visibilitychange", () => document.hidden && hide());
 }

@@ -1,4 +1,4 @@
-// Keys, text and the clipboard.
+// Keys, text and pasting.
 //
 // While the program has a caret, an unseen text area has the focus. So dead keys, input methods and
 // a tablet's keyboard work as on any page.
@@ -16,6 +16,8 @@ const NEEDS_HTTPS = "A browser gives its clipboard only to a page that comes by 
 
 /** @type {{ pastes: boolean } | undefined} The key that is being handled just now. */
 let current;
+/** Whether the program shows, in one of its fields, text that an input method is still composing. */
+let isComposing = false;
 
 /** @param {KeyboardEvent | MouseEvent} event */
 export function reportHeld(event) {
@@ -32,10 +34,17 @@ function keyDown(event) {
   const isCharacter = [...event.key].length === 1;
   const code = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
   const isTheBrowsers = isShortcut ? BROWSER_KEYS.test(code) : /^F1[12]$/.test(code);
-  if (event.isComposing || event.keyCode === COMPOSING || event.key === "Dead" || isTheBrowsers) {
+  const isTheInputMethods = event.isComposing || event.keyCode === COMPOSING || event.key === "Dead";
+  if (isShortcut && /^Key[A-Z]$/.test(code) && isComposing) {
+    finishComposing();
+  } else if (isTheInputMethods) {
     return;
   }
-  report({ Key: [event.key, event.code] });
+  if (isTheBrowsers) {
+    return;
+  }
+  // A key that an input method has seen is named only by its place.
+  report({ Key: [event.key === "Process" ? code.slice(-1) : event.key, event.code] });
   if (isCharacter && !isShortcut) {
     if (event.target === typing) {
       return;
@@ -51,8 +60,18 @@ function keyDown(event) {
 }
 
 function takeText() {
-  report({ Text: typing.value });
+  report(isComposing ? { Composed: typing.value } : { Text: typing.value });
+  isComposing = false;
   typing.value = "";
+}
+
+/** Takes what has been composed so far as it stands, and has the input method start afresh. */
+export function finishComposing() {
+  if (isComposing) {
+    takeText();
+    canvas.focus();
+    typing.focus({ preventScroll: true });
+  }
 }
 
 /** @param {string} place The caret's x and y as JSON, or `null`. */
@@ -65,18 +84,11 @@ export function setCaret(place) {
       typing.focus({ preventScroll: true });
     }
   } else if (document.activeElement === typing) {
+    // The field that has been left keeps what it showed.
+    isComposing = false;
+    typing.value = "";
     canvas.focus();
   }
-}
-
-/** @param {string} text */
-export function copy(text) {
-  if (!isSecureContext) {
-    throw new Error(`Nothing was copied. ${NEEDS_HTTPS}.`);
-  }
-  navigator.clipboard
-    .writeText(text)
-    .catch((fault) => reportFault(`Nothing was copied. ${fault.message}`));
 }
 
 /** For a key, the browser pastes by itself. For a menu's item, it may ask the user first. */
@@ -101,7 +113,10 @@ export function listenToKeys() {
   }
   typing.addEventListener("compositionend", takeText);
   typing.addEventListener("input", (event) => {
-    if (!(event instanceof InputEvent && event.isComposing)) {
+    if (event instanceof InputEvent && event.isComposing) {
+      isComposing = true;
+      report({ Composing: typing.value });
+    } else {
       takeText();
     }
   });

@@ -2,10 +2,11 @@
 
 import { element, lift, say, stop } from "./curtain.js";
 import { begin } from "./frames.js";
+import { listenToHistory } from "./history.js";
 import { host } from "./host.js";
 import { listen } from "./input.js";
 import { jobs } from "./jobs.js";
-import { findLocks } from "./storage.js";
+import { findLocks, listenToStorage } from "./storage.js";
 
 /**
  * A host that compresses the file gives its compressed length, so the page knows the true one.
@@ -35,6 +36,8 @@ async function start() {
   wasm_memory = wasm_exports.memory;
   await findLocks();
   listen();
+  listenToHistory();
+  listenToStorage();
   lift();
   begin();
 }

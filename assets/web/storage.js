@@ -1,18 +1,12 @@
 // What the program keeps between visits, and the locks that tell whose unsaved work is whose.
 
-/** The key, in this tab's own storage, of the names of what the tab last wrote. */
-const WRITTEN = "/tangency/written";
+import { report } from "./frames.js";
 
 /** @type {Set<string | undefined>} The locks that other pages held when this one started. */
 let taken = new Set();
 /** @type {Map<string, () => void>} */
 const releases = new Map();
-
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
-  performance.getEntriesByType("navigation")
-);
-/** Following a link is a fresh start, even in the same tab. */
-const isReturn = navigation?.type !== "navigate";
+let hasAskedToPersist = false;
 
 /** A page that does not come by HTTPS has no locks, so it offers the drafts of other tabs too. */
 export async function findLocks() {
@@ -21,12 +15,19 @@ export async function findLocks() {
   taken = new Set(locks?.held?.map((lock) => lock.name));
 }
 
+export function listenToStorage() {
+  addEventListener("storage", () => report({ Arrival: "Stored" }));
+}
+
 /**
- * A draft, its notes and its lock differ only in their extensions.
- * @param {string} key
+ * A browser may otherwise erase the storage, as Safari does after a week with no visit. Some ask the
+ * user, so this waits until there is something to keep.
  */
-function mark(key) {
-  return `${WRITTEN}${key.replace(/\.\w+$/, "")}`;
+function askToPersist() {
+  if (!hasAskedToPersist) {
+    hasAskedToPersist = true;
+    navigator.storage?.persist?.().catch(() => false);
+  }
 }
 
 export const storage = {
@@ -40,15 +41,17 @@ export const storage = {
    * @param {Uint8Array} text
    */
   keep(key, text) {
-    localStorage.setItem(key, new TextDecoder().decode(text));
-    sessionStorage.setItem(mark(key), "");
+    try {
+      localStorage.setItem(key, new TextDecoder().decode(text));
+    } catch (fault) {
+      const isFull = fault instanceof DOMException && fault.name === "QuotaExceededError";
+      throw new Error(isFull ? "the browser's storage is full" : "the browser allows no storage");
+    }
+    askToPersist();
   },
 
   /** @param {string} key */
-  forget(key) {
-    localStorage.removeItem(key);
-    sessionStorage.removeItem(mark(key));
-  },
+  forget: (key) => localStorage.removeItem(key),
 
   freshName: () => `${Date.now()}-${Math.floor(Math.random() * 1e9)}`,
 
@@ -58,11 +61,7 @@ export const storage = {
       throw new Error("another tab has it");
     }
     const released = new Promise((release) => releases.set(name, () => release(null)));
-    navigator.locks?.request(name, () => released);
-    if (!isReturn) {
-      sessionStorage.removeItem(mark(name));
-    }
-    return sessionStorage.getItem(mark(name)) === null ? "" : "ours";
+    navigator.locks?.request(name, () => released).catch(() => undefined);
   },
 
   /** @param {string} name */

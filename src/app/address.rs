@@ -1,41 +1,70 @@
-//! In a browser: the link to what is on show, and keeping it in the address bar, so that a reload
-//! or a bookmark comes back to it.
+//! In a browser: keeping the address, and its entry in the history, true of what is on show.
 
-use super::disk::fingerprint;
+use std::path::PathBuf;
+
+use super::files::Desk;
 use super::link;
 use super::platform::page;
+use super::recovery::DELAY;
 use super::ui::Notices;
-use super::workspace::{Mode, Workspace};
-use crate::lab::Case;
+use super::visit::Visit;
+use super::workspace::{Mode, Version, Work, Workspace};
+use crate::scene::without_lesson;
 
-/// Enough of what is on show to tell when its link may have changed.
+/// Enough of what is open to tell when the entry is out of date.
 #[derive(PartialEq)]
-enum Shown {
-    /// Work with unsaved edits, which comes back from its draft; or the list of lessons.
-    Only(Mode),
-    /// How many things had been opened, and the scene's revision.
-    Scene(u64, u64),
-    Case(Box<Case>),
-    Lesson(u64),
+struct Outline {
+    mode: Mode,
+    /// With each one's file, and whether it is unsaved.
+    works: [(Version, Option<PathBuf>, bool); 2],
+    /// Its name, its path and the step on show.
+    lesson: Option<(String, Option<PathBuf>, usize)>,
+    drafts: Vec<PathBuf>,
+}
+
+impl Outline {
+    fn of(Desk { workspace, recovery, .. }: &Desk) -> Self {
+        let work = |work| {
+            (
+                workspace.version(work),
+                workspace.path(work).map(PathBuf::from),
+                workspace.is_unsaved(work),
+            )
+        };
+        let classroom = workspace.classroom.as_ref();
+        Self {
+            mode: workspace.mode,
+            works: Work::ALL.map(work),
+            lesson: classroom
+                .map(|it| (it.lesson().name.clone(), it.lesson().path.clone(), it.step)),
+            drafts: recovery.own_paths(),
+        }
+    }
 }
 
 pub struct Address {
     /// What comes before the `#`. There is none on a desktop.
     base: Option<String>,
-    shown: Option<Shown>,
+    /// What the entry holds, and the link in it.
+    entered: Option<(Outline, String)>,
+    /// When the entry may next be written. Browsers refuse a page that does so too often.
+    free_at: f64,
+    /// For each [`Work`], whether the entry could not hold it.
+    is_missing: [bool; 2],
 }
 
 impl Default for Address {
     fn default() -> Self {
-        Self { base: page::address().map(|(base, _)| base), shown: None }
+        let base = page::address().map(|(base, _)| base);
+        Self { base, entered: None, free_at: 0.0, is_missing: [false; 2] }
     }
 }
 
 fn link_to(workspace: &Workspace) -> Result<String, String> {
     let document = &workspace.sandbox.state.document;
     match (workspace.mode, &workspace.classroom) {
-        (Mode::Sandbox, _) if document.revision() == 0 => {
-            link::to_scene(document.start.scene.text())
+        (Mode::Sandbox, _) if document.start.scene.has_lesson() => {
+            link::to_scene(&without_lesson(&document.draft()()?).map_err(|it| it.to_string())?)
         }
         (Mode::Sandbox, _) => link::to_scene(&document.draft()()?),
         (Mode::Lab, _) => link::to_case(workspace.lab.case()),
@@ -60,33 +89,38 @@ impl Address {
         }
     }
 
-    /// The user has typed another address, which may not come to be shown.
-    pub fn forget(&mut self) {
-        self.shown = None;
+    /// The browser has gone to another entry, which may not come to be shown. Returns the link in
+    /// the one that it left.
+    pub fn leave(&mut self) -> Option<String> {
+        self.free_at = 0.0;
+        self.entered.take().map(|(_, link)| link)
     }
 
-    pub fn follow(&mut self, workspace: &Workspace) {
-        if !self.exists() {
+    /// Writes the entry if it is out of date. Only `is_urgent` does so in the middle of a drag.
+    pub fn follow(&mut self, context: &egui::Context, desk: &Desk, is_urgent: bool) {
+        let Some(outline) = self.exists().then(|| Outline::of(desk)) else { return };
+        if self.entered.as_ref().is_some_and(|(entered, _)| *entered == outline) {
             return;
         }
-        let shown = match (workspace.mode, &workspace.classroom) {
-            (mode, _) if workspace.work().is_some_and(|work| workspace.is_unsaved(work)) => {
-                Shown::Only(mode)
-            }
-            (Mode::Sandbox, _) => {
-                Shown::Scene(workspace.openings, workspace.sandbox.state.document.revision())
-            }
-            (Mode::Lab, _) => Shown::Case(workspace.lab.case().clone().into()),
-            (Mode::Lessons, Some(classroom)) => {
-                Shown::Lesson(fingerprint(classroom.lesson().scene.text()))
-            }
-            (mode, None) => Shown::Only(mode),
-        };
-        if self.shown.as_ref() != Some(&shown) {
-            let link =
-                (shown != Shown::Only(workspace.mode)).then(|| link_to(workspace).ok()).flatten();
-            page::set_fragment(link.as_deref().unwrap_or(link::to_mode(workspace.mode)));
-            self.shown = Some(shown);
+        let (now, is_dragging) = context.input(|input| (input.time, input.pointer.any_down()));
+        if !is_urgent && (now < self.free_at || is_dragging) {
+            return context.request_repaint_after_secs(DELAY as f32 / 2.0);
         }
+        let (visit, mode) = (Visit::of(desk), desk.workspace.mode);
+        let link = link_to(&desk.workspace).unwrap_or_else(|_| link::to_mode(mode).into());
+        let is_kept = serde_json::to_string(&visit).is_ok_and(|visit| page::enter(&link, &visit));
+        self.is_missing = Work::ALL.map(|work| !(is_kept && visit.holds(work)));
+        (self.entered, self.free_at) = (Some((outline, link)), now + DELAY);
+    }
+
+    /// Has the browser ask before the page is left, while that would lose something.
+    pub fn guard(&self, Desk { workspace, recovery, .. }: &Desk) {
+        let is_at_risk = |work: Work| match workspace.is_unsaved(work) {
+            true => recovery.fault(work).is_some(),
+            false => self.is_missing[work as usize] && workspace.path(work).is_some(),
+        };
+        let logbook = &workspace.logbook;
+        let loses_answers = logbook.fault.is_some() && logbook.has_unsaved_answers();
+        page::ask_before_leaving(Work::ALL.into_iter().any(is_at_risk) || loses_answers);
     }
 }

@@ -70,7 +70,8 @@ impl Offscreen {
     /// Writes this moment as the start, which lists every body.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
         self.sandbox.state.run(Build::StartHere);
-        self.sandbox.state.document.save(path).map(drop)
+        let text = self.sandbox.state.document.draft()()?;
+        crate::text::write_file(path, text.as_bytes()).map_err(|fault| fault.to_string())
     }
 }
 

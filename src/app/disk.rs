@@ -1,18 +1,16 @@
-//! Noticing that another program has changed an open file, and doing without a disk.
+//! Noticing that another program has changed an open file; and names and words for files.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::platform::files::{self, Stamp};
-use super::platform::storage;
-use crate::lesson::Lesson;
+use super::platform::page;
 use crate::scene::FILE_BYTES;
 use crate::text;
 
+/// The FNV-1a hash. Unlike the standard library's it is the same in every release, so it can be stored.
 pub fn fingerprint(text: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish()
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
 }
 
 /// Words as a name that every system takes for a file.
@@ -21,19 +19,16 @@ pub fn file_stem(words: &str) -> String {
     words.take(8).collect::<Vec<_>>().join("-").to_lowercase()
 }
 
-/// A browser cannot come back to a lesson's file or link. So the text is kept in its storage, from
-/// where the list of lessons can open it again.
-pub fn shelve(lesson: &mut Lesson) {
-    let is_from_a_link = lesson.name.is_empty();
-    if is_from_a_link {
-        // The same for a whole class, and after the teacher has mended a step.
-        lesson.name = format!("link-{}", file_stem(&lesson.title));
-    }
-    let is_needed = !files::ARE_ON_DISK && (is_from_a_link || lesson.path.is_some());
-    if let Some(folder) = storage::folder().filter(|_| is_needed) {
-        let path = folder.join("lessons").join(format!("{}.toml", lesson.name));
-        // One that cannot be kept is only missing from the list.
-        lesson.path = storage::keep(&path, lesson.scene.text()).ok().map(|()| path);
+/// What is said once a file has been written. A browser never tells whether a download arrived.
+pub fn news_of_saving(path: &Path) -> String {
+    let path = path.display();
+    match (files::ARE_ON_DISK, page::is_in_a_frame()) {
+        (true, _) => format!("Saved {path}"),
+        (false, false) => format!("Sent {path} to the browser's downloads"),
+        (false, true) => format!(
+            "Sent {path} to the browser's downloads. If it is not there, the page around this one \
+             blocks them."
+        ),
     }
 }
 

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{Align2, DragValue, ProgressBar, RichText, Ui, vec2};
+use egui::{Align2, ProgressBar, Rect, RichText, Ui, vec2};
 
-use super::disk::file_stem;
+use super::disk::{file_stem, news_of_saving};
 use super::platform::Instant;
 use super::sandbox::{Chart, Export, Replica, State, export, fields};
 use super::studio::{self, Progress, Task};
 use super::ui::{Notices, Theme, widgets};
 use super::worker::Worker;
-use crate::export::write_rows;
+use crate::export::{Cell, Dialect, write_rows};
 use crate::launch::{Clip, SIDES};
 use crate::sim::Timeline;
 use crate::text::{brief, counted};
@@ -29,7 +29,9 @@ const USUAL_LENGTH: f64 = 5.0;
 pub enum Order {
     Sheet(Box<Timeline>, Export),
     /// A CSV, with a stem for its name.
-    Rows(Vec<Vec<String>>, String),
+    Rows(Vec<Vec<Cell>>, String),
+    /// The same for a student's answers.
+    Answers(Vec<Vec<Cell>>, String),
     Picture(Box<Replica>),
     Plot(Chart),
     /// With the earliest time that is remembered.
@@ -49,6 +51,22 @@ impl Order {
         )
     }
 
+    pub fn is_csv(&self) -> bool {
+        matches!(self, Self::Sheet(..) | Self::Rows(..) | Self::Answers(..))
+    }
+
+    /// Why there is nothing to write, if there is not.
+    pub fn lack(&self) -> Option<&'static str> {
+        match self {
+            Self::Sheet(timeline, what) => what.is_empty(timeline).then(|| what.lack()),
+            Self::Rows(rows, _) => (rows.len() <= 1).then_some("This plot has no numbers yet."),
+            Self::Answers(rows, _) => {
+                (rows.len() <= 1).then_some("There are no answers to save yet.")
+            }
+            Self::Picture(_) | Self::Plot(_) | Self::Animation(..) => None,
+        }
+    }
+
     /// The picker's title, and the stem and the extension that it proposes.
     pub fn words(&self) -> (&'static str, String, &'static str) {
         match self {
@@ -56,7 +74,7 @@ impl Order {
                 ("Export every impact so far", "impacts".into(), "csv")
             }
             Self::Sheet(..) => ("Export the states so far", "states".into(), "csv"),
-            Self::Rows(_, stem) => ("Save as CSV", file_stem(stem), "csv"),
+            Self::Rows(_, stem) | Self::Answers(_, stem) => ("Save as CSV", file_stem(stem), "csv"),
             Self::Picture(_) => ("Save a picture of the scene", "picture".into(), "png"),
             Self::Plot(chart) => ("Save a picture of the plot", file_stem(&chart.title), "png"),
             Self::Animation(..) => ("Save an animation", "animation".into(), "gif"),
@@ -102,12 +120,14 @@ pub struct Exports {
     pub asking: Option<Order>,
     /// The last choice for a still, and for an animation.
     sizes: [[u32; 2]; 2],
+    pub dialect: Dialect,
     jobs: Vec<Job>,
 }
 
 impl Default for Exports {
     fn default() -> Self {
-        Self { asking: None, sizes: [SIZES[2].0, SIZES[1].0], jobs: Vec::new() }
+        let dialect = Dialect::for_spreadsheets(None, None);
+        Self { asking: None, sizes: [SIZES[2].0, SIZES[1].0], dialect, jobs: Vec::new() }
     }
 }
 
@@ -115,7 +135,7 @@ impl Exports {
     /// Draws the dialog, and returns the order once it is ready for a path.
     pub fn ask(&mut self, context: &egui::Context, theme: &Theme) -> Option<Order> {
         let order = self.asking.as_mut()?;
-        if matches!(order, Order::Sheet(..) | Order::Rows(..)) {
+        if order.is_csv() {
             return self.asking.take();
         }
         let size = &mut self.sizes[usize::from(matches!(order, Order::Animation(..)))];
@@ -126,16 +146,31 @@ impl Exports {
         self.asking.take_if(|_| is_closed).filter(|_| modal.inner)
     }
 
+    /// How a CSV is to be spelt. It starts as the system's spreadsheet expects it.
+    pub fn choose_dialect(&mut self, ui: &mut Ui) {
+        let Dialect { delimiter, decimal_mark, .. } = &mut self.dialect;
+        ui.horizontal_wrapped(|ui| {
+            for (label, mark, options) in [
+                ("Cells parted by", delimiter, [(',', "commas"), (';', "semicolons")]),
+                ("Decimals as", decimal_mark, [('.', "1.5"), (',', "1,5")]),
+            ] {
+                ui.weak(label);
+                *mark = widgets::choice(ui, *mark, &options).unwrap_or(*mark);
+                ui.add_space(8.0);
+            }
+        });
+    }
+
     pub fn start(&mut self, order: Order, theme: &'static Theme, path: PathBuf) {
         let job =
             self.jobs.push_mut(Job { path: path.clone(), share: 0.0, worker: Worker::default() });
-        let [still, moving] = self.sizes;
+        let ([still, moving], dialect) = (self.sizes, self.dialect);
         job.go_on(match order {
             Order::Sheet(timeline, what) => {
-                Box::new(move || export(&timeline, what, &path).map(|()| Progress::Done))
+                Box::new(move || export(&timeline, what, dialect, &path).map(|()| Progress::Done))
             }
-            Order::Rows(rows, _) => {
-                Box::new(move || write_rows(&path, &rows).map(|()| Progress::Done))
+            Order::Rows(rows, _) | Order::Answers(rows, _) => {
+                Box::new(move || write_rows(&path, dialect, &rows).map(|()| Progress::Done))
             }
             Order::Picture(scene) => studio::still(*scene, still, theme, path),
             Order::Plot(chart) => studio::plot(chart, still, theme, path),
@@ -152,12 +187,18 @@ impl Exports {
         }
     }
 
-    /// Shows how far each export has got, and says when it ends.
-    pub fn follow(&mut self, context: &egui::Context, theme: &Theme, notices: &mut Notices) {
+    /// Shows how far each export has got, at the top of `over`, and says when it ends.
+    pub fn follow(
+        &mut self,
+        context: &egui::Context,
+        theme: &Theme,
+        over: Rect,
+        notices: &mut Notices,
+    ) {
         self.jobs.retain_mut(|job| {
             let outcome = job.outcome(Some(Instant::now()));
             match &outcome {
-                Some(Ok(())) => notices.info(format!("Saved {}", job.path.display())),
+                Some(Ok(())) => notices.info(news_of_saving(&job.path)),
                 Some(Err(fault)) => notices.error(fault),
                 None => context.request_repaint_after_secs(0.03),
             }
@@ -167,12 +208,15 @@ impl Exports {
             return;
         }
         let area = egui::Area::new(egui::Id::unique("exports")).order(egui::Order::Foreground);
-        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -76.0)).show(context, |ui| {
-            theme
-                .card()
-                .stroke((1.0, theme.accent))
-                .show(ui, |ui| self.jobs.retain(|job| progress(ui, theme, job)));
-        });
+        area.pivot(Align2::CENTER_TOP).fixed_pos(over.center_top() + vec2(0.0, 8.0)).show(
+            context,
+            |ui| {
+                theme
+                    .card()
+                    .stroke((1.0, theme.accent))
+                    .show(ui, |ui| self.jobs.retain(|job| progress(ui, theme, job)));
+            },
+        );
     }
 }
 
@@ -202,9 +246,9 @@ fn dialog(ui: &mut Ui, theme: &Theme, order: &mut Order, size: &mut [u32; 2]) ->
     *size = fields::row(ui, "size", "", |ui| widgets::choice(ui, *size, &SIZES)).unwrap_or(*size);
     fields::row(ui, "pixels", "The width and the height", |ui| {
         let [width, height] = size;
-        ui.add(DragValue::new(width).range(SIDES).update_while_editing(false));
+        ui.add(widgets::drag_value(width).range(SIDES));
         ui.label("×");
-        ui.add(DragValue::new(height).range(SIDES).update_while_editing(false));
+        ui.add(widgets::drag_value(height).range(SIDES));
     });
     let mut is_ready = true;
     if let Order::Animation(_, clip, earliest) = order {
@@ -214,8 +258,8 @@ fn dialog(ui: &mut Ui, theme: &Theme, order: &mut Order, size: &mut [u32; 2]) ->
             "Simulated time. It may go past the end of the timeline.",
             |ui| {
                 for time in [&mut clip.from, &mut clip.to] {
-                    let field = DragValue::new(time).range(*earliest..=1e12).speed(0.02);
-                    ui.add(field.max_decimals(4).suffix(" s").update_while_editing(false));
+                    let field = widgets::drag_value(time).range(*earliest..=1e12).speed(0.02);
+                    ui.add(field.max_decimals(4).suffix(" s"));
                 }
             },
         );

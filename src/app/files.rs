@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::disk::{fingerprint, news_of_saving};
 use super::exports::{Exports, Order};
 use super::link;
-use super::platform::Instant;
+use super::platform::{Instant, files};
 use super::recovery::{Draft, Recovery};
 use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
-use super::workspace::{Work, Workspace};
+use super::workspace::{Saving, Work, Workspace};
 use crate::launch::Subject;
+use crate::scene::SceneError;
 use crate::scene::catalogue::BuiltIn;
-use crate::scene::{Scene, SceneError};
 
 /// How long opening is waited for, so that all but a huge scene is shown in the same frame.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -20,6 +21,8 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// Something that would replace or close some work.
 pub enum Intent {
     Show(Subject),
+    /// Work that the browser's history held, and no file does.
+    ShowUnsaved(Subject),
     /// Work that was recovered after a crash.
     Restore(Subject, Draft),
     Quit,
@@ -27,7 +30,7 @@ pub enum Intent {
 
 pub enum Purpose {
     Open,
-    Save(Work),
+    Save(Saving),
     Export(Order),
 }
 
@@ -46,7 +49,9 @@ pub struct Files {
     /// An intent that is waiting for answers, with the work that may be given up for it.
     waiting: Option<(Intent, Vec<Work>)>,
     /// Work that was to be saved over a file that has changed on disk.
-    conflict: Option<Work>,
+    conflict: Option<Saving>,
+    /// The fingerprint of each text that has been saved, and where.
+    pub written: Vec<(u64, PathBuf)>,
     opener: Worker<Result<Subject, SceneError>>,
     pub exports: Exports,
 }
@@ -54,18 +59,24 @@ pub struct Files {
 impl Default for Files {
     fn default() -> Self {
         let (picker, opener, exports) = Default::default();
-        Self { picker, interval: 0.1, waiting: None, conflict: None, opener, exports }
+        Self {
+            picker,
+            interval: 0.1,
+            waiting: None,
+            conflict: None,
+            written: Vec::new(),
+            opener,
+            exports,
+        }
     }
 }
 
 impl Intent {
     fn endangers(&self, work: Work) -> bool {
         match self {
-            Self::Show(Subject::Scene(..)) | Self::Restore(Subject::Scene(..), _) => {
-                work == Work::Scene
+            Self::Show(subject) | Self::ShowUnsaved(subject) | Self::Restore(subject, _) => {
+                Work::of(subject) == Some(work)
             }
-            Self::Show(Subject::Case(..)) | Self::Restore(..) => work == Work::Case,
-            Self::Show(_) => false,
             Self::Quit => true,
         }
     }
@@ -75,6 +86,19 @@ impl Files {
     pub fn is_asking(&self) -> bool {
         let is_choosing = self.picker.is_open() || self.exports.asking.is_some();
         self.waiting.is_some() || self.conflict.is_some() || is_choosing
+    }
+
+    /// Whether something is to be shown once a question has been answered.
+    pub fn is_waiting(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    /// Begins an export, unless it would be empty.
+    pub fn export(&mut self, order: Order, notices: &mut Notices) {
+        match order.lack() {
+            Some(lack) => notices.refusal(lack),
+            None => self.exports.asking = Some(order),
+        }
     }
 
     /// Does it, once all unsaved work in its way has been saved or given up.
@@ -95,6 +119,7 @@ impl Files {
         }
         match self.waiting.take().map(|(intent, _)| intent) {
             Some(Intent::Show(subject)) => desk.workspace.show(subject),
+            Some(Intent::ShowUnsaved(subject)) => desk.workspace.show_unsaved(subject),
             Some(Intent::Restore(subject, draft)) => {
                 desk.recovery.restore(&mut desk.workspace, subject, draft)
             }
@@ -145,9 +170,8 @@ impl Files {
         }
     }
 
-    pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &BuiltIn) {
-        let text = built_in.text;
-        self.opener.start(|_| Ok(Subject::Scene(Scene::parse(text)?.into(), None)));
+    pub fn open_built_in(&mut self, desk: &mut Desk, built_in: &'static BuiltIn) {
+        self.opener.start(|_| Subject::built_in_scene(built_in));
         self.take_opened(desk, PATIENCE);
     }
 
@@ -164,26 +188,34 @@ impl Files {
     }
 
     /// Writes work to its file. It asks first if there is none, or if that has changed on disk.
-    pub fn save(&mut self, desk: &mut Desk, work: Work) {
-        match desk.workspace.file(work) {
-            None => self.save_as(&desk.workspace, work),
-            Some(file) if file.has_changed() => self.conflict = Some(work),
-            Some(file) => self.write(desk, work, file.path().into()),
+    pub fn save(&mut self, desk: &mut Desk, saving: Saving) {
+        match desk.workspace.file(saving.work()) {
+            None => self.save_as(&desk.workspace, saving),
+            Some(file) if file.has_changed() => self.conflict = Some(saving),
+            Some(file) => self.write(desk, saving, file.path().into()),
         }
     }
 
-    pub fn save_as(&mut self, workspace: &Workspace, work: Work) {
+    pub fn save_as(&mut self, workspace: &Workspace, saving: Saving) {
+        let work = saving.work();
         let (title, stem) = match work {
             Work::Scene => ("Save the scene", "scene"),
             Work::Case => ("Save the case", "case"),
         };
         let own = workspace.path(work).and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
-        self.picker.ask_save(Purpose::Save(work), title, own.as_deref().unwrap_or(stem), "toml");
+        self.picker.ask_save(Purpose::Save(saving), title, own.as_deref().unwrap_or(stem), "toml");
     }
 
-    fn write(&mut self, desk: &mut Desk, work: Work, path: PathBuf) {
-        match desk.workspace.write(work, &path) {
-            Ok(()) => desk.notices.info(format!("Saved {}", path.display())),
+    fn write(&mut self, desk: &mut Desk, saving: Saving, path: PathBuf) {
+        let has_edits = saving == Saving::Moment || desk.workspace.is_unsaved(saving.work());
+        match desk.workspace.write(saving, &path) {
+            Ok(text) => {
+                if has_edits && !files::ARE_ON_DISK {
+                    desk.recovery.keep_download(&desk.workspace, saving.work());
+                }
+                desk.notices.info(news_of_saving(&path));
+                self.written.push((fingerprint(&text), path));
+            }
             Err(fault) => {
                 self.waiting = None;
                 desk.notices.error(fault);
@@ -196,15 +228,25 @@ impl Files {
     pub fn dialogs(&mut self, context: &egui::Context, theme: &'static Theme, desk: &mut Desk) {
         match (self.conflict, self.in_the_way(&desk.workspace)) {
             _ if self.picker.is_open() => {}
-            (Some(work), _) => self.ask_about_conflict(context, theme, desk, work),
+            (Some(saving), _) => self.ask_about_conflict(context, theme, desk, saving),
             (None, Some(work)) => self.ask_about_unsaved(context, theme, desk, work),
             (None, None) if self.waiting.is_some() => self.proceed(desk),
             (None, None) => {}
         }
-        match self.picker.show(context, theme) {
+        let options = |ui: &mut egui::Ui, purpose: &Purpose| {
+            if matches!(purpose, Purpose::Export(order) if order.is_csv()) {
+                self.exports.choose_dialect(ui);
+            }
+        };
+        match self.picker.show(context, theme, options) {
             Some((Purpose::Open, path)) => self.open_file(desk, &path),
-            Some((Purpose::Save(work), path)) => self.write(desk, work, path),
-            Some((Purpose::Export(order), path)) => self.exports.start(order, theme, path),
+            Some((Purpose::Save(saving), path)) => self.write(desk, saving, path),
+            Some((Purpose::Export(order), path)) => {
+                if matches!(order, Order::Answers(..)) {
+                    desk.workspace.logbook.mark_saved();
+                }
+                self.exports.start(order, theme, path);
+            }
             None => {}
         }
         if self.opener.is_occupied() && !self.is_asking() {
@@ -217,7 +259,6 @@ impl Files {
             self.picker.ask_save(Purpose::Export(order), title, &stem, extension);
             context.request_repaint();
         }
-        self.exports.follow(context, theme, &mut desk.notices);
     }
 
     fn ask_about_unsaved(
@@ -233,7 +274,7 @@ impl Files {
             ask(context, theme, words, &[(true, "Save"), (false, "Don't save")]),
             &mut self.waiting,
         ) {
-            (Some(Some(true)), _) => self.save(desk, work),
+            (Some(Some(true)), _) => self.save(desk, Saving::Work(work)),
             (Some(Some(false)), Some((_, given_up))) => {
                 given_up.push(work);
                 self.proceed(desk);
@@ -249,7 +290,7 @@ impl Files {
         context: &egui::Context,
         theme: &Theme,
         desk: &mut Desk,
-        work: Work,
+        saving: Saving,
     ) {
         #[derive(Clone, Copy)]
         enum Answer {
@@ -257,6 +298,7 @@ impl Files {
             Overwrite,
             Reload,
         }
+        let work = saving.work();
         let title = format!("“{}” has changed on disk", desk.workspace.title(work));
         let words = [
             &title,
@@ -270,8 +312,8 @@ impl Files {
         let Some(answer) = ask(context, theme, words, &answers) else { return };
         self.conflict = None;
         match (answer, desk.workspace.file(work)) {
-            (Some(Answer::SaveAs), _) => self.save_as(&desk.workspace, work),
-            (Some(Answer::Overwrite), Some(file)) => self.write(desk, work, file.path().into()),
+            (Some(Answer::SaveAs), _) => self.save_as(&desk.workspace, saving),
+            (Some(Answer::Overwrite), Some(file)) => self.write(desk, saving, file.path().into()),
             (Some(Answer::Reload), Some(file)) => {
                 let text = file.read();
                 self.waiting = None;

@@ -3,6 +3,8 @@
 //! What is built in goes by its name. Anything else is its file's whole text, compressed, so no
 //! server has to keep it. That text is read just as a file's is.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -12,8 +14,8 @@ use super::workspace::Mode;
 use crate::lab::{Case, EXAMPLES};
 use crate::launch::Subject;
 use crate::lesson::Lesson;
-use crate::scene::Scene;
 use crate::scene::catalogue::{self, BuiltIn, LESSONS, SCENES};
+use crate::scene::without_lesson;
 use crate::text::{self, excerpt, grouped, nearest_word};
 
 /// Characters. Browsers take more, but mail and chat programs cut a longer link short.
@@ -32,8 +34,12 @@ pub fn to_mode(mode: Mode) -> &'static str {
 }
 
 pub fn to_scene(text: &str) -> Result<String, String> {
-    let built_in = catalogue::all().find(|scene| scene.text == text);
-    built_in.map_or_else(|| to_text(text), |scene| Ok(scene.name.into()))
+    /// The text of each built-in scene as it opens, which is with no lesson in it.
+    static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        catalogue::all().map(|it| without_lesson(it.text).unwrap_or_default()).collect()
+    });
+    let built_in = catalogue::all().zip(&*TEXTS).find(|&(_, own)| own == text);
+    built_in.map_or_else(|| to_text(text), |(scene, _)| Ok(scene.name.into()))
 }
 
 pub fn to_lesson(text: &str) -> Result<String, String> {
@@ -59,7 +65,8 @@ fn to_text(text: &str) -> Result<String, String> {
 
 pub fn open(fragment: &str) -> Result<Subject, String> {
     let opened = match fragment.split_once('/').unwrap_or(("", fragment)) {
-        ("", "" | "sandbox") => scene(&SCENES[0]),
+        ("", "") => scene(&SCENES[0]),
+        ("", "sandbox") => Ok(Subject::Sandbox),
         ("", "lab") => Ok(Subject::Lab),
         ("", "lessons") => Ok(Subject::Lessons),
         ("", name) => find(catalogue::all(), |it| it.name, "scene", name).and_then(scene),
@@ -77,7 +84,7 @@ pub fn open(fragment: &str) -> Result<Subject, String> {
 }
 
 fn scene(built_in: &BuiltIn) -> Result<Subject, String> {
-    Ok(Subject::Scene(Scene::parse(built_in.text).map_err(|it| it.to_string())?.into(), None))
+    Subject::built_in_scene(built_in).map_err(|fault| fault.to_string())
 }
 
 fn find<T: Copy>(
@@ -108,7 +115,7 @@ fn unpack(packed: &str) -> Result<String, String> {
     match decompress_to_vec_zlib_with_limit(&bytes, LARGEST) {
         Ok(bytes) => text::read(&bytes[..], LARGEST as u64).map_err(|fault| fault.to_string()),
         Err(fault) if fault.status == TINFLStatus::HasMoreOutput => {
-            Err(format!("its text is larger than the limit of {} MiB", LARGEST >> 20))
+            Err(format!("its text is larger than the limit of {}", text::byte_size(LARGEST as u64)))
         }
         Err(_) => Err(damaged()),
     }
@@ -143,7 +150,7 @@ mod tests {
     #[test]
     fn whatever_is_built_in_goes_by_its_name() {
         let scenes =
-            SCENES.iter().map(|it| it.name).filter(|&name| name != "gas-100k").map(String::from);
+            catalogue::all().map(|it| it.name).filter(|&name| name != "gas-100k").map(String::from);
         let lessons = LESSONS.iter().map(|it| format!("lesson/{}", it.name));
         for link in
             scenes.chain(lessons).chain(EXAMPLES.iter().map(|it| format!("lab/{}", it.name)))

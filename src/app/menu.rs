@@ -112,14 +112,16 @@ impl Items<'_> {
     fn file_menu(&mut self, ui: &mut Ui, interval: &mut f64) {
         self.show(ui, &[Action::New, Action::Gallery, Action::Open]);
         ui.separator();
-        self.show(ui, &[Action::Save, Action::SaveAs, Action::SaveMoment]);
+        let is_in_a_lesson = self.workspace.work().is_none() && self.workspace.sandbox().is_some();
+        let keep = if is_in_a_lesson { Action::SceneOfLesson } else { Action::SaveMoment };
+        self.show(ui, &[Action::Save, Action::SaveAs, keep]);
         SubMenuButton::new("Export").config(stays_open()).ui(ui, |ui| {
             self.show(ui, &[Action::ExportPicture, Action::ExportAnimation]);
             ui.separator();
             self.show(ui, &[Action::SaveAnswers, Action::ExportImpacts, Action::ExportStates]);
             ui.horizontal(|ui| {
                 ui.label(RichText::new("States are sampled every").weak());
-                let field = egui::DragValue::new(interval).range(1e-6..=1e6).speed(0.002);
+                let field = widgets::drag_value(interval).range(1e-6..=1e6).speed(0.002);
                 ui.add(field.max_decimals(6).suffix(" s"));
             });
             if !self.chosen.is_empty() {

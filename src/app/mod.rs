@@ -23,11 +23,13 @@ mod sandbox;
 mod shell;
 mod shot;
 mod start;
+mod stray_lesson;
 mod studio;
 #[cfg(test)]
 mod tests;
 mod ui;
 mod undo;
+mod visit;
 mod worker;
 mod workspace;
 

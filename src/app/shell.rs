@@ -12,10 +12,12 @@ use super::gallery::Gallery;
 use super::platform::files::exists;
 use super::platform::{Arrival, Instant, NAME, storage};
 use super::recovery::Recovery;
-use super::sandbox::{Build, Export, Layout, Replica, Request, State, Time};
+use super::sandbox::{Export, Layout, Replica, Request, State, Time};
 use super::shot::Shot;
+use super::stray_lesson::StrayLesson;
 use super::ui::{Notices, Theme, fonts};
-use super::workspace::{Mode, Work, Workspace};
+use super::visit::Visit;
+use super::workspace::{Mode, Saving, Work, Workspace};
 use super::{key_sheet, menu, platform};
 use crate::launch::{Launch, Subject};
 use crate::scene::catalogue::SCENES;
@@ -49,6 +51,11 @@ pub struct App {
     address: Address,
     /// Whether a link is to be copied at the end of this frame.
     wants_link: bool,
+    stray_lesson: StrayLesson,
+    /// Whether the program may end before another frame.
+    may_end: bool,
+    /// Changes whenever the user moves on to something else.
+    doings: Option<egui::Id>,
 }
 
 impl App {
@@ -85,6 +92,9 @@ impl App {
             failure: None,
             address: Address::default(),
             wants_link: false,
+            stray_lesson: StrayLesson::default(),
+            may_end: false,
+            doings: None,
         }
     }
 
@@ -109,7 +119,16 @@ impl App {
         let Desk { workspace, notices, .. } = &mut self.desk;
         let layout = if self.presenting { Layout::Watching } else { Layout::Editing };
         match (workspace.mode, &mut workspace.classroom) {
-            (Mode::Sandbox, _) => workspace.sandbox.ui(ui, theme, layout),
+            (Mode::Sandbox, _) => {
+                let opens = self.stray_lesson.show(ui, theme, &mut workspace.sandbox.state);
+                workspace.sandbox.ui(ui, theme, layout);
+                if opens {
+                    let scene = workspace.sandbox.state.document.start.scene.clone();
+                    let lesson = Subject::of_scene(scene, workspace.path(Work::Scene));
+                    self.files.intend(&mut self.desk, Intent::Show(lesson));
+                    ui.ctx().request_repaint();
+                }
+            }
             (Mode::Lab, _) => workspace.lab.ui(ui, theme, notices),
             (Mode::Lessons, Some(classroom)) => {
                 if classroom::show(ui, classroom, theme, notices) {
@@ -120,13 +139,17 @@ impl App {
                 let list = workspace.lessons.get_or_insert_default();
                 match list.show(ui, theme, &mut workspace.logbook) {
                     Some(Choice::BuiltIn(lesson)) => workspace.show(Subject::Lesson(lesson)),
-                    Some(Choice::File(path)) if !exists(&path) => notices.error(format!(
+                    Some(Choice::File(path)) if !exists(&path) => notices.refusal(format!(
                         "{} is no longer there. Right-click its card to take it off the list.",
                         path.display()
                     )),
                     Some(Choice::File(path)) => self.files.open_file(&mut self.desk, &path),
                     Some(Choice::OtherFile) => self.pending.push(Action::Open),
                     Some(Choice::SaveAnswers) => self.pending.push(Action::SaveAnswers),
+                    Some(Choice::CopyAnswers) => {
+                        ui.ctx().copy_text(workspace.logbook.as_text(self.files.exports.dialect));
+                        notices.info("Copied your answers. They can be pasted in a spreadsheet.");
+                    }
                     None => return,
                 }
                 ui.ctx().request_repaint();
@@ -141,18 +164,19 @@ impl App {
 
     /// Begins an export of the sandbox on show.
     fn export(&mut self, order: impl FnOnce(&State) -> Order) {
-        self.files.exports.asking = self.desk.workspace.sandbox().map(|it| order(&it.state));
+        if let Some(order) = self.desk.workspace.sandbox().map(|it| order(&it.state)) {
+            self.files.export(order, &mut self.desk.notices);
+        }
     }
 
     fn save_answers(&mut self) {
         let Desk { workspace, notices, .. } = &mut self.desk;
+        workspace.logbook.catch_up();
         let (student, rows) = (&workspace.logbook.pages().student, workspace.logbook.rows());
-        if rows.len() == 1 {
-            notices.refusal("There are no answers to save yet.");
-        } else if student.is_empty() {
+        if rows.len() > 1 && student.is_empty() {
             notices.refusal("Type your name above the list of lessons first, so that your teacher knows whose answers these are.");
         } else {
-            self.files.exports.asking = Some(Order::Rows(rows, format!("answers {student}")));
+            self.files.export(Order::Answers(rows, format!("answers {student}")), notices);
         }
     }
 
@@ -173,9 +197,9 @@ impl App {
                 Request::SavePlotPicture(chart) => {
                     self.files.exports.asking = Some(Order::Plot(chart))
                 }
-                Request::SavePlotNumbers(chart) => {
-                    self.files.exports.asking = Some(Order::Rows(chart.rows(), chart.title))
-                }
+                Request::SavePlotNumbers(chart) => self
+                    .files
+                    .export(Order::Rows(chart.rows(), chart.title), &mut self.desk.notices),
             }
             context.request_repaint();
         }
@@ -200,11 +224,20 @@ impl App {
             (Action::Open, ..) => {
                 files.picker.ask_open(Purpose::Open, "Open a scene, a lesson or a case", "toml")
             }
-            (Action::Save, _, Some(work)) => files.save(desk, work),
-            (Action::SaveAs, _, Some(work)) => files.save_as(&desk.workspace, work),
+            (Action::Save, _, Some(work)) => files.save(desk, Saving::Work(work)),
+            (Action::SaveAs, _, Some(work)) => files.save_as(&desk.workspace, Saving::Work(work)),
             (Action::SaveMoment, _, Some(Work::Scene)) => {
-                desk.workspace.sandbox.state.run(Build::StartHere);
-                files.save(desk, Work::Scene);
+                // The moment waits for any dialog.
+                desk.workspace.sandbox.state.run(Time::Play(false));
+                files.save(desk, Saving::Moment);
+            }
+            (Action::SceneOfLesson, Some(classroom), _) => {
+                match classroom.lesson().scene.clone().without_lesson() {
+                    Ok(scene) => {
+                        files.intend(desk, Intent::Show(Subject::Scene(scene.into(), None)))
+                    }
+                    Err(fault) => desk.notices.error(fault.to_string()),
+                }
             }
             (Action::CopyLink, ..) => self.wants_link = true,
             (Action::Quit, ..) if self.address.exists() => {}
@@ -241,6 +274,45 @@ impl App {
                 }
             }
         }
+    }
+
+    /// Keeps all that would otherwise be lost if the program ended now.
+    fn keep_work(&mut self, context: &egui::Context) {
+        let (desk, is_urgent) = (&mut self.desk, std::mem::take(&mut self.may_end));
+        let was_in_a_lesson = desk.workspace.classroom.is_some();
+        desk.workspace.keep_progress(&mut desk.notices);
+        if was_in_a_lesson && desk.workspace.classroom.is_none() {
+            context.request_repaint();
+        }
+        desk.recovery.keep_drafts(context, &desk.workspace, is_urgent);
+        // While a question is up, the entry is still of what is to be shown next.
+        if !self.files.is_waiting() {
+            self.address.follow(context, desk, is_urgent);
+        }
+        if is_urgent {
+            self.address.guard(desk);
+        }
+    }
+
+    /// Takes down each message whose cause has gone, and puts up each fault that has begun.
+    fn review_notices(&mut self) {
+        let Desk { workspace, notices, recovery, .. } = &mut self.desk;
+        let doings = Some(egui::Id::unique((
+            workspace.mode,
+            Work::ALL.map(|work| workspace.version(work)),
+            workspace.classroom.as_ref().map(|classroom| (classroom.step, classroom.experiment())),
+            &workspace.logbook.pages().student,
+        )));
+        if std::mem::replace(&mut self.doings, doings) != doings {
+            notices.move_on();
+        }
+        let of_drafts = Work::ALL.into_iter().find_map(|work| recovery.fault(work));
+        let of_drafts = of_drafts
+            .map(|why| format!("No draft of your edits can be kept, so save often: {why}."));
+        let of_progress =
+            workspace.logbook.fault.clone().filter(|_| workspace.mode == Mode::Lessons);
+        let faults = workspace.faults.clone().into_iter().chain([of_drafts, of_progress]);
+        notices.set_standing(faults.flatten().collect());
     }
 
     fn switch_theme(&mut self) {
@@ -298,10 +370,22 @@ impl platform::Program for App {
         match arrival {
             Arrival::File(path) => self.files.open_dropped(&mut self.desk, &path),
             Arrival::Link(fragment) => {
-                self.files.open_link(&mut self.desk, &fragment);
-                self.address.forget();
+                if self.address.leave().is_none_or(|left| left != fragment) {
+                    self.files.open_link(&mut self.desk, &fragment);
+                }
             }
-            Arrival::Hidden => self.desk.recovery.is_urgent = true,
+            Arrival::Visit(fragment, visit) => {
+                self.address.leave();
+                let (files, desk) = (&mut self.files, &mut self.desk);
+                match serde_json::from_str::<Visit>(&visit) {
+                    Ok(visit) => {
+                        visit.revisit(files, desk).unwrap_or_else(|it| desk.notices.error(it))
+                    }
+                    Err(_) => files.open_link(desk, &fragment),
+                }
+            }
+            Arrival::Hidden => self.may_end = true,
+            Arrival::Stored => self.desk.workspace.logbook.catch_up(),
             Arrival::Fault(fault) => self.desk.notices.correct(fault),
         }
     }
@@ -347,15 +431,14 @@ impl platform::Program for App {
         }
         self.answer_requests(&context);
         self.files.dialogs(&context, theme, &mut self.desk);
-        let Desk { workspace, notices, recovery, .. } = &mut self.desk;
-        workspace.keep_progress(notices);
-        recovery.keep_drafts(&context, workspace, notices);
-        self.address.follow(workspace);
+        self.keep_work(&context);
+        self.review_notices();
+        let Desk { workspace, notices, .. } = &mut self.desk;
         if std::mem::take(&mut self.wants_link) {
             self.address.copy_link(&context, workspace, notices);
         }
-        let view =
-            workspace.sandbox().map_or(below_menu, |sandbox| sandbox.state.view.camera().rect);
+        let view = workspace.sandbox().map_or(below_menu, |sandbox| sandbox.clear);
+        self.files.exports.follow(&context, theme, view, notices);
         match &mut self.shot {
             Some(shot) => shot.count_frame(&context),
             None => notices.show(&context, theme, view),

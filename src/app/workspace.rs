@@ -1,17 +1,21 @@
 //! What is open: a scene, a case of the lab, and perhaps a lesson.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::classroom::{Classroom, LessonList, Logbook};
-use super::disk::{Watch, fingerprint, shelve};
+use super::disk::{Watch, fingerprint};
 use super::lab::Lab;
-use super::sandbox::{Sandbox, Time};
+use super::sandbox::{Build, Sandbox, Time};
 use super::ui::Notices;
 use crate::lab::Case;
 use crate::launch::Subject;
 use crate::scene::{Scene, catalogue};
+use crate::text;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Serialize, Deserialize)]
 pub enum Mode {
     Sandbox,
     Lab,
@@ -27,6 +31,40 @@ pub enum Work {
 
 impl Work {
     pub const ALL: [Self; 2] = [Self::Scene, Self::Case];
+
+    /// The work that showing a subject would replace.
+    pub fn of(subject: &Subject) -> Option<Self> {
+        match subject {
+            Subject::Scene(..) => Some(Self::Scene),
+            Subject::Case(..) => Some(Self::Case),
+            _ => None,
+        }
+    }
+}
+
+/// What a save writes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Saving {
+    Work(Work),
+    /// The scene, with the moment on show as its start. It becomes that only once it is written.
+    Moment,
+}
+
+impl Saving {
+    pub fn work(self) -> Work {
+        match self {
+            Self::Work(work) => work,
+            Self::Moment => Work::Scene,
+        }
+    }
+}
+
+/// Tells one state of some work from every other in this run of the program.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+pub struct Version {
+    /// How many documents of its kind had been opened.
+    pub opening: u64,
+    revision: u64,
 }
 
 pub struct Workspace {
@@ -39,10 +77,9 @@ pub struct Workspace {
     pub logbook: Logbook,
     /// The file of each [`Work`] that has one.
     pub files: [Option<Watch>; 2],
-    /// How many things have been opened.
-    pub openings: u64,
-    /// Whether the last text of each file could not be taken.
-    is_stuck: [bool; 2],
+    openings: [u64; 2],
+    /// Why the window does not show what each file holds, while that is so.
+    pub faults: [Option<String>; 2],
 }
 
 impl Workspace {
@@ -60,8 +97,8 @@ impl Workspace {
             classroom: None,
             logbook,
             files: [None, None],
-            openings: 0,
-            is_stuck: [false; 2],
+            openings: [0; 2],
+            faults: [None, None],
         };
         workspace.sandbox.state.run(Time::Play(true));
         workspace.show(subject);
@@ -69,7 +106,10 @@ impl Workspace {
     }
 
     pub fn show(&mut self, subject: Subject) {
-        self.openings += 1;
+        if let Some(work) = Work::of(&subject) {
+            self.openings[work as usize] += 1;
+            self.faults[work as usize] = None;
+        }
         self.mode = match subject {
             Subject::Scene(scene, path) => {
                 let known = Some(fingerprint(scene.text()));
@@ -91,26 +131,37 @@ impl Workspace {
                 });
                 Mode::Lab
             }
-            Subject::Lesson(mut lesson) => {
-                shelve(&mut lesson);
-                let earlier = self.logbook.record(&lesson.name, &lesson.path);
-                self.classroom = Some(Classroom::new(*lesson, earlier));
+            Subject::Lesson(lesson) => {
+                self.classroom = Some(Classroom::new(*lesson, &mut self.logbook));
                 Mode::Lessons
             }
+            Subject::Sandbox => Mode::Sandbox,
             Subject::Lab => Mode::Lab,
             Subject::Lessons => Mode::Lessons,
         };
     }
 
-    /// Enters in the logbook whatever is new in the lesson.
-    pub fn keep_progress(&mut self, notices: &mut Notices) {
-        if let Some(Classroom { record, .. }) = &self.classroom
-            && self.logbook.record(&record.name, &record.path) != Some(record)
-        {
-            self.logbook.keep(record);
+    /// Shows work that is in no file of the user's as it stands. Time is stopped.
+    pub fn show_unsaved(&mut self, subject: Subject) {
+        let work = Work::of(&subject);
+        self.show(subject);
+        match work {
+            Some(Work::Scene) => {
+                self.sandbox.state.run(Time::Play(false));
+                self.sandbox.state.document.mark_unsaved();
+            }
+            Some(Work::Case) => self.lab.mark_unsaved(),
+            None => {}
         }
-        if let Some(fault) = self.logbook.fault.take_if(|_| self.mode == Mode::Lessons) {
-            notices.error(fault);
+    }
+
+    /// Keeps the lesson and the logbook in step. A lesson ends when its student's turn does.
+    pub fn keep_progress(&mut self, notices: &mut Notices) {
+        if self.classroom.take_if(|classroom| !classroom.keep_progress(&mut self.logbook)).is_some()
+        {
+            notices.refusal(
+                "The lesson was closed, because a new student has started in another window.",
+            );
         }
     }
 
@@ -179,18 +230,55 @@ impl Workspace {
         }
     }
 
-    pub fn write(&mut self, work: Work, path: &Path) -> Result<(), String> {
-        let text = match work {
-            Work::Scene => self.sandbox.state.document.save(path)?,
-            Work::Case => self.lab.save(path)?,
+    pub fn version(&self, work: Work) -> Version {
+        let revision = match work {
+            Work::Scene => self.sandbox.state.document.revision(),
+            Work::Case => self.lab.revision(),
         };
+        Version { opening: self.openings[work as usize], revision }
+    }
+
+    /// The work of making the text that a save would write, to be done on any thread.
+    pub fn draft(&self, work: Work) -> Box<dyn FnOnce() -> Result<Arc<str>, String> + Send> {
+        match work {
+            Work::Scene => Box::new(self.sandbox.state.document.draft()),
+            Work::Case => {
+                let text = self.lab.case().to_toml();
+                Box::new(|| Ok(text.into()))
+            }
+        }
+    }
+
+    /// Returns the text that was written. A failure changes nothing, here or in an existing file.
+    pub fn write(&mut self, saving: Saving, path: &Path) -> Result<Arc<str>, String> {
+        let refuse = |fault: String| format!("{} was not saved: {fault}", path.display());
+        let text = match saving {
+            Saving::Work(work) => self.draft(work)(),
+            Saving::Moment => self.sandbox.state.document.text_at(self.sandbox.state.world()),
+        };
+        let text = text.map_err(refuse)?;
+        text::write_file(path, text.as_bytes()).map_err(|fault| refuse(fault.to_string()))?;
+        if saving == Saving::Moment {
+            self.sandbox.state.run(Build::StartHere);
+        }
+        let work = saving.work();
+        match work {
+            Work::Scene => self.sandbox.state.document.mark_saved(path),
+            Work::Case => self.lab.mark_saved(),
+        }
         self.files[work as usize] = Some(Watch::new(path, Some(fingerprint(&text))));
-        Ok(())
+        self.faults[work as usize] = None;
+        Ok(text)
     }
 
     /// Says whether any file has been touched, for [`Workspace::follow_files`] to deal with.
     pub fn look_at_files(&mut self) -> bool {
-        self.files.iter_mut().flatten().map(Watch::look).fold(false, |any, is_due| any | is_due)
+        let has_progress = self.logbook.look();
+        self.files
+            .iter_mut()
+            .flatten()
+            .map(Watch::look)
+            .fold(has_progress, |any, is_due| any | is_due)
     }
 
     /// Takes up each file that has changed, unless that would lose unsaved edits.
@@ -201,14 +289,11 @@ impl Workspace {
             let is_gone = file.is_gone;
             let is_known = text.as_ref().is_ok_and(|text| file.knows(text));
             // An earlier fault is no longer true of the file.
-            if std::mem::take(&mut self.is_stuck[work as usize]) {
-                notices.dismiss_errors();
-            }
+            self.faults[work as usize] = None;
             if is_known {
                 continue;
             } else if is_gone {
-                self.is_stuck[work as usize] = true;
-                notices.error(format!(
+                self.faults[work as usize] = Some(format!(
                     "{} is no longer on disk. Saving writes it again.",
                     self.title(work)
                 ));
@@ -243,10 +328,7 @@ impl Workspace {
                 notices.info(format!("Reloaded {title}"));
             }
             (Ok(_), None) => {}
-            (Err(fault), _) => {
-                self.is_stuck[work as usize] = true;
-                notices.error(format!("Not reloaded. {fault}"));
-            }
+            (Err(fault), _) => self.faults[work as usize] = Some(format!("Not reloaded. {fault}")),
         }
     }
 }

@@ -3,6 +3,8 @@
 mod advise;
 mod check;
 mod classify;
+#[cfg(all(windows, feature = "window"))]
+mod console;
 mod failure;
 mod pictures;
 mod run;
@@ -16,6 +18,9 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub(crate) use failure::Failure;
+
+/// The exit status that shells give to a program ended by Ctrl+C.
+const INTERRUPTED: i32 = 130;
 
 const EXAMPLES: &str = "Examples:
   tangency                          open the welcome scene
@@ -63,18 +68,27 @@ enum Command {
     Advise(advise::Arguments),
 }
 
+/// Runs a command that opens the window for a person, who may have started it with a double click.
+fn in_a_window(run: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    #[cfg(all(windows, feature = "window"))]
+    let run = || console::close_if_unshared(run);
+    run()
+}
+
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    // This fails if a signal is to be ignored, as under nohup. It is then left so.
+    ctrlc::try_set_handler(|| crate::text::exit_without_drafts(INTERRUPTED)).ok();
     let outcome = match arguments.command {
-        None => arguments.window.run(),
+        None => in_a_window(|| arguments.window.run()),
         Some(Command::Scenes) => scenes::run(),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Shot(arguments)) => arguments.run(),
         Some(Command::Picture(arguments)) => arguments.run(),
         Some(Command::Animate(arguments)) => arguments.run(),
-        Some(Command::Lab(arguments)) => arguments.run(),
-        Some(Command::Lesson(arguments)) => arguments.run(),
+        Some(Command::Lab(arguments)) => in_a_window(|| arguments.run()),
+        Some(Command::Lesson(arguments)) => in_a_window(|| arguments.run()),
         Some(Command::Classify(arguments)) => classify::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Advise(arguments)) => advise::run(arguments),

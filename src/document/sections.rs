@@ -10,7 +10,7 @@ use toml_edit::{Document, Item};
 use toml_parser::lexer::TokenKind;
 
 use super::{Fields, Refusal, same_word, slips};
-use crate::text::excerpt;
+use crate::text::{byte_size, excerpt};
 
 /// One table's text is parsed as a tree, which takes many times its size in memory.
 const SECTION_BYTES: usize = 16 << 20;
@@ -38,8 +38,8 @@ impl<'a> Section<'a> {
             // An unclosed bracket or quote makes the rest of a file one section.
             return Err(slip(SLIP_BYTES).unwrap_or_else(|| {
                 let message = format!(
-                    "one table is past the limit of {} MiB; give each body a [[body]] table of its own",
-                    SECTION_BYTES >> 20
+                    "one table is past the limit of {}; give each body a [[body]] table of its own",
+                    byte_size(SECTION_BYTES as u64)
                 );
                 Refusal::at(text, start, message)
             }));

@@ -72,6 +72,16 @@ impl From<Shape> for CompactShape {
 }
 
 impl CompactShape {
+    /// As [`Figure::outer_radius`].
+    #[inline]
+    pub fn outer_radius(&self) -> f64 {
+        match &self.0 {
+            Stored::Circle(radius) => *radius,
+            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0).outer_radius(),
+            Stored::Shared(shared) => shared.outer_radius,
+        }
+    }
+
     #[inline]
     pub fn expand(&self) -> Shape {
         match &self.0 {
@@ -191,11 +201,7 @@ impl CompactFigure {
     /// As [`Figure::outer_radius`].
     #[inline]
     pub fn outer_radius(&self) -> f64 {
-        match &self.shape.0 {
-            Stored::Circle(radius) => *radius,
-            Stored::Rect(size) => Shape::new(Core::Box(*size), 0.0).outer_radius(),
-            Stored::Shared(shared) => shared.outer_radius,
-        }
+        self.shape.outer_radius()
     }
 
     /// As [`Figure::inner_radius`].

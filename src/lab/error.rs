@@ -27,7 +27,7 @@ pub(crate) enum CaseError {
     NeitherFits,
     #[error("the {what} is longer than the limit of {limit} characters")]
     TooLong { what: &'static str, limit: usize },
-    #[error("the log is larger than the limit of {} MiB", .0 >> 20)]
+    #[error("the log is larger than the limit of {}", crate::text::byte_size(*.0 as u64))]
     LargeLog(usize),
     #[error("the recipe {0} is for other shapes")]
     UnfitRecipe(&'static str),

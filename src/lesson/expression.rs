@@ -90,7 +90,7 @@ impl Expression {
     pub fn value(&self, situation: &Situation) -> f64 {
         let mut values = Vec::new();
         self.run(situation, &mut values);
-        let scales = self.quantities.iter().map(|quantity| quantity.style.scale(situation));
+        let scales = self.quantities.iter().map(|quantity| quantity.scale(situation));
         // The least, as a formula may multiply a large quantity by a small one.
         without_rounding(values[self.formula.result], scales.reduce(f64::min).unwrap_or(0.0))
     }

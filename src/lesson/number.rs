@@ -1,7 +1,7 @@
 //! A step's request for a number, and the reading of what a student types.
 
 use super::Expression;
-use crate::text::excerpt;
+use crate::text::{DoubtfulComma, excerpt, narrowed, with_decimal_point};
 
 /// What rounding may leave of an answer that is zero.
 const ROUNDING: f64 = 1e-9;
@@ -51,8 +51,8 @@ pub(crate) struct NumberQuestion {
 pub(crate) enum NotANumber {
     #[error("Type a number, such as 1.5 or −2/3.")]
     Missing,
-    #[error("{0} could be {1} or {2}. Type one of those.")]
-    Comma(String, String, String),
+    #[error("{0}.")]
+    Comma(#[from] DoubtfulComma),
     #[error("Give the number in {0}, not in “{1}”.")]
     OtherUnit(String, String),
     #[error("Type the number alone, without “{0}”.")]
@@ -66,31 +66,12 @@ fn plain(unit: &str) -> String {
 }
 
 fn decimal(text: &str) -> Result<f64, NotANumber> {
-    let text = text.trim();
-    if let Some((whole, rest)) = text.split_once(',') {
-        let digits = whole.trim_start_matches(['-', '+']);
-        if rest.len() == 3
-            && rest.parse::<u16>().is_ok()
-            && (1..=3).contains(&digits.len())
-            && !digits.starts_with('0')
-        {
-            let [joined, parted] = ["", "."].map(|with| text.replace(',', with));
-            return Err(NotANumber::Comma(text.into(), joined, parted));
-        }
-    }
-    // One comma is a decimal comma, and more are between thousands.
-    let is_grouped = text.contains('.') || text.matches(',').count() > 1;
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let are_thousands = whole.split(',').skip(1).all(|group| group.len() == 3);
-    if is_grouped && (!are_thousands || fraction.contains(',')) {
-        return Err(NotANumber::Missing);
-    }
-    text.replace(',', if is_grouped { "" } else { "." }).parse().map_err(|_| NotANumber::Missing)
+    with_decimal_point(text)?.parse().map_err(|_| NotANumber::Missing)
 }
 
 /// Reads a decimal with a point or a comma, or a fraction. The `unit` may follow it.
 pub(crate) fn read_number(typed: &str, unit: &str) -> Result<f64, NotANumber> {
-    let typed = typed.trim().replace(['−', '–'], "-");
+    let typed = narrowed(typed);
     let is_numeric = |c: char| c.is_ascii_digit() || "+-.,/eE ".contains(c);
     let head = &typed[..typed.find(|c| !is_numeric(c)).unwrap_or(typed.len())];
     let end = head.rfind(|c: char| c.is_ascii_digit()).ok_or(NotANumber::Missing)? + 1;
@@ -113,9 +94,16 @@ mod tests {
 
     #[test]
     fn a_number_is_read_as_students_type_it_or_else_refused() {
-        for typed in
-            ["-1.5", " −1,5 ", "-3/2", "-1.5 kg·m/s", "-1.5kg m/s", "-15e-1 KG*m/s", "-1.50."]
-        {
+        for typed in [
+            "-1.5",
+            " −1,5 ",
+            "-3/2",
+            "-1.5 kg·m/s",
+            "-1.5kg m/s",
+            "-15e-1 KG*m/s",
+            "-1.50.",
+            "－１，５ ｋｇ m/s",
+        ] {
             assert_eq!(read_number(typed, "kg·m/s"), Ok(-1.5), "{typed}");
         }
         for (typed, value) in [("0,125", 0.125), ("1,000,000", 1e6), ("1,200.5", 1200.5)] {

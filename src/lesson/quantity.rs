@@ -7,6 +7,8 @@ use super::readings::{
     WORLD, YES_NO,
 };
 use super::{LabProperty, LessonError, Property};
+use crate::geometry::CompactFigure;
+use crate::measure::{Magnitudes, Rounding};
 use crate::sim::{Body, BodyProperty, World, WorldProperty};
 use crate::text::{excerpt, grouped, nearest_word, short, with_unit, without_rounding};
 
@@ -40,28 +42,6 @@ impl Style {
             Self::AngularMomentum => "kg·m²/s",
             Self::Degrees(unit) | Self::Plain(unit) => unit,
             Self::Count | Self::Words(_) => "",
-        }
-    }
-
-    /// The size of the numbers that a result of this kind is made from. One that is far smaller
-    /// is only their rounding.
-    pub fn scale(self, situation: &Situation) -> f64 {
-        let start = situation.start;
-        let length = || {
-            let reach =
-                |it: crate::geometry::CompactFigure| it.position.length() + it.outer_radius();
-            start.compact_figures().map(reach).fold(0.0, f64::max)
-        };
-        let energy = || start.totals().kinetic.max(situation.world.totals().kinetic);
-        let momentum = || (2.0 * start.totals().mass * energy()).sqrt();
-        match self {
-            Self::Length => length(),
-            Self::Speed => momentum() / start.totals().mass,
-            Self::Momentum => momentum(),
-            Self::Energy => energy(),
-            Self::AngularMomentum => momentum() * length(),
-            Self::Degrees(_) => 360.0,
-            Self::Plain(_) | Self::Count | Self::Words(_) => 0.0,
         }
     }
 }
@@ -216,9 +196,32 @@ impl Quantity {
             || ["time", "collisions", "spread", "pressure", "spin", "paths"].contains(&self.field)
     }
 
+    /// How large it could have been. A value far below that is only rounding.
+    pub(super) fn scale(&self, situation: &Situation) -> f64 {
+        let world = situation.world;
+        let magnitudes = || -> Magnitudes {
+            let rounding = Rounding::of(world);
+            let own = match &self.owner {
+                Owner::Body(name, _) => body_named(world, name).ok(),
+                _ => None,
+            };
+            own.map_or(rounding.whole, |index| rounding.of_body(world, index))
+        };
+        let reach = |it: CompactFigure| it.position.length() + it.outer_radius();
+        match self.style {
+            Style::Length => situation.start.compact_figures().map(reach).fold(0.0, f64::max),
+            Style::Speed => magnitudes().speed,
+            Style::Momentum => magnitudes().momentum,
+            Style::Energy => magnitudes().energy,
+            Style::AngularMomentum => magnitudes().angular_momentum,
+            Style::Degrees(_) => 360.0,
+            Style::Plain(_) | Style::Count | Style::Words(_) => 0.0,
+        }
+    }
+
     /// Its name and its value, such as `cue vx is −1.5 m/s`.
     pub fn in_words(&self, situation: &Situation) -> String {
-        let value = without_rounding(self.value(situation), self.style.scale(situation));
+        let value = without_rounding(self.value(situation), self.scale(situation));
         format!("{self} is {}", with_unit(self.style.show(value), self.unit()))
     }
 

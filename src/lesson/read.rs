@@ -209,11 +209,11 @@ fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
     let ((choices, answer), number) = (choices(fields)?, number(fields, start)?);
     // A number that is only to be worked out needs no experiment.
     let no_goal = number.as_ref().filter(|number| !number.is_prediction).map(|_| "true");
-    let key = ["text", "choices", "answer", "number", "goal"].map(|name| {
-        fields.verbatim(name).unwrap_or_default().split_whitespace().collect::<String>()
-    });
+    let squeezed =
+        |name| fields.verbatim(name).unwrap_or_default().split_whitespace().collect::<String>();
     Ok(Step {
-        key: key.join("|"),
+        key: ["text", "choices", "answer", "number", "goal"].map(squeezed).join("|"),
+        staging: ["setup", "without"].map(squeezed).join("|"),
         goal: condition(fields, "goal", text(fields, "goal")?.or(no_goal), start)?,
         text: fields.required("text", live(fields, "text", start)?, "\"Press play.\"")?,
         task: live(fields, "task", start)?,

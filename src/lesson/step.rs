@@ -10,6 +10,8 @@ use crate::sim::BodyProperty;
 pub(crate) struct Step {
     /// What it asks and how it is marked, as written. Saved answers are matched to steps by this.
     pub key: String,
+    /// The same for what it changes in the scene before it begins.
+    pub staging: String,
     pub text: LiveText,
     /// What to do, which is held back until the prediction has been made.
     pub task: Option<LiveText>,

@@ -10,7 +10,7 @@ use super::items::Items;
 use super::names::{Name, Quantity};
 use super::{Answer, Frame, LogError};
 use crate::formula::Literal;
-use crate::table::{DELIMITERS, Decimals, MOST_TITLES, Mark, Records};
+use crate::table::{DELIMITERS, Decimals, MOST_TITLES, Mark, Records, row_of_totals, row_of_units};
 use crate::text::excerpt;
 
 /// A longer cell is no column's name.
@@ -83,6 +83,11 @@ impl<'a> Columns<'a> {
                 let problem =
                     format!("the row has {filled} cells and its header {}", self.names.len());
                 return Err(LogError::new(problem).on(line));
+            }
+            let places = cells.iter().zip(&meanings).filter(|(_, meaning)| meaning.axis.is_some());
+            let units = || row_of_units(places.map(|(cell, _)| &**cell));
+            if let Some(why) = row_of_totals(&cells).or_else(units) {
+                return Err(LogError::new(why).on(line));
             }
             let mut plain = Vec::new();
             for ((cell, name), meaning) in cells.iter().zip(&self.names).zip(&meanings) {

@@ -59,7 +59,7 @@ impl Log {
             ))
         };
         if text.len() as u64 > LARGEST_LOG {
-            return Err(past(format!("{} MiB", LARGEST_LOG >> 20)));
+            return Err(past(crate::text::byte_size(LARGEST_LOG)));
         }
         let (mut frames, mut digits) = (Vec::new(), Digits::default());
         let notes = read(text, &[], &mut |frame| {

@@ -3,11 +3,13 @@
 
 mod floor;
 mod gas;
+mod rounding;
 
 use glam::DVec2;
 
 pub(crate) use floor::Floor;
 pub(crate) use gas::{Container, Gas, Pressure, Species, particles};
+pub(crate) use rounding::{Magnitudes, Rounding};
 
 use crate::sim::World;
 

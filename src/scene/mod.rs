@@ -42,11 +42,12 @@ use crate::sim::{Body, Settings, World};
 use crate::text;
 pub(crate) use about::{About, Shading};
 pub(crate) use read::read_view;
-pub(crate) use write::bodies_as_text;
+pub(crate) use write::{bodies_as_text, without_lesson};
 
 /// The newest format that this release reads, and the one that it writes.
 pub(crate) const FORMAT: i64 = 1;
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
+const LESSON_TABLES: [&str; 2] = ["lesson", "step"];
 
 /// A scene as its file describes it, with its fills made.
 #[derive(Clone, Debug, Default)]
@@ -118,7 +119,7 @@ impl Scene {
         Ok(read::scene(text.trim_start_matches('\u{feff}').into())?)
     }
 
-    /// Reads a scene file in UTF-8 or UTF-16.
+    /// Reads a scene file in UTF-8, UTF-16 or a code page of Windows.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let text = text::read_file(path, FILE_BYTES).map_err(SceneError::new);
@@ -164,10 +165,15 @@ impl Scene {
     pub(crate) fn has_lesson(&self) -> bool {
         let mut found = false;
         let read = self.visit_lesson_tables(|root| {
-            found |= root.has("lesson") || root.has("step");
+            found |= LESSON_TABLES.iter().any(|name| root.has(name));
             Ok(())
         });
         found && read.is_ok()
+    }
+
+    /// The scene alone, so that what is saved of it is no lesson.
+    pub(crate) fn without_lesson(self) -> Result<Self, SceneError> {
+        if self.has_lesson() { Self::parse(&without_lesson(&self.text)?) } else { Ok(self) }
     }
 
     /// Parses again each section that may hold a lesson's tables.

@@ -7,10 +7,11 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use toml_writer::ToTomlValue;
 
-use super::{Content, FORMAT, Scene, SceneError, colour};
-use crate::document::same_word;
+use super::{Content, FORMAT, LESSON_TABLES, Scene, SceneError, colour};
+use crate::document::{Section, same_word, split};
 use crate::geometry::ShapeKind;
 use crate::sim::{Body, Kind, Settings, World, limits};
+use crate::text::shortened;
 
 /// From here up, a whole number is shorter with an exponent.
 const LONGEST_WHOLE: f64 = 1e15;
@@ -314,6 +315,34 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
     }
     let windows_lines = scene.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     Ok(if windows_lines { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
+}
+
+/// A file's text without the tables of its lesson. A scene with no `[about]` takes the lesson's title.
+pub(crate) fn without_lesson(text: &str) -> Result<String, SceneError> {
+    let (mut kept, mut title, mut has_about) = (String::new(), None, false);
+    for (place, span) in split(text).enumerate() {
+        let (section, own) = (Section::parse(text, span.clone())?, &text[span]);
+        let heading = section.peek("lesson").and_then(Item::as_table_like);
+        title = title.or_else(|| Some(heading?.get("title")?.as_str()?.to_owned()));
+        has_about |= section.peek("about").is_some();
+        if LESSON_TABLES.iter().all(|name| section.peek(name).is_none()) {
+            kept.push_str(own);
+        } else if place == 0 {
+            // Before the first header, a lesson's tables stand inline among other keys.
+            kept += &rewrite(own, |document| {
+                document.retain(|key, _| !LESSON_TABLES.iter().any(|name| same_word(key, name)));
+                Ok(())
+            })?;
+        }
+    }
+    if let Some(title) = title.filter(|_| !has_about) {
+        append_table(
+            &mut kept,
+            "[about]",
+            &vec![("title", Some(Field::text(shortened(&title, 100))))],
+        );
+    }
+    Ok(kept)
 }
 
 /// What is left of a table that has gone: someone's words are never thrown away.

@@ -50,10 +50,9 @@ mod tests;
 pub use model::{Body, Impact, Invalid, Kind, Party, Settings, Solver, Warning, WarningKind};
 pub use world::World;
 
-pub(crate) use history::{DEFAULT_BOUND, Edit, Timeline, remove_each, thin_out};
-#[cfg(test)]
-pub(crate) use model::Motion;
+pub(crate) use history::{DEFAULT_BOUND, Edit, Timeline, remove_each};
 pub(crate) use model::{
-    Account, BodyProperty, Field, Hold, Observer, Problem, Totals, WallTally, WorldProperty, limits,
+    Account, BodyProperty, Field, Hold, Motion, Observer, Problem, Totals, WallTally,
+    WorldProperty, limits,
 };
 pub(crate) use survey::Survey;

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use super::MOST_ROWS;
 use super::decimal::Mark;
 use super::header::Header;
+use super::margins::{Sums, row_of_totals, row_of_units};
 use super::operand::Operand;
 use super::row::RowReader;
 use super::verdict::{Tester, Verdict};
@@ -115,6 +116,7 @@ struct Judge<'a, W: Write> {
     reader: RowReader<'a>,
     rows: Vec<Row<'a>>,
     waiting: Waiting,
+    sums: Sums,
     output: csv::Writer<W>,
     summary: Summary,
 }
@@ -135,13 +137,14 @@ pub(crate) fn classify(
         reader: RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?,
         rows: Vec::new(),
         waiting: Waiting::default(),
+        sums: Sums::default(),
         output: csv::Writer::from_writer(output),
         summary: Summary::default(),
     };
     let answers = options.test.as_ref().map_or(0, |_| 1 + usize::from(options.asks.is_some()));
     let added = &["relation", "inner", "gap", "verdict", "wanted"][..3 + answers];
     for name in &judge.reader.header.names {
-        judge.output.write_field(&*spreadsheet_text(name))?;
+        judge.output.write_field(&*spreadsheet_text(name, ','))?;
     }
     judge.output.write_record(added)?;
     let mut cells = Vec::new();
@@ -163,7 +166,7 @@ pub(crate) fn classify(
 fn harmless(cell: &str) -> Cow<'_, str> {
     let numeric = || cell.bytes().all(|byte| b"0123456789+-.,eE".contains(&byte));
     let number = || cell.parse::<f64>().is_ok() || cell.replace(',', ".").parse::<f64>().is_ok();
-    match spreadsheet_text(cell) {
+    match spreadsheet_text(cell, ',') {
         Cow::Owned(_) if numeric() && number() => cell.into(),
         safe => safe,
     }
@@ -206,13 +209,28 @@ impl<'a, W: Write> Judge<'a, W> {
             let column = self.reader.header.names.iter().position(|name| name == "line");
             line = column.and_then(|column| cells[column].parse().ok()).unwrap_or(line);
         }
-        let (shapes, verdict) = self.reader.read(line, &mut cells)?;
+        let outcome = self.reader.read(line, &mut cells);
+        if let Some(why) = self.why_no_pair(&cells, outcome.is_ok()) {
+            return Err(format!("line {line}: {why}").into());
+        }
+        let (shapes, verdict) = outcome?;
+        self.sums.add(&self.reader.inputs.stored[..EPS]);
         let (found, gap) = self.relate(shapes);
         if self.options.is_of_a_log {
             self.count_digits(&cells, gap);
         }
         self.rows.push(Row { line, cells, found, gap, verdict });
         Ok(())
+    }
+
+    /// What a row is instead, if it is of units or of totals.
+    fn why_no_pair(&self, cells: &[Cow<str>], was_read: bool) -> Option<&'static str> {
+        let RowReader { header, inputs, .. } = &self.reader;
+        if was_read {
+            return row_of_totals(cells).filter(|_| self.sums.are_in(&inputs.stored[..EPS]));
+        }
+        let read = cells.iter().enumerate().filter(|&(column, _)| header.is_read(column));
+        row_of_totals(cells).or_else(|| row_of_units(read.map(|(_, cell)| &**cell)))
     }
 
     fn count_digits(&mut self, cells: &[Cow<str>], gap: f64) {

@@ -1,89 +1,101 @@
-//! Splits text into rows of cells.
+//! Rows of cells, as the `csv` crate's parser splits them.
 //!
-//! Unlike a general CSV reader, this one allows spaces around a quoted cell, and refuses a quote
-//! that is never closed rather than taking the rest of the file for one cell.
+//! It is fed a cell at a time, so that two things can be added: spaces may stand before a quoted
+//! cell, and a quote that is never closed is refused rather than taking in the rest of the file.
 
 use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::MOST_COLUMNS;
 
 /// A space stands for any run of spaces.
 pub(crate) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
 
-#[derive(Clone)]
 pub(crate) struct Records<'a> {
     rest: &'a str,
     pub delimiter: char,
     /// The number of the line that `rest` starts on.
     line: usize,
+    parser: Reader,
+    /// Room for the cell in hand, without its quotes.
+    unquoted: Vec<u8>,
+}
+
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, delimiter: char, line: usize) -> Self {
-        Self { rest: text, delimiter, line }
+        let parser = ReaderBuilder::new().delimiter(delimiter as u8).build();
+        Self { rest: text, delimiter, line, parser, unquoted: vec![0; 256] }
     }
 
-    /// Reads the next row into `cells`, trimmed, and returns the line that it starts on.
+    /// Reads the next row that is not blank into `cells`, and returns the line that it starts on.
     pub fn next_into(&mut self, cells: &mut Vec<Cow<'a, str>>) -> Result<Option<usize>, String> {
         cells.clear();
+        while self.skip_spaces().starts_with(['\n', '\r']) {
+            (self.rest, self.line) = (after_line_end(self.rest), self.line + 1);
+        }
         if self.rest.is_empty() {
             return Ok(None);
         }
         let line = self.line;
-        loop {
-            if cells.len() == MOST_COLUMNS {
-                return Err(format!(
-                    "line {line}: more cells than the limit of {MOST_COLUMNS} columns"
-                ));
-            }
-            cells.push(self.cell()?);
-            match self.rest.strip_prefix(self.delimiter) {
-                Some(rest) => self.rest = rest,
-                None => break,
+        while cells.len() < MOST_COLUMNS {
+            let (cell, is_last) = self.cell()?;
+            cells.push(cell);
+            if is_last {
+                return Ok(Some(line));
             }
         }
-        self.rest = after_line_end(self.rest);
-        self.line += 1;
-        Ok(Some(line))
+        Err(format!("line {line}: more cells than the limit of {MOST_COLUMNS} columns"))
     }
 
-    fn cell(&mut self) -> Result<Cow<'a, str>, String> {
-        let delimiter = self.delimiter;
-        self.rest = self.rest.trim_start_matches(|c| c == ' ' || (c == '\t' && c != delimiter));
-        let Some(quoted) = self.rest.strip_prefix('"') else { return Ok(self.plain().into()) };
-        let mut length = 0;
-        loop {
-            let Some(quote) = quoted[length..].find('"') else {
-                return Err(format!("line {}: a quote is opened here and never closed", self.line));
-            };
-            length += quote;
-            if !quoted[length + 1..].starts_with('"') {
-                break;
-            }
-            length += 2;
-        }
-        let (inner, whole) = (&quoted[..length], self.rest);
-        self.rest = &quoted[length + 1..];
-        if !self.plain().is_empty() {
-            if inner.contains(['\n', '\r', delimiter]) {
-                return Err(format!(
-                    "line {}: a quote is opened here and not closed at the end of its cell",
-                    self.line
-                ));
-            }
-            return Ok(whole[..whole.len() - self.rest.len()].trim().into());
-        }
-        self.line += inner.matches('\n').count();
-        Ok(if inner.contains('"') { inner.replace("\"\"", "\"").into() } else { inner.into() })
+    fn skip_spaces(&mut self) -> &'a str {
+        let is_space = |c| c == ' ' || c == '\u{feff}' || (c == '\t' && c != self.delimiter);
+        self.rest = self.rest.trim_start_matches(is_space);
+        self.rest
     }
 
-    /// Takes everything up to the next delimiter or line end.
-    fn plain(&mut self) -> &'a str {
-        let ends = |byte| byte == self.delimiter as u8 || byte == b'\n' || byte == b'\r';
-        let (cell, rest) =
-            self.rest.split_at(self.rest.bytes().position(ends).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+    /// The next cell, and whether it ends its row.
+    fn cell(&mut self) -> Result<(Cow<'a, str>, bool), String> {
+        let (text, mut read, mut written) = (self.skip_spaces(), 0, 0);
+        let is_last = loop {
+            let room = &mut self.unquoted[written..];
+            let (result, taken, given) = self.parser.read_field(&text.as_bytes()[read..], room);
+            (read, written) = (read + taken, written + given);
+            match result {
+                ReadFieldResult::Field { record_end } => break record_end,
+                ReadFieldResult::End => break true,
+                ReadFieldResult::OutputFull => self.unquoted.resize(2 * written, 0),
+                ReadFieldResult::InputEmpty => {}
+            }
+        };
+        let (line, delimiter) = (self.line, self.delimiter);
+        let source = text[..read].strip_suffix([delimiter, '\n', '\r']).unwrap_or(&text[..read]);
+        self.rest = if is_last { after_line_end(&text[source.len()..]) } else { &text[read..] };
+        self.line += usize::from(is_last);
+
+        let Some(quoted) = source.strip_prefix('"') else {
+            return Ok((trimmed(source).into(), is_last));
+        };
+        let is_closed = |inner: &&str| !inner.replace("\"\"", "").contains('"');
+        match trimmed(quoted).strip_suffix('"').filter(is_closed) {
+            Some(_) => {
+                self.line += quoted.matches('\n').count();
+                let after = quoted.len() - quoted.rfind('"').map_or(0, |quote| quote + 1);
+                let cell = String::from_utf8_lossy(&self.unquoted[..written - after]);
+                Ok((cell.into_owned().into(), is_last))
+            }
+            // Quotes that are only part of a cell's words are kept.
+            None if quoted.contains('"') && !quoted.contains(['\n', '\r', delimiter]) => {
+                Ok((trimmed(source).into(), is_last))
+            }
+            None => Err(format!(
+                "line {line}: a quote is opened here and not closed at the end of its cell"
+            )),
+        }
     }
 }
 

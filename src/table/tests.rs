@@ -90,6 +90,40 @@ fn a_bad_table_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_row_of_units_or_of_totals_is_named_as_that() {
+    let named = "name,x1,y1,r1,x2,y2,r2\na,0,0,1.5,3,0,1.5\nb,1,0,2.5,-0.5,0,1\n";
+    for (text, says) in [
+        (named.replace("\na,", "\n,m,m,m,m,m,m\na,"), "line 2: this is a row of units"),
+        (named.replace("\na,", "\nunit,[m],[m],,[m],[m],\na,"), "line 2: this is a row of units"),
+        (format!("{named}Total,1,0,4,2.5,0,2.5\n"), "line 4: this is a row of totals"),
+        (format!("{named}\nMittelwert:,0.5,0,2,1.25,0,1.25\n"), "line 5: this is a row of totals"),
+        (format!("{named}Grand total,,,4,,,2.5\n"), "line 4: this is a row of totals"),
+        (format!("{PAIRS}Summe,0,5,5,0,3.5\n"), "line 5: this is a row of totals"),
+        (format!("{named}c,NaN,NaN,NaN,NaN,NaN,NaN\n"), "not a finite number"),
+    ] {
+        let fault = judged(&text, &options()).unwrap_err();
+        assert!(fault.contains(says), "{fault}");
+    }
+    let pair = judged(&format!("{named}total,7,0,1,9,0,1\n"), &options()).unwrap();
+    assert!(pair.ends_with("total,7,0,1,9,0,1,touching,,0\n"));
+}
+
+#[test]
+fn quoted_cells_keep_their_words_and_lines_are_counted_through_them() {
+    let long = "é,".repeat(400);
+    let text = format!(
+        "x1,y1,r1,x2,y2,r2,a,b\r\n0,0,1,3,0,1, \" {long}\r\nend\" ,\"big\" one\r\n\r\n0,0,1,3,0,1,\"\","
+    );
+    let output = judged(&text, &options()).unwrap();
+    assert!(
+        output.contains(&format!(",\" {long}\r\nend\",\"\"\"big\"\" one\",separate")),
+        "{output}"
+    );
+    assert!(output.ends_with("0,0,1,3,0,1,,,separate,,1\n"));
+    assert!(judged(&format!("{text}\r\n0,0,x,3,0,1"), &options()).unwrap_err().contains("line 6"));
+}
+
+#[test]
 fn text_stays_text_and_numbers_stay_numbers() {
     let text = "@id,x1,y1,r1,x2,y2,r2,a,b,c\n=1+1,-1f,0,1,3,0,1,-2e-3,-1+2,\"p, \"\"q\"\"\"\n";
     let want = "'=1+1,-1,0,1,3,0,1,-2e-3,'-1+2,\"p, \"\"q\"\"\",separate,,2\n";

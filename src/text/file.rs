@@ -1,21 +1,24 @@
-//! Reading text however it was saved, and writing it so that a failure loses nothing.
+//! Reading text however it was saved.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use tempfile::NamedTempFile;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
+use super::number::byte_size;
 
 /// Why text could not be read. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {
     #[error("cannot be read: {0}")]
     Io(#[from] io::Error),
-    #[error("is larger than the limit of {} MiB", .0 >> 20)]
+    #[error("is larger than the limit of {}", byte_size(*.0))]
     TooLarge(u64),
-    #[error("line {0}: this is not text in UTF-8 or UTF-16; save the file as UTF-8")]
-    Encoding(usize),
+    #[error("line {0}: this is not text; save the file as plain text, such as CSV in UTF-8")]
+    NotText(usize),
 }
 
 /// What takes the place of the disk where there is none, as in a browser.
@@ -24,10 +27,17 @@ pub(crate) struct StandIn {
     pub write: fn(&Path, &[u8]) -> io::Result<()>,
 }
 
-static STAND_IN: OnceLock<StandIn> = OnceLock::new();
+pub(super) static STAND_IN: OnceLock<StandIn> = OnceLock::new();
 
 pub(crate) fn stand_in_for_the_disk(stand_in: StandIn) {
     STAND_IN.get_or_init(|| stand_in);
+}
+
+/// The one spelling of a path, with no links and no `..` in it. The file need not exist yet.
+pub(crate) fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    Ok(path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path))
 }
 
 /// Reads a file of at most `limit` bytes, as [`read`] does.
@@ -42,107 +52,37 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> Result<String, ReadError> {
     read(file, limit)
 }
 
-/// Reads at most `limit` bytes of UTF-8 or UTF-16, with or without a byte-order mark.
+/// Reads at most `limit` bytes of text, in Unicode or in any of Windows's code pages.
 pub(crate) fn read(source: impl Read, limit: u64) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(ReadError::TooLarge(limit));
     }
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|fault| {
-            bad_text_after(&fault.as_bytes()[..fault.utf8_error().valid_up_to()])
-        })?,
+    let (text, is_damaged) = decode(bytes);
+    if let Some(at) = text.find(|c| c == '\0' || (is_damaged && c == char::REPLACEMENT_CHARACTER)) {
+        return Err(ReadError::NotText(1 + text[..at].matches('\n').count()));
+    }
+    Ok(if text.starts_with('\u{feff}') { text.trim_start_matches('\u{feff}').into() } else { text })
+}
+
+/// The text, and whether some bytes stood for no character. A byte-order mark has the last word.
+fn decode(mut bytes: Vec<u8>) -> (String, bool) {
+    let encoding = match bytes[..] {
+        [1..=0xff, 0, ..] => UTF_16LE,
+        [0, 1..=0xff, ..] => UTF_16BE,
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => return (text, false),
+            Err(fault) => {
+                bytes = fault.into_bytes();
+                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+                detector.feed(&bytes, true);
+                detector.guess(None, Utf8Detection::Deny)
+            }
+        },
     };
-    if let Some(null) = text.find('\0') {
-        return Err(bad_text_after(&text.as_bytes()[..null]));
-    }
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(text)
-}
-
-fn bad_text_after(good: &[u8]) -> ReadError {
-    ReadError::Encoding(1 + good.iter().filter(|&&byte| byte == b'\n').count())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, ReadError> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(c.map_err(|_| bad_text_after(text.as_bytes()))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(bad_text_after(text.as_bytes())) }
-}
-
-/// A file that replaces its target only when [`AtomicFile::commit`] succeeds.
-pub(crate) enum AtomicFile {
-    /// With the draft and its target. A device or a pipe cannot be replaced, and is written directly.
-    OnDisk(BufWriter<File>, Option<(tempfile::TempPath, PathBuf)>),
-    InMemory(Vec<u8>, PathBuf, &'static StandIn),
-}
-
-impl AtomicFile {
-    pub fn create(path: &Path) -> io::Result<Self> {
-        if let Some(stand_in) = STAND_IN.get() {
-            return Ok(Self::InMemory(Vec::new(), path.into(), stand_in));
-        }
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return Ok(Self::OnDisk(BufWriter::new(File::create(path)?), None));
-        }
-        if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        // Following a link first means that the file is replaced, not the link.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        let draft: NamedTempFile = tempfile::Builder::new()
-            .prefix(".tangency-")
-            .make_in(folder, |draft| File::create_new(draft))?;
-        if let Some(found) = existing {
-            draft.as_file().set_permissions(found.permissions())?;
-        }
-        let (file, draft) = draft.into_parts();
-        Ok(Self::OnDisk(BufWriter::new(file), Some((draft, target))))
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        let (file, rename) = match self {
-            Self::OnDisk(writer, rename) => (writer.into_inner()?, rename),
-            Self::InMemory(bytes, path, stand_in) => return (stand_in.write)(&path, &bytes),
-        };
-        let Some((draft, target)) = rename else { return Ok(()) };
-        file.sync_all()?;
-        #[allow(clippy::drop_non_drop, reason = "only in a browser is there nothing to close")]
-        drop(file);
-        draft.persist(target).map_err(|fault| fault.error)
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::OnDisk(writer, _) => writer,
-            Self::InMemory(bytes, ..) => bytes,
-        }
-    }
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
-    }
-}
-
-/// Replaces a file with `bytes`, or leaves it as it was.
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes)?;
-    file.commit()
+    let (text, _, is_damaged) = encoding.decode(&bytes);
+    (text.into_owned(), is_damaged)
 }
 
 #[cfg(test)]
@@ -150,7 +90,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_common_encoding_reads_the_same() {
+    fn unicode_reads_the_same_in_every_form() {
         let text = "a = \"Größe 圆\"\n";
         let marked = format!("\u{feff}{text}");
         for source in [text, &marked] {
@@ -163,21 +103,26 @@ mod tests {
     }
 
     #[test]
-    fn other_encodings_and_endless_input_are_refused() {
-        assert!(matches!(read(&b"ok\nGr\xf6\xdfe"[..], 100), Err(ReadError::Encoding(2))));
-        assert!(matches!(read(io::repeat(b'a'), 100), Err(ReadError::TooLarge(100))));
+    fn the_code_pages_of_windows_are_read() {
+        for (encoding, text) in [
+            (encoding_rs::WINDOWS_1252, "name;r1\r\nGröße der Bälle, berührend;1,5\r\n"),
+            (encoding_rs::WINDOWS_1252, "// distance au carré\nint hit();\n"),
+            (encoding_rs::WINDOWS_1251, "name;r1\r\nдва шара касаются;1,5\r\n"),
+            (encoding_rs::GBK, "name,r1\r\n两个小球相切的情况,1.5\r\n"),
+            (encoding_rs::SHIFT_JIS, "// 円と円の当たり判定\nint hit();\n"),
+        ] {
+            assert_eq!(read(&encoding.encode(text).0[..], 100).unwrap(), text);
+        }
     }
 
     #[test]
-    fn an_unfinished_write_leaves_the_old_file_and_no_litter() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("scene.toml");
-        write_file(&path, b"old").unwrap();
-        let mut file = AtomicFile::create(&path).unwrap();
-        file.write_all(b"half of the new").unwrap();
-        file.flush().unwrap();
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        drop(file);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fn what_is_not_text_or_has_no_end_is_refused() {
+        for (bytes, line) in
+            [(&b"PK\x03\x04\x14\0\xff"[..], 1), (b"\xef\xbb\xbfok\nGr\xf6\xdfe", 2)]
+        {
+            assert!(matches!(read(bytes, 100), Err(ReadError::NotText(at)) if at == line));
+        }
+        let endless = read(io::repeat(b'a'), 200_000).unwrap_err();
+        assert_eq!(endless.to_string(), "is larger than the limit of 200,000 bytes");
     }
 }

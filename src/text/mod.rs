@@ -1,14 +1,19 @@
 //! Text as it enters and leaves the program: files, names and numbers.
 
+mod atomic;
 mod file;
 mod number;
+mod typed;
 
 use std::borrow::Cow;
 
-pub(crate) use file::{AtomicFile, StandIn, read, read_file, stand_in_for_the_disk, write_file};
+pub(crate) use atomic::{AtomicFile, check_replaceable, exit_without_drafts, write_file};
+pub(crate) use file::{StandIn, read, read_file, resolved, stand_in_for_the_disk};
 pub(crate) use number::{
-    brief, counted, full, grouped, round_length, short, with_unit, without_rounding,
+    brief, byte_size, counted, full, grouped, round_length, short, vector_without_rounding,
+    with_unit, without_rounding,
 };
+pub(crate) use typed::{DoubtfulComma, narrowed, with_decimal_point};
 
 /// The known word nearest to a misspelt one.
 pub(crate) fn nearest_word<'a>(
@@ -40,11 +45,25 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// A CSV cell that a spreadsheet shows as text, never runs as a formula.
-pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    let runs =
-        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if runs { format!("'{text}").into() } else { text.into() }
+/// A cell of a CSV with this `delimiter` that a spreadsheet shows as text, and never runs.
+///
+/// A spreadsheet that expects another delimiter heeds no quotes in the middle of a line. It would
+/// begin a cell after each of its own delimiters and each line end, so those places are guarded too.
+pub(crate) fn spreadsheet_text(text: &str, delimiter: char) -> Cow<'_, str> {
+    const SIGNS: [char; 4] = ['=', '+', '-', '@'];
+    if !text.contains(SIGNS) && !text.starts_with(['\t', '\r']) {
+        return text.into();
+    }
+    let may_end_a_cell = |c: char| c != delimiter && ",;\t\r\n".contains(c);
+    let mut guarded = String::new();
+    for piece in text.split_inclusive(may_end_a_cell) {
+        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(SIGNS) || (guarded.is_empty() && piece.starts_with(['\t', '\r'])) {
+            guarded.push('\'');
+        }
+        guarded.push_str(piece);
+    }
+    if guarded.len() == text.len() { text.into() } else { guarded.into() }
 }
 
 /// Text with a few random cuts, repeats and intrusions, for fuzzing a reader.

@@ -8,6 +8,11 @@ pub(crate) fn without_rounding(result: f64, scale: f64) -> f64 {
     if result.abs() <= scale * ROUNDING { 0.0 } else { result }
 }
 
+/// The same for each part of a vector.
+pub(crate) fn vector_without_rounding(result: glam::DVec2, scale: f64) -> glam::DVec2 {
+    result.to_array().map(|part| without_rounding(part, scale)).into()
+}
+
 /// The shortest decimal that reads back as the same float.
 pub(crate) fn full(value: f64) -> String {
     if value == 0.0 || (1e-4..1e16).contains(&value.abs()) {
@@ -53,6 +58,14 @@ pub(crate) fn grouped(count: u64) -> String {
     match count / 1000 {
         0 => count.to_string(),
         thousands => format!("{},{:03}", grouped(thousands), count % 1000),
+    }
+}
+
+/// A limit on a size: in MiB if it is a whole number of those, and otherwise in bytes.
+pub(crate) fn byte_size(bytes: u64) -> String {
+    match bytes % (1 << 20) {
+        0 => format!("{} MiB", bytes >> 20),
+        _ => format!("{} bytes", grouped(bytes)),
     }
 }
 

@@ -1,7 +1,9 @@
 //! A lesson in progress. It has a sandbox and a lab of its own, so the user's work is untouched.
 
+use super::logbook::Logbook;
 use super::marking::Attempt;
 use super::record::{LessonRecord, Round, StepRecord};
+use super::shelf;
 use crate::app::lab::Lab;
 use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, Time, id_at};
 use crate::app::ui::fonts;
@@ -21,6 +23,10 @@ pub struct Classroom {
     lesson: Lesson,
     pub step: usize,
     pub record: LessonRecord,
+    /// The record as it was when it last agreed with the logbook.
+    kept: LessonRecord,
+    /// The student's [turn](super::logbook::Pages::turn).
+    pub turn: u64,
     pub wording: Wording,
     pub attempt: Attempt,
     /// The scene's start, and the revision that it is of.
@@ -41,10 +47,15 @@ pub struct Classroom {
 
 impl Classroom {
     /// Opens at the first step that is not done.
-    pub fn new(lesson: Lesson, earlier: Option<&LessonRecord>) -> Self {
+    pub fn new(mut lesson: Lesson, logbook: &mut Logbook) -> Self {
+        logbook.catch_up();
+        let record = shelf::enrol(&mut lesson, logbook);
         let mut classroom = Self {
             step: 0,
-            record: LessonRecord::of(&lesson, earlier),
+            // Opening a lesson lists it, which is a change to be kept.
+            kept: LessonRecord { is_listed: false, ..record.clone() },
+            record,
+            turn: logbook.pages().turn,
             wording: Wording::default(),
             attempt: Attempt::default(),
             start: (lesson.scene.world(), 0),
@@ -60,6 +71,25 @@ impl Classroom {
         let first = classroom.record.marks().position(|mark| mark.is_none());
         classroom.begin(first.unwrap_or(0));
         classroom
+    }
+
+    /// Merges what was done here with what other windows have done. Returns whether it is still
+    /// this student's turn; if not, nothing is kept.
+    pub fn keep_progress(&mut self, logbook: &mut Logbook) -> bool {
+        let Self { record, kept, turn, lesson: Lesson { name, path, .. }, .. } = self;
+        if record != kept {
+            logbook.change(|pages| match (pages.turn > *turn, pages.record_mut(name, path)) {
+                (true, _) => {}
+                (_, Some(stored)) => *stored = record.merged(kept, stored),
+                (_, None) => pages.lessons.push(record.clone()),
+            });
+            kept.clone_from(record);
+        }
+        if let Some(stored) = logbook.record(name, path).filter(|stored| *stored != record) {
+            *record = record.merged(kept, stored);
+            kept.clone_from(record);
+        }
+        std::mem::replace(turn, logbook.pages().turn) >= logbook.pages().turn
     }
 
     pub fn lesson(&self) -> &Lesson {
@@ -209,7 +239,7 @@ impl Classroom {
     }
 
     /// Changes whenever the student sets up something new.
-    pub(super) fn experiment(&self) -> [u64; 2] {
+    pub fn experiment(&self) -> [u64; 2] {
         [self.sandbox.state.document.revision(), self.case.1]
     }
 

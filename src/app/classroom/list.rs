@@ -10,6 +10,7 @@ use egui::{
 use super::logbook::Logbook;
 use super::panel::paint_mark;
 use super::record::{LessonRecord, Mark};
+use crate::app::platform::{files, page};
 use crate::app::ui::{Theme, ask, fonts, icons, widgets};
 use crate::lesson::Lesson;
 use crate::scene::catalogue::{LESSONS, TRACKS};
@@ -23,6 +24,7 @@ pub enum Choice {
     File(PathBuf),
     OtherFile,
     SaveAnswers,
+    CopyAnswers,
 }
 
 pub struct LessonList {
@@ -48,7 +50,8 @@ impl LessonList {
                 let margin = (ui.available_width() - columns * (card.x + GAP) + GAP) / 2.0;
                 let column = ui.max_rect().shrink2(vec2(margin - 0.5, 0.0));
                 ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
-                    choice = self.heading(ui, logbook).or(self.cards(ui, theme, card, logbook));
+                    choice =
+                        self.heading(ui, theme, logbook).or(self.cards(ui, theme, card, logbook));
                 });
             });
         });
@@ -70,7 +73,7 @@ impl LessonList {
         choice
     }
 
-    fn heading(&mut self, ui: &mut Ui, logbook: &mut Logbook) -> Option<Choice> {
+    fn heading(&mut self, ui: &mut Ui, theme: &Theme, logbook: &mut Logbook) -> Option<Choice> {
         let mut choice = None;
         ui.add_space(14.0);
         ui.horizontal(|ui| {
@@ -82,7 +85,8 @@ impl LessonList {
             });
         });
         ui.horizontal_wrapped(|ui| {
-            let (id, student) = (egui::Id::unique("student"), &logbook.pages().student);
+            let (id, student) =
+                (egui::Id::unique(("student", logbook.pages().turn)), &logbook.pages().student);
             if let Some(name) = widgets::text_field(ui, id, student, 190.0, "Your name") {
                 logbook.change(|pages| pages.student = name.trim().into());
             }
@@ -90,7 +94,15 @@ impl LessonList {
             if save.clicked() {
                 choice = Some(Choice::SaveAnswers);
             }
+            // The page around a frame may block downloads.
+            if page::is_in_a_frame() && ui.button("Copy my answers").clicked() {
+                choice = Some(Choice::CopyAnswers);
+            }
             self.is_asking_to_clear |= ui.button("New student…").clicked();
+            if !files::ARE_ON_DISK && logbook.has_unsaved_answers() {
+                let prompt = "Save your answers before you go: a browser may erase them.";
+                ui.colored_label(theme.warning, format!("{} {prompt}", icons::WARNING));
+            }
         });
         choice
     }
@@ -104,28 +116,37 @@ impl LessonList {
     ) -> Option<Choice> {
         let (mut choice, mut lessons) = (None, self.lessons.iter());
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        let files: Vec<_> = logbook
+        let own: Vec<_> = logbook
             .pages()
             .lessons
             .iter()
             .filter(|it| it.is_listed && it.path.is_some())
             .cloned()
             .collect();
-        if !files.is_empty() {
-            widgets::section(ui, "From files");
+        if !own.is_empty() {
+            widgets::section(
+                ui,
+                if files::ARE_ON_DISK { "From files" } else { "From files and links" },
+            );
             ui.horizontal_wrapped(|ui| {
-                for mut record in files {
+                for record in own {
                     let (response, path) = (
                         card(ui, theme, size, icons::FILE, &record),
                         record.path.clone().unwrap_or_default(),
                     );
                     response.context_menu(|ui| {
                         if ui.button("Take it off the list").clicked() {
-                            record.is_listed = false;
-                            logbook.keep(&record);
+                            logbook.change(|pages| {
+                                let stored = pages.record_mut(&record.name, &record.path);
+                                stored.into_iter().for_each(|stored| stored.is_listed = false);
+                            });
                         }
                     });
-                    if response.on_hover_text(path.to_string_lossy()).clicked() {
+                    let origin = match files::ARE_ON_DISK {
+                        true => path.display().to_string(),
+                        false => format!("{}, version {}", record.name, record.version),
+                    };
+                    if response.on_hover_text(origin).clicked() {
                         choice = Some(Choice::File(path));
                     }
                 }

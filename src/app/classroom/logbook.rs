@@ -5,20 +5,33 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::record::{Given, LessonRecord, Mark, StepRecord};
-use crate::app::platform::{files, storage};
-use crate::text::{self, spreadsheet_text};
+use crate::app::disk::fingerprint;
+use crate::app::platform::files::{self, Stamp};
+use crate::app::platform::storage;
+use crate::export::{Cell, Dialect};
+use crate::text;
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: u64 = 64 << 20;
 const COLUMNS: &str = "student,lesson,title,step,question,result,prediction,prediction_right,\
-    answer,answer_right,attempts,tries,hint,solution_shown";
+    answer,answer_right,attempts,tries,hint,solution_shown,version";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pages {
     format: u32,
     pub student: String,
+    /// How many times a new student has started. A lesson belongs to the turn that it was opened in.
+    pub turn: u64,
+    /// The fingerprint of the answers as they were last saved for the teacher.
+    saved: u64,
     pub lessons: Vec<LessonRecord>,
+}
+
+impl Pages {
+    pub fn record_mut(&mut self, name: &str, path: &Option<PathBuf>) -> Option<&mut LessonRecord> {
+        self.lessons.iter_mut().find(|record| record.is_of(name, path))
+    }
 }
 
 #[derive(Default)]
@@ -26,7 +39,11 @@ pub struct Logbook {
     pages: Pages,
     /// There is none where nothing is kept, or where the file could not be read.
     file: Option<PathBuf>,
-    /// Something to tell the student, once.
+    /// The file as it was when it was last read.
+    stamp: Option<Stamp>,
+    /// Where the lessons from links are kept.
+    shelf: Option<PathBuf>,
+    /// Why progress is not being kept, if it is not.
     pub fault: Option<String>,
 }
 
@@ -45,13 +62,27 @@ fn read(file: &Path) -> Result<Pages, String> {
 impl Logbook {
     /// A file that cannot be read is left as it is, and this run's progress is then not kept.
     pub fn in_file(file: PathBuf) -> Self {
-        let mut logbook = Self { file: Some(file), ..Self::default() };
+        let mut logbook = Self {
+            shelf: Some(file.with_file_name("lessons")),
+            file: Some(file),
+            ..Self::default()
+        };
         logbook.catch_up();
         logbook
     }
 
-    fn catch_up(&mut self) {
+    /// Catches up if another window has written the file, and says whether one has.
+    pub fn look(&mut self) -> bool {
+        let has_changed = self.file.as_ref().is_some_and(|file| files::stamp(file) != self.stamp);
+        if has_changed {
+            self.catch_up();
+        }
+        has_changed
+    }
+
+    pub fn catch_up(&mut self) {
         let Some(file) = &self.file else { return };
+        self.stamp = files::stamp(file);
         match read(file) {
             Ok(pages) => self.pages = pages,
             Err(fault) => {
@@ -70,6 +101,10 @@ impl Logbook {
         &self.pages
     }
 
+    pub fn shelf(&self) -> Option<&Path> {
+        self.shelf.as_deref()
+    }
+
     pub fn record(&self, name: &str, path: &Option<PathBuf>) -> Option<&LessonRecord> {
         self.pages.lessons.iter().find(|record| record.is_of(name, path))
     }
@@ -86,18 +121,11 @@ impl Logbook {
         }
     }
 
-    pub fn keep(&mut self, record: &LessonRecord) {
-        let is_same = |other: &LessonRecord| other.is_of(&record.name, &record.path);
-        self.change(|pages| match pages.lessons.iter().position(is_same) {
-            Some(place) => pages.lessons[place] = record.clone(),
-            None => pages.lessons.push(record.clone()),
-        });
-    }
-
     /// Forgets the name and every answer. Lessons from files stay in the list.
     pub fn clear(&mut self) {
         self.change(|pages| {
             pages.student.clear();
+            pages.turn += 1;
             for lesson in &mut pages.lessons {
                 lesson.steps.fill(StepRecord::default());
                 lesson.retired.clear();
@@ -105,10 +133,34 @@ impl Logbook {
         });
     }
 
+    fn fingerprint(&self) -> u64 {
+        fingerprint(&self.as_text(Dialect::PLAIN))
+    }
+
+    /// Whether there are answers that are in no file for the teacher yet.
+    pub fn has_unsaved_answers(&self) -> bool {
+        self.rows().len() > 1 && self.pages.saved != self.fingerprint()
+    }
+
+    pub fn mark_saved(&mut self) {
+        let saved = self.fingerprint();
+        self.change(|pages| pages.saved = saved);
+    }
+
+    /// The rows as a spreadsheet takes them from the clipboard.
+    pub fn as_text(&self, dialect: Dialect) -> String {
+        let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
+        for row in self.rows() {
+            // Writing to memory cannot fail.
+            let _ = writer.write_record(row.into_iter().map(|cell| dialect.spell(cell)));
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
+    }
+
     /// A heading, and a row for each step of each lesson that has been begun. Every student's table
     /// has the same columns, so a class's can be pasted one under another.
-    pub fn rows(&self) -> Vec<Vec<String>> {
-        let mut rows = vec![COLUMNS.split(',').map(String::from).collect()];
+    pub fn rows(&self) -> Vec<Vec<Cell>> {
+        let mut rows = vec![COLUMNS.split(',').map(Cell::text).collect()];
         for lesson in &self.pages.lessons {
             let numbered = lesson.steps.iter().zip(1..).map(|(step, k)| (step, k.to_string()));
             let steps: Vec<_> =
@@ -120,7 +172,7 @@ impl Logbook {
         rows
     }
 
-    fn row(&self, lesson: &LessonRecord, step: &StepRecord, number: String) -> Vec<String> {
+    fn row(&self, lesson: &LessonRecord, step: &StepRecord, number: String) -> Vec<Cell> {
         let yes = |it: bool| if it { "yes" } else { "no" };
         let given = |given: &Option<Given>| match given {
             Some(Given { text, is_right }) => [text.clone(), is_right.map_or("", yes).into()],
@@ -140,13 +192,11 @@ impl Logbook {
             &step.tries.join("; "),
             yes(step.had_hint),
             yes(step.saw_solution),
+            &lesson.version,
         ];
         let answers = [&step.first_prediction, &step.first_answer].map(given).concat();
         let cells = about.into_iter().chain(answers.iter().map(String::as_str)).chain(rest);
-        // A negative number stays a number.
-        let is_number = |cell: &str| cell.parse().is_ok_and(f64::is_finite);
-        cells
-            .map(|cell| if is_number(cell) { cell.into() } else { spreadsheet_text(cell).into() })
-            .collect()
+        let number = |cell: &str| cell.parse().ok().filter(|&number| text::full(number) == cell);
+        cells.map(|cell| number(cell).map_or_else(|| Cell::text(cell), Cell::Number)).collect()
     }
 }

@@ -6,6 +6,7 @@ mod logbook;
 mod marking;
 mod panel;
 mod record;
+mod shelf;
 mod step;
 
 pub use lesson::Classroom;

@@ -3,7 +3,7 @@
 use egui::{Align, Color32, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::lesson::Classroom;
-use super::record::Mark;
+use super::record::{LessonRecord, Mark};
 use super::step;
 use crate::app::sandbox::Command;
 use crate::app::ui::{Theme, fonts, icons, widgets};
@@ -64,7 +64,9 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
             .resizable(false);
         footer.show(ui, |ui| buttons(ui, classroom, theme, &mut out));
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        ui.push_id((&classroom.record.name, classroom.step), |ui| {
+        // What was typed in a field is remembered under this id, so no other student sees it.
+        let LessonRecord { name, path, .. } = &classroom.record;
+        ui.push_id((classroom.turn, name, path, classroom.step), |ui| {
             let question = ScrollArea::vertical().id_salt("question").min_scrolled_height(0.0);
             let question = question.max_height(ui.available_height() * QUESTION_SHARE);
             question.show(ui, |ui| paragraphs(ui, &classroom.wording.text, TEXT_SIZE, theme));

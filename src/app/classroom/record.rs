@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::app::disk::fingerprint;
 use crate::lesson::Lesson;
 
 /// Of a step's attempts, so many are kept in words. The rest are only counted.
@@ -79,6 +80,37 @@ impl StepRecord {
             || is_helped
     }
 
+    /// What this window has done since `base`, on top of what is `stored`. Another window may have
+    /// changed that meanwhile, and what it did came first.
+    fn merged(&self, base: &Self, stored: Self) -> Self {
+        let is_done_elsewhere = stored.round != base.round && stored.round.outcome.is_some();
+        let keeps_own_round = self.round != base.round && !is_done_elsewhere;
+        let first = |own: &Option<Given>, base: &Option<Given>, stored: Option<Given>| {
+            if stored == *base { own.clone() } else { stored.or_else(|| own.clone()) }
+        };
+        let new_tries = self.tries.iter().skip(base.tries.len()).cloned();
+        Self {
+            key: stored.key,
+            question: if self.question.is_empty() {
+                stored.question
+            } else {
+                self.question.clone()
+            },
+            round: if keeps_own_round { self.round.clone() } else { stored.round },
+            first_mark: stored.first_mark.or(self.first_mark),
+            first_prediction: first(
+                &self.first_prediction,
+                &base.first_prediction,
+                stored.first_prediction,
+            ),
+            first_answer: first(&self.first_answer, &base.first_answer, stored.first_answer),
+            attempts: stored.attempts.saturating_add(self.attempts - base.attempts),
+            tries: stored.tries.into_iter().chain(new_tries).take(MOST_TRIES).collect(),
+            had_hint: self.had_hint || stored.had_hint,
+            saw_solution: self.saw_solution || stored.saw_solution,
+        }
+    }
+
     pub fn note_attempt(&mut self, what: &str, succeeded: bool) {
         self.attempts += 1;
         if self.tries.len() < MOST_TRIES {
@@ -97,9 +129,16 @@ pub struct LessonRecord {
     pub is_listed: bool,
     pub title: String,
     pub summary: String,
+    /// Tells one text of a teacher's lesson from another. A built-in lesson has none.
+    pub version: String,
     pub steps: Vec<StepRecord>,
     /// Answers to steps that the lesson no longer has.
     pub retired: Vec<StepRecord>,
+}
+
+/// A short name for a text. The letter keeps a spreadsheet from taking it for a number.
+pub fn version_of(text: &str) -> String {
+    format!("v{:010x}", fingerprint(text) >> 24)
 }
 
 impl LessonRecord {
@@ -121,7 +160,30 @@ impl LessonRecord {
         retired.retain(StepRecord::is_begun);
         let Lesson { name, path, title, scene, .. } = lesson;
         let (name, path, title) = (name.clone(), path.clone(), title.clone());
-        Self { name, path, is_listed: true, title, summary: scene.summary(), steps, retired }
+        let version = path.as_ref().map(|_| version_of(scene.text())).unwrap_or_default();
+        Self {
+            name,
+            path,
+            is_listed: true,
+            title,
+            summary: scene.summary(),
+            version,
+            steps,
+            retired,
+        }
+    }
+
+    /// The same for a whole lesson as [`StepRecord::merged`]. `base` has this record's steps.
+    pub fn merged(&self, base: &Self, stored: &Self) -> Self {
+        let mut retired: Vec<_> = stored.steps.iter().chain(&stored.retired).cloned().collect();
+        let merge =
+            |(own, base): (&StepRecord, _)| match retired.iter().position(|it| it.key == own.key) {
+                Some(place) => own.merged(base, retired.remove(place)),
+                None => own.clone(),
+            };
+        let steps = self.steps.iter().zip(&base.steps).map(merge).collect();
+        retired.retain(StepRecord::is_begun);
+        Self { steps, retired, ..self.clone() }
     }
 
     pub fn marks(&self) -> impl ExactSizeIterator<Item = Option<Mark>> {

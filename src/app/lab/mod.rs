@@ -27,18 +27,17 @@ mod test_panel;
 mod tests;
 mod timeline;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Event, Id, Key, Ui};
 
+use super::disk::news_of_saving;
 use super::ui::{FilePicker, Notices, Theme, save_png};
 use super::undo::{Step, UndoStack};
 use crate::formula::is_function;
 use crate::geometry::{Epsilon, Figure};
 use crate::lab::{Adapter, Case, Change, Field, Finding, Pair, Precision, Typed};
 use crate::log::{Log, LogError};
-use crate::text;
 use editor::Editor;
 use findings::Findings;
 use layout::Panels;
@@ -77,6 +76,8 @@ pub struct Lab {
     /// The case as its file has it.
     saved: Saved,
     undo: UndoStack<Case>,
+    /// Changes whenever the case does.
+    revision: u64,
     findings: Option<Findings>,
     studies: Studies,
     /// A pasted log that is being read, or is waiting for the answer to `doubt`.
@@ -102,6 +103,10 @@ pub struct Lab {
 impl Lab {
     pub fn case(&self) -> &Case {
         &self.case
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Shows a case that counts as saved, with nothing to undo.
@@ -158,6 +163,7 @@ impl Lab {
             self.seeks_a_failure |= std::mem::take(&mut self.heeds_the_game);
         }
         let before = std::mem::replace(&mut self.case, case);
+        self.revision += 1;
         self.undo.record(gesture, || before);
     }
 
@@ -175,13 +181,13 @@ impl Lab {
 
     pub fn undo(&mut self) {
         if let Some(case) = self.undo.undo(self.case.clone()) {
-            self.case = case;
+            (self.case, self.revision) = (case, self.revision + 1);
         }
     }
 
     pub fn redo(&mut self) {
         if let Some(case) = self.undo.redo(self.case.clone()) {
-            self.case = case;
+            (self.case, self.revision) = (case, self.revision + 1);
         }
     }
 
@@ -198,13 +204,9 @@ impl Lab {
         Ok(())
     }
 
-    /// Writes the case, and returns the text. The window asks for the path, and remembers it.
-    pub fn save(&mut self, path: &Path) -> Result<String, String> {
-        let text = self.case.to_toml();
-        text::write_file(path, text.as_bytes())
-            .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
+    /// The case is in its file now.
+    pub fn mark_saved(&mut self) {
         self.saved.0 = Some(self.case.clone());
-        Ok(text)
     }
 
     pub fn ask_to_save_picture(&mut self) {
@@ -301,12 +303,12 @@ impl Lab {
         theme: &Theme,
         notices: &mut Notices,
     ) -> Result<(), String> {
-        match self.picker.show(ui.ctx(), theme) {
+        match self.picker.show(ui.ctx(), theme, |_, _| {}) {
             Some((Purpose::Picture, path)) => {
                 let picture = self.microscope.picture(&self.case, theme)?;
                 save_png(&path, &picture)
                     .map_err(|fault| format!("{}: cannot be written: {fault}", path.display()))?;
-                notices.info(format!("Saved {}", path.display()));
+                notices.info(news_of_saving(&path));
             }
             Some((Purpose::Open, path)) => {
                 self.open(&path, notices)?;

@@ -67,7 +67,8 @@ impl Requests {
 
     /// Reads the number that someone typed for `name`.
     pub fn typed(&mut self, name: &str, text: &str, change: impl FnOnce(Typed) -> Change) {
-        match text.parse() {
+        let plain = crate::text::with_decimal_point(text).map_err(|doubt| doubt.to_string());
+        match plain.and_then(|text| text.parse::<Typed>().map_err(|fault| fault.to_string())) {
             Ok(number) => self.change(change(number)),
             Err(fault) => self.fault = Some(format!("{name}: {fault}")),
         }

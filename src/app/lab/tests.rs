@@ -131,7 +131,8 @@ fn a_case_is_saved_and_reopened() {
     lab.take_pair(figures.map(Result::unwrap), Epsilon::default()).unwrap();
     assert_eq!(lab.case().number(1, Field::Angle).text(), "30");
     assert!(lab.has_unsaved_edits());
-    lab.save(&path).unwrap();
+    std::fs::write(&path, lab.case().to_toml()).unwrap();
+    lab.mark_saved();
     assert!(!lab.has_unsaved_edits());
     assert!(matches!(Subject::open(&path), Ok(Subject::Case(case, _)) if *case == *lab.case()));
 }

@@ -31,6 +31,7 @@ struct Frames {
     /// The size in pixels, and the scale, of the last frame that was laid out.
     laid_out: ([u32; 2], f32),
     title: String,
+    cursor: miniquad::CursorIcon,
 }
 
 pub async fn run<P: Program>(
@@ -51,6 +52,7 @@ pub async fn run<P: Program>(
         due: Some(Instant::now()),
         laid_out: ([0, 0], 0.0),
         title: String::new(),
+        cursor: miniquad::CursorIcon::Default,
     };
     while !program.borrow().is_finished() {
         frames.step(&mut *program.borrow_mut());
@@ -143,7 +145,7 @@ impl Frames {
         }
         let scale = self.context.pixels_per_point();
         self.window.set_caret(output.ime.map(|ime| ime.cursor_rect.left_bottom() * scale));
-        window::set_mouse_cursor(match output.cursor_icon {
+        let cursor = match output.cursor_icon {
             CursorIcon::Text => miniquad::CursorIcon::Text,
             CursorIcon::PointingHand | CursorIcon::Grab => miniquad::CursorIcon::Pointer,
             CursorIcon::Move | CursorIcon::Grabbing => miniquad::CursorIcon::Move,
@@ -153,6 +155,10 @@ impl Frames {
             }
             CursorIcon::ResizeVertical | CursorIcon::ResizeRow => miniquad::CursorIcon::NSResize,
             _ => miniquad::CursorIcon::Default,
-        });
+        };
+        // Windows obeys at once, even while the pointer is on the frame with a cursor of its own.
+        if std::mem::replace(&mut self.cursor, cursor) != cursor {
+            window::set_mouse_cursor(cursor);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Turns the window's signals into egui's events, in the order they came.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
+use egui::{Event, ImeEvent, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 
 use super::keys::{Keystroke, is_printable};
 use super::signal::Signal;
@@ -53,6 +53,11 @@ impl Input {
                     self.events.push(Event::Text(text));
                 }
             }
+            // The field holds it like any other text, so it is seen, and a save has it.
+            Signal::Composing(text) => {
+                self.events.push(Event::Ime(ImeEvent::Preedit { text, active_range_chars: None }))
+            }
+            Signal::Composed(text) => self.events.push(Event::Ime(ImeEvent::Commit(text))),
             Signal::Paste(text) => self.events.push(Event::Paste(text.replace("\r\n", "\n"))),
             Signal::Moved(at) => {
                 self.pointer = at / pixels_per_point;
@@ -150,16 +155,17 @@ impl Input {
 
 /// How many of the events make one frame. Three kinds wait for the next: the release of a press, as
 /// a slider would miss a tap that was over within one frame; the pointer's leaving after a release,
-/// which would hide the click; and a shortcut after typing, as Ctrl+S ends the typing before a field
-/// has seen it.
+/// which would hide the click; and a shortcut or a press after typing, as either ends the typing
+/// before a field has seen it.
 fn one_frame(events: &[Event]) -> usize {
     let (mut has_pressed, mut has_released, mut has_typed) = (false, false, false);
     let must_wait = |event: &Event| {
         has_pressed |= matches!(event, Event::PointerButton { pressed: true, .. });
         has_released |= matches!(event, Event::PointerButton { pressed: false, .. });
-        has_typed |= matches!(event, Event::Text(_));
+        has_typed |= matches!(event, Event::Text(_) | Event::Ime(_));
         match event {
             Event::PointerButton { pressed: false, .. } => has_pressed,
+            Event::PointerButton { pressed: true, .. } => has_typed,
             Event::PointerGone => has_released,
             Event::Key { pressed: true, modifiers, .. } => has_typed && modifiers.command,
             _ => false,

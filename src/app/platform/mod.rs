@@ -22,7 +22,9 @@ use std::rc::Rc;
 use egui::ColorImage;
 
 pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
-pub use system::{Instant, Job, check_display, files, fonts, give_way, page, storage};
+pub use system::{
+    Instant, Job, check_display, files, fonts, give_way, marks_of_the_region, page, storage,
+};
 
 /// The window's name, until it shows something that has one.
 pub const NAME: &str = "Tangency";
@@ -34,6 +36,10 @@ pub enum Arrival {
     File(PathBuf),
     /// The part of the page's address after `#` has been changed to this.
     Link(String),
+    /// Back or Forward has led to an entry with this link, and this text from [`page::enter`].
+    Visit(String, String),
+    /// Another tab has changed what is in storage.
+    Stored,
     /// The page is out of sight, and may be closed without another frame.
     Hidden,
     /// What the system would not do, in words for the user.

@@ -14,6 +14,10 @@ pub enum Signal {
     /// A key went down, or repeated. The text that it types is a signal of its own.
     Key(Keystroke),
     Text(String),
+    /// What an input method has so far. It takes the place of what it had before.
+    Composing(String),
+    /// What it has ended with.
+    Composed(String),
     Paste(String),
     Moved(Pos2),
     /// With whether it went down. While one is down, the pointer is followed outside the window.

@@ -1,15 +1,18 @@
-//! Where the momentum and the energy of an impact's two bodies went.
+//! An impact's numbers as they are shown, and where its two bodies' momentum and energy went.
 
 use glam::DVec2;
 
+use super::numbers::{signed, without_rounding};
+use super::stage::Stage;
 use crate::sim::Impact;
-
-/// A share of the whole. A smaller part is what an iteration left, and is taken for none.
-const NEGLIGIBLE: f64 = 1e-9;
+use crate::text::vector_without_rounding;
 
 /// Each pair is before, then after. What there was before equals what there is after, plus the
-/// parts that went elsewhere.
+/// parts that went elsewhere. No number here is only rounding.
 pub struct Balance {
+    /// Each body's velocity, and its spin in degrees a second.
+    pub velocities: [[DVec2; 2]; 2],
+    pub spins: [[f64; 2]; 2],
     pub momentum: [DVec2; 2],
     /// What a wall or a fixed body took, if one was hit.
     pub momentum_to_fixed: Option<DVec2>,
@@ -22,53 +25,88 @@ pub struct Balance {
     /// What went through the two bodies' other contacts of the same instant.
     pub momentum_passed_on: DVec2,
     pub energy_passed_on: f64,
-    /// Whether each body has any spin, before or after.
-    pub spins: [bool; 2],
+    /// The axis that all the motion is along, if there is one.
+    axis: Option<usize>,
 }
 
 impl Balance {
-    pub fn of(impact: &Impact) -> Self {
-        let moments = impact.bodies();
+    pub fn of(stage: Stage, impact: &Impact) -> Self {
+        let (world, rounding, moments) = (stage.world(), stage.rounding(), impact.bodies());
+        let indices = [Some(impact.first), impact.second.index()];
         let sides = || (0..2).filter(|&side| moments[0][side].moves());
-        let each = |moment: usize| sides().map(move |side| moments[moment][side]);
-        let momenta = |moment| each(moment).map(|body| body.velocity / body.inverse_mass);
-        let momentum = [0, 1].map(|moment| momenta(moment).sum::<DVec2>());
+        let motions = [0, 1].map(|side| {
+            moments.map(|pair| match indices[side] {
+                Some(index) => rounding.motion(world, index, pair[side].velocity, pair[side].spin),
+                None => Default::default(),
+            })
+        });
+        let velocities = motions.map(|side| side.map(|(velocity, _)| velocity));
+        let momenta = |moment: usize| {
+            sides().map(move |side| velocities[side][moment] / moments[0][side].inverse_mass)
+        };
+        let scale =
+            momenta(0).chain(momenta(1)).map(DVec2::length).fold(0.0, f64::max) * rounding.unit;
+        let tidy = |momentum: DVec2| vector_without_rounding(momentum, scale);
+        let momentum = [0, 1].map(|moment| tidy(momenta(moment).sum()));
         let on_second = impact.normal.rotate(DVec2::new(impact.impulse, impact.friction_impulse));
         let momentum_to_fixed = match moments[0].map(|body| body.moves()) {
             [true, true] => None,
-            [true, false] => Some(on_second),
-            [false, _] => Some(-on_second),
+            [true, false] => Some(tidy(on_second)),
+            [false, _] => Some(tidy(-on_second)),
         };
-        let passed_on = momentum[0] - momentum[1] - momentum_to_fixed.unwrap_or_default();
-        let most_momentum = momenta(0).chain(momenta(1)).map(DVec2::length).fold(0.0, f64::max);
 
-        let [before, after] = impact.energy();
-        let energy = |part: f64| significant(part, before.max(after));
-        let spin_energies = moments.map(|pair| {
-            pair.map(|body| match body.inverse_inertia {
-                0.0 => 0.0,
-                inverse => energy(body.spin * body.spin / (2.0 * inverse)),
-            })
-        });
-        let moving = |moment| {
-            each(moment).map(|body| body.velocity.length_squared() / (2.0 * body.inverse_mass))
+        let energy = |moment: usize, of_side: &dyn Fn(usize, (DVec2, f64)) -> f64| {
+            sides().map(|side| of_side(side, motions[side][moment])).sum::<f64>() / 2.0
         };
-        let losses = impact.losses;
+        let moving = |side: usize, (velocity, _): (DVec2, f64)| {
+            velocity.length_squared() / moments[0][side].inverse_mass
+        };
+        let spinning = |side: usize, (_, spin): (DVec2, f64)| match moments[0][side].inverse_inertia
+        {
+            0.0 => 0.0,
+            inverse => spin * spin / inverse,
+        };
+        // A loss is an impulse times a speed. What is passed on is the difference of two energies.
+        let fastest = velocities.as_flattened().iter().map(|it| it.length()).fold(0.0, f64::max);
+        let work = impact.impulse * fastest.max(impact.approach().0.abs()) * rounding.unit;
+        let ([before, after], losses) = (impact.energy(), impact.losses);
+        let rest = before - after + losses.restitution + losses.friction;
+        let is_along =
+            |&axis: &usize| velocities.as_flattened().iter().all(|it| it[1 - axis] == 0.0);
         Self {
+            velocities,
+            spins: motions.map(|side| side.map(|(_, spin)| spin.to_degrees())),
             momentum,
             momentum_to_fixed,
-            moving: [0, 1].map(|moment| energy(moving(moment).sum())),
-            spinning: spin_energies.map(|[first, second]| first + second),
-            restitution: energy(-losses.restitution),
-            friction: energy(-losses.friction),
-            momentum_passed_on: passed_on.to_array().map(|p| significant(p, most_momentum)).into(),
-            energy_passed_on: energy(before - after + losses.restitution + losses.friction),
-            spins: [0, 1].map(|side| spin_energies.iter().any(|pair| pair[side] > 0.0)),
+            moving: [0, 1].map(|moment| energy(moment, &moving)),
+            spinning: [0, 1].map(|moment| energy(moment, &spinning)),
+            restitution: without_rounding(-losses.restitution, work),
+            friction: without_rounding(-losses.friction, work),
+            momentum_passed_on: tidy(
+                momentum[0] - momentum[1] - momentum_to_fixed.unwrap_or_default(),
+            ),
+            energy_passed_on: without_rounding(rest, before.max(after) * rounding.unit),
+            axis: (0..2).find(is_along),
         }
     }
-}
 
-/// Zero for a part that is negligible beside the whole.
-pub fn significant(part: f64, whole: f64) -> f64 {
-    if part.abs() > whole * NEGLIGIBLE { part } else { 0.0 }
+    /// Whether a body has any spin, before or after.
+    pub fn turns(&self, side: usize) -> bool {
+        self.spins[side] != [0.0; 2]
+    }
+
+    pub fn either_turns(&self) -> bool {
+        self.turns(0) || self.turns(1)
+    }
+
+    /// Which way is positive, if only one axis is shown.
+    pub fn convention(&self) -> Option<&'static str> {
+        self.axis.map(|axis| ["right is +", "up is +"][axis])
+    }
+
+    /// A velocity or a momentum. Along one axis it is a signed number, as a textbook would have it.
+    pub fn spell(&self, vector: DVec2, digits: usize) -> String {
+        let part = |axis: usize| signed(vector[axis], digits);
+        self.axis.map_or_else(|| format!("({}, {})", part(0), part(1)), part)
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::numbers::tidy_sum;
+use super::numbers::{tidy_sum, without_rounding};
 use crate::geometry::{GeometryError, Shape, ShapeKind, axis_of};
 use crate::scene::colour::Colour;
 use crate::sim::{Body, BodyProperty, Invalid, Kind};
@@ -42,6 +42,7 @@ pub enum Change {
 pub enum Field {
     X,
     Y,
+    /// For a segment or a capsule it is the slope, however the vertices lie.
     Angle,
     Vx,
     Vy,
@@ -71,6 +72,31 @@ pub fn with_vertices(shape: Shape, vertices: &[DVec2]) -> Result<Shape, Geometry
     }
 }
 
+/// In degrees, from just over −90 to 90: the slope that a segment or a capsule has before it is turned.
+pub fn own_slope(shape: Shape) -> f64 {
+    let Some(&[a, b]) = shape.vertices() else { return 0.0 };
+    let rightward = if (a.x, a.y) < (b.x, b.y) { b - a } else { a - b };
+    rightward.to_angle().to_degrees() + 0.0
+}
+
+/// A segment or a capsule with its vertices level, so that its angle is its slope. It is to turn
+/// about its position if that is on it, and otherwise about its middle.
+fn levelled(body: Body) -> Result<Body, GeometryError> {
+    let (shape, figure) = (body.shape(), body.figure());
+    let Some(&[a, b]) = shape.vertices() else { return Ok(body) };
+    let is_on_it = figure.distance_to(figure.position()) <= 0.0;
+    let pivot = if is_on_it { DVec2::ZERO } else { (a + b) / 2.0 };
+    if a.y == b.y && is_on_it {
+        return Ok(body);
+    }
+    let back = axis_of(-own_slope(shape));
+    let mut ends = [a, b].map(|end| back.rotate(end - pivot));
+    ends[0].y = without_rounding((ends[0].y + ends[1].y) / 2.0, a.distance(b));
+    ends[1].y = ends[0].y;
+    let position = tidy_sum(body.position(), figure.to_world(pivot));
+    Ok(body.with_shape(with_vertices(shape, &ends)?).at(position))
+}
+
 impl Field {
     /// Whether the field means anything for this body. A change passes over the others.
     pub fn belongs_to(self, body: &Body) -> bool {
@@ -85,11 +111,11 @@ impl Field {
 
     /// `None` where the body has no such number, or leaves it to a default.
     pub fn of(self, body: &Body) -> Option<f64> {
-        let velocity = body.velocity();
+        let (velocity, shape) = (body.velocity(), body.shape());
         match self {
             Self::X => Some(body.position().x),
             Self::Y => Some(body.position().y),
-            Self::Angle => Some(body.angle()),
+            Self::Angle => Some(body.angle() + own_slope(shape)),
             Self::Vx => Some(velocity.x),
             Self::Vy => Some(velocity.y),
             Self::Speed => Some(velocity.length()),
@@ -124,7 +150,7 @@ impl Field {
         let property = match self {
             Self::X => BodyProperty::X,
             Self::Y => BodyProperty::Y,
-            Self::Angle => BodyProperty::Angle,
+            Self::Angle => return Ok(levelled(body)?.with_property(BodyProperty::Angle, value)?),
             Self::Vx => BodyProperty::Vx,
             Self::Vy => BodyProperty::Vy,
             Self::Spin => BodyProperty::Spin,

@@ -45,6 +45,8 @@ pub enum Build {
     Configure(Settings, Option<Id>),
     /// Makes this moment the start.
     StartHere,
+    /// Takes the tables of a lesson out of the scene's file.
+    DropLesson,
     /// Goes back to the start, and pauses there.
     Reset,
     Undo,

@@ -1,13 +1,17 @@
 //! The user's work: a scene's start, the file that it belongs in, and the steps of undo.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::selection::BodyId;
 use crate::app::undo::{Step, UndoStack};
 use crate::scene::Scene;
 use crate::sim::{Body, Settings, World};
 use crate::text;
+
+/// The text of a file, or why there can be none.
+type Text = Result<Arc<str>, String>;
 
 /// What Home returns to, and what a save writes.
 #[derive(Clone)]
@@ -31,6 +35,10 @@ impl Start {
 
     pub fn world(&self) -> World {
         World::starting(self.settings, Arc::clone(&self.bodies))
+    }
+
+    fn text_of(&self, world: &World) -> Text {
+        self.scene.text_for(world).map(Arc::from).map_err(|fault| fault.to_string())
     }
 }
 
@@ -67,6 +75,8 @@ pub struct Document {
     saved_revision: Option<u64>,
     revisions_made: u64,
     next_id: BodyId,
+    /// The text of one revision. It is made once, for the draft, the link and a save alike.
+    text: RefCell<(u64, Arc<OnceLock<Text>>)>,
 }
 
 impl Document {
@@ -83,6 +93,7 @@ impl Document {
             lifted_from: None,
             saved_revision: Some(0),
             revisions_made: 0,
+            text: RefCell::default(),
         }
     }
 
@@ -134,17 +145,27 @@ impl Document {
     }
 
     /// The work of making the file's text, to be done on any thread.
-    pub fn draft(&self) -> impl FnOnce() -> Result<String, String> + Send + use<> {
-        let start = self.start.clone();
-        move || start.scene.text_for(&start.world()).map_err(|fault| fault.to_string())
+    pub fn draft(&self) -> impl FnOnce() -> Text + Send + use<> {
+        let (start, mut cache) = (self.start.clone(), self.text.borrow_mut());
+        if cache.0 != start.revision {
+            *cache = (start.revision, Arc::default());
+        }
+        let text = Arc::clone(&cache.1);
+        let make = move || match start.scene.text() {
+            as_opened if start.revision == 0 && !as_opened.is_empty() => Ok(as_opened.into()),
+            _ => start.text_of(&start.world()),
+        };
+        move || text.get_or_init(make).clone()
     }
 
-    /// Writes the start, and returns the text. A failure leaves an existing file whole.
-    pub fn save(&mut self, path: &Path) -> Result<String, String> {
-        let refuse = |fault: String| format!("{} was not saved: {fault}", path.display());
-        let text = self.draft()().map_err(refuse)?;
-        text::write_file(path, text.as_bytes()).map_err(|fault| refuse(fault.to_string()))?;
+    /// The text that would be saved if this `moment` were made the start.
+    pub fn text_at(&self, moment: &World) -> Text {
+        let bodies: Vec<Body> = moment.bodies().collect();
+        self.start.text_of(&World::starting(self.start.settings, bodies.into()))
+    }
+
+    /// The start is in this file now.
+    pub fn mark_saved(&mut self, path: &Path) {
         (self.path, self.saved_revision) = (Some(path.into()), Some(self.revision()));
-        Ok(text)
     }
 }

@@ -24,12 +24,20 @@ pub struct Sandbox {
     plots_lack_room: bool,
     /// The impact that the camera has made room for, and the part of the canvas that was clear.
     revealed: Option<(f64, usize, Rect)>,
+    /// The part of the canvas that no card covers.
+    pub clear: Rect,
 }
 
 impl Sandbox {
     pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
         let state = State::new(scene, path);
-        Self { state, pointer: Pointer::default(), plots_lack_room: false, revealed: None }
+        Self {
+            state,
+            pointer: Pointer::default(),
+            plots_lack_room: false,
+            revealed: None,
+            clear: Rect::ZERO,
+        }
     }
 
     /// Moves time on, then fills what is left of the window.
@@ -97,6 +105,7 @@ impl Sandbox {
         let started = Instant::now();
         canvas::draw(&ui.painter_at(response.rect), stage, &self.pointer.marks(stage), &covered);
         self.state.note_draw_cost(started.elapsed().as_secs_f64());
+        self.clear = covered.clear;
         self.make_room_for_impact(theme, layout, covered.clear);
         self.obey(ui, commands);
     }

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use crate::sim::Impact;
 pub(super) use crate::text::{short, without_rounding};
 
 /// The largest power of ten that a float holds exactly.
@@ -30,41 +29,6 @@ pub fn tidy_sum(a: DVec2, b: DVec2) -> DVec2 {
 /// A few digits, with a plus or a minus sign.
 pub fn signed(value: f64, digits: usize) -> String {
     format!("{}{}", if value > 0.0 { "+" } else { "" }, short(value, digits))
-}
-
-/// One body's spin before and after an impact, in degrees a second.
-pub fn spins(impact: &Impact, side: usize) -> [f64; 2] {
-    let [before, after] = [impact.spin_before[side], impact.spin_after[side]];
-    [before, after].map(|spin| without_rounding(spin, before.abs().max(after.abs())))
-}
-
-/// An impact's velocities and momenta as text. One that is all along an axis has signed numbers
-/// in place of vectors, as a textbook would have it.
-pub struct Components {
-    axis: Option<usize>,
-    fastest: f64,
-}
-
-impl Components {
-    pub fn of(impact: &Impact) -> Self {
-        let velocities = || impact.before.into_iter().chain(impact.after);
-        let fastest = velocities().map(DVec2::length).fold(0.0, f64::max);
-        let is_along =
-            |&axis: &usize| velocities().all(|v| without_rounding(v[1 - axis], fastest) == 0.0);
-        Self { axis: (0..2).find(is_along), fastest }
-    }
-
-    /// Which way is positive, if only one axis is shown.
-    pub fn convention(&self) -> Option<&'static str> {
-        self.axis.map(|axis| ["right is +", "up is +"][axis])
-    }
-
-    /// A velocity, or with a `mass` the momentum of so much.
-    pub fn spell(&self, vector: DVec2, mass: f64, digits: usize) -> String {
-        let part =
-            |axis: usize| signed(without_rounding(vector[axis], self.fastest * mass), digits);
-        self.axis.map_or_else(|| format!("({}, {})", part(0), part(1)), part)
-    }
 }
 
 #[cfg(test)]

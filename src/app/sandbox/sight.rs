@@ -10,7 +10,7 @@ use super::contact::{Contact, closest_body};
 use super::playback::{Playback, smooth};
 use super::selection::{Selection, index_of};
 use crate::geometry::{CompactFigure, Epsilon, Figure, Relation};
-use crate::measure::Gas;
+use crate::measure::{Gas, Rounding};
 use crate::sim::{Kind, Settings, Survey, Totals, World};
 
 /// The pairs that are looked through for a near miss.
@@ -40,6 +40,7 @@ pub struct Sight {
     settings: Settings,
     /// Summed only when something asks.
     totals: OnceCell<Totals>,
+    rounding: OnceCell<Rounding>,
     gas: OnceCell<Gas>,
     pub is_fresh: bool,
     /// The seconds that classifying and filling the draw buffer take, smoothed.
@@ -67,7 +68,11 @@ impl Sight {
     }
 
     pub fn totals(&self, world: &World) -> Totals {
-        *self.totals.get_or_init(|| world.totals())
+        *self.totals.get_or_init(|| self.rounding(world).totals(world))
+    }
+
+    pub fn rounding(&self, world: &World) -> &Rounding {
+        self.rounding.get_or_init(|| Rounding::of(world))
     }
 
     pub fn gas(&self, world: &World) -> &Gas {
@@ -82,7 +87,8 @@ impl Sight {
         self.figures = Arc::new(figures);
         self.survey.relations.resize(self.figures.len(), Relation::Separate);
         self.classifier.ask(&self.figures, self.settings, playback.is_playing());
-        (self.totals, self.gas, self.is_fresh) = (OnceCell::new(), OnceCell::new(), true);
+        (self.totals, self.rounding, self.gas) = Default::default();
+        self.is_fresh = true;
         self.selected = selection.indices(world);
         let moves = |&index: &usize| world.initial_bodies()[index].kind == Kind::Dynamic;
         self.measured = (0..world.count()).filter(moves).take(MOST_MEASURED + 1).collect();
@@ -149,15 +155,18 @@ impl Sight {
             .filter(move |&(_, distance)| distance <= slack)
     }
 
-    /// The smallest body under a point, or within `slack` of it.
+    /// The smallest body under a point, or within `slack` of it. Of equals, a selected one.
     pub fn pick(&self, point: DVec2, slack: f64) -> Option<usize> {
         let ranked = self.near(point, slack).map(|(index, distance)| {
             let figure = self.figure(index);
             // Just missing a body that is easy to hit counts for less than being on another.
             let is_miss = distance > 0.0 && figure.inner_radius() > slack;
-            (is_miss, figure.inner_radius() * figure.outer_radius(), index)
+            let is_unselected = self.selected.binary_search(&index).is_err();
+            (is_miss, figure.inner_radius() * figure.outer_radius(), is_unselected, index)
         });
-        ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., index)| index)
+        let best =
+            ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        best.map(|(.., index)| index)
     }
 }
 

@@ -13,9 +13,9 @@ use super::sight::Sight;
 use super::view::{Camera, View};
 use crate::app::ui::Theme;
 use crate::lesson::Aid;
-use crate::measure::Gas;
+use crate::measure::{Gas, Readings, Rounding};
 use crate::sim::{Impact, Totals, World};
-use crate::text::excerpt;
+use crate::text::{excerpt, vector_without_rounding};
 
 /// Among more bodies than this, only the selected one has a trail.
 const CROWD: usize = 200;
@@ -54,6 +54,21 @@ impl<'a> Stage<'a> {
 
     pub fn totals(self) -> Totals {
         self.sight.totals(self.world())
+    }
+
+    pub fn rounding(self) -> &'a Rounding {
+        self.sight.rounding(self.world())
+    }
+
+    /// A body's numbers, with none that is only rounding.
+    pub fn readings(self, index: usize) -> Readings {
+        self.rounding().readings(self.world(), index)
+    }
+
+    /// The same for its velocity in the frame of reference on show.
+    pub fn velocity_in_frame(self, index: usize) -> DVec2 {
+        let (own, frame) = (self.readings(index).velocity, self.view.frame_velocity());
+        vector_without_rounding(own - frame, frame.length() * self.rounding().unit)
     }
 
     pub fn gas(self) -> &'a Gas {

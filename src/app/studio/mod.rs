@@ -13,7 +13,7 @@ use super::ui::{Theme, fonts, save_png};
 use crate::export::describe;
 use crate::launch::{Clip, Sitting};
 use gif::Gif;
-use raster::Raster;
+pub use raster::Raster;
 
 /// Points. A picture is laid out at about this size, so text keeps its share of a larger one.
 const USUAL_SIZE: [f32; 2] = [800.0, 560.0];

@@ -8,6 +8,7 @@ use glam::DVec2;
 use crate::app::platform::Program;
 use crate::app::sandbox::{Build, Change, Command, Field, Look, State, id_at};
 use crate::app::shell::App;
+use crate::app::studio::Raster;
 use crate::launch::{Launch, Subject};
 use crate::scene::Scene;
 use crate::sim::{Body, World};
@@ -45,6 +46,7 @@ pub struct Bench {
     /// All that the last frame drew, from the bottom up.
     pub shapes: Vec<egui::epaint::ClippedShape>,
     pub context: egui::Context,
+    raster: Raster,
     time: f64,
     folder: Option<tempfile::TempDir>,
 }
@@ -78,6 +80,7 @@ impl Bench {
             texts: Vec::new(),
             shapes: Vec::new(),
             context,
+            raster: Raster::default(),
             time: 0.0,
             folder: None,
         };
@@ -146,7 +149,7 @@ impl Bench {
             Some(Rect::from_min_size(Pos2::ZERO, self.size / self.context.zoom_factor()));
         let input = RawInput { screen_rect, time: Some(self.time), events, ..Default::default() };
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui));
-        output.textures_delta.clear();
+        self.raster.update_textures(&mut output.textures_delta);
         self.texts.clear();
         output.shapes.iter().for_each(|clipped| gather_texts(&clipped.shape, &mut self.texts));
         self.shapes = output.shapes;
@@ -162,6 +165,13 @@ impl Bench {
             self.paste();
         }
         viewports().any(|viewport| viewport.repaint_delay.is_zero())
+    }
+
+    /// The last frame, as the window would show it.
+    pub fn picture(&self) -> egui::ColorImage {
+        let primitives = self.context.tessellate(self.shapes.clone(), 1.0);
+        let size = [self.size.x as u32, self.size.y as u32];
+        self.raster.draw(&primitives, size, 1.0, crate::app::ui::Theme::DARK.canvas)
     }
 
     pub fn idle(&mut self, seconds: f64) {

@@ -186,7 +186,7 @@ fn progress_outlasts_the_window_and_reaches_the_teacher() {
     assert_eq!(rows[0][..4], ["'=Zoë Müller", "stop", "Stop the cue ball", "1"]);
     assert_eq!(rows[0][4], "The cue ball moves at 3 m/s. What kind of target will stop it?");
     assert_eq!(
-        rows[0][5..],
+        rows[0][5..14],
         ["wrong prediction", "A heavier one", "no", "", "", "3", tries, "no", "no"]
     );
     assert_eq!(rows[1][5..11], ["passed", "", "", "-4.5", "no", "2"]);

@@ -159,7 +159,13 @@ fn an_export_covers_the_run_across_edits() {
     bench.run(Build::Change(Change::Name("=1+1".into()), None));
     bench.run(Time::Seek(9.0));
     let path = folder.path().join("impacts.csv");
-    export(bench.state().playback.timeline(), Export::Impacts, &path).unwrap();
+    export(
+        bench.state().playback.timeline(),
+        Export::Impacts,
+        crate::export::Dialect::PLAIN,
+        &path,
+    )
+    .unwrap();
     let text = fs::read_to_string(path).unwrap();
     assert_eq!(text.lines().count() as u64, 1 + bench.world().collisions());
     assert!(text.contains(",small,") && text.contains(",'=1+1,"), "{text}");

@@ -67,12 +67,20 @@ impl<Purpose> FilePicker<Purpose> {
         self.asking.is_some()
     }
 
-    /// Draws the dialog if it is open, and returns the answer once there is one.
-    pub fn show(&mut self, context: &egui::Context, theme: &Theme) -> Option<(Purpose, PathBuf)> {
-        let (_, dialog) = self.asking.as_mut()?;
+    /// Draws the dialog if it is open, and returns the answer once there is one. `options` adds
+    /// what else there is to choose for the purpose.
+    pub fn show(
+        &mut self,
+        context: &egui::Context,
+        theme: &Theme,
+        options: impl FnOnce(&mut Ui, &Purpose),
+    ) -> Option<(Purpose, PathBuf)> {
+        let (purpose, dialog) = self.asking.as_mut()?;
         let modal = egui::Modal::new(egui::Id::unique("file picker"))
             .frame(theme.card().inner_margin(18))
-            .show(context, |ui| dialog.show(ui, theme, &mut self.folder));
+            .show(context, |ui| {
+                dialog.show(ui, theme, &mut self.folder, |ui| options(ui, purpose))
+            });
         if modal.inner.is_none() && !modal.should_close() {
             return None;
         }
@@ -100,7 +108,13 @@ impl Dialog {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, theme: &Theme, folder: &mut PathBuf) -> Option<PathBuf> {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        theme: &Theme,
+        folder: &mut PathBuf,
+        options: impl FnOnce(&mut Ui),
+    ) -> Option<PathBuf> {
         ui.set_width(480.0_f32.min(ui.ctx().content_rect().width() - 60.0));
         ui.heading(&self.title);
         let (mut confirmed, mut hint) = (false, "The file's name");
@@ -118,6 +132,7 @@ impl Dialog {
             field.response.request_focus();
             widgets::select_all(ui, &mut field, &self.name);
         }
+        options(ui);
         ui.colored_label(theme.warning, self.problem.as_deref().unwrap_or(""));
         ui.horizontal(|ui| {
             let verb = match (self.saving, &self.replacing) {
@@ -216,6 +231,8 @@ impl Dialog {
         }
         if !self.saving && !path.exists() {
             self.problem = Some("There is no such file.".into());
+        } else if let (true, Err(fault)) = (self.saving, crate::text::check_replaceable(&path)) {
+            self.problem = Some(format!("It cannot be replaced: {fault}."));
         } else if self.saving && path.exists() && self.replacing.as_ref() != Some(&path) {
             (self.problem, self.replacing) =
                 (Some("That file exists. Replace it?".into()), Some(path));

@@ -12,7 +12,7 @@ pub mod widgets;
 pub use file_picker::FilePicker;
 pub use notices::Notices;
 pub use picture::save_png;
-pub use question::ask;
+pub use question::{ask, strip};
 pub use theme::Theme;
 #[cfg(test)]
 pub use theme::{LEAST_CONTRAST, contrast};

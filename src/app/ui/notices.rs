@@ -1,4 +1,7 @@
 //! Messages that appear over a view without blocking it.
+//!
+//! None outlasts its cause. News fades. The fault of an attempt goes when the user has moved on, and
+//! a standing fault as soon as it no longer holds.
 
 use egui::{Align2, Rect, RichText, vec2};
 
@@ -14,19 +17,24 @@ struct Notice {
     is_error: bool,
     seconds: f64,
     first_shown: Option<f64>,
+    is_standing: bool,
 }
 
 #[derive(Default)]
-pub struct Notices(Vec<Notice>);
+pub struct Notices {
+    shown: Vec<Notice>,
+    /// The standing faults, even those that were dismissed.
+    standing: Vec<String>,
+}
 
 impl Notices {
-    /// News that fades by itself. It also ends any error on show, which it supersedes.
+    /// News that fades by itself. It supersedes what is on show, but for standing faults.
     pub fn info(&mut self, text: impl Into<String>) {
-        self.0.retain(|notice| notice.first_shown.is_none());
+        self.shown.retain(|notice| notice.first_shown.is_none() || notice.is_standing);
         self.push(text.into(), false, INFO_SECONDS);
     }
 
-    /// A fault, which stays until it is dismissed.
+    /// Why an attempt failed. It stays until it is dismissed, or until [`Notices::move_on`].
     pub fn error(&mut self, text: impl Into<String>) {
         self.push(text.into(), true, f64::INFINITY);
     }
@@ -38,46 +46,70 @@ impl Notices {
 
     /// A refusal that comes a moment late, and takes back the news that all had gone well.
     pub fn correct(&mut self, text: impl Into<String>) {
-        self.0.retain(|notice| notice.is_error);
+        self.shown.retain(|notice| notice.is_error);
         self.refusal(text);
+    }
+
+    /// The user has done something else, so the faults of earlier attempts are past.
+    pub fn move_on(&mut self) {
+        self.shown.retain(|it| !it.is_error || it.first_shown.is_none() || it.is_standing);
+    }
+
+    /// Takes all the faults that hold just now. Each is shown from when it begins.
+    pub fn set_standing(&mut self, faults: Vec<String>) {
+        self.shown.retain(|notice| !notice.is_standing || faults.contains(&notice.text));
+        for text in faults.iter().filter(|fault| !self.standing.contains(fault)).cloned() {
+            let seconds = f64::INFINITY;
+            self.shown.push(Notice {
+                text,
+                is_error: true,
+                seconds,
+                first_shown: None,
+                is_standing: true,
+            });
+        }
+        self.standing = faults;
     }
 
     /// Shows, or takes away, a note that something is under way.
     pub fn set_waiting(&mut self, text: &str, is_waiting: bool) {
-        self.0.retain(|notice| notice.text != text);
+        self.shown.retain(|notice| notice.text != text);
         if is_waiting {
             self.push(text.into(), false, f64::INFINITY);
         }
     }
 
     fn push(&mut self, text: String, is_error: bool, seconds: f64) {
-        self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_error, seconds, first_shown: None });
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+        self.shown.retain(|notice| notice.text != text);
+        self.shown.push(Notice { text, is_error, seconds, first_shown: None, is_standing: false });
+        if self.shown.len() > MOST_SHOWN {
+            let oldest = self.shown.iter().position(|notice| !notice.is_standing);
+            self.shown.remove(oldest.unwrap_or_default());
+        }
     }
 
     /// Removes every message, and says whether one was a fault.
     pub fn dismiss_errors(&mut self) -> bool {
-        std::mem::take(&mut self.0).iter().any(|notice| notice.is_error)
+        std::mem::take(&mut self.shown).iter().any(|notice| notice.is_error)
     }
 
     #[cfg(test)]
     pub fn errors(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|notice| notice.is_error).map(|notice| notice.text.as_str())
+        self.shown.iter().filter(|notice| notice.is_error).map(|notice| notice.text.as_str())
     }
 
     /// Draws the messages at the foot of `over`.
     pub fn show(&mut self, context: &egui::Context, theme: &Theme, over: Rect) {
-        if self.0.is_empty() {
+        if self.shown.is_empty() {
             return;
         }
         let now = context.input(|input| input.time);
         let area = egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground);
-        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 44.0)).show(
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 36.0)).show(
             context,
             |ui| {
                 ui.set_max_width((over.width() - 40.0).clamp(200.0, 560.0));
-                self.0.retain_mut(|notice| {
+                self.shown.retain_mut(|notice| {
                     let left = notice.seconds - (now - *notice.first_shown.get_or_insert(now));
                     if left.is_finite() {
                         context.request_repaint_after_secs(left.max(0.0) as f32);

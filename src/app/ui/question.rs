@@ -1,4 +1,4 @@
-//! A dialog that asks one question.
+//! Asking one question: in a dialog, or in a strip.
 
 use super::theme::Theme;
 use super::widgets;
@@ -37,4 +37,32 @@ pub fn ask<T: Copy>(
         chosen
     });
     (modal.inner.is_some() || modal.should_close()).then_some(modal.inner)
+}
+
+/// Offers some answers in a tinted strip under the menu, which blocks nothing. Of several answers,
+/// the first is the one that most people want.
+pub fn strip<T: Copy>(
+    ui: &mut egui::Ui,
+    theme: &Theme,
+    (name, tint): (&str, egui::Color32),
+    text: &str,
+    answers: &[(T, &str)],
+) -> Option<T> {
+    let frame = theme.side_panel().fill(theme.panel.lerp_to_gamma(tint, 0.14));
+    let panel = egui::Panel::top(egui::Id::unique(("strip", name)));
+    let contents = |ui: &mut egui::Ui| {
+        ui.label(text);
+        let mut chosen = None;
+        for (place, &(answer, label)) in answers.iter().enumerate() {
+            let button = if place == 0 && answers.len() > 1 {
+                widgets::primary_button(ui, theme, label)
+            } else {
+                ui.button(label)
+            };
+            chosen = chosen.or(button.clicked().then_some(answer));
+        }
+        chosen
+    };
+    let panel = panel.frame(frame.inner_margin(egui::Margin::symmetric(14, 5)));
+    panel.show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }

@@ -92,6 +92,12 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)])
     .inner
 }
 
+/// A number that can be dragged, or typed as in any other field.
+pub fn drag_value(value: &mut impl egui::emath::Numeric) -> egui::DragValue<'_> {
+    let parse = |typed: &str| crate::text::with_decimal_point(typed).ok()?.parse().ok();
+    egui::DragValue::new(value).custom_parser(parse).update_while_editing(false)
+}
+
 /// A checkbox. Returns its new state.
 pub fn tick(ui: &mut Ui, mut is_on: bool, label: &str, tooltip: &str) -> Option<bool> {
     ui.checkbox(&mut is_on, label).on_hover_text(tooltip).changed().then_some(is_on)

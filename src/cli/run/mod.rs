@@ -9,10 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
 use super::values::{self, SCENE_HELP};
-use crate::export::{Encoding, Sheet, excess, sample_times};
+use crate::export::{Dialect, Sheet, excess, sample_times};
 use crate::scene::catalogue;
 use crate::sim::{Impact, Observer, Solver, World};
-use crate::text::brief;
+use crate::text::{brief, resolved};
 
 /// A run of more fixed steps than this would not end in a working day.
 const MOST_STEPS: f64 = 1e9;
@@ -79,9 +79,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     world = world.under(arguments.solver.unwrap_or(world.settings().solver));
     let start = world.totals();
-    let open = |path: &Option<PathBuf>, create: fn(&Path, Encoding) -> Result<Sheet, String>| {
+    let open = |path: &Option<PathBuf>, create: fn(&Path, Dialect) -> Result<Sheet, String>| {
         path.as_deref()
-            .map(|path| create(path, Encoding::Plain))
+            .map(|path| create(path, Dialect::PLAIN))
             .transpose()
             .map_err(Failure::Failed)
     };
@@ -146,11 +146,15 @@ pub fn check_steps(world: &World, time: f64) -> Result<(), Failure> {
 
 /// No output may replace the scene, or another output. Each file comes with its role.
 pub fn check_apart<const N: usize>(files: [(&str, Option<&Path>); N]) -> Result<(), Failure> {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    // The usual file systems of Windows and macOS take no notice of letter case.
+    let spelling = |path: &Path| match cfg!(any(windows, target_os = "macos")) {
+        true => path.as_os_str().to_string_lossy().to_lowercase().into(),
+        false => path.as_os_str().to_owned(),
+    };
     let files: Vec<_> =
-        files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?)?))).collect();
+        files.into_iter().filter_map(|(role, path)| Some((role, resolved(path?).ok()?))).collect();
     for (k, (role, path)) in files.iter().enumerate() {
-        if let Some((other, _)) = files[..k].iter().find(|(_, earlier)| earlier == path) {
+        if let Some((other, _)) = files[..k].iter().find(|it| spelling(&it.1) == spelling(path)) {
             return Err(Failure::Refused(format!(
                 "{role} and {other} are both {}; give {role} a file of its own",
                 path.display()

@@ -131,8 +131,8 @@ impl Case {
     /// Reads a case file. Nothing in one is ever run as a program.
     pub fn parse(source: &str) -> Result<Self, Refusal> {
         if source.len() as u64 > LARGEST_CASE {
-            let limit = LARGEST_CASE >> 20;
-            return Err(Refusal::new(format!("the case is larger than the limit of {limit} MiB")));
+            let limit = crate::text::byte_size(LARGEST_CASE);
+            return Err(Refusal::new(format!("the case is larger than the limit of {limit}")));
         }
         let section = Section::parse(source, 0..source.len())?;
         // Like any number of a case, the format may be in quotes.

@@ -6,4 +6,4 @@ mod tests;
 mod timeline;
 
 pub(crate) use edit::{Edit, remove_each};
-pub(crate) use timeline::{DEFAULT_BOUND, Timeline, thin_out};
+pub(crate) use timeline::{DEFAULT_BOUND, Timeline};

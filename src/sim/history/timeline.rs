@@ -119,7 +119,7 @@ impl Observer for Unseen<'_> {
 }
 
 /// Drops every other one of the first `older` items.
-pub(crate) fn thin_out<T>(items: &mut Vec<T>, older: usize) {
+fn thin_out<T>(items: &mut Vec<T>, older: usize) {
     let mut place = 0;
     items.retain(|_| {
         place += 1;

@@ -67,11 +67,6 @@ impl Totals {
         self.kinetic + self.potential
     }
 
-    /// The size of the momenta that the total is a sum of. A total far below it is only rounding.
-    pub fn momentum_scale(&self) -> f64 {
-        (2.0 * self.mass * self.kinetic).sqrt()
-    }
-
     /// The position and the velocity of the centre of mass, if there is any mass.
     pub fn centre_of_mass(&self) -> Option<(DVec2, DVec2)> {
         (self.mass > 0.0).then(|| (self.moment / self.mass, self.momentum / self.mass))

@@ -13,7 +13,7 @@ use objc2::MainThreadMarker;
 use objc2::rc::Retained;
 use objc2_app_kit::{NSApplication, NSEventType, NSScreen, NSView, NSWindow};
 use objc2_core_graphics::{CGEventSource, CGEventSourceStateID, CGEventType};
-use objc2_foundation::NSString;
+use objc2_foundation::{NSLocale, NSString};
 
 use super::{Arrival, NAME, Signal, fitted};
 use crate::app::platform::keys::{Held, Keystroke};
@@ -44,7 +44,14 @@ pub fn drives() -> Vec<PathBuf> {
     vec!["/Volumes".into()]
 }
 
+/// The decimal mark of the user's region. It has no separator of lists.
+pub fn marks_of_the_region() -> [Option<char>; 2] {
+    [NSLocale::currentLocale().decimalSeparator().to_string().chars().next(), None]
+}
+
 impl Native {
+    pub fn prepare() {}
+
     pub fn first_title_and_size(size: [u32; 2]) -> (String, [u32; 2]) {
         let screen = MainThreadMarker::new().and_then(NSScreen::mainScreen);
         let free = screen.map(|screen| screen.visibleFrame().size);

@@ -29,6 +29,7 @@ use super::{Arrival, NAME};
 pub use fonts::fonts;
 pub use job::{Job, give_way};
 use native::Native;
+pub use native::marks_of_the_region;
 use rest::Rest;
 
 /// Frames are no closer than this, even where the driver does not wait for the display.
@@ -59,6 +60,7 @@ pub fn open<F: Future<Output = ()>>(
             report(info);
         }
     }));
+    Native::prepare();
     let (window_title, [width, height]) = Native::first_title_and_size(size);
     let conf = conf::Conf {
         window_title,

@@ -5,4 +5,16 @@ pub fn address() -> Option<(String, String)> {
     None
 }
 
-pub fn set_fragment(_fragment: &str) {}
+pub fn enter(_fragment: &str, _visit: &str) -> bool {
+    false
+}
+
+pub fn visit() -> Option<String> {
+    None
+}
+
+pub fn ask_before_leaving(_asks: bool) {}
+
+pub fn is_in_a_frame() -> bool {
+    false
+}

@@ -4,6 +4,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 use crate::text;
@@ -26,10 +27,11 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// A name that no other run of the program uses. A later one sorts later.
+/// A name that nothing else has, in this run of the program or another. A later one sorts later.
 pub fn fresh_name() -> String {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    format!("{now}-{}", std::process::id())
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    format!("{now}-{}-{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed))
 }
 
 /// Only one run of the program can hold it, and the system lets go however that run ends.
@@ -40,13 +42,9 @@ pub struct Lock {
 impl Lock {
     pub fn claim(path: &Path) -> io::Result<Self> {
         path.parent().map(fs::create_dir_all).transpose()?;
-        let file = File::options().create(true).append(true).open(path)?;
+        // Windows refuses to lock a file that is open only for appending.
+        let file = File::options().create(true).write(true).truncate(false).open(path)?;
         file.try_lock()?;
         Ok(Self { _file: file })
-    }
-
-    /// Whether this run is a reload of the one that last held it, as a web page can be.
-    pub fn was_ours(&self) -> bool {
-        false
     }
 }

@@ -25,6 +25,11 @@ pub fn check_display() -> Result<(), String> {
     Ok(())
 }
 
+/// The decimal mark of the browser's language. It names no separator of lists.
+pub fn marks_of_the_region() -> [Option<char>; 2] {
+    [host::ask("decimalMark", "").chars().next(), None]
+}
+
 /// Returns at once, and the page then asks for each frame. The window is as large as the page.
 pub fn open<F: Future<Output = ()>>(
     _size: [u32; 2],

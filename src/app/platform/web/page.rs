@@ -9,7 +9,23 @@ pub fn address() -> Option<(String, String)> {
     Some((base.into(), fragment.into()))
 }
 
-/// It adds nothing to the browser's history.
-pub fn set_fragment(fragment: &str) {
-    host::tell("setFragment", fragment);
+/// Sets what follows the `#`, and keeps a text with the present entry of the browser's history. It
+/// adds no entry. Says whether the text was kept.
+pub fn enter(fragment: &str, visit: &str) -> bool {
+    host::call("enter", fragment, visit.as_bytes()).is_ok()
+}
+
+/// The text that was kept with the present entry, before this page loaded.
+pub fn visit() -> Option<String> {
+    Some(host::ask("visit", "")).filter(|visit| !visit.is_empty())
+}
+
+/// Answers for the moment, as the page is about to be left.
+pub fn ask_before_leaving(asks: bool) {
+    host::tell("askBeforeLeaving", if asks { "yes" } else { "" });
+}
+
+/// Whether the page is shown inside another.
+pub fn is_in_a_frame() -> bool {
+    !host::ask("isInAFrame", "").is_empty()
 }

@@ -12,6 +12,8 @@ pub enum Report {
     /// The event's `key` and `code`.
     Key(String, String),
     Text(String),
+    Composing(String),
+    Composed(String),
     Paste(String),
     Moved(f32, f32),
     Button(#[serde(with = "ButtonName")] PointerButton, f32, f32, bool),
@@ -52,6 +54,8 @@ impl From<Report> for Signal {
                 Err(_) => Keystroke { typed: None, place: Key::from_name(&key) },
             }),
             Report::Text(text) => Self::Text(text),
+            Report::Composing(text) => Self::Composing(text),
+            Report::Composed(text) => Self::Composed(text),
             Report::Paste(text) => Self::Paste(text),
             Report::Moved(x, y) => Self::Moved(pos2(x, y)),
             Report::Button(button, x, y, pressed) => Self::Button(button, pos2(x, y), pressed),

@@ -33,18 +33,12 @@ pub fn fresh_name() -> String {
 /// Only one page can hold it, and the browser lets go however that page ends.
 pub struct Lock {
     name: String,
-    was_ours: bool,
 }
 
 impl Lock {
     pub fn claim(path: &Path) -> io::Result<Self> {
         let name = path.to_string_lossy().into_owned();
-        Ok(Self { was_ours: host::call("claim", &name, &[])? == b"ours", name })
-    }
-
-    /// Whether this page is a reload of the one that last worked on what the lock guards.
-    pub fn was_ours(&self) -> bool {
-        self.was_ours
+        host::call("claim", &name, &[]).map(|_| Self { name })
     }
 }
 

@@ -8,9 +8,8 @@ use crate::app::sandbox::numbers::{short, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::flipped;
 use crate::app::ui::fonts;
-use crate::measure::Readings;
 use crate::sim::Kind;
-use crate::text::{round_length, shortened};
+use crate::text::{round_length, shortened, vector_without_rounding};
 
 const CARD: Vec2 = vec2(236.0, 176.0);
 /// Points kept around the arrows for their labels, and between arrows that lie along one line.
@@ -31,16 +30,15 @@ pub fn draw(canvas: &Pen, stage: Stage) {
     canvas.painter.text(card.min + vec2(10.0, 8.0), Align2::LEFT_TOP, title, font, theme.muted);
 
     let moving = (0..world.count()).filter(|&k| world.initial_bodies()[k].kind == Kind::Dynamic);
-    let momenta: Vec<(usize, DVec2)> = moving
-        .map(|index| (index, Readings::of(world, index)))
-        .map(|(index, body)| (index, (body.velocity - stage.view.frame_velocity()) * body.mass))
-        .collect();
-    let scale = momenta.iter().map(|(_, momentum)| momentum.length()).fold(0.0, f64::max);
-    let parts: Vec<_> =
-        momenta.into_iter().filter(|it| without_rounding(it.1.length(), scale) > 0.0).collect();
+    let momentum =
+        |index: usize| stage.velocity_in_frame(index) * world.initial_bodies()[index].mass();
+    let parts: Vec<(usize, DVec2)> =
+        moving.map(|index| (index, momentum(index))).filter(|it| it.1 != DVec2::ZERO).collect();
+    let scale =
+        parts.iter().map(|(_, momentum)| momentum.length()).sum::<f64>() * stage.rounding().unit;
     let mut tips = vec![DVec2::ZERO];
     parts.iter().for_each(|(_, momentum)| tips.push(tips[tips.len() - 1] + *momentum));
-    let total = tips[tips.len() - 1];
+    let total = vector_without_rounding(tips[tips.len() - 1], scale);
     let [low, high] =
         [DVec2::min, DVec2::max].map(|end| tips.iter().copied().fold(DVec2::ZERO, end));
 
@@ -67,10 +65,7 @@ pub fn draw(canvas: &Pen, stage: Stage) {
 
     let spell = |momentum: DVec2, digits| {
         let axis = (0..2).find(|&axis| flat(1 - axis));
-        short(
-            without_rounding(axis.map_or(momentum.length(), |axis| momentum[axis]), scale),
-            digits,
-        )
+        short(axis.map_or(momentum.length(), |axis| momentum[axis]), digits)
     };
 
     let mut arrows: Vec<([Pos2; 2], Color32, String)> = Vec::new();

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::pen::{Pen, arrow};
 use crate::app::sandbox::balance::Balance;
-use crate::app::sandbox::numbers::{Components, short, signed, spins};
+use crate::app::sandbox::numbers::{short, signed};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::flipped;
 use crate::app::ui::fonts;
@@ -58,9 +58,11 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
     pen.dashes(impact.point, impact.normal, NORMAL, theme.muted.gamma_multiply(0.7));
     let centre = |index: usize| camera.to_screen(stage.sight.figure(index).centroid());
 
+    let balance = Balance::of(stage, impact);
     // One scale for all, as large as keeps each arrow on the clear part of the canvas.
-    let arrows = moving(impact)
-        .flat_map(|(side, index)| [(index, -impact.before[side]), (index, impact.after[side])]);
+    let arrows = moving(impact).flat_map(|(side, index)| {
+        [(index, -balance.velocities[side][0]), (index, balance.velocities[side][1])]
+    });
     let scales =
         arrows.filter(|(_, velocity)| *velocity != DVec2::ZERO).map(|(index, velocity)| {
             let toward = flipped(velocity.normalize_or_zero());
@@ -69,9 +71,9 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
             f64::from(length.unwrap_or(LONGEST_ARROW / 3.0)) / velocity.length()
         });
     let scale = scales.fold(f64::MAX, f64::min);
-    let is_straight = Components::of(impact).convention().is_some();
+    let is_straight = balance.convention().is_some();
     for (side, index) in moving(impact) {
-        let [before, after] = [impact.before[side], impact.after[side]].map(|v| flipped(v * scale));
+        let [before, after] = balance.velocities[side].map(|v| flipped(v * scale));
         let retraces = before.normalized().dot(after.normalized()) < -0.95;
         let line = if is_straight { flipped(impact.normal) } else { before.normalized() };
         let beside = if is_straight || retraces { line.rot90() * BESIDE } else { Vec2::ZERO };
@@ -97,21 +99,21 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
     }
     pen.dot(impact.point, theme.impulse);
     for (side, index) in moving(impact) {
-        label(pen, stage, impact, side, index);
+        label(pen, stage, impact, &balance, side, index);
     }
 }
 
 /// One block for a body, on its far side from the hit, with a line to the body.
-fn label(pen: &Pen, stage: Stage, impact: &Impact, side: usize, index: usize) {
-    let (colour, components, figure) =
-        (pen.theme.side(side), Components::of(impact), stage.sight.figure(index));
+fn label(pen: &Pen, stage: Stage, impact: &Impact, balance: &Balance, side: usize, index: usize) {
+    let (colour, figure) = (pen.theme.side(side), stage.sight.figure(index));
     let mut text = LayoutJob::default();
     let title =
         format!("{}, {} kg", stage.name(index), short(impact.inverse_masses()[side].recip(), 3));
-    let has_spin = Balance::of(impact).spins[side];
     let line = |moment: usize| {
-        let velocity = components.spell([impact.before, impact.after][moment][side], 1.0, 3);
-        let spin = has_spin.then(|| format!(", {} °/s", signed(spins(impact, side)[moment], 3)));
+        let velocity = balance.spell(balance.velocities[side][moment], 3);
+        let spin = balance
+            .turns(side)
+            .then(|| format!(", {} °/s", signed(balance.spins[side][moment], 3)));
         format!("\n{} {velocity} m/s{}", ["before", "after"][moment], spin.unwrap_or_default())
     };
     for (piece, font, colour) in [

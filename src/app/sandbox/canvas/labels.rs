@@ -78,9 +78,7 @@ pub fn draw(pen: &Pen, stage: Stage) {
             None => {}
         }
         if values && body.kind == Kind::Dynamic {
-            let speed = (body.velocity() - stage.view.frame_velocity()).length();
-            let speed =
-                crate::app::sandbox::numbers::without_rounding(speed, stage.view.scales.top_speed);
+            let speed = stage.velocity_in_frame(index).length();
             let text = format!("{} kg\n{} m/s", short(body.mass(), 3), short(speed, 3));
             let places: Vec<_> = clear.into_iter().rev().collect();
             pen.label(&places, text, FontId::proportional(11.5), pen.theme.muted);

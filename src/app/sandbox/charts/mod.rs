@@ -8,8 +8,8 @@ use egui::Color32;
 pub use gas::{WallReading, species_name};
 
 use super::stage::Stage;
+use crate::export::Cell;
 use crate::lesson::Aid;
-use crate::text::{full, spreadsheet_text};
 
 pub const TIME_AXIS: &str = "time, s";
 
@@ -58,13 +58,12 @@ impl Chart {
     }
 
     /// A heading, and then a row for each x. A series with no value there has an empty cell.
-    pub fn rows(&self) -> Vec<Vec<String>> {
+    pub fn rows(&self) -> Vec<Vec<Cell>> {
         let column = |axis: &str| match axis.split_once(", ") {
             Some((quantity, unit)) => format!("{quantity} ({unit})"),
             None => axis.into(),
         };
         let names = self.series.iter().map(|it| format!("{}: {}", it.name, column(self.axes[1])));
-        let names = names.map(|name| spreadsheet_text(&name).into_owned());
         let mut xs: Vec<f64> =
             self.series.iter().flat_map(|it| &it.points).map(|it| it[0]).collect();
         xs.sort_by(f64::total_cmp);
@@ -72,11 +71,11 @@ impl Chart {
         let row = |x: f64| {
             let value = move |series: &Series| {
                 let found = series.points.binary_search_by(|point| point[0].total_cmp(&x));
-                found.map(|at| full(series.points[at][1] + 0.0)).unwrap_or_default()
+                Cell::number(found.ok().map(|at| series.points[at][1] + 0.0))
             };
-            [full(x)].into_iter().chain(self.series.iter().map(value)).collect()
+            [Cell::Number(x)].into_iter().chain(self.series.iter().map(value)).collect()
         };
-        let heading = [column(self.axes[0])].into_iter().chain(names).collect();
+        let heading = [column(self.axes[0])].into_iter().chain(names).map(Cell::Text).collect();
         [heading].into_iter().chain(xs.into_iter().map(row)).collect()
     }
 }

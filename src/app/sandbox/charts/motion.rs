@@ -1,9 +1,6 @@
 //! Plots of the bodies against time: a line for each in its colour, and the total.
 
-use glam::DVec2;
-
 use super::{Chart, Look, Series, TIME_AXIS, history};
-use crate::app::sandbox::numbers::without_rounding;
 use crate::app::sandbox::playback::{Comparison, Sample};
 use crate::app::sandbox::stage::Stage;
 use crate::geometry::nearest;
@@ -68,21 +65,16 @@ pub fn energy(stage: Stage) -> Chart {
 
 pub fn momentum(stage: Stage) -> Vec<Chart> {
     let series = |axis: usize| {
-        let part =
-            |p: DVec2, sample: &Sample| without_rounding(p[axis], sample.totals.momentum_scale());
-        let mut series = each_body(stage, |body, sample| part(body.momentum(), sample));
-        series.push(total(stage, |sample| part(sample.totals.momentum, sample)));
+        let mut series = each_body(stage, |body, _| body.momentum()[axis]);
+        series.push(total(stage, |sample| sample.totals.momentum[axis]));
         series
     };
     components("Momentum", ["px, kg·m/s", "py, kg·m/s"], series, is_ever_nonzero)
 }
 
 pub fn angular_momentum(stage: Stage) -> Chart {
-    let reach = stage.view.region.min.abs().max(stage.view.region.max.abs()).length();
-    let tidy =
-        |value, sample: &Sample| without_rounding(value, sample.totals.momentum_scale() * reach);
-    let mut series = each_body(stage, |body, sample| tidy(body.angular_momentum(), sample));
-    series.push(total(stage, |sample| tidy(sample.totals.angular_momentum, sample)));
+    let mut series = each_body(stage, |body, sample| sample.rounding.angular_momentum(body));
+    series.push(total(stage, |sample| sample.totals.angular_momentum));
     Chart::new("Angular momentum about the origin", [TIME_AXIS, "L, kg·m²/s"], series)
 }
 
@@ -93,8 +85,7 @@ pub fn position(stage: Stage) -> Vec<Chart> {
 }
 
 pub fn velocity(stage: Stage) -> Vec<Chart> {
-    let fastest = stage.view.scales.top_speed;
-    let series = |axis| each_body(stage, |body, _| without_rounding(body.velocity[axis], fastest));
+    let series = |axis: usize| each_body(stage, |body, _| body.velocity[axis]);
     components("Velocity", ["vx, m/s", "vy, m/s"], series, is_ever_nonzero)
 }
 

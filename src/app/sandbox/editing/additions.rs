@@ -85,9 +85,13 @@ impl Order {
         start: &[Body],
         is_abandoned: &dyn Fn() -> bool,
     ) -> Result<Addition, Refusal> {
+        // The new bodies are to be clear of the others now, and at the start too.
+        let moved = start.iter().zip(world.motions()).filter(|(body, now)| body.motion != **now);
+        let existing: Vec<Body> =
+            world.bodies().chain(moved.map(|(body, _)| body.clone())).collect();
         let (bodies, view, landing) = match self {
             Self::Scatter(fill, may_shrink) => {
-                let bodies = scatter(fill, may_shrink, world, start, is_abandoned)?;
+                let bodies = scatter(fill, may_shrink, world, &existing, is_abandoned)?;
                 return Ok(Addition { bodies, are_copies: false, are_clear: true });
             }
             Self::Paste(text, view, landing) => (Scene::parse_bodies(&text)?, view, landing),
@@ -97,7 +101,8 @@ impl Order {
             return Err(Refusal::NothingToPaste);
         }
         limits::check_count(world.count() + bodies.len())?;
-        let (bodies, are_clear) = find_room(bodies, world, view, landing, is_abandoned);
+        let (bodies, are_clear) =
+            find_room(bodies, (&existing, world.settings()), view, landing, is_abandoned);
         Ok(Addition { bodies, are_copies: true, are_clear })
     }
 }
@@ -106,19 +111,16 @@ fn scatter(
     mut fill: Fill,
     may_shrink: bool,
     world: &World,
-    start: &[Body],
+    existing: &[Body],
     is_abandoned: &dyn Fn() -> bool,
 ) -> Result<Vec<Body>, Refusal> {
     limits::check_count(world.count() + fill.count)?;
     limits::check_body(&fill.model)?;
-    // The new bodies are to be clear of the others now, and at the start too.
-    let moved = start.iter().zip(world.motions()).filter(|(body, now)| body.motion != **now);
-    let existing: Vec<Body> = world.bodies().chain(moved.map(|(body, _)| body.clone())).collect();
-    let mut made = fill.make_unless(is_abandoned, &existing, world.settings());
+    let mut made = fill.make_unless(is_abandoned, existing, world.settings());
     for _ in 0..if may_shrink { SHRINKS } else { 0 } {
         if made.is_err() && !is_abandoned() {
             fill.model = fill.model.clone().with_shape(fill.model.shape().scaled(SHRINK));
-            made = fill.make_unless(is_abandoned, &existing, world.settings());
+            made = fill.make_unless(is_abandoned, existing, world.settings());
         }
     }
     Ok(made?)

@@ -80,6 +80,7 @@ pub fn build(
         }
         Build::Configure(settings, gesture) => editor.configure(settings, gesture)?,
         Build::StartHere => editor.start_here()?,
+        Build::DropLesson => editor.drop_lesson()?,
         Build::Reset => editor.reset(),
         Build::Undo if additions.cancel_last() => {}
         Build::Undo => editor.undo_or_redo(false)?,

@@ -196,6 +196,15 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Takes the tables of a lesson out of what a save writes.
+    pub fn drop_lesson(&mut self) -> Result<(), Refusal> {
+        let scene = self.document.start.scene.clone().without_lesson();
+        let scene = scene.map_err(|fault| Refusal::Unreadable(fault.to_string()))?;
+        self.remember(None);
+        self.document.revise(self.document.start.set_up_at).scene = scene;
+        Ok(())
+    }
+
     /// Takes a newer text of the scene's file. Undo returns to the older.
     pub fn reload(&mut self, scene: Scene) {
         self.remember(None);

@@ -3,14 +3,16 @@
 use glam::DVec2;
 
 use crate::app::sandbox::numbers::{rounded_to, tidy_sum};
-use crate::geometry::{Aabb, Figure, Relation, relate, relate_to_boundary};
+use crate::geometry::{Aabb, Figure, Relation, ShapeKind, relate, relate_to_boundary};
 use crate::sim::broad::HierarchicalGrid;
-use crate::sim::{Body, Kind, World};
+use crate::sim::{Body, Kind, Settings};
 
 /// How many of its own widths away a group may land.
 const REACH: i32 = 8;
 /// The pitch of the places that are tried, as a share of the group's size.
 const PITCH: f64 = 1.125;
+/// A share of a segment's size. Two segments that are no further apart look like one.
+const HIDDEN: f64 = 0.01;
 
 #[derive(Clone, Copy)]
 pub enum Landing {
@@ -20,10 +22,25 @@ pub enum Landing {
     At(DVec2),
 }
 
+/// Whether two segments share a stretch. They then only touch, but one hides the other.
+fn lies_along(first: &Figure, second: &Figure) -> bool {
+    let ends = |figure: &Figure| match figure.shape().kind() {
+        ShapeKind::Segment { ends } => {
+            Some(ends.map(|end| figure.position() + figure.to_world(end)))
+        }
+        _ => None,
+    };
+    let (Some(own), Some(others)) = (ends(first), ends(second)) else { return false };
+    let near = first.outer_radius().min(second.outer_radius()) * HIDDEN;
+    let is_on_both = |&end: &DVec2| first.distance_to(end).max(second.distance_to(end)) <= near;
+    let shared: Vec<DVec2> = own.into_iter().chain(others).filter(is_on_both).collect();
+    shared.iter().any(|end| end.distance(shared[0]) > 4.0 * near)
+}
+
 /// Moves the bodies as one to the nearest clear place, and says whether there was one.
 pub fn find_room(
     bodies: Vec<Body>,
-    world: &World,
+    (existing, settings): (&[Body], &Settings),
     view: Aabb,
     landing: Landing,
     is_abandoned: &dyn Fn() -> bool,
@@ -40,11 +57,10 @@ pub fn find_room(
         Landing::AsTyped if !bounds.meets(&view) => tidy(view.centre() - bounds.centre()),
         Landing::AsTyped | Landing::Beside => DVec2::ZERO,
     };
-    let settings = world.settings();
     let inside = settings.enclosure();
     let within_walls = |shift| inside.map_or(shift, |inside| inside.confine(&bounds, shift));
 
-    let boxes: Vec<Aabb> = world.figures().map(|figure| figure.bounds(0.0)).collect();
+    let boxes: Vec<Aabb> = existing.iter().map(|body| body.figure().bounds(0.0)).collect();
     let grid = HierarchicalGrid::new(&boxes);
     let is_clear_of_walls = |figure: &Figure| {
         let relation = |boundary| relate_to_boundary(figure, &boundary, settings.epsilon);
@@ -53,15 +69,18 @@ pub fn find_room(
     let is_clear = |body: &Body, shift: DVec2| {
         let figure = body.figure().moved(shift);
         let is_in_the_way = |other: usize| {
-            let found = relate(&figure, &world.figure(other), settings.epsilon);
+            let (kind, other) = (existing[other].kind, existing[other].figure());
+            let found = relate(&figure, &other, settings.epsilon);
             // A solid may lie in a sensor, but a sensor on its own original could not be seen.
-            let passes =
-                world.initial_bodies()[other].kind == Kind::Sensor && body.kind != Kind::Sensor;
-            !passes && (found.relation > Relation::Touching || found.inner.is_some())
+            let passes = kind == Kind::Sensor && body.kind != Kind::Sensor;
+            !passes
+                && (found.relation > Relation::Touching
+                    || found.inner.is_some()
+                    || lies_along(&figure, &other))
         };
         !is_abandoned()
             && is_clear_of_walls(&figure)
-            && !grid.meeting(&figure.bounds(0.0)).any(is_in_the_way)
+            && !grid.meeting(&figure.bounds(figure.outer_radius() * HIDDEN)).any(is_in_the_way)
     };
 
     let mut steps: Vec<DVec2> = (-REACH..=REACH)

@@ -9,11 +9,10 @@ use crate::app::sandbox::numbers::{short, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::Tool;
 use crate::app::ui::{fonts, widgets};
-use crate::sim::{Body, Kind, Solver};
+use crate::measure::Readings;
+use crate::sim::{Body, Kind};
 use crate::text::grouped;
 
-/// How many times more than rounding `stepped` leaves in the speed of a body at rest.
-const RESIDUE: f64 = 1e6;
 const MIXED: &str = "mixed";
 const KINDS: &str = "A dynamic body moves. A fixed one is bounced off. A sensor is passed through.";
 const OWN_VALUES: &str = "Restitution, and friction. Left empty, each is the world's. Two bodies' own values meet at their geometric mean.";
@@ -32,26 +31,30 @@ pub struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Whether a value that time has made is only rounding, next to its neighbours.
+    /// Whether a value that time has made is only rounding.
     fn is_rounding(&self, field: Field, value: f64) -> bool {
-        let scale = match field {
-            Field::X | Field::Y => {
-                self.bodies[0].shape().outer_radius().max(self.bodies[0].position().length())
-            }
-            Field::Vx | Field::Vy | Field::Speed => self.stage.view.scales.top_speed,
-            Field::Angle | Field::Spin => 360.0,
-            Field::Direction => {
-                let is_at_rest =
-                    |body: &Body| self.is_rounding(Field::Speed, body.velocity().length());
-                return without_rounding(value, 360.0) == 0.0 || self.bodies.iter().all(is_at_rest);
-            }
-            _ => return false,
+        let (stage, body) = (self.stage, &self.bodies[0]);
+        let is_zero_in_each = |part: fn(&Readings) -> f64| {
+            let selected = &stage.sight.selected;
+            !selected.is_empty()
+                && selected.iter().all(|&index| part(&stage.readings(index)) == 0.0)
         };
-        // `stepped` comes to rest by iteration, which leaves a little more than rounding behind.
-        let is_iterated =
-            self.stage.world().solver() == Solver::Stepped && !matches!(field, Field::X | Field::Y);
-        let scale = if is_iterated { scale * RESIDUE } else { scale };
-        self.stage.world().time() > 0.0 && without_rounding(value, scale) == 0.0
+        let is_tiny = |scale: f64| without_rounding(value, scale) == 0.0;
+        stage.world().time() > 0.0
+            && match field {
+                Field::X | Field::Y => {
+                    is_tiny(body.shape().outer_radius().max(body.position().length()))
+                }
+                Field::Angle => is_tiny(360.0 * stage.rounding().unit),
+                Field::Vx => is_zero_in_each(|body| body.velocity.x),
+                Field::Vy => is_zero_in_each(|body| body.velocity.y),
+                Field::Speed => is_zero_in_each(|body| body.velocity.length()),
+                Field::Direction => is_zero_in_each(|body| (body.velocity + 0.0).to_angle()),
+                Field::Spin => {
+                    stage.world().settings().rotation && is_zero_in_each(|body| body.spin)
+                }
+                _ => false,
+            }
     }
 
     /// A row of fields, each with its name and unit. One that no body has is left out. A field with
@@ -148,7 +151,10 @@ impl Rows<'_> {
         if spins && self.bodies.iter().any(|body| body.kind == Kind::Dynamic) {
             numbers(["angle, spin", "Both anticlockwise"], &turning);
         } else if self.bodies.iter().any(|body| Tool::of(body.shape()) != Tool::Circle) {
-            numbers(["angle", "Anticlockwise"], &turning[..1]);
+            numbers(
+                ["angle", "Anticlockwise. For a segment or a capsule it is the slope."],
+                &turning[..1],
+            );
         }
     }
 

@@ -7,8 +7,6 @@ use crate::app::ui::{Theme, fonts};
 
 const TEXT: f32 = 12.0;
 const LINE: f32 = 15.0;
-/// A result of an iteration this much smaller than its scale is shown as zero.
-const RESIDUE: f64 = 1e-9;
 
 pub struct Columns<'a> {
     pub theme: &'a Theme,
@@ -22,13 +20,12 @@ pub fn heading(ui: &mut Ui, title: &str, about: &str) {
         .on_hover_text(about);
 }
 
-/// A number for a cell. `scale` is the size of those that it was made from.
-pub fn cell(value: f64, scale: f64) -> String {
-    let value = if value.abs() <= scale * RESIDUE { 0.0 } else { value };
+/// A number for a cell.
+pub fn cell(value: f64) -> String {
     short(
         value,
         if value.abs() < 1e-3 {
-            1
+            2
         } else if value.abs() < 1.0 {
             3
         } else {

@@ -10,7 +10,7 @@ use crate::app::sandbox::numbers::short;
 use crate::app::ui::{Theme, widgets};
 use crate::scene::colour::{self, Colour};
 use crate::sim::WorldProperty;
-use crate::text::{excerpt, full, with_unit};
+use crate::text::{excerpt, full, narrowed, with_decimal_point, with_unit};
 
 const LABEL_WIDTH: f32 = 80.0;
 const GAP: f32 = 4.0;
@@ -147,8 +147,11 @@ impl<'a> Number<'a> {
         let texts = self.value.map(|value| [brief(value), full(value + 0.0)]).unwrap_or_default();
         let id = ui.scope_id().with(self.name);
         let typed = widgets::brief_field(ui, id, [&texts[0], &texts[1]], width, self.hint)?;
-        let number =
-            typed.trim().strip_suffix(self.unit).unwrap_or(&typed).trim().replace('−', "-");
+        let text = narrowed(&typed);
+        let number = match with_decimal_point(text.strip_suffix(self.unit).unwrap_or(&text)) {
+            Ok(number) => number,
+            Err(doubt) => return Some(Entry::Unreadable(Refusal::Unreadable(doubt.to_string()))),
+        };
         Some(match number.parse() {
             Ok(value) => Entry::Typed(Some(value)),
             Err(_) if number.is_empty() && self.may_be_empty => Entry::Typed(None),

@@ -4,9 +4,9 @@ use egui::{Id, RichText, Ui, Vec2};
 use glam::DVec2;
 
 use super::table::{TEXT, Table};
-use crate::app::sandbox::balance::{Balance, significant};
+use crate::app::sandbox::balance::Balance;
 use crate::app::sandbox::command::{Commands, Look, Time};
-use crate::app::sandbox::numbers::{Components, short, signed, spins, without_rounding};
+use crate::app::sandbox::numbers::{short, signed, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons};
 use crate::measure::angle_between;
@@ -34,7 +34,7 @@ fn number(value: f64) -> String {
 /// The parts of the energy that are not zero, each before and after. Only moving energy has no
 /// table of its own.
 fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
-    let spinning = balance.spins.contains(&true).then(|| ("spinning", balance.spinning.map(Some)));
+    let spinning = balance.either_turns().then(|| ("spinning", balance.spinning.map(Some)));
     let taken = [
         ("restitution", balance.restitution),
         ("friction", balance.friction),
@@ -47,7 +47,7 @@ fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
 
 /// The card is at most `room` points wide. What does not fit beside the table of motion goes under it.
 pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Commands) {
-    let balance = Balance::of(impact);
+    let balance = Balance::of(stage, impact);
     let (motion, energy) = (motion_table(stage, impact, &balance), energy_table(stage, &balance));
     let widths = [Some(&motion), energy.as_ref()]
         .map(|table| table.map_or(0.0, |table| table.width(ui) + GAP));
@@ -59,14 +59,14 @@ pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Com
     let earlier = ui.data(|data| data.get_temp::<(f64, f32, Vec2)>(id));
     let earlier = earlier.filter(|&(moment, then, _)| (moment, then) == (impact.moment, room));
     let least = earlier.map_or(Vec2::ZERO, |(.., size)| size);
-    let spare = if balance.spins.contains(&true) { TURNING_WIDTH } else { 0.0 };
+    let spare = if balance.either_turns() { TURNING_WIDTH } else { 0.0 };
     let width = (wanted + spare).max(least.x).min(room);
     ui.set_width(width);
     ui.set_min_height(least.y);
 
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 16.0;
-    heading(ui, stage, impact, out);
+    heading(ui, stage, impact, &balance, out);
     let show_energy = |ui: &mut Ui, energy: &Table| {
         energy.show(ui).on_hover_text(ABOUT_THE_PARTS);
     };
@@ -92,7 +92,7 @@ pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Com
     ui.data_mut(|data| data.insert_temp(id, (impact.moment, room, size)));
 }
 
-fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
+fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, balance: &Balance, out: &mut Commands) {
     let count = stage.playback.impacts_on_show().len();
     let place = stage.view.impact % count;
     ui.horizontal(|ui| {
@@ -108,7 +108,7 @@ fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
                 .map(|(index, _)| format!("against {}, which is fixed", stage.name(index))),
         };
         let is_old = stage.is_before_set_up().then(|| "as it was before your last change".into());
-        let notes = [is_old, against, Components::of(impact).convention().map(String::from)];
+        let notes = [is_old, against, balance.convention().map(String::from)];
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             out.offer(
                 ui.small_button(icons::X)
@@ -134,15 +134,16 @@ fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
 
 /// `between` parts the normal from the speed, and the steps of the working.
 fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: [&str; 2]) {
-    let (speed, inverse_effective_mass) = impact.approach();
+    let ((speed, inverse_effective_mass), unit) = (impact.approach(), stage.rounding().unit);
     let [first, second] = impact.inverse_masses();
     let bodies = impact.bodies()[0].into_iter().zip(impact.levers);
     let turning = bodies.map(|(body, lever)| lever * lever * body.inverse_inertia).sum();
-    let (velocities, symbols, numbers) = match significant(turning, inverse_effective_mass) {
-        0.0 => ("(v₂ − v₁)·n", "", String::new()),
-        _ => ("(v₂ − v₁)·n at the point", " + Σ(r×n)²/I", format!(" + {}", number(turning))),
-    };
-    let [x, y] = impact.normal.to_array().map(|part| short(without_rounding(part, 1.0), 3));
+    let (velocities, symbols, numbers) =
+        match without_rounding(turning, inverse_effective_mass * unit) {
+            0.0 => ("(v₂ − v₁)·n", "", String::new()),
+            _ => ("(v₂ − v₁)·n at the point", " + Σ(r×n)²/I", format!(" + {}", number(turning))),
+        };
+    let [x, y] = impact.normal.to_array().map(|part| short(without_rounding(part, unit), 3));
     let line = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).size(TEXT)));
     line(ui, format!("n = ({x}, {y}){}vₙ = {velocities} = {} m/s", between[0], number(speed)));
     let e = impact.restitution;
@@ -153,7 +154,7 @@ fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, between: [&str; 2]) {
     line(ui, format!("j = −(1 + e)·vₙ / (1/m₁ + 1/m₂{symbols}){}{worked}", between[1]));
 
     let alone = number(-(1.0 + e) * speed / inverse_effective_mass);
-    let friction = significant(impact.friction_impulse, impact.impulse);
+    let friction = without_rounding(impact.friction_impulse, impact.impulse * unit);
     let mut result = match number(impact.impulse) {
         given if given == alone => format!("= {given} N·s"),
         given if !impact.shared && friction != 0.0 => {
@@ -174,16 +175,14 @@ fn headed(name: &'static str, stage: Stage, labels: &[&str]) -> Table {
     table
 }
 
-/// The angle between two velocities, unless one is zero but for rounding.
-fn paths([first, second]: [DVec2; 2]) -> Option<String> {
-    let (slower, faster) =
-        (first.length().min(second.length()), first.length().max(second.length()));
-    let angle = angle_between(first, second).filter(|_| significant(slower, faster) > 0.0)?;
-    Some(format!("{angle:.1}°"))
+/// The angle between the two velocities, before or after, unless one is zero.
+fn paths(balance: &Balance, moment: usize) -> Option<String> {
+    let [first, second] = balance.velocities.map(|side| side[moment]);
+    Some(format!("{:.1}°", angle_between(first, second)?))
 }
 
 fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
-    let (bodies, components, theme) = (impact.bodies()[0], Components::of(impact), stage.theme);
+    let (bodies, theme) = (impact.bodies()[0], stage.theme);
     let indices = [Some(impact.first), impact.second.index()].into_iter().enumerate();
     let moving: Vec<(usize, usize)> = indices
         .filter_map(|(side, index)| Some((side, index.filter(|_| bodies[side].moves())?)))
@@ -192,19 +191,17 @@ fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     for &(side, index) in &moving {
         let (name, colours) = (shortened(&stage.name(index), LONGEST_NAME), [theme.side(side); 2]);
         let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
-        let velocities =
-            [impact.before, impact.after].map(|v| components.spell(v[side], 1.0, DIGITS));
+        let velocities = balance.velocities[side].map(|velocity| balance.spell(velocity, DIGITS));
         table.row(&[&label, ["v₁, m/s", "v₂, m/s"][side]], velocities, colours);
-        if balance.spins[side] {
+        if balance.turns(side) {
             let label = format!("I = {} kg·m²", number(bodies[side].inverse_inertia.recip()));
-            let spins = spins(impact, side).map(|spin| signed(spin, DIGITS));
+            let spins = balance.spins[side].map(|spin| signed(spin, DIGITS));
             table.row(&[&label, ["ω₁, °/s", "ω₂, °/s"][side]], spins, colours);
         }
     }
-    let mass = moving.iter().map(|&(side, _)| bodies[side].inverse_mass.recip()).sum();
-    let (spell, plain) = (|p: DVec2| components.spell(p, mass, DIGITS), [theme.muted, theme.text]);
-    if let (2, None, Some(after)) = (moving.len(), components.convention(), paths(impact.after)) {
-        let angles = [paths(impact.before).unwrap_or_default(), after];
+    let (spell, plain) = (|p: DVec2| balance.spell(p, DIGITS), [theme.muted, theme.text]);
+    if let (2, None, Some(after)) = (moving.len(), balance.convention(), paths(balance, 1)) {
+        let angles = [paths(balance, 0).unwrap_or_default(), after];
         table.row(&["between the paths", "angle"], angles, plain);
     }
     table.row(&["momentum", "kg·m/s"], balance.momentum.map(spell), plain);

@@ -158,7 +158,8 @@ fn draw(plot: &mut PlotUi, Series { colour, look, points, .. }: Series) {
         let levels = points.chunk_by(|a, b| a[1] == b[1]);
         let ends = levels
             .flat_map(|level| [level[0], level[level.len() - 1]].into_iter().take(level.len()));
-        Line::new("", ends.collect::<Vec<_>>()).color(colour).allow_hover(false)
+        // As a band, a step would be merged with the level stretch before it into a solid wedge.
+        Line::new("", ends.collect::<Vec<_>>()).color(colour).allow_hover(false).allow_band(false)
     };
     match look {
         Look::Line => plot.line(line(points).width(1.8)),

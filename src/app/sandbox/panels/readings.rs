@@ -39,7 +39,7 @@ fn listed(stage: Stage) -> (Vec<usize>, usize) {
 pub fn bodies(ui: &mut Ui, stage: Stage) {
     let (world, totals, theme) = (stage.world(), stage.totals(), stage.theme);
     let ((indices, rest), columns) = (listed(stage), Columns { theme, first: 0.23 });
-    let bodies: Vec<Readings> = indices.iter().map(|&index| Readings::of(world, index)).collect();
+    let bodies: Vec<Readings> = indices.iter().map(|&index| stage.readings(index)).collect();
     let table = |ui: &mut Ui,
                  titles: &[&str],
                  cells: &dyn Fn(&Readings) -> Vec<String>,
@@ -58,22 +58,18 @@ pub fn bodies(ui: &mut Ui, stage: Stage) {
         }
         columns.total(ui, "total", total);
     };
-    let speed = stage.view.scales.top_speed;
-    let momentum = totals.momentum_scale().max(speed * stage.view.scales.masses[0]);
-    let energy = totals.kinetic.max(speed * speed * stage.view.scales.masses[0]);
 
     // Motion along one axis has signed numbers in place of vectors, as a textbook would have it.
     let starts = indices.iter().map(|&index| world.initial_bodies()[index].velocity());
     let velocities: Vec<DVec2> = bodies.iter().map(|body| body.velocity).chain(starts).collect();
     let is_used = |&axis: &usize| {
-        let moves = velocities.iter().any(|v| without_rounding(v[axis], speed) != 0.0);
+        let moves = velocities.iter().any(|v| v[axis] != 0.0);
         moves || rest > 0 || world.settings().gravity[axis] != 0.0
     };
     let axes = Some((0..2).filter(is_used).collect::<Vec<_>>()).filter(|axes| !axes.is_empty());
     let axes = axes.unwrap_or(vec![0]);
-    let parts = |vector: DVec2, scale: f64| {
-        axes.iter().map(|&axis| cell(vector[axis], scale)).collect::<Vec<_>>().join("\n")
-    };
+    let parts =
+        |vector: DVec2| axes.iter().map(|&axis| cell(vector[axis])).collect::<Vec<_>>().join("\n");
     let title = |symbol: &str, unit: &str| {
         let names: Vec<_> =
             axes.iter().map(|&axis| format!("{symbol}{}", ["x", "y"][axis])).collect();
@@ -84,43 +80,31 @@ pub fn bodies(ui: &mut Ui, stage: Stage) {
         ui,
         &["mass\nkg", &title("v", "m/s"), &title("p", "kg·m/s"), "kinetic\nJ"],
         &|body| {
-            let [v, p] = [(body.velocity, speed), (body.momentum(), speed * body.mass)];
             vec![
-                cell(body.mass, 0.0),
-                parts(v.0, v.1),
-                parts(p.0, p.1),
-                cell(body.kinetic(), energy),
+                cell(body.mass),
+                parts(body.velocity),
+                parts(body.momentum()),
+                cell(body.kinetic()),
             ]
         },
-        &[
-            cell(totals.mass, 0.0),
-            String::new(),
-            parts(totals.momentum, momentum),
-            cell(totals.kinetic, energy),
-        ],
+        &[cell(totals.mass), String::new(), parts(totals.momentum), cell(totals.kinetic)],
     );
     if world.settings().rotation {
-        let angular = momentum * stage.view.region.size().length();
         heading(ui, "Turning", ABOUT_SPIN);
         table(
             ui,
             &["I\nkg·m²", "ω\nrad/s", "L\nkg·m²/s", "½Iω²\nJ"],
             &|body| {
-                let values = [
-                    (body.inertia, 0.0),
-                    (body.spin, 1.0),
-                    (body.angular_momentum(), angular),
-                    (body.spin_energy(), energy),
-                ];
-                values.map(|(value, scale)| cell(value, scale)).into()
+                let angular_momentum = stage.rounding().angular_momentum(body);
+                [body.inertia, body.spin, angular_momentum, body.spin_energy()].map(cell).into()
             },
-            &[String::new(), String::new(), cell(totals.angular_momentum, angular), String::new()],
+            &[String::new(), String::new(), cell(totals.angular_momentum), String::new()],
         );
     }
     if world.settings().gravity != DVec2::ZERO {
         let floor = Floor::of(world);
         let sums = |potential: f64, kinetic: f64| {
-            [potential, potential + kinetic].map(|it| cell(it, energy))
+            [potential, without_rounding(potential + kinetic, kinetic)].map(cell)
         };
         let [potential, sum] = sums(floor.total_potential(&totals), totals.kinetic);
         heading(ui, "Above the floor", ABOUT_HEIGHT);
@@ -129,7 +113,7 @@ pub fn bodies(ui: &mut Ui, stage: Stage) {
             &["height\nm", "potential\nJ", "energy\nJ"],
             &|body| {
                 let [potential, sum] = sums(floor.potential(body), body.kinetic());
-                vec![cell(floor.height(body.centroid), 0.0), potential, sum]
+                vec![cell(floor.height(body.centroid)), potential, sum]
             },
             &[String::new(), potential, sum],
         );
@@ -144,8 +128,7 @@ pub fn gas(ui: &mut Ui, stage: Stage) {
         return note(ui, "Nothing can move.");
     }
     let columns = Columns { theme, first: 0.3 };
-    let cells =
-        |it: &crate::measure::Species| [grouped(it.count as u64), cell(it.temperature(), 0.0)];
+    let cells = |it: &crate::measure::Species| [grouped(it.count as u64), cell(it.temperature())];
     columns.titles(ui, &["N", "kT, J"]);
     for species in &gas.species {
         let (name, colour) = species_name(gas, species.colour, theme);

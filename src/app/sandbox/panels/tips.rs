@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
+use crate::app::platform::files;
 use crate::app::sandbox::command::{Commands, Look, Request};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons, widgets};
@@ -9,16 +10,18 @@ use crate::app::ui::{fonts, icons, widgets};
 const LONGEST_SUMMARY: usize = 600;
 
 /// For a scene that has none of its own.
-const USUAL_TIPS: [&str; 4] = [
+const USUAL_TIPS: [&str; 3] = [
     "*Drag a body* while time is stopped to change where it starts. While time runs, you can throw it.",
     "*Press N* to jump to the next impact and see it worked out.",
     "*Press Home* to go back to the start.",
-    "*Edit the file* in any editor. The window follows as you save it.",
 ];
+/// One more, where there is a file that the window can follow.
+const FILE_TIP: &str = "*Edit the file* in any editor. The window follows as you save it.";
 
 fn tips(stage: Stage<'_>) -> Vec<&str> {
+    let has_file = files::ARE_ON_DISK && stage.document.path.is_some();
     match &stage.document.start.scene.about().tips[..] {
-        [] => USUAL_TIPS.into(),
+        [] => USUAL_TIPS.into_iter().chain(has_file.then_some(FILE_TIP)).collect(),
         own => own.iter().map(String::as_str).collect(),
     }
 }

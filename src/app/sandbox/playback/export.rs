@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::app::platform::give_way;
-use crate::export::{Encoding, Sheet, excess, sample_times};
+use crate::export::{Dialect, Sheet, excess, sample_times};
 use crate::sim::{Impact, Timeline};
 
 #[derive(Clone, Copy)]
@@ -13,12 +13,35 @@ pub enum Export {
     States(f64),
 }
 
+impl Export {
+    /// Whether it is plain, without playing the run again, that there would be no rows.
+    pub fn is_empty(self, timeline: &Timeline) -> bool {
+        match self {
+            Self::Impacts => timeline.marks().is_empty() && timeline.world().collisions() == 0,
+            Self::States(_) => timeline.world().count() == 0 && timeline.end() == timeline.start(),
+        }
+    }
+
+    /// Why there are no rows.
+    pub fn lack(self) -> &'static str {
+        match self {
+            Self::Impacts => "There are no impacts to save yet. Play the scene first.",
+            Self::States(_) => "There are no bodies, and so no states to save.",
+        }
+    }
+}
+
 /// Writes the timeline from end to end.
-pub fn export(timeline: &Timeline, export: Export, path: &Path) -> Result<(), String> {
+pub fn export(
+    timeline: &Timeline,
+    export: Export,
+    dialect: Dialect,
+    path: &Path,
+) -> Result<(), String> {
     let (mut replay, start, end) = (timeline.replica(), timeline.start(), timeline.end());
     let sheet = match export {
         Export::Impacts => {
-            let mut sheet = Sheet::of_impacts(path, Encoding::ForExcel)?;
+            let mut sheet = Sheet::of_impacts(path, dialect)?;
             // Names and masses can change at each edit.
             let stops: Vec<f64> = replay.edit_times().chain([end]).collect();
             for stop in stops {
@@ -34,7 +57,7 @@ pub fn export(timeline: &Timeline, export: Export, path: &Path) -> Result<(), St
             if let Some(excess) = excess((end - start) / interval, timeline.world().count()) {
                 return Err(format!("The interval {excess}."));
             }
-            let mut sheet = Sheet::of_states(path, Encoding::ForExcel)?;
+            let mut sheet = Sheet::of_states(path, dialect)?;
             for time in sample_times(start, end, interval) {
                 replay.play_to(time, &mut |_: &Impact| {});
                 sheet.states(replay.world());
@@ -46,5 +69,8 @@ pub fn export(timeline: &Timeline, export: Export, path: &Path) -> Result<(), St
             sheet
         }
     };
+    if sheet.is_empty() {
+        return Err(export.lack().into());
+    }
     sheet.finish()
 }

@@ -6,12 +6,12 @@ use glam::DVec2;
 
 use super::paths::{Fix, Paths};
 use crate::geometry::CompactFigure;
-use crate::measure::{Container, Floor, Gas, Readings};
-use crate::sim::{Impact, Kind, Totals, WallTally, World, thin_out};
+use crate::measure::{Container, Floor, Gas, Readings, Rounding};
+use crate::sim::{Impact, Kind, Totals, WallTally, World};
 
 /// One step of the step button under `exact`, and the usual interval between samples.
 pub const FRAME: f64 = 1.0 / 60.0;
-/// When there are more samples than this, every other one of the older half is dropped.
+/// When there are more samples than this, the older half is thinned.
 const MOST_SAMPLES: usize = 3000;
 /// Each sample holds this many of the first bodies, and those that are watched.
 const FOLLOWED: usize = 64;
@@ -36,6 +36,7 @@ pub struct Followed {
 pub struct Sample {
     pub time: f64,
     pub totals: Totals,
+    pub rounding: Rounding,
     floor: Floor,
     pub gas: Arc<Gas>,
     pub container: Option<Container>,
@@ -118,9 +119,17 @@ impl Default for Recording {
     }
 }
 
-fn thin<T>(samples: &mut Vec<T>) {
+/// The older samples are left evenly spread in time, so that however long the run, a step in a plot
+/// stays narrower than the plot can show.
+fn thin<T>(samples: &mut Vec<T>, time: fn(&T) -> f64) {
     if samples.len() > MOST_SAMPLES {
-        thin_out(samples, MOST_SAMPLES / 2);
+        let (first, recent) = (time(&samples[0]), time(&samples[MOST_SAMPLES / 2]));
+        let spacing = (recent - first) / (MOST_SAMPLES / 4) as f64;
+        let mut last_slot = None;
+        samples.retain(|sample| {
+            let slot = Some(((time(sample) - first) / spacing) as u64);
+            time(sample) >= recent || std::mem::replace(&mut last_slot, slot) != slot
+        });
     }
 }
 
@@ -213,6 +222,7 @@ impl Recording {
         }
         let others =
             self.watched.iter().copied().filter(|index| (FOLLOWED..world.count()).contains(index));
+        let rounding = Rounding::of(world);
         let follow = |index: usize| Followed {
             index,
             figure: CompactFigure::new(
@@ -220,13 +230,14 @@ impl Recording {
                 world.motions()[index].position,
                 world.motions()[index].angle,
             ),
-            readings: Readings::of(world, index),
+            readings: rounding.readings(world, index),
         };
         let bodies = (0..world.count().min(FOLLOWED)).chain(others).map(follow).collect();
         let gas = Gas::of(world);
         let sample = Sample {
             time: world.timestamp(),
-            totals: world.totals(),
+            totals: rounding.totals(world),
+            rounding,
             floor: Floor::of(world),
             container: Container::of(world, &gas),
             gas: gas.into(),
@@ -235,7 +246,7 @@ impl Recording {
         };
         self.extend_paths(&sample, world);
         self.samples.push(sample);
-        thin(&mut self.samples);
+        thin(&mut self.samples, |sample| sample.time);
     }
 
     fn extend_paths(&mut self, now: &Sample, world: &World) {
@@ -277,7 +288,7 @@ impl Recording {
                 }),
                 divergence,
             });
-            thin(&mut self.comparison);
+            thin(&mut self.comparison, |sample| sample.time);
         }
     }
 

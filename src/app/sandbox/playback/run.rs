@@ -8,8 +8,9 @@ use crate::sim::{DEFAULT_BOUND, Edit, Impact, Invalid, Observer, Solver, Timelin
 
 /// Work between looks at the clock.
 const CLOCK_WORK: u64 = 256;
-/// A long jump into new time is taken in strides that grow by one part in this many.
-const STRIDES: f64 = 50.0;
+/// A long jump into new time is taken in strides that grow by one part in this many. A step in a
+/// plot is as wide as its stride.
+const STRIDES: f64 = 500.0;
 
 pub struct Run {
     pub timeline: Timeline,

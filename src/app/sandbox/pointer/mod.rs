@@ -278,7 +278,8 @@ impl Pointer {
             (_, Some(from), _) => {
                 marks.preview = sketch::drawn(snap, from, at);
                 let sized = marks.preview.as_ref().filter(|_| sketch::is_drag(stage, from, at));
-                marks.readout = sized.map(|body| (at, reshape::measures(body.shape())));
+                marks.readout =
+                    sized.map(|body| (at, reshape::measures(body.shape(), body.angle())));
             }
             (_, None, _) => {}
         }

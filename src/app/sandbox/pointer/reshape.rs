@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::handles::{GRIP, Handle, Placed, selection_bounds};
 use super::snap::Snap;
-use crate::app::sandbox::change::{Change, with_vertices};
+use crate::app::sandbox::change::{Change, Field, own_slope, with_vertices};
 use crate::app::sandbox::command::{Build, Placement};
 use crate::app::sandbox::numbers::{rounded_to, short, tidy_sum};
 use crate::app::sandbox::selection::id_of;
@@ -64,7 +64,9 @@ impl Reshape {
             Handle::Vertex(k) => reshaped(snap, &figure, k, false, point),
             Handle::Split(k) => reshaped(snap, &figure, k + 1, true, point),
         };
-        self.readout = shape.as_ref().map_or_else(ToString::to_string, |&shape| measures(shape));
+        self.readout = shape
+            .as_ref()
+            .map_or_else(ToString::to_string, |&shape| measures(shape, self.bodies[0].angle()));
         Some(Build::Change(Change::Shape(shape.ok()?), Some(self.gesture)))
     }
 
@@ -84,7 +86,10 @@ impl Reshape {
     fn turn(&mut self, snap: Snap, point: DVec2) -> Build {
         let swept = (point - self.pivot).to_angle() - (self.pressed - self.pivot).to_angle();
         // One body snaps to a round angle, and a group turns by one.
-        let from = if let [body] = &self.bodies[..] { body.angle() } else { 0.0 };
+        let from = match &self.bodies[..] {
+            [body] => Field::Angle.of(body).unwrap_or_default(),
+            _ => 0.0,
+        };
         let to = snap.angle((from + swept.to_degrees() + 180.0).rem_euclid(360.0) - 180.0);
         self.readout = format!("{}°", short(to, 4));
         let (rotation, single) = (axis_of(to - from), self.bodies.len() == 1);
@@ -95,7 +100,7 @@ impl Reshape {
                 arm => tidy_sum(self.pivot, rotation.rotate(arm)),
             },
             angle: if single {
-                to
+                to - (from - body.angle())
             } else {
                 tidy_sum(DVec2::splat(body.angle()), DVec2::splat(to)).x
             },
@@ -147,11 +152,11 @@ fn reshaped(
     with_vertices(shape, &vertices)
 }
 
-/// A shape's size, in a few words.
-pub fn measures(shape: Shape) -> String {
+/// The size of a shape that is turned by `angle`, in a few words.
+pub fn measures(shape: Shape, angle: f64) -> String {
     let number = |value: f64| short(value, 4);
     let line = |[a, b]: [DVec2; 2]| {
-        let degrees = rounded_to((b - a).to_angle().to_degrees(), 0.1);
+        let degrees = rounded_to(angle + own_slope(shape), 0.1);
         format!("{} m at {}°", number(a.distance(b)), number(degrees))
     };
     match shape.kind() {

@@ -1,7 +1,7 @@
 //! Compares the reader's numbers with those of each language's own compiler, bit for bit.
 //!
 //! Each program has functions whose names start with `case`, and prints their results for the pairs
-//! that it is sent. A test passes with a note where its compiler is not installed.
+//! that it is sent. Where its compiler is not installed a test passes with a note, unless `CI` is set.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -62,6 +62,7 @@ fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &
         let Ok(output) =
             Command::new(program).args(words).current_dir(&folder).stdin(pairs).output()
         else {
+            assert!(std::env::var_os("CI").is_none(), "`{command}` cannot be run, and CI is set");
             return eprintln!("not compared: `{command}` cannot be run");
         };
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));

@@ -1,7 +1,7 @@
 //! A window procedure that stands before miniquad's, and turns input into signals.
 //!
-//! Miniquad's does not follow a drag out of the window, names keys by their US places, and ends the
-//! program when a folder is dropped.
+//! Miniquad's does not follow a drag out of the window, names keys by their US places, forces
+//! the input method open, and ends the program when a folder is dropped.
 #![allow(
     clippy::missing_const_for_thread_local,
     reason = "they are const; Clippy misreads this target"
@@ -12,11 +12,10 @@ use std::ffi::OsString;
 use std::os::windows::ffi::OsStringExt;
 use std::ptr::null_mut;
 
-use egui::{MouseWheelUnit, PointerButton, Pos2, Vec2, pos2};
+use egui::{MouseWheelUnit, PointerButton, Vec2, pos2};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
-use windows_sys::Win32::UI::Input::Ime::{
-    GCS_RESULTSTR, ImmGetCompositionStringW, ImmGetContext, ImmReleaseContext,
-};
+use windows_sys::Win32::System::Threading::GetCurrentThreadId;
+use windows_sys::Win32::UI::Input::Ime::ISC_SHOWUICOMPOSITIONWINDOW;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     ReleaseCapture, SetCapture, TME_LEAVE, TRACKMOUSEEVENT, TrackMouseEvent,
 };
@@ -25,7 +24,7 @@ use windows_sys::Win32::UI::Shell::{
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
-use super::{Signal, keyboard};
+use super::{Signal, input_method, keyboard};
 use crate::app::platform::Arrival;
 
 const WM_MOUSELEAVE: u32 = 0x02a3;
@@ -38,24 +37,35 @@ thread_local! {
     static SURROGATE: Cell<Option<u16>> = const { Cell::new(None) };
     /// Whether the mouse is captured for a drag that has not ended.
     static IS_DRAGGING: Cell<bool> = const { Cell::new(false) };
+    static HOOK: Cell<HHOOK> = const { Cell::new(null_mut()) };
 }
 
+/// The window first takes the focus as it is shown, before any of our code would otherwise run.
+pub fn intercept_at_first_focus() {
+    unsafe extern "system" fn hook(code: i32, wparam: WPARAM, lparam: LPARAM) -> LRESULT {
+        if code == HCBT_SETFOCUS as i32 && wparam != 0 {
+            intercept(wparam as HWND);
+        }
+        // SAFETY: the call is passed on as it came.
+        unsafe { CallNextHookEx(null_mut(), code, wparam, lparam) }
+    }
+    // SAFETY: the hook is for this thread alone, and its code lasts as long as the program.
+    HOOK.set(unsafe { SetWindowsHookExW(WH_CBT, Some(hook), null_mut(), GetCurrentThreadId()) });
+}
+
+/// Doing it again changes nothing.
 pub fn intercept(window: HWND) {
+    let hook = HOOK.replace(null_mut());
+    if !hook.is_null() {
+        // SAFETY: the hook is this thread's, and is removed only once.
+        unsafe { UnhookWindowsHookEx(hook) };
+    }
     // SAFETY: the window is open, and is this thread's.
     unsafe { SetWindowSubclass(window, Some(procedure), 0, 0) };
 }
 
 pub fn take_signals() -> Vec<Signal> {
     SIGNALS.take()
-}
-
-/// Miniquad starts a composition at the system's caret, which is never shown.
-pub fn place_caret(window: HWND, at: Pos2) {
-    // SAFETY: the window is open, and a new caret takes the old one's place.
-    unsafe {
-        CreateCaret(window, null_mut(), 1, 1);
-        SetCaretPos(at.x as i32, at.y as i32);
-    }
 }
 
 fn send(signal: Signal) {
@@ -72,7 +82,12 @@ unsafe extern "system" fn procedure(
 ) -> LRESULT {
     let at = pos2((lparam as i16).into(), ((lparam >> 16) as i16).into());
     let notches = f32::from((wparam >> 16) as i16) / WHEEL_DELTA as f32;
+    // SAFETY: the message is one that came for this window.
+    let by_default = |lparam| unsafe { DefWindowProcW(window, message, wparam, lparam) };
     let button = |button, pressed| {
+        if pressed {
+            input_method::complete(window);
+        }
         send(Signal::Button(button, at, pressed));
         capture(window, wparam & ANY_BUTTON != 0);
     };
@@ -94,9 +109,14 @@ unsafe extern "system" fn procedure(
         WM_KEYDOWN | WM_SYSKEYDOWN => send(Signal::Key(keyboard::stroke(window, wparam, lparam))),
         WM_KEYUP | WM_SYSKEYUP => send(Signal::Held(keyboard::held())),
         WM_CHAR => send(Signal::Text(text_of(wparam as u16))),
-        WM_IME_COMPOSITION if lparam as u32 & GCS_RESULTSTR != 0 => {
-            send(Signal::Text(composed(window)))
+        WM_IME_COMPOSITION => {
+            input_method::changes(window, lparam).for_each(send);
+            return 0;
         }
+        WM_IME_STARTCOMPOSITION => return 0,
+        WM_IME_SETCONTEXT => return by_default(lparam & !(ISC_SHOWUICOMPOSITIONWINDOW as LPARAM)),
+        // At each of these, miniquad would switch on an input method that the user has switched off.
+        WM_SETFOCUS | WM_IME_NOTIFY => return by_default(lparam),
         WM_DROPFILES => {
             send(Signal::Arrival(dropped(wparam as HDROP)));
             return 0;
@@ -137,19 +157,6 @@ fn text_of(unit: u16) -> String {
     let units = SURROGATE.take().into_iter().chain([unit]);
     SURROGATE.set(Some(unit).filter(|unit| (0xd800..0xdc00).contains(unit)));
     char::decode_utf16(units).flatten().collect()
-}
-
-/// The text that an input method has just finished.
-fn composed(window: HWND) -> String {
-    // SAFETY: the first call gives the length in bytes, and the second writes no more than that.
-    unsafe {
-        let context = ImmGetContext(window);
-        let bytes = ImmGetCompositionStringW(context, GCS_RESULTSTR, null_mut(), 0).max(0) as u32;
-        let mut units = vec![0_u16; bytes.div_ceil(2) as usize];
-        ImmGetCompositionStringW(context, GCS_RESULTSTR, units.as_mut_ptr().cast(), bytes);
-        ImmReleaseContext(window, context);
-        String::from_utf16_lossy(&units)
-    }
 }
 
 /// The first of the files.

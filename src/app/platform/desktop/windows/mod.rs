@@ -1,6 +1,7 @@
 //! Windows: the window's size and title, and waiting for input. `messages` reads the input.
 #![allow(unsafe_code)]
 
+mod input_method;
 mod keyboard;
 mod messages;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 use egui::Pos2;
 use macroquad::miniquad::window;
 use windows_sys::Win32::Foundation::{HWND, RECT, WAIT_TIMEOUT};
+use windows_sys::Win32::Globalization::{GetLocaleInfoEx, LOCALE_SDECIMAL, LOCALE_SLIST};
 use windows_sys::Win32::Graphics::Gdi::{
     GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow, WindowFromDC,
 };
@@ -38,7 +40,23 @@ pub fn drives() -> Vec<PathBuf> {
     letters.map(|(letter, _)| format!("{letter}:\\").into()).collect()
 }
 
+/// The decimal mark and the separator of lists, as Excel takes them from the user's settings.
+pub fn marks_of_the_region() -> [Option<char>; 2] {
+    [LOCALE_SDECIMAL, LOCALE_SLIST].map(|setting| {
+        let mut units = [0; 8];
+        // SAFETY: it writes no more units than it is told of. A null name is the user's own locale.
+        let written =
+            unsafe { GetLocaleInfoEx(null(), setting, units.as_mut_ptr(), units.len() as i32) };
+        char::from_u32(units[0].into()).filter(|_| written > 1)
+    })
+}
+
 impl Native {
+    /// Called before the window is made.
+    pub fn prepare() {
+        messages::intercept_at_first_focus();
+    }
+
     pub fn first_title_and_size(size: [u32; 2]) -> (String, [u32; 2]) {
         (NAME.into(), size)
     }
@@ -116,9 +134,9 @@ impl Native {
         if caret.is_some() != old.is_some() {
             window::set_ime_enabled(caret.is_some());
         }
-        if let Some(at) = caret.filter(|_| caret != old) {
-            window::set_ime_position(at.x as i32, at.y as i32);
-            messages::place_caret(self.window, at);
+        if caret != old {
+            caret.into_iter().for_each(|at| window::set_ime_position(at.x as i32, at.y as i32));
+            input_method::place_caret(self.window, caret);
         }
     }
 }

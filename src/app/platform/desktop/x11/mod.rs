@@ -83,7 +83,20 @@ fn first_title() -> String {
     format!("{NAME} {}", std::process::id())
 }
 
+/// The decimal mark of the locale that the environment names. It has no separator of lists.
+pub fn marks_of_the_region() -> [Option<char>; 2] {
+    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_NUMERIC", "LANG"].into_iter().find_map(set).unwrap_or_default();
+    let name = locale.split(['.', '@']).next().unwrap_or_default().replace('_', "-");
+    let language = name.split('-').next().unwrap_or_default();
+    let known =
+        num_format::Locale::from_name(&name).or_else(|_| num_format::Locale::from_name(language));
+    [known.ok().and_then(|locale| locale.decimal().chars().next()), None]
+}
+
 impl Native {
+    pub fn prepare() {}
+
     pub fn first_title_and_size(size: [u32; 2]) -> (String, [u32; 2]) {
         (first_title(), size)
     }
