@@ -30,3 +30,12 @@ use_cross_toolchain() {
     fi
     export PATH=$prefix/bin:$PATH CARGO_TARGET_DIR=$systems
 }
+
+# Puts a program that Debian lacks on the path.
+from_conda_forge() {
+    local prefix=$systems/$1-$2
+    if [ ! -x "$prefix/bin/$1" ]; then
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$1=$2"
+    fi
+    export PATH=$PATH:$prefix/bin
+}

@@ -38,8 +38,12 @@ fn saved(folder: &Path, name: &str, text: &str) -> String {
     path.to_str().unwrap().into()
 }
 
+/// Where `CI` is set, no test is to be passed over.
 fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok_and(|done| done.status.success())
+    let runs =
+        Command::new(program).arg("--version").output().is_ok_and(|done| done.status.success());
+    assert!(runs || std::env::var_os("CI").is_none(), "{program} cannot be run, and CI is set");
+    runs
 }
 
 #[test]

@@ -231,3 +231,64 @@ fn each_listed_scene_runs_by_its_name() {
         assert!(folder.output(&format!("run {name} --time 0.05")).starts_with("time"), "{name}");
     }
 }
+
+#[test]
+fn two_spellings_of_one_output_are_refused() {
+    let folder = Folder::new();
+    fs::create_dir(folder.0.path().join("sub")).unwrap();
+    folder.assert_fails(
+        "run pair.toml --time 1 --events sub/../a.csv --trace ./a.csv",
+        2,
+        &["are both"],
+    );
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(".", folder.0.path().join("here")).unwrap();
+        folder.assert_fails(
+            "run pair.toml --time 1 --events here/a.csv --trace a.csv",
+            2,
+            &["are both"],
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_run_leaves_no_draft() {
+    for signal in ["-INT", "-TERM"] {
+        let folder = Folder::new();
+        // A test that runs in the background inherits an order to ignore Ctrl+C.
+        let mut command = Command::new("env");
+        command.args(["--default-signal", env!("CARGO_BIN_EXE_tangency")]).current_dir(&folder.0);
+        let line = "run gas-1k --time 30000 --interval 10 --trace trace.csv";
+        let mut run = command.args(line.split(' ')).spawn().unwrap();
+        while folder.file_count() == 1 && run.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        let kill = format!("kill {signal} {}", run.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!((run.wait().unwrap().code(), folder.file_count()), (Some(130), 1));
+    }
+}
+
+#[test]
+fn files_in_a_code_page_of_windows_are_read() {
+    let folder = Folder::new();
+    let write = |name: &str, bytes: &[u8]| fs::write(folder.0.path().join(name), bytes).unwrap();
+    write(
+        "pairs.csv",
+        b"name;x1;y1;r1;x2;y2;r2\r\nGr\xf6\xdfe der B\xe4lle, ber\xfchrend;0;0;1,5;3;0;1,5\r\n",
+    );
+    write(
+        "hit.c",
+        b"// distance au carr\xe9\nbool hit(Circle a, Circle b) { return hypot(a.x - b.x, a.y - b.y) <= a.r + b.r; }",
+    );
+    let judged = folder.output("classify pairs.csv --source hit.c");
+    assert!(
+        judged.ends_with("\"Größe der Bälle, berührend\",0,0,1.5,3,0,1.5,touching,,0,true\n"),
+        "{judged}"
+    );
+
+    write("long.c", &vec![b' '; 1 << 20]);
+    folder.assert_fails("classify pairs.csv --source long.c", 2, &["the limit of", "000 bytes"]);
+}

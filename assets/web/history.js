@@ -2,7 +2,7 @@
 
 import { drawNow, report } from "./frames.js";
 
-const isInAFrame = window.top !== window;
+export const isInAFrame = window.top !== window;
 
 /**
  * When the page around a frame is loaded again, the frame starts afresh at its first address. So a

@@ -34,7 +34,8 @@ function keyDown(event) {
   const isCharacter = [...event.key].length === 1;
   const code = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
   const isTheBrowsers = isShortcut ? BROWSER_KEYS.test(code) : /^F1[12]$/.test(code);
-  const isTheInputMethods = event.isComposing || event.keyCode === COMPOSING || event.key === "Dead";
+  const isTheInputMethods =
+    event.isComposing || event.keyCode === COMPOSING || event.key === "Dead";
   if (isShortcut && /^Key[A-Z]$/.test(code) && isComposing) {
     finishComposing();
   } else if (isTheInputMethods) {

@@ -1,6 +1,7 @@
 // What the program keeps between visits, and the locks that tell whose unsaved work is whose.
 
 import { report } from "./frames.js";
+import { isInAFrame } from "./history.js";
 
 /** @type {Set<string | undefined>} The locks that other pages held when this one started. */
 let taken = new Set();
@@ -45,7 +46,10 @@ export const storage = {
       localStorage.setItem(key, new TextDecoder().decode(text));
     } catch (fault) {
       const isFull = fault instanceof DOMException && fault.name === "QuotaExceededError";
-      throw new Error(isFull ? "the browser's storage is full" : "the browser allows no storage");
+      const where = isInAFrame ? " in this frame. Try the page in a tab of its own" : "";
+      throw new Error(
+        isFull ? "the browser's storage is full" : `the browser allows no storage${where}`,
+      );
     }
     askToPersist();
   },

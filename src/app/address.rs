@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::classroom::Pages;
 use super::files::Desk;
 use super::link;
 use super::platform::page;
@@ -20,6 +21,7 @@ struct Outline {
     /// Its name, its path and the step on show.
     lesson: Option<(String, Option<PathBuf>, usize)>,
     drafts: Vec<PathBuf>,
+    progress: Option<Pages>,
 }
 
 impl Outline {
@@ -38,6 +40,7 @@ impl Outline {
             lesson: classroom
                 .map(|it| (it.lesson().name.clone(), it.lesson().path.clone(), it.step)),
             drafts: recovery.own_paths(),
+            progress: workspace.logbook.unkept().cloned(),
         }
     }
 }

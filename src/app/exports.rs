@@ -187,7 +187,7 @@ impl Exports {
         }
     }
 
-    /// Shows how far each export has got, at the top of `over`, and says when it ends.
+    /// Shows how far each export has got, at the foot of `over`, and says when it ends.
     pub fn follow(
         &mut self,
         context: &egui::Context,
@@ -208,7 +208,7 @@ impl Exports {
             return;
         }
         let area = egui::Area::new(egui::Id::unique("exports")).order(egui::Order::Foreground);
-        area.pivot(Align2::CENTER_TOP).fixed_pos(over.center_top() + vec2(0.0, 8.0)).show(
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 4.0)).show(
             context,
             |ui| {
                 theme

@@ -27,6 +27,8 @@ use crate::text::excerpt;
 /// these bounds. Any more on a small projector would leave the panels most of it.
 const PRESENTATION_SIZE: egui::Vec2 = egui::vec2(890.0, 660.0);
 const PRESENTATION_ZOOMS: [f32; 2] = [1.1, 1.6];
+/// Points under the notices, for the scale bar and an export's progress.
+const NOTICE_LIFT: f32 = 52.0;
 const LOGBOOK_FILE: &str = "progress.json";
 /// A file in the data folder whose presence means that the light theme was last chosen.
 const LIGHT_THEME_FILE: &str = "light-theme";
@@ -439,9 +441,14 @@ impl platform::Program for App {
         }
         let view = workspace.sandbox().map_or(below_menu, |sandbox| sandbox.clear);
         self.files.exports.follow(&context, theme, view, notices);
+        // An impact's card has the foot of the canvas, and its bodies the middle.
+        let has_card = workspace.sandbox().is_some_and(|sandbox| sandbox.shows_an_impact());
+        let side = if has_card { egui::Align2::CENTER_TOP } else { egui::Align2::CENTER_BOTTOM };
         match &mut self.shot {
             Some(shot) => shot.count_frame(&context),
-            None => notices.show(&context, theme, view),
+            None => {
+                notices.show(&context, theme, view.with_max_y(view.bottom() - NOTICE_LIFT), side)
+            }
         }
     }
 

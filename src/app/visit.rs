@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::classroom::Pages;
 use super::disk::fingerprint;
 use super::files::{Desk, Files, Intent};
 use super::link;
@@ -43,6 +44,8 @@ pub struct Visit {
     lesson: Option<Bookmark>,
     /// The drafts that are this tab's own.
     drafts: Vec<PathBuf>,
+    /// The student's, where storage does not keep it.
+    progress: Option<Pages>,
 }
 
 impl Paper {
@@ -93,7 +96,8 @@ impl Visit {
             Bookmark { name: name.clone(), file, step: classroom.step }
         });
         let papers = Work::ALL.map(|work| Paper::of(workspace, work));
-        Self { mode: workspace.mode, papers, lesson, drafts: recovery.own_paths() }
+        let progress = workspace.logbook.unkept().cloned();
+        Self { mode: workspace.mode, papers, lesson, drafts: recovery.own_paths(), progress }
     }
 
     pub fn holds(&self, work: Work) -> bool {
@@ -113,6 +117,7 @@ impl Visit {
         desk.recovery.take_back(&mut desk.workspace, &self.drafts);
         missing.retain(|&work| !desk.workspace.is_unsaved(work));
         faults.extend(missing.first().map(|_| TOO_LARGE.into()));
+        self.progress.into_iter().for_each(|pages| desk.workspace.logbook.take_back(pages));
         faults.extend(self.lesson.and_then(|lesson| lesson.open(&mut desk.workspace).err()));
         desk.workspace.mode = self.mode;
         faults.pop().map_or(Ok(()), Err)

@@ -1,22 +1,10 @@
-// A plain web host for the built site, Chromium, and a user's hands for it.
+// Chromium, and a user's hands for it.
 
-import { accessSync, constants } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
 import { after } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
-
-export const SITE =
-  process.env.TANGENCY_SITE ?? new URL("../../target/site", import.meta.url).pathname;
-
-/** Milliseconds. The bound is there only so that a broken page fails instead of hanging. */
-const PATIENCE = 120_000;
-/** Like many hosts, this one has no type for WebAssembly, and serves from a folder below the top. */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-const FOLDER = "/class/9b/";
+import { ADDRESS, onPath, PATIENCE, SCHOOL, waitFor } from "./host.js";
 
 export const SCENE = `# Typed by hand.
 format = 1
@@ -32,47 +20,12 @@ position = [0, 0]
 /** Where that scene's ball is. */
 export const BALL = [510, 385];
 
-const server = createServer(async (request, response) => {
-  const name =
-    new URL(request.url, "http://localhost").pathname.replace(FOLDER, "") || "index.html";
-  const body = await readFile(join(SITE, name)).catch(() => null);
-  response.writeHead(body ? 200 : 404, {
-    "content-type": TYPES[extname(name)] ?? "application/octet-stream",
-  });
-  response.end(body);
-});
-await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-export const ADDRESS = `http://127.0.0.1:${server.address().port}${FOLDER}`;
-
-function onPath(name) {
-  for (const folder of process.env.PATH.split(delimiter)) {
-    try {
-      accessSync(join(folder, name), constants.X_OK);
-      return join(folder, name);
-    } catch {}
-  }
-  throw new Error(`${name} is not installed`);
-}
-
 const browser = await chromium.launch({
   executablePath: onPath("chromium"),
   chromiumSandbox: process.getuid?.() !== 0,
   args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
 });
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-export async function waitFor(what, hasHappened) {
-  const end = Date.now() + PATIENCE;
-  while (!(await hasHappened())) {
-    if (Date.now() > end) {
-      throw new Error(`never saw ${what}`);
-    }
-    await sleep(100);
-  }
-}
+after(() => browser.close());
 
 /** The link to a file's text, made without the program. */
 export function linkTo(text) {
@@ -124,21 +77,99 @@ export class Tab {
     return tab;
   }
 
+  /** The page inside a school's, in a frame that allows neither downloads nor copying. */
+  static async inFrame(context, fragment, school = SCHOOL) {
+    const tab = new Tab(await context.newPage());
+    await tab.page.goto(`${school}?${fragment}`);
+    await tab.ready();
+    return tab;
+  }
+
   constructor(page) {
     this.page = page;
   }
 
+  /** Where the program runs. */
+  get frame() {
+    return this.page.frames().at(-1);
+  }
+
+  /** Waits for the program's first frames, and gives it the keys. */
+  async ready() {
+    await waitFor("the program", () => this.frame.locator("#curtain[hidden]").count());
+    await this.frame.locator("canvas").focus();
+    await this.settle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  async follow(fragment) {
+    await this.frame.evaluate((fragment) => {
+      location.hash = fragment;
+    }, fragment);
+    await this.settle();
+  }
+
+  /** Back, or with 1 Forward. */
+  async go(by = -1) {
+    await this.frame.evaluate(
+      (by) =>
+        new Promise((arrived) => {
+          addEventListener("popstate", () => arrived(), { once: true });
+          history.go(by);
+        }),
+      by,
+    );
+    await this.settle();
+  }
+
+  /** What the tab has open, as its entry in the history has it. */
+  async visit() {
+    await this.frame.evaluate(() => dispatchEvent(new Event("pagehide")));
+    return JSON.parse(await this.frame.evaluate(() => history.state.visit));
+  }
+
+  /** What is in storage under the keys that match. */
+  async stored(pattern) {
+    const all = await this.frame.evaluate(() => Object.entries(localStorage));
+    return all.filter(([key]) => pattern.test(key)).map(([, value]) => value);
+  }
+
+  async progress() {
+    return JSON.parse((await this.stored(/progress/))[0]);
+  }
+
+  /** Types a number in the step's field. */
+  async answer(number) {
+    await this.keys("Tab");
+    await this.page.keyboard.type(number);
+    await this.keys("Enter");
+  }
+
+  async choose(name, buffer) {
+    const dialog = this.page.waitForEvent("filechooser");
+    // Playwright takes a moment to start catching the dialog.
+    await this.settle();
+    await this.keys("Control+o");
+    await (await dialog).setFiles({ name, buffer: Buffer.from(buffer), mimeType: "text/plain" });
+  }
+
   expectTitle(pattern) {
-    return waitFor(`a title like ${pattern}`, async () => pattern.test(await this.page.title()));
+    return waitFor(`a title like ${pattern}`, async () => pattern.test(await this.frame.title()));
   }
 
   expectFragment(pattern) {
-    return waitFor(`an address like ${pattern}`, () => pattern.test(new URL(this.page.url()).hash));
+    return waitFor(`an address like ${pattern}`, () =>
+      pattern.test(new URL(this.frame.url()).hash),
+    );
   }
 
   /** Lets the page draw a few frames. */
   settle() {
-    return this.page.evaluate(async () => {
+    return this.frame.evaluate(async () => {
       for (let frame = 0; frame < 4; frame++) {
         await new Promise(requestAnimationFrame);
       }

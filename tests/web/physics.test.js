@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { ADDRESS, linkTo, profile, SCENE, Tab, waitFor } from "./browser.js";
+import { linkTo, profile, SCENE, Tab } from "./browser.js";
+import { ADDRESS, waitFor } from "./host.js";
 
 test("the pinned runs end with the pinned bits", async (t) => {
   const page = await (await profile(t)).newPage();

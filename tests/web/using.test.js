@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { BALL, positions, profile, SCENE, Tab, waitFor } from "./browser.js";
+import { BALL, positions, profile, SCENE, Tab } from "./browser.js";
+import { waitFor } from "./host.js";
 
 test("spawning, dragging and undoing reach the downloaded file", async (t) => {
   const tab = await Tab.withBall(await profile(t));
@@ -39,26 +40,20 @@ test("unsaved work survives a reload, and another tab leaves it alone", async (t
   await other.page.close();
 
   assert.equal(positions(await tab.saved()).length, 2);
-  await waitFor("the draft gone", async () => (await drafts()).length === 0);
+  // Nothing says that a download arrived, so its draft stays.
+  assert.equal((await drafts()).length, 1);
   await tab.expectFragment(/^#file\//);
   await tab.page.reload();
-  await tab.expectTitle(/ – Tangency$/);
+  await tab.expectTitle(/^scene\.toml – Tangency$/);
   assert.equal(positions(await tab.saved()).length, 2);
 });
 
 test("a file opens from the browser's dialog or by a drop, and a bad one changes nothing", async (t) => {
   const tab = await Tab.open(await profile(t), "empty");
-  const choose = async (name, buffer) => {
-    const dialog = tab.page.waitForEvent("filechooser");
-    // Playwright takes a moment to start catching the dialog.
-    await tab.settle();
-    await tab.keys("Control+o");
-    await (await dialog).setFiles({ name, buffer, mimeType: "text/plain" });
-  };
-  await choose("Übung 1.toml", Buffer.from(`\ufeff${SCENE}`, "utf16le"));
+  await tab.choose("Übung 1.toml", Buffer.from(`\ufeff${SCENE}`, "utf16le"));
   await tab.expectTitle(/^Übung 1\.toml/);
   assert.ok(!(await tab.showsFault()));
-  await choose("bad.toml", Buffer.from("format = 1\n[world]\ndt = 0"));
+  await tab.choose("bad.toml", Buffer.from("format = 1\n[world]\ndt = 0"));
   await waitFor("a message", () => tab.showsFault());
   assert.match(await tab.page.title(), /^Übung 1\.toml/);
 

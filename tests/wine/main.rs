@@ -142,3 +142,17 @@ fn the_pinned_runs_end_with_the_pinned_bits() {
         assert_eq!(got, pinned);
     }
 }
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_file_that_another_program_holds_is_refused_before_the_run() {
+    let desktop = Desktop::new();
+    fs::write(desktop.file("held.csv"), "old").unwrap();
+    // The shell holds the file that it appends to, and shares it only for reading, as Excel does.
+    let program = format!("Z:{}", desktop.system.program.display()).replace('/', "\\");
+    let line = format!("{program} run gas-1k --time 1e6 --events held.csv >> held.csv");
+    let done = desktop.command("wine", "cmd /c").arg(line).output().unwrap();
+    let message = String::from_utf8_lossy(&done.stderr);
+    assert!(message.contains("another program has the file open"), "{message}");
+    assert_eq!(fs::read_to_string(desktop.file("held.csv")).unwrap(), "old");
+}

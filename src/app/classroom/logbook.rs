@@ -101,6 +101,20 @@ impl Logbook {
         &self.pages
     }
 
+    /// The pages, if they are in no file.
+    pub fn unkept(&self) -> Option<&Pages> {
+        self.fault.as_ref().map(|_| &self.pages)
+    }
+
+    /// Takes back pages that were in no file, unless the file has some by now.
+    pub fn take_back(&mut self, unkept: Pages) {
+        self.change(|pages| {
+            if pages.lessons.is_empty() && pages.turn <= unkept.turn {
+                *pages = unkept;
+            }
+        });
+    }
+
     pub fn shelf(&self) -> Option<&Path> {
         self.shelf.as_deref()
     }
@@ -117,7 +131,10 @@ impl Logbook {
         let Some(file) = &self.file else { return };
         let write = || storage::keep(file, &serde_json::to_string_pretty(&self.pages)?);
         if let Err(fault) = write() {
-            self.give_up(crate::export::describe(file, &fault));
+            self.give_up(match files::ARE_ON_DISK {
+                true => crate::export::describe(file, &fault),
+                false => fault.to_string(),
+            });
         }
     }
 

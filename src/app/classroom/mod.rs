@@ -11,7 +11,7 @@ mod step;
 
 pub use lesson::Classroom;
 pub use list::{Choice, LessonList};
-pub use logbook::Logbook;
+pub use logbook::{Logbook, Pages};
 #[cfg(test)]
 pub use record::Mark;
 

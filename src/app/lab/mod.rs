@@ -42,6 +42,8 @@ use editor::Editor;
 use findings::Findings;
 use layout::Panels;
 use microscope::Microscope;
+#[cfg(test)]
+pub use microscope::canvas_id;
 use pair_panel::PairPanel;
 use panel::{Requests, Tab, View, Wish, arrow_steps};
 use studies::Studies;

@@ -71,6 +71,10 @@ impl Sandbox {
         commands
     }
 
+    pub fn shows_an_impact(&self) -> bool {
+        self.revealed.is_some()
+    }
+
     /// Abandons an outline that is half drawn, and says whether there was one.
     pub fn cancel_drawing(&mut self) -> bool {
         self.pointer.cancel_drawing()

@@ -238,3 +238,95 @@ fn no_handle_takes_a_drag_from_anywhere_on_another_body() {
         }
     }
 }
+
+fn with_a_ramp() -> Bench {
+    let mut bench = Bench::with_file("format = 1\n[world]\nwalls = [-16, -10, 16, 10]");
+    bench.key(NONE, Key::W);
+    bench.drag([3.0, -1.0], [-3.0, 1.0], NONE, 0.0);
+    bench.key(NONE, Key::V);
+    bench.select(&[0]);
+    bench
+}
+
+/// From left to right, in degrees.
+fn slope(body: &crate::sim::Body) -> f64 {
+    let ends = body.shape().vertices().unwrap().to_vec();
+    let along = body.figure().to_world(ends[1] - ends[0]);
+    (along.y / along.x).atan().to_degrees()
+}
+
+#[test]
+fn a_ramp_shows_its_true_slope_and_takes_the_one_that_is_typed() {
+    let mut bench = with_a_ramp();
+    let drawn = bench.start().remove(0);
+    assert!((slope(&drawn) + 18.4).abs() < 0.5);
+    bench.assert_shows(&format!("{}°", crate::text::short(slope(&drawn), 4)));
+    for (typed, wanted) in [("30", 30.0), ("－１２，５°", -12.5), ("0", 0.0)] {
+        bench.type_in("angle", typed);
+        bench.key(NONE, Key::Enter);
+        let ramp = bench.saved().remove(0);
+        assert!((slope(&ramp) - wanted).abs() <= 1e-12 * wanted.abs(), "{}", slope(&ramp));
+        assert!(
+            (Field::Length.of(&ramp).unwrap() - Field::Length.of(&drawn).unwrap()).abs() < 1e-12
+        );
+        assert_eq!((ramp.position(), ramp.angle()), (drawn.position(), wanted));
+    }
+}
+
+#[test]
+fn a_ramp_that_is_typed_far_from_its_position_turns_where_it_lies() {
+    let mut bench = Bench::with_file(
+        "format = 1\n[[body]]\nshape = 'capsule'\nvertices = [[10, 4], [14, 8]]\nradius = 0.5\nposition = [0, 0]\nangle = 90",
+    );
+    bench.select(&[0]);
+    bench.assert_shows("135°");
+    bench.set(Field::Angle, 10.0);
+    let ramp = bench.start().remove(0);
+    assert!((slope(&ramp) - 10.0).abs() < 1e-12);
+    assert!(ramp.figure().centroid().distance([-6.0, 12.0].into()) < 1e-12);
+}
+
+#[test]
+fn each_copy_of_a_ramp_lands_where_it_can_be_seen_but_a_track_is_pasted_back_in_place() {
+    let mut bench = with_a_ramp();
+    [Key::D, Key::D].into_iter().for_each(|key| bench.key(CTRL, key));
+    bench.frame(vec![egui::Event::Copy]);
+    bench.idle(0.04);
+    bench.paste();
+    let ramps = bench.start();
+    assert_eq!(ramps.len(), 4);
+    for (k, ramp) in ramps.iter().enumerate() {
+        assert!(ramps[..k].iter().all(|other| other.figure().distance_to(ramp.position()) > 0.5));
+    }
+
+    let piece = |x| {
+        format!("[[body]]\nshape = 'segment'\nvertices = [[0, 0], [2, 0]]\nposition = [{x}, 0]\n")
+    };
+    let mut bench =
+        Bench::with_file(&format!("format = 1\n[world]\nview = [-9, -9, 9, 9]\n{}", piece(0)));
+    bench.clipboard = piece(2);
+    bench.paste();
+    assert_eq!(bench.start()[1].position().to_array(), [2.0, 0.0]);
+}
+
+#[test]
+fn a_copy_keeps_clear_of_where_its_original_starts() {
+    let mut bench = Bench::with_file(super::bench::HEAD_ON);
+    bench.select(&[0]);
+    bench.frame(vec![egui::Event::Copy]);
+    bench.play(1.0);
+    bench.paste();
+    let start = bench.start();
+    assert!(start[2].position().distance(start[0].position()) >= 2.0);
+}
+
+#[test]
+fn a_drag_on_two_bodies_in_one_place_takes_the_selected_one() {
+    let ramp = "[[body]]\nshape = 'segment'\nvertices = [[-3, 1], [3, -1]]\nposition = [0, 0]\n";
+    let mut bench =
+        Bench::with_file(&format!("format = 1\n[world]\nview = [-9, -9, 9, 9]\n{ramp}{ramp}"));
+    bench.select(&[1]);
+    bench.drag([1.5, -0.5], [1.5, 4.0], NONE, 0.3);
+    let [original, copy] = [0, 1].map(|index| bench.start()[index].position().y);
+    assert!(original == 0.0 && copy > 4.0);
+}

@@ -15,7 +15,7 @@ use crate::launch::Subject;
 const RELEASED: &str = include_str!("../../../tests/fixtures/lesson-format-1.toml");
 
 /// The lesson that the manual prints.
-fn example() -> &'static str {
+pub fn example() -> &'static str {
     let manual = include_str!("../../../docs/lessons.md");
     manual.split("```").nth(1).unwrap().trim_start_matches("toml")
 }
@@ -25,29 +25,29 @@ fn with_steps(steps: &str) -> String {
     format!("{}{steps}", &RELEASED[..RELEASED.find("[[step]]").unwrap()])
 }
 
-struct Computer(TempDir);
+pub struct Computer(TempDir);
 
 impl Computer {
-    fn with_lesson(text: &str) -> Self {
+    pub fn with_lesson(text: &str) -> Self {
         let computer = Self(tempfile::tempdir().unwrap());
         fs::write(computer.file("stop.toml"), text).unwrap();
         computer
     }
 
-    fn file(&self, name: &str) -> PathBuf {
+    pub fn file(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn start(&self, subject: Subject) -> Bench {
+    pub fn start(&self, subject: Subject) -> Bench {
         Bench::showing(subject, Some(self.file("data")))
     }
 
-    fn student(&self) -> Student {
+    pub fn student(&self) -> Student {
         Student::with(self.start(Subject::open(&self.file("stop.toml")).unwrap()))
     }
 
     /// The rows that a student of this name hands in.
-    fn answers(&self, name: &str) -> Vec<Vec<String>> {
+    pub fn answers(&self, name: &str) -> Vec<Vec<String>> {
         let mut bench = self.start(Subject::Lessons);
         if bench.find(name).is_none() {
             bench.press("Your name");

@@ -3,7 +3,7 @@
 //! None outlasts its cause. News fades. The fault of an attempt goes when the user has moved on, and
 //! a standing fault as soon as it no longer holds.
 
-use egui::{Align2, Rect, RichText, vec2};
+use egui::{Align2, Rect, RichText};
 
 use super::icons;
 use super::theme::Theme;
@@ -98,26 +98,23 @@ impl Notices {
         self.shown.iter().filter(|notice| notice.is_error).map(|notice| notice.text.as_str())
     }
 
-    /// Draws the messages at the foot of `over`.
-    pub fn show(&mut self, context: &egui::Context, theme: &Theme, over: Rect) {
+    /// Draws the messages at the top or the foot of `over`.
+    pub fn show(&mut self, context: &egui::Context, theme: &Theme, over: Rect, side: Align2) {
         if self.shown.is_empty() {
             return;
         }
         let now = context.input(|input| input.time);
         let area = egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Foreground);
-        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(over.center_bottom() - vec2(0.0, 36.0)).show(
-            context,
-            |ui| {
-                ui.set_max_width((over.width() - 40.0).clamp(200.0, 560.0));
-                self.shown.retain_mut(|notice| {
-                    let left = notice.seconds - (now - *notice.first_shown.get_or_insert(now));
-                    if left.is_finite() {
-                        context.request_repaint_after_secs(left.max(0.0) as f32);
-                    }
-                    notice.show(ui, theme) && left > 0.0
-                });
-            },
-        );
+        area.pivot(side).fixed_pos(side.pos_in_rect(&over)).show(context, |ui| {
+            ui.set_max_width((over.width() - 40.0).clamp(200.0, 560.0));
+            self.shown.retain_mut(|notice| {
+                let left = notice.seconds - (now - *notice.first_shown.get_or_insert(now));
+                if left.is_finite() {
+                    context.request_repaint_after_secs(left.max(0.0) as f32);
+                }
+                notice.show(ui, theme) && left > 0.0
+            });
+        });
     }
 }
 

@@ -135,7 +135,13 @@ fn program(
 fn run(folder: &Path, line: &str) -> Option<Output> {
     let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
     let program = program.strip_prefix("./").map_or(program.into(), |own| folder.join(own));
-    Command::new(program).args(arguments.split_whitespace()).current_dir(folder).output().ok()
+    let output =
+        Command::new(program).args(arguments.split_whitespace()).current_dir(folder).output();
+    assert!(
+        output.is_ok() || std::env::var_os("CI").is_none(),
+        "`{line}` cannot be run, and CI is set"
+    );
+    output.ok()
 }
 
 /// Holds the exported test to passing or failing, where its language is installed.

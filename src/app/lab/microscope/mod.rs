@@ -27,7 +27,7 @@ const WHEEL_POINTS_AN_OCTAVE: f64 = 45.0;
 const GLIDE_SPEED: f64 = 26.0;
 const PICTURE_SIZE: Vec2 = vec2(1024.0, 768.0);
 
-pub(super) fn canvas_id() -> Id {
+pub fn canvas_id() -> Id {
     Id::unique("lab microscope")
 }
 

@@ -32,6 +32,13 @@ pub struct Series {
     pub points: Vec<[f64; 2]>,
 }
 
+impl Series {
+    /// The last point that is not after `x`.
+    pub fn point_at(&self, x: f64) -> Option<[f64; 2]> {
+        self.points[..self.points.partition_point(|point| point[0] <= x)].last().copied()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Chart {
     pub title: String,

@@ -1,7 +1,9 @@
 //! One plot, with its heading and its key.
 
 use egui::{Align, Button, Color32, FontId, Label, Layout, RichText, Ui};
-use egui_plot::{AxisHints, Bar, BarChart, GridMark, Line, LineStyle, Plot, PlotUi, Span, VLine};
+use egui_plot::{
+    AxisHints, Bar, BarChart, GridMark, Line, LineStyle, Plot, PlotUi, Points, Span, VLine,
+};
 
 use crate::app::sandbox::charts::{Chart, Look, Series};
 use crate::app::sandbox::command::{Commands, Request, Time};
@@ -71,8 +73,7 @@ fn key(ui: &mut Ui, chart: &Chart, theme: &Theme, now: Option<f64>) {
             _ => "",
         };
         let value = now.map(|now| {
-            let past = &series.points[..series.points.partition_point(|point| point[0] <= now)];
-            format!(" {}", past.last().map_or("–".into(), |point| short(point[1], 4)))
+            format!(" {}", series.point_at(now).map_or("–".into(), |point| short(point[1], 4)))
         });
         (format!("{mark}{}{}", series.name, value.unwrap_or_default()), series.colour)
     };
@@ -140,11 +141,18 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
                 band.fill(touching.gamma_multiply(0.2)).border_color(touching).border_width(1.0),
             );
         }
-        let mut series = chart.series;
-        series.sort_by_key(|series| matches!(series.look, Look::Line | Look::Dashed));
-        series.into_iter().for_each(|series| draw(plot, series));
         now.into_iter()
             .for_each(|now| plot.vline(VLine::new("", now).color(theme.muted).width(1.0)));
+        let mut series = chart.series;
+        series.sort_by_key(|series| matches!(series.look, Look::Line | Look::Dashed));
+        // At an impact the step is the end of its line, and a dot says where that ends.
+        let dot = |series: &Series| {
+            let point = series.point_at(now.filter(|_| series.look == Look::Line)?)?;
+            Some(Points::new("", point).radius(2.8).color(series.colour).allow_hover(false))
+        };
+        let dots: Vec<_> = series.iter().filter_map(dot).collect();
+        series.into_iter().for_each(|series| draw(plot, series));
+        dots.into_iter().for_each(|dot| plot.points(dot));
         plot.pointer_coordinate().map(|point| point.x)
     });
     now?;

@@ -124,7 +124,8 @@ impl Default for Recording {
 fn thin<T>(samples: &mut Vec<T>, time: fn(&T) -> f64) {
     if samples.len() > MOST_SAMPLES {
         let (first, recent) = (time(&samples[0]), time(&samples[MOST_SAMPLES / 2]));
-        let spacing = (recent - first) / (MOST_SAMPLES / 4) as f64;
+        // As a power of two, each spacing has its slots begin where some of the last one's did.
+        let spacing = ((recent - first) / (MOST_SAMPLES / 3) as f64).log2().ceil().exp2();
         let mut last_slot = None;
         samples.retain(|sample| {
             let slot = Some(((time(sample) - first) / spacing) as u64);
