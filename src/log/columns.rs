@@ -10,7 +10,9 @@ use super::items::Items;
 use super::names::{Name, Quantity};
 use super::{Answer, Frame, LogError};
 use crate::formula::Literal;
-use crate::table::{DELIMITERS, Decimals, MOST_TITLES, Mark, Records, row_of_totals, row_of_units};
+use crate::table::{
+    DELIMITERS, Decimals, MOST_TITLES, Mark, Records, Sums, row_of_totals, row_of_units,
+};
 use crate::text::excerpt;
 
 /// A longer cell is no column's name.
@@ -72,6 +74,7 @@ impl<'a> Columns<'a> {
         let mut decimals = Decimals::new(answers.among(marks).map(mark));
         let meanings: Vec<_> = self.names.iter().map(|name| Name::of(name)).collect();
         let (mut dictionary, mut cells, mut frames) = (Dictionary::default(), Vec::new(), 0);
+        let mut sums = Sums::default();
         while let Some(line) = self.rows.next_into(&mut cells).map_err(LogError::new)? {
             let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
             let is_comment = cells[0].starts_with(&DIRECTIVE[..1]);
@@ -85,10 +88,15 @@ impl<'a> Columns<'a> {
                 return Err(LogError::new(problem).on(line));
             }
             let places = cells.iter().zip(&meanings).filter(|(_, meaning)| meaning.axis.is_some());
-            let units = || row_of_units(places.map(|(cell, _)| &**cell));
-            if let Some(why) = row_of_totals(&cells).or_else(units) {
+            let places: Vec<&str> = places.map(|(cell, _)| &**cell).collect();
+            let number = |cell: &&str| cell.replace(',', ".").parse().unwrap_or_default();
+            let numbers: Vec<f64> = places.iter().map(number).collect();
+            let totals =
+                row_of_totals(&cells).filter(|_| sums.are_in(&numbers) || places.contains(&""));
+            if let Some(why) = totals.or_else(|| row_of_units(places.into_iter())) {
                 return Err(LogError::new(why).on(line));
             }
+            sums.add(&numbers);
             let mut plain = Vec::new();
             for ((cell, name), meaning) in cells.iter().zip(&self.names).zip(&meanings) {
                 let place = || format!("line {line}, column {}", excerpt(name));

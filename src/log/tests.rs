@@ -248,3 +248,17 @@ fn a_damaged_log_gives_sound_pairs_or_a_refusal() {
     }
     assert!(read > 1500, "{read}");
 }
+
+#[test]
+fn a_table_with_units_or_totals_is_refused_for_that() {
+    let table = "event,ax,ay,ar,bx,by,br\nhit,1,0,1,3,0,1\nhit,2,0,1,5,0,1\n";
+    let outcome =
+        |text: String| Log::read(&text).map(|log| log.frames.len()).map_err(|it| it.to_string());
+    assert!(outcome(format!("{table}Total,3,0,2,8,0,2")).unwrap_err().contains("row of totals"));
+    assert!(
+        outcome(table.replacen('\n', "\n,px,px,px,px,px,px\n", 1))
+            .unwrap_err()
+            .contains("row of units")
+    );
+    assert_eq!(outcome(format!("{table}damage total,7,0,1,9,0,1")), Ok(3));
+}

@@ -35,14 +35,14 @@ pub(crate) fn row_of_totals(cells: &[Cow<str>]) -> Option<&'static str> {
 
 /// The sum of each column so far, which tells a total from a pair that is only named like one.
 #[derive(Default)]
-pub(super) struct Sums {
+pub(crate) struct Sums {
     columns: Vec<f64>,
     rows: f64,
 }
 
 impl Sums {
     pub fn add(&mut self, row: &[f64]) {
-        self.columns.resize(row.len(), 0.0);
+        self.columns.resize(row.len().max(self.columns.len()), 0.0);
         self.columns.iter_mut().zip(row).for_each(|(sum, number)| *sum += number);
         self.rows += 1.0;
     }

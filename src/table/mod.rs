@@ -13,7 +13,7 @@ mod verdict;
 
 pub(crate) use decimal::{Decimals, Mark};
 pub(crate) use judge::{Fault, Options, Summary, Tally, Test, classify};
-pub(crate) use margins::{row_of_totals, row_of_units};
+pub(crate) use margins::{Sums, row_of_totals, row_of_units};
 pub(crate) use records::{DELIMITERS, Records};
 
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;

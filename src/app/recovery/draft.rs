@@ -66,7 +66,12 @@ impl Draft {
     pub(super) fn open(&self) -> Result<Subject, SceneError> {
         match self.work() {
             Work::Case => Subject::open_case(&self.path),
-            Work::Scene => Ok(Subject::Scene(Scene::load(&self.path)?.into(), self.source())),
+            Work::Scene => {
+                let (scene, source) = (Scene::load(&self.path)?, self.source());
+                // Only a file's own lesson is the user's to keep.
+                let scene = if source.is_some() { scene } else { scene.without_lesson()? };
+                Ok(Subject::Scene(scene.into(), source))
+            }
         }
     }
 

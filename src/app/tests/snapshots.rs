@@ -139,7 +139,7 @@ fn the_lab_draws_each_shape() {
     for (name, [x, y], second) in [
         ("circle", ["x2", "y2"], "x2 = 3\ny2 = 1\nr2 = 1.5"),
         ("rectangle", ["x2", "y2"], "x2 = 3\ny2 = 1\nw2 = 3\nh2 = 2\nangle2 = 30"),
-        ("point", ["ax2", "ay2"], "vertices2 = '2 1'"),
+        ("point", ["x2", "y2"], "vertices2 = '2 1'"),
         ("segment", ["ax2", "ay2"], "vertices2 = '1 0 4 2'"),
         ("capsule", ["ax2", "ay2"], "vertices2 = '2 0 4 2'\nr2 = 0.5"),
         ("polygon", ["ax2", "ay2"], "vertices2 = '1 1 4 -0.5 4.5 1.5 3 3'"),

@@ -1,5 +1,7 @@
 //! The true boundary and the edges of the ε band, by marching squares.
 
+use std::cell::RefCell;
+
 use glam::DVec2;
 
 use super::Lens;
@@ -8,8 +10,18 @@ use crate::lab::question::Measure;
 use crate::lab::truth::Gauge;
 use crate::lab::{Case, Question};
 
+/// A share of a cell. A segment whose middle is further than this from the true line cuts a corner,
+/// so its cell is sampled again, with so many cells a side.
+const CORNER: f64 = 0.02;
+const FINER: usize = 10;
+
 /// A length of the pair, sampled over a rectangle of positions in a [`Lens`].
 pub(crate) struct Contours {
+    length_at: Box<dyn Fn(DVec2) -> f64>,
+    grid: Grid,
+}
+
+struct Grid {
     low: DVec2,
     step: f64,
     columns: usize,
@@ -39,20 +51,53 @@ impl Contours {
         [low, high]: [DVec2; 2],
         step: f64,
     ) -> Self {
-        let ([first, mut second], now) = ([0, 1].map(|k| case.wide_outline(k)), case.position(1));
+        let ([first, second], now) = ([0, 1].map(|k| case.wide_outline(k)), case.position(1));
         let home = [0, 1].map(|k| second.position[k].add(&Wide::sum(lens.anchor[k], -now[k])));
-        let [columns, rows] =
-            ((high - low) / step).to_array().map(|count| count.min(1000.0) as usize + 2);
-        let mut contours = Self { low, step, columns, samples: Vec::new() };
-        for index in 0..columns * rows {
-            second.position = [0, 1].map(|k| home[k].add(&Wide::of(contours.place(index)[k])));
-            contours.samples.push(match measure {
+        let second = RefCell::new(second);
+        let length_at = move |place: DVec2| {
+            let mut second = second.borrow_mut();
+            second.position = [0, 1].map(|k| home[k].add(&Wide::of(place[k])));
+            match measure {
                 Measure::Gap => first.gap(&second).to_f64(),
                 Measure::Reach(0) => first.reach(&second).to_f64(),
                 Measure::Reach(_) => second.reach(&first).to_f64(),
-            });
+            }
+        };
+        let size = ((high - low) / step).to_array().map(|count| count.min(1000.0) as usize + 2);
+        Self { grid: Grid::of(&length_at, low, step, size), length_at: Box::new(length_at) }
+    }
+
+    /// The segments along which the length is `level`.
+    pub fn at(&self, level: f64) -> Vec<[DVec2; 2]> {
+        let (mut segments, step) = (Vec::new(), self.grid.step);
+        for cell in self.grid.cells() {
+            let cuts_a_corner = |[from, to]: [DVec2; 2]| {
+                ((self.length_at)(from.lerp(to, 0.5)) - level).abs() > CORNER * step
+            };
+            if self.grid.segments(cell, level).any(cuts_a_corner) {
+                let (low, step) = (self.grid.place(cell), step / FINER as f64);
+                let fine = Grid::of(&self.length_at, low, step, [FINER + 1; 2]);
+                segments.extend(fine.cells().flat_map(|cell| fine.segments(cell, level)));
+            } else {
+                segments.extend(self.grid.segments(cell, level));
+            }
         }
-        contours
+        segments
+    }
+}
+
+impl Grid {
+    fn of(
+        length_at: &dyn Fn(DVec2) -> f64,
+        low: DVec2,
+        step: f64,
+        [columns, rows]: [usize; 2],
+    ) -> Self {
+        let grid = Self { low, step, columns, samples: Vec::new() };
+        Self {
+            samples: (0..columns * rows).map(|index| length_at(grid.place(index))).collect(),
+            ..grid
+        }
     }
 
     fn place(&self, index: usize) -> DVec2 {
@@ -60,20 +105,20 @@ impl Contours {
             + DVec2::new((index % self.columns) as f64, (index / self.columns) as f64) * self.step
     }
 
-    /// The segments along which the length is `level`.
-    pub fn at(&self, level: f64) -> Vec<[DVec2; 2]> {
-        let (mut segments, width) = (Vec::new(), self.columns);
-        for index in (0..self.samples.len() - width).filter(|index| index % width != width - 1) {
-            let corners = [index, index + 1, index + 1 + width, index + width, index];
-            let mut crossings = corners.windows(2).filter_map(|side| {
-                let [a, b] = [side[0], side[1]].map(|corner| self.samples[corner] - level);
-                ((a > 0.0) != (b > 0.0))
-                    .then(|| self.place(side[0]).lerp(self.place(side[1]), a / (a - b)))
-            });
-            while let (Some(from), Some(to)) = (crossings.next(), crossings.next()) {
-                segments.push([from, to]);
-            }
-        }
-        segments
+    /// Each cell, as the index of its lower left sample.
+    fn cells(&self) -> impl Iterator<Item = usize> {
+        let width = self.columns;
+        (0..self.samples.len() - width).filter(move |index| index % width != width - 1)
+    }
+
+    fn segments(&self, cell: usize, level: f64) -> impl Iterator<Item = [DVec2; 2]> {
+        let corners = [cell, cell + 1, cell + 1 + self.columns, cell + self.columns];
+        let mut crossings = (0..4).filter_map(move |side| {
+            let ends = [corners[side], corners[(side + 1) % 4]];
+            let [a, b] = ends.map(|corner| self.samples[corner] - level);
+            ((a > 0.0) != (b > 0.0))
+                .then(|| self.place(ends[0]).lerp(self.place(ends[1]), a / (a - b)))
+        });
+        std::iter::from_fn(move || Some([crossings.next()?, crossings.next()?]))
     }
 }

@@ -51,6 +51,20 @@ fn the_boundary_is_placed_between_two_f64_values() {
 }
 
 #[test]
+fn the_boundary_of_two_boxes_goes_into_its_corners() {
+    let pair = "x1 = 0\ny1 = 0\nw1 = 3\nh1 = 2\nx2 = 3\ny2 = 1\nw2 = 2\nh2 = 2";
+    let case = crate::lab::Case::parse(&format!("format = 1\nrecipe = 'box-box'\n[pair]\n{pair}"))
+        .unwrap();
+    let (lens, step, gap) = (Lens::at_contact(&case), 0.093, crate::lab::question::Measure::Gap);
+    let contours = Contours::new(&case, &lens, gap, [-6.0, 6.0].map(DVec2::splat), step);
+    let ends = contours.at(0.0).concat();
+    for corner in [[2.5, 2.0], [-2.5, 2.0], [-2.5, -2.0], [2.5, -2.0]].map(DVec2::from) {
+        let miss = ends.iter().map(|&end| (end + lens.anchor).distance(corner)).fold(1.0, f64::min);
+        assert!(miss < step / 8.0, "{miss} from {corner}");
+    }
+}
+
+#[test]
 fn every_cell_is_what_the_case_says_with_the_shape_moved_there() {
     let mut seen = [0; 4];
     let examples = EXAMPLES.iter().map(|example| example.case());

@@ -114,6 +114,7 @@ unsafe extern "system" fn procedure(
             return 0;
         }
         WM_IME_STARTCOMPOSITION => return 0,
+        WM_IME_ENDCOMPOSITION => send(Signal::Composing(String::new())),
         WM_IME_SETCONTEXT => return by_default(lparam & !(ISC_SHOWUICOMPOSITIONWINDOW as LPARAM)),
         // At each of these, miniquad would switch on an input method that the user has switched off.
         WM_SETFOCUS | WM_IME_NOTIFY => return by_default(lparam),

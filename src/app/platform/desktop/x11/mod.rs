@@ -89,9 +89,8 @@ pub fn marks_of_the_region() -> [Option<char>; 2] {
     let locale = ["LC_ALL", "LC_NUMERIC", "LANG"].into_iter().find_map(set).unwrap_or_default();
     let name = locale.split(['.', '@']).next().unwrap_or_default().replace('_', "-");
     let language = name.split('-').next().unwrap_or_default();
-    let known =
-        num_format::Locale::from_name(&name).or_else(|_| num_format::Locale::from_name(language));
-    [known.ok().and_then(|locale| locale.decimal().chars().next()), None]
+    let known = [&name, language].into_iter().find_map(|it| num_format::Locale::from_name(it).ok());
+    [known.and_then(|locale| locale.decimal().chars().next()), None]
 }
 
 impl Native {
