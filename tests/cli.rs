@@ -243,6 +243,12 @@ fn two_spellings_of_one_output_are_refused() {
     );
     #[cfg(unix)]
     {
+        std::os::unix::fs::symlink("a.csv", folder.0.path().join("link.csv")).unwrap();
+        folder.assert_fails(
+            "run pair.toml --time 1 --events link.csv --trace a.csv",
+            2,
+            &["are both"],
+        );
         std::os::unix::fs::symlink(".", folder.0.path().join("here")).unwrap();
         folder.assert_fails(
             "run pair.toml --time 1 --events here/a.csv --trace a.csv",

@@ -1,7 +1,7 @@
 // Copying, by hand where the browser does not let the page do it.
 
 import { element } from "./curtain.js";
-import { reportFault } from "./frames.js";
+import { report } from "./frames.js";
 
 const dialog = element("copying", HTMLDialogElement);
 const field = element("copied", HTMLTextAreaElement);
@@ -16,7 +16,7 @@ export async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    reportFault("The browser does not let this page copy by itself.");
+    report({ Arrival: "NotCopied" });
     field.value = text;
     dialog.showModal();
     field.select();

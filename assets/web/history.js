@@ -41,6 +41,8 @@ export const entries = {
     }
   },
 
+  addEntry: () => history.pushState(null, ""),
+
   /** @param {string} asks */
   askBeforeLeaving(asks) {
     asksBeforeLeaving = asks !== "";

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::classroom::Pages;
-use super::files::Desk;
+use super::desk::Desk;
+use super::files::Files;
 use super::link;
 use super::platform::page;
 use super::recovery::DELAY;
@@ -54,13 +55,20 @@ pub struct Address {
     free_at: f64,
     /// For each [`Work`], whether the entry could not hold it.
     is_missing: [bool; 2],
+    /// Which documents were open when Back or Forward led to a question. If the answer is Cancel
+    /// they get a new entry, so that the one which was asked about is still there to go back to.
+    asked_with: Option<[u64; 2]>,
 }
 
 impl Default for Address {
     fn default() -> Self {
         let base = page::address().map(|(base, _)| base);
-        Self { base, entered: None, free_at: 0.0, is_missing: [false; 2] }
+        Self { base, entered: None, free_at: 0.0, is_missing: [false; 2], asked_with: None }
     }
+}
+
+fn openings(workspace: &Workspace) -> [u64; 2] {
+    Work::ALL.map(|work| workspace.version(work).opening)
 }
 
 fn link_to(workspace: &Workspace) -> Result<String, String> {
@@ -92,11 +100,18 @@ impl Address {
         }
     }
 
-    /// The browser has gone to another entry, which may not come to be shown. Returns the link in
-    /// the one that it left.
-    pub fn leave(&mut self) -> Option<String> {
-        self.free_at = 0.0;
-        self.entered.take().map(|(_, link)| link)
+    /// The browser has gone to another entry: one that a `visit` was kept with, or a new one.
+    pub fn arrive(&mut self, files: &mut Files, desk: &mut Desk, link: &str, visit: Option<&str>) {
+        let is_same_link = self.entered.take().is_some_and(|(_, left)| left == link);
+        (self.free_at, self.asked_with) = (0.0, None);
+        match visit.and_then(|visit| serde_json::from_str::<Visit>(visit).ok()) {
+            Some(visit) => {
+                visit.revisit(files, desk).unwrap_or_else(|fault| desk.notices.error(fault));
+                self.asked_with = files.is_waiting().then(|| openings(&desk.workspace));
+            }
+            None if is_same_link => {}
+            None => files.open_link(desk, link),
+        }
     }
 
     /// Writes the entry if it is out of date. Only `is_urgent` does so in the middle of a drag.
@@ -109,6 +124,9 @@ impl Address {
         if !is_urgent && (now < self.free_at || is_dragging) {
             return context.request_repaint_after_secs(DELAY as f32 / 2.0);
         }
+        if self.asked_with.take() == Some(openings(&desk.workspace)) {
+            page::add_entry();
+        }
         let (visit, mode) = (Visit::of(desk), desk.workspace.mode);
         let link = link_to(&desk.workspace).unwrap_or_else(|_| link::to_mode(mode).into());
         let is_kept = serde_json::to_string(&visit).is_ok_and(|visit| page::enter(&link, &visit));
@@ -118,9 +136,9 @@ impl Address {
 
     /// Has the browser ask before the page is left, while that would lose something.
     pub fn guard(&self, Desk { workspace, recovery, .. }: &Desk) {
-        let is_at_risk = |work: Work| match workspace.is_unsaved(work) {
-            true => recovery.fault(work).is_some(),
-            false => self.is_missing[work as usize] && workspace.path(work).is_some(),
+        let is_at_risk = |work: Work| {
+            let is_only_here = self.is_missing[work as usize] && workspace.path(work).is_some();
+            recovery.fault(work).is_some() || (is_only_here && !workspace.is_unsaved(work))
         };
         let logbook = &workspace.logbook;
         let loses_answers = logbook.fault.is_some() && logbook.has_unsaved_answers();

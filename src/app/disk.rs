@@ -27,7 +27,7 @@ pub fn news_of_saving(path: &Path) -> String {
         (false, false) => format!("Sent {path} to the browser's downloads"),
         (false, true) => format!(
             "Sent {path} to the browser's downloads. If it is not there, the page around this one \
-             blocks them."
+             blocks them: copy a link, or your answers, instead."
         ),
     }
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::desk::Desk;
 use super::disk::{fingerprint, news_of_saving};
 use super::exports::{Exports, Order};
 use super::link;
-use super::platform::{Instant, files};
-use super::recovery::{Draft, Recovery};
+use super::platform::{Instant, files, page};
+use super::recovery::Draft;
 use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
 use super::workspace::{Saving, Work, Workspace};
@@ -32,14 +33,6 @@ pub enum Purpose {
     Open,
     Save(Saving),
     Export(Order),
-}
-
-/// What files are read into and written from.
-pub struct Desk {
-    pub workspace: Workspace,
-    pub notices: Notices,
-    pub recovery: Recovery,
-    pub is_closing: bool,
 }
 
 pub struct Files {
@@ -242,7 +235,8 @@ impl Files {
             Some((Purpose::Open, path)) => self.open_file(desk, &path),
             Some((Purpose::Save(saving), path)) => self.write(desk, saving, path),
             Some((Purpose::Export(order), path)) => {
-                if matches!(order, Order::Answers(..)) {
+                // The page around a frame may block the download.
+                if matches!(order, Order::Answers(..)) && !page::is_in_a_frame() {
                     desk.workspace.logbook.mark_saved();
                 }
                 self.exports.start(order, theme, path);

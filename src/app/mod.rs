@@ -9,6 +9,7 @@ mod address;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod classroom;
+mod desk;
 mod disk;
 mod exports;
 mod files;

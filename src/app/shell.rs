@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::actions::{self, Action};
 use super::address::Address;
 use super::classroom::{self, Choice, Logbook};
+use super::desk::Desk;
 use super::exports::Order;
-use super::files::{Desk, Files, Intent, Purpose};
+use super::files::{Files, Intent, Purpose};
 use super::gallery::Gallery;
 use super::platform::files::exists;
 use super::platform::{Arrival, Instant, NAME, storage};
@@ -15,8 +16,7 @@ use super::recovery::Recovery;
 use super::sandbox::{Export, Layout, Replica, Request, State, Time};
 use super::shot::Shot;
 use super::stray_lesson::StrayLesson;
-use super::ui::{Notices, Theme, fonts};
-use super::visit::Visit;
+use super::ui::{Theme, fonts};
 use super::workspace::{Mode, Saving, Work, Workspace};
 use super::{key_sheet, menu, platform};
 use crate::launch::{Launch, Subject};
@@ -56,8 +56,6 @@ pub struct App {
     stray_lesson: StrayLesson,
     /// Whether the program may end before another frame.
     may_end: bool,
-    /// Changes whenever the user moves on to something else.
-    doings: Option<egui::Id>,
 }
 
 impl App {
@@ -81,7 +79,7 @@ impl App {
         }
         let recovery = kept("unsaved").map(Recovery::in_folder).unwrap_or_default();
         Self {
-            desk: Desk { workspace, notices: Notices::default(), recovery, is_closing: false },
+            desk: Desk::new(workspace, recovery),
             files,
             gallery: Gallery::default(),
             pending: Vec::new(),
@@ -96,7 +94,6 @@ impl App {
             wants_link: false,
             stray_lesson: StrayLesson::default(),
             may_end: false,
-            doings: None,
         }
     }
 
@@ -122,10 +119,9 @@ impl App {
         let layout = if self.presenting { Layout::Watching } else { Layout::Editing };
         match (workspace.mode, &mut workspace.classroom) {
             (Mode::Sandbox, _) => {
-                let opens = self.stray_lesson.show(ui, theme, &mut workspace.sandbox.state);
+                let lesson = self.stray_lesson.show(ui, theme, &mut workspace.sandbox.state);
                 workspace.sandbox.ui(ui, theme, layout);
-                if opens {
-                    let scene = workspace.sandbox.state.document.start.scene.clone();
+                if let Some(scene) = lesson {
                     let lesson = Subject::of_scene(scene, workspace.path(Work::Scene));
                     self.files.intend(&mut self.desk, Intent::Show(lesson));
                     ui.ctx().request_repaint();
@@ -296,27 +292,6 @@ impl App {
         }
     }
 
-    /// Takes down each message whose cause has gone, and puts up each fault that has begun.
-    fn review_notices(&mut self) {
-        let Desk { workspace, notices, recovery, .. } = &mut self.desk;
-        let doings = Some(egui::Id::unique((
-            workspace.mode,
-            Work::ALL.map(|work| workspace.version(work)),
-            workspace.classroom.as_ref().map(|classroom| (classroom.step, classroom.experiment())),
-            &workspace.logbook.pages().student,
-        )));
-        if std::mem::replace(&mut self.doings, doings) != doings {
-            notices.move_on();
-        }
-        let of_drafts = Work::ALL.into_iter().find_map(|work| recovery.fault(work));
-        let of_drafts = of_drafts
-            .map(|why| format!("No draft of your edits can be kept, so save often: {why}."));
-        let of_progress =
-            workspace.logbook.fault.clone().filter(|_| workspace.mode == Mode::Lessons);
-        let faults = workspace.faults.clone().into_iter().chain([of_drafts, of_progress]);
-        notices.set_standing(faults.flatten().collect());
-    }
-
     fn switch_theme(&mut self) {
         self.light ^= true;
         if let Some(folder) = &self.data_folder {
@@ -371,22 +346,14 @@ impl platform::Program for App {
     fn receive(&mut self, arrival: Arrival) {
         match arrival {
             Arrival::File(path) => self.files.open_dropped(&mut self.desk, &path),
-            Arrival::Link(fragment) => {
-                if self.address.leave().is_none_or(|left| left != fragment) {
-                    self.files.open_link(&mut self.desk, &fragment);
-                }
+            Arrival::Link(link) => {
+                self.address.arrive(&mut self.files, &mut self.desk, &link, None)
             }
-            Arrival::Visit(fragment, visit) => {
-                self.address.leave();
-                let (files, desk) = (&mut self.files, &mut self.desk);
-                match serde_json::from_str::<Visit>(&visit) {
-                    Ok(visit) => {
-                        visit.revisit(files, desk).unwrap_or_else(|it| desk.notices.error(it))
-                    }
-                    Err(_) => files.open_link(desk, &fragment),
-                }
+            Arrival::Visit(link, visit) => {
+                self.address.arrive(&mut self.files, &mut self.desk, &link, Some(&visit))
             }
             Arrival::Hidden => self.may_end = true,
+            Arrival::NotCopied => self.desk.notices.take_back_news(),
             Arrival::Stored => self.desk.workspace.logbook.catch_up(),
             Arrival::Fault(fault) => self.desk.notices.correct(fault),
         }
@@ -434,7 +401,7 @@ impl platform::Program for App {
         self.answer_requests(&context);
         self.files.dialogs(&context, theme, &mut self.desk);
         self.keep_work(&context);
-        self.review_notices();
+        self.desk.review_notices();
         let Desk { workspace, notices, .. } = &mut self.desk;
         if std::mem::take(&mut self.wants_link) {
             self.address.copy_link(&context, workspace, notices);

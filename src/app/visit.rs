@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::classroom::Pages;
+use super::desk::Desk;
 use super::disk::fingerprint;
-use super::files::{Desk, Files, Intent};
+use super::files::{Files, Intent};
 use super::link;
 use super::workspace::{Mode, Work, Workspace};
 use crate::lab::Case;

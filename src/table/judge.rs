@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::MOST_ROWS;
 use super::decimal::Mark;
 use super::header::Header;
-use super::margins::{Sums, row_of_totals, row_of_units};
+use super::margins::{Sums, TOTALS, row_of_totals, row_of_units};
 use super::operand::Operand;
 use super::row::RowReader;
 use super::verdict::{Tester, Verdict};
@@ -117,6 +117,8 @@ struct Judge<'a, W: Write> {
     rows: Vec<Row<'a>>,
     waiting: Waiting,
     sums: Sums,
+    /// How many rows so far have had a name in their first cell, and how many have not.
+    named: [usize; 2],
     output: csv::Writer<W>,
     summary: Summary,
 }
@@ -138,6 +140,7 @@ pub(crate) fn classify(
         rows: Vec::new(),
         waiting: Waiting::default(),
         sums: Sums::default(),
+        named: [0; 2],
         output: csv::Writer::from_writer(output),
         summary: Summary::default(),
     };
@@ -214,6 +217,7 @@ impl<'a, W: Write> Judge<'a, W> {
             return Err(format!("line {line}: {why}").into());
         }
         let (shapes, verdict) = outcome?;
+        self.named[usize::from(cells[0].is_empty())] += 1;
         self.sums.add(&self.reader.inputs.stored[..EPS]);
         let (found, gap) = self.relate(shapes);
         if self.options.is_of_a_log {
@@ -227,7 +231,11 @@ impl<'a, W: Write> Judge<'a, W> {
     fn why_no_pair(&self, cells: &[Cow<str>], was_read: bool) -> Option<&'static str> {
         let RowReader { header, inputs, .. } = &self.reader;
         if was_read {
-            return row_of_totals(cells).filter(|_| self.sums.are_in(&inputs.stored[..EPS]));
+            // Under rows that all have names, a spreadsheet's sum is the one that has none.
+            let is_nameless =
+                cells[0].is_empty() && !header.is_read(0) && matches!(self.named, [(2..), 0]);
+            let suspicion = row_of_totals(cells).or(is_nameless.then_some(TOTALS));
+            return suspicion.filter(|_| self.sums.are_in(&inputs.stored[..EPS]));
         }
         let read = cells.iter().enumerate().filter(|&(column, _)| header.is_read(column));
         row_of_totals(cells).or_else(|| row_of_units(read.map(|(_, cell)| &**cell)))

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 /// How spreadsheets label a row that sums up the rows above it.
 const SUMMARIES: &str = "total totals subtotal sum average mean summe gesamt ergebnis gesamtergebnis \
     mittelwert somme moyenne suma soma promedio totale totaal razem итого всего 合计 总计 合計 평균 합계";
+pub(super) const TOTALS: &str = "this is a row of totals, not a pair; delete it";
 /// A share of a sum: what a spreadsheet may have rounded off it.
 const SHOWN_DIGITS: f64 = 1e-3;
 
@@ -30,7 +31,7 @@ pub(crate) fn row_of_totals(cells: &[Cow<str>]) -> Option<&'static str> {
     let word = label.trim_end_matches([':', ' ']).rsplit(' ').next()?;
     let word = word.starts_with(char::is_alphabetic).then(|| word.to_lowercase())?;
     let is_summary = SUMMARIES.split(' ').any(|summary| summary == word);
-    is_summary.then_some("this is a row of totals, not a pair; delete it")
+    is_summary.then_some(TOTALS)
 }
 
 /// The sum of each column so far, which tells a total from a pair that is only named like one.
@@ -53,6 +54,6 @@ impl Sums {
         let numbers = || row.iter().zip(&self.columns).filter(|(number, _)| **number != 0.0);
         let agreeing =
             numbers().filter(|&(&it, &sum)| is_near(it, sum) || is_near(it, sum / self.rows));
-        2 * agreeing.count() > numbers().count()
+        self.rows > 0.0 && 2 * agreeing.count() > numbers().count()
     }
 }

@@ -97,6 +97,7 @@ fn a_row_of_units_or_of_totals_is_named_as_that() {
         (named.replace("\na,", "\nunit,[m],[m],,[m],[m],\na,"), "line 2: this is a row of units"),
         (format!("{named}Total,1,0,4,2.5,0,2.5\n"), "line 4: this is a row of totals"),
         (format!("{named}\nMittelwert:,0.5,0,2,1.25,0,1.25\n"), "line 5: this is a row of totals"),
+        (format!("{named},1,0,4,2.5,0,2.5\n"), "line 4: this is a row of totals"),
         (format!("{named}Grand total,,,4,,,2.5\n"), "line 4: this is a row of totals"),
         (format!("{PAIRS}Summe,0,5,5,0,3.5\n"), "line 5: this is a row of totals"),
         (format!("{named}c,NaN,NaN,NaN,NaN,NaN,NaN\n"), "not a finite number"),

@@ -36,6 +36,8 @@ pub(crate) fn stand_in_for_the_disk(stand_in: StandIn) {
 /// The one spelling of a path, with no links and no `..` in it. The file need not exist yet.
 pub(crate) fn resolved(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
+    // A link to a file that is yet to be written stands for that file.
+    let path = path.read_link().map(|target| path.with_file_name("").join(target)).unwrap_or(path);
     let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     Ok(path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path))
 }

@@ -89,6 +89,25 @@ test("Back returns to a scene that was saved as it was left", async (t) => {
   await tab.expectTitle(/^Billiards/);
 });
 
+test("Back with edits on show loses neither scene, if it is cancelled or the page is reloaded", async (t) => {
+  const tab = await Tab.withBall(await profile(t));
+  await addCircle(tab);
+  await tab.visit();
+  await tab.follow("billiards");
+  await tab.keys("Tab", "Enter");
+  await tab.expectTitle(/^Billiards/);
+  await addCircle(tab);
+  await tab.visit();
+  await tab.go();
+  await tab.keys("Escape");
+  assert.equal(await bodies(tab), 17);
+  await tab.go();
+  await tab.reload();
+  assert.equal(await bodies(tab), 2);
+  const drafts = await tab.stored(DRAFTS);
+  assert.ok(drafts.some((text) => positions(text).length === 17));
+});
+
 test("a frame that blocks a download keeps the work, and one that blocks copying shows the link", async (t) => {
   const context = await profile(t, { permissions: [] });
   const tab = await Tab.inFrame(context, linkTo(SCENE));
@@ -103,12 +122,18 @@ test("a frame that blocks a download keeps the work, and one that blocks copying
   await tab.page.bringToFront();
   await tab.keys("Control+s", "Enter");
   await tab.expectTitle(/^scene\.toml – /);
+  await addCircle(tab, [750, 200]);
+  await tab.keys("Control+Shift+S");
+  await tab.page.keyboard.type("later");
+  await tab.keys("Enter");
+  await tab.expectTitle(/^later\.toml – /);
+  assert.equal((await tab.stored(DRAFTS)).length, 2);
   await tab.page.close();
   const later = await Tab.inFrame(context, "empty");
   // Restore, in the strip under the menu.
   await later.click(500, 53);
-  await later.expectTitle(/^scene\.toml \(edited\)/);
-  assert.equal(await bodies(later), 2);
+  await later.expectTitle(/^later\.toml \(edited\)/);
+  assert.equal(await bodies(later), 3);
 });
 
 test("a frame with no storage says so, and holds its work through its own reloads", async (t) => {

@@ -129,7 +129,14 @@ impl LessonList {
                 if files::ARE_ON_DISK { "From files" } else { "From files and links" },
             );
             ui.horizontal_wrapped(|ui| {
-                for record in own {
+                for (place, mut record) in own.iter().cloned().enumerate() {
+                    let namesakes = |all: &[LessonRecord]| {
+                        all.iter().filter(|it| it.title == record.title).count()
+                    };
+                    if let (number, count @ 2..) = (namesakes(&own[..=place]), namesakes(&own)) {
+                        record.summary =
+                            format!("No. {number} of {count} with this title. {}", record.summary);
+                    }
                     let (response, path) = (
                         card(ui, theme, size, icons::FILE, &record),
                         record.path.clone().unwrap_or_default(),

@@ -38,6 +38,8 @@ pub enum Arrival {
     Link(String),
     /// Back or Forward has led to an entry with this link, and this text from [`page::enter`].
     Visit(String, String),
+    /// The browser would not copy a text, so the page shows it to be copied by hand.
+    NotCopied,
     /// Another tab has changed what is in storage.
     Stored,
     /// The page is out of sight, and may be closed without another frame.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Draft;
+use crate::app::platform::page;
 use crate::app::worker::Worker;
 use crate::app::workspace::{Version, Work, Workspace};
 
@@ -20,14 +21,29 @@ pub struct Keeper {
     writer: Worker<Result<(), String>>,
     /// Why the last draft could not be written.
     pub fault: Option<String>,
-    /// The copy of the document's last download, and the opening that the document is of.
-    copy: Option<(Draft, u64)>,
+    /// Which of the documents that have been opened this is. Each has a path of its own.
+    opening: u64,
+    /// The copy of its last download.
+    copy: Option<Draft>,
+    /// Whether it was downloaded where that may be blocked, and no copy could be kept.
+    lacks_copy: bool,
 }
 
 impl Keeper {
     pub fn new(folder: &Path, work: Work) -> Self {
         let (path, writer) = (Draft::fresh_path(folder, work), Worker::default());
-        Self { work, path, draft: None, holds: None, due: None, writer, fault: None, copy: None }
+        Self {
+            work,
+            path,
+            draft: None,
+            holds: None,
+            due: None,
+            writer,
+            fault: None,
+            opening: 0,
+            copy: None,
+            lacks_copy: false,
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -37,27 +53,43 @@ impl Keeper {
     /// What is this document's own. A draft that is out of date is not.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let draft = Some(&self.path).filter(|_| self.fault.is_none());
-        draft.into_iter().chain(self.copy.as_ref().map(|(copy, _)| &copy.path))
+        draft.into_iter().chain(self.copy.as_ref().map(|copy| &copy.path))
     }
 
     /// With `is_urgent` it does not put the writing off, and waits for it.
     pub fn keep(&mut self, workspace: &Workspace, now: f64, is_urgent: bool) {
         let version = workspace.version(self.work);
-        // The copy of a document that has been closed stays in storage, for the next visit.
-        self.copy.take_if(|(_, opening)| *opening != version.opening);
         self.take_outcome(is_urgent);
         // Even a draft that is no longer needed is left until it is written, so that no frame waits.
         if self.writer.is_occupied() {
             return;
         }
+        self.follow_opening(workspace);
         if !workspace.is_unsaved(self.work) {
-            self.discard();
+            if !self.lacks_copy {
+                self.discard();
+            }
         } else if self.holds == Some(version) {
             self.due = None;
         } else if *self.due.get_or_insert(now + DELAY) <= now || is_urgent {
             self.write(workspace);
             self.take_outcome(is_urgent);
         }
+    }
+
+    /// Starts afresh if another document has been opened. The copy of the old one's download stays
+    /// in storage, for the next visit.
+    fn follow_opening(&mut self, workspace: &Workspace) {
+        let opening = workspace.version(self.work).opening;
+        if std::mem::replace(&mut self.opening, opening) != opening {
+            self.discard();
+            self.renew_path();
+            (self.copy, self.lacks_copy) = (None, false);
+        }
+    }
+
+    fn renew_path(&mut self) {
+        self.path = Draft::fresh_path(self.path.parent().unwrap_or(&self.path), self.work);
     }
 
     fn write(&mut self, workspace: &Workspace) {
@@ -84,26 +116,29 @@ impl Keeper {
     }
 
     /// The document has just been downloaded, which may have come to nothing. So its draft stays,
-    /// as a copy that only the next download of the same document replaces.
+    /// as a copy that only the next download of the same document and name replaces.
     pub fn keep_download(&mut self, workspace: &Workspace) {
         self.take_outcome(true);
         self.write(workspace);
         self.take_outcome(true);
+        self.lacks_copy = self.fault.is_some() && page::is_in_a_frame();
         if let Some(draft) = self.draft.take_if(|_| self.fault.is_none()) {
             draft.mark_downloaded(true);
-            self.path = Draft::fresh_path(self.path.parent().unwrap_or(&self.path), self.work);
+            self.renew_path();
             self.adopt_copy(draft, workspace);
         }
     }
 
     pub fn adopt_copy(&mut self, copy: Draft, workspace: &Workspace) {
-        let older = self.copy.replace((copy, workspace.version(self.work).opening));
-        older.into_iter().for_each(|(older, _)| older.remove());
+        self.follow_opening(workspace);
+        let name = copy.source();
+        let replaced = self.copy.replace(copy).filter(|older| older.source() == name);
+        replaced.into_iter().for_each(Draft::remove);
     }
 
-    /// Takes a draft that was left behind for this document's own.
-    pub fn adopt(&mut self, draft: Draft) {
-        self.discard();
+    /// Takes a draft that was left behind for that of the document which has just been opened.
+    pub fn adopt(&mut self, draft: Draft, workspace: &Workspace) {
+        self.follow_opening(workspace);
         draft.mark_downloaded(false);
         self.path = self.draft.insert(draft).path.clone();
     }

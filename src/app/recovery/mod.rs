@@ -126,7 +126,7 @@ impl Recovery {
         let work = orphan.work() as usize;
         workspace.show_unsaved(subject);
         workspace.files[work] = orphan.source().map(|path| Watch::new(&path, orphan.known()));
-        self.keepers[work].adopt(orphan);
+        self.keepers[work].adopt(orphan, workspace);
     }
 
     #[cfg(test)]

@@ -99,6 +99,16 @@ fn a_lesson_that_is_mended_in_an_editor_can_be_opened_and_gives_its_scene_back()
 }
 
 #[test]
+fn the_mistake_in_a_lesson_goes_when_an_edit_mends_it() {
+    let mut bench = Bench::with_file(&format!("{}{STEP}", HEAD_ON.replace("'light'", "'other'")));
+    bench.select(&[1]);
+    bench.run(Build::Change(crate::app::sandbox::Change::Name("light".into()), None));
+    assert!(bench.find("has a mistake").is_none());
+    bench.press("Open the lesson");
+    bench.assert_shows("Play.");
+}
+
+#[test]
 fn a_lesson_that_is_typed_inline_is_taken_out_too() {
     let head = "format = 1 # Mine.\nlesson = { title = 'Hit' }\nstep = [{ text = 'Go.', goal = 'true' }]\n";
     let scene =
@@ -229,6 +239,7 @@ fn a_csv_is_never_only_a_header_and_is_spelt_as_chosen() {
     export(&mut bench);
     assert!(bench.errors().contains("no impacts") && !bench.app.files.is_asking());
     bench.key(NONE, Key::N);
+    assert_eq!(bench.errors(), "");
     export(&mut bench);
     bench.idle(0.1);
     ["semicolons", "1,5"].into_iter().for_each(|choice| bench.press(choice));

@@ -105,6 +105,7 @@ fn two_links_with_one_title_are_two_lessons() {
     assert!(!computer.with_link_to(example()).room().awaits_prediction());
 
     let list = computer.start(Subject::Lessons);
+    list.assert_shows("No. 2 of 2 with this title.");
     let records = &list.app.desk.workspace.logbook.pages().lessons;
     let texts: Vec<_> =
         records.iter().map(|it| fs::read_to_string(it.path.as_ref().unwrap()).unwrap()).collect();

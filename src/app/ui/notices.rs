@@ -46,8 +46,12 @@ impl Notices {
 
     /// A refusal that comes a moment late, and takes back the news that all had gone well.
     pub fn correct(&mut self, text: impl Into<String>) {
-        self.shown.retain(|notice| notice.is_error);
+        self.take_back_news();
         self.refusal(text);
+    }
+
+    pub fn take_back_news(&mut self) {
+        self.shown.retain(|notice| notice.is_error);
     }
 
     /// The user has done something else, so the faults of earlier attempts are past.
@@ -73,14 +77,18 @@ impl Notices {
 
     /// Shows, or takes away, a note that something is under way.
     pub fn set_waiting(&mut self, text: &str, is_waiting: bool) {
-        self.shown.retain(|notice| notice.text != text);
+        self.withdraw(text);
         if is_waiting {
             self.push(text.into(), false, f64::INFINITY);
         }
     }
 
-    fn push(&mut self, text: String, is_error: bool, seconds: f64) {
+    pub fn withdraw(&mut self, text: &str) {
         self.shown.retain(|notice| notice.text != text);
+    }
+
+    fn push(&mut self, text: String, is_error: bool, seconds: f64) {
+        self.withdraw(&text);
         self.shown.push(Notice { text, is_error, seconds, first_shown: None, is_standing: false });
         if self.shown.len() > MOST_SHOWN {
             let oldest = self.shown.iter().position(|notice| !notice.is_standing);

@@ -9,6 +9,8 @@ pub fn enter(_fragment: &str, _visit: &str) -> bool {
     false
 }
 
+pub fn add_entry() {}
+
 pub fn visit() -> Option<String> {
     None
 }

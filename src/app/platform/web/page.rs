@@ -15,6 +15,11 @@ pub fn enter(fragment: &str, visit: &str) -> bool {
     host::call("enter", fragment, visit.as_bytes()).is_ok()
 }
 
+/// Goes on to a new entry of the history, and leaves the present one as it is.
+pub fn add_entry() {
+    host::tell("addEntry", "");
+}
+
 /// The text that was kept with the present entry, before this page loaded.
 pub fn visit() -> Option<String> {
     Some(host::ask("visit", "")).filter(|visit| !visit.is_empty())

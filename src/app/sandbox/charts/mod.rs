@@ -12,6 +12,8 @@ use crate::export::Cell;
 use crate::lesson::Aid;
 
 pub const TIME_AXIS: &str = "time, s";
+/// With more impacts than this, a plot is too crowded for the time of each to show.
+const MOST_IMPACTS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Look {
@@ -33,6 +35,32 @@ pub struct Series {
 }
 
 impl Series {
+    /// The corners of its line. Where an impact lies alone between two samples, the line goes on as
+    /// it was up to that time, and only there steps to how it goes on afterwards.
+    pub fn outline(&self, impacts: &[f64]) -> Vec<[f64; 2]> {
+        let points = &self.points;
+        let passed: Vec<usize> =
+            points.iter().map(|point| impacts.partition_point(|&time| time <= point[0])).collect();
+        // The slope from a point to the next, if there is a next and no impact on the way.
+        let slope = |k: usize| {
+            let ([x, y], [next_x, next_y]) = (points[k], *points.get(k + 1)?);
+            (passed[k] == passed[k + 1]).then(|| (next_y - y) / (next_x - x))
+        };
+        let step = |k: usize| {
+            let (from, to) = (points[k], *points.get(k + 1)?);
+            let time = *impacts.get(passed[k]).filter(|_| passed[k + 1] == passed[k] + 1)?;
+            let before = slope(k.checked_sub(1)?)?;
+            let after = if k + 2 == points.len() { before } else { slope(k + 1)? };
+            Some(
+                [(from, before), (to, after)].map(|([x, y], slope)| [time, y + slope * (time - x)]),
+            )
+        };
+        let corners = |k: usize| [points[k]].into_iter().chain(step(k).into_iter().flatten());
+        let mut outline: Vec<_> = (0..points.len()).flat_map(corners).collect();
+        outline.dedup();
+        outline
+    }
+
     /// The last point that is not after `x`.
     pub fn point_at(&self, x: f64) -> Option<[f64; 2]> {
         self.points[..self.points.partition_point(|point| point[0] <= x)].last().copied()
@@ -47,13 +75,15 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// The ε that is shaded on each side of zero.
     pub band: Option<f64>,
+    /// The times of the impacts, at which its lines may step or bend.
+    pub impacts: Vec<f64>,
     /// Why there is nothing to plot, if there is not.
     pub lack: Option<&'static str>,
 }
 
 impl Chart {
     fn new(title: impl Into<String>, axes: [&'static str; 2], series: Vec<Series>) -> Self {
-        Self { title: title.into(), axes, series, band: None, lack: None }
+        Self { title: title.into(), axes, series, band: None, impacts: Vec::new(), lack: None }
     }
 
     fn lacking(title: &str, why: &'static str) -> Self {
@@ -104,6 +134,11 @@ pub fn all(stage: Stage) -> Vec<Chart> {
             _ => {}
         }
     }
+    let impacts = stage.playback.timeline().marks();
+    if impacts.len() <= MOST_IMPACTS {
+        let against_time = charts.iter_mut().filter(|chart| chart.is_against_time());
+        against_time.for_each(|chart| chart.impacts = impacts.into());
+    }
     charts
 }
 
@@ -118,4 +153,26 @@ fn history(
     let samples = samples.filter(|sample| !sample.time.is_subnormal());
     let points = samples.filter_map(|sample| Some([sample.time, value(sample)?])).collect();
     Series { name: name.into(), colour, look, points }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_steps_or_bends_at_the_very_time_of_an_impact() {
+        let outline = |values: [f64; 4]| {
+            let points = (0..4).map(|k| [k as f64, values[k]]).collect();
+            let series =
+                Series { name: String::new(), colour: Color32::RED, look: Look::Line, points };
+            series.outline(&[1.25])[1..].to_vec()
+        };
+        assert_eq!(
+            outline([0.0, 0.0, 4.0, 4.0])[..4],
+            [[1.0, 0.0], [1.25, 0.0], [1.25, 4.0], [2.0, 4.0]]
+        );
+        // A place that turns back has a corner, and a body that takes no part has none.
+        assert_eq!(outline([0.0, 1.0, 0.5, -0.5])[..3], [[1.0, 1.0], [1.25, 1.25], [2.0, 0.5]]);
+        assert_eq!(outline([0.0, 2.0, 4.0, 6.0])[..3], [[1.0, 2.0], [1.25, 2.5], [2.0, 4.0]]);
+    }
 }

@@ -151,7 +151,7 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
             Some(Points::new("", point).radius(2.8).color(series.colour).allow_hover(false))
         };
         let dots: Vec<_> = series.iter().filter_map(dot).collect();
-        series.into_iter().for_each(|series| draw(plot, series));
+        series.iter().for_each(|series| draw(plot, series, &chart.impacts));
         dots.into_iter().for_each(|dot| plot.points(dot));
         plot.pointer_coordinate().map(|point| point.x)
     });
@@ -160,7 +160,8 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
     shown.inner.filter(|_| response.clicked())
 }
 
-fn draw(plot: &mut PlotUi, Series { colour, look, points, .. }: Series) {
+fn draw(plot: &mut PlotUi, series: &Series, impacts: &[f64]) {
+    let (colour, look, points) = (series.colour, series.look, series.outline(impacts));
     // A level stretch needs only its ends. Points closer than the line is wide would twist its corners.
     let line = |points: Vec<[f64; 2]>| {
         let levels = points.chunk_by(|a, b| a[1] == b[1]);
