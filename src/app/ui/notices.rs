@@ -9,6 +9,8 @@ use super::icons;
 use super::theme::Theme;
 
 const INFO_SECONDS: f64 = 3.5;
+/// Characters a second. Long news stays until it can have been read.
+const READING_SPEED: f64 = 15.0;
 const REFUSAL_SECONDS: f64 = 8.0;
 const MOST_SHOWN: usize = 3;
 
@@ -31,7 +33,9 @@ impl Notices {
     /// News that fades by itself. It supersedes what is on show, but for standing faults.
     pub fn info(&mut self, text: impl Into<String>) {
         self.shown.retain(|notice| notice.first_shown.is_none() || notice.is_standing);
-        self.push(text.into(), false, INFO_SECONDS);
+        let text = text.into();
+        let seconds = INFO_SECONDS.max(text.chars().count() as f64 / READING_SPEED);
+        self.push(text, false, seconds);
     }
 
     /// Why an attempt failed. It stays until it is dismissed, or until [`Notices::move_on`].
