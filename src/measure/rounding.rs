@@ -116,7 +116,7 @@ impl Rounding {
         let mut totals = world.totals();
         let moves = |&index: &usize| world.initial_bodies()[index].kind == Kind::Dynamic;
         let is_at_rest = |index| self.readings(world, index).kinetic() == 0.0;
-        if (0..world.count()).filter(moves).all(is_at_rest) {
+        if totals.kinetic != 0.0 && (0..world.count()).filter(moves).all(is_at_rest) {
             totals.kinetic = 0.0;
         }
         totals.momentum = vector_without_rounding(totals.momentum, self.whole.momentum);
