@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::desk::Desk;
-use super::disk::{fingerprint, news_of_saving};
+use super::disk::news_of_saving;
 use super::exports::{Exports, Order};
 use super::link;
 use super::platform::{Instant, files, page};
@@ -202,12 +202,12 @@ impl Files {
     fn write(&mut self, desk: &mut Desk, saving: Saving, path: PathBuf) {
         let has_edits = saving == Saving::Moment || desk.workspace.is_unsaved(saving.work());
         match desk.workspace.write(saving, &path) {
-            Ok(text) => {
+            Ok(fingerprint) => {
                 if has_edits && !files::ARE_ON_DISK {
                     desk.recovery.keep_download(&desk.workspace, saving.work());
                 }
                 desk.notices.info(news_of_saving(&path));
-                self.written.push((fingerprint(&text), path));
+                self.written.push((fingerprint, path));
             }
             Err(fault) => {
                 self.waiting = None;

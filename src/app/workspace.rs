@@ -249,8 +249,8 @@ impl Workspace {
         }
     }
 
-    /// Returns the text that was written. A failure changes nothing, here or in an existing file.
-    pub fn write(&mut self, saving: Saving, path: &Path) -> Result<Arc<str>, String> {
+    /// Returns the fingerprint of what was written. A failure changes nothing, here or on disk.
+    pub fn write(&mut self, saving: Saving, path: &Path) -> Result<u64, String> {
         let refuse = |fault: String| format!("{} was not saved: {fault}", path.display());
         let text = match saving {
             Saving::Work(work) => self.draft(work)(),
@@ -266,9 +266,10 @@ impl Workspace {
             Work::Scene => self.sandbox.state.document.mark_saved(path),
             Work::Case => self.lab.mark_saved(),
         }
-        self.files[work as usize] = Some(Watch::new(path, Some(fingerprint(&text))));
+        let known = fingerprint(&text);
+        self.files[work as usize] = Some(Watch::new(path, Some(known)));
         self.faults[work as usize] = None;
-        Ok(text)
+        Ok(known)
     }
 
     /// Says whether any file has been touched, for [`Workspace::follow_files`] to deal with.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::app::disk::fingerprint;
-use crate::lesson::Lesson;
+use crate::lesson::{Lesson, Step};
 
 /// Of a step's attempts, so many are kept in words. The rest are only counted.
 const MOST_TRIES: usize = 50;
@@ -149,27 +149,23 @@ impl LessonRecord {
     /// A record for each step as the lesson has them now. An answer stays with the question that
     /// it was given to, wherever that has moved, and never passes to a question that was rewritten.
     pub fn of(lesson: &Lesson, earlier: Option<&Self>) -> Self {
-        let earlier = earlier.into_iter().flat_map(|it| it.steps.iter().chain(&it.retired));
-        let mut retired: Vec<StepRecord> = earlier.cloned().collect();
-        let record =
-            |step: &crate::lesson::Step| match retired.iter().position(|it| it.key == step.key) {
-                Some(place) => retired.remove(place),
-                None => StepRecord { key: step.key.clone(), ..StepRecord::default() },
-            };
-        let steps = lesson.steps.iter().map(record).collect();
-        retired.retain(StepRecord::is_begun);
+        let blank = |step: &Step| StepRecord { key: step.key.clone(), ..StepRecord::default() };
         let Lesson { name, path, title, scene, .. } = lesson;
         let (name, path, title) = (name.clone(), path.clone(), title.clone());
         let version = path.as_ref().map(|_| version_of(scene.text())).unwrap_or_default();
-        Self {
+        let fresh = Self {
             name,
             path,
             is_listed: true,
             title,
             summary: scene.summary(),
             version,
-            steps,
-            retired,
+            steps: lesson.steps.iter().map(blank).collect(),
+            retired: Vec::new(),
+        };
+        match earlier {
+            Some(earlier) => fresh.merged(&fresh, earlier),
+            None => fresh,
         }
     }
 
