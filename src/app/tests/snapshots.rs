@@ -98,6 +98,20 @@ fn plots_step_at_the_impact_in_the_window_and_in_a_picture() {
 }
 
 #[test]
+fn a_search_that_finds_no_impact_leaves_the_plots_as_they_were() {
+    let mut bench = with_plots();
+    bench.run(Time::Seek(6.0));
+    let times = |bench: &mut Bench| -> Vec<f64> {
+        bench.state().playback.recording().samples.iter().map(|sample| sample.time).collect()
+    };
+    let before = times(&mut bench);
+    assert!(before.len() > 300);
+    bench.key(NONE, Key::N);
+    assert_eq!(bench.state().playback.playhead(), 6.0);
+    assert_eq!(times(&mut bench), before);
+}
+
+#[test]
 fn plots_keep_their_steps_through_a_long_run() {
     let mut bench = with_plots();
     bench.play(6.0);

@@ -1,5 +1,8 @@
 //! Going to a time or to an impact, which may take several frames.
 
+use std::sync::Arc;
+
+use super::recording::Recording;
 use super::run::{Budget, Progress, Run};
 use crate::sim::Solver;
 
@@ -7,12 +10,14 @@ use crate::sim::Solver;
 const SEARCH_SECONDS: f64 = 1e6;
 const SEARCH_STEPS: f64 = 3600.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Journey {
     To(f64),
-    /// Stop at the first impact after `from`. If there is none, go back there.
+    /// Stop at the first impact after `from`. If there is none, go back there, and to what was
+    /// `recorded` by then: a long search thins the samples of the past to make room for its own.
     NextImpact {
         from: f64,
+        recorded: Arc<Recording>,
     },
     /// Go to the marked impact at `mark`, then on toward `before`, as old marks are thinned out.
     PreviousImpact {
@@ -33,7 +38,7 @@ impl Journey {
     pub fn pursue(self, run: &mut Run, budget: Budget) -> (Option<Self>, Option<Finding>) {
         match self {
             Self::To(time) => ((!run.travel(time, budget)).then_some(self), None),
-            Self::NextImpact { from } => {
+            Self::NextImpact { from, ref recorded } => {
                 let (world, now) = (run.timeline.world(), run.now());
                 let mut until = from + SEARCH_SECONDS;
                 if world.solver() != Solver::Exact {
@@ -46,6 +51,7 @@ impl Journey {
                     Progress { impact: Some(_), .. } => (None, Some(Finding::Impact)),
                     Progress { arrived: true, .. } if leg >= until => {
                         run.timeline.forget_after(from);
+                        run.recording.go_back_to(recorded);
                         run.recording.forget_from(from.next_up());
                         (Some(Self::To(from)), Some(Finding::NoImpact))
                     }

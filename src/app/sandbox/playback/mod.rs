@@ -210,7 +210,8 @@ impl Playback {
     }
 
     pub fn seek_next_impact(&mut self) {
-        self.set_out(Journey::NextImpact { from: self.player.run.now() });
+        let recorded = self.recording().clone().into();
+        self.set_out(Journey::NextImpact { from: self.player.run.now(), recorded });
     }
 
     pub fn seek_previous_impact(&mut self) {
@@ -265,7 +266,7 @@ impl Playback {
         let (playhead, collisions) = (self.playhead(), self.world().collisions());
         let was_asleep = self.is_asleep();
         let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
-        let Player { playing, journey, ghost_is_behind, .. } = self.player;
+        let Player { playing, ref journey, ghost_is_behind, .. } = self.player;
         let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
         if !(has_work && self.worker.is_occupied()) {
             has_moved |= elapsed > 0.0 && self.recording().is_animating();

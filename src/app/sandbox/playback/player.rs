@@ -47,7 +47,7 @@ impl Player {
 
     /// A copy that can be shown, and edited, in place of this one.
     pub fn stand_in(&self) -> Self {
-        Self { run: self.run.stand_in(), ..*self }
+        Self { run: self.run.stand_in(), journey: self.journey.clone(), ..*self }
     }
 
     pub fn world(&self) -> &World {
@@ -68,7 +68,7 @@ impl Player {
             let bodies = self.world().count();
             self.run.recording.suit_glow_to(impacts, bodies, frame.elapsed);
         }
-        while let Some(journey) = self.journey {
+        while let Some(journey) = self.journey.take() {
             let (rest, finding) = journey.pursue(&mut self.run, budget);
             match finding {
                 Some(Finding::Impact) => self.at_impact = true,

@@ -293,6 +293,13 @@ impl Recording {
         }
     }
 
+    /// Takes the plots and trails of an earlier copy.
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        self.samples.clone_from(&earlier.samples);
+        self.comparison.clone_from(&earlier.comparison);
+        self.paths.clone_from(&earlier.paths);
+    }
+
     /// Drops what a new future makes untrue.
     pub fn forget_from(&mut self, time: f64) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.time < time));
