@@ -6,7 +6,7 @@ use rand::RngExt;
 use support::{DT, Setup, disc, median, peak_memory, rng, seconds, serve_as_child, wanted};
 use tangency::DVec2;
 use tangency::geometry::{Figure, Shape, proximity};
-use tangency::sim::{Body, Settings, Solver, World};
+use tangency::sim::{Body, Kind, Settings, World};
 
 fn gas(count: usize) -> Setup {
     Setup::gas(count, 0.3, 0.0)
@@ -21,9 +21,10 @@ fn main() {
         scaling();
     }
     if wanted("cores") {
-        cores("pile of 20,000 discs", Setup::pile(20_000), 600);
-        cores("pile of 100,000 discs", Setup::pile(100_000), 300);
-        cores("pyramid of base 200", Setup::pyramid(200), 300);
+        cores("four piles of 500 discs", four_piles(), 600);
+    }
+    if wanted("heaps") {
+        heaps();
     }
     if wanted("cliffs") {
         cliffs();
@@ -96,6 +97,43 @@ fn cores(title: &str, setup: Setup, steps: usize) {
     println!("{title}: {one:.1} ms a step on one core, {two:.1} on two ({:.2}×)", one / two);
 }
 
+/// Piles with fixed partitions between them, so that each is an island.
+fn four_piles() -> Setup {
+    let (pile, mut bodies) = (Setup::pile(500), Vec::new());
+    let pitch = pile.corner.x + 4.0;
+    for left in [0.0, 1.0, 2.0, 3.0].map(|k| k * pitch) {
+        bodies.extend(pile.bodies.iter().map(|it| disc(it.position() + DVec2::X * left, 0.5)));
+        let partition =
+            Body::new(Shape::rect(4.0, 100.0).unwrap(), DVec2::new(left + pitch - 2.0, 50.0));
+        bodies.push(partition.with_kind(Kind::Fixed));
+    }
+    Setup { bodies, corner: DVec2::new(4.0 * pitch, 100.0), ..pile }
+}
+
+/// Long or sharp bodies that are dropped at random angles, bounce and settle.
+fn heaps() {
+    let triangle = [[-0.4, -0.2], [0.4, -0.2], [0.0, 0.45]].map(DVec2::from);
+    let shapes = [
+        ("sticks", Shape::capsule(DVec2::X * -0.7, DVec2::X * 0.7, 0.05), 1.55),
+        ("planks", Shape::rect(2.0, 0.1), 2.05),
+        ("triangles", Shape::polygon(&triangle), 1.0),
+    ];
+    for (name, shape, pitch) in shapes {
+        let mut rng = rng();
+        let body = |k: u32| {
+            let place = (DVec2::new(f64::from(k % 20), f64::from(k / 20)) + 0.5) * pitch;
+            Body::new(shape.unwrap(), place).with_angle(rng.random_range(0.0..360.0))
+        };
+        let (bodies, corner) = ((0..300).map(body).collect(), DVec2::splat(20.0 * pitch));
+        let setup = Setup { bodies, corner, heavy: true, rotation: true };
+        let mut world = World::new(setup.settings().with_restitution(0.3), setup.bodies).unwrap();
+        let costs = [(); 6].map(|()| go_on(&mut world, 1.0));
+        let (mean, worst) =
+            (costs.iter().sum::<f64>() / 6.0, costs.into_iter().fold(0.0, f64::max));
+        println!("300 {name:9} {mean:.2} s for a simulated second, and {worst:.2} for the worst");
+    }
+}
+
 /// The gas of 10,000, with sizes from 0.8 down to a thousandth of that.
 fn mixed_sizes() -> Setup {
     let (mut mixed, mut rng) = (gas(10_000), rng());
@@ -162,7 +200,10 @@ fn cliffs() {
             "everything in one corner",
             Setup { corner: DVec2::splat(1e6), ..gas(10_000) }.into_world(),
         ),
-        ("no walls, flying far off", World::new(Settings::default(), flying).unwrap()),
+        (
+            "no walls, flying far off",
+            World::new(Settings::default().with_rotation(false), flying).unwrap(),
+        ),
         ("a dense packing, 0.75", Setup::gas(10_000, 0.75, 0.0).into_world()),
     ];
     let mut plain = None;
@@ -204,15 +245,12 @@ fn shapes() {
                 .with_angle(rng.random_range(0.0..360.0))
         };
         let bodies: Vec<Body> = setup.bodies.iter().map(&mut replace).collect();
-        let settings = Settings::default().with_walls(DVec2::ZERO, setup.corner);
-        let [exact, stepped] =
-            [settings, settings.with_solver(Solver::Stepped).with_rotation(true)].map(|settings| {
-                let mut world = World::new(settings, bodies.clone()).unwrap();
-                world.advance_to(0.5).unwrap();
-                seconds(|| world.advance_to(1.5).unwrap()) / 60.0 * 1e3
-            });
-        println!(
-            "10,000 {name:9} {exact:5.2} ms for 1/60 s under exact, {stepped:5.1} under stepped with rotation"
-        );
+        let settings = setup.settings();
+        let [plain, spinning] = [settings, settings.with_rotation(true)].map(|settings| {
+            let mut world = World::new(settings, bodies.clone()).unwrap();
+            world.advance_to(0.5).unwrap();
+            seconds(|| world.advance_to(1.5).unwrap()) / 60.0 * 1e3
+        });
+        println!("10,000 {name:9} {plain:5.2} ms for 1/60 s, {spinning:5.1} with rotation");
     }
 }

@@ -53,38 +53,19 @@ fn frame() -> Result<(), String> {
     outcome
 }
 
-const LARGE_PILE: &str = "format = 1
-[world]
-walls = [0, 0, 220, 100]
-gravity = [0, -10]
-friction = 0.6
-restitution = 0.1
-rotation = true
-[[fill]]
-count = 10000
-area = [0, 0, 220, 80]
-shape = 'circle'
-radius = 0.5
-seed = 1";
-
-/// The work of a second of play, just before a pile falls asleep and just after.
+/// The work of a second of play, at its worst and once a scene has settled.
 fn sleep() -> Result<(), String> {
-    let folder = tempfile::tempdir().map_err(|fault| fault.to_string())?;
-    let large = folder.path().join("pile.toml");
-    std::fs::write(&large, LARGE_PILE).map_err(|fault| fault.to_string())?;
-    for (title, scene) in [("the built-in pile", Path::new("pile")), ("10,000 discs", &large)] {
-        let (mut sandbox, mut costs, mut is_asleep) = (Offscreen::open(scene)?, Vec::new(), false);
-        while !is_asleep {
+    for title in ["pile", "galton"] {
+        let (mut sandbox, mut costs, mut is_asleep) =
+            (Offscreen::open(Path::new(title))?, Vec::new(), false);
+        while !is_asleep && costs.len() < 30 {
             costs.push(seconds(|| is_asleep = sandbox.play_a_second()) * 1e3);
-            if costs.len() > 120 {
-                return Err(format!("{title} did not fall asleep in two minutes"));
-            }
         }
-        let asleep =
-            median((0..9).map(|_| seconds(|| _ = sandbox.play_a_second())).collect()) * 1e3;
-        let (after, awake) = (costs.len(), costs[costs.len() - 2]);
+        let later = median((0..9).map(|_| seconds(|| _ = sandbox.play_a_second())).collect()) * 1e3;
+        let (after, worst) = (costs.len(), costs.into_iter().fold(0.0, f64::max));
+        let state = if is_asleep { "at rest" } else { "still moving" };
         println!(
-            "{title}: asleep after {after} s; a second took {awake:.0} ms before, {asleep:.1} ms after"
+            "{title}: the worst second took {worst:.0} ms; {state} after {after} s, it takes {later:.1}"
         );
     }
     Ok(())

@@ -179,7 +179,7 @@ fn a_bad_file_is_refused_with_its_line_and_field() {
         ("radius = 1", "radius = -1", &["bad.toml", "line 6", "radius", "above zero"][..]),
         ("velocity", "velocty", &["line 8", "velocty", "`velocity`"]),
         ("[-4, 0]", "[nan, 0]", &["line 7", "position"]),
-        ("format = 1", "format = 2", &["line 1", "newer"]),
+        ("format = 1", "format = 3", &["line 1", "newer"]),
     ] {
         folder.write("bad.toml", &PAIR.replacen(from, to, 1));
         for line in ["run bad.toml --time 1", "bad.toml", "shot bad.toml --output x.png"] {
@@ -194,7 +194,7 @@ fn bad_flags_are_refused() {
     folder.assert_fails("run pair.toml", 2, &["--time"]);
     folder.assert_fails("run pair.toml --time -1", 2, &["--time", "limits"]);
     folder.assert_fails("run pair.toml --time 1 --solver fast", 2, &["exact, stepped or textbook"]);
-    folder.assert_fails("run pair.toml --time 1e11 --solver stepped", 2, &["limit"]);
+    folder.assert_fails("run pair.toml --time 1e11 --solver textbook", 2, &["limit"]);
     folder.assert_fails("run biliards --time 1", 2, &["`billiards`"]);
     folder.assert_fails("welcome --size big", 2, &["1280x800"]);
     folder.assert_fails("run pair.toml --time 1 --events pair.toml", 2, &["a file of its own"]);

@@ -80,7 +80,10 @@ fn a_lesson_of_format_1_is_a_scene_too() {
 #[test]
 fn a_scene_with_vertices_and_an_arena_opens_whole() {
     let world = load(include_bytes!("fixtures/scene-format-1-shapes.toml")).world();
-    assert_eq!(*world.settings(), Settings::default().with_arena(DVec2::new(1.0, -0.5), 20.0));
+    assert_eq!(
+        *world.settings(),
+        Settings::default().with_rotation(false).with_arena(DVec2::new(1.0, -0.5), 20.0)
+    );
 
     let at = DVec2::new;
     let triangle = Shape::polygon(&[at(0.0, 3.0), at(1.5, 1.5), at(3.0, -0.0), at(0.0, 0.0)]);
@@ -99,4 +102,44 @@ fn a_scene_with_vertices_and_an_arena_opens_whole() {
         (bodies[43].position(), bodies[43].mass()),
         (at(-9.780805127832451, -11.546178257369508), 0.5)
     );
+}
+
+const RAMP: &str = include_str!("fixtures/scene-format-2.toml");
+
+/// A disc that rolls gains two thirds of the speed of one that slides freely. With rotation off,
+/// friction holds it back by μ·g·cos θ.
+#[test]
+fn a_ball_rolls_in_format_2_and_slides_in_format_1() {
+    let old = RAMP.replace("format = 2", "format = 1");
+    for (text, speed) in [(RAMP, 4.0), (&old, 2.0)] {
+        let mut world = Scene::parse(text).unwrap().world().clone();
+        world.advance_to(1.0).unwrap();
+        let got = world.bodies().next().unwrap().velocity().length();
+        assert!((got - speed).abs() < 1e-6, "{got}");
+    }
+}
+
+#[test]
+fn format_1_has_rotation_off_however_its_world_is_written_and_a_fault_keeps_its_line() {
+    let worlds = [
+        ("", false),
+        ("[world]\n", false),
+        ("[world] # rotation = true\nfriction = 0.5\n", false),
+        ("world = { friction = 0.5 }\n", false),
+        ("world.friction = 0.5\n", false),
+        ("[world]\nrotation = true\n", true),
+        ("[World]\nRotation = true\n", true),
+    ];
+    for ((world, turns), ending) in worlds.into_iter().flat_map(|it| [(it, "\n"), (it, "\r\n")]) {
+        let text = |radius: i32| {
+            let body = format!("[[body]]\nshape = 'circle'\nposition = [0, 0]\nradius = {radius}");
+            format!("format = 1\n{world}{body}").replace('\n', ending)
+        };
+        assert_eq!(Scene::parse(&text(1)).unwrap().world().settings().rotation(), turns, "{world}");
+        let refusal = Scene::parse(&text(-1)).unwrap_err().to_string();
+        assert!(
+            refusal.contains(&format!("line {}:", text(-1).lines().count())),
+            "{world}{refusal}"
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! The same scene in each engine, each at its best: one thread, 60 Hz, 4 sub-steps, nothing asleep.
+//! The same scene in each engine, on one thread at 60 Hz. The peers have nothing asleep.
 
 use boxdd::{
     BodyBuilder, BodyType, Foundation, MotionLocks, Position, ShapeDef, SurfaceMaterial, Vec2,
@@ -26,11 +26,13 @@ pub struct State {
     pub spin: f64,
 }
 
-pub fn build(name: &str, setup: Setup) -> Box<dyn Engine> {
+/// A peer that is `stiffer` has that many times its 4 sub-steps and the frequency of its contacts,
+/// and finds its contacts afresh in each step. At 1 it is as it ships.
+pub fn build(name: &str, setup: Setup, stiffer: u8) -> Box<dyn Engine> {
     match name {
         "Tangency" => Box::new(Ours { world: setup.into_world(), steps: 0 }),
-        "Box2D" => Box::new(Box2d::new(&setup).unwrap()),
-        _ => Box::new(Rapier::new(&setup)),
+        "Box2D" => Box::new(Box2d::new(&setup, stiffer).unwrap()),
+        _ => Box::new(Rapier::new(&setup, stiffer)),
     }
 }
 
@@ -74,16 +76,21 @@ impl Engine for Ours {
 struct Box2d {
     world: boxdd::World,
     bodies: Vec<boxdd::BodyId>,
+    sub_steps: i32,
 }
 
 impl Box2d {
-    fn new(setup: &Setup) -> Result<Self, Box<dyn std::error::Error>> {
+    fn new(setup: &Setup, stiffer: u8) -> Result<Self, Box<dyn std::error::Error>> {
         let (foundation, (gravity, friction, restitution)) =
             (Foundation::initialize_default()?, laws(setup));
         let definition = WorldBuilder::from(foundation.world_def())
             .gravity(Vec2::new(0.0, gravity))
+            .contact_hertz(30.0 * f32::from(stiffer))
             .enable_sleep(false);
         let mut world = foundation.create_world(definition.restitution_threshold(0.0).build()?)?;
+        if stiffer > 1 {
+            world.set_contact_recycle_distance(0.0)?;
+        }
         let material =
             SurfaceMaterial::default().with_friction(friction)?.with_restitution(restitution)?;
         let of_area =
@@ -119,13 +126,13 @@ impl Box2d {
             };
             bodies.push(id);
         }
-        Ok(Self { world, bodies })
+        Ok(Self { world, bodies, sub_steps: 4 * i32::from(stiffer) })
     }
 }
 
 impl Engine for Box2d {
     fn step(&mut self) {
-        let _ = self.world.step(DT as f32, 4).unwrap();
+        let _ = self.world.step(DT as f32, self.sub_steps).unwrap();
     }
 
     fn states(&mut self) -> Vec<State> {
@@ -148,10 +155,15 @@ struct Rapier {
 }
 
 impl Rapier {
-    fn new(setup: &Setup) -> Self {
+    fn new(setup: &Setup, stiffer: u8) -> Self {
         let (mut world, (gravity, friction, restitution)) =
             (rapier::PhysicsWorld::new(), laws(setup));
         world.gravity = rapier::Vector::new(0.0, gravity);
+        let tuning = &mut world.integration_parameters;
+        tuning.num_solver_iterations *= usize::from(stiffer);
+        tuning.contact_softness.natural_frequency *= f32::from(stiffer);
+        tuning.static_contact_softness.natural_frequency *= f32::from(stiffer);
+        tuning.contact_recycling &= stiffer == 1;
         let surface = |collider: rapier::ColliderBuilder| {
             collider.friction(friction).restitution(restitution)
         };

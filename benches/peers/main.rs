@@ -10,7 +10,7 @@ use support::{Setup, peak_memory, serve_as_child, wanted};
 
 fn main() {
     serve_as_child(|name| {
-        let mut engine = engines::build(name, Setup::gas(100_000, 0.3, 0.0));
+        let mut engine = engines::build(name, Setup::gas(100_000, 0.3, 0.0), 1);
         (0..30).for_each(|_| engine.step());
     });
     if wanted("gas") {
@@ -27,10 +27,13 @@ fn main() {
         races::gas("gas of 100,000 discs", || Setup::gas(100_000, 0.3, 0.0), 105);
     }
     if wanted("stacks") {
-        races::stack("pile of 10,000 discs", || Setup::pile(10_000), 600);
-        races::stack("pyramid of base 100", || Setup::pyramid(100), 600);
-        races::stack("pile of 2,000 discs", || Setup::pile(2_000), 600);
-        races::stack("pyramid of base 20", || Setup::pyramid(20), 600);
+        races::stack("pile of 500 discs", || Setup::pile(500), 600, &[8, 32]);
+        races::stack("pile of 2,000 discs", || Setup::pile(2_000), 600, &[8, 32]);
+        races::stack("pyramid of base 20", || Setup::pyramid(20), 600, &[]);
+        races::stack("pyramid of base 100", || Setup::pyramid(100), 600, &[]);
+    }
+    if wanted("deep") {
+        races::stack("pile of 10,000 discs", || Setup::pile(10_000), 600, &[32]);
     }
     if wanted("batches") {
         batches::run();

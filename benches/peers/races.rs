@@ -21,7 +21,7 @@ fn take(steps: usize, engine: &mut Box<dyn Engine>) -> f64 {
 
 /// A gas is the same all along, so its median turn counts.
 pub fn gas(title: &str, setup: impl Fn() -> Setup, steps: usize) {
-    let mut engines = NAMES.map(|name| engines::build(name, setup()));
+    let mut engines = NAMES.map(|name| engines::build(name, setup(), 1));
     let start = engines[0].states();
     engines.iter_mut().for_each(|engine| _ = take(WARM_UP, engine));
     let turn = |engine: &mut Box<dyn Engine>| {
@@ -41,15 +41,19 @@ pub fn gas(title: &str, setup: impl Fn() -> Setup, steps: usize) {
         };
         states.iter().zip(&inertias).map(twice).sum::<f64>() / 2.0
     };
-    report(title, steps, costs, |k| {
+    report(title, steps, &NAMES.map(|name| (name, 1)), &costs, |k| {
         format!("energy error {:+.1e}", energy(&engines[k].states()) / energy(&start) - 1.0)
     });
 }
 
 /// A stack changes as it settles, so every step counts, the first included.
-pub fn stack(title: &str, setup: impl Fn() -> Setup, steps: usize) {
-    let mut engines = NAMES.map(|name| engines::build(name, setup()));
-    let (start, mut costs) = (engines[0].states(), [0.0; 3]);
+/// Each peer runs as it ships, and also as much `stiffer` as is asked for.
+pub fn stack(title: &str, setup: impl Fn() -> Setup, steps: usize, stiffer: &[u8]) {
+    let peers = [1].iter().chain(stiffer).flat_map(|&by| [(NAMES[1], by), (NAMES[2], by)]);
+    let entrants: Vec<_> = [(NAMES[0], 1)].into_iter().chain(peers).collect();
+    let mut engines: Vec<_> =
+        entrants.iter().map(|&(name, by)| engines::build(name, setup(), by)).collect();
+    let (start, mut costs) = (engines[0].states(), vec![0.0; engines.len()]);
     for _ in 0..steps / STACK_TURN {
         for (cost, engine) in costs.iter_mut().zip(&mut engines) {
             *cost += take(STACK_TURN, engine) / steps as f64;
@@ -57,7 +61,7 @@ pub fn stack(title: &str, setup: impl Fn() -> Setup, steps: usize) {
     }
     let is_round = setup().bodies[0].shape().radius().is_some();
     let top = |states: &[State]| states.iter().map(|state| state.position.y).fold(0.0, f64::max);
-    report(title, steps, costs, |k| {
+    report(title, steps, &entrants, &costs, |k| {
         let end = engines[k].states();
         let speed = end.iter().map(|state| state.velocity.length()).sum::<f64>() / end.len() as f64;
         if is_round {
@@ -77,10 +81,19 @@ fn deepest_overlap(states: &[State]) -> f64 {
     (0..centres.len()).map(overlaps).fold(0.0, f64::max)
 }
 
-fn report(title: &str, steps: usize, costs: [f64; 3], mut quality: impl FnMut(usize) -> String) {
+fn report(
+    title: &str,
+    steps: usize,
+    entrants: &[(&str, u8)],
+    costs: &[f64],
+    mut quality: impl FnMut(usize) -> String,
+) {
     println!("{title}, for {:.2} s", steps as f64 * DT);
-    for (k, (name, cost)) in NAMES.iter().zip(costs).enumerate() {
+    for (k, ((name, stiffer), cost)) in entrants.iter().zip(costs).enumerate() {
         let (time, ratio) = (cost * 1e3, cost / costs[0]);
-        println!("  {name:9} {time:8.2} ms a step, {ratio:5.2}× ours; {}", quality(k));
+        println!(
+            "  {name:9} ×{stiffer:<2} {time:8.2} ms a step, {ratio:5.2}× ours; {}",
+            quality(k)
+        );
     }
 }

@@ -60,11 +60,6 @@ impl Aabb {
         DVec2::select(low.cmple(high), shift.max(low).min(high), self.centre() - inner.centre())
     }
 
-    /// The region covered while moving by `travel`.
-    pub fn swept(self, travel: DVec2) -> Self {
-        self.union(Self { min: self.min + travel, max: self.max + travel })
-    }
-
     /// Whether the boxes share a point. There is no branch here, as the answer is hard to predict.
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {

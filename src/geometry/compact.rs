@@ -174,6 +174,12 @@ impl CompactFigure {
         self.degrees
     }
 
+    /// As [`Figure::axis`].
+    #[inline]
+    pub fn axis(&self) -> DVec2 {
+        self.axis
+    }
+
     /// Turns the figure about its position.
     #[inline]
     pub fn turn_to(&mut self, degrees: f64) {
@@ -218,11 +224,5 @@ impl CompactFigure {
             Stored::Rect(size) => (size.x + size.y) * 0.5,
             Stored::Shared(shared) => shared.outer_radius - shared.shape.rounding(),
         }
-    }
-
-    /// Whether this is anything but a circle or a rectangle.
-    #[inline]
-    pub fn has_vertices(&self) -> bool {
-        matches!(self.shape.0, Stored::Shared(_))
     }
 }

@@ -63,7 +63,7 @@ pub(super) type OfLab = fn(&Case) -> f64;
 pub(super) const WORLD: &[Row<OfWorld>] = &[
     ("time", Plain("s"), |s| s.world.time()),
     ("collisions", Count, |s| s.world.collisions() as f64),
-    ("energy", Energy, |s| s.world.energy()),
+    ("energy", Energy, |s| Floor::of(s.world).energy(&s.world.totals())),
     ("kinetic", Energy, |s| s.world.totals().kinetic),
     ("potential", Energy, |s| Floor::of(s.world).total_potential(&s.world.totals())),
     ("px", Momentum, |s| s.world.momentum().x),

@@ -1,4 +1,4 @@
-//! The level that the window measures potential energy from.
+//! The level that the window, lessons and `run` measure potential energy from.
 
 use glam::DVec2;
 
@@ -48,6 +48,11 @@ impl Floor {
     /// That of all the dynamic bodies.
     pub fn total_potential(&self, totals: &Totals) -> f64 {
         totals.potential + totals.mass * self.level
+    }
+
+    /// Their kinetic and potential energy together.
+    pub fn energy(&self, totals: &Totals) -> f64 {
+        totals.kinetic + self.total_potential(totals)
     }
 }
 

@@ -53,7 +53,9 @@ impl Rounding {
             (fastest, momentum, mass) =
                 (fastest.max(speed), momentum + own_mass * speed, mass + own_mass);
         }
-        let unit = if world.solver() == Solver::Stepped { ITERATION } else { 1.0 };
+        let has_stepped = world.solver() == Solver::Stepped
+            || world.warnings().iter().any(|it| it.kind().hands_over());
+        let unit = if has_stepped { ITERATION } else { 1.0 };
         let (gravity, mut whole) = (world.settings().gravity.length(), Magnitudes::default());
         let rounding = Self { unit, fastest, momentum, gravity, whole };
         for own in moving(world).map(|(body, now)| rounding.magnitudes(body, now)) {

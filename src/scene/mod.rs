@@ -5,7 +5,7 @@
 //!
 //! let scene = Scene::parse(
 //!     r#"
-//!     format = 1
+//!     format = 2
 //!
 //!     [[body]]
 //!     shape = "circle"
@@ -28,6 +28,7 @@ mod read;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 mod write;
 
 use std::collections::BTreeMap;
@@ -45,7 +46,7 @@ pub(crate) use read::read_view;
 pub(crate) use write::{bodies_as_text, without_lesson};
 
 /// The newest format that this release reads, and the one that it writes.
-pub(crate) const FORMAT: i64 = 1;
+pub(crate) const FORMAT: i64 = 2;
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
 const LESSON_TABLES: [&str; 2] = ["lesson", "step"];
 
@@ -60,8 +61,11 @@ pub struct Scene {
     /// The listed bodies, then those of each fill. Each one's `origin` is its index here.
     bodies: Arc<Vec<Body>>,
     /// The text, and what each part of it describes.
-    text: Arc<str>,
+    converted: Arc<str>,
     parts: Arc<[Part]>,
+    /// The text as it was given, before any conversion. Drafts and progress know a file by this.
+    text: Arc<str>,
+    added_lines: upgrade::AddedLines,
 }
 
 #[derive(Clone, Debug)]
@@ -173,7 +177,7 @@ impl Scene {
 
     /// The scene alone, so that what is saved of it is no lesson.
     pub(crate) fn without_lesson(self) -> Result<Self, SceneError> {
-        if self.has_lesson() { Self::parse(&without_lesson(&self.text)?) } else { Ok(self) }
+        if self.has_lesson() { Self::parse(&without_lesson(&self.converted)?) } else { Ok(self) }
     }
 
     /// Parses again each section that may hold a lesson's tables.
@@ -183,13 +187,14 @@ impl Scene {
     ) -> Result<(), Refusal> {
         let mut parts =
             self.parts.iter().filter(|part| matches!(part.content, Content::Head | Content::Other));
-        parts.try_for_each(|part| {
-            visit(&Section::parse(&self.text, part.span.clone())?.root(read::ROOT_KEYS)?)
-        })
+        let visited = parts.try_for_each(|part| {
+            visit(&Section::parse(&self.converted, part.span.clone())?.root(read::ROOT_KEYS)?)
+        });
+        visited.map_err(|refusal| self.added_lines.discount(refusal))
     }
 
     /// The comment that the file opens with, as one paragraph.
     pub(crate) fn summary(&self) -> String {
-        catalogue::opening_comment(&self.text)
+        catalogue::opening_comment(&self.converted)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::fill::Fill;
+use super::upgrade::{AddedLines, upgrade};
 use super::{About, Content, FORMAT, Part, Scene, about, colour, shape};
 use crate::document::{self, Fields, Refusal, Section};
 use crate::geometry::{Aabb, Arena, Epsilon, Shape, ShapeKind};
@@ -51,12 +52,18 @@ const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
 const MOST_FILLS: usize = 1000;
 
 pub(super) fn scene(text: Arc<str>) -> Result<Scene, Refusal> {
-    read(text, true)
+    read_any_format(text, true)
 }
 
 /// Tables that were copied out of a file, perhaps without its `format` line.
 pub(super) fn fragment(text: Arc<str>) -> Result<Scene, Refusal> {
-    read(text, false)
+    read_any_format(text, false)
+}
+
+fn read_any_format(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
+    let Some((upgraded, added_lines)) = upgrade(&text) else { return read(text, needs_format) };
+    let scene = read(upgraded.into(), needs_format).map_err(|it| added_lines.discount(it))?;
+    Ok(Scene { text, added_lines, ..scene })
 }
 
 fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
@@ -120,8 +127,10 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
         about: Arc::new(about.unwrap_or_default()),
         captions: Arc::new(captions),
         bodies: Arc::new(bodies),
+        converted: Arc::clone(&text),
         text,
         parts: parts.into(),
+        added_lines: AddedLines::default(),
     })
 }
 

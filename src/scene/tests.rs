@@ -60,10 +60,14 @@ fn saved(scene: &Scene, world: &World) -> String {
 }
 
 #[test]
-fn an_untouched_scene_saves_as_it_was_typed() {
-    for text in [TYPED.to_owned(), TYPED.replace('\n', "\r\n")] {
-        let scene = Scene::parse(&text).unwrap();
-        assert_eq!(saved(&scene, &scene.world()), text);
+fn an_untouched_scene_saves_as_it_was_typed_and_format_1_gains_only_what_keeps_its_meaning() {
+    let present = TYPED.replace("format = 1", "format = 2");
+    let converted = present.replace("# half\n", "# half\nrotation = false\n");
+    for ending in ["\n", "\r\n"] {
+        for (text, want) in [(&present[..], &present), (TYPED, &converted)] {
+            let scene = Scene::parse(&text.replace('\n', ending)).unwrap();
+            assert_eq!(saved(&scene, &scene.world()), want.replace('\n', ending));
+        }
     }
 }
 

@@ -266,7 +266,7 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
         waiting.next_if(|body| body.origin.map(|own| own as usize) == origin)
     };
     for part in scene.parts.iter() {
-        let section = &scene.text[part.span.clone()];
+        let section = &scene.converted[part.span.clone()];
         let piece = match part.content {
             Content::Head if !fills_stay || !settings.is_empty() => rewrite(section, |document| {
                 for key in ["body", "fill"]
@@ -313,7 +313,8 @@ pub(super) fn text(scene: &Scene, world: &World) -> Result<String, SceneError> {
     if !fills_stay {
         write_until(&mut text, None);
     }
-    let windows_lines = scene.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let windows_lines =
+        scene.converted.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     Ok(if windows_lines { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
 }
 
@@ -343,6 +344,13 @@ pub(crate) fn without_lesson(text: &str) -> Result<String, SceneError> {
         );
     }
     Ok(kept)
+}
+
+/// The section that holds the world's table, with `rotation = false` added.
+pub(super) fn with_rotation_off(section: &str) -> Result<String, SceneError> {
+    rewrite(section, |document| {
+        patch(document, "world", &vec![("rotation", Some(Field::Flag(false)))])
+    })
 }
 
 /// What is left of a table that has gone: someone's words are never thrown away.

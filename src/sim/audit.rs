@@ -6,12 +6,11 @@ use super::model::{State, WarningKind};
 use super::tolerances::{SOLVER_ERROR, slop};
 
 /// What an audit needs that only an edit can change. It is found when it is first needed.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Audit {
     /// The energy that would lift every body by its inner radius. A scene at rest has that in play.
     weight: Option<f64>,
-    /// With a restitution of 1, lasting contact has no right to any energy.
-    is_bouncy: Option<bool>,
+    is_lossless: Option<bool>,
 }
 
 fn weight(state: &State) -> f64 {
@@ -23,22 +22,29 @@ fn weight(state: &State) -> f64 {
 }
 
 impl Audit {
+    /// After a step of `textbook`, whose error is all that the books leave unexplained.
     pub fn check(&mut self, state: &mut State) {
-        if state.has_warned(WarningKind::SolverError) {
-            return;
-        }
         let totals = state.totals();
         state.ledger.peak = state.ledger.peak.max(totals.kinetic);
         let [.., (_, unexplained)] = state.accounts(&totals);
+        let error = unexplained.energy.abs() - slop(totals.potential.abs(), 0.0);
+        self.warn_of(error, state.time, state);
+    }
+
+    /// After steps of islands. Lasting contact has no right to add energy, nor to take any where
+    /// nothing else does.
+    pub fn check_contact(&mut self, time: f64, state: &mut State) {
+        let is_lossless =
+            *self.is_lossless.get_or_insert_with(|| state.is_bouncy() && !state.has_friction());
         let contact = state.ledger.contact;
-        let is_bouncy = *self.is_bouncy.get_or_insert_with(|| state.is_bouncy());
-        let error = unexplained.energy + if is_bouncy { contact } else { contact.max(0.0) };
-        let allowed = SOLVER_ERROR * state.ledger.peak + slop(totals.potential.abs(), 0.0);
-        if error.abs() > allowed
-            && error.abs()
-                > allowed + SOLVER_ERROR * *self.weight.get_or_insert_with(|| weight(state))
+        self.warn_of(if is_lossless { contact.abs() } else { contact }, time, state);
+    }
+
+    fn warn_of(&mut self, error: f64, time: f64, state: &mut State) {
+        let excess = error - SOLVER_ERROR * state.ledger.peak;
+        if excess > 0.0 && excess > SOLVER_ERROR * *self.weight.get_or_insert_with(|| weight(state))
         {
-            state.warn(state.time, WarningKind::SolverError);
+            state.warn(time, WarningKind::SolverError);
         }
     }
 }

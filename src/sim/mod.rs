@@ -31,7 +31,6 @@ mod model;
 
 mod audit;
 mod impact;
-mod segments;
 mod survey;
 
 mod depenetration;
@@ -39,6 +38,8 @@ mod depenetration;
 mod exact;
 mod stepped;
 mod textbook;
+
+mod islands;
 
 mod world;
 

@@ -6,6 +6,7 @@
 
 use glam::DVec2;
 
+use super::audit::Audit;
 use super::broad::HierarchicalGrid;
 use super::impact::bounce;
 use super::model::{Encounter, Observer, Party, SolverBody, State, Step, WarningKind};
@@ -15,8 +16,30 @@ use crate::geometry::{
     nearest_to_boundary, relate,
 };
 
+/// Takes steps until the multiple of `dt` that is nearest to `target`, and says whether it got there
+/// before `observer` had had enough. After an edit, the first step makes up the difference.
+pub(super) fn run_until(state: &mut State, target: f64, observer: &mut dyn Observer) -> bool {
+    let (dt, mut audit) = (state.settings.dt, Audit::default());
+    let last = (target / dt).round();
+    loop {
+        let done = (state.time / dt).round();
+        let end = (done + 1.0) * dt;
+        if done >= last || end <= state.time {
+            return true;
+        }
+        let on_the_grid = (done * dt..=(done * dt).next_up()).contains(&state.time);
+        let length = if on_the_grid { dt } else { end - state.time };
+        let work = step(state, Step { length, end }, observer);
+        state.time = end;
+        audit.check(state);
+        if observer.should_stop(work.max(1)) {
+            return done + 1.0 >= last;
+        }
+    }
+}
+
 /// Takes one step, and returns a rough count of the work.
-pub(super) fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -> u64 {
+fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -> u64 {
     let moving: Vec<usize> = (0..state.bodies.len()).filter(|&index| state.moves(index)).collect();
     for &index in &moving {
         let motion = &mut state.motions[index];

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::audit::Audit;
 use super::depenetration::{Outcome, depenetrate};
-use super::exact::Exact;
+use super::islands::Islands;
 use super::model::{
-    Account, Body, Field, Hold, Impact, Invalid, Motion, Observer, Settings, Solver, State, Step,
-    Totals, WallTally, Warning, WarningKind, limits,
+    Account, Body, Field, Hold, Impact, Invalid, Motion, Observer, Settings, Solver, State, Totals,
+    WallTally, Warning, WarningKind, limits,
 };
-use super::stepped::Stepped;
+use super::stepped::Load;
 use super::survey::Survey;
 use super::{textbook, tolerances};
 use crate::geometry::{CompactFigure, Figure, Relation};
@@ -22,14 +21,13 @@ pub struct World {
     state: State,
     /// `None` from an edit until time next runs.
     engine: Option<Engine>,
-    /// What `stepped` knew of its contacts before the last edit, so that stacks stay firm.
-    remembered: Option<Box<Stepped>>,
+    /// What the lasting contacts bore before the last edit, so that stacks stay firm.
+    remembered: Vec<Load>,
 }
 
 #[derive(Clone, Debug)]
 enum Engine {
-    Exact(Box<Exact>),
-    Stepped(Box<Stepped>),
+    Islands(Box<Islands>),
     Textbook,
 }
 
@@ -48,10 +46,10 @@ impl World {
 
     /// A world at time zero, from values that are already checked and settled.
     pub(crate) fn starting(settings: Settings, bodies: Arc<Vec<Body>>) -> Self {
-        Self { state: State::new(settings, bodies), engine: None, remembered: None }
+        Self { state: State::new(settings, bodies), engine: None, remembered: Vec::new() }
     }
 
-    /// Runs until `time`, or under a fixed-step solver until the step nearest to it. A time in the
+    /// Runs until `time`, or under `Textbook` until the step nearest to it. A time in the
     /// past changes nothing. Refuses a time that is negative, not finite or above 1e12.
     pub fn advance_to(&mut self, time: f64) -> Result<(), Invalid> {
         self.advance_with(time, |_| {})
@@ -112,11 +110,11 @@ impl World {
         self.state.collisions
     }
 
-    /// The solver in charge, which is `Stepped` once `Exact` has handed over.
+    /// The solver that was asked for, except that `Exact` reads `Stepped` for as long as some body
+    /// moves in lasting contact.
     pub fn solver(&self) -> Solver {
-        match self.engine {
-            Some(Engine::Stepped(_)) => Solver::Stepped,
-            None if self.handover().is_some() => Solver::Stepped,
+        match self.islands() {
+            Some(islands) if islands.is_stepping() => Solver::Stepped,
             _ => self.settings().solver,
         }
     }
@@ -191,45 +189,37 @@ impl World {
         self.state.accounts(totals)
     }
 
-    /// Why `stepped` is, or is about to be, in charge of a world that asked for `exact`.
-    pub(crate) fn handover(&self) -> Option<WarningKind> {
-        let causes = || self.warnings().iter().map(Warning::kind);
-        match self.engine {
-            _ if self.settings().solver != Solver::Exact => None,
-            Some(Engine::Stepped(_)) => causes().find(|cause| cause.hands_over()),
-            Some(_) => None,
-            None => {
-                self.remembered.as_ref()?.still_rests(&self.state).then_some(WarningKind::Resting)
-            }
-        }
+    /// Whether time is passing in steps, so that a long run would take long.
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.settings().solver == Solver::Textbook
+            || self.islands().is_some_and(Islands::is_stepping)
     }
 
-    /// When `exact` handed over, if it has.
-    pub(crate) fn handover_time(&self) -> Option<f64> {
-        self.warnings().iter().find(|warning| warning.kind().hands_over()).map(Warning::time)
+    /// The first news of a handover, while a world that asked for `exact` has a body under `stepped`.
+    pub(crate) fn handover(&self) -> Option<&Warning> {
+        let news = self.warnings().iter().find(|warning| warning.kind().hands_over());
+        news.filter(|_| self.solver() != self.settings().solver)
     }
 
-    /// The stepped solver, if it is in charge.
-    pub(crate) fn stepped(&self) -> Option<&Stepped> {
+    fn islands(&self) -> Option<&Islands> {
         match &self.engine {
-            Some(Engine::Stepped(stepped)) => Some(stepped),
+            Some(Engine::Islands(islands)) => Some(islands),
             _ => None,
         }
     }
 
-    /// Whether it is a settled pile that has been put to sleep. An edit wakes it.
+    /// Whether every body that can move is at rest on something, so that only an edit can change it.
     pub(crate) fn is_asleep(&self) -> bool {
-        self.stepped().is_some_and(Stepped::is_asleep)
+        let resting = self.islands().map_or(0, Islands::resting_bodies);
+        resting > 0 && resting == (0..self.count()).filter(|&index| self.state.moves(index)).count()
     }
 
     /// The point and the normal of each lasting contact.
     pub(crate) fn loads(&self) -> impl Iterator<Item = (DVec2, DVec2)> + '_ {
-        let exact = match &self.engine {
-            Some(Engine::Exact(exact)) => Some(exact.supports()),
-            _ => None,
-        };
-        let stepped = self.stepped().into_iter().flat_map(|stepped| stepped.loads(&self.state));
-        stepped.chain(exact.into_iter().flatten())
+        self.islands().into_iter().flat_map(Islands::loads).map(|load| {
+            let index = load.key.first as usize;
+            (self.state.bodies[index].centroid_at(&self.motions()[index]) + load.arm, load.normal)
+        })
     }
 
     /// The same bodies and settings, back where they started.
@@ -246,15 +236,12 @@ impl World {
     pub(crate) fn under(&self, solver: Solver) -> Self {
         let mut state = self.state.clone();
         state.settings.solver = solver;
-        Self { state, engine: None, remembered: None }
+        Self { state, engine: None, remembered: Vec::new() }
     }
 
     /// The memory that a copy takes, apart from the shared list of bodies.
     pub(crate) fn bytes(&self) -> usize {
-        let engine = match &self.engine {
-            Some(Engine::Exact(exact)) => exact.bytes(),
-            _ => self.stepped().or(self.remembered.as_deref()).map_or(0, Stepped::bytes),
-        };
+        let engine = self.islands().map_or(size_of_val(&self.remembered[..]), Islands::bytes);
         size_of::<Self>() + size_of_val(self.motions()) + size_of_val(self.warnings()) + engine
     }
 
@@ -271,17 +258,15 @@ impl World {
     /// solver start afresh.
     pub(super) fn change(&mut self, disturbs: bool, change: impl FnOnce(&mut State)) {
         self.state.by_hand(change);
-        if disturbs && let Some(Engine::Stepped(stepped)) = self.engine.take() {
-            self.remembered = Some(stepped);
+        if disturbs && let Some(Engine::Islands(islands)) = self.engine.take() {
+            self.remembered = islands.loads().copied().collect();
         }
     }
 
     /// Brings the remembered contacts into line with a list of bodies that has lost some.
     pub(super) fn forget_bodies(&mut self, removed: &[usize]) {
-        match (removed, &mut self.remembered) {
-            (&[index], Some(stepped)) => stepped.remove(index),
-            (_, remembered) => *remembered = None,
-        }
+        self.remembered
+            .retain_mut(|load| load.key.without(removed).map(|key| load.key = key).is_some());
     }
 
     /// Runs toward `target`, and says whether it got there before `observer` had had enough.
@@ -291,24 +276,9 @@ impl World {
         }
         let (began, starts) = (self.state.time, self.engine.is_none());
         let mut engine = self.engine.take().unwrap_or_else(|| self.start(observer));
-        let arrived = loop {
-            match &mut engine {
-                Engine::Exact(exact) => match exact.run_until(&mut self.state, target, observer) {
-                    Ok(arrived) => break arrived,
-                    Err(cause) => engine = self.hand_over(cause),
-                },
-                Engine::Stepped(stepped) => {
-                    break take_steps(
-                        &mut self.state,
-                        target,
-                        observer,
-                        |state, step, observer| stepped.step(state, step, observer),
-                    );
-                }
-                Engine::Textbook => {
-                    break take_steps(&mut self.state, target, observer, textbook::step);
-                }
-            }
+        let arrived = match &mut engine {
+            Engine::Islands(islands) => islands.run_until(&mut self.state, target, observer),
+            Engine::Textbook => textbook::run_until(&mut self.state, target, observer),
         };
         // History looks states up by time, so the state after depenetration needs a later time.
         if starts && self.state.time == began {
@@ -319,15 +289,16 @@ impl World {
     }
 
     fn start(&mut self, observer: &mut dyn Observer) -> Engine {
-        let needed = self.handover();
-        let state = &mut self.state;
+        let (state, loads) = (&mut self.state, std::mem::take(&mut self.remembered));
+        let shown = std::mem::take(&mut state.ledger.pending);
+        state.ledger.enter_contact(&shown);
         let (now, settings) = (state.time, state.settings);
         state.warnings.retain(|warning| !warning.kind().hands_over());
         if !settings.rotation && state.motions.iter().any(|motion| motion.spin != 0.0) {
             state.warn(now, WarningKind::IdleSpin);
         }
         if settings.solver == Solver::Textbook {
-            if settings.rotation || state.has_friction() {
+            if (settings.rotation && state.could_turn()) || state.has_friction() {
                 state.warn(now, WarningKind::TextbookIgnores);
             }
             return Engine::Textbook;
@@ -339,63 +310,11 @@ impl World {
         if (0..state.bodies.len()).any(|index| coarse(state.centred_figure(index))) {
             state.warn(now, WarningKind::TooSmall);
         }
-        // Bodies at rest under `stepped` overlap a little, and depenetration would jolt the pile.
-        let resting =
-            self.remembered.is_some() && (needed.is_some() || settings.solver == Solver::Stepped);
-        let outcome = state.by_hand(|state| depenetrate(state, resting, observer));
+        let outcome = state.by_hand(|state| depenetrate(state, observer));
         if observer.is_abandoned() {
             // The bodies may still be heaped, and this solver has nothing to set up.
             return Engine::Textbook;
         }
-        match needed.or((outcome == Outcome::GaveUp).then_some(WarningKind::Crowded)) {
-            _ if settings.solver == Solver::Stepped => self.step_from_here(),
-            Some(cause) => self.hand_over(cause),
-            None => {
-                self.remembered = None;
-                Engine::Exact(Box::new(Exact::new(state)))
-            }
-        }
-    }
-
-    fn hand_over(&mut self, cause: WarningKind) -> Engine {
-        self.state.warn(self.state.time, cause);
-        self.step_from_here()
-    }
-
-    fn step_from_here(&mut self) -> Engine {
-        Engine::Stepped(Box::new(Stepped::new(self.remembered.take().map(|old| *old), &self.state)))
-    }
-}
-
-/// Steps end at whole multiples of `dt`. After a handover, the first one makes up the difference.
-fn take_steps(
-    state: &mut State,
-    target: f64,
-    observer: &mut dyn Observer,
-    mut take_step: impl FnMut(&mut State, Step, &mut dyn Observer) -> u64,
-) -> bool {
-    let dt = state.settings.dt;
-    let last = (target / dt).round();
-    let mut audit = Audit::default();
-    loop {
-        let done = (state.time / dt).round();
-        let end = (done + 1.0) * dt;
-        if done >= last || end <= state.time {
-            return true;
-        }
-        let on_the_grid = (done * dt..=(done * dt).next_up()).contains(&state.time);
-        let work = take_step(
-            state,
-            Step { length: if on_the_grid { dt } else { end - state.time }, end },
-            observer,
-        );
-        state.time = end;
-        // A step in sleep does no work, and makes no error.
-        if work > 0 {
-            audit.check(state);
-        }
-        if observer.should_stop(work.max(1)) {
-            return done + 1.0 >= last;
-        }
+        Engine::Islands(Box::new(Islands::new(state, loads, outcome == Outcome::GaveUp, observer)))
     }
 }

@@ -37,5 +37,5 @@ pub fn fixed(body: Body) -> Body {
 }
 
 pub fn elastic() -> Settings {
-    Settings::default()
+    Settings::default().with_rotation(false)
 }

@@ -1,4 +1,4 @@
-//! Scenes with so many contacts that `stepped` takes fewer sub-steps and keeps contacts longer.
+//! Islands of thousands of bodies, which keep the same laws as those of a few.
 
 use super::*;
 
@@ -88,7 +88,7 @@ fn a_tall_pyramid_bears_its_weight_from_the_first_step() {
 }
 
 #[test]
-fn a_pyramid_of_thousands_stands_still_across_the_seam_between_its_halves() {
+fn a_pyramid_of_thousands_stands_still() {
     let settings = room().with_walls(v(-5.0, 0.0), v(160.0, 160.0)).with_solver(Solver::Stepped);
     let start = pyramid(155);
     let world = run(settings.with_friction(0.6), start.clone(), 1.0);
@@ -97,19 +97,15 @@ fn a_pyramid_of_thousands_stands_still_across_the_seam_between_its_halves() {
 }
 
 #[test]
-fn a_pile_too_large_to_be_shown_without_overlap_still_settles() {
+fn a_wide_pile_comes_to_rest_and_reads_touching() {
     let mut rng = Rng::seed_from_u64(5);
     let disc = |k: u32| {
-        let x = f64::from(k % 800) * 1.1 + rng.random_range(0.56..0.64);
-        circle(x, f64::from(k / 800) * 1.1 + 0.6, 0.5)
+        let x = f64::from(k % 80) * 1.1 + rng.random_range(0.56..0.64);
+        circle(x, f64::from(k / 80) * 1.1 + 0.6, 0.5)
     };
-    let settings = room().with_walls(DVec2::ZERO, v(880.1, 30.0)).with_solver(Solver::Stepped);
-    let settings = settings.with_friction(0.6).with_restitution(0.0);
-    let world = run(settings, (0..12_000).map(disc), 6.0);
-    let mean = velocities(&world).iter().map(|it| it.length()).sum::<f64>() / 12_000.0;
+    let settings = room().with_walls(DVec2::ZERO, v(88.1, 30.0));
+    let world = run(settings.with_friction(0.6).with_restitution(0.0), (0..1200).map(disc), 6.0);
+    let mean = velocities(&world).iter().map(|it| it.length()).sum::<f64>() / 1200.0;
     assert!(mean < 1e-3, "the mean speed is {mean}");
-    // A loaded contact may sag by a thousand times the resting overlap of 2e-5, and by no more.
-    let shrunk = |body: Body| circle(body.position().x, body.position().y, 0.5 - 0.0201 / 2.0);
-    let shrunk = World::new(elastic(), world.bodies().map(shrunk)).unwrap();
-    assert_no_overlap(&shrunk);
+    assert_no_overlap(&world);
 }

@@ -99,8 +99,8 @@ pub fn exact() -> Endings {
     let pinned = [
         0x5449_058e_f7c6_bd3f,
         0x2ed4_65d9_d523_64b8,
-        0x9b31_3bd1_a247_da12,
-        0x2b09_8b5d_7c52_8a81,
+        0xa361_69e1_3a1f_cc68,
+        0x3441_b672_1aba_0a89,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -108,20 +108,19 @@ pub fn exact() -> Endings {
 pub fn stepped() -> Endings {
     let spinning = boxed(16.0).with_solver(Solver::Stepped).with_rotation(true);
     let pile = spinning.with_gravity(DOWN).with_friction(0.5).with_restitution(0.2);
-    let large_pile = pile.with_restitution(0.0).with_walls(DVec2::ZERO, DVec2::splat(70.0));
+    let large_pile = pile.with_restitution(0.0).with_walls(DVec2::ZERO, DVec2::splat(30.0));
     let handed_over = boxed(16.0).with_gravity(DOWN).with_restitution(0.5);
     let got = [
         hash_of(spinning, lattice(10, 1.6, some_fixed), 3.0),
         hash_of(pile, lattice(10, 1.6, some_fixed), 4.0),
-        // Enough contacts for pairs that barely move to keep theirs.
-        hash_of(large_pile, lattice(70, 1.0, disc), 0.5),
+        hash_of(large_pile, lattice(30, 1.0, disc), 0.5),
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0x6f94_b265_eeae_3e07,
-        0x41ee_e45e_d047_c024,
-        0xf1f0_77ec_8de6_ab11,
-        0x3b86_5bcb_aae9_0dd2,
+        0x5f62_906d_5556_aca6,
+        0xf278_56d0_08dc_3309,
+        0xdc4d_d7fb_25ae_55c3,
+        0x6b5d_9c9c_314d_e35d,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -146,8 +145,8 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0xb771_2d4d_9639_26eb),
-        (Solver::Stepped, 0xb761_c623_ece3_7e1a),
+        (Solver::Exact, 0x8f68_6a9e_0493_1f1a),
+        (Solver::Stepped, 0x5fbd_0ffc_b629_c958),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

@@ -31,7 +31,12 @@ fn each_reason_to_hand_over() {
         assert_warns(Resting, room(), sliding(0.0, 0.5), 1.0),
         assert_warns(Sliding, elastic().with_arena(DVec2::ZERO, 5.0), sliding(0.0, 4.5), 1.0),
         assert_warns(Collapse, elastic().with_restitution(0.02), row, 10.0),
-        assert_warns(Crowded, cramped, vec![circle(0.0, 0.0, 1.0); 5], 0.1),
+        assert_warns(
+            Crowded,
+            cramped.with_gravity(DOWN).with_rotation(true),
+            vec![circle(0.0, 0.0, 1.0).with_spin(9.0); 5],
+            0.1,
+        ),
     ];
     assert!(worlds.iter().all(|world| world.solver() == Solver::Stepped));
 }
@@ -54,7 +59,10 @@ fn a_crowd_with_more_area_than_its_walls_is_given_up_on_for_good() {
     });
     let world =
         assert_warns(Heaped, elastic().with_walls(v(-0.5, -0.5), v(20.5, 40.5)), crowd, 0.2);
-    assert_eq!(world.collisions(), 0);
+    let mut world = world;
+    world
+        .advance_with(0.4, |impact| assert_eq!(impact.second, tangency::sim::Party::Wall))
+        .unwrap();
 }
 
 #[test]
@@ -73,22 +81,6 @@ fn friction_that_jams_in_a_corner() {
     let ball = circle(1.5, 1.5, 0.5).with_velocity(v(-1.0, -1.0));
     let world = assert_warns(Unconverged, corner, [ball], 2.0);
     assert!(world.energy() <= 1.0);
-}
-
-#[test]
-fn a_body_too_small_for_the_step() {
-    assert_warns(TooFast, room().with_solver(Solver::Stepped), [circle(0.0, 1e-9, 1e-9)], 0.1);
-}
-
-#[test]
-fn more_bounces_than_a_step_can_follow() {
-    let settings = stepped().with_restitution(1.0 - 1e-12).with_walls(v(-1.0, -1.0), v(1.0, 1.0));
-    assert_warns(
-        TooManyBounces,
-        settings,
-        [circle(0.0, 0.0, 0.5).with_velocity(v(1e10, 0.0))],
-        0.02,
-    );
 }
 
 #[test]

@@ -173,26 +173,9 @@ impl Sight {
 /// `spare` is a list whose memory can be used again.
 fn figures_on_show(playback: &Playback, spare: Option<Vec<CompactFigure>>) -> Vec<CompactFigure> {
     let world = playback.world();
-    let bodies = world.initial_bodies().iter().zip(world.motions());
-    let before = world.stepped().map(|stepped| stepped.previous());
     let mut figures = spare.unwrap_or_default();
     figures.clear();
-    match before.filter(|(_, motions)| playback.is_playing() && motions.len() == world.count()) {
-        // The picture lies between the last two steps.
-        Some((then, motions)) => {
-            let share = ((playback.playhead() - then) / (world.time() - then)).clamp(0.0, 1.0);
-            let held = world.held().map(|hold| hold.index);
-            let between = bodies.zip(motions).enumerate().map(|(index, ((body, now), then))| {
-                let share = if held == Some(index) { 1.0 } else { share };
-                let angle = then.angle + (now.angle - then.angle) * share;
-                // A body turns about its centroid, so that is what moves straight.
-                let centroid = body.centroid_at(then).lerp(body.centroid_at(now), share);
-                CompactFigure::new(&body.shape, centroid - body.centroid_offset(angle), angle)
-            });
-            figures.extend(between);
-        }
-        None => figures.extend(world.compact_figures()),
-    }
+    figures.extend(world.compact_figures());
     for (figure, offset) in figures.iter_mut().zip(playback.recording().offsets()) {
         figure.position += offset;
     }

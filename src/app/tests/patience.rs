@@ -127,12 +127,11 @@ fn a_heap_is_classified_and_its_bodies_can_be_inspected() {
 }
 
 #[test]
-fn a_settled_pile_says_that_it_sleeps_and_asks_for_few_frames_until_it_is_edited() {
+fn a_settled_pile_says_that_it_is_at_rest_and_asks_for_few_frames_until_it_is_edited() {
     let mut bench = Bench::new("pyramid");
     bench.run(Time::Play(true));
-    assert!(bench.frame(Vec::new()) && bench.find("asleep").is_none());
     bench.idle(8.0);
-    bench.assert_shows("asleep");
+    bench.assert_shows("at rest");
     assert!(!bench.frame(Vec::new()));
 
     // The clock keeps up however long the frames are, and the bodies are not looked at again.
@@ -142,7 +141,9 @@ fn a_settled_pile_says_that_it_sleeps_and_asks_for_few_frames_until_it_is_edited
     assert!((bench.world().time() - time - 0.6).abs() < 0.02);
     assert!(Arc::ptr_eq(&figures, &bench.state().sight().figures));
 
-    bench.select(&[209]);
+    // The boxes above these three fall.
+    bench.select(&[8, 9, 10]);
     bench.run(Build::Delete);
-    assert!(bench.frame(Vec::new()) && bench.find("asleep").is_none());
+    bench.idle(0.1);
+    assert!(bench.frame(Vec::new()) && bench.find("at rest").is_none());
 }

@@ -210,9 +210,9 @@ fn the_status_line_has_every_warning_of_a_run_and_a_click_gives_their_full_text(
     let falling = "gravity = [0, -10]\nfriction = 0.3\nwalls = [-9, -1, 9, 9]";
     for (scene, headlines) in [
         (format!("{ball}\nspin = 9\n{ball}"), &["spin needs rotation on", "moved apart"][..]),
-        (format!("walls = [-1, -1, 2, 1]\n{ball}\n{ball}"), &["no room to part", "took over"]),
+        (format!("walls = [-1, -1, 2, 1]\n{ball}\n{ball}"), &["no room to part"]),
         (format!("walls = [-1, -5, 1, 5]\n{ball}\nvelocity = [1, 1]"), &["a wedged body"]),
-        (format!("{falling}\n{ball}\nvelocity = [3, 0]"), &["took over from exact at 0.00 s"]),
+        (format!("{falling}\n{ball}\nvelocity = [3, 0]"), &["slides, rolls or tips"]),
         (
             format!("solver = 'textbook'\ndt = 0.2\ngravity = [0, -10]\nfriction = 0.3\n{ball}"),
             &["friction and rotation are ignored", "the energy is off by over 1%"],

@@ -16,6 +16,8 @@ use crate::text::{brief, resolved};
 
 /// A run of more fixed steps than this would not end in a working day.
 const MOST_STEPS: f64 = 1e9;
+/// The steps after which bodies that still move in lasting contact are taken to go on for ever.
+const SETTLING_STEPS: f64 = 1e4;
 /// Work between updates of the progress bar: about a tenth of a second.
 const PROGRESS_WORK: u64 = 400_000;
 pub const PROGRESS_TICKS: f64 = 1000.0;
@@ -135,7 +137,10 @@ pub fn progress_bar(doing: &'static str) -> ProgressBar {
 
 pub fn check_steps(world: &World, time: f64) -> Result<(), Failure> {
     let (solver, steps) = (world.solver(), time / world.settings().dt);
-    if solver == Solver::Exact || steps <= MOST_STEPS {
+    // A pile that is going to come to rest will have done so by then, and costs nothing after.
+    let may_settle =
+        solver != Solver::Textbook && world.time() < SETTLING_STEPS * world.settings().dt;
+    if !world.is_stepping() || may_settle || steps <= MOST_STEPS {
         return Ok(());
     }
     let steps = brief(steps, 3);

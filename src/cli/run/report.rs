@@ -6,6 +6,7 @@ use glam::DVec2;
 use serde::{Serialize, Serializer};
 
 use crate::geometry::Relation;
+use crate::measure::Floor;
 use crate::sim::{Totals, World};
 use crate::text::{brief, excerpt, grouped};
 
@@ -55,13 +56,13 @@ fn each_body<S: Serializer>(world: &&World, serializer: S) -> Result<S::Ok, S::E
 }
 
 pub fn json(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()> {
-    let after = end.totals();
+    let (after, floor) = (end.totals(), Floor::of(end));
     let report = Report {
         time: end.time(),
         solver: end.solver().name(),
         collisions: end.collisions(),
         warnings: end.warnings().iter().map(ToString::to_string).collect(),
-        energy: Change { start: before.energy(), end: after.energy() },
+        energy: Change { start: floor.energy(before), end: floor.energy(&after) },
         kinetic_energy: Change { start: before.kinetic, end: after.kinetic },
         momentum: Change { start: before.momentum.into(), end: after.momentum.into() },
         angular_momentum: Change { start: before.angular_momentum, end: after.angular_momentum },
@@ -74,13 +75,13 @@ pub fn json(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()
 pub fn table(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()> {
     let number = |x: f64| brief(x, 6);
     let vector = |v: DVec2| format!("({}, {})", number(v.x), number(v.y));
-    let after = end.totals();
+    let (after, floor) = (end.totals(), Floor::of(end));
     writeln!(out, "time        {} s", number(end.time()))?;
     writeln!(out, "solver      {}", end.solver())?;
     writeln!(out, "collisions  {}", grouped(end.collisions()))?;
     let (energy, change) = (
-        [before, &after].map(|totals| number(totals.energy())),
-        brief(after.energy() - before.energy(), 3),
+        [before, &after].map(|totals| number(floor.energy(totals))),
+        brief(floor.energy(&after) - floor.energy(before), 3),
     );
     writeln!(out, "energy      {} → {} J, a change of {change} J", energy[0], energy[1])?;
     writeln!(out, "momentum    {} → {} kg·m/s", vector(before.momentum), vector(after.momentum))?;

@@ -16,7 +16,6 @@
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
-use super::tolerances::SIDE_NORMAL;
 use super::{Proximity, nearest};
 use crate::geometry::{Figure, MAX_VERTICES};
 
@@ -27,10 +26,6 @@ pub(super) struct Side {
     pub end: DVec2,
     /// It points out of the difference, and so from the first figure to the second.
     pub normal: DVec2,
-    /// Whether it is a side of the second core.
-    pub of_second: bool,
-    /// The corner of the first core that goes into `start`, and the one that goes into `end`.
-    pub on_first: [DVec2; 2],
 }
 
 impl Side {
@@ -66,10 +61,8 @@ impl<'a> Difference<'a> {
         let (first_corner, mut sides) = (corner(&walks), ArrayVec::new());
         for _ in 0..walks[0].normals.len() + walks[1].normals.len() {
             let (start, of_second) = (corner(&walks), walks[1].bearing < walks[0].bearing);
-            let from = walks[0].corner();
             let normal = walks[usize::from(of_second)].advance();
-            let on_first = [from, walks[0].corner()];
-            sides.push(Side { start, end: corner(&walks), normal, of_second, on_first });
+            sides.push(Side { start, end: corner(&walks), normal });
         }
         Self { first, second, sides, radius: first.radius() + second.radius(), first_corner }
     }
@@ -83,11 +76,6 @@ impl<'a> Difference<'a> {
     /// otherwise that gap is no less.
     pub fn separation(&self, offset: DVec2) -> f64 {
         self.sides.iter().map(|side| side.separation(offset)).fold(f64::NEG_INFINITY, f64::max)
-    }
-
-    /// Whether a normal is that of a side, and not one from round a corner.
-    pub fn has_side_with(&self, normal: DVec2) -> bool {
-        self.sides.iter().any(|side| side.normal.distance_squared(normal) <= SIDE_NORMAL.powi(2))
     }
 
     /// The pair's proximity with the first figure at the origin and the second at `offset`.

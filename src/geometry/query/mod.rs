@@ -30,11 +30,11 @@ pub use relation::{Classification, Epsilon, Inner, Relation, relate};
 
 pub(crate) use axes::separating_axes;
 pub(crate) use axes::{SeparatingAxis, box_axes};
-pub(crate) use cast::{Forecast, Leeway, NEVER, RelativeMotion, time_to_fall};
+pub(crate) use cast::{Forecast, NEVER, RelativeMotion, time_to_fall};
 pub(crate) use distance::{gap, reach};
 pub(crate) use manifold::{
-    ArenaCorner, Contact, Ground, Grounds, Join, Manifold, boundary_contacts, boundary_manifolds,
-    contact, easiest_contact, manifold, manifold_above,
+    Contact, Feature, Heading, Join, Manifold, ManifoldPoint, boundary_contacts, boundary_manifold,
+    contact, manifold,
 };
 pub(crate) use nearest::{
     furthest_reach, gap_to_boundary, meeting_point, nearest, nearest_to_boundary,

@@ -142,6 +142,17 @@ impl Level {
         let reach = bounds.grown(self.extent);
         (self.locate(reach.min), self.locate(reach.max))
     }
+
+    /// The same where a centre may stray from its cell into the rest of its room.
+    #[inline]
+    pub fn around_loosely(&self, bounds: &Aabb) -> (Cell, Cell) {
+        let ((low, high), reach) = (self.around(bounds), bounds.grown(self.extent));
+        let room = |axis: usize, cell: u32| self.rooms[axis][cell as usize];
+        (
+            [0, 1].map(|k| low[k] - u32::from(room(k, low[k] - 1)[1] >= reach.min[k])),
+            [0, 1].map(|k| high[k] + u32::from(room(k, high[k] + 1)[0] <= reach.max[k])),
+        )
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::segments::{Segments, crossing_share, ends_of};
 use super::tolerances::{
     CLEARANCE, MOST_PAIRS, MOST_PAIRS_PER_BODY, OVERSHOOT, PASSES, PATIENCE, PROGRESS, SEARCH_WORK,
 };
@@ -9,7 +10,6 @@ use crate::geometry::query::gap_to_boundary;
 use crate::geometry::{CompactFigure, Figure, Proximity, nearest};
 use crate::sim::broad::HierarchicalGrid;
 use crate::sim::model::{State, boundary_scale};
-use crate::sim::segments::{Segments, crossing_share, ends_of};
 use crate::sim::tolerances::{pair_size, slop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl<'a> Crowd<'a> {
     /// Moves a body, but only half of the way to any segment that the move would take it through.
     pub fn shift(&mut self, index: usize, by: DVec2) {
         let from = self.figures[index].position;
-        let fixed = self.segments.first_crossing(from, from + by).map(|found| found.share);
+        let fixed = self.segments.first_crossing(from, from + by);
         let held = self.state.held.filter(|hold| hold.solid);
         let held = held.and_then(|hold| ends_of(&self.figures[hold.index].expand()));
         let held = held.and_then(|ends| crossing_share(ends, from, from + by));

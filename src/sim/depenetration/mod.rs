@@ -2,30 +2,29 @@
 
 mod crowd;
 mod push;
+mod segments;
 mod spread;
 #[cfg(test)]
 mod tests;
 mod tolerances;
 
+use super::broad::HierarchicalGrid;
 use super::model::{Observer, State, WarningKind};
-use super::segments::Segments;
 pub(super) use crowd::Outcome;
 use crowd::{Crowd, Effort, move_centroid};
 pub(super) use push::push;
+use segments::Segments;
 use spread::spread_the_buried;
 use tolerances::{
     OVERFULL_WORK, OVERFULL_WORK_PER_BODY, PUSH_ROUNDS, ROUNDS, SETTLED_OVERLAP, WORK,
     WORK_PER_BODY,
 };
 
-/// Separates every overlapping pair, and brings bodies inside the walls and the arena. With
-/// `resting`, the slight overlaps of a pile are left.
-pub(super) fn depenetrate(
-    state: &mut State,
-    resting: bool,
-    observer: &mut dyn Observer,
-) -> Outcome {
-    let segments = Segments::of(state, None);
+/// Separates every overlapping pair, and brings bodies inside the walls and the arena. Once time has
+/// run, the slight overlaps of lasting contact are left.
+pub(super) fn depenetrate(state: &mut State, observer: &mut dyn Observer) -> Outcome {
+    state.is_heaped = false;
+    let (segments, resting) = (Segments::of(state, None), state.time > 0.0);
     let mut crowd = Crowd::new(state, &segments, if resting { SETTLED_OVERLAP } else { 0.0 });
     // This runs again after each move of the hand, so a long search would make dragging slow.
     let has_failed = resting && state.has_warned(WarningKind::NoRoom);
@@ -39,6 +38,12 @@ pub(super) fn depenetrate(
     }
     if outcome == Outcome::GaveUp {
         state.warn(state.time, WarningKind::NoRoom);
+        let bounds = |index: u32| state.centred_figure(index as usize).bounds(0.0);
+        let boxes: Vec<_> = state.solids().into_iter().map(bounds).collect();
+        if HierarchicalGrid::new(&boxes).sparse_pairs().is_none() {
+            state.is_heaped = true;
+            state.warn(state.time, WarningKind::Heaped);
+        }
     }
     outcome
 }

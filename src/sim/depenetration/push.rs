@@ -3,13 +3,13 @@
 use glam::DVec2;
 
 use super::crowd::{Crowd, Effort, Outcome, move_centroid};
+use super::segments::Segments;
 use super::tolerances::{
     FINEST_PUSH_STRIDE, LEAST_PUSH_STRIDE, MOST_PUSHED, PUSH_OVERLAP, PUSH_ROUNDS, PUSH_STRIDE,
     PUSH_STRIDES, PUSH_WORK,
 };
 use crate::geometry::nearest;
 use crate::sim::model::State;
-use crate::sim::segments::Segments;
 
 /// Moves a held body's position toward `to` in short strides, pushing others ahead of it. It stops
 /// where it, or they, would have to pass through a wall or a fixed body.

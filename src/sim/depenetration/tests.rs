@@ -88,7 +88,7 @@ fn bodies_that_overlap_nothing_stay_where_they_are_while_a_heap_is_spread() {
     let bodies = [gas(), vec![disc(DVec2::splat(-100.0), 0.5); 500]].concat();
     let mut state = State::new(Settings::default(), Arc::new(bodies));
     let before = state.motions.clone();
-    assert_eq!(depenetrate(&mut state, false, &mut |_: &_| {}), Outcome::Separated);
+    assert_eq!(depenetrate(&mut state, &mut |_: &_| {}), Outcome::Separated);
     assert_eq!(state.motions[..COUNT], before[..COUNT]);
     let spread =
         state.motions[COUNT..].iter().map(|motion| motion.position.distance(DVec2::splat(-100.0)));

@@ -6,9 +6,9 @@
 pub const OVERSHOOT: f64 = 1.3;
 /// A share of the smaller inner radius, for each search so far: the gap that a push aims to leave.
 pub const CLEARANCE: f64 = 1e-6;
-/// A share of the smaller inner radius. A pile that `stepped` has settled may overlap by this
-/// much, and is left as it lies.
-pub const SETTLED_OVERLAP: f64 = 0.1;
+/// A share of the smaller inner radius. `stepped` takes out an overlap up to this without a jolt, so
+/// it is left as it lies.
+pub const SETTLED_OVERLAP: f64 = 4e-3;
 /// Passes over one list of pairs, between searches for new pairs.
 pub const PASSES: usize = 8;
 

@@ -4,7 +4,7 @@ use super::event::{Event, Next};
 use super::storage::Exact;
 use super::trajectory::BodyNow;
 use crate::geometry::Figure;
-use crate::geometry::query::{Forecast, Leeway, NEVER, RelativeMotion};
+use crate::geometry::query::{Forecast, NEVER, RelativeMotion};
 use crate::sim::model::State;
 
 impl Exact {
@@ -17,20 +17,13 @@ impl Exact {
         other: usize,
         limit: f64,
         nearness: f64,
-        state: &State,
     ) -> (Next, bool) {
         let hit = Event::Body { index: other as u32, version: self.trajectories[other].version };
         let other = self.body_now(other);
         let motion = me.relative_motion(&other, self.now);
         let round = me.round && other.round;
         if round && motion.is_straight() {
-            let time = motion.time_to_circle(me.radius + other.radius);
-            let passes = self.substep.is_some() && time < limit && {
-                let normal = (motion.offset + motion.velocity * time).normalize_or_zero();
-                let leeway = self.leeway(state, me.index, Some(other.index));
-                -normal.dot(motion.velocity) <= leeway.speed(normal)
-            };
-            return (hit.after(if passes { NEVER } else { time }), false);
+            return (hit.after(motion.time_to_circle(me.radius + other.radius)), false);
         }
         let span = me.radius + other.radius + nearness;
         if round && motion.stays_outside(span, limit) {
@@ -43,7 +36,7 @@ impl Exact {
         if !motion.may_enter(boxed, limit) {
             return (hit.after(NEVER), touches);
         }
-        let (forecast, clearance) = self.cast(me, &other, &motion, limit, state);
+        let (forecast, clearance) = self.cast(me, &other, &motion, limit);
         (self.expect(forecast, hit), touches & (clearance <= nearness))
     }
 
@@ -57,24 +50,13 @@ impl Exact {
         other: &BodyNow,
         motion: &RelativeMotion,
         limit: f64,
-        state: &State,
     ) -> (Forecast, f64) {
-        let leeway = self.leeway(state, me.index, Some(other.index));
-        let (first, second) = (self.figure(me), self.figure(other));
-        let mut clearance = 0.0;
-        let forecast = choose(
-            me.spin != 0.0 || other.spin != 0.0,
-            &leeway,
-            || motion.time_of_impact(&first, &second),
-            || {
-                motion.forecast(
-                    [(&first, me.spin), (&second, other.spin)],
-                    limit,
-                    &leeway,
-                    &mut clearance,
-                )
-            },
-        );
+        let (first, second, mut clearance) = (self.figure(me), self.figure(other), 0.0);
+        let forecast = if me.spin != 0.0 || other.spin != 0.0 {
+            motion.forecast([(&first, me.spin), (&second, other.spin)], limit, &mut clearance)
+        } else {
+            Forecast::Hit(motion.time_of_impact(&first, &second))
+        };
         (forecast, clearance)
     }
 
@@ -89,13 +71,11 @@ impl Exact {
         state: &State,
     ) -> Next {
         let boundary = state.settings.boundary(number).expect("the caller has met it");
-        let leeway = self.leeway(state, me.index, None);
-        let forecast = choose(
-            me.spin != 0.0,
-            &leeway,
-            || motion.time_to_boundary(figure, &boundary),
-            || motion.forecast_boundary((figure, me.spin), &boundary, limit, &leeway),
-        );
+        let forecast = if me.spin != 0.0 {
+            motion.forecast_boundary((figure, me.spin), &boundary, limit)
+        } else {
+            Forecast::Hit(motion.time_to_boundary(figure, &boundary))
+        };
         self.expect(forecast, Event::Boundary(number))
     }
 
@@ -107,23 +87,5 @@ impl Exact {
                 Event::Review.after(time.max(self.now.next_up() - self.now))
             }
         }
-    }
-}
-
-/// The closed form where it applies, and otherwise the search. Within a sub-step shapes may overlap
-/// a little, which only the search allows for.
-#[inline(always)]
-fn choose(
-    turns: bool,
-    leeway: &Leeway,
-    closed_form: impl FnOnce() -> f64,
-    search: impl FnOnce() -> Forecast,
-) -> Forecast {
-    if leeway.anyway == NEVER {
-        Forecast::Miss
-    } else if turns || leeway.duration > 0.0 {
-        search()
-    } else {
-        Forecast::Hit(closed_form())
     }
 }

@@ -44,6 +44,20 @@ impl Neighbours {
         self.count
     }
 
+    pub fn sort(&mut self) {
+        self.bodies[..self.count].sort_unstable();
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let mut kept = 0;
+        for place in 0..self.count {
+            let body = self.bodies[place];
+            self.bodies[kept] = body;
+            kept += usize::from(keeps(body as usize));
+        }
+        self.count = kept;
+    }
+
     /// Puts `N` of a `filler` after the list, so that its last batch is whole.
     #[inline(always)]
     pub fn pad<const N: usize>(&mut self, filler: u32) {

@@ -4,24 +4,18 @@ use std::cell::OnceCell;
 
 use glam::DVec2;
 
-use super::cluster::{GROUND, ImpactCluster, Member, Terms};
 use super::event::Event;
 use super::storage::Exact;
-use super::substep::Substep;
 use super::trajectory::BodyNow;
-use crate::geometry::query::{
-    Contact, Leeway, NEVER, boundary_contacts, contact, easiest_contact, gap_to_boundary,
-};
+use crate::geometry::query::{Contact, boundary_contacts, contact, gap_to_boundary};
 use crate::geometry::{Aabb, Boundary, Figure};
+use crate::sim::impact::{GROUND, ImpactCluster, Terms};
 use crate::sim::model::{BOUNDARIES, Party, State};
-use crate::sim::tolerances::{COARSE, LOSSY_REST, NEGLIGIBLE_APPROACH, SPENT_BOUNCE, rest_overlap};
+use crate::sim::tolerances::{COARSE, NEGLIGIBLE_APPROACH};
 
 impl Exact {
     /// Finds the cluster around a body. Its planned contact is part of it whatever the gap, and so
-    /// is anything within `loose` of a member's radius.
-    ///
-    /// Within a sub-step, the contacts of a supported body are not looked for until it is struck, so
-    /// that a light hit does not have to visit a whole pile.
+    /// is anything within `loose` of a member's radius. The search stops at the body of an island.
     pub(super) fn gather(
         &mut self,
         cluster: &mut ImpactCluster,
@@ -35,41 +29,14 @@ impl Exact {
         let mut slot = 1;
         while let Some(member) = cluster.member(slot + 1) {
             slot += 1;
-            let waits = |substep: &Substep| substep.footings.supported[member.index];
-            if !self.substep.as_ref().is_some_and(waits) {
+            if self.island_of(member.index).is_none() {
                 self.explore(cluster, slot, Event::Review, loose, state);
             }
         }
     }
 
-    /// Finds the contacts of the bodies that the last hits have struck, where that was put off.
-    pub(super) fn explore_struck(&mut self, cluster: &mut ImpactCluster, state: &State) {
-        for hit in 0..cluster.hits.len() {
-            for slot in cluster.hits[hit].jacobian.bodies {
-                if cluster.member(slot).is_some_and(|member| !member.explored) {
-                    self.explore(cluster, slot, Event::Review, 0.0, state);
-                }
-            }
-        }
-    }
-
     fn enlist(&self, cluster: &mut ImpactCluster, body: BodyNow) -> u32 {
-        let rests = !self.trajectories[body.index].falls;
-        cluster.add_member(body, self.solver_body(body.index, body.velocity), rests)
-    }
-
-    /// The gap within which a body counts as touching another or a wall, beyond rounding, because
-    /// one of the two is at rest.
-    fn resting_gap(&self, me: &BodyNow, other: Option<&BodyNow>) -> f64 {
-        if let Some(substep) = &self.substep {
-            let size = substep.footings.supported_size(me.index, other.map(|other| other.index));
-            return size.map_or(0.0, rest_overlap);
-        }
-        let rests = |body: &BodyNow| {
-            let trajectory = &self.trajectories[body.index];
-            trajectory.moves() && !trajectory.falls
-        };
-        if rests(me) || other.is_some_and(rests) { LOSSY_REST * me.radius } else { 0.0 }
+        cluster.add_member(body.member(), self.solver_body(body.index, body.velocity))
     }
 
     fn explore(
@@ -80,10 +47,10 @@ impl Exact {
         loose: f64,
         state: &State,
     ) {
-        let member = &mut cluster.members[slot as usize - 1];
-        member.explored = true;
-        let Member { index, now: me, .. } = *member;
+        let index = cluster.members[slot as usize - 1].index;
+        let me = self.body_now(index);
         self.list_neighbours(index, 0);
+        self.neighbours.0[0].sort();
         self.work += 10 + 2 * self.neighbours.0[0].count() as u64;
         let (figure, loose) = (OnceCell::new(), loose * me.radius);
         // Far more than any gap that counts as touching.
@@ -96,7 +63,7 @@ impl Exact {
             let span = reach + trajectory.radius * (1.0 + COARSE);
             let offset = trajectory.at(self.now, self.gravity).0 - me.centre;
             let is_near = (offset.length_squared() < span * span) | forced;
-            if is_near && !cluster.has_explored(other) {
+            if is_near && !(1..slot).contains(&cluster.slot_of(other)) {
                 let pair = Pair { slot, me: &me, figure: &figure, forced, loose };
                 self.link_body(cluster, &pair, self.body_now(other), state);
             }
@@ -117,31 +84,16 @@ impl Exact {
     fn link_body(&self, cluster: &mut ImpactCluster, pair: &Pair, them: BodyNow, state: &State) {
         let Pair { me, forced, .. } = *pair;
         let slop = me.relative_motion(&them, self.now).slop;
-        let within = 2.0 * slop + pair.loose + self.resting_gap(me, Some(&them));
+        let within = 2.0 * slop + pair.loose;
         let span = me.radius + them.radius + 2.0 * slop + within;
         if !forced && me.centre.distance_squared(them.centre) > span * span {
             return;
         }
         let (figure, other) = (pair.figure.get_or_init(|| self.figure(me)), self.figure(&them));
-        let leeway = self.leeway(state, me.index, Some(them.index));
-        let found = if leeway.graze > 0.0 && !(me.round && them.round) {
-            let velocity = |body: &BodyNow, at: &Contact| {
-                body.velocity + (at.point - body.centre).perp() * body.spin
-            };
-            let opening = |at: &Contact| at.opening_speed(velocity(&them, at) - velocity(me, at));
-            easiest_contact(figure, &other, leeway.graze, opening)
-        } else {
-            contact(figure, &other, slop + pair.loose)
-        };
-        if (forced || found.gap <= within) && leeway.anyway < NEVER {
+        let found = contact(figure, &other, slop + pair.loose);
+        if forced || found.gap <= within {
             let slots = [pair.slot, self.enlist(cluster, them)];
-            let terms = self.terms(
-                slots,
-                me.index,
-                Party::Body(them.index),
-                pair.slowest(&leeway, &found),
-                state,
-            );
+            let terms = self.terms(slots, me.index, Party::Body(them.index), state);
             self.link_points(cluster, found, (figure, Some(&other)), within, terms);
         }
     }
@@ -155,22 +107,15 @@ impl Exact {
     ) {
         let Pair { me, forced, .. } = *pair;
         let slop = me.motion_of_boundary(boundary, self.now).slop;
-        let within = 2.0 * slop + pair.loose + self.resting_gap(me, None);
+        let within = 2.0 * slop + pair.loose;
         let figure = pair.figure.get_or_init(|| self.figure(me));
         let gap = gap_to_boundary(figure, boundary);
         let widest = if forced { within.max(gap) } else { within };
         if gap > widest {
             return;
         }
-        let leeway = self.leeway(state, me.index, None);
+        let terms = self.terms([pair.slot, GROUND], me.index, Party::Wall, state);
         for found in boundary_contacts(figure, boundary) {
-            let terms = self.terms(
-                [pair.slot, GROUND],
-                me.index,
-                Party::Wall,
-                pair.slowest(&leeway, &found),
-                state,
-            );
             match boundary {
                 Boundary::Wall(_) => {
                     self.link_points(cluster, found, (figure, None), within, terms)
@@ -201,20 +146,9 @@ impl Exact {
         }
     }
 
-    fn terms(
-        &self,
-        slots: [u32; 2],
-        first: usize,
-        second: Party,
-        slowest: f64,
-        state: &State,
-    ) -> Terms {
+    fn terms(&self, slots: [u32; 2], first: usize, second: Party, state: &State) -> Terms {
         let material = self.material(state, first, second.index());
-        let spent = self
-            .substep
-            .as_ref()
-            .map_or(0.0, |_| SPENT_BOUNCE * (1.0 - material.restitution).powi(2));
-        Terms { slots, second, material, slowest, negligible: spent.max(NEGLIGIBLE_APPROACH) }
+        Terms { slots, second, material, slowest: 0.0, negligible: NEGLIGIBLE_APPROACH }
     }
 }
 
@@ -229,12 +163,4 @@ struct Pair<'a> {
     forced: bool,
     /// A further gap that counts as touching.
     loose: f64,
-}
-
-impl Pair<'_> {
-    /// The approach up to which a contact is no impact. The cast has judged the planned one already,
-    /// and must not be contradicted over a hair.
-    fn slowest(&self, leeway: &Leeway, contact: &Contact) -> f64 {
-        leeway.speed(contact.normal) / if self.forced { 2.0 } else { 1.0 }
-    }
 }

@@ -7,57 +7,58 @@
 
 mod cast;
 mod cells;
-mod cluster;
 mod event;
-mod footings;
 mod gather;
 mod grids;
+mod lasting;
+mod lease;
 mod pair;
 mod predict;
 mod prefetch;
 mod queue;
 mod resolve;
-mod rest;
+mod retime;
 mod scan;
 mod spin;
 mod storage;
-mod substep;
 mod trajectory;
 
 use glam::DVec2;
 
 use super::broad::Layout;
-use super::model::{Motion, Observer, Scratch, SolverBody, State, WarningKind};
+use super::model::{Material, Motion, Observer, Scratch, SolverBody, State, WarningKind};
 use super::prefetch::fetch_at;
-use super::tolerances::{
-    COARSE, ELASTIC_RATTLES, LOSSY_RATTLES, LOSSY_REST, SPIN_NOISE, STALLED_EVENTS,
-    STALLED_EVENTS_PER_BODY, WORK_PER_EVENT, slop, squeeze_allowance,
-};
+use super::tolerances::{COARSE, WORK_PER_EVENT, slop};
 use cells::Cells;
 use event::Event;
-pub(super) use footings::Footings;
+pub(super) use lease::{Launch, Lease};
 use queue::{EventQueue, Front};
 use spin::Spin;
 pub(super) use storage::Exact;
-use storage::{Material, Prediction};
-pub(super) use substep::Launch;
+use storage::Prediction;
 use trajectory::{Outline, Trajectory};
 
 /// How far ahead a pass over all the bodies asks for them.
 const SHOWN_AHEAD: usize = 32;
+/// Lossy rattles in a row that mean a collapse. Any rattle is looked into after each so many.
+const RATTLES: u32 = 500;
+/// Events at one reading of the clock that mean it has stalled: a base, and so many for each body.
+const STALLED_EVENTS: usize = 100_000;
+const STALLED_EVENTS_PER_BODY: usize = 64;
+/// A share of the fastest approach in an instant. A spin that moves the rim more slowly is rounding.
+const SPIN_NOISE: f64 = 1e-13;
+
+/// Bodies that must go on from the present instant as an island.
+#[derive(Debug, PartialEq)]
+pub(super) struct Handover {
+    pub bodies: Vec<usize>,
+    /// `None` if they have only met an island that is there already.
+    pub cause: Option<WarningKind>,
+}
 
 impl Exact {
-    pub fn new(state: &mut State) -> Self {
-        let mut exact = Self::unplanned(state);
-        let touching = exact.predict_all(state);
-        if exact.gravity != DVec2::ZERO {
-            exact.settle_all(&touching, state);
-        }
-        exact
-    }
-
-    /// With the bodies' motions, but no grids and no predictions.
-    fn unplanned(state: &State) -> Self {
+    /// With the bodies' motions. Nothing happens until [`Exact::predict_all`] has been called.
+    pub fn new(state: &State) -> Self {
         let count = state.bodies.len();
         let trajectory = |index: usize| {
             let figure = state.centred_figure(index);
@@ -83,17 +84,9 @@ impl Exact {
             (false, motion) => Spin::new(motion.angle, 0.0, 0.0),
         };
         let trajectories: Vec<Trajectory> = (0..count).map(trajectory).collect();
-        let inverse_masses = trajectories
-            .iter()
-            .filter(|trajectory| trajectory.moves())
-            .map(|trajectory| trajectory.inverse_mass);
-        let squeezes = squeeze_allowance(
-            inverse_masses.clone().fold(0.0, f64::max)
-                / inverse_masses.fold(f64::INFINITY, f64::min),
-        );
         let has_own = state.bodies.iter().any(|body| body.restitution.or(body.friction).is_some());
         let (restitution, friction) = (state.settings.restitution, state.settings.friction);
-        let (lossy, all_round) = (!state.is_elastic(), trajectories.iter().all(|body| body.round));
+        let all_round = trajectories.iter().all(|body| body.round);
         let outlines: Vec<Outline> =
             (0..if all_round { 0 } else { count }).map(|index| Outline::of(state, index)).collect();
         let each_outline = |measure: fn(&Outline, bool) -> DVec2| {
@@ -111,16 +104,12 @@ impl Exact {
             uprights: each_outline(Outline::upright),
             outlines,
             spins: (0..if state.settings.rotation { count } else { 0 }).map(spin).collect(),
-            substep: None,
-            resting: (0.0, 0.0),
-            supports: Default::default(),
+            leases: Vec::new(),
+            retimes: state.settings.gravity != DVec2::ZERO || restitution < 1.0 || friction > 0.0,
             layout: Layout::default(),
             cells: Cells::default(),
             queue: EventQueue::new(count),
             material: (!has_own).then_some(Material { restitution, friction }),
-            squeezes,
-            most_rattles: squeezes + if lossy { LOSSY_RATTLES } else { ELASTIC_RATTLES },
-            lossy,
             work: 0,
             allowance: 0,
             credit: 0,
@@ -132,60 +121,31 @@ impl Exact {
         }
     }
 
-    /// Puts to rest what starts in balance, so that it stays exactly where it was placed.
-    fn settle_all(&mut self, touching: &[usize], state: &mut State) {
-        let mut cluster = std::mem::take(&mut self.cluster.0);
-        let mut seen = vec![false; self.trajectories.len()];
-        for &index in touching {
-            if !seen[index] {
-                self.predictions[index].next = Event::Review.pack();
-                self.gather(&mut cluster, index, LOSSY_REST, state);
-                cluster.members.iter().for_each(|member| seen[member.index] = true);
-                self.settle(&mut cluster, state);
-                self.commit(&mut cluster, false, state);
-            }
-        }
-    }
-
-    /// A running count of the neighbours and contacts visited.
-    pub fn work(&self) -> u64 {
-        self.work
-    }
-
-    /// Runs toward `target` and says whether it got there, or why `stepped` must take over.
+    /// Takes the events up to the time `until` of its own clock, and up to the world's time `end`.
+    /// If `observer` has had enough, `end` is brought forward to the present.
     pub fn run_until(
         &mut self,
+        until: f64,
+        end: &mut f64,
         state: &mut State,
-        target: f64,
         observer: &mut dyn Observer,
-    ) -> Result<bool, WarningKind> {
-        let (mut end, mut outcome) = (target, Ok(true));
+    ) -> Result<(), Handover> {
         while let Some((time, index)) =
-            self.next_event().filter(|&(time, _)| self.origin + time <= end)
+            self.next_event().filter(|&(time, _)| time <= until && self.origin + time <= *end)
         {
             self.stalled = if time > self.now { 0 } else { self.stalled + 1 };
-            debug_assert!(time >= self.now, "events come in order of time");
             self.now = time;
             let worked = self.work;
-            if let Err(cause) = self.handle(index, state, observer) {
-                (end, outcome) = (self.moment(), Err(cause));
-                break;
-            }
+            self.handle(index, state, observer)?;
             if self.credit < 0 {
                 self.predict_all(state);
             }
             // Other events at this same time are still handled, so that the state is complete.
-            if observer.should_stop(1 + (self.work - worked) / WORK_PER_EVENT)
-                && self.moment() < end
-            {
-                (end, outcome) = (self.moment(), Ok(false));
+            if observer.should_stop(1 + (self.work - worked) / WORK_PER_EVENT) {
+                *end = end.min(self.moment());
             }
         }
-        state.time = end;
-        let time = if outcome.is_ok() { self.now.max(end - self.origin) } else { self.now };
-        self.book_support(time, state);
-        self.show(time, state);
-        outcome
+        Ok(())
     }
 
     /// The time and the body of the next event.
@@ -202,7 +162,7 @@ impl Exact {
     }
 
     /// Writes every moving body's motion at a time to the world.
-    fn show(&self, time: f64, state: &mut State) {
+    pub fn show(&self, time: f64, state: &mut State) {
         if self.spins.is_empty() && self.all_centred {
             return show_translations(&self.trajectories, time, self.gravity, &mut state.motions);
         }
@@ -259,19 +219,30 @@ impl Exact {
         index: usize,
         state: &mut State,
         observer: &mut dyn Observer,
-    ) -> Result<(), WarningKind> {
+    ) -> Result<(), Handover> {
         if self.stalled > STALLED_EVENTS + STALLED_EVENTS_PER_BODY * self.trajectories.len() {
-            return Err(WarningKind::Stalled);
+            self.stalled = 0;
+            return Err(Handover { bodies: vec![index], cause: Some(WarningKind::Stalled) });
         }
         match self.predictions[index].next.unpack() {
             Event::Body { index: other, version }
                 if self.trajectories[other as usize].version == version =>
             {
-                if !self.bounce_pair(index, other as usize, state, observer) {
-                    self.resolve_cluster(index, state, observer)?;
+                let lead = if self.retimes { self.retime(index, state) } else { index };
+                let other = if lead == index { other as usize } else { index };
+                if self.island_of(lead).or(self.island_of(other)).is_some() {
+                    return Err(Handover { bodies: vec![lead, other], cause: None });
+                }
+                if !self.bounce_pair(lead, other, state, observer) {
+                    self.resolve_cluster(lead, state, observer)?;
                 }
             }
-            Event::Boundary(_) => self.resolve_cluster(index, state, observer)?,
+            Event::Boundary(_) => {
+                if self.retimes {
+                    self.retime(index, state);
+                }
+                self.resolve_cluster(index, state, observer)?;
+            }
             Event::Cross(side) => {
                 self.cross(index, side);
                 self.predict(index, state);
@@ -295,8 +266,7 @@ impl Exact {
             + size_of_val(&self.half_extents[..])
             + size_of_val(&self.uprights[..])
             + size_of_val(&self.spins[..])
-            + self.substep.as_ref().map_or(0, |substep| substep.footings.bytes())
-            + self.supports().count() * size_of::<[DVec2; 4]>()
+            + size_of_val(&self.leases[..])
             + lines.sum::<usize>()
             + self.cells.bytes()
             + self.queue.bytes()
@@ -326,9 +296,10 @@ mod tests {
         let ball = |x: f64| Body::new(Shape::circle(1.0).unwrap(), DVec2::X * x).settled();
         let bodies = vec![ball(0.0).with_velocity(DVec2::X), ball(2.0)];
         let mut state = State::new(Settings::default(), Arc::new(bodies));
-        let mut exact = Exact::new(&mut state);
+        let mut exact = Exact::new(&state);
+        exact.predict_all(&state);
         exact.stalled = STALLED_EVENTS + 2 * STALLED_EVENTS_PER_BODY;
-        let outcome = exact.run_until(&mut state, 1.0, &mut |_: &Impact| {});
-        assert_eq!(outcome, Err(WarningKind::Stalled));
+        let outcome = exact.run_until(1.0, &mut 1.0, &mut state, &mut |_: &Impact| {});
+        assert_eq!(outcome, Err(Handover { bodies: vec![0], cause: Some(WarningKind::Stalled) }));
     }
 }

@@ -6,12 +6,15 @@
 use glam::DVec2;
 
 use super::event::Event;
-use super::storage::{Exact, Material};
+use super::storage::Exact;
 use super::trajectory::Trajectory;
 use crate::geometry::query::contact;
 use crate::sim::impact::{bounce, bounce_turning};
-use crate::sim::model::{Encounter, Observer, Party, Response, State};
-use crate::sim::tolerances::{PARTED, speed_noise};
+use crate::sim::model::{Encounter, Material, Observer, Party, Response, State};
+use crate::sim::tolerances::speed_noise;
+
+/// A multiple of [`speed_noise`]. A pair that leaves a bounce faster than this is surely flying apart.
+const PARTED: f64 = 1e6;
 
 impl Exact {
     /// Says whether it was such a case.
@@ -25,8 +28,7 @@ impl Exact {
     ) -> bool {
         let old = [self.trajectories[a], self.trajectories[b]];
         let Material { restitution, friction } = self.material(state, a, Some(b));
-        let is_rattled = self.predictions[a].rattles >= self.most_rattles;
-        if !(old[0].falls && old[1].falls && friction == 0.0) || is_rattled {
+        if !(old[0].moves() && old[1].moves() && friction == 0.0) || self.is_due_for_a_check(a) {
             return false;
         }
         let [(at_a, velocity_a), (at_b, velocity_b)] =
@@ -84,7 +86,7 @@ impl Exact {
         let turns = !self.spins.is_empty();
         // Spin can press two bodies together, which only a cluster tells from an impact.
         let may_last = restitution == 0.0 || self.predictions[a].rattles > 0;
-        if turns && (may_last || self.substep.is_some()) {
+        if turns && may_last {
             return None;
         }
         let (first, second) = (self.body_now(a), self.body_now(b));
@@ -106,7 +108,7 @@ impl Exact {
             let [only] = points[..] else { return None };
             only
         };
-        let levers = [first.lever(&found), second.lever(&found)];
+        let levers = [first, second].map(|body| body.member().lever(&found));
         let response = bounce_turning(before, found.normal, levers, restitution);
         (response.speed < -motion.noise).then_some((response, found.point))
     }

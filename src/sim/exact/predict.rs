@@ -36,17 +36,12 @@ impl Exact {
         me.radius * NEAR + 4.0 * ROUNDING * (largest(me.centre) + travel)
     }
 
-    /// Plans the grids and every body's next event. Returns the motionless bodies that may be
-    /// touching something.
-    pub(super) fn predict_all(&mut self, state: &State) -> Vec<usize> {
+    /// Plans the grids and every body's next event. Returns the bodies that may be touching something.
+    pub fn predict_all(&mut self, state: &State) -> Vec<usize> {
         self.plan_grids(state);
         let mut touching = Vec::new();
         for index in 0..self.trajectories.len() {
-            let trajectory = self.trajectories[index];
-            if trajectory.moves()
-                && self.predict(index, state) > 0
-                && trajectory.velocity == DVec2::ZERO
-            {
+            if self.trajectories[index].moves() && self.predict(index, state) > 0 {
                 touching.push(index);
             }
         }
@@ -86,10 +81,12 @@ impl Exact {
         state: &State,
     ) -> [u32; 2] {
         let bodies = &bodies[..bodies.len().min(2)];
-        let left = self.substep.as_ref().map_or(NEVER, |substep| substep.length - self.now);
         let (mut lookouts, mut rooms) = ([Lookout::default(); 2], [None; 2]);
         for (list, &(index, _)) in bodies.iter().enumerate() {
             rooms[list] = self.list_neighbours(index, list);
+            if let Some(island) = self.island_of(index) {
+                self.keep_strangers(list, island);
+            }
             self.neighbours.0[list].pad::<MOST_LANES>(index as u32);
         }
         for (list, (&(index, partner), lookout)) in bodies.iter().zip(&mut lookouts).enumerate() {
@@ -100,13 +97,13 @@ impl Exact {
             let nearness = self.nearness(&me);
             // Leaving a cell a little late keeps a body that sits on a line from flickering over it.
             let (wait, side) = me.time_to_leave(&cell.grown(DVec2::splat(nearness / 2.0)));
-            let next = Event::Cross(side).after(lesser(wait, left));
+            let next = Event::Cross(side).after(lesser(wait, self.time_left(index)));
             *lookout = Lookout { me, partner, nearness, next, touching: 0 };
             let reach = cell.grown(DVec2::splat(me.radius + 2.0 * nearness));
             if let Some(room) = rooms[list] {
                 self.look_at_room(lookout, room);
             }
-            if !state.settings.encloses(&reach) {
+            if !state.settings.encloses(&reach) && self.island_of(index).is_none() {
                 self.look_at_boundaries(lookout, reach, state);
             }
         }
@@ -114,7 +111,6 @@ impl Exact {
         let surroundings = Surroundings {
             now: self.now,
             gravity: self.gravity,
-            is_wary: self.substep.is_some(),
             trajectories: &self.trajectories,
             uprights: &self.uprights,
         };
@@ -134,15 +130,22 @@ impl Exact {
 
         for (list, lookout) in lookouts[..bodies.len()].iter_mut().enumerate() {
             if !self.doubts.0[list].is_empty() {
-                self.look_at_doubts(lookout, list, state);
+                self.look_at_doubts(lookout, list);
             }
             let (examined, Next { wait, event }) = (self.neighbours.0[list].count(), lookout.next);
             self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
             self.work += (6 + examined / 2) as u64;
             self.predictions[lookout.me.index].next = event;
+            let left = self.time_left(lookout.me.index);
             self.queue.set(lookout.me.index, if wait >= left { NEVER } else { self.now + wait });
         }
         [lookouts[0].touching, lookouts[1].touching]
+    }
+
+    /// For how long a body's trajectory holds, if nothing hits it.
+    #[inline(always)]
+    fn time_left(&self, index: usize) -> f64 {
+        self.lease_of(index).map_or(NEVER, |lease| lease.until - self.now)
     }
 
     /// Has a body look again when it leaves the room that the other levels gave it.
@@ -169,12 +172,10 @@ impl Exact {
 
     /// Casts against the neighbours that the lanes were in doubt of.
     #[inline(never)]
-    fn look_at_doubts(&mut self, lookout: &mut Lookout, list: usize, state: &State) {
+    fn look_at_doubts(&mut self, lookout: &mut Lookout, list: usize) {
         let Lookout { me, nearness, next, touching, .. } = lookout;
         let mut doubts = std::mem::take(&mut self.doubts.0[list]);
-        if self.substep.is_none() {
-            self.put_off_distant(me, &doubts, next);
-        }
+        self.put_off_distant(me, &doubts, next);
         // What may be touching is looked at even if something else is due at once.
         doubts.retain(|doubt| doubt.earliest < next.wait || doubt.earliest == 0.0);
         doubts.iter().for_each(|doubt| self.prefetch_shape(doubt.body as usize));
@@ -184,8 +185,7 @@ impl Exact {
         }
         for Doubt { body, earliest } in doubts.drain(..) {
             if earliest <= next.wait {
-                let (hit, touches) =
-                    self.next_with_body(me, body as usize, next.wait, *nearness, state);
+                let (hit, touches) = self.next_with_body(me, body as usize, next.wait, *nearness);
                 *touching += u32::from(touches);
                 next.consider(hit);
                 self.work += if turns { TURNING_CAST_WORK } else { CAST_WORK };

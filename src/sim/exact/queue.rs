@@ -69,14 +69,6 @@ impl EventQueue {
         }
     }
 
-    /// Forgets every event, for a short run from time zero to `end`.
-    pub fn restart(&mut self, end: f64) {
-        self.due.fill(f64::INFINITY);
-        self.soon.clear();
-        self.added.clear();
-        self.horizon = end.next_up();
-    }
-
     pub fn time_of(&self, body: usize) -> f64 {
         self.due[body]
     }

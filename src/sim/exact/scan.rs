@@ -42,8 +42,6 @@ pub(super) struct Lookout {
 pub(super) struct Surroundings<'a> {
     pub now: f64,
     pub gravity: DVec2,
-    /// Whether even a clear hit needs a second look.
-    pub is_wary: bool,
     pub trajectories: &'a [Trajectory],
     /// See [`Outline::upright`](super::trajectory::Outline::upright). None if all are circles.
     pub uprights: &'a [DVec2],
@@ -156,7 +154,7 @@ impl Surroundings<'_> {
             half: [zero; 2],
             radius: outer_radius + me.radius,
             margin: (outer_radius + (vx.abs() + vy.abs()) * self.now) * ROUNDING + lookout.nearness,
-            is_loose: S::mask64s::splat(simd, self.is_wary),
+            is_loose: S::mask64s::splat(simd, false),
             is_curved,
             are_circles: S::mask64s::splat(simd, me.round),
         };

@@ -1,7 +1,8 @@
 //! How a body turns between impacts. It is kept apart from the trajectory, so that a gas of discs
 //! never has to fetch it.
 
-use crate::sim::tolerances::MOST_WINDING;
+/// Degrees. Beyond this, an angle is reported without its whole turns.
+const MOST_WINDING: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Spin {
@@ -23,10 +24,11 @@ impl Spin {
         Self { degrees, radians, inverse_inertia, ..Self::default() }.starting_at(angle, 0.0)
     }
 
+    /// The same body, at a new angle and a new rate from `time` on.
     #[inline]
-    pub fn in_radians(angle: f64, radians: f64, inverse_inertia: f64) -> Self {
-        let degrees = radians.to_degrees();
-        Self { degrees, radians, inverse_inertia, ..Self::default() }.starting_at(angle, 0.0)
+    pub fn relaunched(&self, angle: f64, radians: f64, time: f64) -> Self {
+        Self { degrees: radians.to_degrees(), radians, wound: 0.0, ..*self }
+            .starting_at(angle, time)
     }
 
     #[inline]
@@ -50,10 +52,5 @@ impl Spin {
     /// The angle with its whole turns, unless they would crowd out the digits that place the body.
     pub fn angle(&self, time: f64) -> f64 {
         self.attitude(time) + if self.wound.abs() < MOST_WINDING { self.wound } else { 0.0 }
-    }
-
-    /// How far it has turned since it had the angle `from`, in radians.
-    pub fn turned(&self, from: f64, time: f64) -> f64 {
-        (self.wound - from + self.attitude(time)).to_radians()
     }
 }

@@ -1,22 +1,22 @@
 //! What the solver keeps from one event to the next.
 
-use std::collections::BTreeMap;
 use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
+use super::RATTLES;
 use super::cells::{Cells, Neighbours};
-use super::cluster::ImpactCluster;
 use super::event::PackedEvent;
+use super::lease::Lease;
 use super::queue::EventQueue;
 use super::scan::Doubt;
 use super::spin::Spin;
-use super::substep::Substep;
 use super::trajectory::{BodyNow, Outline, Trajectory};
 use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::{Aabb, Figure};
 use crate::sim::broad::{Cell, Layout};
-use crate::sim::model::{Scratch, SolverBody, State};
+use crate::sim::impact::ImpactCluster;
+use crate::sim::model::{Material, Scratch, SolverBody, State};
 use crate::sim::tolerances::RATTLE;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,17 +29,11 @@ pub(super) struct Prediction {
     pub(super) rattles: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Material {
-    pub restitution: f64,
-    pub friction: f64,
-}
-
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct Exact {
     /// The world's time when this solver's own clock read zero.
-    pub(super) origin: f64,
-    pub(super) now: f64,
+    pub origin: f64,
+    pub now: f64,
     pub(super) gravity: DVec2,
     pub(super) trajectories: Vec<Trajectory>,
     pub(super) all_centred: bool,
@@ -51,23 +45,18 @@ pub(in crate::sim) struct Exact {
     pub(super) uprights: Vec<DVec2>,
     /// One for each body, or none if rotation is off.
     pub(super) spins: Vec<Spin>,
-    /// Set while `stepped` has this solver take the impacts of its sub-steps.
-    pub(super) substep: Option<Substep>,
-    /// The mass of the bodies at rest, and the time up to which their support is in the books.
-    pub(super) resting: (f64, f64),
-    /// The point and the normal of each contact of a body at rest, under one of its two bodies.
-    pub(super) supports: BTreeMap<usize, Vec<(DVec2, DVec2)>>,
+    /// One for each body, or none until there is an island.
+    pub(super) leases: Vec<Option<Lease>>,
+    /// Whether each hit is [cast again](super::retime). A world whose laws make it a gas has no islands
+    /// to keep the same, and is spared the cost.
+    pub(super) retimes: bool,
     pub(super) layout: Layout,
     pub(super) cells: Cells,
     pub(super) queue: EventQueue,
     /// The restitution and the friction of every pair, if no body has its own.
     pub(super) material: Option<Material>,
-    /// The further impacts in a row that the range of the masses may call for.
-    pub(super) squeezes: u32,
-    pub(super) most_rattles: u32,
-    pub(super) lossy: bool,
     /// A running count of the neighbours and contacts visited.
-    pub(super) work: u64,
+    pub work: u64,
     /// Neighbours that a prediction may examine on average, and the credit left. The grids are
     /// planned anew when it runs out.
     pub(super) allowance: i64,
@@ -105,10 +94,7 @@ impl Exact {
     /// For a body and another, or a wall.
     #[inline(always)]
     pub(super) fn material(&self, state: &State, a: usize, b: Option<usize>) -> Material {
-        self.material.unwrap_or_else(|| Material {
-            restitution: state.restitution(a, b),
-            friction: state.friction(a, b),
-        })
+        self.material.unwrap_or_else(|| state.material(a, b))
     }
 
     #[inline(always)]
@@ -118,7 +104,11 @@ impl Exact {
         }
         let figure = &self.outlines[body.index].figure;
         let angle = self.spins.get(body.index).map(|spin| spin.attitude(self.now));
-        figure.placed(body.centre, angle.unwrap_or(figure.angle()))
+        let figure = figure.placed(body.centre, angle.unwrap_or(figure.angle()));
+        match self.lease_of(body.index) {
+            Some(lease) if lease.margin > 0.0 => figure.grown(lease.margin),
+            _ => figure,
+        }
     }
 
     #[inline(always)]
@@ -134,22 +124,15 @@ impl Exact {
         Aabb::around(body.centre, half + (half + body.centre.abs()) * (ROUNDING / 2.0))
     }
 
-    /// The world's time for the present event. It is always after the solver's start, and within a
-    /// step it is the end of that step.
-    pub(super) fn moment(&self) -> f64 {
-        match &self.substep {
-            Some(substep) => substep.moment,
-            None => (self.origin + self.now).max(self.origin.next_up()),
-        }
+    /// The world's time for the present event. It is always after the solver's start.
+    pub fn moment(&self) -> f64 {
+        (self.origin + self.now).max(self.origin.next_up())
     }
 
     /// Starts a new trajectory for a body, which makes stale every prediction that names it.
     #[inline]
     pub(super) fn redirect(&mut self, index: usize, position: DVec2, velocity: DVec2) {
         let trajectory = &mut self.trajectories[index];
-        if let Some(substep) = self.substep.as_mut().filter(|_| trajectory.version == 0) {
-            substep.struck.push(index);
-        }
         *trajectory = Trajectory {
             position,
             velocity,
@@ -165,8 +148,13 @@ impl Exact {
             speed.abs() * (self.now - last_impact) < RATTLE * self.trajectories[index].radius;
         let prediction = &mut self.predictions[index];
         prediction.rattles = if rattle { prediction.rattles.saturating_add(1) } else { 0 };
-        if let Some(substep) = &mut self.substep {
-            substep.note_rattles(index, prediction.rattles, self.squeezes, speed);
-        }
+    }
+
+    /// Whether it is time to ask if a body's rattle will ever end.
+    #[inline(always)]
+    pub(super) fn is_due_for_a_check(&self, index: usize) -> bool {
+        let rattles = self.predictions[index].rattles;
+        // A few in a row, since not every impact of a body is one that it foresaw itself.
+        rattles >= RATTLES && rattles % RATTLES < 8
     }
 }

@@ -6,8 +6,9 @@ use glam::DVec2;
 
 use crate::geometry::extrema::{greater, largest, lesser};
 use crate::geometry::query::tolerances::ROUNDING;
-use crate::geometry::query::{Contact, NEVER, RelativeMotion, time_to_fall};
+use crate::geometry::query::{NEVER, RelativeMotion, time_to_fall};
 use crate::geometry::{Aabb, Boundary, CompactFigure};
+use crate::sim::impact::Member;
 use crate::sim::model::{State, boundary_scale};
 use crate::sim::tolerances::{slop, speed_noise};
 
@@ -115,13 +116,10 @@ impl BodyNow {
         self.spin.abs() * self.radius
     }
 
-    /// r × n, where r leads from its centroid to a contact. A hit that is central to within the
-    /// rounding of the places turns nothing.
+    /// As the law of impact sees it.
     #[inline]
-    pub fn lever(&self, contact: &Contact) -> f64 {
-        let lever = (contact.point - self.centre).perp_dot(contact.normal);
-        let scale = largest(self.centre) + self.radius;
-        if !self.round && lever.abs() > scale * ROUNDING / 4.0 { lever } else { 0.0 }
+    pub fn member(&self) -> Member {
+        Member { index: self.index, centre: self.centre, radius: self.radius, round: self.round }
     }
 
     /// The motion of `other`, as this body sees it. The time `now` is rounded, so a position is

@@ -94,10 +94,6 @@ impl Observer for Recorder<'_> {
         self.observer.is_abandoned()
     }
 
-    fn allows_sleep(&self) -> bool {
-        true
-    }
-
     fn depenetrated(&mut self, index: usize, shift: DVec2) {
         self.observer.depenetrated(index, shift);
     }
@@ -155,7 +151,7 @@ impl Timeline {
         let mut copy = self.clone();
         // Whichever plays a shared world has to copy it first, which would take as long as a frame
         // of `exact`. The bodies alone are a small part of that.
-        if self.world().solver() == Solver::Exact {
+        if !self.world().is_stepping() {
             (copy.now.world, copy.is_hollow) = (Arc::new(self.world().snapshot()), true);
         }
         copy

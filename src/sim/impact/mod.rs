@@ -12,20 +12,24 @@
 //! Contacts that share a body, such as the two ends of a side, get the least impulses after which
 //! each leaves at −e·vn or faster. Their friction is solved with them, so its torque is balanced.
 
+mod cluster;
 mod contact;
 mod jacobian;
+mod reflection;
 mod rows;
 mod solver;
 mod stronge;
-mod sweeps;
 
 use glam::DVec2;
 
 use super::model::{Losses, Response, SolverBody};
-pub(super) use contact::ImpactContact;
+pub(super) use cluster::{GROUND, ImpactCluster, Link, Member, Terms};
+use contact::ImpactContact;
 pub(super) use jacobian::Jacobian;
-pub(super) use solver::{Convergence, ImpactSolver};
-pub(super) use sweeps::{SweptRow, sweep_until};
+pub(super) use reflection::Ending;
+pub(super) use rows::{Accuracy, TO_ROUNDING};
+pub(super) use solver::Convergence;
+use solver::ImpactSolver;
 
 /// The law for one contact between two bodies that do not turn.
 ///

@@ -8,7 +8,23 @@ use glam::DVec2;
 
 use super::Jacobian;
 use crate::sim::model::SolverBody;
-use crate::sim::tolerances::{Accuracy, FLAT_CURVATURE, IMPACT_ITERATIONS};
+
+/// How well a group of contacts is solved. Of each two figures, the iteration stops at the first,
+/// and the answer counts as only approximate if it ends above the second.
+#[derive(Clone, Copy, Debug)]
+pub struct Accuracy {
+    /// The share of the squared residual that is left.
+    pub residual: [f64; 2],
+    /// A share of the sum of the impulses: how far the bounds on friction still move.
+    pub friction: [f64; 2],
+}
+
+pub const TO_ROUNDING: Accuracy = Accuracy { residual: [1e-28, 1e-12], friction: [1e-14, 1e-6] };
+
+/// Relative to the diagonal. A direction with less curvature than this comes of a redundant contact.
+const FLAT_CURVATURE: f64 = 1e-24;
+/// Iterations for one group of contacts.
+const IMPACT_ITERATIONS: usize = 2000;
 
 /// One direction in which one contact pushes.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,15 +1,19 @@
 //! The impulses of contacts that are hit at the same instant.
 
 use super::ImpactContact;
-use super::rows::{Row, Rows};
+use super::rows::{Accuracy, Row, Rows};
 use super::stronge::solve_alone;
 use crate::sim::model::{Losses, SolverBody};
-use crate::sim::tolerances::{
-    FRICTION_ROUNDS, IMPACT_WORK, PLAIN_FRICTION_ROUNDS, ROUGHLY, SMALL_GROUP, TO_ROUNDING,
-};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Iterations times contacts, for one group.
+const IMPACT_WORK: u64 = 4_000_000;
+/// The times that the bounds on friction may be taken afresh, and how many of those go all the way.
+const FRICTION_ROUNDS: usize = 200;
+const PLAIN_FRICTION_ROUNDS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Convergence {
+    #[default]
     Converged,
     /// The impulses are only approximate. Even so they gain no energy, and lose none if the impact
     /// is elastic and has no friction.
@@ -23,8 +27,6 @@ pub struct ImpactSolver {
     parents: Vec<u32>,
     /// A row for each contact's normal and then, if any has friction, one for each tangent.
     rows: Rows,
-    /// Whether the impacts are those of a sub-step, whose large groups need less accuracy.
-    pub is_stepped: bool,
 }
 
 impl ImpactSolver {
@@ -38,6 +40,7 @@ impl ImpactSolver {
         &mut self,
         bodies: &mut [SolverBody],
         contacts: &mut [ImpactContact],
+        accuracy: Accuracy,
     ) -> Convergence {
         for contact in &mut *contacts {
             contact.before = contact.jacobian.bodies.map(|index| bodies[index as usize]);
@@ -51,7 +54,7 @@ impl ImpactSolver {
         for group in contacts.chunk_by_mut(|a, b| a.group == b.group) {
             if let [only] = group {
                 solve_alone(only, bodies);
-            } else if !self.solve_together(bodies, group) {
+            } else if !self.solve_together(bodies, group, accuracy) {
                 convergence = Convergence::OutOfIterations;
             }
             for contact in &*group {
@@ -96,7 +99,12 @@ impl ImpactSolver {
     }
 
     /// Says whether it converged.
-    fn solve_together(&mut self, bodies: &[SolverBody], group: &mut [ImpactContact]) -> bool {
+    fn solve_together(
+        &mut self,
+        bodies: &[SolverBody],
+        group: &mut [ImpactContact],
+        accuracy: Accuracy,
+    ) -> bool {
         let (count, rough) = (group.len(), group.iter().any(|contact| contact.friction > 0.0));
         let normal = |contact: &ImpactContact| {
             Row::new(contact.jacobian, bodies, contact.restitution, [0.0, f64::INFINITY])
@@ -108,10 +116,10 @@ impl ImpactSolver {
                 |contact: &ImpactContact| Row::new(contact.tangent(), bodies, 0.0, [0.0; 2]);
             self.rows.list.extend(group.iter().map(tangent));
         }
-        let mut converged = self.solve_rows(bodies, group);
+        let mut converged = self.solve_rows(bodies, group, accuracy);
         let bounciest = group.iter().map(|contact| contact.restitution).fold(0.0, f64::max);
         if rough && bounciest > 0.0 && self.friction_work(bodies, count) > 0.0 {
-            converged &= self.limit_rebound(bodies, group, bounciest);
+            converged &= self.limit_rebound(bodies, group, bounciest, accuracy);
         }
         let lossless = !rough && group.iter().all(|contact| contact.restitution == 1.0);
         self.conserve_energy(bodies, lossless);
@@ -135,10 +143,13 @@ impl ImpactSolver {
 
     /// Coulomb's law bounds friction by the normal impulses, which are not known yet. So the bounds
     /// are taken from the last answer, again and again, until they stay put.
-    fn solve_rows(&mut self, bodies: &[SolverBody], group: &[ImpactContact]) -> bool {
+    fn solve_rows(
+        &mut self,
+        bodies: &[SolverBody],
+        group: &[ImpactContact],
+        mut accuracy: Accuracy,
+    ) -> bool {
         let (limit, mut converged, mut shift) = (self.rows.work + IMPACT_WORK, false, 0.0);
-        let mut accuracy =
-            if self.is_stepped && group.len() > SMALL_GROUP { ROUGHLY } else { TO_ROUNDING };
         for round in 0..FRICTION_ROUNDS {
             // Where two contacts are all but one, a residual of next to nothing can throw the load
             // from either to the other in turn. The later rounds leave such a residual alone.
@@ -176,10 +187,16 @@ impl ImpactSolver {
 
     /// Friction and Newton's restitution can gain energy together. So the impulses are drawn toward
     /// those of a dead stop, until they give back no more than e² of what that would take.
-    fn limit_rebound(&mut self, bodies: &[SolverBody], group: &[ImpactContact], e: f64) -> bool {
+    fn limit_rebound(
+        &mut self,
+        bodies: &[SolverBody],
+        group: &[ImpactContact],
+        e: f64,
+        accuracy: Accuracy,
+    ) -> bool {
         let bouncing = self.rows.list.clone();
         self.rows.list.iter_mut().for_each(|row| row.wanted = -row.speed);
-        let converged = self.solve_rows(bodies, group);
+        let converged = self.solve_rows(bodies, group, accuracy);
         self.rows.respond(bodies, |row| row.impulse);
 
         // At a share s of the way from the stop to the bounce, the energy is stop + b·s + a·s².

@@ -162,12 +162,6 @@ pub(crate) trait Observer {
         false
     }
 
-    /// Whether a settled pile may be put to sleep. That changes the result a little, so the answer
-    /// must be the same all through a run and its replays.
-    fn allows_sleep(&self) -> bool {
-        false
-    }
-
     /// A body was moved out of an overlap by `shift`.
     fn depenetrated(&mut self, _index: usize, _shift: DVec2) {}
 }

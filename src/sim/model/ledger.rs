@@ -19,6 +19,22 @@ pub(crate) struct WallTally {
     pub impulse: f64,
 }
 
+/// What lasting contacts did in a step: the energy that they took, and the momentum that fixed things gave.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::sim) struct ContactEntry {
+    pub friction: f64,
+    pub contact: f64,
+    pub momentum: DVec2,
+}
+
+impl ContactEntry {
+    pub fn add(&mut self, other: &Self) {
+        self.friction += other.friction;
+        self.contact += other.contact;
+        self.momentum += other.momentum;
+    }
+}
+
 /// What each source has added since the start. Every entry is measured where it acts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Ledger {
@@ -36,6 +52,8 @@ pub(in crate::sim) struct Ledger {
     pub friction: f64,
     /// What bodies lost by pressing on each other without bouncing.
     pub contact: f64,
+    /// The part of the steps under way that the world is showing. Each look replaces it.
+    pub pending: ContactEntry,
     /// The most kinetic energy that an audit has seen.
     pub peak: f64,
 }
@@ -57,7 +75,7 @@ impl Ledger {
 
     /// Enters the energy that restitution and friction took, and the momentum that a fixed side gave.
     #[inline]
-    pub(super) fn enter_impact(&mut self, response: &Response) {
+    pub fn enter_impact(&mut self, response: &Response) {
         let Response { normal, impulse, friction_impulse, losses, before: [a, b], .. } = *response;
         self.restitution += losses.restitution;
         self.friction += losses.friction;
@@ -67,10 +85,10 @@ impl Ledger {
         }
     }
 
-    /// Enters the lifting of bodies out of what they had sunk into, given the sum of mass times
-    /// shift. It gives back the energy that lasting contact took as they sank.
-    pub fn enter_lift(&mut self, moment: DVec2, gravity: DVec2) {
-        self.contact -= moment.dot(gravity);
+    pub fn enter_contact(&mut self, entry: &ContactEntry) {
+        self.friction += entry.friction;
+        self.contact += entry.contact;
+        self.walls += entry.momentum;
     }
 
     /// Enters a change that is not motion, such as an edit, as the work of the hand.
@@ -90,11 +108,14 @@ impl Ledger {
         let energy = |energy| Account { energy, ..Account::default() };
         let mut accounts = [
             ("At the start", self.start),
-            ("Walls", Account { momentum: self.walls, ..Account::default() }),
+            (
+                "Walls",
+                Account { momentum: self.walls + self.pending.momentum, ..Account::default() },
+            ),
             ("Gravity", self.gravity_until(now)),
             ("Restitution", energy(self.restitution)),
-            ("Friction", energy(self.friction)),
-            ("Lasting contact", energy(self.contact)),
+            ("Friction", energy(self.friction + self.pending.friction)),
+            ("Lasting contact", energy(self.contact + self.pending.contact)),
             ("Your hand", self.hand),
             ("Solver error", Account::default()),
         ];

@@ -29,6 +29,7 @@ pub(crate) use totals::Totals;
 
 pub(super) use boundaries::{BOUNDARIES, boundary_scale};
 pub(super) use events::{Encounter, Losses, Response};
+pub(super) use ledger::ContactEntry;
 
 pub(super) use solver_body::SolverBody;
-pub(super) use state::{Scratch, State, Step};
+pub(super) use state::{Material, Scratch, State, Step};

@@ -10,11 +10,12 @@ use crate::geometry::{Aabb, Arena, Epsilon};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Solver {
-    /// Jumps from impact to impact. It hands the world to `Stepped` when the scene needs friction,
-    /// rotation or lasting contact.
+    /// Jumps from impact to impact. Bodies that move in lasting contact are handed to `Stepped` for
+    /// as long as they do, and a warning gives the news.
     #[default]
     Exact,
-    /// Fixed steps, with friction, rotation and resting contact.
+    /// Moves bodies in lasting contact in steps. Those in flight are still moved exactly, so to ask
+    /// for this gives the same motion as `Exact`, without the news.
     Stepped,
     /// The method of beginners' tutorials, faults included.
     Textbook,
@@ -35,7 +36,7 @@ impl fmt::Display for Solver {
     }
 }
 
-/// A world's settings. The default is elastic and frictionless, with no gravity and no walls. The
+/// A world's settings. The default is elastic and frictionless, with rotation, no gravity and no walls. The
 /// values are checked when a [`World`](crate::sim::World) is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -60,7 +61,7 @@ impl Default for Settings {
             gravity: DVec2::ZERO,
             restitution: 1.0,
             friction: 0.0,
-            rotation: false,
+            rotation: true,
             collide: true,
             dt: 1.0 / 60.0,
             walls: None,
@@ -101,7 +102,7 @@ impl Settings {
         Self { friction, ..self }
     }
 
-    /// Lets bodies turn.
+    /// With `false`, no body turns.
     #[must_use]
     pub fn with_rotation(self, rotation: bool) -> Self {
         Self { rotation, ..self }
@@ -113,7 +114,7 @@ impl Settings {
         Self { collide, ..self }
     }
 
-    /// Sets the step of the fixed-step solvers.
+    /// Sets the step of `Textbook`, which is also the longest that `Stepped` takes.
     #[must_use]
     pub fn with_dt(self, dt: f64) -> Self {
         Self { dt, ..self }
@@ -132,8 +133,8 @@ impl Settings {
         Self { arena: Some(Arena { centre, radius }), ..self }
     }
 
-    /// Sets the most threads that a run may use, which never changes its result. The default is two,
-    /// and no more are used: the second by `Stepped`, in a scene of 12,000 bodies or more.
+    /// Sets the most threads that a run may use, which never changes its result. The default is two.
+    /// They share out the islands of bodies in lasting contact.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -175,7 +176,7 @@ impl Settings {
         self.collide
     }
 
-    /// The step of the fixed-step solvers.
+    /// The step of `Textbook`, and the longest of `Stepped`.
     pub fn dt(&self) -> f64 {
         self.dt
     }

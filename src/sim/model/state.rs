@@ -29,6 +29,8 @@ pub(in crate::sim) struct State {
     /// Each body's motion now.
     pub motions: Vec<Motion>,
     pub held: Option<Hold>,
+    /// Whether so many bodies were left on one spot that they are let pass through each other.
+    pub is_heaped: bool,
     /// See [`World::timestamp`](crate::sim::World::timestamp).
     pub time: f64,
     pub collisions: u64,
@@ -36,6 +38,19 @@ pub(in crate::sim) struct State {
     pub ledger: Ledger,
     /// The processor's vector instructions. They make no difference to the result.
     pub level: Level,
+}
+
+/// The laws of one pair.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Material {
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+impl Material {
+    pub fn is_lossless(&self) -> bool {
+        self.restitution == 1.0 && self.friction == 0.0
+    }
 }
 
 /// One step of a fixed-step solver.
@@ -56,6 +71,7 @@ impl State {
             bodies,
             motions,
             held: None,
+            is_heaped: false,
             time: 0.0,
             collisions: 0,
             warnings: Vec::new(),
@@ -81,8 +97,8 @@ impl State {
 
     /// The bodies that can hit each other.
     pub fn solids(&self) -> Vec<u32> {
-        let solid =
-            |&index: &u32| self.settings.collide && self.role(index as usize) != Kind::Sensor;
+        let collide = self.settings.collide && !self.is_heaped;
+        let solid = |&index: &u32| collide && self.role(index as usize) != Kind::Sensor;
         (0..self.bodies.len() as u32).filter(solid).collect()
     }
 
@@ -131,28 +147,30 @@ impl State {
         )
     }
 
+    /// What a body and another, or a wall, are to each other.
     #[inline]
-    pub fn friction(&self, a: usize, b: Option<usize>) -> f64 {
-        combine(
-            self.settings.friction,
-            self.bodies[a].friction,
-            b.and_then(|b| self.bodies[b].friction),
-        )
+    pub fn material(&self, a: usize, b: Option<usize>) -> Material {
+        let own = (self.bodies[a].friction, b.and_then(|b| self.bodies[b].friction));
+        let friction = combine(self.settings.friction, own.0, own.1);
+        Material { restitution: self.restitution(a, b), friction }
     }
 
     pub fn has_friction(&self) -> bool {
         self.settings.friction > 0.0 || self.bodies.iter().any(|body| body.friction > Some(0.0))
     }
 
+    /// Whether rotation would show: a body spins, or has a shape that a hit can turn.
+    pub fn could_turn(&self) -> bool {
+        let turns = |index: usize| {
+            self.motions[index].spin != 0.0 || self.bodies[index].shape.circle_radius().is_none()
+        };
+        (0..self.bodies.len()).any(|index| self.moves(index) && turns(index))
+    }
+
     /// Whether every impact has a restitution of 1.
     pub fn is_bouncy(&self) -> bool {
         self.settings.restitution == 1.0
             && self.bodies.iter().all(|body| body.restitution.is_none_or(|own| own == 1.0))
-    }
-
-    /// Whether no impact loses energy.
-    pub fn is_elastic(&self) -> bool {
-        self.is_bouncy() && !self.has_friction()
     }
 
     /// Whether the solid bodies that move have more area than the walls or the arena enclose.
@@ -194,6 +212,10 @@ impl State {
 
     pub fn has_warned(&self, kind: WarningKind) -> bool {
         self.warnings.iter().any(|warning| warning.kind == kind)
+    }
+
+    pub fn has_handed_over(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.kind.hands_over())
     }
 
     pub fn totals(&self) -> Totals {

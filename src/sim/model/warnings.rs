@@ -8,10 +8,6 @@ use crate::text::brief;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// Never raised, as `exact` takes friction. It stays for programs that name it.
-    Friction,
-    /// Never raised, as `exact` takes rotation. It stays for programs that name it.
-    Rotation,
     /// `exact` handed over, as gravity holds a body on another while it moves or is out of balance.
     Resting,
     /// `exact` handed over, as spin or the curve of the arena holds a body against what it slides on.
@@ -28,14 +24,12 @@ pub enum WarningKind {
     NoRoom,
     /// A wedged body would have bounced for ever, and was stopped.
     Wedged,
-    /// Simultaneous impacts were solved only approximately.
+    /// Simultaneous impacts or lasting contacts were solved only approximately.
     Unconverged,
-    /// A body in lasting contact was too fast or too small for the step.
+    /// Bodies in lasting contact were too fast to follow, and were held still for a moment.
     TooFast,
     /// So many bodies were on one spot that they passed through each other.
     Heaped,
-    /// One step had more bounces than can be followed, and bodies were held still for the rest of it.
-    TooManyBounces,
     /// A step's arithmetic overflowed, and the step was dropped.
     Overflow,
     /// A body is too small for floats to place it at its distance from the origin.
@@ -46,7 +40,7 @@ pub enum WarningKind {
     TextbookIgnores,
     /// A body turns so fast that floats cannot time its impacts.
     SpinTooFast,
-    /// The energy that no source explains has passed 1% of the energy in play.
+    /// The solver has made a marked error of energy.
     SolverError,
 }
 
@@ -54,7 +48,7 @@ impl WarningKind {
     /// Whether this is a reason why `exact` handed the world to `stepped`.
     pub fn hands_over(self) -> bool {
         use WarningKind::*;
-        matches!(self, Friction | Rotation | Resting | Sliding | Collapse | Crowded | Stalled)
+        matches!(self, Resting | Sliding | Collapse | Crowded | Stalled)
     }
 
     /// Whether a result is not what the physics would give.
@@ -64,8 +58,6 @@ impl WarningKind {
 
     pub(crate) fn explanation(self) -> &'static str {
         match self {
-            Self::Friction => "the scene has friction",
-            Self::Rotation => "rotation is on",
             Self::Resting => {
                 "a body rests on something and slides, rolls or tips, which is lasting contact"
             }
@@ -83,16 +75,13 @@ impl WarningKind {
                 "a wedged body would have bounced for ever, so its motion into the wedge was stopped, which loses energy"
             }
             Self::Unconverged => {
-                "simultaneous impacts were solved only approximately, though no energy was gained"
+                "contacts that push at once were solved only approximately, though no energy was gained"
             }
             Self::TooFast => {
-                "a body is too fast or too small for this dt, so its lasting contacts may be wrong; use a smaller dt"
+                "bodies in lasting contact were too fast to follow, so they were held still for a moment"
             }
             Self::Heaped => {
                 "too many bodies are heaped on one spot, so they pass through each other"
-            }
-            Self::TooManyBounces => {
-                "there were more bounces in one step than can be followed, so bodies were held still for part of it, and rattles are absorbed; use a smaller dt"
             }
             Self::Overflow => {
                 "sizes or masses are too far apart to compute with, so bodies were held still"
@@ -106,7 +95,7 @@ impl WarningKind {
                 "a body spins too fast for the clock to time its impacts, so they may be wrong"
             }
             Self::SolverError => {
-                "the solver has gained or lost over 1% of the energy in play; a smaller dt may help"
+                "the solver has gained or lost over 1% of the energy in play, or held bodies still so as not to; a smaller dt may help"
             }
         }
     }

@@ -1,181 +1,239 @@
-//! Eight constraints that share no moving body, laid out to be solved at once. A constraint is one
-//! contact, or the two of a [`Block`].
+//! Contacts side by side in vector lanes.
+//!
+//! No two contacts of a bundle share a moving body. Each lane gets the same additions and
+//! multiplications on any processor, and none is fused, so the results are the same bits.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x4, f64x8};
 use glam::DVec2;
 
-use super::contact::{Block, Contact};
-use super::lanes::{LANES, Lanes};
 use crate::sim::impact::Jacobian;
 use crate::sim::model::SolverBody;
 
-/// What each contact of a constraint has of its own. The fields are those of [`Contact`].
+const LANES: usize = 8;
+
+/// One contact, as the solver takes it. A joint would be one too, with no bound on its impulses.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub(super) struct Point {
-    pub r_cross_n: [Lanes; 2],
-    pub mass: Lanes,
-    pub impulse: Lanes,
-    /// The speed at which it may close in this sub-step.
-    pub closing: Lanes,
-    pub gap: Lanes,
-    pub mean_impulse: Lanes,
+pub(super) struct Row {
+    pub jacobian: Jacobian,
+    /// For each body, r × t, where the tangent t is the normal turned anticlockwise.
+    pub r_cross_t: [f64; 2],
+    pub friction: f64,
+    /// What is added to the normal speed. The impulse keeps the sum from being negative.
+    pub bias: f64,
+    /// Along the normal, and along the tangent.
+    pub impulse: DVec2,
+    /// The errors of speed that will do, along those two.
+    pub tolerance: DVec2,
 }
 
-/// An empty lane has no mass. It still names two bodies, which it hands back as they were, so neither
-/// may be a moving body of another lane.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub(super) struct Bundle {
-    /// The two bodies of each lane, counted from `first_body`.
-    pub places: [[u32; LANES]; 2],
-    pub normal: [Lanes; 2],
-    pub inverse_inertias: [Lanes; 2],
-    pub r_cross_t: [Lanes; 2],
-    pub tangent_mass: Lanes,
-    pub friction: Lanes,
-    pub tangent_impulse: Lanes,
-    pub first: Point,
-    pub allowance: Lanes,
-    pub curving: Lanes,
-    pub mean_tangent_impulse: Lanes,
-    /// The body with which the lists begin when this bundle is swept.
-    first_body: u32,
-}
-
-/// The second contacts of a bundle. They are kept apart, so that a pile of discs never fetches them.
-/// A lane that has none has no mass, no coupling and a gain of 1, which leaves its first alone.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(super) struct Seconds {
-    pub coupling: Lanes,
-    pub gain: Lanes,
-    pub point: Point,
-}
-
-impl Default for Seconds {
-    fn default() -> Self {
-        let mut gain = Lanes::default();
-        gain.fill(1.0);
-        Self { coupling: Lanes::default(), gain, point: Point::default() }
+impl Row {
+    #[inline(always)]
+    pub fn tangent(&self) -> Jacobian {
+        self.jacobian.tangent(self.r_cross_t)
     }
-}
 
-/// A bit for each lane of a bundle.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Masks {
-    pub used: u8,
-    pub has_second: u8,
-    /// Whether either contact has an impulse.
-    pub loaded: u8,
-    /// For each of the two contacts, whether it is left to bounce in this sub-step.
-    pub impacts: [u8; 2],
-    /// Whether the bundle was given constraints that bore a load. Most others can be passed over whole.
-    pub is_for_loads: bool,
-}
-
-impl Masks {
-    #[inline]
-    pub fn note(&mut self, lane: usize, contacts: &[Contact]) {
-        let loaded = contacts.iter().any(|contact| contact.impulse > 0.0);
-        for (mask, is_set) in [
-            (&mut self.used, !contacts.is_empty()),
-            (&mut self.has_second, contacts.len() > 1),
-            (&mut self.loaded, loaded),
-        ] {
-            *mask = *mask & !(1 << lane) | u8::from(is_set) << lane;
+    #[inline(always)]
+    pub fn apply(&self, bodies: &mut [SolverBody], impulse: DVec2) {
+        if impulse != DVec2::ZERO {
+            self.jacobian.apply_impulse(bodies, impulse.x);
+            self.tangent().apply_impulse(bodies, impulse.y);
         }
     }
 }
 
-impl Point {
-    #[inline(always)]
-    fn set(&mut self, lane: usize, contact: &Contact) {
-        [self.r_cross_n[0][lane], self.r_cross_n[1][lane]] = contact.jacobian.r_cross_n;
-        (self.mass[lane], self.gap[lane]) = (contact.mass, contact.gap);
-        (self.impulse[lane], self.mean_impulse[lane]) = (contact.impulse, contact.mean_impulses[0]);
+/// A body's velocity and spin, padded to the width of a register.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Velocity(pub [f64; 4]);
+
+type Lanes = [f64; LANES];
+
+/// Where there are two of a thing, the first is for the normal and the second for the tangent, or
+/// they are for the two bodies.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Bundle {
+    normal: [Lanes; 2],
+    levers: [[Lanes; 2]; 2],
+    inverse_mass: [Lanes; 2],
+    inverse_inertia: [Lanes; 2],
+    /// The impulse that changes the speed by 1.
+    mass: [Lanes; 2],
+    /// The error, in tolerances, that a change of the impulse by 1 reveals.
+    weight: [Lanes; 2],
+    bias: Lanes,
+    friction: Lanes,
+    /// The normal impulse that bounds friction while that is frozen, and otherwise −1.
+    frozen: Lanes,
+    pub impulse: [Lanes; 2],
+    /// The impulses after the last sweep.
+    last: [Lanes; 2],
+    bodies: [[u32; LANES]; 2],
+}
+
+/// Packs rows into bundles, and gives the bundle and the lane of each.
+///
+/// Each row takes the first *colour* that neither of its bodies has had, as in Box2D, and a colour's
+/// rows are bundled together. Its bundles need not wait for each other, which the processor exploits.
+pub(super) fn pack(rows: &[Row], bodies: &[SolverBody]) -> (Vec<Bundle>, Vec<(usize, usize)>) {
+    // For each body: a bit for each of the first 64 colours that it has had, and the next beyond those.
+    let (mut used, mut counts) = (vec![(0_u64, 64); bodies.len()], Vec::<usize>::new());
+    let mut colour = |row: &Row| {
+        let (a, b) = row.jacobian.indices();
+        let first = (used[a].0 | used[b].0).trailing_ones() as usize;
+        let colour = if first < 64 { first } else { used[a].1.max(used[b].1) };
+        for body in [a, b].into_iter().filter(|&body| bodies[body].moves()) {
+            match colour {
+                ..64 => used[body].0 |= 1 << colour,
+                _ => used[body].1 = colour + 1,
+            }
+        }
+        counts.resize(counts.len().max(colour + 1), 0);
+        counts[colour] += 1;
+        (colour, counts[colour] - 1)
+    };
+    let mut places: Vec<(usize, usize)> = rows.iter().map(&mut colour).collect();
+    let total =
+        counts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum).div_ceil(LANES));
+    let mut bundles = vec![Bundle::default(); total];
+    for (row, place) in rows.iter().zip(&mut places) {
+        *place = (counts[place.0] + place.1 / LANES, place.1 % LANES);
+        bundles[place.0].fill(place.1, row, bodies);
     }
+    (bundles, places)
 }
 
 impl Bundle {
-    pub fn empty(first_body: u32, idle_body: u32) -> Self {
-        Self { places: [[idle_body - first_body; LANES]; 2], first_body, ..Self::default() }
-    }
-
     #[inline(always)]
-    pub fn bodies(&self, lane: usize) -> [u32; 2] {
-        [self.first_body + self.places[0][lane], self.first_body + self.places[1][lane]]
-    }
-
-    #[inline(always)]
-    pub fn indices(&self, lane: usize) -> (usize, usize) {
-        let [a, b] = self.bodies(lane);
-        (a as usize, b as usize)
-    }
-
-    /// The contact at a lane's first point, or at its second but with no friction.
-    #[inline(always)]
-    pub fn contact(&self, point: &Point, lane: usize) -> Contact {
-        let of_lane = |pair: &[Lanes; 2]| [pair[0][lane], pair[1][lane]];
-        let is_first = std::ptr::eq(point, &self.first);
-        let if_first = |lanes: &Lanes| if is_first { lanes[lane] } else { 0.0 };
-        Contact {
-            jacobian: Jacobian {
-                bodies: self.bodies(lane),
-                normal: DVec2::from(of_lane(&self.normal)),
-                r_cross_n: of_lane(&point.r_cross_n),
-            },
-            r_cross_t: of_lane(&self.r_cross_t),
-            gap: point.gap[lane],
-            curving: self.curving[lane],
-            mass: point.mass[lane],
-            tangent_mass: self.tangent_mass[lane],
-            impulse: point.impulse[lane],
-            tangent_impulse: if_first(&self.tangent_impulse),
-            mean_impulses: [point.mean_impulse[lane], if_first(&self.mean_tangent_impulse)],
-            friction: self.friction[lane],
-            block: None,
-            allowance: self.allowance[lane],
+    fn fill(&mut self, lane: usize, row: &Row, bodies: &[SolverBody]) {
+        for (k, line) in [row.jacobian, row.tangent()].into_iter().enumerate() {
+            let (body, response) = (line.bodies[k], line.inverse_effective_mass(bodies));
+            self.bodies[k][lane] = body;
+            self.inverse_mass[k][lane] = bodies[body as usize].inverse_mass;
+            self.inverse_inertia[k][lane] = bodies[body as usize].inverse_inertia;
+            self.normal[k][lane] = row.jacobian.normal[k];
+            [self.levers[k][0][lane], self.levers[k][1][lane]] = line.r_cross_n;
+            (self.mass[k][lane], self.weight[k][lane]) =
+                (response.recip(), response / row.tolerance[k]);
+            (self.impulse[k][lane], self.last[k][lane]) = (row.impulse[k], row.impulse[k]);
         }
+        (self.bias[lane], self.friction[lane]) = (row.bias, row.friction);
+        self.frozen[lane] = -1.0;
     }
 
+    /// Keeps the bound on friction where it is now.
+    pub fn freeze_friction(&mut self) {
+        self.frozen = self.impulse[0];
+    }
+
+    /// How far the frozen bounds are from Coulomb's where that matters, and the sum of Coulomb's.
+    pub fn friction_error(&self) -> DVec2 {
+        let error = |lane: usize| {
+            let [frozen, bound] =
+                [self.frozen, self.impulse[0]].map(|it| self.friction[lane] * it[lane]);
+            let rubbing = self.impulse[1][lane].abs();
+            DVec2::new(
+                if rubbing >= frozen.min(bound) { (bound - rubbing).abs() } else { 0.0 },
+                bound,
+            )
+        };
+        (0..LANES).map(error).sum()
+    }
+
+    /// Goes on by a `share` of the last change of the impulses, and returns them. The caller does the
+    /// same for the velocities.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, first: &Contact, dynamics: &[SolverBody]) {
-        let (a, b) = first.jacobian.ends(dynamics);
-        self.places[0][lane] = first.jacobian.bodies[0] - self.first_body;
-        self.places[1][lane] = first.jacobian.bodies[1] - self.first_body;
-        for (lanes, values) in [
-            (&mut self.normal, first.jacobian.normal.to_array()),
-            (&mut self.inverse_inertias, [a.inverse_inertia, b.inverse_inertia]),
-            (&mut self.r_cross_t, first.r_cross_t),
-        ] {
-            [lanes[0][lane], lanes[1][lane]] = values;
+    pub fn extrapolate<S: Simd>(&mut self, simd: S, share: f64) -> [f64x8<S>; 2] {
+        let mut guesses = [f64x8::splat(simd, 0.0); 2];
+        for (k, guess) in guesses.iter_mut().enumerate() {
+            let now = f64x8::from_slice(simd, &self.impulse[k]);
+            *guess = now + (now - f64x8::from_slice(simd, &self.last[k])) * share;
+            now.store_slice(&mut self.last[k]);
+            guess.store_slice(&mut self.impulse[k]);
         }
-        (self.tangent_mass[lane], self.friction[lane]) = (first.tangent_mass, first.friction);
-        (self.allowance[lane], self.curving[lane]) = (first.allowance, first.curving);
-        self.tangent_impulse[lane] = first.tangent_impulse;
-        self.mean_tangent_impulse[lane] = first.mean_impulses[1];
-        self.first.set(lane, first);
+        guesses
     }
 
-    /// Forgets the impulses of a lane's first contact.
+    /// Gives each contact the impulses that it would need if the others stayed as they are.
     #[inline(always)]
-    pub fn unload(&mut self, lane: usize) {
-        (self.first.impulse[lane], self.first.mean_impulse[lane]) = (0.0, 0.0);
-        (self.tangent_impulse[lane], self.mean_tangent_impulse[lane]) = (0.0, 0.0);
+    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [Velocity]) {
+        let load = |lanes: &Lanes| f64x8::from_slice(simd, lanes);
+        let mut a = gather(simd, bodies, &self.bodies[0]);
+        let mut b = gather(simd, bodies, &self.bodies[1]);
+        let (x, y, zero) = (load(&self.normal[0]), load(&self.normal[1]), f64x8::splat(simd, 0.0));
+        for (k, (x, y)) in [(x, y), (-y, x)].into_iter().enumerate() {
+            let (lever_a, lever_b) = (load(&self.levers[k][0]), load(&self.levers[k][1]));
+            let speed = (x * (b[0] - a[0]) + y * (b[1] - a[1])) + (lever_b * b[2] - lever_a * a[2]);
+            let (old, mass) = (load(&self.impulse[k]), load(&self.mass[k]));
+            let new = if k == 0 {
+                greater(old - (speed + load(&self.bias)) * mass, zero)
+            } else {
+                let frozen = load(&self.frozen);
+                let bound = load(&self.friction)
+                    * frozen.simd_lt(zero).select(load(&self.impulse[0]), frozen);
+                -greater(-greater(old - speed * mass, -bound), -bound)
+            };
+            new.store_slice(&mut self.impulse[k]);
+            for (body, side, lever, change) in
+                [(&mut a, 0, lever_a, old - new), (&mut b, 1, lever_b, new - old)]
+            {
+                let inverse_mass = load(&self.inverse_mass[side]);
+                body[0] += x * inverse_mass * change;
+                body[1] += y * inverse_mass * change;
+                body[2] += lever * load(&self.inverse_inertia[side]) * change;
+            }
+        }
+        scatter(simd, bodies, &self.bodies[0], a);
+        scatter(simd, bodies, &self.bodies[1], b);
+    }
+
+    /// Takes in the greatest error that this sweep has shown, in tolerances, and how far it went on in
+    /// the direction of the ones before.
+    #[inline(always)]
+    pub fn measure<S: Simd>(
+        &self,
+        simd: S,
+        guesses: [f64x8<S>; 2],
+        error: &mut f64x8<S>,
+        agreement: &mut f64x8<S>,
+    ) {
+        let load = |lanes: &Lanes| f64x8::from_slice(simd, lanes);
+        for (k, guess) in guesses.into_iter().enumerate() {
+            let (now, weight) = (load(&self.impulse[k]), load(&self.weight[k]));
+            let step = (now - guess) * weight;
+            *error = greater(step.abs(), *error);
+            *agreement += step * (now - load(&self.last[k]));
+        }
     }
 }
 
-impl Seconds {
-    #[inline(always)]
-    pub fn block(&self, lane: usize) -> Block {
-        Block { coupling: self.coupling[lane], gain: self.gain[lane] }
-    }
+/// Unlike `max`, it treats zeros of either sign alike on every processor.
+#[inline(always)]
+fn greater<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+    a.simd_gt(b).select(a, b)
+}
 
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, second: Option<(Block, &Contact)>) {
-        let none = (Block { coupling: 0.0, gain: 1.0 }, &Contact::default());
-        let (block, contact) = second.unwrap_or(none);
-        (self.coupling[lane], self.gain[lane]) = (block.coupling, block.gain);
-        self.point.set(lane, contact);
+/// Fetches each lane's body whole, and transposes them into x, y and spin.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, bodies: &[Velocity], slots: &[u32; LANES]) -> [f64x8<S>; 3] {
+    let body = |lane: usize| f64x4::from_slice(simd, &bodies[slots[lane] as usize].0);
+    let (first, second) = (body(0).combine(body(1)), body(2).combine(body(3)));
+    let (third, last) = (body(4).combine(body(5)), body(6).combine(body(7)));
+    let (low, high) = (first.deinterleave(second), third.deinterleave(last));
+    let ((x, spin), (y, _)) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    [x, y, spin]
+}
+
+/// The reverse of [`gather`].
+#[inline(always)]
+fn scatter<S: Simd>(simd: S, bodies: &mut [Velocity], slots: &[u32; LANES], lanes: [f64x8<S>; 3]) {
+    let [x, y, spin] = lanes;
+    let (even, odd) = (x.interleave(spin), y.interleave(f64x8::splat(simd, 0.0)));
+    let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+    for (slots, two) in slots.chunks_exact(2).zip([low.0, low.1, high.0, high.1]) {
+        let (first, second) = two.split();
+        first.store_slice(&mut bodies[slots[0] as usize].0);
+        second.store_slice(&mut bodies[slots[1] as usize].0);
     }
 }

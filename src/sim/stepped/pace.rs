@@ -1,151 +1,200 @@
-//! How a step is cut into sub-steps and slices.
+//! How long a step may be: before it is taken, and once its motion is known.
 
-use super::bodies::{Bodies, Size};
-use super::impacts::Impacts;
-use crate::geometry::Aabb;
-use crate::geometry::extrema::lesser;
-use crate::sim::model::{State, Step, WarningKind};
-use crate::sim::tolerances::{
-    COARSEST_SAG, COARSEST_TURN, LEAST_ROOM, PROJECTED_BODIES, SUBSTEP_SAG, SUBSTEP_TURN,
-    SUBSTEP_VISITS,
-};
+use super::bundle::Row;
+use super::contacts::Contact;
+use super::hits::{HOP, Hit, is_timed};
+use super::rattle::{Attempt, Trial};
+use super::tolerances::{SKIN, TIMED_SHARE, TRAVEL, TURN};
+use super::{Island, IslandBody, Pair};
+use crate::sim::model::{Settings, SolverBody};
 
-/// What a scene can afford.
-struct Grade {
-    most_contacts: usize,
-    /// In a whole step. More of them make light work of heavy loads on light bodies.
-    substeps: f64,
-    /// A share of a body's inner radius: how far it may move before contacts are found again.
-    staleness: f64,
+/// A share of `dt`: the first step of contacts whose forces are not known yet.
+const FIRST_STEP: f64 = 0.125;
+/// The factor by which a step may be longer than the last.
+const GROWTH: f64 = 2.0;
+
+/// A share of the time to a hit that was not foreseen. From there it can be.
+const SHORT_OF: f64 = 0.9;
+
+/// The length of equal steps, none longer than `pace`, that make up the time that is `left`.
+pub(super) fn evenly(pace: f64, left: f64) -> f64 {
+    left / (left / pace - 1e-6).ceil().max(1.0)
 }
 
-const GRADES: [Grade; 3] = [
-    Grade { most_contacts: 2_000, substeps: 12.0, staleness: 0.02 },
-    Grade { most_contacts: 8_000, substeps: 6.0, staleness: 0.1 },
-    Grade { most_contacts: usize::MAX, substeps: 4.0, staleness: 0.5 },
-];
-
-pub(super) struct Pace {
-    pub step: Step,
-    /// The length of a sub-step.
-    pub h: f64,
-    /// Whether the contact solver takes part.
-    pub has_contacts: bool,
-    /// Whether a slow body in flight is left to its contacts to warn of its impacts. That saves a large
-    /// scene from searching every path.
-    pub trusts_contacts: bool,
-    /// See [`Grade::staleness`].
-    pub staleness: f64,
-    substeps: usize,
-    taken: usize,
-}
-
-impl Pace {
-    /// Where nothing presses on anything, there are only impacts, and they need no sub-steps.
-    pub fn in_free_flight(step: Step) -> Self {
-        Self {
-            step,
-            h: step.length,
-            has_contacts: false,
-            trusts_contacts: false,
-            staleness: f64::INFINITY,
-            substeps: 1,
-            taken: 0,
+impl Island {
+    /// The longest step in which, at their present speeds, the bodies stay within their reach and
+    /// no pair sinks in far.
+    pub(super) fn longest_step(&self, contacts: &[Contact], settings: &Settings) -> f64 {
+        let mut longest = settings.dt * if self.loads.is_empty() { FIRST_STEP } else { 1.0 };
+        let mut limit = |room: f64, speed: f64| {
+            if speed * longest > room {
+                longest = room / speed;
+            }
+        };
+        for body in self.moving() {
+            limit(body.pace, 1.0);
+            limit(body.reach - body.figure.inner_radius() * SKIN / 2.0, body.outline_speed());
         }
-    }
-
-    /// `contacts` is how many the last step had. A `strained` scene gets the finest grade anyway.
-    pub fn with_contacts(
-        step: Step,
-        bodies: &Bodies,
-        impacts: &Impacts,
-        contacts: usize,
-        strained: bool,
-        state: &mut State,
-    ) -> Self {
-        let (count, jumbled) = (bodies.figures.len(), impacts.is_jumbled());
-        let fits = |grade: &&Grade| {
-            (strained || contacts.max(count / 2) <= grade.most_contacts) && !jumbled
-        };
-        let grade = GRADES.iter().find(fits).unwrap_or(&GRADES[GRADES.len() - 1]);
-        let usual = (grade.substeps * step.length / state.settings.dt).round().max(1.0);
-
-        let (sag, turn) = demands(bodies, impacts, state);
-        let count_for = |most_sag: f64, most_turn: f64| {
-            (step.length * (sag / most_sag).sqrt().max(turn / most_turn)).ceil()
-        };
-        let affordable = usual.max((SUBSTEP_VISITS / (16 + count + contacts)) as f64);
-        let substeps = if count_for(COARSEST_SAG, COARSEST_TURN) > affordable {
-            state.warn(state.time, WarningKind::TooFast);
-            usual
-        } else {
-            count_for(SUBSTEP_SAG, SUBSTEP_TURN).clamp(usual, affordable)
-        };
-        let h = step.length / substeps;
-        Self {
-            step,
-            h,
-            has_contacts: true,
-            trusts_contacts: count > PROJECTED_BODIES,
-            staleness: if jumbled { f64::INFINITY } else { grade.staleness },
-            substeps: substeps as usize,
-            taken: 0,
+        for contact in contacts {
+            let pair = &self.pairs[contact.pair];
+            let [a, b] = pair.ends(&self.bodies);
+            let closing = contact.start.normal.dot(a.motion.velocity - b.motion.velocity);
+            limit(pair.gap.max(0.0) + TRAVEL * pair.size, closing + a.rim_speed() + b.rim_speed());
         }
+        longest
     }
 
-    /// The time at which the present sub-step starts.
-    pub fn now(&self) -> f64 {
-        self.step.end - self.left() as f64 * self.h
+    /// Ends a step at the first hit that is timed, or where friction brings a slide to a stop.
+    pub(super) fn cut_at_first_event(
+        &mut self,
+        contacts: &[Contact],
+        hits: &[Hit],
+        length: f64,
+    ) -> f64 {
+        let mut cut = length;
+        for hit in hits.iter().filter(|hit| hit.is_timed && !hit.is_due()) {
+            (self.pairs[hit.pair].is_timed, cut) = (true, cut.min(hit.time));
+        }
+        let (motions, rates, energy) =
+            (self.motions(), self.accelerations(), self.kinetic_energy());
+        for contact in contacts.iter().filter(|contact| contact.force.y != 0.0) {
+            let pair = &self.pairs[contact.pair];
+            let tangent = pair.row(&contact.start).tangent();
+            let (slide, rate) = (tangent.speed(&motions), tangent.speed(&rates));
+            let matters = || {
+                slide * slide
+                    > 2.0 * TIMED_SHARE * energy * tangent.inverse_effective_mass(&motions)
+            };
+            if slide * rate < 0.0 && slide * slide > rate.abs() * pair.slop / 16.0 && matters() {
+                cut = cut.min(-slide / rate);
+            }
+        }
+        cut
     }
 
-    pub fn substeps(&self) -> usize {
-        self.substeps
-    }
-
-    pub fn left(&self) -> usize {
-        self.substeps - self.taken
-    }
-
-    pub fn is_at_start(&self) -> bool {
-        self.taken == 0
-    }
-
-    pub fn advance(&mut self) {
-        self.taken += 1;
-    }
-
-    /// The sub-steps for which contacts that are found now should stay true.
-    pub fn slice(&self, bodies: &Bodies, state: &State) -> usize {
-        let fall = state.settings.gravity.length() * self.h;
-        let moving = bodies.sizes.iter().zip(&bodies.dynamics).filter(|(_, body)| body.moves());
-        let times = moving
-            .map(|(size, body)| size.inner_radius / (size.travel(body.velocity, body.spin) + fall));
-        let most = self.staleness * times.fold(f64::INFINITY, lesser) / self.h;
-        // What is left is shared out evenly, so that no sliver of a slice remains.
-        self.left().div_ceil(self.left().div_ceil((most as usize).max(1)))
+    /// The bodies' accelerations, in the form that a Jacobian reads.
+    pub(super) fn accelerations(&self) -> Vec<SolverBody> {
+        let rates = |body: &IslandBody| SolverBody {
+            velocity: body.acceleration.0,
+            spin: body.acceleration.1,
+            ..body.motion
+        };
+        self.bodies.iter().map(rates).collect()
     }
 }
 
-/// Gravity over the least inner radius, and the fastest rate at which a lasting contact turns.
-fn demands(bodies: &Bodies, impacts: &Impacts, state: &State) -> (f64, f64) {
-    let (mut smallest, mut turn) = (f64::INFINITY, 0.0_f64);
-    let all = bodies.sizes.iter().zip(&bodies.dynamics).enumerate();
-    for (index, (&Size { inner_radius: size, corner_radius }, body)) in
-        all.filter(|(_, it)| it.1.moves())
-    {
-        smallest = lesser(smallest, size);
-        if !impacts.is_pressed(index) {
-            continue;
-        }
-        if corner_radius > 0.0 {
-            turn = turn.max(body.spin.abs());
-        }
-        let figure = &bodies.figures[index];
-        let near =
-            || Aabb::around(figure.position, glam::DVec2::splat(figure.outer_radius() + size));
-        if let Some(arena) = state.settings.arena.filter(|_| !state.settings.encloses(&near())) {
-            turn = turn.max(body.velocity.length() / (arena.radius - size).max(size * LEAST_ROOM));
-        }
+impl Attempt<'_> {
+    /// Whether a body has left the region in which it looked for pairs, or may have gone through
+    /// something on its way.
+    pub(super) fn goes_too_far(&self, trial: &Trial) -> bool {
+        let Self { island, h, .. } = *self;
+        let rim =
+            |slot: usize| trial.paths[slot].spin.abs() * island.bodies[slot].figure.corner_radius();
+        let strays = |(slot, body): (usize, &IslandBody)| {
+            (trial.paths[slot].velocity.length() + rim(slot)) * h > body.reach
+        };
+        // A pair that ends clear of each other has not swapped sides if it moved less than this.
+        let tunnels = |pair: &Pair| {
+            let ([a, b], paths) = (pair.ends(&island.bodies), pair.ends(&trial.paths));
+            let gained =
+                (paths[1].velocity - b.motion.velocity) - (paths[0].velocity - a.motion.velocity);
+            let spun = |body: &IslandBody, path: &SolverBody| {
+                (path.spin - body.motion.spin).abs() * body.figure.corner_radius()
+            };
+            (gained.length() + spun(a, paths[0]) + spun(b, paths[1])) * h
+                > pair.gap.max(0.0) + 1.5 * pair.size
+        };
+        island.bodies.iter().enumerate().any(strays) || island.pairs.iter().any(tunnels)
     }
-    (state.settings.gravity.length() / smallest, turn)
+
+    /// A shorter length of step, if the trial has swallowed a hit that should have been timed or has
+    /// gone over an edge.
+    pub(super) fn before_missed_event(&self, trial: &Trial) -> Option<f64> {
+        let (motions, Settings { gravity, dt, .. }) = (self.island.motions(), *self.settings);
+        // What gravity gives in a step is in play too. The forces of a pile shift at random by less.
+        let energy = self.island.kinetic_energy()
+            + self.island.weight(gravity).dot(gravity) * (dt * dt / 2.0);
+        let missed = |(contact, row): (&Contact, &Row)| {
+            let (pair, gap) = (&self.island.pairs[contact.pair], contact.start.gap);
+            let speed = row.jacobian.speed(&motions);
+            let was_flying = gap > pair.slop || speed * self.h > HOP * pair.slop;
+            let taken = row.impulse.x * speed.abs().max(gap / self.h);
+            let is_missed = match was_flying {
+                true => is_timed(pair, taken, gap, &motions, energy),
+                false => {
+                    pair.is_timed
+                        && gap > pair.slop / 16.0
+                        && gap + speed * self.h < -pair.slop / 2.0
+                }
+            };
+            let steady = gap / -speed;
+            is_missed.then_some(if steady > 0.0 && steady < self.h {
+                SHORT_OF * steady
+            } else {
+                self.h / 2.0
+            })
+        };
+        let loaded = trial.contacts.iter().zip(&trial.rows);
+        let hits = loaded
+            .filter(|(contact, row)| row.impulse.x > 0.0 && contact.force.x == 0.0)
+            .filter_map(missed);
+        hits.chain(self.loses_support(trial).then_some(self.h / 2.0)).reduce(f64::min)
+    }
+
+    /// Whether a body that holds a good share of the energy has gone over an edge. It would fall for
+    /// the whole of the step, though it was borne for a part.
+    fn loses_support(&self, trial: &Trial) -> bool {
+        let Self { island, h, .. } = *self;
+        let least = TIMED_SHARE * island.kinetic_energy();
+        let falls = |(slot, body): (usize, &IslandBody)| {
+            let is_own = |row: &&Row| row.jacobian.bodies.contains(&(slot as u32));
+            let borne = || {
+                island
+                    .loads
+                    .iter()
+                    .filter(|load| load.key.involves(body.index))
+                    .map(|load| load.force.x)
+                    .sum::<f64>()
+            };
+            body.motion.energy() > least && {
+                let pressing = island.gravity.min(borne() * body.motion.inverse_mass);
+                let support: f64 = trial.rows.iter().filter(is_own).map(|row| row.impulse.x).sum();
+                support == 0.0 && pressing * h * h > body.slop() / 2.0
+            }
+        };
+        island.bodies.iter().enumerate().any(falls)
+    }
+
+    pub(super) fn turns_too_far(&self, trial: &Trial) -> bool {
+        self.turning(trial) > 2.0 * GROWTH
+    }
+
+    /// The longest step to try after this one.
+    pub(super) fn next_pace(&self, trial: &Trial) -> f64 {
+        (GROWTH * self.pace).min(self.h / self.turning(trial))
+    }
+
+    /// The furthest that a loaded contact has turned, as a share of how far it may.
+    fn turning(&self, trial: &Trial) -> f64 {
+        let energy: f64 = trial.paths.iter().map(SolverBody::energy).sum();
+        let mut most = 0.0_f64;
+        for (contact, row) in trial.contacts.iter().zip(&trial.rows) {
+            if row.impulse.x == 0.0 {
+                continue;
+            }
+            let pair = &self.island.pairs[contact.pair];
+            let (bodies, paths) = (pair.ends(&self.island.bodies), pair.ends(&trial.paths));
+            let spin = |k: usize| {
+                if bodies[k].figure.circle_radius().is_some() { 0.0 } else { paths[k].spin.abs() }
+            };
+            let normal = contact.feature.measure(pair.ends(&trial.figures)).normal;
+            let turn =
+                normal.perp_dot(contact.start.normal).abs().max(spin(0).max(spin(1)) * self.h);
+            if turn > most * TURN[0] {
+                let share = (paths[0].energy() + paths[1].energy()) / energy;
+                most = most.max(turn / (TURN[0] / share.sqrt()).min(TURN[1]));
+            }
+        }
+        most
+    }
 }

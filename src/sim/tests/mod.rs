@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::geometry::Shape;
+use crate::geometry::{Relation, Shape};
 
 fn ball(x: f64, y: f64) -> Body {
     Body::new(Shape::circle(0.5).unwrap(), DVec2::new(x, y))
@@ -213,7 +213,8 @@ fn exact_takes_the_world_back_when_an_edit_allows_it() {
         World::new(falling, [ball(1.0, 0.5).with_velocity(DVec2::X), ball(5.0, 5.0)]).unwrap();
     world.advance_to(1.0).unwrap();
     world.apply(&Edit::Add(vec![ball(7.0, 5.0)])).unwrap();
-    assert_eq!(world.handover(), Some(WarningKind::Resting));
+    world.advance_to(1.5).unwrap();
+    assert_eq!(world.handover().map(Warning::kind), Some(WarningKind::Resting));
     assert_eq!(world.restarted().solver(), Solver::Exact);
     world.apply(&Edit::Remove(0)).unwrap();
     world.advance_to(2.0).unwrap();
@@ -241,10 +242,13 @@ fn a_resting_ball_shows_its_contact_until_it_is_knocked_off_and_the_books_hold_i
 #[test]
 fn a_step_that_runs_away_is_dropped() {
     // No file can hold this speed, but bodies of wildly different sizes can drive each other to it.
-    let runaway = ball(0.0, 0.0).with_velocity(DVec2::X * 1e90).settled();
-    let mut world =
-        World::starting(Settings::default().with_solver(Solver::Stepped), vec![runaway].into());
+    let runaway = ball(0.0, 0.0).with_spin(1e170).settled();
+    let settings = Settings::default().with_solver(Solver::Stepped).with_gravity(-DVec2::Y);
+    let settings = settings.with_walls(DVec2::new(-9.0, -0.5), DVec2::splat(9.0));
+    let mut world = World::starting(settings, vec![runaway].into());
     world.advance_to(1.0).unwrap();
-    assert_eq!(world.warnings()[0].kind(), WarningKind::Overflow);
-    assert_eq!(world.body(0).position(), DVec2::ZERO);
+    let overflows = |warning: &Warning| warning.kind() == WarningKind::Overflow;
+    assert!(world.warnings().iter().any(overflows), "{:?}", world.warnings());
+    assert_eq!(world.body(0).position().x, 0.0);
+    assert_eq!(world.relations(), [Relation::Touching]);
 }

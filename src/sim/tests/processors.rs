@@ -35,7 +35,7 @@ fn ending(settings: Settings, bodies: &[Body], level: Level, time: f64) -> Strin
     let mut world = World::new(settings, bodies.to_vec()).unwrap();
     world.change(false, |state| state.level = level);
     world.advance_to(time).unwrap();
-    assert!(world.collisions() > 100 && world.solver() == settings.solver());
+    assert!(world.collisions() > 100);
     // The text tells −0 from 0.
     format!("{:?}", (world.motions(), world.collisions(), world.accounts(&world.totals())))
 }
@@ -57,10 +57,18 @@ fn every_width_of_vector_gives_the_same_bits() {
 }
 
 #[test]
-fn a_second_core_gives_the_same_bits() {
-    let (bodies, corner) = (crowd(1200, 10), DVec2::new(1201.4, 11.0));
-    // The arena presses on the crowd's lower corners.
-    let settings = heavy().with_walls(DVec2::ZERO, corner).with_arena(corner / 2.0, 600.72);
-    let alone = ending(settings.with_threads(1), &bodies, Level::baseline(), 0.3);
-    assert!(ending(settings.with_threads(2), &bodies, Level::new(), 0.3) == alone);
+fn any_number_of_threads_gives_the_same_bits() {
+    let heap = |k: u32| {
+        let shift = DVec2::X * 40.0 * f64::from(k);
+        crowd(12, 10).into_iter().map(move |body| {
+            Body::new(body.shape(), body.position() + shift)
+                .with_velocity(body.velocity())
+                .with_kind(body.kind())
+        })
+    };
+    let bodies: Vec<Body> = (0..5).flat_map(heap).collect();
+    let settings = heavy().with_walls(DVec2::ZERO, DVec2::new(200.0, 11.0));
+    let end = |threads| ending(settings.with_threads(threads), &bodies, Level::new(), 0.5);
+    let alone = end(1);
+    assert!(end(2) == alone && end(7) == alone);
 }

@@ -1,4 +1,4 @@
-//! A settled pile sleeps on a timeline, and nothing else does.
+//! An island that has settled is at rest, and nothing else is.
 
 use super::*;
 
@@ -37,24 +37,16 @@ fn furthest_apart(a: &[Motion], b: &[Motion]) -> f64 {
 }
 
 #[test]
-fn a_settled_pile_sleeps_where_it_stands_at_any_scale() {
+fn a_settled_pile_rests_where_it_stands_at_any_scale_with_or_without_a_timeline() {
     for scale in [1.0, 1e-2, 1e3] {
-        let (mut timeline, mut awake) = (played(pile(scale, []), 0.0), pile(scale, []));
-        while !timeline.world().is_asleep() {
-            assert!(awake.time() < 30.0, "it is still awake at a scale of {scale}");
-            awake.advance_to(awake.time() + 1.0 / 60.0).unwrap();
-            timeline.play_to(awake.time(), &mut unobserved());
-        }
-        let asleep = timeline.world().motions();
-        assert!(asleep.iter().all(|motion| (motion.velocity, motion.spin) == (DVec2::ZERO, 0.0)));
-        assert_eq!(furthest_apart(asleep, awake.motions()), 0.0);
-
-        awake.advance_to(awake.time() + 1.0).unwrap();
-        assert!(!awake.is_asleep() && furthest_apart(asleep, awake.motions()) < CREEP * scale);
+        let (timeline, mut alone) = (played(pile(scale, []), 30.0), pile(scale, []));
+        alone.advance_to(30.0).unwrap();
+        assert!(alone.is_asleep(), "it is still moving at a scale of {scale}");
+        assert!(alone.motions().iter().all(|it| (it.velocity, it.spin) == (DVec2::ZERO, 0.0)));
+        assert_eq!(timeline.world().motions(), alone.motions());
     }
 }
 
-/// With too little damping, half of them shiver for ever.
 #[test]
 fn nearly_every_heap_of_boxes_falls_asleep() {
     let sleeps = |&seed: &u32| played(shuffled_pile(seed, 1.0, []), 20.0).world().is_asleep();

@@ -21,10 +21,9 @@ fn headline(kind: WarningKind) -> &'static str {
         WarningKind::Depenetrated => "overlaps were moved apart",
         WarningKind::NoRoom => "no room to part",
         WarningKind::Wedged => "a wedged body was stopped",
-        WarningKind::Unconverged => "impacts are approximate",
-        WarningKind::TooFast => "contacts need a smaller dt",
+        WarningKind::Unconverged => "contacts are approximate",
+        WarningKind::TooFast => "contacts were too fast to follow",
         WarningKind::Heaped => "a heap passes through itself",
-        WarningKind::TooManyBounces => "too many bounces in a step",
         WarningKind::Overflow => "numbers overflowed",
         WarningKind::TooSmall => "a body is too small to place",
         WarningKind::IdleSpin => "spin needs rotation on",
@@ -61,7 +60,11 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     ui.spacing_mut().item_spacing.x = 10.0;
     let solver = RichText::new(world.solver().name()).font(fonts::bold(TEXT));
     let solver = ui.add(Label::new(solver).sense(Sense::CLICK));
-    let mut wants_details = solver.on_hover_text("The solver in charge").clicked();
+    let mut wants_details = solver
+        .on_hover_text(
+            "The solver in charge. It reads stepped while any body slides, rolls or tips.",
+        )
+        .clicked();
     // What makes a result wrong goes first, as the end of the line may be cut off.
     wants_details |= add_warnings(ui, icons::WARNING, &alarming, theme.warning);
     if playback.is_playing() && playback.timings.pace < SLOWED {
@@ -72,14 +75,12 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
         }
     }
     if let Some(response) =
-        world.is_asleep().then(|| add(ui, "asleep".into(), theme.accent)).flatten()
+        world.is_asleep().then(|| add(ui, "at rest".into(), theme.accent)).flatten()
     {
-        response.on_hover_text("The pile has settled, and what little motion was left has been stopped. Any edit wakes it.");
+        response.on_hover_text("Every body rests on something, so there is nothing to compute until you change the scene.");
     }
-    if let Some(cause) = world.handover() {
-        let since =
-            world.handover_time().map(|time| format!(" at {time:.2} s")).unwrap_or_default();
-        add(ui, format!("took over from exact{since}: {}", cause.explanation()), theme.accent);
+    if let Some(news) = world.handover() {
+        add(ui, news.kind().explanation().into(), theme.accent);
     }
     wants_details |= add_warnings(ui, icons::INFO, &mild, theme.accent);
     add(ui, hint.into(), ui.visuals().weak_text_color());

@@ -90,8 +90,8 @@ pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     out.offer(solver.map(|solver| Build::Configure(settings.with_solver(solver), None)));
     ui.label(RichText::new(describe(settings.solver)).small().weak());
     compare(ui, stage, out);
-    let dt =
-        Number::new("dt", settings.dt, "s").about("The step of the stepped and textbook solvers.");
+    let dt = Number::new("dt", settings.dt, "s")
+        .about("The step of the textbook solver, and the longest for bodies in lasting contact.");
     out.offer(slider(ui, dt, WorldProperty::Dt));
     for warning in stage.world().warnings() {
         ui.label(RichText::new(warning.to_string()).small().color(stage.theme.warning));
@@ -141,9 +141,9 @@ fn walls(ui: &mut Ui, stage: Stage, out: &mut Commands) {
 fn describe(solver: Solver) -> &'static str {
     match solver {
         Solver::Exact => {
-            "Jumps from impact to impact. Hands over to stepped when a contact lasts and moves."
+            "Jumps from impact to impact. Bodies that slide, roll or tip are stepped while they do."
         }
-        Solver::Stepped => "Fixed steps, for bodies that slide, roll and pile up.",
+        Solver::Stepped => "The same motion as exact, with no note of when bodies are stepped.",
         Solver::Textbook => "Moves, then looks for overlaps. It hits late, and it tunnels.",
     }
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::recording::Recording;
 use super::run::{Budget, Progress, Run};
-use crate::sim::Solver;
 
 /// How far ahead to look for the next impact.
 const SEARCH_SECONDS: f64 = 1e6;
@@ -41,12 +40,11 @@ impl Journey {
             Self::NextImpact { from, ref recorded } => {
                 let (world, now) = (run.timeline.world(), run.now());
                 let mut until = from + SEARCH_SECONDS;
-                if world.solver() != Solver::Exact {
-                    let stepping_since = from.max(world.handover_time().unwrap_or_default());
-                    until = until.min(stepping_since + SEARCH_STEPS * world.settings().dt);
+                if world.is_stepping() {
+                    until = until.min(from + SEARCH_STEPS * world.settings().dt);
                 }
                 // Short legs let the limit follow a handover.
-                let leg = until.min(now + (now - from).max(1.0));
+                let leg = until.min(now + (now - from).max(1.0)).max(now);
                 match run.forward(leg, true, budget) {
                     Progress { impact: Some(_), .. } => (None, Some(Finding::Impact)),
                     Progress { arrived: true, .. } if leg >= until => {

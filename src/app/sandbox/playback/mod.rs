@@ -203,8 +203,8 @@ impl Playback {
             self.player.run.now()
         };
         let frame = match self.world().solver() {
-            Solver::Exact => FRAME * self.speed.min(1.0),
-            _ => self.world().settings().dt,
+            Solver::Textbook => self.world().settings().dt,
+            _ => FRAME * self.speed.min(1.0),
         };
         self.seek(from + frame * f64::from(frames));
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::journey::{Finding, Journey};
 use super::run::{Budget, Run};
 use crate::app::platform::Instant;
-use crate::sim::{Solver, World, limits};
+use crate::sim::{World, limits};
 
 /// The time that a second solver gets in a frame, however long the first one took.
 const GHOST_BUDGET: Duration = Duration::from_millis(5);
@@ -90,11 +90,9 @@ impl Player {
     }
 
     fn play(&mut self, frame: Frame, budget: Budget) {
-        let (from, world) = (self.playhead, self.world());
+        let from = self.playhead;
         let wanted = (from + frame.span).min(*limits::TIME.end());
-        // Under `stepped` the world keeps a step ahead, and the picture is drawn between the two.
-        let lead = if world.solver() == Solver::Stepped { world.settings().dt / 2.0 } else { 0.0 };
-        let progress = self.run.forward(wanted + lead, frame.pause_on_impact, budget);
+        let progress = self.run.forward(wanted, frame.pause_on_impact, budget);
         self.playhead = if progress.arrived { wanted } else { self.run.now().clamp(from, wanted) };
         if frame.pause_on_impact && progress.impact.is_some() {
             self.set_playing(false);

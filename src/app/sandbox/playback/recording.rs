@@ -285,7 +285,7 @@ impl Recording {
                 time: world.timestamp(),
                 energies: [world, ghost].map(|world| {
                     let totals = world.totals();
-                    totals.kinetic + Floor::of(world).total_potential(&totals)
+                    Floor::of(world).energy(&totals)
                 }),
                 divergence,
             });

@@ -184,8 +184,8 @@ impl Run {
         let mut timer = Timer::new(None, budget);
         // A fixed-step ghost may stand up to half a step ahead, which is no reason to go back.
         let ahead = ghost.world().timestamp() - time;
-        let is_near =
-            ghost.world().solver() != Solver::Exact && ahead <= ghost.world().settings().dt / 2.0;
+        let is_near = ghost.world().solver() == Solver::Textbook
+            && ahead <= ghost.world().settings().dt / 2.0;
         let arrived =
             if is_near { ghost.play_to(time, &mut timer) } else { ghost.go_to(time, &mut timer) };
         if arrived {

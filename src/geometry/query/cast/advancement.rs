@@ -40,28 +40,6 @@ pub(crate) enum Forecast {
     ClearUntil(f64),
 }
 
-/// The slow approaches that a cast lets pass, because a contact solver is going to stop them. The
-/// default lets none pass.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Leeway {
-    /// The part of this velocity that lies along a normal is let pass there.
-    pub along: DVec2,
-    /// And so is this speed, along any normal.
-    pub anyway: f64,
-    /// The time until the contact solver next acts.
-    pub duration: f64,
-    /// A length. Resting shapes overlap a little, so one that cuts a corner by less slips past it.
-    pub graze: f64,
-}
-
-impl Leeway {
-    /// The fastest approach along a normal that is not an impact.
-    #[inline]
-    pub fn speed(&self, normal: DVec2) -> f64 {
-        self.along.dot(normal).abs() + self.anyway
-    }
-}
-
 /// The height of one corner along an axis, and its first two derivatives.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Height {
@@ -134,11 +112,10 @@ fn rough_cube_root(value: f64) -> f64 {
 }
 
 /// The choice of one stride, from the axes that are offered to it.
-pub(super) struct Stride<'a> {
+pub(super) struct Stride {
     /// The motion, with its offset and velocity as they are at this stride's start.
     pub motion: RelativeMotion,
     pub time: f64,
-    leeway: &'a Leeway,
     /// The time that is left before the limit.
     left: f64,
     length: f64,
@@ -148,12 +125,11 @@ pub(super) struct Stride<'a> {
     landing: Option<(f64, f64)>,
 }
 
-impl Stride<'_> {
+impl Stride {
     /// Whether an axis with this separation is worth offering, for a pair whose best has `widest`.
     #[inline]
     pub fn parts(&self, separation: f64, widest: f64) -> bool {
-        separation
-            >= lesser(widest, widest * self.choosiness) - self.motion.slop - self.leeway.graze
+        separation >= lesser(widest, widest * self.choosiness) - self.motion.slop
     }
 
     /// Whether the limit is reached, so that no further axis need be offered.
@@ -177,27 +153,18 @@ impl Stride<'_> {
         }
     }
 
-    /// Offers an axis by its corners, each with its normal. `separation` is the least height.
+    /// Offers an axis by the heights of its corners. `separation` is the least height.
     #[inline]
-    pub fn offer(
-        &mut self,
-        corners: impl Iterator<Item = (Height, DVec2)>,
-        separation: f64,
-        jerk: Jerk,
-    ) {
+    pub fn offer(&mut self, corners: impl Iterator<Item = Height>, separation: f64, jerk: Jerk) {
         let RelativeMotion { slop, noise, .. } = self.motion;
-        let patience = greater(greater(self.time, self.leeway.duration), PROMPT);
+        let patience = greater(self.time, PROMPT);
         let mut length = lesser(jerk.lasts, self.left);
-        for (height, normal) in corners {
+        for height in corners {
             // An overlap that is there already does no harm, so depths are measured from it.
             let above = height.value - lesser(separation, 0.0);
-            let (approach, leeway) = (-height.speed, self.leeway.speed(normal));
-            let mut room = if above > slop { above } else { above + slop };
-            let gain = -2.0 * lesser(height.acceleration, 0.0) * above;
-            if greater(approach, 0.0).powi(2) + gain <= leeway * leeway {
-                room += 2.0 * leeway * self.leeway.duration;
-            } else if above <= slop
-                && approach > noise.max(leeway)
+            let (approach, room) = (-height.speed, if above > slop { above } else { above + slop });
+            if above <= slop
+                && approach > noise
                 && approach * patience * 2.0 > room
                 && approach * approach > 2.0 * height.acceleration * room
             {
@@ -219,7 +186,6 @@ pub(super) fn advance(
     motion: &RelativeMotion,
     rim_speed: f64,
     limit: f64,
-    leeway: &Leeway,
     mut survey: impl FnMut(&mut Stride),
 ) -> Forecast {
     let mut time = 0.0;
@@ -229,15 +195,8 @@ pub(super) fn advance(
         let slop = motion.slop + ROUNDING * (largest(velocity) + rim_speed) * time;
         let motion = RelativeMotion { offset: motion.at(time), velocity, slop, ..*motion };
         let choosiness = if number < CHOOSY_STRIDES { CHOOSINESS } else { 0.0 };
-        let mut stride = Stride {
-            motion,
-            time,
-            leeway,
-            left: limit - time,
-            length: 0.0,
-            choosiness,
-            landing: None,
-        };
+        let mut stride =
+            Stride { motion, time, left: limit - time, length: 0.0, choosiness, landing: None };
         survey(&mut stride);
         if stride.is_whole() {
             return Forecast::Miss;

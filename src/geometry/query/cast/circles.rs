@@ -45,24 +45,6 @@ impl RelativeMotion {
         (distance - radius) * distance + worst > 0.0
     }
 
-    /// When a straight path's distance from zero falls to `radius`, or if it never does, when it is
-    /// least. Unlike a hit, this is now for any pair that overlaps and is sinking in.
-    #[inline(always)]
-    pub(in crate::geometry::query) fn time_of_approach(&self, radius: f64) -> f64 {
-        debug_assert!(self.is_straight());
-        let closest = -self.offset.dot(self.velocity) / self.velocity.length_squared();
-        let hit = self.time_to_circle(radius);
-        if hit >= closest {
-            closest
-        } else if self.offset.length_squared() >= (radius + self.slop).powi(2) {
-            hit
-        } else if self.offset.length() <= radius {
-            0.0
-        } else {
-            Self { slop: 0.0, ..*self }.time_to_circle(radius)
-        }
-    }
-
     /// When the offset's length rises to `radius`.
     pub(in crate::geometry::query) fn time_out_of_circle(&self, radius: f64) -> f64 {
         if !self.is_straight() {

@@ -56,28 +56,4 @@ impl RelativeMotion {
         }
         best
     }
-
-    /// The time up to `horizon` at which a straight path that misses the difference is nearest to
-    /// it: where it passes a corner, or else at one of its own ends.
-    pub(in crate::geometry::query) fn time_of_near_miss(
-        &self,
-        difference: &Difference,
-        horizon: f64,
-    ) -> f64 {
-        debug_assert!(self.is_straight());
-        let passing = |corner: glam::DVec2| {
-            let closest =
-                (corner - self.offset).dot(self.velocity) / self.velocity.length_squared();
-            let time = closest.clamp(0.0, horizon);
-            (self.at(time).distance(corner), time)
-        };
-        let across_a_side = |time: f64| {
-            let point = self.at(time);
-            let sides = difference.sides.iter().filter(move |side| side.is_alongside(point));
-            sides.map(move |side| (side.separation(point).abs(), time))
-        };
-        let ends = [0.0, horizon].into_iter().flat_map(across_a_side);
-        let candidates = ends.chain(difference.corners().map(passing));
-        candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(_, time)| time)
-    }
 }

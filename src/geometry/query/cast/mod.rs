@@ -30,7 +30,7 @@ use super::minkowski::Difference;
 use super::tolerances::PROMPT;
 use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::{Aabb, Boundary, Core, Figure};
-pub(crate) use advancement::{Forecast, Leeway};
+pub(crate) use advancement::Forecast;
 pub(crate) use roots::time_to_fall;
 pub use time_of_impact::{Hit, time_of_impact};
 
@@ -71,12 +71,10 @@ impl RelativeMotion {
             (Core::Point, Core::Box(size)) => {
                 self.mapped(|v| second.to_local(-v)).time_to_rounded_box(*size * 0.5, radius)
             }
-            (Core::Box(_), Core::Box(_)) => {
+            (Core::Box(_), Core::Box(_)) if radius == 0.0 => {
                 self.hit_of_boxes(first, second).map_or(NEVER, |(time, _)| time)
             }
-            (Core::Hull(_), _) | (_, Core::Hull(_)) => {
-                self.time_to_difference(&Difference::new(first, second))
-            }
+            _ => self.time_to_difference(&Difference::new(first, second)),
         }
     }
 

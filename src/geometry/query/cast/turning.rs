@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::RelativeMotion;
-use super::advancement::{Forecast, Height, Jerk, Leeway, Stride, advance};
+use super::advancement::{Forecast, Height, Jerk, Stride, advance};
 use super::turning_core::{AnyCore, BoxCore, PointCore, TurningCore};
 use crate::geometry::extrema::{greater, largest};
 use crate::geometry::{Arena, Boundary, Core, Figure, MAX_VERTICES, unit};
@@ -62,23 +62,18 @@ impl RelativeMotion {
         &self,
         [a, b]: [(&Figure, f64); 2],
         limit: f64,
-        leeway: &Leeway,
         clearance: &mut f64,
     ) -> Forecast {
         let point = |of: (&Figure, f64)| Turning::new(PointCore, of);
         let boxed = |of: (&Figure, f64)| Turning::new(BoxCore::of(of.0), of);
         let any = |of: (&Figure, f64)| Turning::new(AnyCore::of(of.0), of);
         match (a.0.core(), b.0.core()) {
-            (Core::Box(_), Core::Box(_)) => {
-                self.search(&boxed(a), &boxed(b), limit, leeway, clearance)
-            }
-            (Core::Box(_), Core::Point) => {
-                self.search(&boxed(a), &point(b), limit, leeway, clearance)
-            }
+            (Core::Box(_), Core::Box(_)) => self.search(&boxed(a), &boxed(b), limit, clearance),
+            (Core::Box(_), Core::Point) => self.search(&boxed(a), &point(b), limit, clearance),
             (Core::Point, Core::Box(_)) => {
-                self.reversed().search(&boxed(b), &point(a), limit, leeway, clearance)
+                self.reversed().search(&boxed(b), &point(a), limit, clearance)
             }
-            _ => self.search(&any(a), &any(b), limit, leeway, clearance),
+            _ => self.search(&any(a), &any(b), limit, clearance),
         }
     }
 
@@ -87,12 +82,11 @@ impl RelativeMotion {
         first: &Turning<impl TurningCore>,
         second: &Turning<impl TurningCore>,
         limit: f64,
-        leeway: &Leeway,
         clearance: &mut f64,
     ) -> Forecast {
         let span = first.reach + first.radius + second.reach + second.radius;
         let (mut first_now, mut second_now) = (first.clone(), second.clone());
-        advance(self, first.rim_speed() + second.rim_speed(), limit, leeway, |stride| {
+        advance(self, first.rim_speed() + second.rim_speed(), limit, |stride| {
             let motion = stride.motion;
             if motion.offset.length_squared() > (span + 4.0 * motion.slop).powi(2) {
                 stride.allow(motion.time_to_circle(span + 2.0 * motion.slop));
@@ -112,7 +106,6 @@ impl RelativeMotion {
         turning: (&Figure, f64),
         boundary: &Boundary,
         limit: f64,
-        leeway: &Leeway,
     ) -> Forecast {
         let origin = match boundary {
             Boundary::Wall(wall) => wall.normal * wall.offset,
@@ -121,7 +114,7 @@ impl RelativeMotion {
         let own = Self { offset: turning.0.position() - origin, ..self.reversed() };
         let figure = Turning::new(AnyCore::of(turning.0), turning);
         let mut now = figure.clone();
-        advance(&own, figure.rim_speed(), limit, leeway, |stride| {
+        advance(&own, figure.rim_speed(), limit, |stride| {
             figure.turn(&mut now, stride.time);
             let figure = &now;
             match boundary {
@@ -180,7 +173,7 @@ impl Line {
             let centre = self.height(&motion);
             stride.offer_circle(Height { value: centre.value - other.reach, ..centre }, jerk);
         }
-        let corner = |&corner: &DVec2| (self.height(&other.carry(corner, &motion)), self.normal);
+        let corner = |&corner: &DVec2| self.height(&other.carry(corner, &motion));
         let jerk = jerk.with_corner(other.spin - self.spin, other.reach);
         stride.offer(other.core.corners().as_ref().iter().map(corner), separation, jerk);
     }
@@ -260,11 +253,7 @@ fn offer_axes(
                 .with_corner(first.spin, first.reach)
                 .with_corner(second.spin, second.reach);
             let between = |(a, b): (DVec2, DVec2)| first.carry(-a, &second.carry(b, &motion));
-            stride.offer(
-                pairs().map(|pair| (line.height(&between(pair)), normal)),
-                separation,
-                jerk,
-            );
+            stride.offer(pairs().map(|pair| line.height(&between(pair))), separation, jerk);
         }
     }
     sides.0.offer(widest, stride);
@@ -282,12 +271,11 @@ fn offer_arena(figure: &Turning<AnyCore>, arena: &Arena, stride: &mut Stride) {
     let height = |&corner: &DVec2| {
         let RelativeMotion { offset, velocity, acceleration, .. } = figure.carry(corner, &motion);
         let distance = offset.length();
-        let height = Height {
+        Height {
             value: (room - distance) * (room + distance) / (2.0 * room),
             speed: -offset.dot(velocity) / room,
             acceleration: -(velocity.length_squared() + offset.dot(acceleration)) / room,
-        };
-        (height, offset / room)
+        }
     };
     let (turning, pull) =
         (Jerk::of_turning_axis(&motion, figure.spin), motion.acceleration.length());
@@ -297,6 +285,6 @@ fn offer_arena(figure: &Turning<AnyCore>, arena: &Arena, stride: &mut Stride) {
     let jerk = Jerk { most: (turning.most * figure.reach + falling) / room, lasts };
     let heights: ArrayVec<_, MAX_VERTICES> =
         figure.core.corners().as_ref().iter().map(height).collect();
-    let separation = heights.iter().map(|(height, _)| height.value).fold(f64::INFINITY, f64::min);
+    let separation = heights.iter().map(|height| height.value).fold(f64::INFINITY, f64::min);
     stride.offer(heights.into_iter(), separation, jerk);
 }

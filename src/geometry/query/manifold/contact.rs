@@ -3,8 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
-use super::clip::Edge;
-use crate::geometry::query::axes::axis_along;
+use super::edge::Edge;
 use crate::geometry::query::minkowski::Difference;
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::geometry::query::{Proximity, box_axes, meeting_point, nearest};
@@ -50,29 +49,6 @@ pub(crate) fn contact(first: &Figure, second: &Figure, slop: f64) -> Contact {
             of_sharp(first, second, axes, slop)
         }
     }
-}
-
-/// The contact of figures that may overlap a little, as resting ones do. Of the directions that
-/// part them to within `graze`, it takes the one along which they close most slowly.
-/// So a body that slides onto the next tile meets its top, and not its end.
-pub(crate) fn easiest_contact(
-    first: &Figure,
-    second: &Figure,
-    graze: f64,
-    opening_speed: impl Fn(&Contact) -> f64,
-) -> Contact {
-    let near = Contact::from(nearest(first, second));
-    let normals = first.normals().into_iter().chain(second.normals().into_iter().map(|n| -n));
-    let axes = normals.map(|normal| axis_along(first, second, normal));
-    let sides = axes.filter(|axis| axis.separation >= near.gap.min(0.0) - graze);
-    let easiest = sides
-        .map(|axis| Contact { normal: axis.normal, ..near })
-        .max_by(|a, b| opening_speed(a).total_cmp(&opening_speed(b)));
-    // A round outline has one true normal, from which a side's may differ by the root of `graze`.
-    let speed = opening_speed(&near);
-    let to_beat =
-        if first.radius() + second.radius() > 0.0 { speed.max(speed / 2.0) } else { speed };
-    easiest.filter(|side| opening_speed(side) > to_beat).unwrap_or(near)
 }
 
 /// From the normal and the separation of each axis that could part the pair.

@@ -1,0 +1,71 @@
+//! Looking at the islands, which changes nothing in them.
+
+use glam::DVec2;
+
+use super::{Islands, Tenant};
+use crate::sim::model::{ContactEntry, Observer, State};
+use crate::sim::stepped::{IslandBody, Load};
+
+impl Islands {
+    /// Writes every body's motion at a time to the world, with what the books have yet to be told.
+    pub(super) fn show(&self, time: f64, state: &mut State, observer: &dyn Observer) {
+        self.exact.show(time, state);
+        let (weight, since) = self.resting;
+        let mut entry =
+            ContactEntry { momentum: -weight * (time - since), ..ContactEntry::default() };
+        for &(_, number) in &self.due {
+            let Some(Tenant { island, step: Some(step) }) = &self.tenants[number as usize] else {
+                continue;
+            };
+            if time - step.start <= 4.0 * f64::EPSILON * time {
+                place(&island.bodies, state);
+                continue;
+            }
+            let shorter = step.cut_short(island, time, state, observer);
+            let outcome = shorter.as_ref().unwrap_or(&step.outcome);
+            entry.add(&outcome.entry);
+            place(&outcome.bodies, state);
+        }
+        state.ledger.pending = entry;
+    }
+
+    fn tenants(&self) -> impl Iterator<Item = &Tenant> {
+        self.tenants.iter().flatten()
+    }
+
+    /// What each lasting contact bears.
+    pub fn loads(&self) -> impl Iterator<Item = &Load> {
+        self.tenants().flat_map(|tenant| &tenant.island.loads)
+    }
+
+    /// Whether a body is moving in lasting contact.
+    pub fn is_stepping(&self) -> bool {
+        self.tenants().filter_map(|tenant| tenant.step.as_ref()).any(|step| step.outcome.slides)
+    }
+
+    /// How many bodies are at rest.
+    pub fn resting_bodies(&self) -> usize {
+        let resting = self.tenants().filter(|tenant| tenant.step.is_none());
+        resting.map(|tenant| tenant.island.moving().count()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bytes =
+            |tenant: &Tenant| tenant.island.bytes() * if tenant.step.is_some() { 2 } else { 1 };
+        self.exact.bytes()
+            + size_of_val(&self.tenants[..])
+            + self.tenants().map(bytes).sum::<usize>()
+    }
+}
+
+fn place(bodies: &[IslandBody], state: &mut State) {
+    for IslandBody { index, figure, motion, .. } in bodies.iter().filter(|it| it.motion.moves()) {
+        let position = figure.position - state.bodies[*index].centroid_offset(figure.angle());
+        let shown = &mut state.motions[*index];
+        let velocity: DVec2 = motion.velocity;
+        (shown.position, shown.angle, shown.velocity) = (position, figure.angle(), velocity);
+        if state.settings.rotation {
+            shown.spin = motion.spin.to_degrees();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! One body of an island.
+
+use glam::DVec2;
+
+use super::tolerances::{REST_DELAY, SKIN};
+use crate::geometry::{CompactFigure, Figure};
+use crate::sim::model::SolverBody;
+use crate::sim::tolerances::contact_slop;
+
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct IslandBody {
+    /// Its place in the world's list.
+    pub index: usize,
+    /// About its centroid.
+    pub figure: CompactFigure,
+    pub motion: SolverBody,
+    /// How its velocity and its spin were last changing. It serves only to foresee hits.
+    pub(super) acceleration: (DVec2, f64),
+    /// How far its outline may go in this step, and so how far it has looked for pairs.
+    pub reach: f64,
+    /// The longest step that its island should try next.
+    pub pace: f64,
+    /// The fastest lossy hit of its island's last step. In a crowd, any body may be sent off so fast.
+    pub kick: f64,
+    /// Whether it has a lasting contact, and so is not in flight.
+    pub is_held: bool,
+    /// For how many `dt` in a row its island could not be followed.
+    pub stalled_for: u32,
+    calm: Calm,
+}
+
+/// The place that a body has kept to, and for how long.
+#[derive(Clone, Copy, Debug)]
+struct Calm {
+    position: DVec2,
+    angle: f64,
+    duration: f64,
+}
+
+impl IslandBody {
+    pub fn new(index: usize, figure: CompactFigure, motion: SolverBody, gravity: DVec2) -> Self {
+        Self {
+            index,
+            calm: Calm { position: figure.position, angle: figure.angle(), duration: 0.0 },
+            figure,
+            motion,
+            acceleration: (if motion.moves() { gravity } else { DVec2::ZERO }, 0.0),
+            reach: 0.0,
+            pace: f64::INFINITY,
+            kick: 0.0,
+            is_held: false,
+            stalled_for: 0,
+        }
+    }
+
+    /// What stands for the walls and the arena.
+    pub fn ground() -> Self {
+        let origin = Figure::point(DVec2::ZERO).into();
+        Self::new(usize::MAX, origin, SolverBody::default(), DVec2::ZERO)
+    }
+
+    /// A bound on the speed that spin gives to its outline.
+    #[inline]
+    pub fn rim_speed(&self) -> f64 {
+        self.motion.spin.abs() * self.figure.corner_radius()
+    }
+
+    /// A bound on the speed of its outline.
+    #[inline]
+    pub fn outline_speed(&self) -> f64 {
+        self.motion.velocity.length() + self.rim_speed()
+    }
+
+    /// A bound on the speed of any point of it. Unlike its outline, those of a spinning circle move.
+    #[inline]
+    pub(super) fn speed(&self) -> f64 {
+        self.motion.velocity.length() + self.motion.spin.abs() * self.figure.outer_radius()
+    }
+
+    #[inline]
+    pub fn slop(&self) -> f64 {
+        contact_slop(self.figure.position.abs().max_element(), self.figure.inner_radius())
+    }
+
+    /// Sets its reach for a step of up to this length.
+    pub fn look_ahead(&mut self, length: f64, gravity: f64) {
+        let size = self.figure.inner_radius();
+        let travel = (self.outline_speed() + gravity * length) * length;
+        self.reach = SKIN * size + travel + size.min(self.kick * length) + 4.0 * self.slop();
+    }
+
+    /// Where it is after some time at a steady velocity and spin.
+    #[inline]
+    pub(super) fn moved(&self, velocity: DVec2, spin: f64, time: f64) -> CompactFigure {
+        let mut figure = self.figure.clone();
+        figure.position += velocity * time;
+        if spin != 0.0 {
+            figure.turn_to(figure.angle() + (spin * time).to_degrees());
+        }
+        figure
+    }
+
+    /// Where it will be, and how it will move, if its acceleration stays as it is.
+    #[inline]
+    pub(super) fn foreseen(&self, time: f64) -> (CompactFigure, SolverBody) {
+        let (linear, angular) = self.acceleration;
+        let after = |time: f64| SolverBody {
+            velocity: self.motion.velocity + linear * time,
+            spin: self.motion.spin + angular * time,
+            ..self.motion
+        };
+        let mean = after(time / 2.0);
+        (self.moved(mean.velocity, mean.spin, time), after(time))
+    }
+
+    /// Undoes the rounding of a step in which it was in balance.
+    pub(super) fn stay_as(&mut self, before: &Self) {
+        (self.figure, self.motion) = (before.figure.clone(), before.motion);
+        self.calm.duration = f64::INFINITY;
+    }
+
+    /// Notes whether it has kept still through a step of this length.
+    pub(super) fn watch(&mut self, length: f64) {
+        let turned = (self.figure.angle() - self.calm.angle).to_radians().abs();
+        let moved = self.figure.position.distance(self.calm.position);
+        if moved + turned * self.figure.outer_radius() > self.slop()
+            || self.calm.duration == f64::INFINITY
+        {
+            self.stir();
+        } else {
+            self.calm.duration += length;
+        }
+    }
+
+    /// Forgets that it has been keeping still.
+    pub fn stir(&mut self) {
+        self.calm =
+            Calm { position: self.figure.position, angle: self.figure.angle(), duration: 0.0 };
+    }
+
+    /// Whether it is in balance, or has kept still for so long that any motion left is only error.
+    pub fn is_at_rest(&self, gravity: f64) -> bool {
+        self.calm.duration >= REST_DELAY * (self.figure.inner_radius() / gravity).sqrt()
+    }
+}

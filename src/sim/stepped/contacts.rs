@@ -1,0 +1,216 @@
+//! The pairs of an island, their points of contact, and the loads that those bear.
+
+use glam::DVec2;
+
+use super::bundle::Row;
+use super::tolerances::LEAST_SPEED;
+use super::{Island, IslandBody};
+use crate::geometry::CompactFigure;
+use crate::geometry::query::{
+    Feature, Heading, Manifold, ManifoldPoint, boundary_manifold, manifold,
+};
+use crate::sim::impact::Jacobian;
+use crate::sim::model::{BOUNDARIES, Material, Party, Settings, SolverBody, State};
+use crate::sim::tolerances::{contact_slop, pair_size};
+
+/// The cosine of the angle within which a contact that is found again is the same contact.
+pub(super) const SAME_DIRECTION: f64 = 0.9;
+
+/// Names a pair from one step to the next. Pairs with something fixed sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::sim) struct Key {
+    pub both_move: bool,
+    /// The index of a moving body.
+    pub first: u32,
+    /// The index of the other body, or a code for a boundary.
+    second: u32,
+}
+
+/// The code of boundary 0. The others follow.
+const FIRST_BOUNDARY: u32 = u32::MAX - BOUNDARIES as u32;
+
+impl Key {
+    pub fn of_bodies(first: usize, second: usize, both_move: bool) -> Self {
+        Self { both_move, first: first as u32, second: second as u32 }
+    }
+
+    pub fn of_boundary(body: usize, number: u8) -> Self {
+        Self { both_move: false, first: body as u32, second: FIRST_BOUNDARY + u32::from(number) }
+    }
+
+    pub fn second(self) -> Party {
+        self.boundary().map_or(Party::Body(self.second as usize), |_| Party::Wall)
+    }
+
+    pub(super) fn involves(self, index: usize) -> bool {
+        self.first as usize == index || self.second as usize == index
+    }
+
+    fn boundary(self) -> Option<u8> {
+        self.second.checked_sub(FIRST_BOUNDARY).map(|number| number as u8)
+    }
+
+    /// The same pair in a list of bodies that has lost some, unless it is one of those.
+    pub fn without(self, removed: &[usize]) -> Option<Self> {
+        let renumbered = |index: u32| match removed.binary_search(&(index as usize)) {
+            _ if index >= FIRST_BOUNDARY => Some(index),
+            Ok(_) => None,
+            Err(before) => Some(index - before as u32),
+        };
+        Some(Self { first: renumbered(self.first)?, second: renumbered(self.second)?, ..self })
+    }
+}
+
+/// Two things that may touch in this step.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Pair {
+    pub key: Key,
+    /// Their places in the island's list.
+    pub(super) slots: [u32; 2],
+    pub(super) material: Material,
+    /// The smaller inner radius of those that move.
+    pub(super) size: f64,
+    pub(super) slop: f64,
+    /// The gap at the start of the step, or less if it is wide.
+    pub(super) gap: f64,
+    /// Whether the step is to end as they hit.
+    pub(super) is_timed: bool,
+}
+
+/// The force that a contact bore at the end of a step.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Load {
+    pub key: Key,
+    /// From the first body's centroid to the contact.
+    pub arm: DVec2,
+    pub normal: DVec2,
+    /// Along the normal, and along the normal turned anticlockwise.
+    pub(super) force: DVec2,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    /// The number of its pair.
+    pub pair: usize,
+    pub feature: Feature,
+    /// The feature at the start of the step.
+    pub start: ManifoldPoint,
+    /// As a [`Load`] has it.
+    pub force: DVec2,
+}
+
+impl Pair {
+    pub fn new(key: Key, slots: [u32; 2], bodies: &[IslandBody], state: &State) -> Self {
+        let [first, second] = slots.map(|slot| &bodies[slot as usize].figure);
+        let other = if key.both_move { second.inner_radius() } else { 0.0 };
+        let size = pair_size(first.inner_radius(), other);
+        let scale =
+            first.position.abs().max_element() + first.outer_radius() + second.outer_radius();
+        let material = state.material(key.first as usize, key.second().index());
+        Self {
+            key,
+            slots,
+            material,
+            size,
+            slop: contact_slop(scale, size),
+            gap: 0.0,
+            is_timed: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn ends<'a, T>(&self, list: &'a [T]) -> [&'a T; 2] {
+        [&list[self.slots[0] as usize], &list[self.slots[1] as usize]]
+    }
+
+    /// Finds the features that face each other, unless the gap is plainly wider than `reach`. The
+    /// second is on its way along `heading`. See [`manifold`] for what it returns.
+    #[inline(always)]
+    pub(super) fn face(
+        &self,
+        figures: [&CompactFigure; 2],
+        heading: Option<Heading>,
+        reach: f64,
+        settings: &Settings,
+        found: &mut Manifold,
+    ) -> f64 {
+        match self.key.boundary().and_then(|number| settings.boundary(number)) {
+            Some(boundary) => boundary_manifold(&figures[0].expand(), &boundary, found),
+            None => return manifold(figures, heading, self.slop, reach, found),
+        }
+        f64::INFINITY
+    }
+
+    /// A row of the solver for a point of this pair, with no bias and no impulse.
+    #[inline(always)]
+    pub(super) fn row(&self, ManifoldPoint { normal, arms, gap }: &ManifoldPoint) -> Row {
+        // Friction acts on both bodies at one point, so that it keeps their angular momentum.
+        let halfway = if self.key.both_move { gap / 2.0 } else { 0.0 };
+        let r_cross_n = [arms[0].perp_dot(*normal), arms[1].perp_dot(*normal)];
+        Row {
+            jacobian: Jacobian { bodies: self.slots, normal: *normal, r_cross_n },
+            r_cross_t: [arms[0].dot(*normal) + halfway, arms[1].dot(*normal) - halfway],
+            friction: self.material.friction,
+            ..Row::default()
+        }
+    }
+}
+
+impl Contact {
+    pub fn load(&self, pairs: &[Pair]) -> Option<Load> {
+        let ManifoldPoint { normal, arms: [arm, _], .. } = self.start;
+        let key = pairs[self.pair].key;
+        (self.force.x > 0.0).then_some(Load { key, arm, normal, force: self.force })
+    }
+}
+
+/// Hands a load to the contact, among those of its pair, that is nearest to where it was borne.
+#[inline(always)]
+pub(super) fn inherit(contacts: &mut [Contact], arm: DVec2, force: DVec2) {
+    let distance = |contact: &Contact| contact.start.arms[0].distance_squared(arm);
+    let heir = contacts.iter_mut().reduce(|a, b| if distance(b) < distance(a) { b } else { a });
+    heir.into_iter().for_each(|heir| heir.force += force);
+}
+
+/// How a pair is moving, unless that is too slow to be resolved.
+#[inline(always)]
+pub(super) fn heading(pair: &Pair, [first, second]: [&SolverBody; 2], dt: f64) -> Option<Heading> {
+    let (velocity, spins) = (second.velocity - first.velocity, [first.spin, second.spin]);
+    let speed = velocity.abs().element_sum() + (spins[0].abs() + spins[1].abs()) * pair.size;
+    (speed * dt > LEAST_SPEED * pair.slop).then_some(Heading { velocity, spins })
+}
+
+impl Island {
+    /// The contacts at the start of the step, with the loads of the last. It sets each pair's gap,
+    /// and drops the pairs that are out of reach.
+    pub(super) fn survey(&mut self, settings: &Settings) -> Vec<Contact> {
+        let (mut contacts, mut found) = (Vec::with_capacity(self.pairs.len()), Manifold::new());
+        let (bodies, mut loads, mut number) = (&self.bodies, self.loads.iter().peekable(), 0);
+        self.pairs.retain_mut(|pair| {
+            let [a, b] = pair.ends(bodies);
+            let (figures, reach, first) =
+                ([&a.figure, &b.figure], a.reach + b.reach, contacts.len());
+            let heading = heading(pair, [&a.motion, &b.motion], settings.dt);
+            pair.gap = pair.face(figures, heading, reach, settings, &mut found);
+            for &feature in &found {
+                let start = feature.measure(figures);
+                pair.gap = pair.gap.min(start.gap);
+                if start.gap <= reach {
+                    contacts.push(Contact { pair: number, feature, start, force: DVec2::ZERO });
+                }
+            }
+            while let Some(load) = loads.next_if(|load| load.key <= pair.key) {
+                if load.key == pair.key {
+                    inherit(&mut contacts[first..], load.arm, load.force);
+                }
+            }
+            number += usize::from(pair.gap <= reach);
+            pair.gap <= reach
+        });
+        contacts
+    }
+
+    pub(super) fn motions(&self) -> Vec<SolverBody> {
+        self.bodies.iter().map(|body| body.motion).collect()
+    }
+}

@@ -1,0 +1,197 @@
+//! Gaussian elimination on a sparse matrix with a 3×3 block for each body, and one for each pair that
+//! is linked.
+//!
+//! Eliminating a body links all of its neighbours to each other, so the body with the fewest goes
+//! first: the minimum degree ordering. A tower, a chain or an arch then gains no links at all.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::bundle::Row;
+use crate::sim::model::SolverBody;
+
+/// One direction at a contact. For each of its two bodies it has the slot, and how that body's
+/// velocity and spin make up the speed, which is zero for what cannot move or turn.
+#[derive(Clone, Copy)]
+pub(super) struct Line([(usize, DVec3); 2]);
+
+impl Line {
+    /// The `direction` is in terms of the row's normal and its tangent.
+    pub fn of(row: &Row, direction: DVec2, bodies: &[SolverBody]) -> Self {
+        Self([(0, -1.0), (1, 1.0)].map(|(side, sign)| {
+            let slot = row.jacobian.bodies[side] as usize;
+            let lever =
+                direction.dot(DVec2::new(row.jacobian.r_cross_n[side], row.r_cross_t[side]));
+            let lever = if bodies[slot].inverse_inertia > 0.0 { lever } else { 0.0 };
+            let block = row.jacobian.normal.rotate(direction).extend(lever);
+            (slot, if bodies[slot].moves() { block * sign } else { DVec3::ZERO })
+        }))
+    }
+
+    pub fn speed(&self, velocities: &[DVec3]) -> f64 {
+        self.0.iter().map(|&(slot, block)| block.dot(velocities[slot])).sum()
+    }
+
+    pub fn push(&self, momenta: &mut [DVec3], impulse: f64) {
+        self.0.iter().for_each(|&(slot, block)| momenta[slot] += block * impulse);
+    }
+}
+
+/// Its rows and columns are in the order of elimination.
+pub(super) struct Factor {
+    /// For each body, its place in that order.
+    ranks: Vec<usize>,
+    /// Where each column's list of later neighbours begins, and those lists.
+    starts: Vec<usize>,
+    neighbours: Vec<usize>,
+    /// For each of those, the block below the diagonal and its mirror image above.
+    blocks: Vec<[DMat3; 2]>,
+    diagonal: Vec<DMat3>,
+}
+
+impl Factor {
+    /// Plans the elimination, unless it would take more than `budget` products of blocks for each body.
+    pub fn plan(rows: &[Row], bodies: &[SolverBody], budget: usize) -> Option<Self> {
+        let (count, budget) = (bodies.len(), budget.saturating_mul(bodies.len()));
+        let pairs = rows
+            .chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies)
+            .map(|rows| rows[0].jacobian.indices());
+        let links = pairs.filter(|&(_, b)| bodies[b].moves());
+        // A body with n links to later ones takes n² products, and these are least if all have as many.
+        if links.clone().count().pow(2) / count > budget {
+            return None;
+        }
+        let mut lists = vec![Vec::new(); count];
+        for (a, b) in links {
+            lists[a].push(b);
+            lists[b].push(a);
+        }
+        let mut queue: BinaryHeap<_> =
+            (0..count).map(|body| Reverse((lists[body].len(), body))).collect();
+        let (mut ranks, mut starts, mut neighbours) =
+            (vec![usize::MAX; count], vec![0], Vec::new());
+        let mut cost = 0;
+        while let Some(Reverse((degree, body))) = queue.pop() {
+            if ranks[body] != usize::MAX || degree != lists[body].len() {
+                continue;
+            }
+            ranks[body] = starts.len() - 1;
+            // The bodies that are left have no fewer neighbours now, and are unlikely to lose many.
+            if cost + degree * degree * (count - ranks[body]) / 2 > budget {
+                return None;
+            }
+            cost += degree * degree;
+            let own = std::mem::take(&mut lists[body]);
+            for &other in &own {
+                let list = &mut lists[other];
+                list.retain(|next| *next != body && !own.contains(next));
+                list.extend(own.iter().filter(|&&next| next != other));
+                queue.push(Reverse((list.len(), other)));
+            }
+            neighbours.extend(own);
+            starts.push(neighbours.len());
+        }
+        neighbours.iter_mut().for_each(|body| *body = ranks[*body]);
+        starts.windows(2).for_each(|ends| neighbours[ends[0]..ends[1]].sort_unstable());
+        let (blocks, diagonal) =
+            (vec![[DMat3::ZERO; 2]; neighbours.len()], vec![DMat3::ZERO; count]);
+        Some(Self { ranks, starts, neighbours, blocks, diagonal })
+    }
+
+    /// Starts from the matrix of the bodies' masses, and returns its diagonal.
+    pub fn reset(&mut self, bodies: &[SolverBody]) -> Vec<DVec3> {
+        let mass = |inverse: f64| if inverse > 0.0 { inverse.recip() } else { 1.0 };
+        let masses = |body: &SolverBody| {
+            DVec2::splat(mass(body.inverse_mass)).extend(mass(body.inverse_inertia))
+        };
+        let masses: Vec<DVec3> = bodies.iter().map(masses).collect();
+        self.blocks.fill([DMat3::ZERO; 2]);
+        for (&rank, &entries) in self.ranks.iter().zip(&masses) {
+            self.diagonal[rank] = DMat3::from_diagonal(entries);
+        }
+        masses
+    }
+
+    /// Adds a contact that pushes along one line with `stiffness` times the speed along another.
+    #[inline]
+    pub fn add(&mut self, pushed: &Line, read: &Line, stiffness: f64) {
+        let moving = |line: &Line| line.0.into_iter().filter(|(_, block)| *block != DVec3::ZERO);
+        for (slot, block) in moving(pushed) {
+            moving(read).for_each(|row| self.add_product((slot, block * stiffness), row));
+        }
+    }
+
+    #[inline]
+    fn add_product(&mut self, (i, column): (usize, DVec3), (j, row): (usize, DVec3)) {
+        let (i, j) = (self.ranks[i], self.ranks[j]);
+        let product = DMat3::from_cols(column * row.x, column * row.y, column * row.z);
+        if i == j {
+            self.diagonal[i] += product;
+        } else {
+            let start = self.starts[i.min(j)];
+            let place = self.neighbours[start..].iter().position(|&later| later == i.max(j));
+            self.blocks[start + place.expect("they are linked")][usize::from(i < j)] += product;
+        }
+    }
+
+    /// Turns the matrix into its factors.
+    pub fn eliminate(&mut self) {
+        for pivot in 0..self.diagonal.len() {
+            let (inverse, own) =
+                (invert(self.diagonal[pivot]), self.starts[pivot]..self.starts[pivot + 1]);
+            self.diagonal[pivot] = inverse;
+            self.blocks[own.clone()].iter_mut().for_each(|[_, above]| *above = inverse * *above);
+            for first in own.clone() {
+                let (i, [below, above]) = (self.neighbours[first], self.blocks[first]);
+                self.diagonal[i] -= below * above;
+                let mut place = self.starts[i];
+                for second in first + 1..own.end {
+                    while self.neighbours[place] != self.neighbours[second] {
+                        place += 1;
+                    }
+                    let [further_below, further_above] = self.blocks[second];
+                    self.blocks[place][0] -= further_below * above;
+                    self.blocks[place][1] -= below * further_above;
+                }
+            }
+        }
+    }
+
+    /// Turns changes of momentum into the changes of velocity that they make.
+    pub fn solve(&self, vector: &mut [DVec3]) {
+        let mut x = vec![DVec3::ZERO; vector.len()];
+        self.ranks.iter().zip(&*vector).for_each(|(&rank, &value)| x[rank] = value);
+        for pivot in 0..x.len() {
+            let own = self.diagonal[pivot] * x[pivot];
+            x[pivot] = own;
+            for place in self.starts[pivot]..self.starts[pivot + 1] {
+                x[self.neighbours[place]] -= self.blocks[place][0] * own;
+            }
+        }
+        for pivot in (0..x.len()).rev() {
+            let own = self.starts[pivot]..self.starts[pivot + 1];
+            let known: DVec3 =
+                own.map(|place| self.blocks[place][1] * x[self.neighbours[place]]).sum();
+            x[pivot] -= known;
+        }
+        self.ranks.iter().zip(vector).for_each(|(&rank, value)| *value = x[rank]);
+    }
+}
+
+/// By Gauss–Jordan elimination. A block is far stiffer one way than another, and cofactors would cancel.
+#[inline]
+fn invert(block: DMat3) -> DMat3 {
+    let (mut left, mut right) = (block.to_cols_array_2d().map(DVec3::from), DVec3::AXES);
+    for pivot in 0..3 {
+        let scale = left[pivot][pivot].recip();
+        (left[pivot], right[pivot]) = (left[pivot] * scale, right[pivot] * scale);
+        for other in [(pivot + 1) % 3, (pivot + 2) % 3] {
+            let share = left[other][pivot];
+            (left[other], right[other]) =
+                (left[other] - left[pivot] * share, right[other] - right[pivot] * share);
+        }
+    }
+    DMat3::from_cols(right[0], right[1], right[2])
+}

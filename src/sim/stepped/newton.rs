@@ -1,0 +1,119 @@
+//! A jump to the answer, for contacts that sweeps are slow to solve.
+//!
+//! Once it is known which contacts are open, which grip and which slide, their impulses follow from
+//! linear equations, however tall the stack and whatever the masses. So those are solved directly,
+//! each contact's state is read off the result, and that is repeated until no state changes. This is
+//! the Newton method of Alart and Curnier (1991).
+
+use glam::{DVec2, DVec3};
+
+use super::bundle::Row;
+use super::factor::{Factor, Line};
+use crate::sim::model::SolverBody;
+
+/// Relative to the inverse of its effective mass. Each contact yields this much to a change of its
+/// impulse, so that redundant contacts share the change, and the equations have one answer.
+const COMPLIANCE: f64 = 1e-9;
+/// In a large pyramid each only halves the error, and balance asks for 1e-13 of it.
+const MOST_ITERATIONS: usize = 60;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Open,
+    Gripping,
+    /// With the impulse of friction as a share of the normal one.
+    Sliding(f64),
+}
+
+/// Improves the rows' impulses, and returns their error in tolerances. It stops at the `goal`. If it cannot
+/// get below the error `to_beat`, it changes nothing and returns infinity.
+pub(super) fn jump(
+    factor: &mut Factor,
+    rows: &mut [Row],
+    bodies: &mut [SolverBody],
+    to_beat: f64,
+    goal: f64,
+) -> f64 {
+    let (mut trial, mut moved) = (rows.to_vec(), bodies.to_vec());
+    let mut states: Vec<State> =
+        rows.iter().map(|row| judge(row, bodies, State::Gripping).0).collect();
+    let (mut best, mut last) = (to_beat, f64::INFINITY);
+    for _ in 0..MOST_ITERATIONS {
+        iterate(factor, &mut trial, &states, &mut moved);
+        let mut error = 0.0_f64;
+        for (row, state) in trial.iter().zip(&mut states) {
+            let (next, own) = judge(row, &moved, *state);
+            (*state, error) = (next, if own.is_nan() { f64::INFINITY } else { error.max(own) });
+        }
+        if error < best {
+            best = error;
+            rows.copy_from_slice(&trial);
+            bodies.copy_from_slice(&moved);
+        }
+        if error < goal || error >= std::mem::replace(&mut last, error) {
+            break;
+        }
+    }
+    if best < to_beat { best } else { f64::INFINITY }
+}
+
+/// The state that a contact should have next, and its error in tolerances.
+fn judge(row: &Row, bodies: &[SolverBody], was: State) -> (State, f64) {
+    let lines = [row.jacobian, row.tangent()];
+    let responses = DVec2::from(lines.map(|line| line.inverse_effective_mass(bodies)));
+    let speeds = DVec2::from(lines.map(|line| line.speed(bodies))) + DVec2::X * row.bias;
+    let wanted = row.impulse - speeds / responses;
+    let bound = row.friction * wanted.x.max(0.0);
+    let allowed = DVec2::new(wanted.x.max(0.0), wanted.y.max(-bound).min(bound));
+    let share = row.friction.copysign(wanted.y);
+    let state = match was {
+        _ if wanted.x <= 0.0 => State::Open,
+        _ if row.friction == 0.0 => State::Sliding(0.0),
+        // A slide that has been reversed has been stopped.
+        State::Sliding(old) if old != share => State::Gripping,
+        _ if wanted.y.abs() < bound => State::Gripping,
+        _ => State::Sliding(share),
+    };
+    (state, ((allowed - row.impulse) * responses / row.tolerance).abs().max_element())
+}
+
+/// Gives the contacts the impulses that their states call for.
+fn iterate(factor: &mut Factor, rows: &mut [Row], states: &[State], bodies: &mut [SolverBody]) {
+    for (row, state) in rows.iter_mut().zip(states) {
+        let impulse = match *state {
+            State::Open => DVec2::ZERO,
+            State::Gripping => row.impulse,
+            State::Sliding(share) => DVec2::new(1.0, share) * row.impulse.x,
+        };
+        row.apply(bodies, impulse - row.impulse);
+        row.impulse = impulse;
+    }
+    factor.reset(bodies);
+
+    // Each equation holds a speed at zero, by an impulse in some direction.
+    let (mut changes, mut equations) =
+        (vec![DVec3::ZERO; bodies.len()], Vec::with_capacity(2 * rows.len()));
+    for (number, (row, state)) in rows.iter().zip(states).enumerate() {
+        let directions: &[DVec2] = match *state {
+            State::Open => &[],
+            State::Gripping => &DVec2::AXES,
+            State::Sliding(share) => &[DVec2::new(1.0, share)],
+        };
+        for (k, &direction) in directions.iter().enumerate() {
+            let (jacobian, bias) = [(row.jacobian, row.bias), (row.tangent(), 0.0)][k];
+            let stiffness = (COMPLIANCE * jacobian.inverse_effective_mass(bodies)).recip();
+            let [pushed, read] = [direction, DVec2::AXES[k]].map(|it| Line::of(row, it, bodies));
+            let speed = jacobian.speed(bodies) + bias;
+            factor.add(&pushed, &read, stiffness);
+            pushed.push(&mut changes, -stiffness * speed);
+            equations.push((number, direction * stiffness, speed, read));
+        }
+    }
+    factor.eliminate();
+    factor.solve(&mut changes);
+    for (number, direction, speed, read) in equations {
+        let impulse = -direction * (speed + read.speed(&changes));
+        rows[number].impulse += impulse;
+        rows[number].apply(bodies, impulse);
+    }
+}

@@ -1,0 +1,230 @@
+//! One step of an island, by the RATTLE method of molecular dynamics (Andersen, 1983).
+//!
+//! ```text
+//!   v½ = v₀ + g·h/2 + J₀ᵀ·λ₁/m     λ₁ leaves no gap negative at x₁: see `places`
+//!   x₁ = x₀ + v½·h
+//!   v₁ = v½ + g·h/2 + J₁ᵀ·λ₂/m     λ₂ leaves no closed contact closing: see `velocities`
+//! ```
+//!
+//! J₀ and J₁ are the contacts' directions at the two ends. A body under a steady force moves by the
+//! mean of its velocities, which is exact, and one that slides round a curve keeps its energy.
+
+use glam::DVec2;
+
+use super::bundle::Row;
+use super::contacts::Contact;
+use super::tolerances::{LEAST_SPEED, SOLVED, SPEED_ERROR};
+use super::{Halt, Island, IslandBody, Load, Pair};
+use crate::geometry::CompactFigure;
+use crate::sim::model::{ContactEntry, Settings, SolverBody, WarningKind};
+
+/// The times that a step which cannot be trusted may be tried again, shorter.
+const MOST_RETRIES: u32 = 16;
+
+/// How an island is after a step.
+#[derive(Clone, Debug, Default)]
+pub(in crate::sim) struct Outcome {
+    pub length: f64,
+    /// The length that it would have had, had no event cut it short.
+    pub(super) pace: f64,
+    pub retries: u32,
+    pub bodies: Vec<IslandBody>,
+    /// The steady motion that takes each body there.
+    pub paths: Vec<SolverBody>,
+    pub loads: Vec<Load>,
+    pub entry: ContactEntry,
+    /// Whether a body is moving in lasting contact.
+    pub slides: bool,
+    /// Why even the shortest step could not be trusted.
+    pub doubt: Option<WarningKind>,
+    /// Whether the bodies were held still instead.
+    pub is_held_still: bool,
+    /// The rows and pairs visited.
+    pub work: u64,
+}
+
+/// The first stage, as far as it has been solved.
+pub(super) struct Trial {
+    /// v½, and x₁.
+    pub paths: Vec<SolverBody>,
+    pub figures: Vec<CompactFigure>,
+    /// Each has its row, with J₀ and λ₁.
+    pub contacts: Vec<Contact>,
+    pub rows: Vec<Row>,
+}
+
+/// One try at a step.
+pub(super) struct Attempt<'a> {
+    pub island: &'a Island,
+    pub settings: &'a Settings,
+    pub halt: &'a Halt<'a>,
+    pub h: f64,
+    /// The length that the step would have, had no event cut it short.
+    pub pace: f64,
+    /// The greatest speed at the start, or the most that a contact is likely to change one, if that is less.
+    scale: f64,
+    /// Whether overlaps are to be taken out. That does work, and may find no room.
+    pub pushes_out: bool,
+    pub work: u64,
+}
+
+impl Island {
+    /// Takes a step of this length, or a shorter one if that cannot be trusted.
+    pub fn step(&self, length: f64, settings: &Settings, halt: &Halt) -> Outcome {
+        let mut attempt = Attempt::new(self, length, self.pace, settings, halt);
+        for retries in 0..MOST_RETRIES {
+            let (h, pace) = (attempt.h, attempt.pace);
+            let (trial, doubt) = attempt.solve_places();
+            let is_sound = doubt.is_none() && !attempt.turns_too_far(&trial);
+            let missed = is_sound.then(|| attempt.before_missed_event(&trial)).flatten();
+            if (is_sound && missed.is_none()) || halt() {
+                let outcome = attempt.solve_velocities(trial);
+                if outcome.doubt.is_none() || halt() {
+                    return Outcome { pace, retries, work: attempt.work, ..outcome };
+                }
+            }
+            let was_pushing =
+                attempt.pushes_out && self.pairs.iter().any(|pair| pair.gap < -pair.slop);
+            let (h, pace) = match missed {
+                Some(length) => (length, pace),
+                None if was_pushing && (is_sound || doubt == Some(WarningKind::Unconverged)) => {
+                    (h, pace)
+                }
+                None => (h / 2.0, h / 2.0),
+            };
+            attempt = Attempt {
+                work: attempt.work,
+                pushes_out: false,
+                ..Attempt::new(self, h, pace, settings, halt)
+            };
+        }
+        Outcome { retries: MOST_RETRIES, ..attempt.come_what_may() }
+    }
+
+    /// The first part of a `step`. It is a shorter step, so it keeps the same laws.
+    pub fn part_of(
+        &self,
+        step: &Outcome,
+        length: f64,
+        settings: &Settings,
+        halt: &Halt,
+    ) -> Outcome {
+        if let Some(doubt) = step.doubt.filter(|_| step.is_held_still) {
+            return self.hold_still(length, doubt, settings);
+        }
+        let attempt = |island: &Self, pace, pushes_out| {
+            Attempt { pushes_out, ..Attempt::new(island, length, pace, settings, halt) }
+                .come_what_may()
+        };
+        let first = attempt(self, step.pace, step.retries == 0);
+        if first.doubt.is_none() || halt() {
+            return first;
+        }
+        // It cannot be tried again shorter. But the loads of the whole step are a better start, and its
+        // own length allows larger errors of speed.
+        let informed = Self { loads: step.loads.clone(), ..self.clone() };
+        let others = [(&informed, step.pace), (&informed, length), (self, length)];
+        others
+            .into_iter()
+            .map(|(island, pace)| attempt(island, pace, false))
+            .find(|other| other.doubt.is_none())
+            .unwrap_or(first)
+    }
+
+    /// A bound on how far a body's outline strays, within a `step`, from the path that is given for it.
+    pub fn stray(&self, slot: usize, step: &Outcome) -> f64 {
+        let (body, path) = (&self.bodies[slot], &step.paths[slot]);
+        let from_path = |end: &SolverBody| {
+            end.velocity.distance(path.velocity)
+                + (end.spin - path.spin).abs() * body.figure.corner_radius()
+        };
+        from_path(&body.motion).max(from_path(&step.bodies[slot].motion)) * step.length / 2.0
+    }
+
+    /// A step in which nothing moves, for an island that cannot be followed.
+    pub fn hold_still(&self, length: f64, doubt: WarningKind, settings: &Settings) -> Outcome {
+        let still =
+            |body: &IslandBody| SolverBody { velocity: DVec2::ZERO, spin: 0.0, ..body.motion };
+        let momentum = -self.weight(settings.gravity) * length;
+        Outcome {
+            length,
+            bodies: self.bodies.clone(),
+            paths: self.bodies.iter().map(still).collect(),
+            loads: self.loads.clone(),
+            entry: ContactEntry { momentum, ..ContactEntry::default() },
+            slides: true,
+            doubt: Some(doubt),
+            is_held_still: true,
+            ..Outcome::default()
+        }
+    }
+
+    /// Whether a `step` had to be so short that it got nowhere.
+    pub fn crawls(&self, step: &Outcome, dt: f64) -> bool {
+        step.pace < dt / 256.0
+            && self.moving().all(|body| body.speed() * step.pace < body.slop() / 16.0)
+    }
+
+    pub(super) fn fastest(&self) -> f64 {
+        self.moving().map(IslandBody::speed).fold(0.0, f64::max)
+    }
+}
+
+/// The speed below which a pair's motion is not resolved, in an island with this fastest speed.
+#[inline(always)]
+pub(super) fn resolution(pair: &Pair, fastest: f64, dt: f64) -> f64 {
+    (SPEED_ERROR * fastest).clamp(LEAST_SPEED * pair.slop / dt, SOLVED * pair.slop / dt)
+}
+
+impl<'a> Attempt<'a> {
+    fn new(island: &'a Island, h: f64, pace: f64, settings: &'a Settings, halt: &'a Halt) -> Self {
+        let change = (island.pressing + settings.gravity.length()) * pace + island.kick;
+        Self {
+            island,
+            settings,
+            halt,
+            h,
+            pace,
+            scale: island.fastest().min(change),
+            pushes_out: true,
+            work: 0,
+        }
+    }
+
+    /// Takes the step even if it is inaccurate. But rather than let a body through a surface or gain
+    /// energy, it holds them all still.
+    fn come_what_may(mut self) -> Outcome {
+        let (trial, early) = self.solve_places();
+        let outcome = self.solve_velocities(trial);
+        let doubts = || early.into_iter().chain(outcome.doubt);
+        let outcome = match doubts().find(|&doubt| doubt != WarningKind::Unconverged) {
+            Some(doubt) => self.island.hold_still(self.h, doubt, self.settings),
+            None => Outcome { doubt: doubts().next(), ..outcome },
+        };
+        Outcome { pace: self.pace, work: self.work, ..outcome }
+    }
+
+    /// The errors of speed that will do at a contact, along its normal and along its tangent.
+    #[inline(always)]
+    pub fn tolerance(&self, pair: &Pair) -> DVec2 {
+        let speed = SOLVED * pair.slop / self.pace;
+        DVec2::new(speed, speed.max(SPEED_ERROR * self.scale))
+    }
+
+    /// The share of those errors that the sweeps aim for, so that slow motion is accurate too.
+    pub fn wish(&self) -> f64 {
+        let slop = self.island.pairs.iter().map(|pair| pair.slop).fold(0.0, f64::max);
+        let speed = (SPEED_ERROR * self.scale).max(LEAST_SPEED * slop / self.settings.dt);
+        (speed * self.pace / (SOLVED * slop)).min(1.0)
+    }
+
+    /// Adds half a step's gravity.
+    pub fn fall(&self, motions: &[SolverBody]) -> Vec<SolverBody> {
+        let gained = self.settings.gravity * (self.h / 2.0);
+        let fall = |&body: &SolverBody| match body.moves() {
+            true => SolverBody { velocity: body.velocity + gained, ..body },
+            false => body,
+        };
+        motions.iter().map(fall).collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! The tolerances of lasting contact, each with its unit and its reason. A *slop* is a pair's
+//! [`contact_slop`](crate::sim::tolerances::contact_slop), and a body's *size* is its inner radius.
+
+// ---- How well contacts are solved ----
+
+/// Slops. No contact's error of speed moves it further than this in a step.
+pub const SOLVED: f64 = 1.0;
+/// A share of the island's fastest speed, which that error stays below too, so that slow motion is
+/// as accurate as fast.
+pub const SPEED_ERROR: f64 = 1e-3;
+/// Slops in `dt`. However slow an island is, a speed below this is not resolved.
+pub const LEAST_SPEED: f64 = 1e-2;
+/// A share of the speed that gravity gives in a step. Bodies that start still, and whose contacts
+/// leave them less than this, are in balance.
+pub const BALANCE: f64 = 1e-9;
+/// Slops. A step is solved again about its own end until no gap is further than this from its aim.
+pub const GAP_ERROR: f64 = 1.5;
+/// Slops. No step may leave a pair deeper than this.
+pub const DEEPEST: f64 = 3.0;
+/// Slops. A round body that moves may sink this far onto a corner, which is further than onto a side.
+pub const SEAM: f64 = 1.5;
+/// A share of the island's kinetic energy. A step that adds more is not trusted.
+pub const ENERGY_GAIN: f64 = 2e-4;
+/// A share of the smaller size. A deeper overlap had no room to part, and is only kept from growing.
+pub const JAMMED: f64 = 0.1;
+
+// ---- How long a step is ----
+
+/// A share of the smaller size. No pair would sink in deeper than this in a step even with no
+/// contact to stop it, so no centroid can get past a surface.
+pub const TRAVEL: f64 = 0.8;
+/// A share of a body's size. It looks this much further than it expects to go.
+pub const SKIN: f64 = 0.25;
+/// Radians. A loaded contact turns by the first in a step if all of the island's kinetic energy goes
+/// through it, and by more if less does, up to the second. The error of energy goes as the square.
+pub const TURN: [f64; 2] = [0.03, 0.3];
+/// A share of the island's kinetic energy. A step ends at a hit, or at the end of a slide, that
+/// holds this much. Lesser ones are taken together, and may be early by a step.
+pub const TIMED_SHARE: f64 = 0.25;
+
+// ---- Rest ----
+
+/// A multiple of √(size/g), which makes it half a second for a ball 1 m across. An island whose
+/// bodies have each kept within a slop of one place for this long is at rest.
+pub const REST_DELAY: f64 = 2.25;
