@@ -98,6 +98,17 @@ fn json_gives_the_end_state() {
 }
 
 #[test]
+fn potential_energy_is_measured_from_the_floor_as_in_the_window() {
+    let folder = Folder::new();
+    let world = "format = 2\n[world]\ngravity = [0, -10]\nwalls = [-9, -4, 9, 4]";
+    let ball = "[[body]]\nshape = 'circle'\nradius = 1\nmass = 2\nposition = [0, -1]";
+    folder.write("drop.toml", &format!("{world}\n{ball}"));
+    let report: Value =
+        serde_json::from_str(&folder.output("run drop.toml --time 0.5 --json")).unwrap();
+    assert_eq!(report["energy"], json!({"start": 60.0, "end": 60.0}));
+}
+
+#[test]
 fn writing_files_does_not_change_a_run() {
     let folder = Folder::new();
     for solver in ["exact", "stepped", "textbook"] {

@@ -12,8 +12,8 @@ fn rough() -> Settings {
 #[track_caller]
 fn watched(settings: Settings, bodies: &[Body], time: f64) -> World {
     let mut world = World::new(settings, bodies.to_vec()).unwrap();
-    for look in 1..=20 {
-        world.advance_to(time * f64::from(look) / 20.0).unwrap();
+    for look in 1..=300 {
+        world.advance_to(time * f64::from(look) / 300.0).unwrap();
         let overlaps = |(body, relation): (Body, Relation)| {
             body.kind() == Kind::Dynamic && relation > Relation::Touching
         };

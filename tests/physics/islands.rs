@@ -137,3 +137,18 @@ fn an_exact_fit_keeps_its_energy() {
         assert!(end.collisions() > 0 && guards(&end).is_empty(), "{:?}", end.warnings());
     }
 }
+
+/// The many contacts in a line on one body are what the sweeps find hardest.
+#[test]
+fn a_wedge_glides_over_short_tiles_at_any_speed() {
+    for speed in [1.0, 20.0, 60.0] {
+        let wedge = polygon(&[[-0.5, 0.0], [0.7, 0.0], [0.0, 0.6]]).with_velocity(v(speed, 0.0));
+        let tiles = (-20..320).map(|k| fixed(rect(f64::from(k) * 0.1, -0.5, 0.1, 1.0)));
+        let settings = Settings::default().with_gravity(DOWN).with_restitution(0.0);
+        let mut world = World::new(settings, [wedge].into_iter().chain(tiles)).unwrap();
+        for look in 1..=30 {
+            world.advance_to(f64::from(look) / 60.0).unwrap();
+            assert_near(&velocities(&world)[..1], &[v(speed, 0.0)], 1e-3);
+        }
+    }
+}

@@ -118,8 +118,8 @@ pub fn stepped() -> Endings {
     ];
     let pinned = [
         0x5f62_906d_5556_aca6,
-        0xf278_56d0_08dc_3309,
-        0xdc4d_d7fb_25ae_55c3,
+        0x7ce1_1b11_20cb_580d,
+        0x18cc_8058_9fcf_a9f4,
         0x6b5d_9c9c_314d_e35d,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
@@ -146,7 +146,7 @@ pub fn arena() -> Endings {
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
         (Solver::Exact, 0x8f68_6a9e_0493_1f1a),
-        (Solver::Stepped, 0x5fbd_0ffc_b629_c958),
+        (Solver::Stepped, 0x610e_e714_c35b_3330),
         (Solver::Textbook, 0x0410_eda2_a9c2_d228),
     ];
     [got.into(), pinned.into()]

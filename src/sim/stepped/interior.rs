@@ -76,19 +76,20 @@ pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverB
         iterate(factor, &mut edges, &free, &mut velocities, bodies);
     }
     for (row, pair) in rows.iter_mut().zip(edges.chunks(2)) {
-        // No impulse ever quite gets to zero.
+        // No impulse ever quite gets to zero. Many small ones may share a load, so the speed decides.
         let (left, right) = (pair[0].impulse, pair[1].impulse);
-        let is_open = pair[0].speed.min(pair[1].speed)
-            > (left + right) * row.jacobian.inverse_effective_mass(bodies);
+        let is_open = pair[0].speed.min(pair[1].speed) > row.tolerance.x / 2.0;
         row.impulse = if is_open {
             DVec2::ZERO
         } else {
             DVec2::new(left + right, (left - right) * row.friction)
         };
     }
-    for (body, velocity) in bodies.iter_mut().zip(velocities) {
+    // The velocities are taken from the impulses, so that momentum is kept to rounding.
+    for (body, velocity) in bodies.iter_mut().zip(free) {
         (body.velocity, body.spin) = (velocity.truncate(), velocity.z);
     }
+    rows.iter().for_each(|row| row.apply(bodies, row.impulse));
     true
 }
 

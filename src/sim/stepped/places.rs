@@ -51,9 +51,6 @@ impl Attempt<'_> {
                 break;
             }
             if asks_for_balance && pass == 0 {
-                // The interior-point method leaves velocities that its impulses give only within tolerance.
-                paths.clone_from(&free);
-                rows.iter().for_each(|row| row.apply(&mut paths, row.impulse));
                 self.refine(
                     &mut rows,
                     &mut paths,

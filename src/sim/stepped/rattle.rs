@@ -112,23 +112,27 @@ impl Island {
         if let Some(doubt) = step.doubt.filter(|_| step.is_held_still) {
             return self.hold_still(length, doubt, settings);
         }
-        let attempt = |island: &Self, pace, pushes_out| {
-            Attempt { pushes_out, ..Attempt::new(island, length, pace, settings, halt) }
-                .come_what_may()
-        };
-        let first = attempt(self, step.pace, step.retries == 0);
-        if first.doubt.is_none() || halt() {
-            return first;
+        let attempt = Attempt::new(self, length, step.pace, settings, halt);
+        let whole = Attempt { pushes_out: step.retries == 0, ..attempt }.come_what_may();
+        match whole.doubt {
+            Some(_) if !halt() => self.in_pieces(length, settings, halt).unwrap_or(whole),
+            _ => whole,
         }
-        // It cannot be tried again shorter. But the loads of the whole step are a better start, and its
-        // own length allows larger errors of speed.
-        let informed = Self { loads: step.loads.clone(), ..self.clone() };
-        let others = [(&informed, step.pace), (&informed, length), (self, length)];
-        others
-            .into_iter()
-            .map(|(island, pace)| attempt(island, pace, false))
-            .find(|other| other.doubt.is_none())
-            .unwrap_or(first)
+    }
+
+    /// Covers a length in as many steps as can be trusted, if a few will do.
+    fn in_pieces(&self, length: f64, settings: &Settings, halt: &Halt) -> Option<Outcome> {
+        let (mut island, mut left, mut entry) = (self.clone(), length, ContactEntry::default());
+        for _ in 0..MOST_RETRIES {
+            let piece = Some(island.step(left, settings, halt)).filter(|it| it.doubt.is_none())?;
+            entry.add(&piece.entry);
+            if piece.length == left {
+                return Some(Outcome { length, entry, ..piece });
+            }
+            (island.bodies, island.loads, left) = (piece.bodies, piece.loads, left - piece.length);
+            island.survey(settings);
+        }
+        None
     }
 
     /// A bound on how far a body's outline strays, within a `step`, from the path that is given for it.

@@ -22,6 +22,8 @@ const GOOD_PROGRESS: f64 = 0.5;
 const ROUNDING: f64 = 1e-12;
 /// Sweeps are stuck if they have not halved the error in this many, nor in as many as went before.
 const PATIENCE: usize = 40;
+/// The same for sweeps with no momentum, which are tried next.
+const PLAIN_PATIENCE: usize = 10;
 /// A share of the sum of the bounds on friction. Frozen bounds that end further than this from
 /// Coulomb's are taken afresh.
 const FRICTION_ERROR: f64 = 0.05;
@@ -60,7 +62,11 @@ impl<'a> Sweeps<'a> {
             halt,
             level,
         };
-        let mut error = sweeps.converge(PATIENCE);
+        let mut error = sweeps.converge(PATIENCE, true);
+        // Momentum can also feed a swing among many contacts in a line on one body.
+        if error > wish {
+            error = sweeps.converge(PLAIN_PATIENCE, false);
+        }
         // Coulomb's law can have no answer, or many, and then momentum makes the sweeps flutter. With
         // the bounds on friction frozen the problem is convex, and has one.
         for _ in 0..MOST_FREEZES {
@@ -68,7 +74,7 @@ impl<'a> Sweeps<'a> {
                 break;
             }
             sweeps.bundles.iter_mut().for_each(Bundle::freeze_friction);
-            error = sweeps.converge(most);
+            error = sweeps.converge(most, true);
             let [missing, all] =
                 sweeps.bundles.iter().map(Bundle::friction_error).sum::<DVec2>().to_array();
             error = if missing > FRICTION_ERROR * all { f64::INFINITY } else { error };
@@ -86,11 +92,11 @@ impl<'a> Sweeps<'a> {
     }
 
     /// Sweeps until the error is within the tolerance, or has stopped falling. Returns that error.
-    fn converge(&mut self, patience: usize) -> f64 {
+    fn converge(&mut self, patience: usize, has_momentum: bool) -> f64 {
         let mut last = self.velocities.clone();
         let (mut run, mut last_error, mut best) = (0.0, f64::INFINITY, (f64::INFINITY, 0));
         for sweeps in 1.. {
-            let share = run / (run + 3.0);
+            let share = if has_momentum { run / (run + 3.0) } else { 0.0 };
             let (error, agreement) =
                 dispatch!(self.level, simd => self.sweep(simd, &mut last, share));
             self.count = if sweeps % 64 == 0 && (self.halt)() { self.most } else { self.count + 1 };
