@@ -45,6 +45,6 @@ fn a_loaded_body_equals_the_same_body_built_in_code() {
 
 #[test]
 fn a_world_that_has_not_yet_taken_a_step_is_at_time_zero() {
-    let world = run(elastic().with_solver(Solver::Stepped), [circle(0.0, 0.0, 1.0)], 0.001);
+    let world = run(elastic().with_solver(Solver::Textbook), [circle(0.0, 0.0, 1.0)], 0.001);
     assert_eq!(world.time().to_bits(), 0);
 }
