@@ -27,13 +27,13 @@ fn main() {
         races::gas("gas of 100,000 discs", || Setup::gas(100_000, 0.3, 0.0), 105);
     }
     if wanted("stacks") {
-        races::stack("pile of 500 discs", || Setup::pile(500), 600, &[8, 32]);
-        races::stack("pile of 2,000 discs", || Setup::pile(2_000), 600, &[8, 32]);
+        races::stack("pile of 500 discs", || Setup::pile(500), 600, &[8, 32, 64]);
+        races::stack("pile of 2,000 discs", || Setup::pile(2_000), 600, &[8, 32, 64]);
         races::stack("pyramid of base 20", || Setup::pyramid(20), 600, &[]);
         races::stack("pyramid of base 100", || Setup::pyramid(100), 600, &[]);
     }
     if wanted("deep") {
-        races::stack("pile of 10,000 discs", || Setup::pile(10_000), 600, &[32]);
+        races::stack("pile of 10,000 discs", || Setup::pile(10_000), 600, &[32, 64]);
     }
     if wanted("batches") {
         batches::run();

@@ -23,6 +23,7 @@
 //! ```
 
 // Each module imports only from those in earlier groups.
+mod forest;
 mod prefetch;
 mod tolerances;
 

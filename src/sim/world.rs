@@ -201,7 +201,7 @@ impl World {
         news.filter(|_| self.solver() != self.settings().solver)
     }
 
-    fn islands(&self) -> Option<&Islands> {
+    pub(super) fn islands(&self) -> Option<&Islands> {
         match &self.engine {
             Some(Engine::Islands(islands)) => Some(islands),
             _ => None,

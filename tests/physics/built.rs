@@ -67,7 +67,10 @@ fn nothing_overlaps_no_energy_is_gained_and_no_guard_is_needed() {
             world.advance_to(f64::from(step) / 15.0).unwrap();
             let worst = world.relations().into_iter().max();
             assert!(worst <= Some(Relation::Touching), "seed {seed}, step {step}");
-            let allowed = start * if world.solver() == Solver::Exact { 1e-12 } else { 2e-4 };
+            // Bodies go back to `exact` with whatever error their lasting contact has left.
+            let has_stepped = world.solver() == Solver::Stepped
+                || world.warnings().iter().any(|warning| warning.kind().hands_over());
+            let allowed = start * if has_stepped { 2e-4 } else { 1e-12 };
             assert!(
                 world.energy() <= least + allowed,
                 "seed {seed}: gained {}",

@@ -40,14 +40,17 @@ fn a_million_to_one_rests() {
     assert_stands(rough(), &bodies, &[v(0.0, 0.5), v(0.1, 1.5)], 1e-3);
 }
 
+/// A small error in the landing would leave a tall one rocking.
 #[test]
-fn a_crooked_tower_of_thirty_stands() {
-    let tower = |pitch: f64| -> Vec<Body> {
-        (0..30)
-            .map(|k| rect(0.05 * f64::from(k % 2), 0.5 + pitch * f64::from(k), 1.0, 1.0))
-            .collect()
-    };
-    assert_stands(rough(), &tower(1.01), &places(&tower(1.0)), 5e-3);
+fn crooked_towers_of_thirty_to_sixty_stand() {
+    for count in [30, 41, 52, 60] {
+        let tower = |pitch: f64| -> Vec<Body> {
+            (0..count)
+                .map(|k| rect(0.05 * f64::from(k % 2), 0.5 + pitch * f64::from(k), 1.0, 1.0))
+                .collect()
+        };
+        assert_stands(rough(), &tower(1.01), &places(&tower(1.0)), 5e-3);
+    }
 }
 
 #[test]
@@ -99,13 +102,13 @@ fn double_dominoes_fall_twice() {
 
 #[test]
 fn a_heavy_ball_drives_no_grain_through_a_thin_floor() {
-    for (seed, mut rng) in seeds(3) {
+    for (seed, mut rng) in seeds(5) {
         let grain = |k: u32| {
             let x = f64::from(k % 12) * 0.25 - 1.375 + rng.random_range(-0.02..0.02);
             circle(x, f64::from(k / 12) * 0.25 + 0.125, 0.1).with_mass(0.03)
         };
         let mut bodies: Vec<Body> = (0..96).map(grain).collect();
-        bodies.push(circle(0.0, 12.0, 1.4).with_mass([300.0, 3e3, 3e4][seed as usize]));
+        bodies.push(circle(0.0, 12.0, 1.4).with_mass([300.0, 3e3, 3e4][seed.min(2) as usize]));
         bodies.push(segment([-1.5, 0.0], [1.5, 0.0]));
         bodies.extend([-1.5, 1.5].map(|x| segment([x, 0.0], [x, 40.0])));
         let settings =

@@ -3,6 +3,7 @@
 use super::ImpactContact;
 use super::rows::{Accuracy, Row, Rows};
 use super::stronge::solve_alone;
+use crate::sim::forest::root;
 use crate::sim::model::{Losses, SolverBody};
 
 /// Iterations times contacts, for one group.
@@ -72,13 +73,6 @@ impl ImpactSolver {
     }
 
     fn sort_into_groups(&mut self, count: usize, contacts: &mut [ImpactContact]) {
-        fn root(parents: &mut [u32], mut index: u32) -> u32 {
-            while parents[index as usize] != index {
-                parents[index as usize] = parents[parents[index as usize] as usize];
-                index = parents[index as usize];
-            }
-            index
-        }
         let parents = &mut self.parents;
         parents.resize(count.max(parents.len()), 0);
         contacts

@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use super::Islands;
 use crate::geometry::{Aabb, nearest};
+use crate::sim::forest;
 use crate::sim::model::{Observer, State};
 use crate::sim::stepped::{Island, IslandBody, Key, Load, Pair};
 
@@ -14,8 +15,6 @@ const NONE: u32 = u32::MAX;
 #[derive(Debug)]
 struct Entry {
     body: IslandBody,
-    /// A union–find forest. [`NONE`] for a body that no island has claimed, which will fly.
-    parent: u32,
     /// The box that its outline stays in during the step.
     bounds: Aabb,
     /// The steps that its island has taken since the last multiple of `dt`.
@@ -25,6 +24,8 @@ struct Entry {
 #[derive(Debug, Default)]
 pub(super) struct Gathering {
     entries: Vec<Entry>,
+    /// The entries' [`forest`]. [`NONE`] for a body that no island has claimed, which will fly.
+    parents: Vec<u32>,
     /// For each body of the world, its entry or [`NONE`].
     entry_of: Vec<u32>,
     /// The entries that are claimed, in the order in which they look round.
@@ -42,6 +43,7 @@ pub(super) struct Gathering {
 impl Gathering {
     pub fn begin(&mut self, horizon: f64, state: &State) {
         self.entries.drain(..).for_each(|entry| self.entry_of[entry.body.index] = NONE);
+        self.parents.clear();
         self.claimed.clear();
         self.sightings.clear();
         (self.horizon, self.gravity, self.work) = (horizon, state.settings.gravity, 0);
@@ -117,7 +119,8 @@ impl Gathering {
 
     /// The bodies that have left their islands, and that no other has claimed.
     pub fn freed(&self) -> impl Iterator<Item = &IslandBody> {
-        self.entries.iter().filter(|entry| entry.parent == NONE).map(|entry| &entry.body)
+        let all = self.entries.iter().zip(&self.parents);
+        all.filter(|&(_, &parent)| parent == NONE).map(|(entry, _)| &entry.body)
     }
 
     /// Joins a body to the island of a claimed one, if the two are about to meet.
@@ -130,7 +133,7 @@ impl Gathering {
         observer: &dyn Observer,
     ) {
         let known = self.entry_of.get(other).copied().filter(|&known| known != NONE);
-        let is_claimed = |known: u32| self.entries[known as usize].parent != NONE;
+        let is_claimed = |known: u32| self.parents[known as usize] != NONE;
         if known.is_some_and(is_claimed) && self.root(entry) == self.root(self.entry_of[other]) {
             return;
         }
@@ -148,7 +151,7 @@ impl Gathering {
         };
         if meets {
             let (pace, kick, found) = (me.pace, me.kick, self.fetch(from, other, state, observer));
-            if self.entries[found as usize].parent == NONE {
+            if self.parents[found as usize] == NONE {
                 let them = &mut self.entries[found as usize].body;
                 (them.pace, them.kick) = (them.pace.min(pace), them.kick.max(kick));
                 self.claim(found);
@@ -185,30 +188,28 @@ impl Gathering {
             self.entry_of.resize(body.index + 1, NONE);
         }
         self.entry_of[body.index] = self.entries.len() as u32;
-        self.entries.push(Entry { body, parent: NONE, bounds: Aabb::NOWHERE, steps });
+        self.entries.push(Entry { body, bounds: Aabb::NOWHERE, steps });
+        self.parents.push(NONE);
         self.entries.len() as u32 - 1
     }
 
     fn claim(&mut self, number: u32) {
-        let entry = &mut self.entries[number as usize];
-        if entry.parent == NONE {
+        let (entry, parent) =
+            (&mut self.entries[number as usize], &mut self.parents[number as usize]);
+        if *parent == NONE {
             entry.body.look_ahead(self.horizon.min(entry.body.pace), self.gravity.length());
-            (entry.parent, entry.bounds) = (number, entry.body.figure.bounds(entry.body.reach));
+            (*parent, entry.bounds) = (number, entry.body.figure.bounds(entry.body.reach));
             self.claimed.push(number);
         }
     }
 
-    fn root(&mut self, mut entry: u32) -> u32 {
-        while self.entries[entry as usize].parent != entry {
-            let above = self.entries[self.entries[entry as usize].parent as usize].parent;
-            (self.entries[entry as usize].parent, entry) = (above, above);
-        }
-        entry
+    fn root(&mut self, entry: u32) -> u32 {
+        forest::root(&mut self.parents, entry)
     }
 
     fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.root(a), self.root(b));
-        self.entries[a.max(b) as usize].parent = a.min(b);
+        self.parents[a.max(b) as usize] = a.min(b);
     }
 
     /// Sorts the claimed bodies, their pairs and their loads into islands, in the world's order.
@@ -223,7 +224,7 @@ impl Gathering {
             let number = &mut numbers[self.root(entry) as usize];
             if *number == NONE {
                 *number = islands.len() as u32;
-                islands.push((Island::new(vec![IslandBody::ground()], vec![], vec![]), 0));
+                islands.push((Island::new(state), 0));
             }
             let ((island, steps), own) =
                 (&mut islands[*number as usize], &self.entries[entry as usize]);
@@ -291,7 +292,11 @@ fn are_about_to_meet(
     let (velocity, offset) =
         (them.motion.velocity - me.motion.velocity, them.figure.position - me.figure.position);
     let kick = if is_lossless { 0.0 } else { me.kick };
-    let stir = me.rim_speed() + them.rim_speed() + kick + gravity.length() * time;
+    // Of two bodies that are both borne, neither falls onto the other, though one may settle a little.
+    // So a ball that rolls slowly past a pile leaves it at rest.
+    let is_borne = me.is_held && (them.is_held || them.motion.velocity == DVec2::ZERO);
+    let fall = gravity.length() * time / if is_borne { 8.0 } else { 1.0 };
+    let stir = me.rim_speed() + them.rim_speed() + kick + fall;
     let margin = stir * time + 2.0 * me.slop().min(them.slop());
     let span =
         me.figure.outer_radius() + them.figure.outer_radius() + margin + velocity.length() * time;

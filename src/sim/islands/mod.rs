@@ -262,8 +262,7 @@ impl Islands {
         let outcome = step.cut_short(&island, now, state, observer).unwrap_or(step.outcome);
         outcome.doubt.into_iter().for_each(|doubt| state.warn(self.exact.origin + now, doubt));
         state.ledger.enter_contact(&outcome.entry);
-        state.ledger.peak =
-            state.ledger.peak.max(island.moving().map(|it| it.motion.energy()).sum());
+        state.ledger.peak = state.ledger.peak.max(island.kinetic_energy());
         to.add_island(outcome.bodies, outcome.loads, count, false);
     }
 }

@@ -45,7 +45,7 @@ pub enum WarningKind {
 }
 
 impl WarningKind {
-    /// Whether this is a reason why `exact` handed the world to `stepped`.
+    /// Whether this is a reason why `exact` first handed bodies to `stepped`.
     pub fn hands_over(self) -> bool {
         use WarningKind::*;
         matches!(self, Resting | Sliding | Collapse | Crowded | Stalled)

@@ -23,7 +23,9 @@ pub(super) struct Row {
     pub bias: f64,
     /// Along the normal, and along the tangent.
     pub impulse: DVec2,
-    /// The errors of speed that will do, along those two.
+    /// How much more than the normal impulse the bound on friction is reckoned from. See [`super::sweeps`].
+    pub lag: f64,
+    /// The errors of speed that will do, along the normal and the tangent.
     pub tolerance: DVec2,
 }
 
@@ -64,9 +66,9 @@ pub(super) struct Bundle {
     weight: [Lanes; 2],
     bias: Lanes,
     friction: Lanes,
-    /// The normal impulse that bounds friction while that is frozen, and otherwise −1.
-    frozen: Lanes,
-    pub impulse: [Lanes; 2],
+    /// The normal impulse that the bound on friction is reckoned from.
+    pressing: Lanes,
+    impulse: [Lanes; 2],
     /// The impulses after the last sweep.
     last: [Lanes; 2],
     bodies: [[u32; LANES]; 2],
@@ -119,22 +121,23 @@ impl Bundle {
             (self.impulse[k][lane], self.last[k][lane]) = (row.impulse[k], row.impulse[k]);
         }
         (self.bias[lane], self.friction[lane]) = (row.bias, row.friction);
-        self.frozen[lane] = -1.0;
+        self.pressing[lane] = row.impulse.x + row.lag;
     }
 
-    /// Keeps the bound on friction where it is now.
-    pub fn freeze_friction(&mut self) {
-        self.frozen = self.impulse[0];
+    /// Gives a lane's row what the sweeps have found.
+    pub fn hand_back(&self, lane: usize, row: &mut Row) {
+        row.impulse = DVec2::from(self.impulse.map(|lanes| lanes[lane]));
+        row.lag = self.pressing[lane] - row.impulse.x;
     }
 
-    /// How far the frozen bounds are from Coulomb's where that matters, and the sum of Coulomb's.
+    /// How far the bounds on friction are from Coulomb's where that matters, and the sum of Coulomb's.
     pub fn friction_error(&self) -> DVec2 {
         let error = |lane: usize| {
-            let [frozen, bound] =
-                [self.frozen, self.impulse[0]].map(|it| self.friction[lane] * it[lane]);
+            let [used, bound] =
+                [self.pressing, self.impulse[0]].map(|it| self.friction[lane] * it[lane]);
             let rubbing = self.impulse[1][lane].abs();
             DVec2::new(
-                if rubbing >= frozen.min(bound) { (bound - rubbing).abs() } else { 0.0 },
+                if rubbing >= used.min(bound) { (bound - rubbing).abs() } else { 0.0 },
                 bound,
             )
         };
@@ -155,9 +158,10 @@ impl Bundle {
         guesses
     }
 
-    /// Gives each contact the impulses that it would need if the others stayed as they are.
+    /// Gives each contact the impulses that it would need if the others stayed as they are. Its bound on
+    /// friction goes the share `follow` of the way to Coulomb's.
     #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [Velocity]) {
+    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [Velocity], follow: f64) {
         let load = |lanes: &Lanes| f64x8::from_slice(simd, lanes);
         let mut a = gather(simd, bodies, &self.bodies[0]);
         let mut b = gather(simd, bodies, &self.bodies[1]);
@@ -169,9 +173,10 @@ impl Bundle {
             let new = if k == 0 {
                 greater(old - (speed + load(&self.bias)) * mass, zero)
             } else {
-                let frozen = load(&self.frozen);
-                let bound = load(&self.friction)
-                    * frozen.simd_lt(zero).select(load(&self.impulse[0]), frozen);
+                let pressing =
+                    load(&self.pressing) * (1.0 - follow) + load(&self.impulse[0]) * follow;
+                pressing.store_slice(&mut self.pressing);
+                let bound = load(&self.friction) * pressing;
                 -greater(-greater(old - speed * mass, -bound), -bound)
             };
             new.store_slice(&mut self.impulse[k]);

@@ -79,6 +79,7 @@ pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverB
         // No impulse ever quite gets to zero. Many small ones may share a load, so the speed decides.
         let (left, right) = (pair[0].impulse, pair[1].impulse);
         let is_open = pair[0].speed.min(pair[1].speed) > row.tolerance.x / 2.0;
+        row.lag = 0.0;
         row.impulse = if is_open {
             DVec2::ZERO
         } else {

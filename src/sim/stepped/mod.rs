@@ -29,7 +29,7 @@ pub(super) use contacts::{Key, Load, Pair};
 pub(super) use rattle::Outcome;
 
 /// Bodies at the start of a step, with all that they may touch in it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Island {
     /// The first stands for the walls and the arena. Fixed bodies are among the rest.
     pub bodies: Vec<IslandBody>,
@@ -46,7 +46,7 @@ pub(super) struct Island {
     /// The length of the gravity vector.
     gravity: f64,
     /// See [`State::level`].
-    level: Option<fearless_simd::Level>,
+    level: fearless_simd::Level,
 }
 
 /// The present instant, and where its impacts go.
@@ -59,14 +59,23 @@ pub(super) struct Instant<'a> {
 }
 
 impl Island {
-    pub fn new(bodies: Vec<IslandBody>, pairs: Vec<Pair>, loads: Vec<Load>) -> Self {
-        Self { bodies, pairs, loads, ..Self::default() }
+    /// One that has no body yet but the ground.
+    pub fn new(state: &State) -> Self {
+        Self {
+            bodies: vec![IslandBody::ground()],
+            pairs: Vec::new(),
+            loads: Vec::new(),
+            pace: 0.0,
+            kick: 0.0,
+            pressing: 0.0,
+            gravity: state.settings.gravity.length(),
+            level: state.level,
+        }
     }
 
     /// Takes the impacts that are due, and returns the length of the step to try, up to `longest`.
     pub fn prepare(&mut self, longest: f64, instant: &mut Instant) -> f64 {
         let settings = instant.state.settings;
-        (self.gravity, self.level) = (settings.gravity.length(), Some(instant.state.level));
         let mut contacts = self.survey(&settings);
         self.pace = self.longest_step(&contacts, &settings);
         let mut length = pace::evenly(self.pace, longest);
@@ -105,7 +114,7 @@ impl Island {
         gravity * self.moving().map(|body| body.motion.inverse_mass.recip()).sum::<f64>()
     }
 
-    fn kinetic_energy(&self) -> f64 {
+    pub fn kinetic_energy(&self) -> f64 {
         self.moving().map(|body| body.motion.energy()).sum()
     }
 

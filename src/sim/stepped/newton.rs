@@ -86,7 +86,7 @@ fn iterate(factor: &mut Factor, rows: &mut [Row], states: &[State], bodies: &mut
             State::Sliding(share) => DVec2::new(1.0, share) * row.impulse.x,
         };
         row.apply(bodies, impulse - row.impulse);
-        row.impulse = impulse;
+        (row.impulse, row.lag) = (impulse, 0.0);
     }
     factor.reset(bodies);
 

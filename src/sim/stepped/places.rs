@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::bundle::Row;
 use super::contacts::{Contact, SAME_DIRECTION, heading, inherit};
 use super::rattle::{Attempt, Trial};
-use super::tolerances::{BALANCE, DEEPEST, GAP_ERROR, JAMMED, SEAM, SOLVED, SPEED_ERROR};
+use super::tolerances::{BALANCE, DEEPEST, GAP_ERROR, JAMMED, SEAM, SPEED_ERROR};
 use super::{IslandBody, Pair};
 use crate::geometry::query::Manifold;
 use crate::geometry::{CompactFigure, MAX_VERTICES};
@@ -92,7 +92,7 @@ impl Attempt<'_> {
                     inherit(own, load.arm, load.force);
                 }
             }
-            let mut impulses = [DVec2::ZERO; MAX_VERTICES];
+            let mut solved = [(DVec2::ZERO, 0.0); MAX_VERTICES];
             while let Some((old, row)) = earlier.next_if(|(old, _)| old.pair == number) {
                 let faces = |k: &usize| own[*k].start.normal.dot(old.start.normal) > SAME_DIRECTION;
                 let distance = |k: usize| own[k].start.arms[0].distance_squared(old.start.arms[0]);
@@ -101,7 +101,7 @@ impl Attempt<'_> {
                     .reduce(|i, k| if distance(k) < distance(i) { k } else { i })
                 {
                     own[heir].force += old.force;
-                    impulses[heir] += row.impulse;
+                    solved[heir] = (solved[heir].0 + row.impulse, solved[heir].1 + row.lag);
                 } else {
                     // Corners that meet can be pushed from either side to the other for ever.
                     let is_corner =
@@ -109,12 +109,13 @@ impl Attempt<'_> {
                     holds &= is_corner || shove(row) <= pair.slop;
                 }
             }
-            for ((contact, gap), impulse) in own.iter().zip(gaps).zip(impulses) {
+            for ((contact, gap), (impulse, lag)) in own.iter().zip(gaps).zip(solved) {
                 let aim = self.aim(pair, contact, travel);
                 let impulse = if pass == 0 { contact.force * (h / 2.0) } else { impulse };
-                let row = Row { impulse, ..self.row(pair, contact, trial, gap, aim) };
-                let deepest = (-DEEPEST * pair.slop)
-                    .min(contact.start.gap.max(pair.gap.min(0.0)).min(aim) - pair.slop / 16.0);
+                let row = Row { impulse, lag, ..self.row(pair, contact, trial, gap, aim) };
+                let (limit, begun) =
+                    (-DEEPEST * pair.slop, contact.start.gap.max(pair.gap.min(0.0)).min(aim));
+                let deepest = if begun >= limit { limit } else { begun - pair.slop / 16.0 };
                 let error = (aim - gap).max((gap - aim).min(shove(&row)));
                 holds &= gap >= deepest && error <= GAP_ERROR * pair.slop;
                 rows.push(row);
@@ -181,9 +182,13 @@ impl Attempt<'_> {
             && !pair.ends(&self.island.bodies).into_iter().all(is_ball);
         let floor = if is_corner { -SEAM * slop } else { -slop };
         if gap < floor {
-            let is_pushed = self.pushes_out && gap > -JAMMED * pair.size;
-            gap + (floor - gap)
-                * if is_pushed { (4.0 * self.h / self.settings.dt).min(1.0) } else { 0.0 }
+            let goal = match self.pushes_out {
+                true if gap > -JAMMED * pair.size => floor,
+                // Errors must not ratchet a pair past the limit, even while the rest are left alone.
+                false if gap >= -DEEPEST * slop => gap.max((0.5 - DEEPEST) * slop),
+                _ => gap,
+            };
+            gap + (goal - gap) * (4.0 * self.h / self.settings.dt).min(1.0)
         } else if (is_corner && travel > slop && !pair.key.both_move)
             || (pair.is_timed && contact.force.x == 0.0)
         {
@@ -204,7 +209,7 @@ impl Attempt<'_> {
             first.position.abs().max_element() + first.outer_radius() + second.outer_radius();
         let bend = if bend.abs() > slop(scale, pair.size) { bend } else { 0.0 };
         // A contact that has sunk already has less room for error.
-        let room = ((aim / pair.slop + DEEPEST) / (2.0 * SOLVED)).clamp(1.0 / 16.0, 1.0);
+        let room = ((aim / pair.slop + DEEPEST) / 2.0).clamp(1.0 / 16.0, 1.0);
         let tolerance = self.tolerance(pair) * DVec2::new(room, 1.0);
         Row { bias: (contact.start.gap - aim + bend) / self.h, tolerance, ..row }
     }

@@ -13,7 +13,7 @@ use glam::DVec2;
 
 use super::bundle::Row;
 use super::contacts::Contact;
-use super::tolerances::{LEAST_SPEED, SOLVED, SPEED_ERROR};
+use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
 use super::{Halt, Island, IslandBody, Load, Pair};
 use crate::geometry::CompactFigure;
 use crate::sim::model::{ContactEntry, Settings, SolverBody, WarningKind};
@@ -27,6 +27,8 @@ pub(in crate::sim) struct Outcome {
     pub length: f64,
     /// The length that it would have had, had no event cut it short.
     pub(super) pace: f64,
+    /// See [`Attempt::pushes_out`].
+    pub(super) pushes_out: bool,
     pub retries: u32,
     pub bodies: Vec<IslandBody>,
     /// The steady motion that takes each body there.
@@ -65,6 +67,9 @@ pub(super) struct Attempt<'a> {
     scale: f64,
     /// Whether overlaps are to be taken out. That does work, and may find no room.
     pub pushes_out: bool,
+    /// How briskly the bounds on friction follow the normal impulses. It lasts through the passes of a
+    /// stage, or each would find another of Coulomb's answers, and the gaps would never settle.
+    pub follow: f64,
     pub work: u64,
 }
 
@@ -74,30 +79,32 @@ impl Island {
         let mut attempt = Attempt::new(self, length, self.pace, settings, halt);
         for retries in 0..MOST_RETRIES {
             let (h, pace) = (attempt.h, attempt.pace);
-            let (trial, doubt) = attempt.solve_places();
+            let (trial, mut doubt) = attempt.solve_places();
             let is_sound = doubt.is_none() && !attempt.turns_too_far(&trial);
             let missed = is_sound.then(|| attempt.before_missed_event(&trial)).flatten();
             if (is_sound && missed.is_none()) || halt() {
                 let outcome = attempt.solve_velocities(trial);
                 if outcome.doubt.is_none() || halt() {
-                    return Outcome { pace, retries, work: attempt.work, ..outcome };
+                    return Outcome { retries, ..outcome };
                 }
+                doubt = outcome.doubt;
             }
-            let was_pushing =
-                attempt.pushes_out && self.pairs.iter().any(|pair| pair.gap < -pair.slop);
+            // If a solve has failed, the likeliest cause is an overlap that has no room to part.
+            let blames_push = attempt.pushes_out
+                && doubt.is_some_and(|doubt| doubt != WarningKind::TooFast)
+                && self.pairs.iter().any(|pair| pair.gap < -pair.slop);
             let (h, pace) = match missed {
                 Some(length) => (length, pace),
-                None if was_pushing && (is_sound || doubt == Some(WarningKind::Unconverged)) => {
-                    (h, pace)
-                }
+                None if blames_push => (h, pace),
                 None => (h / 2.0, h / 2.0),
             };
             attempt = Attempt {
                 work: attempt.work,
-                pushes_out: false,
+                pushes_out: attempt.pushes_out && !blames_push,
                 ..Attempt::new(self, h, pace, settings, halt)
             };
         }
+        attempt.pushes_out = false;
         Outcome { retries: MOST_RETRIES, ..attempt.come_what_may() }
     }
 
@@ -113,7 +120,7 @@ impl Island {
             return self.hold_still(length, doubt, settings);
         }
         let attempt = Attempt::new(self, length, step.pace, settings, halt);
-        let whole = Attempt { pushes_out: step.retries == 0, ..attempt }.come_what_may();
+        let whole = Attempt { pushes_out: step.pushes_out, ..attempt }.come_what_may();
         match whole.doubt {
             Some(_) if !halt() => self.in_pieces(length, settings, halt).unwrap_or(whole),
             _ => whole,
@@ -177,7 +184,7 @@ impl Island {
 /// The speed below which a pair's motion is not resolved, in an island with this fastest speed.
 #[inline(always)]
 pub(super) fn resolution(pair: &Pair, fastest: f64, dt: f64) -> f64 {
-    (SPEED_ERROR * fastest).clamp(LEAST_SPEED * pair.slop / dt, SOLVED * pair.slop / dt)
+    (SPEED_ERROR * fastest).clamp(LEAST_SPEED * pair.slop / dt, pair.slop / dt)
 }
 
 impl<'a> Attempt<'a> {
@@ -191,6 +198,7 @@ impl<'a> Attempt<'a> {
             pace,
             scale: island.fastest().min(change),
             pushes_out: true,
+            follow: 1.0,
             work: 0,
         }
     }
@@ -201,25 +209,30 @@ impl<'a> Attempt<'a> {
         let (trial, early) = self.solve_places();
         let outcome = self.solve_velocities(trial);
         let doubts = || early.into_iter().chain(outcome.doubt);
-        let outcome = match doubts().find(|&doubt| doubt != WarningKind::Unconverged) {
-            Some(doubt) => self.island.hold_still(self.h, doubt, self.settings),
+        match doubts().find(|&doubt| doubt != WarningKind::Unconverged) {
+            Some(doubt) => Outcome {
+                pace: self.pace,
+                work: self.work,
+                ..self.island.hold_still(self.h, doubt, self.settings)
+            },
             None => Outcome { doubt: doubts().next(), ..outcome },
-        };
-        Outcome { pace: self.pace, work: self.work, ..outcome }
+        }
     }
 
-    /// The errors of speed that will do at a contact, along its normal and along its tangent.
+    /// The errors of speed that will do at a contact, along its normal and along its tangent. None
+    /// moves it further than a slop in a step.
     #[inline(always)]
     pub fn tolerance(&self, pair: &Pair) -> DVec2 {
-        let speed = SOLVED * pair.slop / self.pace;
+        let speed = pair.slop / self.pace;
         DVec2::new(speed, speed.max(SPEED_ERROR * self.scale))
     }
 
-    /// The share of those errors that the sweeps aim for, so that slow motion is accurate too.
+    /// The share of those errors that the sweeps aim for, so that slow motion is accurate too. The
+    /// errors of a pile add up to a sway, which must stay small enough for it to come to rest.
     pub fn wish(&self) -> f64 {
         let slop = self.island.pairs.iter().map(|pair| pair.slop).fold(0.0, f64::max);
-        let speed = (SPEED_ERROR * self.scale).max(LEAST_SPEED * slop / self.settings.dt);
-        (speed * self.pace / (SOLVED * slop)).min(1.0)
+        let speed = (SPEED_ERROR * self.scale).max(LEAST_SPEED / 4.0 * slop / self.settings.dt);
+        (speed * self.pace / slop).min(1.0)
     }
 
     /// Adds half a step's gravity.

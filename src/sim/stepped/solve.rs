@@ -9,15 +9,13 @@ use glam::DVec2;
 use super::bundle::Row;
 use super::factor::Factor;
 use super::rattle::Attempt;
-use super::sweeps::Sweeps;
+use super::tolerances::LEAST_SPEED;
 use super::{interior, newton};
 use crate::sim::model::SolverBody;
 
 /// Products of blocks for each body. A direct solve that takes no more costs about as much as a few
 /// sweeps. The second is for an island that is nearly still, where the sweeps' error shows as a sway.
-const CHEAP: [usize; 2] = [3, 12];
-/// The wish of such an island.
-const NEARLY_STILL: f64 = 0.05;
+const CHEAP: [usize; 2] = [2, 12];
 /// A share of the error that is wished for. A stack that bends has errors far larger than those of its contacts.
 const FINISHED: f64 = 1e-4;
 /// The sweeps that cost about as much as the interior-point method.
@@ -30,14 +28,14 @@ impl Attempt<'_> {
     /// their tolerances, it says so and changes nothing.
     pub fn solve(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
         let wish = self.wish();
-        let (mut error, sweeps) = Sweeps::run(rows, bodies, wish, SWEEPS_WORTH, self);
-        self.work += (sweeps * rows.len()) as u64;
-        let cheap = CHEAP[usize::from(wish < NEARLY_STILL)];
-        if error > FINISHED * wish
-            && let Some(mut factor) = Factor::plan(rows, bodies, cheap)
+        let mut error = self.sweep(rows, bodies, wish, SWEEPS_WORTH);
+        // Friction that lags is an error too, which the sweeps' own leaves out.
+        let to_beat = if self.follow < 1.0 { error.max(wish) } else { error }.min(1.0);
+        if to_beat > FINISHED * wish
+            && let Some(mut factor) =
+                Factor::plan(rows, bodies, CHEAP[usize::from(wish < LEAST_SPEED)])
         {
-            error =
-                newton::jump(&mut factor, rows, bodies, error.min(1.0), FINISHED * wish).min(error);
+            error = newton::jump(&mut factor, rows, bodies, to_beat, FINISHED * wish).min(error);
         }
         if error <= 1.0 || (self.halt)() {
             return error <= 1.0;
@@ -48,7 +46,7 @@ impl Attempt<'_> {
     }
 
     /// Brings the error down to a `tolerance` that is next to rounding, if that can be done.
-    pub fn refine(&self, rows: &mut [Row], bodies: &mut [SolverBody], tolerance: f64) {
+    pub fn refine(&mut self, rows: &mut [Row], bodies: &mut [SolverBody], tolerance: f64) {
         let usual: Vec<_> = rows
             .iter_mut()
             .map(|row| std::mem::replace(&mut row.tolerance, DVec2::splat(tolerance)))
@@ -56,7 +54,7 @@ impl Attempt<'_> {
         let jumps = Factor::plan(rows, bodies, usize::MAX)
             .is_some_and(|mut factor| newton::jump(&mut factor, rows, bodies, 1.0, 1.0) <= 1.0);
         if !jumps {
-            Sweeps::run(rows, bodies, 1.0, BALANCE_SWEEPS, self);
+            self.sweep(rows, bodies, 1.0, BALANCE_SWEEPS);
         }
         rows.iter_mut().zip(usual).for_each(|(row, usual)| row.tolerance = usual);
     }

@@ -5,6 +5,10 @@
 //! each sweep sets out from a little beyond the end of the last, in the direction that they have been
 //! going. That is Nesterov's momentum, which makes it about n and √m. The momentum is dropped whenever
 //! a sweep goes against it (O'Donoghue and Candès, 2015).
+//!
+//! Coulomb's bound on friction depends on the answer, so there may be no answer, or many, and then the
+//! sweeps flutter. With the bounds held the problem is convex, and has one. So once the sweeps
+//! are stuck, the bounds follow the normal impulses ever more slowly.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4, f64x8};
@@ -13,6 +17,7 @@ use glam::DVec2;
 use super::Halt;
 use super::bundle::{Bundle, Row, Velocity, pack};
 use super::rattle::Attempt;
+use super::tolerances::FRICTION_ERROR;
 use crate::sim::model::SolverBody;
 
 /// Once the error is within the tolerance, sweeps go on while each leaves less than this share of
@@ -22,76 +27,85 @@ const GOOD_PROGRESS: f64 = 0.5;
 const ROUNDING: f64 = 1e-12;
 /// Sweeps are stuck if they have not halved the error in this many, nor in as many as went before.
 const PATIENCE: usize = 40;
-/// The same for sweeps with no momentum, which are tried next.
-const PLAIN_PATIENCE: usize = 10;
-/// A share of the sum of the bounds on friction. Frozen bounds that end further than this from
-/// Coulomb's are taken afresh.
-const FRICTION_ERROR: f64 = 0.05;
-const MOST_FREEZES: usize = 6;
+/// Once they have been stuck, each sweep slows the bounds on friction by this factor.
+pub(super) const COOLING: f64 = 0.88;
 
-pub(super) struct Sweeps<'a> {
+struct Sweeps<'a> {
     bundles: Vec<Bundle>,
     velocities: Vec<Velocity>,
-    count: usize,
+    /// The sweeps that may still be made.
+    left: usize,
     wish: f64,
-    most: usize,
+    follow: f64,
     halt: &'a Halt<'a>,
     level: Level,
 }
 
-impl<'a> Sweeps<'a> {
-    /// Sweeps up to `most` times. Returns the error that is left, in tolerances, and the sweeps. If
-    /// the error is not within them, it changes nothing.
-    pub fn run(
+impl Attempt<'_> {
+    /// Sweeps up to `most` times, until the error is the share `wish` of the tolerances. Returns the
+    /// error that is left, in tolerances. If it is not within them, it changes nothing.
+    pub fn sweep(
+        &mut self,
         rows: &mut [Row],
         bodies: &mut [SolverBody],
         wish: f64,
         most: usize,
-        attempt: &'a Attempt,
-    ) -> (f64, usize) {
-        let (halt, level) = (attempt.halt, attempt.island.level.unwrap_or_else(Level::new));
+    ) -> f64 {
         let (bundles, places) = pack(rows, bodies);
         let velocity =
             |body: &SolverBody| Velocity([body.velocity.x, body.velocity.y, body.spin, 0.0]);
-        let mut sweeps = Self {
+        let mut sweeps = Sweeps {
             bundles,
             velocities: bodies.iter().map(velocity).collect(),
-            count: 0,
+            left: most,
             wish,
-            most,
-            halt,
-            level,
+            follow: self.follow,
+            halt: self.halt,
+            level: self.island.level,
         };
-        let mut error = sweeps.converge(PATIENCE, true);
-        // Momentum can also feed a swing among many contacts in a line on one body.
-        if error > wish {
-            error = sweeps.converge(PLAIN_PATIENCE, false);
-        }
-        // Coulomb's law can have no answer, or many, and then momentum makes the sweeps flutter. With
-        // the bounds on friction frozen the problem is convex, and has one.
-        for _ in 0..MOST_FREEZES {
-            if error <= wish || sweeps.count >= most {
-                break;
-            }
-            sweeps.bundles.iter_mut().for_each(Bundle::freeze_friction);
-            error = sweeps.converge(most, true);
-            let [missing, all] =
-                sweeps.bundles.iter().map(Bundle::friction_error).sum::<DVec2>().to_array();
-            error = if missing > FRICTION_ERROR * all { f64::INFINITY } else { error };
-        }
+        let error = sweeps.solve();
+        self.work += ((most - sweeps.left) * rows.len()) as u64;
         if error.is_nan() || error > 1.0 {
-            return (f64::INFINITY, sweeps.count);
+            return f64::INFINITY;
         }
+        self.follow = sweeps.follow;
         for (row, (number, lane)) in rows.iter_mut().zip(places) {
-            row.impulse = DVec2::from(sweeps.bundles[number].impulse.map(|lanes| lanes[lane]));
+            sweeps.bundles[number].hand_back(lane, row);
         }
         for (body, Velocity([x, y, spin, _])) in bodies.iter_mut().zip(sweeps.velocities) {
             (body.velocity, body.spin) = (DVec2::new(x, y), spin);
         }
-        (error, sweeps.count)
+        error
+    }
+}
+
+impl Sweeps<'_> {
+    /// Returns the error that is left, or infinity if friction is too far from Coulomb's.
+    fn solve(&mut self) -> f64 {
+        if self.follow == 1.0 {
+            let mut error = self.converge(PATIENCE, true);
+            // Momentum can also feed a swing among many contacts in a line on one body.
+            if error > self.wish && self.left > 0 {
+                error = self.converge(PATIENCE / 4, false);
+            }
+            if error <= self.wish || self.left == 0 {
+                return error;
+            }
+            self.follow = COOLING;
+        }
+        while self.left > 0 {
+            let error = self.converge(usize::MAX, true);
+            let [missing, all] =
+                self.bundles.iter().map(Bundle::friction_error).sum::<DVec2>().to_array();
+            if missing <= FRICTION_ERROR * all {
+                return error;
+            }
+            self.follow = COOLING;
+        }
+        f64::INFINITY
     }
 
-    /// Sweeps until the error is within the tolerance, or has stopped falling. Returns that error.
+    /// Sweeps until the error is as small as is wished, or has stopped falling. Returns that error.
     fn converge(&mut self, patience: usize, has_momentum: bool) -> f64 {
         let mut last = self.velocities.clone();
         let (mut run, mut last_error, mut best) = (0.0, f64::INFINITY, (f64::INFINITY, 0));
@@ -99,13 +113,16 @@ impl<'a> Sweeps<'a> {
             let share = if has_momentum { run / (run + 3.0) } else { 0.0 };
             let (error, agreement) =
                 dispatch!(self.level, simd => self.sweep(simd, &mut last, share));
-            self.count = if sweeps % 64 == 0 && (self.halt)() { self.most } else { self.count + 1 };
+            self.left = if sweeps % 64 == 0 && (self.halt)() { 0 } else { self.left - 1 };
+            if self.follow < 1.0 {
+                self.follow = (self.follow * COOLING).max(f64::EPSILON);
+            }
             if error < best.0 / 2.0 {
                 best = (error, sweeps);
             }
             let is_done =
                 error <= self.wish && (error >= GOOD_PROGRESS * last_error || error < ROUNDING);
-            if is_done || self.count >= self.most || sweeps - best.1 > patience.max(best.1) {
+            if is_done || self.left == 0 || sweeps - best.1 > patience.max(best.1) {
                 return error;
             }
             (run, last_error) =
@@ -127,7 +144,7 @@ impl<'a> Sweeps<'a> {
         // The contacts with fixed things have the first colours, and so the last word.
         for bundle in self.bundles.iter_mut().rev() {
             let guess = bundle.extrapolate(simd, share);
-            bundle.relax(simd, &mut self.velocities);
+            bundle.relax(simd, &mut self.velocities, self.follow);
             bundle.measure(simd, guess, &mut error, &mut agreement);
         }
         (error.reduce_max(), agreement.as_slice().iter().sum())

@@ -3,16 +3,16 @@
 
 // ---- How well contacts are solved ----
 
-/// Slops. No contact's error of speed moves it further than this in a step.
-pub const SOLVED: f64 = 1.0;
-/// A share of the island's fastest speed, which that error stays below too, so that slow motion is
-/// as accurate as fast.
+/// A share of the island's fastest speed. A contact's error of speed stays below this, as well as below
+/// a slop in a step, so that slow motion is as accurate as fast.
 pub const SPEED_ERROR: f64 = 1e-3;
 /// Slops in `dt`. However slow an island is, a speed below this is not resolved.
 pub const LEAST_SPEED: f64 = 1e-2;
 /// A share of the speed that gravity gives in a step. Bodies that start still, and whose contacts
 /// leave them less than this, are in balance.
 pub const BALANCE: f64 = 1e-9;
+/// A share of the sum of Coulomb's bounds on friction, by which the friction that is found may be off.
+pub const FRICTION_ERROR: f64 = 0.05;
 /// Slops. A step is solved again about its own end until no gap is further than this from its aim.
 pub const GAP_ERROR: f64 = 1.5;
 /// Slops. No step may leave a pair deeper than this.

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::bundle::Row;
 use super::contacts::Contact;
 use super::rattle::{Attempt, Outcome, Trial, resolution};
+use super::sweeps::COOLING;
 use super::tolerances::{BALANCE, ENERGY_GAIN, LEAST_SPEED};
 use super::{Load, Pair};
 use crate::geometry::query::ManifoldPoint;
@@ -49,6 +50,7 @@ impl Attempt<'_> {
                 hold(&mut outcome, pair, &end, DVec2::ZERO);
             }
         }
+        self.follow = self.follow.max(COOLING);
         let is_solved = self.solve(&mut rows, &mut motions);
 
         for (row, Closed { contact, first, end, credit }) in rows.iter().zip(closed) {
@@ -73,7 +75,7 @@ impl Attempt<'_> {
             _ if gain > most_gain => Some(WarningKind::SolverError),
             _ => (!is_solved).then_some(WarningKind::Unconverged),
         };
-        outcome
+        Outcome { pace: self.pace, pushes_out: self.pushes_out, work: self.work, ..outcome }
     }
 
     /// A step that was cut short says little about the forces, beside the error of its solve.

@@ -89,6 +89,16 @@ fn a_ball_that_rolls_bounces_or_spins_keeps_it_awake() {
 }
 
 #[test]
+fn a_ball_that_rolls_slowly_beside_a_box_leaves_it_at_rest() {
+    let block = Body::new(Shape::rect(1.0, 1.0).unwrap(), DVec2::new(10.0, 0.5));
+    let rolling = ball(11.001, 0.5).with_velocity(DVec2::X * 6e-4);
+    let mut world = World::new(*pile(1.0, []).settings(), [block, rolling]).unwrap();
+    world.advance_to(2.0).unwrap();
+    assert_eq!(world.islands().unwrap().resting_bodies(), 1);
+    assert!((world.motions()[1].velocity.x - 4e-4).abs() < 1e-6);
+}
+
+#[test]
 fn a_ball_that_is_starting_to_roll_off_another_is_not_frozen() {
     let boxes = (0..120).map(|k| {
         Body::new(Shape::rect(1.0, 1.0).unwrap(), DVec2::new(f64::from(k) * 1.5 + 1.0, 0.5))

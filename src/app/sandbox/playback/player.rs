@@ -13,7 +13,7 @@ const GHOST_BUDGET: Duration = Duration::from_millis(5);
 pub struct Player {
     pub run: Run,
     pub playing: bool,
-    /// The time on show. It lies between two steps of a fixed-step solver.
+    /// The time on show. It may lie between two steps of `textbook`.
     pub playhead: f64,
     /// Whether time stopped because of an impact.
     pub at_impact: bool,
