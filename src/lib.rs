@@ -25,11 +25,9 @@ pub mod geometry;
 mod lab;
 mod launch;
 mod lesson;
-mod log;
 mod measure;
 pub mod scene;
 pub mod sim;
-mod table;
 mod text;
 
 pub use glam::DVec2;

@@ -8,7 +8,8 @@ use serde_json::{Map, Value, json};
 use super::test::Runnable;
 use super::{Failure, values};
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Extra, ExtraKind, Origin, Precision, Typed};
+use crate::formula::{Origin, Precision, Typed};
+use crate::lab::reader::{Extra, ExtraKind};
 use crate::lab::{
     Adapter, Example, Field, Finding, INPUTS, Kind, Layout, Plan, Recipe, Report, Subject,
     search_all,

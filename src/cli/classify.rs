@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use super::test::{Readable, suggested_origin, tell_doubts};
 use super::{Failure, values};
-use crate::formula::{Function, Literal, Origin, Precision};
+use crate::formula::{Literal, Origin, Precision};
 use crate::geometry::Relation;
-use crate::log::{self, Answer};
-use crate::table::{self, Fault, Mark, Options, Summary, Tally, Test};
+use crate::lab::input::log::{self, Answer};
+use crate::lab::input::table::{self, Fault, Mark, Options, Summary, Tally, Test};
+use crate::lab::reader::Function;
 use crate::text::{self, brief, excerpt, grouped, printable};
 
 /// Output waits until every row is known to be good: this much in memory, the rest on disk.

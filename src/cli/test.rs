@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use super::{Failure, values};
 use crate::formula::row::{EXTRAS, MOST_EXTRAS};
-use crate::formula::{
-    Anchor, Choices, FormulaError, Function, LONGEST_SOURCE, Language, Origin, Precision, Role,
-    Sense, Typed,
-};
+use crate::formula::{FormulaError, Origin, Precision, Typed};
+use crate::lab::reader::{Anchor, Choices, Function, LONGEST_SOURCE, Language, Role, Sense};
 use crate::lab::{
     Code, Halt, Kind, Layout, Others, Program, Question, Recipe, Shapes, Subject, better_origin,
     fit,

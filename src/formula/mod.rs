@@ -1,12 +1,11 @@
 //! The formula language: C-like bindings and one expression, compiled to straight-line steps.
 //!
 //! The lab runs it on a pair's numbers, and lessons on their quantities. Each brings a [`Scope`]
-//! that says what the names mean. A [`Function`] in a programming language compiles to the same
-//! steps.
+//! that says what the names mean. The lab's reader compiles a function in a programming language to
+//! the same steps.
 
 mod evaluate;
 mod exact;
-mod function;
 mod lexer;
 mod literal;
 mod parser;
@@ -18,7 +17,6 @@ mod tests;
 
 use std::ops::Range;
 
-pub(crate) use function::*;
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
 pub use precision::Precision;
 pub use row::{Form, Origin};
@@ -99,7 +97,7 @@ pub(crate) enum Op {
 const TIGHTEST_TEST: u8 = 4;
 
 /// Each infix operator with its spelling and how tightly it binds.
-const INFIX: [(&str, Op, u8); 12] = [
+pub(crate) const INFIX: [(&str, Op, u8); 12] = [
     ("||", Op::Or, 1),
     ("&&", Op::And, 2),
     ("==", Op::Equal, 3),
@@ -127,7 +125,7 @@ impl Op {
     }
 
     /// Whether the operation gives true or false, whatever its operands are.
-    fn is_test(self) -> bool {
+    pub fn is_test(self) -> bool {
         matches!(self, Self::Boolean(_) | Self::Not)
             || self.infix().is_some_and(|(_, strength)| strength <= TIGHTEST_TEST)
     }

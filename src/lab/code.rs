@@ -2,10 +2,8 @@
 
 use super::pair::{INPUTS, Kind, Layout};
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{
-    Answer, Choices, Extra, ExtraKind, Formula, FormulaError, Function, Inputs, Meaning, Op,
-    Precision, Scope, Tolerance, Typed,
-};
+use crate::formula::{Formula, FormulaError, Inputs, Meaning, Op, Precision, Scope, Typed};
+use crate::lab::reader::{Answer, Choices, Extra, ExtraKind, Function, Tolerance};
 
 /// A literal of a formula is taken for a tolerance up to this size where it is added or compared,
 /// and below [`LARGEST_SHARE`] where it scales another number.

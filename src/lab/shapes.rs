@@ -2,8 +2,9 @@
 
 use super::code::{Code, Others};
 use super::pair::{Field, Kind, Layout};
-use crate::formula::{FormulaError, Function, Origin};
+use crate::formula::{FormulaError, Origin};
 use crate::geometry::MAX_VERTICES;
+use crate::lab::reader::Function;
 
 /// The vertices of two polygons, in the layouts that are tried when a test takes any number.
 const COUNTS: [[usize; 2]; 3] = [[4, 4], [3, 3], [7, 5]];

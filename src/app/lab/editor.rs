@@ -7,7 +7,7 @@ use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Color32, FontId, Id, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
 use super::panel::{Requests, View, Wish, shape_colour};
-use crate::formula::{Name, Role};
+use crate::lab::reader::{Name, Role};
 use crate::lab::{Blame, Change, Hazard};
 
 const KEYWORDS: &str = "and auto bool boolean class const def double elif else elseif end export \

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::formula::{Function, is_function};
+use crate::lab::reader::{Function, is_function};
 use crate::lab::{Case, Diagnosis, Kind, Reading, Recipe, TraceLine, Truth, diagnose, trace};
 
 pub(super) struct Findings {

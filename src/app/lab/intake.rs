@@ -10,9 +10,9 @@ use super::findings::other_shapes;
 use super::microscope::Microscope;
 use super::panel::Tab;
 use crate::app::ui::Notices;
-use crate::formula::is_function;
+use crate::lab::input::log::{Answer, LARGEST_LOG, Log};
+use crate::lab::reader::is_function;
 use crate::lab::{Case, Change};
-use crate::log::{Answer, LARGEST_LOG, Log};
 use crate::text::{self, counted};
 
 /// So many lines are read to tell whether a text is a log.

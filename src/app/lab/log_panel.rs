@@ -5,7 +5,7 @@ use egui::{Id, RichText, Ui};
 use super::panel::{Requests, View, Wish, aside, beside_buttons};
 use crate::app::ui::{icons, widgets};
 use crate::lab::Change;
-use crate::log::{Answer, Log};
+use crate::lab::input::log::{Answer, Log};
 use crate::text::counted;
 
 pub(super) fn paste_id() -> Id {

@@ -4,8 +4,8 @@ use egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 
 use super::panel::{Requests, View, pick, shape_colour};
 use crate::app::ui::widgets;
-use crate::formula::{Measure, Role};
 use crate::lab::Change;
+use crate::lab::reader::{Measure, Role};
 use crate::text::counted;
 
 /// What is shown for a name that has no role yet.

@@ -5,9 +5,9 @@ use egui::{Align, Color32, ComboBox, Id, Key, Layout, RichText, Ui};
 use super::findings::Findings;
 use super::studies::Studies;
 use crate::app::ui::Theme;
-use crate::formula::Function;
+use crate::lab::input::log::{Answer, Log, LogError};
+use crate::lab::reader::Function;
 use crate::lab::{Case, Change, Typed};
-use crate::log::{Answer, Log, LogError};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {

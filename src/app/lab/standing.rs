@@ -2,8 +2,8 @@
 
 use super::panel::View;
 use crate::formula::FormulaError;
+use crate::lab::input::log::{LogError, Timeline};
 use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Report};
-use crate::log::{LogError, Timeline};
 
 /// The first that holds decides, so one right pair never passes for a right test.
 #[derive(Clone, Copy)]

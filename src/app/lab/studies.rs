@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::plots::Sampled;
 use super::task::{Cancel, Task};
-use crate::formula::Choices;
+use crate::lab::input::log::{Log, LogError, Timeline};
+use crate::lab::reader::Choices;
 use crate::lab::{Advice, Case, Kind, Precision, Question, Report, Typed};
-use crate::log::{Log, LogError, Timeline};
 
 /// A frame waits this long for new work, so that what is quick never shows as pending.
 const PATIENCE: Duration = Duration::from_millis(3);

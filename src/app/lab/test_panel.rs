@@ -5,7 +5,7 @@ use egui::{Align, Grid, Id, Label, Layout, RichText, Slider, SliderClamping, Ui}
 use super::editor::Editor;
 use super::panel::{Requests, View, Wish, aside, pick};
 use crate::app::ui::{icons, widgets};
-use crate::formula::{Anchor, Answer, Language, Sense};
+use crate::lab::reader::{Anchor, Answer, Language, Sense};
 use crate::lab::{BUGS, Case, Change, EXAMPLES, Precision, Question, Recipe, round_number};
 
 const LABEL_WIDTH: f32 = 74.0;

@@ -9,7 +9,7 @@ use super::panel::{Requests, View, Wish, beside_buttons, capitalised};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, icons};
 use crate::lab::Outcome;
-use crate::log::{Moment, Timeline};
+use crate::lab::input::log::{Moment, Timeline};
 use crate::text::brief;
 use crate::text::counted;
 

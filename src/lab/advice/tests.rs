@@ -112,7 +112,7 @@ fn a_test_for_standing_on_a_tile_is_not_blamed_for_the_other_sides() {
         pair = { x1 = 3000, y1 = 2998.3, w1 = 1, h1 = 1.8, x2 = 3000, y2 = 3000.1003, w2 = 2, h2 = 2 }";
     let grounded = Change::Paste("abs(y1 + h1 - y2) < 1e-5 && x1 < x2 + w2 && x2 < x1 + w1".into());
     let by_centres = [
-        Change::Anchor(Some(crate::formula::Anchor::Centre)),
+        Change::Anchor(Some(crate::lab::reader::Anchor::Centre)),
         grounded,
         Change::MeantToTouch(true),
     ];

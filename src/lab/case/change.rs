@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::Case;
 use crate::formula::row::EPS;
-use crate::formula::{
-    Anchor, Choices, LONGEST, LONGEST_SOURCE, Language, Precision, Role, Sense, Typed, is_function,
-};
+use crate::formula::{LONGEST, Precision, Typed};
 use crate::lab::error::CaseError;
 use crate::lab::pair::{Field, Kind, LARGEST, Layout, Pair, Side, check};
 use crate::lab::question::Question;
+use crate::lab::reader::{Anchor, Choices, LONGEST_SOURCE, Language, Role, Sense, is_function};
 use crate::lab::recipe::Recipe;
 use crate::text::excerpt;
 

@@ -9,10 +9,11 @@ use toml_edit::{Array, DocumentMut, value};
 use super::{Case, Change};
 use crate::document::{Fields, Refusal, Section};
 use crate::formula::row::EPS;
-use crate::formula::{Anchor, Choices, Language, Origin, Precision, Sense, Typed};
+use crate::formula::{Origin, Precision, Typed};
 use crate::lab::error::CaseError;
 use crate::lab::pair::{Field, INPUTS, Kind, Pair, Part, check};
 use crate::lab::question::Question;
+use crate::lab::reader::{Anchor, Choices, Language, Sense};
 use crate::lab::recipe::Recipe;
 use crate::text::excerpt;
 

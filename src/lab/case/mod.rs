@@ -20,9 +20,10 @@ use super::search::{Example, Plan, Report, search};
 use super::subject::Subject;
 use super::truth::Outcome;
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Anchor, Choices, FormulaError, LiteralError, Origin, Precision, Typed};
+use crate::formula::{FormulaError, LiteralError, Origin, Precision, Typed};
 use crate::geometry::Relation;
 use crate::geometry::number::{Exact, Number};
+use crate::lab::reader::{Anchor, Choices};
 pub(crate) use change::Change;
 pub(crate) use file::LARGEST_CASE;
 #[cfg(test)]

@@ -4,7 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::{Case, Change};
-use crate::formula::{Anchor, Language, Precision, Role, Sense, Typed};
+use crate::formula::{Precision, Typed};
+use crate::lab::reader::{Anchor, Language, Role, Sense};
 use crate::lab::recipe::RECIPES;
 use crate::lab::{EXAMPLES, Field, Kind, Question, Side};
 

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use super::Case;
 use crate::formula::row::MOST_EXTRAS;
-use crate::formula::{
-    Anchor, Choices, FormulaError, Function, Origin, Precision, Typed, is_function,
-};
+use crate::formula::{FormulaError, Origin, Precision, Typed};
 use crate::lab::code::{Code, Others};
 use crate::lab::error::CaseError;
 use crate::lab::fit::{Fit, fit};
 use crate::lab::judge::Judge;
 use crate::lab::pair::{Layout, Pair, Side};
 use crate::lab::question::{Measure, Question};
+use crate::lab::reader::{Anchor, Choices, Function, is_function};
 use crate::lab::shapes::Shapes;
 use crate::lab::subject::Subject;
 

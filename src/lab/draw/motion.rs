@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use super::{Draw, World};
-use crate::formula::ExtraKind;
 use crate::formula::row::EXTRAS;
 use crate::lab::code::Code;
 use crate::lab::pair::Row;
+use crate::lab::reader::ExtraKind;
 
 /// How many lines are searched for a change of verdict before that is given up.
 const TRIES: usize = 6;

@@ -1,8 +1,8 @@
 //! Builds a function's arguments in its own language, from the members that it reads.
 
 use super::literal::{opaque, type_name};
-use crate::formula::Language::{self, *};
-use crate::formula::{Argument, Function, Given, Passing};
+use crate::lab::reader::Language::{self, *};
+use crate::lab::reader::{Argument, Function, Given, Passing};
 
 /// Types whose constructor takes x, y and perhaps z, in the languages that have no literal for them.
 const VECTORS: [&str; 5] = ["Vector2", "Vector3", "Vec2", "Vec3", "DVec2"];

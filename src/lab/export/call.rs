@@ -2,9 +2,9 @@
 
 use super::arguments::Builder;
 use super::literal::opaque_helper;
-use crate::formula::Language::{self, *};
-use crate::formula::{Answer, Argument, Function, Given, Measure, Passing, Role, Sense};
 use crate::lab::Case;
+use crate::lab::reader::Language::{self, *};
+use crate::lab::reader::{Answer, Argument, Function, Given, Measure, Passing, Role, Sense};
 
 /// What the object is called when the function is its method.
 const RECEIVER: &str = "subject";

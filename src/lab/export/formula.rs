@@ -2,8 +2,9 @@
 
 use super::call::{frame, wrapped};
 use super::literal::{literal, opaque};
-use crate::formula::{Formula, Language, Op, Precision, Scalar};
+use crate::formula::{Formula, Op, Precision};
 use crate::lab::Case;
+use crate::lab::reader::{Language, Scalar};
 
 /// Words that a binding cannot be called in one of the two languages.
 const RESERVED: &str = "_ abstract and as asm assert async auto await become bool box break case catch char class \

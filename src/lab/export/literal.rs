@@ -1,6 +1,7 @@
 //! Numbers as each language writes them, exactly, and out of the optimiser's sight.
 
-use crate::formula::{Language, Precision, Scalar};
+use crate::formula::Precision;
+use crate::lab::reader::{Language, Scalar};
 
 /// A decimal that reads back as the same float, and that no language takes for an integer.
 pub(super) fn decimal(value: f64, precision: Precision) -> String {

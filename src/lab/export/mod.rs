@@ -8,8 +8,8 @@ mod literal;
 mod tests;
 
 use super::{Case, Field, INPUTS, Kind, Origin, Question, Typed};
-use crate::formula::Language;
 use crate::geometry::number::Number;
+use crate::lab::reader::Language;
 
 impl Case {
     /// The function's own language. A formula has none, and is written out in either of two.

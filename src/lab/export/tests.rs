@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-use crate::formula::Language::{self, *};
+use crate::lab::reader::Language::{self, *};
 use crate::lab::{Case, Change, EXAMPLES, Precision, Typed};
 
 /// Functions in many styles. Each text is a whole program, but for its headers and its `main`.

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use crate::formula::ExtraKind;
 use crate::formula::row::EXTRAS;
 use crate::geometry::gap;
 use crate::lab::Case;
+use crate::lab::reader::ExtraKind;
 
 /// Each round leaves two thirds of the path, so these leave 1e-14 of it.
 const ROUNDS: usize = 80;

@@ -2,12 +2,13 @@
 
 use super::cause::{Cause, Situation};
 use super::{Failure, Search};
+use crate::formula::Origin;
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{ExtraKind, Origin};
 use crate::geometry::query::Band;
 use crate::lab::fit::{Fit, better_origin};
 use crate::lab::pair::{Layout, Row};
 use crate::lab::question::{Measure, Question};
+use crate::lab::reader::ExtraKind;
 use crate::lab::subject::Halt;
 use crate::lab::truth::exact_length;
 use crate::text::{brief, grouped};

@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::{ROUND_EXTENT, Search};
+use crate::formula::Precision;
 use crate::formula::row::EXTRAS;
-use crate::formula::{ExtraKind, Precision};
 use crate::lab::draw::{ROUND_SIZE, scale};
 use crate::lab::pair::{Field, Row};
+use crate::lab::reader::ExtraKind;
 use crate::lab::subject::Halt;
 
 /// Each round takes one step, for all the failures in one call of the test.

@@ -1,0 +1,122 @@
+//! A whole log, as the lab keeps it.
+
+use super::{Frame, LogError, read};
+use crate::formula::{Form, Typed};
+use crate::lab::reader::ExtraKind;
+use crate::lab::{Case, CaseError, Pair, Part};
+use crate::text::grouped;
+
+/// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
+pub(crate) const LARGEST_LOG: u64 = 8 << 20;
+const MOST_FRAMES: usize = 50_000;
+
+/// It has at least one frame.
+pub(crate) struct Log {
+    pub frames: Vec<Frame>,
+    pub notes: Vec<String>,
+    /// The value of the last digit that the logger kept of the largest coordinate.
+    pub last_place: f64,
+}
+
+/// The most digits that any coordinate was logged with. A logger keeps either so many decimals or
+/// so many significant digits, and may drop trailing zeros, so only its longest numbers tell.
+#[derive(Default)]
+struct Digits {
+    decimals: i32,
+    significant: i32,
+    largest: f64,
+}
+
+impl Digits {
+    fn note(&mut self, number: &Typed) {
+        let text = number.text().to_lowercase();
+        let (digits, tens) = text.split_once('e').unwrap_or((&text, "0"));
+        let fraction = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
+        let significant = digits.trim_start_matches(['-', '+', '0', '.']).replace('.', "").len();
+        self.decimals = self.decimals.max(fraction.saturating_sub(tens.parse().unwrap_or(0)));
+        self.significant = self.significant.max(significant as i32);
+        self.largest = self.largest.max(number.value().abs());
+        // A hex float loses nothing.
+        if text.contains('x') {
+            (self.decimals, self.significant) = (i32::MAX, i32::MAX);
+        }
+    }
+
+    /// Zero when every number is whole, since those were most likely not rounded.
+    fn last_place(&self) -> f64 {
+        if self.decimals == 0 || self.largest == 0.0 {
+            return 0.0;
+        }
+        let leading = self.largest.log10().floor() + 1.0;
+        10_f64.powf((leading - f64::from(self.significant)).max(-f64::from(self.decimals)))
+    }
+}
+
+impl Log {
+    pub fn read(text: &str) -> Result<Self, LogError> {
+        let past = |limit: String| {
+            LogError::new(format!(
+                "the log is past the lab's limit of {limit}; take the part that matters, or use `tangency classify --log`"
+            ))
+        };
+        if text.len() as u64 > LARGEST_LOG {
+            return Err(past(crate::text::byte_size(LARGEST_LOG)));
+        }
+        let (mut frames, mut digits) = (Vec::new(), Digits::default());
+        let notes = read(text, &[], &mut |frame| {
+            let checked = Pair::of(frame.shapes.clone());
+            checked.map_err(|fault| LogError::new(fault.to_string()).on(frame.line))?;
+            if frames.len() == MOST_FRAMES {
+                return Err(past(format!("{} frames", grouped(MOST_FRAMES as u64))));
+            }
+            frame.shapes.iter().flat_map(super::shape::coordinates).for_each(|it| digits.note(it));
+            frames.push(frame);
+            Ok(())
+        })?;
+        Ok(Self { frames, notes, last_place: digits.last_place() })
+    }
+}
+
+impl Frame {
+    /// The logged number that a test's extra input stands for.
+    fn extra(&self, name: &str, kind: ExtraKind) -> Option<&Typed> {
+        let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let find =
+            |wanted: &str| self.extras.iter().find(|it| plain(&it.0) == wanted).map(|it| &it.1);
+        let velocity =
+            |shape: usize, axis: usize| find(&format!("v{}{}", ["x", "y"].get(axis)?, shape + 1));
+        match kind {
+            ExtraKind::Velocity { shape: Some(shape), axis } => velocity(shape, axis),
+            // A velocity that is no shape's in the function can only be the one that was logged.
+            ExtraKind::Velocity { shape: None, axis } => velocity(0, axis).xor(velocity(1, axis)),
+            ExtraKind::Time => find(&plain(name)).or(find("dt")),
+            _ => None,
+        }
+        .or_else(|| find(&plain(name)))
+    }
+
+    /// The pair for a case. A function that takes the same shapes the other way round gets them so.
+    pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
+        let function = case.judge().ok().and_then(|judge| judge.code.function());
+        let mut shapes = self.shapes.clone();
+        // A table has no other way to write a point than as a circle with no radius.
+        for (shape, &form) in shapes.iter_mut().zip(function.iter().flat_map(|it| &it.forms)) {
+            if let (Part::Circle { centre, radius }, Form::Point) = (&*shape, form)
+                && radius.value() == 0.0
+            {
+                *shape = Part::Hull { vertices: vec![centre.clone()], radius: None };
+            }
+        }
+        let pair = Pair::of(shapes)?;
+        let Some(function) = function else { return Ok(pair.with_extras(self.extras.clone())) };
+        let sort = |form: Form| (form.is_rect(), form.has_vertices(), form == Form::Point);
+        let ([a, b], wanted) = (pair.kinds().map(sort), function.forms.map(sort));
+        if a != b && [b, a] == wanted {
+            return self.clone().swapped().pair(case);
+        }
+        let logged = function.extras.iter().filter_map(|extra| {
+            Some((extra.name.clone(), self.extra(&extra.name, extra.kind)?.clone()))
+        });
+        Ok(pair.with_extras(logged.collect()))
+    }
+}

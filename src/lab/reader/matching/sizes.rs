@@ -1,0 +1,99 @@
+//! Catches a shape that passes for a point only because its size was not recognised.
+
+use super::clues::{Clue, Quantity};
+use super::shape::Shape;
+use super::{shares_tag, unclear};
+use crate::formula::{Form, Op};
+use crate::lab::reader::graph::Site;
+use crate::lab::reader::run::Run;
+use crate::lab::reader::syntax::{Header, Outcome, Span};
+use crate::lab::reader::words::{is_among, noun, words};
+use crate::lab::reader::{Doubt, Role, Scalar};
+use crate::text::excerpt;
+
+/// The first sum of a shape's coordinate and a number such as 32, with the shape.
+pub fn written_out(run: &Run, shapes: &[Shape; 2]) -> Option<(usize, Span)> {
+    let steps = &run.graph.formula.steps;
+    let mut sums = steps.iter().filter(|step| matches!(step.op, Op::Add | Op::Subtract));
+    sums.find_map(|sum| {
+        let Op::Input(input) = steps[sum.operands[0]].op else { return None };
+        run.graph.known(sum.operands[1]).filter(|&size| size >= 2.0)?;
+        let has = |shape: &Shape| {
+            shape.measures.iter().any(|&(own, measure)| {
+                own == input && measure.is_some_and(|it| Quantity::Measure(it).is_place())
+            })
+        };
+        Some((shapes.iter().position(has)?, Span::of(&sum.span)))
+    })
+}
+
+/// A doubt for an object that passes for a point. The function may have forgotten its size.
+pub fn unread(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> Option<Doubt> {
+    let names_point = words(header.name).iter().any(|word| noun(word) == Some(Form::Point));
+    let point = shapes.iter().find(|shape| shape.form == Form::Point && !names_point)?;
+    let clue = clues.iter().find(|clue| point.measures.iter().any(|it| it.0 == clue.input))?;
+    let holder = &run.inputs[clue.holder];
+    let is_body = clue.noun.map_or(is_among(&holder.name, "other that"), |it| it != Form::Point);
+    (is_body && !holder.children.is_empty()).then(|| {
+        holder.span.doubt(format!(
+            "`{}` is taken for a point, since the function reads no size of it",
+            excerpt(&holder.path)
+        ))
+    })
+}
+
+pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> Outcome<()> {
+    let advice = "shapes of every size are tried, so make each size a parameter or a member";
+    let is_point = shapes.each_ref().map(|shape| shape.form == Form::Point);
+    let is_moving = clues.iter().any(|clue| matches!(clue.quantity, Quantity::Extra(_)));
+    for shape in shapes.iter().filter(|shape| shape.form == Form::Point) {
+        let own: Vec<_> = clues
+            .iter()
+            .filter(|clue| shape.measures.iter().any(|it| it.0 == clue.input))
+            .collect();
+        if own.iter().any(|clue| clue.noun == Some(Form::Point)) {
+            continue;
+        }
+        let is_tied = |other: &Clue| {
+            !is_moving && run.inputs[other.input].default.is_none()
+                || own.iter().any(|clue| clue.holder == other.holder || shares_tag(clue, other))
+        };
+        if let Some(unknown) = clues.iter().find(|clue| {
+            clue.quantity == Quantity::Unknown
+                && is_tied(clue)
+                && run.inputs[clue.input].number.is_some_and(|number| number.scalar != Scalar::Bool)
+        }) {
+            return Err(unclear(&run.inputs[unknown.input]));
+        }
+        let is_shared = |clue: &&Clue| {
+            let name = &run.inputs[clue.input].name;
+            clue.quantity.is_of_shape()
+                && clue.of_this
+                && name.len() > 1
+                && !name.contains(char::is_lowercase)
+        };
+        if let Some(input) = clues.iter().find(is_shared).map(|clue| &run.inputs[clue.input]) {
+            return Err(input.span.beyond(format!(
+                "`{}` may be the size of either shape, or of both; {advice}",
+                excerpt(&input.path)
+            )));
+        }
+    }
+    if let Some((_, span)) = written_out(run, shapes).filter(|&(shape, _)| is_point[shape]) {
+        return Err(
+            span.beyond(format!("this shape's size seems to be written as a number; {advice}"))
+        );
+    }
+    let is_small = |site: &Site| {
+        site.name.is_some() || run.graph.formula.constants[site.constant].value() < 0.5
+    };
+    let has_more = clues
+        .iter()
+        .any(|clue| matches!(clue.quantity, Quantity::Extra(_) | Quantity::Fixed(Role::Epsilon)));
+    if is_point == [true; 2] && !has_more && !run.graph.sites.iter().any(is_small) {
+        return Err(header
+            .span
+            .beyond(format!("the function reads the size of neither shape; {advice}")));
+    }
+    Ok(())
+}

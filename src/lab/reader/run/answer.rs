@@ -1,0 +1,313 @@
+//! Hands the tested function its inputs, and finds a verdict in what it returns or does.
+
+use super::{
+    Doubt, Expr, Graph, Input, Kind, Language, Machine, Number, Outcome, Scalar, Type, Value,
+};
+use crate::formula::Typed;
+use crate::lab::reader::Passing;
+use crate::lab::reader::syntax::{Parameter, RESULTS, Span};
+use crate::lab::reader::words::{self, is_among};
+
+/// The names of a field or a flag that says whether there is a hit.
+const HITS: &str = "hit hits collided colliding collides collision collide intersects intersecting intersect \
+                    intersected overlaps overlapping overlap touching result found";
+/// The words of a string or a variant that says there is none.
+const MISSES: &str =
+    "none no miss missed nothing outside separate separated apart disjoint false null";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Returned {
+    Verdict(usize),
+    Number(usize),
+    /// A vector, and the test that there is one.
+    Vector {
+        steps: [usize; 2],
+        exists: usize,
+    },
+}
+
+/// What comes of running a function.
+pub struct Run<'a> {
+    pub graph: Graph,
+    /// The first is `this`. The parameters are the others that have no parent.
+    pub inputs: Vec<Input<'a>>,
+    pub returned: Returned,
+    /// The inputs that the caller will find changed, each with the step of its new value.
+    pub changed: Vec<(usize, usize)>,
+    /// The other numbers that it gives back, by their paths, such as `normal.x`.
+    pub outputs: Vec<(String, usize)>,
+    /// The test that the function throws, if it ever may.
+    pub raises: Option<usize>,
+    pub lessons: super::Lessons,
+    pub doubts: Vec<Doubt>,
+}
+
+pub struct Ending {
+    returned: Returned,
+    changed: Vec<(usize, usize)>,
+    outputs: Vec<(String, usize)>,
+}
+
+fn says_hit(name: &str) -> bool {
+    let all = words::words(name);
+    all.iter().any(|word| is_among(word, HITS))
+        && all.iter().all(|word| is_among(word, HITS) || is_among(word, "is has did are m b"))
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn enter(&mut self, entry: usize) -> Outcome<Ending> {
+        let routine = &self.program.routines[entry];
+        let header = &routine.header;
+        self.graph.at = header.span;
+        let this = self.input(None, "", Type::named(header.owner.unwrap_or("")))?;
+        self.inputs[this].path = header
+            .receiver
+            .unwrap_or(
+                if self.program.text.contains("this.") && !self.language.has_implicit_this() {
+                    "this"
+                } else {
+                    ""
+                },
+            )
+            .into();
+        self.receiver = self.input_value(this, false);
+        let mut given = Vec::new();
+        for (at, parameter) in header.parameters.iter().enumerate() {
+            given.push(self.at(parameter.pattern.span, |machine| {
+                machine.parameter(at, parameter, header.owner)
+            })?);
+        }
+        let value = self.run_routine(entry, Some(self.receiver), &given, 0)?;
+        if !self.running {
+            return Err(header.span.fault("this function always throws"));
+        }
+        // A size that the function forgets is still part of its shape.
+        for input in 1..=header.parameters.len() {
+            let Input { name, ty, .. } = &self.inputs[input];
+            if words::names_measure(name)
+                && words::names_number(name)
+                && ty.passing == Passing::Value
+                && !self.is_structured(input)
+            {
+                self.leaf(input).ok();
+            }
+        }
+        let changed = self.changes()?;
+        let returned = match value {
+            Value::Nothing | Value::Unset => Returned::Verdict(self.verdict_by_effect(&changed)?),
+            _ => self.returned(value)?,
+        };
+        Ok(Ending { returned, changed, outputs: self.outputs(value) })
+    }
+
+    pub(super) fn finish(self, Ending { returned, changed, outputs }: Ending) -> Run<'a> {
+        let raises = Some(self.raises).filter(|&raises| self.graph.known(raises).is_none());
+        Run {
+            graph: self.graph,
+            inputs: self.inputs,
+            returned,
+            changed,
+            outputs,
+            raises,
+            lessons: self.lessons,
+            doubts: self.doubts,
+        }
+    }
+
+    fn parameter(
+        &mut self,
+        at: usize,
+        parameter: &'a Parameter<'a>,
+        owner: Option<&'a str>,
+    ) -> Outcome<(Option<usize>, Value<'a>)> {
+        let name =
+            parameter.pattern.last_name().map_or_else(|| format!("shape{}", at + 1), String::from);
+        let mut ty = parameter.ty;
+        if ty.name == "Self" || ty.name.is_empty() && is_among(&name, "other that another") {
+            ty.name = owner.unwrap_or("");
+        } else if ty.name.is_empty() {
+            let is_named = |class: &&str| words::words(&name).contains(&class.to_lowercase());
+            ty.name =
+                self.program.types.iter().map(|&(class, _)| class).find(is_named).unwrap_or("");
+        }
+        let input = self.input(None, &name, ty)?;
+        match &parameter.default {
+            Some(Expr { kind: Kind::Number(..) | Kind::Name(_) | Kind::Member(..), .. }) => {
+                self.inputs[input].default =
+                    parameter.default.as_ref().and_then(|default| self.default(default));
+            }
+            // An option such as `inclusive = true` is left as the text has it.
+            Some(default @ Expr { kind: Kind::Truth(_) | Kind::Nothing | Kind::Text(_), .. })
+                if !words::names_measure(&name) =>
+            {
+                return self.eval(default).map(|value| (None, value));
+            }
+            _ => {}
+        }
+        let value = self.input_value(input, false);
+        if ty.passing == Passing::Value || ty.list {
+            return Ok((None, value));
+        }
+        let cell = self.cell(value, Type { passing: Passing::Value, ..ty });
+        self.cells[cell].input = Some(input);
+        let is_pointer = ty.passing == Passing::Pointer && self.language.is_c_or_cpp()
+            || self.language == Language::Rust;
+        Ok(if is_pointer { (None, Value::Pointer(cell)) } else { (Some(cell), value) })
+    }
+
+    /// The constant that a parameter has by default.
+    fn default(&mut self, expr: &'a Expr<'a>) -> Option<(Typed, Span)> {
+        let Value::Number(number) = self.eval(expr).ok()? else { return None };
+        let formula = &self.graph.formula;
+        let crate::formula::Op::Constant(constant) = formula.steps[number.step].op else {
+            return None;
+        };
+        let site = self.graph.sites.iter().find(|site| site.constant == constant);
+        Some((formula.constants[constant].clone(), site.map_or(expr.span, |site| site.span)))
+    }
+
+    /// The numbers that were read from the inputs, and that now hold something else.
+    fn changes(&mut self) -> Outcome<Vec<(usize, usize)>> {
+        let written =
+            self.writes.iter().filter_map(|(&cell, &value)| Some((self.cells[cell].input?, value)));
+        let (mut pending, mut changed): (Vec<_>, _) = (written.collect(), Vec::new());
+        while let Some((input, value)) = pending.pop() {
+            if self.inputs[input].number.is_some() {
+                changed.push((input, self.number(value)?.step));
+            }
+            for child in self.inputs[input].children.clone() {
+                let name = self.inputs[child].name.clone();
+                if let Ok(value) = self.member(value, &name) {
+                    pending.push((child, value));
+                }
+            }
+        }
+        // What was written to a member itself counts for more than what its holder was given.
+        changed.retain(|&(input, step)| {
+            self.inputs[input].number.is_some_and(|number| number.step != step)
+        });
+        Ok(changed)
+    }
+
+    /// For a function that returns nothing: the flag that it sets, or whether it does anything.
+    fn verdict_by_effect(&mut self, changed: &[(usize, usize)]) -> Outcome<usize> {
+        let is_flag = |&(&cell, &value): &(&usize, &Value<'a>)| {
+            let is_truth = matches!(value, Value::Number(Number { scalar: Scalar::Bool, step }) if self.graph.known(step).is_none());
+            is_truth && self.cells[cell].input.is_some()
+        };
+        if let Some((_, &flag)) = self.writes.iter().find(is_flag) {
+            self.doubt(
+                "the function returns nothing, so the flag that it sets is taken for its answer",
+            );
+            return self.truthy(flag);
+        }
+        let mut acts = self.truthy(self.read(self.effect))?;
+        if self.graph.known(acts).is_some() {
+            acts = self.graph.boolean(false);
+            for &(input, step) in changed {
+                let before = self.leaf(input)?.step;
+                let differs = self.graph.test(crate::formula::Op::NotEqual, step, before);
+                acts = self.graph.or(acts, differs);
+            }
+        }
+        if self.graph.known(acts).is_some() {
+            return Err(self.graph.at.fault("this function returns nothing and moves nothing; make it return whether the shapes collide"));
+        }
+        self.doubt("the function returns nothing, so a hit is whenever it acts");
+        Ok(acts)
+    }
+
+    fn returned(&mut self, value: Value<'a>) -> Outcome<Returned> {
+        let exists = self.exists(value)?;
+        let is_optional = self.graph.known(exists).is_none();
+        if self.is_vector(value)
+            && let Ok(numbers) = self.components(value)
+            && numbers.iter().all(|number| number.scalar != Scalar::Bool)
+            && self.is_numeric_pair(value)
+        {
+            return Ok(Returned::Vector { steps: [numbers[0].step, numbers[1].step], exists });
+        }
+        Ok(match self.pointee(value) {
+            Value::Number(number)
+                if !self.graph.is_flag(number.step) && number.scalar != Scalar::Bool =>
+            {
+                Returned::Number(number.step)
+            }
+            _ => {
+                let verdict = self.verdict(value, is_optional)?;
+                Returned::Verdict(self.truthy(verdict)?)
+            }
+        })
+    }
+
+    /// Whether every side of the value is null or a vector, and none is `false` or a flag with a vector.
+    fn is_numeric_pair(&self, value: Value<'a>) -> bool {
+        let (mut pending, mut seen) = (vec![value], std::collections::BTreeSet::new());
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Either(at) if seen.insert(at) => {
+                    pending.extend([self.eithers[at].1, self.eithers[at].2])
+                }
+                Value::Number(_) | Value::Text(_) => return false,
+                Value::Object(id)
+                    if self.objects[id].fields.iter().any(|&(_, cell)| {
+                        matches!(
+                            self.read(cell),
+                            Value::Number(Number { scalar: Scalar::Bool, .. })
+                        )
+                    }) =>
+                {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
+    /// Whether a returned value says that there is a hit.
+    fn verdict(&mut self, value: Value<'a>, is_optional: bool) -> Outcome<Value<'a>> {
+        let truth = match self.pointee(value) {
+            Value::Either(at) => {
+                return self.on_both(at, |machine, value| machine.verdict(value, true));
+            }
+            Value::Number(number) if number.scalar == Scalar::Bool || !is_optional => {
+                return Ok(Value::truth(self.graph.nonzero(number.step)));
+            }
+            Value::Nothing | Value::Unset => false,
+            Value::Text(text) | Value::Space(text) => {
+                self.doubt(
+                    "every answer counts as a hit, except one such as `none`, `miss` or `outside`",
+                );
+                !text.is_empty() && !words::words(text).iter().any(|word| is_among(word, MISSES))
+            }
+            Value::Object(id)
+                if let Some(input) = self.objects[id].input
+                    && !self.is_structured(input)
+                    && !is_optional =>
+            {
+                return Err(self.graph.at.fault("this function only hands back one of its inputs"));
+            }
+            Value::Object(id) => {
+                let fields = self.objects[id].fields.clone();
+                let is_truth = |machine: &Self, cell| {
+                    matches!(machine.read(cell), Value::Number(Number { scalar: Scalar::Bool, .. }))
+                };
+                let flag = fields
+                    .iter()
+                    .find(|(name, cell)| is_truth(self, *cell) && (says_hit(name) || name == "0"));
+                let first = fields.first().filter(|(_, cell)| {
+                    self.objects[id].ty.name == RESULTS
+                        && !matches!(self.read(*cell), Value::Number(_))
+                });
+                match flag.or(first) {
+                    Some(&(_, cell)) => return self.deeper(|machine| machine.verdict(machine.read(cell), true)),
+                    None if is_optional => !fields.is_empty() || self.objects[id].input.is_some(),
+                    None => return Err(self.beyond("what this function returns has no field such as `hit` to say whether the shapes collide")),
+                }
+            }
+            _ => true,
+        };
+        Ok(Value::truth(self.graph.boolean(truth)))
+    }
+}

@@ -1,0 +1,371 @@
+//! Numbers, their types, and the operators on them.
+
+use super::{Expr, Kind, Language, Machine, Number, Outcome, Scalar, Span, Type, Value};
+use crate::formula::{INFIX, Op, Precision, Typed};
+use crate::lab::reader::Passing;
+use crate::lab::reader::syntax::builtin_scalar;
+use crate::lab::reader::tolerance::PIXELS;
+use crate::lab::reader::words::{is_among, names_tolerance};
+use crate::text::excerpt;
+
+impl<'a> Machine<'a> {
+    /// The type of a literal such as `2`.
+    pub(super) fn whole_scalar(&self) -> Scalar {
+        match self.language {
+            language if language.has_only_doubles() => Scalar::F64,
+            Language::GdScript => Scalar::Long,
+            _ => Scalar::Int,
+        }
+    }
+
+    /// The type of a float that the text gives no type.
+    pub(super) fn usual_float(&self) -> Scalar {
+        match (self.language, self.program.precision) {
+            (Language::GdScript, _) => Scalar::F64,
+            (language, _) if language.has_only_doubles() => Scalar::F64,
+            // These languages would not narrow a double without a cast.
+            (Language::Rust, Some(precision))
+            | (Language::Java | Language::CSharp, Some(precision @ Precision::F32)) => {
+                Scalar::of(precision)
+            }
+            _ => Scalar::of(self.choices.precision),
+        }
+    }
+
+    /// The kind of number that a type stands for, if it is one.
+    pub(super) fn scalar_of(&self, ty: Type<'a>) -> Outcome<Option<Scalar>> {
+        let ty = self.program.resolved(ty);
+        let is_foreign = ty.name == "long double"
+            || is_among(
+                ty.name,
+                "decimal BigDecimal Decimal Fraction half f16 __int128 i128 fixed fixed_t Fixed Fix64",
+            );
+        if is_foreign && self.program.category(ty.name).is_none() {
+            return Err(self.beyond(format!("arithmetic in `{}` cannot be run here", ty.name)));
+        }
+        Ok(builtin_scalar(ty.name, self.language).filter(|_| !ty.list))
+    }
+
+    /// GDScript stores a vector's numbers in 32 bits, and computes with them in 64.
+    pub(super) fn widened(&self, number: Number) -> Number {
+        match (self.language, number.scalar) {
+            (Language::GdScript, Scalar::F32) => Number { scalar: Scalar::F64, ..number },
+            (Language::GdScript, Scalar::Int) => Number { scalar: Scalar::Long, ..number },
+            _ => number,
+        }
+    }
+
+    pub(super) fn widened_value(&self, value: Value<'a>) -> Value<'a> {
+        if let Value::Number(number) = value { self.widened(number).into() } else { value }
+    }
+
+    pub(super) fn number_literal(&mut self, text: &str, home: Span) -> Outcome<Number> {
+        let lower = text.to_ascii_lowercase().replace('_', "");
+        let is_hex = lower.starts_with("0x");
+        let suffixes =
+            ["f32", "f64", "i32", "i64", "usize", "u32", "ull", "ul", "ll", "f", "d", "l", "u"];
+        let has_suffix = !is_hex || lower.contains('p');
+        let suffix =
+            suffixes.into_iter().find(|suffix| has_suffix && lower.ends_with(suffix)).unwrap_or("");
+        let digits = &lower[..lower.len() - suffix.len()];
+        let is_float = digits.contains(['.', if is_hex { 'p' } else { 'e' }]);
+        if is_float && suffix == "l" {
+            return Err(self.beyond("arithmetic in `long double` cannot be run here"));
+        } else if !is_float && !is_hex && digits.len() > 1 && digits.starts_with('0') {
+            return Err(self.beyond("a number in base eight or two cannot be read here"));
+        }
+        let value: Typed = digits.parse().map_err(|_| {
+            self.beyond(format!("`{}` cannot be read as a number here", excerpt(text)))
+        })?;
+        let scalar = match suffix {
+            "f" | "f32" => Scalar::F32,
+            "d" | "f64" => Scalar::F64,
+            _ if is_float && self.language == Language::Rust => Scalar::Untyped,
+            _ if is_float => Scalar::F64,
+            "" | "i32" if value.value() <= f64::from(i32::MAX) => self.whole_scalar(),
+            _ => self.whole_scalar().max(Scalar::Long),
+        };
+        // A macro's number is written in one place, and used by its name in another.
+        let used_as = &self.program.text[self.graph.at.range()];
+        let is_macro = home != self.graph.at
+            && used_as.len() < 64
+            && used_as.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if is_macro && self.is_varied(used_as) {
+            let size = self.member(self.receiver, used_as)?;
+            return self.number(size);
+        }
+        let step = self.graph.literal(value, home, scalar.precision());
+        if is_macro && names_tolerance(used_as) {
+            self.graph.name_site(step, used_as);
+        }
+        Ok(Number { step, scalar })
+    }
+
+    /// A small whole literal that is added to a computed float, or compared with one. It may be a
+    /// tolerance of a pixel or two, so it gets a step of its own for ε to take the place of.
+    pub(super) fn margin(
+        &mut self,
+        op: &str,
+        other: Value<'a>,
+        written: &Expr,
+        value: Value<'a>,
+    ) -> Option<Number> {
+        let (Value::Number(other), &Kind::Number(_, home), Value::Number(number)) =
+            (other, &written.kind, value)
+        else {
+            return None;
+        };
+        let size = self.graph.known(number.step).filter(|size| (1.0..=PIXELS).contains(size))?;
+        let is_computed = self.graph.known(other.step).is_none()
+            && !matches!(self.graph.formula.steps[other.step].op, Op::Input(_) | Op::Select);
+        if !is_among(op, "+ < <= > >=") || !is_computed || other.scalar < Scalar::F32 {
+            return None;
+        }
+        let (typed, scalar) =
+            (Typed::of(size, Precision::F64).ok()?, number.scalar.max(other.scalar));
+        Some(Number { step: self.graph.sited(typed, home, scalar.precision()), scalar })
+    }
+
+    /// A conversion that the language makes unasked.
+    pub(super) fn cast(
+        &mut self,
+        value: Value<'a>,
+        ty: Type<'a>,
+        scalar: Scalar,
+    ) -> Outcome<Number> {
+        if scalar == Scalar::Bool {
+            return self.truthy(value).map(Number::truth);
+        }
+        let number = self.number(value)?;
+        if scalar.is_whole() && !number.scalar.is_whole() && self.language.is_c_like() {
+            self.learn_whole(number);
+        }
+        self.convert(number, ty, scalar)
+    }
+
+    fn convert(&mut self, number: Number, ty: Type<'a>, scalar: Scalar) -> Outcome<Number> {
+        if ty.unsigned && self.graph.known(number.step).is_none_or(|known| known < 0.0) {
+            return Err(self.beyond("unsigned arithmetic cannot be run here"));
+        }
+        Ok(self.graph.convert(number, scalar))
+    }
+
+    /// A conversion that the text asks for.
+    pub(super) fn run_cast(&mut self, value: Value<'a>, ty: Type<'a>) -> Outcome<Value<'a>> {
+        let ty = self.program.resolved(ty);
+        match self.scalar_of(ty)?.filter(|_| ty.passing != Passing::Pointer) {
+            _ if self.language == Language::JavaScript => Ok(value),
+            Some(Scalar::Bool) => self.truthy(value).map(Value::truth),
+            Some(scalar) => {
+                let mut number = self.number(value)?;
+                if self.language == Language::Python && ty.name == "int" {
+                    number.step = self.graph.apply(Op::Trunc, &[number.step], Precision::F64);
+                }
+                self.convert(number, ty, scalar).map(Into::into)
+            }
+            None => self.coerce(value, ty),
+        }
+    }
+
+    /// An operation whose operands and result are all of one type.
+    pub(super) fn operate(&mut self, op: Op, operands: &[Number], scalar: Scalar) -> Number {
+        let scalar = if scalar == Scalar::Untyped { self.usual_float() } else { scalar };
+        let used: Vec<_> =
+            operands.iter().map(|&number| self.graph.convert(number, scalar).step).collect();
+        Number { step: self.graph.apply(op, &used, scalar.precision()), scalar }
+    }
+
+    pub(super) fn arithmetic(&mut self, op: Op, a: Number, b: Number) -> Number {
+        let scalar = a.scalar.max(b.scalar).max(Scalar::Int);
+        let known = [a, b].map(|number| self.graph.known(number.step));
+        if let ([Some(a), Some(b)], Op::Divide) = (known, op)
+            && scalar.is_whole()
+            && b != 0.0
+        {
+            return Number { step: self.graph.whole((a / b) as i64), scalar };
+        }
+        let mut result = self.operate(op, &[a, b], scalar);
+        if scalar.is_whole() && op == Op::Divide {
+            result = self.operate(Op::Trunc, &[result], scalar);
+        } else if scalar == Scalar::Int && matches!(op, Op::Add | Op::Subtract | Op::Multiply) {
+            result = self.operate(Op::Wrap, &[result], scalar);
+        }
+        result
+    }
+
+    pub(super) fn negative(&mut self, number: Number) -> Number {
+        match self.graph.known(number.step) {
+            Some(known) if known != 0.0 || number.scalar.is_whole() => {
+                Number { step: self.graph.whole(-known as i64), ..number }
+            }
+            _ => self.operate(Op::Negate, &[number], number.scalar.max(Scalar::Int)),
+        }
+    }
+
+    pub(super) fn compare(&mut self, op: Op, a: Number, b: Number) -> usize {
+        let scalar = a.scalar.max(b.scalar);
+        let [a, b] = [a, b].map(|number| self.graph.convert(number, scalar).step);
+        self.graph.test(op, a, b)
+    }
+
+    /// A square is one product, and a square root one root, as a well-rounded `pow` gives them.
+    pub(super) fn power(&mut self, base: Number, exponent: Number, scalar: Scalar) -> Number {
+        let steps = &self.graph.formula.steps;
+        let is_half = matches!(steps[exponent.step].op, Op::Constant(at) if self.graph.formula.constants[at].value() == 0.5);
+        match self.graph.known(exponent.step) {
+            Some(2.0) => self.operate(Op::Multiply, &[base, base], scalar),
+            _ if is_half => self.operate(Op::Sqrt, &[base], scalar),
+            _ => self.operate(Op::Pow, &[base, exponent], scalar),
+        }
+    }
+
+    pub(super) fn run_unary(&mut self, op: &'a str, operand: &'a Expr<'a>) -> Outcome<Value<'a>> {
+        if op == "out"
+            && let Kind::Name(name) = operand.kind
+            && self.local(name).is_none()
+        {
+            self.declare(operand, Type::default(), Value::Unset, true)?;
+        }
+        let value = self.eval(operand)?;
+        match (op, value) {
+            ("!", _) => self.truthy(value).map(|test| Value::truth(self.graph.not(test))),
+            ("-", _) => self.negate(value),
+            ("*", Value::Pointer(cell)) => Ok(self.read(cell)),
+            ("+" | "*" | "ref" | "out" | "in", _) => Ok(value),
+            ("&", _) => {
+                let cell = self.place(operand)?;
+                Ok(Value::Pointer(cell.unwrap_or_else(|| self.cell(value, Type::default()))))
+            }
+            ("#", _) => self.length(value),
+            _ => Err(self.beyond(format!("the operator `{op}` cannot be run here"))),
+        }
+    }
+
+    pub(super) fn negate(&mut self, value: Value<'a>) -> Outcome<Value<'a>> {
+        if let Some(result) = self.own_operator("-", &[value])? {
+            return Ok(result);
+        } else if self.is_vector(value) {
+            return self.each_axis(&[value], |machine, numbers| Ok(machine.negative(numbers[0])));
+        }
+        self.number(value).map(|number| self.negative(number).into())
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        op: &str,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Outcome<Value<'a>> {
+        let (left, right) = (self.first_result(left)?, self.first_result(right)?);
+        if let Some(result) = self.own_operator(op, &[left, right])? {
+            return Ok(result);
+        } else if matches!(op, "==" | "!=")
+            && let Some(equal) = self.same(left, right)?
+        {
+            return Ok(Value::truth(if op == "==" { equal } else { self.graph.not(equal) }));
+        } else if op == "+"
+            && self.language.is_indented()
+            && [left, right].iter().all(|&value| self.is_plain_list(value))
+        {
+            let items = [self.items(left)?, self.items(right)?].concat();
+            return Ok(self.list(items));
+        } else if self.is_vector(left) || self.is_vector(right) {
+            return self.vector_operator(op, left, right);
+        }
+        let (a, b) = (self.number(left)?, self.number(right)?);
+        self.on_numbers(op, a, b).map(Into::into)
+    }
+
+    /// Whether two values are equal, unless they are numbers.
+    fn same(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<Option<usize>> {
+        let is_body = |machine: &Self, value| {
+            let input = machine.input_of(value).filter(|_| {
+                !machine.is_vector(value)
+                    || machine.language.has_only_doubles() && machine.language != Language::Python
+            });
+            let is_typed = !machine.type_of(value).name.is_empty()
+                && matches!(machine.scalar_of(machine.type_of(value)), Ok(None));
+            input.is_some_and(|input| {
+                input == 0
+                    || machine.is_structured(input)
+                    || is_typed && machine.inputs[input].parent.is_none()
+            })
+        };
+        let equal = match (left, right) {
+            (Value::Nothing, other) | (other, Value::Nothing) => {
+                let exists = self.exists(other)?;
+                return Ok(Some(self.graph.not(exists)));
+            }
+            (Value::Either(at), word @ (Value::Text(_) | Value::Space(_))) => {
+                let equal = self.on_both(at, |machine, value| machine.binary("==", value, word))?;
+                return self.truthy(equal).map(Some);
+            }
+            (Value::Text(a) | Value::Space(a), Value::Text(b) | Value::Space(b)) => a == b,
+            (Value::Text(_), _) | (_, Value::Text(_)) => {
+                return Err(self.beyond("a test of a name or a kind cannot be run here; paste the branch for one pair of shapes"));
+            }
+            _ if is_body(self, left) || is_body(self, right) => {
+                self.input_of(left) == self.input_of(right)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(self.graph.boolean(equal)))
+    }
+
+    pub(super) fn on_numbers(&mut self, op: &str, a: Number, b: Number) -> Outcome<Number> {
+        let scalar = a.scalar.max(b.scalar);
+        if matches!(op, "/" | "//" | "%")
+            && (self.language == Language::Python || scalar.is_whole())
+        {
+            let zero = self.graph.whole(0);
+            let by_zero = self.graph.test(Op::Equal, b.step, zero);
+            self.raise_if(by_zero)?;
+        }
+        let of_truths = [a, b].iter().all(|number| self.graph.formula.steps[number.step].boolean);
+        Ok(match op {
+            "&" if of_truths => Number::truth(self.graph.and(a.step, b.step)),
+            "|" if of_truths => Number::truth(self.graph.or(a.step, b.step)),
+            "^" if of_truths => Number::truth(self.graph.test(Op::NotEqual, a.step, b.step)),
+            "**" => self.power(a, b, scalar),
+            "//" => {
+                let quotient = self.operate(Op::Divide, &[a, b], scalar);
+                self.operate(Op::Floor, &[quotient], scalar)
+            }
+            "%" if matches!(self.language, Language::Python | Language::Lua) => {
+                // Here the remainder has the sign of the divisor.
+                let (rest, zero) = (self.operate(Op::Remainder, &[a, b], scalar), self.whole(0));
+                let [below, by_negative] =
+                    [rest, b].map(|number| self.compare(Op::Less, number, zero));
+                let (differs, is_some) = (
+                    self.graph.test(Op::NotEqual, below, by_negative),
+                    self.graph.nonzero(rest.step),
+                );
+                let (wraps, wrapped) =
+                    (self.graph.and(is_some, differs), self.arithmetic(Op::Add, rest, b));
+                self.choose(wraps, wrapped, rest)
+            }
+            "%" => self.operate(Op::Remainder, &[a, b], scalar),
+            ">>" | "<<"
+                if let Some(bits @ 0.0..=24.0) = self.graph.known(b.step)
+                    && (scalar.is_whole() || self.language == Language::JavaScript) =>
+            {
+                let (whole, factor) =
+                    (self.operate(Op::Trunc, &[a], scalar), self.whole(1 << bits as u32));
+                if op == "<<" {
+                    return Ok(self.arithmetic(Op::Multiply, whole, factor));
+                }
+                let quotient = self.operate(Op::Divide, &[whole, factor], scalar);
+                self.operate(Op::Floor, &[quotient], scalar)
+            }
+            _ => match INFIX.iter().find(|entry| entry.0 == op) {
+                Some(&(_, op, _)) if op.is_test() => Number::truth(self.compare(op, a, b)),
+                Some(&(_, op, _)) => self.arithmetic(op, a, b),
+                None => {
+                    return Err(
+                        self.beyond(format!("the operator `{op}` cannot be run on numbers here"))
+                    );
+                }
+            },
+        })
+    }
+}

@@ -1,0 +1,417 @@
+//! Finds what a call stands for: the text's own function, a library's, or a getter.
+
+use super::{Expr, Kind, Language, Machine, Outcome, Type, Value};
+use crate::lab::reader::syntax::{Item, Purpose, RESULTS, Routine, builtin_scalar};
+use crate::lab::reader::words::{self, is_among};
+use crate::text::excerpt;
+
+/// Calls that only print or check, in lower case and without underscores.
+const HARMLESS: &str = "print printf println puts fprintf eprintln printerr printt prints log logwarning logerror \
+                        warn info debug trace tracelog sdllog dbg write writeline assert debugassert asserteq \
+                        fill nofill stroke nostroke ellipse drawline drawray pushwarning pusherror";
+
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub name: Option<&'a str>,
+    pub value: Value<'a>,
+    /// What a reference to it would refer to.
+    pub expr: Option<&'a Expr<'a>>,
+}
+
+impl<'a> From<Value<'a>> for Given<'a> {
+    fn from(value: Value<'a>) -> Self {
+        Self { name: None, value, expr: None }
+    }
+}
+
+/// A name in lower case and without underscores, so that every style of it is the same.
+pub fn plain(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> Outcome<Vec<Given<'a>>> {
+        let mut all = Vec::new();
+        for (at, (name, expr)) in items.iter().enumerate() {
+            let spreads = |op| op == "..." || op == "*" && self.language == Language::Python;
+            if let Kind::Unary(op, list) = &expr.kind
+                && spreads(*op)
+            {
+                let list = self.eval(list)?;
+                all.extend(self.items(list)?.into_iter().map(Given::from));
+                continue;
+            }
+            let value = self.eval(expr)?;
+            if at + 1 == items.len() && self.type_of(value).name == RESULTS {
+                all.extend(self.items(value)?.into_iter().map(Given::from));
+            } else {
+                all.push(Given { name: *name, value: self.first_result(value)?, expr: Some(expr) });
+            }
+        }
+        Ok(all)
+    }
+
+    pub(super) fn run_call(
+        &mut self,
+        callee: &'a Expr<'a>,
+        items: &'a [Item<'a>],
+    ) -> Outcome<Value<'a>> {
+        let is_statement = self.discarded == Some(self.graph.at);
+        let name = callee.last_name().unwrap_or_default();
+        if is_statement && is_among(&plain(name), HARMLESS) {
+            return Ok(Value::Nothing);
+        }
+        if let Some(value) = self.special_form(callee, items)? {
+            return Ok(value);
+        }
+        let (callee, element) = match &callee.kind {
+            Kind::Generic(inner, element) => (&**inner, element.name),
+            _ => (callee, ""),
+        };
+        let object = match &callee.kind {
+            Kind::Member(object, _) => Some(self.callee_object(object, name)?),
+            Kind::Scoped(space, _) => Some(Value::Space(self.space(space).name)),
+            _ => None,
+        };
+        let arguments = self.arguments(items)?;
+        let found = match (&callee.kind, object) {
+            (Kind::Scoped(space, _), _) => {
+                self.call_static(self.space(space), name, element, &arguments)?
+            }
+            (_, Some(Value::Space(space))) => {
+                self.call_static(Type::named(space), name, element, &arguments)?
+            }
+            (_, Some(object)) if name == "GetComponent" && !element.is_empty() => {
+                Some(self.member(object, element)?)
+            }
+            (_, Some(object)) => self.call_method(object, name, &arguments)?,
+            (Kind::Name(_), _) if self.local(name).is_none() => {
+                self.call_bare(name, element, &arguments)?
+            }
+            _ => {
+                let function = self.eval(callee)?;
+                self.call_value(function, &arguments)?
+            }
+        };
+        match found {
+            Some(value) => Ok(value),
+            None if is_statement => self.pass_over(name, object, &arguments),
+            None => self.at(callee.span, |machine| Err(machine.undefined(name))),
+        }
+    }
+
+    /// The calls that need their operands as they are written: `swap`, and a range's `contains`.
+    fn special_form(
+        &mut self,
+        callee: &'a Expr<'a>,
+        items: &'a [Item<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        let target = |expr: &'a Expr<'a>| match &expr.kind {
+            Kind::Unary("&" | "ref", inner) => &**inner,
+            _ => expr,
+        };
+        let is_defined =
+            |name| self.program.routines.iter().any(|routine| routine.header.name == name);
+        match (&callee.kind, items) {
+            (_, [(_, a), (_, b)])
+                if callee.last_name() == Some("swap")
+                    && !is_defined("swap")
+                    && self.language.is_static() =>
+            {
+                let (a, b) = (target(a), target(b));
+                let (first, second) = (self.eval(a)?, self.eval(b)?);
+                self.assign(a, second)?;
+                self.assign(b, first).map(|()| Some(Value::Nothing))
+            }
+            (Kind::Member(range, "contains"), [(_, item)])
+                if let Kind::Range { from, to, inclusive } = &range.kind =>
+            {
+                let (from, to, item) = (self.eval(from)?, self.eval(to)?, self.eval(item)?);
+                let (above, below) = (
+                    self.binary("<=", from, item)?,
+                    self.binary(if *inclusive { "<=" } else { "<" }, item, to)?,
+                );
+                self.binary("&", above, below).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// What stands before the dot of a call. An unknown name with a capital is a class.
+    fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> Outcome<Value<'a>> {
+        if let Kind::Name(name) = object.kind
+            && self.local(name).is_none()
+            && self.program.variables.iter().all(|variable| variable.name != name)
+            && self.program.routines.iter().all(|routine| {
+                routine.header.name != name || routine.header.purpose != Purpose::Property
+            })
+            && (name.starts_with(char::is_uppercase)
+                && name.contains(char::is_lowercase)
+                && !words::names_measure(name)
+                && !words::names_measure(method)
+                || is_among(name, "vec2 utils util lume"))
+        {
+            return Ok(Value::Space(name));
+        }
+        self.eval(object)
+    }
+
+    /// An unknown call whose value is not used can be left out, if it is handed nothing to change.
+    fn pass_over(
+        &mut self,
+        name: &str,
+        object: Option<Value<'a>>,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Value<'a>> {
+        let may_change = |value: Value<'a>| match value {
+            Value::Pointer(_) | Value::Either(_) => true,
+            Value::Object(id) => {
+                self.objects[id].input.is_none()
+                    || self.objects[id].is_copy
+                    || self.is_vector(value)
+            }
+            _ => false,
+        };
+        let is_reference = |given: &Given| {
+            matches!(given.expr, Some(Expr { kind: Kind::Unary("ref" | "out", _), .. }))
+                || self.language == Language::Cpp
+                    && matches!(given.expr, Some(Expr { kind: Kind::Name(_), .. }))
+        };
+        // Before any test, a call that is handed a shape may well be there to move it.
+        let mut values = object.into_iter().chain(arguments.iter().map(|given| given.value));
+        let is_preparing = self.within.is_empty()
+            && self.exits.is_empty()
+            && values.any(|value| {
+                self.input_of(value)
+                    .is_some_and(|input| !words::names_number(&self.inputs[input].name))
+            });
+        if is_preparing
+            || object.is_some_and(may_change)
+            || arguments.iter().any(|given| may_change(given.value) || is_reference(given))
+        {
+            return Err(self.undefined(name));
+        }
+        self.doubt(format!("`{}` is not defined here, so the call is left out", excerpt(name)));
+        self.note_effect();
+        Ok(Value::Nothing)
+    }
+
+    pub(super) fn call_value(
+        &mut self,
+        function: Value<'a>,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        match function {
+            Value::Closure(routine, scope) => {
+                self.invoke(routine, None, arguments, scope).map(Some)
+            }
+            // As after `local sqrt = math.sqrt`.
+            Value::Space(name) => self.call_static(Type::named("Math"), name, "", arguments),
+            _ => Ok(None),
+        }
+    }
+
+    fn call_bare(
+        &mut self,
+        name: &'a str,
+        element: &'a str,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        let (owner, this) = (self.frame.owner, self.this());
+        let is_near = |routine: &Routine| {
+            routine.header.owner.is_none()
+                || routine.header.owner == owner && self.language.has_implicit_this()
+        };
+        let near = self.overload(name, arguments, |routine| {
+            is_near(routine) && routine.header.purpose != Purpose::Constructor
+        });
+        if let Some(routine) = near {
+            let header = &self.program.routines[routine].header;
+            let is_method = header.receiver.is_none() && self.language.has_implicit_this();
+            return self.invoke(routine, is_method.then_some(this), arguments, 0).map(Some);
+        } else if let Some(value) = self.call_static(Type::default(), name, element, arguments)? {
+            return Ok(Some(value));
+        }
+        let is_getter = arguments.is_empty() && self.language.has_implicit_this();
+        if is_getter { self.call_method(this, name, arguments) } else { Ok(None) }
+    }
+
+    fn call_static(
+        &mut self,
+        space: Type<'a>,
+        name: &'a str,
+        element: &'a str,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
+        let is_library = is_among(space.name, "Math Mathf MathF math std glm np numpy f32 f64")
+            || self.is_vector_type(space);
+        let own = self.overload(name, arguments, |routine| {
+            let header = &routine.header;
+            let is_theirs =
+                header.owner == Some(space.name) || header.owner.is_none() && !is_library;
+            !space.name.is_empty() && is_theirs && header.purpose != Purpose::Constructor
+        });
+        if let Some(routine) = own {
+            return self.invoke(routine, None, arguments, 0).map(Some);
+        }
+        let ty = self.space(&Kind::Name(name).at(self.graph.at));
+        let ty = Type { element: if element.is_empty() { ty.element } else { element }, ..ty };
+        Ok(Some(match (name, &values[..]) {
+            ("float", [Value::Text(text)]) if text.to_lowercase().contains("inf") => {
+                let infinity = self.static_member(Type::named("math"), "inf")?;
+                if text.starts_with('-') { self.negate(infinity)? } else { infinity }
+            }
+            ("isclose", &[a, b, ..]) if !is_among(space.name, "np numpy") => {
+                let named = |name| {
+                    arguments.iter().find(|given| given.name == Some(name)).map(|given| given.value)
+                };
+                self.is_close([a, b], named("rel_tol"), named("abs_tol"))?
+            }
+            ("static_cast", &[value]) => self.run_cast(value, Type::named(element))?,
+            (
+                "Some" | "Ok" | "Number" | "make_optional" | "tuple" | "list" | "array" | "asarray",
+                &[value],
+            ) => value,
+            (_, &[value]) if builtin_scalar(ty.name, self.language).is_some() => {
+                self.run_cast(value, ty)?
+            }
+            ("from", &[value]) if builtin_scalar(space.name, self.language).is_some() => {
+                self.run_cast(value, space)?
+            }
+            (_, []) if space.name == "numeric_limits" => self.static_member(space, name)?,
+            ("new" | "create" | "from" | "default", _)
+                if self.program.category(space.name).is_some() || self.is_vector_type(space) =>
+            {
+                self.construct(space, arguments)?
+            }
+            _ if self.is_constructible(ty) => self.construct(ty, arguments)?,
+            _ => return self.call_library(space, name, &values),
+        }))
+    }
+
+    fn call_library(
+        &mut self,
+        space: Type<'a>,
+        name: &str,
+        values: &[Value<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        if let Some(value) = self.list_call(name, values)? {
+            return Ok(Some(value));
+        } else if let Some(value) = self.vector_call(space, name, values, false)? {
+            return Ok(Some(value));
+        }
+        self.maths_call(space.name, name, values)
+    }
+
+    fn call_method(
+        &mut self,
+        object: Value<'a>,
+        name: &'a str,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        let values: Vec<_> =
+            std::iter::once(object).chain(arguments.iter().map(|given| given.value)).collect();
+        match (name, &values[1..]) {
+            ("is_some" | "has_value", []) => {
+                return self.exists(object).map(|test| Some(Value::truth(test)));
+            }
+            ("is_none", []) => return self.binary("==", object, Value::Nothing).map(Some),
+            ("unwrap" | "into" | "value" | "as_ref", []) => return Ok(Some(object)),
+            ("then", &[Value::Closure(routine, scope)]) => {
+                let test = self.truthy(object)?;
+                return self
+                    .branch(test, |machine, holds| {
+                        if holds {
+                            machine.invoke(routine, None, &[], scope)
+                        } else {
+                            Ok(Value::Nothing)
+                        }
+                    })
+                    .map(Some);
+            }
+            ("then_some", &[value]) => {
+                return self
+                    .truthy(object)
+                    .map(|test| Some(self.merge(test, value, Value::Nothing)));
+            }
+            _ => {}
+        }
+        if let Some(routine) = self.method(object, name, arguments, false) {
+            let is_method = self.program.routines[routine].header.receiver.is_some()
+                || !matches!(self.language, Language::Lua | Language::Rust)
+                    && !self.is_extension(routine, arguments.len());
+            let all: Vec<_> =
+                std::iter::once(object.into()).chain(arguments.iter().copied()).collect();
+            return if is_method {
+                self.invoke(routine, Some(object), arguments, 0)
+            } else {
+                self.invoke(routine, None, &all, 0)
+            }
+            .map(Some);
+        } else if let Some(value) = self.list_call(name, &values)? {
+            return Ok(Some(value));
+        } else if let Some(value) = self.vector_call(Type::default(), name, &values, true)? {
+            return Ok(Some(value));
+        } else if self.language == Language::Rust
+            && !words::says(name, |word| {
+                matches!(word, words::Word::Min | words::Word::Max) && arguments.is_empty()
+            })
+            && let Some(value) = self.maths_call("", name, &values)?
+        {
+            return Ok(Some(value));
+        }
+        self.accessor(object, name, &values[1..])
+    }
+
+    /// A getter or a setter that the text does not define stands for a member.
+    fn accessor(
+        &mut self,
+        object: Value<'a>,
+        name: &'a str,
+        values: &[Value<'a>],
+    ) -> Outcome<Option<Value<'a>>> {
+        use words::Word::*;
+        let all = words::words(name);
+        let first = all.first().map_or("", String::as_str);
+        let is_known =
+            words::says(name, |word| word != Filler) && !is_among(first, "move update reset set");
+        let holds_shape = is_among(
+            all.last().map_or("", String::as_str),
+            "bounds rect box aabb hitbox collider shape body circle transform rectangle bbox point",
+        );
+        if !values.is_empty() || !(is_known || holds_shape) || self.discarded == Some(self.graph.at)
+        {
+            if let ("set", [value], Some(rest)) = (first, values, name.get(3..))
+                && self.input_of(object).is_some()
+                && words::names_measure(name)
+            {
+                let getter = name.replacen('s', "g", 1).replacen('S', "G", 1);
+                let is_read = |input: usize| {
+                    self.inputs[input]
+                        .children
+                        .iter()
+                        .any(|&child| self.inputs[child].name == getter)
+                };
+                let member = if self.input_of(object).is_some_and(is_read) {
+                    getter
+                } else {
+                    rest.trim_start_matches('_').to_lowercase()
+                };
+                return self.set_member(object, &member, *value).map(|()| Some(Value::Nothing));
+            }
+            return Ok(None);
+        }
+        if let Value::Object(id) = self.pointee(object)
+            && self.objects[id].input.is_none()
+        {
+            let field = all.last().and_then(|last| self.objects[id].field(last));
+            return Ok(field.map(|cell| self.read(cell)));
+        }
+        let value = self.member(object, name)?;
+        if let Some(input) = self.input_of(value) {
+            self.inputs[input].getter = true;
+        }
+        Ok(Some(value))
+    }
+}

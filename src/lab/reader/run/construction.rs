@@ -1,0 +1,142 @@
+//! Makes objects: by a literal, by the text's own constructor, or as a well-known library does.
+
+use super::calls::Given;
+use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
+use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
+use crate::lab::reader::words::is_among;
+
+const RECTANGLES: &str = "Rectangle Rect SDL_Rect SDL_FRect RectangleF";
+
+impl<'a> Machine<'a> {
+    /// Whether a call of this name makes an object.
+    pub(super) fn is_constructible(&self, ty: Type<'a>) -> bool {
+        self.program.category(ty.name).is_some_and(|category| category != Category::Enum)
+            || self.is_vector_type(ty)
+    }
+
+    pub(super) fn run_record(&mut self, ty: Type<'a>, items: &'a [Item<'a>]) -> Outcome<Value<'a>> {
+        let ty = if ty.name == "Self" { Type::named(self.frame.owner.unwrap_or("")) } else { ty };
+        let given = self.arguments(items)?;
+        let fields = given
+            .iter()
+            .enumerate()
+            .map(|(at, given)| (given.name.map_or(at.to_string(), String::from), given.value));
+        if ty.name == RESULTS {
+            return Ok(self.record(ty, fields));
+        }
+        self.literal(ty, fields.collect())
+    }
+
+    /// An object with these fields. Those that have only a number go in the order of the type's own.
+    pub(super) fn literal(
+        &mut self,
+        ty: Type<'a>,
+        items: Vec<(String, Value<'a>)>,
+    ) -> Outcome<Value<'a>> {
+        let ty = Type { passing: <_>::default(), ..self.program.resolved(ty) };
+        let is_positional = items.first().is_none_or(|(name, _)| name == "0");
+        if ty.list
+            || ty.name.is_empty()
+            || is_among(ty.name, "auto array vector List") && self.language.is_c_like()
+        {
+            let item = Type::named(if ty.list { ty.name } else { ty.element });
+            let mut fields = Vec::new();
+            for (name, value) in items {
+                fields.push((name, self.coerce(value, item)?));
+            }
+            return Ok(self.record(Type { list: !ty.name.is_empty(), ..item }, fields));
+        } else if is_positional {
+            let arguments: Vec<_> = items.into_iter().map(|(_, value)| value.into()).collect();
+            return self.construct(ty, &arguments);
+        }
+        self.filled(ty, items)
+    }
+
+    /// An object whose other fields are zero, or what their declarations say.
+    fn filled(&mut self, ty: Type<'a>, items: Vec<(String, Value<'a>)>) -> Outcome<Value<'a>> {
+        let mut fields = Vec::new();
+        for variable in
+            self.program.variables.iter().filter(|variable| variable.owner == Some(ty.name))
+        {
+            let value = match (&variable.value, self.scalar_of(variable.ty)?) {
+                (Some(_), _) if variable.ty.constant => continue,
+                (Some(Ok(value)), _) => self.eval(value)?,
+                (_, Some(Scalar::Bool)) => Value::truth(self.graph.boolean(false)),
+                (_, Some(scalar)) => Number { step: self.graph.whole(0), scalar }.into(),
+                _ if self.is_vector_type(variable.ty) && variable.ty.name != ty.name => {
+                    self.deeper(|machine| machine.construct(variable.ty, &[]))?
+                }
+                _ => Value::Unset,
+            };
+            let value = self.coerce(value, variable.ty)?;
+            fields.push((variable.name.into(), self.cell(value, variable.ty)));
+        }
+        let object = self.object(Object { ty, fields, ..Object::default() });
+        for (name, value) in items {
+            self.set_member(object, &name, value)?;
+        }
+        Ok(object)
+    }
+
+    pub(super) fn construct(
+        &mut self,
+        ty: Type<'a>,
+        arguments: &[Given<'a>],
+    ) -> Outcome<Value<'a>> {
+        let (ty, program) = (self.program.resolved(ty), self.program);
+        let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
+        let constructor = program.routines.iter().find(|routine| {
+            routine.header.purpose == Purpose::Constructor && routine.header.owner == Some(ty.name)
+        });
+        let constructor = constructor.map_or(ty.name, |routine| routine.header.name);
+        let is_own = |routine: &Routine| match routine.header.purpose {
+            Purpose::Constructor => routine.header.owner == Some(ty.name),
+            _ => self.language == Language::JavaScript && routine.header.name == ty.name,
+        };
+        if let Some(routine) = self.overload(constructor, arguments, is_own).filter(|_| !ty.list) {
+            let object = self.filled(ty, Vec::new())?;
+            return self.invoke(routine, Some(object), arguments, 0).map(|_| object);
+        }
+        match values[..] {
+            [] if self.scalar_of(ty)?.is_some() => {
+                let zero = self.whole(0);
+                return self.run_cast(zero.into(), ty);
+            }
+            [value] if self.scalar_of(ty)?.is_some() => return self.run_cast(value, ty),
+            [] if is_among(ty.name, "optional") => return Ok(Value::Nothing),
+            [value]
+                if is_among(ty.name, "optional")
+                    || !ty.name.is_empty()
+                        && self.type_of(value).name == ty.name
+                        && self.language.is_c_or_cpp() =>
+            {
+                return self.coerce(value, Type::default());
+            }
+            _ => {}
+        }
+        let declared = program.variables.iter().filter(|variable| {
+            variable.owner == Some(ty.name) && !(variable.ty.constant && variable.value.is_some())
+        });
+        let mut names: Vec<_> = declared.map(|variable| variable.name).collect();
+        if ty.list
+            || is_among(ty.name, "pair tuple array vector List ArrayList")
+                && self.language.is_c_like()
+        {
+            let fields = values.into_iter().enumerate().map(|(at, value)| (at.to_string(), value));
+            return Ok(self.record(
+                Type { list: true, ..Type::named(if ty.list { ty.name } else { "" }) },
+                fields,
+            ));
+        } else if names.is_empty() && self.is_vector_type(ty) {
+            return self.new_vector(ty, &values);
+        } else if names.is_empty() && is_among(ty.name, RECTANGLES) && values.len() == 4 {
+            names = vec!["x", "y", "width", "height"];
+        } else if names.is_empty() && is_among(ty.name, "Point Point2D") && values.len() == 2 {
+            names = vec!["x", "y"];
+        }
+        let name = |(at, given): (usize, &Given<'a>)| {
+            given.name.or(names.get(at).copied()).map_or(at.to_string(), String::from)
+        };
+        self.filled(ty, arguments.iter().enumerate().map(name).zip(values).collect())
+    }
+}

@@ -1,0 +1,307 @@
+//! Vectors: telling them from numbers, and their arithmetic.
+
+use super::calls::plain;
+use super::{Language, Machine, Number, Outcome, Scalar, Type, Value};
+use crate::formula::Op;
+use crate::lab::reader::words::{self, is_among};
+
+const VECTOR_TYPES: &str = "vector2 vector3 vector2f vector3f vector2d vector2i vector3i vector2int vector3int vec2 vec3 \
+                            vec3a vec2f vec2d dvec2 dvec3 ivec2 ivec3 float2 float3 double2 int2 pvector b2vec2 imvec2 \
+                            cpvect c2v createvector vf2d fvector2d";
+pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+impl<'a> Machine<'a> {
+    pub(super) fn is_vector_type(&self, ty: Type<'a>) -> bool {
+        !ty.list
+            && ty.name.len() > 2
+            && (is_among(&ty.name.to_lowercase(), VECTOR_TYPES)
+                || ty.name == "Vector" && ty.element.is_empty())
+    }
+
+    pub(super) fn is_vector(&self, value: Value<'a>) -> bool {
+        let mut value = self.pointee(value);
+        while let Value::Either(at) = value {
+            let (_, then, otherwise) = self.eithers[at];
+            value =
+                if matches!(then, Value::Object(_) | Value::Either(_)) { then } else { otherwise };
+        }
+        let Value::Object(id) = value else { return false };
+        let (object, ty) = (&self.objects[id], self.type_of(value));
+        let is_axis = |name: &str| is_among(name, "x y z X Y Z 0 1 2");
+        let Some(at) = object.input else {
+            return self.is_vector_type(ty)
+                || object.fields.len() > 1 && object.fields.iter().all(|(name, _)| is_axis(name));
+        };
+        let input = &self.inputs[at];
+        let has_operators =
+            !matches!(self.language, Language::C | Language::Java | Language::JavaScript);
+        self.is_vector_type(ty)
+            || at != 0
+                && self.is_structured(at)
+                && input.children.iter().all(|&child| is_axis(&self.inputs[child].name))
+            || has_operators
+                && ty.name.is_empty()
+                && input.number.is_none()
+                && input.children.is_empty()
+                && words::names_vector(&input.name)
+    }
+
+    /// A vector's x, y, and z if it has one.
+    pub(super) fn components(&mut self, vector: Value<'a>) -> Outcome<Vec<Number>> {
+        let ty = self.type_of(vector);
+        let fields: Vec<&str> = match self.pointee(vector) {
+            Value::Number(number) => {
+                self.learn_vector(number);
+                return Err(self.beyond("a vector is needed here, and this is a number"));
+            }
+            Value::Object(id) => {
+                self.objects[id].fields.iter().map(|(name, _)| name.as_str()).collect()
+            }
+            _ => Vec::new(),
+        };
+        let is_built = self.input_of(vector).is_none();
+        let has_z = ty.name.contains('3') || is_built && fields.len() == 3;
+        let is_pair = fields.contains(&"0")
+            || self.language == Language::Python
+                && fields.is_empty()
+                && !is_built
+                && !self.program.text.contains("Vec")
+                && !self.program.text.contains("_to(")
+                && !self.program.text.contains(".length");
+        let is_upper = self.language == Language::CSharp
+            && [".X", ".Y", "Length()", "Squared("]
+                .iter()
+                .any(|sign| self.program.text.contains(sign));
+        let names = if is_pair {
+            ["0", "1", "2"]
+        } else if is_upper {
+            ["X", "Y", "Z"]
+        } else {
+            AXES
+        };
+        let mut numbers = Vec::new();
+        for name in &names[..2 + usize::from(has_z)] {
+            let value = self.member(vector, name)?;
+            if let Some(input) =
+                self.input_of(vector).filter(|_| self.language == Language::GdScript)
+            {
+                self.learn_type(input, Type::named("Vector2"));
+            }
+            let number = self.number(value)?;
+            numbers.push(self.stored(number, ty));
+        }
+        Ok(numbers)
+    }
+
+    /// A number as a vector of this type holds it.
+    fn stored(&mut self, number: Number, ty: Type<'a>) -> Number {
+        let godot = (self.language == Language::GdScript).then_some(Scalar::F32);
+        match self.component_scalar(ty).or(godot) {
+            Some(Scalar::F32)
+                if self.graph.formula.steps[number.step].precision
+                    == Some(crate::formula::Precision::F32) =>
+            {
+                Number { scalar: Scalar::F32, ..number }
+            }
+            Some(scalar) => self.graph.convert(number, scalar),
+            None => number,
+        }
+    }
+
+    pub(super) fn vector(&mut self, ty: Type<'a>, numbers: &[Number]) -> Value<'a> {
+        let ty = if self.is_vector_type(ty) || self.program.category(ty.name).is_some() {
+            Type { name: ty.name, element: ty.element, ..Type::default() }
+        } else {
+            Type::default()
+        };
+        let fields: Vec<_> = AXES
+            .iter()
+            .zip(numbers)
+            .map(|(axis, &number)| (axis.to_string(), self.stored(number, ty).into()))
+            .collect();
+        self.record(ty, fields)
+    }
+
+    pub(super) fn new_vector(&mut self, ty: Type<'a>, values: &[Value<'a>]) -> Outcome<Value<'a>> {
+        let mut numbers = Vec::new();
+        for &value in values {
+            if self.is_vector(value)
+                || values.len() == 1
+                    && self
+                        .input_of(value)
+                        .is_some_and(|input| !words::names_number(&self.inputs[input].name))
+            {
+                numbers.extend(self.components(value)?);
+            } else {
+                numbers.push(self.number(value)?);
+            }
+        }
+        let filler = if let [only] = numbers[..] { only } else { self.whole(0) };
+        let count = if ty.name.contains('2') {
+            2
+        } else if ty.name.contains('3') {
+            3
+        } else {
+            numbers.len().max(2)
+        };
+        numbers.resize(count, filler);
+        Ok(self.vector(ty, &numbers))
+    }
+
+    pub(super) fn vector_constant(&mut self, ty: Type<'a>, name: &str) -> Option<Value<'a>> {
+        let up = if self.language == Language::GdScript { -1 } else { 1 };
+        let both = match plain(name).as_str() {
+            _ if !self.is_vector_type(ty) => return None,
+            "zero" => [0, 0],
+            "one" => [1, 1],
+            "x" | "right" | "unitx" => [1, 0],
+            "negx" | "left" => [-1, 0],
+            "y" | "unity" => [0, 1],
+            "negy" => [0, -1],
+            "up" => [0, up],
+            "down" => [0, -up],
+            _ => return None,
+        };
+        let numbers = both.map(|value| self.whole(value));
+        Some(self.vector(ty, &numbers))
+    }
+
+    /// The vector that `work` makes from the values' numbers on each axis. A lone number goes to all.
+    pub(super) fn each_axis(
+        &mut self,
+        values: &[Value<'a>],
+        mut work: impl FnMut(&mut Self, &[Number]) -> Outcome<Number>,
+    ) -> Outcome<Value<'a>> {
+        let types = values.iter().map(|&value| self.type_of(value));
+        let ty = types
+            .clone()
+            .find(|&ty| self.is_vector_type(ty) && !ty.name.ends_with(['i', 't']))
+            .or_else(|| types.clone().find(|ty| self.program.category(ty.name).is_some()))
+            .unwrap_or_default();
+        let mut all = Vec::new();
+        for &value in values {
+            all.push(match self.is_vector(value) {
+                true => self.components(value)?,
+                false => self.number(value).map(|number| vec![self.stored(number, ty)])?,
+            });
+        }
+        let (zero, mut results) = (self.whole(0), Vec::new());
+        for axis in 0..all.iter().map(Vec::len).max().unwrap_or(0).max(2) {
+            let on_axis = |numbers: &Vec<Number>| {
+                if let [only] = numbers[..] {
+                    only
+                } else {
+                    numbers.get(axis).copied().unwrap_or(zero)
+                }
+            };
+            results.push(work(self, &all.iter().map(on_axis).collect::<Vec<_>>())?);
+        }
+        Ok(self.vector(ty, &results))
+    }
+
+    /// What is added to a vector, or bounds one, is a vector too unless it is surely a number.
+    pub(super) fn expect_vectors(&mut self, values: &[Value<'a>]) -> Outcome<()> {
+        for &value in values {
+            if !self.is_vector(value) {
+                let number = self.number(value)?;
+                if self.learn_vector(number) {
+                    return Err(self.beyond("a vector is needed here, and this is a number"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn vector_operator(
+        &mut self,
+        op: &str,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Outcome<Value<'a>> {
+        let is_product = op == "@"
+            || op == "*"
+                && self.language == Language::Python
+                && self.is_vector(left)
+                && self.is_vector(right)
+                && !self.program.text.contains("np.");
+        match op {
+            // In pygame, the product of two vectors is their dot product.
+            _ if is_product => return self.dot(left, right).map(Into::into),
+            "+" | "-" => self.expect_vectors(&[left, right])?,
+            "*" | "/" => {}
+            "==" | "!=" => {
+                let equal = self.vectors_equal(left, right)?;
+                return Ok(Value::truth(if op == "==" { equal } else { self.graph.not(equal) }));
+            }
+            _ => {
+                return Err(
+                    self.beyond(format!("the operator `{op}` cannot be run on a vector here"))
+                );
+            }
+        }
+        self.each_axis(&[left, right], |machine, both| machine.on_numbers(op, both[0], both[1]))
+    }
+
+    pub(super) fn is_unity(&self) -> bool {
+        self.language == Language::CSharp
+            && ["Mathf", "agnitude", ".x", "Unity", ".normalized", "Vector2.zero"]
+                .iter()
+                .any(|sign| self.program.text.contains(sign))
+    }
+
+    fn vectors_equal(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<usize> {
+        if self.is_unity() {
+            // Unity takes vectors within 1e-5 of each other for equal.
+            let offset = self.vector_operator("-", left, right)?;
+            let (square, limit) =
+                (self.dot(offset, offset)?, self.library_number("9.99999944e-11", Scalar::F32));
+            return Ok(self.compare(Op::Less, square, limit));
+        }
+        let pairs = self.components(left)?.into_iter().zip(self.components(right)?);
+        Ok(pairs.fold(self.graph.boolean(true), |all, (a, b)| {
+            let equal = self.compare(Op::Equal, a, b);
+            self.graph.and(all, equal)
+        }))
+    }
+
+    pub(super) fn dot(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Number> {
+        let pairs = self.components(a)?.into_iter().zip(self.components(b)?);
+        let products: Vec<_> = pairs.map(|(a, b)| self.arithmetic(Op::Multiply, a, b)).collect();
+        Ok(products[1..]
+            .iter()
+            .fold(products[0], |sum, &product| self.arithmetic(Op::Add, sum, product)))
+    }
+
+    pub(super) fn magnitude(&mut self, vector: Value<'a>) -> Outcome<Number> {
+        let square = self.dot(vector, vector)?;
+        Ok(self.operate(Op::Sqrt, &[square], square.scalar.max(Scalar::F32)))
+    }
+
+    /// Some libraries divide by the length and some multiply by its inverse; some leave zero alone.
+    pub(super) fn normalised(&mut self, vector: Value<'a>, name: &str) -> Outcome<Value<'a>> {
+        use Language::{C, CSharp, Cpp, GdScript, Java, JavaScript, Lua, Python, Rust};
+        let (length, zero, one) = (self.magnitude(vector)?, self.whole(0), self.whole(1));
+        let least = if self.is_unity() { self.library_number("1e-5", Scalar::F32) } else { zero };
+        let is_long = self.compare(Op::Greater, length, least);
+        let is_raylib = name.starts_with("Vector");
+        let is_guarded = match self.language {
+            Cpp => is_raylib,
+            Rust => name.ends_with("zero"),
+            CSharp => self.is_unity(),
+            Python => {
+                let is_zero = self.graph.not(is_long);
+                self.raise_if(is_zero).map(|()| false)?
+            }
+            C | Java | JavaScript | GdScript | Lua => true,
+        };
+        let inverse = matches!(self.language, C | Cpp | Rust | JavaScript)
+            .then(|| self.arithmetic(Op::Divide, one, length));
+        self.each_axis(&[vector], |machine, numbers| {
+            let scaled = match inverse {
+                Some(inverse) => machine.arithmetic(Op::Multiply, numbers[0], inverse),
+                None => machine.arithmetic(Op::Divide, numbers[0], length),
+            };
+            Ok(if is_guarded { machine.choose(is_long, scaled, zero) } else { scaled })
+        })
+    }
+}
