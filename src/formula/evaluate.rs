@@ -18,7 +18,7 @@ impl Op {
     /// An `f64` has more than twice the bits of an `f32`, so a sum, product, quotient or root
     /// that is rounded to one and then to the other is the same as one rounded once.
     #[inline(always)]
-    pub(super) fn in_floats(self, [a, b, c]: [f64; 3], precision: Precision) -> f64 {
+    pub fn in_floats(self, [a, b, c]: [f64; 3], precision: Precision) -> f64 {
         precision.round(match self {
             Self::Input(_) | Self::Constant(_) | Self::Convert => a,
             Self::Boolean(truth) => f64::from(truth),
