@@ -49,7 +49,7 @@ impl Op {
             // An integer has no negative zero.
             Self::Trunc => a.trunc() + 0.0,
             Self::Floor => a.floor(),
-            Self::Wrap => f64::from(a as i64 as i32),
+            Self::Wrap(width) => width.wrap(a),
             Self::Remainder => a % b,
             Self::Minimum | Self::Maximum if a.is_nan() || b.is_nan() => f64::NAN,
             Self::Minimum => a.min(b),
@@ -107,7 +107,7 @@ impl Op {
             Exact::of(f64::from(sum(a, &b.neg()).sign().is_some_and(holds)))
         };
         let value = match self {
-            Self::Input(_) | Self::Constant(_) | Self::Convert | Self::Wrap => a.clone(),
+            Self::Input(_) | Self::Constant(_) | Self::Convert | Self::Wrap(_) => a.clone(),
             Self::Boolean(truth) => Exact::of(f64::from(truth)),
             Self::Negate => a.neg(),
             Self::Add => sum(a, b),

@@ -77,8 +77,8 @@ pub(crate) enum Op {
     Convert,
     Trunc,
     Floor,
-    /// Overflows as a 32-bit integer does.
-    Wrap,
+    /// Overflows as an integer of this width does.
+    Wrap(Width),
     /// What division leaves, with the sign of the dividend.
     Remainder,
     /// As `Min` and `Max`, but not a number if either operand is not.
@@ -91,6 +91,22 @@ pub(crate) enum Op {
     Asin,
     Acos,
     Atan2,
+}
+
+/// The bits of an integer type, up to 32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Width {
+    pub bits: u8,
+    pub signed: bool,
+}
+
+impl Width {
+    /// What is left of a whole number when it is stored in these bits.
+    pub fn wrap(self, value: f64) -> f64 {
+        let spare = 64 - self.bits;
+        let kept = (value as i64) << spare;
+        if self.signed { (kept >> spare) as f64 } else { (kept as u64 >> spare) as f64 }
+    }
 }
 
 /// Operators that bind no more tightly than this give true or false.
@@ -117,7 +133,7 @@ impl Op {
         match self {
             Self::Input(_) | Self::Constant(_) | Self::Boolean(_) | Self::Pi | Self::Infinity => 0,
             Self::Negate | Self::Sqrt | Self::Abs | Self::Not => 1,
-            Self::Convert | Self::Trunc | Self::Floor | Self::Wrap => 1,
+            Self::Convert | Self::Trunc | Self::Floor | Self::Wrap(_) => 1,
             Self::Sin | Self::Cos | Self::Tan | Self::Asin | Self::Acos => 1,
             Self::Clamp | Self::Fma | Self::Select => 3,
             _ => 2,

@@ -62,7 +62,7 @@ trait Arithmetic {
         let truth = |value: Option<&Self::Value>| Some(self.sign(value?)?.is_ne());
         let test = |holds: fn(Ordering) -> bool| self.float(holds(self.compare(a?, b?)?).into());
         match op {
-            Op::Input(_) | Op::Constant(_) | Op::Convert | Op::Wrap => a.cloned(),
+            Op::Input(_) | Op::Constant(_) | Op::Convert | Op::Wrap(_) => a.cloned(),
             Op::Boolean(truth) => self.float(truth.into()),
             Op::Pi => Some(self.pi()),
             Op::Infinity => self.float(f64::INFINITY),

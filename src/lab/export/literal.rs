@@ -17,7 +17,7 @@ pub(super) fn literal(value: f64, scalar: Scalar, language: Language) -> String 
         (Scalar::Bool, Python) => ["False", "True"][usize::from(value != 0.0)].into(),
         (Scalar::Bool, _) => (value != 0.0).to_string(),
         (Scalar::Long, Java | CSharp) => format!("{value:.0}L"),
-        (Scalar::Int | Scalar::Long, _) => format!("{value:.0}"),
+        _ if scalar.is_whole() => format!("{value:.0}"),
         (Scalar::F32, C | Cpp | CSharp | Java) => decimal(value, Precision::F32) + "f",
         (Scalar::F32, Rust) => decimal(value, Precision::F32) + "_f32",
         (_, Rust) => decimal(value, Precision::F64) + "_f64",
@@ -45,8 +45,8 @@ pub(super) fn type_name(scalar: Scalar, language: Language) -> &'static str {
     match scalar {
         Scalar::Bool if language == Language::Java => "boolean",
         Scalar::Bool => "bool",
-        Scalar::Int => "int",
-        Scalar::Long => "long",
+        Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 | Scalar::Int => "int",
+        Scalar::U32 | Scalar::Long => "long",
         Scalar::F32 => "float",
         Scalar::F64 | Scalar::Untyped => "double",
     }

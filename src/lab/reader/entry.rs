@@ -1,12 +1,19 @@
-//! Which of a text's functions is the collision test, and what its name says that it asks.
+//! Which of a text's functions are collision tests, and what a name says that its test asks.
+
+use std::collections::{HashMap, HashSet};
 
 use super::Sense;
 use super::syntax::{Program, Purpose, Routine};
-use super::words::{is_among, words};
+use super::words::{is_among, noun, words};
 
-/// The starts of the words that collision tests are named with.
-const TESTS: &str = "colli colis kollis inters overlap hit touch contain inside within enclos cover tangen meet \
-                     sweep swept ray penetrat separat resolve push graz kiss vs aabb sat";
+/// The starts of the words that only collision tests are named with.
+const SURE_TESTS: &str =
+    "colli colis kollis inters overlap hit touch contain enclos tangen sweep swept raycast";
+/// The starts of other words that they are named with.
+const TESTS: &str = "inside within cover meet ray penetrat separat resolve push graz kiss vs aabb sat bounc contact";
+/// A helper with such a word in its name only rules pairs out, and is not meant to be exact.
+const BROAD_PHASE: &str =
+    "broad rough quick coarse early maybe might may could can bounds bounding near axis";
 /// Functions that run a program rather than answer a question.
 const DRIVERS: &str =
     "main update draw setup start awake ready process init render tick loop run load";
@@ -17,17 +24,26 @@ pub struct Entry {
     /// Its name, with a number if another has that name too.
     pub name: String,
     pub rank: i32,
+    /// Whether its name is that of a test: it has a word such as `overlap`, or names two shapes.
+    pub is_named: bool,
+    /// Whether its name can only be that of an exact test.
+    pub is_sure: bool,
+    /// Whether it may be a test, whatever its name.
+    pub may_be_test: bool,
+}
+
+fn starts_any(words: &[String], starts: &str) -> bool {
+    words.iter().any(|word| starts.split(' ').any(|start| word.starts_with(start)))
 }
 
 fn has_word(name: &str, starts: &str) -> bool {
-    words(name).iter().any(|word| starts.split(' ').any(|start| word.starts_with(start)))
+    starts_any(&words(name), starts)
 }
 
-fn is_driver(routine: &Routine) -> bool {
-    let header = &routine.header;
-    let is_test = header.parameters.is_empty() && has_word(header.name, "test");
-    let asks_of_many = words(header.name).iter().any(|word| is_among(word, "any all each every"));
-    is_test || asks_of_many || words(header.name).last().is_some_and(|word| is_among(word, DRIVERS))
+fn is_driver(routine: &Routine, words: &[String]) -> bool {
+    let is_test = routine.header.parameters.is_empty() && starts_any(words, "test");
+    let asks_of_many = words.iter().any(|word| is_among(word, "any all each every"));
+    is_test || asks_of_many || words.last().is_some_and(|word| is_among(word, DRIVERS))
 }
 
 /// The functions that could be tested, in the order of the text.
@@ -35,41 +51,45 @@ pub fn entries(program: &Program) -> Vec<Entry> {
     let plain = program.routines.iter().enumerate().filter(|(_, routine)| {
         routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__")
     });
-    let mut plain: Vec<_> = plain.collect();
-    // Of too many, those with the names of tests are kept.
-    plain.sort_by_cached_key(|(_, routine)| !has_word(routine.header.name, TESTS));
-    plain.truncate(MOST_ENTRIES);
-    plain.sort_by_key(|&(at, _)| at);
-    let mut found: Vec<Entry> = Vec::new();
-    for &(at, routine) in &plain {
+    let plain: Vec<_> =
+        plain.map(|(at, routine)| (at, routine, words(routine.header.name))).collect();
+    let answering = plain.iter().filter(|(_, routine, words)| {
         let header = &routine.header;
-        let is_helper = plain.iter().any(|&(other, caller)| {
-            other != at
-                && !is_driver(caller)
-                && !caller.header.parameters.is_empty()
-                && caller.header.returns.name != "void"
-                && caller.calls.contains(&header.name)
-                && caller.header.name != header.name
-        });
+        !is_driver(routine, words) && !header.parameters.is_empty() && header.returns.name != "void"
+    });
+    let helpers: HashSet<_> = answering.flat_map(|(_, routine, _)| routine.helpers()).collect();
+    let mut namesakes = HashMap::new();
+    let entry = |(at, routine, words): &(usize, &Routine, Vec<String>)| {
+        let header = &routine.header;
         let is_yes_or_no = header.returns.name.to_lowercase().contains("bool");
-        let rank = 4 * i32::from(has_word(header.name, TESTS))
-            + 2 * i32::from(routine.decides || is_yes_or_no)
+        let (decides, is_driver) = (routine.decides || is_yes_or_no, is_driver(routine, words));
+        let is_sure = starts_any(words, SURE_TESTS);
+        let is_named = is_sure
+            || starts_any(words, TESTS)
+            || decides && words.iter().filter(|word| noun(word).is_some()).count() > 1;
+        let rank = 4 * i32::from(is_named)
+            + 2 * i32::from(decides)
             + i32::from(is_yes_or_no)
-            + i32::from(hint(header.name, false) == Some("not-separate"))
-            - 7 * i32::from(is_helper)
-            - 12 * i32::from(is_driver(routine))
+            + i32::from(is_sure && hint(header.name, false) == Some("not-separate"))
+            - 7 * i32::from(helpers.contains(header.name))
+            - 12 * i32::from(is_driver)
             - 3 * i32::from(header.parameters.is_empty());
-        let namesakes = found
-            .iter()
-            .filter(|entry| program.routines[entry.routine].header.name == header.name)
-            .count();
-        let name = if namesakes == 0 {
-            header.name.into()
-        } else {
-            format!("{}#{}", header.name, namesakes + 1)
-        };
-        found.push(Entry { routine: at, name, rank });
-    }
+        let count: &mut usize = namesakes.entry(header.name.to_string()).or_default();
+        *count += 1;
+        Entry {
+            routine: *at,
+            name: if *count == 1 { header.name.into() } else { format!("{}#{count}", header.name) },
+            rank,
+            is_named,
+            is_sure: is_sure && !words.iter().any(|word| is_among(word, BROAD_PHASE)),
+            may_be_test: !is_driver && (is_named || decides),
+        }
+    };
+    let mut found: Vec<_> = plain.iter().map(entry).collect();
+    // Of too many, those with the names of tests are kept.
+    found.sort_by_key(|entry| !entry.is_named);
+    found.truncate(MOST_ENTRIES);
+    found.sort_by_key(|entry| entry.routine);
     found
 }
 

@@ -3,14 +3,19 @@
 use std::ops::Range;
 
 use super::{Role, Sense};
-use crate::formula::{Precision, Typed};
+use crate::formula::{Precision, Typed, Width};
 
 /// The type of a number in a function. All are carried in an `f64`, and two meet in the later type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scalar {
     Bool,
-    /// 32 bits, and wraps.
+    I8,
+    U8,
+    I16,
+    U16,
+    /// 32 bits.
     Int,
+    U32,
     /// Wider, and exact up to 2^53.
     Long,
     /// A Rust literal such as `0.5`, which takes the type of what it meets.
@@ -26,6 +31,17 @@ impl Scalar {
 
     pub fn precision(self) -> Precision {
         if self == Self::F32 { Precision::F32 } else { Precision::F64 }
+    }
+
+    /// The bits of an integer that wraps.
+    pub fn width(self) -> Option<Width> {
+        let bits = match self {
+            Self::I8 | Self::U8 => 8,
+            Self::I16 | Self::U16 => 16,
+            Self::Int | Self::U32 => 32,
+            _ => return None,
+        };
+        Some(Width { bits, signed: matches!(self, Self::I8 | Self::I16 | Self::Int) })
     }
 
     pub fn is_whole(self) -> bool {

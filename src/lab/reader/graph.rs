@@ -198,14 +198,27 @@ impl Graph {
         self.test(Op::NotEqual, step, zero)
     }
 
+    /// A whole number as an integer of this type holds it.
+    pub fn wrap(&mut self, step: usize, scalar: Scalar) -> usize {
+        scalar.width().map_or(step, |width| self.apply(Op::Wrap(width), &[step], Precision::F64))
+    }
+
     pub fn convert(&mut self, number: Number, to: Scalar) -> Number {
         let Number { step, scalar: from } = number;
         let step = match (from, to) {
             _ if from == to => step,
             (_, Scalar::Bool) => self.nonzero(step),
-            (Scalar::Long, Scalar::Int) => self.apply(Op::Wrap, &[step], Precision::F64),
             _ if to.is_whole() && !from.is_whole() => {
-                self.apply(Op::Trunc, &[step], Precision::F64)
+                let whole = self.apply(Op::Trunc, &[step], Precision::F64);
+                // A float that no `int` holds has no one result: it saturates, or is undefined.
+                if to < Scalar::Int { self.wrap(whole, to) } else { whole }
+            }
+            _ if to.is_whole() && !self.flags[step] => {
+                let holds = from
+                    .width()
+                    .zip(to.width())
+                    .is_some_and(|(from, to)| from.bits < to.bits && (to.signed || !from.signed));
+                if holds { step } else { self.wrap(step, to) }
             }
             (Scalar::Untyped, Scalar::F32)
                 if self.known[step].is_none()

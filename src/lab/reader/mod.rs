@@ -16,6 +16,7 @@ mod probe;
 mod reading;
 mod run;
 mod signature;
+mod source;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -26,14 +27,12 @@ mod words;
 pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
 pub(crate) use findings::*;
 pub(crate) use language::Language;
+use source::Source;
 
 use crate::formula::{Form, Formula, FormulaError, Precision, row};
-use crate::text::excerpt;
 
 /// The longest text of a function and its helpers, in characters.
 pub(crate) const LONGEST_SOURCE: usize = 200_000;
-/// How many more functions are tried when several look equally like the test.
-const MOST_RIVALS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
@@ -82,68 +81,16 @@ pub(crate) fn is_function(text: &str) -> bool {
     !matches!(syntax::detect(&text[..text.floor_char_boundary(LONGEST_SOURCE)]), Ok(None))
 }
 
+/// The names of all the collision tests in a text, likeliest first, as [`Choices::entry`] takes them.
+/// A test that cannot be run is among them, so that its refusal is seen.
+pub(crate) fn tests_in(text: &str, choices: &Choices) -> Result<Vec<String>, FormulaError> {
+    Ok(Source::parse(text, choices)?.tests(choices))
+}
+
 impl Function {
+    /// Reads the function that is chosen, or else the likeliest test in the text.
     pub fn read(text: &str, choices: &Choices) -> Result<Self, FormulaError> {
-        if let Some((past, _)) = text.char_indices().nth(LONGEST_SOURCE) {
-            let message =
-                format!("the text is longer than the limit of {LONGEST_SOURCE} characters");
-            return Err(FormulaError::new(message, past..text.len()));
-        }
-        let whole = syntax::Span::of(&(0..text.len()));
-        let none = || {
-            whole.beyond("no function is found here; paste one with its header, such as `bool hit(Circle a, Circle b) { … }`")
-        };
-        let detected = match choices.language {
-            Some(language) => syntax::Detected { language, certain: true },
-            None => syntax::detect(text)?.ok_or_else(none)?,
-        };
-        let program = syntax::parse(text, detected.language)?;
-        let entries = entry::entries(&program);
-        let names: Vec<_> = entries.iter().map(|entry| entry.name.clone()).collect();
-        let listed =
-            || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
-        let top = entries.iter().map(|entry| entry.rank).max().ok_or_else(none)?;
-        let mut likely = entries.iter().filter(|entry| {
-            choices.entry.as_ref().map_or(entry.rank == top, |name| *name == entry.name)
-        });
-        let Some(first) = likely.next() else {
-            let name = excerpt(choices.entry.as_deref().unwrap_or_default());
-            return Err(
-                whole.fault(format!("there is no function `{name}` here; there are {}", listed()))
-            );
-        };
-        let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
-        let mut function = reading::read(&program, first.routine, choices).or_else(|fault| {
-            // Of several tests, the one for the shapes that are asked about is meant.
-            let fitting = rivals.iter().filter(|_| choices.forms.is_some());
-            fitting
-                .into_iter()
-                .find_map(|entry| reading::read(&program, entry.routine, choices).ok())
-                .ok_or(fault)
-        })?;
-        if !rivals.is_empty() {
-            let message = format!(
-                "`{}` is the function that is tested, of {}",
-                excerpt(&function.name),
-                listed()
-            );
-            function.doubts.push(program.routines[first.routine].header.span.doubt(message));
-        }
-        if !detected.certain
-            && detected.language == Language::C
-            && program.calls_double_maths()
-            && function.suggested_precision == Some(Precision::F32)
-        {
-            let message = "this is read as C, where `sqrt` and `fabs` work in double; in C++ they would work in float";
-            function.doubts.push(program.routines[first.routine].header.span.doubt(message));
-        }
-        // Only a call of `abs` makes an uncertain text C++.
-        if !detected.certain && detected.language == Language::Cpp && !function.whole_numbers {
-            let message =
-                "this is read as C++; in C, `abs` takes an integer, and drops the fraction";
-            function.doubts.push(program.routines[first.routine].header.span.doubt(message));
-        }
-        Ok(Self { entries: names, ..function })
+        Source::parse(text, choices)?.read(choices)
     }
 
     pub fn has_its_squares(&self, row: &[f64]) -> bool {
@@ -157,7 +104,7 @@ impl Function {
         self.has_its_squares(row)
             && self.stand_ins.iter().all(|&(linear, scalar)| {
                 linear.exactly(row).is_some_and(|value| match scalar {
-                    Scalar::Int => value == f64::from(value as i32),
+                    _ if let Some(width) = scalar.width() => value == width.wrap(value),
                     _ if scalar.is_whole() => value.fract() == 0.0,
                     _ => value == scalar.precision().round(value),
                 })

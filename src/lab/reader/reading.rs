@@ -118,11 +118,17 @@ fn adds_size(run: &Run, found: &Match, whole: bool) -> bool {
     })
 }
 
+pub struct Reading {
+    pub function: Function,
+    /// How nearly its answers are those of some question about two shapes, from 0 to 1.
+    pub fit: f64,
+}
+
 pub fn read<'a>(
     program: &'a Program<'a>,
     routine: usize,
     choices: &'a Choices,
-) -> Outcome<Function> {
+) -> Outcome<Reading> {
     let header = &program.routines[routine].header;
     let mut ran = run(program, routine, choices, Lessons::default())?;
     let mut all = matches(&ran, header, choices)?;
@@ -192,5 +198,5 @@ pub fn read<'a>(
             excerpt(path)
         )));
     }
-    Ok(function)
+    Ok(Reading { function, fit: likeliest.fit })
 }

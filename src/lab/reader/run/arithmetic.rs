@@ -82,6 +82,7 @@ impl<'a> Machine<'a> {
             "d" | "f64" => Scalar::F64,
             _ if is_float && self.language == Language::Rust => Scalar::Untyped,
             _ if is_float => Scalar::F64,
+            "u" | "u32" => Scalar::U32,
             "" | "i32" if value.value() <= f64::from(i32::MAX) => self.whole_scalar(),
             _ => self.whole_scalar().max(Scalar::Long),
         };
@@ -144,8 +145,9 @@ impl<'a> Machine<'a> {
     }
 
     fn convert(&mut self, number: Number, ty: Type<'a>, scalar: Scalar) -> Outcome<Number> {
-        if ty.unsigned && self.graph.known(number.step).is_none_or(|known| known < 0.0) {
-            return Err(self.beyond("unsigned arithmetic cannot be run here"));
+        let may_be_negative = self.graph.known(number.step).is_none_or(|known| known < 0.0);
+        if ty.unsigned && scalar == Scalar::Long && may_be_negative {
+            return Err(self.beyond("unsigned arithmetic in 64 bits cannot be run here"));
         }
         Ok(self.graph.convert(number, scalar))
     }
@@ -176,7 +178,17 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn arithmetic(&mut self, op: Op, a: Number, b: Number) -> Number {
-        let scalar = a.scalar.max(b.scalar).max(Scalar::Int);
+        let scalar = match (a.scalar.min(b.scalar), a.scalar.max(b.scalar)) {
+            // Rust promotes nothing, so the other operand is of the same type, or a literal.
+            (narrow, wide)
+                if self.language == Language::Rust
+                    && narrow > Scalar::Bool
+                    && wide <= Scalar::Int =>
+            {
+                narrow
+            }
+            (_, wide) => wide.max(Scalar::Int),
+        };
         let known = [a, b].map(|number| self.graph.known(number.step));
         if let ([Some(a), Some(b)], Op::Divide) = (known, op)
             && scalar.is_whole()
@@ -187,14 +199,18 @@ impl<'a> Machine<'a> {
         let mut result = self.operate(op, &[a, b], scalar);
         if scalar.is_whole() && op == Op::Divide {
             result = self.operate(Op::Trunc, &[result], scalar);
-        } else if scalar == Scalar::Int && matches!(op, Op::Add | Op::Subtract | Op::Multiply) {
-            result = self.operate(Op::Wrap, &[result], scalar);
+        } else if matches!(op, Op::Add | Op::Subtract | Op::Multiply) {
+            result.step = self.graph.wrap(result.step, scalar);
         }
         result
     }
 
     pub(super) fn negative(&mut self, number: Number) -> Number {
         match self.graph.known(number.step) {
+            _ if number.scalar == Scalar::U32 => {
+                let zero = self.whole(0);
+                self.arithmetic(Op::Subtract, zero, number)
+            }
             Some(known) if known != 0.0 || number.scalar.is_whole() => {
                 Number { step: self.graph.whole(-known as i64), ..number }
             }
@@ -203,7 +219,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn compare(&mut self, op: Op, a: Number, b: Number) -> usize {
-        let scalar = a.scalar.max(b.scalar);
+        let scalar = match a.scalar.max(b.scalar).max(Scalar::Int) {
+            // C# compares an `int` with a `uint` as two `long`s.
+            Scalar::U32 if self.language == Language::CSharp => Scalar::Long,
+            scalar => scalar,
+        };
         let [a, b] = [a, b].map(|number| self.graph.convert(number, scalar).step);
         self.graph.test(op, a, b)
     }

@@ -3,6 +3,10 @@
 use super::{Cell, Expr, Kind, Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
 use crate::lab::reader::Passing;
 
+/// A type's name for each [`Scalar`], in its order.
+const SCALAR_NAMES: [&str; 11] =
+    ["bool", "i8", "u8", "i16", "u16", "int", "u32", "long", "", "f32", "double"];
+
 impl<'a> Machine<'a> {
     /// The cell that an expression names, if it names one that is already there or is an input.
     pub(super) fn place(&mut self, expr: &'a Expr<'a>) -> Outcome<Option<Cell>> {
@@ -58,7 +62,7 @@ impl<'a> Machine<'a> {
         if let (Value::Number(number), true) =
             (value, is_inferred && self.language != Language::Rust)
         {
-            ty = Type::named(["bool", "int", "long", "", "f32", "double"][number.scalar as usize]);
+            ty = Type::named(SCALAR_NAMES[number.scalar as usize]);
         }
         if hoisted {
             // The variable outlives the branch that it is first given a value in.

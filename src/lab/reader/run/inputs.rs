@@ -198,9 +198,9 @@ impl<'a> Machine<'a> {
             let number = Number { step, scalar: declared.unwrap_or(self.whole_scalar()) };
             self.inputs[input].number = Some(number);
             return Ok(number);
-        } else if ty.unsigned {
+        } else if ty.unsigned && declared == Some(Scalar::Long) {
             return Err(self.beyond(format!(
-                "`{}` is unsigned, and unsigned arithmetic cannot be run here",
+                "`{}` is unsigned, and unsigned arithmetic in 64 bits cannot be run here",
                 excerpt(&path)
             )));
         }
@@ -229,7 +229,7 @@ impl<'a> Machine<'a> {
     fn is_count(&self, input: usize) -> bool {
         let name = &self.inputs[input].name;
         let is_whole =
-            matches!(self.scalar_of(self.inputs[input].ty), Ok(Some(Scalar::Int | Scalar::Long)));
+            matches!(self.scalar_of(self.inputs[input].ty), Ok(Some(scalar)) if scalar.is_whole());
         let all = words::words(name);
         all.iter().any(|word| is_among(word, "count num nvert nverts npoints"))
             || is_whole

@@ -221,6 +221,13 @@ pub struct Routine<'a> {
     pub decides: bool,
 }
 
+impl<'a> Routine<'a> {
+    /// The names that it calls, but for its own, which its overloads share.
+    pub fn helpers(&self) -> impl Iterator<Item = &'a str> {
+        self.calls.iter().copied().filter(|&name| name != self.header.name)
+    }
+}
+
 /// A global, a constant, or a field.
 #[derive(Clone, Debug)]
 pub struct Variable<'a> {

@@ -1,6 +1,7 @@
 //! Types, patterns and lists of parameters.
 
 use super::{Class, Expr, Header, Kind, Outcome, Parameter, Parser, Type};
+use crate::lab::reader::words::is_among;
 use crate::lab::reader::{Language, Passing, Scalar};
 
 const QUALIFIERS: [&str; 16] = [
@@ -38,17 +39,27 @@ pub fn builtin_scalar(name: &str, language: Language) -> Option<Scalar> {
         "int" if language == Language::GdScript => Scalar::Long,
         "float" | "f32" | "Float" | "Single" | "GLfloat" | "float32" | "real_t" => Scalar::F32,
         "double" | "f64" | "Double" | "GLdouble" | "float64" | "qreal" => Scalar::F64,
-        "int" | "short" | "i32" | "i16" | "s32" | "s16" | "int32_t" | "int16_t" | "int32"
-        | "Integer" | "Int32" | "Sint32" | "Sint16" => Scalar::Int,
-        "long" | "i64" | "isize" | "int64_t" | "int64" | "Long" | "Int64" => Scalar::Long,
-        _ if is_unsigned(name) => Scalar::Long,
-        _ => return None,
+        "byte" if language == Language::Java => Scalar::I8,
+        _ => return INTEGERS.iter().find(|row| is_among(name, row.1)).map(|row| row.0),
     })
 }
 
+const INTEGERS: [(Scalar, &str); 7] = [
+    (Scalar::I8, "i8 s8 int8_t int8 Sint8 sbyte"),
+    (Scalar::U8, "u8 uint8_t uint8 Uint8 byte"),
+    (Scalar::I16, "short i16 s16 int16_t int16 Sint16 Int16"),
+    (Scalar::U16, "u16 uint16_t uint16 Uint16 UInt16 ushort"),
+    (Scalar::Int, "int i32 s32 int32_t int32 Integer Int32 Sint32"),
+    (Scalar::U32, "u32 uint32_t uint32 Uint32 UInt32 uint"),
+    (
+        Scalar::Long,
+        "long i64 isize int64_t int64 Long Int64 size_t usize ulong u64 uint64_t Uint64",
+    ),
+];
+
+/// Whether this is an unsigned type of 64 bits, which no `f64` can follow below zero.
 fn is_unsigned(name: &str) -> bool {
-    matches!(name, "size_t" | "usize" | "uint" | "ulong" | "u16" | "u32" | "u64")
-        || name.to_lowercase().starts_with("uint")
+    is_among(name, "size_t usize ulong u64 uint64_t Uint64")
 }
 
 impl<'a> Parser<'a> {
@@ -103,10 +114,17 @@ impl<'a> Parser<'a> {
                 ty.passing =
                     if has(&["out"]) { Passing::Pointer } else { Passing::MutableReference };
             }
-            let sizes = parser.accept_all(&["unsigned", "signed", "long", "short", "int"]);
+            let sizes = parser.accept_all(&["unsigned", "signed", "long", "short", "int", "char"]);
             if !sizes.is_empty() {
                 ty.unsigned = sizes.contains(&"unsigned");
-                ty.name = if sizes.contains(&"long") || ty.unsigned { "long" } else { "int" };
+                let widths = [
+                    ("long", "long", "long"),
+                    ("short", "short", "uint16_t"),
+                    ("char", "int8_t", "uint8_t"),
+                ];
+                let found = widths.into_iter().find(|width| sizes.contains(&width.0));
+                let (_, signed, unsigned) = found.unwrap_or(("", "int", "uint32_t"));
+                ty.name = if ty.unsigned { unsigned } else { signed };
                 if parser.accept("double") {
                     ty.name = "long double";
                 }

@@ -2,7 +2,7 @@
 
 use super::{Choices, ROW, circles, read, read_with};
 use crate::formula::{Form, Precision, row};
-use crate::lab::reader::{Anchor, Answer, ExtraKind, Function, Given, Role, Sense};
+use crate::lab::reader::{Anchor, Answer, ExtraKind, Function, Given, Role, Sense, tests_in};
 
 fn roles(function: &Function) -> String {
     let all: Vec<_> =
@@ -187,6 +187,22 @@ fn the_test_is_picked_from_a_whole_file_and_another_can_be() {
         read_with(text, &Choices { entry: Some("contains".into()), ..Choices::default() }).hint,
         Some("encloses")
     );
+}
+
+#[test]
+fn every_test_in_a_file_is_listed_and_no_helper() {
+    let text = "class Disc { float x, y, r;
+        Disc(float x, float y) { this.x = x; this.y = y; }
+        float apart(float px, float py) { return (float) Math.hypot(px - x, py - y); }
+        boolean equals(Disc o) { return x == o.x && y == o.y && r == o.r; }
+        boolean boundsOverlap(Disc o) { return Math.abs(x - o.x) <= r + o.r && Math.abs(y - o.y) <= r + o.r; }
+        boolean contains(float px, float py) { return apart(px, py) <= r; }
+        boolean contains(Disc o) { return apart(o.x, o.y) + o.r <= r; }
+        boolean bumps(Disc o) { return boundsOverlap(o) && apart(o.x, o.y) <= r + o.r; }
+        boolean hitsWall(Wall wall) { return wall.query(this); }
+        void update(Disc o) { if (bumps(o)) r = 0; } }";
+    let found = tests_in(text, &Choices::default()).unwrap();
+    assert_eq!(found, ["contains", "contains#2", "bumps", "hitsWall"]);
 }
 
 #[test]

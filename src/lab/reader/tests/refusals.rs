@@ -17,7 +17,7 @@ fn a_refusal_marks_its_place_and_gives_its_reason() {
         (c("while (a.x < b.x) a.x += a.r; return a.y < b.y;"), "while", "256 rounds"),
         (c("grow(a); return a.x < b.x;"), "grow(a)", "`grow` is not defined"),
         (c("goto done;"), "goto", "`goto` cannot be run"),
-        (c("unsigned d = a.x - b.x; return d < a.r;"), "d = a.x - b.x", "unsigned"),
+        (c("size_t d = a.x - b.x; return d < a.r;"), "d = a.x - b.x", "unsigned"),
         (c("long double d = a.x - b.x; return d < a.r;"), "d = a.x - b.x", "long double"),
         (c("return grid[(int)a.x] > b.r;"), "grid[(int)a.x]", "an index"),
         (

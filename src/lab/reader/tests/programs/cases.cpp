@@ -32,6 +32,14 @@ double case_references(PAIR) {
     return sum;
 }
 
+double case_narrow_integers(PAIR) {
+    short dx = (int)(x1 - x2) * 900;
+    unsigned char dy = (int)(y1 - y2) * 7;
+    signed char sum = dx + dy;
+    unsigned gap = dx - 5;
+    return sum + dx / 3 + dy + gap / 7 + (gap > -9) + (unsigned short)-dx + r1 - r2;
+}
+
 int main() {
     float x1, y1, r1, x2, y2, r2;
     while (std::scanf("%f %f %f %f %f %f", &x1, &y1, &r1, &x2, &y2, &r2) == 6) {

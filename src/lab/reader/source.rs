@@ -1,0 +1,131 @@
+//! A parsed text: lists its collision tests, and reads one of them.
+
+use std::collections::HashSet;
+
+use super::entry::{Entry, entries};
+use super::reading::{self, Reading};
+use super::syntax::{self, Outcome, Program, Span};
+use super::{Answer, Choices, Function, LONGEST_SOURCE, Language};
+use crate::formula::{FormulaError, Precision};
+use crate::text::excerpt;
+
+/// How many more functions are tried when several look equally like the test.
+const MOST_RIVALS: usize = 8;
+/// A function whose name says nothing is a test if its answers fit a question this well.
+const FIT_OF_A_TEST: f64 = 0.6;
+
+pub struct Source<'a> {
+    program: Program<'a>,
+    /// False when the text could as well be C as C++.
+    is_language_certain: bool,
+    /// Likeliest first, and never empty.
+    entries: Vec<Entry>,
+}
+
+impl<'a> Source<'a> {
+    pub fn parse(text: &'a str, choices: &Choices) -> Outcome<Self> {
+        if let Some((past, _)) = text.char_indices().nth(LONGEST_SOURCE) {
+            let message =
+                format!("the text is longer than the limit of {LONGEST_SOURCE} characters");
+            return Err(FormulaError::new(message, past..text.len()));
+        }
+        let none = || {
+            Span::of(&(0..text.len())).beyond("no function is found here; paste one with its header, such as `bool hit(Circle a, Circle b) { … }`")
+        };
+        let detected = match choices.language {
+            Some(language) => syntax::Detected { language, certain: true },
+            None => syntax::detect(text)?.ok_or_else(none)?,
+        };
+        let program = syntax::parse(text, detected.language)?;
+        let mut entries = entries(&program);
+        entries.sort_by_key(|entry| -entry.rank);
+        if entries.is_empty() {
+            return Err(none());
+        }
+        Ok(Self { program, is_language_certain: detected.certain, entries })
+    }
+
+    /// The names of the collision tests, likeliest first.
+    ///
+    /// A helper is checked through the test that calls it. It is listed too only if its name is
+    /// surely that of a test, since one such as `on_segment` may rely on what its caller found.
+    pub fn tests(&self, choices: &Choices) -> Vec<String> {
+        let candidates = self.entries.iter().filter(|entry| entry.may_be_test);
+        let tried = candidates.filter_map(|entry| {
+            let reading = reading::read(&self.program, entry.routine, choices);
+            let is_test = match &reading {
+                Ok(Reading { function, fit }) => {
+                    entry.is_named || function.answer == Answer::Verdict && *fit >= FIT_OF_A_TEST
+                }
+                Err(_) => {
+                    let header = &self.program.routines[entry.routine].header;
+                    entry.is_sure && !header.parameters.is_empty()
+                }
+            };
+            is_test.then_some((entry, reading.is_ok()))
+        });
+        let mut tests: Vec<_> = tried.collect();
+        let routine = |entry: &Entry| &self.program.routines[entry.routine];
+        let running = tests.iter().filter(|(_, runs)| *runs);
+        let helpers: HashSet<_> = running.flat_map(|(entry, _)| routine(entry).helpers()).collect();
+        tests.retain(|&(entry, runs)| {
+            !helpers.contains(routine(entry).header.name) || entry.is_sure && runs
+        });
+        if tests.is_empty() {
+            tests.push((&self.entries[0], false));
+        }
+        tests.sort_by_key(|(_, runs)| !runs);
+        tests.into_iter().map(|(entry, _)| entry.name.clone()).collect()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut all: Vec<_> = self.entries.iter().collect();
+        all.sort_by_key(|entry| entry.routine);
+        all.into_iter().map(|entry| entry.name.clone()).collect()
+    }
+
+    pub fn read(&self, choices: &Choices) -> Outcome<Function> {
+        let (program, names) = (&self.program, self.names());
+        let listed =
+            || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
+        let mut likely = self.entries.iter().filter(|entry| match &choices.entry {
+            Some(name) => *name == entry.name,
+            None => entry.rank == self.entries[0].rank,
+        });
+        let Some(first) = likely.next() else {
+            let name = excerpt(choices.entry.as_deref().unwrap_or_default());
+            let message = format!("there is no function `{name}` here; there are {}", listed());
+            return Err(FormulaError::new(message, 0..program.text.len()));
+        };
+        let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
+        let read = |entry: &Entry| reading::read(program, entry.routine, choices);
+        let Reading { mut function, .. } = read(first).or_else(|fault| {
+            // Of several tests, the one for the shapes that are asked about is meant.
+            let mut fitting = rivals.iter().filter(|_| choices.forms.is_some());
+            fitting.find_map(|entry| read(entry).ok()).ok_or(fault)
+        })?;
+        let chosen = (!rivals.is_empty()).then(|| {
+            format!("`{}` is the function that is tested, of {}", excerpt(&function.name), listed())
+        });
+        let guesses = chosen.into_iter().chain(self.guessed_language(&function).map(String::from));
+        let span = program.routines[first.routine].header.span;
+        function.doubts.extend(guesses.map(|message| span.doubt(message)));
+        Ok(Function { entries: names, ..function })
+    }
+
+    /// What hangs on the choice between C and C++, where the text leaves that open.
+    fn guessed_language(&self, function: &Function) -> Option<&'static str> {
+        let is_single = function.suggested_precision == Some(Precision::F32);
+        match self.program.language {
+            _ if self.is_language_certain => None,
+            Language::C if is_single && self.program.calls_double_maths() => Some(
+                "this is read as C, where `sqrt` and `fabs` work in double; in C++ they would work in float",
+            ),
+            // Only a call of `abs` makes an uncertain text C++.
+            Language::Cpp if !function.whole_numbers => {
+                Some("this is read as C++; in C, `abs` takes an integer, and drops the fraction")
+            }
+            _ => None,
+        }
+    }
+}
