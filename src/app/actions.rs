@@ -346,7 +346,7 @@ pub fn take_shortcuts(context: &egui::Context, has_canvas: bool) -> Vec<Action> 
         listed.map(|entry| entry.action).or_else(digit).filter(|&action| {
             let left_to_the_widget = focused && matches!(action, Action::Nudge(_) | Action::Cancel);
             (has_canvas || !action.needs_a_canvas())
-                && (!typing || action.interrupts_typing())
+                && (!typing || action.interrupts_typing() || action == Action::CopyLink)
                 && !left_to_the_widget
         })
     };
@@ -359,9 +359,12 @@ pub fn take_shortcuts(context: &egui::Context, has_canvas: bool) -> Vec<Action> 
                 egui::Event::Copy => (Key::C, CTRL),
                 _ => return true,
             };
+            // egui's fields take these for Emacs's keys that delete, as only a Mac's Control does.
+            let would_delete =
+                modifiers.command && matches!(key, Key::H | Key::K | Key::U | Key::W);
             action_of(key, modifiers)
                 .map(|action| actions.push(action))
-                .is_none_or(|()| key == Key::Escape)
+                .map_or(!would_delete, |()| key == Key::Escape)
         });
     });
     actions

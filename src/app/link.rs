@@ -48,7 +48,7 @@ pub fn to_lesson(text: &str) -> Result<String, String> {
 }
 
 pub fn to_case(case: &Case) -> Result<String, String> {
-    let built_in = EXAMPLES.iter().find(|example| example.case() == *case);
+    let built_in = case.example();
     built_in.map_or_else(|| to_text(&case.to_toml()), |it| Ok(format!("lab/{}", it.name)))
 }
 

@@ -127,7 +127,22 @@ impl App {
                     ui.ctx().request_repaint();
                 }
             }
-            (Mode::Lab, _) => workspace.lab.ui(ui, theme, notices),
+            (Mode::Lab, _) => {
+                workspace.lab.ui(ui, theme, notices);
+                if let Some(example) = workspace.lab.chosen_example.take() {
+                    let example = Subject::Case(example.into(), None);
+                    // What was tried on another example is not worth a question.
+                    match workspace
+                        .lab
+                        .case()
+                        .bug()
+                        .filter(|_| workspace.file(Work::Case).is_none())
+                    {
+                        Some(_) => workspace.show(example),
+                        None => self.files.intend(&mut self.desk, Intent::Show(example)),
+                    }
+                }
+            }
             (Mode::Lessons, Some(classroom)) => {
                 if classroom::show(ui, classroom, theme, notices) {
                     self.leave_classroom();

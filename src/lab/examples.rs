@@ -1,6 +1,9 @@
 //! Cases that each show one way to go wrong, and bugs as a game's programmer would bring them.
 
-use super::Case;
+use std::sync::OnceLock;
+
+use super::input::log::{Log, Timeline};
+use super::{Case, CaseError, Change};
 
 pub(crate) struct Example {
     /// What a link calls it.
@@ -102,9 +105,61 @@ impl Example {
     }
 }
 
+impl Bug {
+    /// The case as pasting the function and the log leaves it.
+    pub fn case(&self) -> Case {
+        let pasted = || {
+            let mut case = Case::default();
+            case.paste(self.source).ok()?;
+            if let Some(text) = self.log {
+                let log = Log::read(text).ok()?;
+                case.take_log(text.into(), &log).ok()?;
+                let frame = Timeline::new(&case, &log, &|| false)?.most_telling(0);
+                case.show_frame(&log, frame.unwrap_or(0)).ok()?;
+            }
+            Some(case)
+        };
+        pasted().expect("every bug is opened by a test")
+    }
+}
+
 impl Case {
+    /// Takes a pasted test. The lab's first example is a hard pair, and someone's function is not
+    /// to be blamed for it.
+    pub fn paste(&mut self, text: &str) -> Result<(), CaseError> {
+        if super::reader::is_function(text)
+            && self.log().is_none()
+            && self.pair() == Self::default().pair()
+        {
+            self.apply(Change::Pair(Self::plain().pair().clone().into()))?;
+        }
+        let text = text.replace("\r\n", "\n");
+        self.apply(Change::Paste(text.trim_matches(['\n', '\u{feff}']).trim_end().into()))
+    }
+
+    /// The example that the case is, with nothing changed.
+    pub fn example(&self) -> Option<&'static Example> {
+        static CASES: OnceLock<Vec<Case>> = OnceLock::new();
+        self.recipe()?;
+        let cases = CASES.get_or_init(|| EXAMPLES.iter().map(Example::case).collect());
+        Some(&EXAMPLES[cases.iter().position(|case| case == self)?])
+    }
+
+    /// The example bug whose function and log the case has.
+    pub fn bug(&self) -> Option<&'static Bug> {
+        let (text, log) = (self.formula_text().lines(), self.log().map(|log| &**log));
+        BUGS.iter().find(|bug| bug.source.lines().eq(text.clone()) && bug.log == log)
+    }
+
+    /// Whether the test is one that somebody wrote, and so could not be had again from a menu.
+    pub fn has_own_test(&self) -> bool {
+        let text = self.formula_text();
+        let is_a_bug = BUGS.iter().any(|bug| bug.source.lines().eq(text.lines()));
+        self.recipe().is_none() && !is_a_bug && !text.trim().is_empty()
+    }
+
     /// Two circles that touch, in numbers that every float holds.
-    pub fn plain() -> Self {
+    fn plain() -> Self {
         Example {
             name: "",
             title: "",

@@ -40,7 +40,7 @@ pub(crate) use adapter::Adapter;
 pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
-pub(crate) use case::{Case, Change, LARGEST_CASE};
+pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE};
 pub(crate) use code::{Code, Others};
 pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;

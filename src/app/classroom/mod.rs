@@ -41,6 +41,9 @@ pub fn show(
         panel::closed_lab(ui, theme);
     } else {
         classroom.lab.ui(ui, theme, notices);
+        if let Some(example) = classroom.lab.chosen_example.take() {
+            classroom.lab.reload(example);
+        }
     }
     classroom.update(ui.input(|input| input.pointer.any_down()));
     // The panel was drawn first, so it needs another frame to catch up.

@@ -14,7 +14,7 @@ const KEYWORDS: &str = "and auto bool boolean class const def double elif else e
     f32 f64 false final float fn for func function if impl inline int let local mut not or private \
     pub public return self static struct then this true typedef var void False True";
 
-pub(super) fn id() -> Id {
+pub fn id() -> Id {
     Id::unique("lab test")
 }
 

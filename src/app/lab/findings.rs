@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::lab::reader::{Function, is_function};
+use crate::lab::reader::is_function;
 use crate::lab::{Case, Diagnosis, Kind, Reading, Recipe, TraceLine, Truth, diagnose, trace};
 
 pub(super) struct Findings {
@@ -22,15 +22,6 @@ pub(super) struct Findings {
     pub warning: Option<String>,
 }
 
-/// The shapes that a function is about, if its log has others. Given those, it could be read as if
-/// it were about them, and would then be blamed for a mistake that it does not make.
-pub(super) fn other_shapes(case: &Case) -> Option<[Kind; 2]> {
-    let text = case.log().map(|_| case.formula_text()).filter(|text| is_function(text))?;
-    let (forms, kinds) = (Function::read(text, case.choices()).ok()?.forms, case.pair().kinds());
-    let fits = |k: usize| forms[k] == kinds[k] || forms[k].is_rect() && kinds[k].is_rect();
-    (!fits(0) || !fits(1)).then_some(forms)
-}
-
 impl Findings {
     pub fn of(case: &Case) -> Self {
         Self {
@@ -42,7 +33,7 @@ impl Findings {
             truths_in_words: case.truths_in_words(),
             recipes: OnceCell::new(),
             doubts: case.doubts(),
-            other_shapes: other_shapes(case),
+            other_shapes: case.other_shapes(),
             warning: case.warning(),
         }
     }

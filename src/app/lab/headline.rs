@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::panel::{Requests, View, beside_buttons, capitalised, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
-use crate::app::ui::icons;
+use crate::app::ui::{icons, widgets};
 use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Tone};
 use crate::text::{brief, counted};
 
@@ -75,9 +75,14 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
         }
         Standing::OtherShapes(forms) => {
             let [[a, b], [c, d]] = [forms, view.case.pair().kinds()].map(|it| it.map(Kind::name));
+            let other = if view.frame.is_some() { "log" } else { "pair" };
             let detail =
-                format!("The function takes a {a} and a {b}. The log has a {c} and a {d}.");
-            (Tone::Neutral, "The log and the function are about different shapes".into(), detail)
+                format!("The function takes a {a} and a {b}. The {other} has a {c} and a {d}.");
+            let title = format!("The {other} and the function are about different shapes");
+            (Tone::Neutral, title, detail)
+        }
+        Standing::Example(title, diagnosis) => {
+            (Tone::Neutral, title.into(), about_the_pair(view, diagnosis))
         }
         Standing::IllogicalElsewhere(_) | Standing::Illogical(_) if let Some(caveat) = caveat => {
             (Tone::Bad, "The test may have a mistake of logic".into(), caveat)
@@ -132,7 +137,8 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
 }
 
 pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
-    let ((tone, title, detail), theme) = (words(view, view.standing()), view.theme);
+    let (standing, theme) = (view.standing(), view.theme);
+    let (tone, title, detail) = words(view, standing);
     let (icon, colour) = match tone {
         Tone::Good => (icons::CHECK_CIRCLE, theme.good),
         Tone::Neutral => (icons::INFO, theme.text),
@@ -141,12 +147,15 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.set_min_height(HEIGHTS[usize::from(ui.available_width() < NARROW)]);
-        let title = RichText::new(format!("{icon}  {title}")).font(bold(17.0)).color(colour);
-        beside_buttons(
-            ui,
-            |ui| super::export::menu(ui, view, requests),
-            |ui| drop(ui.label(title)),
-        );
+        let is_untouched = matches!(standing, Standing::Example(..));
+        let heading = |ui: &mut Ui| {
+            if is_untouched || view.case.bug().is_some() {
+                widgets::chip(ui, "Example", theme.accent);
+            }
+            let title = if is_untouched { title } else { format!("{icon}  {title}") };
+            ui.label(RichText::new(title).font(bold(17.0)).color(colour));
+        };
+        beside_buttons(ui, |ui| super::export::menu(ui, view, requests), heading);
         ui.label(in_code_marks(&detail, theme.text));
     });
 }

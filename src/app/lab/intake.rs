@@ -1,48 +1,55 @@
 //! What is pasted or opened: a function, a formula, or a log and its frames.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use egui::Id;
 
 use super::Lab;
-use super::findings::other_shapes;
 use super::microscope::Microscope;
 use super::panel::Tab;
 use crate::app::ui::Notices;
-use crate::lab::input::log::{Answer, LARGEST_LOG, Log};
+use crate::geometry::{Epsilon, Figure};
+use crate::lab::input::log::{Answer, LARGEST_LOG, Log, LogError};
 use crate::lab::reader::is_function;
-use crate::lab::{Case, Change};
+use crate::lab::{Case, CaseError, Change, Pair, Precision, Typed};
 use crate::text::{self, counted};
 
-/// So many lines are read to tell whether a text is a log.
-const GLANCE: usize = 24;
+/// So many lines are read to tell a log from code.
+const GLANCE: usize = 400;
+/// Code may set up a pair or two, as a log prints them. So many pairs are a log.
+const PLAINLY_A_LOG: usize = 3;
 /// A question quotes so many characters of the line that it is about.
 const QUOTED: usize = 110;
 
-/// Puts a frame's pair in the case.
-fn show_frame(case: &mut Case, log: &Log, at: usize) -> Result<(), String> {
-    let at = at.min(log.frames.len() - 1);
-    let pair = log.frames[at].pair(case).map_err(|fault| fault.to_string())?;
-    let changes = [Change::Pair(pair.into()), Change::Frame(at)];
-    changes.into_iter().try_for_each(|change| case.apply(change)).map_err(|it| it.to_string())
+fn glance(text: &str) -> Result<Log, LogError> {
+    Log::read(&text.split_inclusive('\n').take(GLANCE).collect::<String>())
 }
 
-/// The frame that the case's pair is, unless it has been changed since.
-pub(super) fn frame_on_show(case: &Case, log: &Log) -> Option<usize> {
-    let mut shown = case.clone();
-    (show_frame(&mut shown, log, case.frame()).is_ok() && shown == *case).then(|| case.frame())
+fn has_many_frames(text: &str) -> bool {
+    glance(text).is_ok_and(|log| log.frames.len() >= PLAINLY_A_LOG)
 }
 
-/// Whether a text starts as a log does. Code has `;` at the ends of its lines, and compares.
+/// Whether text that is pasted into the code is a log, and no piece of code.
 pub(super) fn is_log(text: &str) -> bool {
-    let start: String = text.split_inclusive('\n').take(GLANCE).collect();
-    let is_code = start.lines().any(|line| line.trim_end().ends_with(';')) || compares(&start);
-    !is_code && Log::read(&start).map_or_else(|fault| !fault.choices.is_empty(), |_| true)
+    // So much text with no function in it is no piece of one, whatever it starts with.
+    if text.lines().nth(GLANCE).is_some() {
+        return true;
+    }
+    let is_code = text.lines().any(|line| line.trim_end().ends_with(';') || compares(line));
+    match glance(text) {
+        Ok(log) => !is_code || log.frames.len() >= PLAINLY_A_LOG,
+        Err(doubt) => !is_code && !doubt.choices.is_empty(),
+    }
 }
 
-fn compares(text: &str) -> bool {
-    [" < ", " > ", "<=", ">=", "=="].iter().any(|sign| text.contains(sign))
+/// A rule such as `=== Level 1 ===` or `==> start` compares nothing.
+fn compares(line: &str) -> bool {
+    !line.trim_start().starts_with(|c: char| "=<>*#-[".contains(c))
+        && [" < ", " > ", "<=", ">=", "=="].iter().any(|sign| line.contains(sign))
+}
+
+fn not_read(fault: impl std::fmt::Display) -> String {
+    format!("Not read: {fault}")
 }
 
 impl Lab {
@@ -52,38 +59,63 @@ impl Lab {
         self.paste(&text.map_err(|fault| format!("{}: {fault}", path.display()))?, notices)
     }
 
+    /// What can be run is a test, and so is a function with a fault in it. All else is read as a log.
     pub(super) fn paste(&mut self, text: &str, notices: &mut Notices) -> Result<(), String> {
         let mut case = self.case.clone();
-        // The lab's own example is a hard pair, and someone's function is not to be blamed for it.
-        if is_function(text) && case.log().is_none() && case.pair() == Case::default().pair() {
-            case.apply(Change::Pair(Case::plain().pair().clone().into()))
-                .map_err(|it| it.to_string())?;
+        let pasted = case.paste(text);
+        let runs = pasted.is_ok() && case.judge().is_ok();
+        if runs || is_function(text) && !has_many_frames(text) {
+            return pasted.and_then(|()| self.take_test(case, notices)).map_err(not_read);
         }
-        let test = text.replace("\r\n", "\n").trim_matches(['\n', '\u{feff}']).trim_end().into();
-        let pasted = case.apply(Change::Paste(test));
-        // A formula with a mistake in it is still meant as one, and is shown with it underlined.
-        let is_formula =
-            || pasted.is_ok() && (case.judge().is_ok() || compares(text) && !is_log(text));
-        if !is_function(text) && !is_formula() {
-            self.incoming = Some(text.into());
-            return Ok(());
+        self.incoming = Some(text.into());
+        Ok(())
+    }
+
+    /// A formula with a mistake in it is shown with that underlined, but takes the place of
+    /// nobody's own test.
+    fn take_faulty_formula(&mut self, text: &str, notices: &mut Notices) -> Result<(), String> {
+        let mut case = self.case.clone();
+        case.paste(text).map_err(not_read)?;
+        match case.judge() {
+            Err(fault) if self.case.has_own_test() => {
+                Err(format!("Not read as a log, nor as a formula: {fault}"))
+            }
+            _ => self.take_test(case, notices).map_err(not_read),
         }
-        pasted.map_err(|fault| format!("Not read: {fault}"))?;
+    }
+
+    fn take_test(&mut self, mut case: Case, notices: &mut Notices) -> Result<(), CaseError> {
         if let Some(log) = self.log.as_ref().filter(|_| case.log().is_some()) {
-            let (mut framed, at) = (case.clone(), case.frame());
-            if show_frame(&mut framed, log, at).is_ok() && other_shapes(&framed).is_none() {
+            let mut framed = case.clone();
+            if framed.show_frame(log, case.frame()).is_ok() && framed.other_shapes().is_none() {
                 case = framed;
             } else {
-                let changes = [Change::Log(None), Change::MeantToTouch(false)];
-                changes
-                    .into_iter()
-                    .try_for_each(|it| case.apply(it))
-                    .map_err(|it| it.to_string())?;
-                notices.info("The log was of other shapes, and has been put away.");
+                case.apply(Change::Log(None))?;
+                case.apply(Change::MeantToTouch(false))?;
+                notices.info("The log was of other shapes, and is put away. Undo brings it back.");
             }
         }
         self.arrive(case);
         self.microscope = Microscope::on_the_whole_pair();
+        Ok(())
+    }
+
+    /// Takes a pair from the sandbox. The test and the log stay, and so does ε, unless nobody has
+    /// chosen anything in the lab yet.
+    pub fn take_pair(&mut self, figures: [Figure; 2], epsilon: Epsilon) -> Result<(), String> {
+        let is_untouched = self.case == Case::default() || self.sent.as_ref() == Some(&self.case);
+        let sent = || {
+            let mut case = self.case.clone();
+            case.apply(Change::Pair(Pair::from_figures(figures.each_ref())?.into()))?;
+            if is_untouched {
+                case.apply(Change::Epsilon(Typed::of(epsilon.get(), Precision::F64)?))?;
+            }
+            Ok::<_, CaseError>(case)
+        };
+        let case = sent().map_err(|fault| fault.to_string())?;
+        self.sent = is_untouched.then(|| case.clone());
+        self.arrive(case);
+        self.seeks_a_failure = false;
         Ok(())
     }
 
@@ -102,7 +134,7 @@ impl Lab {
 
     pub(super) fn go_to_frame(&mut self, at: usize, gesture: Option<Id>) -> Result<(), String> {
         let (mut case, Some(log)) = (self.case.clone(), &self.log) else { return Ok(()) };
-        show_frame(&mut case, log, at)?;
+        case.show_frame(log, at).map_err(|fault| fault.to_string())?;
         self.replace(case, gesture);
         Ok(())
     }
@@ -128,28 +160,20 @@ impl Lab {
             Some(read) => read,
         };
         self.incoming = None;
-        let log = log.map_err(|fault| format!("Not read: {fault}"))?;
-        self.take_log(text, &log).map_err(|fault| format!("Not read: {fault}"))?;
+        let (mut case, log) = match log {
+            Ok(log) => (self.case.clone(), log),
+            Err(_) if text.lines().any(compares) && !text.lines().take(GLANCE).any(is_log) => {
+                return self.take_faulty_formula(&text, notices);
+            }
+            Err(fault) => return Err(not_read(fault)),
+        };
+        case.take_log(text, &log).map_err(not_read)?;
+        self.arrive(case);
         notices.info(match log.frames.len() {
             1 => "Pasted a pair.".into(),
             count => format!("Read {}.", counted(count, "frame")),
         });
         self.log = Some(log);
-        Ok(())
-    }
-
-    fn take_log(&mut self, text: Arc<str>, log: &Log) -> Result<(), String> {
-        let mut case = self.case.clone();
-        let is_reread = case.log().is_some_and(|old| text.starts_with(old.trim_end()));
-        let epsilon = log.frames[0].epsilon.clone().filter(|_| !is_reread).map(Change::Epsilon);
-        let meant = Change::MeantToTouch(is_reread && case.meant_to_touch());
-        show_frame(&mut case, log, if is_reread { self.case.frame() } else { 0 })?;
-        let changes = [Change::Log(Some(text)), meant].into_iter().chain(epsilon);
-        changes
-            .into_iter()
-            .try_for_each(|change| case.apply(change))
-            .map_err(|it| it.to_string())?;
-        self.arrive(case);
         Ok(())
     }
 
@@ -162,7 +186,7 @@ impl Lab {
             && let Some(at) = timeline.most_telling(self.case.frame())
         {
             let mut case = self.case.clone();
-            if show_frame(&mut case, log, at).is_ok() {
+            if case.show_frame(log, at).is_ok() {
                 (self.case, self.microscope) = (case, Microscope::default());
             }
         }

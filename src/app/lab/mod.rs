@@ -29,16 +29,17 @@ mod timeline;
 
 use std::sync::Arc;
 
-use egui::{Event, Id, Key, Ui};
+use egui::{Context, Event, Id, Key, Ui};
 
 use super::disk::news_of_saving;
-use super::ui::{FilePicker, Notices, Theme, save_png};
+use super::ui::{FilePicker, Notices, Theme, ask, save_png};
 use super::undo::{Step, UndoStack};
-use crate::geometry::{Epsilon, Figure};
 use crate::lab::input::log::{Log, LogError};
 use crate::lab::reader::is_function;
-use crate::lab::{Adapter, Case, Change, Field, Finding, Pair, Precision, Typed};
+use crate::lab::{Adapter, Case, Change, Field, Finding};
 use editor::Editor;
+#[cfg(test)]
+pub use editor::id as editor_id;
 use findings::Findings;
 use layout::Panels;
 use microscope::Microscope;
@@ -91,6 +92,12 @@ pub struct Lab {
     /// Whether to go to the log's first wrong frame, once that is known.
     seeks_a_failure: bool,
     heeds_the_game: bool,
+    /// The case as the sandbox's pair left it, if nothing had been chosen in the lab before.
+    sent: Option<Case>,
+    /// Changes that would put a recipe in the place of the user's own test, and wait for a yes.
+    replacing: Option<Vec<Change>>,
+    /// An example that was chosen. It is another document, so whoever holds the lab opens it.
+    pub chosen_example: Option<Case>,
     /// Whether the case is a lesson's question, for the student to work out.
     pub is_a_question: bool,
     tab: Tab,
@@ -116,6 +123,9 @@ impl Lab {
         let is_patient = self.studies.is_patient;
         *self = Self { saved: Saved(Some(case.clone())), case, tab: self.tab, ..Self::default() };
         self.studies.is_patient = is_patient;
+        if self.case.log().is_none() && is_function(self.case.formula_text()) {
+            (self.microscope, self.tab) = (Microscope::on_the_whole_pair(), Tab::Picture);
+        }
     }
 
     /// Has each frame wait for the search and the advice, so that a picture of it shows them.
@@ -159,11 +169,10 @@ impl Lab {
         }
         self.seeks_a_failure = case.meant_to_touch() && !self.case.meant_to_touch();
         let arithmetic = |case: &Case| (case.precision(), case.choices().fused);
-        if arithmetic(&case) != arithmetic(&self.case)
-            || case.formula_text() != self.case.formula_text()
-        {
+        if arithmetic(&case) != arithmetic(&self.case) {
             self.seeks_a_failure |= std::mem::take(&mut self.heeds_the_game);
         }
+        self.heeds_the_game &= case.formula_text() == self.case.formula_text();
         let before = std::mem::replace(&mut self.case, case);
         self.revision += 1;
         self.undo.record(gesture, || before);
@@ -193,19 +202,6 @@ impl Lab {
         }
     }
 
-    /// Takes a pair from the sandbox.
-    pub fn take_pair(&mut self, figures: [Figure; 2], epsilon: Epsilon) -> Result<(), String> {
-        let epsilon =
-            Typed::of(epsilon.get(), Precision::F64).map_err(|fault| fault.to_string())?;
-        let pair = Pair::from_figures(figures.each_ref()).map_err(|fault| fault.to_string())?;
-        let (mut case, pair) = (self.case.clone(), Change::Pair(pair.into()));
-        let changes =
-            [Change::Log(None), Change::MeantToTouch(false), pair, Change::Epsilon(epsilon)];
-        changes.into_iter().try_for_each(|it| case.apply(it)).map_err(|fault| fault.to_string())?;
-        self.arrive(case);
-        Ok(())
-    }
-
     /// The case is in its file now.
     pub fn mark_saved(&mut self) {
         self.saved.0 = Some(self.case.clone());
@@ -230,7 +226,7 @@ impl Lab {
         if findings.is_none()
             || old_log.as_ref().map(Arc::as_ptr) != self.log.as_ref().map(Arc::as_ptr)
         {
-            self.frame = self.log.as_ref().and_then(|log| intake::frame_on_show(&self.case, log));
+            self.frame = self.log.as_ref().and_then(|log| self.case.frame_on_show(log));
         }
         let findings = findings.unwrap_or_else(|| Findings::of(&self.case));
         let view = View {
@@ -319,12 +315,38 @@ impl Lab {
             None => {}
         }
         if !requests.changes.is_empty() {
-            self.apply_all(requests.changes, requests.gesture)?;
+            self.apply_or_ask(requests.changes, requests.gesture)?;
         }
+        self.ask_about_replacing(ui.ctx(), theme)?;
         for wish in requests.wishes {
             self.grant(ui, wish, requests.gesture, notices)?;
         }
         requests.fault.map_or(Ok(()), Err)
+    }
+
+    fn apply_or_ask(&mut self, changes: Vec<Change>, gesture: Option<Id>) -> Result<(), String> {
+        let is_recipe = |change: &Change| matches!(change, Change::Recipe(_));
+        if changes.iter().any(is_recipe) && self.case.has_own_test() {
+            self.replacing = Some(changes);
+            return Ok(());
+        }
+        self.apply_all(changes, gesture)
+    }
+
+    fn ask_about_replacing(&mut self, context: &Context, theme: &Theme) -> Result<(), String> {
+        let Some(changes) = self.replacing.take() else { return Ok(()) };
+        let words =
+            ["Replace your test with the recipe?", "The pair and the log stay as they are."];
+        let answers = [(true, "Copy my test, and replace it"), (false, "Replace it")];
+        let Some(answer) = ask(context, theme, words, &answers) else {
+            self.replacing = Some(changes);
+            return Ok(());
+        };
+        context.request_repaint();
+        if answer == Some(true) {
+            context.copy_text(self.case.formula_text().into());
+        }
+        answer.map_or(Ok(()), |_| self.apply_all(changes, None))
     }
 
     fn grant(
@@ -335,11 +357,8 @@ impl Lab {
         notices: &mut Notices,
     ) -> Result<(), String> {
         match wish {
-            Wish::Changes(changes) => self.apply_all(changes, None)?,
-            Wish::Example(case) => {
-                self.incoming = None;
-                self.arrive(*case);
-            }
+            Wish::Changes(changes) => self.apply_or_ask(changes, None)?,
+            Wish::Example(case) => (self.chosen_example, self.tab) = (Some(*case), Tab::Picture),
             Wish::Paste(text) => self.paste(&text, notices)?,
             Wish::OpenFile => self.picker.ask_open(Purpose::Open, "Open a log or a function", ""),
             Wish::Answer(answer) => self.answer(answer),

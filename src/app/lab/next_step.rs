@@ -6,7 +6,8 @@ use super::headline::setting;
 use super::panel::{Requests, Tab, View, Wish, beside_buttons, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::widgets;
-use crate::lab::{Advice, Change, Cure, Finding, Kind};
+use crate::lab::reader::Anchor;
+use crate::lab::{Advice, Change, Cure, Finding, Kind, Origin};
 use crate::text::{brief, grouped};
 
 const NEAR_THE_ORIGIN: f64 = 100.0;
@@ -61,9 +62,10 @@ fn cure(view: View) -> Step {
     let (headline, why) = (format!("{}.", advice.headline), Wish::Tab(Tab::Advice));
     let step = match (taking(advice), &advice.slop, offer) {
         (Some((label, wish)), ..) => {
-            let (pair, tried) = (view.case.pair(), "It was tried on fresh pairs.");
-            let extent = brief(pair.extent().max(pair.largest_radius()), 4);
-            Step::new(format!("{} for numbers up to {extent}. {tried}", advice.headline))
+            let extent = brief(view.studies.largest_number(), 4);
+            let whole = if view.timeline().is_some() { ", as in the whole log" } else { "" };
+            let tried = "It was tried on fresh pairs.";
+            Step::new(format!("{} for numbers up to {extent}{whole}. {tried}", advice.headline))
                 .with(label, wish)
                 .with("Why?", why)
         }
@@ -144,8 +146,27 @@ fn further_out(view: View, step: Step) -> Step {
         .with("Try it far from the origin", Wish::Changes(vec![carry]))
 }
 
+/// A typed edit leaves the pair as it is, though the test may now mean another point by x and y.
+fn with_another_origin(view: View, step: Step) -> Step {
+    let (label, anchor) = match view.studies.report().and_then(|report| report.origin) {
+        Some(Origin::Corner) => ("Give boxes by their corner", Anchor::Corner),
+        Some(Origin::Centre) => ("Give boxes by their centre", Anchor::Centre),
+        None => return step,
+    };
+    step.with(label, Wish::Changes(vec![Change::Anchor(Some(anchor))]))
+}
+
 fn step(view: View) -> Step {
     match view.standing() {
+        Standing::Example(..) => {
+            let step =
+                Step::new("Paste your own collision function to check it, or mend this one.");
+            let advice = view.studies.advice().filter(|(_, is_fresh)| *is_fresh);
+            match advice.and_then(|(advice, _)| taking(advice)) {
+                Some((label, wish)) => step.with(label, wish).evenly(),
+                None => step.with("See the advice", Wish::Tab(Tab::Advice)).evenly(),
+            }
+        }
         Standing::Asking(doubt) => {
             let answers = doubt.choices.iter().map(|&it| (it.label().into(), Wish::Answer(it)));
             Step { actions: answers.collect(), ..Step::new("") }
@@ -160,8 +181,13 @@ fn step(view: View) -> Step {
                 .with("Show how", Wish::Adapters)
         }
         Standing::IllogicalElsewhere(_) => {
-            Step::new("The search kept the simplest pair that shows it.")
-                .with("Show the failing pair", Wish::Failure(0))
+            let step = Step::new("The search kept the simplest pair that shows it.");
+            with_another_origin(view, step.with("Show the failing pair", Wish::Failure(0)))
+        }
+        Standing::OtherShapes(_) if view.case.log().is_none() => {
+            Step::new("Go on typing, or give the function the shapes that it is about.")
+                .with("Use its shapes", Wish::Changes(vec![Change::TakeShapes]))
+                .evenly()
         }
         Standing::OtherShapes(_) => {
             let afresh = vec![Change::Log(None), Change::Paste(view.case.formula_text().into())];
@@ -173,7 +199,7 @@ fn step(view: View) -> Step {
             .with(format!("Use {}", setting(change)), Wish::Changes(vec![change.clone()])),
         Standing::NoVerdict => Step::new("Change the pair, or open one that the search found.")
             .with("See the search", Wish::Tab(Tab::Search)),
-        Standing::Illogical(_) => when_illogical(view),
+        Standing::Illogical(_) => with_another_origin(view, when_illogical(view)),
         Standing::Parted(_) if view.log.is_some() => Step::new(
             "Log again with this code. If the shapes still stick, something else moves them.",
         ),

@@ -10,7 +10,9 @@ use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Report};
 pub(super) enum Standing<'a> {
     /// A pasted log is waiting for an answer.
     Asking(&'a LogError),
-    /// The function is about these shapes, and the log is about others.
+    /// One of the lab's own cases, by its title, with nothing changed yet.
+    Example(&'static str, &'a Diagnosis),
+    /// The function is about these shapes, and the pair has others.
     OtherShapes([Kind; 2]),
     Unreadable(&'a FormulaError),
     /// The search found a mistake of logic, which the pair on show does not bring out.
@@ -40,13 +42,18 @@ impl<'a> View<'a> {
         if let Some(doubt) = self.doubt {
             return Standing::Asking(doubt);
         }
-        if let Some(forms) = self.findings.other_shapes {
+        let example = self.case.example().filter(|_| !self.is_a_question);
+        if let Some((example, diagnosis)) = example.zip(self.findings.diagnosis.as_ref()) {
+            return Standing::Example(example.title, diagnosis);
+        }
+        let illogical = self.studies.report().filter(|report| report.verdict == Finding::Logic);
+        let is_misfit = self.log.is_some() || self.case.judge().is_err() || illogical.is_some();
+        if let Some(forms) = self.findings.other_shapes.filter(|_| is_misfit) {
             return Standing::OtherShapes(forms);
         }
         if let Err(fault) = self.case.judge() {
             return Standing::Unreadable(fault);
         }
-        let illogical = self.studies.report().filter(|report| report.verdict == Finding::Logic);
         let advice = self
             .studies
             .advice()

@@ -7,7 +7,7 @@ use super::plots::Sampled;
 use super::task::{Cancel, Task};
 use crate::lab::input::log::{Log, LogError, Timeline};
 use crate::lab::reader::Choices;
-use crate::lab::{Advice, Case, Kind, Precision, Question, Report, Typed};
+use crate::lab::{Advice, Case, Extremes, Kind, Precision, Question, Report, Typed};
 
 /// A frame waits this long for new work, so that what is quick never shows as pending.
 const PATIENCE: Duration = Duration::from_millis(3);
@@ -45,6 +45,9 @@ pub(super) struct Studies {
     advice: Task<Case, Advice>,
     rates: Task<Case, Sampled>,
     log: Task<Arc<str>, Result<Arc<Log>, LogError>>,
+    extremes: Task<Arc<str>, Extremes>,
+    /// The case on show, and the one that covers its whole log.
+    covering: Option<(Case, Case)>,
     timeline: Task<(Test, bool, Arc<str>), Timeline>,
 }
 
@@ -67,6 +70,31 @@ impl Studies {
         self.log.fresh().cloned()
     }
 
+    /// The case to study, which with a log stands for all of its frames. A log is read first.
+    fn cover(&mut self, case: &Case, log: Option<&Arc<Log>>) -> Option<Case> {
+        if self.covering.as_ref().is_none_or(|(shown, _)| shown != case) {
+            self.covering = None;
+            let covering = match case.log().zip(log) {
+                None if case.log().is_some() && self.log.is_busy() => return None,
+                None => case.clone(),
+                Some((text, log)) => {
+                    self.extremes.want(text, self.patience(), || {
+                        let log = log.clone();
+                        move |_: Cancel| Some(Extremes::of(&log))
+                    });
+                    case.covering(log, *self.extremes.fresh()?)
+                }
+            };
+            self.covering = Some((case.clone(), covering));
+        }
+        self.covering.as_ref().map(|(_, covering)| covering.clone())
+    }
+
+    /// The largest coordinate or size that the advice is for.
+    pub fn largest_number(&self) -> f64 {
+        self.covering.as_ref().map_or(0.0, |(_, covering)| covering.largest_number())
+    }
+
     pub fn follow(&mut self, case: &Case, log: Option<&Arc<Log>>, wants_rates: bool) {
         let (test, patience) = (Test::of(case), self.patience());
         match log.zip(case.log()) {
@@ -82,15 +110,15 @@ impl Studies {
                 );
             }
         }
-        if case.judge().is_err() {
+        let Some(case) = &self.cover(case, log).filter(|case| case.judge().is_ok()) else {
             (self.search, self.advice, self.rates) = Default::default();
             return;
-        }
+        };
         self.advice.want(case, patience, || {
             let case = case.clone();
             move |cancel: Cancel| Some(case.advice_unless(cancel)).filter(|_| !cancel())
         });
-        let scale = case.pair().extent().max(case.pair().largest_radius());
+        let scale = case.largest_number();
         if self.searched.is_none_or(|searched| scale > OUTGROWN * searched) {
             (self.searched, self.starts) = (Some(scale), self.starts + 1);
         }
@@ -117,7 +145,7 @@ impl Studies {
     }
 
     pub fn is_searching(&self) -> bool {
-        self.search.is_busy()
+        self.search.is_busy() || self.extremes.is_busy()
     }
 
     pub fn report(&self) -> Option<&Report> {

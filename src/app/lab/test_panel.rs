@@ -6,7 +6,7 @@ use super::editor::Editor;
 use super::panel::{Requests, View, Wish, aside, pick};
 use crate::app::ui::{icons, widgets};
 use crate::lab::reader::{Anchor, Answer, Language, Sense};
-use crate::lab::{BUGS, Case, Change, EXAMPLES, Precision, Question, Recipe, round_number};
+use crate::lab::{BUGS, Change, EXAMPLES, Precision, Question, Recipe, round_number};
 
 const LABEL_WIDTH: f32 = 74.0;
 const ANCHORS: [(Anchor, &str, &str); 4] = [
@@ -58,9 +58,7 @@ fn heading(ui: &mut Ui, view: View, requests: &mut Requests) {
             ui.menu_button("Examples", |ui| {
                 for bug in &BUGS {
                     if ui.button(bug.title).clicked() {
-                        requests.wish(Wish::Example(Case::default().into()));
-                        let texts = [bug.source].into_iter().chain(bug.log);
-                        requests.wishes.extend(texts.map(|text| Wish::Paste(text.into())));
+                        requests.wish(Wish::Example(bug.case().into()));
                     }
                 }
                 ui.separator();

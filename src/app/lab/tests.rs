@@ -4,7 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::app::ui::fonts;
-use crate::lab::random_change;
+use crate::geometry::{Epsilon, Figure};
+use crate::lab::{Precision, random_change};
 use crate::launch::Subject;
 
 /// The lab in a window with no display.

@@ -7,14 +7,14 @@ use crate::lab::{BUGS, Case, Change, Precision, Question};
 
 impl Bench {
     /// The lab, whose frames wait for their results.
-    fn lab() -> Self {
+    pub(super) fn lab() -> Self {
         let mut bench = Self::new("welcome");
         bench.app.desk.workspace.lab.wait_for_results();
         bench.key(CTRL, Key::Num2);
         bench
     }
 
-    fn with_bug(index: usize) -> Self {
+    pub(super) fn with_bug(index: usize) -> Self {
         let mut bench = Self::lab();
         [BUGS[index].source]
             .into_iter()
@@ -24,18 +24,18 @@ impl Bench {
         bench
     }
 
-    fn paste_text(&mut self, text: &str) {
+    pub(super) fn paste_text(&mut self, text: &str) {
         self.frame(vec![Event::Paste(text.into())]);
         self.idle(0.1);
     }
 
     /// Clicks the control whose label is this and no more.
-    fn press_exactly(&mut self, label: &str) {
+    pub(super) fn press_exactly(&mut self, label: &str) {
         let place = self.texts.iter().find(|(shown, _)| shown == label).unwrap().1;
         self.click_on_screen(PointerButton::Primary, place.center(), NONE);
     }
 
-    fn case(&self) -> &Case {
+    pub(super) fn case(&self) -> &Case {
         self.app.desk.workspace.lab.case()
     }
 

@@ -8,6 +8,7 @@ mod documents;
 mod exports;
 mod files;
 mod lab;
+mod lab_editing;
 mod logbook;
 mod measuring;
 mod monkey;

@@ -36,8 +36,10 @@ pub(crate) enum Change {
     Precision(Precision),
     /// A new test, which brings its own shapes, precision and ε.
     Paste(String),
-    /// An edit of the test, which keeps what was chosen about it.
+    /// An edit of the test. The text may be half typed, so nothing else follows from it.
     Formula(String),
+    /// Turns the pair into the shapes that the test is about.
+    TakeShapes,
     Recipe(&'static Recipe),
     Asks(Option<Question>),
     Language(Option<Language>),
@@ -76,14 +78,7 @@ impl Case {
             }
         }
         new.compile();
-        // What stood in for a written tolerance goes when another is written.
-        let written =
-            |case: &Self| case.judge().ok().map(|it| it.code.literal().map(|it| it.value.clone()));
-        if written(&new)
-            .is_some_and(|now| now.is_none() || written(self).is_some_and(|then| then != now))
-        {
-            new.tuned = None;
-        }
+        new.heed_a_typed_tolerance(self);
         *self = new;
         Ok(())
     }
@@ -115,9 +110,10 @@ impl Case {
             Change::Extra(name, number) => self.pair.set_extra(&name, number),
             Change::Epsilon(epsilon) => {
                 check(EPS, &epsilon)?;
-                match self.judge().is_ok_and(|judge| judge.code.literal().is_some()) {
-                    true => self.tuned = Some(epsilon),
-                    false => self.epsilon = epsilon,
+                self.compile();
+                match self.literal() {
+                    Some(_) => self.tune(epsilon),
+                    None => self.epsilon = epsilon,
                 }
             }
             Change::Precision(precision) => self.precision = precision,
@@ -126,15 +122,17 @@ impl Case {
                 (self.choices, self.asks, self.tuned) = (Choices::default(), None, None);
                 self.adopt()?;
             }
-            Change::Formula(text) => {
-                self.set_text(text)?;
-                self.reread()?;
-            }
+            Change::Formula(text) => self.set_text(text)?,
+            Change::TakeShapes => self.fit_the_pair()?,
             Change::Recipe(recipe) if recipe.fits(self.pair.kinds()) => self.follow(recipe),
             Change::Recipe(recipe) => return Err(CaseError::UnfitRecipe(recipe.name)),
             Change::Asks(question) => self.asks = question,
             Change::Language(language) => self.choose(|choices| choices.language = language)?,
-            Change::Entry(entry) => self.choose(|choices| choices.entry = entry)?,
+            Change::Entry(entry) => {
+                (self.choices.entry, self.choices.tolerance) = (entry, None);
+                (self.asks, self.tuned) = (None, None);
+                if self.log.is_none() { self.fit_the_pair()? } else { self.settle_origin()? }
+            }
             Change::HitWhen(sense) => self.choices.hit_when = sense,
             Change::Anchor(anchor) => {
                 self.choices.anchor = anchor;
@@ -168,13 +166,9 @@ impl Case {
         Ok(())
     }
 
+    /// A function that turns out to be about other shapes gets them, unless they came from a log.
     fn choose(&mut self, change: impl FnOnce(&mut Choices)) -> Result<(), CaseError> {
         change(&mut self.choices);
-        self.reread()
-    }
-
-    /// A function that turns out to be about other shapes gets them, unless they came from a log.
-    fn reread(&mut self) -> Result<(), CaseError> {
         self.compile();
         if self.judge().is_err() && is_function(&self.text) && self.log.is_none() {
             self.take_shapes()?;
@@ -197,7 +191,7 @@ impl Case {
 
     fn follow(&mut self, recipe: &Recipe) {
         self.text = recipe.text(self.pair.kinds(), self.pair.layout().origin).into();
-        (self.choices, self.asks) =
-            (Choices { y_down: self.choices.y_down, ..Choices::default() }, None);
+        self.choices = Choices { y_down: self.choices.y_down, ..Choices::default() };
+        (self.asks, self.tuned) = (None, None);
     }
 }

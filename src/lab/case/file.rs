@@ -162,10 +162,11 @@ impl Case {
                 .map_err(|fault| refuse(&root, "formula", fault))?;
         }
         (case.choices, case.asks) = (read_choices(&root)?, read(&root, "asks", Question::named)?);
-        case.tuned = read(&root, "tolerance", str::parse)?;
-        let checked = case.tuned.iter().try_for_each(|tuned| check(EPS, tuned));
-        checked.map_err(|fault| refuse(&root, "tolerance", fault))?;
         case.compile();
+        if let Some(tuned) = read(&root, "tolerance", str::parse)? {
+            check(EPS, &tuned).map_err(|fault| refuse(&root, "tolerance", fault))?;
+            case.tune(tuned);
+        }
         Ok(case)
     }
 
@@ -179,7 +180,7 @@ impl Case {
             ("recipe", recipe.map(value)),
             ("formula", recipe.is_none().then(|| value(&*self.text))),
             ("asks", self.asks.map(|asks| value(asks.name()))),
-            ("tolerance", self.tuned.as_ref().map(|tuned| value(tuned.text()))),
+            ("tolerance", self.tuned.as_ref().map(|tuned| value(tuned.value.text()))),
             (
                 "origin",
                 (layout.origin != Origin::Centre).then(|| value(ORIGINS[layout.origin as usize].1)),

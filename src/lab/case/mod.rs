@@ -2,11 +2,13 @@
 
 mod change;
 mod file;
+mod log;
 #[cfg(test)]
 mod random;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod tuned;
 
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use super::meant::Meant;
 use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
-use super::search::{Example, Plan, Report, search};
+use super::search::{Example, NO_BAND, Plan, Report, search};
 use super::subject::Subject;
 use super::truth::Outcome;
 use crate::formula::row::{EPS, EXTRAS};
@@ -26,9 +28,11 @@ use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Anchor, Choices};
 pub(crate) use change::Change;
 pub(crate) use file::LARGEST_CASE;
+pub(crate) use log::Extremes;
 #[cfg(test)]
 pub(crate) use random::{random_cases, random_change};
 use reading::Compiled;
+use tuned::Tuned;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Case {
@@ -39,13 +43,14 @@ pub(crate) struct Case {
     /// `None` takes the question that fits best.
     asks: Option<Question>,
     epsilon: Typed,
-    /// What takes the place of a tolerance that is written in the text.
-    tuned: Option<Typed>,
+    tuned: Option<Tuned>,
     precision: Precision,
     meant_to_touch: bool,
     /// The text of the log that the pair is from, and which of its frames it is.
     log: Option<Arc<str>>,
     frame: usize,
+    /// The pairs that the search and the advice cover, if they are more than this one.
+    scope: Option<World>,
     compiled: Compiled,
 }
 
@@ -65,6 +70,7 @@ impl Case {
             meant_to_touch: false,
             log: None,
             frame: 0,
+            scope: None,
             compiled: Compiled::default(),
         };
         case.compile();
@@ -82,8 +88,8 @@ impl Case {
 
     /// A tolerance that is written in the text is ε until it is changed.
     pub fn epsilon(&self) -> &Typed {
-        match self.judge().ok().and_then(|judge| judge.code.literal()) {
-            Some(literal) => self.tuned.as_ref().unwrap_or(&literal.value),
+        match self.literal() {
+            Some(literal) => self.tuned.as_ref().map_or(&literal.value, |tuned| &tuned.value),
             None => &self.epsilon,
         }
     }
@@ -196,9 +202,15 @@ impl Case {
         })
     }
 
-    /// A world that just holds this pair.
+    /// A world that just holds this pair, or all that [`Self::covering`] took in.
     pub(super) fn world(&self) -> World {
-        World::new(self.pair.extent(), self.pair.sizes())
+        self.scope.unwrap_or_else(|| World::new(self.pair.extent(), self.pair.sizes()))
+    }
+
+    /// The largest coordinate or size in that world.
+    pub fn largest_number(&self) -> f64 {
+        let World { extent, sizes: [a, b], .. } = self.world();
+        extent.max(a).max(b)
     }
 
     /// What the test says, unless it cannot be run.
@@ -277,8 +289,29 @@ impl Case {
         self.answer(reading).or_else(|| self.verdict()).unwrap_or(false)
     }
 
+    /// A verdict that only [follows the test's own band](Self::follows_its_own_band) is not wrong.
     pub fn outcome(&self) -> Option<Outcome> {
-        Some(Outcome::of(self.verdict()?, self.right_verdict()?))
+        let (verdict, wanted) = (self.verdict()?, self.right_verdict()?);
+        let is_excused = verdict != wanted && self.follows_its_own_band();
+        Some(Outcome::of(verdict, if is_excused { verdict } else { wanted }))
+    }
+
+    /// Whether the test differs from the truth within ε only because its ε is no length, as in
+    /// `abs(d*d - r*r) < eps`: it differs with no rounding too, but not once ε all but vanishes.
+    pub fn follows_its_own_band(&self) -> bool {
+        let Some(judge) = self.judge().ok().filter(|judge| judge.code.is_tolerant()) else {
+            return false;
+        };
+        let (mut inputs, outlines) =
+            (self.exact_inputs(self.reading()), self.pair.outlines(self.reading()));
+        let agrees = |inputs: &[Exact]| {
+            let right = judge.asks.of_outlines(&outlines, &inputs[EPS].clone().into())?;
+            Some(judge.code.formula().unrounded_verdict(inputs)? == right)
+        };
+        self.meant_boundary().is_none() && agrees(&inputs) == Some(false) && {
+            inputs[EPS] = inputs[EPS].mul(&Exact::of(NO_BAND));
+            agrees(&inputs) == Some(true)
+        }
     }
 
     /// The distance between neighbouring floats at the pair's largest coordinate.
@@ -307,7 +340,7 @@ impl Case {
         };
         let still_fails = |change: &Change| {
             let mut case = Self { meant_to_touch: false, ..self.clone() };
-            case.apply(change.clone()).is_ok() && case.outcome().is_some_and(Outcome::is_wrong)
+            case.apply(change.clone()).is_ok() && case.verdict() == Some(!case.wanted())
         };
         let short = written(&|value| Typed::of(value, self.precision)).filter(still_fails);
         let full = || written(&|value| Typed::exactly(&Exact::of(value)));

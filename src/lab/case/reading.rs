@@ -1,6 +1,6 @@
 //! How a case's text is read as a test, and what follows from the text about the rest of the case.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Case;
 use crate::formula::row::MOST_EXTRAS;
@@ -9,7 +9,7 @@ use crate::lab::code::{Code, Others};
 use crate::lab::error::CaseError;
 use crate::lab::fit::{Fit, fit};
 use crate::lab::judge::Judge;
-use crate::lab::pair::{Layout, Pair, Side};
+use crate::lab::pair::{Kind, Layout, Pair, Side};
 use crate::lab::question::{Measure, Question};
 use crate::lab::reader::{Anchor, Choices, Function, is_function};
 use crate::lab::shapes::Shapes;
@@ -28,7 +28,9 @@ struct Source {
 
 /// A test is read again only when its [`Source`] changes, so moving a shape costs nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Compiled(Option<Arc<(Source, Result<Judge, FormulaError>)>>);
+pub(super) struct Compiled(
+    Option<Arc<(Source, Result<Judge, FormulaError>, OnceLock<Option<[Kind; 2]>>)>>,
+);
 
 /// It follows from the rest of the case.
 impl PartialEq for Compiled {
@@ -102,7 +104,7 @@ impl Case {
                     usual,
                 }
             });
-            self.compiled = Compiled(Some(Arc::new((source, judge))));
+            self.compiled = Compiled(Some(Arc::new((source, judge, OnceLock::new()))));
         }
         self.pair.store_by_corners(self.anchor() == Anchor::MinMax);
     }
@@ -147,15 +149,23 @@ impl Case {
         let function = self.function_alone();
         self.precision =
             function.as_ref().and_then(|it| it.suggested_precision).unwrap_or(self.precision);
-        self.compile();
+        self.fit_the_pair()
+    }
+
+    /// The shapes that a function is about, if the pair has others. Given those, it could be read as
+    /// if it were about them, and would then be blamed for a mistake that it does not make.
+    pub fn other_shapes(&self) -> Option<[Kind; 2]> {
+        let compiled = self.compiled.0.as_ref()?;
+        let forms = (*compiled.2.get_or_init(|| Some(self.function_alone()?.forms)))?;
         let kinds = self.pair.kinds();
-        let differs = |function: &Function| {
-            (0..2).any(|k| {
-                function.forms[k] != kinds[k]
-                    && !(function.forms[k].is_rect() && kinds[k].is_rect())
-            })
-        };
-        if self.judge().is_err() || function.as_ref().is_some_and(differs) {
+        let fits = |k: usize| forms[k] == kinds[k] || forms[k].is_rect() && kinds[k].is_rect();
+        (!fits(0) || !fits(1)).then_some(forms)
+    }
+
+    /// Gives the pair the shapes, the origin and the sort of numbers that the text is written for.
+    pub(super) fn fit_the_pair(&mut self) -> Result<(), CaseError> {
+        self.compile();
+        if self.judge().is_err() || self.other_shapes().is_some() {
             self.take_shapes()?;
         }
         self.settle_origin()?;

@@ -2,6 +2,7 @@
 
 mod contour;
 mod lens;
+mod map;
 mod silhouette;
 mod sweep;
 #[cfg(test)]

@@ -149,7 +149,9 @@ impl Pair {
                 Field::Radius => size.clone(),
                 Field::Width | Field::Height => size.add(&size),
                 Field::Vertex(k, axis) => {
-                    let turn = 360.0 * k as f64 / count as f64;
+                    // Two segments along one line are a rare pair, so the second slants.
+                    let slant = if count == 2 && shape == 1 { 60.0 } else { 0.0 };
+                    let turn = slant + 360.0 * k as f64 / count as f64;
                     rounded(rough * crate::geometry::axis_of(turn)[axis])
                 }
             };

@@ -14,7 +14,7 @@ use glam::DVec2;
 
 use super::panel::{Requests, View, shape_colour};
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Change, INPUTS, Outcome, Reading, Typed, round_number};
+use crate::lab::{Case, Change, INPUTS, Outcome, Reading, round_number};
 use crate::text::brief;
 use camera::{Camera, Projection};
 use plate::Plate;
@@ -71,16 +71,6 @@ impl Default for Microscope {
             drawing: None,
         }
     }
-}
-
-/// The change that puts the second shape on a cell.
-fn move_to(case: &Case, position: DVec2) -> Option<Change> {
-    let [x, y] = [0, 1].map(|k| {
-        let (now, wanted) = (case.pair().number(case.pair().layout().handle(1)[k]), position[k]);
-        let same = now.stored(case.precision()) == wanted;
-        if same { Some(now.clone()) } else { Typed::of(wanted, case.precision()).ok() }
-    });
-    Some(Change::Place(1, x?, y?))
 }
 
 impl Microscope {
@@ -197,10 +187,11 @@ impl Microscope {
         overlay::scale_bar(&painter, projection, theme);
         painter.rect_stroke(rect, 0.0, (1.0, border), StrokeKind::Inside);
 
+        let has_own_band = drawing.plate.as_ref().is_some_and(|plate| plate.has_own_band);
         self.depths = camera.depths(rect.size());
         (self.drawing, self.camera) = (Some(drawing), Some((camera, case.clone())));
         ui.spacing_mut().interact_size.y = 16.0;
-        ui.horizontal(|ui| overlay::legend(ui, case, theme));
+        ui.horizontal(|ui| overlay::legend(ui, case, has_own_band, theme));
     }
 
     fn zoom(&mut self, ui: &Ui, response: &Response, camera: &Camera) {
@@ -370,7 +361,7 @@ fn point_at(
     let Some((cell, position, outcome)) = pointer.and_then(|point| plate.cell_at(point)) else {
         return;
     };
-    let Some(change) = move_to(case, position) else { return };
+    let Some(change) = case.move_to(position) else { return };
     let (mut moved, precision) = (case.clone(), case.precision());
     if moved.apply(change.clone()).is_err() {
         return;

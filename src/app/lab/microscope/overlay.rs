@@ -1,8 +1,8 @@
 //! The shapes, and what explains the picture: an inset of the whole pair, a scale and a legend.
 
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui,
-    pos2, vec2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind,
+    Ui, pos2, vec2,
 };
 
 use glam::DVec2;
@@ -13,6 +13,9 @@ use crate::app::lab::panel::shape_colour;
 use crate::app::ui::Theme;
 use crate::lab::{Case, Lens, Outcome};
 use crate::text::brief;
+
+/// The cosine of a turn beyond which a corner is not mitred.
+const SHARP: f32 = -0.5;
 
 /// Each shape's fill and outline. Under the map, the fills are faint.
 pub(super) fn shapes(
@@ -31,10 +34,6 @@ pub(super) fn shapes(
             lens.silhouette(case, shape, track, projection.radius(), 0.01 * projection.scale);
         let mut points: Vec<Pos2> =
             polygon.into_iter().map(|at| projection.to_screen(at)).collect();
-        // egui wants a filled polygon clockwise on screen.
-        if projection.down < 0.0 {
-            points.reverse();
-        }
         points.dedup_by(|a, b| a.distance(*b) < 1.0);
         while points.len() > 1 && points[0].distance(points[points.len() - 1]) < 1.0 {
             points.pop();
@@ -44,31 +43,47 @@ pub(super) fn shapes(
             let ends = [middle, middle + path].map(|at| projection.to_screen(at));
             outlines.extend(journey(&points, ends, colour));
         }
-        match points[..] {
-            [] => {}
-            [only] => outlines.push(Shape::circle_filled(only, 3.0, colour)),
-            [from, to] => outlines.push(Shape::line_segment([from, to], (1.8, colour))),
-            _ => {
-                let fill = colour.gamma_multiply(if projection.is_close { 0.09 } else { 0.16 });
-                fills.push(Shape::convex_polygon(points.clone(), fill, Stroke::NONE));
-                outlines.push(Shape::closed_line(points, (1.8, colour)));
-            }
-        }
+        fills.push(filled(
+            &points,
+            colour.gamma_multiply(if projection.is_close { 0.09 } else { 0.16 }),
+        ));
+        outlines.extend(outline(&points, Stroke::new(1.8, colour)));
     }
     [fills, outlines]
 }
 
+/// The inside of a convex polygon. egui's own polygons and loops have mitred corners, which on a
+/// thin shape such as a segment reach off the screen.
+fn filled(points: &[Pos2], colour: Color32) -> Shape {
+    let mut mesh = Mesh::default();
+    points.iter().for_each(|&point| mesh.colored_vertex(point, colour));
+    (2..points.len() as u32).for_each(|k| mesh.add_triangle(0, k - 1, k));
+    Shape::mesh(mesh)
+}
+
+/// A convex polygon's sides. They are joined unless a corner is sharp.
+fn outline(points: &[Pos2], stroke: Stroke) -> Vec<Shape> {
+    let corner = |k: usize| points[k % points.len()];
+    let side = |k: usize| corner(k + 1) - corner(k);
+    let is_sharp = |k: usize| side(k).normalized().dot(side(k + 1).normalized()) < SHARP;
+    match *points {
+        [only] => vec![Shape::circle_filled(only, 3.0, stroke.color)],
+        [from, to] => vec![Shape::line_segment([from, to], stroke)],
+        _ if !(0..points.len()).any(is_sharp) => vec![Shape::closed_line(points.into(), stroke)],
+        _ => (0..points.len())
+            .map(|k| Shape::line_segment([corner(k), corner(k + 1)], stroke))
+            .collect(),
+    }
+}
+
 /// An arrow along a moving shape's path, and its outline at the end.
-fn journey(outline: &[Pos2], [from, to]: [Pos2; 2], colour: Color32) -> Vec<Shape> {
+fn journey(points: &[Pos2], [from, to]: [Pos2; 2], colour: Color32) -> Vec<Shape> {
     let faint = Stroke::new(1.2, colour.gamma_multiply(0.6));
-    let ghost = outline.iter().map(|&point| point + (to - from)).collect();
+    let ghost: Vec<_> = points.iter().map(|&point| point + (to - from)).collect();
     let back = (from - to).normalized() * 8.0_f32.min(from.distance(to) / 2.0);
     let head = vec![to + back + back.rot90() / 2.0, to, to + back - back.rot90() / 2.0];
-    vec![
-        Shape::closed_line(ghost, faint),
-        Shape::line_segment([from, to], faint),
-        Shape::line(head, faint),
-    ]
+    [outline(&ghost, faint), vec![Shape::line_segment([from, to], faint), Shape::line(head, faint)]]
+        .concat()
 }
 
 /// The whole pair, small, with a ring where the microscope is looking.
@@ -123,7 +138,7 @@ pub(super) fn scale_bar(painter: &Painter, projection: Projection, theme: &Theme
     painter.galley(pos2(left + points + 8.0, y - galley.size().y / 2.0), galley, theme.text);
 }
 
-pub(super) fn legend(ui: &mut Ui, case: &Case, theme: &Theme) {
+pub(super) fn legend(ui: &mut Ui, case: &Case, has_own_band: bool, theme: &Theme) {
     ui.spacing_mut().item_spacing.x = 4.0;
     let mut entry = |text: &str, tip: &str, draw: &dyn Fn(&Painter, Rect)| {
         let (rect, _) = ui.allocate_exact_size(vec2(13.0, 13.0), Sense::hover());
@@ -161,7 +176,10 @@ pub(super) fn legend(ui: &mut Ui, case: &Case, theme: &Theme) {
     entry("true boundary", "Where the shapes are exactly tangent", &|painter, rect| {
         painter.hline(rect.x_range(), rect.center().y, (1.5, theme.text));
     });
-    if !case.is_tolerant() {
+    if has_own_band {
+        let note = RichText::new("ε is no length here, so the band is the test's own");
+        return drop(ui.add(egui::Label::new(note.small().weak()).truncate()));
+    } else if !case.is_tolerant() {
         return;
     }
     entry(

@@ -32,6 +32,7 @@ pub(super) struct Plate {
     band: Vec<[Pos2; 2]>,
     /// For each axis, whether neighbouring cells are neighbouring floats.
     pub single: [bool; 2],
+    pub has_own_band: bool,
 }
 
 pub fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
@@ -88,7 +89,8 @@ impl Plate {
             segments.map(|ends| ends.map(|end| projection.to_screen(end)))
         };
         let epsilon = case.epsilon().stored(precision);
-        let has_band = case.is_tolerant() && epsilon > projection.scale;
+        let map = case.map(&axes)?;
+        let has_band = case.is_tolerant() && !map.has_own_band && epsilon > projection.scale;
         let next = |at: f64| if case.is_whole() { at + 1.0 } else { precision.step(at, 1) };
         Some(Self {
             edges,
@@ -96,7 +98,8 @@ impl Plate {
             boundary: segments(0.0).collect(),
             band: [-epsilon, epsilon].into_iter().filter(|_| has_band).flat_map(segments).collect(),
             single: axes.each_ref().map(|axis| axis.windows(2).all(|two| two[1] == next(two[0]))),
-            cells: judge.grid(&case.row(), &axes),
+            cells: map.cells,
+            has_own_band: map.has_own_band,
             axes,
         })
     }
