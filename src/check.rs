@@ -17,7 +17,7 @@
 //! ```
 
 pub use crate::formula::{Form, Origin, Precision};
-pub use crate::lab::{Finding, Question};
+pub use crate::lab::Question;
 
 use crate::formula::row::EPS;
 use crate::lab::{Halt, Layout, Plan, Row, SCALES, Shapes, Subject, Test, search_all};
@@ -49,6 +49,20 @@ pub enum SearchError {
     /// The question was [`Question::AsExact`].
     #[error("a closure cannot be run in exact arithmetic")]
     AsExact,
+    /// The question was one of motion, such as [`Question::SweepHits`] or [`Question::PushesOut`].
+    #[error("a closure is given no velocities, and gives back only true or false")]
+    Motion,
+}
+
+/// What is wrong with a test, from the least to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finding {
+    /// No wrong pair was found.
+    Right,
+    /// It is wrong only next to a boundary.
+    Rounding,
+    /// It is wrong far from any boundary, or at a tie that has no reason to round.
+    Logic,
 }
 
 /// What a search found.
@@ -156,11 +170,14 @@ impl Search {
         if !(0.0..=*SCALES.end()).contains(&self.epsilon) {
             return Err(SearchError::Epsilon);
         }
-        if self
-            .asks
-            .is_some_and(|asks| asks.answer(&mut |_| crate::geometry::query::Band::Above).is_none())
-        {
-            return Err(SearchError::AsExact);
+        match self.asks {
+            Some(Question::AsExact | Question::Not(Question::AsExact)) => {
+                return Err(SearchError::AsExact);
+            }
+            Some(asks) if asks == Question::PushesOut || !asks.is_of_places() => {
+                return Err(SearchError::Motion);
+            }
+            _ => {}
         }
         let (test, plan) =
             (Closure(test), Plan::within(self.extent, self.radius, self.asks, self.seed));
@@ -170,7 +187,7 @@ impl Search {
         let found = subjects
             .collect::<Result<Vec<_>, _>>()
             .and_then(|subjects| search_all(&subjects, &plan));
-        let crate::lab::Report { verdict, asks, headline, notes, tried, examples, .. } =
+        let crate::lab::Report { verdict, asks, headline, assumed, notes, tried, examples, .. } =
             found.expect("a closure always answers");
         let example = |it: crate::lab::Example| Example {
             shapes: numbers(&it.layout, &it.row),
@@ -178,10 +195,15 @@ impl Search {
             gap: it.gap,
         };
         Ok(Report {
-            verdict,
+            // A closure cannot be run in exact arithmetic, so it is never found to be merely unstable.
+            verdict: match verdict {
+                crate::lab::Finding::Right => Finding::Right,
+                crate::lab::Finding::Rounding => Finding::Rounding,
+                _ => Finding::Logic,
+            },
             asks,
             headline,
-            notes,
+            notes: [assumed, notes].concat(),
             tried,
             examples: examples.into_iter().map(example).collect(),
         })

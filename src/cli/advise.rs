@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::test::Runnable;
+use super::test::{Loaded, Runnable, tell_doubts};
 use super::{Failure, values};
-use crate::lab::{Advice, Kind, Question, Recipe, World, advise, bound, fit};
+use crate::lab::{Advice, Kind, Question, World, advise, bound, fit};
 use crate::text::brief;
 
 #[derive(clap::Args)]
@@ -32,19 +32,29 @@ pub(super) struct Arguments {
     test: Runnable,
 }
 
-pub(super) fn run(mut arguments: Arguments) -> Result<(), Failure> {
-    arguments.test.settle()?;
+pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { extent, radius, ref test, .. } = arguments;
     let is_distance = test.readable.recipe.is_some_and(|recipe| recipe.name == "distance");
     let is_usual = (is_distance || !test.is_given())
         && test.shapes.is_none_or(|kinds| kinds == [Kind::Circle; 2]);
-    let (mut object, text) = if is_usual { proven(&arguments)? } else { tried(&arguments)? };
+    if !is_usual && !test.is_given() {
+        return Err(Failure::Refused(
+            "shapes other than circles need a test: --recipe, --formula or --source".into(),
+        ));
+    }
+    let loaded = (!is_usual).then(|| test.load(&test.readable.text()?, None, None)).transpose()?;
+    let (precision, origin) =
+        loaded.as_ref().map_or((test.precision(), test.origin()), |it| (it.precision, it.origin));
+    let (mut object, text) = match &loaded {
+        Some(loaded) => tried(&arguments, loaded)?,
+        None => proven(&arguments)?,
+    };
     for (name, value) in [
         ("extent", json!(extent)),
         ("radius", json!(radius)),
-        ("precision", json!(test.precision().name())),
-        ("spacing", json!(test.precision().spacing(extent.next_down().max(0.0)))),
-        ("rect_origin", json!(values::origin_name(test.origin()))),
+        ("precision", json!(precision.name())),
+        ("spacing", json!(precision.spacing(extent.next_down().max(0.0)))),
+        ("rect_origin", json!(values::origin_name(origin))),
     ] {
         object[name] = value;
     }
@@ -59,23 +69,18 @@ fn proven(Arguments { extent, radius, test, .. }: &Arguments) -> Result<(Value, 
 
 fn tried(
     &Arguments { extent, radius, ref test, .. }: &Arguments,
+    loaded: &Loaded,
 ) -> Result<(Value, String), Failure> {
-    if !test.is_given() {
-        return Err(Failure::Refused(
-            "shapes other than circles need a test: --recipe, --formula or --source".into(),
-        ));
-    }
     for (flag, value) in [("--extent", extent), ("--radius", radius)] {
         values::in_scale(value)
             .map_err(|problem| Failure::Refused(format!("{flag}: with a test, {problem}")))?;
     }
-    let loaded = test.load(None)?;
     let subject = loaded.subjects()?[0];
-    let own = test
-        .readable
-        .recipe
-        .map(Recipe::answers)
-        .map_or_else(|| fit(&subject).map(|it| it.asks), Ok)?;
+    if let Some(function) = subject.code().and_then(|code| code.function()) {
+        tell_doubts(function, loaded.origin)?;
+    }
+    let own =
+        test.readable.recipe.map_or_else(|| fit(&subject).map(|it| it.asks), |it| Ok(it.asks))?;
     // A test of touching that looks from one side is advised about that side.
     let asks = test
         .readable

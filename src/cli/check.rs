@@ -3,18 +3,15 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::findings::Findings;
 use super::test::Runnable;
 use super::{Failure, values};
-use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Origin, Precision, Typed};
-use crate::lab::reader::{Extra, ExtraKind};
-use crate::lab::{
-    Adapter, Example, Field, Finding, INPUTS, Kind, Layout, Plan, Recipe, Report, Subject,
-    search_all,
-};
-use crate::text::{brief, grouped, printable};
+use crate::formula::Typed;
+use crate::lab::reader::tests_in;
+use crate::lab::{Adapter, Finding, Layout, Plan, search_all};
+use crate::text::{brief, printable};
 
 /// A program that takes longer than this over its first pairs keeps the user waiting a minute.
 const SLOW: Duration = Duration::from_secs(1);
@@ -24,7 +21,7 @@ const SLOW: Duration = Duration::from_secs(1);
 A program reads a pair a line on standard input: the numbers of shape 1, of shape 2, then epsilon.
 It prints 1, 0, true or false for each. --adapter prints one to start from.
 
-Exit status: 0 no mistake of logic was found; 3 one was; 2 the test could not be run.
+Exit status: 0 it is sound; 3 it is wrong; 4 its logic could not be checked; 2 it could not be run.
 
 Examples:
   tangency check --source overlap.cs --precision f32
@@ -61,9 +58,15 @@ fn effort(text: &str) -> Result<f64, &'static str> {
     share.ok_or("it must be a number from 0.01 to 100")
 }
 
-pub(super) fn run(mut arguments: Arguments) -> Result<(), Failure> {
-    arguments.test.settle()?;
-    let Arguments { test, extent, radius, seed, .. } = &arguments;
+/// The report on one test, ready to print.
+struct Checked {
+    verdict: Finding,
+    json: Value,
+    lines: Vec<String>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+    let test = &arguments.test;
     if let Some(adapter) = arguments.adapter {
         let layout = Layout::new(test.shapes.unwrap_or_default(), test.origin());
         return Ok(write!(io::stdout(), "{}", adapter.text(&layout, test.precision()))?);
@@ -73,131 +76,85 @@ pub(super) fn run(mut arguments: Arguments) -> Result<(), Failure> {
             "there is no test; give --source, --formula, --recipe, or -- and a program".into(),
         ));
     }
-    let loaded = test.load(arguments.epsilon.as_ref())?;
-    let start = Instant::now();
+    let text = test.readable.text()?;
+    let (mut checked, mut refused) = (Vec::new(), Vec::new());
+    for function in functions(test, &text)? {
+        match check(&arguments, &text, function.as_deref()) {
+            Ok(one) => checked.push(one),
+            Err(Failure::Refused(reason)) => refused.push((function.unwrap_or_default(), reason)),
+            Err(failure) => return Err(failure),
+        }
+    }
+    checked.sort_by_key(|one| std::cmp::Reverse(one.verdict));
+    let Some(worst) = checked.first() else {
+        let reasons: Vec<_> = refused.into_iter().map(|(_, reason)| reason).collect();
+        return Err(Failure::Refused(reasons.join("\n")));
+    };
+    let printed = match arguments.json {
+        true => as_json(&checked, &refused).to_string(),
+        false => as_text(&checked, &refused),
+    };
+    let written = writeln!(io::stdout(), "{printed}");
+    match worst.verdict {
+        Finding::Logic | Finding::Unstable => Err(Failure::Wrong),
+        Finding::Unchecked => Err(Failure::Unchecked),
+        Finding::Rounding | Finding::Right => Ok(written?),
+    }
+}
+
+/// The name of each function that is to be checked. Any other test has none.
+fn functions(test: &Runnable, text: &str) -> Result<Vec<Option<String>>, Failure> {
+    let readable = &test.readable;
+    if readable.source.is_none() || readable.function.is_some() {
+        return Ok(vec![readable.function.clone()]);
+    }
+    let names = tests_in(text, &readable.choices(test.precision(), test.origin()));
+    Ok(names.map_err(|fault| readable.refusal(text, &fault))?.into_iter().map(Some).collect())
+}
+
+fn check(arguments: &Arguments, text: &str, function: Option<&str>) -> Result<Checked, Failure> {
+    let &Arguments { ref test, extent, radius, seed, effort, .. } = arguments;
+    let (loaded, start) = (test.load(text, function, arguments.epsilon.as_ref())?, Instant::now());
     let subjects = loaded.subjects()?;
-    if !test.command.is_empty() && start.elapsed() > SLOW && arguments.effort >= 1.0 {
+    if !test.command.is_empty() && start.elapsed() > SLOW && effort >= 1.0 {
         writeln!(
             io::stderr(),
             "note: the program took {} s over its first few hundred pairs, and some 50,000 follow; --effort 0.1 sends a tenth of them",
             brief(start.elapsed().as_secs_f64(), 2)
         )?;
     }
-    let asks = test.readable.asks.or(test.readable.recipe.map(Recipe::answers));
-    let plan = Plan { effort: arguments.effort, ..Plan::within(*extent, *radius, asks, *seed) };
-    let report = search_all(&subjects, &plan)?;
-    let printed = match arguments.json {
-        true => as_json(&report, &subjects[0], &plan).to_string(),
-        false => as_text(&report, &subjects[0], &plan),
-    };
-    let written = writeln!(io::stdout(), "{printed}");
-    if report.verdict == Finding::Logic { Err(Failure::Logic) } else { Ok(written?) }
+    let plan = &Plan { effort, ..Plan::within(extent, radius, loaded.stated, seed) };
+    let report = &search_all(&subjects, plan)?;
+    let layout = report.examples.first().map(|example| example.layout);
+    let subject = subjects.iter().find(|it| Some(it.layout) == layout).unwrap_or(&subjects[0]);
+    let findings = Findings { function, report, subject, plan };
+    Ok(Checked { verdict: report.verdict, json: findings.as_json(), lines: findings.as_lines() })
 }
 
-/// An example's cells under `classify`'s columns. Only vertices have more than one number.
-fn cells(Example { layout, row, .. }: &Example, subject: &Subject) -> Vec<(String, Vec<f64>)> {
-    let mut cells = Vec::new();
-    for (shape, kind) in layout.kinds.into_iter().enumerate() {
-        let vertices: Vec<_> =
-            layout.points(row, shape).iter().flat_map(|at| at.to_array()).collect();
-        cells.extend(kind.has_vertices().then(|| (format!("vertices{}", shape + 1), vertices)));
-        // A point is a circle with no radius.
-        let fields = if kind == Kind::Point { Kind::Circle } else { kind }.fields().iter();
-        cells.extend(
-            fields
-                .map(|field: &Field| (INPUTS[field.of(shape)].into(), vec![row[field.of(shape)]])),
-        );
-    }
-    cells.extend(subject.is_tolerant.then(|| ("epsilon".into(), vec![row[EPS]])));
-    let is_function = subject.code().is_some_and(|code| code.function().is_some());
-    let extras = subject.code().into_iter().flat_map(|code| code.extras()).zip(&row[EXTRAS..]);
-    let name = |extra: &Extra| match extra.kind {
-        // A table and a log both tell whose velocity it is by these names.
-        ExtraKind::Velocity { shape, axis: axis @ 0..2 } if is_function => {
-            format!("v{}{}", ["x", "y"][axis], shape.unwrap_or(0) + 1)
-        }
-        _ => extra.name.clone(),
-    };
-    cells.extend(extras.map(|(extra, &value)| (name(extra), vec![value])));
-    cells
+/// The report of the worst, which also holds them all.
+fn as_json(checked: &[Checked], refused: &[(String, String)]) -> Value {
+    let not_run =
+        |(name, reason): &(_, _)| json!({ "function": name, "verdict": null, "reason": reason });
+    let all = checked.iter().map(|one| one.json.clone()).chain(refused.iter().map(not_run));
+    let mut object = checked[0].json.clone();
+    object["functions"] = all.collect();
+    object
 }
 
-fn listed(numbers: &[f64], precision: Precision) -> String {
-    let text = |&number: &f64| {
-        if precision.round(number) == number { precision } else { Precision::F64 }.shortest(number)
+/// Of several reports, the worst comes first, and those that are sound have only their headlines.
+fn as_text(checked: &[Checked], refused: &[(String, String)]) -> String {
+    let is_alone = checked.len() + refused.len() == 1;
+    let shown = |one: &Checked| {
+        let count = if one.verdict.is_sound() && !is_alone { 1 } else { one.lines.len() };
+        one.lines[..count].iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
     };
-    numbers.iter().map(text).collect::<Vec<_>>().join(" ")
-}
-
-fn as_json(report: &Report, subject: &Subject, plan: &Plan) -> Value {
-    let example = |example: &Example| {
-        let cell = |(name, numbers): (String, Vec<f64>)| match numbers[..] {
-            [number] => (name, json!(number)),
-            _ => (name, json!(listed(&numbers, Precision::F64))),
-        };
-        let mut object: Map<_, _> = cells(example, subject).into_iter().map(cell).collect();
-        let Example { wanted, gap, shows, .. } = example;
-        let answers = [
-            ("verdict", json!(!wanted)),
-            ("wanted", json!(wanted)),
-            ("gap", json!(gap)),
-            ("shows", json!(shows)),
-        ];
-        object.extend(answers.map(|(name, value)| (name.to_owned(), value)));
-        object
-    };
-    json!({
-        "verdict": report.verdict.name(),
-        "asks": report.asks.flag(),
-        "tried": report.tried,
-        "examples": report.examples.iter().map(example).collect::<Vec<_>>(),
-        "headline": report.headline,
-        "notes": report.notes,
-        "shapes": subject.layout.kinds.map(Kind::name),
-        "precision": subject.precision.name(),
-        "rect_origin": values::origin_name(subject.layout.origin),
-        "epsilon": subject.held_to(&subject.base),
-        "extent": plan.world.extent,
-        "radius": plan.world.sizes[0],
-    })
-}
-
-fn as_text(report: &Report, subject: &Subject, plan: &Plan) -> String {
-    let mut lines = vec![format!("{}: {}", report.verdict.name(), report.headline)];
-    lines.extend(
-        report.origin.map(|origin| format!("Try --rect-origin {}.", values::origin_name(origin))),
-    );
-    for example in &report.examples {
-        let cell = |(name, numbers): (String, Vec<f64>)| {
-            format!("{name}={}", listed(&numbers, subject.precision))
-        };
-        let cells: Vec<_> = cells(example, subject).into_iter().map(cell).collect();
-        let sort = if example.wanted { "A miss" } else { "A false hit" };
-        lines.extend([
-            String::new(),
-            format!("{sort}: {}", example.shows),
-            format!("  {}", cells.join(" ")),
-        ]);
-    }
-    let Subject { layout, precision, .. } = subject;
-    let by = match (layout.has_boxes(), layout.origin) {
-        (false, _) => "",
-        (true, Origin::Centre) => ", rectangles by their centres",
-        (true, Origin::Corner) => ", rectangles by their least corners",
-    };
-    let ([a, b], [extent, radius]) = (
-        layout.kinds.map(Kind::name),
-        [plan.world.extent, plan.world.sizes[0]].map(|it| brief(it, 6)),
-    );
-    lines.push(String::new());
-    lines.push(format!(
-        "Asked “{}?” of {} pairs of {a} and {b} in {precision}{by}, within ±{extent} and of sizes up to {radius}.",
-        report.asks.name(),
-        grouped(report.tried as u64)
-    ));
-    lines.extend(report.notes.iter().cloned());
-    if report.verdict == Finding::Rounding {
-        lines.push("`tangency advise`, with the same test and your world's --extent and --radius, tries a cure.".into());
-    }
-    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+    let not_run =
+        |(name, reason): &(String, String)| format!("not run: `{}`: {reason}", printable(name));
+    let (sound, unsound): (Vec<_>, Vec<_>) = checked.iter().partition(|one| one.verdict.is_sound());
+    let parts = unsound
+        .into_iter()
+        .map(shown)
+        .chain(refused.iter().map(not_run))
+        .chain(sound.into_iter().map(shown));
+    parts.collect::<Vec<_>>().join("\n\n")
 }

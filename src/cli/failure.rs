@@ -11,8 +11,9 @@ pub(crate) enum Failure {
     Refused(String),
     /// Something else is: the display, the disk.
     Failed(String),
-    /// `check` found a mistake of logic, and has printed it.
-    Logic,
+    /// `check` has printed that a test is wrong, or that it could not be held to any truth.
+    Wrong,
+    Unchecked,
     /// Whoever was reading standard output has all that they want.
     PipeClosed,
 }
@@ -22,7 +23,8 @@ impl Failure {
         let (status, message) = match self {
             Self::Refused(message) => (2, message),
             Self::Failed(message) => (1, message),
-            Self::Logic => return ExitCode::from(3),
+            Self::Wrong => return ExitCode::from(3),
+            Self::Unchecked => return ExitCode::from(4),
             Self::PipeClosed => return ExitCode::SUCCESS,
         };
         // If standard error is closed too, the status is all that is left to say.

@@ -6,6 +6,7 @@ mod classify;
 #[cfg(all(windows, feature = "window"))]
 mod console;
 mod failure;
+mod findings;
 mod pictures;
 mod run;
 mod scenes;

@@ -6,16 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Failure, values};
-use crate::formula::row::{EXTRAS, MOST_EXTRAS};
+use crate::formula::row::EXTRAS;
 use crate::formula::{FormulaError, Origin, Precision, Typed};
 use crate::lab::reader::{Anchor, Choices, Function, LONGEST_SOURCE, Language, Role, Sense};
 use crate::lab::{
-    Code, Halt, Kind, Layout, Others, Program, Question, Recipe, Shapes, Subject, better_origin,
-    fit,
+    Code, Halt, Kind, Layout, Program, Question, Recipe, Shapes, Source, Subject, Text,
+    usual_epsilon,
 };
 use crate::text::{self, excerpt, printable};
-
-const USUAL_EPSILON: &str = "1e-4";
 
 /// A test that can be read.
 #[derive(clap::Args)]
@@ -31,12 +29,12 @@ pub(super) struct Readable {
     #[arg(long, value_name = "FILE", group = "test")]
     pub source: Option<PathBuf>,
     /// The question that the test answers: not-separate, penetrating, touching, contained,
-    /// outlines-meet, encloses, inside, as-exact and others
+    /// encloses, inside, sweep-hits, ray-hits, pushes-out, responds, as-exact and others
     #[arg(long, value_name = "QUESTION", value_parser = Question::named, requires = "test")]
     pub asks: Option<Question>,
-    /// Which function of the source to test
+    /// Which function of the source to test; `check` otherwise takes them all
     #[arg(long, value_name = "NAME", requires = "source")]
-    function: Option<String>,
+    pub function: Option<String>,
     /// The source's language, if its text leaves that in doubt
     #[arg(long, value_name = "NAME", value_parser = language, requires = "source")]
     language: Option<Language>,
@@ -60,12 +58,10 @@ pub(super) struct Runnable {
     /// The two kinds of shape: point, circle, rect, turned-rect, segment, capsule or polygon
     #[arg(long, value_name = "A,B", value_parser = shapes)]
     pub shapes: Option<[Kind; 2]>,
-    /// How the numbers are stored and a formula is computed [default: f64, or with no --shapes, as
-    /// the function declares]
+    /// How the numbers are stored and a formula is computed [default: as the function declares, or f64]
     #[arg(long, value_name = "f32|f64", value_parser = Precision::named)]
     precision: Option<Precision>,
-    /// Whether a rectangle's x, y is its centre or its least corner [default: centre, or with no
-    /// --shapes, as the test behaves]
+    /// Whether a rectangle's x, y is its centre or its least corner [default: as the test has it, or centre]
     #[arg(long, value_name = "centre|corner", value_parser = values::origin)]
     rect_origin: Option<Origin>,
     /// The value of an extra input, such as dt=0.016
@@ -135,6 +131,17 @@ impl Readable {
         })
     }
 
+    /// The test with this `text`, unless none is given.
+    pub fn source(&self, text: &str) -> Option<Source> {
+        let text = match (self.recipe, &self.source) {
+            (Some(recipe), _) => Text::Recipe(recipe),
+            (_, Some(_)) => Text::Function(text.into()),
+            _ => Text::Formula(self.formula.as_ref().map(|_| text.into())?),
+        };
+        let choices = self.choices(Precision::F64, Origin::Centre);
+        Some(Source { choices, asks: self.asks, ..Source::new(text) })
+    }
+
     /// A mistake in the text, with what is around it and a row of carets.
     pub fn refusal(&self, text: &str, fault: &FormulaError) -> Failure {
         const CONTEXT: usize = 30;
@@ -197,7 +204,11 @@ pub(super) fn tell_doubts(function: &Function, origin: Origin) -> io::Result<()>
 pub(super) struct Loaded {
     tests: Vec<(Layout, Option<Code>)>,
     program: Program,
-    precision: Precision,
+    pub precision: Precision,
+    pub origin: Origin,
+    /// The question that the user or a recipe states.
+    pub stated: Option<Question>,
+    guessed_anchor: Option<Anchor>,
     epsilon: Typed,
     inputs: Vec<(String, Typed)>,
 }
@@ -208,6 +219,7 @@ impl Runnable {
         formula.is_some() || recipe.is_some() || source.is_some() || !self.command.is_empty()
     }
 
+    /// For where there is no test to say otherwise.
     pub fn precision(&self) -> Precision {
         self.precision.unwrap_or(Precision::F64)
     }
@@ -216,127 +228,80 @@ impl Runnable {
         self.rect_origin.unwrap_or_default()
     }
 
-    /// A test that is left to say what its shapes are also says how they are stored, unless a flag
-    /// does. One that cannot be read says nothing, and is refused when it is loaded.
-    pub fn settle(&mut self) -> Result<(), Failure> {
-        if self.shapes.is_some() {
-            return Ok(());
+    fn shapes(&self, source: Option<&Source>, text: &str) -> Result<Shapes, Failure> {
+        if let Some((recipe, kinds)) = self.readable.recipe.zip(self.shapes)
+            && !recipe.fits(kinds)
+        {
+            let ([a, b], name) = (recipe.kinds().map(Kind::name), recipe.name);
+            return Err(Failure::Refused(format!("the recipe {name} is for --shapes {a},{b}")));
         }
-        let text = self.readable.text()?;
-        if self.readable.source.is_some() {
-            let choices = self.readable.choices(self.precision(), self.origin());
-            let Ok(function) = Function::read(&text, &choices) else { return Ok(()) };
-            self.precision = self.precision.or(function.suggested_precision);
-            self.rect_origin = self.rect_origin.or(suggested_origin(&function));
-        } else if self.readable.formula.is_some() && self.rect_origin.is_none() {
-            let layout = self.shapes(&text)?.layouts(self.origin())[0];
-            let Ok(code) = self.code(&text, &layout) else { return Ok(()) };
-            let subject = Subject::of_code(&code, layout, self.precision(), &Typed::default());
-            self.rect_origin = better_origin(&subject, &fit(&subject)?)?;
-        }
-        Ok(())
-    }
-
-    fn shapes(&self, text: &str) -> Result<Shapes, Failure> {
-        let Readable { recipe, source, .. } = &self.readable;
-        let natural = match (recipe, source) {
-            (Some(recipe), _) if self.shapes.is_some_and(|kinds| !recipe.fits(kinds)) => {
-                let [a, b] = recipe.kinds().map(Kind::name);
-                return Err(Failure::Refused(format!(
-                    "the recipe {} is for --shapes {a},{b}",
-                    recipe.name
-                )));
+        match (self.shapes, source.map(Source::shapes)) {
+            (Some(kinds), Some(Ok(natural))) => Ok(Shapes { kinds, ..natural }),
+            (Some(kinds), _) => Ok(Shapes::any(kinds)),
+            (None, Some(natural)) => natural.map_err(|fault| self.readable.refusal(text, &fault)),
+            (None, None) => {
+                Err(Failure::Refused("a program needs --shapes, such as circle,rect".into()))
             }
-            (Some(recipe), _) => Ok(Shapes::any(recipe.kinds())),
-            (_, Some(_)) => {
-                Function::read(text, &self.readable.choices(self.precision(), self.origin()))
-                    .map(|it| Shapes::of_function(&it))
-            }
-            _ if self.command.is_empty() => Shapes::of_formula(text),
-            _ => {
-                let missing =
-                    || Failure::Refused("a program needs --shapes, such as circle,rect".into());
-                return self.shapes.map(Shapes::any).ok_or_else(missing);
-            }
-        };
-        match (self.shapes, natural) {
-            (Some(kinds), natural) => Ok(Shapes { kinds, ..natural.unwrap_or(Shapes::any(kinds)) }),
-            (None, natural) => natural.map_err(|fault| self.readable.refusal(text, &fault)),
         }
     }
 
-    fn code(&self, text: &str, layout: &Layout) -> Result<Code, FormulaError> {
-        let Readable { recipe, source, asks, .. } = &self.readable;
-        if source.is_some() {
-            return Code::of_function(
-                text,
-                &self.readable.choices(self.precision(), self.origin()),
-                layout,
-            );
+    /// The test with this `text`, or one `function` of it. `epsilon` takes the place of its own tolerance.
+    pub fn load(
+        &self,
+        text: &str,
+        function: Option<&str>,
+        epsilon: Option<&Typed>,
+    ) -> Result<Loaded, Failure> {
+        let mut source = self.readable.source(text);
+        if let Some(source) = &mut source {
+            source.named = self.input.iter().map(|(name, _)| name.to_lowercase()).collect();
+            source.choices.entry = function.map(String::from).or(source.choices.entry.take());
+        } else if self.readable.asks == Some(Question::AsExact) {
+            let why =
+                "a program cannot be run in exact arithmetic; as-exact needs --source or --formula";
+            return Err(Failure::Refused(why.into()));
         }
-        let text = recipe.map_or(text.into(), |recipe| recipe.text(layout.kinds, layout.origin));
-        let named: Vec<_> = self.input.iter().map(|(name, _)| name.to_lowercase()).collect();
-        let others = if *asks == Some(Question::AsExact) { Others::Any } else { Others::Motion };
-        Code::of_formula(
-            &text,
-            |input| layout.offers(input),
-            &Vec::from_iter(named.iter().map(String::as_str)),
-            others,
-        )
-    }
-
-    /// `epsilon` takes the place of a function's own tolerance, but not of a formula's.
-    pub fn load(&self, epsilon: Option<&Typed>) -> Result<Loaded, Failure> {
-        let refused = |message: String| Err(Failure::Refused(message));
-        if !self.command.is_empty() && self.readable.asks == Some(Question::AsExact) {
-            return refused(
-                "a program cannot be run in exact arithmetic; as-exact needs --source or --formula"
-                    .into(),
-            );
+        let (source, shapes) = (source.as_ref(), self.shapes(source.as_ref(), text)?);
+        let precision = self.precision.or_else(|| source?.precision()).unwrap_or(Precision::F64);
+        let own_origin = || source?.origin(shapes.layouts(Origin::Centre)[0], precision);
+        let origin = self.rect_origin.or_else(own_origin).unwrap_or_default();
+        let mut tests = Vec::new();
+        for layout in shapes.layouts(origin) {
+            let code = source.map(|source| source.code(layout, precision)).transpose();
+            tests.push((layout, code.map_err(|fault| self.readable.refusal(text, &fault))?));
         }
-        let (text, mut tests) = (self.readable.text()?, Vec::new());
-        for layout in self.shapes(&text)?.layouts(self.origin()) {
-            let code = self.command.is_empty().then(|| self.code(&text, &layout)).transpose();
-            tests.push((layout, code.map_err(|fault| self.readable.refusal(&text, &fault))?));
-        }
-        let code = tests[0].1.as_ref();
-        let extras = code.map_or(&[][..], Code::extras);
-        if extras.len() > MOST_EXTRAS {
-            return refused(format!(
-                "the test has more than the limit of {MOST_EXTRAS} extra inputs"
-            ));
-        }
-        for (name, value) in &self.input {
-            if !extras.iter().any(|extra| extra.name.eq_ignore_ascii_case(name)) {
-                let names: Vec<_> = extras.iter().map(|extra| &*extra.name).collect();
-                let has = if names.is_empty() { "none".into() } else { names.join(", ") };
-                return refused(format!(
-                    "--input: `{}` is no extra input of the test, which has {has}",
-                    excerpt(name)
-                ));
-            }
-            if !value.stored(self.precision()).is_finite() {
-                return refused(format!(
-                    "--input: `{}` is past the limit of {}",
-                    excerpt(name),
-                    self.precision()
-                ));
-            }
-        }
-        let function = code.and_then(Code::function);
-        function.map(|function| tell_doubts(function, self.origin())).transpose()?;
-        let written = code.and_then(Code::literal).map(|literal| &literal.value);
-        let epsilon = if function.is_some() { epsilon.or(written) } else { written.or(epsilon) };
+        let (layout, code) = (tests[0].0, tests[0].1.as_ref());
+        self.check_inputs(code, precision)?;
+        let patience = Duration::from_secs_f64(self.timeout);
+        let guessing = source.filter(|_| self.rect_origin.is_none());
         Ok(Loaded {
-            epsilon: epsilon.cloned().unwrap_or_else(|| USUAL_EPSILON.parse().unwrap_or_default()),
-            program: Program {
-                command: self.command.clone(),
-                patience: Duration::from_secs_f64(self.timeout),
-            },
-            precision: self.precision(),
+            program: Program::new(self.command.clone(), patience, self.readable.asks),
+            precision,
+            origin,
+            stated: source.map_or(self.readable.asks, Source::stated),
+            guessed_anchor: guessing.and_then(|source| source.guessed_anchor(layout, precision)),
+            epsilon: code.map_or_else(|| usual_epsilon(epsilon), |code| code.epsilon(epsilon)),
             inputs: self.input.clone(),
             tests,
         })
+    }
+
+    fn check_inputs(&self, code: Option<&Code>, precision: Precision) -> Result<(), Failure> {
+        let extras = code.map_or(&[][..], Code::extras);
+        for (name, value) in &self.input {
+            let refused = |why: String| {
+                Err(Failure::Refused(format!("--input: `{}` is {why}", excerpt(name))))
+            };
+            if !extras.iter().any(|extra| extra.name.eq_ignore_ascii_case(name)) {
+                let names: Vec<_> = extras.iter().map(|extra| &*extra.name).collect();
+                let has = if names.is_empty() { "none".into() } else { names.join(", ") };
+                return refused(format!("no extra input of the test, which has {has}"));
+            }
+            if !value.stored(precision).is_finite() {
+                return refused(format!("past the limit of {precision}"));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -345,21 +310,19 @@ impl Loaded {
         let mut subjects = Vec::new();
         for (layout, code) in &self.tests {
             let Some(code) = code else {
-                subjects.push(Subject::of_closed(
-                    &self.program,
-                    *layout,
-                    self.precision,
-                    self.epsilon.value(),
-                )?);
+                let epsilon = self.epsilon.value();
+                subjects.push(Subject::of_closed(&self.program, *layout, self.precision, epsilon)?);
                 continue;
             };
             let mut subject = Subject::of_code(code, *layout, self.precision, &self.epsilon);
-            for (value, extra) in subject.base[EXTRAS..].iter_mut().zip(code.extras()) {
-                let given =
-                    self.inputs.iter().rfind(|(name, _)| extra.name.eq_ignore_ascii_case(name));
-                *value = given.map_or(*value, |(_, number)| number.stored(self.precision));
+            for (at, extra) in (EXTRAS..).zip(code.extras()) {
+                let is_it = |(name, _): &&(String, _)| extra.name.eq_ignore_ascii_case(name);
+                if let Some((_, number)) = self.inputs.iter().rfind(is_it) {
+                    subject.base[at] = number.stored(self.precision);
+                    subject.motion.pin(at);
+                }
             }
-            subjects.push(subject);
+            subjects.push(Subject { guessed_anchor: self.guessed_anchor, ..subject });
         }
         Ok(subjects)
     }

@@ -1,17 +1,19 @@
 //! A test whose text the lab can read: a formula, or a function in a programming language.
 
+use super::motion::Motion;
 use super::pair::{INPUTS, Kind, Layout};
+use super::shapes::Shapes;
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Formula, FormulaError, Inputs, Meaning, Op, Precision, Scope, Typed};
-use crate::lab::reader::{Answer, Choices, Extra, ExtraKind, Function, Tolerance};
+use crate::formula::{Formula, FormulaError, Inputs, Meaning, Op, Precision, Scope, Step, Typed};
+use crate::lab::reader::{
+    Answer, Choices, Extra, ExtraKind, Function, Meaning as Is, Output, Tolerance,
+};
 
 /// A literal of a formula is taken for a tolerance up to this size where it is added or compared,
 /// and below [`LARGEST_SHARE`] where it scales another number.
 const LARGEST_TOLERANCE: f64 = 0.1;
 const LARGEST_SHARE: f64 = 0.01;
-/// The speed, and the length of a ray, that a swept test is given when nothing says otherwise.
-const USUAL_SPEED: f64 = 10.0;
-const USUAL_RANGE: f64 = 100.0;
+const USUAL_EPSILON: &str = "1e-4";
 
 #[derive(Clone, Debug)]
 enum Text {
@@ -24,6 +26,9 @@ pub(crate) struct Code {
     text: Text,
     /// The inputs that the verdict depends on.
     deciding: Vec<usize>,
+    pub motion: Motion,
+    /// What it gives back besides its verdict.
+    pub outputs: Vec<Output>,
 }
 
 /// Which names a formula may bring besides those that it is offered.
@@ -120,9 +125,55 @@ fn clashes(form: Kind, kind: Kind) -> bool {
         || (form.has_radius() && kind.is_rect())
 }
 
+/// A function's new places and velocities, and then what else it gives back.
+fn outputs(function: &mut Function, motion: &Motion) -> Vec<Output> {
+    let (mut all, mut given) = (Vec::new(), function.outputs.clone());
+    let vector = |name: String, meaning, steps| Output { name, meaning, steps, is_vector: true };
+    for shape in 0..2 {
+        let name = |what: &str| format!("the new {what} of shape {}", shape + 1);
+        all.extend(
+            function.moved[shape].map(|steps| vector(name("place"), Is::Place(shape), steps)),
+        );
+        let inputs = motion.velocity_inputs(shape);
+        let changed = inputs.map(|at| function.changed.iter().find(|it| Some(EXTRAS + it.0) == at));
+        if changed != [None; 2] {
+            let steps = [0, 1].map(|axis| match changed[axis] {
+                Some(change) => change.1,
+                None => step_of(
+                    &mut function.formula,
+                    inputs[axis].map_or(Op::Boolean(false), Op::Input),
+                ),
+            });
+            all.push(vector(name("velocity"), Is::Velocity(shape), steps));
+        }
+    }
+    // A function such as `reflect` returns the velocities that it has worked out.
+    let movers: Vec<usize> = (0..2).filter(|&shape| motion.moves(shape)).collect();
+    let is_open = |output: &&mut Output| output.is_vector && output.meaning == Is::Unknown;
+    let mut vectors: Vec<_> = given.iter_mut().filter(is_open).collect();
+    if function.motion_hint == Some("responds")
+        && function.changed.is_empty()
+        && vectors.len() == movers.len()
+    {
+        vectors.iter_mut().zip(movers).for_each(|(it, shape)| it.meaning = Is::Velocity(shape));
+    }
+    [all, given].concat()
+}
+
+/// Adds a step with no operands.
+fn step_of(formula: &mut Formula, op: Op) -> usize {
+    formula.steps.push(Step { op, operands: [0; 3], span: 0..0, boolean: false, precision: None });
+    formula.steps.len() - 1
+}
+
 impl Code {
-    fn new(text: Text) -> Self {
-        let mut code = Self { text, deciding: Vec::new() };
+    fn new(text: Text, kinds: [Kind; 2]) -> Self {
+        let mut code =
+            Self { text, deciding: Vec::new(), motion: Motion::default(), outputs: Vec::new() };
+        code.motion = Motion::of(code.extras(), kinds);
+        if let Text::Function(function) = &mut code.text {
+            code.outputs = outputs(function, &code.motion);
+        }
         let formula = code.formula();
         let mut is_needed = vec![false; formula.steps.len()];
         is_needed[formula.result] = true;
@@ -155,7 +206,8 @@ impl Code {
         let mut formula = Formula::condition(text, &mut names)?;
         let has_epsilon = formula.inputs().any(|input| input == EPS);
         let literal = if has_epsilon { None } else { lift_tolerance(&mut formula).map(Box::new) };
-        Ok(Self::new(Text::Formula { formula, literal, extras: names.extras }))
+        let kinds = Shapes::reading(&formula).kinds;
+        Ok(Self::new(Text::Formula { formula, literal, extras: names.extras }, kinds))
     }
 
     /// A function, for the shapes of a layout.
@@ -197,7 +249,7 @@ impl Code {
                 return Err(FormulaError::new(message, header(&function)));
             }
         }
-        Ok(Self::new(Text::Function(function.into())))
+        Ok(Self::new(Text::Function(function.into()), layout.kinds))
     }
 
     pub fn formula(&self) -> &Formula {
@@ -232,23 +284,13 @@ impl Code {
 
     /// The value of an extra input that nobody has given.
     pub fn usual(&self, extra: &Extra) -> f64 {
-        let mover = self.mover();
-        extra.default.unwrap_or(match extra.kind {
-            ExtraKind::Velocity { shape, axis: 0 } if shape.unwrap_or(0) == mover => USUAL_SPEED,
-            ExtraKind::Direction { axis: 0 } | ExtraKind::Time | ExtraKind::Mass => 1.0,
-            ExtraKind::Other if self.is_swept() => USUAL_RANGE,
-            _ => 0.0,
-        })
+        let place = self.extras().iter().position(|own| own == extra).unwrap_or_default();
+        self.motion.usual(EXTRAS + place, extra, self.is_swept())
     }
 
-    /// The shape that a swept test moves: the first, unless only the second has a velocity.
-    pub fn mover(&self) -> usize {
-        let mut owners = self.extras().iter().filter_map(|extra| match extra.kind {
-            ExtraKind::Velocity { shape, .. } => Some(shape.unwrap_or(0)),
-            ExtraKind::Direction { .. } => Some(0),
-            _ => None,
-        });
-        owners.next().map_or(0, |first| owners.fold(first, usize::min))
+    /// The ε that it is run with: one that is `given`, or else the one that is written in it.
+    pub fn epsilon(&self, given: Option<&Typed>) -> Typed {
+        usual_epsilon(given.or(self.literal().map(|literal| &literal.value)))
     }
 
     /// ε as the row holds it. A function's literal has a type of its own, and is rounded to that.
@@ -294,6 +336,10 @@ impl Code {
     pub fn takes_integers(&self) -> bool {
         self.function().is_some_and(|function| function.whole_numbers)
     }
+}
+
+pub(crate) fn usual_epsilon(given: Option<&Typed>) -> Typed {
+    given.cloned().unwrap_or_else(|| USUAL_EPSILON.parse().unwrap_or_default())
 }
 
 fn header(function: &Function) -> std::ops::Range<usize> {

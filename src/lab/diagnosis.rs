@@ -15,6 +15,7 @@ use super::question::Question;
 use super::recipe::Recipe;
 use super::search::{CONSTANTS, NO_BAND};
 use super::trace::{Hazard, TraceLine, trace};
+use super::wanted::Written;
 use crate::formula::row::EPS;
 use crate::formula::{Formula, Precision};
 use crate::geometry::number::{Exact, Number};
@@ -55,8 +56,11 @@ fn blame(case: &Case, formula: &Formula, wanted: bool) -> Blame {
         case.pair().layout().is_turned(&case.row()) && clearance <= CONSTANTS * case.pair().size();
     if fails(&inputs) && !is_in_doubt && case.meant_boundary().is_none() {
         inputs[EPS] = inputs[EPS].mul(&Exact::of(NO_BAND));
-        let right =
-            case.asks().of_outlines(&case.pair().outlines(reading), &inputs[EPS].clone().into());
+        let mut row = case.row();
+        row[EPS] *= NO_BAND;
+        let outlines = &case.pair().outlines(reading);
+        let written = Written { outlines, inputs: &inputs, meant_to_touch: None };
+        let right = case.subject().and_then(|it| it.wanted_of(case.asks(), &row, &written));
         let is_the_band = case.is_tolerant() && formula.unrounded_verdict(&inputs) == right;
         return if is_the_band { Blame::Tolerance } else { Blame::Formula };
     }
@@ -78,7 +82,7 @@ fn of_storage(case: &Case) -> String {
             "Stored in {precision} they are {} off touching, before any arithmetic.",
             brief(kept.abs(), 2)
         )
-    } else if kept == typed || case.asks() == Question::AsExact {
+    } else if kept == typed || !case.asks().is_of_places() {
         format!("Storing the numbers in {precision} is enough to turn it, before any arithmetic.")
     } else {
         let moved = brief((kept - typed).abs(), 2);
@@ -91,12 +95,26 @@ fn of_storage(case: &Case) -> String {
 /// `None` when the test cannot be run on this pair, or there is no right verdict.
 pub(crate) fn diagnose(case: &Case) -> Option<Diagnosis> {
     let formula = case.judge().ok().filter(|_| case.is_taken_as_it_is())?.code.formula();
+    let effects = case.judge().ok()?.effects(&case.row());
+    let is_hit_right = case.outcome().is_none_or(|outcome| !outcome.is_wrong());
+    if let Some(effect) = effects.iter().find(|effect| effect.flaw.is_some() && is_hit_right) {
+        let headline = format!("A wrong {}: the test itself is at fault", effect.noun());
+        let detail = format!("Here {}.", effect.describe());
+        return Some(Diagnosis { tone: Tone::Bad, blame: Some(Blame::Formula), headline, detail });
+    }
+    if let (Question::Responds, Some(effect)) = (case.asks(), effects.last()) {
+        let (headline, detail) =
+            ("No flaw shows here".into(), format!("Here {}.", effect.describe()));
+        return Some(Diagnosis { tone: Tone::Neutral, blame: None, headline, detail });
+    }
     let (verdict, wanted, reading) = (case.verdict()?, case.right_verdict()?, case.reading());
     let blame = (verdict != wanted).then(|| blame(case, formula, wanted));
     let premise = if case.meant_boundary().is_some() {
         "They were meant to touch".into()
     } else if case.asks() == Question::AsExact {
         format!("With no rounding the answer is {wanted}")
+    } else if case.asks().is_swept() {
+        if wanted { "They meet on the way" } else { "They do not meet on the way" }.into()
     } else if case.judged_relation(reading) != case.truth(reading).exactly.relation {
         "They are within ε of touching".into()
     } else {

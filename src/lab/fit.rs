@@ -2,9 +2,11 @@
 
 use glam::DVec2;
 
+use super::code::Code;
 use super::draw::World;
 use super::pair::{Field, Row};
 use super::question::{Measure, Question};
+use super::reader::{Anchor, Meaning};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::Origin;
@@ -83,15 +85,18 @@ fn tried(subject: &Subject) -> Result<Fit, Halt> {
             })?;
             counts[usize::from(wanted)][usize::from(verdict)] += 1.0;
         }
-        let [[rejected, false_hits], [misses, accepted]] = counts;
-        let error: f64 = misses / (misses + accepted) + false_hits / (false_hits + rejected);
+        let error = error_of(counts);
         // A question that has only one answer for these shapes is none to ask.
         error.is_finite().then_some((question, error))
     };
     let accepted = (0..rows.len()).filter(|&at| verdicts[at]).map(|at| (&rows[at], bands[at][0]));
     Ok(Fit {
         asks: Question::NotSeparate,
-        errors: Question::ALL.into_iter().filter_map(error).collect(),
+        errors: Question::ALL
+            .into_iter()
+            .filter(|&it| it != Question::PushesOut)
+            .filter_map(error)
+            .collect(),
         is_one_sided: is_one_sided(subject, &accepted.collect::<Vec<_>>()),
     })
 }
@@ -113,8 +118,12 @@ fn should_enclose(subject: &Subject) -> bool {
 /// The question that fits a test best.
 pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     let code = subject.code();
-    if code.is_some_and(|code| code.is_swept()) {
-        return Ok(Fit { asks: Question::AsExact, errors: Vec::new(), is_one_sided: false });
+    let gives = |is: fn(Meaning) -> bool| subject.test.outputs().iter().any(|it| is(it.meaning));
+    if gives(|it| matches!(it, Meaning::Velocity(_))) && !is_a_sweep(subject)? {
+        return Ok(Fit { asks: Question::Responds, errors: Vec::new(), is_one_sided: false });
+    }
+    if code.map_or(!subject.test.extras().is_empty(), Code::is_swept) {
+        return fit_of_motion(subject);
     }
     let mut fit = tried(subject)?;
     if fit.is_one_sided && code.is_some() {
@@ -157,16 +166,79 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     };
     let Some((asks, error)) = found else { return Ok(fit) };
     let reads_more = code.is_some_and(|code| code.deciding_extras().next().is_some());
-    fit.asks = if error > MISFITS && reads_more { Question::AsExact } else { asks };
+    let pushes = gives(|it| matches!(it, Meaning::Place(_) | Meaning::Push | Meaning::Move));
+    let keeps_inside = asks.has_a_true_push() && error <= MISFITS;
+    fit.asks = match asks {
+        _ if error > MISFITS && reads_more => Question::AsExact,
+        _ if pushes && !keeps_inside && !asks.is_tangency() => Question::PushesOut,
+        _ => asks,
+    };
     Ok(fit)
+}
+
+fn motion_hint(subject: &Subject) -> Option<Question> {
+    Question::named(subject.code()?.function()?.motion_hint?).ok()
+}
+
+/// Pairs that plainly start apart, and that plainly do or do not meet.
+fn moving_pairs(subject: &Subject, asks: Question) -> Result<[[f64; 2]; 2], Halt> {
+    let (mut draw, size) = (subject.draw(0), if subject.takes_integers() { 16.0 } else { 4.0 });
+    let judged = |row: Row| {
+        let (wanted, margin) = subject.wanted_within(asks, &row)?;
+        (margin > CLEAR).then_some((row, wanted))
+    };
+    let rows = (0..PAIRS / 2).filter_map(|_| subject.admit(draw.plain_hit(asks, size)?));
+    let (rows, wanted): (Vec<_>, Vec<_>) = rows.filter_map(judged).unzip();
+    let mut counts = [[0.0; 2]; 2];
+    for (wanted, verdict) in wanted.into_iter().zip(subject.verdicts(&rows)?) {
+        counts[usize::from(wanted)][usize::from(verdict)] += 1.0;
+    }
+    Ok(counts)
+}
+
+/// Each right verdict's counts of no and yes, as the share of misses plus the share of false hits.
+fn error_of([[rejected, false_hits], [misses, accepted]]: [[f64; 2]; 2]) -> f64 {
+    misses / (misses + accepted) + false_hits / (false_hits + rejected)
+}
+
+/// Whether a test finds most hits ahead and few others, whatever it then does about them.
+fn is_a_sweep(subject: &Subject) -> Result<bool, Halt> {
+    let is_swept = subject.code().is_some_and(Code::is_swept);
+    Ok(is_swept && error_of(moving_pairs(subject, Question::SweepEnters)?) < MISFITS / 2.0)
+}
+
+/// For a test whose verdict depends on a velocity or a direction.
+fn fit_of_motion(subject: &Subject) -> Result<Fit, Halt> {
+    use Question::{AsExact, RayEnters, RayHits, SweepEnters, SweepHits};
+    let (motion, hint) = (subject.motion, motion_hint(subject).filter(|hint| hint.is_swept()));
+    let counts = [moving_pairs(subject, SweepEnters)?, moving_pairs(subject, RayEnters)?];
+    let [sweep, ray] = counts.map(error_of);
+    let gives_a_time = subject.test.outputs().iter().any(|it| it.meaning == Meaning::Time);
+    // A sweep that has lost its end behaves as a ray, so there must be a sign that it is meant as one.
+    let may_be_endless =
+        hint == Some(RayHits) || (hint.is_none() && gives_a_time && !motion.has_time());
+    let asks = match motion.is_direction {
+        // It asks something else, such as whether shapes that touch are approaching.
+        false if hint.is_none() && counts.iter().all(|it| it[0][1] + it[1][1] == 0.0) => AsExact,
+        true if sweep > FITS || ray <= FITS => RayHits,
+        false if may_be_endless && ray < sweep => RayHits,
+        _ => SweepHits,
+    };
+    let errors = [(SweepHits, sweep), (RayHits, ray)].into_iter().filter(|it| it.1.is_finite());
+    Ok(Fit { asks, errors: errors.collect(), is_one_sided: false })
 }
 
 /// The other origin for rectangles, if the test fits clearly better with that.
 pub(crate) fn better_origin(subject: &Subject, fitted: &Fit) -> Result<Option<Origin>, Halt> {
-    let mut layout = subject.layout;
-    layout.origin = if layout.origin == Origin::Centre { Origin::Corner } else { Origin::Centre };
+    let layout = subject.layout.by_other_origin();
     let other = Subject { layout, ..*subject };
-    Ok((layout.has_boxes() && fit(&other)?.beats(fitted)).then_some(layout.origin))
+    // A function whose types or names say what its rectangles are would be wrong with either.
+    let is_open = subject.code().and_then(Code::function).is_none_or(|function| {
+        let own = [Anchor::Centre, Anchor::Corner][subject.layout.origin as usize];
+        function.suggested_anchor.is_some_and(|it| it != own)
+            && function.anchors.contains(&Some(own))
+    });
+    Ok((layout.has_boxes() && is_open && fit(&other)?.beats(fitted)).then_some(layout.origin))
 }
 
 /// Whether the test is right about pairs that are far from any tie only if these fields are
@@ -197,7 +269,8 @@ pub(super) fn is_right_if(
 impl Fit {
     /// What a function's name suggests, if it behaves as a test of something else.
     pub fn belied(&self, subject: &Subject) -> Option<Question> {
-        let (named, own) = (named(subject)?, family(self.asks));
+        let (named, own) =
+            (named(subject).filter(|_| self.asks.is_of_places())?, family(self.asks));
         let fits = |&(question, error): &(Question, f64)| {
             family(question) == family(named) && error <= FITS
         };
@@ -208,6 +281,7 @@ impl Fit {
 
     /// The share of misses plus the share of false hits, if a question was tried.
     pub fn error(&self, asks: Question) -> Option<f64> {
+        let asks = if asks == Question::PushesOut { Question::Penetrating } else { asks };
         self.errors.iter().find(|(question, _)| *question == asks).map(|&(_, error)| error)
     }
 

@@ -1,12 +1,14 @@
-//! A case's test, ready to run: its code, the question that it is held to, and its verdict map.
+//! A test, ready to run: its code, the question that it is held to, and its verdict map.
 
 use glam::DVec2;
 
 use super::code::Code;
+use super::effect::{Effect, Habits};
+use super::fit::fit;
 use super::pair::{EMPTY_ROW, Layout, Row};
 use super::question::Question;
+use super::subject::Subject;
 use super::truth::Outcome;
-use crate::formula::row::EPS;
 use crate::formula::{Precision, Typed};
 
 /// The share of its margin over which one measurement is trusted; the rest covers rounding.
@@ -23,9 +25,30 @@ pub(crate) struct Judge {
     pub asks: Question,
     /// The value of each extra input that the pair does not give.
     pub(super) usual: Vec<Typed>,
+    habits: Habits,
 }
 
 impl Judge {
+    /// With no question `stated`, it takes the one that fits best.
+    pub fn new(code: Code, layout: Layout, precision: Precision, stated: Option<Question>) -> Self {
+        let subject = Subject::of_code(&code, layout, precision, &code.epsilon(None));
+        let asks = stated.or_else(|| Some(fit(&subject).ok()?.asks)).unwrap_or(Question::AsExact);
+        let habits = Habits::of(&subject, asks).unwrap_or_default();
+        let usual = code.extras().iter().map(|extra| Typed::of(code.usual(extra), Precision::F64));
+        let usual = usual.map(Result::unwrap_or_default).collect();
+        Self { code, layout, precision, asks, usual, habits }
+    }
+
+    /// For asking what is right. The rows that it is given bring their own ε.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject::of_code(&self.code, self.layout, self.precision, &Typed::default())
+    }
+
+    /// What the test gives back for a row besides its verdict, each beside the truth.
+    pub fn effects(&self, row: &[f64]) -> Vec<Effect> {
+        self.subject().effects(self.asks, &self.habits, row, &self.code.reply(row, self.precision))
+    }
+
     /// The outcome with the second shape's handle at each x and y of the `axes`, row by row. Each
     /// verdict is held against the truth of the stored numbers.
     pub fn grid(&self, row: &Row, [xs, ys]: &[Vec<f64>; 2]) -> Vec<Outcome> {
@@ -48,7 +71,8 @@ impl Judge {
             );
             match self.asks {
                 Question::AsExact => self.exact_verdicts(&line, &verdicts, &mut wanted),
-                _ => self.right_verdicts(&line, xs, &mut wanted),
+                Question::Responds => wanted.clone_from(&verdicts),
+                _ => self.right_verdicts(&line, xs, &verdicts, &mut wanted),
             }
             cells.extend(
                 verdicts
@@ -62,11 +86,12 @@ impl Judge {
 
     /// A gap changes no faster than a shape moves, so one measurement settles the truth for every
     /// cell of the line that is nearer to it than the nearest boundary.
-    fn right_verdicts(&self, line: &[Row], xs: &[f64], wanted: &mut Vec<bool>) {
+    fn right_verdicts(&self, line: &[Row], xs: &[f64], verdicts: &[bool], wanted: &mut Vec<bool>) {
+        let subject = self.subject();
         wanted.clear();
         while let Some(row) = line.get(wanted.len()) {
-            let epsilon = if self.code.is_tolerant() { row[EPS] } else { 0.0 };
-            let (right, margin) = self.asks.of_row(&self.layout, row, epsilon).unwrap_or_default();
+            let (right, margin) =
+                subject.wanted_within(self.asks, row).unwrap_or((verdicts[wanted.len()], 0.0));
             // Vertices are rounded one by one, so such a shape changes a little as it moves.
             let wobble = match self.layout.kinds[1].has_vertices() {
                 true => 2.0 * self.precision.spacing(self.layout.extent(row) + margin),

@@ -1,7 +1,8 @@
 //! The epsilon lab: where a test of two shapes goes wrong, why, and what would mend it.
 //!
-//! A [`Subject`] is any test: pairs in, verdicts out. `draw` makes pairs for it and `truth` gives
-//! their right verdicts; the search, the rates and the advice are built on those three. A [`Case`]
+//! A [`Subject`] is any test: pairs in, verdicts out. `load` makes one from a text, `draw` makes
+//! pairs for it, `wanted` gives their right verdicts, and `effect` judges what else it gives back. The
+//! search, the rates and the advice are built on those. A [`Case`]
 //! is one pair under one test, as the window edits it.
 
 mod adapter;
@@ -12,14 +13,16 @@ mod case;
 mod code;
 mod diagnosis;
 mod draw;
+mod effect;
 mod error;
 mod examples;
 mod export;
 mod fit;
 pub(crate) mod input;
 mod judge;
-mod meant;
+mod load;
 mod microscope;
+mod motion;
 mod pair;
 mod program;
 mod question;
@@ -31,6 +34,7 @@ mod shapes;
 mod subject;
 mod trace;
 mod truth;
+mod wanted;
 
 // A case is described in these terms, so its users find them here too.
 pub(crate) use crate::formula::row::EPS;
@@ -41,13 +45,15 @@ pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
 pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE};
-pub(crate) use code::{Code, Others};
+pub(crate) use code::{Code, Others, usual_epsilon};
 pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
+pub(crate) use effect::{Amount, Effect, Flaw};
 pub(crate) use error::{CaseError, KindError};
 pub(crate) use examples::{BUGS, EXAMPLES};
-pub(crate) use fit::{better_origin, fit};
-pub(crate) use meant::Meant;
+pub(crate) use fit::fit;
+pub(crate) use judge::Judge;
+pub(crate) use load::{Source, Text};
 #[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
 pub(crate) use microscope::{Contours, Lens};
@@ -59,9 +65,9 @@ pub(crate) use program::Program;
 pub use question::Question;
 pub(crate) use rates::{Rates, Sampler, TRIALS};
 pub(crate) use recipe::{Recipe, UnknownRecipe};
-pub use search::Finding;
-pub(crate) use search::{Example, Plan, Report, SCALES, search_all};
+pub(crate) use search::{Example, Finding, Plan, Report, SCALES, search_all};
 pub(crate) use shapes::Shapes;
 pub(crate) use subject::{Halt, Subject, Test};
 pub(crate) use trace::{Hazard, TraceLine, trace};
 pub(crate) use truth::Outcome;
+pub(crate) use wanted::Written;

@@ -10,10 +10,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use glam::DVec2;
+
+use super::effect::Reply;
 use super::pair::{Kind, Layout, Row};
+use super::question::Question;
+use super::reader::{Extra, ExtraKind, Meaning, Output};
 use super::subject::{Halt, Test};
 use crate::formula::Precision;
-use crate::formula::row::EPS;
+use crate::formula::row::{EPS, EXTRAS};
 use crate::text::{excerpt, full, grouped, printable};
 
 /// A line is cut into pieces of this many bytes, so that one with no end cannot fill the memory.
@@ -25,23 +30,97 @@ const ERROR_LINES: usize = 6;
 /// How long a program that has nothing more to say gets to end.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// How many lines that are no answers may come before the first that is, as an engine's banner does.
+const BANNER_LINES: usize = 200;
+
 pub(crate) struct Program {
     /// The program, and its arguments. No shell reads them.
-    pub command: Vec<OsString>,
+    command: Vec<OsString>,
     /// How long it may go without printing a verdict.
-    pub patience: Duration,
+    patience: Duration,
+    /// What follows ε on a line, and what an answer holds.
+    extras: Vec<Extra>,
+    outputs: Vec<Output>,
 }
 
-/// A pair as a program is given it.
-fn line(layout: &Layout, row: &Row) -> String {
-    let mut words = Vec::new();
-    for shape in 0..2 {
-        words.extend(
-            (layout.kinds[shape] == Kind::Polygon).then(|| layout.vertices[shape].to_string()),
-        );
-        words.extend(layout.fields(shape).map(|field| full(row[field.of(shape)])));
+impl Program {
+    /// The question settles what it is sent, and what it prints.
+    pub fn new(command: Vec<OsString>, patience: Duration, asks: Option<Question>) -> Self {
+        let extra = |name: &str, kind| Extra { name: name.into(), kind, default: None };
+        let velocities = ["vx1", "vy1", "vx2", "vy2"]
+            .into_iter()
+            .enumerate()
+            .map(|(k, name)| extra(name, ExtraKind::Velocity { shape: Some(k / 2), axis: k % 2 }));
+        let output = |name: &str, meaning| Output {
+            name: name.into(),
+            meaning,
+            steps: [0; 2],
+            is_vector: meaning != Meaning::Time,
+        };
+        let (extras, outputs) = match asks.unwrap_or(Question::NotSeparate) {
+            Question::PushesOut => (Vec::new(), vec![output("the push", Meaning::Move)]),
+            Question::Responds => (
+                velocities.chain(["m1", "m2"].map(|name| extra(name, ExtraKind::Mass))).collect(),
+                (0..2).map(|shape| output("a new velocity", Meaning::Velocity(shape))).collect(),
+            ),
+            asks if asks.is_ray() => (
+                (0..2)
+                    .map(|axis| extra(["dirx", "diry"][axis], ExtraKind::Direction { axis }))
+                    .collect(),
+                vec![output("the time", Meaning::Time)],
+            ),
+            asks if asks.is_swept() => {
+                (velocities.collect(), vec![output("the time", Meaning::Time)])
+            }
+            _ => (Vec::new(), Vec::new()),
+        };
+        Self { command, patience, extras, outputs }
     }
-    format!("{} {}\n", words.join(" "), full(row[EPS]))
+
+    /// A pair as the program is given it.
+    fn line(&self, layout: &Layout, row: &Row) -> String {
+        let mut words = Vec::new();
+        for shape in 0..2 {
+            words.extend(
+                (layout.kinds[shape] == Kind::Polygon).then(|| layout.vertices[shape].to_string()),
+            );
+            words.extend(layout.fields(shape).map(|field| full(row[field.of(shape)])));
+        }
+        words.extend(
+            [EPS].into_iter().chain((EXTRAS..).take(self.extras.len())).map(|at| full(row[at])),
+        );
+        words.join(" ") + "\n"
+    }
+
+    /// What a line of its output says, if that is an answer.
+    fn reply(&self, line: &str) -> Option<Reply> {
+        let words: Vec<String> = line.split_whitespace().map(str::to_lowercase).collect();
+        let numbers = |words: &[String]| {
+            // C prints a NaN with a sign, and C# and JavaScript spell infinity their own ways.
+            let number =
+                |word: &String| word.replace('∞', "inf").replace("nan(ind)", "nan").parse().ok();
+            words.iter().map(number).collect::<Option<Vec<f64>>>()
+        };
+        if self.outputs.first().is_some_and(|output| output.is_vector) {
+            let all = numbers(&words).filter(|all| all.len() == 2 * self.outputs.len())?;
+            let values = all.chunks(2).map(DVec2::from_slice).collect();
+            return Some(Reply { hit: all.iter().any(|&number| number != 0.0), values });
+        }
+        let (verdict, rest) = words.split_first()?;
+        let hit = ["0", "1", "false", "true"].iter().position(|word| word == verdict)? % 2 == 1;
+        let time = numbers(rest).filter(|time| time.len() <= self.outputs.len())?;
+        Some(Reply { hit, values: time.into_iter().map(DVec2::splat).collect() })
+    }
+
+    /// What it should print for a pair.
+    fn answer_in_words(&self) -> &'static str {
+        match self.outputs.first().map(|output| output.meaning) {
+            Some(Meaning::Move) => "the x and y of a push",
+            Some(Meaning::Velocity(_)) => "the x and y of two velocities",
+            Some(_) => "0, or 1 and perhaps a time",
+            None => "1, 0, true or false",
+        }
+    }
 }
 
 /// Hands each line of a stream to `take`, until that says to stop.
@@ -125,8 +204,9 @@ impl Program {
         running: &mut Running,
         layout: &Layout,
         rows: &[Row],
-    ) -> Result<Vec<bool>, String> {
+    ) -> Result<Vec<Reply>, String> {
         let (mut verdicts, sent) = (Vec::new(), grouped(rows.len() as u64));
+        let mut banner: Vec<String> = Vec::new();
         loop {
             let (answered, next) = (grouped(verdicts.len() as u64), rows.get(verdicts.len()));
             let heard =
@@ -141,20 +221,27 @@ impl Program {
                 }
                 (heard, Some(row)) => (heard, row),
             };
-            let pair = || line(layout, row).trim_end().to_owned();
+            let pair = || self.line(layout, row).trim_end().to_owned();
+            let refusal = |other: &str, line: usize| {
+                format!(
+                    "printed `{}` on line {line} of its output, for the pair `{}`; it should print {}, and anything else on standard error",
+                    excerpt(other),
+                    pair(),
+                    self.answer_in_words()
+                )
+            };
             match heard {
-                Ok(word) if word == "1" || word.eq_ignore_ascii_case("true") => verdicts.push(true),
-                Ok(word) if word == "0" || word.eq_ignore_ascii_case("false") => {
-                    verdicts.push(false)
+                Ok(line) if let Some(reply) = self.reply(&line) => verdicts.push(reply),
+                Ok(line) if verdicts.is_empty() && banner.len() < BANNER_LINES => banner.push(line),
+                Ok(other) if !verdicts.is_empty() => {
+                    return Err(refusal(&other, banner.len() + verdicts.len() + 1));
                 }
-                Ok(other) => {
-                    return Err(format!(
-                        "printed `{}` on line {} of its output, for the pair `{}`; it should print 1, 0, true or false, and anything else on standard error",
-                        excerpt(&other),
-                        verdicts.len() + 1,
-                        pair()
-                    ));
+                Ok(_) | Err(RecvTimeoutError::Disconnected)
+                    if verdicts.is_empty() && !banner.is_empty() =>
+                {
+                    return Err(refusal(&banner[banner.len() - 1], banner.len()));
                 }
+                Ok(_) => unreachable!("it is an answer, a banner or neither"),
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(format!(
                         "seems to hang: it answered {answered} of {sent} pairs, then nothing within the time limit of {} s, and was stopped; the first pair with no answer is `{}`, and --timeout allows longer",
@@ -175,10 +262,19 @@ impl Program {
 }
 
 impl Test for Program {
-    fn verdicts(&self, layout: &Layout, _: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(
+        &self,
+        layout: &Layout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<bool>, Halt> {
+        Ok(self.replies(layout, precision, rows)?.into_iter().map(|reply| reply.hit).collect())
+    }
+
+    fn replies(&self, layout: &Layout, _: Precision, rows: &[Row]) -> Result<Vec<Reply>, Halt> {
         let name = printable(&self.command[0].to_string_lossy());
         let started =
-            Running::start(&self.command, rows.iter().map(|row| line(layout, row)).collect());
+            Running::start(&self.command, rows.iter().map(|row| self.line(layout, row)).collect());
         let mut running = started
             .map_err(|fault| Halt::Program(format!("`{name}` cannot be started: {fault}")))?;
         self.listen(&mut running, layout, rows).map_err(|fault| {
@@ -189,6 +285,14 @@ impl Test for Program {
             let title = if lines.is_empty() { "" } else { "\nIts standard error ended with:" };
             Halt::Program(format!("`{name}` {fault}{title}{lines}"))
         })
+    }
+
+    fn extras(&self) -> &[Extra] {
+        &self.extras
+    }
+
+    fn outputs(&self) -> &[Output] {
+        &self.outputs
     }
 
     fn is_slow(&self) -> bool {

@@ -36,6 +36,18 @@ pub enum Question {
     StrictlyEncloses,
     /// Shape 1 lies in shape 2, clear of its outline.
     StrictlyInside,
+    /// Moving at their velocities, the shapes share a point at some time from 0 to `dt`.
+    SweepHits,
+    /// The same with no end.
+    RayHits,
+    /// As [`Self::SweepHits`], of shapes that start apart.
+    SweepEnters,
+    /// As [`Self::RayHits`], of shapes that start apart.
+    RayEnters,
+    /// A move parts overlapping shapes, and is no longer than it need be.
+    PushesOut,
+    /// New velocities keep momentum, add no energy, and end the approach.
+    Responds,
     /// The opposite of another question.
     Not(&'static Question),
 }
@@ -54,7 +66,7 @@ impl Measure {
 
 /// Each question with its name and its meaning. Of two that fit a test equally, the earlier is
 /// taken.
-const QUESTIONS: [(Question, &str, &str); 20] = {
+const QUESTIONS: [(Question, &str, &str); 26] = {
     use Question::*;
     [
         (NotSeparate, "not separate", "the shapes share a point"),
@@ -84,6 +96,16 @@ const QUESTIONS: [(Question, &str, &str); 20] = {
             Not(&StrictlyInside),
             "not strictly inside",
             "shape 1 reaches shape 2's outline, or beyond",
+        ),
+        (SweepHits, "sweep hits", "moving at their velocities, the shapes meet within the step"),
+        (RayHits, "ray hits", "moving on for ever, the shapes meet"),
+        (SweepEnters, "sweep enters", "shapes that start apart meet within the step"),
+        (RayEnters, "ray enters", "moving on for ever, shapes that start apart meet"),
+        (PushesOut, "pushes out", "the shapes overlap, and the shortest move parts them"),
+        (
+            Responds,
+            "responds",
+            "the new velocities keep momentum, add no energy and end the approach",
         ),
     ]
 };
@@ -127,8 +149,8 @@ impl Question {
         })
     }
 
-    /// The right verdict, from where the pair's lengths lie against ε. `as-exact` has none that
-    /// geometry can give.
+    /// The right verdict, from where the pair's lengths lie against ε. A question of motion, and
+    /// `as-exact`, have none that those can give.
     pub(crate) fn answer(self, band: &mut impl FnMut(Measure) -> Band) -> Option<bool> {
         let mut relation = || {
             let gap = band(Measure::Gap);
@@ -146,7 +168,7 @@ impl Question {
                 found.relation == Relation::Touching && found.inner.is_some()
             }
             Self::NotSeparate => band(Measure::Gap) != Band::Above,
-            Self::Penetrating => band(Measure::Gap) == Band::Below,
+            Self::Penetrating | Self::PushesOut => band(Measure::Gap) == Band::Below,
             Self::TouchingOutside => band(Measure::Gap) == Band::Within,
             Self::FirstTouchingInside => band(Measure::Reach(0)) == Band::Within,
             Self::SecondTouchingInside => band(Measure::Reach(1)) == Band::Within,
@@ -155,14 +177,14 @@ impl Question {
             Self::StrictlyEncloses => band(Measure::Reach(1)) == Band::Below,
             Self::StrictlyInside => band(Measure::Reach(0)) == Band::Below,
             Self::Not(question) => !question.answer(band)?,
-            Self::AsExact => return None,
+            Self::AsExact | Self::Responds => return None,
+            Self::SweepHits | Self::RayHits | Self::SweepEnters | Self::RayEnters => return None,
         })
     }
 
     /// The lengths at whose zero the answer changes.
     pub(crate) fn boundaries(self) -> &'static [Measure] {
         match self {
-            Self::NotSeparate | Self::Penetrating | Self::TouchingOutside => &Measure::ALL[..1],
             Self::Inside | Self::StrictlyInside | Self::FirstTouchingInside => &Measure::ALL[1..2],
             Self::Encloses | Self::StrictlyEncloses | Self::SecondTouchingInside => {
                 &Measure::ALL[2..]
@@ -170,6 +192,7 @@ impl Question {
             Self::Contained | Self::TouchingInside => &Measure::ALL[1..],
             Self::Touching | Self::OutlinesMeet | Self::AsExact => &Measure::ALL,
             Self::Not(question) => question.boundaries(),
+            _ => &Measure::ALL[..1],
         }
     }
 
@@ -185,6 +208,33 @@ impl Question {
     /// The right verdict for a pair that lies on a boundary. It is the one that ε spreads.
     pub(crate) fn on_boundary(self) -> bool {
         self.near(self.boundaries()[0], Band::Within).unwrap_or(true)
+    }
+
+    /// Whether the places of the shapes settle the answer.
+    pub(crate) fn is_of_places(self) -> bool {
+        self.answer(&mut |_| Band::Above).is_some()
+    }
+
+    /// Whether it asks if the shapes meet on their way.
+    pub(crate) fn is_swept(self) -> bool {
+        self.is_ray() || matches!(self, Self::SweepHits | Self::SweepEnters)
+    }
+
+    pub(crate) fn is_ray(self) -> bool {
+        matches!(self, Self::RayHits | Self::RayEnters)
+    }
+
+    /// Whether it is asked only of shapes that start apart.
+    pub(crate) fn starts_apart(self) -> bool {
+        matches!(self, Self::SweepEnters | Self::RayEnters)
+    }
+
+    /// Whether a move that the test makes is held to a truth: out of a solid, or back into an arena.
+    pub(crate) fn has_a_true_push(self) -> bool {
+        match self {
+            Self::Not(question) => matches!(question.boundaries(), [Measure::Reach(_)]),
+            _ => matches!(self, Self::PushesOut | Self::Responds),
+        }
     }
 
     /// Whether only pairs on a boundary are to be accepted.

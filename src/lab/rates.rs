@@ -11,7 +11,7 @@ use super::truth::{Gauge, band};
 pub(crate) const TRIALS: u32 = 300;
 /// A size or a distance stands for those within this share of it.
 const SPREAD: f64 = 0.1;
-/// The pairs that are taken beside each place where an `as-exact` test turns.
+/// The pairs that are taken beside each place where a swept or an `as-exact` test turns.
 const BESIDE_EACH: usize = 6;
 
 /// Shares, from 0 to 1, of the pairs that [`Sampler::labels`] names.
@@ -49,7 +49,7 @@ impl<'a> Sampler<'a> {
         let apart = subject.layout.centre(&row, 0).distance(subject.layout.centre(&row, 1));
         let (shares, spread) = ([a / size, b / size], (apart / (a + b)).max(1.0));
         let mut sampler = Self { subject, asks, shares, spread, sample: Sample::Grazing };
-        if asks != Question::AsExact {
+        if asks.is_of_places() {
             sampler.sample = Sample::Anywhere;
             if sampler.rates(1.0, 0.0) == (Rates { misses: 0.0, false_hits: 0.0 }) {
                 sampler.sample = Sample::Near(Gauge::new(&subject.layout, &row).nearest(asks).0);
@@ -117,7 +117,7 @@ impl<'a> Sampler<'a> {
             Sample::Grazing => {
                 let code = subject.code().filter(|_| index.is_multiple_of(BESIDE_EACH));
                 let Some((row, way)) =
-                    code.and_then(|code| draw.crossing(code, world, self.spread))
+                    code.and_then(|code| draw.crossing(code, *asks, world, self.spread))
                 else {
                     return Vec::new();
                 };

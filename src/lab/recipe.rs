@@ -28,42 +28,42 @@ const BOXES: [&str; 2] = [
 pub(crate) static RECIPES: [Recipe; 20] = [
     Recipe {
         name: "distance",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "The distance is within ε, commonly 1e-4, of the sum of the radii.",
         kinds: [Circle, Circle],
         test: "abs(sqrt(d2) - r) < eps",
     },
     Recipe {
         name: "equal",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "The distance is exactly the sum of the radii.",
         kinds: [Circle, Circle],
         test: "sqrt(d2) == r",
     },
     Recipe {
         name: "squared-window",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "The squared distance is just above the squared sum. ε is an area, commonly 1e-6.",
         kinds: [Circle, Circle],
         test: "d2 > r*r && d2 < r*r + eps",
     },
     Recipe {
         name: "squared-band",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "A band of ε on both sides of tangency, with no square root.",
         kinds: [Circle, Circle],
         test: "lo = max(r - eps, 0); hi = r + eps;\nd2 >= lo*lo && d2 <= hi*hi",
     },
     Recipe {
         name: "relative",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "ε is absolute up to a magnitude of 1, and relative to the largest number above it.",
         kinds: [Circle, Circle],
         test: "m = max(max(abs(x1), abs(y1)), r);\nabs(sqrt(d2) - r) <= eps * max(1, m)",
     },
     Recipe {
         name: "inner-distance",
-        asks: Question::Touching,
+        asks: Question::TouchingInside,
         about: "Touching from the inside: the distance is within ε of the difference of the radii.",
         kinds: [Circle, Circle],
         test: "abs(sqrt(d2) - abs(r1 - r2)) < eps",
@@ -112,7 +112,7 @@ pub(crate) static RECIPES: [Recipe; 20] = [
     },
     Recipe {
         name: "circle-box-distance",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "The box's nearest point is within ε of the circle. It ignores the box's angle.",
         kinds: [Circle, Rect],
         test: "abs(sqrt(dx*dx + dy*dy) - r1) < eps",
@@ -140,7 +140,7 @@ pub(crate) static RECIPES: [Recipe; 20] = [
     },
     Recipe {
         name: "box-box-distance",
-        asks: Question::Touching,
+        asks: Question::TouchingOutside,
         about: "The wider of the gaps along x and y is within ε of zero. It ignores angles.",
         kinds: [Rect, Rect],
         test: "abs(max(gx, gy)) < eps",
@@ -196,15 +196,6 @@ impl Recipe {
     /// The recipes for these shapes, the most usual test of tangency first.
     pub fn fitting(kinds: [Kind; 2]) -> impl Iterator<Item = &'static Self> {
         RECIPES.iter().filter(move |recipe| recipe.fits(kinds))
-    }
-
-    /// [`Self::asks`], with the side from which a test of tangency looks.
-    pub fn answers(&self) -> Question {
-        match (self.asks, self.name) {
-            (Question::Touching, "inner-distance") => Question::TouchingInside,
-            (Question::Touching, _) => Question::TouchingOutside,
-            (asks, _) => asks,
-        }
     }
 
     /// The shapes that it was written for.

@@ -2,7 +2,7 @@
 
 use super::code::{Code, Others};
 use super::pair::{Field, Kind, Layout};
-use crate::formula::{FormulaError, Origin};
+use crate::formula::{Formula, FormulaError, Origin};
 use crate::geometry::MAX_VERTICES;
 use crate::lab::reader::Function;
 
@@ -27,8 +27,11 @@ impl Shapes {
 
     /// From the inputs that a formula reads.
     pub fn of_formula(text: &str) -> Result<Self, FormulaError> {
-        let code = Code::of_formula(text, |_| true, &[], Others::Any)?;
-        let read: Vec<_> = code.formula().inputs().filter_map(Field::at).collect();
+        Ok(Self::reading(Code::of_formula(text, |_| true, &[], Others::Any)?.formula()))
+    }
+
+    pub fn reading(formula: &Formula) -> Self {
+        let read: Vec<_> = formula.inputs().filter_map(Field::at).collect();
         let [first, second] = [0, 1].map(|shape| {
             let has = |field| read.contains(&(shape, field));
             match (0..MAX_VERTICES).rfind(|&k| has(Field::Vertex(k, 0)) || has(Field::Vertex(k, 1)))
@@ -42,7 +45,7 @@ impl Shapes {
                 None => (Kind::Point, None),
             }
         });
-        Ok(Self { kinds: [first.0, second.0], vertices: [first.1, second.1] })
+        Self { kinds: [first.0, second.0], vertices: [first.1, second.1] }
     }
 
     /// One layout, or several if a polygon may have any number of vertices.

@@ -2,15 +2,21 @@
 
 use super::code::Code;
 use super::draw::{Draw, World};
-use super::pair::{EMPTY_ROW, Layout, Row};
+use super::effect::Reply;
+use super::motion::{Motion, Path};
+use super::pair::{EMPTY_ROW, Kind, Layout, Row};
 use super::question::{Measure, Question};
+use super::reader::{Anchor, Extra, Output};
 use crate::formula::row::{EPS, EXTRAS, size};
-use crate::formula::{Precision, Typed};
+use crate::formula::{Op, Precision, Typed};
 
 /// How many pairs show whether a test that cannot be read has a tolerance.
 const PROBES: usize = 60;
 /// An ε that is plain to see between shapes of size 1.
 const PLAIN_EPSILON: f64 = 0.25;
+
+/// A number that is added to another is taken for a slop up to this size.
+const LARGEST_SLOP: f64 = 0.1;
 
 /// Why work on a test ended early.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,6 +37,27 @@ pub(crate) trait Test {
         rows: &[Row],
     ) -> Result<Vec<bool>, Halt>;
 
+    /// The verdicts, each with the values of the [outputs](Self::outputs).
+    fn replies(
+        &self,
+        layout: &Layout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<Reply>, Halt> {
+        let verdicts = self.verdicts(layout, precision, rows)?.into_iter();
+        Ok(verdicts.map(|hit| Reply { hit, ..Reply::default() }).collect())
+    }
+
+    /// What it reads besides the shapes and ε.
+    fn extras(&self) -> &[Extra] {
+        self.code().map_or(&[], Code::extras)
+    }
+
+    /// What it gives back besides its verdict.
+    fn outputs(&self) -> &[Output] {
+        self.code().map_or(&[], |code| &code.outputs)
+    }
+
     /// The steps of a test that can be read, and so can be run in exact arithmetic too.
     fn code(&self) -> Option<&Code> {
         None
@@ -49,8 +76,21 @@ impl Test for Code {
         Ok(verdicts)
     }
 
+    fn replies(&self, _: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<Reply>, Halt> {
+        Ok(rows.iter().map(|row| self.reply(row, precision)).collect())
+    }
+
     fn code(&self) -> Option<&Code> {
         Some(self)
+    }
+}
+
+impl Code {
+    pub fn reply(&self, row: &[f64], precision: Precision) -> Reply {
+        let mut steps = Vec::new();
+        let hit = self.formula().run(row, precision, &mut steps);
+        let value = |output: &Output| output.steps.map(|step| steps[step]).into();
+        Reply { hit, values: self.outputs.iter().map(value).collect() }
     }
 }
 
@@ -64,6 +104,9 @@ pub(crate) struct Subject<'a> {
     pub base: Row,
     /// Whether the test is held to ε. If not, it is held to the truth with no tolerance.
     pub is_tolerant: bool,
+    pub motion: Motion,
+    /// What a rectangle's x and y were taken for, if only the test's behaviour said so.
+    pub guessed_anchor: Option<Anchor>,
     pub cancel: Option<&'a dyn Fn() -> bool>,
 }
 
@@ -75,7 +118,17 @@ impl<'a> Subject<'a> {
         for (value, extra) in base[EXTRAS..].iter_mut().zip(code.extras()) {
             *value = precision.round(code.usual(extra));
         }
-        Self { test: code, layout, precision, base, is_tolerant: code.is_tolerant(), cancel: None }
+        let (is_tolerant, motion) = (code.is_tolerant(), code.motion);
+        Self {
+            test: code,
+            layout,
+            precision,
+            base,
+            is_tolerant,
+            motion,
+            guessed_anchor: None,
+            cancel: None,
+        }
     }
 
     /// A test that cannot be read. It is tried, to see whether it has a tolerance.
@@ -87,8 +140,26 @@ impl<'a> Subject<'a> {
     ) -> Result<Self, Halt> {
         let mut base = EMPTY_ROW;
         base[EPS] = precision.round(epsilon);
-        let subject = Self { test, layout, precision, base, is_tolerant: false, cancel: None };
-        Ok(Self { is_tolerant: subject.shows_a_tolerance()?, ..subject })
+        // Whatever the shapes are, it is the first that is aimed.
+        let motion = Motion::of(test.extras(), [Kind::Point; 2]);
+        for (at, extra) in (EXTRAS..).zip(test.extras()) {
+            base[at] = motion.usual(at, extra, true);
+        }
+        let subject = Self {
+            test,
+            layout,
+            precision,
+            base,
+            is_tolerant: false,
+            motion,
+            guessed_anchor: None,
+            cancel: None,
+        };
+        // A test of motion does not turn where the shapes touch, so it cannot be tried in this way.
+        Ok(Self {
+            is_tolerant: test.extras().is_empty() && subject.shows_a_tolerance()?,
+            ..subject
+        })
     }
 
     /// A test has a tolerance if its verdicts change with the ε that it is sent, or if its
@@ -134,21 +205,39 @@ impl<'a> Subject<'a> {
         self.test.verdicts(&self.layout, self.precision, rows)
     }
 
+    pub fn replies(&self, rows: &[Row]) -> Result<Vec<Reply>, Halt> {
+        if rows.is_empty() || self.test.outputs().is_empty() {
+            let verdicts = self.verdicts(rows)?.into_iter();
+            return Ok(verdicts.map(|hit| Reply { hit, ..Reply::default() }).collect());
+        }
+        self.verdicts(&[])?;
+        self.test.replies(&self.layout, self.precision, rows)
+    }
+
     pub fn draw(&self, seed: u64) -> Draw {
-        Draw::new(self.layout, self.precision, self.base, seed)
+        Draw::new(self.layout, self.precision, self.base, seed).moving(self.motion)
+    }
+
+    /// The way that shape 1 goes under a question, as shape 2 sees it.
+    pub fn path(&self, asks: Question, row: &[f64]) -> Path {
+        self.motion.path(&self.layout, row, asks.is_ray())
+    }
+
+    /// How far a push or a depth may be off: by ε, by a small number in the text, or by a whole one's rounding.
+    pub fn slop(&self, row: &[f64]) -> f64 {
+        let Some(formula) = self.code().map(Code::formula) else { return row[EPS] };
+        let sums = formula.steps.iter().filter(|step| matches!(step.op, Op::Add | Op::Subtract));
+        let terms = sums.flat_map(|sum| sum.used()).filter_map(|&at| match formula.steps[at].op {
+            Op::Constant(at) => Some(formula.constants[at].value().abs()),
+            _ => None,
+        });
+        let small = terms.filter(|&term| term <= LARGEST_SLOP).fold(row[EPS], f64::max);
+        2.0 * small + if self.takes_integers() { 1.5 } else { 0.0 }
     }
 
     /// The tolerance that a row's verdict is held to.
-    pub fn held_to(&self, row: &Row) -> f64 {
+    pub fn held_to(&self, row: &[f64]) -> f64 {
         if self.is_tolerant { row[EPS] } else { 0.0 }
-    }
-
-    /// The right verdict. `as-exact` has none where the test divides by zero.
-    pub fn wanted(&self, asks: Question, row: &Row) -> Option<bool> {
-        match asks {
-            Question::AsExact => self.code()?.formula().exact_verdict(row),
-            _ => Some(asks.of_row(&self.layout, row, self.held_to(row))?.0),
-        }
     }
 
     /// Whether a test that is held to itself looks for a contact, within a tolerance, all the same.

@@ -1,4 +1,4 @@
-//! The right verdict for a pair. The lab, `check` and `classify` all take it from here.
+//! The right answer to a question about shapes that stand still, in exact arithmetic or as good as that.
 
 use std::cell::LazyCell;
 

@@ -91,7 +91,7 @@ fn when_illogical(view: View) -> Step {
     let recipes = view.findings.recipes.get_or_init(|| case.recipe_table());
     // The recipes for boxes ignore angles.
     let recipe = recipes.iter().find(|(recipe, wanted, verdicts)| {
-        recipe.answers() == case.asks()
+        recipe.asks == case.asks()
             && *verdicts == [*wanted; 2]
             && !case.pair().kinds().contains(&Kind::TurnedRect)
     });

@@ -11,6 +11,7 @@ mod trial;
 use super::case::{Case, Change};
 use super::code::{Code, Others};
 use super::draw::World;
+use super::effect::Habits;
 use super::pair::{Layout, Row};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
@@ -89,13 +90,25 @@ pub(crate) fn advise(subject: &Subject, asks: Question, world: World) -> Result<
 
 fn advise_about(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> {
     let subject = &setting.subject;
-    if setting.asks == Question::AsExact {
+    if let Some(effect) = Habits::of(subject, setting.asks)?.plain_flaw {
+        let why = format!("Even for shapes that are plainly in contact, {}.", effect.describe());
+        return Ok(Advice::new("No tolerance would mend this test", Cure::None, [why]));
+    }
+    if setting.asks == Question::Responds {
+        let why = "A response is judged by its velocities, which no tolerance changes.";
+        return Ok(Advice::new("No ε is called for", Cure::None, [why.into()]));
+    }
+    // Where a push-out acts is a question of its own.
+    let asks =
+        if setting.asks == Question::PushesOut { Question::Penetrating } else { setting.asks };
+    let setting = &Setting { asks, ..*setting };
+    if !asks.is_of_places() {
         let outside = Setting { boundaries: &[Measure::Gap], ..*setting };
         let advice =
             subject.is_about_contact().then(|| tolerance::advise(&outside, None)).transpose()?;
         return advice
             .filter(|advice| advice.cure != Cure::None)
-            .map_or_else(|| as_exact(setting), Ok);
+            .map_or_else(|| of_rounding_alone(setting), Ok);
     }
     if subject.takes_integers() || setting.boundaries.is_empty() {
         let why = match subject.takes_integers() {
@@ -159,7 +172,7 @@ fn offers(setting: &Setting) -> Result<Vec<Offer>, Halt> {
     };
     for precision in Precision::ALL.into_iter().skip_while(|&precision| precision != own.precision)
     {
-        for recipe in Recipe::fitting(layout.kinds).filter(|recipe| recipe.answers() == asks) {
+        for recipe in Recipe::fitting(layout.kinds).filter(|recipe| recipe.asks == asks) {
             let text = recipe.text(layout.kinds, layout.origin);
             let code = Code::of_formula(&text, |_| true, &[], Others::None)
                 .expect("every recipe is read by a test");
@@ -204,13 +217,21 @@ impl Test for Widened<'_> {
     }
 }
 
-fn as_exact(setting: &Setting) -> Result<Advice, Halt> {
-    let Setting { subject, world, .. } = *setting;
-    let plan = Plan { asks: Some(Question::AsExact), world, unit: 1.0, seed: 1, effort: GLANCE };
+/// For a swept test, or one that is held to itself.
+fn of_rounding_alone(setting: &Setting) -> Result<Advice, Halt> {
+    let Setting { subject, world, asks, .. } = *setting;
+    let plan = Plan { asks: Some(asks), world, unit: 1.0, seed: 1, effort: GLANCE };
     let report = search(&subject, &plan)?;
+    if report.verdict == Finding::Logic {
+        return Ok(Advice::new("No tolerance would mend this test", Cure::None, [report.headline]));
+    }
     let why = "An ε would move the line at which the verdict turns, and rounding would blur that line just the same.";
     let mut advice = Advice::new(
-        "No ε mends a test that is held to itself",
+        if asks.is_swept() {
+            "No ε mends a swept test"
+        } else {
+            "No ε mends a test that is held to itself"
+        },
         Cure::None,
         [why.into(), report.headline],
     );

@@ -46,8 +46,8 @@ fn every_recipe_with_a_tolerance_is_cured_in_both_precisions() {
         [0, 5, 6].into_iter().flat_map(|at| Precision::ALL.map(|it| (at, it)))
     {
         let case = EXAMPLES[example].case();
-        for recipe in Recipe::fitting(case.pair().kinds())
-            .filter(|it| it.answers().boundaries() == [Measure::Gap])
+        for recipe in
+            Recipe::fitting(case.pair().kinds()).filter(|it| it.asks.boundaries() == [Measure::Gap])
         {
             let tiny = Change::Epsilon("1e-20".parse().unwrap());
             let case =

@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use super::draw::World;
 use super::judge::Judge;
-use super::meant::Meant;
 use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::search::{Example, NO_BAND, Plan, Report, search};
 use super::subject::Subject;
 use super::truth::Outcome;
+use super::wanted::Written;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{FormulaError, LiteralError, Origin, Precision, Typed};
 use crate::geometry::Relation;
@@ -238,44 +238,38 @@ impl Case {
         if self.log.is_some() { Reading::Stored(self.precision) } else { Reading::Typed }
     }
 
-    fn answer(&self, reading: Reading) -> Option<bool> {
-        let inputs = self.exact_inputs(reading);
-        match self.asks() {
-            Question::AsExact => self.judge().ok()?.code.formula().unrounded_verdict(&inputs),
-            asks => {
-                let epsilon = if self.is_tolerant() { inputs[EPS].clone() } else { Exact::zero() };
-                asks.of_outlines(&self.pair.outlines(reading), &epsilon.into())
-            }
-        }
+    /// Asks the one rule about the pair as one reading of its numbers has it.
+    fn ask<T>(
+        &self,
+        reading: Reading,
+        is_meant: bool,
+        ask: impl Fn(&Subject, &Written) -> Option<T>,
+    ) -> Option<T> {
+        let (outlines, inputs) = (&self.pair.outlines(reading), &self.exact_inputs(reading));
+        let meant_to_touch = is_meant.then(|| self.pair.last_place());
+        ask(&self.subject()?, &Written { outlines, inputs, meant_to_touch })
+    }
+
+    fn answer(&self, reading: Reading, is_meant: bool) -> Option<bool> {
+        self.ask(reading, is_meant, |subject, pair| {
+            subject.wanted_of(self.asks(), &self.row(), pair)
+        })
     }
 
     /// Whether the right verdict turns where the shapes touch, as that of a swept test does not.
     pub fn is_about_contact(&self) -> bool {
-        self.asks() != Question::AsExact || self.subject().is_some_and(|it| it.is_about_contact())
+        self.subject().map_or(self.asks().is_of_places(), |it| it.turns_at_contact(self.asks()))
     }
 
     /// The way in which the shapes were meant to touch, if they were and are near enough to it.
     pub(super) fn meant_boundary(&self) -> Option<Measure> {
-        if !self.meant_to_touch || !self.is_about_contact() {
-            return None;
-        }
-        self.meant().boundary(&self.pair.outlines(self.reading()))
+        let near = |it: &Subject, pair: &Written| it.meant_boundary(self.asks(), &self.row(), pair);
+        self.meant_to_touch.then(|| self.ask(self.reading(), true, near))?
     }
 
-    fn meant(&self) -> Meant {
-        let (precision, last_place) = (self.precision, self.pair.last_place());
-        Meant { asks: self.asks(), world: self.world(), precision, last_place }
-    }
-
-    /// The right verdict, unless `as-exact` has none.
+    /// The right verdict, if there is one.
     pub(super) fn right_verdict(&self) -> Option<bool> {
-        match self.meant_boundary() {
-            Some(boundary) => {
-                let code = self.judge().ok().map(|judge| &judge.code);
-                self.meant().verdict(boundary, code, &self.row())
-            }
-            None => self.answer(self.reading()),
-        }
+        self.answer(self.reading(), self.meant_to_touch)
     }
 
     /// The right verdict. Where there is none, the test's own stands.
@@ -286,7 +280,7 @@ impl Case {
     /// [`Self::wanted`] for one reading of the numbers, whatever they were meant to be.
     #[cfg(test)]
     pub fn wanted_of(&self, reading: Reading) -> bool {
-        self.answer(reading).or_else(|| self.verdict()).unwrap_or(false)
+        self.answer(reading, false).or_else(|| self.verdict()).unwrap_or(false)
     }
 
     /// A verdict that only [follows the test's own band](Self::follows_its_own_band) is not wrong.
@@ -324,7 +318,7 @@ impl Case {
         let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
         let size = own.sizes[0].max(own.sizes[1]);
         let world = World::new(own.extent.max(4.0 * size), [size; 2]);
-        let asks = self.asks.or(self.recipe().map(Recipe::answers));
+        let asks = self.asks.or(self.recipe().map(|recipe| recipe.asks));
         search(&subject, &Plan { asks, world, unit: 1.0, seed: 0, effort: 1.0 }).ok()
     }
 

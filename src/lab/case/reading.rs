@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Case;
 use crate::formula::row::MOST_EXTRAS;
-use crate::formula::{FormulaError, Origin, Precision, Typed};
+use crate::formula::{FormulaError, Origin, Precision};
 use crate::lab::code::{Code, Others};
 use crate::lab::error::CaseError;
 use crate::lab::fit::{Fit, fit};
@@ -91,18 +91,8 @@ impl Case {
         let (source, precision) = (self.source(), self.precision);
         if self.compiled.0.as_ref().is_none_or(|compiled| compiled.0 != source) {
             let judge = source.code().map(|code| {
-                let stated = self.asks.or_else(|| Some(self.recipe()?.answers()));
-                let asks = stated.or_else(|| Some(fitted(&code, source.layout, precision)?.asks));
-                let usual =
-                    code.extras().iter().map(|extra| Typed::of(code.usual(extra), Precision::F64));
-                let usual = usual.map(Result::unwrap_or_default).collect();
-                Judge {
-                    code,
-                    layout: source.layout,
-                    precision,
-                    asks: asks.unwrap_or(Question::AsExact),
-                    usual,
-                }
+                let stated = self.asks.or_else(|| Some(self.recipe()?.asks));
+                Judge::new(code, source.layout, precision, stated)
             });
             self.compiled = Compiled(Some(Arc::new((source, judge, OnceLock::new()))));
         }
@@ -172,8 +162,9 @@ impl Case {
         if let Some(subject) = self.subject().filter(|_| !self.is_taken_as_it_is())
             && let Some(row) = subject.admit(self.row())
         {
-            let whole =
-                Pair::of_row(self.pair.layout(), &row, |value| Typed::of(value, Precision::F64))?;
+            let whole = Pair::of_row(self.pair.layout(), &row, |value| {
+                crate::formula::Typed::of(value, Precision::F64)
+            })?;
             self.pair = whole.with_extras(self.pair.extras().to_vec());
         }
         Ok(())

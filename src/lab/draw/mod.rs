@@ -4,6 +4,7 @@
 //! coincide. So a tangent pair of any kinds is made by picking the direction, in wide floats, and
 //! only then storing its numbers.
 
+mod aligned;
 mod draft;
 mod motion;
 
@@ -13,6 +14,7 @@ use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::motion::Motion;
 use super::pair::{Field, Kind, Layout, Row};
 use super::question::Measure;
 use super::truth::Gauge;
@@ -72,6 +74,7 @@ pub(crate) struct Draw {
     precision: Precision,
     /// The ε and the extra inputs that every row gets.
     base: Row,
+    motion: Motion,
     /// Whether the numbers being drawn are whole.
     whole: bool,
 }
@@ -79,7 +82,13 @@ pub(crate) struct Draw {
 impl Draw {
     pub fn new(layout: Layout, precision: Precision, mut base: Row, seed: u64) -> Self {
         (0..base.len()).filter(|&input| Field::at(input).is_some()).for_each(|at| base[at] = 0.0);
-        Self { rng: Xoshiro256PlusPlus::seed_from_u64(seed), layout, precision, base, whole: false }
+        let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { rng, layout, precision, base, motion: Motion::default(), whole: false }
+    }
+
+    /// For a test that reads velocities.
+    pub fn moving(self, motion: Motion) -> Self {
+        Self { motion, ..self }
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

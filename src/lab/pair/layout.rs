@@ -90,6 +90,16 @@ impl Layout {
         })
     }
 
+    pub fn by_other_origin(self) -> Self {
+        let origin = if self.origin == Origin::Centre { Origin::Corner } else { Origin::Centre };
+        Self { origin, ..self }
+    }
+
+    /// The size of the largest numbers that a test of the pair may work with.
+    pub fn scale(&self, row: &[f64]) -> f64 {
+        self.extent(row) + self.sizes(row).iter().sum::<f64>()
+    }
+
     pub fn has_boxes(&self) -> bool {
         self.kinds.iter().any(|kind| kind.is_rect())
     }

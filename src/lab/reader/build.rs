@@ -3,6 +3,7 @@
 use super::assemble::{Layout, assemble, fuse, linear};
 use super::graph::Number;
 use super::matching::Match;
+use super::outputs::{self, outputs};
 use super::run::{Input, Run};
 use super::signature::signature;
 use super::syntax::{Header, Program};
@@ -102,6 +103,12 @@ pub fn build(
     if let Answer::Push { steps } = answer {
         roots.extend(steps);
     }
+    let mut outputs = outputs(run, header.name);
+    let change = |(place, extra): (usize, &(usize, ExtraKind))| {
+        Some((place, run.changed.iter().find(|change| change.0 == extra.0)?.1))
+    };
+    let mut changed: Vec<_> = found.extras.iter().enumerate().filter_map(change).collect();
+    roots.extend(outputs.iter().flat_map(|it| it.steps).chain(changed.iter().map(|it| it.1)));
     let (tolerances, driven) = driven(run, found, program.text, result, choices);
     let numbers: Vec<_> = run
         .inputs
@@ -149,7 +156,10 @@ pub fn build(
         Answer::Number { step, .. } => std::slice::from_mut(step),
         Answer::Push { steps } => steps,
     };
-    answers.iter_mut().for_each(|step| *step = steps[*step]);
+    let given = outputs.iter_mut().flat_map(|output| &mut output.steps);
+    let mut answers: Vec<_> =
+        answers.iter_mut().chain(given).chain(changed.iter_mut().map(|it| &mut it.1)).collect();
+    answers.iter_mut().for_each(|step| **step = steps[**step]);
     if choices.fused {
         let own =
             run.graph.formula.steps.iter().zip(&steps).filter(|(step, _)| step.op == Op::Multiply);
@@ -215,14 +225,13 @@ pub fn build(
         extras: found.extras.iter().map(extra).collect(),
         tolerances: tolerances.into_iter().map(|found| found.tolerance).collect(),
         driven,
-        hint: if found.extras.is_empty() {
-            entry::hint(header.name, has_tolerance)
-        } else {
-            Some("as-exact")
-        },
+        hint: entry::hint(header.name, has_tolerance),
+        motion_hint: outputs::hint(header.name),
         doubts,
         answer,
         moved,
+        outputs,
+        changed,
         raises,
         signature: signature(program, header, &run.inputs, &names),
         stand_ins: shape_numbers()

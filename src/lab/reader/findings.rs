@@ -153,3 +153,33 @@ pub(crate) enum Given {
     Members(Vec<Argument>),
     Unused,
 }
+
+/// What a number or a vector is that a test gives back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// Of impact.
+    Time,
+    Depth,
+    Normal,
+    /// A way out of an overlap, for either shape.
+    Push,
+    /// The move of shape 1, less that of shape 2.
+    Move,
+    /// The new x and y of shape 0 or 1.
+    Place(usize),
+    /// The new velocity of shape 0 or 1.
+    Velocity(usize),
+    /// Its name does not tell.
+    Unknown,
+}
+
+/// Something that a test gives back besides its verdict.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Output {
+    /// Its path in what is returned, or that of an out-parameter. It is empty for the whole result.
+    pub name: String,
+    pub meaning: Meaning,
+    /// Of its x and its y. A number has the same step twice.
+    pub steps: [usize; 2],
+    pub is_vector: bool,
+}

@@ -12,6 +12,7 @@ mod findings;
 mod graph;
 mod language;
 mod matching;
+mod outputs;
 mod probe;
 mod reading;
 mod run;
@@ -27,6 +28,7 @@ mod words;
 pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
 pub(crate) use findings::*;
 pub(crate) use language::Language;
+pub(crate) use outputs::MOST_OUTPUTS;
 use source::Source;
 
 use crate::formula::{Form, Formula, FormulaError, Precision, row};
@@ -65,10 +67,16 @@ pub(crate) struct Function {
     pub driven: Option<usize>,
     /// The question that its name suggests.
     pub hint: Option<&'static str>,
+    /// The question of motion that its name suggests.
+    pub motion_hint: Option<&'static str>,
     pub doubts: Vec<Doubt>,
     pub answer: Answer,
     /// For each shape that the function moves, the steps that hold the row's new x and y.
     pub moved: [Option<[usize; 2]>; 2],
+    /// What else it returns or writes.
+    pub outputs: Vec<Output>,
+    /// For each extra input that it changes, its place among them and the step of its new value.
+    pub changed: Vec<(usize, usize)>,
     /// The step that is true when the function throws rather than answers.
     pub raises: Option<usize>,
     pub signature: Signature,

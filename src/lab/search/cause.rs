@@ -1,20 +1,19 @@
 //! Why a test is wrong about a pair.
 //!
 //! A test that can be read is run in exact arithmetic, with next to no tolerance: if it is still
-//! wrong, its logic is. A program cannot be run so. Its logic is blamed only where no rounding
+//! wrong, its logic is. If it is right there, rounding is the cause, and the test is unstable where that
+//! reaches far from any boundary. A program cannot be run so. Its logic is blamed only where no rounding
 //! could have reached, or at a tie whose arithmetic has no reason to round.
 
 use super::Search;
 use crate::formula::Precision;
 use crate::formula::row::EPS;
-use crate::geometry::query::Band;
 use crate::lab::draw::CLEAR_SHARE;
-use crate::lab::pair::{Kind, Layout, Row};
-use crate::lab::question::{Measure, Question};
-use crate::lab::truth::{Gauge, band};
+use crate::lab::pair::{Layout, Row};
+use crate::lab::question::Question;
 
 /// A length below this share of the pair's size is an exact tie.
-const TIE: f64 = 1e-20;
+pub(super) const TIE: f64 = 1e-20;
 /// An error of this share of the pair's size can come from a rounded constant, such as 3.14159.
 pub(in crate::lab) const CONSTANTS: f64 = 1e-5;
 /// Scaling ε by this leaves a test its ties and no band to speak of.
@@ -26,59 +25,18 @@ const MOST_GRAINS: f64 = 256.0;
 /// A program may have a tolerance of its own that it does not tell, up to this share of a unit.
 const UNTOLD_TOLERANCE: f64 = 0.05;
 
+/// A pair is far from a boundary beyond this share of its size, if its numbers are at most so many
+/// times its smaller shape. Further out, any test that multiplies two coordinates loses that much.
+const FAR: f64 = 0.05;
+const NEAR_THE_ORIGIN: f64 = 100.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cause {
     Logic,
+    Unstable,
     Rounding,
     /// The test's band is not ε wide, as when its ε is an area.
     Tolerance,
-}
-
-/// How the shapes of a failing pair lie. A shape is 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Situation {
-    Apart,
-    /// Apart, though the boxes around them overlap.
-    OffACorner,
-    Touching,
-    /// Two segments that meet, and are parallel.
-    InLine,
-    Overlapping,
-    Inside(usize),
-    TouchingInside(usize),
-    Coinciding,
-    NearATie,
-}
-
-impl Situation {
-    pub fn of(layout: &Layout, row: &Row) -> Self {
-        let (gauge, [a, b]) = (Gauge::new(layout, row), layout.sizes(row));
-        match Measure::ALL.map(|measure| band(gauge.length(measure), TIE * (a + b))) {
-            [Band::Above, ..] => {
-                let offset = layout.centre(row, 1) - layout.centre(row, 0);
-                let span = layout.half_size(row, 0) + layout.half_size(row, 1);
-                let has_corners = layout.has_boxes() && !layout.is_turned(row);
-                if has_corners && offset.abs().cmple(span).all() {
-                    Self::OffACorner
-                } else {
-                    Self::Apart
-                }
-            }
-            [Band::Within, ..] if are_parallel_segments(layout, row) => Self::InLine,
-            [Band::Within, ..] => Self::Touching,
-            [_, Band::Below, _] => Self::Inside(0),
-            [_, _, Band::Below] => Self::Inside(1),
-            [_, Band::Within, Band::Within] => Self::Coinciding,
-            [_, Band::Within, _] => Self::TouchingInside(0),
-            [_, _, Band::Within] => Self::TouchingInside(1),
-            _ => Self::Overlapping,
-        }
-    }
-}
-
-fn are_parallel_segments(layout: &Layout, row: &Row) -> bool {
-    let along = |shape| layout.points(row, shape)[1] - layout.points(row, shape)[0];
-    layout.kinds == [Kind::Segment; 2] && along(0).perp_dot(along(1)) == 0.0
 }
 
 fn is_round(layout: &Layout, row: &Row) -> bool {
@@ -105,6 +63,15 @@ impl Search<'_> {
         self.distance(row) <= TIE * (a + b)
     }
 
+    /// The size of the largest numbers in play, and that of the smaller shape.
+    fn scales(&self, row: &Row) -> [f64; 2] {
+        let (layout, least) = (&self.subject.layout, self.subject.layout.least_size(row));
+        let is_bounded = self.asks.is_swept() && !self.asks.is_ray();
+        let path =
+            if is_bounded { self.subject.path(self.asks, row).vector().length() } else { 0.0 };
+        [layout.scale(row) + path, if least > 0.0 { least } else { self.plan.unit }]
+    }
+
     pub(super) fn cause(&self, row: &Row, wanted: bool) -> Cause {
         if self.asks == Question::AsExact {
             return Cause::Rounding;
@@ -119,7 +86,12 @@ impl Search<'_> {
             let all = function.tolerances.iter().enumerate();
             all.filter(|(index, _)| Some(*index) != function.driven).map(|(_, it)| it.value.value())
         });
-        let leeway = others.fold(CONSTANTS * size, |most, other| most.max(4.0 * other));
+        let [largest, least] = self.scales(row);
+        // A direction is stored with a length that is not quite 1.
+        let stretch =
+            f64::from(self.subject.motion.is_direction) * self.subject.precision.spacing(1.0);
+        let leeway = CONSTANTS * size + 4.0 * stretch * largest * largest / least;
+        let leeway = others.fold(leeway, |most, other| most.max(4.0 * other));
         let is_exactly_wrong = |row: &Row| Some(code.formula().exact_verdict(row)? != wanted);
         if !is_round_tie && distance <= leeway {
             return Cause::Rounding;
@@ -134,11 +106,13 @@ impl Search<'_> {
             // It divides by zero, or takes the root of a negative number.
             (_, None) => self.cause_from_outside(row),
             (_, Some(true)) if self.subject.is_tolerant => Cause::Tolerance,
-            // Such as the root of a number that rounds to just below zero, or an integer that overflows.
-            _ if (is_round || code.takes_integers())
-                && distance > CLEAR_SHARE * size + 4.0 * self.subject.held_to(row) =>
-            {
-                Cause::Logic
+            _ if distance <= CLEAR_SHARE * size + 4.0 * self.subject.held_to(row) => {
+                Cause::Rounding
+            }
+            // An integer has overflowed.
+            _ if code.takes_integers() => Cause::Logic,
+            _ if largest <= NEAR_THE_ORIGIN * least && (is_round || distance > FAR * size) => {
+                Cause::Unstable
             }
             _ => Cause::Rounding,
         }
@@ -151,9 +125,7 @@ impl Search<'_> {
             let is_plain = is_round && !layout.is_turned(row) && has_plain_edges(layout, row);
             return if is_plain { Cause::Logic } else { Cause::Rounding };
         }
-        let ([a, b], least) = (layout.sizes(row), layout.least_size(row));
-        let (largest, least) =
-            (layout.extent(row) + a + b, if least > 0.0 { least } else { self.plan.unit });
+        let ([a, b], [largest, least]) = (layout.sizes(row), self.scales(row));
         // The program may work in f32 whatever it is sent, and may square its coordinates.
         let squares = 8.0 * Precision::F32.spacing(largest * largest) / least;
         let rounding = squares.max(HALF_THE_BITS * largest);

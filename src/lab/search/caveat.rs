@@ -1,13 +1,116 @@
 //! What would make a finding no fault of the test, or no comfort.
 
-use super::{Finding, Search};
+use super::cause::Cause;
+use super::situation::Situation;
+use super::{Example, Finding, Search};
 use crate::formula::Origin;
+use crate::formula::row::EXTRAS;
 use crate::lab::fit::{Fit, is_right_if};
 use crate::lab::pair::{Field, Kind};
 use crate::lab::question::Question;
+use crate::lab::reader::{Anchor, Answer};
 use crate::lab::subject::Halt;
 
 impl Search<'_> {
+    /// Why no finding about the test's logic could be trusted, if none could.
+    pub(super) fn why_unchecked(&self, examples: &[Example], fitted: &Fit) -> Option<String> {
+        let (test, motion) = (self.subject.test, &self.subject.motion);
+        let is_blamed = self.failures.first().is_some_and(|it| it.cause == Cause::Logic);
+        let is_of_effect = is_blamed && examples[0].effect.is_some();
+        let named = |at: usize| format!("`{}`", test.extras()[at - EXTRAS].name);
+        let whole = self
+            .habits
+            .unchecked()
+            .map(|at| &test.outputs()[at])
+            .any(|it| it.name.is_empty() && it.is_vector);
+        Some(match self.asks {
+            Question::AsExact if self.plan.asks.is_some() && 2 * self.undefined < self.tried => return None,
+            Question::AsExact if self.plan.asks.is_some() => "most pairs have no exact answer, as after a division by zero".into(),
+            Question::AsExact if fitted.is_one_sided => "it looks for a contact on one side only, and no question fits that".into(),
+            Question::AsExact => "it reads more than the shapes, and no question fits what it does".into(),
+            Question::Responds if self.habits.unchecked().count() == test.outputs().len() => "it gives no new velocities".into(),
+            _ if self.tried == 0 => "no pair could be given to it".into(),
+            asks if is_blamed && (is_of_effect || !asks.is_of_places()) && let Some(at) = motion.unknown => {
+                format!("what {} stands for is not known, and with a guess at it {}", named(at), examples[0].fault())
+            }
+            Question::PushesOut if is_of_effect && motion.moves(motion.mover) => {
+                format!("its push goes by a velocity, so it may be meant that {}", examples[0].fault())
+            }
+            _ if whole && self.failures.first().is_none_or(|it| it.cause > Cause::Unstable) => {
+                "it finds the hits, but the vector that it returns is no push, normal or point of contact".into()
+            }
+            _ => return None,
+        })
+    }
+
+    /// What a rectangle's x and y were taken for, if that is a guess.
+    pub(super) fn guess_of_anchor(&self) -> Option<String> {
+        let point = match self.subject.guessed_anchor? {
+            Anchor::Centre => "centre",
+            Anchor::UpperCorner => "upper left corner, with y up",
+            Anchor::Corner | Anchor::MinMax => "least corner",
+        };
+        Some(format!("a rectangle's x and y are its {point}"))
+    }
+
+    /// The guesses under which a sound test is sound, and what of it was not looked at.
+    fn conditions(&self) -> String {
+        let function = self.subject.code().and_then(|code| code.function());
+        let sense = function.and_then(|function| match function.answer {
+            Answer::Number { hit_when, .. } if self.habits.unchecked().next().is_some() => {
+                Some(format!("a result that is {} is a hit", hit_when.name()))
+            }
+            _ => None,
+        });
+        let guesses: Vec<_> = self.guess_of_anchor().into_iter().chain(sense).collect();
+        let mut said = match guesses.is_empty() {
+            true => String::new(),
+            false => format!(" That holds if {}.", guesses.join(", and if ")),
+        };
+        let name = |at: usize| match &*self.subject.test.outputs()[at].name {
+            "" => "the value that it returns".into(),
+            name if name.contains(' ') => name.into(),
+            name if name.starts_with(|it: char| it.is_ascii_digit()) => {
+                format!("item {name} of its result")
+            }
+            name => format!("`{name}`"),
+        };
+        let unchecked: Vec<String> = self.habits.unchecked().map(name).collect();
+        if !unchecked.is_empty() && self.asks != Question::AsExact {
+            said += &format!(" Not checked: {}.", unchecked.join(", "));
+        }
+        said
+    }
+
+    /// A way of using a test under which none of its failures would be a mistake.
+    fn excuse(&self, fitted: &Fit) -> Option<String> {
+        let all = |situations: &[Situation]| {
+            self.failures.iter().all(|it| it.effect.is_none() && situations.contains(&it.situation))
+        };
+        let enters = if self.asks.is_ray() { Question::RayEnters } else { Question::SweepEnters };
+        Some(match self.failures[0].effect {
+            Some(effect) => effect.excuse()?.into(),
+            None if all(&[Situation::StartsInside]) => {
+                format!(
+                    "it is meant only for shapes that start apart; if so, ask “{}?”",
+                    enters.name()
+                )
+            }
+            None if all(&[Situation::StartsInside, Situation::PassesThrough])
+                && !self.asks.is_ray()
+                && self.failures.iter().all(|it| it.wanted) =>
+            {
+                "it is meant to look only at the end of the step".into()
+            }
+            None if self.asks == Question::SweepHits
+                && fitted.error(Question::RayHits) == Some(0.0) =>
+            {
+                "it is meant to look ahead with no end; if so, ask “ray hits?”".into()
+            }
+            None => return None,
+        })
+    }
+
     /// For a test with no mistake of logic: that it answers something else than its name says.
     fn belied_name(&self, fitted: &Fit) -> Option<String> {
         let named = fitted.belied(&self.subject).filter(|_| self.plan.asks.is_none())?;
@@ -57,7 +160,16 @@ impl Search<'_> {
         origin: Option<Origin>,
         fitted: &Fit,
     ) -> Result<(String, Option<String>), Halt> {
-        Ok(if verdict != Finding::Logic {
+        let guesses =
+            self.subject.code().and_then(|code| code.function()).map_or(0, |it| it.doubts.len());
+        let resting =
+            if guesses > 0 { " That rests on how it was read: see what was assumed." } else { "" };
+        Ok(if verdict == Finding::Unchecked {
+            (headline, None)
+        } else if verdict == Finding::Unstable {
+            (headline + resting, None)
+        } else if verdict.is_sound() {
+            let headline = headline + &self.conditions();
             match self.belied_name(fitted) {
                 Some(caveat) => (format!("{caveat} If that is meant: {headline}"), Some(caveat)),
                 None => (headline, None),
@@ -70,15 +182,28 @@ impl Search<'_> {
                 points[1 - origin as usize]
             );
             (caveat.clone(), Some(caveat))
+        } else if let Some(excuse) = self.excuse(fitted) {
+            let caveat = format!("That is a mistake unless {excuse}.");
+            (format!("{headline} {caveat}"), Some(caveat))
+        } else if self.failures[0].effect.is_some() {
+            (headline + resting, None)
+        } else if let Some(unstable) = self.failures.iter().find(|it| it.cause == Cause::Unstable) {
+            let (said, shows) = (!unstable.wanted, self.shows(unstable));
+            (
+                format!(
+                    "{headline} Far from touching, rounding also makes it say {said} when {shows}."
+                ),
+                None,
+            )
         } else if let Some(convention) = self.convention(fitted)? {
             (convention.into(), Some(convention.into()))
-        } else if self.plan.asks.is_none() && fitted.is_poor() {
+        } else if self.plan.asks.is_none() && fitted.is_poor() && self.asks.is_of_places() {
             let caveat = "question fits it well, so it may be misread, or ask something else.";
             (format!("{headline} But no {caveat}"), Some(format!("No {caveat}")))
         } else if self.fails_only_at_ties() {
             (format!("{headline} It shows only at exact ties."), None)
         } else {
-            (headline, None)
+            (headline + resting, None)
         })
     }
 

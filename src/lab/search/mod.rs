@@ -5,20 +5,21 @@ mod caveat;
 mod pairs;
 mod report;
 mod shrink;
+mod situation;
 #[cfg(test)]
 mod tests;
 
 use super::draw::{ROUND_SIZE, World};
+use super::effect::{Effect, Flaw, Habits, Reply};
 use super::fit::fit;
 use super::pair::Row;
 use super::question::Question;
 use super::subject::{Halt, Subject};
-use super::truth::Gauge;
+use cause::Cause;
 pub(super) use cause::{CONSTANTS, NO_BAND};
-use cause::{Cause, Situation};
 use pairs::{Pairs, Phase};
-pub use report::Finding;
-pub(crate) use report::{Example, Report};
+pub(crate) use report::{Example, Finding, Report};
+use situation::Situation;
 
 /// The pairs that one search tries, and the share of them for a test that is dear to judge or run.
 const PAIRS: usize = 200_000;
@@ -71,6 +72,8 @@ struct Failure {
     wanted: bool,
     cause: Cause,
     situation: Situation,
+    /// If the verdict is right, what it gives back that is not.
+    effect: Option<Effect>,
 }
 
 /// A search in progress.
@@ -80,10 +83,11 @@ struct Search<'a> {
     plan: Plan,
     tried: usize,
     wrong: usize,
-    /// Pairs to which `as-exact` has no answer.
+    /// Pairs that have no right verdict.
     undefined: usize,
-    /// The furthest from a boundary that a wrong pair was.
-    widest: f64,
+    habits: Habits,
+    /// The wrong pair that is furthest from a boundary: how far, the pair, and its right verdict.
+    worst: Option<(f64, Row, bool)>,
     /// The simplest failure of each sort.
     failures: Vec<Failure>,
 }
@@ -109,10 +113,11 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
         tried: 0,
         wrong: 0,
         undefined: 0,
-        widest: 0.0,
+        habits: Habits::of(subject, asks)?,
+        worst: None,
         failures: Vec::new(),
     };
-    let is_dear = subject.test.is_slow() || asks == Question::AsExact;
+    let is_dear = subject.test.is_slow() || !asks.is_of_places();
     let has_vertices = subject.layout.kinds.iter().any(|kind| kind.has_vertices());
     let count = PAIRS as f64 * plan.effort * if is_dear || has_vertices { DEAR_SHARE } else { 1.0 };
     let batch = if subject.test.is_slow() { SLOW_BATCH } else { BATCH };
@@ -121,10 +126,11 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
         let count = (count * share) as usize;
         for start in (0..count).step_by(batch) {
             let drawn = (start..count.min(start + batch)).filter_map(|_| pairs.next(phase));
-            search.try_pairs(drawn.unzip())?;
+            search.try_pairs(drawn.unzip(), phase)?;
         }
-        // Rounding is of no interest until the logic is mended.
-        if phase == Phase::Scattered && search.failures.iter().any(|it| it.cause == Cause::Logic) {
+        // Rounding is of no interest until the logic is mended. But a mistake at a tie may hide a worse one.
+        let is_plain = |it: &Failure| it.cause == Cause::Logic && !search.is_tie(&it.row);
+        if phase == Phase::Scattered && search.failures.iter().any(is_plain) {
             break;
         }
     }
@@ -136,7 +142,7 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
 impl Search<'_> {
     /// How far a pair is from the nearest place where the answer to the question changes.
     fn distance(&self, row: &Row) -> f64 {
-        Gauge::new(&self.subject.layout, row).nearest(self.asks).1.abs()
+        self.subject.distance(self.asks, row)
     }
 
     /// Whether the right verdict is the same for ε as typed and as stored. If not, a test cannot be
@@ -153,21 +159,26 @@ impl Search<'_> {
     }
 
     /// `offsets` says how far each pair is from the test's own boundary, where that is known.
-    fn try_pairs(&mut self, (rows, offsets): (Vec<Row>, Vec<f64>)) -> Result<(), Halt> {
-        let mut wrong = Vec::new();
-        for ((row, verdict), offset) in rows.iter().zip(self.subject.verdicts(&rows)?).zip(offsets)
-        {
-            match self.subject.wanted(self.asks, row) {
-                None => self.undefined += 1,
-                Some(wanted) if wanted == verdict || !self.is_firm(row, wanted) => {}
-                Some(wanted) => {
-                    let distance =
-                        if self.asks == Question::AsExact { offset } else { self.distance(row) };
-                    self.widest = self.widest.max(distance);
-                    let [a, b] = self.subject.layout.sizes(row);
-                    let scale = self.subject.layout.extent(row) + a + b;
-                    wrong.push((row, wanted, self.cost(row), distance / scale));
+    fn try_pairs(
+        &mut self,
+        (rows, offsets): (Vec<Row>, Vec<f64>),
+        phase: Phase,
+    ) -> Result<(), Halt> {
+        let (mut wrong, replies) = (Vec::new(), self.subject.replies(&rows)?);
+        for ((row, reply), offset) in rows.iter().zip(&replies).zip(offsets) {
+            let wanted = self.subject.wanted(self.asks, row);
+            self.undefined += usize::from(wanted.is_none());
+            if let Some(wanted) = wanted.filter(|&it| it != reply.hit && self.is_firm(row, it)) {
+                let distance =
+                    if self.asks == Question::AsExact { offset } else { self.distance(row) };
+                if self.worst.is_none_or(|worst| distance > worst.0) {
+                    self.worst = Some((distance, *row, wanted));
                 }
+                wrong.push((row, reply, self.cost(row), distance / self.subject.layout.scale(row)));
+            } else if let Some(effect) = phase.is_plain().then(|| self.flawed(row, reply)).flatten()
+            {
+                self.keep(self.failure_of(row, reply, effect));
+                self.wrong += 1;
             }
         }
         (self.tried, self.wrong) = (self.tried + rows.len(), self.wrong + wrong.len());
@@ -176,41 +187,80 @@ impl Search<'_> {
         if let Some(rest) = wrong.get_mut(simplest..) {
             rest.sort_by(|a, b| b.3.total_cmp(&a.3));
         }
-        for &(row, wanted, cost, _) in wrong.iter().take(simplest + LOOKED_INTO) {
-            let new = self.failure(row, wanted);
-            match self.failures.iter().position(|old| old.is_like(&new)) {
-                None => self.failures.push(new),
-                Some(at) if cost < self.cost(&self.failures[at].row) => self.failures[at] = new,
-                Some(_) => {}
-            }
+        for &(row, reply, ..) in wrong.iter().take(simplest + LOOKED_INTO) {
+            self.keep(self.failure(row, !reply.hit));
         }
         Ok(())
     }
 
-    fn failure(&self, row: &Row, wanted: bool) -> Failure {
-        let cause = self.cause(row, wanted);
-        let situation = match cause {
-            Cause::Logic => Situation::of(&self.subject.layout, row),
-            _ => Situation::NearATie,
-        };
-        Failure { row: *row, wanted, cause, situation }
+    /// Keeps a failure if it is the simplest of its sort.
+    fn keep(&mut self, new: Failure) {
+        match self.failures.iter().position(|old| old.is_like(&new)) {
+            None => self.failures.push(new),
+            Some(at) if self.cost(&new.row) < self.cost(&self.failures[at].row) => {
+                self.failures[at] = new
+            }
+            Some(_) => {}
+        }
     }
 
-    /// Mistakes of logic hide the others, and one that can be seen comes before one at a tie.
+    fn flawed(&self, row: &Row, reply: &Reply) -> Option<Effect> {
+        let effects = self.subject.effects(self.asks, &self.habits, row, reply);
+        effects.into_iter().find(|effect| effect.flaw.is_some())
+    }
+
+    /// For a wrong verdict.
+    fn failure(&self, row: &Row, wanted: bool) -> Failure {
+        let cause = self.cause(row, wanted);
+        let situation =
+            if cause <= Cause::Unstable { self.situation(row) } else { Situation::NearATie };
+        Failure { row: *row, wanted, cause, situation, effect: None }
+    }
+
+    /// For a flaw in what comes with a verdict.
+    fn failure_of(&self, row: &Row, reply: &Reply, effect: Effect) -> Failure {
+        let situation = self.situation(row);
+        Failure {
+            row: *row,
+            wanted: reply.hit,
+            cause: Cause::Logic,
+            situation,
+            effect: Some(effect),
+        }
+    }
+
+    /// Grave failures hide the others, one that can be seen comes before one at a tie, and a wrong
+    /// verdict before what comes with a right one. Each flaw is shown once.
     fn keep_the_telling(&mut self) {
         let mut failures = std::mem::take(&mut self.failures);
-        if failures.iter().any(|failure| failure.cause == Cause::Logic) {
-            failures.retain(|failure| failure.cause == Cause::Logic);
+        if failures.iter().any(|failure| failure.cause <= Cause::Unstable) {
+            failures.retain(|failure| failure.cause <= Cause::Unstable);
         }
-        let rank = |it: &Failure| (it.cause, self.is_tie(&it.row), self.cost(&it.row));
+        let rank = |it: &Failure| {
+            let is_excusable = it.situation == Situation::StartsInside
+                || it.effect.is_some_and(|effect| effect.excuse().is_some());
+            let flaw = it.effect.map(|effect| (effect.flaw, it.situation));
+            (it.cause, is_excusable, self.is_tie(&it.row), flaw, self.cost(&it.row))
+        };
         failures.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("a cost is a number"));
-        failures.truncate(MOST_EXAMPLES);
-        self.failures = failures;
+        for failure in failures {
+            let is_told = failure.flaw().is_some()
+                && self.failures.iter().any(|it| it.flaw() == failure.flaw());
+            let is_first = self.failures.iter().all(|it| it.cause != failure.cause);
+            if !is_told && (self.failures.len() < MOST_EXAMPLES || is_first) {
+                self.failures.push(failure);
+            }
+        }
     }
 }
 
 impl Failure {
+    fn flaw(&self) -> Option<(usize, Flaw)> {
+        self.effect.and_then(|effect| Some((effect.output, effect.flaw?)))
+    }
+
     fn is_like(&self, other: &Self) -> bool {
-        (self.wanted, self.cause, self.situation) == (other.wanted, other.cause, other.situation)
+        let sort = |it: &Self| (it.wanted, it.cause, it.situation, it.flaw());
+        sort(self) == sort(other)
     }
 }

@@ -20,6 +20,10 @@ pub(super) enum Phase {
     Round,
     /// Any numbers, in no special position.
     Scattered,
+    /// Any numbers near the origin, with upright walls and things in a line.
+    Aligned,
+    /// Plain hits, for what a test gives back.
+    Hits,
     /// Round pairs in fifths, or moved by a hair, or slid to a tie. Their failures are the easiest to read.
     NearlyRound,
     /// Next to a boundary, at every scale.
@@ -32,6 +36,7 @@ impl Phase {
     /// Each phase with its share of the pairs.
     pub fn shares(subject: &Subject, asks: Question) -> Vec<(Self, f64)> {
         use Phase::*;
+        let hits = if subject.test.outputs().is_empty() { 0.0 } else { 0.05 };
         match asks {
             Question::AsExact if subject.code().is_some_and(|code| code.is_swept()) => {
                 vec![(Scattered, 0.2), (Crossings, 0.8)]
@@ -39,14 +44,37 @@ impl Phase {
             Question::AsExact => {
                 vec![(Scattered, 0.1), (NearlyRound, 0.1), (NearTies, 0.4), (Crossings, 0.4)]
             }
-            _ => vec![(Round, 0.15), (Scattered, 0.15), (NearlyRound, 0.1), (NearTies, 0.6)],
+            Question::Responds => vec![(Round, 0.4), (Aligned, 0.3), (Hits, 0.3)],
+            _ if asks.is_swept() => {
+                vec![
+                    (Round, 0.25),
+                    (Aligned, 0.2),
+                    (Hits, hits),
+                    (Scattered, 0.15),
+                    (NearTies, 0.4 - hits),
+                ]
+            }
+            _ => vec![
+                (Round, 0.15),
+                (Aligned, 0.1),
+                (Hits, hits),
+                (Scattered, 0.15),
+                (NearlyRound, 0.1),
+                (NearTies, 0.5 - hits),
+            ],
         }
+    }
+
+    /// Whether its pairs leave rounding so little room that what a test gives back can be judged.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Round | Self::Aligned | Self::Hits)
     }
 }
 
 pub(super) struct Pairs<'a> {
     subject: &'a Subject<'a>,
     plan: &'a Plan,
+    asks: Question,
     draw: Draw,
     boundaries: Vec<Measure>,
     /// The crossing in hand, and how many more pairs are to be taken beside it.
@@ -61,7 +89,7 @@ impl<'a> Pairs<'a> {
         if boundaries.is_empty() {
             boundaries.push(Measure::Gap);
         }
-        Self { subject, plan, draw, boundaries, crossing: None }
+        Self { subject, plan, asks, draw, boundaries, crossing: None }
     }
 
     /// A pair, and how far it is from the test's own boundary if it was put beside that.
@@ -69,12 +97,19 @@ impl<'a> Pairs<'a> {
         let (row, offset) = match phase {
             Phase::Round => (self.round()?, 0.0),
             Phase::Scattered => (self.scattered()?, 0.0),
+            Phase::Aligned => (self.aligned()?, 0.0),
+            Phase::Hits => {
+                let size = self.plain_size();
+                (self.draw.plain_hit(self.asks, size)?, 0.0)
+            }
             Phase::NearlyRound if self.draw.pick(&[true, false, false]) => (self.slid()?, 0.0),
             Phase::NearlyRound => (self.nearly_round()?, 0.0),
             Phase::NearTies => (self.near_tie()?, 0.0),
             Phase::Crossings => self.beside_a_crossing()?,
         };
-        Some((self.subject.admit(row)?, offset))
+        let is_sound = self.asks == Question::AsExact
+            || self.subject.motion.is_sound(&row, self.asks.is_ray());
+        Some((self.subject.admit(row).filter(|_| is_sound)?, offset))
     }
 
     fn round(&mut self) -> Option<Row> {
@@ -83,15 +118,40 @@ impl<'a> Pairs<'a> {
             // A slip such as a missing square shows only on one side of 1.
             false => self.plan.unit * self.draw.pick(&[1.0, 1.0, 1.0, 0.25]),
         };
-        self.draw.round(unit)
+        let mut row = self.draw.round(unit)?;
+        if self.asks.is_swept() && self.draw.pick(&[true, true, true, false]) {
+            let away = [(); 2].map(|()| self.draw.pick(&[-12.0, -6.0, 0.0, 0.0, 6.0, 12.0]) * unit);
+            self.draw.shift(&mut row, self.subject.motion.mover, away.into());
+        }
+        self.draw.aim(&mut row, self.asks, Some(unit));
+        Some(row)
+    }
+
+    /// A size that is neither so small nor so large that a constant in a test could matter.
+    fn plain_size(&mut self) -> f64 {
+        let least = if self.subject.takes_integers() { 8.0 } else { self.plan.unit };
+        self.draw.any_scale(least, (8.0 * least).min(self.plan.world.sizes[0]).max(least))
+    }
+
+    fn aligned(&mut self) -> Option<Row> {
+        let size = self.plain_size();
+        let extent = (size * self.draw.pick(&[2.0, 8.0])).min(self.plan.world.extent);
+        let mut row =
+            self.draw.aligned(&World { least_size: 0.3, ..World::new(extent, [size; 2]) })?;
+        self.draw.aim(&mut row, self.asks, None);
+        Some(row)
     }
 
     /// A part of the plan's world, of any scale.
     fn world(&mut self) -> World {
         let (whole, draw) = (self.plan.world, &mut self.draw);
         let largest = whole.sizes[0].max(whole.sizes[1]);
-        let least =
-            if self.subject.takes_integers() { (4.0 / largest).min(1.0) } else { LEAST_SIZE };
+        let least = match self.subject.takes_integers() {
+            true => (4.0 / largest).min(1.0),
+            // A swept test may take a speed whose square is tiny for none.
+            false if self.asks.is_swept() => 10.0 * LEAST_SIZE,
+            false => LEAST_SIZE,
+        };
         let share = if draw.pick(&[true, false, false]) { 1.0 } else { draw.any_scale(least, 1.0) };
         let mut sizes = whole.sizes.map(|size| size * share);
         let (shape, ratio) = (draw.pick(&[0, 1]), draw.any_scale(0.02, 1.0));
@@ -110,9 +170,7 @@ impl<'a> Pairs<'a> {
         let across = world.extent / (world.sizes[0] + world.sizes[1]);
         let spread = self.draw.pick(&[0.2, 0.6, 1.0, 1.0, 1.0, 4.0, across.max(1.0)]);
         let mut row = self.draw.anywhere(&world, spread)?;
-        if let Some(code) = self.subject.code() {
-            self.draw.aim(code, &mut row);
-        }
+        self.draw.aim(&mut row, self.asks, None);
         Some(row)
     }
 
@@ -174,7 +232,10 @@ impl<'a> Pairs<'a> {
         let (world, boundary) = (self.world(), self.draw.pick(&self.boundaries));
         let edge = self.edge();
         let offset = self.any_offset(&world) * self.draw.pick(&[0.0, 1.0, 1.0]);
-        self.draw.tangent(&world, boundary, edge + offset)
+        match self.asks.is_swept() {
+            true => self.draw.grazing(&world, edge + offset, self.asks),
+            false => self.draw.tangent(&world, boundary, edge + offset),
+        }
     }
 
     fn beside_a_crossing(&mut self) -> Option<(Row, f64)> {
@@ -186,7 +247,7 @@ impl<'a> Pairs<'a> {
             let spread = self
                 .draw
                 .any_scale(1.0, if code.is_swept() { longest.clamp(2.0, 1e4) } else { 1.0 });
-            let found = self.draw.crossing(code, &world, spread);
+            let found = self.draw.crossing(code, self.asks, &world, spread);
             self.crossing = found.map(|(row, direction)| (row, direction, BESIDE_EACH));
         }
         let (mut row, direction, left) = self.crossing?;

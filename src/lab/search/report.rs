@@ -1,32 +1,41 @@
 //! What a search found, in words.
 
-use super::cause::{Cause, Situation};
+use super::cause::Cause;
+use super::situation::Situation;
 use super::{Failure, Search};
 use crate::formula::Origin;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::geometry::query::Band;
+use crate::lab::effect::Effect;
 use crate::lab::fit::{Fit, better_origin};
 use crate::lab::pair::{Layout, Row};
 use crate::lab::question::{Measure, Question};
-use crate::lab::reader::ExtraKind;
 use crate::lab::subject::Halt;
 use crate::lab::truth::exact_length;
 use crate::text::{brief, grouped};
 
 /// What is wrong with a test, from the least to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Finding {
+pub(crate) enum Finding {
     /// No wrong pair was found.
     Right,
     /// It is wrong only next to a boundary.
     Rounding,
+    /// It ran, but its logic could not be held to any truth.
+    Unchecked,
+    /// It is right in exact arithmetic, but rounding makes it wrong far from any boundary.
+    Unstable,
     /// It is wrong where rounding cannot be the cause.
     Logic,
 }
 
 impl Finding {
-    pub(crate) fn name(self) -> &'static str {
-        ["right", "rounding", "logic"][self as usize]
+    pub fn name(self) -> &'static str {
+        ["right", "rounding", "unchecked", "unstable", "logic"][self as usize]
+    }
+
+    pub fn is_sound(self) -> bool {
+        self <= Self::Rounding
     }
 }
 
@@ -35,10 +44,27 @@ impl Finding {
 pub(crate) struct Example {
     pub layout: Layout,
     pub row: Row,
+    /// The right verdict. The test gives the other, unless the fault is in an `effect`.
     pub wanted: bool,
+    pub effect: Option<Effect>,
     pub gap: f64,
     /// How the shapes lie, as a clause.
     pub shows: String,
+}
+
+impl Example {
+    /// The test's verdict.
+    pub fn said(&self) -> bool {
+        self.wanted == self.effect.is_some()
+    }
+
+    /// What goes wrong and when, as a clause.
+    pub fn fault(&self) -> String {
+        match self.effect {
+            Some(effect) => format!("when {}, {}", self.shows, effect.describe()),
+            None => format!("the test says {} when {}", self.said(), self.shows),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,177 +76,176 @@ pub(crate) struct Report {
     pub caveat: Option<String>,
     /// The origin that the test seems to want, if it was given the other.
     pub origin: Option<Origin>,
+    /// Each thing that was guessed.
+    pub assumed: Vec<String>,
     pub notes: Vec<String>,
     pub tried: usize,
     pub wrong: usize,
-    /// The simplest of each sort, the most telling first.
+    /// The simplest of each sort, the most telling first. After `rounding`, the last is the worst.
     pub examples: Vec<Example>,
+    /// How far from a boundary the worst pair is.
+    pub widest: f64,
 }
 
 impl Report {
     /// The worse of two reports on one test, with the pairs of both counted.
     pub fn or_worse(self, other: Self) -> Self {
         let (tried, wrong) = (self.tried + other.tried, self.wrong + other.wrong);
-        Self { tried, wrong, ..if other.verdict > self.verdict { other } else { self } }
+        let is_worse = (other.verdict, other.widest) > (self.verdict, self.widest)
+            && (other.verdict > self.verdict || other.verdict.is_sound());
+        Self { tried, wrong, ..if is_worse { other } else { self } }
     }
 }
 
 impl Search<'_> {
     fn example(&self, failure: &Failure) -> Example {
-        let (layout, Failure { row, wanted, .. }) = (self.subject.layout, *failure);
-        let outlines = [0, 1].map(|shape| layout.outline(&row, shape));
-        let length = |measure| exact_length(&outlines, measure);
-        let numbered = |inner: usize| (inner + 1, 2 - inner);
-        let mut shows = match failure.situation {
-            Situation::Apart => "the shapes are apart".into(),
-            Situation::OffACorner => "the shapes are apart, off a corner".into(),
-            Situation::Touching => "the shapes touch exactly".into(),
-            Situation::InLine => "the segments meet and lie along one line".into(),
-            Situation::Overlapping => "the shapes overlap".into(),
-            Situation::Coinciding => "the shapes coincide".into(),
-            Situation::Inside(inner) => {
-                let (inner, outer) = numbered(inner);
-                format!("shape {inner} lies inside shape {outer}")
-            }
-            Situation::TouchingInside(inner) => {
-                let (inner, outer) = numbered(inner);
-                format!("shape {inner} touches shape {outer} from the inside")
-            }
-            Situation::NearATie if self.asks == Question::AsExact => {
-                format!("with no rounding the test says {wanted}")
-            }
-            Situation::NearATie => {
-                let lengths =
-                    self.asks.boundaries().iter().map(|&measure| (measure, length(measure)));
-                match lengths.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) {
-                    Some((Measure::Reach(inner), reach)) if reach != 0.0 => {
-                        let lies =
-                            if reach > 0.0 { "sticks out" } else { "is clear of the outline" };
-                        format!("shape {} {lies} by {}", inner + 1, brief(reach.abs(), 2))
-                    }
-                    Some((_, gap)) if gap > 0.0 => {
-                        format!("the shapes are {} apart", brief(gap, 2))
-                    }
-                    Some((_, gap)) if gap < 0.0 => {
-                        format!("the shapes overlap by {}", brief(-gap, 2))
-                    }
-                    _ => "the shapes touch exactly".into(),
-                }
-            }
-        };
-        let is_concentric = layout.centre(&row, 0) == layout.centre(&row, 1);
-        if is_concentric
-            && !matches!(
-                failure.situation,
-                Situation::NearATie | Situation::Coinciding | Situation::InLine
-            )
-        {
-            shows += ", with the same centre";
-        }
-        if failure.cause == Cause::Logic && layout.is_turned(&row) {
-            shows += ", and a rectangle is turned";
-        }
-        if self.subject.code().is_some_and(|code| code.throws(&row, self.subject.precision)) {
-            shows += ": the function throws there";
-        }
-        Example { layout, row, wanted, gap: length(Measure::Gap), shows }
+        let (layout, Failure { row, wanted, effect, .. }) = (self.subject.layout, *failure);
+        let gap = exact_length(&[0, 1].map(|shape| layout.outline(&row, shape)), Measure::Gap);
+        Example { layout, row, wanted, effect, gap, shows: self.shows(failure) }
     }
 
     pub(super) fn report(&self, fitted: &Fit) -> Result<Report, Halt> {
-        let examples: Vec<_> = self.failures.iter().map(|failure| self.example(failure)).collect();
-        let widest = brief(self.widest, 2);
-        let (verdict, headline) = match self.failures.first().zip(examples.first()) {
-            None => (Finding::Right, "No wrong pair was found.".into()),
-            Some((Failure { cause: Cause::Logic, wanted, .. }, Example { shows, .. })) => (
-                Finding::Logic,
-                format!("A mistake of logic: the test says {} when {shows}.", !wanted),
-            ),
-            Some(_) if self.asks == Question::AsExact && self.widest > 0.0 => (
-                Finding::Rounding,
-                format!("Rounding turns the verdict, up to {widest} from where it should turn."),
-            ),
-            Some(_) if self.asks == Question::AsExact => {
-                (Finding::Rounding, "Rounding turns the verdict.".into())
-            }
-            Some(_) => (
-                Finding::Rounding,
-                format!(
-                    "No mistake of logic was found. The test is wrong only within {widest} of touching."
-                ),
-            ),
-        };
+        let mut examples: Vec<_> = self.failures.iter().map(|it| self.example(it)).collect();
+        let widest = self.worst.map_or(0.0, |worst| worst.0);
+        let (verdict, headline) = self.finding(&examples, widest, fitted);
+        if let (Finding::Rounding, Some((_, row, wanted))) = (verdict, self.worst) {
+            let (cause, situation) = (Cause::Rounding, Situation::NearATie);
+            examples.retain(|example| example.row != row);
+            examples.push(self.example(&Failure { row, wanted, cause, situation, effect: None }));
+        }
         let origin = match verdict {
             Finding::Logic => better_origin(&self.subject, fitted)?,
             _ => None,
         };
         let (headline, caveat) = self.qualified(headline, verdict, origin, fitted)?;
-        let mut notes = Vec::new();
-        self.note_the_question(fitted, verdict, &mut notes);
-        self.note_the_inputs(&mut notes);
-        if verdict != Finding::Logic {
+        let mut notes = self.notes_on_the_question(fitted, verdict);
+        self.note_the_tolerance(&mut notes);
+        if verdict.is_sound() {
             notes.extend(self.note_on_storage()?);
         }
+        let Self { asks, tried, wrong, .. } = *self;
+        let assumed = self.assumed(fitted);
         Ok(Report {
             verdict,
-            asks: self.asks,
+            asks,
             headline,
             caveat,
             origin,
+            assumed,
             notes,
-            tried: self.tried,
-            wrong: self.wrong,
+            tried,
+            wrong,
             examples,
+            widest,
         })
     }
 
-    /// A test can be right about something else than it is held to. The user should hear of that.
-    fn note_the_question(&self, fitted: &Fit, verdict: Finding, notes: &mut Vec<String>) {
-        let asked = |question: Question| format!("“{}?” ({})", question.name(), question.about());
-        let is_inferred = self.plan.asks.is_none();
-        if is_inferred {
+    fn finding(&self, examples: &[Example], widest: f64, fitted: &Fit) -> (Finding, String) {
+        let (cause, asked) = (self.failures.first().map(|it| it.cause), self.asks.name());
+        if let Some(reason) = self.why_unchecked(examples, fitted) {
+            return (Finding::Unchecked, format!("Its logic was not checked: {reason}."));
+        }
+        let widest = brief(widest, 2);
+        match (cause, self.asks == Question::AsExact) {
+            (Some(Cause::Logic), _) => {
+                (Finding::Logic, format!("A mistake of logic: {}.", examples[0].fault()))
+            }
+            (Some(Cause::Unstable), _) => (
+                Finding::Unstable,
+                format!(
+                    "It is right in exact arithmetic, but rounding makes it wrong far from touching: {}.",
+                    examples[0].fault()
+                ),
+            ),
+            (None, true) => (Finding::Right, "Rounding turned no verdict.".into()),
+            (Some(_), true) if widest == "0" => {
+                (Finding::Rounding, "Rounding turns the verdict.".into())
+            }
+            (Some(_), true) => (
+                Finding::Rounding,
+                format!("Rounding turns the verdict, up to {widest} from where it should turn."),
+            ),
+            (None, false) => (
+                Finding::Right,
+                format!("It answers “{asked}?” rightly for every pair that was tried."),
+            ),
+            (Some(_), false) => (
+                Finding::Rounding,
+                format!("It answers “{asked}?” rightly, except within {widest} of touching."),
+            ),
+        }
+    }
+
+    /// Each thing that was guessed, as a sentence.
+    fn assumed(&self, fitted: &Fit) -> Vec<String> {
+        let (subject, mut all) = (&self.subject, Vec::new());
+        let function = subject.code().and_then(|code| code.function());
+        all.extend(function.iter().flat_map(|it| &it.doubts).map(|doubt| sentence(&doubt.message)));
+        all.extend(self.guess_of_anchor().map(|guess| sentence(&guess)));
+        if self.plan.asks.is_none() && self.asks != Question::AsExact {
             let is_best = fitted.perfect().is_none_or(|best| best == self.asks);
-            let why = match self.asks {
-                Question::AsExact if fitted.is_one_sided => {
-                    "as it looks for a contact on one side only"
-                }
-                Question::AsExact => "as it reads more than the shapes",
-                _ if is_best => "which fits it best",
-                _ => "as its name suggests",
+            let why = if is_best || !self.asks.is_of_places() || self.asks == Question::PushesOut {
+                ""
+            } else {
+                ", as its name suggests"
             };
-            notes.push(format!("The test is taken to ask {}, {why}.", asked(self.asks)));
+            all.push(format!("It asks “{}?”{why}: {}.", self.asks.name(), self.asks.about()));
         }
-        match self.asks {
-            Question::AsExact => notes.push(
-                "It is held only to itself in exact arithmetic, so a mistake of logic would go unseen.".into(),
-            ),
-            Question::OutlinesMeet if is_inferred => notes.push(
-                "It says false when one shape lies inside the other. For a hit test that is a mistake: ask “not separate?” to see it.".into(),
-            ),
-            Question::Contained if is_inferred => notes.push(
-                "It does not tell which shape is the inner one. If it should, ask “encloses?” or “inside?”.".into(),
-            ),
-            _ => {}
+        for (at, extra) in (EXTRAS..).zip(subject.test.extras()) {
+            if subject.motion.varied().all(|varied| varied != at) {
+                all.push(format!("`{}` is {}.", extra.name, brief(subject.base[at], 6)));
+            }
         }
-        if verdict != Finding::Logic {
-            return;
+        if subject.motion.is_direction && self.asks.is_ray() {
+            all.push("A direction has length 1.".into());
         }
-        if let Some(other) = fitted.perfect().filter(|&other| other != self.asks) {
+        all
+    }
+
+    /// A test can be right about something else than it is held to. The user should hear of that.
+    fn notes_on_the_question(&self, fitted: &Fit, verdict: Finding) -> Vec<String> {
+        let is_inferred = self.plan.asks.is_none();
+        let own = match self.asks {
+            Question::AsExact if is_inferred => "Ask “as exact?” to check only its rounding.",
+            Question::AsExact => {
+                "It is held only to itself in exact arithmetic, so a mistake of logic would go unseen."
+            }
+            Question::OutlinesMeet if is_inferred => {
+                "It says false when one shape lies inside the other. For a hit test that is a mistake: ask “not separate?” to see it."
+            }
+            Question::Contained if is_inferred => {
+                "It does not tell which shape is the inner one. If it should, ask “encloses?” or “inside?”."
+            }
+            _ => "",
+        };
+        let mut notes = Vec::from_iter((!own.is_empty()).then(|| own.to_owned()));
+        if verdict != Finding::Logic || self.failures[0].effect.is_some() {
+            return notes;
+        }
+        if let Some(other) =
+            fitted.perfect().filter(|&other| other != self.asks && other.is_of_places())
+        {
+            let (name, about) = (other.name(), other.about());
             notes.push(format!(
-                "On round numbers it is right if it is meant to ask {}.",
-                asked(other)
+                "On round numbers it is right if it is meant to ask “{name}?” ({about})."
             ));
         } else if fitted.is_one_sided {
             notes.push("It accepts contacts on one side only, which is right for a test of standing on the ground.".into());
         } else if is_inferred && fitted.is_poor() {
             notes.push("Check how its names were matched to the shapes.".into());
         }
+        notes
     }
 
     /// A test can be right about every stored pair and still flicker, as storing moves the pair.
     fn note_on_storage(&self) -> Result<Option<String>, Halt> {
         const PAIRS: usize = 1000;
         let (boundary, world) = (self.asks.boundaries()[0], self.plan.world.rim());
-        let Some(wanted) = self.asks.near(boundary, Band::Within) else { return Ok(None) };
+        let wanted = self
+            .asks
+            .near(boundary, Band::Within)
+            .filter(|_| self.subject.is_tolerant || self.asks.is_tangency());
+        let Some(wanted) = wanted else { return Ok(None) };
         let (mut draw, count) = (
             self.subject.draw(self.plan.seed),
             if self.subject.takes_integers() { 0 } else { PAIRS },
@@ -238,7 +263,7 @@ impl Search<'_> {
         }))
     }
 
-    fn note_the_inputs(&self, notes: &mut Vec<String>) {
+    fn note_the_tolerance(&self, notes: &mut Vec<String>) {
         let base = &self.subject.base;
         if self.subject.is_tolerant && self.asks != Question::AsExact {
             notes.push(format!("It has a tolerance, and is held to ε = {}.", brief(base[EPS], 6)));
@@ -246,25 +271,26 @@ impl Search<'_> {
         if self.subject.held_to(base) > self.plan.world.clear_gap() {
             notes.push("ε is more than 1% of these shapes' size, so a gap that can be seen counts as touching.".into());
         }
-        if self.subject.code().is_none() && !self.subject.is_tolerant && !self.failures.is_empty() {
+        if self.subject.code().is_none()
+            && !self.subject.is_tolerant
+            && !self.failures.is_empty()
+            && self.asks.is_of_places()
+        {
             notes.push("It showed no tolerance, and is held to ε = 0. If one is built into it, give that as ε.".into());
         }
         if self.failures.iter().any(|failure| failure.cause == Cause::Tolerance) {
             notes.push("Even with no rounding its band is not ε wide: ε is an area in it, a share, or one-sided.".into());
         }
-        if self.undefined > 0 {
+        if self.undefined > 0 && self.asks == Question::AsExact {
             let count = grouped(self.undefined as u64);
             notes.push(format!(
                 "On {count} pairs it has no exact answer, as after a division by zero."
             ));
         }
-        let Some(code) = self.subject.code() else { return };
-        for (extra, value) in code.extras().iter().zip(&base[EXTRAS..]) {
-            let is_varied =
-                matches!(extra.kind, ExtraKind::Velocity { .. } | ExtraKind::Direction { .. });
-            if !is_varied && code.deciding_extras().any(|deciding| deciding == extra) {
-                notes.push(format!("`{}` was held at {}.", extra.name, brief(*value, 6)));
-            }
-        }
     }
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

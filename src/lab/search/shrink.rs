@@ -4,10 +4,9 @@ use glam::DVec2;
 
 use super::{ROUND_EXTENT, Search};
 use crate::formula::Precision;
-use crate::formula::row::EXTRAS;
 use crate::lab::draw::{ROUND_SIZE, scale};
+use crate::lab::effect::Reply;
 use crate::lab::pair::{Field, Row};
-use crate::lab::reader::ExtraKind;
 use crate::lab::subject::Halt;
 
 /// Each round takes one step, for all the failures in one call of the test.
@@ -37,10 +36,7 @@ fn to_digits(number: f64, digits: usize) -> f64 {
 impl Search<'_> {
     /// The inputs that the search chooses.
     fn free(&self) -> impl Iterator<Item = usize> {
-        let extras = self.subject.code().map_or(&[][..], |code| code.extras()).iter().enumerate();
-        let velocities =
-            extras.filter(|(_, extra)| matches!(extra.kind, ExtraKind::Velocity { .. }));
-        self.subject.layout.used().chain(velocities.map(|(place, _)| EXTRAS + place))
+        self.subject.layout.used().chain(self.subject.motion.varied())
     }
 
     pub(super) fn cost(&self, row: &Row) -> f64 {
@@ -68,6 +64,11 @@ impl Search<'_> {
         }
         for factor in [0.1, 0.5, 2.0, 10.0] {
             changed(&|new| scale(layout, new, |length| length * factor));
+            let velocities = [0, 1].map(|shape| self.subject.motion.velocity_inputs(shape));
+            changed(&|new| {
+                scale(layout, new, |length| length * factor);
+                velocities.as_flattened().iter().flatten().for_each(|&at| new[at] *= factor);
+            });
         }
         let steps = [-1.0, -0.5, 0.5, 1.0].map(|step| step * unit);
         for input in self.free() {
@@ -110,8 +111,9 @@ impl Search<'_> {
                     new[at] = self.subject.precision.round(new[at]) + 0.0;
                 },
             );
-            let is_inside =
-                layout.extent(&new) <= extent && layout.sizes(&new).iter().all(|&it| it <= size);
+            let is_inside = layout.extent(&new) <= extent
+                && layout.sizes(&new).iter().all(|&it| it <= size)
+                && self.subject.motion.is_sound(&new, self.asks.is_ray());
             let new = self.subject.admit(new).filter(|new| is_inside && layout.is_sound(new))?;
             Some((self.cost(&new), new))
         };
@@ -127,21 +129,19 @@ impl Search<'_> {
         for _ in 0..if self.subject.test.is_slow() { SLOW_ROUNDS } else { ROUNDS } {
             let candidates: Vec<_> =
                 shrinking.iter().map(|&at| self.simpler(&self.failures[at].row)).collect();
-            let verdicts = self.subject.verdicts(&candidates.concat())?;
-            let (mut rest, mut shrunk) = (&verdicts[..], Vec::new());
+            let replies = self.subject.replies(&candidates.concat())?;
+            let (mut rest, mut shrunk) = (&replies[..], Vec::new());
             for (&at, rows) in shrinking.iter().zip(&candidates) {
                 let (old, own) =
                     (self.failures[at], rest.split_off(..rows.len()).unwrap_or_default());
-                let is_wrong = |(row, verdict): &(&Row, &bool)| {
-                    **verdict != old.wanted
+                let failure = |(row, reply): (&Row, &Reply)| match old.effect {
+                    Some(_) => Some(self.failure_of(row, reply, self.flawed(row, reply)?)),
+                    None => (reply.hit != old.wanted
                         && self.subject.wanted(self.asks, row) == Some(old.wanted)
-                        && self.is_firm(row, old.wanted)
+                        && self.is_firm(row, old.wanted))
+                    .then(|| self.failure(row, old.wanted)),
                 };
-                let mut failures = rows
-                    .iter()
-                    .zip(own)
-                    .filter(is_wrong)
-                    .map(|(row, _)| self.failure(row, old.wanted));
+                let mut failures = rows.iter().zip(own).filter_map(failure);
                 if let Some(new) = failures.find(|new| new.is_like(&old)) {
                     self.failures[at] = new;
                     shrunk.push(at);

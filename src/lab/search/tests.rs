@@ -83,7 +83,7 @@ fn no_recipe_but_the_squared_window_has_a_mistake_of_logic() {
             let report = report_on(&subject, is_broken.then_some(TouchingOutside));
             assert_eq!(
                 (report.verdict == Logic, report.asks),
-                (is_broken, recipe.answers()),
+                (is_broken, recipe.asks),
                 "{}: {report:?}",
                 recipe.name
             );

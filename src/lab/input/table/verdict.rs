@@ -14,7 +14,7 @@ use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Epsilon, axis_of, relate};
 use crate::lab::reader::{Extra, ExtraKind, Function};
 use crate::lab::{
-    Code, EPS, Field, INPUTS, Kind, Layout, Meant, Others, Question, Recipe, Subject, World, fit,
+    Code, EPS, Field, INPUTS, Kind, Layout, Others, Question, Recipe, Subject, Written, fit,
     last_place, twice_area,
 };
 use crate::text::excerpt;
@@ -147,7 +147,9 @@ impl<'a> Tester<'a> {
             .into());
         }
         let inferred = || {
-            if code.deciding_extras().any(|extra| column_of(extra, header).is_some()) {
+            if !code.is_swept()
+                && code.deciding_extras().any(|extra| column_of(extra, header).is_some())
+            {
                 return Some(Question::AsExact);
             }
             // The row's own point or upright box may be a special case of what the test is for.
@@ -277,33 +279,21 @@ impl<'a> Tester<'a> {
             )
             .into());
         }
-        let as_meant = |asks| {
-            // A swept test's verdict does not turn where the shapes touch.
-            if asks == Question::AsExact && (code.is_swept() || !code.is_tolerant()) {
-                return None;
+        let wanted = asks.and_then(|asks| {
+            let subject = Subject::of_code(code, layout, options.precision, &Typed::default());
+            let last_place =
+                || header.coordinates(given.cells).map(last_place).fold(f64::INFINITY, f64::min);
+            let is_plain = asks.is_of_places() && asks != Question::PushesOut;
+            if is_plain && !options.meant_to_touch {
+                let typed = typed.get(EPS).filter(|_| code.is_tolerant());
+                return wanted(asks, given.shapes, subject.held_to(&self.row), typed);
             }
-            let meant = Meant {
-                asks,
-                world: World::new(layout.extent(&self.row), layout.sizes(&self.row)),
-                precision: options.precision,
-                last_place: header
-                    .coordinates(given.cells)
-                    .map(last_place)
-                    .fold(f64::INFINITY, f64::min),
+            let written = Written {
+                outlines: &given.shapes.each_ref().map(Operand::outline),
+                inputs: if asks != Question::AsExact || needs_typed { &typed } else { &[] },
+                meant_to_touch: options.meant_to_touch.then(last_place),
             };
-            let boundary = meant.boundary(&given.shapes.each_ref().map(Operand::outline))?;
-            meant.verdict(boundary, Some(code), &self.row)
-        };
-        let wanted = asks.and_then(|asks| match asks {
-            _ if options.meant_to_touch
-                && let Some(wanted) = as_meant(asks) =>
-            {
-                Some(wanted)
-            }
-            Question::AsExact if needs_typed => code.formula().unrounded_verdict(&typed),
-            Question::AsExact => code.formula().exact_verdict(&self.row),
-            _ if !code.is_tolerant() => wanted(asks, given.shapes, 0.0, None),
-            _ => wanted(asks, given.shapes, self.row[EPS], typed.get(EPS)),
+            subject.wanted_of(asks, &self.row, &written)
         });
         Ok(Verdict {
             said: code.formula().run(&self.row, options.precision, &mut self.scratch),

@@ -226,7 +226,13 @@ fn clues(run: &Run, choices: &Choices, context: Context) -> Vec<Clue> {
         Returned::Verdict(step) | Returned::Number(step) => vec![step],
         Returned::Vector { steps: [x, y], exists } => vec![x, y, exists],
     };
-    let matters = feeding(steps, moves.map(|&(_, step)| step).chain(answers).chain(run.raises));
+    let judged = super::outputs::judged_steps(run, |input| {
+        let is_velocity =
+            |it: &Clue| matches!(it.quantity, Quantity::Extra(ExtraKind::Velocity { .. }));
+        all.iter().any(|clue| clue.input == input && is_velocity(clue))
+    });
+    let roots = moves.map(|&(_, step)| step).chain(answers).chain(judged);
+    let matters = feeding(steps, roots.chain(run.raises));
     for clue in &mut all {
         let input = &run.inputs[clue.input];
         let Some(number) = input.number else { continue };

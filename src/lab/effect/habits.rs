@@ -1,0 +1,123 @@
+//! What each output of a test is, and in which convention, told from what it gives for plain pairs.
+
+use super::contact::Contact;
+use super::{Effect, Reply};
+use crate::lab::pair::Row;
+use crate::lab::question::Question;
+use crate::lab::reader::{Meaning, Output};
+use crate::lab::subject::{Halt, Subject};
+
+const PAIRS: usize = 300;
+/// An output whose name does not tell is taken for what it is in this share of the pairs. That is far
+/// more than chance, and less than a slip of one sign or axis leaves.
+const TELLING: f64 = 0.22;
+/// A point of contact has no one true place, so it is known only by nearly always lying in both shapes.
+const NEARLY_ALWAYS: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Unit {
+    Share,
+    Time,
+    Length,
+}
+
+/// The numbers are signs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Usage {
+    Time(Unit),
+    Depth(f64),
+    Normal(f64),
+    Push(f64),
+    /// Where a shape is after a push.
+    Place(usize),
+    Point,
+    /// A change that the test makes itself.
+    Change,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Habits {
+    /// For each output. `None` for one that could not be held to any truth.
+    usages: Vec<Option<Usage>>,
+    /// A flaw that shows even on plain pairs.
+    pub plain_flaw: Option<Effect>,
+}
+
+/// The ways in which an output may be meant, the most usual first, and whether it must be one of them.
+fn usages(output: &Output, asks: Question) -> (Vec<Usage>, bool) {
+    use Usage::*;
+    let times = vec![Time(Unit::Time), Time(Unit::Share), Time(Unit::Length)];
+    let (depths, normals) = (vec![Depth(1.0), Depth(-1.0)], vec![Normal(1.0), Normal(-1.0)]);
+    let pushes = vec![Push(1.0), Push(-1.0), Place(0), Place(1)];
+    let is_hit_test =
+        matches!(asks, Question::NotSeparate | Question::Penetrating | Question::PushesOut);
+    match (output.meaning, output.is_vector) {
+        (Meaning::Velocity(_), _) if asks == Question::Responds => (vec![Change], true),
+        (Meaning::Place(_), _) if asks.has_a_true_push() => (vec![Change], true),
+        (Meaning::Velocity(_) | Meaning::Place(_), _) => (Vec::new(), false),
+        (Meaning::Move, _) => (vec![Push(1.0)], true),
+        (Meaning::Normal, _) if is_hit_test || asks.is_swept() => (normals, true),
+        (meaning, false) if asks.is_swept() => {
+            (times, meaning == Meaning::Time || output.name.is_empty())
+        }
+        (_, true) if asks.is_swept() => ([normals, vec![Point]].concat(), false),
+        (meaning, false) if is_hit_test => (depths, meaning == Meaning::Depth),
+        (Meaning::Push, _) if is_hit_test => (pushes, true),
+        (_, true) if is_hit_test => ([pushes, normals, vec![Point]].concat(), false),
+        (_, true) => (vec![Point], false),
+        (_, false) => (Vec::new(), false),
+    }
+}
+
+impl Habits {
+    pub fn of(subject: &Subject, asks: Question) -> Result<Self, Halt> {
+        let outputs = subject.test.outputs();
+        if outputs.is_empty() || asks == Question::AsExact {
+            return Ok(Self { usages: vec![None; outputs.len()], plain_flaw: None });
+        }
+        let (mut draw, unit) = (subject.draw(0), if subject.takes_integers() { 16.0 } else { 4.0 });
+        let rows: Vec<Row> =
+            (0..PAIRS).filter_map(|_| subject.admit(draw.plain_hit(asks, unit)?)).collect();
+        let replies = subject.replies(&rows)?;
+        let all =
+            rows.iter().zip(&replies).map(|(row, reply)| (Contact::of(subject, asks, row), reply));
+        let hits: Vec<_> = all.filter(|(contact, reply)| contact.is_clear && reply.hit).collect();
+        let usage = |(at, output): (usize, &Output)| {
+            let (usages, must) = usages(output, asks);
+            let shares = usages.into_iter().map(|usage| (usage, share_right(&hits, at, usage)));
+            let least = |usage| if usage == Usage::Point { NEARLY_ALWAYS } else { TELLING };
+            let telling = shares.filter(|&(usage, share)| must || share >= least(usage));
+            telling
+                .reduce(|best, next| if next.1 > best.1 { next } else { best })
+                .map(|best| best.0)
+        };
+        let habits =
+            Self { usages: outputs.iter().enumerate().map(usage).collect(), plain_flaw: None };
+        let effects = rows
+            .iter()
+            .zip(&replies)
+            .flat_map(|(row, reply)| subject.effects(asks, &habits, row, reply));
+        Ok(Self { plain_flaw: effects.into_iter().find(|effect| effect.flaw.is_some()), ..habits })
+    }
+
+    pub(super) fn usages(&self) -> impl Iterator<Item = (usize, Usage)> {
+        self.usages.iter().enumerate().filter_map(|(output, usage)| Some((output, (*usage)?)))
+    }
+
+    /// The outputs that are held to no truth.
+    pub fn unchecked(&self) -> impl Iterator<Item = usize> {
+        (0..self.usages.len()).filter(|&output| self.usages[output].is_none())
+    }
+}
+
+fn share_right(hits: &[(Contact, &Reply)], output: usize, usage: Usage) -> f64 {
+    let is_right = |(contact, reply): &(Contact, &Reply)| {
+        let value = *reply.values.get(output)?;
+        match usage {
+            Usage::Point => Some(contact.is_at(value)),
+            _ => Some(contact.judge(usage, value)?.flaw.is_none()),
+        }
+    };
+    let judged: Vec<bool> = hits.iter().filter_map(is_right).collect();
+    judged.iter().filter(|&&right| right).count() as f64 / judged.len().max(1) as f64
+}

@@ -1,0 +1,143 @@
+//! The one loader. `check`, `classify`, `advise` and the window all turn a text into a test here, and
+//! take from here whatever the user has left open.
+
+use std::sync::Arc;
+
+use super::code::{Code, Others};
+use super::fit::fit;
+use super::judge::Judge;
+use super::pair::Layout;
+use super::question::Question;
+use super::reader::{Anchor, Choices, Function};
+use super::recipe::Recipe;
+use super::shapes::Shapes;
+use super::subject::Subject;
+use crate::formula::row::MOST_EXTRAS;
+use crate::formula::{FormulaError, Origin, Precision};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Text {
+    Formula(Arc<str>),
+    Recipe(&'static Recipe),
+    Function(Arc<str>),
+}
+
+/// A test as the user gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    pub text: Text,
+    /// For a function. Its precision, origin and shapes are set by the loader.
+    pub choices: Choices,
+    /// `None` takes a recipe's own question, or the one that fits best.
+    pub asks: Option<Question>,
+    /// The other numbers that a formula may read, in lower case.
+    pub named: Vec<String>,
+}
+
+impl Source {
+    pub fn new(text: Text) -> Self {
+        Self { text, choices: Choices::default(), asks: None, named: Vec::new() }
+    }
+
+    /// The text as a function, with no regard to any pair. `None` for a formula.
+    pub fn function(&self) -> Option<Result<Function, FormulaError>> {
+        let Text::Function(text) = &self.text else { return None };
+        Some(Function::read(text, &Choices { precision: Precision::F64, ..self.choices.clone() }))
+    }
+
+    /// The shapes that it was written for.
+    pub fn shapes(&self) -> Result<Shapes, FormulaError> {
+        match (&self.text, self.function()) {
+            (_, Some(function)) => Ok(Shapes::of_function(&function?)),
+            (Text::Recipe(recipe), _) => Ok(Shapes::any(recipe.kinds())),
+            (Text::Formula(text) | Text::Function(text), _) => Shapes::of_formula(text),
+        }
+    }
+
+    /// The precision that it declares.
+    pub fn precision(&self) -> Option<Precision> {
+        self.function()?.ok()?.suggested_precision
+    }
+
+    /// The point of a rectangle that it takes x and y for, if that can be told. The layout's own
+    /// origin stands unless the other is clearly better.
+    pub fn origin(&self, layout: Layout, precision: Precision) -> Option<Origin> {
+        let code = self.code(layout, precision).ok().filter(|_| layout.has_boxes())?;
+        if let Some(function) = code.function() {
+            let by_name = function.anchors.into_iter().flatten().find(|&it| it == Anchor::MinMax);
+            return Some(match self.choices.anchor.or(function.suggested_anchor).or(by_name)? {
+                Anchor::Centre => Origin::Centre,
+                Anchor::Corner | Anchor::UpperCorner | Anchor::MinMax => Origin::Corner,
+            });
+        }
+        let (other, Text::Formula(_)) = (layout.by_other_origin(), &self.text) else { return None };
+        let fitted = |layout| fit(&Subject::of_code(&code, layout, precision, &code.epsilon(None)));
+        Some(if fitted(other).ok()?.beats(&fitted(layout).ok()?) { other } else { layout }.origin)
+    }
+
+    /// What it is taken to mean by a rectangle's x and y, if neither a type nor a name says so.
+    pub fn guessed_anchor(&self, layout: Layout, precision: Precision) -> Option<Anchor> {
+        let anchors = |layout| Some(self.code(layout, precision).ok()?.function()?.anchors);
+        match &self.text {
+            _ if !layout.has_boxes() || self.choices.anchor.is_some() => None,
+            Text::Recipe(_) => None,
+            Text::Formula(_) => Some([Anchor::Centre, Anchor::Corner][layout.origin as usize]),
+            Text::Function(_) => {
+                let both = anchors(layout)?.into_iter().zip(anchors(layout.by_other_origin())?);
+                let is_open = |(own, other): &(Option<Anchor>, _)| {
+                    own != other || *own == Some(Anchor::UpperCorner)
+                };
+                both.into_iter().find(is_open)?.0
+            }
+        }
+    }
+
+    /// The test for the shapes of a layout.
+    pub fn code(&self, layout: Layout, precision: Precision) -> Result<Code, FormulaError> {
+        self.code_offering(layout, precision, &|input| layout.offers(input))
+    }
+
+    /// The same, where a formula may read the inputs for which `offers` holds.
+    pub fn code_offering(
+        &self,
+        layout: Layout,
+        precision: Precision,
+        offers: &dyn Fn(usize) -> bool,
+    ) -> Result<Code, FormulaError> {
+        let named: Vec<&str> = self.named.iter().map(String::as_str).collect();
+        let others =
+            if self.asks == Some(Question::AsExact) { Others::Any } else { Others::Motion };
+        let code = match &self.text {
+            Text::Formula(text) => Code::of_formula(text, offers, &named, others)?,
+            Text::Recipe(recipe) => {
+                Code::of_formula(&recipe.text(layout.kinds, layout.origin), offers, &[], others)?
+            }
+            Text::Function(text) => {
+                let choices = Choices { precision, ..self.choices.clone() };
+                let code = Code::of_function(text, &choices, &layout)?;
+                // No row is by its upper corner, so the function has to be told.
+                match code.function().and_then(|function| function.suggested_anchor) {
+                    anchor @ Some(Anchor::UpperCorner) if choices.anchor.is_none() => {
+                        Code::of_function(text, &Choices { anchor, ..choices }, &layout)?
+                    }
+                    _ => code,
+                }
+            }
+        };
+        if code.extras().len() > MOST_EXTRAS {
+            let message = format!("the test has more than the limit of {MOST_EXTRAS} extra inputs");
+            return Err(FormulaError::new(message, 0..0));
+        }
+        Ok(code)
+    }
+
+    /// The question that the user or a recipe states.
+    pub fn stated(&self) -> Option<Question> {
+        self.asks.or(if let Text::Recipe(recipe) = self.text { Some(recipe.asks) } else { None })
+    }
+
+    /// The test with its question.
+    pub fn judge(&self, layout: Layout, precision: Precision) -> Result<Judge, FormulaError> {
+        Ok(Judge::new(self.code(layout, precision)?, layout, precision, self.stated()))
+    }
+}
