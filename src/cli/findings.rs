@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::values;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Origin, Precision};
-use crate::lab::{Example, Field, Finding, INPUTS, Kind, Plan, Report, Subject};
+use crate::lab::{Example, Field, Finding, INPUTS, Kind, Plan, Report, Subject, call};
 use crate::text::{brief, grouped};
 
 /// The report on one test, with what it was made of.
@@ -54,8 +54,8 @@ impl Findings<'_> {
     }
 
     /// The call of the function on an example, in the source's own language.
-    fn call(&self, _example: &Example) -> Option<String> {
-        None
+    fn call(&self, example: &Example) -> Option<String> {
+        call(self.subject.code()?, &example.layout, self.subject.precision, &example.row)
     }
 
     fn example_as_json(&self, example: &Example) -> Value {

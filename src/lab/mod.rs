@@ -51,6 +51,7 @@ pub(crate) use draw::World;
 pub(crate) use effect::{Amount, Effect, Flaw};
 pub(crate) use error::{CaseError, KindError};
 pub(crate) use examples::{BUGS, EXAMPLES};
+pub(crate) use export::call;
 pub(crate) use fit::fit;
 pub(crate) use judge::Judge;
 pub(crate) use load::{Source, Text};

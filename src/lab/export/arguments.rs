@@ -1,91 +1,94 @@
-//! Builds a function's arguments in its own language, from the members that it reads.
+//! A function's arguments in its own language, each as one expression.
 
-use super::literal::{opaque, type_name};
+use super::unread::Handed;
 use crate::lab::reader::Language::{self, *};
-use crate::lab::reader::{Argument, Function, Given, Passing};
+use crate::lab::reader::{Argument, Declared, Function, Given, Passing};
 
-/// Types whose constructor takes x, y and perhaps z, in the languages that have no literal for them.
-const VECTORS: [&str; 5] = ["Vector2", "Vector3", "Vec2", "Vec3", "DVec2"];
+/// Engines' types whose constructors take these members, in this order.
+const LIBRARY: [(&str, &[&str]); 5] = [
+    ("Vector2 Vector2f Vector2i Vec2 DVec2 vec2 dvec2 b2Vec2 PVector", &["x", "y"]),
+    ("Vector3 Vector3f Vec3 vec3", &["x", "y", "z"]),
+    ("Rectangle RectangleF Rect", &["x", "y", "width", "height"]),
+    ("Rect2 Rect2i", &["position", "size"]),
+    ("Circle", &["x", "y", "radius"]),
+];
 
 pub(super) struct Builder<'a> {
     pub function: &'a Function,
-    pub source: &'a str,
-    /// The value of each step of the function's formula.
-    pub values: Vec<f64>,
+    pub handed: &'a Handed,
+    /// The text of each number that is handed over.
+    pub numbers: Vec<String>,
+    /// Whether what is written must work with no import and no helper before it.
+    pub stands_alone: bool,
 }
 
-fn is_list(members: &[Argument]) -> bool {
+pub(super) fn is_list(members: &[Argument]) -> bool {
     members.first().is_some_and(|first| first.name.parse::<usize>().is_ok())
 }
 
-fn in_order(members: &[Argument]) -> Vec<&Argument> {
-    let mut items: Vec<_> = members.iter().collect();
-    items.sort_by_key(|item| item.name.parse::<usize>().ok());
-    items
-}
-
-/// The setter that goes with a getter: `getX` has `setX`, and `radius` has `set_radius`.
-fn setter(getter: &str, language: Language) -> String {
-    match (getter.strip_prefix("get"), getter.strip_prefix("Get")) {
-        (Some(rest), _) => format!("set{rest}"),
-        (_, Some(rest)) => format!("Set{rest}"),
-        _ if language == Java => getter.into(),
-        _ => format!("set_{getter}"),
-    }
+/// The call of a constructor: its arguments, and the members that it leaves to be set.
+pub(super) struct Construction {
+    pub arguments: String,
+    pub rest: Vec<Argument>,
 }
 
 impl Builder<'_> {
-    fn language(&self) -> Language {
+    pub fn language(&self) -> Language {
         self.function.language
     }
 
-    fn is_declared(&self, kind: &str) -> bool {
-        self.function.signature.declared_types.iter().any(|declared| declared == kind)
+    pub fn source(&self) -> &str {
+        &self.function.signature.text
+    }
+
+    pub fn declared(&self, kind: &str) -> Option<&Declared> {
+        self.function.signature.declared_types.iter().find(|declared| declared.name == kind)
     }
 
     /// Whether a Rust value whose members are numbered is a tuple, and no array.
-    fn is_tuple(&self, path: &str) -> bool {
+    pub fn is_tuple(&self, path: &str) -> bool {
         let name = path.rsplit('.').next().unwrap_or(path);
-        let has = |after: &str| self.source.contains(&format!("{name}{after}"));
-        has(".0") || !has("[") && self.source.contains(": (")
+        let has = |after: &str| self.source().contains(&format!("{name}{after}"));
+        has(".0") || !has("[") && self.source().contains(": (")
     }
 
-    /// A C++ type with the namespace that the text gives it, and with its numbers' type for `T`.
-    fn qualified(&self, kind: &str) -> String {
-        let bare = kind.split('<').next().unwrap_or(kind);
-        let before = self.source.split_once(&format!("::{bare}")).filter(|_| !bare.is_empty());
-        let space = before.and_then(|(before, _)| {
-            before.rsplit(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next()
-        });
-        let scalar = self.function.names.first().map_or("float", |it| type_name(it.scalar, Cpp));
-        let kind = kind.replace("<T>", &format!("<{scalar}>"));
-        space.map_or(kind.clone(), |space| format!("{space}::{kind}"))
-    }
-
-    /// How to make a vector whose type the text does not give, if there is a sign of it.
-    fn vector_maker(&self) -> Option<&'static str> {
-        let makers: &[_] = match self.language() {
-            CSharp => return Some("new"),
-            Python => &[
-                ("pygame.", "pygame.Vector2"),
-                ("Vector2(", "Vector2"),
-                (".distance_to(", "pygame.Vector2"),
-            ],
-            JavaScript => &[("p5.Vector", "new p5.Vector"), ("THREE.", "new THREE.Vector2")],
-            _ => &[],
-        };
-        makers.iter().find(|(sign, _)| self.source.contains(sign)).map(|(_, maker)| *maker)
-    }
-
-    fn number(&self, name: usize) -> String {
-        let name = &self.function.names[name];
-        opaque(self.values[name.step], name.scalar, self.language())
-    }
-
-    fn placeholder(&self) -> &'static str {
+    /// A type as a declaration writes it: in C with its tag, and in C++ with its namespace and with
+    /// its numbers' type for `T`.
+    pub fn spelt(&self, kind: &str) -> String {
+        let source = self.source();
         match self.language() {
+            C => {
+                let has = |after: &str| source.contains(&format!("struct {kind}{after}"));
+                let is_tagged = has(" *") || has("*") || has(" ") && !source.contains("typedef");
+                if is_tagged { format!("struct {kind}") } else { kind.into() }
+            }
+            Cpp => {
+                let bare = kind.split('<').next().unwrap_or(kind);
+                let before = source.split_once(&format!("::{bare}")).filter(|_| !bare.is_empty());
+                let space = before.and_then(|(before, _)| {
+                    before.rsplit(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next()
+                });
+                let scalar = self.handed.numbers.first();
+                let scalar = scalar.map_or("float", |it| super::literal::type_name(it.1, Cpp));
+                let kind = kind.replace("<T>", &format!("<{scalar}>"));
+                space.map_or(kind.clone(), |space| format!("{space}::{kind}"))
+            }
+            _ => kind.into(),
+        }
+    }
+
+    /// A value for what the function does not read.
+    fn placeholder(&self, argument: &Argument) -> String {
+        let kind = argument.type_text.as_str();
+        match self.language() {
+            C if argument.passing == Passing::Pointer || self.declared(kind).is_some() => {
+                return format!("({}){{0}}", self.spelt(kind));
+            }
+            Java if kind == "boolean" => "false",
+            Java if kind.starts_with(char::is_uppercase) || kind.ends_with(']') => "null",
             C | Java => "0",
             Cpp => "{}",
+            CSharp if !kind.is_empty() => return format!("default({kind})"),
             CSharp => "default",
             JavaScript => "undefined",
             Python => "None",
@@ -93,229 +96,232 @@ impl Builder<'_> {
             Lua => "nil",
             Rust => "Default::default()",
         }
+        .into()
     }
 
-    /// The statements that make a variable of this name.
-    pub fn statements(&self, name: &str, argument: &Argument) -> Vec<String> {
-        let (language, qualified) = (self.language(), self.qualified(&argument.type_text));
-        let kind = if language == Cpp { &qualified } else { argument.type_text.as_str() };
-        let is_changed = matches!(argument.passing, Passing::MutableReference | Passing::Pointer);
-        let let_ = if is_changed { "let mut" } else { "let" };
-        let whole = |value: String| match (language, &argument.value) {
-            (C | Cpp | Java | CSharp, Given::Name(at)) if kind.is_empty() => {
-                format!(
-                    "{} {name} = {value};",
-                    type_name(self.function.names[*at].scalar, language)
-                )
-            }
-            (C | Cpp | Java | CSharp, _) => format!("{kind} {name} = {value};"),
-            (JavaScript, _) => format!("const {name} = {value};"),
-            (Python, _) => format!("{name} = {value}"),
-            (GdScript, _) => format!("var {name} = {value}"),
-            (Lua, _) => format!("local {name} = {value}"),
-            (Rust, _) => format!("{let_} {name} = {value};"),
+    /// The constructor, of the text's own or of an engine's, that sets the most of these members.
+    pub fn construction(&self, kind: &str, members: &[Argument]) -> Option<Construction> {
+        let named = |name: &&str| Argument {
+            name: (*name).into(),
+            type_text: String::new(),
+            passing: Passing::Value,
+            getter: false,
+            value: Given::Unused,
         };
-        let members = match &argument.value {
-            Given::Members(members) => members,
-            Given::Unused if language == C => &Vec::new(),
-            Given::Unused if language == Java && kind.starts_with(char::is_uppercase) => {
-                return vec![whole("null".into())];
-            }
-            _ => return vec![whole(self.expression(argument))],
+        let is_for = |parameter: &Argument, member: &Argument| {
+            let name = member.name.strip_prefix("get").filter(|_| member.getter);
+            name.unwrap_or(&member.name).eq_ignore_ascii_case(&parameter.name)
         };
-        let count = members.len();
-        let blank = match language {
-            C | Cpp if is_list(members) && !kind.contains('<') => {
-                format!(
-                    "{} {name}[{count}] = {{}};",
-                    self.tagged(kind.trim_end_matches(['[', ']']))
-                )
+        let sets = |all: &[Argument], member: &Argument| all.iter().any(|it| is_for(it, member));
+        let parameters: Vec<Argument> = match self.declared(kind) {
+            Some(declared) => {
+                let count = |all: &&Vec<Argument>| {
+                    (members.iter().filter(|it| sets(all, it)).count(), usize::MAX - all.len())
+                };
+                declared.constructors.iter().max_by_key(count)?.clone()
             }
-            Cpp if is_list(members) && kind.contains("vector") => {
-                format!("{kind} {name}({count});")
+            None => {
+                let known = LIBRARY.iter().find(|it| it.0.split(' ').any(|name| name == kind))?;
+                let all: Vec<_> = known.1.iter().map(named).collect();
+                // Someone's own `Circle` or `Rect` may have another constructor than an engine's.
+                let is_engines = known.1.len() < 3
+                    || known.1[2] == "z"
+                    || self.language() == Java && self.source().contains("com.badlogic")
+                    || kind != "Circle" && matches!(self.language(), Java | CSharp);
+                Some(all).filter(|all| is_engines && members.iter().all(|it| sets(all, it)))?
             }
-            C => format!("{} {name} = {{0}};", self.tagged(kind)),
-            Cpp => format!("{kind} {name}{{}};"),
-            Java => whole(self.blank(argument)),
-            GdScript if !VECTORS.contains(&kind) && !is_list(members) => {
-                let is_value = ["Rect2", "Rect2i", "AABB", "Transform2D"].contains(&kind);
-                whole(match kind {
-                    "" => return vec![whole(self.expression(argument))],
-                    _ if is_value => format!("{kind}()"),
-                    _ => format!("{kind}.new()"),
-                })
-            }
-            Rust if !self.is_declared(kind)
-                && !VECTORS.contains(&kind)
-                && kind.starts_with(char::is_uppercase) =>
-            {
-                format!("let mut {name} = <{kind}>::default();")
-            }
-            _ => return vec![whole(self.expression(argument))],
         };
-        let mut lines = vec![blank];
-        self.assign(name, members, &mut lines);
-        lines
-    }
-
-    /// In C, a struct that has no typedef goes by its tag.
-    fn tagged(&self, kind: &str) -> String {
-        let is_tagged = self.source.contains(&format!("struct {kind} *"))
-            || self.source.contains(&format!("struct {kind}*"));
-        let has_typedef = self.source.contains("typedef");
-        let is_tagged =
-            is_tagged || self.source.contains(&format!("struct {kind} ")) && !has_typedef;
-        if self.language() == C && is_tagged { format!("struct {kind}") } else { kind.into() }
-    }
-
-    /// A new Java object or array, with nothing set.
-    fn blank(&self, argument: &Argument) -> String {
-        match (&argument.value, argument.type_text.strip_suffix("[]")) {
-            (Given::Members(items), Some(item)) => format!("new {item}[{}]", items.len()),
-            _ => format!("new {}()", argument.type_text),
-        }
-    }
-
-    /// Sets each member of `owner`, or with none, each variable.
-    pub fn assign(&self, owner: &str, members: &[Argument], lines: &mut Vec<String>) {
-        let (language, end) = (self.language(), if self.language() == GdScript { "" } else { ";" });
-        for member in members {
-            let path = match member.name.parse::<usize>() {
-                Ok(index) if language != Rust || !self.is_tuple(owner) => {
-                    format!("{owner}[{index}]")
-                }
-                _ if owner.is_empty() => member.name.clone(),
-                _ => format!("{owner}.{}", member.name),
-            };
-            match &member.value {
-                Given::Unused => {}
-                Given::Name(name) if member.getter => {
-                    lines.push(format!(
-                        "{owner}.{}({}){end}",
-                        setter(&member.name, language),
-                        self.number(*name)
-                    ));
-                }
-                Given::Name(name) => lines.push(format!("{path} = {}{end}", self.number(*name))),
-                Given::Members(inner) if member.getter && language != Java => {
-                    let values: Vec<_> = inner.iter().map(|it| self.expression(it)).collect();
-                    let setter = setter(&member.name, language);
-                    lines.push(format!("{owner}.{setter}({{{}}}){end}", values.join(", ")));
-                }
-                Given::Members(inner) if member.getter => {
-                    self.assign(&format!("{path}()"), inner, lines)
-                }
-                Given::Members(inner) => {
-                    if language == Java && !member.type_text.is_empty() {
-                        lines.push(format!("{path} = {};", self.blank(member)));
-                    }
-                    self.assign(&path, inner, lines);
-                }
+        let argument = |parameter: &Argument| match members.iter().find(|it| is_for(parameter, it))
+        {
+            Some(member) if member.type_text.is_empty() && kind.starts_with("Rect2") => {
+                self.expression(&Argument { type_text: "Vector2".into(), ..member.clone() })
             }
-        }
+            Some(member) => self.expression(member),
+            None if self.declared(kind).is_some() => Some(self.placeholder(parameter)),
+            None => Some(if self.language() == Rust { "0.0" } else { "0" }.into()),
+        };
+        Some(Construction {
+            arguments: parameters.iter().map(argument).collect::<Option<Vec<_>>>()?.join(", "),
+            rest: members.iter().filter(|it| !sets(&parameters, it)).cloned().collect(),
+        })
     }
 
-    /// The names of a Rust struct's fields, from its declaration in the text.
-    fn declared_fields(&self, kind: &str) -> Vec<&str> {
-        let body = self
-            .source
-            .split("struct ")
-            .skip(1)
-            .find_map(|rest| rest.strip_prefix(kind)?.trim_start().strip_prefix('{'));
-        let lines = body.and_then(|body| body.split('}').next()).unwrap_or_default().lines();
-        let fields = lines.flat_map(|line| line.split("//").next().unwrap_or_default().split(','));
-        fields.filter_map(|field| field.split_once(": ")?.0.split_whitespace().last()).collect()
+    /// How to make a vector whose type the text does not give, if there is a sign of it.
+    fn vector(&self, members: &[Argument]) -> Option<String> {
+        let makers: &[_] = match self.language() {
+            CSharp => &[("Vector2", "new Vector2"), ("", "new")],
+            Python => &[
+                ("pygame.", "pygame.Vector2"),
+                ("Vector2(", "Vector2"),
+                (".distance_to(", "pygame.Vector2"),
+            ],
+            JavaScript => &[("p5.Vector", "new p5.Vector"), ("THREE.", "new THREE.Vector2")],
+            GdScript => &[("", "Vector2")],
+            Rust => &[("", "Vec2::new")],
+            _ => &[],
+        };
+        let maker = makers.iter().find(|(sign, _)| self.source().contains(sign))?.1;
+        let axis = |name: &str| {
+            self.expression(members.iter().find(|it| it.name.eq_ignore_ascii_case(name))?)
+        };
+        let is_read = |it: &&Argument| !matches!(it.value, Given::Name(at) if at >= self.function.names.len());
+        let is_axis = |it: &Argument| ["x", "y"].contains(&&*it.name.to_lowercase());
+        let (x, y) = (axis("x")?, axis("y")?);
+        members.iter().filter(is_read).all(is_axis).then(|| format!("{maker}({x}, {y})"))
     }
 
-    /// The whole value at once, in the languages that can write it so.
-    fn expression(&self, argument: &Argument) -> String {
+    fn list(&self, argument: &Argument, members: &[Argument]) -> Option<String> {
+        let mut items: Vec<_> = members.iter().collect();
+        items.sort_by_key(|item| item.name.parse::<usize>().ok());
+        let items = items.into_iter().map(|it| self.expression(it)).collect::<Option<Vec<_>>>()?;
+        let (items, kind) = (items.join(", "), argument.type_text.as_str());
+        let item = kind.trim_end_matches(['[', ']']);
+        Some(match self.language() {
+            C => format!("({}[]){{{items}}}", self.spelt(item)),
+            Cpp if !kind.contains('<') => return None,
+            Lua | Cpp => format!("{{{items}}}"),
+            Java if item == kind => format!("java.util.List.of({items})"),
+            Java | CSharp => format!("new {kind} {{ {items} }}"),
+            Rust if self.is_tuple(&argument.name) => format!("({items})"),
+            Rust if kind.starts_with("Vec<") => format!("vec![{items}]"),
+            _ => format!("[{items}]"),
+        })
+    }
+
+    /// Each member as the language's literals write it, such as `x: 1`.
+    fn fields(&self, members: &[Argument]) -> Option<Vec<String>> {
+        let field = |member: &Argument| {
+            let (name, value) = (&member.name, self.expression(member)?);
+            Some(match (self.language(), member.getter) {
+                (JavaScript, true) => format!("{name}: () => ({value})"),
+                (Python, true) => format!("{name}=lambda *_: {value}"),
+                (Lua, true) => format!("{name} = function() return {value} end"),
+                (_, true) => return None,
+                (Python, _) => format!("{name}={value}"),
+                (JavaScript | Rust, _) => format!("{name}: {value}"),
+                (C | Cpp, _) => format!(".{name} = {value}"),
+                _ => format!("{name} = {value}"),
+            })
+        };
+        members.iter().map(field).collect()
+    }
+
+    /// The whole value at once, unless the language needs statements to build it.
+    pub fn expression(&self, argument: &Argument) -> Option<String> {
         let (language, kind) = (self.language(), argument.type_text.as_str());
         let members = match &argument.value {
-            Given::Name(name) => return self.number(*name),
-            Given::Unused => return self.placeholder().into(),
+            Given::Name(at) => return Some(self.numbers[*at].clone()),
+            Given::Unused => return Some(self.placeholder(argument)),
+            Given::Members(members) if is_list(members) => return self.list(argument, members),
             Given::Members(members) => members,
         };
-        if is_list(members) {
-            let items: Vec<_> =
-                in_order(members).into_iter().map(|it| self.expression(it)).collect();
-            let items = items.join(", ");
-            return match language {
-                Lua | C | Cpp => format!("{{{items}}}"),
-                CSharp => format!("new {kind} {{ {items} }}"),
-                Rust if self.is_tuple(&argument.name) => {
-                    format!("({items})")
-                }
-                Rust if kind.starts_with("Vec<") => format!("vec![{items}]"),
-                _ => format!("[{items}]"),
-            };
+        if let Some(vector) = self.vector(members).filter(|_| kind.is_empty()) {
+            return Some(vector);
         }
-        let axis =
-            |name: &str| members.iter().find(|member| member.name.eq_ignore_ascii_case(name));
-        let is_vector =
-            members.iter().all(|it| ["x", "y", "z"].contains(&it.name.as_str()) && !it.getter);
-        if is_vector && VECTORS.contains(&kind) && !self.is_declared(kind) {
-            let axes = ["x", "y", "z"].into_iter().take(if kind.ends_with('3') { 3 } else { 2 });
-            let zero = if language == CSharp { "0" } else { "0.0" };
-            let axes: Vec<_> =
-                axes.map(|it| axis(it).map_or(zero.into(), |it| self.expression(it))).collect();
-            let axes = axes.join(", ");
-            return match language {
-                Rust => format!("{kind}::new({axes})"),
-                CSharp | JavaScript => format!("new {kind}({axes})"),
-                _ => format!("{kind}({axes})"),
-            };
-        }
-        if let (Some(maker), Some(x), Some(y)) = (self.vector_maker(), axis("x"), axis("y"))
-            && kind.is_empty()
-            && members.len() == 2
+        let (declared, spelt) = (self.declared(kind), self.spelt(kind));
+        let made = self.construction(kind, members);
+        // A script's constructor may do more than store, so it is run only if it is told everything.
+        let is_scripted = matches!(language, JavaScript | Python | GdScript | Lua);
+        let is_plain = |all: &Vec<Argument>| all.len() == members.len();
+        let may_run = declared.is_none_or(|it| {
+            language != Rust && (!is_scripted || it.constructors.iter().all(is_plain))
+        });
+        if let Some(Construction { arguments, rest }) = &made
+            && rest.is_empty()
+            && may_run
+            && language != C
         {
-            return format!("{maker}({}, {})", self.expression(x), self.expression(y));
+            return Some(match language {
+                Java | CSharp | JavaScript => format!("new {kind}({arguments})"),
+                Rust => format!("{kind}::new({arguments})"),
+                GdScript if declared.is_some() => format!("{kind}.new({arguments})"),
+                Cpp if declared.is_none() => format!("{spelt}{{{arguments}}}"),
+                _ => format!("{spelt}({arguments})"),
+            });
         }
+        self.literal(kind, members, made)
+    }
+
+    /// A value that is written member by member.
+    fn literal(
+        &self,
+        kind: &str,
+        members: &[Argument],
+        made: Option<Construction>,
+    ) -> Option<String> {
+        let (declared, source) = (self.declared(kind), self.source());
+        let joined = |members: &[Argument]| Some(self.fields(members)?.join(", "));
+        // An object of a class in the text has that class's methods, without running its constructor.
+        let has_class =
+            declared.is_some() || !kind.is_empty() && source.contains(&format!("{kind}.prototype"));
         let is_keyed = |member: &Argument| {
             ["\"", "'"]
                 .iter()
-                .any(|quote| self.source.contains(&format!("[{quote}{}{quote}]", member.name)))
+                .any(|mark| source.contains(&format!("[{mark}{}{mark}]", member.name)))
         };
-        if language == Python && members.iter().all(is_keyed) {
-            let items: Vec<_> = members
-                .iter()
-                .map(|it| format!("\"{}\": {}", it.name, self.expression(it)))
-                .collect();
-            return format!("{{{}}}", items.join(", "));
-        }
-        let field = |member: &Argument| {
-            let (name, value) = (&member.name, self.expression(member));
-            match (language, member.getter) {
-                (JavaScript, true) => format!("{name}: () => ({value})"),
-                (Python, true) => format!("{name}=lambda: {value}"),
-                (Lua, true) => format!("{name} = function() return {value} end"),
-                (Python, false) => format!("{name}={value}"),
-                (JavaScript | Rust, _) => format!("{name}: {value}"),
-                _ => format!("{name} = {value}"),
+        Some(match self.language() {
+            C if kind.is_empty() => format!("{{{}}}", joined(members)?),
+            C => format!("({}){{{}}}", self.spelt(kind), joined(members)?),
+            // C++ takes designators only for a plain struct, and in the order of its fields.
+            Cpp => {
+                let is_plain = ["{", " {", "\n{"]
+                    .iter()
+                    .any(|it| source.contains(&format!("struct {kind}{it}")));
+                let declared = declared.filter(|it| is_plain && it.constructors.is_empty())?;
+                let member =
+                    |field: &Argument| members.iter().find(|it| it.name == field.name).cloned();
+                let ordered: Vec<_> = declared.fields.iter().filter_map(member).collect();
+                let is_whole = ordered.len() == members.len() && !source.contains("virtual");
+                format!("{}{{{}}}", self.spelt(kind), joined(&ordered).filter(|_| is_whole)?)
             }
-        };
-        let mut fields: Vec<_> = members.iter().map(field).collect();
-        if language == Rust {
-            let unread = self
-                .declared_fields(kind)
-                .into_iter()
-                .filter(|name| members.iter().all(|it| it.name != *name));
-            fields.extend(unread.map(|name| format!("{name}: Default::default()")));
-        }
-        // An object of a class in the text has that class's methods, without running its constructor.
-        let has_prototype = !kind.is_empty() && self.source.contains(&format!("{kind}.prototype"));
-        let (fields, has_class) = (fields.join(", "), self.is_declared(kind) || has_prototype);
-        match language {
-            Rust => format!("{kind} {{ {fields} }}"),
-            CSharp if kind.is_empty() => format!("new() {{ {fields} }}"),
-            CSharp => format!("new {kind} {{ {fields} }}"),
+            Java if self.stands_alone && !kind.is_empty() => {
+                let (arguments, rest) =
+                    made.map_or((String::new(), members.into()), |it| (it.arguments, it.rest));
+                let mut lines = Vec::new();
+                self.assign("super", &rest, &mut lines);
+                let is_hidden = source.contains("private");
+                let lines =
+                    lines.iter().map(|it| if is_hidden { it } else { &it["super.".len()..] });
+                format!("new {kind}({arguments}) {{{{ {} }}}}", lines.collect::<Vec<_>>().join(" "))
+            }
+            Java => return None,
+            CSharp => match made {
+                Some(made) => {
+                    format!("new {kind}({}) {{ {} }}", made.arguments, joined(&made.rest)?)
+                }
+                None if kind.is_empty() => format!("new() {{ {} }}", joined(members)?),
+                None => format!("new {kind} {{ {} }}", joined(members)?),
+            },
+            Rust => {
+                let mut fields = self.fields(members)?;
+                let is_unread = |field: &&Argument| members.iter().all(|it| it.name != field.name);
+                let unread = declared.iter().flat_map(|it| &it.fields).filter(is_unread);
+                fields.extend(unread.map(|it| format!("{}: Default::default()", it.name)));
+                fields.extend(declared.is_none().then(|| "..Default::default()".into()));
+                format!("{kind} {{ {} }}", fields.join(", "))
+            }
             JavaScript if has_class => {
-                format!("Object.assign(Object.create({kind}.prototype), {{ {fields} }})")
+                format!(
+                    "Object.assign(Object.create({kind}.prototype), {{ {} }})",
+                    joined(members)?
+                )
             }
-            Python if has_class => format!("blank({kind}, {fields})"),
-            Python => format!("SimpleNamespace({fields})"),
-            Lua if has_class => format!("setmetatable({{ {fields} }}, {{ __index = {kind} }})"),
-            _ => format!("{{ {fields} }}"),
-        }
+            Python if members.iter().any(is_keyed) => format!("dict({})", joined(members)?),
+            Python => match (self.stands_alone, has_class, joined(members)?) {
+                (true, true, all) => {
+                    format!("type('{kind}', ({kind},), dict({all}, __init__=object.__init__))()")
+                }
+                (true, false, all) => format!("type('Shape', (), dict({all}))"),
+                (false, true, all) => format!("blank({kind}, {all})"),
+                (false, false, all) => format!("SimpleNamespace({all})"),
+            },
+            GdScript if !kind.is_empty() => return None,
+            Lua if has_class
+                || !kind.is_empty() && source.contains(&format!("function {kind}")) =>
+            {
+                format!("setmetatable({{ {} }}, {{ __index = {kind} }})", joined(members)?)
+            }
+            JavaScript | GdScript | Lua => format!("{{ {} }}", joined(members)?),
+        })
     }
 }

@@ -1,36 +1,54 @@
-//! A test that calls the user's function, in that function's language.
+//! The call of a user's function on one pair, in that function's language.
 
-use super::arguments::Builder;
-use super::literal::opaque_helper;
-use crate::lab::Case;
+use super::arguments::{Builder, is_list};
+use super::literal::literal;
+use super::unread::Handed;
+use crate::formula::Precision;
+use crate::formula::row::{EPS, angle};
 use crate::lab::reader::Language::{self, *};
-use crate::lab::reader::{Answer, Argument, Function, Given, Measure, Passing, Role, Sense};
+use crate::lab::reader::{Argument, Function, Given, Passing, Role, Scalar};
+use crate::lab::{Code, Layout};
 
 /// What the object is called when the function is its method.
-const RECEIVER: &str = "subject";
+pub(super) const RECEIVER: &str = "subject";
 /// Stands for the class of a method that was pasted without it.
 const UNKNOWN_CLASS: &str = "YourClass";
-const PYTHON_BLANK: &str = "def blank(kind, **members):
-    made = object.__new__(kind)
-    for name, value in members.items():
-        object.__setattr__(made, name, value)
-    return made
 
+/// One expression that calls a function on the pair in a row. A formula has none.
+pub(crate) fn call(
+    code: &Code,
+    layout: &Layout,
+    precision: Precision,
+    row: &[f64],
+) -> Option<String> {
+    let function = code.function()?;
+    let handed = Handed::of(function);
+    let numbers = numbers(function, &handed, (layout, precision, row), literal);
+    Some(Builder { function, handed: &handed, numbers, stands_alone: true }.inline())
+}
 
-";
-
-fn passed(argument: &Argument, language: Language) -> String {
-    let is_array =
-        matches!(&argument.value, Given::Members(all) if all.iter().any(|it| it.name == "0"));
-    let prefix = match (language, argument.passing) {
-        (C | Cpp, Passing::Pointer) if !is_array => "&",
-        (Rust, Passing::Reference) => "&",
-        (Rust, Passing::MutableReference) => "&mut ",
-        (CSharp, Passing::Pointer) => "out ",
-        (CSharp, Passing::MutableReference) => "ref ",
-        _ => "",
+/// Each number that the function is handed for a row, as `write` has it.
+pub(super) fn numbers(
+    function: &Function,
+    handed: &Handed,
+    (layout, precision, row): (&Layout, Precision, &[f64]),
+    write: fn(f64, Scalar, Language) -> String,
+) -> Vec<String> {
+    let mut steps = Vec::new();
+    function.formula.run(row, precision, &mut steps);
+    let unread = |role| match role {
+        Role::Shape(shape, measure) => match function.linear(shape, measure, layout) {
+            Some(it) => it.base.map_or(0.0, |base| row[base]) + it.factor * row[it.size],
+            None => row[angle(shape)].to_radians(),
+        },
+        Role::Epsilon => row[EPS],
+        role => f64::from(role == Role::One),
     };
-    format!("{prefix}{}", argument.name)
+    let number = |(at, &(role, scalar)): (usize, &(Role, Scalar))| {
+        let value = function.names.get(at).map_or_else(|| unread(role), |name| steps[name.step]);
+        write(value, scalar, function.language)
+    };
+    handed.numbers.iter().enumerate().map(number).collect()
 }
 
 /// Whether each member that is read from an argument is read from the receiver too.
@@ -43,258 +61,143 @@ fn is_alike(receiver: &Argument, argument: &Argument) -> bool {
     }
 }
 
-/// The statements that build the arguments, and the call.
-fn call(builder: &Builder) -> (Vec<String>, String) {
-    let Function { language, name, signature, .. } = builder.function;
-    let (language, mut lines) = (*language, Vec::new());
-    // An untyped parameter that the receiver's members are read from is of the receiver's class.
-    let typed = |argument: &Argument| {
-        let is_own =
-            signature.receiver.as_ref().is_some_and(|receiver| is_alike(receiver, argument));
-        let class = signature.owner.clone().filter(|_| is_own);
-        let is_vague = argument.type_text.is_empty() || argument.type_text == "Self";
-        Argument {
-            type_text: class.filter(|_| is_vague).unwrap_or(argument.type_text.clone()),
-            ..argument.clone()
+impl Builder<'_> {
+    /// What stands before an argument that is not passed by value.
+    fn prefix(&self, argument: &Argument) -> &'static str {
+        let is_array = matches!(&argument.value, Given::Members(all) if is_list(all));
+        match (self.language(), argument.passing) {
+            (C | Cpp, Passing::Pointer) if !is_array => "&",
+            (Rust, Passing::Reference) => "&",
+            (Rust, Passing::MutableReference) => "&mut ",
+            (CSharp, Passing::Pointer) => "out ",
+            (CSharp, Passing::MutableReference) => "ref ",
+            _ => "",
         }
-    };
-    let mut arguments: Vec<_> = signature.arguments.iter().map(|it| passed(it, language)).collect();
-    let callee = match (&signature.receiver, &signature.owner) {
-        // What C calls a receiver are the global variables that the function reads.
-        (Some(Argument { value: Given::Members(globals), .. }), None) if language == C => {
-            builder.assign("", globals, &mut lines);
-            name.clone()
-        }
-        (Some(receiver), owner) => {
+    }
+
+    /// The global variables that the function reads, which the reader holds as a receiver.
+    fn globals(&self) -> Option<&[Argument]> {
+        let (signature, receiver) = (&self.function.signature, self.handed.receiver.as_ref()?);
+        let Given::Members(members) = &receiver.value else { return None };
+        let has_globals = match self.language() {
+            C | GdScript | JavaScript | Python | Lua => true,
             // A method that was pasted without its class may take one of its own kind.
-            let other = signature.arguments.iter().find(|it| is_alike(receiver, it));
-            let guess = match language {
-                JavaScript | Python | Lua => "",
-                GdScript => "get_script()",
-                _ => other.map_or(UNKNOWN_CLASS, |other| &other.type_text),
-            };
-            let type_text = owner.clone().unwrap_or(guess.into());
-            lines.extend(builder.statements(RECEIVER, &Argument { type_text, ..receiver.clone() }));
-            match (language, owner) {
-                (Lua, Some(owner)) => {
-                    arguments.insert(0, RECEIVER.into());
-                    format!("{owner}.{name}")
-                }
-                (Python | Lua, None) => {
-                    arguments.insert(0, RECEIVER.into());
-                    name.clone()
-                }
-                _ => format!("{RECEIVER}.{name}"),
-            }
-        }
-        (None, Some(owner)) if matches!(language, Cpp | Rust) && signature.is_static => {
-            format!("{owner}::{name}")
-        }
-        (None, Some(owner)) if language == Cpp => format!("{owner}{{}}.{name}"),
-        (None, Some(owner)) if signature.is_static || language == Lua => format!("{owner}.{name}"),
-        (None, Some(owner)) if language == Python => format!("blank({owner}).{name}"),
-        (None, Some(owner)) if language != Rust && language != GdScript => {
-            format!("new {owner}().{name}")
-        }
-        (None, _) => name.clone(),
-    };
-    for argument in &signature.arguments {
-        lines.extend(builder.statements(&argument.name, &typed(argument)));
+            Cpp => !self.handed.arguments.iter().any(|it| is_alike(receiver, it)),
+            Java | CSharp | Rust => false,
+        };
+        (has_globals && signature.owner.is_none() && !signature.has_self).then_some(members)
     }
-    (lines, format!("{callee}({})", arguments.join(", ")))
-}
 
-/// The statement that keeps a value under a name.
-fn keep(name: &str, value: &str, language: Language) -> String {
-    match language {
-        C => format!("__typeof__({value}) {name} = {value};"),
-        Cpp => format!("const auto {name} = {value};"),
-        CSharp | Java => format!("var {name} = {value};"),
-        JavaScript => format!("const {name} = {value};"),
-        Python => format!("{name} = {value}"),
-        GdScript => format!("var {name} = {value}"),
-        Lua => format!("local {name} = {value}"),
-        Rust => format!("let {name} = {value};"),
-    }
-}
-
-/// Adds the call to `lines`, and returns the condition that says it found a hit.
-fn hit(function: &Function, call: &str, lines: &mut Vec<String>) -> String {
-    let Function { language, signature, .. } = function;
-    let (language, returns) = (*language, signature.returns.as_str());
-    let is_worded = matches!(language, Python | GdScript | Lua);
-    let (or, differs) =
-        (if is_worded { " or " } else { " || " }, if language == Lua { "~=" } else { "!=" });
-    let zero = if language == Rust && !returns.starts_with(['i', 'u']) { "0.0" } else { "0" };
-    let moves = function.moved.iter().any(Option::is_some);
-    if moves && function.answer == Answer::Verdict && !builds_a_result(function) {
-        let is_place = |role| matches!(role, Role::Shape(shape, Measure::Position(_) | Measure::Centre(_) | Measure::Min(_)) if function.moved[shape].is_some());
-        let mut moved = Vec::new();
-        for (index, name) in function.names.iter().filter(|name| is_place(name.role)).enumerate() {
-            let path = ["self.", "this."].iter().find_map(|own| name.path.strip_prefix(own));
-            let is_own =
-                signature.arguments.iter().all(|it| name.path.split('.').next() != Some(&it.name));
-            let path = if is_own {
-                format!("{RECEIVER}.{}", path.unwrap_or(&name.path))
-            } else {
-                name.path.clone()
-            };
-            lines.push(keep(&format!("before{index}"), &path, language));
-            moved.push(format!("{path} {differs} before{index}"));
-        }
-        lines.push(format!("{call}{}", if is_worded { "" } else { ";" }));
-        return moved.join(or);
-    }
-    let is_optional = language == Rust && returns.starts_with("Option");
-    match function.answer {
-        _ if is_optional => format!("{call}.is_some()"),
-        Answer::Verdict
-            if matches!(language, Java | CSharp)
-                && !returns.eq_ignore_ascii_case("bool")
-                && !returns.eq_ignore_ascii_case("boolean") =>
+    /// The object whose method the function is, with its type.
+    fn receiver(&self) -> Option<Argument> {
+        let receiver = self.handed.receiver.as_ref().filter(|_| self.globals().is_none())?;
+        let other = self.handed.arguments.iter().find(|it| is_alike(receiver, it));
+        let guess = match self.language() {
+            JavaScript | Python | Lua => "",
+            GdScript => "get_script()",
+            _ => other.map_or(UNKNOWN_CLASS, |other| &other.type_text),
+        };
+        let type_text = self.function.signature.owner.clone().unwrap_or(guess.into());
+        let passing = match self.function.moved.iter().any(Option::is_some)
+            || self.source().contains("&mut self")
         {
-            format!("{call} != null")
-        }
-        Answer::Verdict => call.into(),
-        Answer::Number { hit_when, .. } => match hit_when {
-            Sense::Positive => format!("{call} > {zero}"),
-            Sense::NotNegative => format!("{call} >= {zero}"),
-            Sense::Negative => format!("{call} < {zero}"),
-            Sense::NotPositive => format!("{call} <= {zero}"),
-            Sense::NonZero => format!("{call} {differs} {zero}"),
-            Sense::BelowOne => format!("{call} < {}", zero.replacen('0', "1", 1)),
-            // Only a finite number gives zero when it is multiplied by zero.
-            Sense::Finite => format!("{call} * {zero} == {zero}"),
-        },
-        Answer::Push { .. } => {
-            lines.push(keep("push", call, language));
-            let is_upper = function.names.iter().any(|name| name.path.ends_with(".X"));
-            let axes = if is_upper { ["X", "Y"] } else { ["x", "y"] };
-            let pushes = axes.map(|axis| format!("push.{axis} {differs} {zero}")).join(or);
-            match language {
-                JavaScript => format!("push && ({pushes})"),
-                Python => {
-                    "push is not None and any((push.x, push.y) if hasattr(push, \"x\") else push)"
-                        .into()
+            true => Passing::MutableReference,
+            false => Passing::Value,
+        };
+        Some(Argument { name: RECEIVER.into(), type_text, passing, ..receiver.clone() })
+    }
+
+    /// An untyped parameter that the receiver's members are read from is of the receiver's class.
+    fn arguments(&self) -> Vec<Argument> {
+        let typed = |argument: &Argument| {
+            let is_own = self.handed.receiver.as_ref().is_some_and(|it| is_alike(it, argument));
+            let is_vague = argument.type_text.is_empty() || argument.type_text == "Self";
+            let class = self.function.signature.owner.clone().filter(|_| is_own && is_vague);
+            Argument { type_text: class.unwrap_or(argument.type_text.clone()), ..argument.clone() }
+        };
+        self.handed.arguments.iter().map(typed).collect()
+    }
+
+    fn applied(&self, receiver: Option<String>, mut arguments: Vec<String>) -> String {
+        let (language, Function { name, signature, .. }) = (self.language(), self.function);
+        let callee = match (receiver, &signature.owner) {
+            (Some(receiver), owner)
+                if language == Lua
+                    || owner.is_none() && matches!(language, Python | JavaScript) =>
+            {
+                arguments.insert(0, receiver);
+                match owner {
+                    Some(owner) => format!("{owner}.{name}"),
+                    None if language == JavaScript => format!("{name}.call"),
+                    None => name.clone(),
                 }
-                GdScript | Lua => format!("push and ({pushes})"),
-                _ => pushes,
             }
+            (Some(receiver), _) if receiver.starts_with('{') => format!("({receiver}).{name}"),
+            (Some(receiver), _) => format!("{receiver}.{name}"),
+            (None, Some(owner)) => match language {
+                Cpp | Rust if signature.is_static => format!("{owner}::{name}"),
+                Cpp => format!("{owner}{{}}.{name}"),
+                _ if signature.is_static || language == Lua => format!("{owner}.{name}"),
+                Python => format!("object.__new__({owner}).{name}"),
+                Rust | GdScript => name.clone(),
+                _ => format!("new {owner}().{name}"),
+            },
+            (None, None) => name.clone(),
+        };
+        format!("{callee}({})", arguments.join(", "))
+    }
+
+    /// The statements that build the arguments under their own names, and the call.
+    pub fn spelt_out(&self) -> (Vec<String>, String) {
+        let (mut lines, receiver, arguments) = (Vec::new(), self.receiver(), self.arguments());
+        self.assign("", self.globals().unwrap_or_default(), &mut lines);
+        lines
+            .extend(receiver.iter().chain(&arguments).flat_map(|it| self.statements(&it.name, it)));
+        let passed = arguments.iter().map(|it| format!("{}{}", self.prefix(it), it.name));
+        (lines, self.applied(receiver.map(|it| it.name), passed.collect()))
+    }
+
+    /// An argument in the call's own brackets, unless it needs a variable.
+    fn passed(&self, argument: &Argument) -> Option<String> {
+        let (prefix, value) = (self.prefix(argument), self.expression(argument)?);
+        match (self.language(), argument.passing) {
+            (Cpp, Passing::Pointer | Passing::MutableReference) => None,
+            (C, Passing::Pointer) if matches!(argument.value, Given::Name(_)) => None,
+            (CSharp, Passing::Pointer) => Some("out _".into()),
+            (CSharp, Passing::MutableReference) => Some(format!("ref (new[] {{ {value} }})[0]")),
+            _ => Some(format!("{prefix}{value}")),
         }
     }
-}
 
-/// Whether a function that moves its shapes returns something as well.
-fn builds_a_result(function: &Function) -> bool {
-    !["", "void", "None", "()"].contains(&function.signature.returns.as_str())
-}
-
-pub(super) fn test(case: &Case, function: &Function, notes: &[String]) -> String {
-    let (language, wanted, mut values) = (function.language, case.wanted(), Vec::new());
-    function.formula.run(&case.row(), case.precision(), &mut values);
-    let (mut lines, call) = call(&Builder { function, source: case.formula_text(), values });
-    let hit = hit(function, &call, &mut lines);
-    let complaint =
-        format!("{} should find {} here", function.name, if wanted { "a hit" } else { "no hit" });
-    let place = format!(
-        "Put this {} {}.",
-        if matches!(language, Java | CSharp) { "in the class of" } else { "after" },
-        function.name
-    );
-    wrapped(
-        language,
-        &[notes, &[place]].concat(),
-        &lines,
-        frame(language, &hit, wanted, &complaint),
-    )
-}
-
-/// The lines that open a test, that check its answer, and that close it. None is an `assert` that an
-/// optimised build would leave out.
-pub(super) fn frame(language: Language, hit: &str, wanted: bool, complaint: &str) -> [String; 3] {
-    let is_simple = hit.ends_with(')')
-        && !hit.contains(['<', '>', '='])
-        && !hit.contains(" && ")
-        && !hit.contains(" and ")
-        || !hit.contains(' ');
-    let negated =
-        |not: &str| if is_simple { format!("{not}{hit}") } else { format!("{not}({hit})") };
-    let not = if matches!(language, Python | GdScript | Lua) { "not " } else { "!" };
-    let (right, wrong) =
-        if wanted { (hit.into(), negated(not)) } else { (negated(not), hit.into()) };
-    let (opening, check, closing) = match language {
-        C | Cpp => (
-            if language == C { "int main(void) {" } else { "int main() {" },
-            format!(
-                "if ({wrong}) {{\n    fputs(\"{complaint}\\n\", stderr);\n    return 1;\n}}\nreturn 0;"
-            ),
-            "}\n",
-        ),
-        CSharp => (
-            "public static void TangencyCase()\n{",
-            format!("if ({wrong})\n    throw new System.Exception(\"{complaint}\");"),
-            "}\n",
-        ),
-        Java => (
-            "static void tangencyCase() {",
-            format!("if ({wrong})\n    throw new AssertionError(\"{complaint}\");"),
-            "}\n",
-        ),
-        JavaScript => (
-            "function tangencyCase() {",
-            format!("if ({wrong})\n    throw new Error(\"{complaint}\");"),
-            "}\ntangencyCase();\n",
-        ),
-        Python => (
-            "def test_tangency_case():",
-            format!("if {wrong}:\n    raise AssertionError(\"{complaint}\")"),
-            "\n\nif __name__ == \"__main__\":\n    test_tangency_case()\n",
-        ),
-        GdScript => (
-            "func test_tangency_case() -> bool:",
-            format!("if {wrong}:\n    push_error(\"{complaint}\")\n    return false\nreturn true"),
-            "",
-        ),
-        Lua => ("do", format!("assert({right}, \"{complaint}\")"), "end\n"),
-        Rust => (
-            "#[test]\nfn tangency_case() {\n    use std::hint::black_box;",
-            format!("assert!({right}, \"{complaint}\");"),
-            "}\n",
-        ),
-    };
-    [opening.into(), check, closing.into()]
-}
-
-/// The whole test: its notes, what it needs, and its statements within their frame.
-pub(super) fn wrapped(
-    language: Language,
-    notes: &[String],
-    lines: &[String],
-    [opening, check, closing]: [String; 3],
-) -> String {
-    let comment = match language {
-        Python | GdScript => "#",
-        Lua => "--",
-        _ => "//",
-    };
-    let mut text = String::new();
-    for note in notes {
-        text += &format!("{comment} {note}\n");
+    /// The call as one expression.
+    fn inline(&self) -> String {
+        let whole = || {
+            let receiver = match self.receiver() {
+                Some(receiver) => Some(self.expression(&receiver)?),
+                None => None,
+            };
+            let arguments =
+                self.arguments().iter().map(|it| self.passed(it)).collect::<Option<_>>()?;
+            let mut lines = Vec::new();
+            self.assign("", self.globals().unwrap_or_default(), &mut lines);
+            Some((lines, self.applied(receiver, arguments)))
+        };
+        let (lines, call) = whole().unwrap_or_else(|| self.spelt_out());
+        let before =
+            lines.join(if super::statements::end(self.language()).is_empty() { "; " } else { " " });
+        let returns = &self.function.signature.returns;
+        match self.language() {
+            _ if lines.is_empty() => call,
+            C => format!("({{ {before} {call}; }})"),
+            Cpp => format!("[&] {{ {before} return {call}; }}()"),
+            Java | CSharp if returns == "void" => format!("{{ {before} {call}; }}"),
+            Java => format!("switch (0) {{ default -> {{ {before} yield {call}; }} }}"),
+            CSharp => format!("new System.Func<{returns}>(() => {{ {before} return {call}; }})()"),
+            JavaScript => format!("(() => {{ {before} return {call}; }})()"),
+            Python => format!("({}, {call})[-1]", lines.join(", ")),
+            GdScript => format!("(func(): {before}; return {call}).call()"),
+            Lua => format!("(function() {before}; return {call} end)()"),
+            Rust => format!("{{ {before} {call} }}"),
+        }
     }
-    let body: String = lines
-        .iter()
-        .map(String::as_str)
-        .chain(check.lines())
-        .map(|line| format!("    {line}\n"))
-        .collect();
-    for (is_needed, preamble) in [
-        (matches!(language, C | Cpp), "#include <stdio.h>\n\n"),
-        (body.contains("SimpleNamespace("), "from types import SimpleNamespace\n\n\n"),
-        (language == Python && body.contains("blank("), PYTHON_BLANK),
-        (true, &opaque_helper(language, &body)),
-    ] {
-        text.extend(is_needed.then_some(preamble));
-    }
-    let text = format!("{text}{opening}\n{body}{closing}");
-    if language == GdScript { text.replace("    ", "\t") } else { text }
 }

@@ -1,6 +1,6 @@
 //! A formula as a function in Rust or C++, with a test that calls it.
 
-use super::call::{frame, wrapped};
+use super::frame::{frame, wrapped};
 use super::literal::{literal, opaque};
 use crate::formula::{Formula, Op, Precision};
 use crate::lab::Case;

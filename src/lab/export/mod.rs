@@ -1,15 +1,44 @@
 //! A case as a test of the user's own code, as that code with its ε mended, and as a CSV row.
 
+mod answer;
 mod arguments;
 mod call;
 mod formula;
+mod frame;
 mod literal;
+mod statements;
 #[cfg(test)]
 mod tests;
+mod unread;
+
+pub(crate) use call::call;
 
 use super::{Case, Field, INPUTS, Kind, Origin, Question, Typed};
 use crate::geometry::number::Number;
-use crate::lab::reader::Language;
+use crate::lab::reader::{Function, Language};
+
+fn test(case: &Case, function: &Function, notes: &[String]) -> String {
+    let (language, wanted, handed) =
+        (function.language, case.wanted(), unread::Handed::of(function));
+    let pair = (&case.pair().layout(), case.precision(), &case.row()[..]);
+    let numbers = call::numbers(function, &handed, pair, literal::opaque);
+    let builder = arguments::Builder { function, handed: &handed, numbers, stands_alone: false };
+    let (mut lines, call) = builder.spelt_out();
+    let hit = answer::hit(function, &call, &mut lines);
+    let complaint =
+        format!("{} should find {} here", function.name, if wanted { "a hit" } else { "no hit" });
+    let place = format!(
+        "Put this {} {}.",
+        if matches!(language, Language::Java | Language::CSharp) {
+            "in the class of"
+        } else {
+            "after"
+        },
+        function.name
+    );
+    let frame = frame::frame(language, &hit, wanted, &complaint);
+    frame::wrapped(language, &[notes, &[place]].concat(), &lines, frame)
+}
 
 impl Case {
     /// The function's own language. A formula has none, and is written out in either of two.
@@ -41,7 +70,7 @@ impl Case {
             notes.push(format!("It needs the tolerance {}.", self.epsilon()));
         }
         Some(match code.function() {
-            Some(function) => call::test(self, function, &notes),
+            Some(function) => test(self, function, &notes),
             None => formula::test(self, code.formula(), language, &notes),
         })
     }

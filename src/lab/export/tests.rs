@@ -144,10 +144,14 @@ fn run(folder: &Path, line: &str) -> Option<Output> {
     output.ok()
 }
 
-/// Holds the exported test to passing or failing, where its language is installed.
-#[track_caller]
 fn assert_test(case: &Case, language: Language, code: &str, passes: bool) {
-    let (name, text, commands) = program(language, code, &case.to_test(language).unwrap());
+    assert_program(language, code, &case.to_test(language).unwrap(), passes);
+}
+
+/// Holds a test to passing or failing, where its language is installed.
+#[track_caller]
+fn assert_program(language: Language, code: &str, test: &str, passes: bool) {
+    let (name, text, commands) = program(language, code, test);
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), &text).unwrap();
     let mut said = String::new();
@@ -161,7 +165,8 @@ fn assert_test(case: &Case, language: Language, code: &str, passes: bool) {
     }
     assert!(passes || said.contains(" should "), "{said}");
     // A compiler that could work out the answer would drop the complaint, as code that never runs.
-    if let Ok(binary) = std::fs::read(folder.path().join("t")) {
+    let is_opaque = test.contains("opaque") || test.contains("black_box(");
+    if let Some(binary) = std::fs::read(folder.path().join("t")).ok().filter(|_| is_opaque) {
         let complaints = [&b"hit here"[..], b"collides should be"];
         let is_kept =
             complaints.iter().any(|it| binary.windows(it.len()).any(|bytes| bytes == *it));
@@ -173,17 +178,38 @@ fn assert_own_test(case: &Case, code: &str, passes: bool) {
     assert_test(case, case.test_languages()[0], code, passes);
 }
 
+/// The function with a pair that overlaps, or with one that is far apart.
+fn placed(source: &str, is_hit: bool) -> Case {
+    let mut case = pasted(source);
+    let place = case.position(0) + if is_hit { 1.0 } else { 500.0 };
+    let [x, y] = place.to_array().map(|it| Typed::of(it.round(), Precision::F32).unwrap());
+    case.apply(Change::Place(1, x, y)).unwrap();
+    assert_eq!(case.verdict(), Some(case.wanted()), "{}", case.to_toml());
+    case
+}
+
 #[test]
 fn a_test_calls_the_function_as_it_is_written() {
     for (index, source) in FUNCTIONS.iter().enumerate() {
-        let mut case = pasted(source);
-        // Every other pair is far apart, and the rest overlap.
-        let (is_hit, first) = (index % 2 == 0, case.position(0));
-        let place = first + if is_hit { 1.0 } else { 500.0 };
-        let [x, y] = place.to_array().map(|it| Typed::of(it.round(), Precision::F32).unwrap());
-        case.apply(Change::Place(1, x, y)).unwrap();
-        assert_eq!(case.verdict(), Some(case.wanted()), "{}", case.to_toml());
-        assert_own_test(&case, source, true);
+        assert_own_test(&placed(source, index % 2 == 0), source, true);
+    }
+}
+
+#[test]
+fn a_call_is_one_expression_that_gives_the_verdict() {
+    for (index, source) in FUNCTIONS.iter().enumerate() {
+        let (case, mut lines) = (placed(source, index % 2 == 1), Vec::new());
+        let code = &case.judge().unwrap().code;
+        let (function, layout) = (code.function().unwrap(), case.pair().layout());
+        let call = super::call(code, &layout, case.precision(), &case.row()).unwrap();
+        let hit = match function.moved {
+            [None, None] => super::answer::hit(function, &call, &mut lines),
+            _ if function.language == Cpp => format!("({call}, {})", case.wanted()),
+            _ => format!("({call}, {}) === true", case.wanted()),
+        };
+        let frame = super::frame::frame(function.language, &hit, case.wanted(), "it should not");
+        let test = super::frame::wrapped(function.language, &[], &lines, frame);
+        assert_program(function.language, source, &test, true);
     }
 }
 

@@ -19,9 +19,9 @@ pub struct Layout {
 /// A number of a shape, as one of the row's numbers plus a multiple of another.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linear {
-    base: Option<usize>,
-    size: usize,
-    factor: f64,
+    pub base: Option<usize>,
+    pub size: usize,
+    pub factor: f64,
 }
 
 impl Linear {

@@ -119,8 +119,12 @@ pub(crate) struct Signature {
     /// `this` or `self`, or the global variables that the function reads.
     pub receiver: Option<Argument>,
     pub arguments: Vec<Argument>,
+    /// Whether the text writes `this` or `self` for the receiver.
+    pub has_self: bool,
     /// The structs and classes that the text itself defines.
-    pub declared_types: Vec<String>,
+    pub declared_types: Vec<super::Declared>,
+    /// The whole text that the function is in.
+    pub text: String,
     pub returns: String,
 }
 

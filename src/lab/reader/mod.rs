@@ -23,12 +23,13 @@ mod syntax;
 mod tests;
 mod tolerance;
 mod verdict;
-mod words;
+pub(crate) mod words;
 
 pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
 pub(crate) use findings::*;
 pub(crate) use language::Language;
 pub(crate) use outputs::MOST_OUTPUTS;
+pub(crate) use signature::Declared;
 use source::Source;
 
 use crate::formula::{Form, Formula, FormulaError, Precision, row};
