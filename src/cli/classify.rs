@@ -7,8 +7,9 @@ use super::test::{Readable, suggested_origin, tell_doubts};
 use super::{Failure, values};
 use crate::formula::{Literal, Origin, Precision};
 use crate::geometry::Relation;
-use crate::lab::input::log::{self, Answer};
-use crate::lab::input::table::{self, Fault, Mark, Options, Summary, Tally, Test};
+use crate::lab::input::Mark;
+use crate::lab::input::log::Answer;
+use crate::lab::input::table::{self, Fault, Options, Summary, Tally, Test};
 use crate::lab::reader::Function;
 use crate::text::{self, brief, excerpt, grouped, printable};
 
@@ -81,11 +82,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         ),
     };
     let refused = |fault: &dyn std::fmt::Display| Failure::Refused(format!("{name}: {fault}"));
-    let (mut source, mut notes) = (source.map_err(|fault| refused(&fault))?, Vec::new());
-    if arguments.log {
-        let read = log::to_table(&source, &arguments.answers()).map_err(|fault| refused(&fault))?;
-        (source, notes) = (read.table, read.notes);
-    }
+    let source = source.map_err(|fault| refused(&fault))?;
     let mut held = tempfile::spooled_tempfile(HELD_IN_MEMORY);
     let summary = table::classify(&source, &options, &mut held).map_err(|fault| match fault {
         Fault::Table(message) => refused(&message),
@@ -101,7 +98,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut output = io::stdout().lock();
     io::copy(&mut held, &mut output)?;
     output.flush()?;
-    for note in notes.into_iter().chain(too_few_digits(&summary, &options)) {
+    for note in summary.notes.iter().cloned().chain(too_few_digits(&summary, &options)) {
         writeln!(io::stderr(), "note: {}", printable(&note))?;
     }
     if options.is_summed_up {
@@ -145,13 +142,13 @@ impl Arguments {
             precision: self.precision,
             as_typed: self.as_typed,
             origin: origin.unwrap_or_default(),
-            decimal: if self.log { Some(Mark::Point) } else { self.decimal },
+            decimal: self.decimal,
             test: (formula.clone().map(Test::Formula).or(recipe.map(Test::Recipe)))
                 .or_else(|| source.as_ref().map(|_| Test::Source(code.into(), choices))),
             asks: asks.or(recipe.map(|recipe| recipe.asks)),
             meant_to_touch: self.meant_to_touch,
             is_summed_up: self.summary || self.meant_to_touch || io::stderr().is_terminal(),
-            is_of_a_log: self.log,
+            log: self.log.then(|| self.answers()),
         })
     }
 
@@ -169,15 +166,15 @@ impl Arguments {
 
 /// A log's own rounding can be wider than ε, and then decides the rows that are near to touching.
 fn too_few_digits(summary: &Summary, options: &Options) -> Option<String> {
-    let digits = summary.digits.as_ref()?;
-    // Whole numbers are more often exact than rounded.
-    let is_full = digits.last_place >= 1.0
-        || digits.last_place <= 10.0 * options.precision.spacing(digits.largest);
-    (!is_full && digits.last_place > digits.epsilon && digits.least_gap <= 2.0 * digits.last_place).then(|| {
+    let (digits, least_gap) = summary.digits.as_ref().zip(summary.least_gap)?;
+    let (last_place, epsilon) =
+        (digits.last_place(), digits.epsilon.or(options.epsilon.parse().ok())?);
+    let is_full = last_place <= 10.0 * options.precision.spacing(digits.largest);
+    (!is_full && last_place > epsilon && least_gap <= 2.0 * last_place).then(|| {
         format!(
             "the log's coordinates end at {}, which is coarser than ε = {}, so pairs near to touching may be misjudged; log 9 digits for an f32 and 17 for an f64",
-            brief(digits.last_place, 1),
-            brief(digits.epsilon, 3)
+            brief(last_place, 1),
+            brief(epsilon, 3)
         )
     })
 }

@@ -146,6 +146,11 @@ fn parted(chunk: &str) -> Vec<String> {
 
 /// The words of a name, in lower case: `ballPos2` has `ball`, `pos` and `2`.
 pub fn words(name: &str) -> Vec<String> {
+    chunks(name).iter().flat_map(|chunk| parted(chunk)).collect()
+}
+
+/// The parts of a name that its marks, capitals and digits set apart, in lower case.
+pub fn chunks(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().take(200).collect();
     let mut chunks = vec![String::new()];
     for (at, &letter) in letters.iter().enumerate() {
@@ -161,7 +166,8 @@ pub fn words(name: &str) -> Vec<String> {
             chunk.extend(letter.to_lowercase());
         }
     }
-    chunks.iter().filter(|chunk| !chunk.is_empty()).flat_map(|chunk| parted(chunk)).collect()
+    chunks.retain(|chunk| !chunk.is_empty());
+    chunks
 }
 
 /// The words of a number's name, where a letter can be a word: `aw` is the width of `a`, `rx` the x

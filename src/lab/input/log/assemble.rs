@@ -4,10 +4,12 @@ use super::bare::{PLACES, SIZES, spelled_out};
 use super::doubt::Answers;
 use super::facts::{Fact, Surety};
 use super::names::Quantity::*;
-use super::names::{Sort, ordinal};
+use super::names::ordinal;
 use super::shape::{Draft, typed};
+use super::vertices::{with_chains_joined, with_lists_joined};
 use super::{Answer, Frame, LogError};
 use crate::formula::Typed;
+use crate::lab::Kind;
 
 const HELP: &str =
     "log each shape's position and its radius or size, as in a=(0, 0) r=1 b=(3, 0) r=2";
@@ -35,7 +37,22 @@ pub(super) fn assemble(
     line: usize,
     answers: &Answers,
 ) -> Result<Frame, Shortfall> {
-    let facts = &spelled_out(facts, answers)?;
+    let facts = spelled_out(with_lists_joined(facts), answers)?;
+    match of_two_places(&facts, line, answers) {
+        // With more points than shapes, some may be the vertices or the corners of one shape.
+        Err(Shortfall::Part(_) | Shortfall::Fault(_))
+            if let Some(joined) = with_chains_joined(&facts, answers)? =>
+        {
+            of_two_places(&joined, line, answers).map_err(|shortfall| match shortfall {
+                Shortfall::Part(fault) => Shortfall::Fault(fault),
+                shortfall => shortfall,
+            })
+        }
+        read => read,
+    }
+}
+
+fn of_two_places(facts: &[Fact], line: usize, answers: &Answers) -> Result<Frame, Shortfall> {
     let is_place = |&at: &usize| facts[at].is(&PLACES) && !is_restated(facts, at);
     let places: Vec<_> = (0..facts.len()).filter(is_place).collect();
     let has_size = facts.iter().any(|fact| fact.is(&SIZES) || fact.is(&[Vertices]));
@@ -141,7 +158,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
     /// that it follows, since the other may have none.
     fn deal(&mut self, at: usize, is_alone: bool) -> Result<(), LogError> {
         let fact = &self.facts[at];
-        let sort = if fact.is(&[Radius, Diameter]) { Sort::Circle } else { Sort::Rect };
+        let sort = if fact.is(&[Radius, Diameter]) { Kind::Circle } else { Kind::Rect };
         let mut turns = if self.places[0] < self.places[1] { [0, 1] } else { [1, 0] };
         if is_alone && at > self.places[turns[1]] {
             turns.reverse();

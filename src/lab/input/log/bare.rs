@@ -5,8 +5,8 @@
 use super::doubt::Answers;
 use super::facts::{Fact, Style, Surety};
 use super::names::Quantity::{self, *};
-use super::names::Sort;
 use super::{Answer, LogError};
+use crate::lab::Kind;
 
 /// The quantities of one shape, each with how many numbers it takes.
 type Layout = &'static [(Quantity, usize)];
@@ -16,7 +16,7 @@ const TURNED_BOX: Layout = &[(Position, 2), (Size, 2), (Angle, 1)];
 const BOUNDS: Layout = &[(Min, 2), (Max, 2)];
 const COUNT: Layout = &[(Frame, 1)];
 const VERDICT: Layout = &[(Verdict, 1)];
-const BOX_POINTS: [Answer; 3] = [Answer::Centre, Answer::Corner, Answer::MinMax];
+pub(super) const BOX_POINTS: [Answer; 3] = [Answer::Corner, Answer::Centre, Answer::MinMax];
 
 pub(super) const SIZES: [Quantity; 7] = [Radius, Radii, Diameter, Size, HalfSize, Max, End];
 pub(super) const PLACES: [Quantity; 5] = [Position, Centre, Min, Start, Vertices];
@@ -25,7 +25,6 @@ pub(super) fn spelled_out<'a>(
     facts: Vec<Fact<'a>>,
     answers: &Answers,
 ) -> Result<Vec<Fact<'a>>, LogError> {
-    let facts = with_vertices_joined(facts);
     let has_places = facts.iter().any(|fact| fact.is(&PLACES) && fact.numbers.len() > 1);
     let first_place = facts.iter().position(|fact| fact.is(&PLACES)).unwrap_or(facts.len());
     // After a position, a number with no name is a radius, and two are one for each shape.
@@ -60,7 +59,11 @@ pub(super) fn spelled_out<'a>(
         if layouts.is_empty() {
             spelled.push(fact.clone());
         }
-        let mut numbers = &fact.numbers[..];
+        // Java writes every float with a point, and libGDX puts no space after a comma.
+        let is_gdx =
+            fact.item.is_tight_list && count == 4 && fact.numbers.iter().all(|it| it.contains('.'));
+        let (style, mut numbers) =
+            (if is_gdx { Style::CornerFirst } else { Style::Run }, &fact.numbers[..]);
         for (shape, layout) in layouts.into_iter().enumerate() {
             for &(quantity, count) in layout {
                 let mut part = Fact { quantity: Some(quantity), ..fact.clone() };
@@ -68,7 +71,7 @@ pub(super) fn spelled_out<'a>(
                 if layout.len() > 1 {
                     // Brackets of their own, which no others have, keep a shape's parts together.
                     part.item.within.push(usize::MAX - 2 * index - shape);
-                    (part.holder, part.style) = (fact.name.clone(), Style::Run);
+                    (part.holder, part.style) = (fact.name.clone(), style);
                     part.surety = Surety::Named;
                 }
                 spelled.push(part);
@@ -119,9 +122,9 @@ fn of_shape(fact: &Fact, has_sizes: bool, answers: &Answers) -> Result<Option<La
     Ok(match fact.numbers[..] {
         // Android's is its left, top, right and bottom.
         [_, _, _, _] if fact.word == "RectF" => Some(BOUNDS),
-        [_, _, _, _] if fact.name.sort == Some(Sort::Circle) => Some(&[(Position, 3), (Radius, 1)]),
+        [_, _, _, _] if fact.name.sort == Some(Kind::Circle) => Some(&[(Position, 3), (Radius, 1)]),
         [_, _, _, _] if fact.name.quantity.is_none() => Some(of_box(answers)),
-        [_, _, _, _, _] if fact.name.sort == Some(Sort::Rect) => Some(TURNED_BOX),
+        [_, _, _, _, _] if fact.name.sort == Some(Kind::Rect) => Some(TURNED_BOX),
         [_, _, _] if has_sizes && fact.quantity.is_none() => Some(&[(Position, 3)]),
         [_, _, _] if has_sizes || fact.name.quantity.is_some() => None,
         [_, _, third] if third.parse() == Ok(0.0) && fact.item.is_tuple => None,
@@ -136,41 +139,4 @@ fn of_shape(fact: &Fact, has_sizes: bool, answers: &Answers) -> Result<Option<La
         }
         _ => None,
     })
-}
-
-/// The points of a segment, a capsule or a polygon become one fact.
-fn with_vertices_joined(facts: Vec<Fact>) -> Vec<Fact> {
-    let mut joined: Vec<Fact> = Vec::new();
-    // The brackets that hold the list which is being joined.
-    let mut list = None;
-    for mut fact in facts {
-        let is_point = fact.is(&[Position, Start, End, Vertices]) && fact.numbers.len() == 2;
-        let is_listed = fact.is(&[Vertices]) || fact.sort == Some(Sort::Hull);
-        let is_flat = fact.name.sort == Some(Sort::Hull) && fact.name.quantity.is_none();
-        if is_flat && fact.numbers.len() >= 4 {
-            if fact.numbers.len() == 5 && fact.name.has("capsule") {
-                let numbers = fact.numbers.split_off(4);
-                joined.push(Fact { quantity: Some(Radius), numbers, ..fact.clone() });
-            }
-            fact.quantity = Some(Vertices);
-        } else if is_point && is_listed && fact.name.quantity != Some(Position) {
-            // The brackets of `{x: 1, y: 2}` are the point's own, and not the list's.
-            let is_own = fact.name.axis.is_some() && fact.name.parts.len() == 1;
-            fact.item.within.truncate(fact.item.within.len().saturating_sub(is_own.into()));
-            let goes_on = list.as_ref() == Some(&fact.item.within)
-                && (fact.name.sort.is_none() || fact.is(&[End]) || !fact.item.within.is_empty());
-            if let Some(last) = joined.last_mut().filter(|_| goes_on) {
-                last.numbers.extend(fact.numbers);
-                continue;
-            }
-            if !fact.item.within.is_empty() {
-                list = Some(fact.item.within.clone());
-                joined.push(Fact { quantity: Some(Vertices), surety: Surety::Named, ..fact });
-                continue;
-            }
-        }
-        list = None;
-        joined.push(fact);
-    }
-    joined
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A line that starts so holds an answer. It travels with the log, so nothing is asked twice.
-pub(super) const DIRECTIVE: &str = "# read:";
+pub(in crate::lab::input) const DIRECTIVE: &str = "# read:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
@@ -26,10 +26,11 @@ pub(crate) enum Answer {
     CountFirst,
     VerdictLast,
     TwoBoxes,
+    Segment,
 }
 
 /// Each answer with its word in a directive and its label, in the order of [`Answer`].
-const ANSWERS: [(Answer, &str, &str); 19] = [
+const ANSWERS: [(Answer, &str, &str); 20] = [
     (Answer::Centre, "centre", "The centre"),
     (Answer::Corner, "corner", "The least corner"),
     (Answer::MinMax, "min-max", "Min, then max"),
@@ -49,6 +50,7 @@ const ANSWERS: [(Answer, &str, &str); 19] = [
     (Answer::CountFirst, "count-first", "A count, then two circles"),
     (Answer::VerdictLast, "verdict-last", "Two circles, then a verdict"),
     (Answer::TwoBoxes, "two-boxes", "Two boxes"),
+    (Answer::Segment, "segment", "The ends of a segment"),
 ];
 
 impl Answer {

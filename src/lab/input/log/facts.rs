@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::LogError;
 use super::items::{Item, Items};
-use super::names::{Name, Quantity, Sort};
+use super::names::{Name, Quantity};
+use crate::lab::Kind;
 use crate::text::excerpt;
 
 /// A log repeats its names on every line. Past this many, they are ids, and are forgotten.
@@ -30,6 +31,8 @@ pub(super) enum Style {
     Engine,
     /// One after another, with no names.
     Run,
+    /// As libGDX and Godot's C# print a rectangle, though a game's own numbers could look the same.
+    CornerFirst,
     Own,
 }
 
@@ -43,7 +46,7 @@ pub(super) struct Fact<'a> {
     pub word: &'a str,
     pub name: Rc<Name>,
     pub owner: String,
-    pub sort: Option<Sort>,
+    pub sort: Option<Kind>,
     pub surety: Surety,
     pub item: Item<'a>,
     /// The name of the brackets that hold it.

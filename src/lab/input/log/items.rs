@@ -12,6 +12,15 @@ const ENGINES: [(char, &str); 4] = [(']', "P: "), ('}', "X="), ('}', "X:"), (')'
 /// What may be written straight after a number without making it another quantity.
 const UNITS: [&str; 5] = ["px", "m", "deg", "°", "rad"];
 
+/// What stands between two lists of numbers, from what ties them least to what ties them most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Joint {
+    #[default]
+    Space,
+    Comma,
+    Arrow,
+}
+
 /// Numbers that stand together, or else one `true` or `false`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Item<'a> {
@@ -22,6 +31,9 @@ pub(super) struct Item<'a> {
     pub truth: Option<bool>,
     /// Whether the numbers fill a pair of brackets, whose words these then are.
     pub is_tuple: bool,
+    /// Whether those brackets are square, with no space in them.
+    pub is_tight_list: bool,
+    pub joint: Joint,
     /// The other brackets around it, outermost first, as indices into [`Items::groups`].
     pub within: Vec<usize>,
 }
@@ -31,6 +43,7 @@ pub(super) struct Group<'a> {
     /// Whether it opens as Godot, .NET and Unity print a rectangle.
     pub is_engines: bool,
     closer: char,
+    is_tight: bool,
 }
 
 #[derive(Default)]
@@ -53,6 +66,7 @@ fn starts_number(text: &str) -> bool {
 }
 
 fn truth(word: &str) -> Option<bool> {
+    let word = word.strip_prefix("np.").map_or(word, |word| word.trim_end_matches('_'));
     [false, true].into_iter().find(|truth| word.eq_ignore_ascii_case(&truth.to_string()))
 }
 
@@ -103,6 +117,15 @@ fn is_number(token: &str) -> bool {
     !matches!(Literal::parse(token), Err(LiteralError::Malformed(_)))
 }
 
+/// The number in NumPy's `np.float64(1.5)` or `np.int32(2)`, and the length of the whole.
+fn boxed_number(text: &str) -> Option<(&str, usize)> {
+    let kind = text.strip_prefix("np.")?;
+    let bits = ["float", "int", "uint"].iter().find_map(|name| kind.strip_prefix(name))?;
+    let inner = bits.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('(')?;
+    let (number, after) = inner.split_once(')')?;
+    Some((number, text.len() - after.len()))
+}
+
 impl<'a> Items<'a> {
     pub fn of(record: &'a str) -> Self {
         let mut items = Self::default();
@@ -120,6 +143,10 @@ impl<'a> Items<'a> {
         while let Some(first) = rest.chars().next() {
             let length = match first {
                 _ if starts_number(rest) => self.number(rest),
+                _ if let Some((number, length)) = boxed_number(rest) => {
+                    self.next.numbers.push(number);
+                    length
+                }
                 _ if in_word(first) => self.word(&rest[..word_length(rest)]),
                 _ => self.mark(first, &rest[first.len_utf8()..]),
             };
@@ -192,6 +219,9 @@ impl<'a> Items<'a> {
             _ => None,
         };
         let closes = |&group: &usize| self.groups[group].closer == mark;
+        if self.next.numbers.is_empty() && ",-→".contains(mark) {
+            self.next.joint = if mark == ',' { Joint::Comma } else { Joint::Arrow };
+        }
         match (closer, self.next.within.iter().rposition(closes)) {
             (Some(closer), _) => self.open(closer, after),
             (_, Some(depth)) if mark != '>' || depth + 1 == self.next.within.len() => {
@@ -214,8 +244,10 @@ impl<'a> Items<'a> {
         if self.next.within.len() < DEEPEST {
             self.next.within.push(self.groups.len());
             let is_engines = ENGINES.iter().any(|it| it.0 == closer && after.starts_with(it.1));
+            let is_tight =
+                closer == ']' && after.split([' ', ']']).next() == after.split(']').next();
             let words = std::mem::take(&mut self.next.words);
-            self.groups.push(Group { words, is_engines, closer });
+            self.groups.push(Group { words, is_engines, closer, is_tight });
             self.is_fresh = true;
         }
     }
@@ -225,6 +257,7 @@ impl<'a> Items<'a> {
             && let Some(own) = self.next.within.pop()
         {
             (self.next.words, self.next.is_tuple) = (self.groups[own].words.clone(), true);
+            self.next.is_tight_list = self.groups[own].is_tight;
         }
         self.end_item();
         self.next.within.truncate(depth);

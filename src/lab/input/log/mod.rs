@@ -14,19 +14,24 @@ mod items;
 mod names;
 mod records;
 mod shape;
-mod tabulate;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod vertices;
 mod whole;
 
+pub(super) use doubt::DIRECTIVE;
 pub(crate) use doubt::{Answer, LogError};
-pub(crate) use tabulate::to_table;
+pub(super) use shape::written;
 pub(crate) use timeline::{Moment, Timeline};
-pub(crate) use whole::{LARGEST_LOG, Log};
+pub(crate) use whole::{Digits, LARGEST_LOG, Log};
 
+use super::Mark;
+use super::decimal::Decimals;
 use crate::formula::Typed;
 use crate::lab::Part;
+
+const MARKS: [Answer; 2] = [Answer::DecimalComma, Answer::DecimalPoint];
 
 /// One pair, and what was logged beside it.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,8 +75,17 @@ pub(crate) fn read(
     let (text, answers) = (records::cleaned(text), doubt::Answers::new(answers, text));
     let swaps = answers.among(&[Answer::InOrder, Answer::Swapped]) == Some(Answer::Swapped);
     let take = &mut |frame: Frame| take(if swaps { frame.swapped() } else { frame });
-    match columns::Columns::find(&text) {
-        Some(columns) => columns.read(&answers, take),
-        None => records::read(&text, &answers, take),
+    let mark =
+        answers.among(&MARKS).map(|it| if it == MARKS[0] { Mark::Comma } else { Mark::Point });
+    let (notes, decimals) = match columns::find(&text, mark) {
+        Some(mut sheet) => (columns::read(&mut sheet, &answers, take)?, sheet.decimals),
+        None => {
+            let mut decimals = Decimals::new(mark);
+            (records::read(&text, &answers, &mut decimals, take)?, decimals)
+        }
+    };
+    if let Err(doubt) = decimals.finish() {
+        answers.ask(&format!("{doubt}. Which mark do decimals have?"), &MARKS)?;
     }
+    Ok(notes)
 }

@@ -1,89 +1,112 @@
 //! What a name in a log says: which quantity, along which axis, and whose.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::lab::Kind;
+use crate::lab::reader::words::{Word, chunks, is_among, meaning, noun};
+
+/// Of those that a name's parts speak of, the first here is the name's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Quantity {
-    /// A point that the name does not tie to any part of the shape.
-    Position,
-    Centre,
-    Min,
-    Max,
-    /// The sides called top and bottom, either of which may be the lesser.
-    Top,
-    Bottom,
-    Start,
-    End,
-    Vertices,
-    Radius,
-    Radii,
-    Diameter,
-    Size,
-    HalfSize,
-    Angle,
-    Scale,
+    /// Something known to be no part of a shape, though it may look like one.
+    Other,
     Velocity,
     Epsilon,
     Frame,
+    Scale,
+    Angle,
+    Radii,
+    Radius,
+    Diameter,
+    HalfSize,
+    Vertices,
+    Min,
+    Max,
+    Size,
+    /// The sides called top and bottom, either of which may be the lesser.
+    Top,
+    Bottom,
+    Centre,
+    Start,
+    End,
+    /// A point that the name does not tie to any part of the shape.
+    Position,
     Verdict,
-    /// Something known to be no part of a shape, though it may look like one.
-    Other,
-}
-
-/// The sort of shape that a name speaks of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sort {
-    Point,
-    Circle,
-    Rect,
-    Hull,
 }
 
 use Quantity::*;
 
-/// The first row that has one of a name's parts decides its quantity.
-const QUANTITIES: [(Quantity, &str); 21] = [
-    (Other, "normal delta force impulse dir direction offset mtv accel acceleration gravity"),
-    (
-        Other,
-        "color colour rgba dist distance gap depth penetration sum sq sqr squared angular speed",
-    ),
-    (Other, "prev previous old last time dt mass count id index pivot"),
-    (Velocity, "v vel velocity linvel"),
-    (Epsilon, "eps epsilon ε tolerance tol"),
+/// What logs say, and functions do not or say with another meaning. Any other word means what it does
+/// in a function.
+const QUANTITIES: [(Quantity, &str); 15] = [
+    (Other, "delta force impulse offset mtv gravity color colour rgba dist distance gap depth"),
+    (Other, "penetration sum angular speed id index pivot"),
+    (Velocity, "v linvel"),
     (Frame, "frame tick step"),
     (Scale, "scale"),
-    (Angle, "angle rot rotation theta quat sin"),
+    (Angle, "quat sin"),
     (Radii, "radii"),
-    (Radius, "r rad radius"),
-    (Diameter, "diameter"),
-    (HalfSize, "half halfsize extents"),
-    (Vertices, "vertices verts points corners"),
-    (Min, "min mins left lower corner"),
-    (Max, "max maxs right upper"),
-    (Size, "size w h width height dimensions"),
-    (Top, "top"),
-    (Bottom, "bottom"),
-    (Centre, "c center centre"),
-    (Start, "start"),
-    (End, "end"),
+    (Radius, "r"),
+    (HalfSize, "halfsize extents"),
+    (Min, "corner"),
+    (Size, "w h"),
+    (Centre, "c"),
+    (Position, "p at"),
+    (
+        Verdict,
+        "hit hits collide collides collided colliding collision overlap overlaps overlapping",
+    ),
+    (
+        Verdict,
+        "intersect intersects intersecting touch touches touching contact inside contains \
+               result verdict logged grounded",
+    ),
 ];
-const POSITIONS: &str = "p pos position translation location loc origin at";
+/// Words that say something in a function, but in a log are prose, or name a shape or a setting.
+const PLAIN: &str = "vs from to bot side mid middle lo hi low high range reach radio move motion movement \
+    heading next length len num skin margin threshold fudge buffer padding precision leeway slop";
 const AXES: [&str; 3] = ["x w width left right", "y h height top bottom", "z"];
-const VERDICTS: &str = "hit hits collide collides collided colliding collision overlap overlaps \
-    overlapping intersect intersects intersecting touch touches touching contact inside contains \
-    result verdict logged grounded";
-const SORTS: [(Sort, &str); 4] = [
-    (Sort::Hull, "segment seg line edge capsule polygon poly triangle"),
-    (Sort::Rect, "rect rectangle box aabb bounds tile brick"),
-    (Sort::Circle, "circle ball disc disk sphere"),
-    (Sort::Point, "point mouse cursor"),
-];
 /// Parts that say neither what a number is nor whose.
 const FILLERS: &str = "get m f self this transform global world is deg degrees radians";
 /// Types that say nothing of what they hold.
-const WRAPPERS: &str = "vec dvec ivec vector float double some new glm";
+const WRAPPERS: &str = "vec dvec ivec vector float double some new glm array tensor";
 
-pub(super) fn is_among(part: &str, list: &str) -> bool {
-    list.split(' ').any(|word| word == part)
+fn quantity(part: &str) -> Option<Quantity> {
+    let own = QUANTITIES.iter().find(|row| is_among(part, row.1));
+    own.map(|row| row.0).or_else(|| {
+        Some(match meaning(part).filter(|_| !is_among(part, PLAIN))? {
+            Word::Direction
+            | Word::Squared
+            | Word::Elsewhere
+            | Word::Time
+            | Word::Mass
+            | Word::Count => Other,
+            Word::Velocity => Velocity,
+            Word::Tolerance => Epsilon,
+            Word::Angle => Angle,
+            Word::Radius => Radius,
+            Word::Diameter => Diameter,
+            Word::Half => HalfSize,
+            Word::Vertices => Vertices,
+            Word::Min | Word::Left => Min,
+            Word::Max | Word::Right => Max,
+            Word::Size | Word::Side(_) => Size,
+            Word::Top => Top,
+            Word::Bottom => Bottom,
+            Word::Centre => Centre,
+            Word::Start => Start,
+            Word::End => End,
+            Word::Position => Position,
+            _ => return None,
+        })
+    })
+}
+
+/// The kind of shape that a word speaks of. A plural does not speak of one.
+fn sort(part: &str) -> Option<Kind> {
+    match part {
+        "bounds" => Some(Kind::Rect),
+        "linestring" => Some(Kind::Segment),
+        _ => noun(part).filter(|_| !part.ends_with('s')),
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -94,21 +117,7 @@ pub(super) struct Name {
     pub axis: Option<usize>,
     /// The parts that are left, joined by underscores.
     pub owner: String,
-    pub sort: Option<Sort>,
-}
-
-fn parts(word: &str) -> Vec<String> {
-    let (mut spaced, mut before) = (String::new(), ' ');
-    for c in word.chars() {
-        let is_hump = c.is_uppercase() && before.is_lowercase();
-        if is_hump || c.is_ascii_digit() != before.is_ascii_digit() {
-            spaced.push('_');
-        }
-        spaced.extend(c.to_lowercase());
-        before = c;
-    }
-    let parts = spaced.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
-    parts.flat_map(unpacked).collect()
+    pub sort: Option<Kind>,
 }
 
 /// `ax`, `rb`, `vx`, `avy`, `xmin` and `hw` are several parts with nothing between them.
@@ -131,7 +140,7 @@ fn unpacked(part: &str) -> Vec<String> {
 
 impl Name {
     pub fn of(word: &str) -> Self {
-        let parts = parts(word);
+        let parts: Vec<_> = chunks(word).iter().flat_map(|part| unpacked(part)).collect();
         let has = |list: &str| parts.iter().any(|part| is_among(part, list));
         let axis = AXES.iter().position(|list| has(list));
         // In `p1.x`, `c2.r` and `r1.w` the letter before the digit is a variable's name.
@@ -139,21 +148,15 @@ impl Name {
             let digit = parts.get(k + 1).is_some_and(|it| it.starts_with(|c: char| c.is_numeric()));
             k == 0 && parts[0].len() == 1 && digit && parts.len() > 2 && parts[0] != "v"
         };
-        let telling: Vec<_> =
-            (0..parts.len()).filter(|&k| !numbered(k)).map(|k| &parts[k]).collect();
-        let tells = |list: &str| telling.iter().any(|part| is_among(part, list));
-        let row = QUANTITIES.iter().find(|(_, list)| tells(list));
-        let quantity = match row {
-            Some(&(quantity, _)) => Some(quantity),
-            None if tells(POSITIONS) => Some(Position),
-            None => (axis.is_none() && has(VERDICTS)).then_some(Verdict),
-        };
+        let telling =
+            (0..parts.len()).filter(|&k| !numbered(k)).filter_map(|k| quantity(&parts[k]));
         let says_what = |part: &str| {
-            let lists = QUANTITIES.iter().map(|row| row.1).chain(AXES).chain([POSITIONS, FILLERS]);
-            lists.into_iter().any(|list| is_among(part, list))
+            quantity(part).is_some_and(|it| it != Verdict)
+                || AXES.iter().chain([&FILLERS]).any(|list| is_among(part, list))
         };
         let owner: Vec<_> = parts.iter().map(String::as_str).filter(|it| !says_what(it)).collect();
-        let sort = SORTS.iter().find(|(_, list)| has(list)).map(|row| row.0);
+        let quantity = telling.min().filter(|&it| it != Verdict || axis.is_none());
+        let sort = parts.iter().filter_map(|part| sort(part)).max_by_key(|&kind| kind as usize);
         Self { quantity, axis, owner: owner.join("_"), sort, parts }
     }
 

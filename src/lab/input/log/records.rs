@@ -7,8 +7,10 @@ use super::commas::with_plain_numbers;
 use super::doubt::{Answers, DIRECTIVE};
 use super::facts::Dictionary;
 use super::items::Items;
-use super::names::{Quantity, is_among};
+use super::names::Quantity;
 use super::{Frame, LogError};
+use crate::lab::input::decimal::Decimals;
+use crate::lab::reader::words::is_among;
 use crate::text::grouped;
 
 /// A longer line is no record of one pair.
@@ -34,14 +36,15 @@ pub(super) fn cleaned(text: &str) -> Cow<'_, str> {
 }
 
 /// Each record with the number of its first line. A line that ends by opening a bracket, as
-/// `dbg!` and indented JSON do, runs on until that closes.
+/// `dbg!` and indented JSON do, runs on until that closes. So do the rows of a NumPy array.
 fn records(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut line) = (text, 1);
     std::iter::from_fn(move || {
         let first = rest.split_inclusive('\n').next()?;
         let (mut length, mut lines) = (first.len(), 1);
         // A list that holds the whole log is not one record.
-        if first.trim_end().ends_with(['{', '(', '[']) && first.trim() != "[" {
+        let opens = first.trim_end().ends_with(['{', '(', '[']) && first.trim() != "[";
+        if opens || first.matches("[[").count() > first.matches("]]").count() {
             let (mut depth, mut end) = (0, 0);
             for (count, next) in rest.split_inclusive('\n').enumerate() {
                 depth += next.matches(['{', '(', '[']).count() as isize;
@@ -82,6 +85,7 @@ fn in_prose(record: &str) -> Option<bool> {
 struct Reader<'a> {
     answers: &'a Answers,
     dictionary: Dictionary,
+    decimals: &'a mut Decimals,
     /// Whether any record says in words that there was no hit. If none does, `collision` is only
     /// the topic.
     has_denials: bool,
@@ -94,7 +98,7 @@ impl Reader<'_> {
                 format!("it is longer than the limit of {LONGEST_RECORD} bytes for a pair");
             return Err(Shortfall::Part(LogError::new(problem)));
         }
-        let record = with_plain_numbers(record, self.answers)?;
+        let record = with_plain_numbers(record, line, self.decimals);
         let mut frame = assemble(self.dictionary.facts(&Items::of(&record))?, line, self.answers)?;
         if self.has_denials && frame.verdict.is_none() {
             frame.verdict = in_prose(&record);
@@ -165,10 +169,11 @@ impl Reader<'_> {
 pub(super) fn read(
     text: &str,
     answers: &Answers,
+    decimals: &mut Decimals,
     take: &mut dyn FnMut(Frame) -> Result<(), LogError>,
 ) -> Result<Vec<String>, LogError> {
     let has_denials = records(text).any(|(_, record)| in_prose(record) == Some(false));
-    let mut reader = Reader { answers, dictionary: Dictionary::default(), has_denials };
+    let mut reader = Reader { answers, dictionary: Dictionary::default(), decimals, has_denials };
     let (mut frames, mut parts, mut first_part) = (0, 0, None);
     for (line, record) in records(text) {
         match reader.frame(line, record) {

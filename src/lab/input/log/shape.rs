@@ -1,15 +1,14 @@
 //! One shape of a frame, from the facts that were dealt to it.
 
-use super::bare::SIZES;
+use super::bare::{BOX_POINTS, SIZES};
 use super::doubt::Answers;
 use super::facts::{Fact, Style};
 use super::names::Quantity::{self, *};
-use super::names::Sort;
 use super::{Answer, LogError};
 use crate::formula::{Precision, Typed};
 use crate::geometry::MAX_VERTICES;
 use crate::geometry::number::{Exact, Number};
-use crate::lab::{Origin, Part};
+use crate::lab::{Kind, Origin, Part};
 use crate::text::excerpt;
 
 /// An angle that is larger than a whole turn in radians is taken to be in degrees.
@@ -31,7 +30,7 @@ pub(super) fn typed(fact: &Fact, axis: usize) -> Result<Typed, LogError> {
     }
 }
 
-pub(super) fn written(value: &Exact) -> Result<Typed, LogError> {
+pub(in crate::lab::input) fn written(value: &Exact) -> Result<Typed, LogError> {
     Typed::exactly(value).map_err(|fault| LogError::new(fault.to_string()))
 }
 
@@ -123,7 +122,7 @@ impl<'f, 'a> Draft<'f, 'a> {
                 let choices =
                     &[Answer::Point, Answer::SameRadius][..1 + usize::from(shared.is_some())];
                 let question = format!("{} has no radius or size.", self.place.called());
-                let is_point = self.place.sort == Some(Sort::Point)
+                let is_point = self.place.sort == Some(Kind::Point)
                     || answers.ask(&question, choices)? == Answer::Point;
                 match shared.filter(|_| !is_point) {
                     Some(radius) => Part::Circle { centre, radius },
@@ -135,7 +134,10 @@ impl<'f, 'a> Draft<'f, 'a> {
     }
 
     fn hull(&self, radius: Option<Typed>, answers: &Answers) -> Result<Part, LogError> {
-        let (name, count) = (self.place.called(), self.place.numbers.len());
+        let (name, numbers) = (self.place.called(), &self.place.numbers);
+        // A ring may end with its first vertex again.
+        let is_closed = numbers.len() >= 8 && numbers.ends_with(&numbers[..2]);
+        let count = numbers.len() - 2 * usize::from(is_closed);
         if count % 2 == 1 || count > 2 * MAX_VERTICES {
             let takes = format!("x and y for each of up to {MAX_VERTICES} vertices");
             return Err(LogError::new(format!("{name} has {count} numbers, and takes {takes}")));
@@ -210,9 +212,10 @@ impl<'f, 'a> Draft<'f, 'a> {
             return Ok((Origin::Centre, None));
         }
 
-        let choices: &[Answer] = match self.place.style == Style::Run {
-            true => &[Answer::Corner, Answer::Centre, Answer::MinMax],
-            false => &[Answer::Corner, Answer::Centre],
+        let choices = if matches!(self.place.style, Style::Own | Style::Engine) {
+            &BOX_POINTS[..2]
+        } else {
+            &BOX_POINTS
         };
         // Every library's type of this name keeps the corner, but someone's own may not.
         let is_rect_type = is_one_value
@@ -220,7 +223,7 @@ impl<'f, 'a> Draft<'f, 'a> {
             && self.part(&[Angle]).is_none();
         let answer = match answers.among(choices) {
             None if self.is_tabular() => Answer::Centre,
-            None if is_rect_type => Answer::Corner,
+            None if is_rect_type || self.place.style == Style::CornerFirst => Answer::Corner,
             _ => {
                 let question = format!("Which point of the rectangle is {}?", self.place.called());
                 answers.ask(&question, choices)?
@@ -258,13 +261,5 @@ impl<'f, 'a> Draft<'f, 'a> {
                 .map_err(|fault| LogError::new(fault.to_string())),
             _ => Ok(angle),
         }
-    }
-}
-
-/// The numbers that say where a shape is.
-pub(super) fn coordinates(shape: &Part) -> &[Typed] {
-    match shape {
-        Part::Circle { centre: place, .. } | Part::Rect { position: place, .. } => place,
-        Part::Hull { vertices, .. } => vertices.as_flattened(),
     }
 }

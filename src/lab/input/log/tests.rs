@@ -2,6 +2,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::*;
+use crate::lab::input::table::tests::options;
+use crate::lab::input::table::{Options, classify};
 use crate::text::mangled;
 
 fn frames(log: &str) -> Result<Vec<Frame>, LogError> {
@@ -13,9 +15,15 @@ fn frames(log: &str) -> Result<Vec<Frame>, LogError> {
     Ok(frames)
 }
 
+fn table(log: &str) -> Result<String, String> {
+    let (options, mut output) = (Options { log: Some(Vec::new()), ..options() }, Vec::new());
+    classify(log, &options, &mut output).map_err(|fault| format!("{fault:?}"))?;
+    Ok(String::from_utf8(output).unwrap())
+}
+
 /// The numbers of each row's shapes, as `classify` is given them.
 fn numbers(log: &str) -> Result<Vec<Vec<f64>>, String> {
-    let table = to_table(log, &[]).map_err(|fault| fault.to_string())?.table;
+    let table = table(log)?;
     let mut lines = table.lines();
     let names = lines.next().unwrap().split(',');
     let count = names.take_while(|name| name.ends_with(['1', '2'])).count();
@@ -72,6 +80,15 @@ const CIRCLES: &[&str] = &[
     "812 1 -2 1.5 4 5 0.25 0\n# read: count-first",
     "a=array([1., -2.]) ra=np.float32(1.5) b=array([4., 5.], dtype=float32) rb=np.float64(0.25)",
     "LogTemp: Warning: A: X=1.000 Y=-2.000 Z=0.000 R=1.5 B: X=4.000 Y=5.000 Z=0.000 R=0.25",
+    "{'x': np.float64(1.0), 'y': np.int64(-2), 'r': 1.5} {'x': np.float32(4.0), 'y': 5, 'r': 0.25}",
+    "(np.float64(1.0), np.float64(-2.0)) 1.5 (np.float64(4.0), np.float64(5.0)) 0.25 np.True_",
+    "pos=array([ 1., -2.]) r=1.5 pos=[4. 5.] r=0.25",
+    // Vectors with points, beside numbers that follow the locale
+    "a=(1.000, -2.000) ra=1,500 b=(4.000, 5.000) rb=0,250\n# read: decimal-comma",
+    "a=(1.000, -2.000) ra=1,500 b=(4.000, 5.000) rb=0,250",
+    "(1.00, -2.00, 0.00) 1,5 (4.00, 5.00, 0.00) 0,25",
+    // libGDX
+    "ball 1.0,-2.0,1.5 peg 4.0,5.0,0.25",
     // Unity
     "(1.00, -2.00, 0.00) 1.5 (4.00, 5.00, 0.00) 0.25",
     "(1.00, -2.00, -1.00) (4.00, 5.00, -1.00) 1.5 0.25 False\nUnityEngine.Debug:Log (object)\nBall:Update () (at Assets/Ball.cs:42)",
@@ -115,6 +132,12 @@ const BOXES: &[&str] = &[
     "{X=0,0,Y=0,0,Width=10,Height=6,0} {X=8,Y=8,00,Width=1,Height=2}",
     "px=0 py=0 pw=10 ph=6 rx=8 ry=8 rw=1 rh=2\n# read: corner",
     "Rect2(0, 0, 10, 6) Rect2(8, 8, 1, 2)",
+    "player=[0.0,0.0,10.0,6.0] tile=[8.0,8.0,1.0,2.0]",
+    "[5.0,3.0,10.0,6.0] [8.5,9.0,1.0,2.0]\n# read: centre",
+    "rectA: (0, 0), (10, 6) rectB: (8, 8), (1, 2)",
+    "(0, 0), (10, 6) (8, 8), (1, 2)\n# read: corner",
+    "((0, 0), (10, 6)) ((8, 8), (1, 2))\n# read: corner",
+    "(0, 0), (10, 6), (8, 8), (9, 10)\n# read: min-max",
     "RectF(0.0, 0.0, 10.0, 6.0) RectF(8.0, 8.0, 9.0, 10.0)",
     "a: left=0 right=10 top=6 bottom=0, b: left=8 right=9 top=8 bottom=10",
     "a.xmin=0 a.xmax=10 a.ymin=0 a.ymax=6 b.xmin=8 b.xmax=9 b.ymin=8 b.ymax=10",
@@ -152,11 +175,35 @@ fn other_pairs_of_shapes_are_found() {
         "Segment { a: Vec2(1.0, 2.0), b: Vec2(3.0, 4.0) } Circle { c: Vec2(5.0, 6.0), r: 7.0 }",
         "Line { from: P { x: 1, y: 2 }, to: P { x: 3, y: 4 } } ball=(5, 6) r=7\n",
         "start=(1, 2) end=(3, 4) center=(5, 6) radius=7",
+        "wall (1, 2) -> (3, 4) ball (5, 6) r=7",
+        "seg=(1,2)-(3,4) c=(5,6) r=7",
+        "line from (1, 2) to (3, 4), circle at (5, 6) radius 7",
+        "line (1, 2) (3, 4) circle (5, 6) 7",
+        "Segment(p1=(1, 2), p2=(3, 4)) Circle(center=(5, 6), radius=7)",
+        "p1=(1, 2) p2=(3, 4) center=(5, 6) r=7\n# read: segment",
         "segment(1, 2, 3, 4) circle(5, 6, 7)",
         "vertices=[(1, 2), (3, 4)] pos=(5, 6) r=7",
         "x1,y1,vertices1,x2,y2,r2\n1,1,0 1 2 3,5,6,7",
     ];
     assert_all_read(&segment_and_ball, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+    let segments = [
+        "(1, 2) -> (3, 4) (5, 6) -> (7, 8)",
+        "segA=[(1, 2), (3, 4)] segB=[(5, 6), (7, 8)]",
+        "LINESTRING (1 2, 3 4) LINESTRING (5 6, 7 8)",
+        "p1=(1, 2) p2=(3, 4) q1=(5, 6) q2=(7, 8)\n# read: segment",
+        "x1=1 y1=2 x2=3 y2=4 x3=5 y3=6 x4=7 y4=8\n# read: segment",
+        "x1,y1,x2,y2,x3,y3,x4,y4\n1,2,3,4,5,6,7,8\n# read: segment",
+    ];
+    assert_all_read(&segments, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
+    let triangle_and_point = [
+        "poly=[(0, 0), (4, 0), (0, 3)] point=(1, 2)",
+        "[(0, 0), (4, 0), (0, 3)] mouse (1, 2)",
+        "triangle (0, 0) (4, 0) (0, 3) point (1, 2)",
+        "<POLYGON ((0 0, 4 0, 0 3, 0 0))> <POINT (1 2)>",
+        r#"{"hull": [{"x": 0, "y": 0}, {"x": 4, "y": 0}, {"x": 0, "y": 3}], "point": {"x": 1, "y": 2}}"#,
+        "vertices=[[0. 0.]\n [4. 0.]\n [0. 3.]] point=[1. 2.]",
+    ];
+    assert_all_read(&triangle_and_point, &[0.0, 0.0, 4.0, 0.0, 0.0, 3.0, 1.0, 2.0]);
     let point_and_ball = ["point=(1, 2) circle=(5, 6) r=7", "(1, 2) (5, 6) 7\n# read: point"];
     assert_all_read(&point_and_ball, &[1.0, 2.0, 5.0, 6.0, 7.0]);
 }
@@ -172,6 +219,8 @@ fn what_can_be_read_in_two_ways_is_asked_and_each_answer_settles_it() {
         ("(1.0, 2.0, 0.0) 1 (2.0, 2.0, 3.0) 1", "differ in z"),
         ("centre=(0,0) size=(2,2) rotation=0.5 ball=(3,0) r=1", "radians"),
         ("a=(0,0) r=1 b=(3,0)", "no radius"),
+        ("a=(1.5, 2.0) ra=1,500 b=(2.5, 2.0) rb=1", "thousands"),
+        ("(0, 0), (3, 4) (1, 1), (2, 6)", "ends of a segment"),
         ("x=1,500 y=2 r=1 x=3 y=2 r=1", "thousands"),
         ("x1;y1;r1;x2;y2;r2\n1,500;0;1;3;0;1", "thousands"),
     ] {
@@ -191,6 +240,8 @@ fn what_is_not_a_pair_is_refused_with_its_line() {
         ("start\na=(1.00, 2.00, 0.00) b=(2.00, 2.00, 0.00)", "line 2: `a` and `b` have no radius"),
         ("a=(1,2) r=1 b=(4,5) r=1 c=(7,8) r=1", "more positions"),
         ("ballPos=(1,2) r=1 cameraRigPos=(0,0) sunPos=(0,0) enemy=(4,5) r=1", "more positions"),
+        ("ball (1, 2) -> (3, 4) r=1 peg (5, 6) r=1", "more positions"),
+        ("(1, 2) (3, 4) (5, 6) 7", "more positions"),
         ("(1,2) 1 (4,5) 1 7", "more numbers"),
         ("x1=1 r1=3 x2=4 y2=5 r2=1", "no y"),
         ("0 0 1 3 0 1\n0 0 1 -nan 0 1", "line 2: `nan`"),
@@ -228,9 +279,8 @@ fn frame_numbers_and_verdicts_are_kept() {
 #[test]
 fn velocities_and_other_numbers_go_to_their_columns() {
     let log = "wall=(0, 0) r=1 ball=(2, 0) vel=(-3, 4) r=1 dt=0.016 gap=0 eps=1e-3";
-    let table = to_table(log, &[]).unwrap().table;
-    let header = "x1,y1,r1,x2,y2,r2,epsilon,line,vx2,vy2,dt,logged_gap";
-    assert_eq!(table, format!("{header}\n0,0,1,2,0,1,1e-3,1,-3,4,0.016,0\n"));
+    let header = "x1,y1,r1,x2,y2,r2,epsilon,line,vx2,vy2,dt,logged_gap,relation,inner,gap";
+    assert_eq!(table(log), Ok(format!("{header}\n0,0,1,2,0,1,1e-3,1,-3,4,0.016,0,touching,,0\n")));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{Frame, LogError, read};
 use crate::formula::{Form, Typed};
-use crate::lab::reader::ExtraKind;
+use crate::lab::input::place_of;
 use crate::lab::{Case, CaseError, Pair, Part};
 use crate::text::grouped;
 
@@ -20,15 +20,28 @@ pub(crate) struct Log {
 
 /// The most digits that any coordinate was logged with. A logger keeps either so many decimals or
 /// so many significant digits, and may drop trailing zeros, so only its longest numbers tell.
-#[derive(Default)]
-struct Digits {
+#[derive(Debug, Default)]
+pub(crate) struct Digits {
     decimals: i32,
     significant: i32,
-    largest: f64,
+    pub largest: f64,
+    /// The first tolerance that the log gives, which the digits have to tell apart.
+    pub epsilon: Option<f64>,
 }
 
 impl Digits {
-    fn note(&mut self, number: &Typed) {
+    pub fn note(&mut self, frame: &Frame) {
+        self.epsilon = self.epsilon.or(frame.epsilon.as_ref().map(Typed::value));
+        for shape in &frame.shapes {
+            let coordinates = match shape {
+                Part::Circle { centre: place, .. } | Part::Rect { position: place, .. } => place,
+                Part::Hull { vertices, .. } => vertices.as_flattened(),
+            };
+            coordinates.iter().for_each(|number| self.note_number(number));
+        }
+    }
+
+    fn note_number(&mut self, number: &Typed) {
         let text = number.text().to_lowercase();
         let (digits, tens) = text.split_once('e').unwrap_or((&text, "0"));
         let fraction = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
@@ -43,7 +56,7 @@ impl Digits {
     }
 
     /// Zero when every number is whole, since those were most likely not rounded.
-    fn last_place(&self) -> f64 {
+    pub fn last_place(&self) -> f64 {
         if self.decimals == 0 || self.largest == 0.0 {
             return 0.0;
         }
@@ -69,7 +82,7 @@ impl Log {
             if frames.len() == MOST_FRAMES {
                 return Err(past(format!("{} frames", grouped(MOST_FRAMES as u64))));
             }
-            frame.shapes.iter().flat_map(super::shape::coordinates).for_each(|it| digits.note(it));
+            digits.note(&frame);
             frames.push(frame);
             Ok(())
         })?;
@@ -78,23 +91,6 @@ impl Log {
 }
 
 impl Frame {
-    /// The logged number that a test's extra input stands for.
-    fn extra(&self, name: &str, kind: ExtraKind) -> Option<&Typed> {
-        let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let find =
-            |wanted: &str| self.extras.iter().find(|it| plain(&it.0) == wanted).map(|it| &it.1);
-        let velocity =
-            |shape: usize, axis: usize| find(&format!("v{}{}", ["x", "y"].get(axis)?, shape + 1));
-        match kind {
-            ExtraKind::Velocity { shape: Some(shape), axis } => velocity(shape, axis),
-            // A velocity that is no shape's in the function can only be the one that was logged.
-            ExtraKind::Velocity { shape: None, axis } => velocity(0, axis).xor(velocity(1, axis)),
-            ExtraKind::Time => find(&plain(name)).or(find("dt")),
-            _ => None,
-        }
-        .or_else(|| find(&plain(name)))
-    }
-
     /// The pair for a case. A function that takes the same shapes the other way round gets them so.
     pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
         let function = case.judge().ok().and_then(|judge| judge.code.function());
@@ -114,8 +110,9 @@ impl Frame {
         if a != b && [b, a] == wanted {
             return self.clone().swapped().pair(case);
         }
+        let names: Vec<_> = self.extras.iter().map(|extra| &extra.0).collect();
         let logged = function.extras.iter().filter_map(|extra| {
-            Some((extra.name.clone(), self.extra(&extra.name, extra.kind)?.clone()))
+            Some((extra.name.clone(), self.extras[place_of(extra, &names)?].1.clone()))
         });
         Ok(pair.with_extras(logged.collect()))
     }

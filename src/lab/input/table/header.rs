@@ -1,9 +1,9 @@
-//! Finds the header, the delimiter, and what each column means.
+//! What each of a table's columns means.
 
 use std::borrow::Cow;
 
-use super::MOST_TITLES;
-use super::records::{DELIMITERS, Records, after_line_end};
+use crate::lab::input::Mark;
+use crate::lab::input::sheet::{Likeness, MOST_TITLES, NoHeader, Sheet};
 use crate::lab::{EPS, Field, INPUTS, Kind, KindError};
 use crate::text::{excerpt, nearest_word};
 
@@ -48,52 +48,33 @@ fn other_name(input: usize) -> Option<String> {
 }
 
 impl Header {
-    /// The header is the first line that names both shapes. The rows after it are returned too.
-    pub fn find(text: &str) -> Result<(Self, Records<'_>), String> {
-        let (mut rest, mut cells, mut titles) = (text, Vec::new(), 0);
-        let mut best: Option<(usize, Self, usize, Records)> = None;
-        let mut first_fault = None;
-        for line in 1.. {
-            let (this, after) = rest.split_at(rest.find(['\n', '\r']).unwrap_or(rest.len()));
-            let filled = this.contains(char::is_alphanumeric);
-            for delimiter in DELIMITERS.into_iter().filter(|_| filled) {
-                let mut records = Records::new(rest, delimiter, line);
-                if let Err(fault) = records.next_into(&mut cells) {
-                    first_fault.get_or_insert(fault);
-                    continue;
-                }
-                let header =
-                    Self::named(cells.iter().map(|cell| cell.trim().to_string()).collect());
-                let known = header.columns.iter().chain(&header.vertices).flatten().count();
-                // A sentence that mentions the columns is a title.
-                let prose =
-                    delimiter == ' ' && (this.contains([',', ';']) || 2 * known < cells.len());
-                if !prose && known > best.as_ref().map_or(0, |best| best.0) {
-                    best = Some((known, header, line, records));
-                }
+    /// The header is the first line that names both shapes.
+    pub fn find(text: &str, mark: Option<Mark>) -> Result<(Self, Sheet<'_>), String> {
+        let rate = |names: &[String], is_spaced: bool| {
+            let header = Self::named(names.into());
+            match header.columns.iter().chain(&header.vertices).flatten().count() {
+                known if is_spaced && 2 * known < names.len() => Likeness::Partly(0),
+                _ if header.kinds_are_possible().is_ok() => Likeness::Wholly,
+                known => Likeness::Partly(known),
             }
-            titles += usize::from(filled);
-            let complete = best.as_ref().is_some_and(|best| best.1.kinds_are_possible().is_ok());
-            if complete || after.is_empty() || titles > MOST_TITLES {
-                break;
-            }
-            rest = after_line_end(after);
-        }
-        let Some((_, mut header, line, records)) = best else {
-            return Err(first_fault.unwrap_or_else(|| match titles {
-                0 => format!("the table is empty; it needs a header with {WANTED}"),
-                1..=MOST_TITLES => format!("line 1: there is no header; a table needs {WANTED}"),
-                _ => format!("there is no header within the limit of {MOST_TITLES} lines; a table needs {WANTED}"),
-            }));
         };
-        header.check().map_err(|fault| format!("line {line}: {fault}"))?;
-        while header.names.last().is_some_and(String::is_empty) {
-            header.names.pop();
-        }
-        Ok((header, records))
+        let mut sheet = Sheet::find(text, mark, rate).map_err(|fault| match fault {
+            NoHeader::Fault(fault) => fault,
+            NoHeader::Among(0) => format!("the table is empty; it needs a header with {WANTED}"),
+            NoHeader::Among(1..=MOST_TITLES) => {
+                format!("line 1: there is no header; a table needs {WANTED}")
+            }
+            _ => format!(
+                "there is no header within the limit of {MOST_TITLES} lines; a table needs {WANTED}"
+            ),
+        })?;
+        let header = Self::named(sheet.names.clone());
+        header.check().map_err(|fault| format!("line {}: {fault}", sheet.line))?;
+        sheet.measure(header.columns.into_iter().flatten());
+        Ok((header, sheet))
     }
 
-    fn named(names: Vec<String>) -> Self {
+    pub fn named(names: Vec<String>) -> Self {
         let plain: Vec<_> = names.iter().map(|name| plain(name.trim_start_matches('#'))).collect();
         let find = |wanted: &str| plain.iter().position(|name| name == wanted);
         let columns = std::array::from_fn(|input| {
@@ -114,7 +95,7 @@ impl Header {
     }
 
     /// Whether a column describes the pair, rather than passing through.
-    pub fn is_read(&self, column: usize) -> bool {
+    fn is_read(&self, column: usize) -> bool {
         self.columns.contains(&Some(column)) || self.holds_vertices(column)
     }
 
@@ -189,11 +170,5 @@ impl Header {
             }
         }
         Ok(())
-    }
-
-    /// Whether a row is this header again, as when two files were joined.
-    pub fn is_repeated_by(&self, cells: &[impl AsRef<str>]) -> bool {
-        let same = |(name, cell): (&String, &_)| name.eq_ignore_ascii_case(AsRef::as_ref(cell));
-        cells.len() >= self.names.len() && self.names.iter().zip(cells).all(same)
     }
 }

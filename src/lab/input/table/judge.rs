@@ -4,21 +4,25 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::MOST_ROWS;
-use super::decimal::Mark;
 use super::header::Header;
-use super::margins::{Sums, TOTALS, row_of_totals, row_of_units};
+use super::logged::Logged;
 use super::operand::Operand;
 use super::row::RowReader;
 use super::verdict::{Tester, Verdict};
 use crate::formula::{FormulaError, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Batch, Classification, Epsilon, gap};
+use crate::lab::input::Mark;
+use crate::lab::input::decimal::Decimals;
+use crate::lab::input::log::{Answer, Digits};
 use crate::lab::reader::Choices;
-use crate::lab::{EPS, Origin, Question, Recipe, last_place};
+use crate::lab::{EPS, Origin, Question, Recipe};
 use crate::text::{full, grouped, spreadsheet_text};
 
 /// How many rows go to the vector kernel at a time.
 const BATCH_ROWS: usize = 512;
+/// The columns that hold the answers.
+pub(super) const ADDED: [&str; 5] = ["relation", "inner", "gap", "verdict", "wanted"];
 
 pub(crate) enum Test {
     Formula(String),
@@ -43,8 +47,8 @@ pub(crate) struct Options {
     pub is_summed_up: bool,
     /// Whether a pair that is within rounding of touching is to be judged as if it touched.
     pub meant_to_touch: bool,
-    /// Such a table has rectangles by their centres whatever `origin` is, and a column `line`.
-    pub is_of_a_log: bool,
+    /// For a log, the answers to what it may leave in doubt.
+    pub log: Option<Vec<Answer>>,
 }
 
 #[derive(Debug)]
@@ -77,16 +81,11 @@ pub(crate) struct Summary {
     pub false_hits: Tally,
     /// The question that they were held to.
     pub asks: Option<Question>,
+    /// The gap that is nearest to zero, in size.
+    pub least_gap: Option<f64>,
+    /// How finely a log is written, and what was left out of it or assumed.
     pub digits: Option<Digits>,
-}
-
-/// How finely a log's coordinates are written, beside what they have to tell apart.
-#[derive(Debug)]
-pub(crate) struct Digits {
-    pub last_place: f64,
-    pub largest: f64,
-    pub least_gap: f64,
-    pub epsilon: f64,
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,9 +116,6 @@ struct Judge<'a, W: Write> {
     reader: RowReader<'a>,
     rows: Vec<Row<'a>>,
     waiting: Waiting,
-    sums: Sums,
-    /// How many rows so far have had a name in their first cell, and how many have not.
-    named: [usize; 2],
     output: csv::Writer<W>,
     summary: Summary,
 }
@@ -134,36 +130,28 @@ pub(crate) fn classify(
     if lines.filter(|line| !line.is_empty()).nth(MOST_ROWS + 1).is_some() {
         return Err(format!("has more than the limit of {} rows", grouped(MOST_ROWS as u64)).into());
     }
-    let (header, mut records) = Header::find(text)?;
-    let mut judge = Judge {
-        options,
-        reader: RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?,
-        rows: Vec::new(),
-        waiting: Waiting::default(),
-        sums: Sums::default(),
-        named: [0; 2],
-        output: csv::Writer::from_writer(output),
-        summary: Summary::default(),
-    };
-    let answers = options.test.as_ref().map_or(0, |_| 1 + usize::from(options.asks.is_some()));
-    let added = &["relation", "inner", "gap", "verdict", "wanted"][..3 + answers];
-    for name in &judge.reader.header.names {
-        judge.output.write_field(&*spreadsheet_text(name, ','))?;
-    }
-    judge.output.write_record(added)?;
-    let mut cells = Vec::new();
-    while let Some(line) = records.next_into(&mut cells)? {
-        if !judge.skips(&cells) {
-            judge.read(line, cells.clone(), records.delimiter)?;
+    if let Some(answers) = &options.log {
+        let log = Logged::read(text, answers).map_err(|fault| fault.to_string())?;
+        let mut judge = Judge::new(options, Header::named(log.names()), output)?;
+        let mut decimals = Decimals::new(Some(Mark::Point));
+        for (line, shown, mut stored) in log.rows(options.origin) {
+            judge.read(line, &mut stored, &mut decimals)?;
+            judge.keep(shown)?;
         }
-        if judge.rows.len() == BATCH_ROWS {
-            judge.write()?;
-        }
+        let summary = judge.finish()?;
+        return Ok(Summary { digits: Some(log.digits), notes: log.notes, ..summary });
     }
-    judge.write()?;
-    judge.reader.decimals.finish()?;
-    judge.output.flush().map_err(Fault::Output)?;
-    Ok(Summary { asks: judge.reader.tester.map_or(Ok(None), Tester::finish)?, ..judge.summary })
+    let (header, mut sheet) = Header::find(text, options.decimal)?;
+    let (mut judge, mut cells) = (Judge::new(options, header, output)?, Vec::new());
+    while let Some(line) = sheet.next_into(&mut cells)? {
+        judge.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
+            sheet.what_else(&cells).map_or(fault, |what| format!("line {line}: {what}").into())
+        })?;
+        judge.keep(cells.clone())?;
+    }
+    let hint = "say which with --decimal comma or --decimal point";
+    sheet.decimals.finish().map_err(|doubt| format!("{doubt}; {hint}"))?;
+    judge.finish()
 }
 
 /// A cell that a spreadsheet reads as a number stays one; any other stays text.
@@ -177,81 +165,44 @@ fn harmless(cell: &str) -> Cow<'_, str> {
 }
 
 impl<'a, W: Write> Judge<'a, W> {
-    /// Whether a row is empty, a comment, the end of a Markdown code block, or the header again.
-    fn skips(&self, cells: &[Cow<str>]) -> bool {
-        let alone = cells[1..].iter().all(|cell| cell.trim().is_empty());
-        let first = &cells[0];
-        // A spreadsheet's error values start with a hash too.
-        let comment = first.starts_with('#') && !first.ends_with(['!', '?']) && first != "#N/A";
-        let fence = first == "```";
-        (alone && (comment || fence || first.trim_matches([' ', '\u{1a}']).is_empty()))
-            || (first.starts_with("# ") && self.reader.header.is_read(0))
-            || self.reader.header.is_repeated_by(cells)
+    /// Writes the header.
+    fn new(options: &'a Options, header: Header, output: W) -> Result<Self, Fault> {
+        let mut output = csv::Writer::from_writer(output);
+        for name in &header.names {
+            output.write_field(&*spreadsheet_text(name, ','))?;
+        }
+        let answers = options.test.as_ref().map_or(0, |_| 1 + usize::from(options.asks.is_some()));
+        output.write_record(&ADDED[..3 + answers])?;
+        let reader = RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?;
+        let (rows, waiting, summary) = Default::default();
+        Ok(Self { options, reader, rows, waiting, output, summary })
     }
 
+    /// Takes in a pair, whose cells [`Self::keep`] is given next.
     fn read(
         &mut self,
-        mut line: usize,
-        mut cells: Vec<Cow<'a, str>>,
-        delimiter: char,
+        line: usize,
+        cells: &mut [Cow<str>],
+        decimals: &mut Decimals,
     ) -> Result<(), Fault> {
-        let width = self.reader.header.names.len();
-        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            let hint = if delimiter == ',' {
-                "; put quotes around a cell that holds a comma, or a decimal comma"
-            } else {
-                ""
-            };
-            return Err(format!(
-                "line {line}: the row has {} cells and the header {width}{hint}",
-                cells.len()
-            )
-            .into());
-        }
-        cells.resize(width, "".into());
-        if self.options.is_of_a_log {
-            let column = self.reader.header.names.iter().position(|name| name == "line");
-            line = column.and_then(|column| cells[column].parse().ok()).unwrap_or(line);
-        }
-        let outcome = self.reader.read(line, &mut cells);
-        if let Some(why) = self.why_no_pair(&cells, outcome.is_ok()) {
-            return Err(format!("line {line}: {why}").into());
-        }
-        let (shapes, verdict) = outcome?;
-        self.named[usize::from(cells[0].is_empty())] += 1;
-        self.sums.add(&self.reader.inputs.stored[..EPS]);
+        let (shapes, verdict) = self.reader.read(line, cells, decimals)?;
         let (found, gap) = self.relate(shapes);
-        if self.options.is_of_a_log {
-            self.count_digits(&cells, gap);
-        }
-        self.rows.push(Row { line, cells, found, gap, verdict });
+        self.summary.least_gap =
+            Some(gap.abs().min(self.summary.least_gap.unwrap_or(f64::INFINITY)));
+        self.rows.push(Row { line, cells: Vec::new(), found, gap, verdict });
         Ok(())
     }
 
-    /// What a row is instead, if it is of units or of totals.
-    fn why_no_pair(&self, cells: &[Cow<str>], was_read: bool) -> Option<&'static str> {
-        let RowReader { header, inputs, .. } = &self.reader;
-        if was_read {
-            // Under rows that all have names, a spreadsheet's sum is the one that has none.
-            let is_nameless =
-                cells[0].is_empty() && !header.is_read(0) && matches!(self.named, [(2..), 0]);
-            let suspicion = row_of_totals(cells).or(is_nameless.then_some(TOTALS));
-            return suspicion.filter(|_| self.sums.are_in(&inputs.stored[..EPS]));
-        }
-        let read = cells.iter().enumerate().filter(|&(column, _)| header.is_read(column));
-        row_of_totals(cells).or_else(|| row_of_units(read.map(|(_, cell)| &**cell)))
+    /// Holds the cells that are to be written for the pair in hand.
+    fn keep(&mut self, cells: Vec<Cow<'a, str>>) -> Result<(), csv::Error> {
+        self.rows.last_mut().expect("a pair has been read").cells = cells;
+        if self.rows.len() == BATCH_ROWS { self.write() } else { Ok(()) }
     }
 
-    fn count_digits(&mut self, cells: &[Cow<str>], gap: f64) {
-        let RowReader { header, inputs, .. } = &self.reader;
-        let (last_place, least_gap) = (f64::INFINITY, f64::INFINITY);
-        let unknown = Digits { last_place, least_gap, largest: 0.0, epsilon: inputs.stored[EPS] };
-        let digits = self.summary.digits.get_or_insert(unknown);
-        for number in header.coordinates(cells) {
-            digits.last_place = digits.last_place.min(self::last_place(number));
-            digits.largest = digits.largest.max(number.parse().map_or(0.0, f64::abs));
-        }
-        digits.least_gap = digits.least_gap.min(gap.abs());
+    fn finish(mut self) -> Result<Summary, Fault> {
+        self.write()?;
+        self.output.flush().map_err(Fault::Output)?;
+        Ok(Summary { asks: self.reader.tester.map_or(Ok(None), Tester::finish)?, ..self.summary })
     }
 
     /// The relation and gap of the row in hand. A row that joins a batch is separate until the

@@ -2,20 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::decimal::Decimals;
 use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
 use super::verdict::{Given, Tester, Verdict};
 use super::{Fault, Options};
-use crate::formula::{FormulaError, Literal, Origin, Typed};
+use crate::formula::{FormulaError, Literal};
 use crate::geometry::number::{Exact, Number};
+use crate::lab::input::decimal::Decimals;
 use crate::lab::{EPS, Field, INPUTS, Kind};
 use crate::text::excerpt;
 
 pub(super) struct RowReader<'a> {
     options: &'a Options,
     pub header: Header,
-    pub decimals: Decimals,
     pub tester: Option<Tester<'a>>,
     /// The numbers of the row in hand, in the order of [`INPUTS`] up to ε.
     pub inputs: Numbers,
@@ -48,7 +47,6 @@ impl<'a> RowReader<'a> {
                 .as_ref()
                 .map(|test| Tester::new(options, test, &header))
                 .transpose()?,
-            decimals: Decimals::new(options.decimal),
             inputs: Numbers::default(),
             coordinates: Default::default(),
             header,
@@ -60,6 +58,7 @@ impl<'a> RowReader<'a> {
         &mut self,
         line: usize,
         cells: &mut [Cow<str>],
+        decimals: &mut Decimals,
     ) -> Result<([Operand; 2], Option<Verdict>), Fault> {
         let filled = |column: Option<usize>| column.filter(|&at| !cells[at].trim().is_empty());
         let (given, listed) = (self.header.columns.map(filled), self.header.vertices.map(filled));
@@ -83,17 +82,11 @@ impl<'a> RowReader<'a> {
         };
         let kinds = [kind(0)?, kind(1)?];
         self.read_inputs(line, given, cells)?;
-        let Options { origin, is_of_a_log, .. } = *self.options;
+        let origin = self.options.origin;
         let mut operand = |shape: usize| {
             self.coordinates[shape].clear();
             if let Some(column) = listed[shape] {
-                return self.read_vertices(line, shape, &mut cells[column]);
-            }
-            if is_of_a_log && origin == Origin::Corner && kinds[shape] == Some(Kind::Rect) {
-                let stored = self.store_corners(shape, cells);
-                stored.ok_or_else(|| {
-                    format!("line {line}: a corner is past the limit of what can be stored")
-                })?;
+                return self.read_vertices(line, shape, &mut cells[column], decimals);
             }
             Ok(Operand::plain(&self.inputs, shape, kinds[shape].unwrap_or_default(), origin))
         };
@@ -106,8 +99,7 @@ impl<'a> RowReader<'a> {
             coordinates: &self.coordinates,
             shapes: &shapes,
         };
-        let verdict =
-            self.tester.as_mut().map(|it| it.judge(&given, &self.header, &mut self.decimals));
+        let verdict = self.tester.as_mut().map(|it| it.judge(&given, &self.header, decimals));
         Ok((shapes, verdict.transpose()?))
     }
 
@@ -123,14 +115,14 @@ impl<'a> RowReader<'a> {
             let signed = Field::at(input).is_some_and(|(_, field)| !field.is_size());
             let options = self.options;
             let text = match column {
-                Some(column) => self.decimals.plain(&cells[column], place),
-                None if input == EPS => options.epsilon.as_str().into(),
+                Some(column) => &*cells[column],
+                None if input == EPS => &options.epsilon,
                 None => {
                     self.inputs.push(0.0, options.as_typed.then(Exact::zero));
                     continue;
                 }
             };
-            let text = read_number(&text, signed, options, &mut self.inputs)
+            let text = read_number(text, signed, options, &mut self.inputs)
                 .map_err(|fault| format!("{}: {fault}", place()))?;
             if let Some(column) = column.filter(|&column| text != cells[column]) {
                 cells[column] = text.into_owned().into();
@@ -144,9 +136,10 @@ impl<'a> RowReader<'a> {
         line: usize,
         shape: usize,
         cell: &mut Cow<str>,
+        decimals: &mut Decimals,
     ) -> Result<Operand, String> {
         let place = || format!("line {line}, column {}", VERTICES[shape]);
-        let (words, mut coordinates) = (self.decimals.plain_list(cell, place), Numbers::default());
+        let (words, mut coordinates) = (decimals.plain_list(cell, place), Numbers::default());
         let mut written = Vec::new();
         for word in &words {
             let text =
@@ -165,22 +158,5 @@ impl<'a> RowReader<'a> {
         *cell = written.join(" ").into();
         self.coordinates[shape] = coordinates.stored;
         Ok(operand)
-    }
-
-    /// A log's table shows centres. A rectangle that the game keeps by its corner is stored so.
-    fn store_corners(&mut self, shape: usize, cells: &[Cow<str>]) -> Option<()> {
-        let typed =
-            |field: Field| cells[self.header.columns[field.of(shape)]?].parse::<Typed>().ok();
-        for (start, side) in [(Field::X, Field::Width), (Field::Y, Field::Height)] {
-            let corner = typed(start)?.exact().sub(&typed(side)?.exact().halved());
-            let stored = Typed::exactly(&corner).ok()?.stored(self.options.precision);
-            self.inputs.stored[start.of(shape)] = Some(stored).filter(|it| it.is_finite())?;
-            self.inputs
-                .typed
-                .get_mut(start.of(shape))
-                .into_iter()
-                .for_each(|it| *it = corner.clone());
-        }
-        Some(())
     }
 }

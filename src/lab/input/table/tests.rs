@@ -2,11 +2,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::lab::input::Mark;
 use crate::lab::{Origin, Precision};
 
 const PAIRS: &str = "x1,y1,r1,x2,y2,r2\n0,0,1.5,3,0,1.5\n0,0,2.5,-0.5,0,1\n0,0,1,2.5,0,1\n";
 
-fn options() -> Options {
+pub(in crate::lab::input) fn options() -> Options {
     Options {
         epsilon: "0".into(),
         precision: Precision::F64,
@@ -18,7 +19,7 @@ fn options() -> Options {
         replacing: None,
         is_summed_up: false,
         meant_to_touch: false,
-        is_of_a_log: false,
+        log: None,
     }
 }
 

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use glam::DVec2;
 
-use super::decimal::Decimals;
 use super::header::{Header, VERTICES};
 use super::operand::{Numbers, Operand};
 use super::{Fault, Options, Test};
@@ -12,7 +11,9 @@ use crate::formula::row::EXTRAS;
 use crate::formula::{FormulaError, Literal, Typed};
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Epsilon, axis_of, relate};
-use crate::lab::reader::{Extra, ExtraKind, Function};
+use crate::lab::input::decimal::Decimals;
+use crate::lab::input::place_of;
+use crate::lab::reader::{Extra, Function};
 use crate::lab::{
     Code, EPS, Field, INPUTS, Kind, Layout, Others, Question, Recipe, Subject, Written, fit,
     last_place, twice_area,
@@ -50,21 +51,6 @@ pub(super) struct Tester<'a> {
     compiled: Vec<(Layout, Compiled)>,
     row: Vec<f64>,
     scratch: Vec<f64>,
-}
-
-fn column_of(extra: &Extra, header: &Header) -> Option<usize> {
-    let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let find = |wanted: &str| header.names.iter().position(|name| plain(name) == wanted);
-    let exact = header.names.iter().position(|name| name.to_lowercase() == extra.name);
-    exact.or_else(|| find(&plain(&extra.name))).or_else(|| match extra.kind {
-        ExtraKind::Velocity { shape, axis } => {
-            let name = ["vx", "vy"].get(axis)?;
-            find(&format!("{name}{}", shape.unwrap_or(0) + 1))
-                .or_else(|| find(name).filter(|_| shape != Some(1)))
-        }
-        ExtraKind::Time => find("dt"),
-        _ => None,
-    })
 }
 
 impl<'a> Tester<'a> {
@@ -136,9 +122,10 @@ impl<'a> Tester<'a> {
             let is_readable = matches!(self.test, Test::Source(text, choices) if Function::read(text, choices).is_ok());
             Fault::Test(fault, is_readable.then_some(line))
         })?;
-        let columns: Vec<_> = code.extras().iter().map(|extra| column_of(extra, header)).collect();
+        let columns: Vec<_> =
+            code.extras().iter().map(|extra| place_of(extra, &header.names)).collect();
         let has_value =
-            |extra: &Extra| extra.default.is_some() || column_of(extra, header).is_some();
+            |extra: &Extra| extra.default.is_some() || place_of(extra, &header.names).is_some();
         if let Some(extra) = code.deciding_extras().find(|extra| !has_value(extra)) {
             let name = excerpt(&extra.name);
             return Err(format!(
@@ -148,7 +135,7 @@ impl<'a> Tester<'a> {
         }
         let inferred = || {
             if !code.is_swept()
-                && code.deciding_extras().any(|extra| column_of(extra, header).is_some())
+                && code.deciding_extras().any(|extra| place_of(extra, &header.names).is_some())
             {
                 return Some(Question::AsExact);
             }

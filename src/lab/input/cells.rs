@@ -7,12 +7,12 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::MOST_COLUMNS;
+const MOST_COLUMNS: usize = 1000;
 
 /// A space stands for any run of spaces.
-pub(crate) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
+pub(super) const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
 
-pub(crate) struct Records<'a> {
+pub(super) struct Cells<'a> {
     rest: &'a str,
     pub delimiter: char,
     /// The number of the line that `rest` starts on.
@@ -26,7 +26,7 @@ fn trimmed(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
 }
 
-impl<'a> Records<'a> {
+impl<'a> Cells<'a> {
     pub fn new(text: &'a str, delimiter: char, line: usize) -> Self {
         let parser = ReaderBuilder::new().delimiter(delimiter as u8).build();
         Self { rest: text, delimiter, line, parser, unquoted: vec![0; 256] }

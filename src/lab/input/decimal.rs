@@ -1,7 +1,7 @@
 //! Decimal commas and grouped thousands.
 //!
 //! Most numbers show which mark is which: `1,5`, `1.234,5`, `1,234,567`. One such as `1,234` does
-//! not, and is read only if the rest of the table settles it.
+//! not, and is read only if the rest of the file settles it.
 
 use std::borrow::Cow;
 
@@ -27,7 +27,7 @@ impl Mark {
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 #[derive(Default)]
-pub(crate) struct Decimals {
+pub(super) struct Decimals {
     declared: Option<Mark>,
     /// For each mark, whether some number has shown it to be the decimal one.
     proven: [bool; 2],
@@ -47,15 +47,17 @@ fn is_grouped(whole: &str, marks: impl Fn(char) -> bool) -> bool {
 }
 
 fn ambiguous(place: String, number: &str, or: &str) -> String {
-    format!(
-        "{place}: `{}` is ambiguous: its mark may be a decimal mark or {or}; say which with --decimal comma or --decimal point",
-        excerpt(number)
-    )
+    format!("{place}: `{}` is ambiguous: its mark may be a decimal mark or {or}", excerpt(number))
 }
 
 impl Decimals {
     pub fn new(declared: Option<Mark>) -> Self {
         Self { declared, ..Self::default() }
+    }
+
+    /// Whether the user has said that the decimal mark is a comma.
+    pub fn has_comma(&self) -> bool {
+        self.declared == Some(Mark::Comma)
     }
 
     /// A cell with a decimal point and no grouping. What is no number stays as it is.
@@ -108,7 +110,7 @@ impl Decimals {
         words.iter().map(|word| self.plain(word, &place).into_owned()).collect()
     }
 
-    /// Refuses the table if a number in it could have been meant another way.
+    /// Refuses the file if a number in it could have been meant another way.
     pub fn finish(self) -> Result<(), String> {
         let ([point, comma], [with_point, with_comma]) = (self.proven, self.doubtful);
         match with_comma.filter(|_| point || !comma).or(with_point.filter(|_| comma)) {
