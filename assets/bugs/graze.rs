@@ -4,6 +4,9 @@ fn will_hit(shot: &Shot, target: &Target) -> bool {
     let a = shot.vel.dot(shot.vel);
     let b = to.dot(shot.vel);
     let c = to.dot(to) - reach * reach;
+    if c <= 0.0 {
+        return true;
+    }
     let disc = b * b - a * c;
     if disc < 0.0 {
         return false;

@@ -65,7 +65,7 @@ pub(crate) struct Bug {
     pub log: Option<&'static str>,
 }
 
-pub(crate) static BUGS: [Bug; 6] = [
+pub(crate) static BUGS: [Bug; 9] = [
     Bug {
         title: "A contact that flickers (C)",
         source: include_str!("../../assets/bugs/flicker.c"),
@@ -94,6 +94,21 @@ pub(crate) static BUGS: [Bug; 6] = [
     Bug {
         title: "Forgotten corners (Python)",
         source: include_str!("../../assets/bugs/corner.py"),
+        log: None,
+    },
+    Bug {
+        title: "A shot that lands too late (GDScript)",
+        source: include_str!("../../assets/bugs/late.gd"),
+        log: None,
+    },
+    Bug {
+        title: "A push that pulls (Lua)",
+        source: include_str!("../../assets/bugs/pull.lua"),
+        log: None,
+    },
+    Bug {
+        title: "A bounce that gains energy (Java)",
+        source: include_str!("../../assets/bugs/bounce.java"),
         log: None,
     },
 ];
@@ -156,6 +171,10 @@ impl Case {
         let text = self.formula_text();
         let is_a_bug = BUGS.iter().any(|bug| bug.source.lines().eq(text.lines()));
         self.recipe().is_none() && !is_a_bug && !text.trim().is_empty()
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.pair().figures(self.precision()) == Self::plain().pair().figures(self.precision())
     }
 
     /// Two circles that touch, in numbers that every float holds.

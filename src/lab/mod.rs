@@ -44,7 +44,7 @@ pub(crate) use adapter::Adapter;
 pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
-pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE};
+pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE, Surveyed};
 pub(crate) use code::{Code, Others, usual_epsilon};
 pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
@@ -57,7 +57,7 @@ pub(crate) use judge::Judge;
 pub(crate) use load::{Source, Text};
 #[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
-pub(crate) use microscope::{Contours, Lens};
+pub(crate) use microscope::{Contours, Lens, Line, Mark, Voice};
 pub(crate) use pair::{
     Field, INPUTS, Kind, Layout, Pair, Part, Reading, Row, Side, Truth, last_place, round_number,
     twice_area,

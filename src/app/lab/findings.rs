@@ -17,6 +17,8 @@ pub(super) struct Findings {
     /// Each recipe for these shapes, the right verdict, and its verdicts in f32 and in f64.
     /// It is worked out when it is first shown.
     pub recipes: OnceCell<Vec<(&'static Recipe, bool, [bool; 2])>>,
+    /// The function's call on this pair.
+    pub call: Option<String>,
     pub doubts: Vec<String>,
     pub other_shapes: Option<[Kind; 2]>,
     pub warning: Option<String>,
@@ -32,6 +34,7 @@ impl Findings {
             truths: Reading::ALL.map(|reading| case.truth(reading)),
             truths_in_words: case.truths_in_words(),
             recipes: OnceCell::new(),
+            call: case.call(case.pair().layout(), &case.row()),
             doubts: case.doubts(),
             other_shapes: case.other_shapes(),
             warning: case.warning(),

@@ -1,51 +1,56 @@
 //! The one headline.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Sense, Ui};
 
-use super::panel::{Requests, View, beside_buttons, capitalised, in_code_marks};
+use super::panel::{Requests, View, Wish, beside_buttons, capitalised, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
+use crate::lab::input::log::Timeline;
 use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Tone};
-use crate::text::{brief, counted};
+use crate::text::{brief, counted, excerpt};
 
 /// The height that is kept for the headline and its detail, so that the picture below keeps still.
 /// In a narrow window the detail takes another line.
 const HEIGHTS: [f32; 2] = [66.0, 84.0];
+const CALL_HEIGHT: f32 = 17.0;
 const NARROW: f32 = 760.0;
 
 /// What the shapes are, and what the test makes of them.
 fn about_the_pair(view: View, diagnosis: &Diagnosis) -> String {
-    match view.case.log().is_some() || view.case.asks() == Question::AsExact {
-        true => diagnosis.detail.clone(),
-        false => format!("{} {}", view.findings.truths_in_words, diagnosis.detail),
+    let is_about_places = view.case.asks().is_of_places() && !view.case.has_a_flaw();
+    match view.case.log().is_none() && is_about_places {
+        true => format!("{} {}", view.findings.truths_in_words, diagnosis.detail),
+        false => diagnosis.detail.clone(),
     }
 }
 
-/// Green is for a test in which neither the search, the advice nor the log has found a fault.
-fn when_right(view: View, diagnosis: &Diagnosis) -> (Tone, String) {
-    let here = match view.timeline() {
-        Some(timeline) => {
-            let judged = timeline.moments.iter().filter(|moment| moment.outcome.is_some()).count();
-            let all = if judged == timeline.moments.len() { "all " } else { "" };
-            format!("Right in {all}{} of the log", counted(judged, "frame"))
-        }
-        None if diagnosis.tone != Tone::Good => {
-            return (diagnosis.tone, diagnosis.headline.clone());
-        }
-        None => "Right on this pair".into(),
+/// Green is for a text in which neither the search, the advice nor the log has found a fault, and
+/// of which nothing went unchecked. `here` is what is known to be right so far.
+fn when_right(view: View, here: &str, is_worth_saying: bool) -> (Tone, String) {
+    let studies = view.studies;
+    let (Some(report), Some((advice, _)), false) =
+        (studies.report(), studies.advice(), studies.is_surveying())
+    else {
+        return (Tone::Neutral, here.into());
     };
-    let (Some(report), Some((advice, _))) = (view.studies.report(), view.studies.advice()) else {
-        return (Tone::Neutral, here);
+    let sentence_after = |opening: &str| {
+        Some(report.headline.split_once(opening)?.1.split(". ").next()?.trim_end_matches('.'))
     };
-    match (report.verdict, advice.cure) {
-        _ if report.caveat.is_some() => (Tone::Neutral, format!("{here}, but see what it asks")),
-        (_, Cure::Epsilon(_)) => (Tone::Neutral, format!("{here}, but not safe with this ε")),
-        (Finding::Rounding, Cure::None) => {
-            (Tone::Neutral, format!("{here}; only rounding can turn it"))
+    let but = match advice.cure {
+        _ if report.caveat.is_some() => "see what it asks".into(),
+        Cure::Epsilon(_) => "not safe with this ε".into(),
+        _ if report.asks == Question::AsExact => "only its rounding was checked".into(),
+        _ if let Some(names) = sentence_after("Not checked: ") => {
+            format!("nothing checked {}", names.replace('`', ""))
         }
-        _ => (Tone::Good, here),
-    }
+        _ => {
+            let ok =
+                sentence_after("That holds if ").map_or("OK".into(), |it| format!("OK, if {it}"));
+            return (Tone::Good, if is_worth_saying { format!("{ok}. {here}") } else { ok });
+        }
+    };
+    (Tone::Neutral, format!("{here}, but {but}"))
 }
 
 /// What a change to the arithmetic brings.
@@ -59,6 +64,7 @@ pub(super) fn setting(change: &Change) -> &'static str {
 
 fn words(view: View, standing: Standing) -> (Tone, String, String) {
     let caveat = view.studies.report().and_then(|report| report.caveat.clone());
+    let name = view.entry().map_or("The test".into(), excerpt);
     match standing {
         Standing::Asking(doubt) => {
             let line = doubt.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
@@ -68,6 +74,11 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
                 line + &doubt.problem,
             )
         }
+        Standing::Unreadable(_) if view.case.formula_text().trim().is_empty() => (
+            Tone::Neutral,
+            "There is no test yet".into(),
+            "Paste or type a function or a formula.".into(),
+        ),
         Standing::Unreadable(fault) => {
             let before = view.case.formula_text().get(..fault.span.start).unwrap_or_default();
             let detail = format!("Line {}: {fault}", before.matches('\n').count() + 1);
@@ -85,15 +96,35 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             (Tone::Neutral, title.into(), about_the_pair(view, diagnosis))
         }
         Standing::IllogicalElsewhere(_) | Standing::Illogical(_) if let Some(caveat) = caveat => {
-            (Tone::Bad, "The test may have a mistake of logic".into(), caveat)
+            let headline = view.studies.report().map_or(caveat, |report| report.headline.clone());
+            let detail = headline.strip_prefix("A mistake of logic: ").map(capitalised);
+            (Tone::Bad, format!("{name} may have a mistake of logic"), detail.unwrap_or(headline))
         }
         Standing::IllogicalElsewhere(report) => {
-            let (asks, mut detail) = (report.asks, String::new());
-            if let Some(Example { wanted, shows, .. }) = report.examples.first() {
-                detail = format!("It says {} when {shows}. ", !wanted);
-            }
-            detail += &format!("It is taken to ask “{}?”: whether {}.", asks.name(), asks.about());
-            (Tone::Bad, "The test has a mistake of logic".into(), detail)
+            let (asks, fault) = (report.asks, report.examples.first().map(Example::fault));
+            let fault = fault.map(|fault| capitalised(&fault) + ". ").unwrap_or_default();
+            let detail =
+                format!("{fault}It is taken to ask “{}?”: whether {}.", asks.name(), asks.about());
+            (Tone::Bad, format!("{name} has a mistake of logic"), detail)
+        }
+        Standing::Unstable(report) => {
+            (Tone::Bad, format!("{name} is unstable"), report.headline.clone())
+        }
+        Standing::Unchecked(report) => {
+            (Tone::Neutral, format!("{name} was not checked"), report.headline.clone())
+        }
+        Standing::OtherTest((other, finding)) => {
+            let (tone, fault) = match finding {
+                Ok(Finding::Logic) => (Tone::Bad, "has a mistake of logic"),
+                Ok(Finding::Unstable) => (Tone::Bad, "is unstable"),
+                Ok(_) => (Tone::Neutral, "was not checked"),
+                Err(_) => (Tone::Neutral, "cannot be run"),
+            };
+            let count = view.studies.survey().len();
+            let own = view.studies.report().map_or("", |_| ", in which no mistake was found");
+            let detail =
+                format!("It is one of {count} tests here. The picture is of `{name}`{own}.");
+            (tone, format!("{other} {fault}"), detail)
         }
         Standing::Disputed(change) => {
             let detail =
@@ -109,10 +140,10 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             let frame = frame.map(|name| format!("{}. ", capitalised(&name))).unwrap_or_default();
             (diagnosis.tone, frame + &diagnosis.headline, about_the_pair(view, diagnosis))
         }
-        Standing::Parted(_) if let Some(caveat) = caveat => {
-            (Tone::Neutral, "The push-out parts the shapes, but see what it asks".into(), caveat)
+        Standing::Parted(how) => {
+            let (tone, title) = when_right(view, "The push-out parts the shapes", true);
+            (tone, title, caveat.unwrap_or(how.into()))
         }
-        Standing::Parted(how) => (Tone::Good, "The push-out parts the shapes".into(), how.into()),
         Standing::Flickering(timeline) => {
             let title =
                 format!("The verdict flickers: {}", counted(timeline.flickers.len(), "flip"));
@@ -130,8 +161,26 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
             (Tone::Bad, title, "The test is right about the pair on show.".into())
         }
         Standing::Right(diagnosis) => {
-            let (tone, title) = when_right(view, diagnosis);
-            (tone, title, caveat.unwrap_or_else(|| about_the_pair(view, diagnosis)))
+            let (tone, title) = match (view.timeline(), diagnosis) {
+                (Some(Timeline { moments, .. }), _)
+                    if moments.iter().any(|it| it.outcome.is_some()) =>
+                {
+                    let judged = moments.iter().filter(|moment| moment.outcome.is_some()).count();
+                    let all = if judged == moments.len() { "all " } else { "" };
+                    let here = format!("Right in {all}{} of the log", counted(judged, "frame"));
+                    when_right(view, &here, true)
+                }
+                (_, Some(it))
+                    if it.tone != Tone::Good && view.case.asks() != Question::Responds =>
+                {
+                    (it.tone, it.headline.clone())
+                }
+                _ => when_right(view, "Right on this pair", false),
+            };
+            let tie =
+                "The question leaves this pair open: the shapes only just touch, or start so.";
+            let detail = diagnosis.map_or(tie.into(), |it| about_the_pair(view, it));
+            (tone, title, caveat.unwrap_or(detail))
         }
     }
 }
@@ -146,7 +195,8 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     };
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        ui.set_min_height(HEIGHTS[usize::from(ui.available_width() < NARROW)]);
+        let call_height = if view.findings.is_function { CALL_HEIGHT } else { 0.0 };
+        ui.set_min_height(HEIGHTS[usize::from(ui.available_width() < NARROW)] + call_height);
         let is_untouched = matches!(standing, Standing::Example(..));
         let heading = |ui: &mut Ui| {
             if is_untouched || view.case.bug().is_some() {
@@ -157,5 +207,14 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
         };
         beside_buttons(ui, |ui| super::export::menu(ui, view, requests), heading);
         ui.label(in_code_marks(&detail, theme.text));
+        if let Some(call) =
+            view.findings.call.as_ref().filter(|_| view.findings.other_shapes.is_none())
+        {
+            let text = RichText::new(call).monospace().size(11.5).color(theme.muted);
+            let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
+            if label.on_hover_text("The call on this pair. Click to copy it.").clicked() {
+                requests.wish(Wish::Copy(call.clone(), "the call".into()));
+            }
+        }
     });
 }

@@ -21,6 +21,7 @@ mod panel;
 mod plots;
 mod standing;
 mod studies;
+mod survey;
 mod task;
 mod test_panel;
 #[cfg(test)]
@@ -36,7 +37,7 @@ use super::ui::{FilePicker, Notices, Theme, ask, save_png};
 use super::undo::{Step, UndoStack};
 use crate::lab::input::log::{Log, LogError};
 use crate::lab::reader::is_function;
-use crate::lab::{Adapter, Case, Change, Field, Finding};
+use crate::lab::{Adapter, Case, Change, Field};
 use editor::Editor;
 #[cfg(test)]
 pub use editor::id as editor_id;
@@ -366,7 +367,7 @@ impl Lab {
             Wish::Frame(at) => self.go_to_frame(at, gesture)?,
             Wish::Failure(index) => {
                 let Some(report) = self.studies.report() else { return Ok(()) };
-                let is_plain = report.verdict == Finding::Logic;
+                let is_plain = !report.verdict.is_sound();
                 let pair = report.examples.get(index).map(|example| self.case.showing(example));
                 self.apply_all(pair.into_iter().chain([Change::MeantToTouch(false)]), None)?;
                 self.microscope =

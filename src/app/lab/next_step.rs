@@ -7,8 +7,8 @@ use super::panel::{Requests, Tab, View, Wish, beside_buttons, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::widgets;
 use crate::lab::reader::Anchor;
-use crate::lab::{Advice, Change, Cure, Finding, Kind, Origin};
-use crate::text::{brief, grouped};
+use crate::lab::{Advice, Change, Cure, Kind, Origin};
+use crate::text::brief;
 
 const NEAR_THE_ORIGIN: f64 = 100.0;
 /// No float holds this distance, as none holds most of a game's.
@@ -86,12 +86,17 @@ fn cure(view: View) -> Step {
 }
 
 fn when_illogical(view: View) -> Step {
-    let (case, step) =
-        (view.case, Step::new("No ε mends this. Edit the test, and the search runs again."));
+    let case = view.case;
+    let step = Step::new(match case.has_a_flaw() {
+        true => "Edit the code. The picture and the search follow as you type.",
+        false => "No ε mends this. Edit the test, and the search runs again.",
+    });
+    let is_a_plain_test = case.judge().is_ok_and(|judge| judge.code.outputs.is_empty());
     let recipes = view.findings.recipes.get_or_init(|| case.recipe_table());
     // The recipes for boxes ignore angles.
     let recipe = recipes.iter().find(|(recipe, wanted, verdicts)| {
         recipe.asks == case.asks()
+            && is_a_plain_test
             && *verdicts == [*wanted; 2]
             && !case.pair().kinds().contains(&Kind::TurnedRect)
     });
@@ -113,23 +118,25 @@ fn when_right(view: View) -> Step {
     if matches!(advice.cure, Cure::Epsilon(_)) {
         return cure(view);
     }
-    match (case.mended_text().filter(|_| advice.cure == Cure::Enough), report.verdict) {
-        (Some(mended), _) => {
+    match case.mended_text().filter(|_| advice.cure == Cure::Enough) {
+        Some(mended) => {
             Step::new(format!("ε = {} holds, and is not in your code yet.", case.epsilon()))
                 .with("Copy the mended code", Wish::Copy(mended, "the mended code".into()))
         }
         _ if advice.cure == Cure::Enough => {
             Step::new(format!("{}.", advice.headline)).with("Why?", Wish::Tab(Tab::Advice)).evenly()
         }
-        (_, Finding::Right) => {
-            let tried = grouped(report.tried as u64);
-            Step::new(format!("No wrong pair is among the {tried} that were tried."))
-        }
         _ => {
             // The caveat already stands under the headline.
             let caveat = report.caveat.as_deref().unwrap_or_default();
-            let rest = report.headline.strip_prefix(caveat).unwrap_or(&report.headline);
-            Step::new(rest.trim_start()).with("Show such a pair", Wish::Failure(0)).evenly()
+            let rest =
+                report.headline.strip_prefix(caveat).unwrap_or(&report.headline).trim_start();
+            match report.examples.len().checked_sub(1) {
+                Some(last) => {
+                    Step::new(rest).with("Show the worst pair", Wish::Failure(last)).evenly()
+                }
+                None => Step::new(rest),
+            }
         }
     }
 }
@@ -157,6 +164,7 @@ fn with_another_origin(view: View, step: Step) -> Step {
 }
 
 fn step(view: View) -> Step {
+    let has_an_epsilon = view.studies.advice().is_some_and(|(it, _)| taking(it).is_some());
     match view.standing() {
         Standing::Example(..) => {
             let step =
@@ -176,11 +184,31 @@ fn step(view: View) -> Step {
         Standing::Unreadable(fault) if !fault.names.is_empty() => {
             Step::new("Choose what the name means in the list under the code, or rename it.")
         }
+        Standing::Unreadable(_)
+            if view.case.choices().entry.is_some() && view.studies.survey().is_empty() =>
+        {
+            Step::new("The function that was chosen may have been renamed.")
+                .with("Test the likeliest one", Wish::Changes(vec![Change::Entry(None)]))
+                .evenly()
+        }
         Standing::Unreadable(_) => {
             Step::new("Any language and library can be tested as compiled, with `tangency check`.")
                 .with("Show how", Wish::Adapters)
         }
-        Standing::IllogicalElsewhere(_) => {
+        Standing::Unchecked(_) if has_an_epsilon => cure(view),
+        Standing::Unchecked(_) => {
+            Step::new("Say what it asks, or what its names mean, and its logic is checked too.")
+                .with("See what was assumed", Wish::Tab(Tab::Search))
+                .evenly()
+        }
+        Standing::OtherTest(_) if has_an_epsilon || view.case.mended_text().is_some() => {
+            when_right(view)
+        }
+        Standing::OtherTest((name, _)) => {
+            let open = Wish::Changes(vec![Change::Entry(Some(name.clone()))]);
+            Step::new("Each test's verdict is listed under the code.").with("Show that test", open)
+        }
+        Standing::IllogicalElsewhere(_) | Standing::Unstable(_) => {
             let step = Step::new("The search kept the simplest pair that shows it.");
             with_another_origin(view, step.with("Show the failing pair", Wish::Failure(0)))
         }

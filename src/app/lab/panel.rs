@@ -98,6 +98,11 @@ impl<'a> View<'a> {
     pub fn function(self) -> Option<&'a Function> {
         self.case.judge().ok()?.code.function()
     }
+
+    /// The name of the function that is tested, as the list of a text's tests has it.
+    pub fn entry(self) -> Option<&'a str> {
+        self.case.choices().entry.as_deref().or(self.function().map(|function| &*function.name))
+    }
 }
 
 /// How many floats two opposite arrow keys ask for: one a press, or ten with Shift.

@@ -3,7 +3,7 @@
 use super::panel::View;
 use crate::formula::FormulaError;
 use crate::lab::input::log::{LogError, Timeline};
-use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Report};
+use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Question, Report, Surveyed};
 
 /// The first that holds decides, so one right pair never passes for a right test.
 #[derive(Clone, Copy)]
@@ -28,7 +28,14 @@ pub(super) enum Standing<'a> {
     /// The logged shapes all but touch, and their verdict comes and goes.
     Flickering(&'a Timeline),
     WrongInTheLog(&'a Timeline),
-    Right(&'a Diagnosis),
+    /// Rounding makes the test wrong far from touching, though not on this pair.
+    Unstable(&'a Report),
+    /// The test's logic could not be held to any truth.
+    Unchecked(&'a Report),
+    /// Nothing is amiss with this test, but another in the text is not known to be sound.
+    OtherTest(&'a Surveyed),
+    /// With no diagnosis, the shapes only just touch, and either verdict is right.
+    Right(Option<&'a Diagnosis>),
 }
 
 impl<'a> View<'a> {
@@ -54,23 +61,50 @@ impl<'a> View<'a> {
         if let Err(fault) = self.case.judge() {
             return Standing::Unreadable(fault);
         }
+        let (report, diagnosis) = (self.studies.report(), self.findings.diagnosis.as_ref());
+        let found = |finding: Finding| report.filter(|report| report.verdict == finding);
+        let is_the_test_blamed = diagnosis.is_some_and(|it| it.blame == Some(Blame::Formula));
         let advice = self
             .studies
             .advice()
             .filter(|(advice, is_fresh)| *is_fresh && !matches!(advice.cure, Cure::Epsilon(_)));
         let parted = advice.and_then(|(advice, _)| advice.parted.as_deref());
-        match (self.findings.diagnosis.as_ref(), illogical, self.timeline()) {
-            (Some(it), Some(_), _) if it.blame == Some(Blame::Formula) => Standing::Illogical(it),
+        let parted = parted.filter(|_| report.is_some_and(|report| report.verdict.is_sound()));
+        match (diagnosis, illogical, self.timeline()) {
+            (Some(it), Some(_), _) if is_the_test_blamed => Standing::Illogical(it),
             (_, Some(report), _) => Standing::IllogicalElsewhere(report),
             (.., Some(Timeline { remedy: Some(change), .. })) if self.heeds_the_game => {
                 Standing::Disputed(change)
             }
-            (None, ..) => Standing::NoVerdict,
+            _ if is_the_test_blamed && let Some(it) = found(Finding::Unchecked) => {
+                Standing::Unchecked(it)
+            }
+            // A push-out that was tried and ends the hit never leaves a tie to be wrong about.
+            (Some(it), ..) if it.blame.is_some() && (parted.is_none() || is_the_test_blamed) => {
+                Standing::Wrong(it)
+            }
+            (.., Some(it)) if !it.flickers.is_empty() && parted.is_none() => {
+                Standing::Flickering(it)
+            }
+            (.., Some(it)) if !it.wrong.is_empty() && parted.is_none() => {
+                Standing::WrongInTheLog(it)
+            }
+            _ if let Some(report) = found(Finding::Unstable) => Standing::Unstable(report),
+            _ if let Some(report) = found(Finding::Unchecked) => Standing::Unchecked(report),
+            _ if let Some(other) = self.worst_other() => Standing::OtherTest(other),
             _ if let Some(how) = parted => Standing::Parted(how),
-            (Some(diagnosis), ..) if diagnosis.blame.is_some() => Standing::Wrong(diagnosis),
-            (.., Some(timeline)) if !timeline.flickers.is_empty() => Standing::Flickering(timeline),
-            (.., Some(timeline)) if !timeline.wrong.is_empty() => Standing::WrongInTheLog(timeline),
-            (Some(diagnosis), ..) => Standing::Right(diagnosis),
+            (None, ..) if self.case.asks() == Question::AsExact || self.case.is_whole() => {
+                Standing::NoVerdict
+            }
+            _ => Standing::Right(diagnosis),
         }
+    }
+
+    /// The worst of the text's other tests, unless they are all sound.
+    fn worst_other(self) -> Option<&'a Surveyed> {
+        let others = self.studies.survey().iter().filter(|it| Some(&*it.0) != self.entry());
+        let findings = others.map(|other| (other.1.clone().unwrap_or(Finding::Unchecked), other));
+        let unsound = findings.filter(|(it, _)| !it.is_sound() && !self.studies.is_surveying());
+        unsound.max_by_key(|(finding, _)| *finding).map(|(_, other)| other)
     }
 }

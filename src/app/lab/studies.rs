@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::plots::Sampled;
 use super::task::{Cancel, Task};
 use crate::lab::input::log::{Log, LogError, Timeline};
-use crate::lab::reader::Choices;
-use crate::lab::{Advice, Case, Extremes, Kind, Precision, Question, Report, Typed};
+use crate::lab::reader::{Choices, Language};
+use crate::lab::{Advice, Case, Extremes, Kind, Precision, Question, Report, Surveyed, Typed};
 
 /// A frame waits this long for new work, so that what is quick never shows as pending.
 const PATIENCE: Duration = Duration::from_millis(3);
@@ -42,6 +42,7 @@ pub(super) struct Studies {
     searched: Option<f64>,
     starts: u64,
     search: Task<(Test, u64), Report>,
+    survey: Task<(String, Option<Language>, Precision), Vec<Surveyed>>,
     advice: Task<Case, Advice>,
     rates: Task<Case, Sampled>,
     log: Task<Arc<str>, Result<Arc<Log>, LogError>>,
@@ -110,6 +111,12 @@ impl Studies {
                 );
             }
         }
+        // The other tests are the same whichever is on show.
+        let text = (case.formula_text().to_owned(), case.choices().language, case.precision());
+        self.survey.want(&text, patience, || {
+            let case = case.clone();
+            move |cancel: Cancel| case.survey(cancel)
+        });
         let Some(case) = &self.cover(case, log).filter(|case| case.judge().is_ok()) else {
             (self.search, self.advice, self.rates) = Default::default();
             return;
@@ -138,6 +145,7 @@ impl Studies {
 
     pub fn is_busy(&self) -> bool {
         self.is_searching()
+            || self.survey.is_busy()
             || self.advice.is_busy()
             || self.rates.is_busy()
             || self.log.is_busy()
@@ -146,6 +154,15 @@ impl Studies {
 
     pub fn is_searching(&self) -> bool {
         self.search.is_busy() || self.extremes.is_busy()
+    }
+
+    /// The tests of a text that has several. The list stays on show while the text is edited.
+    pub fn survey(&self) -> &[Surveyed] {
+        self.survey.latest().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_surveying(&self) -> bool {
+        self.survey.is_busy()
     }
 
     pub fn report(&self) -> Option<&Report> {

@@ -27,6 +27,7 @@ const ANCHORS: [(Anchor, &str, &str); 4] = [
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: View, requests: &mut Requests) {
     heading(ui, view, requests);
     editor.show(ui, view, (0.32 * ui.ctx().content_rect().height()).max(80.0), requests);
+    super::survey::show(ui, view, requests);
     match (view.case.judge(), view.case.recipe()) {
         (Err(_), _) | (_, None) => {}
         (_, Some(recipe)) => {

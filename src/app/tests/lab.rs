@@ -35,6 +35,16 @@ impl Bench {
         self.click_on_screen(PointerButton::Primary, place.center(), NONE);
     }
 
+    /// Whether the headline is a green OK.
+    pub(super) fn is_ok(&self) -> bool {
+        self.find(&format!("{}  OK", crate::app::ui::icons::CHECK_CIRCLE)).is_some()
+    }
+
+    #[track_caller]
+    pub(super) fn assert_is_ok(&self) {
+        self.assert_shows(&format!("{}  OK", crate::app::ui::icons::CHECK_CIRCLE));
+    }
+
     pub(super) fn case(&self) -> &Case {
         self.app.desk.workspace.lab.case()
     }
@@ -109,7 +119,7 @@ fn sticky_balls_get_a_slop_for_their_push_out() {
 #[test]
 fn a_grazing_shot_is_traced_to_its_discriminant() {
     let mut bench = Bench::with_bug(4);
-    assert_eq!(bench.case().asks(), Question::AsExact);
+    assert_eq!(bench.case().asks(), Question::SweepHits);
     bench.assert_shows("b * b - a * c loses");
     bench.assert_shows("15 wrong verdicts");
     bench.assert_shows("Work this test out in f64");
@@ -124,19 +134,19 @@ fn a_forgotten_corner_is_found_opened_and_mended() {
     bench.press("Show the failing pair");
     bench.assert_shows("A false hit: the test itself is at fault");
     bench.press("Try circle-box instead");
-    bench.assert_shows("Right on this pair");
+    bench.assert_is_ok();
     let corner = "max(across - brick.width / 2, 0), max(down - brick.height / 2, 0)";
     bench.paste_text(
         &BUGS[5].source.replace("True", &format!("math.hypot({corner}) <= ball.radius")),
     );
-    bench.assert_shows("No mistake of logic was found");
+    bench.assert_is_ok();
 }
 
 #[test]
 fn a_sound_function_is_not_blamed_for_the_labs_own_hard_pair() {
     let mut bench = Bench::lab();
     bench.paste_text(BUGS[0].source);
-    bench.assert_shows("Right on this pair");
+    bench.assert_is_ok();
     bench.press("Try it far from the origin");
     bench.assert_shows("would do for numbers up to");
 }
@@ -150,7 +160,7 @@ fn a_name_that_says_nothing_is_given_its_meaning() {
     let role = Change::Role("b.girth".into(), Some("radius2".parse().unwrap()));
     bench.app.desk.workspace.lab.apply(role).unwrap();
     bench.idle(0.1);
-    bench.assert_shows("Right on this pair");
+    bench.assert_is_ok();
 }
 
 #[test]
@@ -158,7 +168,7 @@ fn a_pair_that_check_prints_for_a_point_is_taken_back() {
     let mut bench = Bench::lab();
     bench.paste_text("const hit = (point, c) => Math.hypot(point.x - c.x, point.y - c.y) <= c.r");
     bench.paste_text("  x1=0 y1=0 r1=0 x2=0 y2=2 r2=1");
-    bench.assert_shows("Right on this pair");
+    bench.assert_is_ok();
 }
 
 #[test]
@@ -253,7 +263,7 @@ fn what_puts_a_finding_in_doubt_is_in_the_headline() {
 fn what_was_inferred_can_be_changed() {
     let mut bench = Bench::lab();
     bench.paste_text(BUGS[2].source);
-    bench.press("least corner");
+    bench.press_exactly("least corner");
     bench.press("centre");
     bench.assert_shows("may have a mistake of logic");
     bench.assert_shows("seems to take a rectangle's x and y for its least corner");
@@ -286,8 +296,8 @@ fn a_push_out_that_works_does_not_hide_what_puts_the_test_in_doubt() {
         "function keepContained(a, b) {
             const dx = b.x - a.x, dy = b.y - a.y, d = Math.hypot(dx, dy);
             if (d >= a.r + b.r) return false;
-            const push = (a.r + b.r - d + 0.01) / d;
-            b.x += dx * push; b.y += dy * push;
+            const push = a.r + b.r - d + 0.01;
+            b.x += (d ? dx / d : 1) * push; b.y += (d ? dy / d : 0) * push;
             return true;
         }",
     );

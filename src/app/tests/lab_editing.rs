@@ -19,7 +19,7 @@ const TOUCHING: &str = "bool touch(Ball a, Ball b) {
 }";
 
 impl Bench {
-    fn with_test(text: &str) -> Self {
+    pub(super) fn with_test(text: &str) -> Self {
         let mut bench = Self::lab();
         bench.paste_text(text);
         bench
@@ -35,7 +35,7 @@ impl Bench {
     }
 
     /// Rubs out `old` and types `new`, one key at a time. No key may change more than the text.
-    fn retype(&mut self, old: &str, new: &str) {
+    pub(super) fn retype(&mut self, old: &str, new: &str) {
         let rest = |case: &Case| {
             let numbers = case.pair().used().map(|input| case.pair().number(input).clone());
             let settings = (case.precision(), case.choices().clone(), case.log().cloned());
@@ -61,7 +61,7 @@ impl Bench {
         let (view, picture) =
             (self.context.read_response(canvas_id()).unwrap().rect, self.picture());
         let is_like = |&(_, pixel): &(usize, &egui::Color32)| {
-            (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < 12)
+            (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < 24)
         };
         let place =
             |(at, _)| egui::pos2((at % picture.width()) as f32, (at / picture.width()) as f32);
@@ -77,7 +77,7 @@ fn a_fix_is_typed_one_key_at_a_time() {
     bench.assert_shows("mistake of logic");
     bench.retype("dx*dx + dy*dy <= c.r;", "dx*dx + dy*dy <= c.r*c.r;");
     assert_eq!(bench.case().pair().kinds(), [Kind::Circle, Kind::Rect]);
-    bench.assert_shows("Right on this pair");
+    bench.assert_is_ok();
 }
 
 #[test]

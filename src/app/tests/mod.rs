@@ -9,6 +9,7 @@ mod exports;
 mod files;
 mod lab;
 mod lab_editing;
+mod lab_verdicts;
 mod logbook;
 mod measuring;
 mod monkey;

@@ -1,11 +1,13 @@
 //! A case: a pair, a test, ε and a precision. Every change to one is a [`Change`].
 
+mod arrange;
 mod change;
 mod file;
 mod log;
 #[cfg(test)]
 mod random;
 mod reading;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tuned;
@@ -13,16 +15,15 @@ mod tuned;
 use std::sync::Arc;
 
 use super::draw::World;
-use super::judge::Judge;
-use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
+use super::pair::{Field, Kind, Layout, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
-use super::search::{Example, NO_BAND, Plan, Report, search};
+use super::search::NO_BAND;
 use super::subject::Subject;
 use super::truth::Outcome;
 use super::wanted::Written;
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{FormulaError, LiteralError, Origin, Precision, Typed};
+use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::Relation;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Anchor, Choices};
@@ -32,6 +33,7 @@ pub(crate) use log::Extremes;
 #[cfg(test)]
 pub(crate) use random::{random_cases, random_change};
 use reading::Compiled;
+pub(crate) use survey::Surveyed;
 use tuned::Tuned;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,11 +148,6 @@ impl Case {
     pub fn recipe(&self) -> Option<&'static Recipe> {
         let (kinds, origin) = (self.pair.kinds(), self.pair.layout().origin);
         Recipe::fitting(kinds).find(|recipe| recipe.text(kinds, origin) == *self.text)
-    }
-
-    /// The test, or what keeps it from being run.
-    pub fn judge(&self) -> Result<&Judge, &FormulaError> {
-        self.compiled.judge()
     }
 
     /// Each of the test's extra inputs: its name, its value, and whether the pair gives that.
@@ -308,36 +305,18 @@ impl Case {
         }
     }
 
+    /// Whether something that the test gives back for the pair, such as a push, is wrong.
+    pub fn has_a_flaw(&self) -> bool {
+        self.effects().iter().any(|effect| effect.flaw.is_some())
+    }
+
+    /// An expression that calls the function on a row. A formula has none.
+    pub fn call(&self, layout: Layout, row: &Row) -> Option<String> {
+        super::call(&self.judge().ok()?.code, &layout, self.precision, row)
+    }
+
     /// The distance between neighbouring floats at the pair's largest coordinate.
     pub fn spacing(&self) -> f64 {
         self.precision.spacing(self.pair.extent())
-    }
-
-    /// Searches round pairs, and pairs of up to this one's size and distance from the origin.
-    pub fn search(&self, cancel: &dyn Fn() -> bool) -> Option<Report> {
-        let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
-        let size = own.sizes[0].max(own.sizes[1]);
-        let world = World::new(own.extent.max(4.0 * size), [size; 2]);
-        let asks = self.asks.or(self.recipe().map(|recipe| recipe.asks));
-        search(&subject, &Plan { asks, world, unit: 1.0, seed: 0, effort: 1.0 }).ok()
-    }
-
-    /// The change that shows a failing pair. Its decimals are the shortest with which it still fails.
-    pub fn showing(&self, example: &Example) -> Change {
-        let extras = self.extras();
-        let written = |write: &dyn Fn(f64) -> Result<Typed, LiteralError>| {
-            let values = extras.iter().zip(&example.row[EXTRAS..]);
-            let extras =
-                values.filter_map(|(extra, &value)| Some((extra.0.into(), write(value).ok()?)));
-            let pair = Pair::of_row(example.layout, &example.row, write).ok()?;
-            Some(Change::Pair(pair.with_extras(extras.collect()).into()))
-        };
-        let still_fails = |change: &Change| {
-            let mut case = Self { meant_to_touch: false, ..self.clone() };
-            case.apply(change.clone()).is_ok() && case.verdict() == Some(!case.wanted())
-        };
-        let short = written(&|value| Typed::of(value, self.precision)).filter(still_fails);
-        let full = || written(&|value| Typed::exactly(&Exact::of(value)));
-        short.or_else(full).unwrap_or_else(|| Change::Pair(self.pair.clone().into()))
     }
 }

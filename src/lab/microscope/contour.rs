@@ -6,9 +6,9 @@ use glam::DVec2;
 
 use super::Lens;
 use crate::geometry::number::{Number, Wide};
+use crate::lab::Case;
 use crate::lab::question::Measure;
 use crate::lab::truth::Gauge;
-use crate::lab::{Case, Question};
 
 /// A share of a cell. A segment whose middle is further than this from the true line cuts a corner,
 /// so its cell is sampled again, with so many cells a side.
@@ -31,7 +31,7 @@ struct Grid {
 impl Contours {
     /// One for each boundary of the case's question that may pass through the rectangle.
     pub fn of_question(case: &Case, lens: &Lens, corners: [DVec2; 2], step: f64) -> Vec<Self> {
-        if case.asks() == Question::AsExact {
+        if !case.asks().is_of_places() {
             return Vec::new();
         }
         // A length changes no faster than the shape moves.

@@ -3,6 +3,7 @@
 mod contour;
 mod lens;
 mod map;
+mod marks;
 mod silhouette;
 mod sweep;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 pub(crate) use contour::Contours;
 pub(crate) use lens::Lens;
+pub(crate) use marks::{Line, Mark, Voice};
 
 /// The verdict map of the 256 × 256 floats around the second shape's position.
 #[cfg(any(test, feature = "bench"))]

@@ -65,7 +65,7 @@ impl Projection {
 }
 
 impl Camera {
-    /// The whole view holds both shapes, their paths, and every place at which they would meet.
+    /// The whole view holds both shapes and their marks, or else every place at which they would meet.
     pub fn new(case: &Case) -> Self {
         let (lens, figures) = (Lens::at_contact(case), case.pair().figures(case.precision()));
         let [a, b] = figures.map(|figure| {
@@ -74,9 +74,12 @@ impl Camera {
         });
         let centroid = lens.locate(figures[1].centroid());
         let meeting = [a[0] - (b[1] - centroid), a[1] - (b[0] - centroid)];
-        let [path_a, path_b] = case.paths();
-        let moved = [a.map(|at| at + path_a), b.map(|at| at + path_b)];
-        let places = [a, b, meeting].into_iter().chain(moved).flatten();
+        let marked = case.marks(None).into_iter().map(|mark| match mark.ghost {
+            Some(shape) => [a, b][shape].map(|at| at + mark.vector),
+            None => [DVec2::ZERO, mark.vector].map(|along| lens.locate(mark.from) + along),
+        });
+        let others = Some(marked.collect::<Vec<_>>()).filter(|marked| !marked.is_empty());
+        let places = [a, b].into_iter().chain(others.unwrap_or(vec![meeting])).flatten();
         let (low, high) = places.fold((a[0], a[1]), |(low, high), at| (low.min(at), high.max(at)));
         Self { lens, middle: (low + high) / 2.0, span: high - low, centroid, y_down: case.y_down() }
     }

@@ -1,6 +1,8 @@
 //! The microscope: the pair at any zoom, and under it the map of the formula's verdicts.
 
 mod camera;
+mod drawing;
+mod marks;
 mod overlay;
 mod plate;
 
@@ -8,16 +10,15 @@ use std::ops::RangeInclusive;
 
 use egui::{
     Align2, ColorImage, CursorIcon, EventFilter, Id, Key, Modifiers, Pos2, Rect, Response, Sense,
-    Shape, Slider, StrokeKind, Ui, Vec2, vec2,
+    Slider, StrokeKind, Ui, Vec2, vec2,
 };
 use glam::DVec2;
 
-use super::panel::{Requests, View, shape_colour};
+use super::panel::{Requests, View};
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Change, INPUTS, Outcome, Reading, round_number};
-use crate::text::brief;
-use camera::{Camera, Projection};
-use plate::Plate;
+use crate::lab::{Case, Change, Voice, round_number};
+use camera::Camera;
+use drawing::{Drawing, caption, plate, point_at};
 pub(super) use plate::{mark, outcome_colour};
 
 /// The height of the legend under the picture.
@@ -31,11 +32,13 @@ pub fn canvas_id() -> Id {
     Id::unique("lab microscope")
 }
 
-/// What is drawn, and what it was drawn from.
-struct Drawing {
-    from: (Case, Projection, bool),
-    plate: Option<Plate>,
-    shapes: Vec<Shape>,
+/// What is being dragged.
+#[derive(Clone, Copy)]
+enum Held {
+    /// With its position when it was picked up.
+    Shape(usize, DVec2),
+    /// A shape's velocity: the arrow that was picked up, and its scale.
+    Velocity(usize, DVec2, f64),
 }
 
 pub(super) struct Microscope {
@@ -48,8 +51,7 @@ pub(super) struct Microscope {
     /// The depth last asked for, to which the view returns whenever the contact allows.
     preferred: f64,
     pan: Vec2,
-    /// The shape in hand, and where it was when it was picked up.
-    held: Option<(usize, DVec2)>,
+    held: Option<Held>,
     /// The depths that the last frame allowed.
     depths: RangeInclusive<f64>,
     /// Octaves of zoom that keys have asked for.
@@ -124,7 +126,9 @@ impl Microscope {
                     case.pair().layout(),
                     case.y_down(),
                     case.is_whole(),
-                    case.paths(),
+                    case.asks(),
+                    case.pair().extras().to_vec(),
+                    case.has_a_flaw(),
                     case.frame(),
                 )
             };
@@ -133,9 +137,10 @@ impl Microscope {
             let stepped = a == old_a
                 && in_view
                 && (is_same_shape || is_moved && case.pair().kinds()[1].has_vertices());
-            if frame(case) == frame(&seen) {
-                if (a, b) == (old_a, old_b) || self.held.is_some() || stepped && projection.is_close
-                {
+            if self.held.is_some() {
+                return camera;
+            } else if frame(case) == frame(&seen) {
+                if (a, b) == (old_a, old_b) || stepped && projection.is_close {
                     return camera;
                 } else if stepped {
                     camera.follow(case);
@@ -163,19 +168,27 @@ impl Microscope {
         let projection = camera.projection(rect, self.depth, self.pan);
 
         let from = (case.clone(), projection, theme.dark);
+        let scale = match self.held {
+            Some(Held::Velocity(_, _, scale)) => Some(scale),
+            _ => None,
+        };
         let drawing = self.drawing.take().filter(|drawing| drawing.from == from);
-        let drawing = drawing.unwrap_or_else(|| Drawing::new(from, view, &camera));
+        let drawing =
+            drawing.unwrap_or_else(|| Drawing::new(case, &camera, projection, scale, theme));
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, theme.canvas);
         painter.extend(drawing.shapes.iter().cloned());
         let border = if response.has_focus() { theme.accent } else { theme.border };
-        if let Some(plate) = &drawing.plate {
+        drawing.marks.label(&painter, rect.shrink2(vec2(4.0, 38.0)), theme);
+        let is_on_a_tip =
+            response.hover_pos().and_then(|at| drawing.marks.velocity_at(at)).is_some();
+        if let Some(plate) = drawing.plate.as_ref().filter(|_| !is_on_a_tip) {
             point_at(ui, &response, plate, view, requests);
         }
         if projection.is_close {
             overlay::inset(&painter, rect, case, &camera, theme);
         }
-        let caption = caption(case, &camera, drawing.plate.as_ref(), projection);
+        let caption = caption(&drawing, &camera);
         overlay::caption(
             &painter,
             rect.min + vec2(10.0, 10.0),
@@ -187,11 +200,13 @@ impl Microscope {
         overlay::scale_bar(&painter, projection, theme);
         painter.rect_stroke(rect, 0.0, (1.0, border), StrokeKind::Inside);
 
-        let has_own_band = drawing.plate.as_ref().is_some_and(|plate| plate.has_own_band);
+        let has_own_band = drawing.plate.as_ref().map(|plate| plate.has_own_band);
         self.depths = camera.depths(rect.size());
         (self.drawing, self.camera) = (Some(drawing), Some((camera, case.clone())));
         ui.spacing_mut().interact_size.y = 16.0;
-        ui.horizontal(|ui| overlay::legend(ui, case, has_own_band, theme));
+        if let Some(has_own_band) = has_own_band {
+            ui.horizontal(|ui| overlay::legend(ui, case, has_own_band, theme));
+        }
     }
 
     fn zoom(&mut self, ui: &Ui, response: &Response, camera: &Camera) {
@@ -241,12 +256,21 @@ impl Microscope {
                 .filter(under)
                 .min_by(|&a, &b| figures[a].outer_radius().total_cmp(&figures[b].outer_radius()))
         };
-        if response.hover_pos().and_then(shape_at).is_some() {
+        let under = |point: Pos2| {
+            let tip = self.drawing.as_ref().and_then(|drawing| drawing.marks.velocity_at(point));
+            match tip.map(|mark| (mark.voice, mark.vector)) {
+                Some((Voice::Input { shape, scale }, arrow)) => {
+                    Some(Held::Velocity(shape, arrow, scale))
+                }
+                _ => shape_at(point).map(|shape| Held::Shape(shape, case.position(shape))),
+            }
+        };
+        if response.hover_pos().and_then(under).is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
         let pressed_at = ui.input(|input| input.pointer.press_origin());
         if response.drag_started_by(egui::PointerButton::Primary) {
-            self.held = pressed_at.and_then(shape_at).map(|shape| (shape, case.position(shape)));
+            self.held = pressed_at.and_then(under);
         }
         if response.clicked() || response.drag_started() {
             response.request_focus();
@@ -255,7 +279,12 @@ impl Microscope {
             EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
         match (self.held, pressed_at.zip(response.interact_pointer_pos())) {
-            (Some((shape, start)), Some((from, to))) if response.dragged() => {
+            (Some(Held::Velocity(shape, arrow, scale)), Some((from, to))) if response.dragged() => {
+                let arrow = arrow + projection.to_lens(to) - projection.to_lens(from);
+                let changes = case.steer(shape, arrow / scale).into_iter();
+                changes.for_each(|change| requests.continue_with(response.id, change));
+            }
+            (Some(Held::Shape(shape, start)), Some((from, to))) if response.dragged() => {
                 let centre = start + projection.to_lens(to) - projection.to_lens(from);
                 if let [Some(x), Some(y)] = centre
                     .to_array()
@@ -307,128 +336,5 @@ impl Microscope {
         let (camera, rect) = (Camera::new(case), Rect::from_min_size(Pos2::ZERO, PICTURE_SIZE));
         let plate = plate(case, &camera, camera.projection(rect, self.depth, Vec2::ZERO));
         Ok(plate.ok_or("There is no map at this zoom.")?.picture(theme))
-    }
-}
-
-/// Close up, a cell is where the second shape's point of contact would be. Over the whole pair it is
-/// where its middle would be, so that the true verdicts lie evenly around the first shape.
-fn plate(case: &Case, camera: &Camera, projection: Projection) -> Option<Plate> {
-    let origin =
-        if projection.is_close { projection.origin } else { projection.to_screen(camera.centroid) };
-    Plate::new(case, &camera.lens, Projection { origin, ..projection })
-}
-
-impl Drawing {
-    fn new(
-        from: (Case, Projection, bool),
-        View { case, theme, .. }: View,
-        camera: &Camera,
-    ) -> Self {
-        let (projection, lens) = (from.1, &camera.lens);
-        let plate = plate(case, camera, projection);
-        let figures = overlay::shapes(case, lens, projection, theme).concat();
-        let map = plate.as_ref().map(|plate| plate.shapes(theme)).unwrap_or_default();
-        let mut shapes = if projection.is_close { [figures, map] } else { [map, figures] }.concat();
-        // The second shape's own cell, or at least the point of it that the cells are about.
-        let about = if projection.is_close { DVec2::ZERO } else { camera.centroid };
-        let own = projection.to_screen(case.position(1) - lens.anchor + about);
-        let cell = plate.as_ref().and_then(|plate| plate.cell_at(own)).map(|(cell, ..)| cell);
-        let colour = shape_colour(theme, 1);
-        if let Some(cell) = cell.filter(|cell| cell.size().min_elem() > 7.0) {
-            shapes.push(Shape::rect_stroke(
-                cell.expand(1.0),
-                3.0,
-                (4.0, theme.canvas),
-                StrokeKind::Middle,
-            ));
-            shapes.push(Shape::rect_stroke(cell, 2.0, (2.0, colour), StrokeKind::Outside));
-        }
-        shapes.push(Shape::circle_filled(own, 4.7, theme.canvas));
-        shapes.push(Shape::circle_filled(own, 3.2, colour));
-        Self { from, plate, shapes }
-    }
-}
-
-/// Shows the numbers of the cell under the pointer, and moves the second shape there on a click.
-fn point_at(
-    ui: &Ui,
-    response: &Response,
-    plate: &Plate,
-    View { case, theme, .. }: View,
-    requests: &mut Requests,
-) {
-    let pointer = response.hover_pos().filter(|_| !response.dragged());
-    let Some((cell, position, outcome)) = pointer.and_then(|point| plate.cell_at(point)) else {
-        return;
-    };
-    let Some(change) = case.move_to(position) else { return };
-    let (mut moved, precision) = (case.clone(), case.precision());
-    if moved.apply(change.clone()).is_err() {
-        return;
-    }
-    if response.clicked() {
-        requests.change(change);
-    }
-    let painter = ui.painter_at(response.rect);
-    painter.rect_stroke(cell, 1.0, (1.5, theme.text), StrokeKind::Outside);
-    let [x, y] = case.pair().layout().handle(1).map(|input| INPUTS[input]);
-    let truth = moved.truth(Reading::Stored(precision));
-    let text = format!(
-        "{x} = {}\n{y} = {}\n{} in {precision}, {} {}\n{}",
-        precision.shortest(position.x),
-        precision.shortest(position.y),
-        moved.judged_relation(Reading::Stored(precision)),
-        if truth.is_inner() { "reach" } else { "gap" },
-        brief(truth.clearance(), 3),
-        match outcome {
-            Outcome::Rejected => "The test says false.",
-            Outcome::Accepted => "The test says true.",
-            Outcome::Miss => "The test says false: a miss.",
-            Outcome::FalseHit => "The test says true: a false hit.",
-        },
-    );
-    overlay::caption(
-        &painter,
-        response.rect.max - vec2(10.0, 10.0),
-        Align2::RIGHT_BOTTOM,
-        text,
-        300.0,
-        theme,
-    );
-}
-
-fn caption(case: &Case, camera: &Camera, plate: Option<&Plate>, projection: Projection) -> String {
-    let (precision, spacing) = (case.precision(), brief(camera.lens.finest, 2));
-    match plate.map(|plate| plate.single) {
-        None => "There is a map once the test can be run.".into(),
-        Some(_) if !projection.is_close => {
-            "The verdict with the middle of shape 2 at each place. Drag a shape, or click.".into()
-        }
-        Some(_)
-            if plate.is_some_and(Plate::is_far_from_boundary)
-                && case.asks() != crate::lab::Question::AsExact =>
-        {
-            let away = case.truth(Reading::Stored(precision)).clearance().abs();
-            format!(
-                "The true boundary is {} from shape 2, and out of view.\nZoom out, or make the pair tangent.",
-                brief(away, 2)
-            )
-        }
-        Some([false, false]) if case.relative_path() != DVec2::ZERO => {
-            "The band is the track of shape 1. A cell is the verdict with shape 2's dot moved there.".into()
-        }
-        Some([false, false]) => "The verdict if shape 2's point of contact were moved here".into(),
-        Some([true, true]) if case.is_whole() => {
-            "Each cell is one whole position of shape 2.".into()
-        }
-        Some([true, true]) => format!(
-            "Each cell is one {precision} position of shape 2; floats are {spacing} apart.\nClick one, or step with the arrow keys."
-        ),
-        Some([across, _]) => {
-            let [single, finer] = if across { ["column", "y"] } else { ["row", "x"] };
-            format!(
-                "Each {single} is one {precision} position of shape 2, {spacing} from the next.\nAlong {finer}, floats are finer than the cells."
-            )
-        }
     }
 }

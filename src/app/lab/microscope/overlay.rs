@@ -8,14 +8,32 @@ use egui::{
 use glam::DVec2;
 
 use super::camera::{Camera, Projection};
+use super::marks::Marks;
 use super::plate::{mark, outcome_colour};
 use crate::app::lab::panel::shape_colour;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Lens, Outcome};
+use crate::lab::{Case, Lens, Outcome, Voice};
 use crate::text::brief;
 
 /// The cosine of a turn beyond which a corner is not mitred.
 const SHARP: f32 = -0.5;
+
+/// All that a shape passes over on a path, as a convex polygon on the screen.
+pub(super) fn on_screen(
+    case: &Case,
+    lens: &Lens,
+    projection: Projection,
+    shape: usize,
+    path: DVec2,
+) -> Vec<Pos2> {
+    let polygon = lens.silhouette(case, shape, path, projection.radius(), 0.01 * projection.scale);
+    let mut points: Vec<Pos2> = polygon.into_iter().map(|at| projection.to_screen(at)).collect();
+    points.dedup_by(|a, b| a.distance(*b) < 1.0);
+    while points.len() > 1 && points[0].distance(points[points.len() - 1]) < 1.0 {
+        points.pop();
+    }
+    points
+}
 
 /// Each shape's fill and outline. Under the map, the fills are faint.
 pub(super) fn shapes(
@@ -23,38 +41,24 @@ pub(super) fn shapes(
     lens: &Lens,
     projection: Projection,
     theme: &Theme,
-) -> [Vec<Shape>; 2] {
+) -> Vec<Shape> {
     let (mut fills, mut outlines) = (Vec::new(), Vec::new());
-    for (shape, path) in case.paths().into_iter().enumerate() {
-        let colour = shape_colour(theme, shape);
+    for shape in 0..2 {
         // Close up, the second shape keeps still, and the first is the track that it leaves.
         let track =
             if shape == 0 && projection.is_close { case.relative_path() } else { DVec2::ZERO };
-        let polygon =
-            lens.silhouette(case, shape, track, projection.radius(), 0.01 * projection.scale);
-        let mut points: Vec<Pos2> =
-            polygon.into_iter().map(|at| projection.to_screen(at)).collect();
-        points.dedup_by(|a, b| a.distance(*b) < 1.0);
-        while points.len() > 1 && points[0].distance(points[points.len() - 1]) < 1.0 {
-            points.pop();
-        }
-        if path != DVec2::ZERO && !projection.is_close {
-            let middle = lens.locate(case.pair().figures(case.precision())[shape].centroid());
-            let ends = [middle, middle + path].map(|at| projection.to_screen(at));
-            outlines.extend(journey(&points, ends, colour));
-        }
-        fills.push(filled(
-            &points,
-            colour.gamma_multiply(if projection.is_close { 0.09 } else { 0.16 }),
-        ));
+        let (points, colour) =
+            (on_screen(case, lens, projection, shape, track), shape_colour(theme, shape));
+        let fill = colour.gamma_multiply(if projection.is_close { 0.09 } else { 0.16 });
+        fills.push(filled(&points, fill));
         outlines.extend(outline(&points, Stroke::new(1.8, colour)));
     }
-    [fills, outlines]
+    [fills, outlines].concat()
 }
 
 /// The inside of a convex polygon. egui's own polygons and loops have mitred corners, which on a
 /// thin shape such as a segment reach off the screen.
-fn filled(points: &[Pos2], colour: Color32) -> Shape {
+pub(super) fn filled(points: &[Pos2], colour: Color32) -> Shape {
     let mut mesh = Mesh::default();
     points.iter().for_each(|&point| mesh.colored_vertex(point, colour));
     (2..points.len() as u32).for_each(|k| mesh.add_triangle(0, k - 1, k));
@@ -62,7 +66,7 @@ fn filled(points: &[Pos2], colour: Color32) -> Shape {
 }
 
 /// A convex polygon's sides. They are joined unless a corner is sharp.
-fn outline(points: &[Pos2], stroke: Stroke) -> Vec<Shape> {
+pub(super) fn outline(points: &[Pos2], stroke: Stroke) -> Vec<Shape> {
     let corner = |k: usize| points[k % points.len()];
     let side = |k: usize| corner(k + 1) - corner(k);
     let is_sharp = |k: usize| side(k).normalized().dot(side(k + 1).normalized()) < SHARP;
@@ -76,16 +80,6 @@ fn outline(points: &[Pos2], stroke: Stroke) -> Vec<Shape> {
     }
 }
 
-/// An arrow along a moving shape's path, and its outline at the end.
-fn journey(points: &[Pos2], [from, to]: [Pos2; 2], colour: Color32) -> Vec<Shape> {
-    let faint = Stroke::new(1.2, colour.gamma_multiply(0.6));
-    let ghost: Vec<_> = points.iter().map(|&point| point + (to - from)).collect();
-    let back = (from - to).normalized() * 8.0_f32.min(from.distance(to) / 2.0);
-    let head = vec![to + back + back.rot90() / 2.0, to, to + back - back.rot90() / 2.0];
-    [outline(&ghost, faint), vec![Shape::line_segment([from, to], faint), Shape::line(head, faint)]]
-        .concat()
-}
-
 /// The whole pair, small, with a ring where the microscope is looking.
 pub(super) fn inset(painter: &Painter, over: Rect, case: &Case, camera: &Camera, theme: &Theme) {
     let side = (0.24 * over.size().min_elem()).clamp(56.0, 104.0);
@@ -93,7 +87,9 @@ pub(super) fn inset(painter: &Painter, over: Rect, case: &Case, camera: &Camera,
     painter.rect(rect, 8.0, theme.raised, (1.0, theme.border), StrokeKind::Inside);
     let (painter, projection) =
         (painter.with_clip_rect(rect), camera.projection(rect, 0.0, egui::Vec2::ZERO));
-    painter.extend(shapes(case, &camera.lens, projection, theme).concat());
+    painter.extend(shapes(case, &camera.lens, projection, theme));
+    let paths = case.marks(None).into_iter().filter(|it| matches!(it.voice, Voice::Input { .. }));
+    painter.extend(Marks::new(paths.collect(), case, &camera.lens, projection, theme).shapes);
     painter.circle_stroke(projection.origin, 4.5, (1.5, theme.text));
 }
 
@@ -170,7 +166,7 @@ pub(super) fn legend(ui: &mut Ui, case: &Case, has_own_band: bool, theme: &Theme
             );
         });
     }
-    if case.asks() == crate::lab::Question::AsExact {
+    if !case.asks().is_of_places() {
         return;
     }
     entry("true boundary", "Where the shapes are exactly tangent", &|painter, rect| {
