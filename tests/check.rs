@@ -21,7 +21,12 @@ fn checked(flags: &[&str]) -> Value {
     let done = tangency(&[&["check", "--json"], flags].concat());
     let errors = String::from_utf8_lossy(&done.stderr);
     let report: Value = serde_json::from_slice(&done.stdout).expect(&errors);
-    assert_eq!(done.status.code(), Some(if report["verdict"] == "logic" { 3 } else { 0 }));
+    let status = match report["verdict"].as_str().unwrap() {
+        "logic" | "unstable" => 3,
+        "unchecked" => 4,
+        _ => 0,
+    };
+    assert_eq!(done.status.code(), Some(status));
     report
 }
 
@@ -89,7 +94,7 @@ fn the_same_input_gives_the_same_report_and_says_what_was_asked() {
     let report = printed(&flags);
     assert_eq!(report, printed(&flags));
     assert!(report.starts_with("logic: ") && report.contains("off a corner"), "{report}");
-    assert!(report.contains("taken to ask “not separate?”"), "{report}");
+    assert!(report.contains("Assumed: It asks “not separate?”"), "{report}");
 }
 
 #[test]
@@ -311,12 +316,12 @@ const FUNCTIONS: [(&str, &str, &str, &str); 10] = [
         if (Math.abs(d) < 1e-9) return false;
         const s = ((x4-x3)*(y1-y3) - (y4-y3)*(x1-x3)) / d, t = ((x2-x1)*(y1-y3) - (y2-y1)*(x1-x3)) / d;
         return s >= 0 && s <= 1 && t >= 0 && t <= 1; }"),
-    ("ray.rs", "rounding", "as-exact",
+    ("ray.rs", "rounding", "ray-hits",
      "fn ray_hits(origin: Vec2, dir: Vec2, center: Vec2, radius: f32) -> bool {
         let m = origin - center;
         let b = m.dot(dir);
-        b <= 0.0 && b * b >= m.dot(m) - radius * radius }"),
-    ("push.cpp", "rounding", "penetrating", PUSH),
+        b.min(0.0) * b.min(0.0) >= m.dot(m) - radius * radius }"),
+    ("push.cpp", "logic", "pushes-out", PUSH),
 ];
 
 const TURNED: &str = "bool hits(Circle c, Box b) {
@@ -342,6 +347,8 @@ fn right_functions_are_cleared_and_wrong_ones_are_blamed() {
     for (name, verdict, asks, text) in FUNCTIONS {
         assert_eq!(found(name, text, &[]), [verdict, asks], "{name}");
     }
+    let guarded = PUSH.replace("if (depth > 0)", "if (d == 0) b.x += depth; else if (depth > 0)");
+    assert_eq!(found("push.cpp", &guarded, &[]), ["rounding", "pushes-out"]);
     assert_eq!(found("turned.c", &TURNED.replace("sinf(", "sinf(-"), &[])[0], "logic");
     assert_eq!(
         found("whole.c", FUNCTIONS[5].3, &["--extent", "1e5"])[0],

@@ -6,7 +6,7 @@ use super::code::Code;
 use super::draw::World;
 use super::pair::{Field, Row};
 use super::question::{Measure, Question};
-use super::reader::{Anchor, Meaning};
+use super::reader::{Anchor, Meaning, Output};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::Origin;
@@ -101,9 +101,18 @@ fn tried(subject: &Subject) -> Result<Fit, Halt> {
     })
 }
 
-/// The question that a function's name suggests.
+/// The question that a function's name suggests. One that gives a depth or a normal is a hit test.
 fn named(subject: &Subject) -> Option<Question> {
-    Question::named(subject.code()?.function()?.hint?).ok()
+    let by_name = subject.code()?.function()?.hint.and_then(|hint| Question::named(hint).ok());
+    let is_of_a_hit = |output: &Output| matches!(output.meaning, Meaning::Depth | Meaning::Normal);
+    by_name.or(subject.test.outputs().iter().any(is_of_a_hit).then_some(Question::NotSeparate))
+}
+
+/// Whether a name is often given to tests that ask something else, as `touching` is to hit tests.
+fn is_loosely_named(subject: &Subject) -> bool {
+    let name = subject.code().and_then(Code::function).map(|it| it.name.to_lowercase());
+    name.is_some_and(|name| ["touch", "graz", "within"].iter().any(|word| name.contains(word)))
+        || (named(subject) == Some(Question::Touching) && subject.is_tolerant)
 }
 
 /// Whether a test is a method such as `contains`, and its argument is of its own kind.
@@ -164,9 +173,20 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
         }
         (found, _) => found,
     };
+    let pushes = gives(|it| matches!(it, Meaning::Place(_) | Meaning::Push | Meaning::Move));
+    // A slip can also turn a test of containment into a hit test, or into its own opposite.
+    let belies = |asks: Question| {
+        let is_opposite = matches!(asks, Question::Not(inner) if Some(family(*inner)) == named);
+        (is_opposite && !pushes) || Fit { asks, ..fit.clone() }.belied(subject).is_some()
+    };
+    let found = match found {
+        Some((asks, _)) if belies(asks) && !is_loosely_named(subject) => {
+            best(&|question| family(question) == likely).or(found)
+        }
+        found => found,
+    };
     let Some((asks, error)) = found else { return Ok(fit) };
     let reads_more = code.is_some_and(|code| code.deciding_extras().next().is_some());
-    let pushes = gives(|it| matches!(it, Meaning::Place(_) | Meaning::Push | Meaning::Move));
     let keeps_inside = asks.has_a_true_push() && error <= MISFITS;
     fit.asks = match asks {
         _ if error > MISFITS && reads_more => Question::AsExact,
@@ -215,8 +235,12 @@ fn fit_of_motion(subject: &Subject) -> Result<Fit, Halt> {
     let [sweep, ray] = counts.map(error_of);
     let gives_a_time = subject.test.outputs().iter().any(|it| it.meaning == Meaning::Time);
     // A sweep that has lost its end behaves as a ray, so there must be a sign that it is meant as one.
-    let may_be_endless =
-        hint == Some(RayHits) || (hint.is_none() && gives_a_time && !motion.has_time());
+    let arguments = subject.code().and_then(Code::function).map(|it| &it.signature.arguments[..]);
+    let is_step =
+        |name: &str| ["dt", "delta", "deltatime", "delta_time"].contains(&&*name.to_lowercase());
+    let has_end =
+        motion.has_time() || arguments.unwrap_or_default().iter().any(|it| is_step(&it.name));
+    let may_be_endless = !has_end && hint.map_or(gives_a_time, |hint| hint == RayHits);
     let asks = match motion.is_direction {
         // It asks something else, such as whether shapes that touch are approaching.
         false if hint.is_none() && counts.iter().all(|it| it[0][1] + it[1][1] == 0.0) => AsExact,

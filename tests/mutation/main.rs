@@ -120,5 +120,5 @@ fn no_right_function_is_blamed_and_no_slip_is_cleared() {
     let [cleared, _, refused, blamed, unchecked] = statuses;
     println!("{blamed} slips blamed, {unchecked} unchecked, {refused} refused, {cleared} cleared");
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(blamed > 400 && blamed > 10 * (refused + unchecked));
+    assert!(blamed > 350 && blamed > 10 * (refused + unchecked));
 }

@@ -36,5 +36,7 @@ pub fn slips(function: &str) -> Vec<String> {
     }
     let guards = function.lines().filter(|line| line.starts_with("  if (") && line.ends_with(';'));
     all.extend(guards.map(|guard| function.replacen(&format!("{guard}\n"), "", 1)));
+    // A response that reads no sizes is a right one, for a caller that has found the contact itself.
+    all.retain(|slipped| slipped.contains(".r") || !function.contains(".mass"));
     all
 }

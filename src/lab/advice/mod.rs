@@ -220,6 +220,12 @@ impl Test for Widened<'_> {
 /// For a swept test, or one that is held to itself.
 fn of_rounding_alone(setting: &Setting) -> Result<Advice, Halt> {
     let Setting { subject, world, asks, .. } = *setting;
+    // What it says of shapes that overlap from the start has nothing to do with rounding.
+    let asks = match asks {
+        Question::SweepHits => Question::SweepEnters,
+        Question::RayHits => Question::RayEnters,
+        asks => asks,
+    };
     let plan = Plan { asks: Some(asks), world, unit: 1.0, seed: 1, effort: GLANCE };
     let report = search(&subject, &plan)?;
     if report.verdict == Finding::Logic {

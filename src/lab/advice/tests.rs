@@ -103,6 +103,8 @@ fn a_test_that_starts_a_push_out_gets_a_slop() {
 fn a_swept_test_is_offered_more_bits() {
     let swept = "a = vx*vx + vy*vy; b = dx*vx + dy*vy; b*b - a*(d2 - r*r) >= 0 && b < 0";
     let case = changed(of_circles(swept), [Change::Place(0, Typed::default(), Typed::default())]);
+    assert_eq!(case.advice().headline, "No tolerance would mend this test", "it has no end");
+    let case = changed(case, [Change::Asks(Some(Question::RayHits))]);
     assert_eq!(case.advice().offers[0].changes, [Change::Precision(Precision::F64)]);
 }
 

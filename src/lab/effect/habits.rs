@@ -104,6 +104,21 @@ impl Habits {
         self.usages.iter().enumerate().filter_map(|(output, usage)| Some((output, (*usage)?)))
     }
 
+    /// What is held to the truth, besides what the question itself is about.
+    pub fn nouns(&self, asks: Question) -> Vec<&'static str> {
+        let noun = |(_, usage)| match usage {
+            Usage::Time(_) => Some("time"),
+            Usage::Depth(_) => Some("depth"),
+            Usage::Normal(_) => Some("normal"),
+            Usage::Push(_) | Usage::Place(_) if asks != Question::PushesOut => Some("push"),
+            _ => None,
+        };
+        let mut nouns: Vec<_> = self.usages().filter_map(noun).collect();
+        nouns.sort_unstable();
+        nouns.dedup();
+        nouns
+    }
+
     /// The outputs that are held to no truth.
     pub fn unchecked(&self) -> impl Iterator<Item = usize> {
         (0..self.usages.len()).filter(|&output| self.usages[output].is_none())

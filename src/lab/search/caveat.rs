@@ -62,7 +62,10 @@ impl Search<'_> {
             }
             _ => None,
         });
-        let guesses: Vec<_> = self.guess_of_anchor().into_iter().chain(sense).collect();
+        let is_told =
+            self.asks == Question::Responds && self.subject.layout.kinds == [Kind::Point; 2];
+        let told = is_told.then(|| "it is called only for shapes in contact".to_owned());
+        let guesses: Vec<_> = self.guess_of_anchor().into_iter().chain(sense).chain(told).collect();
         let mut said = match guesses.is_empty() {
             true => String::new(),
             false => format!(" That holds if {}.", guesses.join(", and if ")),
@@ -122,7 +125,7 @@ impl Search<'_> {
     }
 
     /// For a test with a mistake of logic: the convention under which it would be right.
-    fn convention(&self, fitted: &Fit) -> Result<Option<&'static str>, Halt> {
+    fn convention(&self, fitted: &Fit) -> Result<Option<String>, Halt> {
         use Question::*;
         let (subject, is_inferred) = (&self.subject, self.plan.asks.is_none());
         let scaled = |fields, factor| is_right_if(subject, self.asks, fields, factor);
@@ -139,6 +142,13 @@ impl Search<'_> {
             (Encloses | StrictlyEncloses, Some(Inside | StrictlyInside)) if is_inferred => {
                 "The test says whether shape 2 contains shape 1. That is a mistake unless its name is meant that way round."
             }
+            (_, Some(other)) if is_inferred && other != self.asks && other.is_of_places() && self.asks != PushesOut && !self.fails_only_at_ties() => {
+                return Ok(Some(format!(
+                    "The test answers “{}?”, though its name suggests “{}?”. That is a mistake unless the name misleads.",
+                    other.name(),
+                    self.asks.name()
+                )));
+            }
             _ if subject.layout.kinds.contains(&Kind::TurnedRect)
                 && scaled(&[Field::Angle], -1.0)? =>
             {
@@ -148,7 +158,7 @@ impl Search<'_> {
                 "The test takes a rectangle's width and height for half sizes. That is a mistake unless your game stores them so."
             }
             _ => return Ok(None),
-        }))
+        }.into()))
     }
 
     /// The headline of a finding, and the caveat that it holds, if any. `origin` is the one that the
@@ -196,7 +206,7 @@ impl Search<'_> {
                 None,
             )
         } else if let Some(convention) = self.convention(fitted)? {
-            (convention.into(), Some(convention.into()))
+            (convention.clone(), Some(convention))
         } else if self.plan.asks.is_none() && fitted.is_poor() && self.asks.is_of_places() {
             let caveat = "question fits it well, so it may be misread, or ask something else.";
             (format!("{headline} But no {caveat}"), Some(format!("No {caveat}")))

@@ -141,7 +141,7 @@ impl Search<'_> {
     }
 
     fn finding(&self, examples: &[Example], widest: f64, fitted: &Fit) -> (Finding, String) {
-        let (cause, asked) = (self.failures.first().map(|it| it.cause), self.asks.name());
+        let cause = self.failures.first().map(|it| it.cause);
         if let Some(reason) = self.why_unchecked(examples, fitted) {
             return (Finding::Unchecked, format!("Its logic was not checked: {reason}."));
         }
@@ -165,14 +165,23 @@ impl Search<'_> {
                 Finding::Rounding,
                 format!("Rounding turns the verdict, up to {widest} from where it should turn."),
             ),
-            (None, false) => (
-                Finding::Right,
-                format!("It answers “{asked}?” rightly for every pair that was tried."),
-            ),
-            (Some(_), false) => (
-                Finding::Rounding,
-                format!("It answers “{asked}?” rightly, except within {widest} of touching."),
-            ),
+            (_, false) => {
+                let claim = match self.asks {
+                    Question::Responds => {
+                        "It keeps momentum, adds no energy and ends the approach".into()
+                    }
+                    Question::PushesOut => "It parts the shapes by the shortest push".into(),
+                    asks => format!("It answers “{}?” rightly", asks.name()),
+                };
+                let (verdict, reach) = match cause {
+                    None => (Finding::Right, "for every pair that was tried".into()),
+                    Some(_) => (Finding::Rounding, format!("except within {widest} of touching")),
+                };
+                let nouns = self.habits.nouns(self.asks).join(" and ");
+                let besides =
+                    if nouns.is_empty() { nouns } else { format!(" It gives the true {nouns}.") };
+                (verdict, format!("{claim}, {reach}.{besides}"))
+            }
         }
     }
 

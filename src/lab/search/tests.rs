@@ -52,7 +52,7 @@ fn checked(text: &str, origin: Origin, asks: Option<Question>) -> Report {
     let epsilon: Typed =
         code.literal().map_or("1e-4".parse().unwrap(), |literal| literal.value.clone());
     let report = report_on(&Subject::of_code(&code, layout, Precision::F32, &epsilon), asks);
-    if report.asks != AsExact {
+    if report.asks.is_of_places() && report.verdict != Finding::Unstable {
         let closed = Closed(&code);
         let subject = Subject::of_closed(&closed, layout, Precision::F32, epsilon.value()).unwrap();
         let blind = report_on(&subject, asks);
@@ -177,10 +177,61 @@ fn a_division_that_rounds_on_round_numbers_is_no_mistake_of_logic() {
 }
 
 #[test]
-fn a_swept_test_is_held_to_itself_and_loses_a_hit() {
-    let report = checked(SWEPT, Origin::Centre, None);
-    assert_eq!((report.verdict, report.asks), (Rounding, AsExact));
-    assert!(report.examples.iter().any(|example| example.wanted));
+fn a_swept_test_is_held_to_the_truth_and_told_what_else_it_may_ask() {
+    let found = |asks| checked(SWEPT, Origin::Centre, asks);
+    let report = found(None);
+    assert_eq!((report.verdict, report.asks), (Logic, SweepHits));
+    assert!(
+        report.headline.contains("only after the end") && report.headline.contains("ray hits?"),
+        "{report:?}"
+    );
+    let report = found(Some(RayHits));
+    assert!(report.verdict == Logic && report.headline.contains("ray enters?"), "{report:?}");
+    for asks in [RayEnters, AsExact] {
+        let report = found(Some(asks));
+        assert!(
+            report.verdict == Rounding && report.examples.iter().any(|it| it.wanted),
+            "{report:?}"
+        );
+    }
+}
+
+#[test]
+fn what_fits_no_question_is_unchecked_unless_only_its_rounding_is_asked_about() {
+    let closing = format!("{CIRCLES}d2 <= r*r && (x2-x1)*vx + (y2-y1)*vy > 0");
+    assert_eq!(checked(&closing, Origin::Centre, None).verdict, Finding::Unchecked);
+    assert!(checked(&closing, Origin::Centre, Some(AsExact)).verdict.is_sound());
+    let undefined = checked("x1 / (r1 - r1) < x2 + r2 * vx", Origin::Centre, Some(AsExact));
+    assert_eq!(undefined.verdict, Finding::Unchecked);
+}
+
+const CROSSING: &str =
+    "ux = bx1-ax1; uy = by1-ay1; wx = bx2-ax2; wy = by2-ay2; turn = ux*wy - uy*wx;
+    s = ((ax2-ax1)*wy - (ay2-ay1)*wx) / turn; t = ((ax2-ax1)*uy - (ay2-ay1)*ux) / turn; ";
+
+#[test]
+fn rounding_that_reaches_far_from_touching_is_unstable_and_its_pair_is_shown() {
+    let by_the_point = "px = ax1 + s*ux; py = ay1 + s*uy; turn != 0 && s > 0 && s < 1
+        && px >= min(ax2, bx2) && px <= max(ax2, bx2) && py >= min(ay2, by2) && py <= max(ay2, by2)";
+    for (test, shows) in [
+        ("turn != 0 && s > 0 && s < 1 && t > 0 && t < 1", "apart, and lie along one line"),
+        (by_the_point, "cross, and a segment is"),
+    ] {
+        let report = checked(&format!("{CROSSING}{test}"), Origin::Centre, Some(Penetrating));
+        assert!(
+            report.verdict >= Finding::Unstable && !report.headline.contains("only"),
+            "{report:?}"
+        );
+        let example = report.examples.iter().find(|example| example.shows.contains(shows));
+        assert!(example.is_some_and(|example| example.gap.abs() > 0.01), "{report:?}");
+    }
+}
+
+#[test]
+fn the_worst_pair_of_a_sound_test_is_as_far_out_as_its_headline_says() {
+    let report = of_circles("d2 <= r*r", None);
+    assert_eq!(report.examples.last().unwrap().gap.abs(), report.widest);
+    assert!(report.headline.contains(&crate::text::brief(report.widest, 2)), "{report:?}");
 }
 
 #[test]
