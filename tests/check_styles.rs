@@ -24,7 +24,7 @@ fn checked(source: &str, flags: &[&str]) -> Value {
 }
 
 fn notes(source: &str) -> String {
-    String::from_utf8(with_source(source, &CHECK).stderr).unwrap()
+    checked(source, &[])["assumed"].to_string()
 }
 
 #[track_caller]
@@ -36,7 +36,7 @@ fn assert_says(report: &Value, verdict: &str, words: &str) {
 }
 
 #[test]
-fn with_no_shapes_given_a_test_says_its_origin_and_its_precision() {
+fn with_or_without_shapes_given_a_test_says_its_origin_and_its_precision() {
     let crates = "bool bump(float x1, float y1, float w1, float h1, float x2, float y2, float w2, float h2) {
         return x1 + w1 > x2 && y1 + h1 > y2 && x2 + w2 > x1 && y2 + h2 > y1; }";
     let report = checked(crates, &[]);
@@ -46,7 +46,7 @@ fn with_no_shapes_given_a_test_says_its_origin_and_its_precision() {
     );
     assert_says(&checked(crates, &["--rect-origin", "centre"]), "logic", "least corner");
     let report = checked(crates, &["--shapes", "rect,rect"]);
-    assert_eq!([&report["rect_origin"], &report["precision"]], ["centre", "f64"]);
+    assert_eq!([&report["rect_origin"], &report["precision"]], ["corner", "f32"]);
 
     let untyped = "bool hit(Ball p, Ball q) { return hypotf(p.x - q.x, p.y - q.y) <= p.r + q.r; }";
     assert_eq!(checked(untyped, &[])["precision"], "f32");
@@ -185,7 +185,7 @@ fn a_margin_of_a_pixel_is_a_tolerance_but_a_share_of_a_segment_is_none() {
         return 0 <= s && s <= 1 && 0 <= t && t <= 1; }";
     let report = checked(segments, &[]);
     assert_eq!(report["epsilon"], 0.0);
-    assert_says(&report, "logic", "lie along one line. It shows only at exact ties.");
+    assert_says(&report, "logic", "also makes it say true when the segments are apart");
 }
 
 #[test]

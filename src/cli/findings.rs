@@ -143,7 +143,18 @@ impl Findings<'_> {
             grouped(report.tried as u64)
         ));
         lines.extend(report.notes.iter().cloned());
-        lines.extend(report.assumed.iter().map(|guess| format!("Assumed: {guess}")));
+        if report.verdict == Finding::Rounding && (subject.is_tolerant || report.asks.is_tangency())
+        {
+            lines.push("`tangency advise` finds the ε that it needs in your world.".into());
+        }
+        // A sound test's headline has told its question and its guesses already.
+        let is_told = |guess: &&String| {
+            let mut told = report.guesses.iter().map(|it| &it[1..]).chain([report.asks.about()]);
+            report.verdict.is_sound() && told.any(|clause| guess.contains(clause))
+        };
+        lines.extend(
+            report.assumed.iter().filter(|it| !is_told(it)).map(|it| format!("Assumed: {it}")),
+        );
         lines
     }
 }

@@ -164,6 +164,14 @@ impl Contact {
         is_moderate(point) && (stops || self.figures.iter().all(|it| holds(&it.moved(seen))))
     }
 
+    /// Whether a vector says how far the boxes around the shapes overlap along each axis.
+    pub fn overlaps_by(&self, lengths: DVec2) -> bool {
+        let [a, b] = self.figures.each_ref().map(|figure| figure.bounds(0.0));
+        let (shared, way_out) =
+            (a.max.min(b.max) - a.min.max(b.min), (a.max - b.min).min(b.max - a.min));
+        [shared, way_out].iter().any(|it| it.distance(lengths.abs()) < self.tolerance)
+    }
+
     /// A move of shape 1, as shape 2 sees it.
     pub fn judge_move(&self, given: DVec2) -> Option<Effect> {
         let (depth, tolerance) = ((-self.gap).max(0.0), self.tolerance);

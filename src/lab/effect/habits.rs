@@ -30,6 +30,7 @@ pub(super) enum Usage {
     Push(f64),
     /// Where a shape is after a push.
     Place(usize),
+    /// A point of the contact, or the size of the overlap.
     Point,
     /// A change that the test makes itself.
     Change,
@@ -51,15 +52,15 @@ fn usages(output: &Output, asks: Question) -> (Vec<Usage>, bool) {
     let pushes = vec![Push(1.0), Push(-1.0), Place(0), Place(1)];
     let is_hit_test =
         matches!(asks, Question::NotSeparate | Question::Penetrating | Question::PushesOut);
+    let is_a_time =
+        output.name.is_empty() || (asks.is_ray() && output.name.to_lowercase().contains("dist"));
     match (output.meaning, output.is_vector) {
         (Meaning::Velocity(_), _) if asks == Question::Responds => (vec![Change], true),
         (Meaning::Place(_), _) if asks.has_a_true_push() => (vec![Change], true),
         (Meaning::Velocity(_) | Meaning::Place(_), _) => (Vec::new(), false),
         (Meaning::Move, _) => (vec![Push(1.0)], true),
         (Meaning::Normal, _) if is_hit_test || asks.is_swept() => (normals, true),
-        (meaning, false) if asks.is_swept() => {
-            (times, meaning == Meaning::Time || output.name.is_empty())
-        }
+        (meaning, false) if asks.is_swept() => (times, meaning == Meaning::Time || is_a_time),
         (_, true) if asks.is_swept() => ([normals, vec![Point]].concat(), false),
         (meaning, false) if is_hit_test => (depths, meaning == Meaning::Depth),
         (Meaning::Push, _) if is_hit_test => (pushes, true),
@@ -129,7 +130,7 @@ fn share_right(hits: &[(Contact, &Reply)], output: usize, usage: Usage) -> f64 {
     let is_right = |(contact, reply): &(Contact, &Reply)| {
         let value = *reply.values.get(output)?;
         match usage {
-            Usage::Point => Some(contact.is_at(value)),
+            Usage::Point => Some(contact.is_at(value) || contact.overlaps_by(value)),
             _ => Some(contact.judge(usage, value)?.flaw.is_none()),
         }
     };

@@ -76,3 +76,47 @@ impl Path {
         pieces.into_iter().map(|piece| gap(&[piece, outlines[1].clone()])).fold(start, f64::min)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::{Origin, Precision};
+    use crate::geometry::number::{Rational, Wide};
+    use crate::geometry::time_of_impact;
+    use crate::lab::draw::{Draw, World};
+    use crate::lab::pair::{EMPTY_ROW, Kind};
+
+    #[test]
+    fn shapes_overlap_on_the_way_just_when_their_time_of_impact_comes_before_the_end() {
+        let (mut hits, mut misses) = (0, 0);
+        for kinds in Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| [a, b])) {
+            let layout = Layout::new(kinds, Origin::Corner);
+            let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
+            for _ in 0..30 {
+                let Some(row) = draw.anywhere(&World::new(20.0, [3.0; 2]), 1.0) else { continue };
+                let velocity = DVec2::from(
+                    [(); 2].map(|()| draw.uniform(-9.0, 9.0) * draw.pick(&[0.0, 1.0, 1.0])),
+                );
+                let path = Path { velocities: [velocity, DVec2::X], span: 0.5 };
+                let [a, b] = [0, 1].map(|shape| layout.figure(&row, shape));
+                let hit = time_of_impact(&a, velocity, &b, DVec2::X)
+                    .unwrap()
+                    .is_some_and(|it| it.time < 0.5);
+                let wide = path
+                    .least_gap::<Wide>(&[0, 1].map(|k| layout.outline(&row, k)), |[a, b]| {
+                        a.gap(b).to_f64()
+                    });
+                let exact = path
+                    .least_gap::<Rational>(&[0, 1].map(|k| layout.outline(&row, k)), |[a, b]| {
+                        a.gap(b).to_f64()
+                    });
+                assert!(
+                    (exact < 0.0) == hit && (wide - exact).abs() < 1e-12,
+                    "{kinds:?}: {wide}, {exact}"
+                );
+                *if hit { &mut hits } else { &mut misses } += 1;
+            }
+        }
+        assert!(hits > 200 && misses > 200, "{hits} and {misses}");
+    }
+}

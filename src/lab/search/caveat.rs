@@ -34,7 +34,7 @@ impl Search<'_> {
                 format!("what {} stands for is not known, and with a guess at it {}", named(at), examples[0].fault())
             }
             Question::PushesOut if is_of_effect && motion.moves(motion.mover) => {
-                format!("its push goes by a velocity, so it may be meant that {}", examples[0].fault())
+                format!("its push goes by a velocity, and may not be meant to be the shortest; {}", examples[0].fault())
             }
             _ if whole && self.failures.first().is_none_or(|it| it.cause > Cause::Unstable) => {
                 "it finds the hits, but the vector that it returns is no push, normal or point of contact".into()
@@ -53,8 +53,8 @@ impl Search<'_> {
         Some(format!("a rectangle's x and y are its {point}"))
     }
 
-    /// The guesses under which a sound test is sound, and what of it was not looked at.
-    fn conditions(&self) -> String {
+    /// The guesses that a sound verdict hangs on, as clauses.
+    pub(super) fn guesses(&self) -> Result<Vec<String>, Halt> {
         let function = self.subject.code().and_then(|code| code.function());
         let sense = function.and_then(|function| match function.answer {
             Answer::Number { hit_when, .. } if self.habits.unchecked().next().is_some() => {
@@ -64,12 +64,27 @@ impl Search<'_> {
         });
         let is_told =
             self.asks == Question::Responds && self.subject.layout.kinds == [Kind::Point; 2];
-        let told = is_told.then(|| "it is called only for shapes in contact".to_owned());
-        let guesses: Vec<_> = self.guess_of_anchor().into_iter().chain(sense).chain(told).collect();
-        let mut said = match guesses.is_empty() {
-            true => String::new(),
-            false => format!(" That holds if {}.", guesses.join(", and if ")),
-        };
+        let told = is_told.then(|| "it is called only for shapes in contact".into());
+        let unit = self.needs_a_unit_direction()?.then(|| "its direction has length 1".into());
+        Ok([self.guess_of_anchor(), sense, told, unit].into_iter().flatten().collect())
+    }
+
+    /// Directions are drawn with length 1. This says whether a longer one would change a verdict.
+    fn needs_a_unit_direction(&self) -> Result<bool, Halt> {
+        let (subject, mut draw) = (&self.subject, self.subject.draw(0));
+        let count = if subject.motion.is_direction && self.asks.is_ray() { 200 } else { 0 };
+        let mut rows: Vec<_> =
+            (0..count).filter_map(|_| subject.admit(draw.plain_hit(self.asks, 8.0)?)).collect();
+        rows.retain(|row| subject.distance(self.asks, row) > 0.1);
+        let before = subject.verdicts(&rows)?;
+        for at in subject.motion.velocity_inputs(subject.motion.mover).into_iter().flatten() {
+            rows.iter_mut().for_each(|row| row[at] *= 4.0);
+        }
+        Ok(subject.verdicts(&rows)? != before)
+    }
+
+    /// What the test gives back that was held to no truth.
+    pub(super) fn unchecked(&self) -> Vec<String> {
         let name = |at: usize| match &*self.subject.test.outputs()[at].name {
             "" => "the value that it returns".into(),
             name if name.contains(' ') => name.into(),
@@ -78,11 +93,7 @@ impl Search<'_> {
             }
             name => format!("`{name}`"),
         };
-        let unchecked: Vec<String> = self.habits.unchecked().map(name).collect();
-        if !unchecked.is_empty() && self.asks != Question::AsExact {
-            said += &format!(" Not checked: {}.", unchecked.join(", "));
-        }
-        said
+        self.habits.unchecked().filter(|_| self.asks != Question::AsExact).map(name).collect()
     }
 
     /// A way of using a test under which none of its failures would be a mistake.
@@ -179,7 +190,6 @@ impl Search<'_> {
         } else if verdict == Finding::Unstable {
             (headline + resting, None)
         } else if verdict.is_sound() {
-            let headline = headline + &self.conditions();
             match self.belied_name(fitted) {
                 Some(caveat) => (format!("{caveat} If that is meant: {headline}"), Some(caveat)),
                 None => (headline, None),

@@ -78,6 +78,10 @@ pub(crate) struct Report {
     pub origin: Option<Origin>,
     /// Each thing that was guessed.
     pub assumed: Vec<String>,
+    /// Those of them that a sound verdict hangs on, as clauses.
+    pub guesses: Vec<String>,
+    /// What a sound test gives back that was held to no truth.
+    pub unchecked: Vec<String>,
     pub notes: Vec<String>,
     pub tried: usize,
     pub wrong: usize,
@@ -107,7 +111,18 @@ impl Search<'_> {
     pub(super) fn report(&self, fitted: &Fit) -> Result<Report, Halt> {
         let mut examples: Vec<_> = self.failures.iter().map(|it| self.example(it)).collect();
         let widest = self.worst.map_or(0.0, |worst| worst.0);
-        let (verdict, headline) = self.finding(&examples, widest, fitted);
+        let (verdict, mut headline) = self.finding(&examples, widest, fitted);
+        let (guesses, unchecked) = if verdict.is_sound() {
+            (self.guesses()?, self.unchecked())
+        } else {
+            Default::default()
+        };
+        if !guesses.is_empty() {
+            headline += &format!(" That holds if {}.", guesses.join(", and if "));
+        }
+        if !unchecked.is_empty() {
+            headline += &format!(" Not checked: {}.", unchecked.join(", "));
+        }
         if let (Finding::Rounding, Some((_, row, wanted))) = (verdict, self.worst) {
             let (cause, situation) = (Cause::Rounding, Situation::NearATie);
             examples.retain(|example| example.row != row);
@@ -132,6 +147,8 @@ impl Search<'_> {
             caveat,
             origin,
             assumed,
+            guesses,
+            unchecked,
             notes,
             tried,
             wrong,

@@ -1,0 +1,249 @@
+//! `check` on tests of motion, and on what a test gives back, run as a user runs it.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+fn check(arguments: &[&str]) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tangency"));
+    let done = command.args(["check", "--effort", "0.2"]).args(arguments).output().unwrap();
+    (done.status.code().unwrap(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
+}
+
+fn with_source(source: &str, flags: &[&str]) -> (i32, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, source).unwrap();
+    check(&[&["--source", file.path().to_str().unwrap()], flags].concat())
+}
+
+/// The exit status, and that the first line has these words.
+#[track_caller]
+fn assert_says((status, printed): (i32, String), wanted: i32, words: &str) {
+    assert!(
+        status == wanted && printed.lines().next().unwrap().contains(words),
+        "{status}: {printed}"
+    );
+}
+
+#[track_caller]
+fn assert_cleared_but_not_its_slips(right: &str, words: &str, slips: &[(&str, &str, &str)]) {
+    let (status, printed) = with_source(right, &[]);
+    assert!(printed.starts_with("OK: "), "{printed}");
+    assert_says((status, printed), 0, words);
+    for (old, new, words) in slips {
+        assert!(right.contains(old), "{old}");
+        assert_says(with_source(&right.replace(old, new), &[]), 3, words);
+    }
+}
+
+const RAY: &str = "def ray_circle(ox, oy, dx, dy, cx, cy, r):
+    fx, fy = ox - cx, oy - cy
+    a, b, c = dx*dx + dy*dy, 2*(fx*dx + fy*dy), fx*fx + fy*fy - r*r
+    room = b*b - 4*a*c
+    if room < 0 or (b > 0 and c > 0):
+        return None
+    return max(0, (-b - math.sqrt(room)) / (2*a))";
+
+#[test]
+fn a_ray_and_its_time_are_held_to_the_truth() {
+    assert_cleared_but_not_its_slips(
+        RAY,
+        "“ray hits?” rightly",
+        &[
+            ("4*a*c", "2*a*c", "says true when the shapes pass wide"),
+            (" or (b > 0 and c > 0)", "", "moving apart"),
+            ("-b - math", "-b + math", "the time is"),
+            ("(b > 0 and c > 0)", "b > 0", "unless it is meant only for shapes that start apart"),
+        ],
+    );
+    let outside = RAY.replace("(b > 0 and c > 0)", "b > 0");
+    assert_says(with_source(&outside, &["--asks", "ray-enters"]), 0, "the true time");
+}
+
+#[test]
+fn a_ray_may_have_a_range_and_is_told_if_it_needs_a_unit_direction() {
+    let ranged = "static bool Raycast(Vector2 origin, Vector2 direction, float maxDistance, Vector2 center, float radius, out float distance) {
+        Vector2 m = center - origin;
+        float along = Vector2.Dot(m, direction), spare = radius * radius - (Vector2.Dot(m, m) - along * along);
+        distance = 0;
+        if (spare < 0 || along + MathF.Sqrt(spare) < 0) return false;
+        distance = MathF.Max(0, along - MathF.Sqrt(spare));
+        return distance <= maxDistance; }";
+    assert_cleared_but_not_its_slips(
+        ranged,
+        "if its direction has length 1",
+        &[("distance <= maxDistance", "distance <= 2 * maxDistance", "only after the end")],
+    );
+}
+
+#[test]
+fn a_depth_and_a_normal_may_have_either_sign_but_must_keep_to_it() {
+    let contact = "bool meet(Disc a, Disc b, float *depth, Vector2 *normal) {
+        float dx = b.x - a.x, dy = b.y - a.y, d = hypotf(dx, dy);
+        *depth = a.r + b.r - d;
+        normal->x = d > 0 ? dx / d : 1;
+        normal->y = d > 0 ? dy / d : 0;
+        return d < a.r + b.r; }";
+    let mirrored = contact.replace("b.x - a.x, dy = b.y - a.y", "a.x - b.x, dy = a.y - b.y");
+    for right in [contact, &mirrored, &contact.replace("a.r + b.r - d;", "d - a.r - b.r;")] {
+        assert_says(with_source(right, &[]), 0, "the true depth and normal");
+    }
+    assert_cleared_but_not_its_slips(
+        contact,
+        "",
+        &[
+            ("a.r + b.r - d;", "(a.r + b.r - d) / 2;", "the depth is"),
+            ("d > 0 ? dx / d : 1", "dx / d", "the normal is not finite"),
+            ("dy / d :", "-dy / d :", "the normal is"),
+            ("/ d :", ":", "not of length 1"),
+        ],
+    );
+}
+
+const PUSH: &str = "function separate(a, b) {
+    const dx = a.x - b.x, dy = a.y - b.y, d = Math.hypot(dx, dy), depth = a.r + b.r - d;
+    if (depth <= 0) return;
+    if (d === 0) { a.x += depth; return; }
+    a.x += dx / d * depth; a.y += dy / d * depth; }";
+
+#[test]
+fn a_push_must_part_the_shapes_and_may_have_a_slop() {
+    assert_cleared_but_not_its_slips(
+        PUSH,
+        "the shortest push",
+        &[
+            ("+= d", "-= d", "further together"),
+            ("* depth", "* depth * 2", "longer than it need be"),
+            ("* depth", "* depth / 2", "over several frames"),
+        ],
+    );
+    assert_says(with_source(&PUSH.replace("* depth", "* (depth + 0.01)"), &[]), 0, "shortest push");
+    let by_a_pixel = PUSH.replace("* depth", "* (depth + 1)");
+    assert_says(with_source(&by_a_pixel, &[]), 3, "longer than it need be");
+    assert_says(with_source(&by_a_pixel, &["--epsilon", "1"]), 0, "shortest push");
+}
+
+#[test]
+fn a_push_back_into_an_arena_is_judged_too() {
+    let keeping = "function confine(ball, arena) {
+        const dx = ball.x - arena.x, dy = ball.y - arena.y, d = Math.hypot(dx, dy), room = arena.r - ball.r;
+        if (d > room) { ball.x = arena.x + dx / d * room; ball.y = arena.y + dy / d * room; } }";
+    assert_cleared_but_not_its_slips(keeping, "“not inside?”", &[("+ dx", "- dx", "the push")]);
+}
+
+#[test]
+fn no_slop_is_advised_for_a_push_that_goes_the_wrong_way() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, PUSH.replace("+= d", "-= d")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tangency"));
+    command.args(["advise", "--extent", "1000", "--radius", "10", "--source"]).arg(file.path());
+    let done = command.output().unwrap();
+    assert_eq!(done.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&done.stderr).contains("further together"));
+}
+
+#[test]
+fn a_response_must_keep_momentum_add_no_energy_and_end_the_approach() {
+    let resolve = "void resolve(Body& b, Body& a) {
+        Vec2 d = b.pos - a.pos; float apart = d.Length();
+        if (apart >= a.radius + b.radius || apart == 0) return;
+        Vec2 n = d / apart, v = b.velocity - a.velocity; float along = v.x * n.x + v.y * n.y;
+        if (along > 0) return;
+        float j = -(1 + a.restitution) * along / (a.inv_mass + b.inv_mass);
+        a.velocity -= n * j * a.inv_mass; b.velocity += n * j * b.inv_mass; }";
+    assert_cleared_but_not_its_slips(
+        resolve,
+        "keeps momentum",
+        &[
+            ("j * b.inv_mass", "j * a.inv_mass", "do not keep momentum"),
+            ("1 + a.res", "2 + a.res", "add energy"),
+            ("1 + a.res", "1 - a.res", "do not end the approach"),
+            ("if (along > 0) return;", "", "already parting"),
+            (" || apart == 0", "", "not finite"),
+        ],
+    );
+}
+
+#[test]
+fn what_cannot_be_held_to_a_truth_is_not_cleared() {
+    let landing = "function resolve(hero, tile) {
+        if (hero.x < tile.x + tile.w && tile.x < hero.x + hero.w && hero.y < tile.y + tile.h && tile.y < hero.y + hero.h)
+            hero.y = hero.vy > 0 ? tile.y - hero.h : tile.y + tile.h; }";
+    assert_says(with_source(landing, &[]), 4, "unchecked: `resolve`");
+    let area = "def overlap_area(a, b):
+    w, h = min(a.xmax, b.xmax) - max(a.xmin, b.xmin), min(a.ymax, b.ymax) - max(a.ymin, b.ymin)
+    return w * h if w > 0 and h > 0 else 0";
+    assert_says(with_source(area, &[]), 0, "Not checked: the value that it returns");
+}
+
+#[test]
+fn every_test_of_a_file_is_reported_and_the_worst_comes_first() {
+    let file = "bool overlaps(Ball a, Ball b) { return hypotf(a.x - b.x, a.y - b.y) < a.r + b.r; }
+        bool hits(Ball a, Ball b) { return hypotf(a.x - b.x, a.y + b.y) < a.r + b.r; }
+        bool collides(Ball a, Ball b) { return engine_query(a, b); }";
+    let (status, printed) = with_source(file, &["--json"]);
+    let report: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!((status, &report["function"]), (3, &"hits".into()));
+    let all = report["functions"].as_array().unwrap();
+    let found: Vec<_> =
+        all.iter().map(|it| (it["function"].as_str().unwrap(), it["verdict"].as_str())).collect();
+    assert_eq!(
+        found,
+        [("hits", Some("logic")), ("overlaps", Some("rounding")), ("collides", None)]
+    );
+    assert!(all[2]["reason"].as_str().unwrap().contains("engine_query"));
+    assert_says(with_source(file, &["--function", "overlaps"]), 0, "OK: `overlaps`");
+    assert_eq!(with_source(file, &["--function", "collides"]).0, 2);
+}
+
+#[test]
+fn epsilon_takes_the_place_of_a_formulas_own_tolerance() {
+    let formula = "abs(hypot(x1 - x2, y1 - y2) - r1 - r2) < 0.01";
+    for (flags, epsilon) in [(&[][..], 0.01), (&["--epsilon", "0.5"], 0.5)] {
+        let (_, printed) = check(&[&["--json", "--formula", formula], flags].concat());
+        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["epsilon"], epsilon);
+    }
+}
+
+/// A Python program that starts with a banner, and answers each line with `answer`.
+fn program(shapes: &str, asks: &str, answer: &str) -> (i32, String) {
+    let text = format!(
+        "import math, sys\nprint('Engine 2.6 (SDL 2.28)\\nHello!')\nfor line in sys.stdin:\n    {}\n",
+        answer.replace('\n', "\n    ")
+    );
+    check(&["--shapes", shapes, "--asks", asks, "--", "python3", "-c", &text])
+}
+
+#[test]
+fn a_program_is_asked_the_same_questions_and_may_print_a_banner() {
+    if Command::new("python3").arg("--version").output().is_err() {
+        return assert!(std::env::var_os("CI").is_none(), "python3 cannot be run, and CI is set");
+    }
+    let circles = "x1, y1, r1, x2, y2, r2, eps, *more = map(float, line.split())
+dx, dy, reach = x2 - x1, y2 - y1, r1 + r2
+d = math.hypot(dx, dy)
+nx, ny = (dx / d, dy / d) if d else (1, 0)\n";
+    let nearest = "t = min(END, max(0, (dx*ux + dy*uy) / (ux*ux + uy*uy or 1)))
+print(math.hypot(dx - t*ux, dy - t*uy) <= reach)";
+    let sweep =
+        format!("ux, uy = more[0] - more[2], more[1] - more[3]\n{}", nearest.replace("END", "1"));
+    let ray = format!("ux, uy = more\n{}", nearest.replace("END", "math.inf"));
+    let response = "ux, uy, vx, vy, m1, m2 = more
+j = 2 * max(0, (ux - vx)*nx + (uy - vy)*ny) / (1/m1 + 1/m2) if d < reach else 0
+print(ux - j*nx/m1, uy - j*ny/m1, vx + j*nx/m2, vy + j*ny/m2)";
+    for (asks, right, old, new) in [
+        ("sweep-hits", &*sweep, "- more[3]", "+ more[3]"),
+        ("ray-hits", &ray, "max(0, ", "("),
+        ("pushes-out", "print(nx * min(0, d - reach), ny * min(0, d - reach))", "ny *", "-ny *"),
+        ("responds", response, "ny/m2", "ny/m1"),
+    ] {
+        assert_says(program("circle,circle", asks, &format!("{circles}{right}")), 0, "OK");
+        assert_says(
+            program("circle,circle", asks, &format!("{circles}{}", right.replace(old, new))),
+            3,
+            "logic",
+        );
+    }
+    let late = format!("{circles}{}", ray.replace("<= reach)", "<= reach, t)"));
+    assert_says(program("circle,circle", "ray-hits", &late), 3, "the time is");
+}
