@@ -85,12 +85,11 @@ impl Habits {
         let hits: Vec<_> = all.filter(|(contact, reply)| contact.is_clear && reply.hit).collect();
         let usage = |(at, output): (usize, &Output)| {
             let (usages, must) = usages(output, asks);
-            let shares = usages.into_iter().map(|usage| (usage, share_right(&hits, at, usage)));
+            let shares = usages.iter().map(|&usage| (usage, share_right(&hits, at, usage)));
             let least = |usage| if usage == Usage::Point { NEARLY_ALWAYS } else { TELLING };
-            let telling = shares.filter(|&(usage, share)| must || share >= least(usage));
-            telling
-                .reduce(|best, next| if next.1 > best.1 { next } else { best })
-                .map(|best| best.0)
+            let telling = shares.filter(|&(usage, share)| share >= least(usage));
+            let best = telling.reduce(|best, next| if next.1 > best.1 { next } else { best });
+            best.map(|best| best.0).or(usages.first().copied().filter(|_| must))
         };
         let habits =
             Self { usages: outputs.iter().enumerate().map(usage).collect(), plain_flaw: None };

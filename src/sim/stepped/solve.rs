@@ -20,8 +20,10 @@ const CHEAP: [usize; 2] = [2, 12];
 const FINISHED: f64 = 1e-4;
 /// The sweeps that cost about as much as the interior-point method.
 const SWEEPS_WORTH: usize = 1_000;
-/// The sweeps that may go into finding whether bodies are in balance. That is asked only once.
+/// The sweeps that may go into finding whether bodies are in balance, and how often they may start. That
+/// is asked only once.
 const BALANCE_SWEEPS: usize = 20_000;
+const BALANCE_TRIES: usize = 4;
 
 impl Attempt<'_> {
     /// Improves the rows' impulses, which the bodies have had already. If they cannot be brought within
@@ -51,11 +53,25 @@ impl Attempt<'_> {
             .iter_mut()
             .map(|row| std::mem::replace(&mut row.tolerance, DVec2::splat(tolerance)))
             .collect();
-        let jumps = Factor::plan(rows, bodies, usize::MAX)
-            .is_some_and(|mut factor| newton::jump(&mut factor, rows, bodies, 1.0, 1.0) <= 1.0);
-        if !jumps {
-            self.sweep(rows, bodies, 1.0, BALANCE_SWEEPS);
+        let jumps = |rows: &mut [Row], bodies: &mut [SolverBody], budget| {
+            Factor::plan(rows, bodies, budget)
+                .is_some_and(|mut factor| newton::jump(&mut factor, rows, bodies, 1.0, 1.0) <= 1.0)
+        };
+        if !jumps(rows, bodies, CHEAP[1]) && !self.sweep_to_coulomb(rows, bodies) {
+            jumps(rows, bodies, usize::MAX);
         }
         rows.iter_mut().zip(usual).for_each(|(row, usual)| row.tolerance = usual);
+    }
+
+    /// Friction that lags could hold what should slide, so the sweeps start afresh while it does.
+    fn sweep_to_coulomb(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+        for _ in 0..BALANCE_TRIES {
+            self.follow = 1.0;
+            let error = self.sweep(rows, bodies, 1.0, BALANCE_SWEEPS);
+            if error > 1.0 || self.follow == 1.0 {
+                return error <= 1.0;
+            }
+        }
+        false
     }
 }
