@@ -4,7 +4,7 @@ use egui::{Button, Id, Modal, RichText, ScrollArea, Ui};
 
 use super::panel::{Requests, View, Wish, aside, in_code_marks};
 use crate::app::ui::{icons, widgets};
-use crate::lab::{Adapter, Case, Origin};
+use crate::lab::{Adapter, Case, Origin, Question};
 
 pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
     let case = view.case;
@@ -36,7 +36,9 @@ pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
 fn command(case: &Case) -> String {
     let [first, second] = case.pair().kinds().map(|kind| kind.name());
     let mut flags = format!("--shapes {first},{second} --precision {}", case.precision());
-    if !case.asks_is_inferred() && case.asks() != crate::lab::Question::AsExact {
+    // A program's answers can show what it asks only if that is about the shapes' places.
+    let is_plain = case.asks().is_of_places() && case.asks() != Question::PushesOut;
+    if !(case.asks_is_inferred() && is_plain) && case.asks() != Question::AsExact {
         flags += &format!(" --asks {}", case.asks().flag());
     }
     if case.pair().layout().origin == Origin::Corner {

@@ -34,19 +34,21 @@ fn when_right(view: View, here: &str, is_worth_saying: bool) -> (Tone, String) {
     else {
         return (Tone::Neutral, here.into());
     };
-    let sentence_after = |opening: &str| {
-        Some(report.headline.split_once(opening)?.1.split(". ").next()?.trim_end_matches('.'))
-    };
     let but = match advice.cure {
         _ if report.caveat.is_some() => "see what it asks".into(),
         Cure::Epsilon(_) => "not safe with this ε".into(),
         _ if report.asks == Question::AsExact => "only its rounding was checked".into(),
-        _ if let Some(names) = sentence_after("Not checked: ") => {
-            format!("nothing checked {}", names.replace('`', ""))
+        _ if !report.unchecked.is_empty() => {
+            format!("{} went unchecked", report.unchecked.join(" and ").replace('`', ""))
         }
         _ => {
-            let ok =
-                sentence_after("That holds if ").map_or("OK".into(), |it| format!("OK, if {it}"));
+            // The code as it is written has another tolerance, and may not be sound.
+            let tuned =
+                view.case.mended_text().map(|_| format!(" with ε = {}", view.case.epsilon()));
+            let mut ok = format!("OK{}", tuned.unwrap_or_default());
+            if !report.guesses.is_empty() {
+                ok += &format!(", if {}", report.guesses.join(", and if "));
+            }
             return (Tone::Good, if is_worth_saying { format!("{ok}. {here}") } else { ok });
         }
     };
@@ -103,8 +105,7 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
         Standing::IllogicalElsewhere(report) => {
             let (asks, fault) = (report.asks, report.examples.first().map(Example::fault));
             let fault = fault.map(|fault| capitalised(&fault) + ". ").unwrap_or_default();
-            let detail =
-                format!("{fault}It is taken to ask “{}?”: whether {}.", asks.name(), asks.about());
+            let detail = format!("{fault}It is taken to ask “{}?”.", asks.name());
             (Tone::Bad, format!("{name} has a mistake of logic"), detail)
         }
         Standing::Unstable(report) => {
@@ -185,6 +186,17 @@ fn words(view: View, standing: Standing) -> (Tone, String, String) {
     }
 }
 
+/// The call that the headline is about.
+fn call(view: View, standing: Standing) -> Option<String> {
+    match standing {
+        Standing::IllogicalElsewhere(report) | Standing::Unstable(report) => {
+            report.examples.first().and_then(|it| view.case.call(it.layout, &it.row))
+        }
+        Standing::Asking(_) | Standing::OtherShapes(_) | Standing::OtherTest(_) => None,
+        _ => view.findings.call.clone(),
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     let (standing, theme) = (view.standing(), view.theme);
     let (tone, title, detail) = words(view, standing);
@@ -207,13 +219,11 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
         };
         beside_buttons(ui, |ui| super::export::menu(ui, view, requests), heading);
         ui.label(in_code_marks(&detail, theme.text));
-        if let Some(call) =
-            view.findings.call.as_ref().filter(|_| view.findings.other_shapes.is_none())
-        {
-            let text = RichText::new(call).monospace().size(11.5).color(theme.muted);
+        if let Some(call) = call(view, standing) {
+            let text = RichText::new(&call).monospace().size(11.5).color(theme.muted);
             let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
-            if label.on_hover_text("The call on this pair. Click to copy it.").clicked() {
-                requests.wish(Wish::Copy(call.clone(), "the call".into()));
+            if label.on_hover_text("Click to copy the call").clicked() {
+                requests.wish(Wish::Copy(call, "the call".into()));
             }
         }
     });

@@ -63,7 +63,8 @@ impl Lab {
     pub(super) fn paste(&mut self, text: &str, notices: &mut Notices) -> Result<(), String> {
         let mut case = self.case.clone();
         let pasted = case.paste(text);
-        let runs = pasted.is_ok() && case.judge().is_ok();
+        let reads_a_pair = case.judge().is_ok_and(|it| it.code.formula().inputs().next().is_some());
+        let runs = pasted.is_ok() && reads_a_pair;
         if runs || is_function(text) && !has_many_frames(text) {
             return pasted.and_then(|()| self.take_test(case, notices)).map_err(not_read);
         }
@@ -80,6 +81,7 @@ impl Lab {
             Err(fault) if self.case.has_own_test() => {
                 Err(format!("Not read as a log, nor as a formula: {fault}"))
             }
+            Ok(_) => Err(not_read("it names no number of a shape")),
             _ => self.take_test(case, notices).map_err(not_read),
         }
     }

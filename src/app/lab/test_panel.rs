@@ -40,7 +40,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, view: View, requests: &mut 
         }
     }
     for doubt in &view.findings.doubts {
-        let text = RichText::new(format!("{} {}", icons::INFO, super::panel::capitalised(doubt)));
+        let doubt = super::panel::capitalised(doubt).replace('`', "");
+        let text = RichText::new(format!("{} {doubt}", icons::INFO));
         ui.label(text.size(12.0).color(view.theme.warning));
     }
     let width = ui.available_width() - LABEL_WIDTH - 6.0;

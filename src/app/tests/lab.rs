@@ -55,6 +55,7 @@ impl Bench {
         self.press("Use ε = ");
         assert_eq!(self.case().formula_text(), before);
         self.assert_shows(&format!("Right in all {frames} of the log"));
+        self.assert_shows("OK with ε = ");
         self.press("Copy the mended code");
         let (mended, epsilon) = (self.clipboard.clone(), self.case().epsilon().value());
         assert_eq!(before.lines().zip(mended.lines()).filter(|(old, new)| old != new).count(), 1);

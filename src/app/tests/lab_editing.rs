@@ -128,7 +128,7 @@ fn a_log_is_a_log_whatever_stands_above_it() {
 #[test]
 fn stray_text_does_not_take_the_place_of_a_function() {
     let mut bench = Bench::with_test(TOUCHING);
-    for stray in ["=== Level 1 ===", "x1 + r3 < x2", "see you at 5"] {
+    for stray in ["=== Level 1 ===", "x1 + r3 < x2", "see you at 5", "true", "1 < 2"] {
         bench.paste_text(stray);
         assert_eq!(bench.case().formula_text(), TOUCHING);
         assert!(bench.errors().starts_with("Not read"));

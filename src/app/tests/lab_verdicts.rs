@@ -61,7 +61,12 @@ fn a_ray_that_hits_backwards_is_shown_doing_so() {
     let mut bench = Bench::with_test(RAY);
     bench.assert_shows("they first meet");
     bench.assert_shows("ray_hits has a mistake of logic");
+    let call = |bench: &Bench| {
+        bench.texts.iter().find(|it| it.0.starts_with("ray_hits(")).unwrap().0.clone()
+    };
+    let failing = call(&bench);
     bench.press("Show the failing pair");
+    assert_eq!(call(&bench), failing, "the call under a headline is the one that fails");
     bench.assert_shows("A false hit");
     bench.assert_shows("they stay ");
 }
@@ -127,4 +132,18 @@ fn a_verdict_that_hangs_on_a_guess_says_so() {
     bench.assert_shows("OK, if a rectangle's x and y are its least corner");
     bench.press("Search");
     bench.assert_shows("WHAT WAS ASSUMED");
+}
+
+#[test]
+fn a_wrong_depth_is_drawn_beside_the_true_one() {
+    let bench = Bench::with_test(
+        "function collide(a, b) {
+            const dx = b.x - a.x, dy = b.y - a.y, d = Math.hypot(dx, dy);
+            if (d >= a.r + b.r) return null;
+            return { depth: 2 * (a.r + b.r - d), normal: { x: dx / d, y: dy / d } };
+        }",
+    );
+    for text in ["A wrong depth", "true depth 1.2", "its depth 2.4", "which is true"] {
+        bench.assert_shows(text);
+    }
 }

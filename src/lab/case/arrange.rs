@@ -31,6 +31,12 @@ impl Case {
         }
     }
 
+    /// Functions for which this is the same are seen well on the same pair.
+    pub(super) fn sort_of_test(&self) -> Option<[bool; 3]> {
+        let judge = self.judge().ok().filter(|judge| judge.code.function().is_some())?;
+        Some([judge.asks.is_swept(), judge.asks.is_of_places(), judge.code.outputs.is_empty()])
+    }
+
     /// Shapes that move are aimed at each other, and those that are pushed overlap. Others touch,
     /// unless rounding would then decide the verdict. A step that cannot be taken is left out.
     pub(super) fn arrange(&mut self) {

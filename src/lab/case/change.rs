@@ -119,8 +119,9 @@ impl Case {
             Change::Precision(precision) => self.precision = precision,
             Change::Paste(text) => {
                 self.set_text(text)?;
-                (self.choices, self.asks, self.tuned) = (Choices::default(), None, None);
-                self.adopt()?;
+                let chosen = std::mem::take(&mut self.choices).entry;
+                (self.asks, self.tuned) = (None, None);
+                self.adopt(chosen)?;
             }
             Change::Formula(text) => self.set_text(text)?,
             Change::TakeShapes => self.fit_the_pair()?,

@@ -9,7 +9,7 @@ use crate::lab::judge::Judge;
 use crate::lab::load::{Source, Text};
 use crate::lab::pair::{Kind, Layout, Pair};
 use crate::lab::question::Question;
-use crate::lab::reader::{Anchor, is_function};
+use crate::lab::reader::{Anchor, is_function, tests_in};
 
 #[derive(Debug)]
 struct Loaded {
@@ -90,8 +90,14 @@ impl Case {
         Ok(())
     }
 
-    /// Takes the precision of a new text, and fits the pair to it.
-    pub(super) fn adopt(&mut self) -> Result<(), CaseError> {
+    /// Takes the precision of a new text, and fits the pair to it. Of several tests, it stays with
+    /// the one that was `chosen` before, or else takes the likeliest.
+    pub(super) fn adopt(&mut self, chosen: Option<String>) -> Result<(), CaseError> {
+        let names = tests_in(&self.text, &self.choices).unwrap_or_default();
+        if names.len() > 1 {
+            self.choices.entry =
+                chosen.filter(|it| names.contains(it)).or(names.into_iter().next());
+        }
         self.precision = self.source().precision().unwrap_or(self.precision);
         self.fit_the_pair()
     }
@@ -99,17 +105,14 @@ impl Case {
     /// Gives the pair the shapes, the origin and the sort of numbers that the text is written for.
     /// A pair that was made for another sort of test is set up anew.
     pub(super) fn fit_the_pair(&mut self) -> Result<(), CaseError> {
-        let sort =
-            |asks: Question| (asks.is_swept(), asks.is_of_places(), asks == Question::PushesOut);
-        let (kinds, asked) = (self.pair.kinds(), self.asks());
-        let was_a_function = self.judge().is_ok_and(|judge| judge.code.function().is_some());
+        let (kinds, sort) = (self.pair.kinds(), self.sort_of_test());
         self.compile();
         if self.judge().is_err() || self.other_shapes().is_some() {
             self.take_shapes()?;
         }
         self.settle_origin()?;
         self.compile();
-        let is_for_another = was_a_function && sort(asked) != sort(self.asks());
+        let is_for_another = sort.is_some() && sort != self.sort_of_test();
         if self.log.is_none() && (is_for_another || kinds != self.pair.kinds() || self.is_plain()) {
             self.arrange();
         }

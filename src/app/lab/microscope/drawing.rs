@@ -26,6 +26,10 @@ pub(super) struct Drawing {
 /// Close up, a cell is where the second shape's point of contact would be. Over the whole pair it is
 /// where its middle would be, so that the true verdicts lie evenly around the first shape.
 pub(super) fn plate(case: &Case, camera: &Camera, projection: Projection) -> Option<Plate> {
+    // The map is of hits alone, and would be green all around a wrong push.
+    if case.asks() == Question::Responds || case.has_a_flaw() {
+        return None;
+    }
     let origin =
         if projection.is_close { projection.origin } else { projection.to_screen(camera.centroid) };
     Plate::new(case, &camera.lens, Projection { origin, ..projection })
@@ -43,13 +47,9 @@ impl Drawing {
         let lens = &camera.lens;
         let marks = if projection.is_close { Vec::new() } else { case.marks(scale) };
         let marks = Marks::new(marks, case, lens, projection, theme);
-        // The map is of hits alone, and would be green all around a wrong push.
-        let has_map = case.asks() != Question::Responds && !case.has_a_flaw();
         let map_opacity =
             projection.map_opacity * if marks.is_empty() { 1.0 } else { MAP_UNDER_MARKS };
-        let plate = has_map
-            .then(|| plate(case, camera, Projection { map_opacity, ..projection }))
-            .flatten();
+        let plate = plate(case, camera, Projection { map_opacity, ..projection });
         let figures = overlay::shapes(case, lens, projection, theme);
         let map = plate.as_ref().map(|plate| plate.shapes(theme)).unwrap_or_default();
         let mut shapes = if projection.is_close { [figures, map] } else { [map, figures] }.concat();
@@ -130,7 +130,8 @@ pub(super) fn caption(drawing: &Drawing, camera: &Camera) -> String {
             "Each outline is where a push leaves the shape. Drag a shape.".into()
         }
         _ if !drawing.marks.is_empty() && !asks.is_of_places() => {
-            "Drag a shape, or the tip of its velocity.".into()
+            let tint = plate.map_or("", |_| " The tint is the verdict with shape 2's dot at each place.");
+            format!("Drag a shape, or the tip of an arrow.{tint}")
         }
         None if projection.is_close => "Zoom out to see what the test gives back.".into(),
         None => "Drag a shape.".into(),

@@ -335,6 +335,6 @@ impl Microscope {
     pub fn picture(&self, case: &Case, theme: &Theme) -> Result<ColorImage, String> {
         let (camera, rect) = (Camera::new(case), Rect::from_min_size(Pos2::ZERO, PICTURE_SIZE));
         let plate = plate(case, &camera, camera.projection(rect, self.depth, Vec2::ZERO));
-        Ok(plate.ok_or("There is no map at this zoom.")?.picture(theme))
+        Ok(plate.ok_or("There is no map of this pair at this zoom.")?.picture(theme))
     }
 }
