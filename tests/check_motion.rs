@@ -77,6 +77,20 @@ fn a_ray_may_have_a_range_and_is_told_if_it_needs_a_unit_direction() {
 }
 
 #[test]
+fn a_velocity_that_is_named_for_neither_shape_may_be_for_either() {
+    let sweep = |shapes: &str| {
+        format!(
+            "function sweep({shapes}, vx, vy) {{
+        const fx = post.x - ball.x, fy = post.y - ball.y, square = vx * vx + vy * vy;
+        const t = square > 0 ? Math.max(0, Math.min(1, (fx * vx + fy * vy) / square)) : 0;
+        return Math.hypot(fx - t * vx, fy - t * vy) <= post.r + ball.r; }}"
+        )
+    };
+    assert_says(with_source(&sweep("ball, post"), &[]), 0, "shape 1 that moves");
+    assert_says(with_source(&sweep("post, ball"), &[]), 0, "shape 2 that moves");
+}
+
+#[test]
 fn a_depth_and_a_normal_may_have_either_sign_but_must_keep_to_it() {
     let contact = "bool meet(Disc a, Disc b, float *depth, Vector2 *normal) {
         float dx = b.x - a.x, dy = b.y - a.y, d = hypotf(dx, dy);
@@ -170,6 +184,9 @@ fn what_cannot_be_held_to_a_truth_is_not_cleared() {
         if (hero.x < tile.x + tile.w && tile.x < hero.x + hero.w && hero.y < tile.y + tile.h && tile.y < hero.y + hero.h)
             hero.y = hero.vy > 0 ? tile.y - hero.h : tile.y + tile.h; }";
     assert_says(with_source(landing, &[]), 4, "unchecked: `resolve`");
+    let from_before = "function hit(ball, post) {
+        return Math.hypot((ball.x + ball.prevX) / 2 - post.x, ball.y - post.y) <= ball.r + post.r; }";
+    assert_says(with_source(from_before, &[]), 4, "`ball.prevX`");
     let area = "def overlap_area(a, b):
     w, h = min(a.xmax, b.xmax) - max(a.xmin, b.xmin), min(a.ymax, b.ymax) - max(a.ymin, b.ymin)
     return w * h if w > 0 and h > 0 else 0";

@@ -107,7 +107,7 @@ impl Source {
         let named: Vec<&str> = self.named.iter().map(String::as_str).collect();
         let others =
             if self.asks == Some(Question::AsExact) { Others::Any } else { Others::Motion };
-        let code = match &self.text {
+        let mut code = match &self.text {
             Text::Formula(text) => Code::of_formula(text, offers, &named, others)?,
             Text::Recipe(recipe) => {
                 Code::of_formula(&recipe.text(layout.kinds, layout.origin), offers, &[], others)?
@@ -127,6 +127,16 @@ impl Source {
         if code.extras().len() > MOST_EXTRAS {
             let message = format!("the test has more than the limit of {MOST_EXTRAS} extra inputs");
             return Err(FormulaError::new(message, 0..0));
+        }
+        if code.function().is_some() && code.is_swept() && code.motion.is_ownerless {
+            let own = Subject::of_code(&code, layout, precision, &code.epsilon(None));
+            let other = Subject { motion: own.motion.swapped(), ..own };
+            if let [Ok(own), Ok(other)] = [&own, &other].map(fit)
+                && other.error(other.asks) == Some(0.0)
+                && other.beats(&own)
+            {
+                code.motion = code.motion.swapped();
+            }
         }
         Ok(code)
     }

@@ -17,7 +17,8 @@ const RUNNER: &str = "
 const { functions, calls } = JSON.parse(require('fs').readFileSync(process.argv[1]));
 const run = (text) => {
   const called = eval(`(${text})`);
-  return calls.map((call) => { const copy = structuredClone(call); return [called(...copy) ?? null, copy]; });
+  const result = (call) => { try { return called(...call) ?? null; } catch { return 'throws'; } };
+  return structuredClone(calls).map((call) => [result(call), call]);
 };
 console.log(JSON.stringify(functions.map(run), (_, it) => (typeof it === 'number' && !isFinite(it) ? 'NaN' : it)));";
 
@@ -39,6 +40,12 @@ fn argument(kind: &str, rng: &mut Xoshiro256PlusPlus) -> Value {
         "triangle" => {
             let (ex, ey) = (dx - x, dy - y);
             json!({ "x1": x, "y1": y, "x2": dx, "y2": dy, "x3": x + ex / 3.0 - ey, "y3": y + ey / 3.0 + ex })
+        }
+        "triangle-list" => {
+            let corners = argument("triangle", rng);
+            (1..=3)
+                .map(|k| json!({ "x": corners[format!("x{k}")], "y": corners[format!("y{k}")] }))
+                .collect()
         }
         _ => panic!("{kind} is no kind of argument"),
     }

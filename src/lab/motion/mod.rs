@@ -23,6 +23,8 @@ pub(crate) struct Motion {
     pub is_direction: bool,
     /// The shape that is aimed at the other.
     pub mover: usize,
+    /// Whether nothing says which shape that is.
+    pub is_ownerless: bool,
     time: Option<usize>,
     /// What a direction is multiplied by: a speed, or the length of a ray.
     range: Option<usize>,
@@ -100,6 +102,10 @@ impl Motion {
             motion.unknown = motion.unknown.or(second);
         }
         motion.mover = if motion.moves(likely) { likely } else { usize::from(motion.moves(1)) };
+        let is_owned = |it: &Extra| matches!(it.kind, ExtraKind::Velocity { shape: Some(_), .. });
+        motion.is_ownerless = motion.moves(0) != motion.moves(1)
+            && !extras.iter().any(is_owned)
+            && !kinds.contains(&Kind::Point);
         if let [first, second] = masses[..] {
             motion.share_out([first.min(second), first.max(second)], extras);
         }
@@ -137,6 +143,16 @@ impl Motion {
         })
     }
 
+    /// The same, with each shape given the other's velocity.
+    pub fn swapped(mut self) -> Self {
+        self.velocities.reverse();
+        Self { mover: 1 - self.mover, ..self }
+    }
+
+    pub fn is_pinned(&self, at: usize) -> bool {
+        self.pinned >> at & 1 == 1
+    }
+
     /// Keeps the input at an index as it is.
     pub fn pin(&mut self, at: usize) {
         self.pinned |= 1 << at;
@@ -153,10 +169,10 @@ impl Motion {
 
     /// The indices of the numbers that are drawn.
     pub fn varied(&self) -> impl Iterator<Item = usize> + use<> {
-        let (pinned, masses) = (self.pinned, self.masses.map(|mass| Some(mass?.0)));
+        let (own, masses) = (*self, self.masses.map(|mass| Some(mass?.0)));
         let others = [self.time, self.range.filter(|_| self.is_direction), self.restitution];
         let all = self.velocities.into_iter().flatten().chain(masses).chain(others);
-        all.flatten().filter(move |at| pinned >> at & 1 == 0)
+        all.flatten().filter(move |&at| !own.is_pinned(at))
     }
 
     pub fn velocity(&self, row: &[f64], shape: usize) -> DVec2 {
@@ -186,7 +202,7 @@ impl Motion {
     }
 
     fn set(&self, row: &mut [f64], at: Option<usize>, value: f64) {
-        at.filter(|at| self.pinned >> at & 1 == 0).inspect(|&at| row[at] = value + 0.0);
+        at.filter(|&at| !self.is_pinned(at)).inspect(|&at| row[at] = value + 0.0);
     }
 
     /// Sets the numbers that are no velocities.

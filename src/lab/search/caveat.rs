@@ -8,7 +8,7 @@ use crate::formula::row::EXTRAS;
 use crate::lab::fit::{Fit, is_right_if};
 use crate::lab::pair::{Field, Kind};
 use crate::lab::question::Question;
-use crate::lab::reader::{Anchor, Answer};
+use crate::lab::reader::{Anchor, Answer, Extra};
 use crate::lab::subject::Halt;
 
 impl Search<'_> {
@@ -18,6 +18,16 @@ impl Search<'_> {
         let is_blamed = self.failures.first().is_some_and(|it| it.cause == Cause::Logic);
         let is_of_effect = is_blamed && examples[0].effect.is_some();
         let named = |at: usize| format!("`{}`", test.extras()[at - EXTRAS].name);
+        // Of shapes that stand still, every other input that decides a verdict is held at a guess.
+        let is_guessed = |&(at, extra): &(usize, &Extra)| {
+            let decides =
+                test.code().is_some_and(|code| code.deciding_extras().any(|it| it == extra));
+            decides && extra.default.is_none() && !motion.is_pinned(at)
+        };
+        let unknown = match self.asks.is_of_places() && !is_of_effect {
+            true => (EXTRAS..).zip(test.extras()).find(is_guessed).map(|(at, _)| at),
+            false => motion.unknown.filter(|&at| !motion.is_pinned(at)),
+        };
         let whole = self
             .habits
             .unchecked()
@@ -30,7 +40,7 @@ impl Search<'_> {
             Question::AsExact => "it reads more than the shapes, and no question fits what it does".into(),
             Question::Responds if self.habits.unchecked().count() == test.outputs().len() => "it gives no new velocities".into(),
             _ if self.tried == 0 => "no pair could be given to it".into(),
-            asks if is_blamed && (is_of_effect || !asks.is_of_places()) && let Some(at) = motion.unknown => {
+            _ if is_blamed && let Some(at) = unknown => {
                 format!("what {} stands for is not known, and with a guess at it {}", named(at), examples[0].fault())
             }
             Question::PushesOut if is_of_effect && motion.moves(motion.mover) => {
@@ -66,7 +76,10 @@ impl Search<'_> {
             self.asks == Question::Responds && self.subject.layout.kinds == [Kind::Point; 2];
         let told = is_told.then(|| "it is called only for shapes in contact".into());
         let unit = self.needs_a_unit_direction()?.then(|| "its direction has length 1".into());
-        Ok([self.guess_of_anchor(), sense, told, unit].into_iter().flatten().collect())
+        let motion = &self.subject.motion;
+        let is_open = function.is_some() && motion.is_ownerless && self.asks.is_swept();
+        let mover = is_open.then(|| format!("it is shape {} that moves", motion.mover + 1));
+        Ok([self.guess_of_anchor(), mover, sense, told, unit].into_iter().flatten().collect())
     }
 
     /// Directions are drawn with length 1. This says whether a longer one would change a verdict.

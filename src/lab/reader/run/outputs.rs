@@ -2,8 +2,8 @@
 
 use super::{Machine, Scalar, Value};
 
-/// How deeply records and choices are followed, and how many numbers are kept.
-const DEEPEST: usize = 10;
+/// How many values are looked at, and how many numbers are kept.
+const MOST_VALUES: usize = 400;
 const MOST_NUMBERS: usize = 32;
 
 type Numbers = Vec<(String, usize)>;
@@ -11,33 +11,32 @@ type Numbers = Vec<(String, usize)>;
 impl<'a> Machine<'a> {
     /// Each number's path and step. What is returned has the empty path, and its fields their names.
     pub(super) fn outputs(&mut self, returned: Value<'a>) -> Numbers {
-        let mut all = self.numbers_in("", returned, 0);
+        let mut all = self.numbers_in("", returned, &mut { MOST_VALUES });
         let written =
             self.writes.iter().filter_map(|(&cell, &value)| Some((self.cells[cell].input?, value)));
         for (input, value) in written.collect::<Vec<_>>() {
             let path = self.inputs[input].path.clone();
-            all.extend(self.numbers_in(&path, value, 0));
+            all.extend(self.numbers_in(&path, value, &mut { MOST_VALUES }));
         }
         // A number that was also read, such as a position, is a change to an input.
-        let is_read = |path: &str| {
-            let read = self.inputs.iter().filter(|input| input.number.is_some());
-            read.into_iter().any(|input| input.path == path && input.path.contains(['.', '[']))
-        };
+        let is_read =
+            |path: &str| self.inputs.iter().any(|it| it.number.is_some() && it.path == path);
         all.retain(|(path, _)| !is_read(path));
         all.truncate(MOST_NUMBERS);
         all
     }
 
-    fn numbers_in(&mut self, path: &str, value: Value<'a>, depth: usize) -> Numbers {
+    fn numbers_in(&mut self, path: &str, value: Value<'a>, left: &mut usize) -> Numbers {
+        *left = left.saturating_sub(1);
         match self.pointee(value) {
-            _ if depth == DEEPEST => Vec::new(),
+            _ if *left == 0 => Vec::new(),
             Value::Number(number) if number.scalar != Scalar::Bool => {
                 vec![(path.into(), number.step)]
             }
             Value::Either(at) => {
                 let (test, then, otherwise) = self.eithers[at];
-                let mut all = self.numbers_in(path, then, depth + 1);
-                for (path, step) in self.numbers_in(path, otherwise, depth + 1) {
+                let mut all = self.numbers_in(path, then, left);
+                for (path, step) in self.numbers_in(path, otherwise, left) {
                     match all.iter_mut().find(|known| known.0 == path) {
                         Some(known) => known.1 = self.graph.select(test, known.1, step),
                         None => all.push((path, step)),
@@ -48,7 +47,7 @@ impl<'a> Machine<'a> {
             Value::Object(id) => {
                 let object = self.objects[id].clone();
                 match object.input.map(|input| self.inputs[input].number) {
-                    Some(Some(number)) => return self.numbers_in(path, number.into(), depth),
+                    Some(Some(number)) => return self.numbers_in(path, number.into(), left),
                     // One of the shapes, handed back.
                     Some(None) if !self.is_vector(value) => return Vec::new(),
                     _ => {}
@@ -56,7 +55,7 @@ impl<'a> Machine<'a> {
                 let mut all = Vec::new();
                 for (name, cell) in object.fields.into_iter().take(MOST_NUMBERS) {
                     let path = if path.is_empty() { name } else { format!("{path}.{name}") };
-                    all.extend(self.numbers_in(&path, self.read(cell), depth + 1));
+                    all.extend(self.numbers_in(&path, self.read(cell), left));
                 }
                 all
             }
