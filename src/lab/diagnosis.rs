@@ -47,7 +47,7 @@ pub(crate) struct Diagnosis {
 }
 
 /// What is at fault when the verdict is not the `wanted` one.
-fn blame(case: &Case, formula: &Formula, wanted: bool) -> Blame {
+pub(super) fn blame(case: &Case, formula: &Formula, wanted: bool) -> Blame {
     let (reading, mut inputs) = (case.reading(), case.exact_inputs(case.reading()));
     let fails = |inputs: &[Exact]| formula.unrounded_verdict(inputs) == Some(!wanted);
     let clearance = case.truth(reading).clearance().abs();

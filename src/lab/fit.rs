@@ -41,7 +41,7 @@ pub(crate) struct Fit {
 fn family(question: Question) -> u8 {
     use Question::*;
     match question {
-        NotSeparate | Penetrating => 0,
+        NotSeparate | Penetrating | PushesOut => 0,
         Encloses | Inside | StrictlyEncloses | StrictlyInside => 1,
         _ if question.is_tangency() => 2,
         _ => 3,
