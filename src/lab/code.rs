@@ -1,13 +1,12 @@
 //! A test whose text the lab can read: a formula, or a function in a programming language.
 
 use super::motion::Motion;
+use super::outputs::outputs;
 use super::pair::{INPUTS, Kind, Layout};
 use super::shapes::Shapes;
 use crate::formula::row::{EPS, EXTRAS};
-use crate::formula::{Formula, FormulaError, Inputs, Meaning, Op, Precision, Scope, Step, Typed};
-use crate::lab::reader::{
-    Answer, Choices, Extra, ExtraKind, Function, Meaning as Is, Output, Tolerance,
-};
+use crate::formula::{Formula, FormulaError, Inputs, Meaning, Op, Precision, Scope, Typed};
+use crate::lab::reader::{Answer, Choices, Extra, ExtraKind, Function, Output, Tolerance};
 
 /// A literal of a formula is taken for a tolerance up to this size where it is added or compared,
 /// and below [`LARGEST_SHARE`] where it scales another number.
@@ -123,47 +122,6 @@ fn takes(form: Kind, kind: Kind) -> bool {
 fn clashes(form: Kind, kind: Kind) -> bool {
     (form.is_rect() && (kind.has_radius() || kind == Kind::Point))
         || (form.has_radius() && kind.is_rect())
-}
-
-/// A function's new places and velocities, and then what else it gives back.
-fn outputs(function: &mut Function, motion: &Motion) -> Vec<Output> {
-    let (mut all, mut given) = (Vec::new(), function.outputs.clone());
-    let vector = |name: String, meaning, steps| Output { name, meaning, steps, is_vector: true };
-    for shape in 0..2 {
-        let name = |what: &str| format!("the new {what} of shape {}", shape + 1);
-        all.extend(
-            function.moved[shape].map(|steps| vector(name("place"), Is::Place(shape), steps)),
-        );
-        let inputs = motion.velocity_inputs(shape);
-        let changed = inputs.map(|at| function.changed.iter().find(|it| Some(EXTRAS + it.0) == at));
-        if changed != [None; 2] {
-            let steps = [0, 1].map(|axis| match changed[axis] {
-                Some(change) => change.1,
-                None => step_of(
-                    &mut function.formula,
-                    inputs[axis].map_or(Op::Boolean(false), Op::Input),
-                ),
-            });
-            all.push(vector(name("velocity"), Is::Velocity(shape), steps));
-        }
-    }
-    // A function such as `reflect` returns the velocities that it has worked out.
-    let movers: Vec<usize> = (0..2).filter(|&shape| motion.moves(shape)).collect();
-    let is_open = |output: &&mut Output| output.is_vector && output.meaning == Is::Unknown;
-    let mut vectors: Vec<_> = given.iter_mut().filter(is_open).collect();
-    if function.motion_hint == Some("responds")
-        && function.changed.is_empty()
-        && vectors.len() == movers.len()
-    {
-        vectors.iter_mut().zip(movers).for_each(|(it, shape)| it.meaning = Is::Velocity(shape));
-    }
-    [all, given].concat()
-}
-
-/// Adds a step with no operands.
-fn step_of(formula: &mut Formula, op: Op) -> usize {
-    formula.steps.push(Step { op, operands: [0; 3], span: 0..0, boolean: false, precision: None });
-    formula.steps.len() - 1
 }
 
 impl Code {

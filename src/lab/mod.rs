@@ -23,6 +23,7 @@ mod judge;
 mod load;
 mod microscope;
 mod motion;
+mod outputs;
 mod pair;
 mod program;
 mod question;

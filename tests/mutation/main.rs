@@ -100,7 +100,8 @@ fn run_in_node(functions: &[String], kinds: &str) -> Option<Vec<Value>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, json!({ "functions": functions, "calls": calls }).to_string()).unwrap();
     let done = Command::new("node").args(["-e", RUNNER]).arg(file.path()).output().ok()?;
-    Some(serde_json::from_slice(&done.stdout).expect(&String::from_utf8_lossy(&done.stderr)))
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    Some(serde_json::from_slice(&done.stdout).unwrap())
 }
 
 #[test]

@@ -29,7 +29,8 @@ pub fn slips(function: &str) -> Vec<String> {
             let (before, after) = (&function[..at], &function[at + old.len()..]);
             // A name that is being declared stays, and so does a word of the library's.
             let is_declared = after.starts_with("= ") && old.ends_with(' ');
-            if !is_declared && !(before.ends_with("Math") && old.starts_with('.')) {
+            let is_of_library = before.ends_with("Math") && old.starts_with('.');
+            if !is_declared && !is_of_library {
                 all.push(format!("{before}{new}{after}"));
             }
         }

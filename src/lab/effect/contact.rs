@@ -204,7 +204,7 @@ impl Contact {
     }
 
     fn reach_after(&self, inner: usize, moved: DVec2) -> f64 {
-        let figures = [self.figures[0].moved(moved), self.figures[1].clone()];
+        let figures = [self.figures[0].moved(moved), self.figures[1]];
         reach(&figures[inner], &figures[1 - inner])
     }
 

@@ -2,6 +2,7 @@
 
 mod cause;
 mod caveat;
+mod guesses;
 mod pairs;
 mod report;
 mod shrink;

@@ -4,7 +4,7 @@ use super::cause::Cause;
 use super::situation::Situation;
 use super::{Failure, Search};
 use crate::formula::Origin;
-use crate::formula::row::{EPS, EXTRAS};
+use crate::formula::row::EPS;
 use crate::geometry::query::Band;
 use crate::lab::effect::Effect;
 use crate::lab::fit::{Fit, better_origin};
@@ -202,32 +202,6 @@ impl Search<'_> {
         }
     }
 
-    /// Each thing that was guessed, as a sentence.
-    fn assumed(&self, fitted: &Fit) -> Vec<String> {
-        let (subject, mut all) = (&self.subject, Vec::new());
-        let function = subject.code().and_then(|code| code.function());
-        all.extend(function.iter().flat_map(|it| &it.doubts).map(|doubt| sentence(&doubt.message)));
-        all.extend(self.guess_of_anchor().map(|guess| sentence(&guess)));
-        if self.plan.asks.is_none() && self.asks != Question::AsExact {
-            let is_best = fitted.perfect().is_none_or(|best| best == self.asks);
-            let why = if is_best || !self.asks.is_of_places() || self.asks == Question::PushesOut {
-                ""
-            } else {
-                ", as its name suggests"
-            };
-            all.push(format!("It asks “{}?”{why}: {}.", self.asks.name(), self.asks.about()));
-        }
-        for (at, extra) in (EXTRAS..).zip(subject.test.extras()) {
-            if subject.motion.varied().all(|varied| varied != at) {
-                all.push(format!("`{}` is {}.", extra.name, brief(subject.base[at], 6)));
-            }
-        }
-        if subject.motion.is_direction && self.asks.is_ray() {
-            all.push("A direction has length 1.".into());
-        }
-        all
-    }
-
     /// A test can be right about something else than it is held to. The user should hear of that.
     fn notes_on_the_question(&self, fitted: &Fit, verdict: Finding) -> Vec<String> {
         let is_inferred = self.plan.asks.is_none();
@@ -314,9 +288,4 @@ impl Search<'_> {
             ));
         }
     }
-}
-
-fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

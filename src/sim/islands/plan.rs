@@ -32,13 +32,10 @@ pub(super) struct Plan {
 impl Plan {
     /// An island that cannot be followed is held still for all that is `left` of this `dt`.
     fn carry_out(&mut self, left: f64, settings: &Settings, halt: &Halt) {
-        self.outcome = match self.length.map(|length| self.island.step(length, settings, halt)) {
-            None => self.island.hold_still(left, WarningKind::TooFast, settings),
-            Some(Outcome { is_held_still: true, doubt: Some(doubt), .. }) => {
-                self.island.hold_still(left, doubt, settings)
-            }
-            Some(outcome) => outcome,
-        };
+        let taken = self.length.map(|length| self.island.step(length, settings, halt));
+        let doubt = taken.as_ref().and_then(|it| it.doubt).unwrap_or(WarningKind::TooFast);
+        self.outcome = (taken.filter(|outcome| !outcome.is_held_still))
+            .unwrap_or_else(|| self.island.hold_still(left, doubt, settings));
         let crawls = self.island.crawls(&self.outcome, settings.dt);
         self.count += RETRY_STEPS * self.outcome.retries + CRAWL_STEPS * u32::from(crawls);
         let Outcome { bodies, is_held_still, length, .. } = &mut self.outcome;

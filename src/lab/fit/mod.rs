@@ -1,17 +1,22 @@
 //! Which question a test answers, told from its verdicts on round numbers.
 
+mod motion;
+mod names;
+
 use glam::DVec2;
 
 use super::code::Code;
 use super::draw::World;
 use super::pair::{Field, Row};
 use super::question::{Measure, Question};
-use super::reader::{Anchor, Meaning, Output};
+use super::reader::{Anchor, Meaning};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::Origin;
 use crate::formula::row::EPS;
 use crate::geometry::query::Band;
+use motion::{fit_of_motion, is_a_sweep};
+use names::{family, is_loosely_named, named, should_enclose};
 
 const PAIRS: usize = 900;
 /// The ε that the test is given, and the least length that is surely outside its band.
@@ -35,17 +40,6 @@ pub(crate) struct Fit {
     errors: Vec<(Question, f64)>,
     /// Whether it accepts contacts on one side only, as a test for standing on the ground does.
     pub is_one_sided: bool,
-}
-
-/// Questions that one word, such as "hits" or "contains", can mean.
-fn family(question: Question) -> u8 {
-    use Question::*;
-    match question {
-        NotSeparate | Penetrating | PushesOut => 0,
-        Encloses | Inside | StrictlyEncloses | StrictlyInside => 1,
-        _ if question.is_tangency() => 2,
-        _ => 3,
-    }
 }
 
 /// Whether every pair that was accepted touches from the outside, and all on the same side.
@@ -99,29 +93,6 @@ fn tried(subject: &Subject) -> Result<Fit, Halt> {
             .collect(),
         is_one_sided: is_one_sided(subject, &accepted.collect::<Vec<_>>()),
     })
-}
-
-/// The question that a function's name suggests. One that gives a depth or a normal is a hit test.
-fn named(subject: &Subject) -> Option<Question> {
-    let by_name = subject.code()?.function()?.hint.and_then(|hint| Question::named(hint).ok());
-    let is_of_a_hit = |output: &Output| matches!(output.meaning, Meaning::Depth | Meaning::Normal);
-    by_name.or(subject.test.outputs().iter().any(is_of_a_hit).then_some(Question::NotSeparate))
-}
-
-/// Whether a name is often given to tests that ask something else, as `touching` is to hit tests.
-fn is_loosely_named(subject: &Subject) -> bool {
-    let name = subject.code().and_then(Code::function).map(|it| it.name.to_lowercase());
-    name.is_some_and(|name| ["touch", "graz", "within"].iter().any(|word| name.contains(word)))
-        || (named(subject) == Some(Question::Touching) && subject.is_tolerant)
-}
-
-/// Whether a test is a method such as `contains`, and its argument is of its own kind.
-fn should_enclose(subject: &Subject) -> bool {
-    let [first, second] = subject.layout.kinds;
-    let signature = subject.code().and_then(|code| code.function()).map(|it| &it.signature);
-    first == second
-        && named(subject) == Some(Question::Encloses)
-        && signature.is_some_and(|it| it.receiver.is_some() && it.arguments.len() == 1)
 }
 
 /// The question that fits a test best.
@@ -196,60 +167,9 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     Ok(fit)
 }
 
-fn motion_hint(subject: &Subject) -> Option<Question> {
-    Question::named(subject.code()?.function()?.motion_hint?).ok()
-}
-
-/// Pairs that plainly start apart, and that plainly do or do not meet.
-fn moving_pairs(subject: &Subject, asks: Question) -> Result<[[f64; 2]; 2], Halt> {
-    let (mut draw, size) = (subject.draw(0), if subject.takes_integers() { 16.0 } else { 4.0 });
-    let judged = |row: Row| {
-        let (wanted, margin) = subject.wanted_within(asks, &row)?;
-        (margin > CLEAR).then_some((row, wanted))
-    };
-    let rows = (0..PAIRS / 2).filter_map(|_| subject.admit(draw.plain_hit(asks, size)?));
-    let (rows, wanted): (Vec<_>, Vec<_>) = rows.filter_map(judged).unzip();
-    let mut counts = [[0.0; 2]; 2];
-    for (wanted, verdict) in wanted.into_iter().zip(subject.verdicts(&rows)?) {
-        counts[usize::from(wanted)][usize::from(verdict)] += 1.0;
-    }
-    Ok(counts)
-}
-
 /// Each right verdict's counts of no and yes, as the share of misses plus the share of false hits.
 fn error_of([[rejected, false_hits], [misses, accepted]]: [[f64; 2]; 2]) -> f64 {
     misses / (misses + accepted) + false_hits / (false_hits + rejected)
-}
-
-/// Whether a test finds most hits ahead and few others, whatever it then does about them.
-fn is_a_sweep(subject: &Subject) -> Result<bool, Halt> {
-    let is_swept = subject.code().is_some_and(Code::is_swept);
-    Ok(is_swept && error_of(moving_pairs(subject, Question::SweepEnters)?) < MISFITS / 2.0)
-}
-
-/// For a test whose verdict depends on a velocity or a direction.
-fn fit_of_motion(subject: &Subject) -> Result<Fit, Halt> {
-    use Question::{AsExact, RayEnters, RayHits, SweepEnters, SweepHits};
-    let (motion, hint) = (subject.motion, motion_hint(subject).filter(|hint| hint.is_swept()));
-    let counts = [moving_pairs(subject, SweepEnters)?, moving_pairs(subject, RayEnters)?];
-    let [sweep, ray] = counts.map(error_of);
-    let gives_a_time = subject.test.outputs().iter().any(|it| it.meaning == Meaning::Time);
-    // A sweep that has lost its end behaves as a ray, so there must be a sign that it is meant as one.
-    let arguments = subject.code().and_then(Code::function).map(|it| &it.signature.arguments[..]);
-    let is_step =
-        |name: &str| ["dt", "delta", "deltatime", "delta_time"].contains(&&*name.to_lowercase());
-    let has_end =
-        motion.has_time() || arguments.unwrap_or_default().iter().any(|it| is_step(&it.name));
-    let may_be_endless = !has_end && hint.map_or(gives_a_time, |hint| hint == RayHits);
-    let asks = match motion.is_direction {
-        // It asks something else, such as whether shapes that touch are approaching.
-        false if hint.is_none() && counts.iter().all(|it| it[0][1] + it[1][1] == 0.0) => AsExact,
-        true if sweep > FITS || ray <= FITS => RayHits,
-        false if may_be_endless && ray < sweep => RayHits,
-        _ => SweepHits,
-    };
-    let errors = [(SweepHits, sweep), (RayHits, ray)].into_iter().filter(|it| it.1.is_finite());
-    Ok(Fit { asks, errors: errors.collect(), is_one_sided: false })
 }
 
 /// The other origin for rectangles, if the test fits clearly better with that.
