@@ -77,7 +77,7 @@ fn tried(
     }
     let subject = loaded.subjects()?[0];
     if let Some(function) = subject.code().and_then(|code| code.function()) {
-        tell_doubts(function, loaded.origin)?;
+        tell_doubts(function)?;
     }
     let own =
         test.readable.recipe.map_or_else(|| fit(&subject).map(|it| it.asks), |it| Ok(it.asks))?;

@@ -3,15 +3,15 @@
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 
-use super::test::{Readable, suggested_origin, tell_doubts};
+use super::test::{Readable, tell_doubts};
 use super::{Failure, values};
-use crate::formula::{Literal, Origin, Precision};
+use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::Relation;
 use crate::lab::input::Mark;
 use crate::lab::input::log::Answer;
-use crate::lab::input::table::{self, Fault, Options, Summary, Tally, Test};
-use crate::lab::reader::Function;
-use crate::text::{self, brief, excerpt, grouped, printable};
+use crate::lab::input::table::{self, Fault, Options, Summary, Tally};
+use crate::lab::{Source, usual_epsilon};
+use crate::text::{self, brief, grouped, printable};
 
 /// Output waits until every row is known to be good: this much in memory, the rest on disk.
 const HELD_IN_MEMORY: usize = 64 << 20;
@@ -35,9 +35,9 @@ pub(super) struct Arguments {
     /// The table of pairs, or the log; - reads standard input
     #[arg(value_name = "PAIRS.csv")]
     table: PathBuf,
-    /// The tolerance for rows that have none [default: 1e-4]
-    #[arg(long, value_name = "E", allow_hyphen_values = true)]
-    epsilon: Option<String>,
+    /// The tolerance for rows that have none, and in place of one in the test's text [default: 1e-4]
+    #[arg(long, value_name = "E", value_parser = values::tolerance, allow_hyphen_values = true)]
+    epsilon: Option<Typed>,
     /// How the numbers are stored and a formula is computed
     #[arg(long, value_name = "f32|f64", default_value = "f64", value_parser = Precision::named)]
     precision: Precision,
@@ -108,44 +108,46 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 impl Arguments {
-    fn checked_epsilon(&self) -> Result<&str, Box<dyn std::error::Error>> {
-        let text = self.epsilon.as_deref().unwrap_or("1e-4");
-        let epsilon = Literal::parse(text)?;
-        epsilon.stored(self.precision)?;
-        if self.as_typed {
-            epsilon.exact()?;
+    /// A table's rectangles are as the flag says. A log says for itself what its own are, so the test
+    /// gets them as it wants. Tells of what was guessed.
+    fn origin(&self, source: &Source) -> io::Result<Origin> {
+        let function = source.function().and_then(Result::ok);
+        function.as_ref().map(tell_doubts).transpose()?;
+        let given = self.rect_origin.unwrap_or_default();
+        let Ok(shapes) = source.shapes() else { return Ok(given) };
+        let layout = shapes.layouts(given)[0];
+        let own = source.origin(layout, self.precision).unwrap_or(given);
+        if self.log && self.rect_origin.is_none() {
+            return Ok(own);
         }
-        if epsilon.is_negative() {
-            return Err(format!("it must be zero or more, not {}", excerpt(text)).into());
+        let has_plain_x = function.is_none_or(|function| function.suggested_anchor.is_some());
+        if own != given && has_plain_x {
+            writeln!(
+                io::stderr(),
+                "note: the test seems to want --rect-origin {}",
+                values::origin_name(own)
+            )?;
         }
-        Ok(text)
+        Ok(given)
     }
 
     /// `code` is the text of the formula or of the source.
     fn options(&self, code: &str) -> Result<Options, Failure> {
-        let refused =
-            |fault: &dyn std::fmt::Display| Failure::Refused(format!("--epsilon: {fault}"));
-        let epsilon = self.checked_epsilon().map_err(|fault| refused(&fault))?.into();
-        let (Readable { formula, recipe, source, asks, .. }, mut origin) =
-            (&self.test, self.rect_origin);
-        let choices = self.test.choices(self.precision, origin.unwrap_or_default());
-        // A function that can be read only once its shapes are known is refused at the first row.
-        if let Some(Ok(function)) = source.as_ref().map(|_| Function::read(code, &choices)) {
-            // A log says for itself what its rectangles are, so the function gets them as it wants.
-            origin = origin.or(suggested_origin(&function).filter(|_| self.log));
-            tell_doubts(&function, origin.unwrap_or_default())?;
+        if self.epsilon.as_ref().is_some_and(|it| !it.stored(self.precision).is_finite()) {
+            return Err(Failure::Refused(format!(
+                "--epsilon is past the limit of {}",
+                self.precision
+            )));
         }
-        let replacing = self.epsilon.as_deref().filter(|_| source.is_some()).map(str::parse);
+        let test = self.test.source(code);
+        let origin = test.as_ref().map(|source| self.origin(source)).transpose()?;
         Ok(Options {
-            epsilon,
-            replacing: replacing.transpose().map_err(|fault| refused(&fault))?,
+            epsilon: self.epsilon.clone(),
             precision: self.precision,
             as_typed: self.as_typed,
-            origin: origin.unwrap_or_default(),
+            origin: origin.or(self.rect_origin).unwrap_or_default(),
             decimal: self.decimal,
-            test: (formula.clone().map(Test::Formula).or(recipe.map(Test::Recipe)))
-                .or_else(|| source.as_ref().map(|_| Test::Source(code.into(), choices))),
-            asks: asks.or(recipe.map(|recipe| recipe.asks)),
+            test,
             meant_to_touch: self.meant_to_touch,
             is_summed_up: self.summary || self.meant_to_touch || io::stderr().is_terminal(),
             log: self.log.then(|| self.answers()),
@@ -167,8 +169,10 @@ impl Arguments {
 /// A log's own rounding can be wider than ε, and then decides the rows that are near to touching.
 fn too_few_digits(summary: &Summary, options: &Options) -> Option<String> {
     let (digits, least_gap) = summary.digits.as_ref().zip(summary.least_gap)?;
-    let (last_place, epsilon) =
-        (digits.last_place(), digits.epsilon.or(options.epsilon.parse().ok())?);
+    let (last_place, epsilon) = (
+        digits.last_place(),
+        digits.epsilon.unwrap_or(usual_epsilon(options.epsilon.as_ref()).value()),
+    );
     let is_full = last_place <= 10.0 * options.precision.spacing(digits.largest);
     (!is_full && last_place > epsilon && least_gap <= 2.0 * last_place).then(|| {
         format!(
@@ -189,17 +193,20 @@ fn summed_up(summary: &Summary, options: &Options) -> String {
         None => "0".into(),
         Some(line) => format!("{} (the first on line {line})", grouped(count)),
     };
+    let flaws = (summary.flaws.count > 0)
+        .then(|| format!("\n  flaws in what it gives back: {}", tally(summary.flaws)));
+    let flaws = flaws.unwrap_or_default();
     format!(
-        "{relations}{}\nasked \"{}?\"{} in {}, the test disagrees on {} of {rows}\n  misses: {}\n  false hits: {}",
+        "{relations}{}\nasked \"{}?\"{} in {}, the test disagrees on {} of {rows}\n  misses: {}\n  false hits: {}{flaws}",
         if options.meant_to_touch {
             "\nthose within rounding of touching count as touching"
         } else {
             ""
         },
         asks.name(),
-        if options.asks.is_none() { ", which fits best," } else { "" },
+        if options.asks().is_none() { ", which fits best," } else { "" },
         options.precision,
-        grouped(summary.misses.count + summary.false_hits.count),
+        grouped(summary.misses.count + summary.false_hits.count + summary.flaws.count),
         tally(summary.misses),
         tally(summary.false_hits),
     )

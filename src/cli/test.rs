@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Failure, values};
 use crate::formula::row::EXTRAS;
 use crate::formula::{FormulaError, Origin, Precision, Typed};
-use crate::lab::reader::{Anchor, Choices, Function, LONGEST_SOURCE, Language, Role, Sense};
+use crate::lab::reader::{Anchor, Choices, Doubt, Function, LONGEST_SOURCE, Language, Role, Sense};
 use crate::lab::{
     Code, Halt, Kind, Layout, Program, Question, Recipe, Shapes, Source, Subject, Text,
     usual_epsilon,
@@ -173,31 +173,10 @@ impl Readable {
     }
 }
 
-/// The origin that a function behaves as if it had.
-pub(super) fn suggested_origin(function: &Function) -> Option<Origin> {
-    match function.suggested_anchor? {
-        Anchor::Centre => Some(Origin::Centre),
-        Anchor::Corner => Some(Origin::Corner),
-        Anchor::UpperCorner | Anchor::MinMax => None,
-    }
-}
-
 /// Tells of the guesses that were made in reading a function.
-pub(super) fn tell_doubts(function: &Function, origin: Origin) -> io::Result<()> {
-    let mut errors = io::stderr();
-    function
-        .doubts
-        .iter()
-        .try_for_each(|doubt| writeln!(errors, "note: {}", printable(&doubt.message)))?;
-    match suggested_origin(function).filter(|&own| own != origin) {
-        Some(Origin::Corner) => {
-            writeln!(errors, "note: the function seems to want --rect-origin corner")
-        }
-        Some(Origin::Centre) => {
-            writeln!(errors, "note: the function seems to want --rect-origin centre")
-        }
-        None => Ok(()),
-    }
+pub(super) fn tell_doubts(function: &Function) -> io::Result<()> {
+    let tell = |doubt: &Doubt| writeln!(io::stderr(), "note: {}", printable(&doubt.message));
+    function.doubts.iter().try_for_each(tell)
 }
 
 /// A test that is ready to run, on each layout that it is to be tried with.

@@ -15,40 +15,48 @@ use crate::geometry::{Batch, Classification, Epsilon, gap};
 use crate::lab::input::Mark;
 use crate::lab::input::decimal::Decimals;
 use crate::lab::input::log::{Answer, Digits};
-use crate::lab::reader::Choices;
-use crate::lab::{EPS, Origin, Question, Recipe};
+use crate::lab::{EPS, Origin, Question, Source};
 use crate::text::{full, grouped, spreadsheet_text};
 
 /// How many rows go to the vector kernel at a time.
 const BATCH_ROWS: usize = 512;
 /// The columns that hold the answers.
-pub(super) const ADDED: [&str; 5] = ["relation", "inner", "gap", "verdict", "wanted"];
-
-pub(crate) enum Test {
-    Formula(String),
-    Recipe(&'static Recipe),
-    /// The text of a function.
-    Source(String, Choices),
-}
+pub(super) const ADDED: [&str; 6] = ["relation", "inner", "gap", "verdict", "wanted", "flaw"];
 
 pub(crate) struct Options {
-    /// The ε of rows that have none, as typed.
-    pub epsilon: String,
-    /// What takes the place of a tolerance that is written in the test.
-    pub replacing: Option<Typed>,
+    /// The ε of rows that have none. It also takes the place of a tolerance that is written in the test.
+    pub epsilon: Option<Typed>,
     pub precision: Precision,
     pub as_typed: bool,
     pub origin: Origin,
     pub decimal: Option<Mark>,
-    pub test: Option<Test>,
-    /// With a question, the right verdict is added too.
-    pub asks: Option<Question>,
+    /// If it states a question, the right verdict is added too.
+    pub test: Option<Source>,
     /// A summary holds the test to the question that fits best, if none is given.
     pub is_summed_up: bool,
     /// Whether a pair that is within rounding of touching is to be judged as if it touched.
     pub meant_to_touch: bool,
     /// For a log, the answers to what it may leave in doubt.
     pub log: Option<Vec<Answer>>,
+}
+
+impl Options {
+    pub fn asks(&self) -> Option<Question> {
+        self.test.as_ref()?.stated()
+    }
+
+    /// How many of the [`ADDED`] columns there are.
+    fn added(&self) -> usize {
+        match self.asks() {
+            None => 3 + usize::from(self.test.is_some()),
+            Some(asks)
+                if asks.is_swept() || matches!(asks, Question::PushesOut | Question::Responds) =>
+            {
+                6
+            }
+            Some(_) => 5,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -79,6 +87,8 @@ pub(crate) struct Summary {
     pub misses: Tally,
     /// The verdicts that were wrongly true.
     pub false_hits: Tally,
+    /// The rows for which it gave a wrong time, depth, normal, push or response.
+    pub flaws: Tally,
     /// The question that they were held to.
     pub asks: Option<Question>,
     /// The gap that is nearest to zero, in size.
@@ -171,8 +181,7 @@ impl<'a, W: Write> Judge<'a, W> {
         for name in &header.names {
             output.write_field(&*spreadsheet_text(name, ','))?;
         }
-        let answers = options.test.as_ref().map_or(0, |_| 1 + usize::from(options.asks.is_some()));
-        output.write_record(&ADDED[..3 + answers])?;
+        output.write_record(&ADDED[..options.added()])?;
         let reader = RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?;
         let (rows, waiting, summary) = Default::default();
         Ok(Self { options, reader, rows, waiting, output, summary })
@@ -242,18 +251,25 @@ impl<'a, W: Write> Judge<'a, W> {
                 let numbers = self.reader.header.holds_vertices(column);
                 self.output.write_field(&*if numbers { cell.clone() } else { harmless(cell) })?;
             }
-            let answers =
-                [found.relation.name(), found.inner.map_or("", |inner| inner.name()), &full(gap)];
-            let word =
-                |verdict: Option<bool>| verdict.map_or("", |it| if it { "true" } else { "false" });
-            let said = verdict.map(|verdict| word(Some(verdict.said)));
-            let wanted = verdict.zip(self.options.asks).map(|(verdict, _)| word(verdict.wanted));
-            self.output.write_record(answers.into_iter().chain(said).chain(wanted))?;
+            let Verdict { said, wanted, flaw } = verdict.unwrap_or_default();
+            let word = |it: bool| if it { "true" } else { "false" };
+            let (inner, gap) = (found.inner.map_or("", |inner| inner.name()), full(gap));
+            let answers = [
+                found.relation.name(),
+                inner,
+                &gap,
+                word(said),
+                wanted.map_or("", word),
+                flaw.as_deref().unwrap_or_default(),
+            ];
+            self.output.write_record(&answers[..self.options.added()])?;
 
-            self.summary.relations[found.relation as usize] += 1;
-            let tally = match verdict {
-                Some(Verdict { said: false, wanted: Some(true) }) => &mut self.summary.misses,
-                Some(Verdict { said: true, wanted: Some(false) }) => &mut self.summary.false_hits,
+            let Summary { relations, misses, false_hits, flaws, .. } = &mut self.summary;
+            relations[found.relation as usize] += 1;
+            let tally = match wanted {
+                Some(true) if !said => misses,
+                Some(false) if said => false_hits,
+                _ if flaw.is_some() => flaws,
                 _ => continue,
             };
             tally.count += 1;

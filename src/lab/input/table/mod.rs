@@ -9,7 +9,7 @@ mod row;
 pub(super) mod tests;
 mod verdict;
 
-pub(crate) use judge::{Fault, Options, Summary, Tally, Test, classify};
+pub(crate) use judge::{Fault, Options, Summary, Tally, classify};
 
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
 const MOST_ROWS: usize = 5_000_000;

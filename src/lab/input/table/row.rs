@@ -6,15 +6,17 @@ use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
 use super::verdict::{Given, Tester, Verdict};
 use super::{Fault, Options};
-use crate::formula::{FormulaError, Literal};
+use crate::formula::{FormulaError, Literal, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::lab::input::decimal::Decimals;
-use crate::lab::{EPS, Field, INPUTS, Kind};
+use crate::lab::{EPS, Field, INPUTS, Kind, usual_epsilon};
 use crate::text::excerpt;
 
 pub(super) struct RowReader<'a> {
     options: &'a Options,
     pub header: Header,
+    /// For rows that have none.
+    epsilon: Typed,
     pub tester: Option<Tester<'a>>,
     /// The numbers of the row in hand, in the order of [`INPUTS`] up to ε.
     pub inputs: Numbers,
@@ -47,6 +49,7 @@ impl<'a> RowReader<'a> {
                 .as_ref()
                 .map(|test| Tester::new(options, test, &header))
                 .transpose()?,
+            epsilon: usual_epsilon(options.epsilon.as_ref()),
             inputs: Numbers::default(),
             coordinates: Default::default(),
             header,
@@ -116,7 +119,7 @@ impl<'a> RowReader<'a> {
             let options = self.options;
             let text = match column {
                 Some(column) => &*cells[column],
-                None if input == EPS => &options.epsilon,
+                None if input == EPS => self.epsilon.text(),
                 None => {
                     self.inputs.push(0.0, options.as_typed.then(Exact::zero));
                     continue;

@@ -3,20 +3,18 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::lab::input::Mark;
-use crate::lab::{Origin, Precision};
+use crate::lab::{Origin, Precision, Source, Text};
 
 const PAIRS: &str = "x1,y1,r1,x2,y2,r2\n0,0,1.5,3,0,1.5\n0,0,2.5,-0.5,0,1\n0,0,1,2.5,0,1\n";
 
 pub(in crate::lab::input) fn options() -> Options {
     Options {
-        epsilon: "0".into(),
+        epsilon: Some(Default::default()),
         precision: Precision::F64,
         as_typed: false,
         origin: Origin::Centre,
         decimal: None,
         test: None,
-        asks: None,
-        replacing: None,
         is_summed_up: false,
         meant_to_touch: false,
         log: None,
@@ -230,9 +228,9 @@ fn faulty_vertices_are_refused_with_their_cause() {
 #[test]
 fn a_test_that_cannot_see_vertices_is_refused() {
     let text = "x1,y1,r1,vertices1,x2,y2,r2,hit\n0,0,1,,3,0,1,0\n0,0,1,0 0 2 0,3,0,1,1\n";
-    let with = |test| judged(text, &Options { test: Some(test), ..options() });
-    let formula = |text: &str| Test::Formula(text.into());
-    let recipe = Test::Recipe(crate::lab::Recipe::named("intersects").unwrap());
+    let with = |test| judged(text, &Options { test: Some(Source::new(test)), ..options() });
+    let formula = |text: &str| Text::Formula(text.into());
+    let recipe = Text::Recipe(crate::lab::Recipe::named("intersects").unwrap());
     for blind in [recipe, formula("x2 - x1 <= r1 + r2 + hit"), formula("x2 < r2")] {
         assert!(with(blind).unwrap_err().contains("line 3: shape 1 is given by vertices1"));
     }

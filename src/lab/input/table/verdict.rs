@@ -6,16 +6,15 @@ use glam::DVec2;
 
 use super::header::{Header, VERTICES};
 use super::operand::{Numbers, Operand};
-use super::{Fault, Options, Test};
+use super::{Fault, Options};
 use crate::formula::row::EXTRAS;
-use crate::formula::{FormulaError, Literal, Typed};
-use crate::geometry::number::{Exact, Number, Rational};
-use crate::geometry::{Epsilon, axis_of, relate};
+use crate::formula::{FormulaError, Literal};
+use crate::geometry::axis_of;
+use crate::geometry::number::{Exact, Number};
 use crate::lab::input::decimal::Decimals;
 use crate::lab::input::place_of;
-use crate::lab::reader::{Extra, Function};
 use crate::lab::{
-    Code, EPS, Field, INPUTS, Kind, Layout, Others, Question, Recipe, Subject, Written, fit,
+    Code, EPS, Field, INPUTS, Judge, Kind, Layout, Question, Recipe, Source, Text, Written,
     last_place, twice_area,
 };
 use crate::text::excerpt;
@@ -31,24 +30,19 @@ pub(super) struct Given<'a, 't> {
     pub shapes: &'a [Operand; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub(super) struct Verdict {
     pub said: bool,
     pub wanted: Option<bool>,
-}
-
-/// The test as it was read for one layout of shapes.
-struct Compiled {
-    code: Code,
-    asks: Option<Question>,
-    /// The column of each extra input that has one.
-    columns: Vec<Option<usize>>,
+    /// What is wrong with a time, a depth, a normal, a push or a response.
+    pub flaw: Option<String>,
 }
 
 pub(super) struct Tester<'a> {
     options: &'a Options,
-    test: &'a Test,
-    compiled: Vec<(Layout, Compiled)>,
+    source: Source,
+    /// The test for each layout of shapes so far, with the column of each extra input that has one.
+    judges: Vec<(Layout, Judge, Vec<Option<usize>>)>,
     row: Vec<f64>,
     scratch: Vec<f64>,
 }
@@ -57,105 +51,96 @@ impl<'a> Tester<'a> {
     /// A formula's mistakes are found before any row is read.
     pub fn new(
         options: &'a Options,
-        test: &'a Test,
+        source: &Source,
         header: &Header,
     ) -> Result<Self, FormulaError> {
+        let names = header.names.iter().map(|name| name.to_lowercase()).enumerate();
+        let is_free = |(column, name): &(usize, String)| {
+            !INPUTS[..=EPS].contains(&name.as_str()) && !header.holds_vertices(*column)
+        };
+        let source =
+            Source { named: names.filter(is_free).map(|it| it.1).collect(), ..source.clone() };
         let tester =
-            Self { options, test, compiled: Vec::new(), row: Vec::new(), scratch: Vec::new() };
-        if let Test::Formula(_) = test {
+            Self { options, source, judges: Vec::new(), row: Vec::new(), scratch: Vec::new() };
+        if let Text::Formula(_) = tester.source.text {
             tester.code(header, Layout::new([Kind::Circle; 2], options.origin))?;
         }
         Ok(tester)
     }
 
+    fn has_a_question(&self) -> bool {
+        self.options.is_summed_up || self.source.stated().is_some()
+    }
+
     /// The question of the first row. A function that cannot be read is refused even with no rows.
     pub fn finish(self) -> Result<Option<Question>, Fault> {
-        if let (None, Test::Source(text, choices)) = (self.compiled.first(), self.test) {
-            Function::read(text, choices).map_err(|fault| Fault::Test(fault, None))?;
-        }
-        Ok(self.compiled.first().and_then(|(_, compiled)| compiled.asks))
+        let Some((_, judge, _)) = self.judges.first() else {
+            return self
+                .source
+                .function()
+                .transpose()
+                .map(|_| None)
+                .map_err(|fault| Fault::Test(fault, None));
+        };
+        Ok(self.has_a_question().then_some(judge.asks))
     }
 
-    fn code(&self, header: &Header, layout: Layout) -> Result<Code, FormulaError> {
-        match self.test {
-            Test::Recipe(recipe) => {
-                let kinds =
-                    layout.kinds.map(|kind| if kind.is_rect() { Kind::Rect } else { Kind::Circle });
-                Code::of_formula(&recipe.text(kinds, layout.origin), |_| true, &[], Others::None)
-            }
-            Test::Formula(text) => {
-                let lower: Vec<_> = header.names.iter().map(|name| name.to_lowercase()).collect();
-                let is_free = |&(column, name): &(usize, &String)| {
-                    !INPUTS[..=EPS].contains(&name.as_str()) && !header.holds_vertices(column)
-                };
-                let named: Vec<_> =
-                    lower.iter().enumerate().filter(is_free).map(|it| it.1.as_str()).collect();
-                let offers = |input: usize| match Field::at(input) {
-                    Some((shape, Field::Vertex(..))) => header.vertices[shape].is_some(),
-                    Some(_) => header.columns[input].is_some(),
-                    None => true,
-                };
-                Code::of_formula(text, offers, &named, Others::None)
-            }
-            Test::Source(text, choices) => {
-                // A point is a circle with no radius too, and a segment a capsule.
-                let widened = |which: [bool; 2]| {
-                    let kinds = [0, 1].map(|shape| match (layout.kinds[shape], which[shape]) {
-                        (Kind::Point, true) => Kind::Circle,
-                        (Kind::Segment, true) => Kind::Capsule,
-                        (kind, _) => kind,
-                    });
-                    Code::of_function(text, choices, &Layout { kinds, ..layout })
-                };
-                let others = [[true, false], [false, true], [true, true]];
-                widened([false; 2]).or_else(|fault| {
-                    others.into_iter().find_map(|it| widened(it).ok()).ok_or(fault)
-                })
+    /// The test for a row's shapes, and the shapes that it takes them for.
+    fn code(&self, header: &Header, layout: Layout) -> Result<(Code, Layout), FormulaError> {
+        // A recipe that does not fit a row is refused for that row, with the recipes that do.
+        let offers = |input: usize| match Field::at(input)
+            .filter(|_| !matches!(self.source.text, Text::Recipe(_)))
+        {
+            Some((shape, Field::Vertex(..))) => header.vertices[shape].is_some(),
+            Some(_) => header.columns[input].is_some(),
+            None => true,
+        };
+        // A point is a circle with no radius too, and a segment a capsule.
+        let widened = |which: [bool; 2]| {
+            let kinds = [0, 1].map(|shape| match (layout.kinds[shape], which[shape]) {
+                (Kind::Point, true) => Kind::Circle,
+                (Kind::Segment, true) => Kind::Capsule,
+                (kind, _) => kind,
+            });
+            let layout = Layout { kinds, ..layout };
+            Ok((self.source.code_offering(layout, self.options.precision, &offers)?, layout))
+        };
+        let reads_radius = |(code, _): &(Code, _)| {
+            [0, 1].map(|shape| code.formula().inputs().any(|it| it == Field::Radius.of(shape)))
+        };
+        let others = [[true, false], [false, true], [true, true]];
+        match widened([false; 2]) {
+            Ok(own) if own.0.function().is_none() => widened(reads_radius(&own)),
+            own => {
+                own.or_else(|fault| others.into_iter().find_map(|it| widened(it).ok()).ok_or(fault))
             }
         }
     }
 
-    fn compile(&self, header: &Header, layout: Layout, line: usize) -> Result<Compiled, Fault> {
-        let Options { precision, asks, is_summed_up, .. } = *self.options;
-        let code = self.code(header, layout).map_err(|fault| {
+    fn add_judge(&mut self, header: &Header, layout: Layout, line: usize) -> Result<(), Fault> {
+        let (code, taken_for) = self.code(header, layout).map_err(|fault| {
             // The row is at fault only if the function can be read for other shapes.
-            let is_readable = matches!(self.test, Test::Source(text, choices) if Function::read(text, choices).is_ok());
-            Fault::Test(fault, is_readable.then_some(line))
+            Fault::Test(fault, matches!(self.source.function(), Some(Ok(_))).then_some(line))
         })?;
-        let columns: Vec<_> =
-            code.extras().iter().map(|extra| place_of(extra, &header.names)).collect();
-        let has_value =
-            |extra: &Extra| extra.default.is_some() || place_of(extra, &header.names).is_some();
-        if let Some(extra) = code.deciding_extras().find(|extra| !has_value(extra)) {
+        let column = |extra| place_of(extra, &header.names);
+        if let Some(extra) =
+            code.deciding_extras().find(|it| it.default.is_none() && column(it).is_none())
+        {
             let name = excerpt(&extra.name);
             return Err(format!(
                 "line {line}: the test reads `{name}`; give it a column of that name"
             )
             .into());
         }
-        let inferred = || {
-            if !code.is_swept()
-                && code.deciding_extras().any(|extra| place_of(extra, &header.names).is_some())
-            {
-                return Some(Question::AsExact);
-            }
-            // The row's own point or upright box may be a special case of what the test is for.
-            let kinds = [0, 1].map(|shape| match layout.kinds[shape] {
-                Kind::Point if code.formula().inputs().any(|it| it == Field::Radius.of(shape)) => {
-                    Kind::Circle
-                }
-                kind => kind,
-            });
-            let epsilon = code.literal().map(|literal| literal.value.clone()).unwrap_or_default();
-            Some(
-                fit(&Subject::of_code(&code, Layout { kinds, ..layout }, precision, &epsilon))
-                    .ok()?
-                    .asks,
-            )
-        };
-        let can_infer = is_summed_up && columns.len() <= crate::formula::row::MOST_EXTRAS;
-        let asks = asks.or_else(|| can_infer.then(inferred)?);
-        Ok(Compiled { code, asks, columns })
+        // Nothing is known of what a column of the table's own means.
+        let reads_its_own =
+            !code.is_swept() && code.deciding_extras().any(|extra| column(extra).is_some());
+        let open = (reads_its_own || !self.has_a_question()).then_some(Question::AsExact);
+        let columns = code.extras().iter().map(column).collect();
+        let judge =
+            Judge::new(code, taken_for, self.options.precision, self.source.stated().or(open));
+        self.judges.push((layout, judge, columns));
+        Ok(())
     }
 
     /// Fills in the shapes' part of the row, and says what they are.
@@ -179,20 +164,10 @@ impl<'a> Tester<'a> {
             layout.kinds[shape] = match (given.kinds[shape], points.len()) {
                 (Some(Kind::Rect), _) if angle != 0.0 => Kind::TurnedRect,
                 (Some(Kind::Rect), _) => Kind::Rect,
-                (_, 0 | 1) => {
-                    if radius == 0.0 {
-                        Kind::Point
-                    } else {
-                        Kind::Circle
-                    }
-                }
-                (_, 2) => {
-                    if radius == 0.0 {
-                        Kind::Segment
-                    } else {
-                        Kind::Capsule
-                    }
-                }
+                (_, 0 | 1) if radius == 0.0 => Kind::Point,
+                (_, 0 | 1) => Kind::Circle,
+                (_, 2) if radius == 0.0 => Kind::Segment,
+                (_, 2) => Kind::Capsule,
                 _ => Kind::Polygon,
             };
             layout.vertices[shape] = if points.len() > 1 { points.len() } else { 0 };
@@ -212,28 +187,24 @@ impl<'a> Tester<'a> {
         decimals: &mut Decimals,
     ) -> Result<Verdict, Fault> {
         let (layout, line, options) = (self.lay_out(given), given.line, self.options);
-        let place = match self.compiled.iter().position(|(known, _)| *known == layout) {
-            Some(place) => place,
-            None => {
-                let compiled = self.compile(header, layout, line)?;
-                self.compiled.push((layout, compiled));
-                self.compiled.len() - 1
-            }
-        };
-        let Compiled { code, asks, columns } = &self.compiled[place].1;
+        let place =
+            self.judges.iter().position(|known| known.0 == layout).unwrap_or(self.judges.len());
+        if place == self.judges.len() {
+            self.add_judge(header, layout, line)?;
+        }
+        let (_, judge, columns) = &self.judges[place];
+        let (code, asks) = (&judge.code, self.has_a_question().then_some(judge.asks));
         if code.function().is_none() {
             check_sight(code, given.kinds, &layout)
                 .map_err(|fault| format!("line {line}: {fault}"))?;
         }
-        // A tolerance that is written in the test is run as written, and the test is held to it.
-        let written: Option<&Typed> =
-            code.literal().map(|it| options.replacing.as_ref().unwrap_or(&it.value));
         let mut typed = given.inputs.typed.clone();
-        if let Some(written) = written {
-            self.row[EPS] = code.stored_epsilon(written, options.precision);
+        if code.literal().is_some() {
+            let written = code.epsilon(options.epsilon.as_ref());
+            self.row[EPS] = code.stored_epsilon(&written, options.precision);
             typed.get_mut(EPS).into_iter().for_each(|epsilon| *epsilon = written.exact().clone());
         }
-        let needs_typed = options.as_typed && *asks == Some(Question::AsExact);
+        let needs_typed = options.as_typed && asks == Some(Question::AsExact);
         if needs_typed && given.kinds.contains(&None) {
             return Err(format!(
                 "line {line}: as-exact cannot take vertices as typed; leave out --as-typed"
@@ -267,43 +238,30 @@ impl<'a> Tester<'a> {
             .into());
         }
         let wanted = asks.and_then(|asks| {
-            let subject = Subject::of_code(code, layout, options.precision, &Typed::default());
+            // The row has a shape's vertices only as they are rounded into the world.
+            if !options.as_typed && !options.meant_to_touch && !given.kinds.contains(&None) {
+                return judge.subject().wanted(asks, &self.row);
+            }
             let last_place =
                 || header.coordinates(given.cells).map(last_place).fold(f64::INFINITY, f64::min);
-            let is_plain = asks.is_of_places() && asks != Question::PushesOut;
-            if is_plain && !options.meant_to_touch {
-                let typed = typed.get(EPS).filter(|_| code.is_tolerant());
-                return wanted(asks, given.shapes, subject.held_to(&self.row), typed);
-            }
+            let outlines = &given.shapes.each_ref().map(Operand::outline);
             let written = Written {
-                outlines: &given.shapes.each_ref().map(Operand::outline),
-                inputs: if asks != Question::AsExact || needs_typed { &typed } else { &[] },
+                outlines,
+                inputs: &typed,
                 meant_to_touch: options.meant_to_touch.then(last_place),
             };
-            subject.wanted_of(asks, &self.row, &written)
+            judge.subject().wanted_of(asks, &self.row, &written)
         });
+        let effects = if code.outputs.is_empty() { Vec::new() } else { judge.effects(&self.row) };
         Ok(Verdict {
             said: code.formula().run(&self.row, options.precision, &mut self.scratch),
             wanted,
+            flaw: effects
+                .iter()
+                .find(|effect| effect.flaw.is_some())
+                .map(|effect| effect.describe()),
         })
     }
-}
-
-fn wanted(
-    asks: Question,
-    shapes: &[Operand; 2],
-    epsilon: f64,
-    typed: Option<&Exact>,
-) -> Option<bool> {
-    let exactly = || {
-        let epsilon = typed.map_or_else(|| Rational::of(epsilon), |typed| typed.clone().into());
-        (shapes.each_ref().map(Operand::outline), epsilon)
-    };
-    if let [Operand::Figure(a), Operand::Figure(b)] = shapes {
-        return asks.of_relation(relate(a, b, Epsilon::new(epsilon).ok()?), exactly);
-    }
-    let (outlines, epsilon) = exactly();
-    asks.of_outlines(&outlines, &epsilon)
 }
 
 /// Refuses a formula that would take a row's shapes for something that they are not.
