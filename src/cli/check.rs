@@ -1,22 +1,25 @@
 //! `tangency check`: searches for pairs that a test gets wrong.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::findings::Findings;
 use super::test::Runnable;
-use super::{Failure, values};
+use super::{Failure, export, values};
 use crate::formula::Typed;
 use crate::lab::reader::tests_in;
-use crate::lab::{Adapter, Finding, Layout, Plan, search_all};
+use crate::lab::{Adapter, Finding, Plan, search_all};
 use crate::text::{brief, printable};
 
 /// A program that takes longer than this over its first pairs keeps the user waiting a minute.
 const SLOW: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
+// An adapter is written for a question, with no test to ask it of.
+#[command(mut_arg("asks", |asks| asks.requires(clap::builder::Resettable::Reset)))]
 #[command(after_help = "\
 A program reads a pair a line on standard input: the numbers of shape 1, of shape 2, then epsilon.
 It prints 1, 0, true or false for each. --adapter prints one to start from.
@@ -25,6 +28,7 @@ Exit status: 0 it is sound; 3 it is wrong; 4 its logic could not be checked; 2 i
 
 Examples:
   tangency check --source overlap.cs --precision f32
+  tangency check --source overlap.py --export test_overlap.py
   tangency check --shapes circle,rect --adapter c > my_test.c
   tangency check --shapes circle,rect --asks not-separate -- ./my_test")]
 pub(super) struct Arguments {
@@ -46,8 +50,12 @@ pub(super) struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Print a program to call your function from: c, csharp, python or rust
-    #[arg(long, value_name = "LANGUAGE", value_parser = Adapter::named, conflicts_with = "test")]
+    /// Write a test of the most telling wrong pair to FILE, or print it in place of the report
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with_all = ["command", "adapter"])]
+    export: Option<PathBuf>,
+    /// Print a program to call your function from: c, csharp, java, javascript, lua, python or rust.
+    /// With --source, the call is filled in
+    #[arg(long, value_name = "LANGUAGE", value_parser = Adapter::named, conflicts_with_all = ["formula", "recipe", "command"])]
     adapter: Option<Adapter>,
     #[command(flatten)]
     test: Runnable,
@@ -63,13 +71,14 @@ struct Checked {
     verdict: Finding,
     json: Value,
     lines: Vec<String>,
+    /// With `--export`, a failing test or why there is none.
+    test: Option<Result<String, &'static str>>,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     let test = &arguments.test;
     if let Some(adapter) = arguments.adapter {
-        let layout = Layout::new(test.shapes.unwrap_or_default(), test.origin());
-        return Ok(write!(io::stdout(), "{}", adapter.text(&layout, test.precision()))?);
+        return export::adapter(adapter, test);
     }
     if !test.is_given() {
         return Err(Failure::Refused(
@@ -94,7 +103,9 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         true => as_json(&checked, &refused).to_string(),
         false => as_text(&checked, &refused),
     };
-    let written = writeln!(io::stdout(), "{printed}");
+    let exported = worst.test.as_ref().zip(arguments.export.as_deref());
+    let is_printed = exported.map_or(Ok(true), |(test, path)| export::write(test, path))?;
+    let written = if is_printed { writeln!(io::stdout(), "{printed}") } else { Ok(()) };
     match worst.verdict {
         Finding::Logic | Finding::Unstable => Err(Failure::Wrong),
         Finding::Unchecked => Err(Failure::Unchecked),
@@ -128,7 +139,13 @@ fn check(arguments: &Arguments, text: &str, function: Option<&str>) -> Result<Ch
     let layout = report.examples.first().map(|example| example.layout);
     let subject = subjects.iter().find(|it| Some(it.layout) == layout).unwrap_or(&subjects[0]);
     let findings = Findings { function, report, subject, plan };
-    Ok(Checked { verdict: report.verdict, json: findings.as_json(), lines: findings.as_lines() })
+    let test = arguments.export.as_ref().map(|path| export::failing_test(report, subject, path));
+    Ok(Checked {
+        verdict: report.verdict,
+        json: findings.as_json(),
+        lines: findings.as_lines(),
+        test,
+    })
 }
 
 /// The report of the worst, which also holds them all.

@@ -5,6 +5,7 @@ mod check;
 mod classify;
 #[cfg(all(windows, feature = "window"))]
 mod console;
+mod export;
 mod failure;
 mod findings;
 mod pictures;

@@ -5,7 +5,6 @@
 //! search, the rates and the advice are built on those. A [`Case`]
 //! is one pair under one test, as the window edits it.
 
-mod adapter;
 mod advice;
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -41,18 +40,17 @@ mod wanted;
 pub(crate) use crate::formula::row::EPS;
 pub(crate) use crate::formula::{Origin, Precision, Typed};
 
-pub(crate) use adapter::Adapter;
 pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
 pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE, Surveyed};
-pub(crate) use code::{Code, Others, usual_epsilon};
+pub(crate) use code::{Code, usual_epsilon};
 pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
 pub(crate) use effect::{Amount, Effect, Flaw};
 pub(crate) use error::{CaseError, KindError};
 pub(crate) use examples::{BUGS, EXAMPLES};
-pub(crate) use export::call;
+pub(crate) use export::{Adapter, Protocol, Trial, call, wrong_by_either_sign};
 pub(crate) use fit::fit;
 pub(crate) use judge::Judge;
 pub(crate) use load::{Source, Text};

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 
 use super::pair::Layout;
 use super::question::{Measure, Question};
+use crate::geometry::Outline;
 use crate::geometry::number::{Number, Rational, Wide};
 use crate::geometry::query::Band;
-use crate::geometry::{Classification, Inner, Outline, Relation};
 
 /// The error of a [`Gauge`] is below this share of the largest number in the row.
 const DOUBT_SHARE: f64 = 1e-27;
@@ -82,30 +82,6 @@ impl Question {
         self.answer(&mut |measure| exact_band(outlines, measure, epsilon))
     }
 
-    /// The right verdict for a pair that has been related already. `exactly` gives its outlines and
-    /// ε, for the one thing that a relation leaves open: whether a thin shape that touches another
-    /// lies in it.
-    pub(crate) fn of_relation(
-        self,
-        found: Classification,
-        exactly: impl Fn() -> ([Outline<Rational>; 2], Rational),
-    ) -> Option<bool> {
-        self.answer(&mut |measure| match (measure, found.relation, found.inner) {
-            (_, Relation::Separate, _) => Band::Above,
-            (Measure::Gap, Relation::Touching, None) => Band::Within,
-            (Measure::Gap, ..) => Band::Below,
-            (Measure::Reach(_), Relation::Touching, None) => {
-                let (outlines, epsilon) = exactly();
-                exact_band(&outlines, measure, &epsilon)
-            }
-            (Measure::Reach(0), _, Some(Inner::Second))
-            | (Measure::Reach(1), _, Some(Inner::First))
-            | (_, _, None) => Band::Above,
-            (_, Relation::Touching, _) => Band::Within,
-            _ => Band::Below,
-        })
-    }
-
     /// The right verdict for a row, and how far either shape can move before it may change. Wide
     /// floats go first, and exact arithmetic settles what they leave in doubt.
     pub(crate) fn of_row(self, layout: &Layout, row: &[f64], epsilon: f64) -> Option<(bool, f64)> {
@@ -162,8 +138,33 @@ impl Gauge {
 mod tests {
     use super::*;
     use crate::formula::{Origin, Precision};
+    use crate::geometry::{Classification, Inner, Relation};
     use crate::lab::draw::{Draw, World};
     use crate::lab::pair::{EMPTY_ROW, Kind};
+
+    /// The right verdict for a pair that has been related already. `exactly` gives its outlines and
+    /// ε, for the one thing that a relation leaves open: whether a thin shape that touches another
+    /// lies in it.
+    fn of_relation(
+        asks: Question,
+        found: Classification,
+        exactly: impl Fn() -> ([Outline<Rational>; 2], Rational),
+    ) -> Option<bool> {
+        asks.answer(&mut |measure| match (measure, found.relation, found.inner) {
+            (_, Relation::Separate, _) => Band::Above,
+            (Measure::Gap, Relation::Touching, None) => Band::Within,
+            (Measure::Gap, ..) => Band::Below,
+            (Measure::Reach(_), Relation::Touching, None) => {
+                let (outlines, epsilon) = exactly();
+                exact_band(&outlines, measure, &epsilon)
+            }
+            (Measure::Reach(0), _, Some(Inner::Second))
+            | (Measure::Reach(1), _, Some(Inner::First))
+            | (_, _, None) => Band::Above,
+            (_, Relation::Touching, _) => Band::Within,
+            _ => Band::Below,
+        })
+    }
 
     #[test]
     fn the_three_ways_to_the_right_verdict_agree_for_every_shape_and_question() {
@@ -179,7 +180,7 @@ mod tests {
                 let (outlines, tolerance) = exact();
                 let found = outlines[0].relate(&outlines[1], &tolerance);
                 for asks in Question::ALL {
-                    let wanted = asks.of_relation(found, exact);
+                    let wanted = of_relation(asks, found, exact);
                     assert_eq!(asks.of_outlines(&outlines, &tolerance), wanted, "{asks:?} {row:?}");
                     let quick = asks.of_row(&layout, row, epsilon).map(|(wanted, _)| wanted);
                     assert_eq!(quick, wanted, "{kinds:?} {asks:?} {row:?}");

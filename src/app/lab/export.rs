@@ -4,7 +4,7 @@ use egui::{Button, Id, Modal, RichText, ScrollArea, Ui};
 
 use super::panel::{Requests, View, Wish, aside, in_code_marks};
 use crate::app::ui::{icons, widgets};
-use crate::lab::{Adapter, Case, Origin, Question};
+use crate::lab::Adapter;
 
 pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
     let case = view.case;
@@ -32,21 +32,6 @@ pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
     });
 }
 
-/// The command that holds a program to the case's question.
-fn command(case: &Case) -> String {
-    let [first, second] = case.pair().kinds().map(|kind| kind.name());
-    let mut flags = format!("--shapes {first},{second} --precision {}", case.precision());
-    // A program's answers can show what it asks only if that is about the shapes' places.
-    let is_plain = case.asks().is_of_places() && case.asks() != Question::PushesOut;
-    if !(case.asks_is_inferred() && is_plain) && case.asks() != Question::AsExact {
-        flags += &format!(" --asks {}", case.asks().flag());
-    }
-    if case.pair().layout().origin == Origin::Corner {
-        flags += " --rect-origin corner";
-    }
-    format!("tangency check {flags} -- ./my_test")
-}
-
 /// Shows how to test a compiled program. Returns the language on show, unless it was closed.
 pub(super) fn adapters(
     context: &egui::Context,
@@ -65,7 +50,7 @@ pub(super) fn adapters(
         adapter = widgets::choice(ui, adapter, &Adapter::ALL.map(|it| (it, it.name())))
             .unwrap_or(adapter);
         let (text, command) =
-            (adapter.text(&case.pair().layout(), case.precision()), command(case));
+            (case.to_adapter(adapter), format!("{} -- ./my_test", case.protocol().command()));
         let height = (context.content_rect().height() - 380.0).clamp(60.0, 340.0);
         code.show(ui, |ui| {
             let area = ScrollArea::both()

@@ -52,6 +52,13 @@ impl Builder<'_> {
         has(".0") || !has("[") && self.source().contains(": (")
     }
 
+    /// Whether a member is read as a dictionary's item.
+    pub fn is_keyed(&self, member: &Argument) -> bool {
+        ["\"", "'"]
+            .iter()
+            .any(|mark| self.source().contains(&format!("[{mark}{}{mark}]", member.name)))
+    }
+
     /// A type as a declaration writes it: in C with its tag, and in C++ with its namespace and with
     /// its numbers' type for `T`.
     pub fn spelt(&self, kind: &str) -> String {
@@ -254,11 +261,6 @@ impl Builder<'_> {
         // An object of a class in the text has that class's methods, without running its constructor.
         let has_class =
             declared.is_some() || !kind.is_empty() && source.contains(&format!("{kind}.prototype"));
-        let is_keyed = |member: &Argument| {
-            ["\"", "'"]
-                .iter()
-                .any(|mark| source.contains(&format!("[{mark}{}{mark}]", member.name)))
-        };
         Some(match self.language() {
             C if kind.is_empty() => format!("{{{}}}", joined(members)?),
             C => format!("({}){{{}}}", self.spelt(kind), joined(members)?),
@@ -306,7 +308,9 @@ impl Builder<'_> {
                     joined(members)?
                 )
             }
-            Python if members.iter().any(is_keyed) => format!("dict({})", joined(members)?),
+            Python if members.iter().any(|it| self.is_keyed(it)) => {
+                format!("dict({})", joined(members)?)
+            }
             Python => match (self.stands_alone, has_class, joined(members)?) {
                 (true, true, all) => {
                     format!("type('{kind}', ({kind},), dict({all}, __init__=object.__init__))()")

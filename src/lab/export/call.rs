@@ -157,6 +157,24 @@ impl Builder<'_> {
         (lines, self.applied(receiver.map(|it| it.name), passed.collect()))
     }
 
+    /// Where one of the numbers is, once [`Self::spelt_out`] has built the arguments.
+    pub fn path_of(&self, number: usize) -> Option<String> {
+        let receiver = self.receiver();
+        let mut roots =
+            self.globals().into_iter().flatten().chain(&receiver).chain(&self.handed.arguments);
+        roots.find_map(|root| self.path_within(root.name.clone(), root, number))
+    }
+
+    fn path_within(&self, path: String, argument: &Argument, number: usize) -> Option<String> {
+        let path = if argument.getter { path + "()" } else { path };
+        match &argument.value {
+            Given::Members(all) => {
+                all.iter().find_map(|it| self.path_within(self.member(&path, it), it, number))
+            }
+            value => (*value == Given::Name(number)).then_some(path),
+        }
+    }
+
     /// An argument in the call's own brackets, unless it needs a variable.
     fn passed(&self, argument: &Argument) -> Option<String> {
         let (prefix, value) = (self.prefix(argument), self.expression(argument)?);

@@ -1,9 +1,9 @@
 //! A formula as a function in Rust or C++, with a test that calls it.
 
-use super::frame::{frame, wrapped};
+use super::Trial;
+use super::frame::{check, wrapped};
 use super::literal::{literal, opaque};
 use crate::formula::{Formula, Op, Precision};
-use crate::lab::Case;
 use crate::lab::reader::{Language, Scalar};
 
 /// Words that a binding cannot be called in one of the two languages.
@@ -152,8 +152,9 @@ impl Writer {
     }
 }
 
-pub(super) fn test(case: &Case, formula: &Formula, language: Language, notes: &[String]) -> String {
-    let (precision, row, extras) = (case.precision(), case.row(), case.extras());
+pub(super) fn test(trial: &Trial, language: Language, notes: &[String]) -> Option<String> {
+    let (code, precision, row) = (trial.subject.code()?, trial.subject.precision, trial.row);
+    let (formula, extras) = (code.formula(), code.extras());
     let (mut inputs, mut taken) =
         (Vec::from_iter(formula.inputs()), RESERVED.split(' ').map(String::from).collect());
     inputs.sort_unstable();
@@ -162,7 +163,7 @@ pub(super) fn test(case: &Case, formula: &Formula, language: Language, notes: &[
         crate::lab::INPUTS
             .get(input)
             .copied()
-            .unwrap_or_else(|| extras[input - crate::lab::INPUTS.len()].0)
+            .unwrap_or_else(|| &extras[input - crate::lab::INPUTS.len()].name)
     };
     let names = inputs.into_iter().map(|input| (input, fresh(name(input), &mut taken))).collect();
     let writer = Writer { language, precision, names };
@@ -186,13 +187,8 @@ pub(super) fn test(case: &Case, formula: &Formula, language: Language, notes: &[
             false,
         )
     };
-    let (lines, wanted) = (Vec::from_iter(writer.names.iter().map(declare)), case.wanted());
+    let (mut lines, wanted) = (Vec::from_iter(writer.names.iter().map(declare)), trial.wanted?);
     let call = format!("collides({})", list(&str::to_owned));
-    let test = wrapped(
-        language,
-        notes,
-        &lines,
-        frame(language, &call, wanted, &format!("collides should be {wanted} here")),
-    );
-    format!("{header}\n    {body}\n}}\n\n{test}")
+    lines.extend(check(language, &call, wanted, &format!("collides should be {wanted} here")));
+    Some(format!("{header}\n    {body}\n}}\n\n{}", wrapped(language, notes, &lines)))
 }

@@ -1,8 +1,15 @@
-//! A case as a test of the user's own code, as that code with its ε mended, and as a CSV row.
+//! Code for the user to take away: a call of their function, a test of it, an adapter around it, and
+//! their own code with its ε mended.
+//!
+//! `unread`, `arguments` and `statements` build what a function is handed, `call` calls it, and
+//! `answer` reads what it gives back. A test adds `checks` and a `frame`, and an adapter is `filled`.
 
+mod adapter;
 mod answer;
 mod arguments;
 mod call;
+mod checks;
+mod filled;
 mod formula;
 mod frame;
 mod literal;
@@ -11,33 +18,89 @@ mod statements;
 mod tests;
 mod unread;
 
+pub(crate) use adapter::{Adapter, Protocol};
 pub(crate) use call::call;
+pub(crate) use checks::wrong_by_either_sign;
 
-use super::{Case, Field, INPUTS, Kind, Origin, Question, Typed};
+use super::{Case, Effect, Field, INPUTS, Kind, Origin, Question, Row, Subject, Typed};
 use crate::geometry::number::Number;
-use crate::lab::reader::{Function, Language};
+use crate::lab::reader::{Language, Meaning};
 
-fn test(case: &Case, function: &Function, notes: &[String]) -> String {
-    let (language, wanted, handed) =
-        (function.language, case.wanted(), unread::Handed::of(function));
-    let pair = (&case.pair().layout(), case.precision(), &case.row()[..]);
-    let numbers = call::numbers(function, &handed, pair, literal::opaque);
-    let builder = arguments::Builder { function, handed: &handed, numbers, stands_alone: false };
-    let (mut lines, call) = builder.spelt_out();
-    let hit = answer::hit(function, &call, &mut lines);
-    let complaint =
-        format!("{} should find {} here", function.name, if wanted { "a hit" } else { "no hit" });
-    let place = format!(
-        "Put this {} {}.",
-        if matches!(language, Language::Java | Language::CSharp) {
-            "in the class of"
-        } else {
-            "after"
-        },
-        function.name
-    );
-    let frame = frame::frame(language, &hit, wanted, &complaint);
-    frame::wrapped(language, &[notes, &[place]].concat(), &lines, frame)
+/// One pair under a test, and what is right for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Trial<'a> {
+    pub subject: &'a Subject<'a>,
+    pub asks: Question,
+    pub row: &'a Row,
+    /// The right verdict, if the pair has one.
+    pub wanted: Option<bool>,
+    /// What else is to be asserted.
+    pub effects: &'a [Effect],
+    /// Whether a second call, on the shapes as the first has left them, is to find no hit.
+    pub asserts_parting: bool,
+}
+
+impl Trial<'_> {
+    /// Whether a function that parts the shapes still finds a hit where it has put them.
+    fn sticks(&self) -> bool {
+        let (Subject { layout, precision, .. }, mut moved) = (self.subject, *self.row);
+        let Some(code) = self.subject.code().filter(|_| self.wanted == Some(true)) else {
+            return false;
+        };
+        for (output, place) in code.outputs.iter().zip(code.reply(self.row, *precision).values) {
+            if let Meaning::Place(shape) = output.meaning {
+                layout.place(&mut moved, shape, place, *precision);
+            }
+        }
+        let says_overlap = matches!(self.asks, Question::PushesOut | Question::Penetrating);
+        says_overlap
+            && code.outputs.iter().any(|it| matches!(it.meaning, Meaning::Place(_)))
+            && code.reply(&moved, *precision).hit
+    }
+
+    /// A test that calls the code on this pair, bit for bit, and asserts the right answer. A formula
+    /// is written out in `language`. There is no test of a function whose answer cannot be seen.
+    pub fn test(&self, language: Language, mut notes: Vec<String>) -> Option<String> {
+        let (code, Subject { layout, precision, .. }) = (self.subject.code()?, self.subject);
+        let Some(function) = code.function() else { return formula::test(self, language, &notes) };
+        let (language, name, handed) =
+            (function.language, &function.name, unread::Handed::of(function));
+        let numbers =
+            call::numbers(function, &handed, (layout, *precision, self.row), literal::opaque);
+        let builder =
+            arguments::Builder { function, handed: &handed, numbers, stands_alone: false };
+        let (mut lines, answers) = answer::Answers::of(&builder, code);
+        let unchecked = lines.len();
+        // Where a change is the only sign of a hit, the check of that change says more.
+        let wanted = self.wanted.filter(|_| self.effects.is_empty() || !answers.is_by_change());
+        if let Some((wanted, hit)) = wanted.zip(answers.hit()) {
+            let complaint =
+                format!("{name} should find {} hit here", if wanted { "a" } else { "no" });
+            lines.extend(frame::check(language, &hit, wanted, &complaint));
+        }
+        let mut checks =
+            checks::Checks { trial: self, answers: &answers, language, lines: &mut lines };
+        for effect in self.effects {
+            if checks.add(effect).is_none() && effect.flaw.is_some() {
+                return None;
+            }
+        }
+        if let Some([call, hit]) = answers.again().filter(|_| self.asserts_parting) {
+            lines.push(call);
+            lines.extend(frame::check(
+                language,
+                &hit,
+                false,
+                &format!("after its push, {name} should find no hit"),
+            ));
+        }
+        let is_in_class = matches!(language, Language::Java | Language::CSharp);
+        notes.push(format!(
+            "Put this {} {name}.",
+            if is_in_class { "in the class of" } else { "after" }
+        ));
+        (lines.len() > unchecked).then(|| frame::wrapped(language, &notes, &lines))
+    }
 }
 
 impl Case {
@@ -52,9 +115,17 @@ impl Case {
 
     /// A test that calls the function on this pair, bit for bit, and asserts the right answer.
     pub fn to_test(&self, language: Language) -> Option<String> {
-        let (code, wanted) = (&self.judge().ok()?.code, self.wanted());
+        let (judge, row, wanted) = (self.judge().ok()?, &self.row(), self.wanted());
+        // Of a pair that is answered rightly, a push or a response is still worth asserting.
+        let is_the_point = matches!(judge.asks, Question::PushesOut | Question::Responds);
+        let mut effects = judge.effects(row);
+        let is_flawed = effects.iter().any(|effect| effect.flaw.is_some());
+        effects.retain(|effect| {
+            effect.flaw.is_some() || is_the_point && !is_flawed && self.verdict() == Some(wanted)
+        });
         let mut notes = vec![match self.asks() {
             Question::AsExact => format!("In exact arithmetic the answer is {wanted}."),
+            Question::Responds => "The new velocities are held to the laws of a collision.".into(),
             asks => format!(
                 "The shapes {}. Asked \"{}?\", the right answer is {wanted}.",
                 match self.meant_boundary() {
@@ -64,15 +135,35 @@ impl Case {
                 asks.name()
             ),
         }];
-        if self.verdict() != Some(wanted) {
+        let flaws = effects.iter().filter(|effect| effect.flaw.is_some());
+        notes.extend(flaws.map(|effect| format!("As it stands, {}.", effect.describe())));
+        let (subject, asks) = (&judge.subject(), judge.asks);
+        let is_wrong = asks != Question::Responds && self.verdict() != Some(wanted);
+        let wanted = (asks != Question::Responds).then_some(wanted);
+        let mut trial =
+            Trial { subject, asks, row, wanted, effects: &effects, asserts_parting: false };
+        trial.asserts_parting = !is_flawed && trial.sticks();
+        if is_wrong || is_flawed || trial.asserts_parting {
             notes.push("This test fails until the code is mended.".into());
-        } else if self.mended_text().is_some() && code.function().is_some() {
+        } else if self.mended_text().is_some() && judge.code.function().is_some() {
             notes.push(format!("It needs the tolerance {}.", self.epsilon()));
         }
-        Some(match code.function() {
-            Some(function) => test(self, function, &notes),
-            None => formula::test(self, code.formula(), language, &notes),
-        })
+        trial.test(language, notes)
+    }
+
+    /// What a program for this case is sent, and asked.
+    pub fn protocol(&self) -> Protocol {
+        let is_told = !self.asks_is_inferred()
+            || !self.asks().is_of_places()
+            || self.asks() == Question::PushesOut;
+        let asks = is_told.then(|| self.asks());
+        Protocol { layout: self.pair().layout(), precision: self.precision(), asks }
+    }
+
+    /// An adapter that calls the case's function if it can, and otherwise one to fill in.
+    pub fn to_adapter(&self, adapter: Adapter) -> String {
+        let filled = self.judge().ok().and_then(|judge| adapter.calling(judge).ok());
+        filled.unwrap_or_else(|| adapter.text(&self.protocol()))
     }
 
     /// The text with ε in the place of its own tolerance, if the two differ.

@@ -107,17 +107,23 @@ impl Builder<'_> {
         self.source().contains(&format!("{parameter}."))
     }
 
+    /// A member of `owner`, or with none, a global variable.
+    pub fn member(&self, owner: &str, member: &Argument) -> String {
+        let (name, language) = (&member.name, self.language());
+        match name.parse::<usize>() {
+            Ok(index) if language == Lua => format!("{owner}[{}]", index + 1),
+            Ok(index) if language != Rust || !self.is_tuple(owner) => format!("{owner}[{index}]"),
+            _ if owner.is_empty() => name.clone(),
+            _ if language == Python && self.is_keyed(member) => format!("{owner}[\"{name}\"]"),
+            _ => format!("{owner}.{name}"),
+        }
+    }
+
     /// Sets each member of `owner`, or with none, each global variable.
     pub fn assign(&self, owner: &str, members: &[Argument], lines: &mut Vec<String>) {
         let (language, end) = (self.language(), end(self.language()));
         for member in members {
-            let path = match member.name.parse::<usize>() {
-                Ok(index) if language != Rust || !self.is_tuple(owner) => {
-                    format!("{owner}[{index}]")
-                }
-                _ if owner.is_empty() => member.name.clone(),
-                _ => format!("{owner}.{}", member.name),
-            };
+            let path = self.member(owner, member);
             let setter = format!("{owner}.{}", setter(&member.name, language));
             let is_typed = !member.type_text.is_empty();
             // A member of no known type is taken to be there already, except in a script.

@@ -198,17 +198,17 @@ fn a_test_calls_the_function_as_it_is_written() {
 #[test]
 fn a_call_is_one_expression_that_gives_the_verdict() {
     for (index, source) in FUNCTIONS.iter().enumerate() {
-        let (case, mut lines) = (placed(source, index % 2 == 1), Vec::new());
+        let case = placed(source, index % 2 == 1);
         let code = &case.judge().unwrap().code;
         let (function, layout) = (code.function().unwrap(), case.pair().layout());
         let call = super::call(code, &layout, case.precision(), &case.row()).unwrap();
-        let hit = match function.moved {
-            [None, None] => super::answer::hit(function, &call, &mut lines),
-            _ if function.language == Cpp => format!("({call}, {})", case.wanted()),
-            _ => format!("({call}, {}) === true", case.wanted()),
+        let hit = match function.signature.returns.as_str() {
+            "void" => format!("({call}, {})", case.wanted()),
+            "double" => format!("{call} > 0"),
+            _ => call,
         };
-        let frame = super::frame::frame(function.language, &hit, case.wanted(), "it should not");
-        let test = super::frame::wrapped(function.language, &[], &lines, frame);
+        let lines = super::frame::check(function.language, &hit, case.wanted(), "it should not");
+        let test = super::frame::wrapped(function.language, &[], &lines);
         assert_program(function.language, source, &test, true);
     }
 }
@@ -236,6 +236,21 @@ fn a_test_of_a_lost_contact_passes_with_the_mended_tolerance() {
     let mended = case.mended_text().unwrap();
     assert_eq!(mended, source.replace("1e-4f", "0.002f"));
     assert_own_test(&case, &mended, true);
+}
+
+#[test]
+fn a_test_of_a_push_out_fails_while_the_shapes_stick() {
+    let source = include_str!("../../../assets/bugs/sticky.js");
+    let log =
+        crate::lab::input::log::Log::read(include_str!("../../../assets/bugs/sticky.log")).unwrap();
+    let mut case = pasted(source);
+    let sticks = log.frames.iter().any(|frame| {
+        case.apply(Change::Pair(frame.pair(&case).unwrap().into())).unwrap();
+        case.to_test(JavaScript).unwrap().contains("fails until")
+    });
+    assert!(sticks);
+    assert_own_test(&case, source, false);
+    assert_own_test(&case, &source.replace("depth / 2", "(depth + 1e-9) / 2"), true);
 }
 
 #[test]

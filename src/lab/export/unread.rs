@@ -62,6 +62,14 @@ fn size_named(name: &str) -> Option<Measure> {
     }
 }
 
+fn first_name(value: &Given) -> Option<usize> {
+    match value {
+        Given::Name(at) => Some(*at),
+        Given::Members(all) => all.iter().filter_map(|member| first_name(&member.value)).min(),
+        Given::Unused => None,
+    }
+}
+
 struct Filler<'a> {
     function: &'a Function,
     numbers: Vec<(Role, Scalar)>,
@@ -165,6 +173,8 @@ impl Filler<'_> {
         let known = self.measures(&argument.value);
         let Given::Members(members) = &mut argument.value else { return };
         members.iter_mut().for_each(|member| self.fill(member));
+        // The names are in the order of their roles: x, y, then the sizes.
+        members.sort_by_key(|member| first_name(&member.value));
         for member in members.clone() {
             let Given::Name(at) = member.value else { continue };
             let mut endings = TWINS.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);

@@ -233,7 +233,7 @@ pub fn build(
         outputs,
         changed,
         raises,
-        signature: signature(program, header, &run.inputs, &names),
+        signature: signature(program, header, run, &names),
         stand_ins: shape_numbers()
             .filter_map(|(name, shape, measure)| {
                 let precision = if name.scalar == Scalar::F64 {

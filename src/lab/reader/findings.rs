@@ -123,6 +123,9 @@ pub(crate) struct Signature {
     pub has_self: bool,
     /// The structs and classes that the text itself defines.
     pub declared_types: Vec<super::Declared>,
+    /// The path of each number and flag that it gives back, and of the flag that is its verdict.
+    pub outputs: Vec<String>,
+    pub flag: Option<String>,
     /// The whole text that the function is in.
     pub text: String,
     pub returns: String,

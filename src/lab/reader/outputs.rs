@@ -70,7 +70,7 @@ fn meaning(name: &str, is_vector: bool) -> Meaning {
 /// What the function called `function` returns or writes, other than changes to its inputs.
 pub fn outputs(run: &Run, function: &str) -> Vec<Output> {
     let (formula, mut all, mut taken) = (&run.graph.formula, Vec::new(), Vec::new());
-    for (path, step) in &run.outputs {
+    for (path, step) in run.outputs.iter().filter(|output| !formula.steps[output.1].boolean) {
         if let Some((name, place)) = vector(path, &run.outputs) {
             taken.extend([path, &run.outputs[place].0]);
             let meaning = match name.is_empty() {

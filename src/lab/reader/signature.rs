@@ -1,8 +1,9 @@
 //! Writes down what it takes to call a function, for an example, an exported test or an adapter.
 
 use super::assemble::{Layout, Linear, linear};
-use super::run::Input;
+use super::run::{Input, Returned, Run};
 use super::syntax::{Expr, Header, Kind, Program, Purpose, Routine, Type};
+use super::words::words;
 use super::{Anchor, Argument, Function, Given, Measure, Name, Signature};
 use crate::lab::Layout as Rows;
 
@@ -105,12 +106,23 @@ fn declared(program: &Program, name: &str) -> Declared {
     }
 }
 
-pub fn signature(
-    program: &Program,
-    header: &Header,
-    inputs: &[Input],
-    names: &[Name],
-) -> Signature {
+/// The path of the output that says whether there is a hit.
+fn flag(run: &Run) -> Option<String> {
+    let Returned::Verdict(verdict) = run.returned else { return None };
+    let varies = |output: &&(String, usize)| {
+        run.graph.is_flag(output.1) && run.graph.known(output.1).is_none()
+    };
+    let says_hit = |path: &str| {
+        let starts = ["hit", "collid", "collision", "intersect", "overlap", "touch", "found", "0"];
+        words(path).iter().any(|word| starts.iter().any(|start| word.starts_with(start)))
+    };
+    let flags = || run.outputs.iter().filter(varies);
+    let found = flags().find(|it| it.0.is_empty()).or_else(|| flags().find(|it| it.1 == verdict));
+    Some(found.or_else(|| flags().find(|it| says_hit(&it.0)))?.0.clone())
+}
+
+pub fn signature(program: &Program, header: &Header, run: &Run, names: &[Name]) -> Signature {
+    let inputs = &run.inputs;
     let mut roots = inputs
         .iter()
         .filter(|input| input.parent.is_none())
@@ -130,6 +142,8 @@ pub fn signature(
         arguments: roots.collect(),
         has_self: inputs.first().is_some_and(|this| !this.path.is_empty()),
         declared_types: types.map(|name| declared(program, name)).collect(),
+        outputs: run.outputs.iter().map(|output| output.0.clone()).collect(),
+        flag: flag(run),
         text: program.text.into(),
         returns: spelt(header.returns),
     }

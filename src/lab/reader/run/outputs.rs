@@ -1,6 +1,6 @@
 //! Finds the numbers that a function gives back: in what it returns, and in its out-parameters.
 
-use super::{Machine, Scalar, Value};
+use super::{Machine, Value};
 
 /// How many values are looked at, and how many numbers are kept.
 const MOST_VALUES: usize = 400;
@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
         *left = left.saturating_sub(1);
         match self.pointee(value) {
             _ if *left == 0 => Vec::new(),
-            Value::Number(number) if number.scalar != Scalar::Bool => {
+            Value::Number(number) => {
                 vec![(path.into(), number.step)]
             }
             Value::Either(at) => {

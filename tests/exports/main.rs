@@ -1,0 +1,113 @@
+//! The code that `check` writes, compiled and run: exported tests, examples' calls, and adapters.
+//!
+//! A language whose compiler is missing is passed over, unless `CI` is set.
+
+mod adapters;
+mod languages;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use languages::Toolchain;
+use serde_json::Value;
+
+/// Functions with one slip each, which is written `«slip¦fix»`. A line `## name.ending` starts one.
+const SLIPS: &str = include_str!("slips.txt");
+
+struct Slip {
+    name: &'static str,
+    bug: String,
+    fix: String,
+}
+
+fn slips() -> impl Iterator<Item = (Slip, &'static Toolchain)> {
+    SLIPS.split("## ").skip(1).filter_map(|entry| {
+        let (name, text) = entry.split_once('\n').unwrap();
+        let side = |side: usize| {
+            let parts = text.split(['«', '»']).enumerate();
+            parts
+                .map(
+                    |(at, part)| {
+                        if at % 2 == 0 { part } else { part.split('¦').nth(side).unwrap() }
+                    },
+                )
+                .collect()
+        };
+        Some((Slip { name, bug: side(0), fix: side(1) }, Toolchain::of(name)?))
+    })
+}
+
+fn tangency(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_tangency"))
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .unwrap()
+}
+
+fn said(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into()
+}
+
+/// Runs `trial` on each slip in a folder of its own, and reports all that go wrong.
+fn each_slip(trial: impl Fn(&Slip, &Toolchain, &Path) -> Result<(), String>) {
+    let faults: Vec<_> = slips()
+        .filter_map(|(slip, tools)| {
+            let folder = tempfile::tempdir().unwrap();
+            Some(format!("{}: {}", slip.name, trial(&slip, tools, folder.path()).err()?))
+        })
+        .collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn an_exported_test_fails_on_the_bug_and_passes_on_its_fix() {
+    each_slip(|slip, tools, folder| {
+        std::fs::write(folder.join(slip.name), &slip.bug).unwrap();
+        let done =
+            tangency(folder, &["check", "--source", slip.name, "--json", "--export", "test.txt"]);
+        let test = std::fs::read_to_string(folder.join("test.txt")).map_err(|_| said(&done))?;
+        let report: Value = serde_json::from_slice(&done.stdout).unwrap();
+        if done.status.code() != Some(3) {
+            return Err(format!("the slip was not found: {}", report["headline"]));
+        }
+        // The call is an expression that the compiler takes, whatever it gives.
+        let call = tools.statement(report["examples"][0]["call"].as_str().unwrap());
+        let [on_bug, on_fix] =
+            [&slip.bug, &slip.fix].map(|code| tools.test(folder, code, &test, &call));
+        match (on_bug?, on_fix?) {
+            (bug, _) if bug.status.success() || !said(&bug).contains(" should ") => {
+                Err(format!("it does not fail on the bug: {}\n{test}", said(&bug)))
+            }
+            (_, fix) if !fix.status.success() => {
+                Err(format!("it fails on the fix: {}\n{test}", said(&fix)))
+            }
+            _ => Ok(()),
+        }
+    });
+}
+
+#[test]
+fn a_test_is_printed_in_place_of_the_report_and_none_is_written_for_a_right_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let formula =
+        ["check", "--formula", "abs(x1-x2) <= w2/2 + r1 && abs(y1-y2) <= h2/2 + r1", "--export"];
+    let done = tangency(folder.path(), &formula);
+    assert_eq!(done.status.code(), Some(3));
+    if let Some(tools) = Toolchain::of("formula.cpp") {
+        let ran = tools.test(folder.path(), "", &said(&done), "").unwrap();
+        assert!(said(&ran).contains("collides should be false"), "{}", said(&ran));
+    }
+    let whole = "bool hit(int x1, int y1, int r1, int x2, int y2, int r2) {
+        long dx = x1 - x2, dy = y1 - y2, r = r1 + r2;
+        return dx * dx + dy * dy <= r * r;
+    }";
+    std::fs::write(folder.path().join("hit.c"), whole).unwrap();
+    let done = tangency(folder.path(), &["check", "--source", "hit.c", "--export", "test.c"]);
+    assert!(
+        done.status.success() && said(&done).contains("no test is exported"),
+        "{}",
+        said(&done)
+    );
+    assert!(!folder.path().join("test.c").exists());
+}
