@@ -7,6 +7,7 @@
 mod assemble;
 mod build;
 mod choices;
+mod engines;
 mod entry;
 mod findings;
 mod graph;

@@ -16,6 +16,7 @@ const CLEARLY_BETTER: f64 = 0.04;
 /// Even a test with a mistake in it fits better than this.
 const POOR_FIT: f64 = 0.4;
 const GOOD_FIT: f64 = 0.8;
+const NEAR_PERFECT_FIT: f64 = 0.98;
 
 /// One way to read a function, with how nearly it then behaves as a collision test.
 #[derive(Clone, Copy)]
@@ -184,6 +185,21 @@ pub fn read<'a>(
             name(suggested)
         );
         function.doubts.push(header.span.doubt(message));
+    }
+    for input in ran.inputs.iter() {
+        let Some(used) = input.library else { continue };
+        function.suggested_anchor.get_or_insert(Anchor::Corner);
+        let (ty, engine) = (excerpt(input.ty.name), used.engine.name);
+        let message = format!("`{ty}` is taken for {engine}'s, whose x and y are its least corner");
+        let is_new = function.doubts.iter().all(|doubt| doubt.message != message);
+        if is_new && (!used.is_certain || likeliest.fit < NEAR_PERFECT_FIT) {
+            function.doubts.push(input.span.doubt(message));
+        }
+    }
+    for shape in (0..2).filter(|&shape| found.forms[shape].is_rect()) {
+        if found.measures(shape).any(|(input, _)| ran.inputs[input].measure.is_some()) {
+            function.anchors[shape] = Some(Anchor::Corner);
+        }
     }
     if likeliest.is_erratic {
         function.doubts.push(header.span.doubt("as it is read, the function's answers have little to do with whether the shapes meet; check how its names were matched"));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::engines::Libraries;
 use super::entry::{Entry, entries};
 use super::reading::{self, Reading};
 use super::syntax::{self, Outcome, Program, Span};
@@ -36,7 +37,8 @@ impl<'a> Source<'a> {
             Some(language) => syntax::Detected { language, certain: true },
             None => syntax::detect(text)?.ok_or_else(none)?,
         };
-        let program = syntax::parse(text, detected.language)?;
+        let mut program = syntax::parse(text, detected.language)?;
+        program.libraries = Libraries::of(text, detected.language);
         let mut entries = entries(&program);
         entries.sort_by_key(|entry| -entry.rank);
         if entries.is_empty() {

@@ -109,6 +109,11 @@ pub fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
+/// A name in lower case and without underscores, so that every style of it is the same.
+pub fn plain(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}
+
 pub fn meaning(word: &str) -> Option<Word> {
     find(&VOCABULARY, word)
 }

@@ -68,6 +68,8 @@ pub struct Context {
     /// Whether the shapes lie on the ground of a 3D world.
     pub z_is_y: bool,
     pub is_ray: bool,
+    /// Whether a place that the answer does not depend on is still part of its shape.
+    pub keeps_unused: bool,
 }
 
 fn index(input: &Input) -> Option<usize> {
@@ -232,7 +234,9 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
             }
         }
     }
-    if clue.quantity == Quantity::Unknown {
+    if let Some(measure) = inputs[input].measure {
+        clue.quantity = Quantity::Measure(measure);
+    } else if clue.quantity == Quantity::Unknown {
         clue.quantity = quantity(&said, &inputs[input]);
     }
     clue

@@ -237,8 +237,9 @@ fn clues(run: &Run, choices: &Choices, context: Context) -> Vec<Clue> {
         let input = &run.inputs[clue.input];
         let Some(number) = input.number else { continue };
         let chosen = choices.roles.iter().rfind(|(path, _)| *path == input.path);
-        let is_stated =
-            input.parent.is_none() || clue.quantity.is_of_shape() && !clue.quantity.is_place();
+        let is_stated = context.keeps_unused
+            || input.parent.is_none()
+            || clue.quantity.is_of_shape() && !clue.quantity.is_place();
         clue.quantity = match (chosen.map(|&(_, role)| role), clue.quantity) {
             (Some(Role::Shape(shape, measure)), _) => Quantity::Chosen(shape, measure),
             (Some(Role::Extra), quantity @ Quantity::Extra(_)) => quantity,
@@ -340,7 +341,9 @@ pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Mat
         })
     };
     let z_is_y = reads(2) && !reads(1);
-    let contexts = [(0, false), (0, true), (1, false)].map(|(shared, v_is_vertex)| Context {
+    let contexts = [(0, false, false), (0, true, false), (1, false, false), (0, false, true)];
+    let contexts = contexts.map(|(shared, v_is_vertex, keeps_unused)| Context {
+        keeps_unused,
         shared,
         v_is_vertex,
         z_is_y,

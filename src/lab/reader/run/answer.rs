@@ -3,10 +3,10 @@
 use super::{
     Doubt, Expr, Graph, Input, Kind, Language, Machine, Number, Outcome, Scalar, Type, Value,
 };
-use crate::formula::Typed;
+use crate::formula::{Form, Typed};
 use crate::lab::reader::Passing;
-use crate::lab::reader::syntax::{Parameter, RESULTS, Span};
-use crate::lab::reader::words::{self, is_among};
+use crate::lab::reader::syntax::{Header, Parameter, RESULTS, Span};
+use crate::lab::reader::words::{self, Word, is_among};
 
 /// The names of a field or a flag that says whether there is a hit.
 const HITS: &str = "hit hits collided colliding collides collision collide intersects intersecting intersect \
@@ -71,6 +71,9 @@ impl<'a> Machine<'a> {
             )
             .into();
         self.receiver = self.input_value(this, false);
+        for used in self.program.libraries.0.iter().filter(|used| !used.engine.note.is_empty()) {
+            self.doubt(used.engine.note);
+        }
         let mut given = Vec::new();
         for (at, parameter) in header.parameters.iter().enumerate() {
             given.push(self.at(parameter.pattern.span, |machine| {
@@ -81,17 +84,7 @@ impl<'a> Machine<'a> {
         if !self.running {
             return Err(header.span.fault("this function always throws"));
         }
-        // A size that the function forgets is still part of its shape.
-        for input in 1..=header.parameters.len() {
-            let Input { name, ty, .. } = &self.inputs[input];
-            if words::names_measure(name)
-                && words::names_number(name)
-                && ty.passing == Passing::Value
-                && !self.is_structured(input)
-            {
-                self.leaf(input).ok();
-            }
-        }
+        self.read_forgotten_sizes(header);
         let changed = self.changes()?;
         let returned = match value {
             Value::Nothing | Value::Unset => Returned::Verdict(self.verdict_by_effect(&changed)?),
@@ -100,7 +93,8 @@ impl<'a> Machine<'a> {
         Ok(Ending { returned, changed, outputs: self.outputs(value) })
     }
 
-    pub(super) fn finish(self, Ending { returned, changed, outputs }: Ending) -> Run<'a> {
+    pub(super) fn finish(mut self, Ending { returned, changed, outputs }: Ending) -> Run<'a> {
+        self.mark_corners();
         let raises = Some(self.raises).filter(|&raises| self.graph.known(raises).is_none());
         Run {
             graph: self.graph,
@@ -111,6 +105,59 @@ impl<'a> Machine<'a> {
             raises,
             lessons: self.lessons,
             doubts: self.doubts,
+        }
+    }
+
+    /// A size that the function forgets is still part of its shape, if a parameter or a type has it.
+    fn read_forgotten_sizes(&mut self, header: &Header) {
+        let is_size = |name: &str| {
+            words::says(name, |word| matches!(word, Word::Radius | Word::Diameter | Word::Side(_)))
+                && !words::words(name).iter().any(|word| is_among(word, "range reach"))
+        };
+        let is_of_centre = words::words(header.name).iter().any(|word| {
+            words::noun(word) == Some(Form::Point)
+                || matches!(words::meaning(word), Some(Word::Centre | Word::Position))
+        });
+        let roots = 0..=header.parameters.len();
+        for input in roots.clone() {
+            let Input { name, ty, .. } = self.inputs[input].clone();
+            if !self.is_structured(input) {
+                if words::names_measure(&name)
+                    && words::names_number(&name)
+                    && ty.passing == Passing::Value
+                {
+                    self.leaf(input).ok();
+                }
+                continue;
+            }
+            let members = |at: usize| {
+                self.inputs[at].children.iter().map(|&child| self.inputs[child].name.clone())
+            };
+            let is_bare = self.inputs[input].children.iter().all(|&child| {
+                let name = &self.inputs[child].name;
+                !is_size(name)
+                    && words::says(name, |word| {
+                        matches!(word, Word::Axis(_) | Word::Centre | Word::Position)
+                    })
+            });
+            let form = words::words(ty.name).iter().rev().find_map(|word| words::noun(word));
+            if is_of_centre || !is_bare || !matches!(form, Some(Form::Circle | Form::Rect)) {
+                continue;
+            }
+            let twins = roots.clone().filter(|&other| self.inputs[other].ty.name == ty.name);
+            let mut sizes: Vec<_> = twins.flat_map(members).filter(|name| is_size(name)).collect();
+            if sizes.is_empty() {
+                let fields = self
+                    .program
+                    .variables
+                    .iter()
+                    .filter(|it| it.owner == Some(ty.name) && !it.ty.constant);
+                sizes.extend(fields.map(|it| it.name.to_string()).filter(|name| is_size(name)));
+            }
+            let object = self.input_value(input, true);
+            for name in sizes {
+                self.member(object, &name).and_then(|size| self.number(size)).ok();
+            }
         }
     }
 

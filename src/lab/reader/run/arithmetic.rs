@@ -46,10 +46,12 @@ impl<'a> Machine<'a> {
         Ok(builtin_scalar(ty.name, self.language).filter(|_| !ty.list))
     }
 
-    /// GDScript stores a vector's numbers in 32 bits, and computes with them in 64.
+    /// An engine stores a script's numbers in 32 bits, and the script computes with them in 64.
     pub(super) fn widened(&self, number: Number) -> Number {
         match (self.language, number.scalar) {
-            (Language::GdScript, Scalar::F32) => Number { scalar: Scalar::F64, ..number },
+            (Language::Python, Scalar::Int | Scalar::F32) | (Language::GdScript, Scalar::F32) => {
+                Number { scalar: Scalar::F64, ..number }
+            }
             (Language::GdScript, Scalar::Int) => Number { scalar: Scalar::Long, ..number },
             _ => number,
         }
@@ -332,6 +334,29 @@ impl<'a> Machine<'a> {
         Ok(Some(self.graph.boolean(equal)))
     }
 
+    /// C's remainder, and the test that it lacks the sign of the divisor, which a script's has.
+    fn remainder(&mut self, a: Number, b: Number) -> (Number, usize) {
+        let (rest, zero) = (self.operate(Op::Remainder, &[a, b], Scalar::F64), self.whole(0));
+        let [below, by_negative] = [rest, b].map(|number| self.compare(Op::Less, number, zero));
+        let differs = self.graph.test(Op::NotEqual, below, by_negative);
+        let is_some = self.graph.nonzero(rest.step);
+        (rest, self.graph.and(is_some, differs))
+    }
+
+    /// Python's `//` goes by the remainder, so that `1 // 0.1` is 9 though `1 / 0.1` rounds to 10.
+    fn floor_quotient(&mut self, a: Number, b: Number) -> Number {
+        let (rest, wraps) = self.remainder(a, b);
+        let whole = self.arithmetic(Op::Subtract, a, rest);
+        let quotient = self.arithmetic(Op::Divide, whole, b);
+        let quotient = self.arithmetic(Op::Subtract, quotient, Number::truth(wraps));
+        if self.graph.known(quotient.step).is_some() {
+            return quotient;
+        }
+        let half = self.library_number("0.5", Scalar::F64);
+        let raised = self.arithmetic(Op::Add, quotient, half);
+        self.operate(Op::Floor, &[raised], Scalar::F64)
+    }
+
     pub(super) fn on_numbers(&mut self, op: &str, a: Number, b: Number) -> Outcome<Number> {
         let scalar = a.scalar.max(b.scalar);
         if matches!(op, "/" | "//" | "%")
@@ -347,21 +372,14 @@ impl<'a> Machine<'a> {
             "|" if of_truths => Number::truth(self.graph.or(a.step, b.step)),
             "^" if of_truths => Number::truth(self.graph.test(Op::NotEqual, a.step, b.step)),
             "**" => self.power(a, b, scalar),
+            "//" if self.language == Language::Python => self.floor_quotient(a, b),
             "//" => {
                 let quotient = self.operate(Op::Divide, &[a, b], scalar);
                 self.operate(Op::Floor, &[quotient], scalar)
             }
             "%" if matches!(self.language, Language::Python | Language::Lua) => {
-                // Here the remainder has the sign of the divisor.
-                let (rest, zero) = (self.operate(Op::Remainder, &[a, b], scalar), self.whole(0));
-                let [below, by_negative] =
-                    [rest, b].map(|number| self.compare(Op::Less, number, zero));
-                let (differs, is_some) = (
-                    self.graph.test(Op::NotEqual, below, by_negative),
-                    self.graph.nonzero(rest.step),
-                );
-                let (wraps, wrapped) =
-                    (self.graph.and(is_some, differs), self.arithmetic(Op::Add, rest, b));
+                let (rest, wraps) = self.remainder(a, b);
+                let wrapped = self.arithmetic(Op::Add, rest, b);
                 self.choose(wraps, wrapped, rest)
             }
             "%" => self.operate(Op::Remainder, &[a, b], scalar),

@@ -214,6 +214,9 @@ impl<'a> Machine<'a> {
             }
             _ => return Err(self.beyond("this cannot be assigned to here")),
         };
+        if self.set_property(Value::Object(id), name, value)? {
+            return Ok(());
+        }
         let Object { ty, input, .. } = self.objects[id];
         let cell = match (self.field(id, name), input) {
             (Some(cell), _) => cell,

@@ -1,8 +1,10 @@
 //! Finds what a call stands for: the text's own function, a library's, or a getter.
 
+use super::library::Call;
 use super::{Expr, Kind, Language, Machine, Outcome, Type, Value};
+use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Item, Purpose, RESULTS, Routine, builtin_scalar};
-use crate::lab::reader::words::{self, is_among};
+use crate::lab::reader::words::{self, is_among, plain};
 use crate::text::excerpt;
 
 /// Calls that only print or check, in lower case and without underscores.
@@ -22,11 +24,6 @@ impl<'a> From<Value<'a>> for Given<'a> {
     fn from(value: Value<'a>) -> Self {
         Self { name: None, value, expr: None }
     }
-}
-
-/// A name in lower case and without underscores, so that every style of it is the same.
-pub fn plain(name: &str) -> String {
-    name.to_lowercase().replace('_', "")
 }
 
 impl<'a> Machine<'a> {
@@ -286,22 +283,11 @@ impl<'a> Machine<'a> {
                 self.construct(space, arguments)?
             }
             _ if self.is_constructible(ty) => self.construct(ty, arguments)?,
-            _ => return self.call_library(space, name, &values),
+            _ => {
+                return self
+                    .library_call(Call { space, ..Call::new(Spelling::Function, name, &values) });
+            }
         }))
-    }
-
-    fn call_library(
-        &mut self,
-        space: Type<'a>,
-        name: &str,
-        values: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
-        if let Some(value) = self.list_call(name, values)? {
-            return Ok(Some(value));
-        } else if let Some(value) = self.vector_call(space, name, values, false)? {
-            return Ok(Some(value));
-        }
-        self.maths_call(space.name, name, values)
     }
 
     fn call_method(
@@ -349,16 +335,29 @@ impl<'a> Machine<'a> {
                 self.invoke(routine, None, &all, 0)
             }
             .map(Some);
-        } else if let Some(value) = self.list_call(name, &values)? {
+        } else if self.is_plain_centre(object, name) && arguments.is_empty() {
+            return self.accessor(object, name, &[]);
+        } else if let Some(value) = self.library_call(Call::new(Spelling::Method, name, &values))? {
             return Ok(Some(value));
-        } else if let Some(value) = self.vector_call(Type::default(), name, &values, true)? {
-            return Ok(Some(value));
-        } else if self.language == Language::Rust
-            && !words::says(name, |word| {
-                matches!(word, words::Word::Min | words::Word::Max) && arguments.is_empty()
-            })
-            && let Some(value) = self.maths_call("", name, &values)?
+        } else if (name, arguments.len(), self.language) == ("clone", 0, Language::Rust) {
+            return self.coerce(object, Type::default()).map(Some);
+        }
+        // p5 and Processing keep their maths in the sketch, as in `this.dist(…)`.
+        let is_sketch = self.input_of(object).is_some_and(|input| {
+            let name = &self.inputs[input].name;
+            input == 0
+                || is_among(name, "p p5 sketch app applet parent") && !self.is_structured(input)
+        });
+        let call = Call::new(Spelling::Function, name, &values[1..]);
+        if is_sketch
+            && !arguments.is_empty()
+            && values[1..].iter().all(|&value| !self.is_vector(value))
+            && is_among(name, "dist mag sq sqrt abs min max constrain lerp pow sin cos")
+            && let Some(value) = self.library_call(call)?
         {
+            self.doubt(format!(
+                "`{name}` is not defined here, and is taken for the usual maths of that name"
+            ));
             return Ok(Some(value));
         }
         self.accessor(object, name, &values[1..])

@@ -5,13 +5,12 @@ use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
 use crate::lab::reader::words::is_among;
 
-const RECTANGLES: &str = "Rectangle Rect SDL_Rect SDL_FRect RectangleF";
-
 impl<'a> Machine<'a> {
     /// Whether a call of this name makes an object.
     pub(super) fn is_constructible(&self, ty: Type<'a>) -> bool {
         self.program.category(ty.name).is_some_and(|category| category != Category::Enum)
             || self.is_vector_type(ty)
+            || self.rectangle_type(ty).is_some()
     }
 
     pub(super) fn run_record(&mut self, ty: Type<'a>, items: &'a [Item<'a>]) -> Outcome<Value<'a>> {
@@ -129,7 +128,9 @@ impl<'a> Machine<'a> {
             ));
         } else if names.is_empty() && self.is_vector_type(ty) {
             return self.new_vector(ty, &values);
-        } else if names.is_empty() && is_among(ty.name, RECTANGLES) && values.len() == 4 {
+        } else if self.rectangle_type(ty).is_some() {
+            return self.new_rectangle(ty, &values);
+        } else if names.is_empty() && is_among(ty.name, "Rect Rectangle") && values.len() == 4 {
             names = vec!["x", "y", "width", "height"];
         } else if names.is_empty() && is_among(ty.name, "Point Point2D") && values.len() == 2 {
             names = vec!["x", "y"];

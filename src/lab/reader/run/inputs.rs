@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Cell, Language, Machine, Number, Object, Outcome, Scalar, Span, Type, Value};
 use crate::formula::{Op, Typed};
+use crate::lab::reader::Measure;
+use crate::lab::reader::engines::Used;
 use crate::lab::reader::graph::feeding;
 use crate::lab::reader::words::{self, Word, is_among};
 use crate::text::excerpt;
@@ -31,6 +33,12 @@ pub struct Input<'a> {
     pub default: Option<(Typed, Span)>,
     /// Whether it is a list whose length was asked for, or is that length.
     pub is_counted: bool,
+    /// Whether only its name says that it is of its type.
+    pub is_type_guessed: bool,
+    /// The engine whose rectangle it is.
+    pub library: Option<Used>,
+    /// What the type of its holder says that it is, which outranks its name.
+    pub measure: Option<Measure>,
 }
 
 /// What one run finds out about untyped inputs too late to use, by their paths.
@@ -40,6 +48,10 @@ pub struct Lessons {
     structured: BTreeSet<String>,
     /// These are integers.
     whole: BTreeSet<String>,
+    /// These rectangles have their width (2) or their height (3) read.
+    pub(super) sized: BTreeSet<(String, usize)>,
+    /// These types share the name of an engine's rectangle, but not its members.
+    pub(super) foreign: BTreeSet<String>,
     /// The lengths of lists.
     pub counts: BTreeMap<String, usize>,
 }
@@ -47,25 +59,6 @@ pub struct Lessons {
 impl Lessons {
     pub fn found_integers(&self) -> bool {
         !self.whole.is_empty()
-    }
-}
-
-/// The type of the numbers in a well-known library's type.
-fn library_scalar(name: &str, language: Language) -> Option<Scalar> {
-    let wholes = "SDL_Rect SDL_Point Vector2Int Vector3Int RectInt Vector2i Vector3i Rect2i IntRect \
-                  IVec2 IVec3 IRect ivec2 ivec3 int2 POINT RECT QRect QPoint";
-    let singles = "Vector2 Vector3 Vector2f Vector3f Vec2 Vec3 Vec3A Vec2f vec2 vec3 float2 float3 \
-                   PVector b2Vec2 b2AABB SDL_FRect SDL_FPoint FloatRect Rect2 RectangleF PointF RectF \
-                   Aabb2d BoundingCircle ImVec2 c2v";
-    match name {
-        _ if language.has_only_doubles() => None,
-        _ if is_among(name, wholes) => Some(Scalar::Int),
-        _ if is_among(name, singles) => Some(Scalar::F32),
-        "DVec2" | "DVec3" | "dvec2" | "dvec3" | "double2" | "Vector2d" | "cpVect" => {
-            Some(Scalar::F64)
-        }
-        "Bounds" | "Rect" | "Transform" if language == Language::CSharp => Some(Scalar::F32),
-        _ => None,
     }
 }
 
@@ -96,7 +89,10 @@ impl<'a> Machine<'a> {
             ),
             Err(_) => format!("{above}.{name}"),
         };
-        let (index, ty) = (self.inputs.len(), self.program.resolved(ty));
+        let guess = self.program.libraries.type_named(name).map(Type::named);
+        let guess =
+            guess.filter(|&guess| ty.name.is_empty() && self.rectangle_type(guess).is_some());
+        let (index, ty) = (self.inputs.len(), guess.unwrap_or(self.program.resolved(ty)));
         if let Some(parent) = parent.map(|parent| &mut self.inputs[parent]) {
             parent.children.push(index);
             if parent.number.is_some() {
@@ -109,6 +105,7 @@ impl<'a> Machine<'a> {
             parent,
             span: self.graph.at,
             ty,
+            is_type_guessed: guess.is_some(),
             ..Input::default()
         });
         Ok(index)
@@ -143,6 +140,7 @@ impl<'a> Machine<'a> {
             }
             None => Type::named(above.element),
         };
+        self.note_member(input, name);
         let child = self.input(Some(input), name, ty)?;
         let is_copy = self.objects[object].is_copy && ty.passing == <_>::default();
         let value = self.input_value(child, is_copy);
@@ -166,8 +164,11 @@ impl<'a> Machine<'a> {
     /// The type of the numbers in a vector or a rectangle of this type, where that is known.
     pub(super) fn component_scalar(&self, ty: Type<'a>) -> Option<Scalar> {
         let element = self.scalar_of(Type::named(ty.element)).ok().flatten();
-        let is_own = self.program.category(ty.name).is_some();
-        element.or_else(|| library_scalar(ty.name, self.language).filter(|_| !is_own))
+        // A script's vectors hold doubles, whatever a typed language's of that name do.
+        let known = self
+            .known_type(ty)
+            .filter(|(used, _)| !used.engine.is_usual() || !self.language.has_only_doubles());
+        element.or(known.and_then(|(_, known)| known.scalar))
     }
 
     /// The type that the text gives an input, or that its library does.

@@ -1,11 +1,10 @@
 //! Lists, such as a polygon's vertices, and the calls on them.
 
-use super::calls::plain;
 use super::flow::MOST_ROUNDS;
 use super::{Language, Machine, Number, Outcome, Value};
 use crate::formula::Op;
 use crate::lab::reader::syntax::RESULTS;
-use crate::lab::reader::words::{self, Word};
+use crate::lab::reader::words::{self, Word, plain};
 
 impl<'a> Machine<'a> {
     /// Whether a value is a list rather than a vector or a shape.

@@ -1,20 +1,25 @@
 //! The maths functions, with the type and the treatment of NaN that each language gives them.
 
-use super::calls::plain;
 use super::{Language, Machine, Number, Outcome, Scalar, Value};
 use crate::formula::Op;
-use crate::lab::reader::words::is_among;
+use crate::lab::reader::words::{is_among, plain};
 
-const KNOWN: &str = "sqrt abs min max clamp clamp01 constrain hypot pow powi sq sqr square sin cos tan sincos asin acos \
-                     atan atan2 floor ceil ceiling trunc truncate round sign signum copysign fma muladd \
-                     fusedmultiplyadd mod lerp recip radians toradians degtorad deg2rad rad degrees todegrees \
-                     radtodeg fround isnan isfinite approximately isequalapprox iszeroapprox dist dst \
-                     distance dst2 mag";
+const KNOWN: &str = "sqrt abs min max clamp hypot pow powi sq sqr square sin cos tan sincos asin acos atan atan2 \
+                     floor ceil ceiling trunc truncate round sign signum copysign fma muladd fusedmultiplyadd \
+                     mod recip radians toradians degtorad deg2rad rad degrees todegrees radtodeg fround \
+                     isnan isfinite";
+
+pub fn is_known(name: &str) -> bool {
+    usual_name(name).is_some()
+}
 
 /// The function's usual name, and whether a suffix said that it is for 32-bit floats.
 fn usual_name(name: &str) -> Option<(String, bool)> {
-    // Phaser's `Distance.Between`.
-    let plain = plain(if is_among(name, "Between DistanceBetween") { "distance" } else { name });
+    let plain = match plain(name).as_str() {
+        "constrain" | "clip" => "clamp".into(),
+        "minimum" | "maximum" => name[..3].to_lowercase(),
+        plain => plain.to_string(),
+    };
     let name =
         ["sdl", "b2", "cpf"].iter().find_map(|prefix| plain.strip_prefix(prefix)).unwrap_or(&plain);
     let stems = [
@@ -29,6 +34,19 @@ fn usual_name(name: &str) -> Option<(String, bool)> {
 }
 
 impl<'a> Machine<'a> {
+    /// Whether this is C++ in which a bare name of maths is C's, with no overloads.
+    fn has_only_cmath(&self) -> bool {
+        let text = self.program.text;
+        let mut includes = text.lines().filter(|line| line.trim_start().starts_with("#include"));
+        // A header of the user's own, or of a library, may well bring the overloads in.
+        self.language == Language::Cpp
+            && text.contains("<cmath>")
+            && !["namespace std", "using std::"].iter().any(|words| text.contains(words))
+            && !includes.any(|line| {
+                line.contains(".h") && !line.contains("<std") || line.contains("<stdlib.h>")
+            })
+    }
+
     /// The type that a function such as `sqrt` computes in.
     fn real_scalar(
         &mut self,
@@ -41,14 +59,7 @@ impl<'a> Machine<'a> {
         let text = self.program.text;
         match self.language {
             Language::C | Language::Cpp if is_single => Scalar::F32,
-            Language::Cpp
-                if space.is_empty()
-                    && widest == Scalar::F32
-                    && text.contains("<cmath>")
-                    && !["<math.h>", "namespace std", "using std::"]
-                        .iter()
-                        .any(|words| text.contains(words)) =>
-            {
+            Language::Cpp if space.is_empty() && widest == Scalar::F32 && self.has_only_cmath() => {
                 self.doubt(format!("with only <cmath>, `{name}` is read as GCC has it, in double; `std::{name}` is in float everywhere"));
                 Scalar::F64
             }
@@ -76,7 +87,11 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Option<Value<'a>>> {
         let Some((name, is_single)) = usual_name(written) else { return Ok(None) };
         let values = match values {
-            &[list] if is_among(&name, "min max") && self.is_list(list) => self.items(list)?,
+            &[list]
+                if is_among(&name, "min max") && (self.is_list(list) || self.is_vector(list)) =>
+            {
+                self.items(list)?
+            }
             _ => values.to_vec(),
         };
         let numbers =
@@ -87,11 +102,8 @@ impl<'a> Machine<'a> {
         // `fabs` and `fmin` are C's, for floats; `abs` and `min` keep their operands' type.
         let is_libm = self.language.is_c_or_cpp()
             && plain(written).trim_start_matches("sdl").starts_with('f');
-        let keeps_type = !is_libm
-            && is_among(
-                &name,
-                "abs min max clamp clamp01 constrain sq sqr square sign signum lerp powi",
-            );
+        let keeps_type =
+            !is_libm && is_among(&name, "abs min max clamp sq sqr square sign signum powi");
         let scalar =
             if keeps_type { own } else { self.real_scalar(space, written, is_single, &numbers) };
         let (zero, one) = (self.whole(0), self.whole(1));
@@ -116,10 +128,14 @@ impl<'a> Machine<'a> {
                 );
                 self.operate(Op::Abs, &[a], Scalar::Int)
             }
-            ("sin" | "cos", _) if space == "MathUtils" => {
-                return Err(
-                    self.beyond("libGDX looks this up in a table, which cannot be run here")
-                );
+            ("abs", &[a])
+                if written == "abs"
+                    && space.is_empty()
+                    && !scalar.is_whole()
+                    && self.has_only_cmath() =>
+            {
+                self.doubt("with only <cmath>, a bare `abs` is read as GCC has it: it takes an integer, and drops the fraction; `std::abs` keeps it");
+                self.operate(Op::Abs, &[a], Scalar::Int)
             }
             (name, &[a]) if let Some(&(_, op)) = single.iter().find(|entry| entry.0 == name) => {
                 if op == Op::Sqrt
@@ -138,17 +154,8 @@ impl<'a> Machine<'a> {
                     self.extreme(name == "min", [a, b], scalar, is_ieee, space)
                 })
             }
-            ("clamp" | "constrain", &[value, low, high]) => self.clamp(value, low, high),
-            ("clamp01", &[value]) => self.clamp(value, zero, one),
-            ("hypot" | "mag", &[a, b]) => self.length_by_library(&name, a, b, scalar),
-            ("dist" | "dst" | "distance" | "dst2", &[x1, y1, x2, y2]) => {
-                if name == "distance" {
-                    self.doubt(format!("`{written}` is not defined here, and is taken for the distance from one x and y to another"));
-                }
-                let [a, b] = [(x2, x1), (y2, y1)]
-                    .map(|(to, from)| self.operate(Op::Subtract, &[to, from], scalar));
-                self.length_by_library(&name, a, b, scalar)
-            }
+            ("clamp", &[value, low, high]) => self.clamp(value, low, high),
+            ("hypot", &[a, b]) => self.hypot(a, b, scalar),
             ("pow", &[base, exponent]) => self.power(
                 base,
                 exponent,
@@ -171,40 +178,28 @@ impl<'a> Machine<'a> {
                 .into_iter()
                 .fold(a, |a, op| self.operate(op, &[a], scalar)),
             ("round", &[a]) => self.round(a, scalar),
+            // A float of Rust's has a sign even at zero.
+            ("signum", &[a]) if self.language == Language::Rust && !scalar.is_whole() => {
+                let signed = self.copy_sign(one, a, scalar);
+                let is_nan = self.compare(Op::NotEqual, a, a);
+                self.choose(is_nan, a, signed)
+            }
             ("sign" | "signum", &[a]) => {
                 let minus_one = self.whole(-1);
                 let (below, above) =
                     (self.compare(Op::Less, a, zero), self.compare(Op::Greater, a, zero));
-                // Unity and Rust give 1 for zero.
-                let upper = if space == "Mathf" || self.language == Language::Rust {
-                    one
-                } else {
-                    self.choose(above, one, zero)
-                };
+                let upper = self.choose(above, one, zero);
                 let sign = self.choose(below, minus_one, upper);
                 self.graph
                     .convert(sign, if scalar == Scalar::Untyped { Scalar::F64 } else { scalar })
             }
-            ("copysign", &[size, sign]) => {
-                let (size, inverse) = (
-                    self.operate(Op::Abs, &[size], scalar),
-                    self.operate(Op::Divide, &[one, sign], scalar),
-                );
-                let [below, inverse_below] =
-                    [sign, inverse].map(|number| self.compare(Op::Less, number, zero));
-                let (below, negated) = (self.graph.or(below, inverse_below), self.negative(size));
-                self.choose(below, negated, size)
-            }
+            ("copysign", &[size, sign]) => self.copy_sign(size, sign, scalar),
             ("fma" | "muladd" | "fusedmultiplyadd", &[_, _, _]) => self.operate(
                 Op::Fma,
                 &numbers,
                 if self.language == Language::Java { own } else { scalar },
             ),
             ("mod", &[_, _]) => self.operate(Op::Remainder, &numbers, scalar),
-            ("lerp", &[from, to, share]) if space != "std" => {
-                let share = if space == "Mathf" { self.clamp(share, zero, one) } else { share };
-                self.lerp(from, to, share)
-            }
             ("recip", &[a]) => self.operate(Op::Divide, &[one, a], scalar),
             (
                 "radians" | "toradians" | "degtorad" | "deg2rad" | "rad" | "degrees" | "todegrees"
@@ -223,32 +218,12 @@ impl<'a> Machine<'a> {
             }
             ("isnan", &[a]) => Number::truth(self.compare(Op::NotEqual, a, a)),
             ("isfinite", &[a]) => Number::truth(self.is_finite(a)),
-            ("approximately", &[a, b]) => {
-                self.doubt("ε is the share that is built into this call; to use another, write `abs(a - b) < ε * max(abs(a), abs(b))`");
-                let (share, least) = (
-                    self.library_tolerance("1e-6", Scalar::F32),
-                    self.library_number("0x1p-146", Scalar::F32),
-                );
-                self.within(Op::Less, [a, b], [a, b], share, least)
-            }
-            ("isequalapprox", &[a, b]) => {
-                self.doubt("ε is the share that is built into this call; to use another, write `abs(a - b) < ε * max(abs(a), 1)`");
-                let share = self.library_tolerance("1e-5", own.max(Scalar::F32));
-                self.within(Op::Less, [a, b], [a, a], share, share)
-            }
-            ("iszeroapprox", &[a]) => {
-                let (size, limit) = (
-                    self.operate(Op::Abs, &[a], own),
-                    self.library_tolerance("1e-5", own.max(Scalar::F32)),
-                );
-                Number::truth(self.compare(Op::Less, size, limit))
-            }
             _ => return Ok(None),
         };
         let gives = match (self.language, name.as_str()) {
             (Language::Java, "round") if own <= Scalar::F32 => Scalar::Int,
             (Language::Java, "round") => Scalar::Long,
-            (Language::CSharp, "sign") if space != "Mathf" => Scalar::Int,
+            (Language::CSharp, "sign") => Scalar::Int,
             (Language::GdScript, _) if written.ends_with('i') => Scalar::Long,
             _ => result.scalar,
         };
@@ -306,40 +281,29 @@ impl<'a> Machine<'a> {
         self.choose(below, low, capped)
     }
 
-    pub(super) fn lerp(&mut self, from: Number, to: Number, share: Number) -> Number {
-        let way = self.arithmetic(Op::Subtract, to, from);
-        let gone = self.arithmetic(Op::Multiply, way, share);
-        self.arithmetic(Op::Add, from, gone)
+    fn copy_sign(&mut self, size: Number, sign: Number, scalar: Scalar) -> Number {
+        let (zero, one) = (self.whole(0), self.whole(1));
+        let size = self.operate(Op::Abs, &[size], scalar);
+        let inverse = self.operate(Op::Divide, &[one, sign], scalar);
+        let [below, inverse_below] = [sign, inverse].map(|it| self.compare(Op::Less, it, zero));
+        let (below, negated) = (self.graph.or(below, inverse_below), self.negative(size));
+        self.choose(below, negated, size)
     }
 
-    /// `hypot`, or a distance as Processing, p5 and libGDX work it out.
-    pub(super) fn length_by_library(
-        &mut self,
-        name: &str,
-        a: Number,
-        b: Number,
-        scalar: Scalar,
-    ) -> Number {
-        let sum_of_squares = |machine: &mut Self, both: [Number; 2]| {
-            let squares =
-                both.map(|number| machine.operate(Op::Multiply, &[number, number], scalar));
-            machine.operate(Op::Add, &squares, scalar)
-        };
-        if self.language == Language::JavaScript && name != "distance" {
-            // V8 divides by the longer side first.
-            let sides = [a, b].map(|side| self.operate(Op::Abs, &[side], scalar));
-            let longer = self.operate(Op::Maximum, &sides, scalar);
-            let shares = sides.map(|side| self.operate(Op::Divide, &[side, longer], scalar));
-            let sum = sum_of_squares(self, shares);
-            let root = self.operate(Op::Sqrt, &[sum], scalar);
-            let (length, is_some) =
-                (self.arithmetic(Op::Multiply, root, longer), self.graph.nonzero(longer.step));
-            return self.choose(is_some, length, longer);
-        } else if name == "hypot" {
+    pub(super) fn hypot(&mut self, a: Number, b: Number, scalar: Scalar) -> Number {
+        if self.language != Language::JavaScript {
             return self.operate(Op::Hypot, &[a, b], scalar);
         }
-        let sum = sum_of_squares(self, [a, b]);
-        if name == "dst2" { sum } else { self.operate(Op::Sqrt, &[sum], scalar) }
+        // V8 divides by the longer side first.
+        let sides = [a, b].map(|side| self.operate(Op::Abs, &[side], scalar));
+        let longer = self.operate(Op::Maximum, &sides, scalar);
+        let shares = sides.map(|side| self.operate(Op::Divide, &[side, longer], scalar));
+        let squares = shares.map(|share| self.operate(Op::Multiply, &[share, share], scalar));
+        let sum = self.operate(Op::Add, &squares, scalar);
+        let root = self.operate(Op::Sqrt, &[sum], scalar);
+        let length = self.arithmetic(Op::Multiply, root, longer);
+        let is_some = self.graph.nonzero(longer.step);
+        self.choose(is_some, length, longer)
     }
 
     /// To the nearest whole number. A half goes up, away from zero or to even, by language.
@@ -364,29 +328,10 @@ impl<'a> Machine<'a> {
     }
 
     /// A library's own relative tolerance, which ε may take the place of.
-    fn library_tolerance(&mut self, text: &str, scalar: Scalar) -> Number {
+    pub(super) fn library_tolerance(&mut self, text: &str, scalar: Scalar) -> Number {
         let step =
             self.graph.sited(text.parse().unwrap_or_default(), self.graph.at, scalar.precision());
         Number { step, scalar }
-    }
-
-    /// Whether two numbers differ by less than a share of the greater `sizes`, or than `least`.
-    fn within(
-        &mut self,
-        op: Op,
-        [a, b]: [Number; 2],
-        sizes: [Number; 2],
-        share: Number,
-        least: Number,
-    ) -> Number {
-        let scalar = share.scalar;
-        let sizes = sizes.map(|number| self.operate(Op::Abs, &[number], scalar));
-        let size = self.operate(Op::Max, &sizes, scalar);
-        let relative = self.arithmetic(Op::Multiply, share, size);
-        let allowed = self.operate(Op::Max, &[relative, least], scalar);
-        let difference = self.operate(Op::Subtract, &[a, b], scalar);
-        let difference = self.operate(Op::Abs, &[difference], scalar);
-        Number::truth(self.compare(op, difference, allowed))
     }
 
     /// Python's `math.isclose`.
@@ -409,6 +354,12 @@ impl<'a> Machine<'a> {
             Some(least) => self.number(least)?,
             None => self.whole(0),
         };
-        Ok(self.within(Op::LessOrEqual, both, both, share, least).into())
+        let sizes = both.map(|number| self.operate(Op::Abs, &[number], Scalar::F64));
+        let size = self.operate(Op::Max, &sizes, Scalar::F64);
+        let relative = self.arithmetic(Op::Multiply, share, size);
+        let allowed = self.operate(Op::Max, &[relative, least], Scalar::F64);
+        let difference = self.operate(Op::Subtract, &both, Scalar::F64);
+        let difference = self.operate(Op::Abs, &[difference], Scalar::F64);
+        Ok(Value::truth(self.compare(Op::LessOrEqual, difference, allowed)))
     }
 }

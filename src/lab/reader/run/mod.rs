@@ -12,12 +12,14 @@ mod construction;
 mod flow;
 mod inlining;
 mod inputs;
+mod library;
 mod lists;
 mod maths;
 mod names;
 mod outputs;
+mod rectangles;
+mod rows;
 mod values;
-mod vector_calls;
 mod vectors;
 
 pub use answer::{Returned, Run};

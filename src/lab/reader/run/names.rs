@@ -1,6 +1,8 @@
 //! Looks up variables and members.
 
+use super::library::Call;
 use super::{Cell, Expr, Kind, Language, Machine, Outcome, Type, Value};
+use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Category, Purpose, builtin_scalar};
 use crate::lab::reader::words::{self, is_among};
 use crate::text::excerpt;
@@ -85,10 +87,12 @@ impl<'a> Machine<'a> {
             return Ok(Value::Text(name));
         } else if let Some(variable) = variable {
             return self.constant(variable)?.map_or_else(|| self.member(self.receiver, name), Ok);
+        } else if let Some(value) =
+            self.table_call(Call { space, ..Call::new(Spelling::Constant, name, &[]) })?
+        {
+            return Ok(value);
         } else if let Some(number) = self.library_constant(space, name) {
             return Ok(number.into());
-        } else if let Some(vector) = self.vector_constant(space, name) {
-            return Ok(vector);
         } else if words::names_tolerance(name) {
             return self.member(self.receiver, name);
         }

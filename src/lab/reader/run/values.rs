@@ -1,6 +1,8 @@
 //! The values of a running function, and the cells that hold them.
 
+use super::library::Call;
 use super::{Machine, Number, Outcome, Scalar, Type};
+use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::Category;
 use crate::lab::reader::{Language, Passing};
 
@@ -255,6 +257,17 @@ impl<'a> Machine<'a> {
                 let truth =
                     self.on_both(at, |machine, value| machine.truthy(value).map(Value::truth))?;
                 return Ok(self.number(truth)?.step);
+            }
+            // In Godot and pygame, a zero vector is false.
+            Value::Object(id)
+                if self.language.is_indented()
+                    && !self.is_list(value)
+                    && (self.is_vector_type(self.type_of(value))
+                        || self.objects[id].input.is_none() && self.is_vector(value))
+                    && let Some(truth) =
+                        self.table_call(Call::new(Spelling::Function, "bool", &[value]))? =>
+            {
+                return self.truthy(truth);
             }
             Value::Object(id) if let Some(input) = self.objects[id].input => {
                 return self.input_truth(input);

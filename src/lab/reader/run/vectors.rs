@@ -1,21 +1,16 @@
 //! Vectors: telling them from numbers, and their arithmetic.
 
-use super::calls::plain;
+use super::library::Call;
 use super::{Language, Machine, Number, Outcome, Scalar, Type, Value};
 use crate::formula::Op;
+use crate::lab::reader::engines::{Spelling, is_vector_name};
 use crate::lab::reader::words::{self, is_among};
 
-const VECTOR_TYPES: &str = "vector2 vector3 vector2f vector3f vector2d vector2i vector3i vector2int vector3int vec2 vec3 \
-                            vec3a vec2f vec2d dvec2 dvec3 ivec2 ivec3 float2 float3 double2 int2 pvector b2vec2 imvec2 \
-                            cpvect c2v createvector vf2d fvector2d";
-pub const AXES: [&str; 3] = ["x", "y", "z"];
+const AXES: [&str; 3] = ["x", "y", "z"];
 
 impl<'a> Machine<'a> {
     pub(super) fn is_vector_type(&self, ty: Type<'a>) -> bool {
-        !ty.list
-            && ty.name.len() > 2
-            && (is_among(&ty.name.to_lowercase(), VECTOR_TYPES)
-                || ty.name == "Vector" && ty.element.is_empty())
+        !ty.list && is_vector_name(ty.name) && (ty.name != "Vector" || ty.element.is_empty())
     }
 
     pub(super) fn is_vector(&self, value: Value<'a>) -> bool {
@@ -28,6 +23,9 @@ impl<'a> Machine<'a> {
         let Value::Object(id) = value else { return false };
         let (object, ty) = (&self.objects[id], self.type_of(value));
         let is_axis = |name: &str| is_among(name, "x y z X Y Z 0 1 2");
+        if self.rectangle_type(ty).is_some() {
+            return false;
+        }
         let Some(at) = object.input else {
             return self.is_vector_type(ty)
                 || object.fields.len() > 1 && object.fields.iter().all(|(name, _)| is_axis(name));
@@ -94,9 +92,10 @@ impl<'a> Machine<'a> {
     }
 
     /// A number as a vector of this type holds it.
-    fn stored(&mut self, number: Number, ty: Type<'a>) -> Number {
+    pub(super) fn stored(&mut self, number: Number, ty: Type<'a>) -> Number {
         let godot = (self.language == Language::GdScript).then_some(Scalar::F32);
         match self.component_scalar(ty).or(godot) {
+            _ if number.scalar == Scalar::Bool => number,
             Some(Scalar::F32)
                 if self.graph.formula.steps[number.step].precision
                     == Some(crate::formula::Precision::F32) =>
@@ -148,22 +147,16 @@ impl<'a> Machine<'a> {
         Ok(self.vector(ty, &numbers))
     }
 
-    pub(super) fn vector_constant(&mut self, ty: Type<'a>, name: &str) -> Option<Value<'a>> {
-        let up = if self.language == Language::GdScript { -1 } else { 1 };
-        let both = match plain(name).as_str() {
-            _ if !self.is_vector_type(ty) => return None,
-            "zero" => [0, 0],
-            "one" => [1, 1],
-            "x" | "right" | "unitx" => [1, 0],
-            "negx" | "left" => [-1, 0],
-            "y" | "unity" => [0, 1],
-            "negy" => [0, -1],
-            "up" => [0, up],
-            "down" => [0, -up],
-            _ => return None,
-        };
-        let numbers = both.map(|value| self.whole(value));
-        Some(self.vector(ty, &numbers))
+    /// Gives a vector the numbers of another, and returns the first.
+    pub(super) fn store_vector(
+        &mut self,
+        vector: Value<'a>,
+        value: Value<'a>,
+    ) -> Outcome<Value<'a>> {
+        for (axis, number) in AXES.into_iter().zip(self.components(value)?) {
+            self.set_member(vector, axis, number.into())?;
+        }
+        Ok(vector)
     }
 
     /// The vector that `work` makes from the values' numbers on each axis. A lone number goes to all.
@@ -218,21 +211,25 @@ impl<'a> Machine<'a> {
         left: Value<'a>,
         right: Value<'a>,
     ) -> Outcome<Value<'a>> {
-        let is_product = op == "@"
-            || op == "*"
-                && self.language == Language::Python
-                && self.is_vector(left)
-                && self.is_vector(right)
-                && !self.program.text.contains("np.");
+        let is_equality = matches!(op, "==" | "!=");
+        // A tuple or a list has the language's operators, not an engine's.
+        let is_engines = !self.is_list(left)
+            && [left, right].iter().all(|&it| !self.is_open(it) || self.is_vector(it) || op == "/");
+        let both = [left, right];
+        let call = Call::new(Spelling::Operator, if is_equality { "==" } else { op }, &both);
+        let found = if is_engines { self.table_call(call)? } else { None };
         match op {
-            // In pygame, the product of two vectors is their dot product.
-            _ if is_product => return self.dot(left, right).map(Into::into),
-            "+" | "-" => self.expect_vectors(&[left, right])?,
-            "*" | "/" => {}
-            "==" | "!=" => {
-                let equal = self.vectors_equal(left, right)?;
+            _ if is_equality => {
+                let equal = match found {
+                    Some(equal) => self.truthy(equal)?,
+                    None => self.vectors_equal(left, right)?,
+                };
                 return Ok(Value::truth(if op == "==" { equal } else { self.graph.not(equal) }));
             }
+            _ if let Some(value) = found => return Ok(value),
+            "@" => return self.dot(left, right).map(Into::into),
+            "+" | "-" => self.expect_vectors(&both)?,
+            "*" | "/" => {}
             _ => {
                 return Err(
                     self.beyond(format!("the operator `{op}` cannot be run on a vector here"))
@@ -242,21 +239,7 @@ impl<'a> Machine<'a> {
         self.each_axis(&[left, right], |machine, both| machine.on_numbers(op, both[0], both[1]))
     }
 
-    pub(super) fn is_unity(&self) -> bool {
-        self.language == Language::CSharp
-            && ["Mathf", "agnitude", ".x", "Unity", ".normalized", "Vector2.zero"]
-                .iter()
-                .any(|sign| self.program.text.contains(sign))
-    }
-
     fn vectors_equal(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<usize> {
-        if self.is_unity() {
-            // Unity takes vectors within 1e-5 of each other for equal.
-            let offset = self.vector_operator("-", left, right)?;
-            let (square, limit) =
-                (self.dot(offset, offset)?, self.library_number("9.99999944e-11", Scalar::F32));
-            return Ok(self.compare(Op::Less, square, limit));
-        }
         let pairs = self.components(left)?.into_iter().zip(self.components(right)?);
         Ok(pairs.fold(self.graph.boolean(true), |all, (a, b)| {
             let equal = self.compare(Op::Equal, a, b);
@@ -272,36 +255,17 @@ impl<'a> Machine<'a> {
             .fold(products[0], |sum, &product| self.arithmetic(Op::Add, sum, product)))
     }
 
-    pub(super) fn magnitude(&mut self, vector: Value<'a>) -> Outcome<Number> {
-        let square = self.dot(vector, vector)?;
-        Ok(self.operate(Op::Sqrt, &[square], square.scalar.max(Scalar::F32)))
+    /// A number for two flat vectors, and otherwise a vector along z.
+    pub(super) fn cross(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Value<'a>> {
+        let (u, v, zero) = (self.components(a)?, self.components(b)?, self.whole(0));
+        let [ahead, back] =
+            [(u[0], v[1]), (u[1], v[0])].map(|(a, b)| self.arithmetic(Op::Multiply, a, b));
+        let z = self.arithmetic(Op::Subtract, ahead, back);
+        Ok(if u.len() == 3 { self.vector(self.type_of(a), &[zero, zero, z]) } else { z.into() })
     }
 
-    /// Some libraries divide by the length and some multiply by its inverse; some leave zero alone.
-    pub(super) fn normalised(&mut self, vector: Value<'a>, name: &str) -> Outcome<Value<'a>> {
-        use Language::{C, CSharp, Cpp, GdScript, Java, JavaScript, Lua, Python, Rust};
-        let (length, zero, one) = (self.magnitude(vector)?, self.whole(0), self.whole(1));
-        let least = if self.is_unity() { self.library_number("1e-5", Scalar::F32) } else { zero };
-        let is_long = self.compare(Op::Greater, length, least);
-        let is_raylib = name.starts_with("Vector");
-        let is_guarded = match self.language {
-            Cpp => is_raylib,
-            Rust => name.ends_with("zero"),
-            CSharp => self.is_unity(),
-            Python => {
-                let is_zero = self.graph.not(is_long);
-                self.raise_if(is_zero).map(|()| false)?
-            }
-            C | Java | JavaScript | GdScript | Lua => true,
-        };
-        let inverse = matches!(self.language, C | Cpp | Rust | JavaScript)
-            .then(|| self.arithmetic(Op::Divide, one, length));
-        self.each_axis(&[vector], |machine, numbers| {
-            let scaled = match inverse {
-                Some(inverse) => machine.arithmetic(Op::Multiply, numbers[0], inverse),
-                None => machine.arithmetic(Op::Divide, numbers[0], length),
-            };
-            Ok(if is_guarded { machine.choose(is_long, scaled, zero) } else { scaled })
-        })
+    pub(super) fn vector_difference(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Vec<Number>> {
+        let pairs = self.components(a)?.into_iter().zip(self.components(b)?);
+        Ok(pairs.map(|(a, b)| self.arithmetic(Op::Subtract, a, b)).collect())
     }
 }

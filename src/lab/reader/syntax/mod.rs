@@ -37,6 +37,24 @@ struct Parser<'a> {
 }
 
 pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
+    let mut parser = parser(text, language)?;
+    parser.items(None, parser.tokens.len() - 1);
+    Ok(parser.program)
+}
+
+/// Reads expressions that semicolons part, as a row of an engine's table has them.
+pub fn expressions(text: &str) -> Outcome<Vec<Expr<'_>>> {
+    let (mut parser, mut found) = (parser(text, Language::JavaScript)?, Vec::new());
+    while !parser.at_end() {
+        found.push(parser.expression()?);
+        if !parser.at_end() {
+            parser.expect(";")?;
+        }
+    }
+    Ok(found)
+}
+
+fn parser(text: &str, language: Language) -> Outcome<Parser<'_>> {
     let (mut tokens, mut doubts) = (tokens::tokens(text, Some(language)), Vec::new());
     if language.is_c_like() {
         tokens = macros::preprocess(&tokens, &mut doubts)?;
@@ -85,12 +103,10 @@ pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
         types: Vec::new(),
         variants: Vec::new(),
         aliases: Vec::new(),
+        libraries: <_>::default(),
         doubts,
     };
-    let end = tokens.len() - 1;
-    let mut parser = Parser { tokens, closers, next: 0, depth: 0, language, program };
-    parser.items(None, end);
-    Ok(parser.program)
+    Ok(Parser { tokens, closers, next: 0, depth: 0, language, program })
 }
 
 impl<'a> Parser<'a> {

@@ -11,10 +11,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::{Choices, circles, read_with};
 use crate::formula::{Precision, row};
-use crate::lab::reader::{Answer, Language};
+use crate::lab::reader::{Answer, Function, Language};
 
 /// Floats of every digit, and halves, on which rounding to a whole number has its ties.
-fn pairs() -> Vec<[f64; 6]> {
+pub fn pairs() -> Vec<[f64; 6]> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(14);
     let pair = |index: usize| {
         std::array::from_fn(|at| {
@@ -30,11 +30,20 @@ fn pairs() -> Vec<[f64; 6]> {
             })
         })
     };
-    (0..2000).map(pair).collect()
+    let mut pairs: Vec<[f64; 6]> = (0..2000).map(pair).collect();
+    // A zero vector, equal vectors, nearly equal ones, and a quotient that rounds up to a whole number.
+    pairs.extend([
+        [0.0, 0.0, 1.0, 3.0, 4.0, 2.0],
+        [3.0, 4.0, 1.0, 3.0, 4.0, 2.0],
+        [0.5, 0.25, 1.0, f64::from(0.5000001_f32), 0.25, 2.0],
+        [1.0, 1.0, 1.0, 2.0, 0.0, f64::from(0.1_f32)],
+    ]);
+    pairs
 }
 
 /// Runs the `commands` in a folder that holds the program as `file`. The last is sent the pairs.
-fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &[&str]) {
+/// One that starts with `?` fails if a library is missing.
+pub fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &[&str]) {
     let choices = Choices {
         language: Some(language),
         fused,
@@ -55,35 +64,50 @@ fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &
     fs::write(folder.path().join("pairs"), lines).unwrap();
     let mut printed = String::new();
     for command in commands {
-        let mut words = command.split(' ');
+        let is_probe = command.starts_with('?');
+        let mut words = command.trim_start_matches('?').split(' ');
         let program = words.next().unwrap();
         let program =
             program.strip_prefix("./").map_or(program.into(), |own| folder.path().join(own));
         let pairs = File::open(folder.path().join("pairs")).unwrap();
-        let Ok(output) =
-            Command::new(program).args(words).current_dir(&folder).stdin(pairs).output()
-        else {
+        let output = Command::new(program).args(words).current_dir(&folder).stdin(pairs).output();
+        let Some(output) = output.ok().filter(|it| it.status.success() || !is_probe) else {
             assert!(std::env::var_os("CI").is_none(), "`{command}` cannot be run, and CI is set");
             return eprintln!("not compared: `{command}` cannot be run");
         };
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
         printed = String::from_utf8(output.stdout).unwrap();
     }
-    let theirs: Vec<f64> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    let theirs: Vec<f64> = printed.lines().filter_map(|line| line.parse().ok()).collect();
     assert_eq!(theirs.len(), pairs.len() * cases.len());
-    for (at, case) in cases.iter().enumerate() {
-        let function = read_with(source, &Choices { entry: Some(case.clone()), ..choices.clone() });
-        let Answer::Number { step, .. } = function.answer else { panic!("{case} gives no number") };
-        // A constant that is taken for the tolerance is an input, which starts as it was written.
-        let epsilon = function.driven.map_or(0.0, |at| function.tolerances[at].value.value());
-        let mut values = Vec::new();
-        for (pair, theirs) in pairs.iter().zip(theirs.chunks(cases.len())) {
-            let mut inputs = circles(*pair);
-            inputs[row::EPS] = epsilon;
-            function.formula.run(&inputs, Precision::F32, &mut values);
-            assert_eq!(values[step], theirs[at], "{case} on {pair:?}");
-        }
-    }
+    let differing = cases.iter().enumerate().filter_map(|(at, case)| {
+        let choices = Choices { entry: Some(case.clone()), ..choices.clone() };
+        let theirs = theirs.iter().copied().skip(at).step_by(cases.len());
+        difference(&read_with(source, &choices), theirs)
+    });
+    assert_eq!(differing.collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The first pair on which a function's result is not the one in `theirs`, where NaN stands for a
+/// throw too. Sines and cosines vary between maths libraries, so they need only be near.
+pub fn difference(function: &Function, theirs: impl Iterator<Item = f64>) -> Option<String> {
+    let name = &function.name;
+    let Answer::Number { step, .. } = function.answer else { panic!("{name} gives no number") };
+    // A constant that is taken for the tolerance is an input, which starts as it was written.
+    let epsilon = function.driven.map_or(0.0, |at| function.tolerances[at].value.value());
+    let turns = name.contains("rotate");
+    let mut values = Vec::new();
+    pairs().into_iter().zip(theirs).find_map(|(pair, theirs)| {
+        let mut inputs = circles(pair);
+        inputs[row::EPS] = epsilon;
+        function.formula.run(&inputs, Precision::F32, &mut values);
+        let throws = function.raises.is_some_and(|step| values[step] != 0.0);
+        let ours = if throws { f64::NAN } else { values[step] };
+        let is_same = ours == theirs
+            || ours.is_nan() && theirs.is_nan()
+            || turns && (ours - theirs).abs() < 1e-3;
+        (!is_same).then(|| format!("{name} on {pair:?} is {ours}, not {theirs}"))
+    })
 }
 
 const C: &str = include_str!("programs/cases.c");

@@ -1,4 +1,5 @@
 mod compilers;
+mod engines;
 mod findings;
 mod refusals;
 mod styles;

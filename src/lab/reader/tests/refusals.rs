@@ -28,8 +28,8 @@ fn a_refusal_marks_its_place_and_gives_its_reason() {
         (c("return hypot(a.x - b.x, a.y - b.y) < 27;"), "hit", "size of neither shape"),
         (c("return a.x + 32 > b.x && a.y < b.y + b.h;"), "a.x + 32", "written as a number"),
         (
-            "def hit(a, b):\n    return a.rect.colliderect(b.rect)".into(),
-            "a.rect.colliderect",
+            "def hit(a, b):\n    return a.mask.overlap(b.mask)".into(),
+            "a.mask.overlap",
             "not defined",
         ),
         (

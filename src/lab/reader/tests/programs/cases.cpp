@@ -20,6 +20,7 @@ static void order(float& a, float& b) { if (a > b) std::swap(a, b); }
 
 double case_overloads(PAIR) { return std::sqrt(std::abs(x1 - x2)) + std::pow(y1 - y2, 2) - std::pow(r1, 2.0f) * r2; }
 double case_global_root(PAIR) { return sqrt((x1 - x2) * (x1 - x2) + (y1 - y2) * (y1 - y2)) - r1 - r2; }
+double case_bare_abs(PAIR) { return abs(x1 - x2) + std::abs(y1 - y2) - r1 - r2; }
 double case_operators(PAIR) { Vec a(x1, y1), b{x2, y2}; a += b; return (0.3 * a - -b).length() - twice(r1) - r2; }
 double case_own_overloads(PAIR) { return scaled(x1 - x2) + scaled(static_cast<double>(y1) - y2) - r1 * r2; }
 double case_references(PAIR) {

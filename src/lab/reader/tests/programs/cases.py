@@ -19,7 +19,7 @@ def case_classes(x1, y1, r1, x2, y2, r2):
 
 
 def case_division(x1, y1, r1, x2, y2, r2):
-    return (x1 - x2) % r1 + (y1 - y2) // r2 + int(x1) / 3 + round(y2) - 7 // 2
+    return (x1 - x2) % r1 + (y1 - y2) // r2 + int(x1) / 3 + round(y2) - 7 // 2 + x1 // 0.1
 
 
 def case_branches(x1, y1, r1, x2, y2, r2):

@@ -1,0 +1,22 @@
+// The functions use p5.
+CASES
+
+// p5 wants a page while it loads. It is given one whose every member is another such stand-in.
+const page = new Proxy(function () {}, {
+  get: (_, key) => (key === Symbol.toPrimitive ? () => '' : page),
+  apply: () => page,
+  construct: () => page,
+  set: () => true,
+});
+for (const name of ['window', 'document', 'screen', 'navigator']) {
+  Object.defineProperty(globalThis, name, { value: page });
+}
+globalThis.IS_MINIFIED = true;
+console.warn = () => {};
+const p5 = require('p5/lib/p5.min.js');
+const { dist, mag, constrain, lerp, sq } = p5.prototype;
+
+for (const line of require('fs').readFileSync(0, 'utf8').trim().split('\n')) {
+  const [x1, y1, r1, x2, y2, r2] = line.split(' ').map(Number);
+  console.log(String(CASE(x1, y1, r1, x2, y2, r2)));
+}
