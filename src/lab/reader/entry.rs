@@ -10,7 +10,7 @@ use super::words::{is_among, noun, words};
 const SURE_TESTS: &str =
     "colli colis kollis inters overlap hit touch contain enclos tangen sweep swept raycast";
 /// The starts of other words that they are named with.
-const TESTS: &str = "inside within cover meet ray penetrat separat resolve push graz kiss vs aabb sat bounc contact";
+const TESTS: &str = "inside within cover meet ray penetrat separat resolve push graz kiss vs aabb sat bounc contact impuls respon elastic beam";
 /// A helper with such a word in its name only rules pairs out, and is not meant to be exact.
 const BROAD_PHASE: &str =
     "broad rough quick coarse early maybe might may could can bounds bounding near axis";
@@ -115,6 +115,11 @@ pub fn hint(name: &str, has_tolerance: bool) -> Option<&'static str> {
 /// Whether a function of this name returns a way out, rather than a point of contact.
 pub fn pushes(name: &str) -> bool {
     has_word(name, "mtv push resol penetrat depenetrat separat translation correct")
+}
+
+/// Whether a function of this name works out new velocities.
+pub fn responds(name: &str) -> bool {
+    super::outputs::hint(name) == Some("responds")
 }
 
 /// The numbers that most likely stand for a hit, if the name says.

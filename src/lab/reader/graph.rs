@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::Scalar;
 use super::syntax::Span;
-use crate::formula::{Formula, Op, Precision, Step, Typed};
+use crate::formula::{Formula, FormulaError, Op, Precision, Step, Typed};
 
 /// Every whole number up to this is an `f32`.
 const LARGEST_FOLDED: f64 = 16_777_216.0;
@@ -42,6 +42,10 @@ pub struct Graph {
     known: Vec<Option<f64>>,
     /// For each step, whether it can be only 0 or 1.
     flags: Vec<bool>,
+    /// For each step, the first of the `faults` that it is worked out from.
+    unknowns: Vec<Option<usize>>,
+    /// Why each thing that was left out could not be run.
+    pub faults: Vec<FormulaError>,
     shared: HashMap<(Op, [usize; 3], Precision), usize>,
     wholes: HashMap<i64, usize>,
 }
@@ -49,6 +53,19 @@ pub struct Graph {
 impl Graph {
     pub fn known(&self, step: usize) -> Option<f64> {
         self.known[step]
+    }
+
+    /// Why a step has no value, if it is worked out from something that could not be run.
+    pub fn unknown(&self, step: usize) -> Option<&FormulaError> {
+        self.unknowns[step].map(|at| &self.faults[at])
+    }
+
+    /// A step that stands for something that cannot be run.
+    pub fn opaque(&mut self, fault: FormulaError) -> usize {
+        let step = self.constant("0", Precision::F64);
+        self.unknowns[step] = Some(self.faults.len());
+        self.faults.push(fault);
+        step
     }
 
     pub fn is_flag(&self, step: usize) -> bool {
@@ -64,6 +81,7 @@ impl Graph {
             let selects = op == Op::Select;
             let boolean = op.is_test() || selects && used[1..].iter().all(|&at| steps[at].boolean);
             self.flags.push(boolean || selects && used[1..].iter().all(|&at| self.flags[at]));
+            self.unknowns.push(used.iter().filter_map(|&at| self.unknowns[at]).min());
             self.known.push(if let Op::Boolean(truth) = op { Some(truth.into()) } else { None });
             let (span, precision) = (self.at.range(), Some(precision));
             steps.push(Step { op, operands, span, boolean, precision });

@@ -12,6 +12,7 @@ mod entry;
 mod findings;
 mod graph;
 mod language;
+mod logic;
 mod matching;
 mod outputs;
 mod probe;
@@ -86,9 +87,10 @@ pub(crate) struct Function {
     stand_ins: Vec<(assemble::Linear, Scalar)>,
 }
 
-/// Whether the text has a function's header, as a formula or a log does not.
+/// Whether the text has a function's header or an `if` statement, as a formula or a log does not.
 pub(crate) fn is_function(text: &str) -> bool {
-    !matches!(syntax::detect(&text[..text.floor_char_boundary(LONGEST_SOURCE)]), Ok(None))
+    let text = &text[..text.floor_char_boundary(LONGEST_SOURCE)];
+    !matches!(syntax::detect(text), Ok(None)) || syntax::has_if_statement(text)
 }
 
 /// The names of all the collision tests in a text, likeliest first, as [`Choices::entry`] takes them.

@@ -123,15 +123,20 @@ pub struct Reading {
     pub function: Function,
     /// How nearly its answers are those of some question about two shapes, from 0 to 1.
     pub fit: f64,
+    /// The kinds of shape that its tests of types were answered by.
+    pub kinds: Vec<String>,
 }
 
 pub fn read<'a>(
     program: &'a Program<'a>,
     routine: usize,
+    kinds: &[&str],
     choices: &'a Choices,
 ) -> Outcome<Reading> {
     let header = &program.routines[routine].header;
-    let mut ran = run(program, routine, choices, Lessons::default())?;
+    let mut lessons = Lessons::default();
+    lessons.kinds.extend(kinds.iter().map(|&kind| kind.into()));
+    let mut ran = run(program, routine, choices, lessons)?;
     let mut all = matches(&ran, header, choices)?;
     let mut lessons = ran.lessons.clone();
     for shape in (0..2).filter(|&shape| choices.vertices[shape] > 0) {
@@ -214,5 +219,5 @@ pub fn read<'a>(
             excerpt(path)
         )));
     }
-    Ok(Reading { function, fit: likeliest.fit })
+    Ok(Reading { function, fit: likeliest.fit, kinds: ran.kinds })
 }

@@ -6,6 +6,7 @@ use super::engines::Libraries;
 use super::entry::{Entry, entries};
 use super::reading::{self, Reading};
 use super::syntax::{self, Outcome, Program, Span};
+use super::words::form_named;
 use super::{Answer, Choices, Function, LONGEST_SOURCE, Language};
 use crate::formula::{FormulaError, Precision};
 use crate::text::excerpt;
@@ -35,15 +36,15 @@ impl<'a> Source<'a> {
         };
         let detected = match choices.language {
             Some(language) => syntax::Detected { language, certain: true },
-            None => syntax::detect(text)?.ok_or_else(none)?,
+            None => syntax::detect(text)?.unwrap_or_else(|| syntax::detect_fragment(text)),
         };
         let mut program = syntax::parse(text, detected.language)?;
+        if entries(&program).is_empty() {
+            program = syntax::parse_fragment(text, detected.language).ok_or_else(none)?;
+        }
         program.libraries = Libraries::of(text, detected.language);
         let mut entries = entries(&program);
         entries.sort_by_key(|entry| -entry.rank);
-        if entries.is_empty() {
-            return Err(none());
-        }
         Ok(Self { program, is_language_certain: detected.certain, entries })
     }
 
@@ -54,9 +55,9 @@ impl<'a> Source<'a> {
     pub fn tests(&self, choices: &Choices) -> Vec<String> {
         let candidates = self.entries.iter().filter(|entry| entry.may_be_test);
         let tried = candidates.filter_map(|entry| {
-            let reading = reading::read(&self.program, entry.routine, choices);
+            let reading = reading::read(&self.program, entry.routine, &[], choices);
             let is_test = match &reading {
-                Ok(Reading { function, fit }) => {
+                Ok(Reading { function, fit, .. }) => {
                     entry.is_named || function.answer == Answer::Verdict && *fit >= FIT_OF_A_TEST
                 }
                 Err(_) => {
@@ -77,7 +78,46 @@ impl<'a> Source<'a> {
             tests.push((&self.entries[0], false));
         }
         tests.sort_by_key(|(_, runs)| !runs);
-        tests.into_iter().map(|(entry, _)| entry.name.clone()).collect()
+        tests.into_iter().flat_map(|(entry, _)| self.variants(entry, choices)).collect()
+    }
+
+    /// A function that tests the types of its shapes is one test for each kind that it handles. The
+    /// first has its plain name, and the others one such as `hits(Circle, Box)`.
+    fn variants(&self, entry: &Entry, choices: &Choices) -> Vec<String> {
+        let (kinds, mut names) =
+            (&self.program.routines[entry.routine].kinds, vec![entry.name.clone()]);
+        if kinds.len() < 2 {
+            return names;
+        }
+        let read = |kinds: &[&str]| reading::read(&self.program, entry.routine, kinds, choices);
+        let forms =
+            |kinds: &[String]| kinds.iter().map(|kind| form_named(kind)).collect::<Vec<_>>();
+        let first = read(&[]);
+        let mut seen: Vec<_> = first.iter().map(|reading| forms(&reading.kinds)).collect();
+        if seen == [[]] {
+            return names;
+        }
+        let mut faults: Vec<_> = first.err().into_iter().collect();
+        for pair in kinds.iter().flat_map(|&a| kinds.iter().map(move |&b| [a, b])) {
+            let chosen = match read(&pair) {
+                Ok(Reading { kinds, .. }) if !seen.contains(&forms(&kinds)) => {
+                    seen.push(forms(&kinds));
+                    kinds.join(", ")
+                }
+                // A pair that it does not handle fails at its header, and is no test.
+                Err(fault)
+                    if Span::of(&fault.span)
+                        != self.program.routines[entry.routine].header.span
+                        && !faults.contains(&fault) =>
+                {
+                    faults.push(fault);
+                    pair.join(", ")
+                }
+                _ => continue,
+            };
+            names.push(format!("{}({chosen})", entry.name));
+        }
+        names
     }
 
     fn names(&self) -> Vec<String> {
@@ -90,8 +130,12 @@ impl<'a> Source<'a> {
         let (program, names) = (&self.program, self.names());
         let listed =
             || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
-        let mut likely = self.entries.iter().filter(|entry| match &choices.entry {
-            Some(name) => *name == entry.name,
+        let mut chosen =
+            choices.entry.iter().flat_map(|it| it.split(['(', ',', ')'])).map(str::trim);
+        let (name, kinds): (_, Vec<_>) =
+            (chosen.next(), chosen.filter(|it| !it.is_empty()).collect());
+        let mut likely = self.entries.iter().filter(|entry| match name {
+            Some(name) => name == entry.name,
             None => entry.rank == self.entries[0].rank,
         });
         let Some(first) = likely.next() else {
@@ -100,7 +144,7 @@ impl<'a> Source<'a> {
             return Err(FormulaError::new(message, 0..program.text.len()));
         };
         let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
-        let read = |entry: &Entry| reading::read(program, entry.routine, choices);
+        let read = |entry: &Entry| reading::read(program, entry.routine, &kinds, choices);
         let Reading { mut function, .. } = read(first).or_else(|fault| {
             // Of several tests, the one for the shapes that are asked about is meant.
             let mut fitting = rivals.iter().filter(|_| choices.forms.is_some());

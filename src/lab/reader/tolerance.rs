@@ -62,10 +62,12 @@ pub fn tolerances(graph: &Graph, text: &str, verdict: usize, reads_lengths: bool
     }
     // Beside a plain coordinate or size, a number is more likely a size, or the `- 1` of a last pixel.
     let powers = dimensions(steps);
+    let measures_distance = steps.iter().any(|step| matches!(step.op, Op::Sqrt | Op::Hypot));
     let is_margin = |step: &&Step| {
         let is_length =
             |&at: &usize| powers[at] == 1.0 && !matches!(steps[core(steps, at)].op, Op::Input(_));
-        (step.op == Op::Add || step.op.is_test()) && step.used().iter().any(is_length)
+        let is_sum = step.op == Op::Add || step.op == Op::Subtract && measures_distance;
+        (is_sum || step.op.is_test()) && step.used().iter().any(is_length)
     };
     constants(graph, text, verdict, &|value, users| {
         is_small(value, users) || value <= PIXELS && users.iter().all(is_margin)

@@ -123,6 +123,11 @@ pub fn noun(word: &str) -> Option<Form> {
     find(&NOUNS, word).or_else(|| find(&NOUNS, word.strip_suffix('s')?))
 }
 
+/// The kind of shape that a name such as `CircleCollider` or `SHAPE_BOX` stands for.
+pub fn form_named(name: &str) -> Option<Form> {
+    words(name).iter().rev().find_map(|word| noun(word))
+}
+
 /// Parts words that run together, as in `minx`, `halfw` and `ballradius`.
 fn parted(chunk: &str) -> Vec<String> {
     let is_long = |word: &str| word.len() > 2 && (meaning(word).is_some() || noun(word).is_some());

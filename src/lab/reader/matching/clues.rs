@@ -154,8 +154,7 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
     let chain = &chain[(usize::from(of_this) + context.shared).min(chain.len() - 1)..];
     let holder = &inputs[chain[0]];
     let in_object = !is_vector(inputs, holder);
-    let nouns = |name: &str| words::words(name).iter().rev().find_map(|word| words::noun(word));
-    let noun = nouns(holder.ty.name).or_else(|| nouns(&holder.name));
+    let noun = words::form_named(holder.ty.name).or_else(|| words::form_named(&holder.name));
     let mut clue = Clue {
         input,
         quantity: Quantity::Unknown,

@@ -4,16 +4,21 @@ use super::{
     Doubt, Expr, Graph, Input, Kind, Language, Machine, Number, Outcome, Scalar, Type, Value,
 };
 use crate::formula::{Form, Typed};
-use crate::lab::reader::Passing;
+use crate::lab::reader::logic::settled;
 use crate::lab::reader::syntax::{Header, Parameter, RESULTS, Span};
 use crate::lab::reader::words::{self, Word, is_among};
+use crate::lab::reader::{Passing, entry};
+use crate::text::excerpt;
 
 /// The names of a field or a flag that says whether there is a hit.
 const HITS: &str = "hit hits collided colliding collides collision collide intersects intersecting intersect \
                     intersected overlaps overlapping overlap touching result found";
 /// The words of a string or a variant that says there is none.
 const MISSES: &str =
-    "none no miss missed nothing outside separate separated apart disjoint false null";
+    "none no miss missed nothing outside separate separated apart disjoint false null empty";
+
+/// How many of the things that were left out the user is told of.
+const MOST_TOLD: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Returned {
@@ -38,6 +43,8 @@ pub struct Run<'a> {
     pub outputs: Vec<(String, usize)>,
     /// The test that the function throws, if it ever may.
     pub raises: Option<usize>,
+    /// The kinds of shape that its tests of types were answered by.
+    pub kinds: Vec<String>,
     pub lessons: super::Lessons,
     pub doubts: Vec<Doubt>,
 }
@@ -85,12 +92,51 @@ impl<'a> Machine<'a> {
             return Err(header.span.fault("this function always throws"));
         }
         self.read_forgotten_sizes(header);
-        let changed = self.changes()?;
+        let mut changed = self.changes()?;
         let returned = match value {
-            Value::Nothing | Value::Unset => Returned::Verdict(self.verdict_by_effect(&changed)?),
-            _ => self.returned(value)?,
+            Value::Nothing | Value::Unset => {
+                self.verdict_by_effect(&changed).map(Returned::Verdict)
+            }
+            _ => self.returned(value, header.name),
         };
-        Ok(Ending { returned, changed, outputs: self.outputs(value) })
+        // If something was left out, that is most likely why there is no answer.
+        let first_fault = self.graph.faults.first().cloned();
+        let returned = match returned.map_err(|fault| first_fault.clone().unwrap_or(fault))? {
+            Returned::Vector { steps, exists } => {
+                let exists = settled(&mut self.graph, exists)?;
+                match steps.into_iter().try_for_each(|step| self.known_step(step)) {
+                    Ok(()) => Returned::Vector { steps, exists },
+                    Err(fault)
+                        if self.graph.known(exists).is_some() || entry::pushes(header.name) =>
+                    {
+                        return Err(fault);
+                    }
+                    Err(_) => Returned::Verdict(exists),
+                }
+            }
+            Returned::Number(step) => self.known_step(step).map(|()| Returned::Number(step))?,
+            Returned::Verdict(test) => Returned::Verdict(settled(&mut self.graph, test)?),
+        };
+        if let (Returned::Verdict(test), Some(fault)) = (returned, first_fault)
+            && self.graph.known(test).is_some()
+        {
+            return Err(fault);
+        }
+        let changes = changed.iter().map(|change| change.1).chain(self.lost_change);
+        if let Err(fault) = changes.into_iter().try_for_each(|step| self.known_step(step)) {
+            if entry::pushes(header.name) || entry::responds(header.name) {
+                return Err(fault);
+            }
+            changed.clear();
+        }
+        let mut outputs = self.outputs(value);
+        outputs.retain(|output| self.graph.unknown(output.1).is_none());
+        for fault in self.graph.faults.clone().into_iter().take(MOST_TOLD) {
+            let text = excerpt(self.program.text[fault.span.clone()].trim());
+            self.graph.at = Span::of(&fault.span);
+            self.doubt(format!("the code at `{text}` cannot be run here, so it is left out, and what it gives or moves is not checked"));
+        }
+        Ok(Ending { returned, changed, outputs })
     }
 
     pub(super) fn finish(mut self, Ending { returned, changed, outputs }: Ending) -> Run<'a> {
@@ -103,6 +149,12 @@ impl<'a> Machine<'a> {
             changed,
             outputs,
             raises,
+            kinds: self
+                .kinds
+                .into_iter()
+                .map(|it| it.1)
+                .filter(|it| words::form_named(it).is_some())
+                .collect(),
             lessons: self.lessons,
             doubts: self.doubts,
         }
@@ -140,7 +192,7 @@ impl<'a> Machine<'a> {
                         matches!(word, Word::Axis(_) | Word::Centre | Word::Position)
                     })
             });
-            let form = words::words(ty.name).iter().rev().find_map(|word| words::noun(word));
+            let form = words::form_named(ty.name);
             if is_of_centre || !is_bare || !matches!(form, Some(Form::Circle | Form::Rect)) {
                 continue;
             }
@@ -239,8 +291,15 @@ impl<'a> Machine<'a> {
     /// For a function that returns nothing: the flag that it sets, or whether it does anything.
     fn verdict_by_effect(&mut self, changed: &[(usize, usize)]) -> Outcome<usize> {
         let is_flag = |&(&cell, &value): &(&usize, &Value<'a>)| {
-            let is_truth = matches!(value, Value::Number(Number { scalar: Scalar::Bool, step }) if self.graph.known(step).is_none());
-            is_truth && self.cells[cell].input.is_some()
+            let (Value::Number(Number { scalar, step }), Some(input)) =
+                (value, self.cells[cell].input)
+            else {
+                return false;
+            };
+            let Input { name, number, .. } = &self.inputs[input];
+            let counts = number.is_none()
+                && (says_hit(name) || words::says(name, |word| word == Word::Count));
+            self.graph.known(step).is_none() && (scalar == Scalar::Bool || counts)
         };
         if let Some((_, &flag)) = self.writes.iter().find(is_flag) {
             self.doubt(
@@ -264,7 +323,7 @@ impl<'a> Machine<'a> {
         Ok(acts)
     }
 
-    fn returned(&mut self, value: Value<'a>) -> Outcome<Returned> {
+    fn returned(&mut self, value: Value<'a>, name: &str) -> Outcome<Returned> {
         let exists = self.exists(value)?;
         let is_optional = self.graph.known(exists).is_none();
         if self.is_vector(value)
@@ -281,7 +340,8 @@ impl<'a> Machine<'a> {
                 Returned::Number(number.step)
             }
             _ => {
-                let verdict = self.verdict(value, is_optional)?;
+                // A response that is asked for is taken to be for a hit.
+                let verdict = self.verdict(value, is_optional || entry::responds(name))?;
                 Returned::Verdict(self.truthy(verdict)?)
             }
         })
@@ -295,7 +355,7 @@ impl<'a> Machine<'a> {
                 Value::Either(at) if seen.insert(at) => {
                     pending.extend([self.eithers[at].1, self.eithers[at].2])
                 }
-                Value::Number(_) | Value::Text(_) => return false,
+                Value::Number(_) | Value::Text(_) | Value::Unknown(_) => return false,
                 Value::Object(id)
                     if self.objects[id].fields.iter().any(|&(_, cell)| {
                         matches!(
@@ -322,6 +382,8 @@ impl<'a> Machine<'a> {
                 return Ok(Value::truth(self.graph.nonzero(number.step)));
             }
             Value::Nothing | Value::Unset => false,
+            unknown @ Value::Unknown(_) => return Ok(unknown),
+            Value::Object(id) if let Some(unknown) = self.spoilt(id) => return Ok(unknown),
             Value::Text(text) | Value::Space(text) => {
                 self.doubt(
                     "every answer counts as a hit, except one such as `none`, `miss` or `outside`",
@@ -337,17 +399,30 @@ impl<'a> Machine<'a> {
             }
             Value::Object(id) => {
                 let fields = self.objects[id].fields.clone();
-                let is_truth = |machine: &Self, cell| {
-                    matches!(machine.read(cell), Value::Number(Number { scalar: Scalar::Bool, .. }))
+                let is_truth = |machine: &Self, cell| match machine.read(cell) {
+                    Value::Number(number) => {
+                        number.scalar == Scalar::Bool
+                            || machine.graph.is_flag(number.step) && !machine.is_vector(value)
+                    }
+                    Value::Unknown(_) | Value::Either(_) => true,
+                    _ => false,
                 };
-                let flag = fields
-                    .iter()
-                    .find(|(name, cell)| is_truth(self, *cell) && (says_hit(name) || name == "0"));
+                let is_first_flag = |machine: &Self, cell| {
+                    matches!(
+                        machine.read(cell),
+                        Value::Unknown(_) | Value::Number(Number { scalar: Scalar::Bool, .. })
+                    )
+                };
+                let flag = fields.iter().find(|(name, cell)| {
+                    is_truth(self, *cell) && says_hit(name)
+                        || name == "0" && is_first_flag(self, *cell)
+                });
                 let first = fields.first().filter(|(_, cell)| {
                     self.objects[id].ty.name == RESULTS
                         && !matches!(self.read(*cell), Value::Number(_))
                 });
                 match flag.or(first) {
+                    Some(&(_, cell)) if let Value::Number(number) = self.read(cell) => return self.truthy(number.into()).map(Value::truth),
                     Some(&(_, cell)) => return self.deeper(|machine| machine.verdict(machine.read(cell), true)),
                     None if is_optional => !fields.is_empty() || self.objects[id].input.is_some(),
                     None => return Err(self.beyond("what this function returns has no field such as `hit` to say whether the shapes collide")),

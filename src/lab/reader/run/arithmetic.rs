@@ -5,7 +5,7 @@ use crate::formula::{INFIX, Op, Precision, Typed};
 use crate::lab::reader::Passing;
 use crate::lab::reader::syntax::builtin_scalar;
 use crate::lab::reader::tolerance::PIXELS;
-use crate::lab::reader::words::{is_among, names_tolerance};
+use crate::lab::reader::words::{form_named, is_among, names_tolerance, plain};
 use crate::text::excerpt;
 
 impl<'a> Machine<'a> {
@@ -121,7 +121,7 @@ impl<'a> Machine<'a> {
         let size = self.graph.known(number.step).filter(|size| (1.0..=PIXELS).contains(size))?;
         let is_computed = self.graph.known(other.step).is_none()
             && !matches!(self.graph.formula.steps[other.step].op, Op::Input(_) | Op::Select);
-        if !is_among(op, "+ < <= > >=") || !is_computed || other.scalar < Scalar::F32 {
+        if !is_among(op, "+ - < <= > >=") || !is_computed || other.scalar < Scalar::F32 {
             return None;
         }
         let (typed, scalar) =
@@ -152,6 +152,20 @@ impl<'a> Machine<'a> {
             return Err(self.beyond("unsigned arithmetic in 64 bits cannot be run here"));
         }
         Ok(self.graph.convert(number, scalar))
+    }
+
+    pub(super) fn run_written_cast(
+        &mut self,
+        ty: Type<'a>,
+        operand: &'a Expr<'a>,
+    ) -> Outcome<Value<'a>> {
+        let is_checked = matches!(self.language, Language::CSharp | Language::GdScript)
+            && self.graph.at.start == operand.span.start;
+        if is_checked && form_named(ty.name).is_some() {
+            return self.downcast(operand, ty.name);
+        }
+        let value = self.eval(operand)?;
+        self.run_cast(value, ty)
     }
 
     /// A conversion that the text asks for.
@@ -264,12 +278,45 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn negate(&mut self, value: Value<'a>) -> Outcome<Value<'a>> {
-        if let Some(result) = self.own_operator("-", &[value])? {
+        if let Value::Unknown(_) = value {
+            return Ok(value);
+        } else if let Some(result) = self.own_operator("-", &[value])? {
             return Ok(result);
         } else if self.is_vector(value) {
             return self.each_axis(&[value], |machine, numbers| Ok(machine.negative(numbers[0])));
         }
         self.number(value).map(|number| self.negative(number).into())
+    }
+
+    pub(super) fn run_binary(
+        &mut self,
+        op: &'a str,
+        left: &'a Expr<'a>,
+        right: &'a Expr<'a>,
+    ) -> Outcome<Value<'a>> {
+        if matches!(op, "==" | "!=")
+            && let Some(holds) = self.kind_test(left, right)?
+        {
+            return Ok(Value::truth(self.graph.boolean(holds == (op == "=="))));
+        }
+        let leftmost = |it: &&'a Expr<'a>| {
+            if let Kind::Binary(_, left, _) = &it.kind { Some(&**left) } else { None }
+        };
+        if op == "^"
+            && let Some(Expr {
+                kind: Kind::Number(power @ ("2" | "2.0" | "2.0f" | "0.5"), _),
+                span,
+            }) = std::iter::successors(Some(right), leftmost).last()
+        {
+            let fix = if *power == "0.5" { "a square root" } else { "`x * x`" };
+            return Err(Span { start: left.span.end, end: span.end.max(left.span.end) }.fault(format!(
+                "this is most likely the bug: in {}, `^` is exclusive or, so `x ^ {power}` is not a power; write {fix}",
+                self.language.name()
+            )));
+        }
+        let (first, second) = (self.eval(left)?, self.eval(right)?);
+        let second = self.margin(op, first, right, second).map_or(second, Value::from);
+        self.binary(op, first, second)
     }
 
     pub(super) fn binary(
@@ -279,7 +326,10 @@ impl<'a> Machine<'a> {
         right: Value<'a>,
     ) -> Outcome<Value<'a>> {
         let (left, right) = (self.first_result(left)?, self.first_result(right)?);
-        if let Some(result) = self.own_operator(op, &[left, right])? {
+        if let Some(unknown) = [left, right].into_iter().find(|it| matches!(it, Value::Unknown(_)))
+        {
+            return Ok(unknown);
+        } else if let Some(result) = self.own_operator(op, &[left, right])? {
             return Ok(result);
         } else if matches!(op, "==" | "!=")
             && let Some(equal) = self.same(left, right)?
@@ -326,6 +376,14 @@ impl<'a> Machine<'a> {
             (Value::Text(_), _) | (_, Value::Text(_)) => {
                 return Err(self.beyond("a test of a name or a kind cannot be run here; paste the branch for one pair of shapes"));
             }
+            // Two bodies are taken to be free to collide.
+            _ if let [Some(a), Some(b)] = [left, right].map(|it| self.input_of(it))
+                && [a, b].iter().all(|&at| {
+                    is_among(&plain(&self.inputs[at].name), "id getid uid owner team parent")
+                }) =>
+            {
+                a == b
+            }
             _ if is_body(self, left) || is_body(self, right) => {
                 self.input_of(left) == self.input_of(right)
             }
@@ -371,6 +429,11 @@ impl<'a> Machine<'a> {
             "&" if of_truths => Number::truth(self.graph.and(a.step, b.step)),
             "|" if of_truths => Number::truth(self.graph.or(a.step, b.step)),
             "^" if of_truths => Number::truth(self.graph.test(Op::NotEqual, a.step, b.step)),
+            "|" if self.language == Language::JavaScript
+                && self.graph.known(b.step) == Some(0.0) =>
+            {
+                self.operate(Op::Trunc, &[a], scalar)
+            }
             "**" => self.power(a, b, scalar),
             "//" if self.language == Language::Python => self.floor_quotient(a, b),
             "//" => {

@@ -205,6 +205,10 @@ impl<'a> Machine<'a> {
     ) -> Outcome<()> {
         let id = match self.pointee(object) {
             Value::Object(id) => id,
+            Value::Unknown(_) => {
+                self.note_effect();
+                return Ok(());
+            }
             Value::Either(at) => {
                 return self
                     .on_present(at, |machine, object| {

@@ -60,6 +60,8 @@ impl<'a> Machine<'a> {
         }
         if let Some(value) = self.special_form(callee, items)? {
             return Ok(value);
+        } else if let Some(value) = self.kind_call(callee, items)? {
+            return Ok(value);
         }
         let (callee, element) = match &callee.kind {
             Kind::Generic(inner, element) => (&**inner, element.name),
@@ -93,6 +95,8 @@ impl<'a> Machine<'a> {
         match found {
             Some(value) => Ok(value),
             None if is_statement => self.pass_over(name, object, &arguments),
+            None if let Some(made) = self.result_constructor(object, name, &arguments) => Ok(made),
+            None if let Some(unknown @ Value::Unknown(_)) = object => Ok(unknown),
             None => self.at(callee.span, |machine| Err(machine.undefined(name))),
         }
     }
@@ -266,6 +270,10 @@ impl<'a> Machine<'a> {
                 self.is_close([a, b], named("rel_tol"), named("abs_tol"))?
             }
             ("static_cast", &[value]) => self.run_cast(value, Type::named(element))?,
+            ("Some" | "make_optional", &[unknown @ Value::Unknown(_)]) => {
+                self.record(Type::default(), [("value".into(), unknown)])
+            }
+            ("make_tuple" | "make_pair", _) => self.list(values),
             (
                 "Some" | "Ok" | "Number" | "make_optional" | "tuple" | "list" | "array" | "asarray",
                 &[value],
@@ -282,6 +290,8 @@ impl<'a> Machine<'a> {
             {
                 self.construct(space, arguments)?
             }
+            ("of" | "ofNullable", &[value]) if space.name == "Optional" => value,
+            ("empty", []) if space.name == "Optional" => Value::Nothing,
             _ if self.is_constructible(ty) => self.construct(ty, arguments)?,
             _ => {
                 return self

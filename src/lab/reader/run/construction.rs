@@ -3,7 +3,7 @@
 use super::calls::Given;
 use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
-use crate::lab::reader::words::is_among;
+use crate::lab::reader::words::{is_among, plain, words};
 
 impl<'a> Machine<'a> {
     /// Whether a call of this name makes an object.
@@ -135,9 +135,70 @@ impl<'a> Machine<'a> {
         } else if names.is_empty() && is_among(ty.name, "Point Point2D") && values.len() == 2 {
             names = vec!["x", "y"];
         }
-        let name = |(at, given): (usize, &Given<'a>)| {
-            given.name.or(names.get(at).copied()).map_or(at.to_string(), String::from)
+        let fields = self.field_names(&names, arguments);
+        self.filled(ty, fields.into_iter().zip(values).collect())
+    }
+
+    /// The fields that a constructor's arguments go to. Where its type is not `declared`, a yes or no
+    /// is taken to say whether there is a hit, and any other argument is named by its variable.
+    fn field_names(&self, declared: &[&str], arguments: &[Given<'a>]) -> Vec<String> {
+        let is_truth =
+            |it: &Given| matches!(it.value, Value::Number(Number { scalar: Scalar::Bool, .. }));
+        let flag = arguments.iter().position(is_truth);
+        let is_number = |it: &Given<'a>| match self.input_of(it.value) {
+            Some(input) => self.is_number_input(input),
+            None => matches!(it.value, Value::Number(_)),
         };
-        self.filled(ty, arguments.iter().enumerate().map(name).zip(values).collect())
+        let is_vector = flag.is_none() && arguments.len() == 2 && arguments.iter().all(is_number);
+        let mut names: Vec<String> = Vec::new();
+        for (at, given) in arguments.iter().enumerate() {
+            let variable = given
+                .expr
+                .and_then(|expr| expr.last_name())
+                .filter(|name| !names.iter().any(|it| it == name));
+            names.push(match given.name.or(declared.get(at).copied()) {
+                Some(name) => name.into(),
+                None if flag == Some(at) => "hit".into(),
+                None if is_vector => at.to_string(),
+                None => variable.map_or(format!("argument{}", at + 1), String::from),
+            });
+        }
+        names
+    }
+
+    /// An undefined call that plainly makes a result, such as `Contact::new(…)` or `Hit.none()`.
+    pub(super) fn result_constructor(
+        &mut self,
+        object: Option<Value<'a>>,
+        name: &'a str,
+        arguments: &[Given<'a>],
+    ) -> Option<Value<'a>> {
+        let all = words(name);
+        let Type { name: returns, element, .. } = self.frame.returns;
+        let is_type = [returns, element].contains(&name)
+            || name.starts_with(char::is_uppercase)
+                && (self.language.is_indented() || self.language == Language::Rust);
+        let ty = match object {
+            Some(Value::Space(_))
+                if is_among(&plain(name), "none miss empty nohit nocollision") =>
+            {
+                return Some(Value::Nothing);
+            }
+            Some(Value::Space(_)) | None if is_type => name,
+            Some(Value::Space(space)) if is_among(&plain(name), "new create of make") => space,
+            None if all.len() > 1 && is_among(&all[0], "new make create") => name,
+            _ => return None,
+        };
+        let fields = self.field_names(&[], arguments);
+        let values = arguments.iter().map(|given| given.value);
+        // Nothing says what it does with two numbers, so they make no vector.
+        let fields = fields.into_iter().map(|name| {
+            if name.len() == 1 && !name.contains(char::is_lowercase) {
+                format!("argument{name}")
+            } else {
+                name
+            }
+        });
+        Some(self.record(Type::named(ty), fields.zip(values)))
     }
 }

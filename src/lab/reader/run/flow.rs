@@ -6,6 +6,7 @@ use std::mem::replace;
 use super::{Cell, Expr, Kind, Machine, Outcome, Value};
 use crate::formula::Op;
 use crate::lab::reader::Language;
+use crate::lab::reader::logic::settled;
 
 /// The most rounds of one loop, and items of one list.
 pub const MOST_ROUNDS: usize = 256;
@@ -111,13 +112,43 @@ impl<'a> Machine<'a> {
 
     /// Notes that the function throws if it gets here and the test holds.
     pub(super) fn raise_if(&mut self, test: usize) -> Outcome<()> {
-        if self.running && self.graph.known(test) != Some(0.0) {
+        if self.running && self.graph.known(test) != Some(0.0) && self.graph.unknown(test).is_none()
+        {
             self.spend(self.exits.len() + self.within.len())?;
             let reached = self.reached(0, self.exits.iter().map(|exit| exit.test).collect());
             let raises = self.graph.and(reached, test);
-            self.raises = self.graph.or(self.raises, raises);
+            // A throw that only an unknown leads to is taken not to happen.
+            if let Ok(raises) = settled(&mut self.graph, raises) {
+                self.raises = self.graph.or(self.raises, raises);
+            }
         }
         Ok(())
+    }
+
+    /// `try`, whose handler runs where its body throws.
+    pub(super) fn run_try(
+        &mut self,
+        body: &'a Expr<'a>,
+        handler: &'a Expr<'a>,
+    ) -> Outcome<Value<'a>> {
+        let (no, exits) = (self.graph.boolean(false), self.exits.len());
+        let outer = replace(&mut self.raises, no);
+        let outcome = self.eval(body);
+        let throws = replace(&mut self.raises, outer);
+        outcome?;
+        if throws == no {
+            return Ok(Value::Nothing);
+        }
+        // Where the body throws, it does not get to its own returns.
+        let goes_on = self.graph.not(throws);
+        for at in exits..self.exits.len() {
+            self.exits[at].test = self.graph.and(goes_on, self.exits[at].test);
+        }
+        let was_running = replace(&mut self.running, true);
+        self.branch(throws, |machine, holds| {
+            machine.running = holds || was_running;
+            if holds { machine.eval(handler) } else { Ok(Value::Nothing) }
+        })
     }
 
     /// Runs `round` until it says that it was the last.
@@ -151,6 +182,7 @@ impl<'a> Machine<'a> {
     ) -> Outcome<Value<'a>> {
         self.repeat(|machine, _| {
             let holds = machine.condition(test)?;
+            machine.known_step(holds)?;
             if machine.graph.known(holds) == Some(0.0) {
                 return Ok(false);
             }
@@ -202,6 +234,7 @@ impl<'a> Machine<'a> {
     /// A whole number that does not depend on the shapes.
     pub(super) fn count(&mut self, value: Value<'a>) -> Outcome<i64> {
         let number = self.number(value)?;
+        self.known_step(number.step)?;
         let known = self.graph.known(number.step).map(|known| known as i64);
         known.ok_or_else(|| {
             self.beyond("an index or a count that depends on the inputs cannot be run here")

@@ -52,6 +52,8 @@ pub struct Lessons {
     pub(super) sized: BTreeSet<(String, usize)>,
     /// These types share the name of an engine's rectangle, but not its members.
     pub(super) foreign: BTreeSet<String>,
+    /// The kinds of shape that are chosen for the inputs whose types are tested, in that order.
+    pub kinds: Vec<String>,
     /// The lengths of lists.
     pub counts: BTreeMap<String, usize>,
 }
@@ -154,6 +156,13 @@ impl<'a> Machine<'a> {
         if self.inputs[input].ty.name.is_empty() {
             self.inputs[input].ty = Type { name: ty.name, element: ty.element, ..Type::default() };
         }
+    }
+
+    /// Whether an input's use, type or name shows it to be one number.
+    pub(super) fn is_number_input(&self, input: usize) -> bool {
+        let Input { name, ty, number, .. } = &self.inputs[input];
+        let is_typed = matches!(self.scalar_of(*ty), Ok(Some(_))) && ty.passing == <_>::default();
+        number.is_some() || is_typed || words::names_number(name) && !self.is_structured(input)
     }
 
     pub(super) fn is_structured(&self, input: usize) -> bool {

@@ -173,11 +173,11 @@ impl<'a> Machine<'a> {
         let is_for_vectors = self.is_vector_type(space) || full.starts_with("vector");
         let is_lifted = values.iter().any(|&value| self.is_vector(value) && !self.is_list(value))
             || values.len() > 1 && values.iter().any(|&value| self.is_vector(value));
-        if is_for_vectors && is_among(unprefixed(&full), "abs min max clamp") {
+        if let Some(value) = self.table_call(call)? {
+            return Ok(Some(value));
+        } else if is_for_vectors && is_among(unprefixed(&full), "abs min max clamp") {
             values.iter().try_for_each(|&value| self.components(value).map(drop))?;
             return self.on_each_axis(call);
-        } else if let Some(value) = self.table_call(call)? {
-            return Ok(Some(value));
         } else if is_lifted {
             return self.on_each_axis(call);
         }

@@ -46,6 +46,9 @@ impl<'a> Machine<'a> {
 
     pub(super) fn length(&mut self, list: Value<'a>) -> Outcome<Value<'a>> {
         let Value::Object(id) = self.pointee(list) else {
+            if let Value::Unknown(_) = list {
+                return Ok(list);
+            }
             return Err(self.beyond("a list whose items depend on the shapes cannot be run here"));
         };
         let step = match self.objects[id].input {

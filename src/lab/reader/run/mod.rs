@@ -12,6 +12,7 @@ mod construction;
 mod flow;
 mod inlining;
 mod inputs;
+mod kinds;
 mod library;
 mod lists;
 mod maths;
@@ -19,6 +20,7 @@ mod names;
 mod outputs;
 mod rectangles;
 mod rows;
+mod unknown;
 mod values;
 mod vectors;
 
@@ -90,6 +92,12 @@ struct Machine<'a> {
     effect: Cell,
     /// The statement that is being run, if it is a call whose value is not used.
     discarded: Option<Span>,
+    /// Each input whose type is tested, by its path, with the kind that it is taken to be.
+    kinds: Vec<(String, String)>,
+    /// The first unknown that code which may have changed a shape was left out for.
+    lost_change: Option<usize>,
+    /// Whether a limit has been passed, which ends the run whatever it was met in.
+    is_exhausted: bool,
     doubts: Vec<Doubt>,
     work: usize,
     depth: usize,
@@ -140,6 +148,9 @@ impl<'a> Machine<'a> {
             raises: no,
             effect: 0,
             discarded: None,
+            kinds: Vec::new(),
+            lost_change: None,
+            is_exhausted: false,
             doubts: Vec::new(),
             work,
             depth: 0,
@@ -165,6 +176,7 @@ impl<'a> Machine<'a> {
     fn spend(&mut self, work: usize) -> Outcome<()> {
         self.work += work;
         if self.work > MOST_WORK || self.graph.formula.steps.len() > MOST_STEPS {
+            self.is_exhausted = true;
             let limits = format!("{MOST_STEPS} operations or {MOST_WORK} expressions");
             return Err(self.beyond(format!(
                 "with its helpers and loops written out, the function passes the limit of {limits}"
@@ -178,6 +190,7 @@ impl<'a> Machine<'a> {
         // Looking a name up takes longer in a longer text.
         self.spend(1 + self.program.text.len() / 8000)?;
         if self.depth == DEEPEST {
+            self.is_exhausted = true;
             return Err(self.beyond(format!(
                 "calls and brackets nest deeper here than the limit of {DEEPEST}"
             )));
@@ -206,7 +219,19 @@ impl<'a> Machine<'a> {
     }
 
     fn eval(&mut self, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
-        self.at(expr.span, |machine| machine.eval_kind(expr))
+        let is_statement = matches!(
+            expr.kind,
+            Kind::Assign(..)
+                | Kind::Declare { .. }
+                | Kind::While { .. }
+                | Kind::Each { .. }
+                | Kind::If(..)
+                | Kind::Return(_)
+                | Kind::Try(..)
+        );
+        self.at(expr.span, |machine| {
+            machine.or_unknown(expr, is_statement, |it| it.eval_kind(expr))
+        })
     }
 
     fn condition(&mut self, expr: &'a Expr<'a>) -> Outcome<usize> {
@@ -229,21 +254,26 @@ impl<'a> Machine<'a> {
             Kind::Generic(inner, _) => self.eval(inner),
             Kind::Index(list, index) => {
                 let (list, index) = (self.eval(list)?, self.eval(index)?);
+                if let Value::Unknown(_) = list {
+                    return Ok(list);
+                }
                 let key = self.key(list, index)?;
                 self.member(list, &key)
             }
             Kind::Call(callee, arguments) => self.run_call(callee, arguments),
             Kind::Unary(op, operand) => self.run_unary(op, operand),
             Kind::Binary(op @ ("&&" | "||" | "??"), left, right) => self.run_logic(op, left, right),
-            Kind::Binary(op, left, right) => {
-                let (first, second) = (self.eval(left)?, self.eval(right)?);
-                let second = self.margin(op, first, right, second).map_or(second, Value::from);
-                self.binary(op, first, second)
+            Kind::Binary(op, left, right) => self.run_binary(op, left, right),
+            Kind::Cast(ty, operand) => self.run_written_cast(*ty, operand),
+            Kind::IsA(operand, ty, name) => {
+                let (value, holds) = self.is_a(operand, ty.name)?;
+                if let Some(name) = name {
+                    self.declare(name, Type::default(), value, true)?;
+                }
+                Ok(Value::truth(self.graph.boolean(holds)))
             }
-            Kind::Cast(ty, operand) => {
-                let value = self.eval(operand)?;
-                self.run_cast(value, *ty)
-            }
+            Kind::Unparsed(fault) => Err((**fault).clone()),
+            Kind::Try(body, handler) => self.run_try(body, handler),
             Kind::Record(ty, items) => self.run_record(*ty, items),
             Kind::New(ty, items) => {
                 let arguments = self.arguments(items)?;

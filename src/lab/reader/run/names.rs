@@ -3,7 +3,7 @@
 use super::library::Call;
 use super::{Cell, Expr, Kind, Language, Machine, Outcome, Type, Value};
 use crate::lab::reader::engines::Spelling;
-use crate::lab::reader::syntax::{Category, Purpose, builtin_scalar};
+use crate::lab::reader::syntax::{Category, Purpose, Variable, builtin_scalar};
 use crate::lab::reader::words::{self, is_among};
 use crate::text::excerpt;
 
@@ -52,7 +52,13 @@ impl<'a> Machine<'a> {
         let routine = program.routines.iter().position(|routine| routine.header.name == name);
         let is_owner = program.routines.iter().any(|routine| routine.header.owner == Some(name))
             || program.variables.iter().any(|variable| variable.owner == Some(name));
-        if let Some(value) = variable.map_or(Ok(None), |variable| self.constant(variable))? {
+        let is_import = |variable: &&Variable| {
+            let text = |value: &Expr| &program.text[value.span.range()];
+            matches!(&variable.value, Some(Ok(value)) if text(value).starts_with("require"))
+        };
+        if variable.filter(is_import).is_some() {
+            return Ok(Value::Space(name));
+        } else if let Some(value) = variable.map_or(Ok(None), |variable| self.constant(variable))? {
             return Ok(value);
         } else if is_owner
             && (variable.is_none()
@@ -101,7 +107,9 @@ impl<'a> Machine<'a> {
 
     pub(super) fn member(&mut self, object: Value<'a>, name: &str) -> Outcome<Value<'a>> {
         let id = match self.pointee(object) {
+            Value::Object(id) if let Some(unknown) = self.spoilt(id) => return Ok(unknown),
             Value::Object(id) => id,
+            unknown @ Value::Unknown(_) => return Ok(unknown),
             Value::Either(at) => {
                 return self.on_present(at, |machine, object| machine.member(object, name));
             }

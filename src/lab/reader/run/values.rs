@@ -25,6 +25,8 @@ pub enum Value<'a> {
     Either(usize),
     /// A namespace, a module or a type.
     Space(&'a str),
+    /// What could not be worked out, with the step that stands for it as a number.
+    Unknown(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +49,8 @@ pub struct Object<'a> {
     pub is_copy: bool,
     /// How many tests stood around the code that made it.
     pub depth: usize,
+    /// Holds an unknown once code that was left out may have changed it.
+    pub spoilt: Option<Cell>,
 }
 
 impl Object<'_> {
@@ -218,6 +222,10 @@ impl<'a> Machine<'a> {
     pub(super) fn number(&mut self, value: Value<'a>) -> Outcome<Number> {
         let found = match self.pointee(value) {
             Value::Number(number) => return Ok(number),
+            Value::Unknown(step) => return Ok(Number { step, scalar: self.usual_float() }),
+            Value::Object(id) if let Some(unknown) = self.spoilt(id) => {
+                return self.number(unknown);
+            }
             Value::Object(id) if let Some(input) = self.objects[id].input => {
                 return self.leaf(input);
             }
@@ -252,7 +260,9 @@ impl<'a> Machine<'a> {
                 let zero = self.graph.whole(0);
                 return Ok(self.graph.test(crate::formula::Op::Greater, size, zero));
             }
-            Value::Number(number) => return Ok(self.graph.nonzero(number.step)),
+            Value::Number(Number { step, .. }) | Value::Unknown(step) => {
+                return Ok(self.graph.nonzero(step));
+            }
             Value::Either(at) => {
                 let truth =
                     self.on_both(at, |machine, value| machine.truthy(value).map(Value::truth))?;
@@ -287,6 +297,8 @@ impl<'a> Machine<'a> {
             let truth =
                 self.on_both(at, |machine, value| machine.exists(value).map(Value::truth))?;
             return Ok(self.number(truth)?.step);
+        } else if let Value::Unknown(_) = value {
+            return self.truthy(value);
         }
         Ok(self.graph.boolean(!matches!(value, Value::Nothing | Value::Unset)))
     }
@@ -345,7 +357,10 @@ impl<'a> Machine<'a> {
         if !is_copied {
             return Ok(value);
         }
-        let mut copy = Object { is_copy: true, ..self.objects[id].clone() };
+        if let Some(unknown) = self.spoilt(id) {
+            return Ok(unknown);
+        }
+        let mut copy = Object { is_copy: true, spoilt: None, ..self.objects[id].clone() };
         for (_, cell) in &mut copy.fields {
             let (field, ty) = (self.read(*cell), self.cells[*cell].ty);
             let is_own = ty.passing == Passing::Value;

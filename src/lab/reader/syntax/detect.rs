@@ -192,3 +192,38 @@ pub fn detect(text: &str) -> Outcome<Option<Detected>> {
     };
     Ok(Some(Detected { language, certain: true }))
 }
+
+/// Whether a line starts with an `if` that compares something, as no formula or log does.
+pub fn has_if_statement(text: &str) -> bool {
+    let tokens = tokens(text, None);
+    let is_if = |at: usize| {
+        tokens[at].text == "if" && (tokens[at].indent.is_some() || tokens[at - 1].text == ";")
+    };
+    (0..tokens.len()).find(|&at| is_if(at)).is_some_and(|at| {
+        let has = |any: &[&str]| tokens[at..].iter().any(|token| any.contains(&token.text));
+        has(&["<", "<=", ">", ">=", "==", "==="]) && has(&["(", "{", ":", "then"])
+    })
+}
+
+/// The likeliest language of statements that have no function around them.
+pub fn detect_fragment(text: &str) -> Detected {
+    let cues = Cues { text, tokens: tokens(text, None) };
+    let has_colon = text.lines().any(|line| line.trim_end().ends_with(':'));
+    let language = match () {
+        () if cues.any("then | local _") => Language::Lua,
+        () if has_colon && cues.any("var _ | . distance_to") && !cues.any("pygame | math .") => {
+            Language::GdScript
+        }
+        () if has_colon || cues.any("and | or | math .") && !cues.any(";") => Language::Python,
+        () if cues.any("let mut | f32 | f64 | . powi | . sqrt ( ) | . abs ( )") => Language::Rust,
+        () if cues.any(
+            "float _ | double _ | int _ | bool _ | boolean _ | auto _ | Mathf | Math . Aa",
+        ) =>
+        {
+            return cues.c_family();
+        }
+        () if cues.any("var _ | let _ | const _ = | === | Math . | this .") => Language::JavaScript,
+        () => return cues.c_family(),
+    };
+    Detected { language, certain: true }
+}

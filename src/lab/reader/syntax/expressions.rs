@@ -28,6 +28,7 @@ fn infix(text: &str, language: Language) -> Option<(&str, u8)> {
         "is" if matches!(language, Python | CSharp) => ("==", equality),
         "!=" | "!==" | "~=" => ("!=", equality),
         "<" | "<=" | ">" | ">=" => (text, COMPARISON),
+        "in" if language.is_indented() => (text, COMPARISON),
         "<<" | ">>" => (text, 14),
         ".." if language == Lua => (text, 14),
         "+" | "-" => (text, 15),
@@ -151,6 +152,11 @@ impl<'a> Parser<'a> {
                     left = Kind::Cast(ty, left.into()).at(parser.since(start));
                     continue;
                 }
+                if weakest <= COMPARISON && parser.at_type_test() {
+                    parser.deepen()?;
+                    left = parser.type_test(left)?;
+                    continue;
+                }
                 let Some((op, strength, tokens)) = parser.operator().filter(|op| op.1 >= weakest)
                 else {
                     return Ok(left);
@@ -171,6 +177,25 @@ impl<'a> Parser<'a> {
                 };
             }
         })
+    }
+
+    /// Whether `instanceof` comes next, or an `is` that a type follows.
+    fn at_type_test(&self) -> bool {
+        let named = self.peek(1 + usize::from(self.peek(1).text == "not"));
+        let has_is = matches!(self.language, CSharp | GdScript);
+        self.text() == "instanceof"
+            || self.text() == "is" && has_is && named.class == Class::Name && named.text != "null"
+    }
+
+    fn type_test(&mut self, value: Expr<'a>) -> Outcome<Expr<'a>> {
+        self.take();
+        let (is_negated, start, mut ty) = (self.accept("not"), value.span, Type::default());
+        self.type_name(&mut ty).ok_or_else(|| self.unexpected("a type"))?;
+        let binds =
+            self.language.is_c_like() && self.at_name(0) && !matches!(self.text(), "and" | "or");
+        let name = binds.then(|| self.pattern().map(Box::new)).transpose()?;
+        let test = Kind::IsA(value.into(), ty, name).at(self.since(start));
+        Ok(if is_negated { Kind::Unary("!", test.into()).at(self.since(start)) } else { test })
     }
 
     /// In Rust's `a as f32 < b`, the `<` opens no generics.
@@ -206,6 +231,11 @@ impl<'a> Parser<'a> {
         if language == JavaScript && token.text == "void" && self.peek(1).text == "0" {
             self.go_to(self.next + 2);
             return Ok(Kind::Nothing.at(self.since(token.span)));
+        }
+        if language == JavaScript && self.accept("typeof") {
+            let (name, operand) =
+                (Kind::Name("typeof").at(token.span), self.operators(PREFIX + 1)?);
+            return Ok(Kind::Call(name.into(), vec![(None, operand)]).at(self.since(token.span)));
         }
         let (op, strength) = match token.text {
             "not" | "!" if language.is_indented() => ("!", NOT),

@@ -3,11 +3,14 @@
 use super::tokens::{Class, Token};
 use super::tree::{Outcome, Span};
 use crate::lab::reader::Doubt;
+use crate::lab::reader::words::is_among;
 use crate::text::excerpt;
 
 /// The tokens that macros may add up to, and how deeply they may nest.
 const MOST_TOKENS: usize = 400_000;
 const DEEPEST: usize = 32;
+/// How far an `#if` is searched for a function.
+const MOST_LINES_AHEAD: usize = 400;
 
 struct Macro<'a> {
     name: &'a str,
@@ -98,30 +101,116 @@ impl<'a> Expander<'a> {
     }
 }
 
-/// The tokens without directives, as a compiler that is given no definitions would see them.
+impl Expander<'_> {
+    /// The value of the condition of an `#if`, in which a name that is no macro is 0.
+    fn value(&self, tokens: &[Token], depth: usize) -> i64 {
+        let outermost = |ops: &str| {
+            let mut open = 0;
+            tokens.iter().rposition(|token| {
+                open += i32::from(token.text == ")") - i32::from(token.text == "(");
+                open == 0 && is_among(token.text, ops)
+            })
+        };
+        let inner = |tokens| if depth < DEEPEST / 4 { self.value(tokens, depth + 1) } else { 0 };
+        if let Some(at) = ["||", "&&", "== !=", "< <= > >="].into_iter().find_map(outermost) {
+            let (a, b) = (inner(&tokens[..at]), inner(&tokens[at + 1..]));
+            return i64::from(match tokens[at].text {
+                "||" => a != 0 || b != 0,
+                "&&" => a != 0 && b != 0,
+                "!=" => a != b,
+                op => {
+                    op.contains('=') && a == b
+                        || op.starts_with('<') && a < b
+                        || op.starts_with('>') && a > b
+                }
+            });
+        }
+        match tokens {
+            [Token { text: "!", .. }, rest @ ..] => i64::from(inner(rest) == 0),
+            [Token { text: "(", .. }, inside @ .., _] => inner(inside),
+            [Token { text: "defined", .. }, name] | [Token { text: "defined", .. }, _, name, _] => {
+                i64::from(self.find(name.text).is_some())
+            }
+            [Token { text: "true", .. }] => 1,
+            [name] if let Some(found) = self.find(name.text) => match &found.body[..] {
+                [] => 1,
+                [one] => one.text.parse().unwrap_or(0),
+                _ => 0,
+            },
+            [number] => number.text.parse().unwrap_or(0),
+            _ => 0,
+        }
+    }
+}
+
+/// Whether the lines up to the end of an `#if` define a function, and have no other branch.
+fn holds_only_definition(lines: &[&[Token]]) -> bool {
+    let (mut depth, mut last, mut has_function) = (0, "", false);
+    for line in lines.iter().take(MOST_LINES_AHEAD) {
+        match line {
+            [Token { text: "#", .. }, directive, ..] => match directive.text {
+                "if" | "ifdef" | "ifndef" => depth += 1,
+                "else" | "elif" if depth == 0 => return false,
+                "endif" if depth == 0 => break,
+                "endif" => depth -= 1,
+                _ => {}
+            },
+            _ => {
+                for token in *line {
+                    has_function |= is_among(last, ") const") && is_among(token.text, "{ =>");
+                    last = token.text;
+                }
+            }
+        }
+    }
+    has_function
+}
+
+/// The tokens without directives, as a compiler that is given no definitions would see them. But
+/// functions that only an undefined name hides are read, since they were pasted to be tested.
 pub fn preprocess<'a>(tokens: &[Token<'a>], doubts: &mut Vec<Doubt>) -> Outcome<Vec<Token<'a>>> {
     let (mut expander, mut out, mut pending) = (Expander::default(), Vec::new(), Vec::new());
     // For each open `#if`: whether this part is read, and whether an earlier one was.
     let mut open: Vec<(bool, bool)> = Vec::new();
-    for line in tokens.chunk_by(|_, next| next.indent.is_none()) {
+    // For each open brace, whether it follows a function's header or a test.
+    let (mut braces, mut last) = (Vec::new(), "");
+    let lines: Vec<_> = tokens.chunk_by(|_, next| next.indent.is_none()).collect();
+    for (at, &line) in lines.iter().enumerate() {
         let reading = open.last().is_none_or(|&(read, _)| read);
         let [Token { text: "#", .. }, directive, rest @ ..] = line else {
-            if reading || line[0].class == Class::End {
-                pending.extend(line);
+            for token in line.iter().filter(|token| reading || token.class == Class::End) {
+                match token.text {
+                    "{" => braces.push(
+                        braces.last() == Some(&true) || is_among(last, ") const override noexcept"),
+                    ),
+                    "}" => drop(braces.pop()),
+                    _ => {}
+                }
+                last = token.text;
+                pending.push(*token);
             }
             continue;
         };
         out.extend(expander.expand(&std::mem::take(&mut pending), 0)?);
         let subject = rest.first().map_or("", |token| token.text);
-        let holds = match directive.text {
+        let mut holds = match directive.text {
             "ifdef" | "ifndef" => expander.find(subject).is_some() == (directive.text == "ifdef"),
-            "if" | "elif" => matches!(subject, "1" | "true" | "!"),
+            "if" | "elif" => expander.value(rest, 0) != 0,
             _ => true,
         };
-        let span: Span = directive.span.to(line[line.len() - 1].span);
-        if reading && !holds && !matches!(subject, "0" | "false" | "__cplusplus") {
+        let is_undefined = |token: &Token| {
+            token.class == Class::Name
+                && !is_among(token.text, "defined false __cplusplus")
+                && expander.find(token.text).is_none()
+        };
+        if reading && !holds && rest.iter().any(is_undefined) {
+            holds = directive.text != "elif"
+                && braces.last() != Some(&true)
+                && holds_only_definition(&lines[at + 1..]);
+            let span: Span = directive.span.to(line[line.len() - 1].span);
             let subject = excerpt(&rest.iter().map(|token| token.text).collect::<String>());
-            doubts.push(span.doubt(format!("the lines that hang on `{subject}` are left out")));
+            let fate = if holds { "read" } else { "left out" };
+            doubts.push(span.doubt(format!("the lines that hang on `{subject}` are {fate}")));
         }
         match (directive.text, rest) {
             ("define", [name, body @ ..]) if reading => expander.define(*name, body),

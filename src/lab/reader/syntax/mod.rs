@@ -5,21 +5,25 @@
 
 mod detect;
 mod expressions;
+mod fragments;
 mod items;
 mod macros;
 mod operands;
+mod recovery;
 mod scripts;
 mod statements;
 mod tokens;
 mod tree;
 mod types;
 
-pub use detect::{Detected, detect};
-use tokens::{Class, Token};
+pub use detect::{Detected, detect, detect_fragment, has_if_statement};
+pub use fragments::parse_fragment;
+pub use tokens::{Class, Token, tokens};
 pub use tree::*;
 pub use types::builtin_scalar;
 
 use crate::formula::{FormulaError, Precision};
+use crate::lab::reader::words::form_named;
 use crate::lab::reader::{Language, Scalar};
 use crate::text::excerpt;
 
@@ -55,7 +59,7 @@ pub fn expressions(text: &str) -> Outcome<Vec<Expr<'_>>> {
 }
 
 fn parser(text: &str, language: Language) -> Outcome<Parser<'_>> {
-    let (mut tokens, mut doubts) = (tokens::tokens(text, Some(language)), Vec::new());
+    let (mut tokens, mut doubts) = (tokens(text, Some(language)), Vec::new());
     if language.is_c_like() {
         tokens = macros::preprocess(&tokens, &mut doubts)?;
     }
@@ -182,9 +186,9 @@ impl<'a> Parser<'a> {
             return token.span.fault(format!("the text ends where {wanted} is expected"));
         }
         let found = excerpt(token.text);
-        token
-            .span
-            .beyond(format!("reading this as {language}, {wanted} is expected, not `{found}`"))
+        token.span.beyond(format!(
+            "the lab cannot follow this as {language}: it looks for {wanted}, and finds `{found}`"
+        ))
     }
 
     /// Counts one more level of nesting, until the enclosing [`Self::nested`] ends.
@@ -236,7 +240,19 @@ impl<'a> Parser<'a> {
         let called =
             tokens.windows(2).filter(|pair| pair[0].class == Class::Name && pair[1].text == "(");
         let deciding = ["<", "<=", ">", ">=", "==", "===", "true", "false", "True", "False"];
+        let mut kinds = Vec::new();
+        let is_kind = |token: &&Token| {
+            token.class == Class::Text || token.text.starts_with(char::is_uppercase)
+        };
+        for name in tokens.iter().filter(is_kind).map(|token| token.text.trim_matches(['"', '\'']))
+        {
+            let form = form_named(name).filter(|_| !name.contains(' '));
+            if form.is_some() && kinds.iter().all(|known: &&str| form_named(known) != form) {
+                kinds.push(name);
+            }
+        }
         self.program.routines.push(Routine {
+            kinds,
             header,
             body,
             calls: called.map(|pair| pair[0].text).collect(),

@@ -19,9 +19,16 @@ impl<'a> Parser<'a> {
                 return self.braced_block();
             }
             "match" | "switch" if language == Rust || token.text == "switch" => {
-                return Err(token
-                    .span
-                    .beyond(format!("`{}` cannot be run here; `if` can", token.text)));
+                while !matches!(self.text(), "{" | "") {
+                    self.skip();
+                }
+                self.skip();
+                Kind::Unparsed(
+                    token
+                        .span
+                        .beyond(format!("`{}` cannot be run here; `if` can", token.text))
+                        .into(),
+                )
             }
             "{" => Kind::Record(Type::default(), self.braced_items()?),
             "[" => {

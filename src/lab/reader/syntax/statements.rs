@@ -1,7 +1,7 @@
 //! Statements and blocks.
 
 use super::{Expr, Header, Kind, Outcome, Parser, Purpose, Span, Type};
-use crate::lab::reader::Language::{CSharp, GdScript, JavaScript, Lua, Python, Rust};
+use crate::lab::reader::Language::{CSharp, Cpp, GdScript, JavaScript, Lua, Python, Rust};
 
 fn declare<'a>(pattern: Expr<'a>, ty: Type<'a>, value: Option<Expr<'a>>, span: Span) -> Expr<'a> {
     Kind::Declare { pattern: pattern.into(), ty, value: value.map(Box::new), hoisted: false }
@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The statements that a header, an `if` or a loop governs.
-    fn block(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn block(&mut self) -> Outcome<Expr<'a>> {
         let start = self.peek(0).span;
         let mut statements = Vec::new();
         if self.language == Lua {
@@ -75,7 +75,12 @@ impl<'a> Parser<'a> {
         Ok(Kind::Block(statements).at(self.since(start)))
     }
 
-    fn statement(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn statement(&mut self) -> Outcome<Expr<'a>> {
+        let start = self.next;
+        self.whole_statement().or_else(|fault| self.pass_statement(start, fault))
+    }
+
+    fn whole_statement(&mut self) -> Outcome<Expr<'a>> {
         self.nested(|parser| {
             let statement = parser.bare_statement()?;
             let ended = parser.accept(";")
@@ -102,9 +107,10 @@ impl<'a> Parser<'a> {
                 self.take();
                 return self.body();
             }
-            "switch" | "match" | "try" | "do" | "goto" | "repeat" | "loop" | "with"
-                if is_keyword =>
-            {
+            "switch" if language.is_c_like() || language == JavaScript => return self.switch(),
+            "try" if is_keyword && language != Lua => return self.try_statement(),
+            "match" if language == Rust => return self.operand(),
+            "match" | "do" | "goto" | "repeat" | "loop" | "with" if is_keyword => {
                 return Err(token.span.beyond(format!("`{}` cannot be run here", token.text)));
             }
             "return" => {
@@ -280,7 +286,7 @@ impl<'a> Parser<'a> {
         Ok(if names.len() == 1 { names.remove(0) } else { Kind::list(names).at(self.since(start)) })
     }
 
-    fn condition(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn condition(&mut self) -> Outcome<Expr<'a>> {
         if self.language == Rust && self.accept("let") {
             // `if let Some(name) = value`
             let pattern = self.pattern()?;
@@ -298,8 +304,20 @@ impl<'a> Parser<'a> {
         }
         self.accept("constexpr");
         self.expect("(")?;
-        let test = self.expression()?;
-        self.expect(")").map(|()| test)
+        let mut parts = Vec::new();
+        // C++ may declare a variable here, and test that or something after it.
+        let start = self.next;
+        let declares =
+            self.language == Cpp && self.declaration_start().is_some() && self.peek(1).text == "=";
+        let name = Kind::Name(self.text()).at(self.peek(0).span);
+        self.next = start;
+        if declares {
+            parts.extend(self.declaration()?);
+        }
+        parts.push(if declares && !self.accept(";") { name } else { self.expression()? });
+        self.expect(")")?;
+        let span = self.since(self.tokens[start].span);
+        Ok(if declares { Kind::Sequence(parts).at(span) } else { parts.remove(0) })
     }
 
     /// Reads from `if`, `elif` or `elseif` on.
@@ -360,7 +378,7 @@ impl<'a> Parser<'a> {
             };
             Kind::Each { pattern, over: over.into(), body: self.loop_body()? }
         };
-        Ok(kind.at(token.span))
+        Ok(kind.at(self.since(token.span)))
     }
 
     /// `(start; test; advance)` or `(name : list)`, and the body.
@@ -390,6 +408,6 @@ impl<'a> Parser<'a> {
             advance: Some(advance.into()),
             body: self.loop_body()?,
         };
-        Ok(Kind::Block(vec![start, repeat.at(span)]))
+        Ok(Kind::Block(vec![start, repeat.at(self.since(span))]))
     }
 }

@@ -98,6 +98,12 @@ pub enum Kind<'a> {
     Unary(&'a str, Child<'a>),
     Binary(&'a str, Child<'a>, Child<'a>),
     Cast(Type<'a>, Child<'a>),
+    /// `value instanceof Type`, with the name that it is then given.
+    IsA(Child<'a>, Type<'a>, Option<Child<'a>>),
+    /// Text that the parser could not take in, and why.
+    Unparsed(Box<FormulaError>),
+    /// A body, and the handler of whatever it throws.
+    Try(Child<'a>, Child<'a>),
     /// A tuple, a list, a table, or a struct's literal.
     Record(Type<'a>, Vec<Item<'a>>),
     /// A call of a constructor.
@@ -220,6 +226,8 @@ pub struct Routine<'a> {
     pub calls: Vec<&'a str>,
     /// Whether the body compares anything, or names true or false.
     pub decides: bool,
+    /// A type, a variant or a string of the body's for each kind of shape that it names.
+    pub kinds: Vec<&'a str>,
 }
 
 impl<'a> Routine<'a> {

@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A type's name with its namespaces and its generics.
-    fn type_name(&mut self, ty: &mut Type<'a>) -> Option<()> {
+    pub(super) fn type_name(&mut self, ty: &mut Type<'a>) -> Option<()> {
         ty.name = self.name().ok().filter(|token| !RESERVED.contains(&token.text))?.text;
         loop {
             ty.element = self.generics().unwrap_or(ty.element);

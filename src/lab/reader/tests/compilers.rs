@@ -41,6 +41,14 @@ pub fn pairs() -> Vec<[f64; 6]> {
     pairs
 }
 
+/// The number on a line of a program's output, in decimals or as its bits.
+fn number(line: &str) -> Option<f64> {
+    match line.strip_prefix("bits ") {
+        Some(bits) => Some(f64::from_bits(bits.parse::<i64>().ok()?.cast_unsigned())),
+        None => line.parse().ok(),
+    }
+}
+
 /// Runs the `commands` in a folder that holds the program as `file`. The last is sent the pairs.
 /// One that starts with `?` fails if a library is missing.
 pub fn agrees(language: Language, fused: bool, file: &str, source: &str, commands: &[&str]) {
@@ -78,7 +86,7 @@ pub fn agrees(language: Language, fused: bool, file: &str, source: &str, command
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
         printed = String::from_utf8(output.stdout).unwrap();
     }
-    let theirs: Vec<f64> = printed.lines().filter_map(|line| line.parse().ok()).collect();
+    let theirs: Vec<f64> = printed.lines().filter_map(number).collect();
     assert_eq!(theirs.len(), pairs.len() * cases.len());
     let differing = cases.iter().enumerate().filter_map(|(at, case)| {
         let choices = Choices { entry: Some(case.clone()), ..choices.clone() };

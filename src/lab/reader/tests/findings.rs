@@ -56,7 +56,7 @@ fn velocities_are_extra_inputs_of_their_shapes() {
             return (s + v * Mathf.Clamp01(-Vector2.Dot(s, v) / v.sqrMagnitude)).magnitude <= r1 + r2; }",
     );
     let extra = |name: &str| function.extras.iter().position(|extra| extra.name == name).unwrap();
-    assert_eq!((function.forms, function.hint), ([Form::Circle; 2], Some("as-exact")));
+    assert_eq!((function.forms, function.motion_hint), ([Form::Circle; 2], Some("sweep-hits")));
     assert_eq!(
         function.extras[extra("v2.y")].kind,
         ExtraKind::Velocity { shape: Some(1), axis: 1 }

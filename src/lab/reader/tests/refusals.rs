@@ -14,7 +14,11 @@ fn a_refusal_marks_its_place_and_gives_its_reason() {
     for (text, marked, reason) in [
         (c("return Physics::query(a, b) > 0;"), "Physics::query", "`query` is not defined"),
         (c("return hit(b, a);"), "hit(b, a)", "calls itself"),
-        (c("while (a.x < b.x) a.x += a.r; return a.y < b.y;"), "while", "256 rounds"),
+        (
+            c("while (a.x < b.x) a.x += 9; return a.y < b.y;"),
+            "while (a.x < b.x) a.x += 9;",
+            "256 rounds",
+        ),
         (c("grow(a); return a.x < b.x;"), "grow(a)", "`grow` is not defined"),
         (c("goto done;"), "goto", "`goto` cannot be run"),
         (c("size_t d = a.x - b.x; return d < a.r;"), "d = a.x - b.x", "unsigned"),
@@ -26,7 +30,11 @@ fn a_refusal_marks_its_place_and_gives_its_reason() {
             "`fix` is not defined",
         ),
         (c("return hypot(a.x - b.x, a.y - b.y) < 27;"), "hit", "size of neither shape"),
-        (c("return a.x + 32 > b.x && a.y < b.y + b.h;"), "a.x + 32", "written as a number"),
+        (
+            c("return a.x + 32 > b.x && a.y < b.y + b.h;").replace("Circle", "Sprite"),
+            "a.x + 32",
+            "written as a number",
+        ),
         (
             "def hit(a, b):\n    return a.mask.overlap(b.mask)".into(),
             "a.mask.overlap",

@@ -11,5 +11,9 @@ func _init():
         show(CASE(n[0], n[1], n[2], n[3], n[4], n[5]))
     quit()
 
+# It prints decimals loosely too, so a number goes out as its bits.
 func show(number):
-    print("nan" if is_nan(number) else "%.40f" % number)
+    var bytes = StreamPeerBuffer.new()
+    bytes.put_double(number)
+    bytes.seek(0)
+    print("bits ", bytes.get_64())

@@ -13,8 +13,9 @@ for (const name of ['window', 'document', 'screen', 'navigator']) {
 }
 globalThis.IS_MINIFIED = true;
 console.warn = () => {};
-const p5 = require('p5/lib/p5.min.js');
-const { dist, mag, constrain, lerp, sq } = p5.prototype;
+const library = require('p5/lib/p5.min.js');
+const { dist, mag, constrain, lerp, sq } = library.prototype;
+Object.assign(globalThis, { p5: library });
 
 for (const line of require('fs').readFileSync(0, 'utf8').trim().split('\n')) {
   const [x1, y1, r1, x2, y2, r2] = line.split(' ').map(Number);
