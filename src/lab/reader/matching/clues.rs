@@ -56,6 +56,8 @@ pub struct Clue {
     pub others: Vec<String>,
     /// The kind of shape that the holder's name or type suggests.
     pub noun: Option<Form>,
+    /// Whether the answer depends on it.
+    pub matters: bool,
 }
 
 /// What helps to read the names that can go two ways.
@@ -165,6 +167,7 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
         label: Vec::new(),
         others: Vec::new(),
         noun,
+        matters: true,
     };
     let mut said = Vec::new();
     for (depth, &at) in chain.iter().enumerate() {
@@ -208,6 +211,16 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
                         && ["c", "center", "centre", "pos", "position"].into_iter().any(has) =>
                 {
                     Some(if word == "r" { Word::Radius } else { Word::Extent })
+                }
+                "rd" if at != input && is_quantity => Some(Word::Direction),
+                // A vector that is called a ray, beside an origin, is its direction.
+                "ray"
+                    if at != input
+                        && is_quantity
+                        && found.len() == 1
+                        && ["origin", "start", "from"].into_iter().any(has) =>
+                {
+                    Some(Word::Direction)
                 }
                 "z" if context.z_is_y => Some(Word::Axis(1)),
                 "rad" if said.contains(&Word::Angle) => Some(Word::Radians),

@@ -45,7 +45,14 @@ fn parts<'c>(clues: &'c [Clue], inputs: &[Input]) -> Vec<Part<'c>> {
     };
     let mut parts: Vec<Part> = Vec::new();
     for clue in clues.iter().filter(|clue| clue.quantity.is_of_shape()) {
-        match parts.iter_mut().find(|part| is_with(part[0], clue)) {
+        // Two parameters, such as `radius` and `r`, are never one number.
+        let is_rival = |other: &&Clue| {
+            other.quantity == clue.quantity
+                && other.holder != clue.holder
+                && !clue.of_this
+                && class(clue) < 10
+        };
+        match parts.iter_mut().find(|part| is_with(part[0], clue) && !part.iter().any(is_rival)) {
             Some(part) => part.push(clue),
             None => parts.push(vec![clue]),
         }
@@ -83,6 +90,16 @@ fn dealing_score(parts: &[Part], sides: &[usize]) -> f64 {
         let is_bare_point = |part: &Part| {
             part.iter().all(|clue| matches!(clue.quantity, Quantity::Measure(Measure::Position(_))))
         };
+        // `p1` and `p2` are the ends of one thing, and a plain `point` is a shape of its own.
+        let is_lone =
+            |part: &Part| matches!(&part[0].tags[..], [tag] if is_among(tag, "p point pt"));
+        if let Some(other) =
+            earlier().last().filter(|other| is_bare_point(other) && is_bare_point(part))
+        {
+            let is_paired =
+                other[0].tags.len() == part[0].tags.len() && shares_tag(other[0], part[0]);
+            score += 0.5 * f64::from(is_paired) - f64::from(is_lone(other) != is_lone(part));
+        }
         score -= f64::from(!is_placed(part) && earlier().next().is_none());
         score += 5.0
             * f64::from(
@@ -237,6 +254,7 @@ fn clues(run: &Run, choices: &Choices, context: Context) -> Vec<Clue> {
         let input = &run.inputs[clue.input];
         let Some(number) = input.number else { continue };
         let chosen = choices.roles.iter().rfind(|(path, _)| *path == input.path);
+        clue.matters = matters[number.step];
         let is_stated = context.keeps_unused
             || input.parent.is_none()
             || clue.quantity.is_of_shape() && !clue.quantity.is_place();
@@ -302,7 +320,7 @@ fn matched(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> M
                     found.doubts.push(input.span.doubt(format!("`{path}` is taken to be false")));
                     Role::Zero
                 }
-                (_, Quantity::Unknown) => {
+                (_, Quantity::Unknown | Quantity::Angle) if clue.matters => {
                     found.doubts.push(input.span.doubt(format!(
                         "`{path}` is taken for an input that is no part of a shape"
                     )));
@@ -334,7 +352,10 @@ fn is_curved(run: &Run) -> bool {
 
 /// The likely matches, likeliest first.
 pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Match>> {
-    let is_ray = words::words(header.name).iter().any(|word| is_among(word, "ray raycast cast"));
+    let names =
+        run.inputs.iter().flat_map(|input| [&*input.name, input.ty.name]).chain([header.name]);
+    let is_ray =
+        names.flat_map(words::words).any(|word| is_among(&word, "ray raycast cast beam laser"));
     let reads = |axis| {
         run.inputs.iter().any(|input| {
             input.number.is_some() && words::says(&input.name, |word| word == Word::Axis(axis))

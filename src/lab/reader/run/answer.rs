@@ -319,7 +319,9 @@ impl<'a> Machine<'a> {
         if self.graph.known(acts).is_some() {
             return Err(self.graph.at.fault("this function returns nothing and moves nothing; make it return whether the shapes collide"));
         }
-        self.doubt("the function returns nothing, so a hit is whenever it acts");
+        if changed.is_empty() {
+            self.doubt("the function returns nothing, so a hit is whenever it acts");
+        }
         Ok(acts)
     }
 

@@ -115,8 +115,8 @@ impl<'a> Machine<'a> {
             |name| self.program.routines.iter().any(|routine| routine.header.name == name);
         match (&callee.kind, items) {
             (_, [(_, a), (_, b)])
-                if callee.last_name() == Some("swap")
-                    && !is_defined("swap")
+                if let Some(name @ ("swap" | "Swap" | "SWAP")) = callee.last_name()
+                    && !is_defined(name)
                     && self.language.is_static() =>
             {
                 let (a, b) = (target(a), target(b));
@@ -314,6 +314,16 @@ impl<'a> Machine<'a> {
             }
             ("is_none", []) => return self.binary("==", object, Value::Nothing).map(Some),
             ("unwrap" | "into" | "value" | "as_ref", []) => return Ok(Some(object)),
+            ("unwrap_or" | "value_or" | "orElse", &[other]) => {
+                let test = self.exists(object)?;
+                return Ok(Some(self.merge(test, object, other)));
+            }
+            ("try_normalize", []) => {
+                let square = self.dot(object, object)?;
+                let has_length = self.graph.nonzero(square.step);
+                let unit = self.call_method(object, "normalize", &[])?;
+                return Ok(unit.map(|unit| self.merge(has_length, unit, Value::Nothing)));
+            }
             ("then", &[Value::Closure(routine, scope)]) => {
                 let test = self.truthy(object)?;
                 return self

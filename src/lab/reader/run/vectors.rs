@@ -113,9 +113,10 @@ impl<'a> Machine<'a> {
         } else {
             Type::default()
         };
+        let depth = ty.name.contains('3').then(|| self.whole(0));
         let fields: Vec<_> = AXES
             .iter()
-            .zip(numbers)
+            .zip(numbers.iter().chain(&depth))
             .map(|(axis, &number)| (axis.to_string(), self.stored(number, ty).into()))
             .collect();
         self.record(ty, fields)

@@ -107,6 +107,19 @@ impl<'a> Parser<'a> {
         let arguments = if self.accept("(") { self.list(")", Self::argument)? } else { Vec::new() };
         Ok(match self.text() {
             "{" if arguments.is_empty() => Kind::Record(ty, self.braced_items()?),
+            // C#'s `new Hit(a) { Depth = d }` makes the object, and then sets its members.
+            "{" if self.language == CSharp => {
+                let span = self.peek(0).span;
+                let object = || Box::new(Kind::Name("new object").at(span));
+                let value = Some(Kind::New(ty, arguments).at(span).into());
+                let made =
+                    Kind::Declare { pattern: object(), ty: Type::default(), value, hoisted: false };
+                let sets = self.braced_items()?.into_iter().map(|(name, value)| {
+                    let member = Kind::Member(object(), name.unwrap_or_default()).at(span);
+                    Kind::Assign(None, member.into(), value.into()).at(span)
+                });
+                Kind::Block([made.at(span)].into_iter().chain(sets).chain([*object()]).collect())
+            }
             _ if ty.list || ty.name.is_empty() => Kind::Record(ty, arguments),
             _ => Kind::New(ty, arguments),
         })

@@ -52,13 +52,23 @@ impl<'a> Parser<'a> {
 
     pub(super) fn javascript_item(&mut self, owner: Owner<'a>) -> Option<()> {
         let is_static = self.accept_all(&JAVASCRIPT_MODIFIERS).contains(&"static");
-        let keyword =
-            if self.at_name(1) || self.text() == "function" { self.take().text } else { "" };
+        let keyword = if self.at_name(0) && self.at_name(1) || self.text() == "function" {
+            self.take().text
+        } else {
+            ""
+        };
         let mut header = Header { owner, is_static, ..Header::default() };
         if keyword == "function" && self.text() == "(" {
             // A wrapper around a whole file holds definitions. Any other function is one.
             let close = self.closers[self.next];
-            (close > self.next + 2).then_some(())?;
+            let body = self
+                .tokens
+                .get(close + 1..self.closers[(close + 1).min(self.closers.len() - 1)])?;
+            let is_argument =
+                self.next > 1 && matches!(self.tokens[self.next - 2].text, "(" | "," | "!");
+            let is_wrapper =
+                is_argument && body.iter().any(|token| matches!(token.text, "function" | "class"));
+            (close > self.next + 2 && !is_wrapper).then_some(())?;
             return self.function(Header {
                 name: "function",
                 span: self.tokens[self.next - 1].span,
@@ -80,6 +90,14 @@ impl<'a> Parser<'a> {
                 if !["if", "for", "while", "switch", "catch"].contains(&name.text) => {}
             // In `module.exports = (hit = function …)`, the definition is in the brackets.
             (_, "=", "(") if name.text == "exports" && self.peek(4).text == "function" => {
+                self.go_to(self.next + 2);
+                return Some(());
+            }
+            // A module is a function that is called at once.
+            (_, "=", "(")
+                if self.peek(2).text == "function"
+                    || self.peek(2).text == "(" && self.peek(3).text == ")" =>
+            {
                 self.go_to(self.next + 2);
                 return Some(());
             }
