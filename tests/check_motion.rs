@@ -261,6 +261,9 @@ print(ux - j*nx/m1, uy - j*ny/m1, vx + j*nx/m2, vy + j*ny/m2)";
             "logic",
         );
     }
+    let unit = format!("{circles}{ray}\nassert abs(math.hypot(ux, uy) - 1) < 1e-6");
+    let (status, printed) = program("circle,circle", "ray-hits", &unit);
+    assert!(status == 0 && !printed.contains("time"), "{printed}");
     let late = format!("{circles}{}", ray.replace("<= reach)", "<= reach, t)"));
     assert_says(program("circle,circle", "ray-hits", &late), 3, "the time is");
 }

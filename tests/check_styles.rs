@@ -272,3 +272,12 @@ fn a_box_may_be_a_centre_and_radii() {
         assert!(report["verdict"] == "logic" && report["shapes"][0] == "circle", "{report}");
     }
 }
+
+#[test]
+fn a_test_of_unsigned_numbers_is_given_only_pairs_that_they_can_hold() {
+    let sprites = "bool hit(uint8_t x1, uint8_t y1, uint8_t w1, uint8_t h1, uint8_t x2, uint8_t y2, uint8_t w2, uint8_t h2) {
+        return x1 < x2 + w2 && x2 < x1 + w1 && y1 < y2 + h2 && y2 < y1 + h1; }";
+    let report = checked(sprites, &[]);
+    assert!(report["verdict"] == "right" && report["tried"].as_u64() > Some(5000), "{report}");
+    assert_eq!(checked(&sprites.replace("y1 + h1", "y1 + w1"), &[])["verdict"], "logic");
+}

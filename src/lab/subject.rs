@@ -268,6 +268,13 @@ impl<'a> Subject<'a> {
                 break;
             }
         }
-        self.layout.is_sound(&row).then_some(row)
+        // An unsigned coordinate cannot be below zero.
+        if function.whole_numbers && !function.holds(&row) {
+            let shift = 2.0 * (self.layout.scale(&row) / 2.0).ceil();
+            let coordinates = self.layout.coordinates(0).chain(self.layout.coordinates(1));
+            coordinates.for_each(|(input, _)| row[input] += shift);
+        }
+        let is_held = !function.whole_numbers || function.holds(&row);
+        (is_held && self.layout.is_sound(&row)).then_some(row)
     }
 }

@@ -91,6 +91,9 @@ impl Habits {
             let best = telling.reduce(|best, next| if next.1 > best.1 { next } else { best });
             best.map(|best| best.0).or(usages.first().copied().filter(|_| must))
         };
+        // A program need not print the time.
+        let given = replies.iter().map(|reply| reply.values.len()).max().unwrap_or(0);
+        let outputs = if given == 0 && subject.code().is_none() { &[] } else { outputs };
         let habits =
             Self { usages: outputs.iter().enumerate().map(usage).collect(), plain_flaw: None };
         let effects = rows

@@ -102,8 +102,12 @@ pub(crate) fn fit(subject: &Subject) -> Result<Fit, Halt> {
     if gives(|it| matches!(it, Meaning::Velocity(_))) && !is_a_sweep(subject)? {
         return Ok(Fit { asks: Question::Responds, errors: Vec::new(), is_one_sided: false });
     }
-    if code.map_or(!subject.test.extras().is_empty(), Code::is_swept) {
+    if code.is_some_and(Code::is_swept) {
         return fit_of_motion(subject);
+    }
+    // A program is sent velocities only when it has been told its question.
+    if code.is_none() && !subject.test.extras().is_empty() {
+        return Ok(Fit { asks: Question::SweepHits, errors: Vec::new(), is_one_sided: false });
     }
     let mut fit = tried(subject)?;
     if fit.is_one_sided && code.is_some() {

@@ -224,6 +224,7 @@ impl Motion {
     ) {
         let time = self.time.map_or(1.0, |at| row[at]);
         let drift = if self.moves(1 - self.mover) { drift } else { DVec2::ZERO };
+        let path = if self.is_direction && path == DVec2::ZERO { DVec2::X } else { path };
         let mut velocities = [(path + drift) / time, drift / time];
         if self.is_direction && (is_ray || self.range.is_some()) {
             self.set(row, self.range, precision.round(path.length() / time));

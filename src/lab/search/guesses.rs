@@ -84,7 +84,8 @@ impl Search<'_> {
     /// Directions are drawn with length 1. This says whether a longer one would change a verdict.
     fn needs_a_unit_direction(&self) -> Result<bool, Halt> {
         let (subject, mut draw) = (&self.subject, self.subject.draw(0));
-        let count = if subject.motion.is_direction && self.asks.is_ray() { 200 } else { 0 };
+        let is_open = subject.motion.is_direction && subject.code().is_some();
+        let count = if is_open && self.asks.is_ray() { 200 } else { 0 };
         let mut rows: Vec<_> =
             (0..count).filter_map(|_| subject.admit(draw.plain_hit(self.asks, 8.0)?)).collect();
         rows.retain(|row| subject.distance(self.asks, row) > 0.1);
