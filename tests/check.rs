@@ -68,8 +68,9 @@ fn classify_agrees_with_every_example() {
         let report = checked(&flags);
         assert_ne!(report["verdict"], "right");
         for example in report["examples"].as_array().unwrap() {
-            let is_input =
-                |name: &&String| !["verdict", "wanted", "gap", "shows"].contains(&name.as_str());
+            let is_input = |name: &&String| {
+                !["verdict", "wanted", "gap", "shows", "call"].contains(&name.as_str())
+            };
             let names: Vec<_> =
                 example.as_object().unwrap().keys().filter(is_input).cloned().collect();
             let cells: Vec<_> = names.iter().map(|name| example[name].to_string()).collect();
@@ -80,10 +81,9 @@ fn classify_agrees_with_every_example() {
             );
             let asks = report["asks"].as_str().unwrap();
             let judged = printed(&[&["classify", &table, "--asks", asks], &flags[..]].concat());
-            assert!(
-                judged.ends_with(&format!(",{},{}\n", example["verdict"], example["wanted"])),
-                "{judged}"
-            );
+            let ending = format!(",{},{}", example["verdict"], example["wanted"]);
+            // A question of motion has one more column, for a flaw.
+            assert!(judged.trim_end_matches(['\n', ',']).ends_with(&ending), "{judged}");
         }
     }
 }
@@ -305,7 +305,7 @@ const FUNCTIONS: [(&str, &str, &str, &str); 10] = [
     ("ring.py", "logic", "not-separate",
      "def circles_overlap(a, b):\n    return abs(a.r - b.r) <= math.hypot(a.x - b.x, a.y - b.y) <= a.r + b.r\n"),
     ("sides.cs", "right", "not-separate",
-     "public bool Intersects(Rect o) { return !(o.Left > Right || o.Right < Left || o.Top > Bottom || o.Bottom < Top); }"),
+     "public bool Intersects(Hitbox o) { return !(o.Left > Right || o.Right < Left || o.Top > Bottom || o.Bottom < Top); }"),
     ("whole.c", "right", "not-separate",
      "int hit(int x1, int y1, int r1, int x2, int y2, int r2) {
         return (x1-x2)*(x1-x2) + (y1-y2)*(y1-y2) <= (r1+r2)*(r1+r2); }"),
