@@ -210,7 +210,7 @@ pub(super) fn show(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut 
     let colours = |of: fn(&Moment) -> Option<Outcome>| -> Vec<_> {
         moments
             .iter()
-            .map(|it| outcome_colour(theme, of(it).unwrap_or(Outcome::Rejected)))
+            .map(|it| outcome_colour(theme, case.asks(), of(it).unwrap_or(Outcome::Rejected)))
             .collect()
     };
     strip(painter, &scale, area.bottom() + 6.0, "verdict", &colours(|it| it.outcome), theme);

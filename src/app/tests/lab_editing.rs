@@ -56,7 +56,7 @@ impl Bench {
     }
 
     /// How many pixels of the picture have about this colour, and the box that holds them.
-    fn pixels_like(&mut self, colour: egui::Color32) -> (usize, Rect) {
+    pub(super) fn pixels_like(&mut self, colour: egui::Color32) -> (usize, Rect) {
         self.idle(1.0);
         let (view, picture) =
             (self.context.read_response(canvas_id()).unwrap().rect, self.picture());

@@ -92,11 +92,14 @@ fn a_velocity_is_dragged_by_its_tip_and_undone_at_once() {
 
 #[test]
 fn a_test_that_was_not_checked_is_not_cleared() {
-    let bench = Bench::with_test(
+    let mut bench = Bench::with_test(
         "const near = (a, b, skill) => Math.hypot(a.x - b.x, a.y - b.y) * skill < a.r + b.r + a.x",
     );
     bench.assert_shows("near was not checked");
     assert!(!bench.is_ok());
+    bench.key(NONE, egui::Key::End);
+    let green = Theme::DARK.canvas.blend(Theme::DARK.good.gamma_multiply(0.42));
+    assert_eq!(bench.pixels_like(green).0, 0, "nor is its map green");
 }
 
 #[test]

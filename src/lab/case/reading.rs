@@ -113,6 +113,9 @@ impl Case {
         self.settle_origin()?;
         self.compile();
         let is_for_another = sort.is_some() && sort != self.sort_of_test();
+        if self.log.is_none() && is_for_another {
+            self.make_tangent();
+        }
         if self.log.is_none() && (is_for_another || kinds != self.pair.kinds() || self.is_plain()) {
             self.arrange();
         }

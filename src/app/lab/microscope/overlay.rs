@@ -157,7 +157,7 @@ pub(super) fn legend(ui: &mut Ui, case: &Case, has_own_band: bool, theme: &Theme
         ),
     ] {
         entry(text, tip, &|painter, rect| {
-            let fill = theme.canvas.blend(outcome_colour(theme, outcome));
+            let fill = theme.canvas.blend(outcome_colour(theme, case.asks(), outcome));
             painter.rect(rect, 2.0, fill, (1.0, theme.border), StrokeKind::Outside);
             painter.extend(
                 mark(outcome, rect)

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::camera::Projection;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Contours, Lens, Outcome};
+use crate::lab::{Case, Contours, Lens, Outcome, Question};
 
 /// In points: the least size of a cell, of one with a grid around it, and of one with a mark.
 const LEAST_CELL: f64 = 2.5;
@@ -25,6 +25,7 @@ pub(super) struct Plate {
     /// The x of each column and the y of each row, rising, and the cells row by row.
     axes: [Vec<f64>; 2],
     cells: Vec<Outcome>,
+    asks: Question,
     projection: Projection,
     /// On screen, the edges of the columns and of the rows: one more than there are of them.
     edges: [Vec<f32>; 2],
@@ -35,9 +36,11 @@ pub(super) struct Plate {
     pub has_own_band: bool,
 }
 
-pub fn outcome_colour(theme: &Theme, outcome: Outcome) -> Color32 {
+/// A test that is held only to itself is not known to be right, so its hits are not green.
+pub fn outcome_colour(theme: &Theme, asks: Question, outcome: Outcome) -> Color32 {
     match outcome {
         Outcome::Rejected => Color32::TRANSPARENT,
+        Outcome::Accepted if asks == Question::AsExact => theme.muted.gamma_multiply(0.42),
         Outcome::Accepted => theme.good.gamma_multiply(0.42),
         Outcome::Miss => theme.warning.gamma_multiply(0.62),
         Outcome::FalseHit => theme.error.gamma_multiply(0.7),
@@ -94,6 +97,7 @@ impl Plate {
         let next = |at: f64| if case.is_whole() { at + 1.0 } else { precision.step(at, 1) };
         Some(Self {
             edges,
+            asks: case.asks(),
             projection,
             boundary: segments(0.0).collect(),
             band: [-epsilon, epsilon].into_iter().filter(|_| has_band).flat_map(segments).collect(),
@@ -134,7 +138,7 @@ impl Plate {
                 if run[0] != Outcome::Rejected {
                     fills.push((
                         self.rect(column..column + run.len(), row),
-                        outcome_colour(theme, run[0]).gamma_multiply(if is_faint {
+                        outcome_colour(theme, self.asks, run[0]).gamma_multiply(if is_faint {
                             WHOLE_TINT
                         } else {
                             1.0
