@@ -9,11 +9,18 @@ use crate::lab::Adapter;
 pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
     let case = view.case;
     ui.menu_button("Export", |ui| {
-        let mut copy = |ui: &mut Ui, what: String, text: &dyn Fn() -> Option<String>| {
-            if ui.button(format!("{}  Copy {what}", icons::COPY)).clicked() {
-                requests.wishes.extend(text().map(|text| Wish::Copy(text, what)));
-            }
-        };
+        let mut copy =
+            |ui: &mut Ui, what: String, text: &dyn Fn() -> Option<String>| {
+                if ui.button(format!("{}  Copy {what}", icons::COPY)).clicked() {
+                    match text() {
+                        Some(text) => requests.wish(Wish::Copy(text, what)),
+                        None => requests.fault = Some(
+                            "No test can be written: a caller cannot see this function's answer."
+                                .into(),
+                        ),
+                    }
+                }
+            };
         for language in case.test_languages() {
             copy(ui, format!("a {} test", language.name()), &|| case.to_test(language));
         }

@@ -375,7 +375,11 @@ impl Lab {
                 self.tab = Tab::Picture;
             }
             Wish::Tab(tab) => self.tab = tab,
-            Wish::Adapters => self.adapter = Some(Adapter::ALL[0]),
+            Wish::Adapters => {
+                let function = self.case.judge().ok().and_then(|judge| judge.code.function());
+                let own = function.and_then(|function| Adapter::of(function.language));
+                self.adapter = own.or(Some(Adapter::ALL[0]));
+            }
             Wish::Copy(text, what) => {
                 ui.ctx().copy_text(text);
                 notices.info(format!("Copied {what}."));

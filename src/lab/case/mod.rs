@@ -14,11 +14,11 @@ mod tuned;
 
 use std::sync::Arc;
 
+use super::diagnosis::{Blame, blame};
 use super::draw::World;
 use super::pair::{Field, Kind, Layout, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
-use super::search::NO_BAND;
 use super::subject::Subject;
 use super::truth::Outcome;
 use super::wanted::Written;
@@ -280,29 +280,14 @@ impl Case {
         self.answer(reading, false).or_else(|| self.verdict()).unwrap_or(false)
     }
 
-    /// A verdict that only [follows the test's own band](Self::follows_its_own_band) is not wrong.
+    /// A verdict is not wrong if it differs from the truth only because the test's ε is no length,
+    /// as in `abs(d*d - r*r) < eps`.
     pub fn outcome(&self) -> Option<Outcome> {
         let (verdict, wanted) = (self.verdict()?, self.right_verdict()?);
-        let is_excused = verdict != wanted && self.follows_its_own_band();
+        let is_excused = verdict != wanted
+            && self.is_tolerant()
+            && blame(self, self.judge().ok()?.code.formula(), wanted) == Blame::Tolerance;
         Some(Outcome::of(verdict, if is_excused { verdict } else { wanted }))
-    }
-
-    /// Whether the test differs from the truth within ε only because its ε is no length, as in
-    /// `abs(d*d - r*r) < eps`: it differs with no rounding too, but not once ε all but vanishes.
-    pub fn follows_its_own_band(&self) -> bool {
-        let Some(judge) = self.judge().ok().filter(|judge| judge.code.is_tolerant()) else {
-            return false;
-        };
-        let (mut inputs, outlines) =
-            (self.exact_inputs(self.reading()), self.pair.outlines(self.reading()));
-        let agrees = |inputs: &[Exact]| {
-            let right = judge.asks.of_outlines(&outlines, &inputs[EPS].clone().into())?;
-            Some(judge.code.formula().unrounded_verdict(inputs)? == right)
-        };
-        self.meant_boundary().is_none() && agrees(&inputs) == Some(false) && {
-            inputs[EPS] = inputs[EPS].mul(&Exact::of(NO_BAND));
-            agrees(&inputs) == Some(true)
-        }
     }
 
     /// Whether something that the test gives back for the pair, such as a push, is wrong.
