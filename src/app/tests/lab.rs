@@ -77,7 +77,9 @@ fn a_contact_that_flickers_gets_a_tolerance() {
     assert!((2.4e-4..1e-3).contains(&bench.case().epsilon().value()));
     bench.press("Export");
     bench.press("Copy a C test");
-    assert!(bench.clipboard.contains("!balls_touch(&a, &b)"), "{}", bench.clipboard);
+    for part in ["balls_touch(&a, &b)", "should find a hit here"] {
+        assert!(bench.clipboard.contains(part), "{}", bench.clipboard);
+    }
 }
 
 #[test]

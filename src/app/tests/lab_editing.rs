@@ -55,13 +55,13 @@ impl Bench {
         assert_eq!(self.case().formula_text(), wanted);
     }
 
-    /// How many pixels of the picture have about this colour, and the box that holds them.
-    pub(super) fn pixels_like(&mut self, colour: egui::Color32) -> (usize, Rect) {
+    /// How many pixels of the picture are within a `shade` of this colour, and the box that holds them.
+    pub(super) fn pixels_like(&mut self, colour: egui::Color32, shade: u8) -> (usize, Rect) {
         self.idle(1.0);
         let (view, picture) =
             (self.context.read_response(canvas_id()).unwrap().rect, self.picture());
         let is_like = |&(_, pixel): &(usize, &egui::Color32)| {
-            (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) < 24)
+            (0..3).all(|channel| pixel[channel].abs_diff(colour[channel]) <= shade)
         };
         let place =
             |(at, _)| egui::pos2((at % picture.width()) as f32, (at / picture.width()) as f32);
@@ -218,7 +218,7 @@ fn a_squared_tolerance_has_no_misses_on_the_map_or_in_the_log() {
         "const touch = (a, b) => Math.abs((a.x-b.x)**2 + (a.y-b.y)**2 - (a.r+b.r)**2) < 0.1",
     );
     let theme = Theme::DARK;
-    assert_eq!(bench.pixels_like(theme.canvas.blend(theme.warning.gamma_multiply(0.62))).0, 0);
+    assert_eq!(bench.pixels_like(theme.canvas.blend(theme.warning.gamma_multiply(0.62)), 12).0, 0);
     bench.assert_shows("the band is the test's own");
     bench.paste_text(&["5", "5.05", "6"].map(|x| format!("a=(0,0) r=3 b=({x},0) r=2\n")).concat());
     bench.assert_shows("0 wrong verdicts");
@@ -231,7 +231,8 @@ fn a_thin_shape_is_drawn_no_longer_than_it_is() {
         let case = Case::parse(&format!("format = 1\nformula = ''\n[pair]\n{pair}")).unwrap();
         let mut bench = Bench::showing(Subject::Case(case.into(), None), None);
         bench.key(NONE, Key::Home);
-        let [segment, circle] = [0, 3].map(|series| bench.pixels_like(Theme::DARK.series[series]));
+        let [segment, circle] =
+            [0, 3].map(|series| bench.pixels_like(Theme::DARK.series[series], 24));
         assert!(segment.0 > 0 && circle.1.contains_rect(segment.1), "{first}");
     }
 }

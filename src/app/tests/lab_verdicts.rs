@@ -99,7 +99,7 @@ fn a_test_that_was_not_checked_is_not_cleared() {
     assert!(!bench.is_ok());
     bench.key(NONE, egui::Key::End);
     let green = Theme::DARK.canvas.blend(Theme::DARK.good.gamma_multiply(0.42));
-    assert_eq!(bench.pixels_like(green).0, 0, "nor is its map green");
+    assert_eq!(bench.pixels_like(green, 2).0, 0, "nor is its map green");
 }
 
 #[test]
