@@ -49,7 +49,7 @@ fn utf16_with_tabs_and_capitals_is_read() {
 }
 
 #[test]
-fn rows_keep_their_own_epsilon_across_batches() {
+fn rows_keep_their_own_epsilon() {
     let rows = (0..2000).map(|row| format!("0,0,1,2.5,0,1,{}\n", ["", "0.5", "0.5"][row % 3]));
     let table = format!("x1,y1,r1,x2,y2,r2,epsilon\n{}", rows.collect::<String>());
     let want: Vec<_> = (0..2000).map(|row| ["separate", "touching", "touching"][row % 3]).collect();
@@ -189,4 +189,65 @@ fn a_log_with_too_few_digits_for_epsilon_is_pointed_out() {
     let log = "(1.00, 2.00, 0.00) 0.5 (2.26, 2.00, 0.00) 0.75\n";
     assert!(errors(&["--log"], log).contains("end at 0.01"));
     assert!(!errors(&["--log", "--epsilon", "0.05"], log).contains("end at"));
+}
+
+fn with_source(name: &str, source: &str, trial: impl Fn(&str)) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, source).unwrap();
+    trial(path.to_str().unwrap());
+}
+
+#[test]
+fn epsilon_takes_the_place_of_a_written_tolerance_in_a_formula_as_in_a_function() {
+    let table = "x1,y1,r1,x2,y2,r2\n0,0,1,2.005,0,1\n";
+    let test = "abs(hypot(x1 - x2, y1 - y2) - r1 - r2) < 0.01";
+    let source = format!(
+        "def kiss(x1, y1, r1, x2, y2, r2):\n    return {}\n",
+        test.replace("hypot", "math.hypot")
+    );
+    with_source("kiss.py", &source, |path| {
+        for test in [["--formula", test], ["--source", path]] {
+            assert_eq!(column(table, &test, "verdict"), ["true"]);
+            assert_eq!(
+                column(table, &[&test[..], &["--epsilon", "0.001"]].concat(), "verdict"),
+                ["false"]
+            );
+        }
+    });
+}
+
+#[test]
+fn a_sweep_and_a_ray_have_their_right_verdicts() {
+    // Short of the other, through it, past its side, and away from it.
+    let table = "x1,y1,r1,x2,y2,r2,vx1,vy1\n0,0,1,9,0,1,5,0\n0,0,1,9,0,1,20,0\n0,0,1,9,3,1,20,0\n0,0,1,9,0,1,-20,0\n";
+    for (asks, want) in [
+        ("sweep-hits", ["false", "true", "false", "false"]),
+        ("ray-hits", ["true", "true", "false", "false"]),
+    ] {
+        let flags = ["--formula", "hypot(x1 + vx1 - x2, y1 + vy1 - y2) <= r1 + r2", "--asks", asks];
+        assert_eq!(column(table, &flags, "wanted"), want);
+    }
+}
+
+#[test]
+fn a_wrong_push_or_response_is_named_and_counted() {
+    let table = "x1,y1,r1,vx1,vy1,m1,x2,y2,r2,vx2,vy2,m2\n0,0,1,2,0,1,1.5,0,1,0,0,3\n0,0,1,-2,0,1,1.5,0,1,0,0,3\n";
+    let start =
+        "const dx = b.x - a.x, dy = b.y - a.y, d = Math.hypot(dx, dy); if (d >= a.r + b.r) return;";
+    let push = "a.x += dx / d * (a.r + b.r - d); a.y += dy / d * (a.r + b.r - d);";
+    with_source("push.js", &format!("function pushOut(a, b) {{ {start} {push} }}"), |path| {
+        let flags = ["--source", path, "--asks", "pushes-out", "--summary"];
+        assert!(
+            column(table, &flags, "flaw")[0]
+                .contains("further together, where (-0.5, 0) parts them")
+        );
+        assert!(errors(&flags, table).contains("gives back: 2 (the first on line 2)"));
+    });
+    let bounce = "const j = 2 * ((a.vx - b.vx) * dx + (a.vy - b.vy) * dy) / (d * d) / (1 / a.mass + 1 / b.mass);
+        a.vx -= j * dx / a.mass; a.vy -= j * dy / a.mass; b.vx += j * dx / b.mass; b.vy += j * dy / b.mass;";
+    with_source("bounce.js", &format!("function bounce(a, b) {{ {start} {bounce} }}"), |path| {
+        let flaws = column(table, &["--source", path, "--asks", "responds"], "flaw");
+        assert_eq!(flaws, ["", "a pair that is already parting is bounced"]);
+    });
 }

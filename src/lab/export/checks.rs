@@ -12,7 +12,7 @@ use super::statements::keep;
 use crate::geometry::nearest;
 use crate::lab::effect::Habits;
 use crate::lab::reader::{Language, Meaning};
-use crate::lab::{Amount, Effect, Flaw, Question, Row, Subject};
+use crate::lab::{Amount, Effect, Flaw, Kind, Question, Row, Subject};
 use crate::text::brief;
 
 /// How many pairs are tried to see what a test gives back.
@@ -272,7 +272,12 @@ impl Checks<'_> {
             self.assert(&right, "the new velocities should keep momentum");
         }
         let [a, b] = [0, 1].map(|shape| subject.layout.figure(row, shape));
-        if let ([normal], true) = (&self.normals(nearest(&a, &b).normal)[..], lightness != [0.0; 2])
+        // Deep in a box, which side was hit is a matter of opinion.
+        let is_round = |kind: &Kind| matches!(kind, Kind::Point | Kind::Circle);
+        let is_plain =
+            effect.flaw == Some(Flaw::Approach) || subject.layout.kinds.iter().all(is_round);
+        if let ([normal], true) =
+            (&self.normals(nearest(&a, &b).normal)[..], is_plain && lightness != [0.0; 2])
         {
             let right = format!("{} <= {}", dot(&after, *normal), number(APPROACH * error));
             self.assert(&right, "the new velocities should end the approach");

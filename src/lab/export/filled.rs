@@ -66,23 +66,12 @@ impl Inputs<'_> {
                 (false, false) => Ok(format!("{} - {}", velocity(shape), velocity(1 - shape))),
             };
         }
-        let mut row = EMPTY_ROW.map(|_| 1.0);
-        row[at] = 2.0;
-        let masses = motion.masses(&row).filter(|_| asks == Question::Responds).unwrap_or([1.0; 2]);
-        match masses.iter().position(|&mass| mass != 1.0) {
-            Some(shape) if masses[shape] > 1.0 => Ok(self.named(["m1", "m2"][shape])),
-            Some(shape) => Ok(format!(
-                "{} / {}",
-                if self.function.language == Rust { "1.0" } else { "1" },
-                self.named(["m1", "m2"][shape])
-            )),
+        let one = if self.function.language == Rust { "1.0" } else { "1" };
+        match motion.mass_at(at).filter(|_| asks == Question::Responds) {
+            Some((shape, false)) => Ok(self.named(["m1", "m2"][shape])),
+            Some((shape, true)) => Ok(format!("{one} / {}", self.named(["m1", "m2"][shape]))),
             None if extra.kind == ExtraKind::Time && !asks.is_ray() => Err(1.0),
-            None if asks.is_ray()
-                && motion.path(&self.judge.layout, &row, true).span == 2.0
-                && motion.path(&self.judge.layout, &row.map(|it| it * it), true).span == 4.0 =>
-            {
-                Err(ENDLESS)
-            }
+            None if motion.is_range(at) && asks.is_ray() => Err(ENDLESS),
             None => Err(code.usual(extra)),
         }
     }

@@ -29,6 +29,8 @@ pub(super) fn when(
 ) -> Vec<String> {
     let not = if matches!(language, Python | GdScript | Lua) { "not " } else { "!" };
     let test = match (holds, condition.contains(' ')) {
+        // Rust would take the brace of a struct's literal for that of the block.
+        (true, _) if language == Rust && condition.contains('{') => format!("({condition})"),
         (true, _) => condition.into(),
         (false, false) => format!("{not}{condition}"),
         (false, true) => format!("{not}({condition})"),

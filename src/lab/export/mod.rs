@@ -22,7 +22,7 @@ pub(crate) use adapter::{Adapter, Protocol};
 pub(crate) use call::call;
 pub(crate) use checks::wrong_by_either_sign;
 
-use super::{Case, Effect, Field, INPUTS, Kind, Origin, Question, Row, Subject, Typed};
+use super::{Amount, Case, Effect, Field, INPUTS, Kind, Origin, Question, Row, Subject, Typed};
 use crate::geometry::number::Number;
 use crate::lab::reader::{Language, Meaning};
 
@@ -54,6 +54,7 @@ impl Trial<'_> {
         }
         let says_overlap = matches!(self.asks, Question::PushesOut | Question::Penetrating);
         says_overlap
+            && code.function().is_some_and(|it| it.signature.flag.as_deref() == Some(""))
             && code.outputs.iter().any(|it| matches!(it.meaning, Meaning::Place(_)))
             && code.reply(&moved, *precision).hit
     }
@@ -120,9 +121,13 @@ impl Case {
         let is_the_point = matches!(judge.asks, Question::PushesOut | Question::Responds);
         let mut effects = judge.effects(row);
         let is_flawed = effects.iter().any(|effect| effect.flaw.is_some());
-        effects.retain(|effect| {
-            effect.flaw.is_some() || is_the_point && !is_flawed && self.verdict() == Some(wanted)
-        });
+        // Where rounding may be the cause, a push that is off is no flaw, and is not asserted either.
+        let is_true = |effect: &Effect| match effect.amount {
+            Amount::Push { given, truth } => given.distance(truth) <= effect.tolerance,
+            Amount::Velocities { given, .. } => given.iter().all(|velocity| velocity.is_finite()),
+            _ => false,
+        };
+        effects.retain(|it| it.flaw.is_some() || is_the_point && !is_flawed && is_true(it));
         let mut notes = vec![match self.asks() {
             Question::AsExact => format!("In exact arithmetic the answer is {wanted}."),
             Question::Responds => "The new velocities are held to the laws of a collision.".into(),

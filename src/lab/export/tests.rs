@@ -57,7 +57,12 @@ const FUNCTIONS: &[&str] = &[
          constructor(x, y, r) { this.x = x; this.y = y; this.r = r; }
          touches(other) { return Math.hypot(this.x - other.x, this.y - other.y) <= this.r + other.r; }
      }",
-    include_str!("../../../assets/bugs/sticky.js"),
+    "function separate(a, b) {
+         const dx = b.x - a.x, dy = b.y - a.y, d = Math.hypot(dx, dy), depth = a.r + b.r - d;
+         if (depth <= 0) return false;
+         b.x += dx / d * (depth + 1e-9); b.y += dy / d * (depth + 1e-9);
+         return true;
+     }",
     "def meet(a, ra, b, rb):\n    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 <= (ra + rb) ** 2",
     "class Puck:\n    def __init__(self, x, y, radius):\n        self.x, self.y, self.radius = x, y, radius\n\n    def hits(self, other):\n        return math.hypot(self.x - other.x, self.y - other.y) <= self.radius + other.radius",
     "def meet(a, b):\n    return math.hypot(a['x'] - b['x'], a['y'] - b['y']) <= a['r'] + b['r']",
@@ -167,7 +172,7 @@ fn assert_program(language: Language, code: &str, test: &str, passes: bool) {
     // A compiler that could work out the answer would drop the complaint, as code that never runs.
     let is_opaque = test.contains("opaque") || test.contains("black_box(");
     if let Some(binary) = std::fs::read(folder.path().join("t")).ok().filter(|_| is_opaque) {
-        let complaints = [&b"hit here"[..], b"collides should be"];
+        let complaints = [&b"hit here"[..], b"collides should be", b"push should"];
         let is_kept =
             complaints.iter().any(|it| binary.windows(it.len()).any(|bytes| bytes == *it));
         assert!(is_kept, "the call was folded away:\n{text}");

@@ -12,26 +12,34 @@ pub(crate) mod table;
 
 pub(crate) use decimal::Mark;
 
-use crate::lab::reader::{Extra, ExtraKind};
+use crate::formula::row::EXTRAS;
+use crate::lab::Code;
+use crate::lab::reader::ExtraKind;
 
-/// Which of a file's named numbers a test's extra input stands for.
-fn place_of(extra: &Extra, names: &[impl AsRef<str>]) -> Option<usize> {
+/// For each of a test's extra inputs, which of a file's named numbers it is: the one of its own name,
+/// or else one of `vx1` to `vy2`, `dirx`, `diry`, `dt`, `m1` and `m2`.
+fn places_of_extras(code: &Code, names: &[impl AsRef<str>]) -> Vec<Option<usize>> {
     let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let find = |wanted: &str| names.iter().position(|name| plain(name.as_ref()) == wanted);
-    let along =
-        |stem: &str, axis: usize, end: &str| find(&format!("{stem}{}{end}", ["x", "y"].get(axis)?));
-    let exact = names.iter().position(|name| name.as_ref().to_lowercase() == extra.name);
-    exact.or_else(|| find(&plain(&extra.name))).or_else(|| match extra.kind {
-        ExtraKind::Velocity { shape: Some(1), axis } => along("v", axis, "2"),
-        ExtraKind::Velocity { shape: Some(_), axis } => {
-            along("v", axis, "1").or(along("v", axis, ""))
+    let usual_names = |at: usize, kind| {
+        let velocity = (0..4).find(|k| code.motion.velocity_inputs(k / 2)[k % 2] == Some(at));
+        match (kind, velocity.map(|k| (["x", "y"][k % 2], k / 2)), code.motion.mass_at(at)) {
+            (ExtraKind::Direction { .. }, Some((axis, _)), _) => {
+                format!("dir{axis} direction{axis}")
+            }
+            (_, Some((axis, shape)), _) if shape == code.motion.mover => {
+                format!("v{axis}{} v{axis}", shape + 1)
+            }
+            (_, Some((axis, shape)), _) => format!("v{axis}{}", shape + 1),
+            (.., Some((shape, false))) => format!("m{0} mass{0}", shape + 1),
+            (ExtraKind::Time, ..) => "dt".into(),
+            _ => String::new(),
         }
-        // A velocity that is no shape's in the test is the first that the file has.
-        ExtraKind::Velocity { shape: None, axis } => {
-            ["1", "", "2"].into_iter().find_map(|end| along("v", axis, end))
-        }
-        ExtraKind::Direction { axis } => along("dir", axis, "").or(along("direction", axis, "")),
-        ExtraKind::Time => find("dt"),
-        _ => None,
-    })
+    };
+    let places = (EXTRAS..).zip(code.extras()).map(|(at, extra)| {
+        let exact = names.iter().position(|name| name.as_ref().to_lowercase() == extra.name);
+        let usual = || usual_names(at, extra.kind).split_whitespace().find_map(find);
+        exact.or_else(|| find(&plain(&extra.name))).or_else(usual)
+    });
+    places.collect()
 }

@@ -184,6 +184,16 @@ impl Motion {
         self.velocities[shape]
     }
 
+    /// The shape whose mass is at an index, and whether the number is the inverse of that.
+    pub fn mass_at(&self, at: usize) -> Option<(usize, bool)> {
+        (0..2).find_map(|shape| Some((shape, self.masses[shape].filter(|it| it.0 == at)?.1)))
+    }
+
+    /// Whether the input at an index is the range of a ray.
+    pub fn is_range(&self, at: usize) -> bool {
+        self.range == Some(at)
+    }
+
     pub fn masses(&self, row: &[f64]) -> Option<[f64; 2]> {
         let [first, second] = self.masses.map(|mass| {
             mass.map(|(at, is_inverse)| if is_inverse { row[at].recip() } else { row[at] })

@@ -2,8 +2,8 @@
 
 use super::{Frame, LogError, read};
 use crate::formula::{Form, Typed};
-use crate::lab::input::place_of;
-use crate::lab::{Case, CaseError, Pair, Part};
+use crate::lab::input::places_of_extras;
+use crate::lab::{Case, CaseError, Code, Pair, Part};
 use crate::text::grouped;
 
 /// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
@@ -93,7 +93,8 @@ impl Log {
 impl Frame {
     /// The pair for a case. A function that takes the same shapes the other way round gets them so.
     pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
-        let function = case.judge().ok().and_then(|judge| judge.code.function());
+        let code = case.judge().ok().map(|judge| &judge.code);
+        let function = code.and_then(Code::function);
         let mut shapes = self.shapes.clone();
         // A table has no other way to write a point than as a circle with no radius.
         for (shape, &form) in shapes.iter_mut().zip(function.iter().flat_map(|it| &it.forms)) {
@@ -104,16 +105,18 @@ impl Frame {
             }
         }
         let pair = Pair::of(shapes)?;
-        let Some(function) = function else { return Ok(pair.with_extras(self.extras.clone())) };
+        let Some((code, function)) = code.zip(function) else {
+            return Ok(pair.with_extras(self.extras.clone()));
+        };
         let sort = |form: Form| (form.is_rect(), form.has_vertices(), form == Form::Point);
         let ([a, b], wanted) = (pair.kinds().map(sort), function.forms.map(sort));
         if a != b && [b, a] == wanted {
             return self.clone().swapped().pair(case);
         }
         let names: Vec<_> = self.extras.iter().map(|extra| &extra.0).collect();
-        let logged = function.extras.iter().filter_map(|extra| {
-            Some((extra.name.clone(), self.extras[place_of(extra, &names)?].1.clone()))
-        });
+        let places = function.extras.iter().zip(places_of_extras(code, &names));
+        let logged =
+            places.filter_map(|(extra, at)| Some((extra.name.clone(), self.extras[at?].1.clone())));
         Ok(pair.with_extras(logged.collect()))
     }
 }

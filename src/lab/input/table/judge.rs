@@ -11,15 +11,13 @@ use super::row::RowReader;
 use super::verdict::{Tester, Verdict};
 use crate::formula::{FormulaError, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
-use crate::geometry::{Batch, Classification, Epsilon, gap};
+use crate::geometry::{Classification, Epsilon, gap, relate};
 use crate::lab::input::Mark;
 use crate::lab::input::decimal::Decimals;
 use crate::lab::input::log::{Answer, Digits};
 use crate::lab::{EPS, Origin, Question, Source};
 use crate::text::{full, grouped, spreadsheet_text};
 
-/// How many rows go to the vector kernel at a time.
-const BATCH_ROWS: usize = 512;
 /// The columns that hold the answers.
 pub(super) const ADDED: [&str; 6] = ["relation", "inner", "gap", "verdict", "wanted", "flaw"];
 
@@ -104,28 +102,9 @@ pub(crate) struct Tally {
     pub first_line: Option<usize>,
 }
 
-/// A row that has been read, and waits for its batch.
-struct Row<'a> {
-    line: usize,
-    cells: Vec<Cow<'a, str>>,
-    found: Classification,
-    gap: f64,
-    verdict: Option<Verdict>,
-}
-
-/// Rows of one ε whose relations are still to be found.
-#[derive(Default)]
-struct Waiting {
-    shapes: [Batch; 2],
-    rows: Vec<usize>,
-    epsilon: f64,
-}
-
 struct Judge<'a, W: Write> {
     options: &'a Options,
     reader: RowReader<'a>,
-    rows: Vec<Row<'a>>,
-    waiting: Waiting,
     output: csv::Writer<W>,
     summary: Summary,
 }
@@ -145,8 +124,8 @@ pub(crate) fn classify(
         let mut judge = Judge::new(options, Header::named(log.names()), output)?;
         let mut decimals = Decimals::new(Some(Mark::Point));
         for (line, shown, mut stored) in log.rows(options.origin) {
-            judge.read(line, &mut stored, &mut decimals)?;
-            judge.keep(shown)?;
+            let read = judge.reader.read(line, &mut stored, &mut decimals)?;
+            judge.write(line, &shown, read)?;
         }
         let summary = judge.finish()?;
         return Ok(Summary { digits: Some(log.digits), notes: log.notes, ..summary });
@@ -154,10 +133,10 @@ pub(crate) fn classify(
     let (header, mut sheet) = Header::find(text, options.decimal)?;
     let (mut judge, mut cells) = (Judge::new(options, header, output)?, Vec::new());
     while let Some(line) = sheet.next_into(&mut cells)? {
-        judge.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
+        let read = judge.reader.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
             sheet.what_else(&cells).map_or(fault, |what| format!("line {line}: {what}").into())
         })?;
-        judge.keep(cells.clone())?;
+        judge.write(line, &cells, read)?;
     }
     let hint = "say which with --decimal comma or --decimal point";
     sheet.decimals.finish().map_err(|doubt| format!("{doubt}; {hint}"))?;
@@ -183,98 +162,62 @@ impl<'a, W: Write> Judge<'a, W> {
         }
         output.write_record(&ADDED[..options.added()])?;
         let reader = RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?;
-        let (rows, waiting, summary) = Default::default();
-        Ok(Self { options, reader, rows, waiting, output, summary })
-    }
-
-    /// Takes in a pair, whose cells [`Self::keep`] is given next.
-    fn read(
-        &mut self,
-        line: usize,
-        cells: &mut [Cow<str>],
-        decimals: &mut Decimals,
-    ) -> Result<(), Fault> {
-        let (shapes, verdict) = self.reader.read(line, cells, decimals)?;
-        let (found, gap) = self.relate(shapes);
-        self.summary.least_gap =
-            Some(gap.abs().min(self.summary.least_gap.unwrap_or(f64::INFINITY)));
-        self.rows.push(Row { line, cells: Vec::new(), found, gap, verdict });
-        Ok(())
-    }
-
-    /// Holds the cells that are to be written for the pair in hand.
-    fn keep(&mut self, cells: Vec<Cow<'a, str>>) -> Result<(), csv::Error> {
-        self.rows.last_mut().expect("a pair has been read").cells = cells;
-        if self.rows.len() == BATCH_ROWS { self.write() } else { Ok(()) }
+        Ok(Self { options, reader, output, summary: Summary::default() })
     }
 
     fn finish(mut self) -> Result<Summary, Fault> {
-        self.write()?;
         self.output.flush().map_err(Fault::Output)?;
         Ok(Summary { asks: self.reader.tester.map_or(Ok(None), Tester::finish)?, ..self.summary })
     }
 
-    /// The relation and gap of the row in hand. A row that joins a batch is separate until the
-    /// batch says otherwise.
-    fn relate(&mut self, shapes: [Operand; 2]) -> (Classification, f64) {
-        let stored = self.reader.inputs.stored[EPS];
-        if let [Operand::Figure(a), Operand::Figure(b)] = &shapes {
-            if self.waiting.epsilon != stored {
-                self.settle();
-                self.waiting.epsilon = stored;
-            }
-            self.waiting.shapes[0].push(*a);
-            self.waiting.shapes[1].push(*b);
-            self.waiting.rows.push(self.rows.len());
-            return (Classification::SEPARATE, gap(a, b));
+    /// The relation and the gap of the row in hand.
+    fn relate(&self, shapes: &[Operand; 2]) -> (Classification, f64) {
+        let (stored, typed) = (self.reader.inputs.stored[EPS], self.reader.inputs.typed.get(EPS));
+        if let [Operand::Figure(a), Operand::Figure(b)] = shapes {
+            let epsilon = Epsilon::new(stored).expect("a row's ε is checked when it is read");
+            return (relate(a, b, epsilon), gap(a, b));
         }
-        let epsilon =
-            self.reader.inputs.typed.get(EPS).cloned().unwrap_or_else(|| Exact::of(stored));
+        let epsilon = typed.cloned().unwrap_or_else(|| Exact::of(stored));
         let [a, b] = shapes.each_ref().map(Operand::outline);
         (a.relate(&b, &epsilon.into()), a.gap(&b).to_f64())
     }
 
-    fn settle(&mut self) {
-        let Waiting { shapes: [firsts, seconds], rows, epsilon } = &mut self.waiting;
-        let epsilon = Epsilon::new(*epsilon).expect("a row's ε is checked when it is read");
-        firsts.pairwise(seconds, epsilon, |index, found| self.rows[rows[index]].found = found);
-        firsts.clear();
-        seconds.clear();
-        rows.clear();
-    }
-
-    fn write(&mut self) -> Result<(), csv::Error> {
-        self.settle();
-        for Row { line, cells, found, gap, verdict } in self.rows.drain(..) {
-            for (column, cell) in cells.iter().enumerate() {
-                // Vertices have been read as numbers, and must read back so.
-                let numbers = self.reader.header.holds_vertices(column);
-                self.output.write_field(&*if numbers { cell.clone() } else { harmless(cell) })?;
-            }
-            let Verdict { said, wanted, flaw } = verdict.unwrap_or_default();
-            let word = |it: bool| if it { "true" } else { "false" };
-            let (inner, gap) = (found.inner.map_or("", |inner| inner.name()), full(gap));
-            let answers = [
-                found.relation.name(),
-                inner,
-                &gap,
-                word(said),
-                wanted.map_or("", word),
-                flaw.as_deref().unwrap_or_default(),
-            ];
-            self.output.write_record(&answers[..self.options.added()])?;
-
-            let Summary { relations, misses, false_hits, flaws, .. } = &mut self.summary;
-            relations[found.relation as usize] += 1;
-            let tally = match wanted {
-                Some(true) if !said => misses,
-                Some(false) if said => false_hits,
-                _ if flaw.is_some() => flaws,
-                _ => continue,
-            };
-            tally.count += 1;
-            tally.first_line.get_or_insert(line);
+    /// Writes the row in hand with its answers, and counts it.
+    fn write(
+        &mut self,
+        line: usize,
+        cells: &[Cow<str>],
+        (shapes, Verdict { said, wanted, flaw }): ([Operand; 2], Verdict),
+    ) -> Result<(), csv::Error> {
+        for (column, cell) in cells.iter().enumerate() {
+            // Vertices have been read as numbers, and must read back so.
+            let is_numbers = self.reader.header.holds_vertices(column);
+            self.output.write_field(&*if is_numbers {
+                Cow::from(&**cell)
+            } else {
+                harmless(cell)
+            })?;
         }
+        let (found, gap) = self.relate(&shapes);
+        let word = |it: bool| if it { "true" } else { "false" };
+        let (inner, wanted_word) =
+            (found.inner.map_or("", |it| it.name()), wanted.map_or("", word));
+        let flaw_words = flaw.as_deref().unwrap_or_default();
+        let answers =
+            [found.relation.name(), inner, &full(gap), word(said), wanted_word, flaw_words];
+        self.output.write_record(&answers[..self.options.added()])?;
+
+        let Summary { relations, misses, false_hits, flaws, least_gap, .. } = &mut self.summary;
+        relations[found.relation as usize] += 1;
+        *least_gap = Some(gap.abs().min(least_gap.unwrap_or(f64::INFINITY)));
+        let tally = match wanted {
+            Some(true) if !said => misses,
+            Some(false) if said => false_hits,
+            _ if flaw.is_some() => flaws,
+            _ => return Ok(()),
+        };
+        tally.count += 1;
+        tally.first_line.get_or_insert(line);
         Ok(())
     }
 }

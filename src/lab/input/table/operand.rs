@@ -28,7 +28,7 @@ impl Numbers {
 }
 
 pub(super) enum Operand {
-    /// Its numbers are floats, so it can join a batch.
+    /// Its numbers are floats, which are quicker to relate.
     Figure(Figure),
     Exact(Box<Outline<Rational>>),
 }

@@ -62,7 +62,7 @@ impl<'a> RowReader<'a> {
         line: usize,
         cells: &mut [Cow<str>],
         decimals: &mut Decimals,
-    ) -> Result<([Operand; 2], Option<Verdict>), Fault> {
+    ) -> Result<([Operand; 2], Verdict), Fault> {
         let filled = |column: Option<usize>| column.filter(|&at| !cells[at].trim().is_empty());
         let (given, listed) = (self.header.columns.map(filled), self.header.vertices.map(filled));
         // `None` for a shape that is given by its vertices.
@@ -103,7 +103,7 @@ impl<'a> RowReader<'a> {
             shapes: &shapes,
         };
         let verdict = self.tester.as_mut().map(|it| it.judge(&given, &self.header, decimals));
-        Ok((shapes, verdict.transpose()?))
+        Ok((shapes, verdict.transpose()?.unwrap_or_default()))
     }
 
     fn read_inputs(

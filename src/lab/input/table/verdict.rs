@@ -12,7 +12,7 @@ use crate::formula::{FormulaError, Literal};
 use crate::geometry::axis_of;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::input::decimal::Decimals;
-use crate::lab::input::place_of;
+use crate::lab::input::places_of_extras;
 use crate::lab::{
     Code, EPS, Field, INPUTS, Judge, Kind, Layout, Question, Recipe, Source, Text, Written,
     last_place, twice_area,
@@ -122,9 +122,18 @@ impl<'a> Tester<'a> {
             // The row is at fault only if the function can be read for other shapes.
             Fault::Test(fault, matches!(self.source.function(), Some(Ok(_))).then_some(line))
         })?;
-        let column = |extra| place_of(extra, &header.names);
-        if let Some(extra) =
-            code.deciding_extras().find(|it| it.default.is_none() && column(it).is_none())
+        let columns = places_of_extras(&code, &header.names);
+        let column =
+            |extra| code.extras().iter().zip(&columns).find(|it| it.0 == extra)?.1.as_ref();
+        // A response hangs on masses that decide no verdict.
+        let is_needed = |extra| {
+            self.source.stated() == Some(Question::Responds)
+                || code.deciding_extras().any(|it| it == extra)
+        };
+        if let Some(extra) = code
+            .extras()
+            .iter()
+            .find(|&it| it.default.is_none() && column(it).is_none() && is_needed(it))
         {
             let name = excerpt(&extra.name);
             return Err(format!(
@@ -136,7 +145,6 @@ impl<'a> Tester<'a> {
         let reads_its_own =
             !code.is_swept() && code.deciding_extras().any(|extra| column(extra).is_some());
         let open = (reads_its_own || !self.has_a_question()).then_some(Question::AsExact);
-        let columns = code.extras().iter().map(column).collect();
         let judge =
             Judge::new(code, taken_for, self.options.precision, self.source.stated().or(open));
         self.judges.push((layout, judge, columns));
