@@ -199,8 +199,14 @@ impl Adapter {
         let read = |name: &str, [statement, parameter]: &[&str; 2]| {
             let own = format!("{}{name}", filling.prefix);
             let count = if parameter.contains('$') { "count$, " } else { "" };
-            [statement.replace('#', name), parameter.replace('#', &own), format!("{count}{name}")]
-                .map(|it| it.replace('$', &name[name.len() - 1..]))
+            [
+                statement.replace('#', name),
+                parameter
+                    .replace('#', &own)
+                    .replace("count$", &format!("{}count$", filling.prefix)),
+                format!("{count}{name}"),
+            ]
+            .map(|it| it.replace('$', &name[name.len() - 1..]))
         };
         let of_shape = |shape: usize| match layout.kinds[shape] {
             Kind::Polygon => vec![read(["vertices1", "vertices2"][shape], list)],

@@ -20,6 +20,8 @@ pub(super) struct Builder<'a> {
     pub numbers: Vec<String>,
     /// Whether what is written must work with no import and no helper before it.
     pub stands_alone: bool,
+    /// For a polygon whose vertices are counted only at run time, that count.
+    pub counts: [Option<String>; 2],
 }
 
 pub(super) fn is_list(members: &[Argument]) -> bool {
@@ -219,7 +221,9 @@ impl Builder<'_> {
         let members = match &argument.value {
             Given::Name(at) => return Some(self.numbers[*at].clone()),
             Given::Unused => return Some(self.placeholder(argument)),
-            Given::Members(members) if is_list(members) => return self.list(argument, members),
+            Given::Members(members) if is_list(members) => {
+                return self.looped(argument).or_else(|| self.list(argument, members));
+            }
             Given::Members(members) => members,
         };
         if let Some(vector) = self.vector(members).filter(|_| kind.is_empty()) {

@@ -24,7 +24,10 @@ pub(crate) fn call(
     let function = code.function()?;
     let handed = Handed::of(function);
     let numbers = numbers(function, &handed, (layout, precision, row), literal);
-    Some(Builder { function, handed: &handed, numbers, stands_alone: true }.inline())
+    Some(
+        Builder { function, handed: &handed, numbers, stands_alone: true, counts: [None, None] }
+            .inline(),
+    )
 }
 
 /// Each number that the function is handed for a row, as `write` has it.

@@ -6,12 +6,13 @@ use super::arguments::Builder;
 use super::checks::plain_effects;
 use super::frame::{comment, needs, when};
 use super::literal::{literal, type_name};
+use super::polygons::{can_be_looped, coordinate, count};
 use super::statements::end;
 use super::unread::Handed;
 use crate::formula::row::{EXTRAS, angle};
 use crate::lab::pair::EMPTY_ROW;
 use crate::lab::reader::Language::*;
-use crate::lab::reader::{ExtraKind, Function, Meaning, Measure, Role, Scalar};
+use crate::lab::reader::{ExtraKind, Function, Meaning, Measure, Name, Role, Scalar};
 use crate::lab::{Amount, Effect, INPUTS, Judge, Kind, Question};
 
 /// A ray's range, where a function takes one: well beyond any pair that is drawn.
@@ -30,6 +31,11 @@ impl Inputs<'_> {
 
     /// A number of a shape, in the adapter's parameters.
     fn measure(&self, shape: usize, measure: Measure) -> Option<String> {
+        if let (Measure::Vertex(_, axis), Kind::Polygon) = (measure, self.judge.layout.kinds[shape])
+        {
+            let list = self.named(["vertices1", "vertices2"][shape]);
+            return Some(coordinate(&list, axis, self.function.language));
+        }
         let two = if self.function.language == Rust { "2.0" } else { "2" };
         let Some(linear) = self.function.linear(shape, measure, &self.judge.layout) else {
             let turn = std::f64::consts::PI / 180.0;
@@ -78,16 +84,21 @@ impl Inputs<'_> {
 
     /// What the function is handed for one of its numbers.
     fn number(&self, at: usize, role: Role, scalar: Scalar) -> String {
-        let Function { language, names, extras, formula, .. } = self.function;
+        let Function { language, names, extras, .. } = self.function;
         let value = match role {
             Role::Shape(shape, measure) => self.measure(shape, measure).ok_or(0.0),
             Role::Epsilon => Ok(self.named("eps")),
             Role::Extra => match extras.iter().position(|extra| extra.name == names[at].path) {
                 Some(place) => self.extra(EXTRAS + place),
+                // What is left is a count of vertices. Those come in the order of their polygons.
                 None => {
-                    let mut steps = Vec::new();
-                    formula.run(&EMPTY_ROW, self.judge.precision, &mut steps);
-                    Err(steps[names[at].step])
+                    let is_count = |name: &&Name| {
+                        name.role == Role::Extra && extras.iter().all(|it| it.name != name.path)
+                    };
+                    let polygons =
+                        (0..2).filter(|&shape| self.judge.layout.kinds[shape] == Kind::Polygon);
+                    let shape = polygons.cycle().nth(names[..at].iter().filter(is_count).count());
+                    return shape.map_or("0".into(), |shape| count(self.prefix, shape, *language));
                 }
             },
             Role::Zero | Role::One => Err(f64::from(role == Role::One)),
@@ -106,15 +117,20 @@ impl Inputs<'_> {
 }
 
 /// What keeps a program's lines from serving a function.
-fn obstacle(judge: &Judge, function: &Function) -> Option<&'static str> {
+fn obstacle(judge: &Judge, function: &Function, handed: &Handed) -> Option<&'static str> {
     let (motion, asks) = (&judge.code.motion, judge.asks);
+    let is_rigid = |shape: usize| {
+        judge.layout.kinds[shape] == Kind::Polygon
+            && (function.vertices[shape].is_some()
+                || !can_be_looped(handed, shape, function.language))
+    };
     Some(match () {
         _ if function.whole_numbers => "it takes integers, and a program is sent fractions",
         _ if function.squares != [false; 2] => {
             "it takes a square, and a program is sent any rectangle"
         }
-        _ if judge.layout.kinds.contains(&Kind::Polygon) => {
-            "a program is sent polygons of 3 to 8 vertices"
+        _ if (0..2).any(is_rigid) => {
+            "a program is sent polygons of 3 to 8 vertices, and it takes no plain list of them"
         }
         _ if asks == Question::AsExact => "it answers no question that a program can be asked",
         _ if asks.is_swept() && !asks.is_ray() && motion.is_direction => {
@@ -235,19 +251,26 @@ impl Adapter {
         if Self::of(function.language) != Some(self) {
             return Err(format!("it is in {}", function.language.name()));
         }
-        obstacle(judge, function).map_or(Ok(()), Err)?;
+        let handed = Handed::of(function);
+        obstacle(judge, function, &handed).map_or(Ok(()), Err)?;
         let protocol =
             Protocol { layout: judge.layout, precision: judge.precision, asks: Some(judge.asks) };
         let is_taken = |name: &str| {
             let is_used = |at| INPUTS[at] == name;
-            judge.layout.used().any(is_used) || name == "eps" || protocol.extras().contains(&name)
+            judge.layout.used().any(is_used)
+                || ["eps", "vertices1", "vertices2", "count1", "count2"].contains(&name)
+                || protocol.extras().contains(&name)
         };
         let mut names = function.names.iter().filter_map(|name| name.path.split(['.', '[']).next());
         let prefix = if names.any(is_taken) { "in_" } else { "" };
-        let (inputs, handed) = (Inputs { judge, function, prefix }, Handed::of(function));
+        let inputs = Inputs { judge, function, prefix };
         let number = |(at, &(role, scalar))| inputs.number(at, role, scalar);
         let numbers = handed.numbers.iter().enumerate().map(number).collect();
-        let builder = Builder { function, handed: &handed, numbers, stands_alone: false };
+        let counts = [0, 1].map(|shape| {
+            (judge.layout.kinds[shape] == Kind::Polygon)
+                .then(|| count(prefix, shape, function.language))
+        });
+        let builder = Builder { function, handed: &handed, numbers, stands_alone: false, counts };
         let body =
             body(judge, &builder, prefix).ok_or("its answer cannot be read from outside it")?;
         let mut filling = Filling { prefix, ..Filling::default() };

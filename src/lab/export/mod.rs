@@ -13,6 +13,7 @@ mod filled;
 mod formula;
 mod frame;
 mod literal;
+mod polygons;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -68,8 +69,13 @@ impl Trial<'_> {
             (function.language, &function.name, unread::Handed::of(function));
         let numbers =
             call::numbers(function, &handed, (layout, *precision, self.row), literal::opaque);
-        let builder =
-            arguments::Builder { function, handed: &handed, numbers, stands_alone: false };
+        let builder = arguments::Builder {
+            function,
+            handed: &handed,
+            numbers,
+            stands_alone: false,
+            counts: [None, None],
+        };
         let (mut lines, answers) = answer::Answers::of(&builder, code);
         let unchecked = lines.len();
         // Where a change is the only sign of a hit, the check of that change says more.

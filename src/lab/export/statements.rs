@@ -57,6 +57,9 @@ impl Builder<'_> {
 
     /// The statements that make a variable of this name.
     pub fn statements(&self, name: &str, argument: &Argument) -> Vec<String> {
+        if let Some(lines) = self.loop_into(name, argument) {
+            return lines;
+        }
         let language = self.language();
         let members = match &argument.value {
             Given::Members(members) => &members[..],

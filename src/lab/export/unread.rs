@@ -172,6 +172,11 @@ impl Filler<'_> {
         let shape = self.shape_of(&argument.value);
         let known = self.measures(&argument.value);
         let Given::Members(members) = &mut argument.value else { return };
+        // A list has only its items, whatever else was asked of it, such as its length.
+        let is_item = |member: &Argument| member.name.parse::<usize>().is_ok();
+        if members.iter().any(is_item) {
+            members.retain(is_item);
+        }
         members.iter_mut().for_each(|member| self.fill(member));
         // The names are in the order of their roles: x, y, then the sizes.
         members.sort_by_key(|member| first_name(&member.value));
