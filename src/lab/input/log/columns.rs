@@ -50,14 +50,8 @@ pub(super) fn read(
     answers: &Answers,
     take: &mut dyn FnMut(Frame) -> Result<(), LogError>,
 ) -> Result<Vec<String>, LogError> {
-    use Quantity::*;
     let meanings: Vec<_> = sheet.names.iter().map(|name| Name::of(name)).collect();
-    let is_single = |name: &Name| match name.quantity {
-        Some(Other) => false,
-        Some(Radius | Diameter | Angle | Epsilon) => true,
-        _ => name.axis.is_some(),
-    };
-    sheet.measure((0..meanings.len()).filter(|&column| is_single(&meanings[column])));
+    sheet.measure((0..meanings.len()).filter(|&column| meanings[column].is_one_number()));
     let (mut dictionary, mut cells, mut frames) = (Dictionary::default(), Vec::new(), 0);
     while let Some(line) = sheet.next_into(&mut cells).map_err(LogError::new)? {
         // The game may print other lines between the rows.
@@ -69,7 +63,7 @@ pub(super) fn read(
         let mut plain = Vec::new();
         for ((cell, name), meaning) in cells.iter().zip(&sheet.names).zip(&meanings) {
             if let Some(fault) =
-                Literal::parse(cell).err().filter(|_| is_single(meaning) && !cell.is_empty())
+                Literal::parse(cell).err().filter(|_| meaning.is_one_number() && !cell.is_empty())
             {
                 return Err(refusal(LogError::new(format!(
                     "line {line}, column {}: {fault}",
@@ -77,7 +71,8 @@ pub(super) fn read(
                 ))));
             }
             // Whatever else a column holds is read only if it is one number, with either mark.
-            let is_known = is_single(meaning) || meaning.quantity.is_some_and(|it| it != Other);
+            let is_known =
+                meaning.is_one_number() || meaning.quantity.is_some_and(|it| it != Quantity::Other);
             let text: Cow<str> =
                 if is_known { Cow::Borrowed(cell) } else { cell.replace(',', ".").into() };
             plain.extend((is_known || Literal::parse(&text).is_ok()).then_some((name, text)));

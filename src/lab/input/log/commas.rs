@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::names::{Name, Quantity};
+use super::names::Name;
 use crate::lab::input::decimal::Decimals;
 
 /// What stands between the numbers of a list, where a bare comma cannot.
@@ -48,17 +48,18 @@ impl Mark<'_> {
 
     /// As in `(1,5, 2)`, `r=0,5` and `(1.5, 2) 0,5`, where two numbers would make no sense.
     fn seems_within_a_number(&self) -> bool {
-        use Quantity::*;
         let next = LIST_MARKS.iter().find_map(|mark| self.after_decimals().strip_prefix(mark));
         let previous = LIST_MARKS.iter().find_map(|mark| self.before.strip_suffix(mark));
-        let word = self.before.trim_end().strip_suffix(['=', ':']).unwrap_or_default().trim_end();
-        let name = Name::of(word.rsplit([' ', '{', '(', ',']).next().unwrap_or_default());
         let tuple = self.before.trim_end().strip_suffix(')').and_then(|it| it.rsplit('(').next());
         next.is_some_and(|next| next.starts_with(|c| is_digit(c) || c == '-'))
             || previous.is_some_and(|previous| previous.ends_with(is_digit))
-            || tuple.is_some_and(|tuple| tuple.contains(", "))
-            || name.axis.is_some()
-            || matches!(name.quantity, Some(Radius | Diameter | Angle | Epsilon))
+            || tuple.is_some_and(|tuple| tuple.contains(", ") && tuple.contains('.'))
+            || self.is_named_as_one()
+    }
+
+    fn is_named_as_one(&self) -> bool {
+        let word = self.before.trim_end().strip_suffix(['=', ':']).unwrap_or_default().trim_end();
+        Name::of(word.rsplit([' ', '{', '(', ',']).next().unwrap_or_default()).is_one_number()
     }
 }
 
@@ -69,11 +70,10 @@ pub(super) fn with_plain_numbers<'a>(
     decimals: &mut Decimals,
 ) -> Cow<'a, str> {
     let mut commas: Vec<_> = marks(record, ',').collect();
-    if commas.iter().any(Mark::must_part) {
-        return record.into();
-    }
     // An engine may print its vectors with points, while the game's own numbers follow the locale.
-    if marks(record, '.').next().is_some() {
+    if commas.iter().any(Mark::must_part) {
+        commas.retain(|it| !it.must_part() && it.is_named_as_one());
+    } else if marks(record, '.').next().is_some() {
         commas.retain(|it| {
             it.seems_within_a_number()
                 || it.before.ends_with(['=', ':', ' ']) && decimals.has_comma()

@@ -54,6 +54,8 @@ pub(super) struct Items<'a> {
     next: Item<'a>,
     /// Whether the innermost bracket has held nothing but that item's numbers.
     is_fresh: bool,
+    /// JSON may have no spaces either, and is no engine's form.
+    is_json: bool,
 }
 
 fn in_word(c: char) -> bool {
@@ -128,7 +130,7 @@ fn boxed_number(text: &str) -> Option<(&str, usize)> {
 
 impl<'a> Items<'a> {
     pub fn of(record: &'a str) -> Self {
-        let mut items = Self::default();
+        let mut items = Self { is_json: record.contains("\":"), ..Self::default() };
         items.scan(record);
         items
     }
@@ -257,7 +259,7 @@ impl<'a> Items<'a> {
             && let Some(own) = self.next.within.pop()
         {
             (self.next.words, self.next.is_tuple) = (self.groups[own].words.clone(), true);
-            self.next.is_tight_list = self.groups[own].is_tight;
+            self.next.is_tight_list = self.groups[own].is_tight && !self.is_json;
         }
         self.end_item();
         self.next.within.truncate(depth);

@@ -164,6 +164,15 @@ impl Name {
         self.parts.iter().any(|part| is_among(part, list))
     }
 
+    /// Whether it is the name of a single number of a pair.
+    pub fn is_one_number(&self) -> bool {
+        match self.quantity {
+            Some(Other) => false,
+            Some(Radius | Diameter | Angle | Epsilon) => true,
+            _ => self.axis.is_some(),
+        }
+    }
+
     /// Whether it is a type such as `Vec2` or `sf::Vector2f`, and so no name at all.
     pub fn is_wrapper(&self) -> bool {
         self.has(WRAPPERS) && self.quantity.is_none() && self.axis.is_none()

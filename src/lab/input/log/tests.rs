@@ -88,6 +88,7 @@ const CIRCLES: &[&str] = &[
     "a=(1.000, -2.000) ra=1,500 b=(4.000, 5.000) rb=0,250",
     "(1.00, -2.00, 0.00) 1,5 (4.00, 5.00, 0.00) 0,25",
     // libGDX
+    "a=(1.0,-2.0) r=1,5 b=(4.0,5.0) r=0,25",
     "ball 1.0,-2.0,1.5 peg 4.0,5.0,0.25",
     // Unity
     "(1.00, -2.00, 0.00) 1.5 (4.00, 5.00, 0.00) 0.25",
@@ -152,6 +153,7 @@ const BOXES: &[&str] = &[
 #[test]
 fn two_circles_are_found_however_they_were_logged() {
     assert_all_read(CIRCLES, &[1.0, -2.0, 1.5, 4.0, 5.0, 0.25]);
+    assert_all_read(&["(1, 2) (4, 5) 3,6"], &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
     let far =
         ["a=(3,120.5, 2.0) r=1.0 b=(3,122.5, 2.0) r=1.0", "x=3,120.5 y=2 r=1 x=3,122.5 y=2 r=1"];
     assert_all_read(&far, &[3120.5, 2.0, 1.0, 3122.5, 2.0, 1.0]);
@@ -181,6 +183,7 @@ fn other_pairs_of_shapes_are_found() {
         "line (1, 2) (3, 4) circle (5, 6) 7",
         "Segment(p1=(1, 2), p2=(3, 4)) Circle(center=(5, 6), radius=7)",
         "p1=(1, 2) p2=(3, 4) center=(5, 6) r=7\n# read: segment",
+        "ax=1 ay=2 bx=3 by=4 cx=5 cy=6 r=7\n# read: segment",
         "segment(1, 2, 3, 4) circle(5, 6, 7)",
         "vertices=[(1, 2), (3, 4)] pos=(5, 6) r=7",
         "x1,y1,vertices1,x2,y2,r2\n1,1,0 1 2 3,5,6,7",
@@ -241,6 +244,8 @@ fn what_is_not_a_pair_is_refused_with_its_line() {
         ("a=(1,2) r=1 b=(4,5) r=1 c=(7,8) r=1", "more positions"),
         ("ballPos=(1,2) r=1 cameraRigPos=(0,0) sunPos=(0,0) enemy=(4,5) r=1", "more positions"),
         ("ball (1, 2) -> (3, 4) r=1 peg (5, 6) r=1", "more positions"),
+        ("player (1, 2) -> (3, 4) r=1 peg (5, 6) r=1", "ends of a segment"),
+        (r#"{"a":[0.5,0.5,1.5,1.5],"b":[1.5,0.5,2.5,1.5]}"#, "Which point"),
         ("(1, 2) (3, 4) (5, 6) 7", "more positions"),
         ("(1,2) 1 (4,5) 1 7", "more numbers"),
         ("x1=1 r1=3 x2=4 y2=5 r2=1", "no y"),

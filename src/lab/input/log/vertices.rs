@@ -66,6 +66,7 @@ fn joint(before: &Fact, point: &Fact) -> Option<Joint> {
     match point.word {
         _ if !is_point(before) || !is_point(point) || first != second => None,
         "to" => Some(Joint::Arrow),
+        _ if (&*before.owner, &*point.owner) == ("a", "b") => Some(Joint::Comma),
         word if word.is_empty() || is_own(point) && !first.is_empty() => Some(point.item.joint),
         word if word != before.word && stem(point).is_some() && stem(point) == stem(before) => {
             Some(Joint::Comma)
@@ -75,7 +76,11 @@ fn joint(before: &Fact, point: &Fact) -> Option<Joint> {
 }
 
 /// What a run of points is, as the facts of one shape. `None` if it can be no shape.
-fn shape_of<'a>(points: &[Fact<'a>], answers: &Answers) -> Result<Option<Vec<Fact<'a>>>, LogError> {
+fn shape_of<'a>(
+    points: &[Fact<'a>],
+    is_rounded: bool,
+    answers: &Answers,
+) -> Result<Option<Vec<Fact<'a>>>, LogError> {
     let first = Fact { surety: Surety::Named, ..points[0].clone() };
     let answer = match (points, first.sort) {
         ([_], _) => return Ok(Some(vec![first])),
@@ -87,7 +92,10 @@ fn shape_of<'a>(points: &[Fact<'a>], answers: &Answers) -> Result<Option<Vec<Fac
                 ([Answer::Segment, Answer::Corner, Answer::MinMax], joint(&first, second));
             let choices = &choices[usize::from(sort == Some(Kind::Rect))..];
             match answers.among(choices) {
-                None if sort.is_none() && joint == Some(Joint::Arrow) => Answer::Segment,
+                // With a radius, an arrow may show where a ball went.
+                None if sort.is_none() && joint == Some(Joint::Arrow) && !is_rounded => {
+                    Answer::Segment
+                }
                 None if sort == Some(Kind::Rect)
                     && joint == Some(Joint::Comma)
                     && second.word.is_empty() =>
@@ -146,9 +154,15 @@ pub(super) fn with_chains_joined<'a>(
             _ => continue,
         }
         let mut joined = Vec::new();
-        for (index, run) in runs.into_iter().enumerate() {
+        for (index, &run) in runs.iter().enumerate() {
+            let is_rounded =
+                runs.get(index + 1).is_some_and(|next| next[0].is(&[Radius, Diameter]));
             let is_loose = run.len() > 2 && run[0].item.within.is_empty() && !is_hull(run[0].sort);
-            let shape = if is_place(&run[0]) { shape_of(run, answers)? } else { Some(run.into()) };
+            let shape = if is_place(&run[0]) {
+                shape_of(run, is_rounded, answers)?
+            } else {
+                Some(run.into())
+            };
             let Some(mut shape) = shape.filter(|_| !is_loose) else { return Ok(None) };
             if shape.len() == 2 {
                 // Brackets of their own, which no others have, keep a rectangle's parts together.
