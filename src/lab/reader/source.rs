@@ -62,7 +62,8 @@ impl<'a> Source<'a> {
                 }
                 Err(_) => {
                     let header = &self.program.routines[entry.routine].header;
-                    entry.is_sure && !header.parameters.is_empty()
+                    let count = header.parameters.len();
+                    entry.is_sure && count > 0 || entry.is_named && count > 1
                 }
             };
             is_test.then_some((entry, reading.is_ok()))

@@ -140,6 +140,10 @@ fn last_words(inputs: &[Input], leaf: &Input) -> Vec<String> {
     match (leaf.alias, count) {
         _ if leaf.parent.is_some_and(|list| holds_one_axis(&inputs[list])) => vec![at.to_string()],
         _ if count > 2 && leaf.parent.is_some_and(|list| inputs[list].is_counted) => Vec::new(),
+        // As in `(x, y), r`.
+        (alias, 2) if siblings(inputs, leaf).any(|other| !other.children.is_empty()) => {
+            words::number_words(alias.filter(|_| is_named(leaf)).unwrap_or("radius"))
+        }
         (Some(alias), _) if count > 2 && siblings(inputs, leaf).all(is_named) => {
             words::number_words(alias)
         }
@@ -172,7 +176,16 @@ pub fn clue(inputs: &[Input], input: usize, context: Context) -> Clue {
     let mut said = Vec::new();
     for (depth, &at) in chain.iter().enumerate() {
         let part = &inputs[at];
-        let found = if at == input { last_words(inputs, part) } else { words::words(&part.name) };
+        // An item that is unpacked, as in `position, size = box`, goes by its variable.
+        let is_telling =
+            |word| matches!(word, Word::Size | Word::Half | Word::Min | Word::Max | Word::Centre);
+        let alias =
+            part.alias.filter(|alias| index(part).is_some() && words::says(alias, is_telling));
+        let found = if at == input {
+            last_words(inputs, part)
+        } else {
+            words::words(alias.unwrap_or(&part.name))
+        };
         let is_quantity = at == input || is_vector(inputs, part);
         let has = |letter: &str| {
             siblings(inputs, part).any(|other| {

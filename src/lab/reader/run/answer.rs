@@ -1,21 +1,12 @@
-//! Hands the tested function its inputs, and finds a verdict in what it returns or does.
+//! Hands the tested function its inputs, runs it, and gathers what comes of that.
 
-use super::{
-    Doubt, Expr, Graph, Input, Kind, Language, Machine, Number, Outcome, Scalar, Type, Value,
-};
+use super::{Doubt, Expr, Graph, Input, Kind, Language, Machine, Outcome, Type, Value};
 use crate::formula::{Form, Typed};
 use crate::lab::reader::logic::settled;
-use crate::lab::reader::syntax::{Header, Parameter, RESULTS, Span};
+use crate::lab::reader::syntax::{Header, Parameter, Span};
 use crate::lab::reader::words::{self, Word, is_among};
 use crate::lab::reader::{Passing, entry};
 use crate::text::excerpt;
-
-/// The names of a field or a flag that says whether there is a hit.
-const HITS: &str = "hit hits collided colliding collides collision collide intersects intersecting intersect \
-                    intersected overlaps overlapping overlap touching result found";
-/// The words of a string or a variant that says there is none.
-const MISSES: &str =
-    "none no miss missed nothing outside separate separated apart disjoint false null empty";
 
 /// How many of the things that were left out the user is told of.
 const MOST_TOLD: usize = 4;
@@ -53,12 +44,6 @@ pub struct Ending {
     returned: Returned,
     changed: Vec<(usize, usize)>,
     outputs: Vec<(String, usize)>,
-}
-
-fn says_hit(name: &str) -> bool {
-    let all = words::words(name);
-    all.iter().any(|word| is_among(word, HITS))
-        && all.iter().all(|word| is_among(word, HITS) || is_among(word, "is has did are m b"))
 }
 
 impl<'a> Machine<'a> {
@@ -286,152 +271,5 @@ impl<'a> Machine<'a> {
             self.inputs[input].number.is_some_and(|number| number.step != step)
         });
         Ok(changed)
-    }
-
-    /// For a function that returns nothing: the flag that it sets, or whether it does anything.
-    fn verdict_by_effect(&mut self, changed: &[(usize, usize)]) -> Outcome<usize> {
-        let is_flag = |&(&cell, &value): &(&usize, &Value<'a>)| {
-            let (Value::Number(Number { scalar, step }), Some(input)) =
-                (value, self.cells[cell].input)
-            else {
-                return false;
-            };
-            let Input { name, number, .. } = &self.inputs[input];
-            let counts = number.is_none()
-                && (says_hit(name) || words::says(name, |word| word == Word::Count));
-            self.graph.known(step).is_none() && (scalar == Scalar::Bool || counts)
-        };
-        if let Some((_, &flag)) = self.writes.iter().find(is_flag) {
-            self.doubt(
-                "the function returns nothing, so the flag that it sets is taken for its answer",
-            );
-            return self.truthy(flag);
-        }
-        let mut acts = self.truthy(self.read(self.effect))?;
-        if self.graph.known(acts).is_some() {
-            acts = self.graph.boolean(false);
-            for &(input, step) in changed {
-                let before = self.leaf(input)?.step;
-                let differs = self.graph.test(crate::formula::Op::NotEqual, step, before);
-                acts = self.graph.or(acts, differs);
-            }
-        }
-        if self.graph.known(acts).is_some() {
-            return Err(self.graph.at.fault("this function returns nothing and moves nothing; make it return whether the shapes collide"));
-        }
-        if changed.is_empty() {
-            self.doubt("the function returns nothing, so a hit is whenever it acts");
-        }
-        Ok(acts)
-    }
-
-    fn returned(&mut self, value: Value<'a>, name: &str) -> Outcome<Returned> {
-        let exists = self.exists(value)?;
-        let is_optional = self.graph.known(exists).is_none();
-        if self.is_vector(value)
-            && let Ok(numbers) = self.components(value)
-            && numbers.iter().all(|number| number.scalar != Scalar::Bool)
-            && self.is_numeric_pair(value)
-        {
-            return Ok(Returned::Vector { steps: [numbers[0].step, numbers[1].step], exists });
-        }
-        Ok(match self.pointee(value) {
-            Value::Number(number)
-                if !self.graph.is_flag(number.step) && number.scalar != Scalar::Bool =>
-            {
-                Returned::Number(number.step)
-            }
-            _ => {
-                // A response that is asked for is taken to be for a hit.
-                let verdict = self.verdict(value, is_optional || entry::responds(name))?;
-                Returned::Verdict(self.truthy(verdict)?)
-            }
-        })
-    }
-
-    /// Whether every side of the value is null or a vector, and none is `false` or a flag with a vector.
-    fn is_numeric_pair(&self, value: Value<'a>) -> bool {
-        let (mut pending, mut seen) = (vec![value], std::collections::BTreeSet::new());
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::Either(at) if seen.insert(at) => {
-                    pending.extend([self.eithers[at].1, self.eithers[at].2])
-                }
-                Value::Number(_) | Value::Text(_) | Value::Unknown(_) => return false,
-                Value::Object(id)
-                    if self.objects[id].fields.iter().any(|&(_, cell)| {
-                        matches!(
-                            self.read(cell),
-                            Value::Number(Number { scalar: Scalar::Bool, .. })
-                        )
-                    }) =>
-                {
-                    return false;
-                }
-                _ => {}
-            }
-        }
-        true
-    }
-
-    /// Whether a returned value says that there is a hit.
-    fn verdict(&mut self, value: Value<'a>, is_optional: bool) -> Outcome<Value<'a>> {
-        let truth = match self.pointee(value) {
-            Value::Either(at) => {
-                return self.on_both(at, |machine, value| machine.verdict(value, true));
-            }
-            Value::Number(number) if number.scalar == Scalar::Bool || !is_optional => {
-                return Ok(Value::truth(self.graph.nonzero(number.step)));
-            }
-            Value::Nothing | Value::Unset => false,
-            unknown @ Value::Unknown(_) => return Ok(unknown),
-            Value::Object(id) if let Some(unknown) = self.spoilt(id) => return Ok(unknown),
-            Value::Text(text) | Value::Space(text) => {
-                self.doubt(
-                    "every answer counts as a hit, except one such as `none`, `miss` or `outside`",
-                );
-                !text.is_empty() && !words::words(text).iter().any(|word| is_among(word, MISSES))
-            }
-            Value::Object(id)
-                if let Some(input) = self.objects[id].input
-                    && !self.is_structured(input)
-                    && !is_optional =>
-            {
-                return Err(self.graph.at.fault("this function only hands back one of its inputs"));
-            }
-            Value::Object(id) => {
-                let fields = self.objects[id].fields.clone();
-                let is_truth = |machine: &Self, cell| match machine.read(cell) {
-                    Value::Number(number) => {
-                        number.scalar == Scalar::Bool
-                            || machine.graph.is_flag(number.step) && !machine.is_vector(value)
-                    }
-                    Value::Unknown(_) | Value::Either(_) => true,
-                    _ => false,
-                };
-                let is_first_flag = |machine: &Self, cell| {
-                    matches!(
-                        machine.read(cell),
-                        Value::Unknown(_) | Value::Number(Number { scalar: Scalar::Bool, .. })
-                    )
-                };
-                let flag = fields.iter().find(|(name, cell)| {
-                    is_truth(self, *cell) && says_hit(name)
-                        || name == "0" && is_first_flag(self, *cell)
-                });
-                let first = fields.first().filter(|(_, cell)| {
-                    self.objects[id].ty.name == RESULTS
-                        && !matches!(self.read(*cell), Value::Number(_))
-                });
-                match flag.or(first) {
-                    Some(&(_, cell)) if let Value::Number(number) = self.read(cell) => return self.truthy(number.into()).map(Value::truth),
-                    Some(&(_, cell)) => return self.deeper(|machine| machine.verdict(machine.read(cell), true)),
-                    None if is_optional => !fields.is_empty() || self.objects[id].input.is_some(),
-                    None => return Err(self.beyond("what this function returns has no field such as `hit` to say whether the shapes collide")),
-                }
-            }
-            _ => true,
-        };
-        Ok(Value::truth(self.graph.boolean(truth)))
     }
 }

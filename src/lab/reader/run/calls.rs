@@ -140,7 +140,14 @@ impl<'a> Machine<'a> {
 
     /// What stands before the dot of a call. An unknown name with a capital is a class.
     fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> Outcome<Value<'a>> {
-        if let Kind::Name(name) = object.kind
+        // As in `Game.Math.distance(…)`.
+        let is_nested = |outer: &Expr| {
+            matches!(outer.kind, Kind::Name(name) if name.starts_with(char::is_uppercase) && self.local(name).is_none())
+                && self.language.has_only_doubles()
+        };
+        if let Some(name) = object.last_name()
+            && (matches!(object.kind, Kind::Name(_))
+                || matches!(&object.kind, Kind::Member(outer, _) if is_nested(outer)))
             && self.local(name).is_none()
             && self.program.variables.iter().all(|variable| variable.name != name)
             && self.program.routines.iter().all(|routine| {

@@ -4,13 +4,28 @@ use super::library::Call;
 use super::{Cell, Expr, Kind, Language, Machine, Outcome, Type, Value};
 use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Category, Purpose, Variable, builtin_scalar};
-use crate::lab::reader::words::{self, is_among};
+use crate::lab::reader::words::{self, Word, is_among};
 use crate::text::excerpt;
 
 /// Namespaces and modules that hold maths.
 const SPACES: &str = "Math Mathf MathF math std glm np numpy pygame pg System UnityEngine Number Float \
                       Double Single MathUtils MathHelper FastMath StrictMath sys Debug console Console \
                       love p5 Phaser THREE vector Vector table Integer Int32 Geometry2D Geometry logging logger Log";
+
+/// Whether an undefined name is most likely a variant such as `SIDE_NONE` or `HIT_LEFT`.
+fn names_outcome(name: &str) -> bool {
+    let outcomes =
+        "none no miss hit collision collided side left right top bottom up down inside outside";
+    !name.contains(char::is_lowercase)
+        && words::words(name).iter().any(|word| is_among(word, outcomes))
+        && !words::says(name, |word| {
+            matches!(
+                word,
+                Word::Radius | Word::Side(_) | Word::Axis(_) | Word::Tolerance | Word::Clear
+            )
+        })
+        && !name.contains("SIZE")
+}
 
 impl<'a> Machine<'a> {
     pub(super) fn local(&self, name: &str) -> Option<Cell> {
@@ -72,7 +87,9 @@ impl<'a> Machine<'a> {
                 || builtin_scalar(name, self.language).is_some();
             if let Some(number) = self.library_constant(Type::default(), name) {
                 return Ok(number.into());
-            } else if self.language.is_c_or_cpp() && program.variants.contains(&name) {
+            } else if self.language.is_c_or_cpp() && program.variants.contains(&name)
+                || names_outcome(name)
+            {
                 return Ok(Value::Text(name));
             } else if is_type || is_among(name, SPACES) {
                 return Ok(Value::Space(name));

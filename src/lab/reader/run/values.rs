@@ -310,7 +310,7 @@ impl<'a> Machine<'a> {
         let scalar = self.scalar_of(ty)?.filter(|_| is_enforced);
         match (value, scalar) {
             (Value::Either(at), _) => self.on_both(at, |machine, value| machine.coerce(value, ty)),
-            (Value::Unset | Value::Nothing, _) => Ok(value),
+            (Value::Unset | Value::Nothing, _) | (Value::Text(_), Some(Scalar::Int)) => Ok(value),
             _ if ty.passing == Passing::Pointer && self.language.is_c_or_cpp() => Ok(value),
             (Value::Pointer(_), _) if self.language == Language::Rust => Ok(value),
             (_, Some(scalar)) => self.cast(value, ty, scalar).map(Into::into),

@@ -294,6 +294,13 @@ impl<'a> Parser<'a> {
                     self.take();
                     Kind::Call(value.into(), self.list(")", Self::argument)?)
                 }
+                "[" if let Some(indices) = self.slice() => {
+                    let item = |&at| {
+                        Kind::Index(value.clone().into(), Kind::Number(at, start).at(start).into())
+                            .at(start)
+                    };
+                    Kind::list(indices.iter().map(item).collect())
+                }
                 "[" => {
                     self.take();
                     let index = self.expression()?;
@@ -314,7 +321,9 @@ impl<'a> Parser<'a> {
                     Kind::Record(Type::named(name), self.braced_items()?)
                 }
                 "?" if language == Rust => {
-                    return Err(token.span.beyond("the `?` operator cannot be run here"));
+                    let span = self.take().span;
+                    let none = Kind::Return(Some(Kind::Nothing.at(span).into())).at(span);
+                    Kind::Binary("??", value.into(), none.into())
                 }
                 _ => break,
             };
@@ -322,6 +331,18 @@ impl<'a> Parser<'a> {
             value = kind.at(self.since(start));
         }
         Ok(value)
+    }
+
+    /// Reads Python's `[from:to]` with small literal bounds, and gives its indices.
+    fn slice(&mut self) -> Option<&'static [&'static str]> {
+        const INDICES: &[&str] = &["0", "1", "2", "3", "4", "5", "6", "7", "8"];
+        let is_path = self.language == Python && self.tokens[self.next - 1].class == Class::Name;
+        self.attempt(|parser| {
+            (is_path && parser.accept("[")).then_some(())?;
+            let from = if parser.text() == ":" { 0 } else { parser.take().text.parse().ok()? };
+            let to: usize = parser.accept(":").then(|| parser.take().text.parse().ok())??;
+            INDICES.get(from..to).filter(|_| parser.accept("]"))
+        })
     }
 
     fn generic_arguments(&mut self, of: &Expr) -> Option<&'a str> {

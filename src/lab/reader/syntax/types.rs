@@ -269,13 +269,12 @@ impl<'a> Parser<'a> {
         self.generics();
         self.expect("(")?;
         self.attempt(|parser| (parser.accept("void") && parser.text() == ")").then_some(()));
-        // Python's `*` and `/` say only how the others may be given.
-        let is_marker = |parser: &Self| {
-            matches!(parser.text(), "*" | "/") && matches!(parser.peek(1).text, "," | ")")
-        };
+        // Python's `*`, `/`, `*args` and `**options` hold no shape.
         let all = self.list(")", |parser| {
-            if is_marker(parser) {
-                parser.skip();
+            if matches!(parser.text(), "*" | "/" | "**") {
+                while !matches!(parser.text(), "," | ")" | "") {
+                    parser.skip();
+                }
                 Ok(None)
             } else {
                 parser.parameter().map(Some)
