@@ -199,7 +199,10 @@ fn a_clockwise_angle_is_named_as_such() {
 #[test]
 fn what_would_hide_a_slip_is_noted() {
     let forgetful = "bool hit(Ball p, Ball q) { return hypotf(p.x - q.x, p.y - q.y) < p.radius; }";
-    assert!(notes(forgetful).contains("`q` is taken for a point"));
+    assert_eq!(checked(forgetful, &[])["verdict"], "logic");
+    assert!(notes(&forgetful.replace("Ball q", "Disc q")).contains("`q` is taken for a point"));
+    let unity = "bool Hit(Ball p, Ball q) => (p.pos - q.pos).magnitude <= p.radius + q.radius;";
+    assert!(notes(unity).contains("Unity's Mono may compute them in 64"));
     let truncating = "bool kiss(Ball p, Ball q) { return abs(hypotf(p.x - q.x, p.y - q.y) - p.r - q.r) < 1e-4f; }";
     assert!(notes(truncating).contains("drops the fraction"));
     let built_in = "bool Kiss(Ball p, Ball q) => Mathf.Approximately(Vector2.Distance(p.pos, q.pos), p.radius + q.radius);";

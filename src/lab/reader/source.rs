@@ -39,11 +39,12 @@ impl<'a> Source<'a> {
             None => syntax::detect(text)?.unwrap_or_else(|| syntax::detect_fragment(text)),
         };
         let mut program = syntax::parse(text, detected.language)?;
-        if entries(&program).is_empty() {
+        let mut entries = entries(&program);
+        if entries.is_empty() {
             program = syntax::parse_fragment(text, detected.language).ok_or_else(none)?;
+            entries = super::entry::entries(&program);
         }
         program.libraries = Libraries::of(text, detected.language);
-        let mut entries = entries(&program);
         entries.sort_by_key(|entry| -entry.rank);
         Ok(Self { program, is_language_certain: detected.certain, entries })
     }

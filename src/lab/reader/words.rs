@@ -1,5 +1,8 @@
 //! The words that names are made of, and what each says of a shape.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use crate::formula::Form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,13 +103,19 @@ const NOUNS: [(Form, &str); 6] = [
     (Form::Polygon, "polygon poly triangle tri quad"),
 ];
 
-fn find<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
-    table.iter().find(|(_, spellings)| is_among(word, spellings)).map(|&(meaning, _)| meaning)
+/// Each spelling in a table, with what it stands for.
+fn index<T: Copy>(table: &[(T, &'static str)]) -> HashMap<&'static str, T> {
+    let spelt =
+        |&(meaning, all): &(T, &'static str)| all.split(' ').map(move |word| (word, meaning));
+    table.iter().flat_map(spelt).collect()
 }
+
+static MEANINGS: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| index(&VOCABULARY));
+static FORMS: LazyLock<HashMap<&str, Form>> = LazyLock::new(|| index(&NOUNS));
 
 /// Whether `word` is one of the `words` that spaces part.
 pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    words.contains(word) && words.split(' ').any(|known| known == word)
 }
 
 /// A name in lower case and without underscores, so that every style of it is the same.
@@ -115,12 +124,12 @@ pub fn plain(name: &str) -> String {
 }
 
 pub fn meaning(word: &str) -> Option<Word> {
-    find(&VOCABULARY, word)
+    MEANINGS.get(word).copied()
 }
 
 /// The kind of shape that a word names.
 pub fn noun(word: &str) -> Option<Form> {
-    find(&NOUNS, word).or_else(|| find(&NOUNS, word.strip_suffix('s')?))
+    FORMS.get(word).or_else(|| FORMS.get(word.strip_suffix('s')?)).copied()
 }
 
 /// The kind of shape that a name such as `CircleCollider` or `SHAPE_BOX` stands for.

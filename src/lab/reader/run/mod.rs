@@ -17,6 +17,7 @@ mod kinds;
 mod library;
 mod lists;
 mod maths;
+mod methods;
 mod names;
 mod operators;
 mod outputs;

@@ -7,6 +7,7 @@ mod detect;
 mod expressions;
 mod fragments;
 mod items;
+mod loops;
 mod macros;
 mod operands;
 mod recovery;

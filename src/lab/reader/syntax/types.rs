@@ -40,6 +40,7 @@ pub fn builtin_scalar(name: &str, language: Language) -> Option<Scalar> {
         "float" | "f32" | "Float" | "Single" | "GLfloat" | "float32" | "real_t" => Scalar::F32,
         "double" | "f64" | "Double" | "GLdouble" | "float64" | "qreal" => Scalar::F64,
         "byte" if language == Language::Java => Scalar::I8,
+        _ if name.len() < 2 => return None,
         _ => return INTEGERS.iter().find(|row| is_among(name, row.1)).map(|row| row.0),
     })
 }

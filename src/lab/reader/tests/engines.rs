@@ -8,7 +8,8 @@ use super::compilers::{agrees, difference, pairs};
 use super::{Choices, read, read_with};
 use crate::formula::{Form, Origin, Precision};
 use crate::lab::reader::engines::{Engine, Row, Spelling, Takes};
-use crate::lab::reader::{Anchor, Function, Language, Scalar};
+use crate::lab::reader::syntax::{Expr, Kind};
+use crate::lab::reader::{Anchor, Answer, Function, Language, Scalar};
 
 /// How a language writes the function for a row. `#` marks what is filled in.
 struct Dialect {
@@ -54,7 +55,7 @@ impl Dialect {
     fn value(&self, parameter: &str) -> String {
         let vector = |x, y| fill(self.vector, &[x, y]);
         match parameter {
-            "u" => vector("x1", "y1"),
+            "u" | "p" => vector("x1", "y1"),
             "v" => vector("x2", "y2"),
             "w" => vector("r1", "r2"),
             "n" => vector("3 * r1 / (5 * r1)", "-4 * r1 / (5 * r1)"),
@@ -88,7 +89,7 @@ impl Dialect {
             row.parameters.iter().map(|it| fill(self.declaration, &[it, &self.value(it)]));
         let mut body: String = declared.collect();
         if row.spelling == Spelling::Setter {
-            body += &fill(self.declaration, &[&call, rest[0]]);
+            body += &fill(&self.declaration.replace("var ", ""), &[&call, rest[0]]);
         }
         body += &fill(self.declaration, &["got", &call]);
         let sum = |of: &str, members: &[&str]| {
@@ -126,7 +127,7 @@ impl Dialect {
             results.iter().map(|result| fill(&function, &[&format!("{result} + 3 * ({left})")]));
         let is_read = |text: &String| {
             let found = Function::read(&format!("{imports}\n{text}"), &choices);
-            found.is_ok_and(|it| matches!(it.answer, crate::lab::reader::Answer::Number { .. }))
+            found.is_ok_and(|it| matches!(it.answer, Answer::Number { .. }))
         };
         texts.find(is_read).unwrap_or_else(|| panic!("`{call}` is not read in\n{function}"))
     }
@@ -141,8 +142,7 @@ impl Dialect {
     }
 }
 
-fn is_comparison(expr: &crate::lab::reader::syntax::Expr) -> bool {
-    use crate::lab::reader::syntax::Kind;
+fn is_comparison(expr: &Expr) -> bool {
     matches!(expr.kind, Kind::Binary("&&" | "||" | "<" | "<=" | "==", ..))
         || matches!(&expr.kind, Kind::Call(callee, _) if callee.last_name() == Some("collidepoint"))
 }
@@ -252,6 +252,46 @@ fn glam_is_as_its_table_says() {
         u.distance_squared(v), u.dot(v), u.perp_dot(v), u.min(v), u.max(v));
     for (_, name) in tested("glam") {
         assert!(covered.iter().any(|call| call.starts_with(&format!("u.{name}("))), "{name}");
+    }
+}
+
+/// No library is at hand for these, so this shows only that each row can be reached and run.
+#[test]
+fn every_row_that_cites_a_source_is_read() {
+    let java =
+        Dialect { language: Language::Java, rectangle: "new Rectangle(#, #, #, #)", ..TYPED };
+    let sharp = |rectangle| Dialect { language: Language::CSharp, rectangle, ..TYPED };
+    let cpp = |rectangle| Dialect {
+        language: Language::Cpp,
+        rectangle,
+        declaration: " auto # = #;\n",
+        vector: "Vector2{#, #}",
+        ..TYPED
+    };
+    let script = "function NAME(x1, y1, r1, x2, y2, r2) {\nBODY return #; }\n";
+    for (table, sign, dialect) in [
+        ("unity", "UnityEngine", sharp("new Rect(#, #, #, #)")),
+        ("godot_sharp", "Godot", sharp("")),
+        ("godot", "Godot", sharp("new Rect2(#, #, #, #)")),
+        ("monogame", "Xna", sharp("new Rectangle(#, #, #, #)")),
+        ("dotnet", "Drawing", sharp("new Rectangle(#, #, #, #)")),
+        ("raylib", "raylib", cpp("Rectangle{#, #, #, #}")),
+        ("sdl", "SDL_Rect", cpp("SDL_Rect{#, #, #, #}")),
+        ("sfml", "sf::FloatRect", cpp("FloatRect{#, #, #, #}")),
+        ("processing", "PVector", Dialect { vector: "new PVector(#, #)", ..java }),
+        ("libgdx", "badlogic", java),
+        (
+            "three",
+            "THREE",
+            Dialect { language: Language::JavaScript, function: script, wide: "#", ..TYPED },
+        ),
+    ] {
+        let rows = Engine::in_file(table).unwrap().rows.iter();
+        for row in rows.filter(|row| !row.remark.contains("cannot be run")) {
+            row.names
+                .iter()
+                .for_each(|name| drop(dialect.case(&format!("// {sign}"), 0, row, name.0)));
+        }
     }
 }
 

@@ -58,6 +58,50 @@ fn a_refusal_marks_its_place_and_gives_its_reason() {
 }
 
 #[test]
+fn what_is_left_out_is_refused_if_it_may_have_changed_the_answer() {
+    for (middle, is_read) in [
+        ("Info info = describe(a, b);", true),
+        ("adjust(&reach);", false),
+        ("bool ok = adjust(&reach);", false),
+        ("adjust(reach);", false),
+        ("reach = lookup(a);", false),
+        ("float before = offset.Shorten();", false),
+        ("offset.Shorten();", false),
+        ("do { reach *= 2; } while (more());", false),
+        ("for (Part& part : parts()) reach += part.size;", false),
+        ("for (Part& part : parts()) if (part.solid) return true;", false),
+        ("for (Part& part : parts()) part.count++;", true),
+        ("if (asleep(a)) return false;", false),
+        ("if (asleep(a)) throw Error();", true),
+        ("reach 2;", false),
+        ("wake(a);", false),
+    ] {
+        let text = format!(
+            "bool hit(Ball& a, Ball& b) {{ Vec2 offset = a.pos - b.pos; float reach = a.r + b.r;
+            {middle}
+            return std::hypot(offset.x, offset.y) <= reach + a.r - b.r; }}"
+        );
+        assert_eq!(Function::read(&text, &Choices::default()).is_ok(), is_read, "{middle}");
+    }
+    let through_helper = "function tidy(v) { do { v.x = 0 } while (v.y > 1) }
+        function hit(a, b) { const d = { x: a.x - b.x, y: a.y - b.y }; tidy(d); return Math.hypot(d.x, d.y) < a.r + b.r }";
+    assert!(
+        Function::read(through_helper, &Choices::default()).unwrap_err().message.contains("`do`")
+    );
+}
+
+#[test]
+fn a_caret_is_named_as_the_likely_bug() {
+    for text in [
+        "def hit(a, b):\n  return (a.x - b.x)^2 + (a.y - b.y)^2 < (a.r + b.r)^2",
+        "bool hit(Ball a, Ball b) { return sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2) < a.r + b.r; }",
+    ] {
+        let fault = Function::read(text, &Choices::default()).unwrap_err();
+        assert!(fault.message.contains("most likely the bug") && text[fault.span].contains('^'));
+    }
+}
+
+#[test]
 fn what_is_too_deep_or_too_long_meets_a_limit() {
     let js = |body: String| format!("function hit(a, b) {{ {body} }}");
     let helpers = |calls: &str| {
