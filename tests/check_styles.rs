@@ -35,6 +35,19 @@ fn assert_says(report: &Value, verdict: &str, words: &str) {
     );
 }
 
+/// Each sample in the file follows a line of `@@`, `sound` or `flawed`, and what it shows.
+#[test]
+fn code_as_games_have_it_is_cleared_or_blamed_rightly() {
+    let samples = include_str!("styles.txt").split("@@ ").skip(1);
+    let misjudged = samples.filter_map(|sample| {
+        let (heading, source) = sample.split_once('\n').unwrap();
+        let wanted = if heading.starts_with("sound") { 0 } else { 3 };
+        let done = with_source(source, &["check", "--effort", "0.05"]);
+        (done.status.code() != Some(wanted)).then(|| format!("{heading}: {done:?}"))
+    });
+    assert_eq!(misjudged.collect::<Vec<_>>(), [""; 0]);
+}
+
 #[test]
 fn with_or_without_shapes_given_a_test_says_its_origin_and_its_precision() {
     let crates = "bool bump(float x1, float y1, float w1, float h1, float x2, float y2, float w2, float h2) {

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! A parameter's letter is its [`Takes`]. `Vector` stands for any type of vector. Case and
-//! underscores do not count in a name. What follows ` -- ` is told to the user.
+//! underscores do not count in the name of a call. What follows ` -- ` is told to the user.
 //!
 //! `tests/engines.rs` runs each row in the real library. Where that cannot be had, the table, or
 //! its `cited` line, names the source that the rows follow.
@@ -206,6 +206,11 @@ impl Engine {
         self.languages.is_empty()
     }
 
+    /// Whether its names are spelt as this language has them.
+    pub fn is_written_in(&self, language: Language) -> bool {
+        is_among(language.name(), self.languages)
+    }
+
     /// The name of its first rectangle.
     pub fn rectangle(&self) -> Option<&'static str> {
         self.types.iter().find(|known| !known.fields.is_empty()).map(|known| known.names)
@@ -241,9 +246,8 @@ impl Libraries {
             let has = |word| word == "*" || words.contains(word);
             signs.split_whitespace().any(|sign| sign.split('+').all(has))
         };
-        let fitting = ENGINES
-            .iter()
-            .filter(|engine| engine.is_usual() || is_among(language.name(), engine.languages));
+        let fitting =
+            ENGINES.iter().filter(|engine| engine.is_usual() || engine.is_written_in(language));
         let is_shown = fitting.clone().any(|engine| shows(engine.signs));
         let is_hinted = |engine: &&Engine| !is_shown && shows(engine.hints);
         let hinted = fitting.clone().find(is_hinted).map_or("", |engine| engine.file);

@@ -292,9 +292,7 @@ impl<'a> Machine<'a> {
                 self.run_cast(value, space)?
             }
             (_, []) if space.name == "numeric_limits" => self.static_member(space, name)?,
-            ("new" | "create" | "from" | "default", _)
-                if self.program.category(space.name).is_some() || self.is_vector_type(space) =>
-            {
+            ("new" | "create" | "from" | "default", _) if self.is_constructible(space) => {
                 self.construct(space, arguments)?
             }
             ("of" | "ofNullable", &[value]) if space.name == "Optional" => value,

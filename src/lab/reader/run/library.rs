@@ -60,7 +60,11 @@ impl<'a> Machine<'a> {
             Takes::Place => {
                 (is_object && !is_number && self.rectangle(value).is_none()).then_some(0)
             }
-            Takes::Rectangle if self.rectangle(value).is_some() => Some(2),
+            Takes::Rectangle if self.rectangle(value).is_some() => engine
+                .types
+                .iter()
+                .any(|known| known.names.eq_ignore_ascii_case(ty.name))
+                .then_some(2),
             Takes::Rectangle => {
                 // An input with no type is a rectangle if the call can be nothing else.
                 let is_plain = match call.spelling {
@@ -92,6 +96,9 @@ impl<'a> Machine<'a> {
             (row.spelling == call.spelling || is_method && row.spelling == Spelling::Function)
                 && row.parameters.len() == call.values.len()
                 && row.defines(name)
+                && (row.spelling != Spelling::Property
+                    || !engine.is_written_in(self.language)
+                    || row.names.iter().any(|it| it.0 == call.name))
                 && is_in_space
         };
         engine.rows.iter().filter(is_like).collect()

@@ -4,7 +4,7 @@ use super::library::Call;
 use super::{Machine, Number, Outcome, Scalar, Type, Value};
 use crate::lab::reader::Measure;
 use crate::lab::reader::engines::{Engine, KnownType, Spelling, Used};
-use crate::lab::reader::words::{self, Word, plain};
+use crate::lab::reader::words::{self, Word};
 
 /// The member of a rectangle that a path such as `size.x` starts with.
 fn head(path: &str) -> &str {
@@ -38,13 +38,12 @@ impl<'a> Machine<'a> {
     pub(super) fn note_member(&mut self, input: usize, name: &str) {
         let ty = self.inputs[input].ty;
         let Some((used, known)) = self.rectangle_type(ty) else { return };
-        let is_field = |at: usize| plain(head(known.fields[at])) == plain(name);
+        let is_field = |at: usize| head(known.fields[at]) == name;
         for at in (2..4).filter(|&at| is_field(at)) {
             self.lessons.sized.insert((self.inputs[input].path.clone(), at));
         }
         let is_guess = !used.is_certain || self.inputs[input].is_type_guessed;
-        let mut rows = self.program.libraries.0.iter().flat_map(|used| &used.engine.rows);
-        if is_guess && !(0..4).any(is_field) && !rows.any(|row| row.defines(&plain(name))) {
+        if is_guess && !(0..4).any(is_field) && !words::says(name, |word| word == Word::Centre) {
             self.lessons.foreign.insert(ty.name.into());
         }
     }

@@ -110,6 +110,7 @@ impl Dialect {
                 &[""][..],
                 &[".x", ".y", ".w", ".h"],
                 &corners,
+                &[".Position.X", ".Size.Y"],
                 &[".x", ".y", ".z"],
                 &["[0]", "[1]"],
                 &self.axes,
@@ -123,8 +124,9 @@ impl Dialect {
         let function =
             self.function.replace("NAME", &format!("case{at}_{label}")).replace("BODY", &body);
         let choices = Choices { language: Some(self.language), ..Choices::default() };
-        let mut texts =
-            results.iter().map(|result| fill(&function, &[&format!("{result} + 3 * ({left})")]));
+        let mut texts = results
+            .iter()
+            .map(|result| fill(&function, &[&format!("{result} + 3 * ({left}) + x1")]));
         let is_read = |text: &String| {
             let found = Function::read(&format!("{imports}\n{text}"), &choices);
             found.is_ok_and(|it| matches!(it.answer, Answer::Number { .. }))
