@@ -69,7 +69,7 @@ pub(super) fn failing_test(
     let trial =
         Trial { subject, asks, row, wanted, effects: effect.as_slice(), asserts_parting: false };
     let test = trial.test(if is_rust { Language::Rust } else { Language::Cpp }, notes);
-    test.ok_or("the function's answer cannot be read from outside it")
+    test.ok_or("the text is no function whose answer a caller can see")
 }
 
 /// Writes a test to a file, or for `-` prints it. Says whether the report is still to be printed.

@@ -111,3 +111,15 @@ fn a_test_is_printed_in_place_of_the_report_and_none_is_written_for_a_right_one(
     );
     assert!(!folder.path().join("test.c").exists());
 }
+
+#[test]
+fn bare_statements_have_no_call_and_no_test() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "if (hypotf(x1 - x2, y1 + y2) <= r1 + r2) { score++; }";
+    std::fs::write(folder.path().join("hit.c"), source).unwrap();
+    let done =
+        tangency(folder.path(), &["check", "--source", "hit.c", "--json", "--export", "test.c"]);
+    let report: Value = serde_json::from_slice(&done.stdout).unwrap();
+    assert!(report["verdict"] == "logic" && report["examples"][0]["call"].is_null(), "{report}");
+    assert!(said(&done).contains("no test is exported"), "{}", said(&done));
+}

@@ -67,7 +67,8 @@ impl<'a> Answers<'a> {
         let changed = [0, 1, 2, 3].map(|k| {
             let [x, y] =
                 [0, 1].map(|axis| if k < 2 { place(k, axis) } else { velocity(k - 2, axis) });
-            Some([x?, y?])
+            // A function may change one axis, and never name the other.
+            (x.is_some() || y.is_some()).then(|| [x, y].map(|it| it.unwrap_or("0.0".into())))
         });
         let ((mut lines, call), answers) =
             (builder.spelt_out(), Self { builder, function, code, changed });
@@ -277,6 +278,9 @@ impl<'a> Answers<'a> {
                     && exists.is_none() =>
             {
                 format!("{RESULT} {differs} 0")
+            }
+            (_, Some(flag)) if flag.to_lowercase().ends_with("count") => {
+                format!("{} > 0", self.at(flag))
             }
             (_, Some(flag)) if self.is_written(flag) => self.at(flag),
             (_, Some(flag)) if !flag.is_empty() => unless_none(self.at(flag)),

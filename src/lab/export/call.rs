@@ -14,14 +14,14 @@ pub(super) const RECEIVER: &str = "subject";
 /// Stands for the class of a method that was pasted without it.
 const UNKNOWN_CLASS: &str = "YourClass";
 
-/// One expression that calls a function on the pair in a row. A formula has none.
+/// One expression that calls a function on the pair in a row. A formula or a bare `if` has none.
 pub(crate) fn call(
     code: &Code,
     layout: &Layout,
     precision: Precision,
     row: &[f64],
 ) -> Option<String> {
-    let function = code.function()?;
+    let function = code.function().filter(|function| function.can_be_called())?;
     let handed = Handed::of(function);
     let numbers = numbers(function, &handed, (layout, precision, row), literal);
     Some(
@@ -110,11 +110,13 @@ impl Builder<'_> {
         Some(Argument { name: RECEIVER.into(), type_text, passing, ..receiver.clone() })
     }
 
-    /// An untyped parameter that the receiver's members are read from is of the receiver's class.
+    /// A parameter that is untyped or cast, and has the receiver's members, is of the receiver's class.
     fn arguments(&self) -> Vec<Argument> {
         let typed = |argument: &Argument| {
             let is_own = self.handed.receiver.as_ref().is_some_and(|it| is_alike(it, argument));
-            let is_vague = argument.type_text.is_empty() || argument.type_text == "Self";
+            let is_cast =
+                ["dynamic_cast", "instanceof"].iter().any(|it| self.source().contains(it));
+            let is_vague = argument.type_text.is_empty() || argument.type_text == "Self" || is_cast;
             let class = self.function.signature.owner.clone().filter(|_| is_own && is_vague);
             Argument { type_text: class.unwrap_or(argument.type_text.clone()), ..argument.clone() }
         };

@@ -125,6 +125,7 @@ fn obstacle(judge: &Judge, function: &Function, handed: &Handed) -> Option<&'sta
                 || !can_be_looped(handed, shape, function.language))
     };
     Some(match () {
+        _ if !function.can_be_called() => "it is bare statements, with no header",
         _ if function.whole_numbers => "it takes integers, and a program is sent fractions",
         _ if function.squares != [false; 2] => {
             "it takes a square, and a program is sent any rectangle"

@@ -19,6 +19,11 @@ pub(crate) struct Declared {
 }
 
 impl Function {
+    /// Whether the text defines it, as bare statements do not.
+    pub fn can_be_called(&self) -> bool {
+        self.name != "fragment" || self.signature.text.contains("fragment(")
+    }
+
     /// How a number of a shape, as the function means it, comes from a row. `None` for an angle in
     /// radians.
     pub fn linear(&self, shape: usize, measure: Measure, rows: &Rows) -> Option<Linear> {
@@ -113,7 +118,8 @@ fn flag(run: &Run) -> Option<String> {
         run.graph.is_flag(output.1) && run.graph.known(output.1).is_none()
     };
     let says_hit = |path: &str| {
-        let starts = ["hit", "collid", "collision", "intersect", "overlap", "touch", "found", "0"];
+        let starts =
+            ["hit", "collid", "collision", "intersect", "overlap", "touch", "found", "count", "0"];
         words(path).iter().any(|word| starts.iter().any(|start| word.starts_with(start)))
     };
     let flags = || run.outputs.iter().filter(varies);
