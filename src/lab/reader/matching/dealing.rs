@@ -78,7 +78,7 @@ fn dealing_score(parts: &[Part], sides: &[usize]) -> f64 {
         let is_lone =
             |part: &Part| matches!(&part[0].tags[..], [tag] if is_among(tag, "p point pt"));
         if let Some(other) =
-            earlier().last().filter(|other| is_bare_point(other) && is_bare_point(part))
+            earlier().next_back().filter(|other| is_bare_point(other) && is_bare_point(part))
         {
             let is_paired =
                 other[0].tags.len() == part[0].tags.len() && shares_tag(other[0], part[0]);

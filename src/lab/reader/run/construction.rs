@@ -4,6 +4,7 @@ use super::calls::Given;
 use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
 use crate::lab::reader::words::{is_among, plain, words};
+use crate::text::excerpt;
 
 impl<'a> Machine<'a> {
     /// Whether a call of this name makes an object.
@@ -189,6 +190,10 @@ impl<'a> Machine<'a> {
             None if all.len() > 1 && is_among(&all[0], "new make create") => name,
             _ => return None,
         };
+        self.doubt(format!(
+            "`{}` is not defined here, and is taken only to store what it is given",
+            excerpt(name)
+        ));
         let fields = self.field_names(&[], arguments);
         let values = arguments.iter().map(|given| given.value);
         // Nothing says what it does with two numbers, so they make no vector.

@@ -43,7 +43,7 @@ impl<'a> Machine<'a> {
         let shapes = self.kinds.iter().filter(|known| form_named(&known.1).is_some()).count();
         let chosen = self.lessons.kinds.get(shapes).filter(|_| form.is_some());
         let taken = chosen.map_or(kind, String::as_str).to_string();
-        if form.is_some() {
+        if !is_among(kind, "number object table") {
             self.doubt(format!("`{}` is taken to be `{}`", excerpt(subject), excerpt(&taken)));
         }
         let holds = form_named(&taken) == form;

@@ -157,6 +157,8 @@ fn shuffled(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
 #[test]
 fn mangled_functions_are_read_or_refused() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap());
+    let styles = include_str!("../../../../tests/styles.txt").split("@@ ");
+    let samples = || samples().chain(styles.clone().filter_map(|it| it.split_once('\n')));
     let (mut rng, mut read) = (Xoshiro256PlusPlus::seed_from_u64(rounds), 0);
     for (round, (_, sample)) in
         (0..rounds).flat_map(|round| samples().map(move |sample| (round, sample)))
