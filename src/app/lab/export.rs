@@ -56,8 +56,8 @@ pub(super) fn adapters(
         widgets::section(ui, "1. Call your function from this adapter");
         adapter = widgets::choice(ui, adapter, &Adapter::ALL.map(|it| (it, it.name())))
             .unwrap_or(adapter);
-        let (text, command) =
-            (case.to_adapter(adapter), format!("{} -- ./my_test", case.protocol().command()));
+        let text = case.to_adapter(adapter);
+        let command = format!("{} -- {}", case.protocol().command(), adapter.program());
         let height = (context.content_rect().height() - 380.0).clamp(60.0, 340.0);
         code.show(ui, |ui| {
             let area = ScrollArea::both()

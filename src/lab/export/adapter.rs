@@ -163,6 +163,12 @@ impl Adapter {
         self.language().name()
     }
 
+    /// What starts the program, as its own first lines have it.
+    pub fn program(self) -> &'static str {
+        let mut lines = DIALECTS[self.0].template.lines();
+        lines.find_map(|line| line.split_once("@CHECK@ -- ")).map_or("", |(_, program)| program)
+    }
+
     pub fn named(name: &str) -> Result<Self, &'static str> {
         let name = name.trim().to_lowercase();
         let found = DIALECTS.iter().position(|it| it.flags.split(' ').any(|flag| flag == name));
