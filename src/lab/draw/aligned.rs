@@ -15,10 +15,11 @@ impl Draw {
         let edge = self.uniform(0.0, count as f64) as usize;
         let ends = [edge, (edge + 1) % count.max(1)];
         // Each of these three is done or not, at random.
-        if count > 0 && self.pick(&[true, false]) {
+        let is_in_line = count > 0 && self.pick(&[true, false]);
+        if count > 0 && self.uniform(0.0, 1.0) < if is_in_line { 0.2 } else { 0.7 } {
             row[vertex(host, ends[1], axis)] = row[vertex(host, ends[0], axis)];
         }
-        if count > 0 && self.pick(&[true, false, false]) {
+        if is_in_line {
             let points = self.layout.points(&row, host);
             self.put_in_line(&mut row, 1 - host, ends.map(|k| points[k]));
         } else if self.pick(&[true, false]) {

@@ -37,6 +37,8 @@ impl Phase {
     pub fn shares(subject: &Subject, asks: Question) -> Vec<(Self, f64)> {
         use Phase::*;
         let hits = if subject.test.outputs().is_empty() { 0.0 } else { 0.05 };
+        // Two segments in one line go wrong only where several roundings fall together.
+        let aligned = if subject.layout.vertices == [2, 2] { 0.4 } else { 0.1 };
         match asks {
             Question::AsExact if subject.code().is_some_and(|code| code.is_swept()) => {
                 vec![(Scattered, 0.2), (Crossings, 0.8)]
@@ -56,11 +58,11 @@ impl Phase {
             }
             _ => vec![
                 (Round, 0.15),
-                (Aligned, 0.1),
+                (Aligned, aligned),
                 (Hits, hits),
                 (Scattered, 0.15),
                 (NearlyRound, 0.1),
-                (NearTies, 0.5 - hits),
+                (NearTies, 0.6 - aligned - hits),
             ],
         }
     }
@@ -135,7 +137,7 @@ impl<'a> Pairs<'a> {
 
     fn aligned(&mut self) -> Option<Row> {
         let size = self.plain_size();
-        let extent = (size * self.draw.pick(&[2.0, 8.0])).min(self.plan.world.extent);
+        let extent = (size * self.draw.pick(&[0.5, 2.0, 2.0, 8.0])).min(self.plan.world.extent);
         let mut row =
             self.draw.aligned(&World { least_size: 0.3, ..World::new(extent, [size; 2]) })?;
         self.draw.aim(&mut row, self.asks, None);

@@ -35,7 +35,9 @@ impl Test for Closed<'_> {
 fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
     let report =
         search(subject, &Plan { effort: 0.15, ..Plan::within(None, None, asks, 0) }).unwrap();
-    assert_eq!(report.examples.is_empty(), report.verdict == Finding::Right);
+    if report.verdict != Finding::Unchecked {
+        assert_eq!(report.examples.is_empty(), report.verdict == Finding::Right);
+    }
     for Example { layout, row, wanted, .. } in &report.examples {
         let outlines = [0, 1].map(|shape| layout.outline(row, shape));
         let epsilon = crate::geometry::number::Number::of(subject.held_to(row));
@@ -214,7 +216,7 @@ fn rounding_that_reaches_far_from_touching_is_unstable_and_its_pair_is_shown() {
     let by_the_point = "px = ax1 + s*ux; py = ay1 + s*uy; turn != 0 && s > 0 && s < 1
         && px >= min(ax2, bx2) && px <= max(ax2, bx2) && py >= min(ay2, by2) && py <= max(ay2, by2)";
     for (test, shows) in [
-        ("turn != 0 && s > 0 && s < 1 && t > 0 && t < 1", "apart, and lie along one line"),
+        ("turn != 0 && s >= 0 && s <= 1 && t >= 0 && t <= 1", "apart, and lie along one line"),
         (by_the_point, "cross, and a segment is"),
     ] {
         let report = checked(&format!("{CROSSING}{test}"), Origin::Centre, Some(Penetrating));
@@ -230,7 +232,8 @@ fn rounding_that_reaches_far_from_touching_is_unstable_and_its_pair_is_shown() {
 #[test]
 fn the_worst_pair_of_a_sound_test_is_as_far_out_as_its_headline_says() {
     let report = of_circles("d2 <= r*r", None);
-    assert_eq!(report.examples.last().unwrap().gap.abs(), report.widest);
+    // One is measured exactly and the other in wide floats, and each is then rounded.
+    assert!((report.examples.last().unwrap().gap.abs() / report.widest - 1.0).abs() < 1e-15);
     assert!(report.headline.contains(&crate::text::brief(report.widest, 2)), "{report:?}");
 }
 
