@@ -184,6 +184,8 @@ fn what_cannot_be_held_to_a_truth_is_not_cleared() {
         if (hero.x < tile.x + tile.w && tile.x < hero.x + hero.w && hero.y < tile.y + tile.h && tile.y < hero.y + hero.h)
             hero.y = hero.vy > 0 ? tile.y - hero.h : tile.y + tile.h; }";
     assert_says(with_source(landing, &[]), 4, "unchecked: `resolve`");
+    let inward = PUSH.replace("+= d", "-= d");
+    assert_says(with_source(&inward, &["--radius", "1e-6"]), 4, "no hit was deep enough");
     let from_before = "function hit(ball, post) {
         return Math.hypot((ball.x + ball.prevX) / 2 - post.x, ball.y - post.y) <= ball.r + post.r; }";
     assert_says(with_source(from_before, &[]), 4, "`ball.prevX`");

@@ -94,7 +94,7 @@ impl Contact {
         flaw: impl FnOnce() -> Option<Flaw>,
     ) -> Effect {
         let flaw = if is_finite { flaw() } else { Some(Flaw::NotFinite) };
-        Effect { output: 0, amount, scale, tolerance: self.tolerance, flaw }
+        Effect { output: 0, amount, scale, tolerance: self.tolerance, is_judged: true, flaw }
     }
 
     /// What a test gives back with a hit, unless the pair has no truth for that.

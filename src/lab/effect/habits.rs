@@ -122,6 +122,11 @@ impl Habits {
         nouns
     }
 
+    /// Whether any output is to be held to a truth, pair by pair.
+    pub fn judges_any(&self) -> bool {
+        self.usages().any(|(_, usage)| usage != Usage::Point)
+    }
+
     /// The outputs that are held to no truth.
     pub fn unchecked(&self) -> impl Iterator<Item = usize> {
         (0..self.usages.len()).filter(|&output| self.usages[output].is_none())

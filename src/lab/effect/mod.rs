@@ -83,6 +83,8 @@ pub(crate) struct Effect {
     pub scale: f64,
     /// How far a length may be off.
     pub tolerance: f64,
+    /// Whether the pair is so clear of a tie that a flaw would have been told.
+    pub is_judged: bool,
     pub flaw: Option<Flaw>,
 }
 
@@ -117,7 +119,7 @@ impl Subject<'_> {
             all.push(Effect { output, ..response::judge(self, row, &contact, changes) });
         }
         if !contact.is_clear {
-            all.iter_mut().for_each(|effect| effect.flaw = None);
+            all.iter_mut().for_each(|effect| (effect.is_judged, effect.flaw) = (false, None));
         }
         all
     }

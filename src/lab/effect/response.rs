@@ -53,7 +53,7 @@ pub(super) fn judge(
         if is_apart { 0.0 } else { 2.0 * approach.max(0.0) / (lightness[0] + lightness[1]) };
     let truth = [0, 1].map(|k| before[k] + normal * [-impulse, impulse][k] * lightness[k]);
     let amount = Amount::Velocities { before, given, truth };
-    Effect { output: 0, amount, scale: 1.0, tolerance: error, flaw }
+    Effect { output: 0, amount, scale: 1.0, tolerance: error, is_judged: true, flaw }
 }
 
 /// Only their ratio counts. A test that reads no masses may work them out from the sizes, so for

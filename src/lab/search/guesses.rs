@@ -15,6 +15,7 @@ impl Search<'_> {
     pub(super) fn why_unchecked(&self, examples: &[Example], fitted: &Fit) -> Option<String> {
         let (test, motion) = (self.subject.test, &self.subject.motion);
         let is_blamed = self.failures.first().is_some_and(|it| it.cause == Cause::Logic);
+        let is_wrong = self.failures.first().is_some_and(|it| it.cause <= Cause::Unstable);
         let is_of_effect = is_blamed && examples[0].effect.is_some();
         let named = |at: usize| format!("`{}`", test.extras()[at - EXTRAS].name);
         // Of shapes that stand still, every other input that decides a verdict is held at a guess.
@@ -45,8 +46,11 @@ impl Search<'_> {
             Question::PushesOut if is_of_effect && motion.moves(motion.mover) => {
                 format!("its push goes by a velocity, and may not be meant to be the shortest; {}", examples[0].fault())
             }
-            _ if whole && self.failures.first().is_none_or(|it| it.cause > Cause::Unstable) => {
+            _ if whole && !is_wrong => {
                 "it finds the hits, but the vector that it returns is no push, normal or point of contact".into()
+            }
+            _ if self.judged == 0 && self.habits.judges_any() && !is_wrong => {
+                "no hit was deep enough, beside ε and its slop, to judge what it gives back".into()
             }
             _ => return None,
         })

@@ -86,6 +86,8 @@ struct Search<'a> {
     wrong: usize,
     /// Pairs that have no right verdict.
     undefined: usize,
+    /// Hits for which what the test gives back was judged.
+    judged: usize,
     habits: Habits,
     /// The wrong pair that is furthest from a boundary: how far, the pair, and its right verdict.
     worst: Option<(f64, Row, bool)>,
@@ -114,6 +116,7 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
         tried: 0,
         wrong: 0,
         undefined: 0,
+        judged: 0,
         habits: Habits::of(subject, asks)?,
         worst: None,
         failures: Vec::new(),
@@ -176,10 +179,13 @@ impl Search<'_> {
                     self.worst = Some((distance, *row, wanted));
                 }
                 wrong.push((row, reply, self.cost(row), distance / self.subject.layout.scale(row)));
-            } else if let Some(effect) = phase.is_plain().then(|| self.flawed(row, reply)).flatten()
-            {
-                self.keep(self.failure_of(row, reply, effect));
-                self.wrong += 1;
+            } else if phase.is_plain() {
+                let effects = self.subject.effects(self.asks, &self.habits, row, reply);
+                self.judged += usize::from(reply.hit && effects.iter().any(|it| it.is_judged));
+                if let Some(&effect) = effects.iter().find(|effect| effect.flaw.is_some()) {
+                    self.keep(self.failure_of(row, reply, effect));
+                    self.wrong += 1;
+                }
             }
         }
         (self.tried, self.wrong) = (self.tried + rows.len(), self.wrong + wrong.len());
