@@ -62,7 +62,10 @@ impl Source {
     /// The point of a rectangle that it takes x and y for, if that can be told. The layout's own
     /// origin stands unless the other is clearly better.
     pub fn origin(&self, layout: Layout, precision: Precision) -> Option<Origin> {
-        let code = self.code(layout, precision).ok().filter(|_| layout.has_boxes())?;
+        if !layout.has_boxes() {
+            return None;
+        }
+        let code = self.code(layout, precision).ok()?;
         if let Some(function) = code.function() {
             let by_name = function.anchors.into_iter().flatten().find(|&it| it == Anchor::MinMax);
             return Some(match self.choices.anchor.or(function.suggested_anchor).or(by_name)? {

@@ -38,13 +38,12 @@ impl Subject<'_> {
     /// [`Self::wanted`], and how far either shape can move before that may change.
     pub fn wanted_within(&self, asks: Question, row: &[f64]) -> Option<(bool, f64)> {
         let epsilon = self.held_to(row);
-        let (wanted, margin) = match asks {
-            Question::AsExact => return Some((self.code()?.formula().exact_verdict(row)?, 0.0)),
-            Question::Responds => return None,
-            _ if asks.is_swept() => self.swept_verdict(asks, row)?,
-            _ => return self.still_verdict(asks, |asks| asks.of_row(&self.layout, row, epsilon)),
-        };
-        Some((wanted, margin))
+        match asks {
+            Question::AsExact => Some((self.code()?.formula().exact_verdict(row)?, 0.0)),
+            Question::Responds => None,
+            _ if asks.is_swept() => self.swept_verdict(asks, row),
+            _ => self.still_verdict(asks, |asks| asks.of_row(&self.layout, row, epsilon)),
+        }
     }
 
     /// The right verdict for a pair as it was written. `row` has its stored numbers.
