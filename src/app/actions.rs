@@ -19,7 +19,6 @@ pub enum Action {
     Open,
     Save,
     SaveAs,
-    SaveMoment,
     SceneOfLesson,
     Gallery,
     ExportImpacts,
@@ -54,6 +53,7 @@ pub enum Action {
     Faster(bool),
     Fit,
     CloseUp,
+    Dock,
     Zoom(f64),
     Theme,
     Present,
@@ -96,7 +96,6 @@ pub const FILE: Group = (
         keyed(Action::Open, "Open…", CTRL, Key::O),
         keyed(Action::Save, "Save", CTRL, Key::S),
         keyed(Action::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
-        unkeyed(Action::SaveMoment, "Save this moment as the start"),
         unkeyed(Action::SceneOfLesson, "Copy the scene to the sandbox"),
         unkeyed(Action::ExportImpacts, "Impacts as CSV…"),
         unkeyed(Action::ExportStates, "States as CSV…"),
@@ -130,6 +129,7 @@ pub const TOOLS: Group = (
         plain(Action::Tool(Tool::Select), "Select", Key::V),
         plain(Action::Tool(Tool::Circle), "Circle", Key::C),
         plain(Action::Tool(Tool::Rect), "Rectangle", Key::R),
+        plain(Action::Tool(Tool::Track), "Track", Key::D),
         plain(Action::Tool(Tool::Segment), "Segment", Key::W),
         plain(Action::Tool(Tool::Capsule), "Capsule", Key::U),
         plain(Action::Tool(Tool::Polygon), "Polygon", Key::P),
@@ -165,6 +165,7 @@ pub const VIEW: Group = (
     &[
         plain(Action::Fit, "Fit everything", Key::F),
         plain(Action::CloseUp, "Zoom to ε, and back", Key::E),
+        plain(Action::Dock, "Tables and plots", Key::I),
         plain(Action::Zoom(1.25), "Zoom in", Key::Z),
         plain(Action::Zoom(0.8), "Zoom out", Key::X),
         plain(Action::Theme, "Dark or light theme", Key::T),
@@ -230,7 +231,6 @@ impl Action {
                 | Measure(_)
                 | Duplicate
                 | Delete
-                | SaveMoment
                 | Cut
                 | Copy
                 | Paste
@@ -238,6 +238,7 @@ impl Action {
                 | SnapToGrid
                 | SnapAngles
                 | CloseUp
+                | Dock
                 | StartHere
                 | Tool(_)
                 | Cycle(_)
@@ -294,6 +295,7 @@ impl Action {
             Self::Faster(faster) => Time::Faster(faster).into(),
             Self::Fit => Look::Fit.into(),
             Self::CloseUp => Look::CloseUp.into(),
+            Self::Dock => Look::Dock(!view.shows_dock()).into(),
             Self::Zoom(factor) => Look::Zoom(factor, camera.rect.center()).into(),
             _ => return None,
         })

@@ -9,7 +9,7 @@ use super::disk::{file_stem, news_of_saving};
 use super::platform::Instant;
 use super::sandbox::{Chart, Export, Replica, State, export, fields};
 use super::studio::{self, Progress, Task};
-use super::ui::{Notices, Theme, widgets};
+use super::ui::{Notices, Screen, Theme, dialog, widgets};
 use super::worker::Worker;
 use crate::export::{Cell, Dialect, write_rows};
 use crate::launch::{Clip, SIDES};
@@ -139,9 +139,7 @@ impl Exports {
             return self.asking.take();
         }
         let size = &mut self.sizes[usize::from(matches!(order, Order::Animation(..)))];
-        let modal =
-            egui::Modal::new(egui::Id::unique("export")).frame(theme.card().inner_margin(18));
-        let modal = modal.show(context, |ui| dialog(ui, theme, order, size));
+        let modal = dialog(context, theme, ("export", 360.0), |ui| choose(ui, theme, order, size));
         let is_closed = modal.inner || modal.should_close();
         self.asking.take_if(|_| is_closed).filter(|_| modal.inner)
     }
@@ -149,16 +147,15 @@ impl Exports {
     /// How a CSV is to be spelt. It starts as the system's spreadsheet expects it.
     pub fn choose_dialect(&mut self, ui: &mut Ui) {
         let Dialect { delimiter, decimal_mark, .. } = &mut self.dialect;
-        ui.horizontal_wrapped(|ui| {
-            for (label, mark, options) in [
-                ("Cells parted by", delimiter, [(',', "commas"), (';', "semicolons")]),
-                ("Decimals as", decimal_mark, [('.', "1.5"), (',', "1,5")]),
-            ] {
+        for (label, mark, options) in [
+            ("Cells parted by", delimiter, [(',', "commas"), (';', "semicolons")]),
+            ("Decimals as", decimal_mark, [('.', "1.5"), (',', "1,5")]),
+        ] {
+            ui.horizontal(|ui| {
                 ui.weak(label);
                 *mark = widgets::choice(ui, *mark, &options).unwrap_or(*mark);
-                ui.add_space(8.0);
-            }
-        });
+            });
+        }
     }
 
     pub fn start(&mut self, order: Order, theme: &'static Theme, path: PathBuf) {
@@ -229,9 +226,10 @@ fn progress(ui: &mut Ui, theme: &Theme, job: &Job) -> bool {
         if job.share == 0.0 {
             return true;
         }
-        ui.add(
-            ProgressBar::new(job.share).desired_width(140.0).desired_height(8.0).fill(theme.accent),
-        );
+        if !Screen::of(ui.ctx()).is_small() {
+            let bar = ProgressBar::new(job.share).desired_width(140.0).desired_height(8.0);
+            ui.add(bar.fill(theme.accent));
+        }
         widgets::counter(ui, &format!("{:2.0}%", job.share * 100.0));
         !ui.button("Cancel").clicked()
     };
@@ -239,8 +237,7 @@ fn progress(ui: &mut Ui, theme: &Theme, job: &Job) -> bool {
 }
 
 /// Returns whether to go on.
-fn dialog(ui: &mut Ui, theme: &Theme, order: &mut Order, size: &mut [u32; 2]) -> bool {
-    ui.set_width(360.0);
+fn choose(ui: &mut Ui, theme: &Theme, order: &mut Order, size: &mut [u32; 2]) -> bool {
     ui.heading(order.words().0);
     ui.add_space(4.0);
     *size = fields::row(ui, "size", "", |ui| widgets::choice(ui, *size, &SIZES)).unwrap_or(*size);

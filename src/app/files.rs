@@ -11,7 +11,7 @@ use super::platform::{Instant, files, page};
 use super::recovery::Draft;
 use super::ui::{FilePicker, Notices, Theme, ask};
 use super::worker::Worker;
-use super::workspace::{Saving, Work, Workspace};
+use super::workspace::{Work, Workspace};
 use crate::launch::Subject;
 use crate::scene::SceneError;
 use crate::scene::catalogue::BuiltIn;
@@ -31,7 +31,7 @@ pub enum Intent {
 
 pub enum Purpose {
     Open,
-    Save(Saving),
+    Save(Work),
     Export(Order),
 }
 
@@ -42,7 +42,7 @@ pub struct Files {
     /// An intent that is waiting for answers, with the work that may be given up for it.
     waiting: Option<(Intent, Vec<Work>)>,
     /// Work that was to be saved over a file that has changed on disk.
-    conflict: Option<Saving>,
+    conflict: Option<Work>,
     /// The fingerprint of each text that has been saved, and where.
     pub written: Vec<(u64, PathBuf)>,
     opener: Worker<Result<Subject, SceneError>>,
@@ -181,30 +181,29 @@ impl Files {
     }
 
     /// Writes work to its file. It asks first if there is none, or if that has changed on disk.
-    pub fn save(&mut self, desk: &mut Desk, saving: Saving) {
-        match desk.workspace.file(saving.work()) {
-            None => self.save_as(&desk.workspace, saving),
-            Some(file) if file.has_changed() => self.conflict = Some(saving),
-            Some(file) => self.write(desk, saving, file.path().into()),
+    pub fn save(&mut self, desk: &mut Desk, work: Work) {
+        match desk.workspace.file(work) {
+            None => self.save_as(&desk.workspace, work),
+            Some(file) if file.has_changed() => self.conflict = Some(work),
+            Some(file) => self.write(desk, work, file.path().into()),
         }
     }
 
-    pub fn save_as(&mut self, workspace: &Workspace, saving: Saving) {
-        let work = saving.work();
+    pub fn save_as(&mut self, workspace: &Workspace, work: Work) {
         let (title, stem) = match work {
             Work::Scene => ("Save the scene", "scene"),
             Work::Case => ("Save the case", "case"),
         };
         let own = workspace.path(work).and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
-        self.picker.ask_save(Purpose::Save(saving), title, own.as_deref().unwrap_or(stem), "toml");
+        self.picker.ask_save(Purpose::Save(work), title, own.as_deref().unwrap_or(stem), "toml");
     }
 
-    fn write(&mut self, desk: &mut Desk, saving: Saving, path: PathBuf) {
-        let has_edits = saving == Saving::Moment || desk.workspace.is_unsaved(saving.work());
-        match desk.workspace.write(saving, &path) {
+    fn write(&mut self, desk: &mut Desk, work: Work, path: PathBuf) {
+        let has_edits = desk.workspace.is_unsaved(work);
+        match desk.workspace.write(work, &path) {
             Ok(fingerprint) => {
                 if has_edits && !files::ARE_ON_DISK {
-                    desk.recovery.keep_download(&desk.workspace, saving.work());
+                    desk.recovery.keep_download(&desk.workspace, work);
                 }
                 desk.notices.info(news_of_saving(&path));
                 self.written.push((fingerprint, path));
@@ -221,7 +220,7 @@ impl Files {
     pub fn dialogs(&mut self, context: &egui::Context, theme: &'static Theme, desk: &mut Desk) {
         match (self.conflict, self.in_the_way(&desk.workspace)) {
             _ if self.picker.is_open() => {}
-            (Some(saving), _) => self.ask_about_conflict(context, theme, desk, saving),
+            (Some(work), _) => self.ask_about_conflict(context, theme, desk, work),
             (None, Some(work)) => self.ask_about_unsaved(context, theme, desk, work),
             (None, None) if self.waiting.is_some() => self.proceed(desk),
             (None, None) => {}
@@ -233,7 +232,7 @@ impl Files {
         };
         match self.picker.show(context, theme, options) {
             Some((Purpose::Open, path)) => self.open_file(desk, &path),
-            Some((Purpose::Save(saving), path)) => self.write(desk, saving, path),
+            Some((Purpose::Save(work), path)) => self.write(desk, work, path),
             Some((Purpose::Export(order), path)) => {
                 // The page around a frame may block the download.
                 if matches!(order, Order::Answers(..)) && !page::is_in_a_frame() {
@@ -268,7 +267,7 @@ impl Files {
             ask(context, theme, words, &[(true, "Save"), (false, "Don't save")]),
             &mut self.waiting,
         ) {
-            (Some(Some(true)), _) => self.save(desk, Saving::Work(work)),
+            (Some(Some(true)), _) => self.save(desk, work),
             (Some(Some(false)), Some((_, given_up))) => {
                 given_up.push(work);
                 self.proceed(desk);
@@ -284,7 +283,7 @@ impl Files {
         context: &egui::Context,
         theme: &Theme,
         desk: &mut Desk,
-        saving: Saving,
+        work: Work,
     ) {
         #[derive(Clone, Copy)]
         enum Answer {
@@ -292,7 +291,6 @@ impl Files {
             Overwrite,
             Reload,
         }
-        let work = saving.work();
         let title = format!("“{}” has changed on disk", desk.workspace.title(work));
         let words = [
             &title,
@@ -306,8 +304,8 @@ impl Files {
         let Some(answer) = ask(context, theme, words, &answers) else { return };
         self.conflict = None;
         match (answer, desk.workspace.file(work)) {
-            (Some(Answer::SaveAs), _) => self.save_as(&desk.workspace, saving),
-            (Some(Answer::Overwrite), Some(file)) => self.write(desk, saving, file.path().into()),
+            (Some(Answer::SaveAs), _) => self.save_as(&desk.workspace, work),
+            (Some(Answer::Overwrite), Some(file)) => self.write(desk, work, file.path().into()),
             (Some(Answer::Reload), Some(file)) => {
                 let text = file.read();
                 self.waiting = None;

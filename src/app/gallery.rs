@@ -1,14 +1,15 @@
 //! The gallery of built-in scenes.
 
-use egui::{FontId, Rect, ScrollArea, Sense, StrokeKind, Ui, Vec2, vec2};
+use egui::{FontId, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
 use super::sandbox::Thumbnail;
-use super::ui::{Theme, fonts, widgets};
-use crate::lesson::Lesson;
+use super::ui::{Theme, dialog, fonts, widgets};
 use crate::scene::Scene;
-use crate::scene::catalogue::{BuiltIn, LESSONS, SCENES};
+use crate::scene::catalogue::{BuiltIn, SCENES};
 
-const NARROWEST_CARD: f32 = 190.0;
+/// Points.
+const WIDEST: f32 = 1190.0;
+const NARROWEST_CARD: f32 = 150.0;
 const MOST_COLUMNS: f32 = 5.0;
 const GAP: f32 = 10.0;
 /// A picture's height as a share of its width, and the points under it for words.
@@ -23,13 +24,9 @@ struct Card {
 }
 
 impl Card {
-    /// A lesson that takes place in the lab has no scene to show.
     fn of(built_in: &'static BuiltIn) -> Option<Self> {
         let scene = Scene::parse(built_in.text).ok()?;
-        let title = match scene.has_lesson() {
-            true => Lesson::of(scene.clone()).ok().filter(|lesson| lesson.case.is_none())?.title,
-            false => scene.about().title.clone()?,
-        };
+        let title = scene.about().title.clone()?;
         Some(Self { built_in, title, summary: built_in.summary(), picture: Thumbnail::of(scene) })
     }
 }
@@ -37,8 +34,8 @@ impl Card {
 #[derive(Default)]
 pub struct Gallery {
     pub is_open: bool,
-    /// The scenes, and those of the lessons. They are made when the gallery is first opened.
-    groups: Option<[Vec<Card>; 2]>,
+    /// They are made when the gallery is first opened.
+    cards: Option<Vec<Card>>,
 }
 
 impl Gallery {
@@ -47,44 +44,24 @@ impl Gallery {
         if !self.is_open {
             return None;
         }
-        let cards = |all: &'static [BuiltIn]| all.iter().filter_map(Card::of).collect();
-        let [scenes, lessons] = self.groups.get_or_insert_with(|| [SCENES, LESSONS].map(cards));
-        let room = context.content_rect().size() - vec2(70.0, 110.0);
-        let columns = ((room.x + GAP) / (NARROWEST_CARD + GAP)).floor().clamp(1.0, MOST_COLUMNS);
-        let width = ((room.x - 12.0 + GAP) / columns - GAP).min(NARROWEST_CARD * 1.2).floor();
-        let frame = theme.card().fill(theme.panel).inner_margin(18);
+        let cards = self.cards.get_or_insert_with(|| SCENES.iter().filter_map(Card::of).collect());
         let mut chosen = None;
-        let modal =
-            egui::Modal::new(egui::Id::unique("gallery")).frame(frame).show(context, |ui| {
-                ui.set_width(columns * (width + GAP) - GAP + 12.0);
-                ui.horizontal(|ui| {
-                    ui.heading("Scenes");
-                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                        if ui.button("Close").clicked() {
-                            ui.close();
-                        }
-                    });
+        let modal = dialog(context, theme, ("gallery", WIDEST), |ui| {
+            widgets::closable_heading(ui, "Scenes");
+            // The scroll bar takes the last gap.
+            let room = ui.available_width();
+            let columns = (room / (NARROWEST_CARD + GAP)).floor().clamp(1.0, MOST_COLUMNS);
+            let width = (room / columns - GAP).floor();
+            widgets::scrolled_past(ui, context.content_rect().height() - 120.0, |ui| {
+                ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+                ui.horizontal_wrapped(|ui| {
+                    for card in cards.iter() {
+                        chosen =
+                            chosen.or(show_card(ui, theme, card, width).then_some(card.built_in));
+                    }
                 });
-                ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-                ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(
-                    ui,
-                    |ui| {
-                        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                        let mut group = |ui: &mut Ui, cards: &[Card]| {
-                            ui.horizontal_wrapped(|ui| {
-                                for card in cards {
-                                    chosen = chosen
-                                        .or(show_card(ui, theme, card, width)
-                                            .then_some(card.built_in));
-                                }
-                            });
-                        };
-                        group(ui, scenes);
-                        widgets::section(ui, "From the lessons");
-                        group(ui, lessons);
-                    },
-                );
             });
+        });
         self.is_open = chosen.is_none() && !modal.should_close();
         chosen
     }

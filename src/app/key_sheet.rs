@@ -3,7 +3,7 @@
 use egui::{Grid, RichText, Ui};
 
 use super::actions::{EDIT, FILE, Group, LESSONS, TIME, TOOLS, VIEW};
-use super::ui::{Theme, fonts, widgets};
+use super::ui::{Theme, dialog, fonts, widgets};
 
 const GESTURES: [(&str, &str); 11] = [
     ("Move, and throw", "Drag a body"),
@@ -19,37 +19,38 @@ const GESTURES: [(&str, &str); 11] = [
     ("Predict, in a lesson", "1 to 9"),
 ];
 
-/// Points: room for the three columns.
-const SHEET_WIDTH: f32 = 840.0;
+const BY_TOUCH: [(&str, &str); 6] = [
+    ("Move, and throw", "Drag a body"),
+    ("See its values", "Tap a body"),
+    ("Select several", "Drag elsewhere"),
+    ("Menu", "Rest a finger"),
+    ("Pan", "Two fingers"),
+    ("Zoom", "Pinch"),
+];
+
+/// Points: the width of each of the three columns.
+const COLUMN: f32 = 280.0;
 
 /// Returns whether the sheet should close.
 pub fn show(context: &egui::Context, theme: &Theme) -> bool {
-    let modal = egui::Modal::new(egui::Id::unique("keys"))
-        .frame(theme.card().inner_margin(18))
-        .show(context, |ui| {
-            ui.heading("Keys and gestures");
-            ui.spacing_mut().interact_size.y = 17.0;
-            let room = context.content_rect().size() - egui::vec2(60.0, 130.0);
-            ui.set_width(room.x.min(SHEET_WIDTH));
-            egui::ScrollArea::both()
-                .max_width(room.x)
-                .max_height(room.y)
-                .min_scrolled_height(room.y)
-                .show(ui, |ui| {
-                    ui.horizontal_top(|ui| {
-                        for column in [
-                            &[None, Some(&TOOLS)][..],
-                            &[Some(&EDIT), Some(&FILE), Some(&LESSONS)],
-                            &[Some(&TIME), Some(&VIEW)],
-                        ] {
-                            ui.vertical(|ui| column.iter().for_each(|&group| key_group(ui, group)));
-                            ui.add_space(14.0);
-                        }
-                    });
-                });
-            ui.button("Close").clicked()
+    let modal = dialog(context, theme, ("keys", 3.0 * COLUMN + 20.0), |ui| {
+        widgets::closable_heading(ui, "Keys and gestures");
+        ui.spacing_mut().interact_size.y = 17.0;
+        let columns = [
+            &[None, Some(&TOOLS)][..],
+            &[Some(&EDIT), Some(&FILE), Some(&LESSONS)],
+            &[Some(&TIME), Some(&VIEW)],
+        ];
+        widgets::scrolled_past(ui, context.content_rect().height() - 120.0, |ui| {
+            let count = ((ui.available_width() / COLUMN) as usize).clamp(1, columns.len());
+            ui.columns(count, |uis| {
+                for (k, column) in columns.into_iter().enumerate() {
+                    column.iter().for_each(|&group| key_group(&mut uis[k.min(count - 1)], group));
+                }
+            });
         });
-    modal.inner || modal.should_close() || context.input(|input| input.key_pressed(egui::Key::F1))
+    });
+    modal.should_close() || context.input(|input| input.key_pressed(egui::Key::F1))
 }
 
 /// A group of keys, or else the gestures.
@@ -59,7 +60,10 @@ fn key_group(ui: &mut Ui, group: Option<&Group>) {
             title,
             entries.iter().filter_map(|entry| Some((entry.label, entry.keys(ui.ctx())?))).collect(),
         ),
-        None => ("Canvas", GESTURES.map(|(what, how)| (what, how.into())).into()),
+        None => {
+            let gestures = widgets::by_hand(ui.ctx(), &GESTURES[..], &BY_TOUCH);
+            ("Canvas", gestures.iter().map(|&(what, how)| (what, how.into())).collect())
+        }
     };
     widgets::section(ui, title);
     Grid::new(title).spacing([12.0, 1.0]).min_col_width(88.0).min_row_height(17.0).show(ui, |ui| {

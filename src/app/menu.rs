@@ -1,16 +1,17 @@
-//! The menu bar. It only asks: by action, or by a command to the sandbox on show.
+//! The menu bar. It only asks, by action.
 
 use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{Align, Button, Layout, Margin, Panel, RichText, Ui};
 
 use super::actions::{Action, EDIT, VIEW};
 use super::platform::page;
-use super::sandbox::{Commands, show_menu};
-use super::ui::{Theme, widgets};
-use super::workspace::{Mode, Work, Workspace};
+use super::ui::{Screen, Theme, icons, widgets};
+use super::workspace::{Mode, Workspace};
 
 const MODES: [(Mode, &str); 3] =
     [(Mode::Sandbox, "Sandbox"), (Mode::Lab, "Epsilon lab"), (Mode::Lessons, "Lessons")];
+/// Points: the width of a menu.
+const WIDTH: f32 = 260.0;
 
 pub struct Bar<'a> {
     pub presenting: bool,
@@ -20,55 +21,46 @@ pub struct Bar<'a> {
 
 struct Items<'a> {
     workspace: &'a mut Workspace,
+    interval: &'a mut f64,
     chosen: Vec<Action>,
 }
 
 impl Bar<'_> {
     pub fn show(self, ui: &mut Ui, theme: &Theme, workspace: &mut Workspace) -> Vec<Action> {
-        let (mut items, mut commands) =
-            (Items { workspace, chosen: Vec::new() }, Commands::default());
-        let frame = theme.side_panel().inner_margin(Margin::symmetric(8, 5));
-        Panel::top("menu").frame(frame).show(ui, |ui| {
+        let mut items = Items { workspace, interval: self.interval, chosen: Vec::new() };
+        let is_small = Screen::of(ui.ctx()).is_small();
+        let margin = if is_small { Margin::symmetric(4, 2) } else { Margin::symmetric(8, 5) };
+        Panel::top("menu").frame(theme.side_panel().inner_margin(margin)).show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.spacing_mut().item_spacing.x = 0.0;
-                ui.menu_button("File", |ui| items.file_menu(ui, self.interval));
-                ui.menu_button("Edit", |ui| items.edit_menu(ui));
-                items.chosen.extend(ui.button("Scenes").clicked().then_some(Action::Gallery));
-                ui.menu_button("View", |ui| items.view_menu(ui, &mut commands));
-                ui.menu_button("Help", |ui| {
-                    items.show(ui, &[Action::Keys]);
-                    ui.label(RichText::new(concat!("Tangency ", env!("CARGO_PKG_VERSION"))).weak());
-                });
-                ui.add_space(24.0);
-                items
-                    .chosen
-                    .extend(widgets::choice(ui, items.workspace.mode, &MODES).map(Action::Mode));
+                if is_small {
+                    items.one_menu(ui)
+                } else {
+                    items.menus(ui)
+                }
+                let mode = widgets::choice(ui, items.workspace.mode, &MODES);
+                items.chosen.extend(mode.map(Action::Mode));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if is_small {
+                        return items.undo_button(ui);
+                    }
                     if self.presenting
                         && ui.button("End presentation").on_hover_text("F5").clicked()
                     {
                         items.chosen.push(Action::Present);
                     }
                     ui.add_space(6.0);
-                    ui.add(
-                        egui::Label::new(
-                            RichText::new(items.workspace.caption().unwrap_or_default()).weak(),
-                        )
-                        .truncate(),
-                    );
+                    let caption = RichText::new(items.workspace.caption().unwrap_or_default());
+                    ui.add(egui::Label::new(caption.weak()).truncate());
                 });
             });
         });
-        if let Some(sandbox) = items.workspace.sandbox() {
-            commands.0.into_iter().for_each(|command| sandbox.state.run(command));
+        if !items.chosen.is_empty() {
+            egui::Popup::close_all(ui.ctx());
         }
         items.chosen
     }
-}
-
-fn stays_open() -> MenuConfig {
-    MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
 }
 
 impl Items<'_> {
@@ -83,9 +75,6 @@ impl Items<'_> {
         let work = self.workspace.work();
         match (action, self.workspace.sandbox().map(|sandbox| &sandbox.state)) {
             (Action::Save | Action::SaveAs, _) => work.is_some(),
-            (Action::SaveMoment, Some(state)) => {
-                work == Some(Work::Scene) && state.world().time() > 0.0
-            }
             (Action::ExportPicture, state) => state.is_some(),
             (Action::StartHere, Some(state)) => state.world().time() > 0.0,
             (Action::Undo, state) => state.is_some_and(|state| state.can_undo()),
@@ -102,38 +91,77 @@ impl Items<'_> {
     fn show(&mut self, ui: &mut Ui, actions: &[Action]) {
         ui.set_min_width(230.0);
         for entry in actions.iter().filter_map(|action| action.entry()) {
-            let button =
-                Button::new(entry.label).shortcut_text(entry.keys(ui.ctx()).unwrap_or_default());
+            let keys = entry.keys(ui.ctx()).filter(|_| !Screen::of(ui.ctx()).is_small());
+            let button = Button::new(entry.label).shortcut_text(keys.unwrap_or_default());
             if ui.add_enabled(self.can(entry.action), button).clicked() {
                 self.chosen.push(entry.action);
             }
         }
     }
 
-    fn file_menu(&mut self, ui: &mut Ui, interval: &mut f64) {
-        self.show(ui, &[Action::New, Action::Gallery, Action::Open]);
-        ui.separator();
-        let is_in_a_lesson = self.workspace.work().is_none() && self.workspace.sandbox().is_some();
-        let keep = if is_in_a_lesson { Action::SceneOfLesson } else { Action::SaveMoment };
-        self.show(ui, &[Action::Save, Action::SaveAs, keep]);
-        SubMenuButton::new("Export").config(stays_open()).ui(ui, |ui| {
-            self.show(ui, &[Action::ExportPicture, Action::ExportAnimation]);
+    fn menus(&mut self, ui: &mut Ui) {
+        ui.menu_button("File", |ui| {
+            self.show(ui, &[Action::New, Action::Open]);
             ui.separator();
-            self.show(ui, &[Action::SaveAnswers, Action::ExportImpacts, Action::ExportStates]);
-            ui.horizontal(|ui| {
-                ui.label(RichText::new("States are sampled every").weak());
-                let field = widgets::drag_value(interval).range(1e-6..=1e6).speed(0.002);
-                ui.add(field.max_decimals(6).suffix(" s"));
-            });
-            if !self.chosen.is_empty() {
-                egui::Popup::close_all(ui.ctx());
-            }
+            self.saving(ui);
+            let stays_open = egui::PopupCloseBehavior::CloseOnClickOutside;
+            let export = SubMenuButton::new("Export");
+            export
+                .config(MenuConfig::new().close_behavior(stays_open))
+                .ui(ui, |ui| self.export(ui));
+            ui.separator();
+            self.link_or_quit(ui);
         });
-        ui.separator();
+        ui.menu_button("Edit", |ui| self.edit(ui));
+        self.chosen.extend(ui.button("Scenes").clicked().then_some(Action::Gallery));
+        ui.menu_button("View", |ui| self.view(ui));
+        ui.menu_button("Help", |ui| self.help(ui));
+        ui.add_space(24.0);
+    }
+
+    /// All of them behind one button. A phone has no room for a menu beside a menu.
+    fn one_menu(&mut self, ui: &mut Ui) {
+        widgets::lasting_menu(&widgets::icon_button(ui, icons::LIST, false, "Menu"), WIDTH, |ui| {
+            self.show(ui, &[Action::Gallery, Action::New, Action::Open]);
+            self.saving(ui);
+            self.link_or_quit(ui);
+            widgets::fold(ui, "Export", false, |ui| self.export(ui));
+            widgets::fold(ui, "Edit", false, |ui| self.edit(ui));
+            widgets::fold(ui, "View", false, |ui| self.view(ui));
+            self.help(ui);
+        });
+    }
+
+    fn undo_button(&mut self, ui: &mut Ui) {
+        let button = |ui: &mut Ui| widgets::icon_button(ui, icons::UNDO, false, "Undo").clicked();
+        let is_clicked = ui.add_enabled_ui(self.can(Action::Undo), button).inner;
+        self.chosen.extend(is_clicked.then_some(Action::Undo));
+    }
+
+    fn saving(&mut self, ui: &mut Ui) {
+        let is_in_a_lesson = self.workspace.work().is_none() && self.workspace.sandbox().is_some();
+        match is_in_a_lesson {
+            true => self.show(ui, &[Action::SceneOfLesson]),
+            false => self.show(ui, &[Action::Save, Action::SaveAs]),
+        }
+    }
+
+    fn link_or_quit(&mut self, ui: &mut Ui) {
         self.show(ui, &[if page::address().is_some() { Action::CopyLink } else { Action::Quit }]);
     }
 
-    fn edit_menu(&mut self, ui: &mut Ui) {
+    fn export(&mut self, ui: &mut Ui) {
+        self.show(ui, &[Action::ExportPicture, Action::ExportAnimation]);
+        ui.separator();
+        self.show(ui, &[Action::SaveAnswers, Action::ExportImpacts, Action::ExportStates]);
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("States are sampled every").weak());
+            let field = widgets::drag_value(self.interval).range(1e-6..=1e6).speed(0.002);
+            ui.add(field.max_decimals(6).suffix(" s"));
+        });
+    }
+
+    fn edit(&mut self, ui: &mut Ui) {
         for entry in EDIT.1 {
             if matches!(entry.action, Action::Cut | Action::StartHere) {
                 ui.separator();
@@ -142,16 +170,14 @@ impl Items<'_> {
         }
     }
 
-    fn view_menu(&mut self, ui: &mut Ui, commands: &mut Commands) {
+    fn view(&mut self, ui: &mut Ui) {
         let shown = VIEW.1.iter().map(|entry| entry.action);
-        self.show(
-            ui,
-            &shown.take_while(|action| !matches!(action, Action::Mode(_))).collect::<Vec<_>>(),
-        );
-        if let Some(sandbox) = self.workspace.sandbox() {
-            ui.separator();
-            let menu = SubMenuButton::new("Show").config(stays_open());
-            menu.ui(ui, |ui| show_menu(ui, &sandbox.state.view, commands));
-        }
+        let shown: Vec<_> = shown.take_while(|action| !matches!(action, Action::Mode(_))).collect();
+        self.show(ui, &shown);
+    }
+
+    fn help(&mut self, ui: &mut Ui) {
+        self.show(ui, &[Action::Keys]);
+        ui.label(RichText::new(concat!("Tangency ", env!("CARGO_PKG_VERSION"))).weak());
     }
 }

@@ -17,7 +17,7 @@ use super::sandbox::{Export, Layout, Replica, Request, State, Time};
 use super::shot::Shot;
 use super::stray_lesson::StrayLesson;
 use super::ui::{Theme, fonts};
-use super::workspace::{Mode, Saving, Work, Workspace};
+use super::workspace::{Mode, Work, Workspace};
 use super::{key_sheet, menu, platform};
 use crate::launch::{Launch, Subject};
 use crate::scene::catalogue::SCENES;
@@ -237,13 +237,8 @@ impl App {
             (Action::Open, ..) => {
                 files.picker.ask_open(Purpose::Open, "Open a scene, a lesson or a case", "toml")
             }
-            (Action::Save, _, Some(work)) => files.save(desk, Saving::Work(work)),
-            (Action::SaveAs, _, Some(work)) => files.save_as(&desk.workspace, Saving::Work(work)),
-            (Action::SaveMoment, _, Some(Work::Scene)) => {
-                // The moment waits for any dialog.
-                desk.workspace.sandbox.state.run(Time::Play(false));
-                files.save(desk, Saving::Moment);
-            }
+            (Action::Save, _, Some(work)) => files.save(desk, work),
+            (Action::SaveAs, _, Some(work)) => files.save_as(&desk.workspace, work),
             (Action::SceneOfLesson, Some(classroom), _) => {
                 match classroom.lesson().scene.clone().without_lesson() {
                     Ok(scene) => {

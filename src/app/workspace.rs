@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::classroom::{Classroom, LessonList, Logbook};
 use super::disk::{Watch, fingerprint};
 use super::lab::Lab;
-use super::sandbox::{Build, Sandbox, Time};
+use super::sandbox::{Sandbox, Time};
 use super::ui::Notices;
 use crate::lab::Case;
 use crate::launch::Subject;
@@ -38,23 +38,6 @@ impl Work {
             Subject::Scene(..) => Some(Self::Scene),
             Subject::Case(..) => Some(Self::Case),
             _ => None,
-        }
-    }
-}
-
-/// What a save writes.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Saving {
-    Work(Work),
-    /// The scene, with the moment on show as its start. It becomes that only once it is written.
-    Moment,
-}
-
-impl Saving {
-    pub fn work(self) -> Work {
-        match self {
-            Self::Work(work) => work,
-            Self::Moment => Work::Scene,
         }
     }
 }
@@ -250,18 +233,10 @@ impl Workspace {
     }
 
     /// Returns the fingerprint of what was written. A failure changes nothing, here or on disk.
-    pub fn write(&mut self, saving: Saving, path: &Path) -> Result<u64, String> {
+    pub fn write(&mut self, work: Work, path: &Path) -> Result<u64, String> {
         let refuse = |fault: String| format!("{} was not saved: {fault}", path.display());
-        let text = match saving {
-            Saving::Work(work) => self.draft(work)(),
-            Saving::Moment => self.sandbox.state.document.text_at(self.sandbox.state.world()),
-        };
-        let text = text.map_err(refuse)?;
+        let text = self.draft(work)().map_err(refuse)?;
         text::write_file(path, text.as_bytes()).map_err(|fault| refuse(fault.to_string()))?;
-        if saving == Saving::Moment {
-            self.sandbox.state.run(Build::StartHere);
-        }
-        let work = saving.work();
         match work {
             Work::Scene => self.sandbox.state.document.mark_saved(path),
             Work::Case => self.lab.mark_saved(),

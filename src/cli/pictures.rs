@@ -66,8 +66,8 @@ pub struct Animate {
 fn overlay(name: &str) -> Result<Aid, String> {
     // The rest need a panel, a selection or a hand.
     let is_drawn = |aid: Aid| {
-        !aid.is_in_a_panel()
-            && ![Aid::Ruler, Aid::Protractor, Aid::Axes, Aid::Timings].contains(&aid)
+        !aid.is_in_the_dock()
+            && ![Aid::Ruler, Aid::Protractor, Aid::Legend, Aid::Axes, Aid::Timings].contains(&aid)
     };
     Aid::named(name.trim()).ok().filter(|&aid| is_drawn(aid)).ok_or_else(|| {
         let names = Aid::NAMED.iter().filter(|(aid, _)| is_drawn(*aid)).map(|(_, name)| *name);

@@ -21,6 +21,7 @@ pub(crate) enum Aid {
     Timings,
     Ruler,
     Protractor,
+    Legend,
     Table,
     Gas,
     Books,
@@ -38,7 +39,7 @@ pub(crate) enum Aid {
 }
 
 impl Aid {
-    pub const NAMED: [(Self, &str); 29] = [
+    pub const NAMED: [(Self, &str); 30] = [
         (Self::Velocity, "velocity"),
         (Self::Momentum, "momentum"),
         (Self::Trails, "trails"),
@@ -54,6 +55,7 @@ impl Aid {
         (Self::Timings, "timings"),
         (Self::Ruler, "ruler"),
         (Self::Protractor, "protractor"),
+        (Self::Legend, "legend"),
         (Self::Table, "table"),
         (Self::Gas, "gas"),
         (Self::Books, "books"),
@@ -77,8 +79,8 @@ impl Aid {
         })
     }
 
-    /// Whether it stands in a panel, and not on the canvas.
-    pub fn is_in_a_panel(self) -> bool {
+    /// Whether it stands in the dock, and not on the canvas.
+    pub fn is_in_the_dock(self) -> bool {
         self >= Self::Table
     }
 }

@@ -48,7 +48,7 @@ impl Species {
 pub(crate) struct Gas {
     /// In the order in which the colours first appear.
     pub species: Vec<Species>,
-    mean_radius: f64,
+    pub mean_radius: f64,
 }
 
 impl Gas {

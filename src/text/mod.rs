@@ -87,3 +87,9 @@ pub(crate) fn mangled(text: &str, rng: &mut impl rand::Rng) -> String {
     }
     text
 }
+
+#[cfg(feature = "window")]
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

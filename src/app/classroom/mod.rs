@@ -36,7 +36,7 @@ pub fn show(
     classroom.holds_tab = false;
     let stays = wishes.into_iter().all(|wish| grant(classroom, wish));
     if !classroom.is_in_the_lab() {
-        classroom.sandbox.ui(ui, theme, Layout::Watching);
+        classroom.sandbox.ui(ui, theme, Layout::Lesson);
     } else if classroom.awaits_prediction() {
         panel::closed_lab(ui, theme);
     } else {

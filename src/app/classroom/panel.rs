@@ -77,7 +77,18 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
             });
         });
     };
-    Panel::left("lesson").resizable(false).exact_size(width).frame(frame).show(ui, contents);
+    let panel = match crate::app::ui::Screen::of(ui.ctx()) {
+        screen @ crate::app::ui::Screen::Upright => {
+            // It gives way to an impact's card.
+            screen.sheet(
+                ui,
+                "lesson",
+                if classroom.sandbox.shows_an_impact() { 0.34 } else { 0.48 },
+            )
+        }
+        _ => Panel::left("lesson").resizable(false).exact_size(width),
+    };
+    panel.frame(frame).show(ui, contents);
     out
 }
 

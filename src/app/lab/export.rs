@@ -1,6 +1,6 @@
 //! The ways out of the lab: a test, the mended code, a row, a picture, and the user's own program.
 
-use egui::{Button, Id, Modal, RichText, ScrollArea, Ui};
+use egui::{Button, RichText, ScrollArea, Ui};
 
 use super::panel::{Requests, View, Wish, aside, in_code_marks};
 use crate::app::ui::{icons, widgets};
@@ -49,13 +49,16 @@ pub(super) fn adapters(
     let View { case, theme, .. } = view;
     let code = theme.card().fill(theme.field).inner_margin(8);
     let contents = |ui: &mut Ui| {
-        ui.set_width(660.0_f32.min(context.content_rect().width() - 80.0));
         ui.heading("Test your own program");
         let about = "`tangency check` sends pairs to your program and judges its answers, so any language, library and compiler flag can be tested.";
         ui.label(in_code_marks(about, theme.text));
         widgets::section(ui, "1. Call your function from this adapter");
-        adapter = widgets::choice(ui, adapter, &Adapter::ALL.map(|it| (it, it.name())))
-            .unwrap_or(adapter);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for option in Adapter::ALL {
+                ui.selectable_value(&mut adapter, option, option.name());
+            }
+        });
         let text = case.to_adapter(adapter);
         let command = format!("{} -- {}", case.protocol().command(), adapter.program());
         let height = (context.content_rect().height() - 380.0).clamp(60.0, 340.0);
@@ -72,7 +75,7 @@ pub(super) fn adapters(
             ui.monospace(&command);
         });
         ui.label(aside("Both are for the lab's shapes and precision. Paste any failing pair back into the lab."));
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if widgets::primary_button(ui, theme, "Copy the adapter").clicked() {
                 requests.wish(Wish::Copy(text, "the adapter".into()));
             }
@@ -84,6 +87,6 @@ pub(super) fn adapters(
             }
         });
     };
-    let modal = Modal::new(Id::unique("lab adapters")).frame(theme.card().inner_margin(18));
-    (!modal.show(context, contents).should_close()).then_some(adapter)
+    let modal = crate::app::ui::dialog(context, theme, ("lab adapters", 660.0), contents);
+    (!modal.should_close()).then_some(adapter)
 }

@@ -14,6 +14,8 @@ const INPUTS_SHARE: f32 = 0.34;
 const INPUTS_WIDTH: [f32; 2] = [346.0, 560.0];
 /// With less than this left for the answer, the inputs become a tab.
 const LEAST_ANSWER_WIDTH: f32 = 520.0;
+/// With less than this, the picture's zoom goes under the tabs.
+const LEAST_WIDTH_FOR_ONE_ROW: f32 = 560.0;
 
 pub(super) const TABS: [(Tab, &str); 5] = [
     (Tab::Case, "Case"),
@@ -59,14 +61,20 @@ impl Panels<'_> {
                 next_step::show(ui, view, requests);
             }
             ui.add_space(2.0);
+            let is_narrow = !has_panel && ui.available_width() < LEAST_WIDTH_FOR_ONE_ROW;
+            let mut zoom = |ui: &mut Ui| {
+                let from_the_right = Layout::right_to_left(Align::Center);
+                ui.with_layout(from_the_right, |ui| self.microscope.controls(ui));
+            };
             ui.horizontal(|ui| {
                 requests.wishes.extend(widgets::choice(ui, tab, tabs).map(Wish::Tab));
-                if tab == Tab::Picture {
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        self.microscope.controls(ui)
-                    });
+                if tab == Tab::Picture && !is_narrow {
+                    zoom(ui);
                 }
             });
+            if tab == Tab::Picture && is_narrow {
+                ui.horizontal(zoom);
+            }
             match tab {
                 Tab::Picture => self.microscope.show(ui, view, requests),
                 Tab::Case => scrolled(ui, tab, |ui| self.inputs(ui, view, requests)),

@@ -8,6 +8,7 @@ use crate::app::ui::Theme;
 use crate::lab::input::log::{Answer, Log, LogError};
 use crate::lab::reader::Function;
 use crate::lab::{Case, Change, Typed};
+pub(super) use crate::text::capitalised;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
@@ -125,11 +126,6 @@ pub fn shape_colour(theme: &Theme, shape: usize) -> Color32 {
 /// Quiet text that explains what is beside it.
 pub fn aside(text: impl Into<String>) -> RichText {
     RichText::new(text).size(12.0).weak()
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A drop-down list. Each option has a label and may have a tip. Returns the one that was chosen.

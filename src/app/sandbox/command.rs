@@ -8,6 +8,7 @@ use super::charts::Chart;
 use super::parts::{Part, PartChange, PartId};
 use super::selection::BodyId;
 use super::view::{Instrument, Snapping, Tab, Tool, ToolChange};
+use crate::geometry::Epsilon;
 use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::scene::fill::Fill;
@@ -30,6 +31,8 @@ pub enum Command {
 pub enum Build {
     /// Adds a body that a tool drew, and selects it.
     Draw(Body),
+    /// Adds the pieces of a track.
+    Track(Vec<Body>),
     /// Adds bodies at random. With `true`, they are made smaller if they do not fit.
     Scatter(Fill, bool),
     /// Adds the bodies of some scene text.
@@ -43,6 +46,8 @@ pub enum Build {
     Adjust(PartId, PartChange, Option<Id>),
     /// Changes each selected body.
     Change(Change, Option<Id>),
+    /// Changes one body, whatever is selected.
+    Retype(BodyId, Change),
     /// Puts bodies somewhere.
     Place(Vec<Placement>, Id),
     /// Replaces the bodies that have the same ids, as a lesson does.
@@ -121,8 +126,15 @@ pub enum Look {
     /// Puts an instrument's points here.
     Lay(Instrument, Vec<DVec2>),
     Shade(Shading),
+    /// Shows this tab of the inspector, which on a small screen opens its sheet.
     Tab(Tab),
-    Tip(usize),
+    CloseInspector,
+    /// Opens or closes the tables and plots.
+    Dock(bool),
+    /// Moves on past so many of the scene's tips.
+    PassTips(usize),
+    /// Colours the bodies by another ε until Home, or by the scene's own again.
+    TryEpsilon(Option<Epsilon>),
     /// Shows another of the impacts of one moment.
     Impact(usize),
     Pan(Vec2),

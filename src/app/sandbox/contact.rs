@@ -93,10 +93,23 @@ impl Contact {
         contacts.max_by(|a, b| a.relation.cmp(&b.relation).then(b.near.gap.total_cmp(&a.near.gap)))
     }
 
+    /// The first body, and its neighbour unless that is a wall.
+    pub fn bodies(&self) -> [Option<usize>; 2] {
+        match self.neighbour {
+            Neighbour::Body(second) => [Some(self.first), Some(second)],
+            Neighbour::Wall => [Some(self.first), None],
+        }
+    }
+
     /// The length that the canvas marks, and its name. For a body inside another it is the reach.
     pub fn shown(&self, is_close_up: bool) -> (&'static str, Proximity) {
         let is_gap = self.inner.is_none() && (!is_close_up || self.deciding == self.near);
         if is_gap { ("gap", self.near) } else { ("reach", self.deciding) }
+    }
+
+    /// Whether the outlines meet to within rounding, so that no ε could part them.
+    pub fn is_exact(&self) -> bool {
+        without_rounding(self.deciding.gap, self.magnitude) == 0.0
     }
 
     /// A gap or a reach as text. One that is only rounding, and decides nothing, is zero.

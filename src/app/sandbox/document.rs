@@ -8,6 +8,7 @@ use super::parts::{self, Part};
 use super::selection::BodyId;
 use crate::app::undo::{Step, UndoStack};
 use crate::scene::Scene;
+use crate::scene::catalogue::SCENES;
 use crate::sim::{Body, Mechanism, Poses, Settings, World};
 use crate::text;
 
@@ -27,6 +28,8 @@ pub struct Start {
     revision: u64,
     /// When the run on the timeline was last set up. Its moments before that lack some of the start.
     pub set_up_at: f64,
+    /// Whether this is the welcome scene, with nothing done to it but what its tips invite.
+    pub is_only_played_with: bool,
 }
 
 impl Start {
@@ -34,7 +37,8 @@ impl Start {
         let world = scene.world();
         let (settings, bodies) = (*world.settings(), Arc::clone(world.initial_bodies()));
         let mechanism = Arc::new(world.mechanism().clone());
-        Self { scene, settings, bodies, mechanism, revision, set_up_at: 0.0 }
+        let is_only_played_with = scene.text() == SCENES[0].text;
+        Self { scene, settings, bodies, mechanism, revision, set_up_at: 0.0, is_only_played_with }
     }
 
     pub fn world(&self) -> World {
@@ -127,7 +131,9 @@ impl Document {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.saved_revision != Some(self.revision())
+        let is_only_play =
+            self.start.is_only_played_with && self.path.is_none() && self.saved_revision.is_some();
+        self.saved_revision != Some(self.revision()) && !is_only_play
     }
 
     /// For work that was recovered, and so is in no file of the user's yet.
@@ -144,6 +150,7 @@ impl Document {
     pub fn revise(&mut self, time: f64) -> &mut Start {
         self.revisions_made += 1;
         (self.start.revision, self.start.set_up_at) = (self.revisions_made, time);
+        self.start.is_only_played_with = false;
         &mut self.start
     }
 
@@ -180,13 +187,6 @@ impl Document {
             _ => start.text_of(&start.world()),
         };
         move || text.get_or_init(make).clone()
-    }
-
-    /// The text that would be saved if this `moment` were made the start.
-    pub fn text_at(&self, moment: &World) -> Text {
-        let bodies: Vec<Body> = moment.bodies().collect();
-        let mechanism = parts::settled(&moment.mechanism_from_here(), moment.poses());
-        self.start.text_of(&World::starting(self.start.settings, bodies.into()).rigged(&mechanism))
     }
 
     /// The start is in this file now.

@@ -11,7 +11,7 @@ use super::pointer::Pointer;
 use super::stage::Layout;
 use super::state::State;
 use crate::app::platform::Instant;
-use crate::app::ui::Theme;
+use crate::app::ui::{Screen, Theme, is_touched};
 use crate::scene::Scene;
 
 /// Seconds. A flight takes no longer step than this, however long the window has been idle.
@@ -20,8 +20,6 @@ const LONGEST_FLIGHT_STEP: f32 = 0.05;
 pub struct Sandbox {
     pub state: State,
     pointer: Pointer,
-    /// Whether the plots have no room beside the canvas.
-    plots_lack_room: bool,
     /// The impact that the camera has made room for, and the part of the canvas that was clear.
     revealed: Option<(f64, usize, Rect)>,
     /// The part of the canvas that no card covers.
@@ -31,13 +29,7 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(scene: Scene, path: Option<PathBuf>) -> Self {
         let state = State::new(scene, path);
-        Self {
-            state,
-            pointer: Pointer::default(),
-            plots_lack_room: false,
-            revealed: None,
-            clear: Rect::ZERO,
-        }
+        Self { state, pointer: Pointer::default(), revealed: None, clear: Rect::ZERO }
     }
 
     /// Moves time on, then fills what is left of the window.
@@ -46,10 +38,12 @@ impl Sandbox {
         if ui.input(|input| input.pointer.any_pressed()) && !self.pointer.is_in_a_gesture() {
             self.state.document.undo.end_gesture();
         }
+        let view = &mut self.state.view;
+        (view.screen, view.is_touched) = (Screen::of(ui.ctx()), is_touched(ui.ctx()));
         let mut commands = Commands::default();
         take_paste(ui, &mut commands);
         let stage = self.state.stage(theme, layout);
-        self.plots_lack_room = panels::show(ui, stage, self.pointer.hint(stage), &mut commands);
+        panels::show(ui, stage, &self.pointer.hint(stage), &mut commands);
         self.obey(ui, commands);
 
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, theme, layout));
@@ -61,12 +55,15 @@ impl Sandbox {
         }
     }
 
-    /// The plots that are on, for another panel to hold when there is no room beside the canvas.
+    /// The tables and plots, for a lesson's panel to hold on a screen that has no room for both.
     pub fn crowded_out_plots(&self, ui: &mut Ui, theme: &Theme) -> Commands {
         let mut commands = Commands::default();
-        if self.plots_lack_room {
-            let stage = self.state.last_stage(theme, Layout::Watching);
-            panels::plots_that_are_on(ui, stage, &mut commands);
+        if Screen::of(ui.ctx()).is_small() && self.state.view.is_dock_open {
+            panels::dock_in_a_lesson(
+                ui,
+                self.state.last_stage(theme, Layout::Lesson),
+                &mut commands,
+            );
         }
         commands
     }
@@ -137,7 +134,11 @@ impl Sandbox {
         let key = Some((impact.moment, stage.view.impact, clear));
         if std::mem::replace(&mut self.revealed, key) != key {
             let (bodies, clear) = canvas::room_for_impact(stage, impact, clear);
-            self.state.view.rig.reveal(bodies, clear);
+            let view = &mut self.state.view;
+            view.rig.reveal(bodies, clear);
+            // A small screen has no room for a sheet and the card.
+            view.is_inspector_open = false;
+            view.is_dock_open &= !view.screen.is_small() || layout == Layout::Lesson;
         }
     }
 }

@@ -24,13 +24,14 @@ mod softness;
 mod stage;
 mod state;
 mod symbols;
+mod tips;
 mod view;
 
 pub use canvas::Thumbnail;
 pub use charts::Chart;
-pub use command::{Build, Command, Commands, Hand, Look, Request, Time};
+pub use command::{Build, Command, Hand, Look, Request, Time};
 pub use frame::Sandbox;
-pub use panels::{fields, plot_picture, show_menu};
+pub use panels::{fields, plot_picture};
 pub use playback::{Export, export};
 pub use replica::Replica;
 pub use rules::Rules;

@@ -19,7 +19,7 @@ const MOST_TRIALS: usize = 1_000_000;
 /// The bodies whose pairs those are.
 const MOST_TRIED: usize = 64;
 
-/// The most bodies that a plot has lines for. The theme has a colour for each.
+/// The most bodies that a plot has lines for. The theme has a colour for each, and two more.
 const MOST_MEASURED: usize = 6;
 
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub struct Sight {
     /// It has a relation for each figure. While [`Sight::is_classifying`], they are earlier ones.
     pub survey: Survey,
     classifier: Classifier,
+    /// The fixed bodies that touch only each other and the walls. They are grey, and are not counted.
+    pub scenery: Vec<usize>,
     pub counts: [usize; 4],
     /// The indices of the selected bodies, in rising order.
     pub selected: Vec<usize>,
@@ -118,9 +120,16 @@ impl Sight {
     }
 
     /// Takes the relations, if they are ready. With `has_budget`, it does not wait long for them.
-    pub fn classify(&mut self, has_budget: bool) {
+    pub fn classify(&mut self, world: &World, has_budget: bool) {
         if let Some((survey, cost)) = self.classifier.take(has_budget) {
+            let bodies = world.initial_bodies();
+            self.scenery =
+                survey.scenery(|k| bodies.get(k).is_some_and(|it| it.kind == Kind::Fixed));
+            // Someone who is placing one fixed body against another wants to see them touch.
+            let placed = self.single().and(self.contact).map(|contact| contact.bodies());
+            self.scenery.retain(|&index| !placed.is_some_and(|it| it.contains(&Some(index))));
             (self.counts, self.survey) = (survey.counts(), survey);
+            self.counts[Relation::Touching as usize] -= self.scenery.len();
             smooth(&mut self.cost, cost);
         }
     }
@@ -134,18 +143,22 @@ impl Sight {
         self.classifier.is_overdue()
     }
 
-    /// A body that touches another, or else the one among the first few that comes nearest to it.
+    /// The body whose relation ε comes nearest to deciding, among the first few that touch and the
+    /// first few of all. One that touches exactly is a last resort.
     pub fn nearest_to_touching(&self) -> Option<usize> {
-        let touching = self.survey.relations.iter().position(|&found| found == Relation::Touching);
+        let count = self.figures.len();
+        let tried = MOST_TRIED.min(1 + MOST_TRIALS / count.max(1));
+        let touching = (0..count).filter(|&k| self.survey.relations[k] == Relation::Touching);
         let miss = |first: usize| {
             let second = closest_body(&self.figures, first, self.epsilon());
             let contact = second
                 .map(|second| Contact::between(&self.figures, [first, second], self.epsilon()));
-            (contact.map_or(f64::INFINITY, |contact| contact.deciding.gap.abs()), first)
+            let gap =
+                contact.map(|it| if it.is_exact() { f64::MAX } else { it.deciding.gap.abs() });
+            (gap.unwrap_or(f64::INFINITY), first)
         };
-        let tried =
-            0..self.figures.len().min(MOST_TRIED).min(1 + MOST_TRIALS / self.figures.len().max(1));
-        touching.or_else(|| Some(tried.map(miss).min_by(|a, b| a.0.total_cmp(&b.0))?.1))
+        let misses = touching.take(tried).chain(0..tried.min(count)).map(miss);
+        Some(misses.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
     }
 
     /// Each body that comes within `slack` of a point, with the signed distance from its outline.

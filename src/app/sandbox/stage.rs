@@ -16,7 +16,7 @@ use super::view::{Camera, View};
 use crate::app::ui::Theme;
 use crate::lesson::Aid;
 use crate::measure::{Gas, Readings, Rounding};
-use crate::sim::{Impact, Totals, World};
+use crate::sim::{Impact, Kind, Totals, World};
 use crate::text::{excerpt, vector_without_rounding};
 
 /// Among more bodies than this, only the selected one has a trail.
@@ -28,8 +28,10 @@ const FEW_BURSTS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
     Editing,
-    /// Plots are shown if any is on, and nothing that edits.
+    /// The dock, and nothing that edits.
     Watching,
+    /// The same, beside a lesson's panel. On a small screen that panel holds the dock.
+    Lesson,
     /// The scene alone, with no mark of the selection.
     Picture,
 }
@@ -79,11 +81,35 @@ impl<'a> Stage<'a> {
         self.sight.gas(self.world())
     }
 
-    /// The colour of a body's lines and rows: its own, or one for its place among those measured.
-    pub fn tint(self, index: usize) -> Option<Color32> {
+    /// The bodies that are told apart by colour: those that plots follow, and those of the impact.
+    pub fn tinted(self) -> impl Iterator<Item = usize> + 'a {
+        let (measured, bodies) = (&self.sight.measured, self.world().initial_bodies());
+        let hit = self.impact().into_iter().flat_map(|it| [Some(it.first), it.second.index()]);
+        let is_new = move |k: &usize| !measured.contains(k) && bodies[*k].kind == Kind::Dynamic;
+        measured.iter().copied().chain(hit.flatten().filter(is_new))
+    }
+
+    /// The one colour of a body's name, arrows, trail, bars, row and lines: its own if it has one.
+    /// In a crowd, only the [tinted](Self::tinted) bodies are lent one, and the rest are plain.
+    pub fn tint(self, index: usize) -> Color32 {
         let own = self.world().initial_bodies()[index].colour;
-        let place = || self.sight.measured.iter().position(|&measured| measured == index);
-        own.map(|own| self.theme.ink(Theme::own(own))).or_else(|| Some(self.theme.series[place()?]))
+        let lent = || Some(self.theme.bodies[self.tinted().position(|other| other == index)?]);
+        own.map(|own| self.theme.ink(Theme::own(own))).or_else(lent).unwrap_or(self.theme.muted)
+    }
+
+    pub fn is_small(self) -> bool {
+        self.view.screen.is_small()
+    }
+
+    /// Whether values can be typed in.
+    pub fn can_edit(self) -> bool {
+        self.layout == Layout::Editing && self.rules.are_free()
+    }
+
+    /// The time on show, with more decimals at a slow speed.
+    pub fn clock(self) -> String {
+        let decimals = if self.playback.speed < 0.05 { 5 } else { 2 };
+        format!("{:.decimals$} s", self.playback.playhead())
     }
 
     /// Its count of pairs would give a lesson's prediction away.

@@ -232,6 +232,22 @@ impl Bench {
         self.click_on_screen(PointerButton::Primary, at, modifiers);
     }
 
+    /// Each button, field, switch and slider that is in view.
+    pub fn controls(&self) -> Vec<Rect> {
+        let is_control = |widget: &&egui::WidgetRect| {
+            let is_a_backdrop = widget.id == widget.layer_id.id.with("move")
+                || widget.rect.size().min_elem() > 60.0;
+            let is_a_scroll_bar = widget.rect.size().min_elem() < 12.0;
+            widget.sense.interactive()
+                && widget.interact_rect.is_positive()
+                && !(is_a_backdrop || is_a_scroll_bar)
+        };
+        self.context.viewport(|viewport| {
+            let widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+            widgets.filter(is_control).map(|widget| widget.rect).collect()
+        })
+    }
+
     /// Where some text stands on the screen.
     pub fn find(&self, text: &str) -> Option<Rect> {
         self.texts.iter().rev().find(|(shown, _)| shown.contains(text)).map(|&(_, rect)| rect)
@@ -270,6 +286,33 @@ impl Bench {
         }
         self.idle(pause);
         self.button(PointerButton::Primary, to, false, modifiers);
+    }
+
+    /// Drags through some places, one in each frame.
+    pub fn stroke(&mut self, places: &[Pos2]) {
+        self.button(PointerButton::Primary, places[0], true, NONE);
+        for &at in places {
+            self.frame(vec![Event::PointerMoved(at)]);
+        }
+        self.button(PointerButton::Primary, places[places.len() - 1], false, NONE);
+    }
+
+    pub fn resized(mut self, size: Vec2) -> Self {
+        self.size = size;
+        self.idle(0.1);
+        self
+    }
+
+    /// Opens the dock with its button.
+    pub fn measure(&mut self) {
+        self.press(&format!("{} Measure", crate::app::ui::icons::CHART_LINE));
+        self.idle(0.1);
+    }
+
+    /// Opens a fold of the inspector.
+    #[track_caller]
+    pub fn unfold(&mut self, title: &str) {
+        self.press(&format!("{} {title}", crate::app::ui::icons::CARET_RIGHT));
     }
 
     pub fn drag(&mut self, from: [f64; 2], to: [f64; 2], modifiers: Modifiers, pause: f64) {

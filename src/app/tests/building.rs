@@ -279,6 +279,7 @@ fn a_ramp_that_is_typed_far_from_its_position_turns_where_it_lies() {
         "format = 1\n[[body]]\nshape = 'capsule'\nvertices = [[10, 4], [14, 8]]\nradius = 0.5\nposition = [0, 0]\nangle = 90",
     );
     bench.select(&[0]);
+    bench.unfold("Size, place and colour");
     bench.assert_shows("135°");
     bench.set(Field::Angle, 10.0);
     let ramp = bench.start().remove(0);

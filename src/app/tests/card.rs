@@ -3,8 +3,8 @@
 use egui::{Key, Rect};
 use glam::DVec2;
 
-use super::bench::{Bench, NONE};
-use crate::app::sandbox::Look;
+use super::bench::{Bench, HEAD_ON, NONE};
+use crate::app::sandbox::{Look, Time};
 
 /// The card has four digits, and a sum has several terms.
 const DIGITS: f64 = 2e-3;
@@ -21,7 +21,7 @@ fn parse(text: &str) -> Option<DVec2> {
 
 impl Card {
     fn of(bench: &Bench) -> Self {
-        let first = bench.texts.iter().position(|(text, _)| text.starts_with("Impact at")).unwrap();
+        let first = bench.texts.iter().position(|(text, _)| text == "Working").unwrap();
         let area = bench.context.memory(|memory| memory.area_rect(egui::Id::unique("impact card")));
         let texts = bench.texts[first..].iter().filter(|(text, _)| !text.is_empty());
         Self(texts.filter(|(_, rect)| area.unwrap().contains_rect(*rect)).cloned().collect())
@@ -62,13 +62,20 @@ impl Card {
             assert!(a.distance(b) <= DIGITS * scale, "{a} is not {b} in {:?}", self.0);
         };
         let (bodies, spins) =
-            (self.weighed(["v₁, m/s", "v₂, m/s"]), self.weighed(["ω₁, °/s", "ω₂, °/s"]));
+            (self.weighed(["v₁, m/s", "v₂, m/s"]), self.weighed(["ω₁, rad/s", "ω₂, rad/s"]));
         assert!(!bodies.is_empty());
         let momentum = self.row(&["momentum", "kg·m/s"]).unwrap();
         let size: f64 = bodies.iter().map(|(mass, v)| mass * (v[0].length() + v[1].length())).sum();
         let gone = ["to the wall", "to the fixed body", "passed on"]
             .map(|to| self.part(&[to, "kg·m/s"])[1]);
         near(momentum[0], momentum[1] + gone.iter().sum::<DVec2>(), size);
+
+        if let Some([before, after]) = self.row(&["angular momentum", "kg·m²/s"]) {
+            let gone =
+                ["to the wall", "to the fixed body"].map(|to| self.part(&[to, "kg·m²/s"])[1]);
+            let passed_on = self.part(&["passed on", "kg·m²/s"])[1];
+            near(before, after + gone[0] + gone[1] + passed_on, before.length() + after.length());
+        }
 
         let moving = self.row(&["moving"]).or(self.row(&["energy", "J"])).unwrap();
         let total = self.row(&["total"]).unwrap_or(moving);
@@ -78,12 +85,12 @@ impl Card {
         near(total[0], total[1], whole);
         for moment in 0..2 {
             near(bodies.iter().map(|(mass, v)| v[moment] * *mass).sum(), momentum[moment], size);
-            let energy = |rows: &[(f64, [DVec2; 2])], unit: f64| {
-                let each = rows.iter().map(|(mass, v)| mass * (v[moment] * unit).length_squared());
+            let energy = |rows: &[(f64, [DVec2; 2])]| {
+                let each = rows.iter().map(|(mass, v)| mass * v[moment].length_squared());
                 DVec2::X * each.sum::<f64>() / 2.0
             };
-            near(energy(&bodies, 1.0), moving[moment], whole);
-            near(energy(&spins, 1_f64.to_radians()), parts[0][moment], whole);
+            near(energy(&bodies), moving[moment], whole);
+            near(energy(&spins), parts[0][moment], whole);
             let sum = moving[moment] + parts.iter().map(|part| part[moment]).sum::<DVec2>();
             near(sum, total[moment], whole);
         }
@@ -93,7 +100,42 @@ impl Card {
 fn next_card(bench: &mut Bench) -> Card {
     bench.key(NONE, Key::N);
     bench.idle(0.1);
+    if bench.find("n is the direction").is_none() {
+        bench.press("Working");
+        bench.idle(0.1);
+    }
     Card::of(bench)
+}
+
+#[test]
+fn the_card_is_a_picture_with_few_numbers_until_its_working_is_asked_for() {
+    let mut bench = Bench::with_file(&HEAD_ON.replace("[world]", "[world]\nrestitution = 0.5"));
+    bench.run(Time::Seek(3.0));
+    bench.key(NONE, Key::B);
+    bench.idle(0.1);
+    let texts: Vec<String> = Card::of(&bench).0.into_iter().map(|(text, _)| text).collect();
+    let wanted = "Working | heavy hits light at 2 s \
+        | Momentum | +5 kg·m/s in all | before | +6 | −1 | after | +2 | +3 \
+        | Kinetic energy | 9.5 J in all | before | 9 | 0.5 | after | 1 | 4.5 | lost | 4 \
+        | Equal and opposite impulses | 4 N·s each way | on heavy | on light";
+    assert_eq!(texts.join(" | "), wanted);
+
+    bench.press("Working");
+    bench.assert_shows("(1 + 0.5)");
+    bench.state().view.conceals = true;
+    bench.idle(0.1);
+    assert!(bench.find("(1 + 0.5)").is_none() && bench.find("Working").is_none());
+}
+
+#[test]
+fn the_card_has_the_table_s_angular_momentum_and_keeps_it_through_the_hit() {
+    let mut bench = Bench::new("off-centre");
+    let card = next_card(&mut bench);
+    let whole = bench.world().angular_momentum();
+    let [before, after] = card.row(&["angular momentum", "kg·m²/s"]).unwrap();
+    assert!(whole.abs() > 1.0 && before == after && (after.x / whole - 1.0).abs() < DIGITS);
+    assert!(card.row(&["passed on", "kg·m²/s"]).is_none());
+    bench.assert_shows("kg·m²/s in all");
 }
 
 #[test]
@@ -126,7 +168,7 @@ fn no_two_texts_of_the_card_meet_and_all_lie_inside_it() {
             velocity = [-0.01234, 0.01234]\nangle = 10\nspin = 40\nmass = 1.234e-7
             [[body]]\nshape = 'circle'\nradius = 0.6\nposition = [-3, 1]\nvelocity = [9.111, 1.111]",
         );
-        bench.size.x = width;
+        bench.size = egui::vec2(width, 1100.0);
         let Card(texts) = next_card(&mut bench);
         for (place, (text, rect)) in texts.iter().enumerate() {
             let meets = |(_, other): &&(String, Rect)| {

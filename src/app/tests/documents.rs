@@ -7,7 +7,7 @@ use egui::{Event, ImeEvent, Key};
 use super::bench::{Bench, CTRL, HEAD_ON, NONE};
 use crate::app::link;
 use crate::app::platform::{Arrival, Program};
-use crate::app::sandbox::{Build, Field, Time};
+use crate::app::sandbox::{Build, Field};
 use crate::app::visit::Visit;
 use crate::app::workspace::Mode;
 use crate::launch::Subject;
@@ -36,7 +36,7 @@ impl Bench {
 }
 
 #[test]
-fn a_card_from_the_lessons_is_saved_as_a_scene() {
+fn the_scene_of_a_lesson_is_saved_as_a_scene() {
     let (folder, mut bench) = (tempfile::tempdir().unwrap(), Bench::new("empty"));
     for (built_in, path) in
         LESSONS.iter().map(|it| (it, folder.path().join(format!("{}.toml", it.name))))
@@ -114,30 +114,6 @@ fn a_lesson_that_is_typed_inline_is_taken_out_too() {
     let scene =
         Scene::parse(&HEAD_ON.replace("format = 1\n", head)).unwrap().without_lesson().unwrap();
     assert!(!scene.has_lesson() && scene.world().count() == 2 && scene.text().contains("# Mine."));
-}
-
-#[test]
-fn a_moment_becomes_the_start_only_once_it_is_saved() {
-    let (folder, mut bench) = (tempfile::tempdir().unwrap(), Bench::new("impulse"));
-    let start = bench.start();
-    let ask = |bench: &mut Bench| {
-        bench.press("File");
-        bench.press("Save this moment as the start");
-    };
-    bench.run(Time::Seek(1.0));
-    ask(&mut bench);
-    bench.press("Cancel");
-    ask(&mut bench);
-    bench.save_at(&folder.path().join("no such folder/moment.toml"));
-    assert!(bench.errors().contains("was not saved"));
-    assert!(bench.start() == start && !bench.is_edited() && bench.world().time() == 1.0);
-
-    let moment: Vec<_> = bench.world().bodies().collect();
-    ask(&mut bench);
-    bench.save_at(&folder.path().join("moment.toml"));
-    let saved = Scene::load(folder.path().join("moment.toml")).unwrap().world();
-    assert!(bench.start() == moment && saved.bodies().eq(moment) && !bench.is_edited());
-    assert_eq!(bench.errors(), "");
 }
 
 #[test]

@@ -72,6 +72,24 @@ fn a_picture_is_the_scene_alone_at_the_chosen_size_and_at_the_moment_it_was_aske
 }
 
 #[test]
+fn a_picture_has_a_scale_and_a_clock_even_at_an_impact() {
+    let mut bench = scene();
+    bench.key(NONE, Key::N);
+    let mut replica = crate::app::sandbox::Replica::of(bench.state());
+    let output = bench.context.run_ui(Default::default(), |ui| replica.draw(ui, &Theme::DARK));
+    let text = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
+        egui::Shape::Text(text) => Some(text.galley.text().to_owned()),
+        _ => None,
+    };
+    let texts: Vec<String> = output.shapes.iter().filter_map(text).collect();
+    output.drop_without_applying_deltas();
+    assert!(texts.iter().any(|it| it == "t = 2.00 s"), "{texts:?}");
+    assert!(
+        texts.iter().any(|it| it.strip_suffix(" m").is_some_and(|it| it.parse::<f64>().is_ok()))
+    );
+}
+
+#[test]
 fn an_animation_replays_the_timeline_with_its_throws_and_leaves_no_stain() {
     let mut bench = scene();
     bench.key(NONE, Key::Space);
@@ -157,7 +175,7 @@ fn a_plot_saves_as_a_picture_and_as_csv_and_each_csv_is_marked_for_excel() {
     bench.press("Save…");
     bench.save_at(&png);
     let (image, theme) = (Image::of_png(&png), &Theme::DARK);
-    for colour in [theme.ink(egui::Color32::RED), theme.series[1]] {
+    for colour in [theme.ink(egui::Color32::RED), theme.bodies[1]] {
         assert!(image.count(colour) > 3000, "{colour:?} has {} pixels", image.count(colour));
     }
 

@@ -14,28 +14,41 @@ fn showing(mut bench: Bench, aids: &[Aid], time: f64) -> Bench {
     bench
 }
 
-/// The texts on each line of the inspector that starts with this name.
+/// The texts on each line of the dock's first table that starts with this name, from left to right.
 fn rows(bench: &Bench, name: &str) -> Vec<String> {
-    let panel = || bench.texts.iter().filter(|(_, rect)| rect.left() > bench.size.x - 304.0);
-    let line = |top: f32| {
-        let cells = panel().filter(|(_, rect)| (rect.top() - top).abs() < 2.0).skip(1);
-        cells.map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(" ")
+    let plots = bench.texts.iter().filter(|(text, _)| text == crate::app::ui::icons::DOWNLOAD);
+    let top = bench.find("Position").unwrap().bottom();
+    let right = if plots.count() > 0 { first_plot(bench, top) } else { bench.size.x };
+    let table = || {
+        let in_it = move |it: &egui::Rect| it.top() > top && it.left() < right;
+        bench.texts.iter().filter(move |(text, rect)| !text.is_empty() && in_it(rect))
     };
-    panel().filter(|(text, _)| text == name).map(|(_, rect)| line(rect.top())).collect()
+    let line = |y: f32| {
+        let mut cells: Vec<_> = table().filter(|it| (it.1.center().y - y).abs() < 3.0).collect();
+        cells.sort_by(|a, b| a.1.left().total_cmp(&b.1.left()));
+        cells[1..].iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    table().filter(|(text, _)| text == name).map(|(_, rect)| line(rect.center().y)).collect()
+}
+
+/// The left edge of the first plot, whose title follows the table's on the first line.
+fn first_plot(bench: &Bench, top: f32) -> f32 {
+    let titles = bench.texts.iter().filter(|(_, it)| (top..top + 20.0).contains(&it.top()));
+    titles.map(|(_, it)| it.left()).filter(|&left| left > 100.0).fold(f32::MAX, f32::min) - 8.0
 }
 
 #[test]
 fn the_table_has_each_body_and_the_totals_and_the_plots_a_line_for_each() {
     let mut bench = showing(Bench::with_file(HEAD_ON), &[Aid::Table, Aid::MomentumPlot], 3.0);
-    assert_eq!(rows(&bench, "heavy"), ["2 0.333 0.667 0.111"]);
-    assert_eq!(rows(&bench, "light"), ["1 4.333 4.333 9.389"]);
+    assert_eq!(rows(&bench, "heavy"), ["2 −0.6667 0.3333 0.667 0.111"]);
+    assert_eq!(rows(&bench, "light"), ["1 5.333 4.333 4.333 9.389"]);
     assert_eq!(rows(&bench, "total"), ["3 5 9.5"]);
-    for text in ["heavy 0.6667", "light 4.333", "total 5", "time, s", "px, kg·m/s"] {
+    for text in ["heavy: 0.6667", "light: 4.333", "total: 5", "time, s", "px, kg·m/s"] {
         bench.assert_shows(text);
     }
     assert!(bench.find("Momentum along y").is_none());
     bench.run(Build::Reset);
-    assert_eq!(rows(&bench, "light"), ["1 −1 −1 0.5"]);
+    assert_eq!(rows(&bench, "light"), ["1 3 −1 −1 0.5"]);
 }
 
 #[test]
@@ -45,11 +58,11 @@ fn a_dropped_ball_has_energy_above_the_floor_and_a_bar_its_inertia() {
     let below =
         HEAD_ON.replace("[world]", "[world]\ngravity = [0, -10]").replace("7, 0]", "7, -4]");
     let bench = showing(Bench::with_file(&below), &[Aid::EnergyPlot], 0.0);
-    bench.assert_shows("potential 220");
+    bench.assert_shows("potential: 220");
 
     let bench = showing(Bench::new("off-centre"), &[Aid::Table, Aid::AngularMomentumPlot], 2.0);
     assert_eq!(rows(&bench, "bar")[1], "9.04 0.997 9.01 4.49");
-    bench.assert_shows("total 8");
+    bench.assert_shows("total: 8");
 }
 
 #[test]
@@ -77,6 +90,7 @@ fn the_card_has_the_angle_between_the_paths_and_the_diagram_names_its_arrows() {
     ["cue 2.4", "target 3.2", "total 4"].into_iter().for_each(|text| bench.assert_shows(text));
     bench.key(NONE, Key::B);
     bench.idle(0.5);
+    bench.press("Working");
     ["between the paths", "90.0°"].into_iter().for_each(|text| bench.assert_shows(text));
 }
 

@@ -44,7 +44,7 @@ fn assert_near(found: f64, wanted: f64, share: f64) {
 pub fn with_a_hit_that_lasts(scene: &str, duration: &str) -> Bench {
     let mut bench = Bench::with_file(scene);
     bench.select(&[0]);
-    bench.press("Sticky, turning, soft");
+    bench.unfold("Bounce, grip and softness");
     bench.idle(0.3);
     bench.enter("a hit lasts", duration);
     bench.key(NONE, Key::N);
@@ -138,12 +138,12 @@ fn a_paused_drag_swings_a_bob_aside_and_starts_a_welded_part_where_it_ends_up() 
 fn a_pair_that_has_stuck_is_welded_in_a_new_start_and_takes_one_velocity() {
     let mut bench = Bench::with_file(HEAD_ON);
     bench.select(&[0]);
-    bench.press("Sticky, turning, soft");
+    bench.unfold("Bounce, grip and softness");
     bench.idle(0.3);
     bench.choose("sticky");
     bench.key(NONE, Key::N);
     bench.idle(0.1);
-    bench.assert_shows("they stick together");
+    bench.assert_shows("heavy sticks to light");
     bench.run(Time::Seek(3.0));
     bench.run(Build::StartHere);
     assert_eq!(

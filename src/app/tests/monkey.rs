@@ -7,15 +7,19 @@ use rand::{RngExt, SeedableRng};
 use super::bench::Bench;
 use crate::app::actions::{Action, EDIT, TIME, TOOLS, VIEW};
 use crate::app::sandbox::{
-    Build, Change, Field, Look, PartChange, Tab, Time, Tool, ToolChange, all_parts,
+    Build, Change, Field, Look, PartChange, Tab, Time, Tool, ToolChange, all_parts, id_at,
 };
 use crate::app::workspace::Mode;
+use crate::geometry::Epsilon;
 use crate::lesson::Aid;
 use crate::scene::{Scene, Shading};
 use crate::sim::{Body, JointKind, Kind, Mechanism, Settings, Solver, WorldProperty};
 
 /// Beyond this many bodies, the monkey deletes some, so that the test stays quick.
 const CROWD: usize = 120;
+
+/// A small window, and a phone that is held either way.
+const SIZES: [egui::Vec2; 3] = [vec2(900.0, 600.0), vec2(360.0, 640.0), vec2(720.0, 360.0)];
 
 fn pick<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.random_range(0..options.len())].clone()
@@ -83,7 +87,7 @@ fn monkey_move(bench: &mut Bench, rng: &mut Rng) {
         pick(rng, &[0.0, 0.3, 1.0, -7.0, 40.0, 1e-9, f64::NAN, 1e40]),
     );
     let state = bench.state();
-    match rng.random_range(0..26) {
+    match rng.random_range(0..30) {
         _ if count > CROWD => {
             state.run(Look::Select(
                 state.world().initial_bodies()[20..]
@@ -140,7 +144,9 @@ fn monkey_move(bench: &mut Bench, rng: &mut Rng) {
             Aid::NAMED
                 .into_iter()
                 .for_each(|(aid, _)| state.run(Look::Aid(aid, rng.random_bool(0.3))));
-            state.run(Look::Tab(pick(rng, &[Tab::Selection, Tab::World, Tab::Plots])));
+            state.run(Look::Tab(pick(rng, &[Tab::Selection, Tab::World])));
+            state.run(pick(rng, &[Look::Dock(true), Look::Dock(false), Look::CloseInspector]));
+            state.run(Look::PassTips(rng.random_range(0..9)));
             state.run(Look::Shade(pick(rng, &Shading::NAMED).0));
             state.run(Look::SetTool(ToolChange::Count(10)));
             bench.app.desk.workspace.mode =
@@ -175,8 +181,18 @@ fn monkey_move(bench: &mut Bench, rng: &mut Rng) {
             let settings = slowing(settings, number).with_sticky(rng.random_bool(0.2));
             state.run(Build::Configure(settings, None));
         }
+        21 if count > 0 => {
+            let id = id_at(state.world(), rng.random_range(0..count));
+            state.run(Build::Retype(id, any_change(rng, number)));
+        }
+        22 => state.run(Look::TryEpsilon(Epsilon::new(number).ok())),
+        23 => {
+            state.run(Look::Tool(Tool::Track));
+            bench.stroke(&[from, from.lerp(to, 0.2) + vec2(9.0, 20.0), from.lerp(to, 0.3)]);
+        }
+        24 if rng.random_bool(0.2) => bench.size = pick(rng, &SIZES),
         _ => {
-            let group = pick(rng, &[EDIT.1, EDIT.1, TOOLS.1, TIME.1, &VIEW.1[..4]]);
+            let group = pick(rng, &[EDIT.1, EDIT.1, TOOLS.1, TIME.1, &VIEW.1[..5]]);
             bench.app.pending.push(group[rng.random_range(0..group.len())].action);
         }
     }
@@ -192,7 +208,7 @@ fn let_loose(seed: u64, scene: &str) {
 /// Nothing breaks, a save holds the start, and undoing everything restores the scene.
 fn let_loose_on(mut bench: Bench, seed: u64, scene: &str) {
     let mut rng = Rng::seed_from_u64(seed);
-    bench.size = vec2(900.0, 600.0);
+    bench.size = SIZES[0];
     let (start, case) = (bench.world().clone(), bench.app.desk.workspace.lab.case().clone());
     for round in 0..750 {
         monkey_move(&mut bench, &mut rng);

@@ -196,7 +196,7 @@ fn a_mark_on_the_timeline_selects_its_part_and_drags_it_to_another_time() {
     };
     let at = bench.shapes.iter().find_map(diamond).expect("the burst has a mark");
     bench.frame(vec![Event::PointerMoved(at)]);
-    bench.drag_on_screen(at, at + vec2(180.0, 0.0), NONE, 0.0);
+    bench.drag_on_screen(at, at + vec2(186.0, 0.0), NONE, 0.0);
     assert_eq!((bench.selected_part(), bench.world().time()), (Some("burst"), 0.0));
     assert_eq!(bench.mechanism().bursts[0].time, 6.0);
     bench.key(CTRL, Key::Z);
@@ -257,9 +257,8 @@ fn a_part_that_is_added_in_mid_run_is_in_the_start_too_and_outlasts_an_edit_in_t
 fn a_moment_as_the_start_counts_its_times_from_there() {
     let mut bench = rigged();
     bench.run(Time::Seek(2.5));
-    let moment = bench.world().clone();
-    let saved = Scene::parse(&bench.state().document.text_at(&moment).unwrap()).unwrap().world();
     bench.run(Build::StartHere);
+    let saved = Scene::parse(&bench.state().document.draft()().unwrap()).unwrap().world();
     for mechanism in [saved.mechanism().clone(), bench.mechanism()] {
         let times: Vec<_> = all_parts(&mechanism).filter_map(|part| part.times()).collect();
         assert_eq!((mechanism.joints.len(), times), (2, vec![[0.0, 0.5], [1.5, 1.5]]));

@@ -76,10 +76,18 @@ fn faint_texts(bench: &Bench, theme: &Theme) -> Vec<String> {
 /// What is wrong with the canvas and its controls.
 fn flaws(bench: &mut Bench) -> Vec<String> {
     let Some(sandbox) = bench.app.desk.workspace.sandbox() else { return Vec::new() };
-    let share = sandbox.state.view.camera().rect.area() / bench.context.content_rect().area();
-    let words = ["separate", "touching", "overlapping", "contained"];
+    let (view, window) = (&sandbox.state.view, bench.context.content_rect());
+    let (canvas, has_dock, has_legend) =
+        (view.camera().rect, view.shows_dock(), view.shows(Aid::Legend));
+    // The dock lies between the canvas and the transport, and is part of what the class looks at.
+    let picture = if has_dock { canvas.with_max_y(window.bottom() - 60.0) } else { canvas };
+    let share = picture.area() / window.area();
+    let words = ["separate", "touching", "overlapping", "contained"].into_iter();
     let mut flaws: Vec<_> =
-        words.into_iter().filter(|word| !is_whole(bench, word)).map(String::from).collect();
+        words.filter(|word| has_legend && !is_whole(bench, word)).map(String::from).collect();
+    flaws.extend(
+        (canvas.height() < 0.6 * picture.height()).then(|| "a dock that is too high".into()),
+    );
     // The timeline lies between the speed and the clock.
     let bottom = bench.context.content_rect().bottom() - 70.0;
     let bar =

@@ -17,14 +17,19 @@ fn head_on(masses: [f64; 2], speed: f64, restitution: f64) -> Bench {
         ball("small", -3.0 * speed, speed, masses[0]) + &ball("large", 0.0, 0.0, masses[1]);
     let mut bench =
         Bench::with_file(&format!("format = 1\n[world]\nrestitution = {restitution}\n{bodies}"));
-    bench.press("Plots");
+    bench.measure();
     bench
 }
 
-/// The first `count` texts after the first that is exactly `label`.
+/// The first `count` texts to the right of the first that is exactly `label`.
 fn after(bench: &Bench, label: &str, count: usize) -> Vec<String> {
-    let texts = bench.texts.iter().map(|(text, _)| text.clone());
-    texts.skip_while(|text| text != label).skip(1).take(count).collect()
+    let row = bench.texts.iter().find(|(text, _)| text == label).unwrap().1;
+    let is_after = |(text, it): &&(String, egui::Rect)| {
+        !text.is_empty() && it.left() > row.right() && (it.center().y - row.center().y).abs() < 3.0
+    };
+    let mut cells: Vec<_> = bench.texts.iter().filter(is_after).collect();
+    cells.sort_by(|a, b| a.1.left().total_cmp(&b.1.left()));
+    cells.into_iter().take(count).map(|(text, _)| text.clone()).collect()
 }
 
 #[test]
@@ -32,8 +37,9 @@ fn the_moon_keeps_the_momentum_that_an_asteroid_gives_it() {
     let mut bench = head_on([5e12, 7.5e22], 15_000.0, 0.0);
     bench.key(NONE, Key::N);
     bench.idle(0.1);
-    assert_eq!(after(&bench, "small", 4), ["5e12", "1e-6", "5000000", "2.5"]);
-    assert_eq!(after(&bench, "large", 4), ["7.5e22", "1e-6", "7.5e16", "3.75e10"]);
+    bench.press("Working");
+    assert_eq!(after(&bench, "small", 5), ["5e12", "−30000", "1e-6", "5000000", "2.5"]);
+    assert_eq!(after(&bench, "large", 5), ["7.5e22", "0", "1e-6", "7.5e16", "3.75e10"]);
     assert_eq!(after(&bench, "total", 3), ["7.5e22", "7.5e16", "3.75e10"]);
     assert_eq!(after(&bench, "v₂, m/s", 2), ["0", "+1e-6"]);
     assert_eq!(after(&bench, "moving", 2), ["5.625e20", "3.75e10"]);
@@ -43,12 +49,11 @@ fn the_moon_keeps_the_momentum_that_an_asteroid_gives_it() {
 fn a_ball_moves_the_earth() {
     let mut bench = head_on([0.05, 6e24], 2.0, 1.0);
     bench.run(Time::Seek(2.0));
-    assert_eq!(after(&bench, "small", 3), ["0.05", "−2", "−0.1"]);
-    assert_eq!(after(&bench, "large", 3), ["6e24", "3.3e-26", "0.2"]);
+    assert_eq!(after(&bench, "small", 4), ["0.05", "−6", "−2", "−0.1"]);
+    assert_eq!(after(&bench, "large", 4), ["6e24", "0", "3.333e-26", "0.2"]);
     assert_eq!(after(&bench, "total", 2), ["6e24", "0.1"]);
-    bench.assert_shows("total 0.1");
+    bench.assert_shows("total: 0.1");
     bench.select(&[1]);
-    bench.press("Selection");
     bench.assert_shows("3.333e-26 m/s");
 }
 
@@ -63,11 +68,14 @@ fn carts_that_stepped_has_brought_to_rest_read_zero_everywhere() {
                  gravity = [0, -9.81]\nfriction = 0.05\nrestitution = 0.5\n";
     let carts = [cart(-4.0, 7.0, 1000.0), cart(0.0, 0.0, 1.0), cart(4.0, 0.0, 1000.0)];
     let mut bench = Bench::with_file(&format!("{world}{}", carts.concat()));
-    bench.press("Plots");
+    bench.measure();
     let mut residues = 0;
     for _ in 0..12 {
         bench.key(NONE, Key::N);
         bench.idle(0.1);
+        if bench.find("Working").is_some() && bench.find("n is the direction").is_none() {
+            bench.press("Working");
+        }
         let impacts = bench.state().playback.impacts_on_show();
         let parts = impacts.iter().flat_map(|it| it.before.into_iter().chain(it.after));
         residues += parts

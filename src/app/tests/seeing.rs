@@ -124,6 +124,7 @@ fn numbers_are_short_until_they_are_entered() {
     bench.select(&[1]);
     assert!(bench.find("-0").is_none() && bench.find("−0").is_none());
     bench.press("World");
+    bench.unfold("Advanced");
     assert!(bench.find("0.01666").is_none());
     bench.press("0.01667 s");
     bench.assert_shows("0.016666666666666666");
@@ -212,7 +213,6 @@ fn the_status_line_has_every_warning_of_a_run_and_a_click_gives_their_full_text(
         (format!("{ball}\nspin = 9\n{ball}"), &["spin needs rotation on", "moved apart"][..]),
         (format!("walls = [-1, -1, 2, 1]\n{ball}\n{ball}"), &["no room to part"]),
         (format!("walls = [-1, -5, 1, 5]\n{ball}\nvelocity = [1, 1]"), &["a wedged body"]),
-        (format!("{falling}\n{ball}\nvelocity = [3, 0]"), &["slides, rolls or tips"]),
         (
             format!("solver = 'textbook'\ndt = 0.2\ngravity = [0, -10]\nfriction = 0.3\n{ball}"),
             &["friction and rotation are ignored", "the energy is off by over 1%"],
@@ -221,9 +221,20 @@ fn the_status_line_has_every_warning_of_a_run_and_a_click_gives_their_full_text(
         let mut bench = Bench::with_file(&format!("format = 1\n[world]\n{scene}"));
         bench.run(Time::Seek(0.5));
         headlines.iter().for_each(|headline| bench.assert_shows(headline));
-        bench.press(bench.world().solver().name());
+        bench.press(headlines[0]);
         for warning in bench.world().warnings() {
-            bench.assert_shows(&warning.to_string());
+            assert_eq!(bench.find(&warning.to_string()).is_none(), warning.kind().hands_over());
         }
     }
+
+    // That lasting contact is stepped is no fault, so it is said only among the solver's settings.
+    let mut bench =
+        Bench::with_file(&format!("format = 1\n[world]\n{falling}\n{ball}\nvelocity = [3, 0]"));
+    bench.run(Time::Seek(0.5));
+    bench.press("World");
+    assert!(bench.find("slides, rolls or tips").is_none());
+    bench.unfold("Advanced");
+    bench.assert_shows(
+        "in small steps, because a body rests on something and slides, rolls or tips",
+    );
 }

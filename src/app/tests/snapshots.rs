@@ -18,8 +18,8 @@ use crate::launch::Subject;
 const SHADE: u8 = 24;
 const STRAY_PIXELS: usize = 8;
 
-/// The plots in the inspector, under the table.
-const PLOTS: Rect = Rect::from_min_max(pos2(978.0, 170.0), pos2(1280.0, 738.0));
+/// The dock, with the table and two plots.
+const PLOTS: Rect = Rect::from_min_max(pos2(0.0, 472.0), pos2(1280.0, 738.0));
 
 fn read_png(path: &Path) -> ColorImage {
     let file = File::open(path).unwrap_or_else(|fault| panic!("{}: {fault}", path.display()));
@@ -72,7 +72,7 @@ fn thickest_line(picture: &ColorImage, colour: Color32) -> usize {
 
 fn with_plots() -> Bench {
     let mut bench = Bench::new("impulse");
-    bench.press("Plots");
+    bench.measure();
     bench
 }
 
@@ -92,8 +92,7 @@ fn plots_step_at_the_impact_in_the_window_and_in_a_picture() {
     assert_snapshot("plot-as-a-picture", &picture);
     // Whatever the snapshot holds, a line is no solid shape.
     let below_the_key = Rect::from_min_max(pos2(0.0, 120.0), pos2(1024.0, 768.0));
-    let target =
-        bench.state().stage(&Theme::DARK, crate::app::sandbox::Layout::Editing).tint(1).unwrap();
+    let target = bench.state().stage(&Theme::DARK, crate::app::sandbox::Layout::Editing).tint(1);
     assert!((1..8).contains(&thickest_line(&picture.region(&below_the_key, None), target)));
 }
 
@@ -149,6 +148,16 @@ fn the_welcome_scene_is_drawn() {
 }
 
 #[test]
+fn a_phone_has_the_canvas_first_and_then_a_sheet_or_the_card() {
+    let mut bench = Bench::new("impulse").resized(egui::vec2(390.0, 720.0));
+    let whole = Rect::from_min_size(pos2(0.0, 0.0), bench.size);
+    bench.press(crate::app::ui::icons::CHART_LINE);
+    assert_snapshot("phone-table", &bench.settled(whole));
+    bench.key(NONE, Key::N);
+    assert_snapshot("phone-card", &bench.settled(whole));
+}
+
+#[test]
 fn each_kind_of_part_is_drawn() {
     let mut text = String::from("format = 2\n[world]\nwalls = [-16, -10, 16, 10]\n");
     for (x, y) in (0..12).map(|k| (k % 6 * 5 - 13, 2 - k / 6 * 8)) {
@@ -179,7 +188,7 @@ fn a_soft_hit_has_its_card_and_its_force_plot() {
     bench.press("plot the force");
     assert_snapshot(
         "soft-hit",
-        &bench.settled(Rect::from_min_max(pos2(44.0, 160.0), pos2(1280.0, 738.0))),
+        &bench.settled(Rect::from_min_max(pos2(0.0, 36.0), pos2(1280.0, 738.0))),
     );
 }
 

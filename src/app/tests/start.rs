@@ -22,7 +22,7 @@ fn a_typed_value_goes_into_the_start_and_leaves_the_rest_of_it() {
     bench.play(1.0);
     let now = bench.world().body(0).position();
     bench.select(&[0]);
-    bench.type_in("vx, vy", "5");
+    bench.type_in("velocity", "5");
     bench.key(NONE, Key::Enter);
     assert_eq!((bench.world().body(0).position(), bench.world().body(0).velocity().x), (now, 5.0));
     bench.key(NONE, Key::Home);
@@ -38,6 +38,7 @@ fn a_typed_value_goes_into_the_start_and_leaves_the_rest_of_it() {
 fn typing_replaces_the_whole_of_a_value_that_is_changing() {
     let mut bench = Bench::with_file(HEAD_ON);
     bench.select(&[0]);
+    bench.unfold("Size, place and colour");
     bench.key(NONE, Key::Space);
     for _ in 0..12 {
         bench.type_in("x, y", "-9");
@@ -88,6 +89,7 @@ fn what_cannot_be_seen_of_a_change_is_said() {
     bench.click([-7.0, 0.5], NONE);
     bench.assert_shows("At the start it will overlap heavy");
     bench.select(&[0]);
+    bench.unfold("Size, place and colour");
     bench.press("fixed");
     bench.assert_shows("so it was cleared");
     bench.run(Time::Seek(0.5));
@@ -176,11 +178,12 @@ fn set_up_outlives_a_rewind_and_an_edit_in_the_past() {
 }
 
 #[test]
-fn this_moment_can_be_saved_as_the_start_by_name() {
+fn this_moment_can_be_made_the_start_by_name() {
     let mut bench = Bench::with_file(HEAD_ON);
     bench.run(Time::Seek(1.0));
-    bench.press("File");
-    bench.press("Save this moment as the start");
+    bench.choose("Edit");
+    bench.press("Make this moment the start");
+    bench.key(CTRL, Key::S);
     assert!(std::fs::read_to_string(bench.path()).unwrap().contains("position = [-4, 0]"));
     bench.run(Build::Undo);
     assert_eq!(bench.start()[0].position().x, -7.0);

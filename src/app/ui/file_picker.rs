@@ -76,11 +76,9 @@ impl<Purpose> FilePicker<Purpose> {
         options: impl FnOnce(&mut Ui, &Purpose),
     ) -> Option<(Purpose, PathBuf)> {
         let (purpose, dialog) = self.asking.as_mut()?;
-        let modal = egui::Modal::new(egui::Id::unique("file picker"))
-            .frame(theme.card().inner_margin(18))
-            .show(context, |ui| {
-                dialog.show(ui, theme, &mut self.folder, |ui| options(ui, purpose))
-            });
+        let modal = super::dialog(context, theme, ("file picker", 480.0), |ui| {
+            dialog.show(ui, theme, &mut self.folder, |ui| options(ui, purpose))
+        });
         if modal.inner.is_none() && !modal.should_close() {
             return None;
         }
@@ -115,7 +113,6 @@ impl Dialog {
         folder: &mut PathBuf,
         options: impl FnOnce(&mut Ui),
     ) -> Option<PathBuf> {
-        ui.set_width(480.0_f32.min(ui.ctx().content_rect().width() - 60.0));
         ui.heading(&self.title);
         let (mut confirmed, mut hint) = (false, "The file's name");
         if files::ARE_ON_DISK {
@@ -123,6 +120,8 @@ impl Dialog {
             (confirmed, hint) = (self.list(ui, theme, folder), "A file's name, or a whole path");
         }
         let field = TextEdit::singleline(&mut self.name).hint_text(hint);
+        let field = field.align(egui::Align2::LEFT_CENTER);
+        let field = field.min_size(egui::vec2(0.0, widgets::row_height(ui, 0.0)));
         let mut field = field.margin(egui::vec2(6.0, 5.0)).desired_width(f32::INFINITY).show(ui);
         confirmed |= field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if field.response.changed() {

@@ -1,7 +1,27 @@
-//! Asking one question: in a dialog, or in a strip.
+//! Dialogs, and asking one question: in a dialog, or in a strip.
 
+use super::screen::Screen;
 use super::theme::Theme;
 use super::widgets;
+
+/// Points that a dialog leaves free at each side of the screen.
+const BORDER: f32 = 8.0;
+
+/// A card that blocks the rest of the window. Its contents are `width` points wide where there is
+/// room, and they scroll where the screen is too low for them.
+pub fn dialog<T>(
+    context: &egui::Context,
+    theme: &Theme,
+    (name, width): (&str, f32),
+    contents: impl FnOnce(&mut egui::Ui) -> T,
+) -> egui::ModalResponse<T> {
+    let frame = theme.card().inner_margin(if Screen::of(context).is_small() { 12 } else { 18 });
+    let room = context.content_rect().shrink(BORDER).size() - frame.total_margin().sum();
+    egui::Modal::new(egui::Id::unique(name)).frame(frame).show(context, |ui| {
+        ui.set_width(width.min(room.x));
+        widgets::scrolled_past(ui, room.y, contents)
+    })
+}
 
 /// Shows it, and returns `Some` once it is closed: with the answer, or with `None` for Cancel.
 /// The first answer has the focus, so it must be one that loses nothing.
@@ -11,9 +31,7 @@ pub fn ask<T: Copy>(
     [title, text]: [&str; 2],
     answers: &[(T, &str)],
 ) -> Option<Option<T>> {
-    let modal = egui::Modal::new(egui::Id::unique("question")).frame(theme.card().inner_margin(18));
-    let modal = modal.show(context, |ui| {
-        ui.set_width(400.0);
+    let modal = dialog(context, theme, ("question", 400.0), |ui| {
         ui.heading(title);
         ui.label(text);
         ui.add_space(8.0);

@@ -3,6 +3,7 @@
 use egui::{Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
 
 use super::fonts::bold;
+use super::screen::{FINGER, Screen};
 use crate::app::platform::Pattern;
 use crate::geometry::Relation;
 
@@ -28,15 +29,15 @@ pub struct Theme {
     pub good: Color32,
     pub warning: Color32,
     pub error: Color32,
-    pub velocity: Color32,
-    pub momentum: Color32,
     /// Impulses and forces.
     pub impulse: Color32,
     pub joint: Color32,
     pub rope: Color32,
     /// What holds a pair that has stuck.
     pub glue: Color32,
-    /// For the lines of a plot.
+    /// What tells one body from another, wherever it appears. None is a relation's hue.
+    pub bodies: [Color32; 8],
+    /// For lines and shapes that are not a body's.
     pub series: [Color32; 6],
     /// From slow to fast, or from light to heavy. It keeps clear of the relations' hues at its ends.
     ramp: [Color32; 4],
@@ -47,6 +48,15 @@ pub struct Theme {
 
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const fn rgbs<const N: usize>(hexes: [u32; N]) -> [Color32; N] {
+    let (mut colours, mut k) = ([Color32::BLACK; N], 0);
+    while k < N {
+        colours[k] = rgb(hexes[k]);
+        k += 1;
+    }
+    colours
 }
 
 /// The least contrast of text with its background: level AA of the Web Content Accessibility Guidelines.
@@ -80,20 +90,14 @@ impl Theme {
         good: rgb(0x62d9a4),
         warning: rgb(0xffc247),
         error: rgb(0xff7d77),
-        velocity: rgb(0xa9ec7a),
-        momentum: rgb(0xd9a3ff),
         impulse: rgb(0xffa85c),
         joint: rgb(0xc3ccdb),
         rope: rgb(0xd8bf98),
         glue: rgb(0xff8fd0),
-        series: [
-            rgb(0x6fb4ff),
-            rgb(0xffa85c),
-            rgb(0x7fe3c0),
-            rgb(0xd9a3ff),
-            rgb(0xff8fb3),
-            rgb(0xd6d96a),
-        ],
+        bodies: rgbs([
+            0xd0a0ff, 0xb4e860, 0xff8fc8, 0xffa85c, 0x6fdcf0, 0xd8c0a0, 0xa8b0ff, 0xf0f0f0,
+        ]),
+        series: rgbs([0x6fb4ff, 0xffa85c, 0x7fe3c0, 0xd9a3ff, 0xff8fb3, 0xd6d96a]),
         ramp: [rgb(0x35206b), rgb(0xa83a93), rgb(0xf7853f), rgb(0xfff0c2)],
         relations: [rgb(0x4f9df7), rgb(0xffd23f), rgb(0xf7625a), rgb(0x7df0d3)],
     };
@@ -117,20 +121,14 @@ impl Theme {
         good: rgb(0x09734a),
         warning: rgb(0x8c5700),
         error: rgb(0xbd2721),
-        velocity: rgb(0x29750d),
-        momentum: rgb(0x8a36c9),
         impulse: rgb(0xab4c00),
         joint: rgb(0x39445a),
         rope: rgb(0x7d5f33),
         glue: rgb(0xc2258a),
-        series: [
-            rgb(0x1763c4),
-            rgb(0xab4c00),
-            rgb(0x00735c),
-            rgb(0x8a36c9),
-            rgb(0xbd2566),
-            rgb(0x666600),
-        ],
+        bodies: rgbs([
+            0x8a36c9, 0x447000, 0xbd2576, 0xab4c00, 0x006c85, 0x7d5f33, 0x5048c8, 0x303030,
+        ]),
+        series: rgbs([0x1763c4, 0xab4c00, 0x00735c, 0x8a36c9, 0xbd2566, 0x666600]),
         ramp: [rgb(0xfde9c8), rgb(0xf7954f), rgb(0xb23f97), rgb(0x35206b)],
         relations: [rgb(0x1d6fd6), rgb(0xcc9200), rgb(0xd2302a), rgb(0x00705c)],
     };
@@ -162,11 +160,6 @@ impl Theme {
         Color32::from_rgb(red, green, blue)
     }
 
-    /// The colour that tells the first body of a pair from the second.
-    pub fn side(&self, side: usize) -> Color32 {
-        [self.velocity, self.momentum][side]
-    }
-
     /// The second cue of each relation: an outline's width, and a pattern.
     pub fn cue(relation: Relation) -> (f32, Pattern) {
         match relation {
@@ -179,6 +172,7 @@ impl Theme {
 
     pub fn apply(&self, context: &egui::Context) {
         context.set_theme(if self.dark { egui::Theme::Dark } else { egui::Theme::Light });
+        let is_small = Screen::of(context).is_small();
         context.global_style_mut(|style| {
             style.text_styles = [
                 (TextStyle::Small, FontId::proportional(11.5)),
@@ -192,7 +186,9 @@ impl Theme {
             style.interaction.tooltip_delay = 0.35;
             style.spacing.item_spacing = vec2(8.0, 6.0);
             style.spacing.button_padding = vec2(8.0, 4.0);
-            style.spacing.interact_size.y = 24.0;
+            style.spacing.interact_size.y = if is_small { FINGER } else { 24.0 };
+            style.spacing.icon_width = if is_small { 20.0 } else { 14.0 };
+            style.spacing.icon_width_inner = if is_small { 12.0 } else { 8.0 };
             style.spacing.slider_rail_height = 4.0;
             style.spacing.tooltip_width = 340.0;
             style.spacing.window_margin = Margin::same(16);

@@ -1,9 +1,21 @@
 //! Small widgets that several panels use.
 
-use egui::{Button, Color32, Key, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Button, Color32, Key, Popup, Response, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
 use super::fonts::bold;
+use super::icons;
+use super::screen::{FINGER, Screen, is_touched};
 use super::theme::Theme;
+
+/// The words that suit a keyboard and a mouse, or those that suit a finger.
+pub fn by_hand<T>(context: &egui::Context, with_keys: T, by_touch: T) -> T {
+    if is_touched(context) { by_touch } else { with_keys }
+}
+
+/// The height of a control that is only `usual` points high where a mouse can be counted on.
+pub fn row_height(ui: &Ui, usual: f32) -> f32 {
+    if Screen::of(ui.ctx()).is_small() { FINGER } else { usual }
+}
 
 /// A quiet heading above a group of controls.
 pub fn section(ui: &mut Ui, title: &str) {
@@ -11,13 +23,71 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.label(section_title(title));
 }
 
+/// A dialog's title, with the button that closes it.
+pub fn closable_heading(ui: &mut Ui, title: &str) {
+    ui.horizontal(|ui| {
+        ui.heading(title);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+        });
+    });
+}
+
 pub fn section_title(title: &str) -> RichText {
     RichText::new(title.to_uppercase()).font(bold(10.5)).extra_letter_spacing(0.7).weak()
 }
 
+/// A line that unfolds to show more. It stays as it was left, whatever is selected, and until it
+/// is first clicked it is open if what it holds `is_in_use`.
+pub fn fold(ui: &mut Ui, title: &str, is_in_use: bool, contents: impl FnOnce(&mut Ui)) {
+    let id = egui::Id::unique(("fold", title));
+    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_in_use);
+    let icon = if is_open { icons::CARET_DOWN } else { icons::CARET_RIGHT };
+    let line = Button::selectable(false, format!("{icon} {title}"));
+    let is_clicked = ui
+        .scope(|ui| {
+            ui.spacing_mut().button_padding.x = 0.0;
+            ui.add(line.right_text("").min_size(vec2(ui.available_width(), 0.0))).clicked()
+        })
+        .inner;
+    if is_clicked {
+        ui.data_mut(|data| data.insert_temp(id, !is_open));
+        ui.ctx().request_repaint();
+    }
+    if is_open {
+        contents(ui);
+    }
+}
+
+/// Shows some contents in as much height as they need, and scrolls them past `most` points.
+pub fn scrolled_past<T>(ui: &mut Ui, most: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+    ScrollArea::vertical().max_height(most).min_scrolled_height(most).show(ui, contents).inner
+}
+
+/// The contents of a menu, which scroll where the screen is too low for them.
+pub fn menu_items(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.set_width(width);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().button_padding.x = 6.0;
+    scrolled_past(ui, ui.ctx().content_rect().height() - 3.0 * FINGER, contents);
+}
+
+/// The menu of a button. It stays open until a click elsewhere, or until its contents close it.
+pub fn lasting_menu(button: &Response, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let menu = Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    menu.show(|ui| menu_items(ui, width, contents));
+}
+
+pub fn icon_size(ui: &Ui) -> Vec2 {
+    vec2(row_height(ui, 30.0), row_height(ui, 28.0))
+}
+
 /// A square button that shows only an icon.
 pub fn icon_button(ui: &mut Ui, icon: &str, selected: bool, tooltip: &str) -> Response {
-    let response = ui.add(Button::selectable(selected, "").min_size(vec2(30.0, 28.0)));
+    let response = ui.add(Button::selectable(selected, "").min_size(icon_size(ui)));
     let colour = ui.style().interact_selectable(&response, selected).text_color();
     centre_icon(ui, &response, icon, colour);
     response.on_hover_text(tooltip).on_disabled_hover_text(tooltip)
@@ -84,7 +154,8 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)])
         ui.spacing_mut().item_spacing.x = 2.0;
         let mut chosen = None;
         for &(option, label) in options {
-            let tab = ui.add_sized([width, 24.0], Button::selectable(option == current, label));
+            let size = [width, ui.spacing().interact_size.y];
+            let tab = ui.add_sized(size, Button::selectable(option == current, label));
             chosen = chosen.or((tab.clicked() && option != current).then_some(option));
         }
         chosen
@@ -131,6 +202,7 @@ pub fn brief_field(
     let mut text = draft.clone().unwrap_or_else(|| if is_entered { full } else { brief }.into());
     // Not the monospaced face, whose barred zero looks like an 8 from across a room.
     let field = TextEdit::singleline(&mut text).id(id).hint_text(hint);
+    let field = field.min_size(vec2(0.0, row_height(ui, 0.0)));
     let mut output =
         field.align(egui::Align2::LEFT_CENTER).margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
     if output.response.has_focus() {

@@ -8,6 +8,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 
 use super::broad::HierarchicalGrid;
@@ -27,6 +29,8 @@ pub(crate) struct Survey {
     pub tested: u64,
     /// The boxes of the figures, each grown by half of ε.
     pub boxes: Vec<Aabb>,
+    /// The pairs that touch, unless there were too many pairs to list.
+    touching: Option<Vec<(u32, u32)>>,
 }
 
 impl Survey {
@@ -44,7 +48,9 @@ impl Survey {
         let epsilon = settings.epsilon;
         self.boxes = figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)).collect();
         (self.relations, self.tested) = (vec![Relation::Separate; figures.len()], 0);
-        match HierarchicalGrid::new(&self.boxes).sparse_pairs() {
+        let pairs = HierarchicalGrid::new(&self.boxes).sparse_pairs();
+        self.touching = pairs.as_ref().map(|_| Vec::new());
+        match pairs {
             Some(pairs) => {
                 let mut batches = Default::default();
                 for pairs in pairs.chunks(BATCH).take_while(|_| !is_abandoned()) {
@@ -73,6 +79,9 @@ impl Survey {
             seconds.push_compact(&figures[b as usize]);
         }
         firsts.pairwise(seconds, epsilon, |k, found| {
+            if let (Relation::Touching, Some(touching)) = (found.relation, &mut self.touching) {
+                touching.push(pairs[k]);
+            }
             for index in <[u32; 2]>::from(pairs[k]) {
                 let strongest = &mut self.relations[index as usize];
                 *strongest = found.relation.max(*strongest);
@@ -95,6 +104,23 @@ impl Survey {
                 }
             }
         }
+    }
+
+    /// The fixed bodies that touch only each other and the walls, as the pieces of a track do, in
+    /// rising order. In a heap none is found.
+    pub fn scenery(&self, is_fixed: impl Fn(usize) -> bool) -> Vec<usize> {
+        let Some(touching) = &self.touching else { return Vec::new() };
+        let all = 0..self.relations.len();
+        let mut scenery: BTreeSet<usize> =
+            all.filter(|&k| self.relations[k] == Relation::Touching && is_fixed(k)).collect();
+        if !scenery.is_empty() {
+            for [a, b] in touching.iter().map(|&(a, b)| [a as usize, b as usize]) {
+                if is_fixed(a) != is_fixed(b) {
+                    scenery.remove(if is_fixed(a) { &a } else { &b });
+                }
+            }
+        }
+        scenery.into_iter().collect()
     }
 
     /// How many bodies show each relation.

@@ -23,6 +23,8 @@ pub(super) use plate::{mark, outcome_colour};
 
 /// The height of the legend under the picture.
 const FOOT: f32 = 22.0;
+/// Points. In less room than this the legend takes two lines.
+const LEGEND_WIDTH: f32 = 500.0;
 const WHEEL_POINTS_AN_OCTAVE: f64 = 45.0;
 /// A glide covers this many octaves a second, and slows as it arrives.
 const GLIDE_SPEED: f64 = 26.0;
@@ -159,8 +161,9 @@ impl Microscope {
 
     pub fn show(&mut self, ui: &mut Ui, view: View, requests: &mut Requests) {
         let View { case, theme, .. } = view;
+        let foot = if ui.available_width() < LEGEND_WIDTH { 2.0 * FOOT } else { FOOT };
         let (_, rect) =
-            ui.allocate_space((ui.available_size() - vec2(0.0, FOOT)).max(vec2(80.0, 80.0)));
+            ui.allocate_space((ui.available_size() - vec2(0.0, foot)).max(vec2(80.0, 80.0)));
         let response = ui.interact(rect, canvas_id(), Sense::click_and_drag());
         let mut camera = self.aim(case, rect);
         self.zoom(ui, &response, &camera);
@@ -205,7 +208,7 @@ impl Microscope {
         (self.drawing, self.camera) = (Some(drawing), Some((camera, case.clone())));
         ui.spacing_mut().interact_size.y = 16.0;
         if let Some(has_own_band) = has_own_band {
-            ui.horizontal(|ui| overlay::legend(ui, case, has_own_band, theme));
+            ui.horizontal_wrapped(|ui| overlay::legend(ui, case, has_own_band, theme));
         }
     }
 

@@ -137,6 +137,10 @@ pub(super) fn scale_bar(painter: &Painter, projection: Projection, theme: &Theme
 pub(super) fn legend(ui: &mut Ui, case: &Case, has_own_band: bool, theme: &Theme) {
     ui.spacing_mut().item_spacing.x = 4.0;
     let mut entry = |text: &str, tip: &str, draw: &dyn Fn(&Painter, Rect)| {
+        // A mark stays on one line with its word.
+        if ui.available_size_before_wrap().x < 20.0 + 6.0 * text.len() as f32 {
+            ui.end_row();
+        }
         let (rect, _) = ui.allocate_exact_size(vec2(13.0, 13.0), Sense::hover());
         draw(ui.painter(), rect);
         ui.label(RichText::new(text).small().weak()).on_hover_text(tip);

@@ -1,4 +1,4 @@
-//! The grid, the walls and the scale bar.
+//! The grid, the walls, the scale bar and the clock.
 
 use egui::{Align2, FontId, Rect, Stroke, StrokeKind, pos2, vec2};
 use glam::DVec2;
@@ -74,18 +74,19 @@ pub fn draw(pen: &Pen, settings: &Settings, grid: f32) {
     }
 }
 
-pub fn scale_bar(pen: &Pen) {
+/// The scale at the foot of the canvas, and beside it the `time` if that is given.
+pub fn scale_bar(pen: &Pen, time: Option<String>) {
     let camera = &pen.camera;
     let length = round_length(camera.length(BAR));
     let left = camera.rect.left_bottom() + vec2(14.0, -10.0);
     let right = left + camera.screen_vector(DVec2::X * length);
     let outline = vec![pos2(left.x, left.y - 5.0), left, right, pos2(right.x, right.y - 5.0)];
     pen.painter.line(outline, Stroke::new(1.2, pen.theme.muted));
-    let place = (right + vec2(4.0, -3.0), Align2::LEFT_CENTER);
-    pen.label(
-        &[place],
-        format!("{} m", brief(length, 1)),
-        FontId::proportional(11.5),
-        pen.theme.muted,
-    );
+    let label = |at: egui::Pos2, text: String, colour| {
+        pen.label(&[(at, Align2::LEFT_CENTER)], text, FontId::proportional(12.0), colour);
+    };
+    label(right + vec2(4.0, -3.0), format!("{} m", brief(length, 1)), pen.theme.muted);
+    if let Some(time) = time {
+        label(left + vec2(-5.0, -24.0), format!("t = {time}"), pen.theme.text);
+    }
 }

@@ -1,5 +1,6 @@
 //! The bodies, with their ghosts, their glow and the rings of the selection.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use egui::{Align2, Color32, FontId, Stroke, vec2};
@@ -22,6 +23,8 @@ const HALO: f32 = 14.0;
 const RING: f32 = 4.0;
 /// Points: the widest outline beside a fill that says something else.
 const BESIDE_A_FILL: f32 = 2.2;
+/// Points: the largest radius of the dot that tells one body from another.
+const DOT: f32 = 9.0;
 /// The steps of the range of colours for speed and mass.
 const SHADES: usize = 64;
 
@@ -44,6 +47,8 @@ pub struct Cast<'a> {
     pub world: &'a World,
     pub figures: &'a [CompactFigure],
     pub relations: &'a [Relation],
+    /// The fixed bodies that only join each other, in rising order. They have no colour.
+    pub scenery: &'a [usize],
     pub shading: Shading,
     pub scales: Scales,
     /// Outlines are this much of their usual width, and fills this much of their usual strength.
@@ -116,6 +121,10 @@ impl Cast<'_> {
                     paints[self.world.initial_bodies()[index].kind as usize][relation as usize]
                 }
             };
+            if relation == Relation::Touching && self.scenery.binary_search(&index).is_ok() {
+                paint = paints[Kind::Fixed as usize][Relation::Separate as usize];
+                paint.line = theme.muted;
+            }
             let own_fill = self.own_fill(index, theme, &shades);
             if let Some(fill) =
                 own_fill.filter(|_| size < DETAILED && relation == Relation::Separate)
@@ -155,10 +164,18 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
     // Close up, the bodies fill the view, and it is their outlines that matter.
     let fill_share = if stage.view.rig.is_close_up() { 0.4 } else { 1.0 };
     let (shading, scales) = (stage.view.shown_shading(), stage.view.scales);
+    // Close up, the pair has the colour of its own relation, whatever else its bodies are in.
+    let mut relations = Cow::from(&sight.survey.relations);
+    if let Some(contact) = sight.contact.filter(|_| stage.view.rig.is_close_up()) {
+        for index in contact.bodies().into_iter().flatten() {
+            relations.to_mut()[index] = contact.relation;
+        }
+    }
     let cast = Cast {
         world,
         figures: &sight.figures,
-        relations: &sight.survey.relations,
+        relations: &relations,
+        scenery: &sight.scenery,
         shading,
         scales,
         line_share: 1.0,
@@ -189,6 +206,14 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
             marks.line(ends[0], ends[1], camera.length(0.75), paint);
         }
     }
+    // A dot in its own colour ties a body to its row, its line and its bars.
+    let has_dots = stage.view.is_measuring() || stage.impact().is_some();
+    for index in stage.tinted().filter(|_| has_dots && shading != Shading::Colour) {
+        let figure = sight.figure(index);
+        let radius = (figure.inner_radius() * 0.55).min(camera.length(DOT));
+        let paint = Paint::new(stage.tint(index), Stroke::new(1.0, theme.canvas), Pattern::Plain);
+        marks.disc(figure.centroid(), radius, paint);
+    }
     if let Some((_, ghost)) = stage.playback.ghost() {
         let moving = ghost.figures().zip(ghost.initial_bodies().iter());
         for (figure, _) in moving
@@ -208,11 +233,12 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
             .into_iter()
             .filter_map(|(index, strength)| Some((index?, strength)));
         for (index, strength) in others.chain(selected.map(|&index| (index, 0.95))) {
-            marks.figure(
-                &sight.figure(index),
-                RING,
-                Paint::outline(1.3, theme.text.gamma_multiply(strength)),
-            );
+            let (figure, colour) = (sight.figure(index), theme.text.gamma_multiply(strength));
+            // Rings around the pieces of a track would make a chain of it.
+            match sight.selected.len() > 1 && figure.shape().area() == 0.0 {
+                true => marks.figure(&figure, RING / 2.0, Paint::solid(colour)),
+                false => marks.figure(&figure, RING, Paint::outline(1.3, colour)),
+            }
         }
     }
     marks.paint(pen.painter);
@@ -252,6 +278,7 @@ mod tests {
                 world: &world,
                 figures,
                 relations,
+                scenery: &[],
                 shading,
                 scales,
                 line_share: 1.0,

@@ -71,11 +71,11 @@ pub fn draw(canvas: &Pen, stage: Stage) {
     let mut arrows: Vec<([Pos2; 2], Color32, String)> = Vec::new();
     if parts.len() > MOST_ARROWS {
         let corners = tips.iter().step_by(tips.len() / 1000 + 1).chain([&total]);
-        pen.painter.line(corners.map(|&tip| place(tip)).collect(), (1.0, theme.momentum));
+        pen.painter.line(corners.map(|&tip| place(tip)).collect(), (1.0, theme.muted));
     } else {
         arrows.extend(parts.iter().enumerate().map(|(k, &(index, momentum))| {
             let text = format!("{} {}", shortened(&stage.name(index), 10), spell(momentum, 3));
-            let colour = stage.tint(index).unwrap_or(theme.momentum);
+            let colour = stage.tint(index);
             ([tips[k], tips[k + 1]].map(|tip| place(tip) + row(k)), colour, text)
         }));
     }

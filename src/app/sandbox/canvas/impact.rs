@@ -18,7 +18,7 @@ const LONGEST_ARROW: f32 = 150.0;
 const NORMAL: f32 = 90.0;
 /// Points between the arrows before and after, where one would lie on the other.
 const BESIDE: f32 = 7.0;
-/// Points kept clear around the bodies for their labels.
+/// Points kept clear around the bodies for their labels, where the canvas can spare them.
 const LABEL_ROOM: Vec2 = vec2(140.0, 24.0);
 
 /// A fixed body is shown whole if it is no more than so many times as large as the moving one.
@@ -50,7 +50,8 @@ pub fn room_for_impact(stage: Stage, impact: &Impact, clear: Rect) -> (Aabb, Rec
         .into_iter()
         .filter(|figure| figure.shape().centroid_radius() <= largest);
     let boxes = shown.map(|figure| figure.bounds(0.0));
-    (boxes.fold(Aabb::spanning(impact.point, impact.point), Aabb::union), clear.shrink2(LABEL_ROOM))
+    let bodies = boxes.fold(Aabb::spanning(impact.point, impact.point), Aabb::union);
+    (bodies, clear.shrink2(LABEL_ROOM.min(clear.size() * 0.25)))
 }
 
 pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
@@ -79,7 +80,7 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
         let beside = if is_straight || retraces { line.rot90() * BESIDE } else { Vec2::ZERO };
         // Before is above after, as in the label.
         let beside = if beside.y > 0.0 { -beside } else { beside };
-        let (from, colour) = (centre(index), theme.side(side));
+        let (from, colour) = (centre(index), stage.tint(index));
         let arrows = [
             (
                 [from + beside - before, from + beside],
@@ -105,7 +106,7 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
 
 /// One block for a body, on its far side from the hit, with a line to the body.
 fn label(pen: &Pen, stage: Stage, impact: &Impact, balance: &Balance, side: usize, index: usize) {
-    let (colour, figure) = (pen.theme.side(side), stage.sight.figure(index));
+    let (colour, figure) = (stage.tint(index), stage.sight.figure(index));
     let mut text = LayoutJob::default();
     let title =
         format!("{}, {} kg", stage.name(index), short(impact.inverse_masses()[side].recip(), 3));
@@ -113,7 +114,7 @@ fn label(pen: &Pen, stage: Stage, impact: &Impact, balance: &Balance, side: usiz
         let velocity = balance.spell(balance.velocities[side][moment], 3);
         let spin = balance
             .turns(side)
-            .then(|| format!(", {} °/s", signed(balance.spins[side][moment], 3)));
+            .then(|| format!(", {} rad/s", signed(balance.spins[side][moment], 3)));
         format!("\n{} {velocity} m/s{}", ["before", "after"][moment], spin.unwrap_or_default())
     };
     for (piece, font, colour) in [

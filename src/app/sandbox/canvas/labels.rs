@@ -28,11 +28,9 @@ pub fn draw(pen: &Pen, stage: Stage) {
         .unwrap_or_default();
     let values = stage.view.shows(Aid::Values) && stage.impact().is_none();
     // A body that has a line or a row is named in its colour, so that the two can be matched.
-    let is_measuring =
-        stage.view.aids.iter().any(|&aid| aid.is_in_a_panel() || aid == Aid::MomentumDiagram);
-    let tint = |index: usize| {
-        stage.tint(index).filter(|_| is_measuring && sight.measured.contains(&index))
-    };
+    let is_measuring = stage.view.is_measuring() || stage.view.shows(Aid::MomentumDiagram);
+    let tint =
+        |index: usize| (is_measuring && sight.measured.contains(&index)).then(|| stage.tint(index));
     let has_label = |index: usize| {
         let body = &bodies[index];
         let has_text =

@@ -26,7 +26,7 @@ pub fn draw(pen: &Pen, stage: Stage, marks: &Marks) {
         pen.line(from, to, (1.0, theme.accent.gamma_multiply(0.45)));
     }
     for placed in &marks.handles {
-        handle(pen, placed, marks.hovered_handle == Some(placed.handle));
+        handle(pen, stage, placed, marks.hovered_handle == Some(placed.handle));
     }
     if let Some(area) = marks.area {
         let fill = theme.accent.gamma_multiply(0.08);
@@ -38,6 +38,8 @@ pub fn draw(pen: &Pen, stage: Stage, marks: &Marks) {
             (paint.fill.gamma_multiply(0.4), theme.accent.gamma_multiply(0.8));
         Drawing::one(pen.painter, camera, &body.figure(), 0.0, paint);
     }
+    let track = marks.track.iter().map(|&joint| camera.to_screen(joint));
+    pen.painter.line(track.collect(), Stroke::new(2.5, theme.accent));
     if let Some((corners, is_convex)) = &marks.outline {
         let colour = if *is_convex { theme.accent } else { theme.error };
         let places: Vec<_> = corners.iter().map(|&corner| camera.to_screen(corner)).collect();
@@ -60,10 +62,10 @@ pub fn draw(pen: &Pen, stage: Stage, marks: &Marks) {
     }
 }
 
-fn handle(pen: &Pen, &Placed { handle, at, stem }: &Placed, is_hovered: bool) {
+fn handle(pen: &Pen, stage: Stage, &Placed { handle, at, stem }: &Placed, is_hovered: bool) {
     let theme = pen.theme;
     let colour = match handle {
-        Handle::Velocity => theme.velocity,
+        Handle::Velocity if let Some(index) = stage.sight.single() => stage.tint(index),
         Handle::Arrow => theme.impulse,
         _ => theme.text,
     };

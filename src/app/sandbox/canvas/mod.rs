@@ -19,10 +19,12 @@ use egui::{Painter, Rect};
 
 pub use bodies::paint_for;
 pub use impact::room_for_impact;
+pub use pen::arrow;
 pub use thumbnail::Thumbnail;
 
 use super::pointer::Marks;
 use super::stage::{Layout, Stage};
+use crate::app::ui::Screen;
 use crate::lesson::Aid;
 use pen::Pen;
 
@@ -54,9 +56,13 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
     // Over the bodies, as a large one would hide the whole of its own path.
     trails::lasting(&pen, stage);
     parts::draw(&pen, stage, marks);
-    match stage.impact() {
-        Some(hit) => impact::draw(&pen, stage, hit, covered.clear),
-        None => backdrop::scale_bar(&pen),
+    // A picture has no transport to read the time from, and a phone's has no room for it.
+    let has_clock = stage.layout == Layout::Picture || stage.view.screen == Screen::Upright;
+    if stage.impact().is_none() || stage.layout == Layout::Picture {
+        backdrop::scale_bar(&pen, has_clock.then(|| stage.clock()));
+    }
+    if let Some(hit) = stage.impact() {
+        impact::draw(&pen, stage, hit, covered.clear);
     }
     instruments::draw(&pen, stage);
     // A close-up names its two bodies itself.

@@ -68,10 +68,12 @@ pub fn over(pen: &Pen, stage: Stage) {
             let from = pen.camera.to_screen(centre);
             let to = from
                 + pen.camera.screen_vector(arrow * (body.mass() / stage.view.scales.usual_mass));
-            super::pen::arrow(pen.painter, from, to, Stroke::new(3.5, pen.theme.momentum));
+            // Broad and pale, so that a velocity's arrow shows on top of it.
+            let stroke = Stroke::new(6.0, stage.tint(index).gamma_multiply(0.55));
+            super::pen::arrow(pen.painter, from, to, stroke);
         }
         if shows_all || (selected == Some(index) && !on(Aid::Momentum)) {
-            pen.arrow(centre, arrow, pen.theme.velocity);
+            pen.arrow(centre, arrow, stage.tint(index));
         }
     }
     if on(Aid::Contacts) {

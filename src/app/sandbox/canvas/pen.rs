@@ -26,7 +26,10 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
     if length > 1.5 {
         let (along, head) = ((to - from) / length, (4.0 + 2.5 * stroke.width).min(length * 0.7));
         let (neck, across) = (to - along * head, along.rot90() * head * 0.45);
-        painter.line_segment([from, neck + along], stroke);
+        painter.line_segment(
+            [from, if stroke.color.is_opaque() { neck + along } else { neck }],
+            stroke,
+        );
         painter.add(Shape::convex_polygon(
             vec![to, neck - across, neck + across],
             stroke.color,

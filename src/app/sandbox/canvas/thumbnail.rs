@@ -12,7 +12,7 @@ use crate::app::sandbox::view::{Camera, Scales, opening_region, opening_shading}
 use crate::app::ui::Theme;
 use crate::geometry::{Aabb, CompactFigure, Relation};
 use crate::scene::{Scene, Shading};
-use crate::sim::World;
+use crate::sim::{Kind, Survey, World};
 
 /// Of a scene with more bodies than this, the picture shows a part that has about so many.
 const MOST_BODIES: usize = 3000;
@@ -27,6 +27,7 @@ pub struct Thumbnail {
     world: World,
     figures: Vec<CompactFigure>,
     relations: Vec<Relation>,
+    scenery: Vec<usize>,
     trails: Vec<Vec<DVec2>>,
     region: Aabb,
     shading: Shading,
@@ -59,9 +60,13 @@ impl Thumbnail {
                     .for_each(|(trail, figure)| trail.push(figure.centroid()));
             }
         }
+        let (figures, mut survey) =
+            (world.compact_figures().collect::<Vec<_>>(), Survey::default());
+        survey.take(&figures, world.settings());
         Self {
-            figures: world.figures().map(Into::into).collect(),
-            relations: world.relations(),
+            figures,
+            scenery: survey.scenery(|index| world.initial_bodies()[index].kind == Kind::Fixed),
+            relations: survey.relations,
             world,
             trails,
             region,
@@ -85,11 +90,12 @@ impl Thumbnail {
             let colour = body.colour.map_or(theme.accent, Theme::own);
             trails::fading(&pen, trail.iter().copied(), colour);
         }
-        let Self { world, figures, relations, shading, scales, .. } = self;
+        let Self { world, figures, relations, scenery, shading, scales, .. } = self;
         let cast = Cast {
             world,
             figures,
             relations,
+            scenery,
             shading: *shading,
             scales: *scales,
             line_share: 0.4,

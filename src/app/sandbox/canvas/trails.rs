@@ -12,15 +12,11 @@ use crate::sim::Kind;
 /// A trail fades in this many steps.
 const PIECES: usize = 5;
 
-fn colour(stage: Stage, index: usize) -> Color32 {
-    stage.tint(index).unwrap_or(stage.theme.accent)
-}
-
 /// The whole of each path, at full strength.
 pub fn lasting(pen: &Pen, stage: Stage) {
     for (index, trail) in stage.lasting_trails() {
         let points = on_screen(pen, trail.into_iter());
-        pen.painter.line(points, Stroke::new(1.6, colour(stage, index).gamma_multiply(0.85)));
+        pen.painter.line(points, Stroke::new(1.6, stage.tint(index).gamma_multiply(0.85)));
     }
 }
 
@@ -54,7 +50,7 @@ pub fn recent(pen: &Pen, stage: Stage) {
         let path = fixes.first().map(|first| first.place).into_iter();
         let ends = fixes.last().map(|last| last.place).into_iter();
         let ends = ends.chain([stage.sight.figure(index).centroid()]);
-        fading(pen, path.chain(bends.flat_map(bend).flatten()).chain(ends), colour(stage, index));
+        fading(pen, path.chain(bends.flat_map(bend).flatten()).chain(ends), stage.tint(index));
     }
 }
 

@@ -74,7 +74,7 @@ fn of_pushes(stage: Stage) -> Vec<Chart> {
         times.dedup();
         let force = |time| own.iter().filter(|it| it.acts_at(time)).map(|it| it.force[axis]).sum();
         let points = times.into_iter().map(|time| [time, force(time)]).collect();
-        let colour = stage.tint(body).unwrap_or(stage.theme.impulse);
+        let colour = stage.tint(body);
         Series { name: stage.name(body), colour, look: Look::Area, points }
     };
     let chart = |axis: usize| {

@@ -1,9 +1,9 @@
-//! Plots of a gas: its speeds, its temperature, and its pressure on the walls.
+//! Plots of a gas: its speeds, its temperature, and its pressure on the walls and on a piston.
 
 use egui::Color32;
 
 use super::{Chart, Look, Series, TIME_AXIS, history};
-use crate::app::sandbox::playback::Sample;
+use crate::app::sandbox::playback::{Piston, Sample};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::Theme;
 use crate::measure::{Container, Gas, Pressure, particles};
@@ -113,7 +113,54 @@ fn smoothing_start(past: &[Sample]) -> usize {
     past.partition_point(|sample| sample.wall_tally.hits + SMOOTHING_HITS <= hits).saturating_sub(1)
 }
 
-pub fn pressure(stage: Stage) -> Chart {
+/// The piston whose faces are read: the selected one, or else the first.
+pub fn piston(stage: Stage<'_>) -> Option<&Piston> {
+    let pistons = &past(stage).last()?.pistons;
+    let selected = stage.sight.single().and_then(|index| pistons.of(index));
+    selected.or(pistons.all().first()).filter(|piston| piston.index < stage.world().count())
+}
+
+/// The samples up to the moment on show.
+pub fn past(stage: Stage<'_>) -> &[Sample] {
+    let (samples, now) = (&stage.playback.recording().samples, stage.world().timestamp());
+    &samples[..samples.partition_point(|sample| sample.time <= now)]
+}
+
+/// The pressure on one face of a piston at the last of some samples, from that face's latest hits.
+pub fn on_a_face(past: &[Sample], index: usize, face: usize) -> Option<Pressure> {
+    let last = past.last()?;
+    let now = last.pistons.of(index)?;
+    let known = &past[past.partition_point(|sample| sample.pistons.of(index).is_none())..];
+    let hits = |sample: &Sample| sample.pistons.of(index).map_or(0, |it| it.faces[face].hits);
+    let first = known.partition_point(|sample| hits(sample) + SMOOTHING_HITS <= hits(last));
+    let first = known.get(first.saturating_sub(1))?;
+    let pressure = now.pressure(face, first.pistons.of(index)?, last.time - first.time)?;
+    // A face with a vacuum before it has no hits, however long one waits.
+    (now.faces[0].hits + now.faces[1].hits >= LEAST_HITS).then_some(pressure)
+}
+
+fn pressure_on_a_piston(stage: Stage, piston: &Piston) -> Chart {
+    let samples = &stage.playback.recording().samples;
+    let line = |face: usize| {
+        let name = format!("{} it", piston.sides()[face]);
+        history(stage, (name, stage.theme.series[face], Look::Line), |sample| {
+            let past = &samples[..samples.partition_point(|other| other.time <= sample.time)];
+            Some(on_a_face(past, piston.index, face)?.value)
+        })
+    };
+    let title = format!("Pressure on {}", stage.name(piston.index));
+    Chart::new(title, [TIME_AXIS, "P, N/m"], vec![line(0), line(1)])
+}
+
+/// On each side of a piston if there is one, and on the walls.
+pub fn pressure(stage: Stage) -> Vec<Chart> {
+    let on_a_piston = piston(stage).map(|piston| pressure_on_a_piston(stage, piston));
+    let on_the_walls = pressure_on_the_walls(stage);
+    let is_wanted = on_a_piston.is_none() || on_the_walls.lack.is_none();
+    on_a_piston.into_iter().chain(is_wanted.then_some(on_the_walls)).collect()
+}
+
+fn pressure_on_the_walls(stage: Stage) -> Chart {
     if Container::of(stage.world(), stage.gas()).is_none() {
         return Chart::lacking("Pressure", NO_WALLS);
     }
@@ -140,9 +187,8 @@ impl WallReading {
     /// Or else why there is none.
     pub fn of(stage: Stage) -> Result<Self, &'static str> {
         const TOO_FEW: &str = "The pressure shows once the walls have taken some hits.";
-        let (samples, now) = (&stage.playback.recording().samples, stage.world().timestamp());
         Container::of(stage.world(), stage.gas()).ok_or(NO_WALLS)?;
-        let past = &samples[..samples.partition_point(|sample| sample.time <= now)];
+        let past = past(stage);
         let last = past.last().ok_or(TOO_FEW)?;
         let ideal = |sample: &Sample| sample.container.map(|it| sample.gas.ideal_pressure(it));
         let has_changed = |sample: &Sample| {

@@ -6,7 +6,7 @@ mod motion;
 
 use egui::Color32;
 
-pub use gas::{WallReading, species_name};
+pub use gas::{WallReading, on_a_face, past, piston, species_name};
 
 use super::parts;
 use super::stage::Stage;
@@ -126,6 +126,15 @@ impl Chart {
         Self { lack: Some(why), ..Self::new(title, [""; 2], Vec::new()) }
     }
 
+    /// With the corners that its impacts make among its points, as it is drawn and read.
+    pub fn with_steps(mut self) -> Self {
+        // A force has all its corners already.
+        for series in self.series.iter_mut().filter(|series| series.look != Look::Area) {
+            series.points = series.outline(&self.impacts);
+        }
+        self
+    }
+
     pub fn is_against_time(&self) -> bool {
         self.axes[0] == TIME_AXIS
     }
@@ -176,7 +185,7 @@ pub fn all(stage: Stage) -> Vec<Chart> {
             Aid::GapPlot => charts.push(motion::gap(stage)),
             Aid::SpeedsPlot => charts.push(gas::speeds(stage)),
             Aid::TemperaturePlot => charts.push(gas::temperature(stage)),
-            Aid::PressurePlot => charts.push(gas::pressure(stage)),
+            Aid::PressurePlot => charts.extend(gas::pressure(stage)),
             _ => {}
         }
     }

@@ -14,8 +14,7 @@ fn each_body(stage: Stage, value: impl Fn(&Readings, &Sample) -> f64) -> Vec<Ser
 
 fn each_followed(stage: Stage, value: impl Fn(&Followed, &Sample) -> Option<f64>) -> Vec<Series> {
     let line = |&index: &usize| {
-        let style =
-            (stage.name(index), stage.tint(index).unwrap_or(stage.theme.accent), Look::Line);
+        let style = (stage.name(index), stage.tint(index), Look::Line);
         history(stage, style, |sample| value(sample.body(index)?, sample))
     };
     stage.sight.measured.iter().map(line).collect()

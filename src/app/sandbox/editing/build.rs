@@ -6,7 +6,7 @@ use super::additions::{Addition, Additions, Order};
 use super::editor::{Editor, Revision};
 use super::rigging;
 use super::room::Landing;
-use crate::app::sandbox::change::Refusal;
+use crate::app::sandbox::change::{Change, Refusal};
 use crate::app::sandbox::command::{Build, Request};
 use crate::app::sandbox::parts;
 use crate::app::sandbox::selection::{id_of, index_of};
@@ -33,6 +33,7 @@ pub fn build(
             add_and_select(editor, vec![body], &Mechanism::default())?;
             return Ok(news);
         }
+        Build::Track(pieces) => drop(editor.add(pieces, &Mechanism::default())?),
         Build::Scatter(fill, may_shrink) => additions.push(Order::Scatter(fill, may_shrink)),
         Build::Paste(text) => {
             let landing = paste_at.map_or(Landing::AsTyped, Landing::At);
@@ -48,27 +49,10 @@ pub fn build(
         Build::Cut | Build::Delete => editor.remove(&selected)?,
         Build::Attach(part) => rigging::attach(editor, part)?,
         Build::Adjust(id, change, gesture) => return rigging::adjust(editor, id, change, gesture),
-        Build::Change(change, gesture) => {
-            // Welded bodies have one velocity between them.
-            let selected = match change.sets_velocity() {
-                true => parts::with_welded(editor.world(), &selected),
-                false => selected,
-            };
-            let revise = |index: usize| {
-                let start = change.applied_to(editor.document.start.bodies[index].clone())?;
-                let now = change.applied_to(editor.world().body(index))?;
-                Ok::<_, Refusal>(Revision { index, start, now })
-            };
-            let revisions: Vec<_> = selected.into_iter().map(revise).collect::<Result<_, _>>()?;
-            let stops = |new: &Revision| {
-                new.start.kind != Kind::Dynamic
-                    && editor.document.start.bodies[new.index].velocity() != DVec2::ZERO
-            };
-            let news =
-                "Only a dynamic body has a velocity, so it was cleared. Undo brings it back.";
-            let news = revisions.iter().any(stops).then(|| Request::News(news.into()));
-            editor.revise(revisions, gesture)?;
-            return Ok(news);
+        Build::Change(change, gesture) => return change_each(editor, selected, &change, gesture),
+        Build::Retype(id, change) => {
+            let body = index_of(&editor.document.start.bodies, id);
+            return change_each(editor, body.into_iter().collect(), &change, None);
         }
         Build::Place(placements, gesture) => {
             let is_group = placements.len() > 1;
@@ -98,6 +82,33 @@ pub fn build(
         Build::Redo => editor.undo_or_redo(true)?,
     }
     Ok(None)
+}
+
+fn change_each(
+    editor: &mut Editor,
+    bodies: Vec<usize>,
+    change: &Change,
+    gesture: Option<egui::Id>,
+) -> Result<Option<Request>, Refusal> {
+    // Welded bodies have one velocity between them.
+    let bodies = match change.sets_velocity() {
+        true => parts::with_welded(editor.world(), &bodies),
+        false => bodies,
+    };
+    let revise = |index: usize| {
+        let start = change.applied_to(editor.document.start.bodies[index].clone())?;
+        let now = change.applied_to(editor.world().body(index))?;
+        Ok::<_, Refusal>(Revision { index, start, now })
+    };
+    let revisions: Vec<_> = bodies.into_iter().map(revise).collect::<Result<_, _>>()?;
+    let stops = |new: &Revision| {
+        new.start.kind != Kind::Dynamic
+            && editor.document.start.bodies[new.index].velocity() != DVec2::ZERO
+    };
+    let news = "Only a dynamic body has a velocity, so it was cleared. Undo brings it back.";
+    let news = revisions.iter().any(stops).then(|| Request::News(news.into()));
+    editor.revise(revisions, gesture)?;
+    Ok(news)
 }
 
 /// A word for a solid body that is added in mid-run where another one starts, which cannot be seen.

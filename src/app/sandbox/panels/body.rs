@@ -3,19 +3,21 @@
 use egui::{RichText, Ui};
 
 use super::fields::{self, Number, row};
+use super::{material, pair, part};
 use crate::app::sandbox::change::{Change, Field, Refusal};
 use crate::app::sandbox::command::{Build, Command, Commands};
 use crate::app::sandbox::numbers::{short, without_rounding};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::Tool;
-use crate::app::ui::{fonts, widgets};
+use crate::app::ui::{fonts, icons, widgets};
 use crate::measure::Readings;
 use crate::sim::{Body, Kind};
 use crate::text::grouped;
 
 const MIXED: &str = "mixed";
 const KINDS: &str = "A dynamic body moves. A fixed one is bounced off. A sensor is passed through.";
-const OWN_VALUES: &str = "Restitution, and friction. Left empty, each is the world's. Two bodies' own values meet at their geometric mean.";
+const OWN_VALUES: &str =
+    "Left empty, it is the world's. Two bodies' own values meet at their geometric mean.";
 
 /// The value that all share, if they do.
 fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
@@ -123,9 +125,8 @@ impl Rows<'_> {
 
     pub fn mass(&self, ui: &mut Ui, has_size: bool, out: &mut Commands) {
         let area = common(self.bodies.iter().map(|body| body.shape.area())).filter(|_| has_size);
-        let area =
-            area.map_or("its area".into(), |area| format!("{} kg, its area", short(area, 4)));
-        let label = ["mass", "Left empty, the mass is the area."];
+        let area = area.map_or("by size".into(), |area| format!("{} kg, by size", short(area, 4)));
+        let label = ["mass", "Left empty, it is 1 kg for each square metre."];
         self.numbers(ui, label, &[(Field::Mass, "mass", "kg")], &[area], out);
     }
 
@@ -136,10 +137,14 @@ impl Rows<'_> {
         out.offer(chosen.map(Change::Colour).map(self.send));
     }
 
-    fn motion(&self, ui: &mut Ui, out: &mut Commands) {
+    fn velocity(&self, ui: &mut Ui, out: &mut Commands) {
+        let parts = [(Field::Vx, "vx", "m/s"), (Field::Vy, "vy", "m/s")];
+        self.numbers(ui, ["velocity", "To the right, and up: vx, and vy"], &parts, &[], out);
+    }
+
+    fn place(&self, ui: &mut Ui, out: &mut Commands) {
         let mut numbers = |label, row: &[_]| self.numbers(ui, label, row, &[], out);
         numbers(["x, y", "The position"], &[(Field::X, "x", "m"), (Field::Y, "y", "m")]);
-        numbers(["vx, vy", "The velocity"], &[(Field::Vx, "vx", "m/s"), (Field::Vy, "vy", "m/s")]);
         let polar = [(Field::Speed, "speed", "m/s"), (Field::Direction, "direction", "°")];
         numbers(
             ["speed", "The velocity as a speed, and a direction anticlockwise from the x axis"],
@@ -160,76 +165,77 @@ impl Rows<'_> {
         }
     }
 
-    /// What few people need, folded away.
-    fn more(&self, ui: &mut Ui, out: &mut Commands) {
+    pub fn surface(&self, ui: &mut Ui, out: &mut Commands) {
         let settings = &self.stage.document.start.settings;
-        let defaults = [settings.restitution, settings.friction]
-            .map(|value| format!("world's {}", short(value, 2)));
-        let surface = [(Field::Restitution, "restitution", ""), (Field::Friction, "friction", "")];
-        self.numbers(ui, ["e, μ", OWN_VALUES], &surface, &defaults, out);
+        for (field, name, worlds) in [
+            (Field::Restitution, "restitution", settings.restitution),
+            (Field::Friction, "friction", settings.friction),
+        ] {
+            let default = [format!("the world's {}", short(worlds, 2))];
+            self.numbers(ui, [name, OWN_VALUES], &[(field, name, "")], &default, out);
+        }
+    }
+
+    fn vertices(&self, ui: &mut Ui, out: &mut Commands) {
         let [body] = self.bodies else { return };
         let count = body.shape().vertices().map_or(0, <[_]>::len);
         if count > 0 {
-            egui::CollapsingHeader::new(RichText::new(format!("{count} vertices")).weak())
-                .id_salt("vertices")
-                .show_unindented(ui, |ui| {
-                    for k in 0..count {
-                        let label =
-                            [&format!("vertex {}", k + 1), "From the position, before turning"];
-                        let row =
-                            [(Field::Vertex(k, 0), "x", "m"), (Field::Vertex(k, 1), "y", "m")];
-                        ui.push_id(k, |ui| self.numbers(ui, label, &row, &[], out));
-                    }
-                });
+            widgets::fold(ui, "Vertices", false, |ui| {
+                for k in 0..count {
+                    let label = [&format!("vertex {}", k + 1), "From the position, before turning"];
+                    let row = [(Field::Vertex(k, 0), "x", "m"), (Field::Vertex(k, 1), "y", "m")];
+                    ui.push_id(k, |ui| self.numbers(ui, label, &row, &[], out));
+                }
+            });
         }
     }
 }
 
-/// The selection's heading and fields, and then the `rest` of its rows.
-pub fn show(
-    ui: &mut Ui,
-    stage: Stage,
-    rest: impl FnOnce(&mut Ui, &Rows, &mut Commands),
-    out: &mut Commands,
-) {
+/// The selection's relation, mass and velocity. The rest is folded, unless there is nothing else.
+pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let (world, selected) = (stage.world(), &stage.sight.selected);
     let bodies: Vec<Body> = selected.iter().map(|&index| world.body(index)).collect();
     let rows = Rows { stage, bodies: &bodies, send: |change| Build::Change(change, None).into() };
+    let is_still = bodies.iter().all(|body| body.kind != Kind::Dynamic);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.add_space(4.0);
     // Text that was being typed for one selection must not land on the next.
     let ids = stage.view.selection.ids();
     ui.push_id((ids.first(), ids.last(), ids.len()), |ui| {
         heading(ui, stage, &bodies, out);
+        pair::relation(ui, stage);
         ui.add_space(2.0);
-        rows.kind(ui, out);
-        rows.size(ui, out);
         rows.mass(ui, true, out);
-        rows.motion(ui, out);
-        rows.colour(ui, out);
-        rows.more(ui, out);
-        rest(ui, &rows, out);
+        rows.velocity(ui, out);
+        stage.sight.single().inspect(|&index| part::links(ui, stage, index, out));
+        ui.add_space(2.0);
+        widgets::fold(ui, "Size, place and colour", is_still, |ui| {
+            rows.kind(ui, out);
+            rows.size(ui, out);
+            rows.place(ui, out);
+            rows.colour(ui, out);
+            rows.vertices(ui, out);
+        });
+        material::show(ui, &rows, out);
     });
-    if world.time() > 0.0 {
-        ui.label(RichText::new("Values are as of now. Typing sets the start too.").small().weak());
-    }
 }
 
 fn heading(ui: &mut Ui, stage: Stage, bodies: &[Body], out: &mut Commands) {
     ui.horizontal(|ui| {
-        let Some(index) = stage.sight.single() else {
-            let title = format!("{} bodies", grouped(bodies.len() as u64));
-            return drop(ui.label(RichText::new(title).font(fonts::bold(15.0))));
-        };
-        let hint =
-            format!("{}, a {}", stage.world().label(index), Tool::of(bodies[0].shape()).noun());
-        let (id, name) = (ui.scope_id().with("name"), bodies[0].name().unwrap_or_default());
-        let typed = widgets::text_field(ui, id, name, ui.available_width() - 104.0, &hint);
-        out.offer(typed.map(|name| Build::Change(Change::Name(name), None)));
-        let relation = stage.sight.survey.relations[index];
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            widgets::chip(ui, relation.name(), stage.theme.ink(stage.theme.relation(relation)))
-                .on_hover_text("Its strongest relation to any body or wall, which is its colour.")
+            let delete = widgets::icon_button(ui, icons::TRASH, false, "Delete");
+            out.offer(delete.clicked().then_some(Build::Delete));
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                let Some(index) = stage.sight.single() else {
+                    let title = format!("{} bodies", grouped(bodies.len() as u64));
+                    return drop(ui.label(RichText::new(title).font(fonts::bold(15.0))));
+                };
+                let noun = Tool::of(bodies[0].shape()).noun();
+                let hint = format!("{}, a {noun}", stage.world().label(index));
+                let (id, name) = (ui.scope_id().with("name"), bodies[0].name().unwrap_or_default());
+                let typed = widgets::text_field(ui, id, name, ui.available_width(), &hint);
+                out.offer(typed.map(|name| Build::Change(Change::Name(name), None)));
+            });
         });
     });
 }

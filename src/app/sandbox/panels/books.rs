@@ -1,4 +1,4 @@
-//! The books: where the kinetic energy and the momentum came from.
+//! Gains and losses: where the kinetic energy and the momentum came from.
 
 use egui::Ui;
 
@@ -24,8 +24,8 @@ pub fn show(ui: &mut Ui, stage: Stage) {
         let [x, y] = vector_without_rounding(account.momentum, most_momentum).to_array();
         [without_rounding(account.energy, most_energy), x, y]
     };
-    heading(ui, "The books: what each added or took", ABOUT);
-    let columns = Columns { theme: stage.theme, first: 0.38 };
+    heading(ui, "Gains and losses since the start", ABOUT);
+    let columns = Columns { theme: stage.theme, first: 120.0 };
     columns.titles(ui, &["kinetic\nJ", "px\nkg·m/s", "py\nkg·m/s"]);
     for (k, (source, account)) in accounts.into_iter().enumerate() {
         if k == 0 || values(account) != [0.0; 3] {

@@ -6,7 +6,7 @@ use super::part::title;
 use crate::app::sandbox::command::{Build, Commands, Look};
 use crate::app::sandbox::numbers::rounded_to;
 use crate::app::sandbox::parts::{self, Part, PartChange, later};
-use crate::app::sandbox::stage::{Layout, Stage};
+use crate::app::sandbox::stage::Stage;
 
 const MOST_MARKS: usize = 200;
 /// Points: half the height of a mark, and the least width by which it can be taken.
@@ -21,7 +21,7 @@ pub fn show(
     (x_of, step): (impl Fn(f64) -> f32, f64),
     out: &mut Commands,
 ) {
-    let can_edit = stage.layout == Layout::Editing && stage.rules.are_free();
+    let can_edit = stage.can_edit();
     for part in parts::timed(stage.world().mechanism()).take(MOST_MARKS) {
         let Some((id, times)) = part.id().zip(part.times()) else { continue };
         let [left, right] = times.map(&x_of);

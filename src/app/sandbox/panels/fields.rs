@@ -185,26 +185,32 @@ pub fn numbers(
 
 /// A swatch for each named colour, and one for none. Returns a new choice.
 pub fn swatches(ui: &mut Ui, current: Option<Option<Colour>>) -> Option<Option<Colour>> {
-    const SIZE: f32 = 19.5;
-    let mut chosen = None;
-    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().item_spacing = Vec2::ZERO;
+    ui.horizontal_wrapped(|ui| each_swatch(ui, current)).inner
+}
+
+fn each_swatch(ui: &mut Ui, current: Option<Option<Colour>>) -> Option<Option<Colour>> {
+    let (mut chosen, size) = (None, widgets::row_height(ui, 19.0));
+    let radius = size / 3.0;
     let named = colour::NAMED.map(|(colour, name)| (Some(colour), name));
     for (colour, name) in [(None, "no colour of its own")].into_iter().chain(named) {
-        let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIZE), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::click());
         let (ink, centre) = (ui.visuals().weak_text_color(), rect.center());
         match colour {
             Some(colour) => {
                 let edge = (0.5, ink.gamma_multiply(0.6));
-                ui.painter().circle(centre, 6.5, Theme::own(colour), edge);
+                ui.painter().circle(centre, radius, Theme::own(colour), edge);
             }
             None => {
-                ui.painter().circle_stroke(centre, 6.0, (1.0, ink));
-                ui.painter()
-                    .line_segment([centre + vec2(-4.0, 4.0), centre + vec2(4.0, -4.0)], (1.0, ink));
+                ui.painter().circle_stroke(centre, radius - 0.5, (1.0, ink));
+                ui.painter().line_segment(
+                    [-0.6, 0.6].map(|end| centre + vec2(end, -end) * radius),
+                    (1.0, ink),
+                );
             }
         }
         if current == Some(colour) || response.hovered() || response.has_focus() {
-            ui.painter().circle_stroke(centre, 9.0, (1.2, ui.visuals().text_color()));
+            ui.painter().circle_stroke(centre, radius + 2.5, (1.2, ui.visuals().text_color()));
         }
         chosen = chosen.or(response.on_hover_text(name).clicked().then_some(colour));
     }

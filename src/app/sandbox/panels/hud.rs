@@ -2,19 +2,22 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Id, Margin, Ui, vec2};
+use egui::{Align2, Area, Button, Id, Margin, RichText, Ui, vec2};
 
 use super::menus::show_menu;
-use super::{impact, legend, stuck};
+use super::{impact, legend, stuck, world};
 use crate::app::sandbox::canvas::Covered;
-use crate::app::sandbox::command::{Commands, Look};
+use crate::app::sandbox::command::{Build, Commands, Look};
+use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::LEGEND_HEIGHT;
-use crate::app::ui::icons;
+use crate::app::sandbox::view::{LEGEND_HEIGHT, Tool};
+use crate::app::ui::{icons, widgets};
 use crate::lesson::Aid;
 use crate::text::grouped;
 
 const MARGIN: f32 = 8.0;
+/// The most of the canvas's height that the impact card takes.
+const CARD_SHARE: f32 = 0.58;
 /// When time has stood still for this long, a note says why.
 const LONG_STALL: Duration = Duration::from_millis(700);
 
@@ -37,30 +40,42 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     };
     let strip =
         theme.card().fill(theme.panel.gamma_multiply(0.92)).inner_margin(Margin::symmetric(10, 2));
-    let legend = float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
-        legend::relations(ui, stage, rect.width())
-    });
-    float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
+    let buttons = float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
         view_buttons(ui, stage, out)
     });
+    if stage.view.shows(Aid::Legend) {
+        float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
+            legend::relations(ui, stage, rect.width() - buttons.width())
+        });
+    }
 
-    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT.max(legend.height()));
+    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT.max(buttons.height()));
     if let Some(hit) = stage.impact() {
-        let frame = theme.card().inner_margin(Margin::symmetric(12, 7));
+        let frame = theme.card().inner_margin(Margin::symmetric(12, 5));
+        let room = vec2(rect.width(), clear.height() * CARD_SHARE) - frame.total_margin().sum();
         let card = float("impact card", Align2::CENTER_BOTTOM, 0.0, frame, &mut |ui| {
-            impact::card(ui, stage, hit, rect.width() - frame.total_margin().sum().x, out);
+            impact::card(ui, stage, hit, room, out);
         });
         // From its height, as an area takes a frame to find its place.
         clear.max.y -= card.height() + MARGIN;
         return Covered { all, clear };
     }
-    let (notes, stuck) = (notes(stage), stuck::stuck_ball(stage));
-    if !notes.is_empty() || stuck.is_some() {
+    let (notes, offers) = (notes(stage), offers(stage));
+    if !notes.is_empty() || !offers.is_empty() {
         let frame = strip.inner_margin(Margin::symmetric(10, 6));
-        float("notes", Align2::LEFT_TOP, clear.top() - rect.top() + 2.0, frame, &mut |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            stuck.into_iter().for_each(|index| stuck::hint(ui, stage, index, out));
-            notes.iter().for_each(|note| drop(ui.label(note)));
+        float("notes", Align2::LEFT_TOP, clear.top() - rect.top() + 6.0, frame, &mut |ui| {
+            let room = rect.width() - frame.total_margin().sum().x;
+            let say = |ui: &mut Ui, text: &str, room: f32| {
+                let font = egui::FontId::proportional(13.0);
+                ui.label(ui.painter().layout(text.into(), font, theme.text, room));
+            };
+            for (text, label, command) in &offers {
+                ui.horizontal(|ui| {
+                    say(ui, text, room - 100.0);
+                    out.offer(ui.button(*label).clicked().then(|| command.clone()));
+                });
+            }
+            notes.iter().for_each(|note| say(ui, note, room));
         });
     }
     if let Some(ends) = legend::ramp_ends(stage) {
@@ -78,13 +93,40 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
 fn view_buttons(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let show = ui.add(egui::Button::selectable(false, "Show"));
-        egui::Popup::menu(&show.on_hover_text("Fills, arrows, trails and other overlays"))
-            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| show_menu(ui, stage.view, out));
-        let fit = ui.add(egui::Button::selectable(false, icons::CORNERS_OUT));
-        out.offer(fit.on_hover_text("Fit everything in view (F)").clicked().then_some(Look::Fit));
+        let size = widgets::icon_size(ui);
+        let show = ui.add(Button::selectable(false, "Show").min_size(size));
+        let show = show.on_hover_text("Fills, arrows, trails and the ruler");
+        widgets::lasting_menu(&show, 280.0, |ui| show_menu(ui, stage.view, out));
+        if stage.view.shows(Aid::Legend) || stage.view.rig.is_close_up() {
+            let about = "Zoom in to a contact until ε can be seen, and back (E)";
+            let zoom =
+                Button::selectable(stage.view.rig.is_close_up(), RichText::new("ε").size(15.0));
+            let zoom = ui.add(zoom.min_size(size)).on_hover_text(about);
+            out.offer(zoom.clicked().then_some(Look::CloseUp));
+        }
+        let fit = widgets::icon_button(ui, icons::CORNERS_OUT, false, "Fit everything in view (F)");
+        out.offer(fit.clicked().then_some(Look::Fit));
     });
+}
+
+/// Notes that come with a button, each with its label and its command.
+fn offers(stage: Stage) -> Vec<(String, &'static str, Build)> {
+    let (mut offers, settings) = (Vec::new(), stage.document.start.settings);
+    if let Some(index) = stuck::stuck_ball(stage) {
+        let name = stage.name(index);
+        let text =
+            format!("Friction holds {name} on the slope. It cannot roll while rotation is off.");
+        offers.push((text, "Turn it on", Build::Configure(settings.with_rotation(true), None)));
+    }
+    if stage.view.tools.active == Tool::Track && settings.gravity == glam::DVec2::ZERO {
+        let text = "Gravity is off, so nothing will roll down.".into();
+        offers.push((text, "Turn it on", world::set_gravity(settings, true)));
+    }
+    if let Some(epsilon) = stage.view.trial_epsilon.filter(|_| !stage.view.rig.is_close_up()) {
+        let text = format!("ε is {} m until you go back to the start.", short(epsilon.get(), 3));
+        offers.push((text, "Keep it", Build::Configure(settings.with_epsilon(epsilon), None)));
+    }
+    offers
 }
 
 fn notes(stage: Stage) -> Vec<String> {

@@ -6,15 +6,18 @@ use crate::app::platform::{Sprite, paint_sprites};
 use crate::app::sandbox::canvas::paint_for;
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
-use crate::app::ui::fonts;
+use crate::app::ui::{fonts, widgets};
 use crate::geometry::Relation;
 use crate::scene::Shading;
 use crate::sim::Kind;
 use crate::text::grouped;
 
-/// Widths of the canvas. Below the first the legend has small words, and below the second two rows.
-const NARROW: f32 = 600.0;
-const ROOM_FOR_A_ROW: f32 = 510.0;
+/// Widths of the room for it. Below the first the legend has small words, and below the second two rows.
+const NARROW: f32 = 490.0;
+const ROOM_FOR_A_ROW: f32 = 430.0;
+const ROOM_FOR_COUNTS: f32 = 245.0;
+/// Points: the longest word.
+const WORD: f32 = 74.0;
 const RAMP: Vec2 = vec2(96.0, 9.0);
 
 const MEANINGS: [&str; 4] = [
@@ -29,9 +32,15 @@ pub fn relations(ui: &mut Ui, stage: Stage, width: f32) {
     let digits = 8.5 * grouped(stage.world().count() as u64).len() as f32;
     // The limits are for counts of two digits.
     let width = width - 4.0 * (digits - 17.0).max(0.0);
+    // On a phone the counts give way to the words.
+    let digits = if width < ROOM_FOR_COUNTS { 0.0 } else { digits };
     let in_a_row = if width < ROOM_FOR_A_ROW { 2 } else { 4 };
     ui.spacing_mut().item_spacing = vec2(5.0, 0.0);
-    ui.spacing_mut().interact_size.y = if in_a_row == 2 { 18.0 } else { 24.0 };
+    ui.spacing_mut().interact_size.y = if in_a_row == 2 {
+        widgets::row_height(ui, 36.0) / 2.0 - 1.0
+    } else {
+        widgets::row_height(ui, 26.0)
+    };
     for relations in Relation::ALL.chunks(in_a_row) {
         row(ui, stage, relations, digits, width < NARROW);
     }
@@ -50,6 +59,12 @@ fn row(ui: &mut Ui, stage: Stage, relations: &[Relation], digits: f32, narrow: b
             paint_sprites(ui.painter(), vec![Sprite::disc(place.center(), 8.0, paint)]);
             ui.label(RichText::new(relation.name()).size(if narrow { 11.5 } else { 13.0 }))
                 .on_hover_text(MEANINGS[relation as usize]);
+            if digits == 0.0 {
+                // So that the second column lines up.
+                let rest = place.right() + WORD - ui.cursor().left();
+                ui.add_space(if relation == relations[0] { rest.max(0.0) } else { 0.0 });
+                continue;
+            }
             let room = digits + if narrow { 0.0 } else { 4.0 };
             let (place, _) = ui.allocate_exact_size(vec2(room, 16.0), Sense::hover());
             let count = if stage.sight.is_overdue() { "…".into() } else { grouped(count as u64) };

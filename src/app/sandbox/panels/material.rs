@@ -1,6 +1,6 @@
-//! Whether the selected bodies stick, turn and give way. It is folded until one of them differs.
+//! How the selected bodies bounce, grip, stick, turn and give way. It is folded until one of them differs.
 
-use egui::{CollapsingHeader, ComboBox, RichText, Ui};
+use egui::{ComboBox, Ui};
 
 use super::body::Rows;
 use super::fields::{self, Number, row};
@@ -23,10 +23,12 @@ pub fn show(ui: &mut Ui, rows: &Rows, out: &mut Commands) {
     if rows.bodies.iter().all(|body| body.kind == Kind::Sensor) {
         return;
     }
-    let differs =
-        |body: &Body| body.sticky.or(body.rotation).is_some() || body.stiffness().is_some();
-    let fold = CollapsingHeader::new(RichText::new("Sticky, turning, soft").weak());
-    fold.default_open(rows.bodies.iter().any(differs)).show_unindented(ui, |ui| {
+    let differs = |body: &Body| {
+        let number = body.stiffness().or(body.restitution).or(body.friction);
+        body.sticky.or(body.rotation).is_some() || number.is_some()
+    };
+    widgets::fold(ui, "Bounce, grip and softness", rows.bodies.iter().any(differs), |ui| {
+        rows.surface(ui, out);
         switches(ui, rows, out);
         let (label, field) =
             (["stiffness", ABOUT_STIFFNESS], (Field::Stiffness, "stiffness", "N/m"));

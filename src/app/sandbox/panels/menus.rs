@@ -1,9 +1,9 @@
 //! The context menu, and the menu of what to show.
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, RichText, Ui};
+use egui::{Button, Key, KeyboardShortcut, Label, Modifiers, Response, RichText, Ui};
 use glam::DVec2;
 
-use super::{fields, plots, world};
+use super::{fields, world};
 use crate::app::sandbox::change::{Change, Refusal, with_vertices};
 use crate::app::sandbox::command::{Build, Command, Commands, Look, Request};
 use crate::app::sandbox::pointer::MenuTarget;
@@ -14,51 +14,62 @@ use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::sim::Kind;
 
-const OVERLAYS: [(Aid, &str, &str); 15] = [
+type Overlay = (Aid, &'static str, &'static str);
+
+const OVERLAYS: [Overlay; 7] = [
     (Aid::Velocity, "Velocity arrows", "How fast each body moves, and which way"),
-    (Aid::Momentum, "Momentum arrows", "Mass times velocity"),
-    (Aid::Trails, "Trails", "The recent paths of the first 64 bodies, and of the selected one"),
-    (Aid::LastingTrails, "Lasting trails", "The same paths from the start, without fading"),
+    (Aid::Momentum, "Momentum arrows", "Mass times velocity, as a broad arrow"),
+    (Aid::Values, "Mass and speed", "Beside each body"),
+    (Aid::CentreOfMass, "Centre of mass", "With its velocity"),
+    (Aid::MomentumDiagram, "Momentum diagram", "Every momentum, tip to tail, and their sum"),
     (Aid::Ruler, "Ruler", "Drag its ends to measure a length (M)"),
     (Aid::Protractor, "Protractor", "Drag its corner and its arms to measure an angle (O)"),
-    (Aid::Values, "Value labels", "Each body's mass and speed"),
-    (Aid::CentreOfMass, "Centre of mass", "With its velocity"),
+];
+
+const ADVANCED: [Overlay; 7] = [
     (
         Aid::CentreOfMassFrame,
         "Centre-of-mass frame",
         "The view moves with the centre of mass, where the total momentum is zero",
     ),
-    (Aid::MomentumDiagram, "Momentum diagram", "Every momentum, tip to tail, and their sum"),
+    (Aid::Legend, "Legend", "What the four colours mean"),
+    (Aid::Contacts, "Contact points", "Where bodies press on each other"),
     (Aid::Boxes, "Bounding boxes", "The smallest upright box around each shape"),
     (Aid::BroadPhase, "Broad phase", "Its cells, and the pairs that it passes on to be tested"),
-    (Aid::Contacts, "Contact points", "Where bodies press on each other"),
     (Aid::Axes, "Separating axis", "For the selected pair, with both shadows"),
     (Aid::Timings, "Frame timings", "The frame's time by phase, and impacts a second"),
 ];
 
-/// Points: the width of each of the menu's two columns.
-const COLUMN: f32 = 176.0;
+const TRAILS: [(Option<Aid>, &str); 3] =
+    [(None, "none"), (Some(Aid::Trails), "fading"), (Some(Aid::LastingTrails), "lasting")];
 
-/// The choice of fill, a checkbox for each overlay, and a switch for each table and plot.
+/// The choice of fill and of trails, and a checkbox for each overlay.
 pub fn show_menu(ui: &mut Ui, view: &View, out: &mut Commands) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.spacing_mut().button_padding.x = 6.0;
-    ui.label(RichText::new("Fill by").small().weak());
-    ui.add_space(2.0);
-    out.offer(widgets::choice(ui, view.shading, &Shading::NAMED).map(Look::Shade));
-    ui.add_space(8.0);
-    ui.set_width(2.0 * COLUMN);
-    ui.columns(2, |columns| {
-        for (k, (aid, label, about)) in OVERLAYS.into_iter().enumerate() {
-            let tick =
-                widgets::tick(&mut columns[2 * k / OVERLAYS.len()], view.shows(aid), label, about);
-            out.offer(tick.map(|on| Look::Aid(aid, on)));
+    let label = |ui: &mut Ui, text: &str| {
+        ui.add_sized([40.0, ui.spacing().interact_size.y], Label::new(RichText::new(text).weak()));
+    };
+    ui.horizontal(|ui| {
+        label(ui, "Fill");
+        out.offer(widgets::choice(ui, view.shading, &Shading::NAMED).map(Look::Shade));
+    });
+    ui.horizontal(|ui| {
+        label(ui, "Trails");
+        let kinds = [Aid::LastingTrails, Aid::Trails];
+        if let Some(chosen) =
+            widgets::choice(ui, kinds.into_iter().find(|&it| view.shows(it)), &TRAILS)
+        {
+            kinds.into_iter().for_each(|aid| out.push(Look::Aid(aid, chosen == Some(aid))));
         }
     });
-    ui.add_space(8.0);
-    ui.label(RichText::new("Tables and plots").small().weak());
-    ui.add_space(4.0);
-    plots::switches(ui, view, out);
+    ui.separator();
+    let mut ticks = |ui: &mut Ui, overlays: &[Overlay]| {
+        for &(aid, label, about) in overlays {
+            let tick = widgets::tick(ui, view.shows(aid), label, about);
+            out.offer(tick.map(|on| Look::Aid(aid, on)));
+        }
+    };
+    ticks(ui, &OVERLAYS);
+    widgets::fold(ui, "Advanced overlays", false, |ui| ticks(ui, &ADVANCED));
 }
 
 fn item(
@@ -68,7 +79,7 @@ fn item(
     command: impl Into<Command>,
     out: &mut Commands,
 ) {
-    let keys = keys
+    let keys = widgets::by_hand(ui.ctx(), keys, None)
         .map(|(modifiers, key)| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
     out.offer(
         ui.add(Button::new(label).shortcut_text(keys.unwrap_or_default()))
@@ -89,9 +100,7 @@ pub fn context_menu(canvas: &Response, stage: Stage, target: MenuTarget, out: &m
     if !stage.rules.are_free() {
         return;
     }
-    canvas.context_menu(|ui| {
-        ui.set_width(204.0);
-        ui.spacing_mut().item_spacing.y = 0.0;
+    let contents = |ui: &mut Ui| {
         if let Some(part) = stage.sight.part.filter(|_| target.is_on_part) {
             let label = format!("Delete the {}", part.noun());
             return item(ui, &label, plain(Key::Delete), Build::Delete, out);
@@ -103,8 +112,9 @@ pub fn context_menu(canvas: &Response, stage: Stage, target: MenuTarget, out: &m
         item(ui, "Select all", ctrl(Key::A), Look::SelectAll, out);
         item(ui, "Fit everything", plain(Key::F), Look::Fit, out);
         ui.separator();
-        world::switches(ui, stage, out);
-    });
+        world::gravity(ui, stage, out);
+    };
+    canvas.context_menu(|ui| widgets::menu_items(ui, 204.0, contents));
 }
 
 fn on_selection(ui: &mut Ui, stage: Stage, target: MenuTarget, out: &mut Commands) {

@@ -2,16 +2,19 @@
 
 use egui::{RichText, Ui};
 
-use super::fields::Number;
+use super::fields::{Entry, Number};
 use super::world::setting;
 use crate::app::sandbox::command::{Commands, Look, Request};
 use crate::app::sandbox::contact::{Contact, Neighbour};
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::selection::id_at;
 use crate::app::sandbox::stage::Stage;
-use crate::app::ui::{fonts, icons, widgets};
-use crate::geometry::{Inner, Relation, reach};
+use crate::app::ui::{icons, widgets};
+use crate::geometry::{Epsilon, Inner, Relation, reach};
 use crate::sim::WorldProperty;
+
+/// Points: a gap that looks as if it might be none.
+const NEAR: f32 = 8.0;
 
 const ABOUT: &str = "The gap is the distance between the shapes, or minus the shortest move that parts them. \
                      The reach is how far one sticks out of the other. d is the distance between the centres.";
@@ -101,66 +104,99 @@ fn sentence(stage: Stage, contact: &Contact) -> String {
     }
 }
 
-pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+/// The relation in a word of its colour, and in a sentence.
+pub fn relation(ui: &mut Ui, stage: Stage) {
     let Some(contact) = stage.sight.contact else { return };
-    let (epsilon, colour) =
-        (stage.sight.epsilon().get(), stage.theme.ink(stage.theme.relation(contact.relation)));
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 28.0;
+        ui.horizontal(|ui| {
+            let colour = stage.theme.ink(stage.theme.relation(contact.relation));
+            widgets::chip(ui, contact.relation.name(), colour)
+                .on_hover_text("The strongest relation to any body or wall, which is the colour.");
+            ui.add(egui::Label::new(RichText::new(sentence(stage, &contact)).weak()).truncate());
+        });
+    });
+}
+
+fn inequality(ui: &mut Ui, stage: Stage, contact: &Contact) {
+    let epsilon = stage.sight.epsilon().get();
+    let [symbols, numbers] = deciding(stage, contact, epsilon)
+        .lines(|length, digits| contact.spelt(length, epsilon, digits));
+    ui.add(egui::Label::new(RichText::new(symbols).weak()).truncate()).on_hover_text(ABOUT);
+    ui.add(egui::Label::new(numbers).truncate());
+}
+
+/// The inequality, for a pair that was chosen or whose outlines look as if they might touch.
+pub fn when_near(ui: &mut Ui, stage: Stage) {
+    let Some(contact) = stage.sight.contact else { return };
+    let is_chosen = stage.view.selection.partner.is_some() || stage.sight.single().is_none();
+    // In flight it would flicker.
+    let is_still = !stage.playback.is_playing() || stage.world().held().is_some();
+    let is_near = is_still && contact.deciding.gap.abs() < stage.camera().length(NEAR);
+    if !(is_chosen || is_near || contact.relation == Relation::Touching) {
+        return;
+    }
     ui.add_space(6.0);
     stage.theme.card().show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 2.0;
-        let title = RichText::new(sentence(stage, &contact)).font(fonts::bold(13.0)).color(colour);
-        ui.add(egui::Label::new(title).truncate());
-        ui.add_space(2.0);
-        let [symbols, numbers] = deciding(stage, &contact, epsilon)
-            .lines(|length, digits| contact.spelt(length, epsilon, digits));
-        ui.add(egui::Label::new(RichText::new(symbols).weak()).truncate()).on_hover_text(ABOUT);
-        ui.add(egui::Label::new(numbers).truncate());
-        ui.add_space(2.0);
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 5.0;
-            ui.label("ε").on_hover_text(super::world::ABOUT_EPSILON);
-            let number = Number::new("ε", epsilon, "m").slider_for(WorldProperty::Epsilon);
-            out.offer(
-                number.fill(ui, 78.0).map(|entry| setting(stage, WorldProperty::Epsilon, entry)),
-            );
-        });
-        ui.add_space(4.0);
-        buttons(ui, stage, &contact, out);
-        // It comes last, so that the slider keeps still as the neighbour changes.
-        if let Some([symbols, numbers]) =
-            in_squares(stage, &contact, epsilon).map(|line| line.lines(short))
-        {
-            ui.add_space(4.0);
-            ui.label(RichText::new(format!("{symbols}\n{numbers}")).small().weak())
-                .on_hover_text(ABOUT);
-        }
+        inequality(ui, stage, &contact);
+        let how = widgets::by_hand(ui.ctx(), "Press E", "Press ε");
+        let text = format!("A gap within ε counts as touching. {how} to look closely.");
+        ui.label(RichText::new(text).small().weak());
     });
 }
 
-fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
+/// All about the pair that is seen close up, with the slider of ε.
+pub fn close_up(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let Some(contact) = stage.sight.contact else { return };
+    let epsilon = stage.sight.epsilon();
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.add_space(4.0);
+    relation(ui, stage);
     ui.horizontal(|ui| {
+        ui.label("ε").on_hover_text(super::world::ABOUT_EPSILON);
+        let number = Number::new("ε", epsilon.get(), "m").slider_for(WorldProperty::Epsilon);
+        match number.fill(ui, 78.0) {
+            Some(Entry::Dragged(_, value)) => out.push(Look::TryEpsilon(Epsilon::new(value).ok())),
+            Some(typed) => {
+                out.push(Look::TryEpsilon(None));
+                out.push(setting(stage, WorldProperty::Epsilon, typed));
+            }
+            None => {}
+        }
+    });
+    inequality(ui, stage, &contact);
+    if contact.is_exact() {
+        let text = "They meet exactly, so no ε can part them. Drag one a little.";
+        ui.label(RichText::new(text).small().weak());
+    }
+    ui.add_space(4.0);
+    buttons(ui, stage, &contact, out);
+    if let Some(line) = in_squares(stage, &contact, epsilon.get()) {
+        widgets::fold(ui, "As a program would test it", false, |ui| {
+            ui.label(RichText::new(line.lines(short).join("\n")).small()).on_hover_text(ABOUT);
+        });
+    }
+}
+
+fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        let (icon, label) = if stage.view.rig.is_close_up() {
-            (icons::ZOOM_OUT, "Fly back")
-        } else {
-            (icons::ZOOM_IN, "Zoom to ε")
-        };
-        let zoom =
-            ui.button(format!("{icon} {label}")).on_hover_text("To the contact, and back (E)");
-        out.offer(zoom.clicked().then_some(Look::CloseUp));
-        let Neighbour::Body(second) = contact.neighbour else { return };
-        let lab = ui
-            .add_enabled(stage.sight.has_pair(), egui::Button::new(format!("{} Lab", icons::FLASK)))
-            .on_hover_text("See how float tests judge this pair (L)");
-        out.offer(lab.clicked().then_some(Request::SendToLab));
-        if stage.sight.single().is_some() {
-            let about = "Stay with this pair, whatever comes nearer.";
-            let keeps =
-                widgets::tick(ui, stage.view.selection.partner.is_some(), "keep pair", about);
-            out.offer(
-                keeps.map(|keeps| Look::Partner(keeps.then(|| id_at(stage.world(), second)))),
-            );
+        let back = ui.button(format!("{} Fly back", icons::ZOOM_OUT)).on_hover_text("E");
+        out.offer(back.clicked().then_some(Look::CloseUp));
+        if let Neighbour::Body(second) = contact.neighbour {
+            let lab = egui::Button::new(format!("{} Lab", icons::FLASK));
+            let lab = ui.add_enabled(stage.sight.has_pair(), lab);
+            let lab = lab.on_hover_text("See how float tests judge this pair (L)");
+            out.offer(lab.clicked().then_some(Request::SendToLab));
+            if stage.sight.single().is_some() {
+                let about = "Stay with this pair, whatever comes nearer.";
+                let is_kept = stage.view.selection.partner.is_some();
+                let keeps = widgets::tick(ui, is_kept, "keep pair", about);
+                let partner = |keeps: bool| keeps.then(|| id_at(stage.world(), second));
+                out.offer(keeps.map(partner).map(Look::Partner));
+            }
         }
     });
 }

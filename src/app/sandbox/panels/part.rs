@@ -12,7 +12,7 @@ use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{fonts, icons, widgets};
 use crate::geometry::axis_of;
 use crate::sim::{Anchor, Burst, Joint, JointKind, Kind, Push};
-use crate::text::shortened;
+use crate::text::{capitalised, shortened};
 
 /// A body's inspector lists no more of its parts than this.
 const MOST_LISTED: usize = 8;
@@ -51,10 +51,10 @@ pub fn links(ui: &mut Ui, stage: Stage, index: usize, out: &mut Commands) {
     }
     fields::row(ui, "has", "Its joints, pushes and bursts. Click one to change it.", |ui| {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 9.0;
+            ui.spacing_mut().item_spacing.x = 4.0;
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for part in own.iter().take(MOST_LISTED) {
-                let link = ui.link(part.noun()).on_hover_text(title(stage, part));
+                let link = ui.button(part.noun()).on_hover_text(title(stage, part));
                 out.offer(part.id().filter(|_| link.clicked()).map(Look::SelectPart));
             }
             if own.len() > MOST_LISTED {
@@ -66,12 +66,11 @@ pub fn links(ui: &mut Ui, stage: Stage, index: usize, out: &mut Commands) {
 
 /// What it is, and what it acts on.
 pub fn title(stage: Stage, part: &Part) -> String {
-    let (initial, rest) = part.noun().split_at(1);
     let bodies = match part.bodies().map(|body| body.map(|index| stage.name(index))) {
         [Some(first), Some(second)] => format!("between {first} and {second}"),
         [first, _] => format!("on {}", first.unwrap_or_default()),
     };
-    format!("{}{rest} {bodies}", initial.to_uppercase())
+    format!("{} {bodies}", capitalised(part.noun()))
 }
 
 pub fn show(ui: &mut Ui, stage: Stage, part: &Part, out: &mut Commands) {

@@ -9,34 +9,37 @@ use crate::app::sandbox::charts::{Chart, Look, Series};
 use crate::app::sandbox::command::{Commands, Request, Time};
 use crate::app::sandbox::numbers::{prefixed, short};
 use crate::app::sandbox::stage::Stage;
-use crate::app::ui::{Theme, fonts, icons};
+use crate::app::ui::{Theme, fonts, icons, widgets};
 use crate::geometry::Relation;
 use crate::text::brief;
 
-/// Points: what stands above a plot, and the room that a tick's label needs along each axis.
-pub const HEADING_HEIGHT: f32 = 46.0;
-const TICK_ROOM: [f32; 2] = [60.0, 22.0];
+/// Points: the room that a tick's label needs along each axis, and the least height of a graph.
+const TICK_ROOM: [f32; 2] = [60.0, 26.0];
+const LOWEST: f32 = 96.0;
 
-/// A plot in a panel, which is `height` points high under its heading.
+/// A plot that is `height` points high, with its heading and its key.
 pub fn show(ui: &mut Ui, stage: Stage, chart: Chart, height: f32, out: &mut Commands) {
-    ui.add_space(6.0);
-    ui.spacing_mut().interact_size.y = 16.0;
+    let top = ui.cursor().top();
+    ui.spacing_mut().interact_size.y = 20.0;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if chart.lack.is_none() {
                 save_menu(ui, &chart, out);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(&chart.title).font(fonts::bold(12.5))).truncate());
+                ui.add(Label::new(RichText::new(&chart.title).font(fonts::bold(13.0))).truncate());
             });
         });
     });
+    ui.spacing_mut().interact_size.y = 16.0;
     if let Some(lack) = chart.lack {
         ui.label(RichText::new(lack).weak());
         return;
     }
+    let chart = chart.with_steps();
     let (now, clock) = (chart.place_of(stage.playback.playhead()), chart.clock);
     key(ui, &chart, stage.theme, now);
+    let height = (height - (ui.cursor().top() - top)).max(LOWEST);
     let clicked = graph(ui, chart, stage.theme, height, now);
     let clicked = clicked.zip(clock).map(|(place, clock)| clock.zero + place * clock.unit);
     out.offer(clicked.map(|time| Time::Seek(time.min(stage.playback.timeline().end()))));
@@ -48,13 +51,15 @@ pub fn picture(ui: &mut Ui, chart: &Chart, theme: &Theme) {
     egui::Frame::new().inner_margin(14).show(ui, |ui| {
         ui.heading(&chart.title);
         key(ui, chart, theme, None);
-        graph(ui, chart.clone(), theme, ui.available_height(), None);
+        graph(ui, chart.clone().with_steps(), theme, ui.available_height(), None);
     });
 }
 
 fn save_menu(ui: &mut Ui, chart: &Chart, out: &mut Commands) {
     ui.spacing_mut().button_padding = egui::vec2(4.0, 1.0);
-    let button = ui.add(Button::selectable(false, icons::DOWNLOAD)).on_hover_text("Save this plot");
+    let button = Button::selectable(false, icons::DOWNLOAD);
+    let size = egui::Vec2::splat(widgets::row_height(ui, 0.0));
+    let button = ui.add(button.min_size(size)).on_hover_text("Save this plot");
     egui::Popup::menu(&button).show(|ui| {
         ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
         if ui.button("Save as a picture…").clicked() {
@@ -71,7 +76,7 @@ fn key(ui: &mut Ui, chart: &Chart, theme: &Theme, now: Option<f64>) {
     let entry = |series: &Series| {
         let (name, force) = (&series.name, |value| prefixed(value, "N"));
         let value = now.map_or(String::new(), |now| {
-            format!(" {}", series.point_at(now).map_or("–".into(), |point| short(point[1], 4)))
+            format!(": {}", series.point_at(now).map_or("–".into(), |point| short(point[1], 4)))
         });
         let text = match series.look {
             Look::Dashed => format!("- - {name}{value}"),
@@ -166,7 +171,7 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
             Some(Points::new("", point).radius(2.8).color(series.colour).allow_hover(false))
         };
         let dots: Vec<_> = series.iter().filter_map(dot).collect();
-        series.iter().for_each(|series| draw(plot, series, &chart.impacts, now));
+        series.iter().for_each(|series| draw(plot, series, now));
         dots.into_iter().for_each(|dot| plot.points(dot));
         plot.pointer_coordinate().map(|point| point.x)
     });
@@ -177,10 +182,8 @@ fn graph(ui: &mut Ui, chart: Chart, theme: &Theme, height: f32, now: Option<f64>
     shown.inner.filter(|_| response.clicked())
 }
 
-fn draw(plot: &mut PlotUi, series: &Series, impacts: &[f64], now: Option<f64>) {
-    // A force has all its corners among its points.
-    let impacts = if series.look == Look::Area { &[] } else { impacts };
-    let (colour, look, points) = (series.colour, series.look, series.outline(impacts));
+fn draw(plot: &mut PlotUi, series: &Series, now: Option<f64>) {
+    let (colour, look, points) = (series.colour, series.look, series.points.clone());
     // A level stretch needs only its ends. Points closer than the line is wide would twist its corners.
     let line = |points: Vec<[f64; 2]>| {
         let levels = points.chunk_by(|a, b| a[1] == b[1]);

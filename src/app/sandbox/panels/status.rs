@@ -1,12 +1,12 @@
-//! The status line: the solver in charge, every warning, how far time has slowed, and a hint.
+//! The status line: every warning, how far time has slowed, and a hint.
 
-use egui::{Color32, Label, Response, RichText, Sense, Ui};
+use egui::{Color32, Label, RichText, Sense, Ui};
 
 use crate::app::sandbox::command::{Commands, Look};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::Tab;
-use crate::app::ui::{fonts, icons};
-use crate::sim::{Warning, WarningKind};
+use crate::app::ui::icons;
+use crate::sim::{Solver, Warning, WarningKind};
 use crate::text::brief;
 
 const TEXT: f32 = 12.0;
@@ -39,54 +39,56 @@ fn headline(kind: WarningKind) -> &'static str {
 }
 
 /// Adds a text, cut to the room that is left.
-fn add(ui: &mut Ui, text: String, colour: Color32) -> Option<Response> {
-    let label = Label::new(RichText::new(text).size(TEXT).color(colour)).sense(Sense::CLICK);
-    (ui.available_width() > LEAST_ROOM).then(|| ui.add(label.truncate()))
+fn add(ui: &mut Ui, text: String, colour: Color32, about: &str) {
+    if ui.available_width() > LEAST_ROOM && !text.is_empty() {
+        ui.add(Label::new(RichText::new(text).size(TEXT).color(colour)).truncate())
+            .on_hover_text(about);
+    }
 }
 
 /// Adds the headlines of some warnings, and says whether they were clicked.
 fn add_warnings(ui: &mut Ui, icon: &str, warnings: &[&Warning], colour: Color32) -> bool {
-    if warnings.is_empty() {
+    if warnings.is_empty() || ui.available_width() <= LEAST_ROOM {
         return false;
     }
     let headlines: Vec<_> = warnings.iter().map(|warning| headline(warning.kind())).collect();
     let in_full: Vec<_> = warnings.iter().map(ToString::to_string).collect();
-    add(ui, format!("{icon} {}", headlines.join("  ·  ")), colour)
-        .is_some_and(|response| response.on_hover_text(in_full.join("\n\n")).clicked())
+    let text =
+        RichText::new(format!("{icon} {}", headlines.join("  ·  "))).size(TEXT).color(colour);
+    let label = ui.add(Label::new(text).sense(Sense::CLICK).truncate());
+    label.on_hover_text(in_full.join("\n\n")).clicked()
 }
 
+/// A small screen has the line only while there is something to say.
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     let (world, theme, playback) = (stage.world(), stage.theme, stage.playback);
     let warnings = world.warnings().iter().filter(|warning| !warning.kind().hands_over());
     let (alarming, mild): (Vec<_>, Vec<_>) =
         warnings.partition(|warning| warning.kind().is_alarming());
-    ui.add_space(6.0);
-    ui.spacing_mut().item_spacing.x = 10.0;
-    let solver = RichText::new(world.solver().name()).font(fonts::bold(TEXT));
-    let solver = ui.add(Label::new(solver).sense(Sense::CLICK));
-    let mut wants_details = solver
-        .on_hover_text(
-            "The solver in charge. It reads stepped while any body slides, rolls or tips.",
-        )
-        .clicked();
-    // What makes a result wrong goes first, as the end of the line may be cut off.
-    wants_details |= add_warnings(ui, icons::WARNING, &alarming, theme.warning);
-    if playback.is_playing() && playback.timings.pace < SLOWED {
-        let text =
-            format!("time slowed to {}%", brief((playback.timings.pace * 100.0).max(0.1), 2));
-        if let Some(response) = add(ui, text, theme.warning) {
-            response.on_hover_text("There is more to compute than fits in a frame. The results are the same; they take longer.");
+    let is_textbook = world.solver() == Solver::Textbook;
+    if stage.is_small() && hint.is_empty() && alarming.is_empty() && !is_textbook {
+        return;
+    }
+    ui.spacing_mut().interact_size.y = if stage.is_small() { 18.0 } else { 24.0 };
+    ui.horizontal(|ui| {
+        ui.add_space(6.0);
+        ui.spacing_mut().item_spacing.x = 10.0;
+        // What makes a result wrong goes first, as the end of the line may be cut off.
+        if is_textbook {
+            add(ui, "textbook solver".into(), theme.text, "It hits late, and it tunnels.");
         }
-    }
-    if let Some(response) =
-        world.is_asleep().then(|| add(ui, "at rest".into(), theme.accent)).flatten()
-    {
-        response.on_hover_text("Every body rests on something, so there is nothing to compute until you change the scene.");
-    }
-    if let Some(news) = world.handover() {
-        add(ui, news.kind().explanation().into(), theme.accent);
-    }
-    wants_details |= add_warnings(ui, icons::INFO, &mild, theme.accent);
-    add(ui, hint.into(), ui.visuals().weak_text_color());
-    out.offer(wants_details.then_some(Look::Tab(Tab::World)));
+        let mut wants_details = add_warnings(ui, icons::WARNING, &alarming, theme.warning);
+        if playback.is_playing() && playback.timings.pace < SLOWED {
+            let share = brief((playback.timings.pace * 100.0).max(0.1), 2);
+            let about = "There is more to compute than fits in a frame. The results are the same; they take longer.";
+            add(ui, format!("time slowed to {share}%"), theme.warning, about);
+        }
+        if world.is_asleep() {
+            let about = "Every body rests on something, so there is nothing to compute until you change the scene.";
+            add(ui, "at rest".into(), theme.accent, about);
+        }
+        wants_details |= add_warnings(ui, icons::INFO, &mild, theme.accent);
+        add(ui, hint.into(), ui.visuals().weak_text_color(), hint);
+        out.offer(wants_details.then_some(Look::Tab(Tab::World)));
+    });
 }

@@ -1,9 +1,7 @@
-//! The hint for a ball that sticks on a slope because it may not turn.
+//! Finding a ball that sticks on a slope because it may not turn.
 
-use egui::Ui;
 use glam::DVec2;
 
-use crate::app::sandbox::command::{Build, Commands};
 use crate::app::sandbox::parts;
 use crate::app::sandbox::stage::Stage;
 use crate::geometry::{Relation, nearest, nearest_to_boundary};
@@ -58,15 +56,4 @@ pub fn stuck_ball(stage: Stage) -> Option<usize> {
         !normals.is_empty() && (all_lean(1.0) || all_lean(-1.0))
     };
     resting.take(MOST_BALLS).find(is_stuck).map(|(index, _)| index)
-}
-
-pub fn hint(ui: &mut Ui, stage: Stage, index: usize, out: &mut Commands) {
-    ui.horizontal(|ui| {
-        ui.label(format!(
-            "Friction holds {} on the slope. It cannot roll while rotation is off.",
-            stage.name(index)
-        ));
-        let settings = stage.document.start.settings.with_rotation(true);
-        out.offer(ui.button("Turn it on").clicked().then_some(Build::Configure(settings, None)));
-    });
 }

@@ -1,4 +1,4 @@
-//! The toolbar, and the settings of the tool in hand.
+//! The settings of the tool in hand.
 
 use egui::{RichText, Ui};
 
@@ -7,52 +7,9 @@ use super::fields::{Number, row};
 use super::part;
 use crate::app::sandbox::command::{Commands, Look};
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::{Snapping, Tool, ToolChange};
-use crate::app::ui::{fonts, icons, widgets};
-use crate::lesson::Aid;
+use crate::app::sandbox::view::{Tool, ToolChange};
+use crate::app::ui::{fonts, widgets};
 use crate::sim::Kind;
-
-fn icon_and_tooltip(tool: Tool) -> (&'static str, &'static str) {
-    match tool {
-        Tool::Select => (icons::CURSOR, "Select, drag and throw (V)"),
-        Tool::Circle => (icons::CIRCLE, "Add a circle (C)"),
-        Tool::Rect => (icons::RECTANGLE, "Add a rectangle (R)"),
-        Tool::Segment => (icons::SEGMENT, "Add a segment: a ramp or a thin wall (W)"),
-        Tool::Capsule => (icons::CAPSULE, "Add a capsule (U)"),
-        Tool::Polygon => (icons::POLYGON, "Add a convex polygon (P)"),
-        Tool::Scatter => (icons::DOTS_NINE, "Scatter many bodies (S)"),
-        Tool::Join => (icons::LINK, "Join with a rod, a rope, a spring, a pivot or a weld (J)"),
-        Tool::Push => (icons::ARROW_FAT_LINES_RIGHT, "Add a push or a burst (K)"),
-    }
-}
-
-pub fn bar(ui: &mut Ui, stage: Stage, out: &mut Commands) {
-    ui.spacing_mut().item_spacing.y = 4.0;
-    for tool in Tool::ALL {
-        let (icon, tooltip) = icon_and_tooltip(tool);
-        let button = widgets::icon_button(ui, icon, stage.view.tools.active == tool, tooltip);
-        out.offer(button.clicked().then_some(Look::Tool(tool)));
-    }
-    ui.separator();
-    for (aid, icon, tooltip) in [
-        (Aid::Ruler, icons::RULER, "Ruler (M)"),
-        (Aid::Protractor, icons::COMPASS_TOOL, "Protractor (O)"),
-    ] {
-        let is_out = stage.view.shows(aid);
-        let button = widgets::icon_button(ui, icon, is_out, tooltip);
-        out.offer(button.clicked().then_some(Look::Aid(aid, !is_out)));
-    }
-    ui.separator();
-    let Snapping { grid, angles } = stage.view.snapping;
-    for (icon, is_on, tooltip, toggled) in [
-        (icons::GRID, grid, "Snap to the grid (G)", Snapping { grid: !grid, angles }),
-        (icons::ANGLE, angles, "Snap angles to 15° (A)", Snapping { grid, angles: !angles }),
-    ] {
-        out.offer(
-            widgets::icon_button(ui, icon, is_on, tooltip).clicked().then_some(Look::Snap(toggled)),
-        );
-    }
-}
 
 /// What the next joint will be, or how to make a push or a burst.
 fn part_settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
@@ -65,7 +22,11 @@ fn part_settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         out.offer(part::kinds(ui, tools.joint).map(ToolChange::Joint).map(Look::SetTool));
         [
             "*Drag from a body* to another, or to a fixed point in empty space.",
-            "*Click a body* to pin it there.",
+            widgets::by_hand(
+                ui.ctx(),
+                "*Click a body* to pin it there.",
+                "*Tap a body* to pin it there.",
+            ),
         ]
     } else {
         [
@@ -101,6 +62,9 @@ pub fn settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     ui.label(RichText::new(title).font(fonts::bold(15.0)));
     ui.add_space(4.0);
     ui.push_id(tool as u8, |ui| {
+        if tool == Tool::Track {
+            return rows.surface(ui, out);
+        }
         rows.kind(ui, out);
         if tool == Tool::Scatter {
             scatter(ui, stage, moves, out);
@@ -110,7 +74,7 @@ pub fn settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         rows.mass(ui, !matches!(tool, Tool::Scatter | Tool::Polygon), out);
         rows.colour(ui, out);
     });
-    if tool != Tool::Scatter {
+    if !matches!(tool, Tool::Scatter | Tool::Track) {
         let note = "Each one is like the one before, with any changes that you made to it.";
         ui.label(RichText::new(note).small().weak());
     }

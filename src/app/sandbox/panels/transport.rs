@@ -1,12 +1,12 @@
 //! The bar under the canvas: the controls of time, the timeline, and the status line.
 
-use egui::{Align, Layout, Margin, Panel, Rangef, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align, Button, Layout, Margin, Panel, Rangef, RichText, Sense, Stroke, Ui, pos2, vec2};
 
 use super::{cues, status};
-use crate::app::sandbox::command::{Build, Commands, Time};
+use crate::app::sandbox::command::{Build, Commands, Look, Time};
 use crate::app::sandbox::playback::SPEEDS;
 use crate::app::sandbox::stage::Stage;
-use crate::app::ui::{icons, widgets};
+use crate::app::ui::{Screen, icons, widgets};
 
 /// Seconds. The timeline shows at least this much, so that it does not race at first.
 const SHORTEST_TIMELINE: f64 = 10.0;
@@ -14,12 +14,15 @@ const SHORTEST_TIMELINE: f64 = 10.0;
 const NARROWEST_TIMELINE: f32 = 40.0;
 
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
-    let frame =
-        stage.theme.side_panel().inner_margin(Margin { left: 8, right: 12, top: 6, bottom: 2 });
+    let margin = match stage.is_small() {
+        true => Margin::symmetric(8, 2),
+        false => Margin { left: 8, right: 12, top: 6, bottom: 2 },
+    };
+    let frame = stage.theme.side_panel().inner_margin(margin);
     Panel::bottom("transport").resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal(|ui| controls(ui, stage, out));
-        ui.horizontal(|ui| status::show(ui, stage, hint, out));
+        status::show(ui, stage, hint, out);
     });
 }
 
@@ -31,57 +34,85 @@ fn controls(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let (playback, theme) = (stage.playback, stage.theme);
     let button =
         |ui: &mut Ui, icon, tooltip| widgets::icon_button(ui, icon, false, tooltip).clicked();
-    ui.spacing_mut().item_spacing.x = 1.0;
-    out.offer(
-        button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Back to the start (Home)")
-            .then_some(Build::Reset),
-    );
-    out.offer(button(ui, icons::SKIP_BACK, "Previous impact (B)").then_some(Time::PreviousImpact));
-    out.offer(button(ui, icons::CARET_LEFT, "Back a frame (,)").then_some(Time::Step(-1)));
-    let play = ui.add(egui::Button::new("").fill(theme.accent).min_size(vec2(44.0, 28.0)));
-    widgets::centre_icon(
-        ui,
-        &play,
-        if playback.is_playing() { icons::PAUSE } else { icons::PLAY },
-        theme.on_accent,
-    );
-    out.offer(
-        play.on_hover_text("Play or pause (Space)")
-            .clicked()
-            .then_some(Time::Play(!playback.is_playing())),
-    );
-    out.offer(button(ui, icons::CARET_RIGHT, "Forward a frame (.)").then_some(Time::Step(1)));
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let home = button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Back to the start (Home)");
+    out.offer(home.then_some(Build::Reset));
+    let play =
+        ui.add(Button::new("").fill(theme.accent).min_size(vec2(46.0, widgets::icon_size(ui).y)));
+    let icon = if playback.is_playing() { icons::PAUSE } else { icons::PLAY };
+    widgets::centre_icon(ui, &play, icon, theme.on_accent);
+    let play = play.on_hover_text("Play or pause (Space)");
+    out.offer(play.clicked().then_some(Time::Play(!playback.is_playing())));
     out.offer(button(ui, icons::SKIP_FORWARD, "Next impact (N)").then_some(Time::NextImpact));
-    let pauses = widgets::icon_button(
-        ui,
-        icons::CROSSHAIR,
-        playback.pause_on_impact,
-        "Pause at each impact",
-    );
-    out.offer(pauses.clicked().then_some(Time::PauseOnImpact(!playback.pause_on_impact)));
-    ui.add_space(6.0);
-    let speeds = egui::ComboBox::from_id_salt("speed").width(54.0).height(400.0);
-    let speeds = speeds.selected_text(speed_name(playback.speed)).show_ui(ui, |ui| {
-        for speed in SPEEDS {
-            let choice = ui.selectable_label(speed == playback.speed, speed_name(speed));
-            out.offer(choice.clicked().then_some(Time::Speed(speed)));
-        }
-    });
-    speeds.response.on_hover_text("Playback speed (− and +)");
-    let decimals = if playback.speed < 0.05 { 5 } else { 2 };
+    let is_unusual = playback.speed != 1.0 || playback.pause_on_impact;
+    let speed = Button::selectable(is_unusual, speed_name(playback.speed));
+    let speed = ui.add(speed.min_size(widgets::icon_size(ui)));
+    let speed = speed.on_hover_text("Slow motion, and single steps");
+    widgets::lasting_menu(&speed, 250.0, |ui| slow_motion(ui, stage, out));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        widgets::counter(ui, &format!("{:.decimals$} s", playback.playhead()))
-            .on_hover_text("Simulated time");
+        measure_button(ui, stage, out);
+        // An upright screen has its clock on the canvas.
+        if stage.view.screen != Screen::Upright {
+            ui.add_space(10.0);
+            widgets::counter(ui, &stage.clock()).on_hover_text("Simulated time");
+        }
         if ui.available_width() >= NARROWEST_TIMELINE {
             timeline(ui, stage, out);
         }
     });
 }
 
+/// The speeds, and the ways to go through a run a little at a time.
+fn slow_motion(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let playback = stage.playback;
+    for speeds in SPEEDS.chunks(SPEEDS.len() / 2) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 0.0;
+            for &speed in speeds {
+                let choice = Button::selectable(
+                    speed == playback.speed,
+                    RichText::new(speed_name(speed)).size(12.0),
+                );
+                if ui.add_sized([48.0, ui.spacing().interact_size.y], choice).clicked() {
+                    out.push(Time::Speed(speed));
+                    ui.close();
+                }
+            }
+        });
+    }
+    ui.separator();
+    for (label, key, command) in [
+        ("Forward a frame", ".", Time::Step(1)),
+        ("Back a frame", ",", Time::Step(-1)),
+        ("Previous impact", "B", Time::PreviousImpact),
+    ] {
+        let item = Button::new(label).shortcut_text(widgets::by_hand(ui.ctx(), key, ""));
+        out.offer(ui.add(item).clicked().then_some(command));
+    }
+    let about = "Time stops at each one, and its card shows.";
+    let pauses = widgets::tick(ui, playback.pause_on_impact, "Pause at each impact", about);
+    out.offer(pauses.map(Time::PauseOnImpact));
+}
+
+fn measure_button(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let (is_open, about) = (stage.view.shows_dock(), "Tables and plots (I)");
+    let button = match stage.is_small() {
+        true => widgets::icon_button(ui, icons::CHART_LINE, is_open, about),
+        false => {
+            let label = format!("{} Measure", icons::CHART_LINE);
+            ui.add(Button::new(label).selected(is_open)).on_hover_text(about)
+        }
+    };
+    out.offer(button.clicked().then_some(Look::Dock(!is_open)));
+}
+
 fn timeline(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let theme = stage.theme;
-    let (outer, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::CLICK | Sense::DRAG);
+    let (outer, response) = ui.allocate_exact_size(
+        vec2(ui.available_width(), widgets::icon_size(ui).y),
+        Sense::CLICK | Sense::DRAG,
+    );
     let (rect, history) = (outer.shrink2(vec2(14.0, 0.0)), stage.playback.timeline());
     let (start, end) = (history.start(), history.end());
     let span = (end - start).max(SHORTEST_TIMELINE * stage.playback.speed.min(1.0));

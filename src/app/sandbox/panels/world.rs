@@ -1,13 +1,12 @@
 //! The fields of the world's settings.
 
-use egui::{CollapsingHeader, RichText, Ui};
+use egui::{RichText, Ui};
 use glam::DVec2;
 
 use super::fields::{self, Entry, Number, row};
-use crate::app::sandbox::command::{Build, Command, Commands, Look, Time};
+use crate::app::sandbox::command::{Build, Command, Commands, Time};
 use crate::app::sandbox::numbers::rounded_to;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::Tab;
 use crate::app::ui::widgets;
 use crate::geometry::{Aabb, Arena};
 use crate::sim::{Settings, Solver, WorldProperty};
@@ -27,19 +26,16 @@ pub fn setting(stage: Stage, property: WorldProperty, entry: Entry) -> Command {
     })
 }
 
-/// The switches that the context menu has too.
-pub fn switches(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+/// The switch of gravity, which the context menu has too.
+pub fn gravity(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let settings = stage.document.start.settings;
-    let gravity =
+    let on =
         widgets::tick(ui, settings.gravity != DVec2::ZERO, "gravity", "Earth's, straight down");
-    let rotation =
-        widgets::tick(ui, settings.rotation, "rotation", "Hits and friction spin bodies.");
-    let about = "Off, bodies pass through each other and bounce off the walls only.";
-    let collide = widgets::tick(ui, settings.collide, "collide", about);
-    let changed = (gravity.map(|on| settings.with_gravity(if on { EARTH } else { DVec2::ZERO })))
-        .or(rotation.map(|on| settings.with_rotation(on)))
-        .or(collide.map(|on| settings.with_collide(on)));
-    out.offer(changed.map(|settings| Build::Configure(settings, None)));
+    out.offer(on.map(|on| set_gravity(settings, on)));
+}
+
+pub fn set_gravity(settings: Settings, is_on: bool) -> Build {
+    Build::Configure(settings.with_gravity(if is_on { EARTH } else { DVec2::ZERO }), None)
 }
 
 /// Two numbers of the settings on one row.
@@ -57,57 +53,68 @@ fn vector(
     }))
 }
 
+fn slider(ui: &mut Ui, stage: Stage, number: Number, property: WorldProperty) -> Option<Command> {
+    number.slider_for(property).show(ui).map(|entry| setting(stage, property, entry))
+}
+
 pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     let settings = stage.document.start.settings;
-    let slider = |ui: &mut Ui, number: Number, property| {
-        number.slider_for(property).show(ui).map(|entry| setting(stage, property, entry))
-    };
     ui.spacing_mut().item_spacing.y = 3.0;
-
-    widgets::section(ui, "Physics");
+    ui.add_space(6.0);
+    for warning in stage.world().warnings().iter().filter(|it| !it.kind().hands_over()) {
+        ui.label(RichText::new(warning.to_string()).small().color(stage.theme.warning));
+    }
     let about = "e: the share of the approach speed that a bounce gives back. 1 is elastic.";
-    out.offer(slider(
-        ui,
-        Number::new("restitution", settings.restitution, "").about(about),
-        WorldProperty::Restitution,
-    ));
+    let restitution = Number::new("restitution", settings.restitution, "").about(about);
+    out.offer(slider(ui, stage, restitution, WorldProperty::Restitution));
     let about = "μ: the most that a contact can grip, for each unit of its push.";
-    out.offer(slider(
-        ui,
-        Number::new("friction", settings.friction, "").about(about),
-        WorldProperty::Friction,
-    ));
-    ui.horizontal(|ui| switches(ui, stage, out));
-    let names = ["gravity", "gravity x", "gravity y", "m/s²"];
-    out.offer(vector(ui, names, settings.gravity, |gravity| settings.with_gravity(gravity)));
+    let friction = Number::new("friction", settings.friction, "").about(about);
+    out.offer(slider(ui, stage, friction, WorldProperty::Friction));
+    ui.horizontal(|ui| {
+        gravity(ui, stage, out);
+        let rotation =
+            widgets::tick(ui, settings.rotation, "rotation", "Hits and friction spin bodies.");
+        let about = "Off, bodies pass through each other and bounce off the walls only.";
+        let collide = widgets::tick(ui, settings.collide, "collide", about);
+        let changed = (rotation.map(|on| settings.with_rotation(on)))
+            .or(collide.map(|on| settings.with_collide(on)));
+        out.offer(changed.map(|settings| Build::Configure(settings, None)));
+    });
+    if settings.gravity != DVec2::ZERO {
+        let names = ["g", "gravity x", "gravity y", "m/s²"];
+        out.offer(vector(ui, names, settings.gravity, |gravity| settings.with_gravity(gravity)));
+    }
+    ui.add_space(4.0);
+    widgets::fold(ui, "Walls", false, |ui| walls(ui, stage, out));
     sticking_and_slowing(ui, settings, out);
+    let is_in_use = settings.solver == Solver::Textbook || stage.playback.ghost().is_some();
+    widgets::fold(ui, "Advanced", is_in_use, |ui| advanced(ui, stage, out));
+}
 
-    widgets::section(ui, "Relations");
+/// The tolerance and the solver.
+fn advanced(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let settings = stage.document.start.settings;
     let epsilon = Number::new("ε", settings.epsilon.get(), "m").about(ABOUT_EPSILON);
-    out.offer(slider(ui, epsilon, WorldProperty::Epsilon));
-
-    widgets::section(ui, "Solver");
-    let solver = widgets::choice(ui, settings.solver, &Solver::NAMED);
+    out.offer(slider(ui, stage, epsilon, WorldProperty::Epsilon));
+    let solver = row(ui, "solver", "", |ui| widgets::choice(ui, settings.solver, &Solver::NAMED));
     out.offer(solver.map(|solver| Build::Configure(settings.with_solver(solver), None)));
     ui.label(RichText::new(describe(settings.solver)).small().weak());
     compare(ui, stage, out);
     let dt = Number::new("dt", settings.dt, "s")
         .about("The step of the textbook solver, and the longest for bodies in lasting contact.");
-    out.offer(slider(ui, dt, WorldProperty::Dt));
-    for warning in stage.world().warnings() {
-        ui.label(RichText::new(warning.to_string()).small().color(stage.theme.warning));
+    out.offer(slider(ui, stage, dt, WorldProperty::Dt));
+    if let Some(news) = stage.world().handover() {
+        let why = news.kind().explanation();
+        let text = format!("Some motion is being worked out in small steps, because {why}.");
+        ui.label(RichText::new(text).small().color(stage.theme.accent));
     }
-
-    widgets::section(ui, "Walls");
-    walls(ui, stage, out);
 }
 
 /// Folded, unless one of them is in use.
 fn sticking_and_slowing(ui: &mut Ui, settings: Settings, out: &mut Commands) {
     let Settings { sticky, table_friction, rolling_resistance, .. } = settings;
     let is_used = sticky || table_friction > 0.0 || rolling_resistance > 0.0;
-    let fold = CollapsingHeader::new(RichText::new("Sticking and slowing").weak());
-    fold.id_salt(("slowing", is_used)).default_open(is_used).show_unindented(ui, |ui| {
+    widgets::fold(ui, "Sticking and slowing", is_used, |ui| {
         let about = "Moving bodies that hit stay joined.";
         let changed = widgets::tick(ui, sticky, "sticky", about).map(|on| settings.with_sticky(on));
         out.offer(changed.map(|settings| Build::Configure(settings, None)));
@@ -189,10 +196,6 @@ fn compare(ui: &mut Ui, stage: Stage, out: &mut Commands) {
                 ui.selectable_value(&mut chosen, solver, name(solver));
             }
         });
-        out.offer(
-            (current.is_some() && ui.link("see the plots").clicked())
-                .then_some(Look::Tab(Tab::Plots)),
-        );
     });
     out.offer((chosen != current).then_some(Time::Compare(chosen)));
 }

@@ -9,6 +9,7 @@ mod export;
 mod hits;
 mod journey;
 mod paths;
+mod pistons;
 mod player;
 mod recording;
 mod run;
@@ -18,6 +19,7 @@ use std::time::Duration;
 pub use export::{Export, export};
 pub use hits::Hit;
 pub use paths::{Fix, corner};
+pub use pistons::Piston;
 pub use recording::{Comparison, FRAME, Followed, Recording, Sample};
 
 use crate::app::platform::Instant;

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::hits::Hits;
 use super::paths::{Fix, Paths};
+use super::pistons::Pistons;
 use crate::geometry::CompactFigure;
 use crate::measure::{Container, Floor, Gas, Readings, Rounding};
 use crate::sim::{Impact, Kind, SoftForce, Totals, WallTally, World};
@@ -47,6 +48,7 @@ pub struct Sample {
     pub gas: Arc<Gas>,
     pub container: Option<Container>,
     pub wall_tally: WallTally,
+    pub pistons: Arc<Pistons>,
     pub bodies: Arc<[Followed]>,
 }
 
@@ -88,6 +90,11 @@ pub struct Recording {
     pub comparison: Vec<Comparison>,
     pub paths: Paths,
     pub hits: Hits,
+    /// With their hits up to the latest moment that has been reached.
+    pistons: Pistons,
+    /// The moment of the latest hit that they have, and what that was when time last stopped.
+    last_counted: f64,
+    counted_until: f64,
     /// The steps of soft hits since the last sample.
     soft_steps: u32,
     /// Whether the paths are on show, so that even a long jump has to be sampled at each frame.
@@ -115,6 +122,9 @@ impl Default for Recording {
             comparison: Vec::new(),
             paths: Paths::default(),
             hits: Hits::default(),
+            pistons: Pistons::default(),
+            last_counted: 0.0,
+            counted_until: 0.0,
             soft_steps: 0,
             is_tracing: false,
             watched: Vec::new(),
@@ -151,11 +161,17 @@ impl Recording {
         if self.impacts.last().is_some_and(|last| last.moment != impact.moment) {
             self.impacts.clear();
         }
-        if self.impacts.len() < MOST_IMPACTS {
+        // A moment that is played again has the same impacts.
+        if self.impacts.len() < MOST_IMPACTS && !self.impacts.contains(impact) {
             self.impacts.push(*impact);
         }
         if let Some(duration) = impact.duration() {
             self.hits.close(impact, duration);
+        }
+        // What is played again has been counted.
+        if !self.pistons.all().is_empty() && impact.moment > self.counted_until {
+            self.pistons.take(impact);
+            self.last_counted = impact.moment;
         }
         self.last_hit_at = self.clock;
         for index in [Some(impact.first), impact.second.index()].into_iter().flatten() {
@@ -240,6 +256,7 @@ impl Recording {
 
     /// Takes a sample, unless this moment is covered already. `has_run` is false at an edit.
     pub fn sample(&mut self, world: &World, has_run: bool) {
+        self.counted_until = self.last_counted;
         let spacing = FRAME * (Self::sparseness(world) - 1.0);
         if self.samples.last().is_some_and(|last| world.timestamp() <= last.time + spacing) {
             return;
@@ -259,6 +276,7 @@ impl Recording {
         };
         let bodies = (0..world.count().min(FOLLOWED)).chain(others).map(follow).collect();
         let gas = Gas::of(world);
+        self.pistons = self.pistons.found_in(world, &gas);
         let sample = Sample {
             time: world.timestamp(),
             totals: rounding.totals(world),
@@ -267,6 +285,7 @@ impl Recording {
             container: Container::of(world, &gas),
             gas: gas.into(),
             wall_tally: world.wall_tally(),
+            pistons: self.pistons.clone().into(),
             bodies,
         };
         self.extend_paths(&sample, world);
@@ -324,11 +343,17 @@ impl Recording {
         self.comparison.clone_from(&earlier.comparison);
         self.paths.clone_from(&earlier.paths);
         self.hits.clone_from(&earlier.hits);
+        self.pistons.clone_from(&earlier.pistons);
+        (self.last_counted, self.counted_until) = (earlier.last_counted, earlier.counted_until);
     }
 
     /// Drops what a new future makes untrue.
     pub fn forget_from(&mut self, time: f64) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.time < time));
+        if self.last_counted > time {
+            self.pistons = self.samples.last().map(|it| (*it.pistons).clone()).unwrap_or_default();
+            self.last_counted = time;
+        }
         self.comparison.truncate(self.comparison.partition_point(|sample| sample.time < time));
         self.paths.forget_from(time);
         self.hits.forget_from(time);
@@ -337,8 +362,10 @@ impl Recording {
 
     /// Drops everything that names a body by its index.
     pub fn forget_bodies(&mut self) {
-        self.samples.iter_mut().for_each(|sample| sample.bodies = Arc::default());
-        (self.paths, self.hits) = Default::default();
+        for sample in &mut self.samples {
+            (sample.bodies, sample.pistons) = Default::default();
+        }
+        (self.paths, self.hits, self.pistons) = Default::default();
         self.end_animations();
     }
 }

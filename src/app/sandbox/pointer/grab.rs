@@ -6,9 +6,11 @@ use egui::{Pos2, Vec2};
 use glam::DVec2;
 
 use super::snap::Snap;
+use super::track;
 use crate::app::sandbox::command::{Commands, Hand, Look};
 use crate::app::sandbox::selection::{BodyId, id_at, index_of};
 use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::view::Tab;
 
 /// Points: the move that makes a press a drag.
 pub const DRAG: f32 = 3.0;
@@ -28,6 +30,8 @@ pub struct Grab {
     pressed: (f64, Pos2),
     /// Whether a mere click adds the body to the selection, or takes it out.
     toggles: bool,
+    /// If it was, a click picks it out of its group or its track.
+    was_selected: bool,
     /// Once it is lifted: whether it pushes others.
     solid: Option<bool>,
     /// Where the pointer was at each recent frame.
@@ -44,8 +48,10 @@ impl Grab {
         out: &mut Commands,
     ) -> Self {
         let id = id_at(stage.world(), index);
-        if !toggles && !stage.view.selection.contains(id) {
-            out.push(Look::Select(vec![id]));
+        let was_selected = stage.view.selection.contains(id);
+        if !toggles && !was_selected {
+            let whole = track::whole(stage, index).into_iter();
+            out.push(Look::Select(whole.map(|piece| id_at(stage.world(), piece)).collect()));
         }
         let offset = stage.sight.figures[index].position - stage.camera().to_world(pointer);
         Self {
@@ -53,6 +59,7 @@ impl Grab {
             offset,
             pressed: (now, pointer),
             toggles,
+            was_selected,
             solid: None,
             trail: [(now, pointer)].into(),
         }
@@ -117,7 +124,9 @@ impl Grab {
         } else if self.toggles {
             out.push(Look::Toggle(self.id));
         } else {
-            out.push(Look::Select(vec![self.id]));
+            out.offer(self.was_selected.then(|| Look::Select(vec![self.id])));
+            // On a small screen, a tap is what asks for the body's sheet.
+            out.offer((!stage.view.is_dock_open).then_some(Look::Tab(Tab::Selection)));
         }
     }
 }

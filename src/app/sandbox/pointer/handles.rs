@@ -6,6 +6,7 @@ use glam::DVec2;
 use crate::app::sandbox::parts::{Part, is_live};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::{Tool, flipped};
+use crate::app::ui::FINGER;
 use crate::geometry::{Aabb, Figure, MAX_VERTICES, ShapeKind};
 use crate::sim::{JointKind, Kind};
 
@@ -74,7 +75,10 @@ fn is_on_another(stage: Stage, place: Pos2, slack: f32) -> bool {
 
 /// The handle that a press here takes. It never takes a body's handle that is inside another body.
 pub fn handle_at(stage: Stage, pointer: Pos2) -> Option<Placed> {
-    let near = handles(stage).into_iter().filter(|placed| placed.at.distance(pointer) <= GRIP);
+    // A finger reaches further, but not at the cost of the body that it is on.
+    let is_on_a_body = stage.sight.pick(stage.camera().to_world(pointer), 0.0).is_some();
+    let reach = if stage.view.is_touched && !is_on_a_body { FINGER / 2.0 } else { GRIP };
+    let near = handles(stage).into_iter().filter(|placed| placed.at.distance(pointer) <= reach);
     near.min_by(|a, b| a.at.distance(pointer).total_cmp(&b.at.distance(pointer)))
         .filter(|_| stage.sight.part.is_some() || !is_on_another(stage, pointer, -0.5))
 }

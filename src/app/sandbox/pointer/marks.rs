@@ -20,6 +20,8 @@ pub struct Marks {
     pub part: Option<Part>,
     /// The corners of a polygon that is being drawn, and whether they can be closed.
     pub outline: Option<(Vec<DVec2>, bool)>,
+    /// The joints of a track that is being drawn.
+    pub track: Vec<DVec2>,
     /// From a body that is being put down to each that it is lined up with.
     pub guides: Vec<[DVec2; 2]>,
     pub readout: Option<(Pos2, String)>,

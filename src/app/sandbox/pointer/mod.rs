@@ -9,11 +9,13 @@ mod marks;
 mod measuring;
 mod outline;
 mod parts;
+mod picking;
 mod reshape;
 mod rigging;
 mod sketch;
 mod snap;
 mod tangency;
+mod track;
 
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Ui};
 use glam::DVec2;
@@ -34,13 +36,11 @@ use handles::handle_at;
 use input::{Events, Input, InputKind};
 use measuring::Grip;
 use outline::Outline;
-use parts::{Adjustment, part_at};
+use parts::Adjustment;
+use picking::{body_under, grabbed_by_a_tool, grip_at, is_on_a_solid, part_under};
 use reshape::Reshape;
 use rigging::Origin;
 use snap::Snap;
-
-/// Points: the reach of a click.
-const PICK: f32 = 4.0;
 
 #[derive(Default)]
 enum Gesture {
@@ -62,6 +62,8 @@ enum Gesture {
     Rig(Origin),
     /// Drawing a new body or an area out from this point.
     Draw(DVec2),
+    /// Drawing a track through these points.
+    Stroke(Vec<DVec2>),
 }
 
 /// What was under the pointer when the context menu was asked for.
@@ -82,27 +84,14 @@ pub struct Pointer {
     last_dragged: Option<Pos2>,
     is_hovering: bool,
     is_snapping: bool,
-    has_touch_screen: bool,
+    /// Where a drawing tool is to draw if the grab that it began turns out to be a click.
+    unless_grabbed: Option<DVec2>,
     hovered: Option<usize>,
     hovered_part: Option<PartId>,
     hovered_handle: Option<Handle>,
     hovered_grip: Option<Grip>,
     outline: Outline,
     menu_target: MenuTarget,
-}
-
-fn body_under(stage: Stage, pointer: Pos2) -> Option<usize> {
-    stage.sight.pick(stage.camera().to_world(pointer), stage.camera().length(PICK))
-}
-
-fn part_under(stage: Stage, pointer: Pos2) -> Option<PartId> {
-    part_at(stage, pointer, body_under(stage, pointer))
-}
-
-fn grip_at(stage: Stage, pointer: Pos2) -> Option<Grip> {
-    let is_out =
-        stage.view.instruments().next().is_some() && stage.view.tools.active == Tool::Select;
-    is_out.then(|| Grip::at(stage, pointer, body_under(stage, pointer).is_some()))?
 }
 
 impl Pointer {
@@ -159,7 +148,7 @@ impl Pointer {
             _ if button != PointerButton::Primary => pan,
             _ if let Some(grip) = grip_at(stage, at) => Gesture::Measure(grip),
             _ if stage.view.tools.active.makes_a_part() => Gesture::Rig(Origin::at(stage, point)),
-            _ if stage.view.tools.active != Tool::Select => Gesture::Draw(point),
+            _ if stage.view.tools.active != Tool::Select => self.press_to_draw(input, stage, out),
             (Some(placed), _) if stage.sight.part.is_some() => {
                 Adjustment::begin(stage, placed.handle, now).map_or(Gesture::Idle, Gesture::Adjust)
             }
@@ -171,12 +160,26 @@ impl Pointer {
                 out.push(Look::SelectPart(id));
                 Gesture::Idle
             }
-            _ if modifiers.alt || stage.layout == Layout::Watching => pan,
+            _ if modifiers.alt || stage.layout != Layout::Editing => pan,
             _ => {
                 let kept = if adds { stage.view.selection.ids().to_vec() } else { Vec::new() };
                 out.push(Look::Select(kept.clone()));
                 Gesture::Band(point, kept)
             }
+        }
+    }
+
+    /// Whichever tool is in hand, a drag that starts on a body takes that body, unless Alt is held.
+    fn press_to_draw(&mut self, input: &Input, stage: Stage, out: &mut Commands) -> Gesture {
+        let (at, point) = (input.at, stage.camera().to_world(input.at));
+        let may_grab = !input.modifiers.alt && self.outline.corners.is_empty();
+        match grabbed_by_a_tool(stage, at).filter(|_| may_grab) {
+            Some(index) => {
+                self.unless_grabbed = (!is_on_a_solid(stage, at)).then_some(point);
+                Gesture::Grab(Grab::begin(stage, index, at, false, input.now, out))
+            }
+            None if stage.view.tools.active == Tool::Track => Gesture::Stroke(vec![point]),
+            None => Gesture::Draw(point),
         }
     }
 
@@ -199,13 +202,18 @@ impl Pointer {
             Gesture::Reshape(reshape) => out.offer(reshape.drag(snap, at)),
             Gesture::Measure(grip) => out.offer(grip.drag(snap, at)),
             Gesture::Adjust(adjustment) => out.offer(adjustment.drag(snap, at)),
+            Gesture::Stroke(points) => points.push(stage.camera().to_world(at)),
             Gesture::Idle | Gesture::Draw(_) | Gesture::Rig(_) => {}
         }
     }
 
     fn release(&mut self, input: &Input, stage: Stage, out: &mut Commands) {
         let (at, snap) = (input.at, self.snap(stage));
-        match (std::mem::take(&mut self.gesture), stage.view.tools.active) {
+        let gesture = match (std::mem::take(&mut self.gesture), self.unless_grabbed.take()) {
+            (Gesture::Grab(grab), Some(from)) if grab.is_a_click() => Gesture::Draw(from),
+            (gesture, _) => gesture,
+        };
+        match (gesture, stage.view.tools.active) {
             (Gesture::Pan { click: Some(_), button: PointerButton::Primary, .. }, _) => {
                 out.push(Look::Select(Vec::new()))
             }
@@ -223,6 +231,11 @@ impl Pointer {
                 Err(refusal) => out.push(refusal),
             },
             (Gesture::Grab(grab), _) => grab.release(stage, at, input.now, out),
+            (Gesture::Stroke(points), Tool::Track) => {
+                let pieces = track::pieces(snap, &points);
+                out.offer((!pieces.is_empty()).then_some(Build::Track(pieces)))
+            }
+            (Gesture::Draw(_), Tool::Track) => {}
             (Gesture::Draw(from), Tool::Scatter) => {
                 out.offer(sketch::scattered(stage, from, at, input.now.to_bits()))
             }
@@ -254,13 +267,11 @@ impl Pointer {
 
     /// Notes what the pointer rests on, and sets the cursor to suit.
     pub fn hover(&mut self, ui: &Ui, canvas: &Response, stage: Stage) {
-        self.has_touch_screen = ui.input(|input| input.has_touch_screen());
         self.is_hovering =
             canvas.contains_pointer() && !self.is_in_a_gesture() && !self.events.menu_was_open;
-        let at = self
-            .events
-            .position
-            .filter(|_| self.is_hovering && stage.view.tools.active == Tool::Select);
+        let (tool, anywhere) = (stage.view.tools.active, self.events.position);
+        let anywhere = anywhere.filter(|_| self.is_hovering);
+        let at = anywhere.filter(|_| tool == Tool::Select);
         self.hovered_grip = match self.gesture {
             Gesture::Measure(grip) => Some(grip),
             _ => at.and_then(|at| grip_at(stage, at)),
@@ -273,8 +284,16 @@ impl Pointer {
         };
         let at = at.filter(|_| self.hovered_handle.is_none());
         self.hovered_part = at.and_then(|at| part_under(stage, at));
-        self.hovered =
-            at.filter(|_| self.hovered_part.is_none()).and_then(|at| body_under(stage, at));
+        let is_drawing = ui.input(|input| input.modifiers.alt) || !self.outline.corners.is_empty();
+        self.hovered = match tool {
+            Tool::Select => {
+                at.filter(|_| self.hovered_part.is_none()).and_then(|at| body_under(stage, at))
+            }
+            _ if tool.makes_a_part() || is_drawing => None,
+            _ => anywhere
+                .filter(|&at| is_on_a_solid(stage, at))
+                .and_then(|at| grabbed_by_a_tool(stage, at)),
+        };
         if canvas.contains_pointer() {
             ui.ctx().set_cursor_icon(match self.gesture {
                 Gesture::Pan { click: None, .. } | Gesture::Grab(_) => CursorIcon::Grabbing,
@@ -299,7 +318,7 @@ impl Pointer {
         let (camera, snap, tool) = (stage.camera(), self.snap(stage), stage.view.tools.active);
         let from = match &self.gesture {
             Gesture::Draw(from) => Some(*from),
-            _ => self.is_hovering.then(|| camera.to_world(at)),
+            _ => (self.is_hovering && self.hovered.is_none()).then(|| camera.to_world(at)),
         };
         match (&self.gesture, from, tool) {
             (Gesture::Band(from, _), ..) | (Gesture::Draw(from), _, Tool::Scatter) => {
@@ -317,7 +336,8 @@ impl Pointer {
             (_, from, Tool::Join | Tool::Push) => {
                 marks.hovered = from.and_then(|from| rigging::solid_at(stage, from, None))
             }
-            (_, _, Tool::Select | Tool::Scatter) => {}
+            (Gesture::Stroke(points), ..) => marks.track = track::line(snap, points),
+            (_, _, Tool::Select | Tool::Scatter | Tool::Track) => {}
             (_, from, Tool::Polygon)
                 if from.is_none_or(|from| !self.outline.drags_out(stage, from, at)) =>
             {

@@ -51,7 +51,7 @@ impl Camera {
             self.scale = (DVec2::new(room.x.into(), room.y.into()) / region.size())
                 .min_element()
                 .clamp(LEAST_SCALE, MOST_SCALE);
-            self.centre = region.centre() + DVec2::Y * self.length(LEGEND_HEIGHT / 4.0);
+            self.centre = region.centre() + DVec2::Y * self.length(LEGEND_HEIGHT / 2.0);
         }
     }
 

@@ -16,7 +16,9 @@ pub use tools::{Tool, ToolChange};
 use super::document::Start;
 use super::parts::impulse_of;
 use super::selection::Selection;
-use crate::geometry::Aabb;
+use super::tips::Progress;
+use crate::app::ui::Screen;
+use crate::geometry::{Aabb, Epsilon};
 use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::sim::{Body, Kind, World};
@@ -34,7 +36,6 @@ const STRONGEST_ARROW: [f64; 2] = [56.0, 260.0];
 pub enum Tab {
     Selection,
     World,
-    Plots,
 }
 
 /// What drags snap to, besides other bodies.
@@ -115,8 +116,17 @@ pub struct View {
     pub trail_seconds: f64,
     pub scales: Scales,
     pub tab: Tab,
-    /// Which of the scene's tips is shown beside a selection.
-    pub tip: usize,
+    /// On a small screen the inspector is a sheet, which covers the dock while it is open.
+    pub is_inspector_open: bool,
+    pub is_dock_open: bool,
+    pub screen: Screen,
+    /// Whether the pointer is likely to be a finger.
+    pub is_touched: bool,
+    pub tips: Progress,
+    /// An ε that is being tried in place of the scene's own.
+    pub trial_epsilon: Option<Epsilon>,
+    /// Whether the impact card holds its working back, as that would give a lesson's answer away.
+    pub conceals: bool,
     /// Which of a moment's impacts the card is about.
     pub impact: usize,
     /// Where the next paste lands.
@@ -160,13 +170,19 @@ impl View {
             rig,
             selection: Selection::default(),
             snapping: Snapping::default(),
-            aids: trails.map(|_| Aid::Trails).into_iter().collect(),
+            aids: trails.map(|_| Aid::Trails).into_iter().chain([Aid::Legend]).collect(),
             instruments: Default::default(),
             shading: opening_shading(start),
             trail_seconds: trails.unwrap_or(USUAL_TRAIL),
             scales: Scales::of(start, region),
             tab: Tab::Selection,
-            tip: 0,
+            is_inspector_open: false,
+            is_dock_open: false,
+            screen: Screen::Large,
+            is_touched: false,
+            tips: Progress::default(),
+            trial_epsilon: None,
+            conceals: false,
             impact: 0,
             paste_at: None,
             frame: None,
@@ -203,7 +219,27 @@ impl View {
         self.aids.contains(&aid)
     }
 
+    pub fn shows_dock(&self) -> bool {
+        self.is_dock_open && !(self.screen.is_small() && self.is_inspector_open)
+    }
+
+    /// Whether any table or plot is on show.
+    pub fn is_measuring(&self) -> bool {
+        self.is_dock_open && self.aids.iter().any(|aid| aid.is_in_the_dock())
+    }
+
+    pub fn open_dock(&mut self) {
+        (self.is_dock_open, self.is_inspector_open) = (true, false);
+    }
+
+    pub fn open_inspector(&mut self, tab: Tab) {
+        (self.tab, self.is_inspector_open) = (tab, true);
+    }
+
     pub fn show(&mut self, aid: Aid, on: bool) {
+        if on && aid.is_in_the_dock() {
+            self.open_dock();
+        }
         if !on {
             self.aids.remove(&aid);
         } else if self.aids.insert(aid)

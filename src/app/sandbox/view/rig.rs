@@ -115,13 +115,26 @@ impl Rig {
         }
     }
 
-    fn destination(&self) -> Camera {
+    /// The camera, once any flight is over.
+    pub fn destination(&self) -> Camera {
         self.flight.as_ref().map_or(self.camera, |flight| flight.to)
     }
 
     pub fn fly_back(&mut self) {
         if let Some((_, home)) = self.excursion.take() {
             self.fly(self.camera.centre, home);
+        }
+    }
+
+    /// Comes back from a close-up at once, for something that needs the usual scale.
+    pub fn snap_back(&mut self) {
+        if self.is_close_up() {
+            self.fly_back();
+        }
+        if self.excursion.is_none() {
+            let rect = self.camera.rect;
+            (self.camera, self.flight) = (self.destination(), None);
+            self.camera.resize(rect);
         }
     }
 

@@ -22,6 +22,8 @@ pub enum Tool {
     Select,
     Circle,
     Rect,
+    /// For a chain of fixed segments, drawn in one stroke.
+    Track,
     Segment,
     Capsule,
     Polygon,
@@ -32,10 +34,11 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Select,
         Self::Circle,
         Self::Rect,
+        Self::Track,
         Self::Segment,
         Self::Capsule,
         Self::Polygon,
@@ -61,6 +64,7 @@ impl Tool {
             Self::Select | Self::Scatter => "body",
             Self::Circle => "circle",
             Self::Rect => "rectangle",
+            Self::Track => "track",
             Self::Segment => "segment",
             Self::Capsule => "capsule",
             Self::Polygon => "polygon",
@@ -81,7 +85,7 @@ impl Tool {
             Self::Select | Self::Join | Self::Push => return None,
             Self::Circle | Self::Scatter => Shape::circle(size),
             Self::Rect => Shape::rect(size * 2.5, size * 1.5),
-            Self::Segment => Shape::segment(along * -2.0, along * 2.0),
+            Self::Track | Self::Segment => Shape::segment(along * -2.0, along * 2.0),
             Self::Capsule => Shape::capsule(-along, along, size / 2.0),
             Self::Polygon => Shape::polygon(
                 &[(-1.25, -0.75), (1.25, -0.75), (0.0, 1.5)]
@@ -137,9 +141,13 @@ impl Tools {
     pub fn model(&self, camera: &Camera) -> Option<Body> {
         let size = camera.length(USUAL_RADIUS);
         let usual = self.active.usual_shape(crate::text::round_length(size * 1.5))?;
-        let kind = if self.active == Tool::Segment { Kind::Fixed } else { Kind::Dynamic };
-        let model = self.models[self.active as usize].clone();
-        let model = model.unwrap_or_else(|| Body::new(usual, DVec2::ZERO).with_kind(kind));
+        let first = || match (self.active, Body::new(usual, DVec2::ZERO)) {
+            // A marble is to run along a track, and not to bounce down it.
+            (Tool::Track, body) => body.with_kind(Kind::Fixed).with_restitution(0.0),
+            (Tool::Segment, body) => body.with_kind(Kind::Fixed),
+            (_, body) => body,
+        };
+        let model = self.models[self.active as usize].clone().unwrap_or_else(first);
         let sizes = camera.length(SMALLEST)..camera.length(camera.rect.size().length());
         Some(if sizes.contains(&model.shape().outer_radius()) {
             model

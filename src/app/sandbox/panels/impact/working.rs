@@ -1,16 +1,14 @@
-//! The card that works an impact out. It is a low strip, so that it leaves the canvas its width.
+//! The working of an impact: its velocities, its sums, and the formula for its impulse.
 
-use egui::{Id, RichText, Ui, Vec2};
+use egui::{RichText, Ui};
 use glam::DVec2;
 
 use super::table::{TEXT, Table};
+use super::{DIGITS, LONGEST_NAME, moving};
 use crate::app::sandbox::balance::Balance;
-use crate::app::sandbox::command::{Commands, Look, Time};
-use crate::app::sandbox::numbers::{prefixed, short, signed, without_rounding};
+use crate::app::sandbox::numbers::{short, signed, without_rounding};
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::Tab;
-use crate::app::ui::{fonts, icons};
-use crate::lesson::Aid;
+use crate::app::ui::fonts;
 use crate::measure::angle_between;
 use crate::sim::Impact;
 use crate::text::shortened;
@@ -20,10 +18,10 @@ const GAP: f32 = 22.0;
 const FORMULA_WIDTH: f32 = 265.0;
 /// Points: what the formula's terms for turning add, where there is room to keep them on one line.
 const TURNING_WIDTH: f32 = 50.0;
-const DIGITS: usize = 4;
-/// The characters of a body's name that fit the table.
-const LONGEST_NAME: usize = 10;
 
+const SYMBOLS: &str = "n is the direction of the hit. vₙ is how fast the gap along n grows, so it \
+    is negative. e is the restitution: the share of that speed which the bounce gives back. j is \
+    the impulse: the momentum that passes from one body to the other.";
 const ABOUT_THE_IMPULSE: &str = "The formula is for two smooth bodies that meet at one point. \
     Friction, a whole side or other contacts of the same instant can change the impulse.";
 const ABOUT_THE_PARTS: &str = "Restitution and friction took theirs at this contact. What was \
@@ -49,113 +47,59 @@ fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
     [("moving", balance.moving.map(Some))].into_iter().chain(spinning).chain(taken).collect()
 }
 
-/// The card is at most `room` points wide. What does not fit beside the table of motion goes under it.
-pub fn card(ui: &mut Ui, stage: Stage, impact: &Impact, room: f32, out: &mut Commands) {
-    let balance = Balance::of(stage, impact);
-    let (motion, energy) = (motion_table(stage, impact, &balance), energy_table(stage, &balance));
-    let widths = [Some(&motion), energy.as_ref()]
-        .map(|table| table.map_or(0.0, |table| table.width(ui) + GAP));
-    let wanted = widths[0] + widths[1] + FORMULA_WIDTH;
-    let (energy_fits, all_fit) = (room >= widths[0] + widths[1] - GAP, room >= wanted);
+pub struct Working<'a> {
+    stage: Stage<'a>,
+    impact: &'a Impact,
+    balance: &'a Balance,
+    motion: Table,
+    energy: Option<Table>,
+    /// Of those two, each with the space after it.
+    widths: [f32; 2],
+}
 
-    // Among the impacts of one moment the card never shrinks, so its buttons stay under the pointer.
-    let id = Id::unique("impact card size");
-    let earlier = ui.data(|data| data.get_temp::<(f64, f32, Vec2)>(id));
-    let earlier = earlier.filter(|&(moment, then, _)| (moment, then) == (impact.moment, room));
-    let least = earlier.map_or(Vec2::ZERO, |(.., size)| size);
-    let spare = if balance.either_turns() { TURNING_WIDTH } else { 0.0 };
-    let width = (wanted + spare).max(least.x).min(room);
-    ui.set_width(width);
-    ui.set_min_height(least.y);
-
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ui.spacing_mut().interact_size.y = 16.0;
-    heading(ui, stage, impact, &balance, out);
-    let show_energy = |ui: &mut Ui, energy: &Table| {
-        energy.show(ui).on_hover_text(ABOUT_THE_PARTS);
-    };
-    ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
-        ui.vertical(|ui| {
-            if widths[0] - GAP > room {
-                egui::ScrollArea::horizontal().show(ui, |ui| motion.show(ui));
-            } else {
-                motion.show(ui);
-            }
-            energy.iter().filter(|_| !energy_fits).for_each(|energy| show_energy(ui, energy));
-        });
-        energy.iter().filter(|_| energy_fits).for_each(|energy| show_energy(ui, energy));
-        if all_fit {
-            ui.vertical(|ui| formula(ui, stage, impact, &balance, ["\n", "\n"]));
-        }
-    });
-    if !all_fit {
-        formula(ui, stage, impact, &balance, [",  ", " "]);
+impl<'a> Working<'a> {
+    pub fn of(ui: &Ui, stage: Stage<'a>, impact: &'a Impact, balance: &'a Balance) -> Self {
+        let (motion, energy) = (motion_table(stage, impact, balance), energy_table(stage, balance));
+        let widths = [Some(&motion), energy.as_ref()]
+            .map(|table| table.map_or(0.0, |table| table.width(ui) + GAP));
+        Self { stage, impact, balance, motion, energy, widths }
     }
-    softness(ui, stage, impact, out);
-    let size = Vec2::new(width, ui.min_rect().height());
-    ui.data_mut(|data| data.insert_temp(id, (impact.moment, room, size)));
-}
 
-fn heading(ui: &mut Ui, stage: Stage, impact: &Impact, balance: &Balance, out: &mut Commands) {
-    let count = stage.playback.impacts_on_show().len();
-    let place = stage.view.impact % count;
-    ui.horizontal(|ui| {
-        ui.label(
-            RichText::new(format!("Impact at {} s", short(impact.time, 6))).font(fonts::bold(13.5)),
-        );
-        let against = match impact.second.index() {
-            None => Some("against the wall".into()),
-            Some(second) => [impact.first, second]
-                .into_iter()
-                .zip(impact.inverse_masses())
-                .find(|&(_, inverse)| inverse == 0.0)
-                .map(|(index, _)| format!("against {}, which is fixed", stage.name(index))),
+    /// The width at which its three parts stand side by side, and no line is broken.
+    pub fn best_width(&self) -> f32 {
+        let spare = if self.balance.either_turns() { TURNING_WIDTH } else { 0.0 };
+        self.widths[0] + self.widths[1] + FORMULA_WIDTH + spare
+    }
+
+    /// What does not fit beside the table of motion goes under it.
+    pub fn show(&self, ui: &mut Ui) {
+        let Self { stage, impact, balance, motion, energy, widths } = self;
+        let (room, tables) = (ui.available_width(), widths[0] + widths[1]);
+        let (energy_fits, all_fit) = (room >= tables - GAP, room >= tables + FORMULA_WIDTH);
+        ui.spacing_mut().interact_size.y = 16.0;
+        let show_energy = |ui: &mut Ui, energy: &Table| {
+            energy.show(ui).on_hover_text(ABOUT_THE_PARTS);
         };
-        let is_old = stage.is_before_set_up().then(|| "as it was before your last change".into());
-        let stuck = balance.sticking.map(|_| "they stick together".into());
-        let notes = [is_old, against, stuck, balance.convention().map(String::from)];
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            out.offer(
-                ui.small_button(icons::X)
-                    .on_hover_text("Close")
-                    .clicked()
-                    .then_some(Time::LeaveImpact),
-            );
-            if count > 1 {
-                let next =
-                    ui.small_button(format!("{} of {count} {}", place + 1, icons::CARET_RIGHT));
-                let next = next.on_hover_text("The next impact of this moment");
-                out.offer(next.clicked().then_some(Look::Impact(place + 1)));
-            }
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let notes: Vec<String> = notes.into_iter().flatten().collect();
-                ui.add(
-                    egui::Label::new(RichText::new(notes.join("; ")).size(TEXT).weak()).truncate(),
-                );
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            ui.vertical(|ui| {
+                if widths[0] - GAP > room {
+                    egui::ScrollArea::horizontal().show(ui, |ui| motion.show(ui));
+                } else {
+                    motion.show(ui);
+                }
+                energy.iter().filter(|_| !energy_fits).for_each(|energy| show_energy(ui, energy));
             });
+            energy.iter().filter(|_| energy_fits).for_each(|energy| show_energy(ui, energy));
+            if all_fit {
+                ui.vertical(|ui| formula(ui, *stage, impact, balance, ["\n", "\n"]));
+            }
         });
-    });
-}
-
-/// How long a soft hit lasted, and how hard it pressed.
-fn softness(ui: &mut Ui, stage: Stage, impact: &Impact, out: &mut Commands) {
-    let Some((duration, peak)) = impact.duration().zip(impact.peak_force()) else { return };
-    ui.add_space(2.0);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        for text in [
-            format!("duration Δt = {}", prefixed(duration, "s")),
-            format!("mean force j/Δt = {}", prefixed(impact.impulse / duration, "N")),
-            format!("peak force {}", prefixed(peak, "N")),
-        ] {
-            ui.label(RichText::new(text).font(fonts::bold(TEXT)).color(stage.theme.impulse));
+        if !all_fit {
+            formula(ui, *stage, impact, balance, [",  ", " "]);
         }
-        let is_plotted = stage.view.shows(Aid::ForcePlot) && stage.view.tab == Tab::Plots;
-        let link = (!is_plotted).then(|| ui.link(RichText::new("plot the force").size(TEXT)));
-        out.offer(link.filter(|link| link.clicked()).map(|_| Look::Aid(Aid::ForcePlot, true)));
-    });
+        ui.label(RichText::new(SYMBOLS).small().weak());
+    }
 }
 
 /// `between` parts the normal from the speed, and the steps of the working.
@@ -192,7 +136,7 @@ fn formula(ui: &mut Ui, stage: Stage, impact: &Impact, balance: &Balance, betwee
         let cause = if balance.sticking.is_some() { "sticking" } else { "friction" };
         result += &format!("{}{cause}: {} N·s across n", between[0], number(friction.abs()));
     }
-    let result = RichText::new(result).font(fonts::bold(TEXT)).color(stage.theme.impulse);
+    let result = RichText::new(result).font(fonts::bold(TEXT)).color(stage.theme.text);
     ui.label(result).on_hover_text(ABOUT_THE_IMPULSE);
 }
 
@@ -210,20 +154,17 @@ fn paths(balance: &Balance, moment: usize) -> Option<String> {
 
 fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     let (bodies, theme) = (impact.bodies()[0], stage.theme);
-    let indices = [Some(impact.first), impact.second.index()].into_iter().enumerate();
-    let moving: Vec<(usize, usize)> = indices
-        .filter_map(|(side, index)| Some((side, index.filter(|_| bodies[side].moves())?)))
-        .collect();
+    let moving = moving(impact);
     let mut table = headed("impact motion", stage, &["", ""]);
     for &(side, index) in &moving {
-        let (name, colours) = (shortened(&stage.name(index), LONGEST_NAME), [theme.side(side); 2]);
+        let (name, colours) = (shortened(&stage.name(index), LONGEST_NAME), [stage.tint(index); 2]);
         let label = format!("{name}, {} kg", number(bodies[side].inverse_mass.recip()));
         let velocities = balance.velocities[side].map(|velocity| balance.spell(velocity, DIGITS));
         table.row(&[&label, ["v₁, m/s", "v₂, m/s"][side]], velocities, colours);
         if balance.turns(side) {
             let label = format!("I = {} kg·m²", number(bodies[side].inverse_inertia.recip()));
             let spins = balance.spins[side].map(|spin| signed(spin, DIGITS));
-            table.row(&[&label, ["ω₁, °/s", "ω₂, °/s"][side]], spins, colours);
+            table.row(&[&label, ["ω₁, rad/s", "ω₂, rad/s"][side]], spins, colours);
         }
     }
     let (spell, plain) = (|p: DVec2| balance.spell(p, DIGITS), [theme.muted, theme.text]);
@@ -237,6 +178,15 @@ fn motion_table(stage: Stage, impact: &Impact, balance: &Balance) -> Table {
     for (label, part) in [(fixed, balance.momentum_to_fixed), ("passed on", passed_on)] {
         if let Some(part) = part {
             table.row(&[label, "kg·m/s"], [String::new(), spell(part)], plain);
+        }
+    }
+    if let Some(angular) = &balance.angular {
+        let signed = |value| signed(value, DIGITS);
+        table.row(&["angular momentum", "kg·m²/s"], angular.total().map(signed), plain);
+        if angular.elsewhere != 0.0 {
+            let to_fixed = balance.momentum_to_fixed.is_some() && passed_on.is_none();
+            let label = if to_fixed { fixed } else { "passed on" };
+            table.row(&[label, "kg·m²/s"], [String::new(), signed(angular.elsewhere)], plain);
         }
     }
     if energy_parts(balance).len() == 1 {

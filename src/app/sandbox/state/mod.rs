@@ -1,5 +1,8 @@
 //! A sandbox's document, playback and view, and the one place where commands change them.
 
+mod close_up;
+mod looking;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,10 +13,11 @@ use super::editing::{self, Additions, Editor};
 use super::parts::{self, PartChange};
 use super::playback::Playback;
 use super::rules::{Moment, Rules};
-use super::selection::{id_at, id_of};
+use super::selection::id_of;
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
-use super::view::{Scales, Tab, Tool, ToolChange, View, everything};
+use super::tips::Deed;
+use super::view::{Scales, Tab, Tool, View};
 use crate::app::platform::Instant;
 use crate::app::ui::Theme;
 use crate::app::worker::Worker;
@@ -34,10 +38,23 @@ pub struct State {
     sight: Sight,
     /// Whether the sight is of the frame before the world's.
     sight_lags: bool,
+    /// Whether to fly in to the selected pair once time has got to where it is going.
+    awaits_close_up: bool,
     additions: Additions,
     /// Writes the text for the clipboard.
     copier: Worker<String>,
     pub requests: Vec<Request>,
+}
+
+/// Whether the welcome scene's tips invite this: dragging bodies about, and dropping new ones in.
+fn is_invited(command: &Command) -> bool {
+    match command {
+        Command::Hand(_) => true,
+        Command::Build(Build::Draw(body)) => {
+            matches!(Tool::of(body.shape()), Tool::Circle | Tool::Rect)
+        }
+        _ => false,
+    }
 }
 
 impl State {
@@ -61,6 +78,7 @@ impl State {
             rules: Rules::Free,
             sight: Sight::default(),
             sight_lags: false,
+            awaits_close_up: false,
             additions: Additions::default(),
             copier: Worker::default(),
             requests: Vec::new(),
@@ -93,7 +111,7 @@ impl State {
         if !self.sight.is_fresh {
             self.gather();
         }
-        self.sight.classify(self.playback.has_budget);
+        self.sight.classify(self.playback.world(), self.playback.has_budget);
     }
 
     /// Whether something is under way that the next frame will show more of.
@@ -115,7 +133,7 @@ impl State {
     }
 
     fn gather(&mut self) {
-        let epsilon = self.document.start.settings.epsilon;
+        let epsilon = self.view.trial_epsilon.unwrap_or(self.document.start.settings.epsilon);
         self.sight.gather(&self.playback, &self.view.selection, epsilon);
         self.sight_lags = false;
         let mut watched = self.sight.measured.clone();
@@ -154,6 +172,9 @@ impl State {
         let may_lag = may_lag && self.playback.is_playing() && self.world().count() == count;
         self.sight.is_fresh &= may_lag || !self.sight_lags;
         self.requests.extend(self.playback.take_news().map(|news| Request::News(news.into())));
+        if self.awaits_close_up && !self.playback.is_busy() {
+            self.fly_in();
+        }
     }
 
     /// Adds the bodies that have found room, and hands over text that has been copied.
@@ -174,7 +195,8 @@ impl State {
 
     /// Takes a newer text of the scene's file.
     pub fn reload(&mut self, scene: Scene) {
-        self.run(Hand::Release(glam::DVec2::ZERO));
+        let outcome = editing::hand(&mut self.editor(), Hand::Release(glam::DVec2::ZERO));
+        self.report(outcome);
         self.additions = Additions::default();
         let old = self.document.start.clone();
         self.editor().reload(scene);
@@ -201,6 +223,9 @@ impl State {
     pub fn run_regardless(&mut self, command: impl Into<Command>) {
         let command = command.into();
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
+        let deed = Deed::of(&command, self.playback.is_playing());
+        let is_only_play = self.document.start.is_only_played_with && is_invited(&command);
+        self.awaits_close_up &= matches!(command, Command::Look(_));
         let outcome = match command {
             Command::Build(build) => self.build(build),
             Command::Hand(hand) => {
@@ -212,6 +237,8 @@ impl State {
             Command::Ask(request) => Ok(Some(request)),
             Command::Refuse(refusal) => Err(refusal),
         };
+        self.view.tips.deeds.extend(deed.filter(|_| outcome.is_ok()));
+        self.document.start.is_only_played_with |= is_only_play;
         self.report(outcome);
         if may_start_work {
             self.take_finished_work(PATIENCE);
@@ -226,7 +253,8 @@ impl State {
     fn build(&mut self, build: Build) -> Result<Option<Request>, Refusal> {
         self.sight.is_fresh = false;
         editing::let_go(&mut self.editor())?;
-        let (draws, epsilon) = (matches!(build, Build::Draw(_)), self.sight.epsilon());
+        let (draws, resets) = (matches!(build, Build::Draw(_)), matches!(build, Build::Reset));
+        let epsilon = self.document.start.settings.epsilon;
         let attaches = matches!(build, Build::Attach(_));
         // An arrow that is being dragged must keep its scale, or it would run from the pointer.
         let keeps_scales = matches!(
@@ -253,12 +281,13 @@ impl State {
         if !keeps_scales {
             self.view.scales = Scales::of(start, self.view.region);
         }
-        if start.settings.epsilon != epsilon && self.view.rig.is_close_up() {
-            self.look();
-            let epsilon = self.sight.epsilon().get();
-            if let Some(contact) = self.sight.contact {
-                self.view.rig.follow_band(contact.close_up(epsilon).1, contact.deciding.gap.abs());
-            }
+        if resets || start.settings.epsilon != epsilon {
+            self.view.trial_epsilon = None;
+        }
+        if resets {
+            self.bring_the_start_into_view();
+        } else if start.settings.epsilon != epsilon {
+            self.follow_band();
         }
         Ok(request)
     }
@@ -287,77 +316,12 @@ impl State {
             Time::Faster(faster) => playback.change_speed(faster),
             Time::PauseOnImpact(pauses) => playback.pause_on_impact = pauses,
             Time::LeaveImpact => playback.leave_impact(),
-            Time::Compare(solver) => playback.compare(solver),
+            Time::Compare(solver) => {
+                playback.compare(solver);
+                self.view.is_dock_open |= solver.is_some();
+            }
         }
         Ok(())
-    }
-
-    fn change_view(&mut self, look: Look) -> Result<Option<Request>, Refusal> {
-        let (view, world) = (&mut self.view, self.playback.world());
-        let selects = matches!(
-            look,
-            Look::Select(_)
-                | Look::SelectPart(_)
-                | Look::SelectAll
-                | Look::Toggle(_)
-                | Look::Cycle(_)
-                | Look::Partner(_)
-                | Look::Tool(_)
-        );
-        match look {
-            Look::Select(ids) => view.selection.set(ids),
-            Look::SelectPart(id) => {
-                view.selection.set_part(Some(id));
-                view.tab = Tab::Selection;
-            }
-            Look::SelectAll => {
-                view.selection.set(world.initial_bodies().iter().map(id_of).collect());
-                view.tools.active = Tool::Select;
-            }
-            Look::Toggle(id) => view.selection.toggle(id),
-            Look::Cycle(by) => view.selection.cycle(world, by),
-            Look::Partner(partner) => view.selection.partner = partner,
-            Look::Copy => self.copy(),
-            Look::PasteAt(point) => {
-                view.paste_at = Some(point);
-                return Ok(Some(Request::Paste));
-            }
-            Look::Tool(tool) => {
-                view.tools.active = tool;
-                // The inspector then shows the tool's own settings.
-                if tool != Tool::Select {
-                    (view.selection, view.tab) = (Default::default(), Tab::Selection);
-                }
-            }
-            Look::SetTool(change) => {
-                view.tools.change(change.clone(), &view.rig.camera)?;
-                if let ToolChange::Body(change) = change {
-                    self.reveal_colour(&change);
-                }
-            }
-            Look::Snap(snapping) => view.snapping = snapping,
-            Look::Aid(aid, on) => {
-                view.show(aid, on);
-                view.tab = if on && aid.is_in_a_panel() { Tab::Plots } else { view.tab };
-            }
-            Look::Lay(instrument, points) => view.instruments[instrument as usize] = points,
-            Look::Shade(shading) => view.shading = shading,
-            Look::Tab(tab) => view.tab = tab,
-            Look::Tip(tip) => view.tip = tip,
-            Look::Impact(impact) => view.impact = impact,
-            Look::Pan(by) => view.rig.take_over().pan(by),
-            Look::Zoom(factor, anchor) => view.rig.take_over().zoom(factor, anchor),
-            Look::Fit => view.rig.fit(everything(world)),
-            Look::CloseUp if view.rig.is_close_up() => view.rig.fly_back(),
-            Look::CloseUp => return Ok(self.close_up()),
-        }
-        if selects {
-            self.sight.is_fresh = false;
-            if self.view.tab == Tab::World && !self.view.selection.ids().is_empty() {
-                self.view.tab = Tab::Selection;
-            }
-        }
-        Ok(None)
     }
 
     fn copy(&mut self) {
@@ -367,31 +331,5 @@ impl State {
             let mechanism = parts::among(self.world(), &selected);
             self.copier.start(move |_| bodies_as_text(&bodies, &mechanism));
         }
-    }
-
-    /// Stops time, and flies to the impact on show, the selected pair, or the closest pair.
-    fn close_up(&mut self) -> Option<Request> {
-        let impact = self.playback.impact_on_show(self.view.impact).copied();
-        self.run(Time::Play(false));
-        self.look();
-        let subject = match impact {
-            Some(impact) => Some((impact.first, impact.second.index())),
-            None if self.sight.contact.is_some() => None,
-            None => self.sight.nearest_to_touching().map(|first| (first, None)),
-        };
-        if let Some((first, second)) = subject {
-            let id = |index| id_at(self.playback.world(), index);
-            let (first, second) = (id(first), second.map(id));
-            self.run(Look::Select(vec![first]));
-            self.run(Look::Partner(second));
-            self.look();
-        }
-        let Some(contact) = self.sight.contact else {
-            return Some(Request::News("There is no pair to look at.".into()));
-        };
-        let (point, band) = contact.close_up(self.sight.epsilon().get());
-        (self.view.tab, self.view.tools.active) = (Tab::Selection, Tool::Select);
-        self.view.rig.close_up(point, band);
-        None
     }
 }
