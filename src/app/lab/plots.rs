@@ -73,7 +73,8 @@ impl Sampled {
     pub fn show(&self, ui: &mut Ui, theme: &Theme) {
         let (Rates { misses, false_hits }, [wanted, unwanted]) = (self.here, &self.labels);
         let how = format!("Of {TRIALS} random pairs of this size at this distance");
-        ui.horizontal_wrapped(|ui| {
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
             for (text, colour) in [
                 (
                     format!(

@@ -67,10 +67,10 @@ fn follow_the_tips(mut bench: Bench, by_touch: bool, wait: f64) {
     press(&mut bench, Key::E, "ε");
     bench.idle(2.0);
     assert_eq!(relation(&mut bench), Relation::Touching);
-    let field = bench.find("1e-4 m").unwrap();
+    let field = bench.texts.iter().find(|(text, _)| text == "1e-4 m").unwrap().1;
     let [from, to] = [230.0, 150.0].map(|right| field.left_center() + vec2(right, 0.0));
     bench.drag_on_screen(from, to, NONE, 0.1);
-    assert_eq!(relation(&mut bench), Relation::Separate, "{:?}", bench.texts);
+    assert_eq!(relation(&mut bench), Relation::Separate);
 
     press(&mut bench, Key::C, icons::CIRCLE);
     let place = empty_place(&mut bench);

@@ -152,7 +152,7 @@ impl Dialog {
     fn places(&mut self, ui: &mut Ui, folder: &mut PathBuf) {
         let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
-            if ui.button(icons::ARROW_UP).on_hover_text("The folder above").clicked() {
+            if widgets::icon_button(ui, icons::ARROW_UP, false, "The folder above").clicked() {
                 chosen = folder.parent().map(Path::to_owned);
             }
             let home = files::home().map(|home| ("Home".into(), home));

@@ -138,7 +138,10 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)
         ui.spacing_mut().item_spacing.x = 2.0;
         let mut chosen = None;
         for &(option, label) in options {
-            if ui.selectable_label(option == current, label).clicked() && option != current {
+            let button = Button::selectable(option == current, label);
+            if ui.add(button.min_size(vec2(row_height(ui, 0.0), 0.0))).clicked()
+                && option != current
+            {
                 chosen = Some(option);
             }
         }

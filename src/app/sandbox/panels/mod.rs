@@ -65,7 +65,8 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     if view.shows_dock() && screen == Screen::Large {
         let room = ui.available_height();
         let height = (room * DOCK_SHARE).clamp(DOCK_HEIGHTS[0], DOCK_HEIGHTS[1]).round();
-        let panel = Panel::bottom("dock").resizable(true).default_size(height);
+        // A height that was dragged out lasts until the window changes its own.
+        let panel = Panel::bottom(("dock", room as u32)).resizable(true).default_size(height);
         let panel = panel.size_range(120.0..=(room * 0.7).max(height));
         panel.frame(tight).show(ui, |ui| dock::show(ui, stage, out));
     }
