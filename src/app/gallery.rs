@@ -9,7 +9,7 @@ use crate::scene::catalogue::{BuiltIn, SCENES};
 
 /// Points.
 const WIDEST: f32 = 1190.0;
-const NARROWEST_CARD: f32 = 150.0;
+const NARROWEST_CARD: f32 = 145.0;
 const MOST_COLUMNS: f32 = 5.0;
 const GAP: f32 = 10.0;
 /// A picture's height as a share of its width, and the points under it for words.

@@ -72,19 +72,15 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
             question.show(ui, |ui| paragraphs(ui, &classroom.wording.text, TEXT_SIZE, theme));
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 step::show(ui, classroom, theme, &mut out);
-                let plots = classroom.sandbox.crowded_out_plots(ui, theme);
-                out.extend(plots.0.into_iter().map(Wish::Sandbox));
             });
         });
     };
     let panel = match crate::app::ui::Screen::of(ui.ctx()) {
         screen @ crate::app::ui::Screen::Upright => {
-            // It gives way to an impact's card.
-            screen.sheet(
-                ui,
-                "lesson",
-                if classroom.sandbox.shows_an_impact() { 0.34 } else { 0.48 },
-            )
+            // It gives way to an impact's card, and to a table or a plot.
+            let sandbox = &classroom.sandbox;
+            let is_shared = sandbox.shows_an_impact() || sandbox.state.view.shows_dock();
+            screen.sheet(ui, "lesson", if is_shared { 0.4 } else { 0.5 })
         }
         _ => Panel::left("lesson").resizable(false).exact_size(width),
     };

@@ -38,8 +38,7 @@ impl Sandbox {
         if ui.input(|input| input.pointer.any_pressed()) && !self.pointer.is_in_a_gesture() {
             self.state.document.undo.end_gesture();
         }
-        let view = &mut self.state.view;
-        (view.screen, view.is_touched) = (Screen::of(ui.ctx()), is_touched(ui.ctx()));
+        self.state.view.suit(Screen::of(ui.ctx()), is_touched(ui.ctx()));
         let mut commands = Commands::default();
         take_paste(ui, &mut commands);
         let stage = self.state.stage(theme, layout);
@@ -53,19 +52,6 @@ impl Sandbox {
         } else if state.wants_frames() {
             ui.ctx().request_repaint_after(state.frame_delay());
         }
-    }
-
-    /// The tables and plots, for a lesson's panel to hold on a screen that has no room for both.
-    pub fn crowded_out_plots(&self, ui: &mut Ui, theme: &Theme) -> Commands {
-        let mut commands = Commands::default();
-        if Screen::of(ui.ctx()).is_small() && self.state.view.is_dock_open {
-            panels::dock_in_a_lesson(
-                ui,
-                self.state.last_stage(theme, Layout::Lesson),
-                &mut commands,
-            );
-        }
-        commands
     }
 
     pub fn shows_an_impact(&self) -> bool {

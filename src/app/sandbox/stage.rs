@@ -30,7 +30,7 @@ pub enum Layout {
     Editing,
     /// The dock, and nothing that edits.
     Watching,
-    /// The same, beside a lesson's panel. On a small screen that panel holds the dock.
+    /// The same, beside a lesson's panel, which leaves a small screen no room for another sheet.
     Lesson,
     /// The scene alone, with no mark of the selection.
     Picture,

@@ -101,7 +101,12 @@ fn every_lesson_opens_on_a_phone_with_a_canvas_and_controls_for_fingers() {
     {
         let mut bench = Student::at(lesson.name, 0).bench.resized(size);
         if bench.app.desk.workspace.sandbox().is_some() {
-            assert!(canvas_share(&mut bench) > 0.35, "{} at {size}", lesson.name);
+            let has_dock = bench.app.desk.workspace.sandbox().unwrap().state.view.shows_dock();
+            assert!(
+                canvas_share(&mut bench) > if has_dock { 0.24 } else { 0.35 },
+                "{} at {size}",
+                lesson.name
+            );
         }
         faults
             .extend(flaws(&bench).into_iter().map(|it| format!("{} at {size}: {it}", lesson.name)));

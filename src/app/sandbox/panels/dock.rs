@@ -91,13 +91,16 @@ pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     });
 }
 
-/// The same, one under another, in a panel that scrolls.
-pub fn in_a_lesson(ui: &mut Ui, stage: Stage, out: &mut Commands) {
-    ui.separator();
-    for (place, pane) in Pane::all(stage).into_iter().enumerate() {
-        ui.push_id(place, |ui| pane.show(ui, stage, PLOT.y + 40.0, out));
-    }
-    switches(ui, stage, out);
+/// The same in a low strip. The panes come first, since a lesson has chosen them.
+pub fn strip(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+    let height = ui.available_height() - 2.0;
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
+        for (place, pane) in Pane::all(stage).into_iter().enumerate() {
+            ui.push_id(place, |ui| pane.show(ui, stage, height, out));
+        }
+        switches(ui, stage, out);
+    });
 }
 
 /// As many panes in each row as fit.

@@ -10,7 +10,7 @@ use crate::app::sandbox::canvas::Covered;
 use crate::app::sandbox::command::{Build, Commands, Look};
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
-use crate::app::sandbox::view::{LEGEND_HEIGHT, Tool};
+use crate::app::sandbox::view::Tool;
 use crate::app::ui::{icons, widgets};
 use crate::lesson::Aid;
 use crate::text::grouped;
@@ -40,16 +40,20 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     };
     let strip =
         theme.card().fill(theme.panel.gamma_multiply(0.92)).inner_margin(Margin::symmetric(10, 2));
-    let buttons = float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
-        view_buttons(ui, stage, out)
-    });
-    if stage.view.shows(Aid::Legend) {
-        float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
-            legend::relations(ui, stage, rect.width() - buttons.width())
+    // On a small screen, an impact's card and its bodies need all the room.
+    let mut clear = rect;
+    if !(stage.is_small() && stage.impact().is_some()) {
+        let frame = strip.inner_margin(1);
+        let buttons = float("view buttons", Align2::RIGHT_TOP, 0.0, frame, &mut |ui| {
+            view_buttons(ui, stage, out)
         });
+        if stage.view.shows(Aid::Legend) {
+            float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
+                legend::relations(ui, stage, rect.width() - buttons.width())
+            });
+        }
+        clear.min.y += buttons.height() + 2.0;
     }
-
-    let mut clear = rect.with_min_y(rect.top() + LEGEND_HEIGHT.max(buttons.height()));
     if let Some(hit) = stage.impact() {
         let frame = theme.card().inner_margin(Margin::symmetric(12, 5));
         let room = vec2(rect.width(), clear.height() * CARD_SHARE) - frame.total_margin().sum();
@@ -63,7 +67,7 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     let (notes, offers) = (notes(stage), offers(stage));
     if !notes.is_empty() || !offers.is_empty() {
         let frame = strip.inner_margin(Margin::symmetric(10, 6));
-        float("notes", Align2::LEFT_TOP, clear.top() - rect.top() + 6.0, frame, &mut |ui| {
+        float("notes", Align2::LEFT_TOP, clear.top() - rect.top() + 4.0, frame, &mut |ui| {
             let room = rect.width() - frame.total_margin().sum().x;
             let say = |ui: &mut Ui, text: &str, room: f32| {
                 let font = egui::FontId::proportional(13.0);

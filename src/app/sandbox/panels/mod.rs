@@ -39,7 +39,6 @@ mod world;
 
 use egui::{Margin, Panel, Ui};
 
-pub use dock::in_a_lesson as dock_in_a_lesson;
 pub use menus::context_menu;
 pub use plot::picture as plot_picture;
 
@@ -52,6 +51,8 @@ const DOCK_SHARE: f32 = 0.38;
 const DOCK_HEIGHTS: [f32; 2] = [200.0, 340.0];
 /// The share of an upright screen's canvas that a sheet takes.
 const SHEET_SHARE: f32 = 0.5;
+/// The share of a small screen's canvas that a lesson's table or plot takes.
+const LESSON_DOCK_SHARE: f32 = 0.44;
 
 /// `hint` is for the status line.
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
@@ -83,5 +84,8 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
         sheet.frame(tight).show(ui, |ui| inspector::show(ui, stage, out));
     } else if screen.is_small() && view.is_dock_open && stage.layout != Layout::Lesson {
         sheet.frame(tight).show(ui, |ui| dock::show(ui, stage, out));
+    } else if screen.is_small() && view.is_dock_open && stage.impact().is_none() {
+        let strip = Screen::Upright.sheet(ui, "lesson dock", LESSON_DOCK_SHARE);
+        strip.frame(tight).show(ui, |ui| dock::strip(ui, stage, out));
     }
 }

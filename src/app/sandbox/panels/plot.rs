@@ -8,14 +8,14 @@ use egui_plot::{
 use crate::app::sandbox::charts::{Chart, Look, Series};
 use crate::app::sandbox::command::{Commands, Request, Time};
 use crate::app::sandbox::numbers::{prefixed, short};
-use crate::app::sandbox::stage::Stage;
+use crate::app::sandbox::stage::{self, Stage};
 use crate::app::ui::{Theme, fonts, icons, widgets};
 use crate::geometry::Relation;
 use crate::text::brief;
 
 /// Points: the room that a tick's label needs along each axis, and the least height of a graph.
 const TICK_ROOM: [f32; 2] = [60.0, 26.0];
-const LOWEST: f32 = 96.0;
+const LOWEST: f32 = 88.0;
 
 /// A plot that is `height` points high, with its heading and its key.
 pub fn show(ui: &mut Ui, stage: Stage, chart: Chart, height: f32, out: &mut Commands) {
@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, stage: Stage, chart: Chart, height: f32, out: &mut Comm
     ui.spacing_mut().interact_size.y = 20.0;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if chart.lack.is_none() {
+            // The strip of a lesson on a phone has no room for the button.
+            if chart.lack.is_none() && !(stage.is_small() && stage.layout == stage::Layout::Lesson)
+            {
                 save_menu(ui, &chart, out);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

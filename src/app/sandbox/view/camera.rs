@@ -16,12 +16,16 @@ const GRID: f32 = 55.0;
 /// Points kept clear when fitting: around the scene, and above it for the legend.
 const FIT_MARGIN: f32 = 20.0;
 pub const LEGEND_HEIGHT: f32 = 34.0;
+/// The most of a small canvas that the margin takes at each side.
+const FIT_MARGIN_SHARE: f32 = 0.035;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
     pub rect: Rect,
     pub centre: DVec2,
     pub scale: f64,
+    /// The points at the top that a fitted scene keeps clear of.
+    pub headroom: f32,
     /// What to keep in view as the canvas changes size, until someone pans or zooms.
     fitted: Option<Aabb>,
 }
@@ -32,8 +36,13 @@ pub fn flipped(v: DVec2) -> Vec2 {
 
 impl Camera {
     pub fn fitting(region: Aabb) -> Self {
-        let mut camera =
-            Self { rect: Rect::NOTHING, centre: DVec2::ZERO, scale: 1.0, fitted: Some(region) };
+        let mut camera = Self {
+            rect: Rect::NOTHING,
+            centre: DVec2::ZERO,
+            scale: 1.0,
+            headroom: LEGEND_HEIGHT,
+            fitted: Some(region),
+        };
         camera.resize(Rect::from_min_size(Pos2::ZERO, vec2(900.0, 700.0)));
         camera
     }
@@ -46,12 +55,13 @@ impl Camera {
     pub fn resize(&mut self, rect: Rect) {
         self.rect = rect;
         if let Some(region) = self.fitted {
-            let room = (rect.size() - vec2(0.0, LEGEND_HEIGHT) - Vec2::splat(2.0 * FIT_MARGIN))
+            let margin = FIT_MARGIN.min(rect.size().min_elem() * FIT_MARGIN_SHARE);
+            let room = (rect.size() - vec2(0.0, self.headroom) - Vec2::splat(2.0 * margin))
                 .max(Vec2::splat(10.0));
             self.scale = (DVec2::new(room.x.into(), room.y.into()) / region.size())
                 .min_element()
                 .clamp(LEAST_SCALE, MOST_SCALE);
-            self.centre = region.centre() + DVec2::Y * self.length(LEGEND_HEIGHT / 2.0);
+            self.centre = region.centre() + DVec2::Y * self.length(self.headroom / 2.0);
         }
     }
 

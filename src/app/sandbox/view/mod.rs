@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 
-pub use camera::{Camera, HUGE, LEGEND_HEIGHT, flipped};
+pub use camera::{Camera, HUGE, flipped};
 pub use instruments::Instrument;
 pub use tools::{Tool, ToolChange};
 
@@ -17,7 +17,7 @@ use super::document::Start;
 use super::parts::impulse_of;
 use super::selection::Selection;
 use super::tips::Progress;
-use crate::app::ui::Screen;
+use crate::app::ui::{FINGER, Screen};
 use crate::geometry::{Aabb, Epsilon};
 use crate::lesson::Aid;
 use crate::scene::Shading;
@@ -217,6 +217,16 @@ impl View {
 
     pub fn shows(&self, aid: Aid) -> bool {
         self.aids.contains(&aid)
+    }
+
+    /// Takes note of the screen, and of what that makes the legend cover.
+    pub fn suit(&mut self, screen: Screen, is_touched: bool) {
+        (self.screen, self.is_touched) = (screen, is_touched);
+        self.rig.camera.headroom = match screen.is_small() {
+            true if self.shows(Aid::Legend) => FINGER + 6.0,
+            true => FINGER / 2.0,
+            false => camera::LEGEND_HEIGHT,
+        };
     }
 
     pub fn shows_dock(&self) -> bool {
