@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Align2, FontId, Pos2, Rect, Stroke, TextFormat, Vec2, vec2};
 use glam::DVec2;
 
-use super::pen::{Pen, arrow};
+use super::pen::Pen;
 use crate::app::sandbox::balance::Balance;
 use crate::app::sandbox::numbers::{short, signed};
 use crate::app::sandbox::stage::Stage;
@@ -89,7 +89,7 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
             ([from - beside, from - beside + after], Stroke::new(3.0, colour)),
         ];
         for ([tail, tip], stroke) in arrows {
-            arrow(pen.painter, tail, tip, stroke);
+            pen.edged_arrow([tail, tip], stroke);
             (0..=8).for_each(|k| {
                 pen.keep_off(Rect::from_center_size(
                     tail.lerp(tip, k as f32 / 8.0),

@@ -41,12 +41,17 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
 impl Pen<'_> {
     pub fn arrow(&self, from: DVec2, vector: DVec2, colour: Color32) {
         let from = self.camera.to_screen(from);
-        arrow(
-            self.painter,
-            from,
-            from + self.camera.screen_vector(vector),
+        self.edged_arrow(
+            [from, from + self.camera.screen_vector(vector)],
             Stroke::new(2.0, colour),
         );
+    }
+
+    /// An arrow on the screen, with an edge that shows it on a body of its own colour.
+    pub fn edged_arrow(&self, [from, to]: [Pos2; 2], stroke: Stroke) {
+        let edge = Stroke::new(stroke.width + 1.6, self.theme.canvas.gamma_multiply(0.7));
+        arrow(self.painter, from, to + (to - from).normalized() * 2.0, edge);
+        arrow(self.painter, from, to, stroke);
     }
 
     pub fn line(&self, from: DVec2, to: DVec2, stroke: impl Into<Stroke>) {

@@ -40,13 +40,12 @@ pub fn show(ui: &Ui, stage: Stage, out: &mut Commands) -> Covered {
     };
     let strip =
         theme.card().fill(theme.panel.gamma_multiply(0.92)).inner_margin(Margin::symmetric(10, 2));
+    let buttons = float("view buttons", Align2::RIGHT_TOP, 0.0, strip.inner_margin(1), &mut |ui| {
+        view_buttons(ui, stage, out)
+    });
     // On a small screen, an impact's card and its bodies need all the room.
     let mut clear = rect;
     if !(stage.is_small() && stage.impact().is_some()) {
-        let frame = strip.inner_margin(1);
-        let buttons = float("view buttons", Align2::RIGHT_TOP, 0.0, frame, &mut |ui| {
-            view_buttons(ui, stage, out)
-        });
         if stage.view.shows(Aid::Legend) {
             float("legend", Align2::LEFT_TOP, 0.0, strip, &mut |ui| {
                 legend::relations(ui, stage, rect.width() - buttons.width())
