@@ -2,11 +2,20 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
+use glam::DVec2;
 
 use super::query::{CLEAR_FACTOR, CLEAR_FLOOR, relate_near};
-use super::{Classification, CompactFigure, Epsilon, Figure, Relation};
+use super::{Classification, CompactFigure, Epsilon, Figure, Inner, Relation};
 
 const LANES: usize = 8;
+
+/// The distance d of two circles' centres is certainly on one side of a bound, such as
+/// r₁ + r₂ − ε, when it is computed to be past that by `MARGIN` times r₁ + r₂ + ε, plus
+/// `MARGIN_FLOOR`. With u = 2⁻⁵³, the bound is off by at most 3u of that sum, and comparing the
+/// squares adds 3u. The floor covers squares that underflow. After an overflow nothing is certain,
+/// since a d² that is infinite is below no bound.
+const MARGIN: f64 = 8.0 * f64::EPSILON;
+const MARGIN_FLOOR: f64 = 1e-150;
 
 /// The positions and outer radii of eight figures, one array a field.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +24,13 @@ struct Block {
     x: [f64; LANES],
     y: [f64; LANES],
     radius: [f64; LANES],
+}
+
+/// Which members of a block are not circles, one bit each, and how many such come before it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Others {
+    lanes: u8,
+    before: usize,
 }
 
 /// A list of figures, laid out so that eight pairs are tested at a time.
@@ -39,37 +55,64 @@ struct Block {
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     blocks: Vec<Block>,
+    others: Vec<Others>,
+    /// The members that are not circles. A circle is wholly in its block.
     figures: Vec<CompactFigure>,
+    len: usize,
 }
 
 impl Batch {
     /// Adds a figure at the next index.
     #[inline]
     pub fn push(&mut self, figure: Figure) {
-        self.store(figure.into());
+        match figure.shape().radius() {
+            Some(radius) => self.place(figure.position(), radius),
+            None => self.push_other(figure.into()),
+        }
     }
 
     #[inline]
     pub(crate) fn push_compact(&mut self, figure: &CompactFigure) {
-        self.store(figure.clone());
+        match figure.circle_radius() {
+            Some(radius) => self.place(figure.position, radius),
+            None => self.push_other(figure.clone()),
+        }
+    }
+
+    fn push_other(&mut self, figure: CompactFigure) {
+        let index = self.len;
+        self.place(figure.position, figure.outer_radius());
+        self.others[index / LANES].lanes |= 1 << (index % LANES);
+        self.figures.push(figure);
     }
 
     #[inline]
-    fn store(&mut self, figure: CompactFigure) {
-        let (block, lane) = (self.figures.len() / LANES, self.figures.len() % LANES);
+    fn place(&mut self, position: DVec2, outer_radius: f64) {
+        let (block, lane) = (self.len / LANES, self.len % LANES);
         if lane == 0 {
             self.blocks.push(Block::default());
+            self.others.push(Others { lanes: 0, before: self.figures.len() });
         }
         let block = &mut self.blocks[block];
-        (block.x[lane], block.y[lane]) = figure.position.into();
-        block.radius[lane] = figure.outer_radius();
-        self.figures.push(figure);
+        (block.x[lane], block.y[lane], block.radius[lane]) = (position.x, position.y, outer_radius);
+        self.len += 1;
+    }
+
+    fn get(&self, index: usize) -> Figure {
+        let (block, lane) = (index / LANES, index % LANES);
+        let (Others { lanes, before }, block) = (self.others[block], &self.blocks[block]);
+        if lanes >> lane & 1 == 0 {
+            return Figure::point(DVec2::new(block.x[lane], block.y[lane])).grown(block.radius[lane]);
+        }
+        self.figures[before + (lanes & ((1 << lane) - 1)).count_ones() as usize].expand()
     }
 
     /// Removes every figure, and keeps the memory.
     pub fn clear(&mut self) {
         self.blocks.clear();
+        self.others.clear();
         self.figures.clear();
+        self.len = 0;
     }
 
     /// Relates `figure`, as the first of each pair, to every member. Calls `found`, in order of
@@ -85,7 +128,9 @@ impl Batch {
             y: [figure.position().y; LANES],
             radius: [figure.outer_radius(); LANES],
         };
-        self.sift(std::iter::repeat(&repeated), |_| Some(*figure), epsilon, found);
+        let others = if figure.shape().radius().is_some() { 0 } else { u8::MAX };
+        let firsts = Firsts { len: self.len, others: |_| others, figure: |_| *figure };
+        self.sift(std::iter::repeat(&repeated), firsts, epsilon, found);
     }
 
     /// Relates each member, as the first of a pair, to the member of `seconds` at the same index,
@@ -97,48 +142,114 @@ impl Batch {
         epsilon: Epsilon,
         found: impl FnMut(usize, Classification),
     ) {
-        let first_at = |index| self.figures.get(index).map(CompactFigure::expand);
-        seconds.sift(self.blocks.iter(), first_at, epsilon, found);
+        let others = |block: usize| self.others[block].lanes;
+        let firsts = Firsts { len: self.len, others, figure: |index| self.get(index) };
+        seconds.sift(self.blocks.iter(), firsts, epsilon, found);
     }
 
     fn sift<'a>(
         &self,
-        firsts: impl Iterator<Item = &'a Block>,
-        first_at: impl Fn(usize) -> Option<Figure>,
+        blocks: impl Iterator<Item = &'a Block>,
+        firsts: Firsts<impl Fn(usize) -> u8, impl Fn(usize) -> Figure>,
         epsilon: Epsilon,
         mut found: impl FnMut(usize, Classification),
     ) {
-        let settle = |index| {
-            if let (Some(first), Some(second)) = (first_at(index), self.figures.get(index)) {
-                let answer = relate_near(&first, &second.expand(), epsilon);
+        let len = self.len.min(firsts.len);
+        let settle = |block: usize, verdicts: Verdicts| {
+            let circles = !((firsts.others)(block) | self.others[block].lanes);
+            let in_use = u8::MAX >> (LANES - (len - block * LANES).min(LANES));
+            let (mut near, certain) = (verdicts.near & in_use, verdicts.certain & circles);
+            while near != 0 {
+                let lane = near.trailing_zeros() as usize;
+                let index = block * LANES + lane;
+                near &= near - 1;
+                if certain >> lane & 1 == 1 {
+                    found(index, verdicts.of(lane));
+                    continue;
+                }
+                let answer = relate_near(&(firsts.figure)(index), &self.get(index), epsilon);
                 if answer.relation != Relation::Separate {
                     found(index, answer);
                 }
             }
         };
-        let blocks = firsts.zip(&self.blocks);
+        let blocks = blocks.zip(&self.blocks);
         dispatch!(Level::new(), simd => for_each_near(simd, blocks, epsilon.get(), settle));
     }
 }
 
-/// Calls `settle` with the index of each pair that its outer circles do not prove separate.
+/// The first figure of each pair: how many there are, which of a block are not circles, and each whole.
+struct Firsts<O, F> {
+    len: usize,
+    others: O,
+    figure: F,
+}
+
+/// What floats tell about the outer circles of eight pairs, one bit each.
+#[derive(Clone, Copy)]
+struct Verdicts {
+    /// Not proved separate.
+    near: u8,
+    /// Proved to touch from outside, to overlap, or to lie one in the other.
+    certain: u8,
+    /// Which of those three it is, and which circle is inside.
+    overlapping: u8,
+    contained: u8,
+    first_is_smaller: u8,
+}
+
+impl Verdicts {
+    /// The answer for a pair that is certain. A table takes no branch, which could not be predicted.
+    #[inline(always)]
+    fn of(self, lane: usize) -> Classification {
+        const ANSWERS: [Classification; 4] = [
+            Classification { relation: Relation::Touching, inner: None },
+            Classification { relation: Relation::Overlapping, inner: None },
+            Classification { relation: Relation::Contained, inner: Some(Inner::Second) },
+            Classification { relation: Relation::Contained, inner: Some(Inner::First) },
+        ];
+        let odd = self.overlapping | (self.contained & self.first_is_smaller);
+        ANSWERS[usize::from((self.contained >> lane & 1) << 1 | (odd >> lane & 1))]
+    }
+}
+
+/// Calls `settle` for each block with a pair that its outer circles do not prove separate.
+///
+/// ```text
+/// 0   contained   |r₁−r₂|∓ε   overlapping   r₁+r₂−ε   touching   r₁+r₂+ε   separate   → d
+/// ```
 #[inline(always)]
 fn for_each_near<'a, 'b, S: Simd>(
     simd: S,
     blocks: impl Iterator<Item = (&'a Block, &'b Block)>,
     epsilon: f64,
-    mut settle: impl FnMut(usize),
+    mut settle: impl FnMut(usize, Verdicts),
 ) {
     for (block, (a, b)) in blocks.enumerate() {
         let dx = f64x8::from_slice(simd, &a.x) - f64x8::from_slice(simd, &b.x);
         let dy = f64x8::from_slice(simd, &a.y) - f64x8::from_slice(simd, &b.y);
-        let sum = f64x8::from_slice(simd, &a.radius) + f64x8::from_slice(simd, &b.radius) + epsilon;
-        let clear = (dx * dx + dy * dy).simd_gt(sum * sum * CLEAR_FACTOR + CLEAR_FLOOR);
-        let mut near = !(clear.to_bitmask() as u8);
-        while near != 0 {
-            settle(block * LANES + near.trailing_zeros() as usize);
-            near &= near - 1;
+        let (r1, r2) = (f64x8::from_slice(simd, &a.radius), f64x8::from_slice(simd, &b.radius));
+        let (d2, sum) = (dx * dx + dy * dy, r1 + r2 + epsilon);
+        let near = !(d2.simd_gt(sum * sum * CLEAR_FACTOR + CLEAR_FLOOR).to_bitmask() as u8);
+        if near == 0 {
+            continue;
         }
+        // Each bound is squared with its sign, as d is above any that is negative.
+        let (margin, inner) = (sum * MARGIN + MARGIN_FLOOR, (r1 - r2).abs());
+        let [contained, apart, deep, shallow, close] = [
+            inner - epsilon - margin,
+            inner + epsilon + margin,
+            r1 + r2 - epsilon - margin,
+            r1 + r2 - epsilon + margin,
+            sum - margin,
+        ];
+        let contained = d2.simd_lt(contained * contained.abs()).to_bitmask() as u8;
+        let overlapping = d2.simd_gt(apart * apart) & d2.simd_lt(deep * deep.abs());
+        let touching = d2.simd_gt(shallow * shallow.abs()) & d2.simd_lt(close * close.abs());
+        let overlapping = overlapping.to_bitmask() as u8;
+        let certain = contained | overlapping | touching.to_bitmask() as u8;
+        let first_is_smaller = r1.simd_lt(r2).to_bitmask() as u8;
+        settle(block, Verdicts { near, certain, overlapping, contained, first_is_smaller });
     }
 }
 

@@ -53,6 +53,39 @@ fn the_filter_and_the_batch_agree_with_exact_arithmetic() {
 }
 
 #[test]
+fn lanes_agree_with_exact_arithmetic_on_circles_a_few_floats_from_each_boundary() {
+    let (mut rng, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(3), [0; 4]);
+    for _ in 0..400 {
+        let scale = [1.0, 1.0, 1e-6, 1e-150, 1e-162, 1e-310, 1e154, 1e300][rng.random_range(0..8)];
+        let epsilon = scale * [0.0, 1e-15, 1e-4, 1.5][rng.random_range(0..4)];
+        let pair = |_| {
+            let [r1, r2] = [(); 2].map(|()| scale * rng.random_range(0.0..2.0_f64));
+            let bound = [r1 + r2, (r1 - r2).abs()][rng.random_range(0..2)]
+                + [epsilon, -epsilon][rng.random_range(0..2)];
+            let off = f64::from(rng.random_range(-40..40)) * f64::EPSILON * (r1 + r2) / 2.0;
+            let place = DVec2::from_angle(rng.random_range(0.0..7.0)) * (bound + off);
+            // Some are boxes, so that a block holds both kinds.
+            let second = match rng.random_range(0..5) {
+                0 => Figure::rect(place, DVec2::splat(r2), 0.0),
+                _ => Figure::circle(place, r2),
+            };
+            (Figure::circle(DVec2::ZERO, r1).unwrap(), second.unwrap())
+        };
+        let (firsts, seconds): (Vec<Figure>, Vec<Figure>) = (0..45).map(pair).unzip();
+        let (epsilon, mut found) = (Epsilon::new(epsilon).unwrap(), [Classification::SEPARATE; 43]);
+        // The shorter batch ends within a block.
+        let [a, b] = [&firsts[..43], &seconds].map(|it| Batch::from_iter(it.iter().copied()));
+        a.pairwise(&b, epsilon, |index, answer| found[index] = answer);
+        for ((a, b), found) in firsts.iter().zip(&seconds).zip(found) {
+            let truth = Outline::of(a).relate(&Outline::of(b), &Rational::of(epsilon.get()));
+            assert_eq!(found, truth, "{a:?} {b:?} {epsilon:?}");
+            seen[truth.relation as usize] += 1;
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 1000), "{seen:?}");
+}
+
+#[test]
 fn swapping_a_pair_swaps_only_inner() {
     for (a, b, epsilon) in hard_pairs() {
         let (there, back) = (relate(&a, &b, epsilon), relate(&b, &a, epsilon));
