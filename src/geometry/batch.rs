@@ -102,7 +102,8 @@ impl Batch {
         let (block, lane) = (index / LANES, index % LANES);
         let (Others { lanes, before }, block) = (self.others[block], &self.blocks[block]);
         if lanes >> lane & 1 == 0 {
-            return Figure::point(DVec2::new(block.x[lane], block.y[lane])).grown(block.radius[lane]);
+            return Figure::point(DVec2::new(block.x[lane], block.y[lane]))
+                .grown(block.radius[lane]);
         }
         self.figures[before + (lanes & ((1 << lane) - 1)).count_ones() as usize].expand()
     }
