@@ -51,8 +51,12 @@ fn unsigned(text: &str) -> &str {
 /// The quick test for the commonest form: a sign, digits, and at most one point.
 pub(crate) fn is_plain(text: &str) -> bool {
     let bytes = unsigned(text).as_bytes();
-    let digits = bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
-    digits > 0 && (digits == bytes.len() || (digits + 1 == bytes.len() && bytes.contains(&b'.')))
+    let whole = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match &bytes[whole..] {
+        [] => whole > 0,
+        [b'.', fraction @ ..] => bytes.len() > 1 && fraction.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
 }
 
 impl<'a> Literal<'a> {

@@ -62,7 +62,8 @@ pub(crate) fn read(source: impl Read, limit: u64) -> Result<String, ReadError> {
         return Err(ReadError::TooLarge(limit));
     }
     let (text, is_damaged) = decode(bytes);
-    if let Some(at) = text.find(|c| c == '\0' || (is_damaged && c == char::REPLACEMENT_CHARACTER)) {
+    let damage = is_damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    if let Some(at) = text.find('\0').into_iter().chain(damage).min() {
         return Err(ReadError::NotText(1 + text[..at].matches('\n').count()));
     }
     Ok(if text.starts_with('\u{feff}') { text.trim_start_matches('\u{feff}').into() } else { text })

@@ -8,6 +8,7 @@ mod cells;
 mod decimal;
 pub(crate) mod log;
 mod sheet;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod table;
 
 pub(crate) use decimal::Mark;

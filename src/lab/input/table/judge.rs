@@ -1,25 +1,22 @@
-//! Relates every row of a table, and writes the table out again with the answers.
+//! Takes a table through its reader, and on to the answers.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::MOST_ROWS;
+use super::answers::{Answers, Page};
 use super::header::Header;
 use super::logged::Logged;
-use super::operand::Operand;
 use super::row::RowReader;
-use super::verdict::{Tester, Verdict};
+use super::verdict::Tester;
 use crate::formula::{FormulaError, Precision, Typed};
-use crate::geometry::number::{Exact, Number};
-use crate::geometry::{Classification, Epsilon, gap, relate};
 use crate::lab::input::Mark;
 use crate::lab::input::decimal::Decimals;
 use crate::lab::input::log::{Answer, Digits};
-use crate::lab::{EPS, Origin, Question, Source};
-use crate::text::{full, grouped, spreadsheet_text};
+use crate::lab::{Origin, Question, Source};
+use crate::text::grouped;
 
-/// The columns that hold the answers.
-pub(super) const ADDED: [&str; 6] = ["relation", "inner", "gap", "verdict", "wanted", "flaw"];
+/// Enough to be worth waking a thread for, and few enough to stay in the cache.
+const ROWS_IN_A_PAGE: usize = 2048;
 
 pub(crate) struct Options {
     /// The ε of rows that have none. It also takes the place of a tolerance that is written in the test.
@@ -43,7 +40,7 @@ impl Options {
         self.test.as_ref()?.stated()
     }
 
-    /// How many of the [`ADDED`] columns there are.
+    /// How many columns the answers take.
     fn added(&self) -> usize {
         match self.asks() {
             None => 3 + usize::from(self.test.is_some()),
@@ -102,122 +99,90 @@ pub(crate) struct Tally {
     pub first_line: Option<usize>,
 }
 
-struct Judge<'a, W: Write> {
-    options: &'a Options,
-    reader: RowReader<'a>,
-    output: csv::Writer<W>,
-    summary: Summary,
-}
-
 /// Writes the judged table to `output`. After a fault, what was written is to be thrown away.
 pub(crate) fn classify(
     text: &str,
     options: &Options,
-    output: impl Write,
+    output: impl Write + Send,
 ) -> Result<Summary, Fault> {
-    let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r'));
-    if lines.filter(|line| !line.is_empty()).nth(MOST_ROWS + 1).is_some() {
+    if has_too_many_rows(text.as_bytes()) {
         return Err(format!("has more than the limit of {} rows", grouped(MOST_ROWS as u64)).into());
     }
     if let Some(answers) = &options.log {
         let log = Logged::read(text, answers).map_err(|fault| fault.to_string())?;
-        let mut judge = Judge::new(options, Header::named(log.names()), output)?;
-        let mut decimals = Decimals::new(Some(Mark::Point));
-        for (line, shown, mut stored) in log.rows(options.origin) {
-            let read = judge.reader.read(line, &mut stored, &mut decimals)?;
-            judge.write(line, &shown, read)?;
-        }
-        let summary = judge.finish()?;
-        return Ok(Summary { digits: Some(log.digits), notes: log.notes, ..summary });
-    }
-    let (header, mut sheet) = Header::find(text, options.decimal)?;
-    let (mut judge, mut cells) = (Judge::new(options, header, output)?, Vec::new());
-    while let Some(line) = sheet.next_into(&mut cells)? {
-        let read = judge.reader.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
-            sheet.what_else(&cells).map_or(fault, |what| format!("line {line}: {what}").into())
+        let (mut rows, mut decimals) = (log.rows(options.origin), Decimals::new(Some(Mark::Point)));
+        let judge = Judge::new(options, Header::named(log.names()), output)?;
+        let judge = judge.answer_all(move |reader, page| {
+            let Some((line, shown, mut stored)) = rows.next() else { return Ok(false) };
+            page.rows.push(reader.read(line, &mut stored, &mut decimals)?);
+            page.cells.extend(shown);
+            Ok(true)
         })?;
-        judge.write(line, &cells, read)?;
+        return Ok(Summary { digits: Some(log.digits), notes: log.notes, ..judge.finish()? });
     }
+    let ((header, mut sheet), mut cells) = (Header::find(text, options.decimal)?, Vec::new());
+    let judge = Judge::new(options, header, output)?.answer_all(|reader, page| {
+        let Some(line) = sheet.next_into(&mut cells)? else { return Ok(false) };
+        page.rows.push(reader.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
+            sheet.what_else(&cells).map_or(fault, |what| format!("line {line}: {what}").into())
+        })?);
+        page.cells.append(&mut cells);
+        Ok(true)
+    })?;
     let hint = "say which with --decimal comma or --decimal point";
     sheet.decimals.finish().map_err(|doubt| format!("{doubt}; {hint}"))?;
     judge.finish()
 }
 
-/// A cell that a spreadsheet reads as a number stays one; any other stays text.
-fn harmless(cell: &str) -> Cow<'_, str> {
-    let numeric = || cell.bytes().all(|byte| b"0123456789+-.,eE".contains(&byte));
-    let number = || cell.parse::<f64>().is_ok() || cell.replace(',', ".").parse::<f64>().is_ok();
-    match spreadsheet_text(cell, ',') {
-        Cow::Owned(_) if numeric() && number() => cell.into(),
-        safe => safe,
-    }
+fn has_too_many_rows(text: &[u8]) -> bool {
+    let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    // Counting is far quicker than splitting, and settles it for most files.
+    text.iter().filter(|byte| is_line_end(byte)).count() > MOST_ROWS
+        && text.split(is_line_end).filter(|line| !line.is_empty()).nth(MOST_ROWS + 1).is_some()
 }
 
-impl<'a, W: Write> Judge<'a, W> {
-    /// Writes the header.
+struct Judge<'a, W: Write> {
+    reader: RowReader<'a>,
+    answers: Answers<W>,
+}
+
+impl<'a, W: Write + Send> Judge<'a, W> {
     fn new(options: &'a Options, header: Header, output: W) -> Result<Self, Fault> {
-        let mut output = csv::Writer::from_writer(output);
-        for name in &header.names {
-            output.write_field(&*spreadsheet_text(name, ','))?;
-        }
-        output.write_record(&ADDED[..options.added()])?;
+        let answers = Answers::new(&header, options.added(), output)?;
         let reader = RowReader::new(options, header).map_err(|fault| Fault::Test(fault, None))?;
-        Ok(Self { options, reader, output, summary: Summary::default() })
+        Ok(Self { reader, answers })
     }
 
-    fn finish(mut self) -> Result<Summary, Fault> {
-        self.output.flush().map_err(Fault::Output)?;
-        Ok(Summary { asks: self.reader.tester.map_or(Ok(None), Tester::finish)?, ..self.summary })
-    }
-
-    /// The relation and the gap of the row in hand.
-    fn relate(&self, shapes: &[Operand; 2]) -> (Classification, f64) {
-        let (stored, typed) = (self.reader.inputs.stored[EPS], self.reader.inputs.typed.get(EPS));
-        if let [Operand::Figure(a), Operand::Figure(b)] = shapes {
-            let epsilon = Epsilon::new(stored).expect("a row's ε is checked when it is read");
-            return (relate(a, b, epsilon), gap(a, b));
-        }
-        let epsilon = typed.cloned().unwrap_or_else(|| Exact::of(stored));
-        let [a, b] = shapes.each_ref().map(Operand::outline);
-        (a.relate(&b, &epsilon.into()), a.gap(&b).to_f64())
-    }
-
-    /// Writes the row in hand with its answers, and counts it.
-    fn write(
-        &mut self,
-        line: usize,
-        cells: &[Cow<str>],
-        (shapes, Verdict { said, wanted, flaw }): ([Operand; 2], Verdict),
-    ) -> Result<(), csv::Error> {
-        for (column, cell) in cells.iter().enumerate() {
-            // Vertices have been read as numbers, and must read back so.
-            let is_numbers = self.reader.header.holds_vertices(column);
-            self.output.write_field(&*if is_numbers {
-                Cow::from(&**cell)
-            } else {
-                harmless(cell)
+    /// Answers one page while the next is read. `read_row` adds a row, or says that none is left.
+    fn answer_all<'t>(
+        mut self,
+        mut read_row: impl FnMut(&mut RowReader<'a>, &mut Page<'t>) -> Result<bool, Fault>,
+    ) -> Result<Self, Fault> {
+        let (mut page, mut next) = (Page::default(), Page::default());
+        loop {
+            let mut written = Ok(());
+            let has_more = rayon::in_place_scope(|scope| {
+                if !page.rows.is_empty() {
+                    scope.spawn(|_| written = self.answers.write(&mut page));
+                }
+                while next.rows.len() < ROWS_IN_A_PAGE {
+                    if !read_row(&mut self.reader, &mut next)? {
+                        return Ok(false);
+                    }
+                }
+                Ok::<_, Fault>(true)
             })?;
+            written?;
+            if !has_more {
+                self.answers.write(&mut next)?;
+                return Ok(self);
+            }
+            std::mem::swap(&mut page, &mut next);
         }
-        let (found, gap) = self.relate(&shapes);
-        let word = |it: bool| if it { "true" } else { "false" };
-        let (inner, wanted_word) =
-            (found.inner.map_or("", |it| it.name()), wanted.map_or("", word));
-        let flaw_words = flaw.as_deref().unwrap_or_default();
-        let answers =
-            [found.relation.name(), inner, &full(gap), word(said), wanted_word, flaw_words];
-        self.output.write_record(&answers[..self.options.added()])?;
+    }
 
-        let Summary { relations, misses, false_hits, flaws, least_gap, .. } = &mut self.summary;
-        relations[found.relation as usize] += 1;
-        *least_gap = Some(gap.abs().min(least_gap.unwrap_or(f64::INFINITY)));
-        let tally = match wanted {
-            Some(true) if !said => misses,
-            Some(false) if said => false_hits,
-            _ if flaw.is_some() => flaws,
-            _ => return Ok(()),
-        };
-        tally.count += 1;
-        tally.first_line.get_or_insert(line);
-        Ok(())
+    fn finish(self) -> Result<Summary, Fault> {
+        let summary = self.answers.finish()?;
+        Ok(Summary { asks: self.reader.tester.map_or(Ok(None), Tester::finish)?, ..summary })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::judge::ADDED;
+use super::answers::ADDED;
 use crate::formula::Typed;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::input::log::{self, Answer, Digits, Frame, LogError};

@@ -1,5 +1,6 @@
 //! Relates each pair of a table or of a log, and runs a test on it, for `classify`.
 
+mod answers;
 mod header;
 mod judge;
 mod logged;

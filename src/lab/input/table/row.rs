@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::answers::Row;
 use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
-use super::verdict::{Given, Tester, Verdict};
+use super::verdict::{Given, Tester};
 use super::{Fault, Options};
 use crate::formula::{FormulaError, Literal, Typed};
 use crate::geometry::number::{Exact, Number};
@@ -14,12 +15,12 @@ use crate::text::excerpt;
 
 pub(super) struct RowReader<'a> {
     options: &'a Options,
-    pub header: Header,
+    header: Header,
     /// For rows that have none.
     epsilon: Typed,
     pub tester: Option<Tester<'a>>,
     /// The numbers of the row in hand, in the order of [`INPUTS`] up to ε.
-    pub inputs: Numbers,
+    inputs: Numbers,
     /// The stored coordinates of each of its shapes that has vertices.
     coordinates: [Vec<f64>; 2],
 }
@@ -62,7 +63,7 @@ impl<'a> RowReader<'a> {
         line: usize,
         cells: &mut [Cow<str>],
         decimals: &mut Decimals,
-    ) -> Result<([Operand; 2], Verdict), Fault> {
+    ) -> Result<Row, Fault> {
         let filled = |column: Option<usize>| column.filter(|&at| !cells[at].trim().is_empty());
         let (given, listed) = (self.header.columns.map(filled), self.header.vertices.map(filled));
         // `None` for a shape that is given by its vertices.
@@ -103,7 +104,8 @@ impl<'a> RowReader<'a> {
             shapes: &shapes,
         };
         let verdict = self.tester.as_mut().map(|it| it.judge(&given, &self.header, decimals));
-        Ok((shapes, verdict.transpose()?.unwrap_or_default()))
+        let epsilon = (self.inputs.stored[EPS], self.inputs.typed.get(EPS).cloned());
+        Ok(Row { line, shapes, epsilon, verdict: verdict.transpose()?.unwrap_or_default() })
     }
 
     fn read_inputs(
