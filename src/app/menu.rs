@@ -124,11 +124,14 @@ impl Items<'_> {
         widgets::lasting_menu(&widgets::icon_button(ui, icons::LIST, false, "Menu"), WIDTH, |ui| {
             self.show(ui, &[Action::Gallery, Action::New, Action::Open]);
             self.saving(ui);
-            self.link_or_quit(ui);
-            widgets::fold(ui, "Export", false, |ui| self.export(ui));
-            widgets::fold(ui, "Edit", false, |ui| self.edit(ui));
-            widgets::fold(ui, "View", false, |ui| self.view(ui));
+            let folds: [(_, fn(&mut Self, &mut Ui)); 3] =
+                [("Export", Self::export), ("Edit", Self::edit), ("View", Self::view)];
+            for (title, items) in folds {
+                widgets::fold(ui, title, false, |ui| drop(ui.indent(title, |ui| items(self, ui))));
+            }
             self.help(ui);
+            ui.separator();
+            self.link_or_quit(ui);
         });
     }
 

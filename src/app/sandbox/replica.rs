@@ -31,7 +31,7 @@ impl Replica {
     pub fn of(state: &State) -> Self {
         let mut copy = state.replica();
         copy.playback.has_budget = false;
-        Self { region: Some(state.view.camera().subject()), state: copy, target: None }
+        Self { region: Some(state.view.rig.subject()), state: copy, target: None }
     }
 
     /// A scene at its start, with some overlays on besides its own.

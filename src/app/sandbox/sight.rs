@@ -84,8 +84,15 @@ impl Sight {
         self.gas.get_or_init(|| Gas::of(world))
     }
 
-    /// Takes the figures as they are now, and begins to classify them.
-    pub fn gather(&mut self, playback: &Playback, selection: &Selection, epsilon: Epsilon) {
+    /// Takes the figures as they are now, and begins to classify them. With `keeps_wall`, the
+    /// contact is with a wall, whatever is nearer.
+    pub fn gather(
+        &mut self,
+        playback: &Playback,
+        selection: &Selection,
+        epsilon: Epsilon,
+        keeps_wall: bool,
+    ) {
         let world = playback.world();
         self.settings = world.settings().with_epsilon(epsilon);
         let figures = figures_on_show(playback, Arc::into_inner(std::mem::take(&mut self.figures)));
@@ -114,8 +121,9 @@ impl Sight {
         let with_body = self.pair.map(|pair| Contact::between(&self.figures, pair, epsilon));
         let with_wall =
             single.and_then(|first| Contact::with_walls(&self.figures, first, &self.settings));
-        let is_stronger =
-            |wall: &Contact| with_body.is_none_or(|body| wall.relation > body.relation);
+        let is_stronger = |wall: &Contact| {
+            keeps_wall || with_body.is_none_or(|body| wall.relation > body.relation)
+        };
         self.contact = with_wall.filter(is_stronger).or(with_body);
     }
 

@@ -79,8 +79,8 @@ impl Card {
 
         let moving = self.row(&["moving"]).or(self.row(&["energy", "J"])).unwrap();
         let total = self.row(&["total"]).unwrap_or(moving);
-        let parts =
-            ["spinning", "restitution", "friction", "passed on"].map(|name| self.part(&[name]));
+        let parts = ["spinning", "lost to restitution", "lost to friction", "passed on"]
+            .map(|name| self.part(&[name]));
         let whole = total[0].x + moving[1].x + parts[0][1].x;
         near(total[0], total[1], whole);
         for moment in 0..2 {

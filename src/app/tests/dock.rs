@@ -101,7 +101,9 @@ fn the_pressure_on_each_side_of_a_wall_is_its_own_gas_s_however_the_run_is_repla
     for (found, energy) in first.into_iter().zip([15_000.0, 5_000.0]) {
         assert!((found / (energy / area) - 1.0).abs() < 0.04, "{found} for {}", energy / area);
     }
-    ["P left of wall", "P right of wall"].iter().for_each(|it| bench.assert_shows(it));
+    ["Pressure on wall", "from the left", "from the right"]
+        .iter()
+        .for_each(|it| bench.assert_shows(it));
     bench.run(Time::Seek(5.0));
     assert_eq!(means(&mut bench), first);
     bench.run(Build::Reset);
@@ -118,6 +120,6 @@ fn a_piston_is_held_up_by_the_gas_below_it_and_has_none_above() {
         bench.texts[place + 1].0.split(' ').next().unwrap().parse::<f64>().unwrap()
     };
     // It weighs 78 kg × 1.6 m/s², over 15.86 m.
-    assert!((reading("P below piston") - 7.87).abs() < 1.0, "{}", reading("P below piston"));
-    assert_eq!(reading("P above piston"), 0.0);
+    assert!((reading("from below") - 7.87).abs() < 1.0, "{}", reading("from below"));
+    assert_eq!(reading("from above"), 0.0);
 }

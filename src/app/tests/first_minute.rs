@@ -105,6 +105,35 @@ fn each_welcome_tip_does_what_it_says_on_a_phone() {
 }
 
 #[test]
+fn a_close_up_at_a_wall_stays_with_the_wall_as_epsilon_slides() {
+    let ball = "[[body]]\nshape = \"circle\"\nradius = 1\n";
+    let mut bench = Bench::with_file(&format!(
+        "format = 2\n[world]\nwalls = [-9, -9, 9, 9]\n{ball}position = [0, 0]\nvelocity = [-4, 0]\n\
+         {ball}position = [0, 5]\n"
+    ));
+    for key in [Key::N, Key::E] {
+        bench.key(NONE, key);
+        bench.idle(2.0);
+    }
+    bench.assert_shows("body 1 touches the wall");
+    bench.run(Look::TryEpsilon(crate::geometry::Epsilon::new(1e-6).ok()));
+    bench.idle(0.1);
+    bench.assert_shows("body 1 is clear of the wall");
+}
+
+#[test]
+fn a_body_that_is_dragged_out_nearly_level_with_another_is_level() {
+    for (key, from, to) in [(Key::C, [-2.0, 0.1], [-1.0, 0.1]), (Key::R, [-3.0, -0.9], [-1.0, 1.1])]
+    {
+        let mut bench = Bench::new("empty");
+        bench.key(NONE, key);
+        bench.click([6.0, 0.0], NONE);
+        bench.drag(from, to, NONE, 0.0);
+        assert_eq!(bench.start()[1].position().y, bench.start()[0].position().y);
+    }
+}
+
+#[test]
 fn anything_but_play_in_welcome_is_asked_about_and_so_is_play_s_like_elsewhere() {
     let mut bench = Bench::new("welcome");
     bench.drag([-13.25, 7.75], [-13.0, 9.0], NONE, 0.0);

@@ -4,7 +4,7 @@ use egui::{Key, Pos2, vec2};
 use glam::DVec2;
 
 use super::bench::{Bench, CTRL, NONE};
-use crate::app::sandbox::{Build, Time};
+use crate::app::sandbox::{Build, Look, Time};
 use crate::geometry::Shape;
 use crate::sim::{Body, Kind};
 
@@ -82,4 +82,26 @@ fn a_stroke_goes_on_from_the_end_of_a_track_and_a_slip_draws_nothing() {
     bench.click(on_it.into(), NONE);
     let whole = bench.world().count();
     assert!(whole > count && bench.state().sight().selected.len() == whole);
+}
+
+#[test]
+fn the_menu_takes_the_whole_track_too() {
+    let mut bench = with_a_bowl();
+    bench.key(NONE, Key::V);
+    bench.run(Look::Select(Vec::new()));
+    let (count, on_it) = (bench.world().count(), bench.start()[20].position());
+    let at = bench.on_screen(on_it);
+    bench.click_on_screen(egui::PointerButton::Secondary, at, NONE);
+    assert_eq!(bench.state().sight().selected.len(), count);
+    bench.assert_shows(&format!("Track, {count} pieces"));
+}
+
+#[test]
+fn gravity_is_offered_for_as_long_as_a_marble_hangs_over_a_track() {
+    let mut bench = with_a_bowl();
+    bench.key(NONE, Key::C);
+    bench.click([-4.0, 0.0], NONE);
+    bench.idle(0.1);
+    bench.press("Turn it on");
+    assert!(bench.world().settings().gravity.y < 0.0);
 }

@@ -100,12 +100,18 @@ pub fn draw(pen: &Pen, stage: Stage, impact: &Impact, clear: Rect) {
     }
     pen.dot(impact.point, theme.impulse);
     for (side, index) in moving(impact) {
-        label(pen, stage, impact, &balance, side, index);
+        label(pen, stage, (impact, &balance), (side, index), clear);
     }
 }
 
 /// One block for a body, on its far side from the hit, with a line to the body.
-fn label(pen: &Pen, stage: Stage, impact: &Impact, balance: &Balance, side: usize, index: usize) {
+fn label(
+    pen: &Pen,
+    stage: Stage,
+    (impact, balance): (&Impact, &Balance),
+    (side, index): (usize, usize),
+    clear: Rect,
+) {
     let (colour, figure) = (stage.tint(index), stage.sight.figure(index));
     let mut text = LayoutJob::default();
     let title =
@@ -142,7 +148,11 @@ fn label(pen: &Pen, stage: Stage, impact: &Impact, balance: &Balance, side: usiz
             .into_iter()
             .flat_map(move |distance| ways.iter().map(move |&way| place(way, distance)))
     });
-    let (places, text): (Vec<_>, _) = (places.collect(), pen.painter.layout_job(text));
+    // Where the canvas is too small for any of those, a corner of it will do.
+    let corners = [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM];
+    let corners = corners.map(|corner| (corner.pos_in_rect(&clear.shrink(1.0)), corner));
+    let (places, text): (Vec<_>, _) =
+        (places.chain(corners).collect(), pen.painter.layout_job(text));
     // If it can, the block keeps off the bodies of this moment's other impacts too.
     let kept_clear =
         stage.playback.impacts_on_show().iter().flat_map(|other| figures(stage, other)).collect();

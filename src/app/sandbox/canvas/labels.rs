@@ -4,6 +4,7 @@ use egui::{Align2, FontId, Pos2, vec2};
 
 use super::bodies::DETAILED;
 use super::pen::Pen;
+use crate::app::sandbox::charts;
 use crate::app::sandbox::numbers::short;
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::fonts;
@@ -31,10 +32,14 @@ pub fn draw(pen: &Pen, stage: Stage) {
     let is_measuring = stage.view.is_measuring() || stage.view.shows(Aid::MomentumDiagram);
     let tint =
         |index: usize| (is_measuring && sight.measured.contains(&index)).then(|| stage.tint(index));
+    let is_read = [Aid::Gas, Aid::PressurePlot].into_iter().any(|aid| stage.view.shows(aid));
+    let piston = charts::piston(stage).filter(|_| is_measuring && is_read).map(|it| it.index);
     let has_label = |index: usize| {
         let body = &bodies[index];
-        let has_text =
-            body.name().is_some() || scene.caption(body).is_some() || tint(index).is_some();
+        let has_text = body.name().is_some()
+            || scene.caption(body).is_some()
+            || tint(index).is_some()
+            || piston == Some(index);
         !hit.contains(&Some(index)) && (has_text || (values && body.kind == Kind::Dynamic))
     };
     let labelled = sight.figures.iter().enumerate().filter(|&(index, figure)| {
@@ -72,6 +77,11 @@ pub fn draw(pen: &Pen, stage: Stage) {
             }
             Some(text) => {
                 pen.label(&places, excerpt(text), FontId::proportional(12.5), pen.theme.text)
+            }
+            None if piston == Some(index) => {
+                let beside = [(rect.right_center(), Align2::LEFT_CENTER)];
+                let places = [&beside[..], &places].concat();
+                pen.label(&places, stage.name(index), FontId::proportional(12.5), pen.theme.text)
             }
             None => {}
         }

@@ -142,8 +142,10 @@ pub fn on_a_face(past: &[Sample], index: usize, face: usize) -> Option<Pressure>
 fn pressure_on_a_piston(stage: Stage, piston: &Piston) -> Chart {
     let samples = &stage.playback.recording().samples;
     let line = |face: usize| {
-        let name = format!("{} it", piston.sides()[face]);
-        history(stage, (name, stage.theme.series[face], Look::Line), |sample| {
+        // No hue, which would be taken for that of a gas.
+        let (colour, look) =
+            [(stage.theme.text, Look::Line), (stage.theme.muted, Look::Dashed)][face];
+        history(stage, (piston.sides()[face], colour, look), |sample| {
             let past = &samples[..samples.partition_point(|other| other.time <= sample.time)];
             Some(on_a_face(past, piston.index, face)?.value)
         })

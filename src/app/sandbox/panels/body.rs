@@ -25,6 +25,13 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     values.all(|value| value == first).then_some(first)
 }
 
+/// Whether these are pieces of track. One length or place for them all would make a heap of it.
+fn is_track(bodies: &[Body]) -> bool {
+    let is_piece =
+        |body: &Body| body.kind == Kind::Fixed && Tool::of(body.shape()) == Tool::Segment;
+    bodies.len() > 2 && bodies.iter().all(is_piece)
+}
+
 /// Rows for some bodies, whose changes `send` makes into commands.
 pub struct Rows<'a> {
     pub stage: Stage<'a>,
@@ -171,7 +178,7 @@ impl Rows<'_> {
             (Field::Restitution, "restitution", settings.restitution),
             (Field::Friction, "friction", settings.friction),
         ] {
-            let default = [format!("the world's {}", short(worlds, 2))];
+            let default = [format!("{}, as under World", short(worlds, 2))];
             self.numbers(ui, [name, OWN_VALUES], &[(field, name, "")], &default, out);
         }
     }
@@ -211,8 +218,10 @@ pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         ui.add_space(2.0);
         widgets::fold(ui, "Size, place and colour", is_still, |ui| {
             rows.kind(ui, out);
-            rows.size(ui, out);
-            rows.place(ui, out);
+            if !is_track(&bodies) {
+                rows.size(ui, out);
+                rows.place(ui, out);
+            }
             rows.colour(ui, out);
             rows.vertices(ui, out);
         });
@@ -227,7 +236,11 @@ fn heading(ui: &mut Ui, stage: Stage, bodies: &[Body], out: &mut Commands) {
             out.offer(delete.clicked().then_some(Build::Delete));
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 let Some(index) = stage.sight.single() else {
-                    let title = format!("{} bodies", grouped(bodies.len() as u64));
+                    let count = grouped(bodies.len() as u64);
+                    let title = match is_track(bodies) {
+                        true => format!("Track, {count} pieces"),
+                        false => format!("{count} bodies"),
+                    };
                     return drop(ui.label(RichText::new(title).font(fonts::bold(15.0))));
                 };
                 let noun = Tool::of(bodies[0].shape()).noun();

@@ -80,15 +80,28 @@ impl Pane {
 pub fn show(ui: &mut Ui, stage: Stage, out: &mut Commands) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-    switches(ui, stage, out);
+    let id = ui.scope_id().with("panes below");
+    let below: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    let mut scrolls = switches(ui, stage, below, out);
     let room = ui.available_size() - vec2(8.0, 0.0);
     let rows = in_rows(Pane::all(stage), room.x);
     let height = (room.y - if rows.len() > 1 { PEEK } else { 2.0 }).max(PLOT.y).floor();
+    let mut now_below = 0;
     ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         for (place, row) in rows.into_iter().enumerate() {
+            if place > 0 && ui.cursor().top() > ui.clip_rect().bottom() - 2.0 * PEEK {
+                now_below += row.len();
+                if std::mem::take(&mut scrolls) {
+                    ui.scroll_to_cursor(Some(Align::TOP));
+                }
+            }
             ui.push_id(place, |ui| side_by_side(ui, stage, row, vec2(room.x, height), out));
         }
     });
+    if now_below != below {
+        ui.data_mut(|data| data.insert_temp(id, now_below));
+        ui.ctx().request_repaint();
+    }
 }
 
 /// The same in a low strip. The panes come first, since a lesson has chosen them.
@@ -99,7 +112,7 @@ pub fn strip(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         for (place, pane) in Pane::all(stage).into_iter().enumerate() {
             ui.push_id(place, |ui| pane.show(ui, stage, height, out));
         }
-        switches(ui, stage, out);
+        switches(ui, stage, 0, out);
     });
 }
 
@@ -141,8 +154,9 @@ fn side_by_side(ui: &mut Ui, stage: Stage, row: Vec<Pane>, size: egui::Vec2, out
     ui.advance_cursor_after_rect(used);
 }
 
-/// On a small screen the switches are tabs, since one pane fills the sheet.
-fn switches(ui: &mut Ui, stage: Stage, out: &mut Commands) {
+/// On a small screen the switches are tabs, since one pane fills the sheet. Returns whether to
+/// scroll to the panes that are `below` those in view.
+fn switches(ui: &mut Ui, stage: Stage, below: usize, out: &mut Commands) -> bool {
     let (view, in_front) = (stage.view, ((ui.available_width() - 110.0) / 75.0).clamp(1.0, 5.0));
     let (front, rest) = SWITCHES.split_at(in_front as usize);
     let switch = |ui: &mut Ui, &(aid, label): &(Aid, &str), out: &mut Commands| {
@@ -162,6 +176,10 @@ fn switches(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let close = widgets::icon_button(ui, icons::X, false, "Close");
             out.offer(close.clicked().then_some(Look::Dock(false)));
-        });
-    });
+            let label = format!("{below} more below");
+            below > 0 && !stage.is_small() && ui.button(label).clicked()
+        })
+        .inner
+    })
+    .inner
 }

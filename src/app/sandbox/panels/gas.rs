@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::columns::{Columns, cell, heading};
 use crate::app::sandbox::charts::{self, WallReading, species_name};
-use crate::app::sandbox::numbers::short;
+use crate::app::sandbox::numbers::{rounded_to, short};
 use crate::app::sandbox::stage::Stage;
 use crate::measure::{Container, Pressure, Species};
 use crate::sim::Kind;
@@ -21,8 +21,18 @@ fn note(ui: &mut Ui, text: &str) {
 fn spelt(pressure: Pressure) -> [String; 1] {
     [match pressure.hits {
         0 => "0 N/m".into(),
-        _ => format!("{} ± {} N/m", short(pressure.value, 3), short(pressure.uncertainty(), 1)),
+        _ => format!("{} N/m", give_or_take(pressure.value, pressure.uncertainty())),
     }]
+}
+
+/// A value to the last place of its uncertainty, which has one digit.
+fn give_or_take(value: f64, error: f64) -> String {
+    let error = short(error, 1).parse().unwrap_or(error);
+    let place = (error * 1.001).log10().floor();
+    match (-4.0..0.0).contains(&place) {
+        true => format!("{value:.0$} ± {error:.0$}", -place as usize),
+        false => format!("{} ± {}", short(rounded_to(value, error * 1.001), 6), short(error, 1)),
+    }
 }
 
 pub fn show(ui: &mut Ui, stage: Stage) {
@@ -31,9 +41,9 @@ pub fn show(ui: &mut Ui, stage: Stage) {
     if gas.species.is_empty() {
         return note(ui, "Nothing can move.");
     }
-    let columns = Columns { theme, first: 130.0 };
+    let columns = Columns { theme, first: 110.0 };
     let cells = |it: &Species| [grouped(it.count as u64), cell(it.temperature())];
-    columns.titles(ui, &["N", "kT, J"]);
+    columns.titles(ui, &["bodies\nN", "temperature\nkT, J"]);
     for species in &gas.species {
         let (name, colour) = species_name(gas, species.colour, theme);
         columns.row(ui, &name, colour, &cells(species));
@@ -41,22 +51,23 @@ pub fn show(ui: &mut Ui, stage: Stage) {
     if gas.species.len() > 1 {
         columns.total(ui, "all", &cells(&gas.whole()));
     }
+    ui.add_space(4.0);
     let piston = charts::piston(stage);
-    for (face, piston) in [0, 1].into_iter().filter_map(|face| Some((face, piston?))) {
-        if let Some(pressure) = charts::on_a_face(charts::past(stage), piston.index, face) {
-            let name = shortened(&stage.name(piston.index), 10);
-            columns.total(ui, &format!("P {} {name}", piston.sides()[face]), &spelt(pressure));
+    if let Some(piston) = piston {
+        let name = shortened(&stage.name(piston.index), 20);
+        heading(ui, &format!("Pressure on {name}"), ABOUT_GAS);
+        for (face, side) in piston.sides().into_iter().enumerate() {
+            if let Some(pressure) = charts::on_a_face(charts::past(stage), piston.index, face) {
+                columns.row(ui, side, theme.text, &spelt(pressure));
+            }
         }
     }
     let WallReading { pressure, seconds, is_steady } = match WallReading::of(stage) {
         Ok(reading) => reading,
         Err(why) => return note(ui, why),
     };
-    columns.total(
-        ui,
-        if piston.is_some() { "P on all the walls" } else { "pressure" },
-        &spelt(pressure),
-    );
+    heading(ui, "Pressure on the walls", ABOUT_GAS);
+    columns.row(ui, "P", theme.text, &spelt(pressure));
     // With anything else in the box, or with gravity, the gas does not fill the area evenly.
     let solids = world.initial_bodies().iter().filter(|body| body.kind != Kind::Sensor).count();
     let fills_it = solids == gas.whole().count && world.settings().gravity == DVec2::ZERO;
@@ -64,12 +75,27 @@ pub fn show(ui: &mut Ui, stage: Stage) {
         let ideal = gas.ideal_pressure(container);
         let [ratio, error] = [pressure.value, pressure.uncertainty()].map(|it| it / ideal);
         columns.row(ui, "area A", theme.text, &[format!("{} m²", short(container.area, 4))]);
-        let text = format!("{} ± {}", short(ratio, 3), short(error, 1));
-        columns.row(ui, "PA/NkT", theme.text, &[text]);
+        columns.row(ui, "PA/NkT", theme.text, &[give_or_take(ratio, error)]);
     }
     let (hits, seconds) = (grouped(pressure.hits), short(seconds, 3));
     note(ui, &format!("The walls took {hits} hits in the last {seconds} s."));
     if world.loads().next().is_some() {
         note(ui, "The weight of bodies that rest on a wall is not counted.");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_value_has_the_places_of_its_uncertainty() {
+        for (value, error, text) in [
+            (4.29, 0.47, "4.3 ± 0.5"),
+            (3.0, 0.096, "3.0 ± 0.1"),
+            (1.0312, 0.02, "1.03 ± 0.02"),
+            (153.2, 9.6, "150 ± 10"),
+            (153.2, 7.6, "153 ± 8"),
+        ] {
+            assert_eq!(super::give_or_take(value, error), text);
+        }
     }
 }

@@ -121,7 +121,15 @@ fn offers(stage: Stage) -> Vec<(String, &'static str, Build)> {
             format!("Friction holds {name} on the slope. It cannot roll while rotation is off.");
         offers.push((text, "Turn it on", Build::Configure(settings.with_rotation(true), None)));
     }
-    if stage.view.tools.active == Tool::Track && settings.gravity == glam::DVec2::ZERO {
+    let is_a_line = |&index: &usize| Tool::of(stage.sight.figure(index).shape()) == Tool::Segment;
+    let has_an_idle_track = || {
+        stage.can_edit()
+            && stage.sight.scenery.iter().any(is_a_line)
+            && stage.totals().kinetic == 0.0
+    };
+    if settings.gravity == glam::DVec2::ZERO
+        && (stage.view.tools.active == Tool::Track || has_an_idle_track())
+    {
         let text = "Gravity is off, so nothing will roll down.".into();
         offers.push((text, "Turn it on", world::set_gravity(settings, true)));
     }

@@ -193,7 +193,7 @@ fn buttons(ui: &mut Ui, stage: Stage, contact: &Contact, out: &mut Commands) {
             if stage.sight.single().is_some() {
                 let about = "Stay with this pair, whatever comes nearer.";
                 let is_kept = stage.view.selection.partner.is_some();
-                let keeps = widgets::tick(ui, is_kept, "keep pair", about);
+                let keeps = widgets::tick(ui, is_kept, "keep this pair", about);
                 let partner = |keeps: bool| keeps.then(|| id_at(stage.world(), second));
                 out.offer(keeps.map(partner).map(Look::Partner));
             }

@@ -5,7 +5,7 @@ use egui::{Color32, Label, RichText, Sense, Ui};
 use crate::app::sandbox::command::{Commands, Look};
 use crate::app::sandbox::stage::Stage;
 use crate::app::sandbox::view::Tab;
-use crate::app::ui::icons;
+use crate::app::ui::{Screen, icons};
 use crate::sim::{Solver, Warning, WarningKind};
 use crate::text::brief;
 
@@ -59,14 +59,15 @@ fn add_warnings(ui: &mut Ui, icon: &str, warnings: &[&Warning], colour: Color32)
     label.on_hover_text(in_full.join("\n\n")).clicked()
 }
 
-/// A small screen has the line only while there is something to say.
+/// A screen that is short of height has the line only while there is something to say.
 pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
     let (world, theme, playback) = (stage.world(), stage.theme, stage.playback);
     let warnings = world.warnings().iter().filter(|warning| !warning.kind().hands_over());
     let (alarming, mild): (Vec<_>, Vec<_>) =
         warnings.partition(|warning| warning.kind().is_alarming());
     let is_textbook = world.solver() == Solver::Textbook;
-    if stage.is_small() && hint.is_empty() && alarming.is_empty() && !is_textbook {
+    let has_room = !stage.is_small() || (stage.view.screen == Screen::Upright && stage.can_edit());
+    if !has_room && hint.is_empty() && alarming.is_empty() && !is_textbook {
         return;
     }
     ui.spacing_mut().interact_size.y = if stage.is_small() { 18.0 } else { 24.0 };
@@ -87,7 +88,9 @@ pub fn show(ui: &mut Ui, stage: Stage, hint: &str, out: &mut Commands) {
             let about = "Every body rests on something, so there is nothing to compute until you change the scene.";
             add(ui, "at rest".into(), theme.accent, about);
         }
-        wants_details |= add_warnings(ui, icons::INFO, &mild, theme.accent);
+        if !stage.is_small() || hint.is_empty() {
+            wants_details |= add_warnings(ui, icons::INFO, &mild, theme.accent);
+        }
         add(ui, hint.into(), ui.visuals().weak_text_color(), hint);
         out.offer(wants_details.then_some(Look::Tab(Tab::World)));
     });

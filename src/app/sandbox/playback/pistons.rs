@@ -52,7 +52,8 @@ impl Piston {
     /// Where each face's gas is, in words.
     pub fn sides(&self) -> [&'static str; 2] {
         let axis = usize::from(self.normal.y.abs() > self.normal.x.abs());
-        let [first, second] = [["left of", "right of"], ["below", "above"]][axis];
+        let [first, second] =
+            [["from the left", "from the right"], ["from below", "from above"]][axis];
         if self.normal[axis] > 0.0 { [first, second] } else { [second, first] }
     }
 

@@ -50,8 +50,7 @@ impl Grab {
         let id = id_at(stage.world(), index);
         let was_selected = stage.view.selection.contains(id);
         if !toggles && !was_selected {
-            let whole = track::whole(stage, index).into_iter();
-            out.push(Look::Select(whole.map(|piece| id_at(stage.world(), piece)).collect()));
+            out.push(Look::Select(track::whole(stage, index)));
         }
         let offset = stage.sight.figures[index].position - stage.camera().to_world(pointer);
         Self {

@@ -252,10 +252,8 @@ impl Pointer {
         let part = part_under(stage, at).filter(|_| handle.is_none());
         out.offer(part.map(Look::SelectPart));
         let body = body_under(stage, at).filter(|_| handle.is_none() && part.is_none());
-        let new = body
-            .map(|index| id_at(stage.world(), index))
-            .filter(|&id| !stage.view.selection.contains(id));
-        out.offer(new.map(|id| Look::Select(vec![id])));
+        let new = body.filter(|&index| !stage.view.selection.contains(id_at(stage.world(), index)));
+        out.offer(new.map(|index| Look::Select(track::whole(stage, index))));
         self.menu_target = MenuTarget {
             point: stage.camera().to_world(at),
             is_on_selection: body.is_some() || handle.is_some(),

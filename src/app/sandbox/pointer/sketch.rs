@@ -52,7 +52,11 @@ pub fn drawn(snap: Snap, from: DVec2, pointer: Pos2) -> Option<Body> {
             (Shape::polygon(&(0..sides).map(vertex).collect::<Vec<_>>()), DVec2::ZERO)
         }
     };
-    Some(model.with_shape(shape.ok()?).at(tidy_sum(start, offset)))
+    let (shape, centre) = (shape.ok()?, tidy_sum(start, offset));
+    // A line keeps its ends where they were put, and so does a shape that joins another.
+    let is_line = matches!(shape.kind(), ShapeKind::Segment { .. } | ShapeKind::Capsule { .. });
+    let stays = is_line || [from, to].into_iter().any(|end| snap.vertex(end, &[]).is_some());
+    Some(model.with_shape(shape).at(if stays { centre } else { snap.lined_up(centre, &[]) }))
 }
 
 /// The polygon with these corners, whose position is a round number near its middle.

@@ -9,6 +9,8 @@ use crate::geometry::{Aabb, Figure, axis_of};
 
 /// Points: how near a thing must be to attract.
 const REACH: f32 = 6.0;
+/// Points: how near to level with another body a finger must come.
+const FINGER_REACH: f32 = 14.0;
 /// Degrees: the step while angles snap. Otherwise an angle is drawn only to upright and level.
 const ANGLE_STEP: f64 = 15.0;
 const ANGLE_REACH: f64 = 2.0;
@@ -84,7 +86,7 @@ impl Snap<'_> {
     }
 
     /// A vertex of another body that is near a point, so that outlines join up.
-    fn vertex(self, point: DVec2, moved: &[usize]) -> Option<DVec2> {
+    pub fn vertex(self, point: DVec2, moved: &[usize]) -> Option<DVec2> {
         let reach = self.stage.camera().length(1.5 * REACH);
         let others = self.others(Aabb::around(point, DVec2::splat(reach)), moved);
         let sharp = others.iter().filter(|figure| figure.vertices().len() > 1);
@@ -109,25 +111,29 @@ impl Snap<'_> {
         })
     }
 
+    /// A place, brought level with a body that it is nearly level with, so that they meet head on.
+    pub fn lined_up(self, mut place: DVec2, moved: &[usize]) -> DVec2 {
+        let (view, count) = (self.stage.view, self.stage.world().count());
+        if self.grid().is_some() || count > MOST_TO_LINE_UP || view.rig.is_close_up() {
+            return place;
+        }
+        let reach = view.camera().length(if view.is_touched { FINGER_REACH } else { REACH * 0.7 });
+        let others = self.others(view.camera().visible(), moved);
+        for axis in 0..2 {
+            let off = |level: &f64| (level - place[axis]).abs();
+            let levels = others.iter().map(|other| other.position()[axis]);
+            let level = levels.min_by(|a, b| off(a).total_cmp(&off(b)));
+            place[axis] = level.filter(|level| off(level) <= reach).unwrap_or(place[axis]);
+        }
+        place
+    }
+
     /// The position of a figure that is being put down. `moved` is in rising order.
     pub fn body(self, figure: Figure, moved: &[usize]) -> DVec2 {
         let (world, reach) = (self.stage.world(), self.stage.camera().length(REACH));
-        let mut place = self.on_grid(figure.position());
+        let place = self.lined_up(self.on_grid(figure.position()), moved);
         if !self.is_on {
             return place;
-        }
-        if self.grid().is_none()
-            && world.count() <= MOST_TO_LINE_UP
-            && !self.stage.view.rig.is_close_up()
-        {
-            let others = self.others(self.stage.camera().visible(), moved);
-            for axis in 0..2 {
-                let off = |level: &f64| (level - place[axis]).abs();
-                let levels = others.iter().map(|other| other.position()[axis]);
-                let level = levels.min_by(|a, b| off(a).total_cmp(&off(b)));
-                place[axis] =
-                    level.filter(|level| off(level) <= reach * 0.7).unwrap_or(place[axis]);
-            }
         }
         let within = reach.min(figure.outer_radius() / 2.0);
         let figure = if self.grid().is_some() { figure } else { figure.at(place) };

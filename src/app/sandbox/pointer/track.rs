@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::snap::Snap;
 use crate::app::sandbox::numbers::{rounded_to, tidy_sum};
+use crate::app::sandbox::selection::{BodyId, id_at};
 use crate::app::sandbox::stage::Stage;
 use crate::geometry::{Shape, ShapeKind};
 use crate::sim::{Body, Kind};
@@ -96,24 +97,25 @@ pub fn pieces(snap: Snap, stroke: &[DVec2]) -> Vec<Body> {
 }
 
 /// A body, and if it is a fixed segment all those that are joined to it end to end.
-pub fn whole(stage: Stage, index: usize) -> Vec<usize> {
+pub fn whole(stage: Stage, index: usize) -> Vec<BodyId> {
+    let id = |index| id_at(stage.world(), index);
     let ends_of = |index: usize| {
         let is_fixed = stage.world().initial_bodies()[index].kind == Kind::Fixed;
         let figure = is_fixed.then(|| stage.sight.figure(index))?;
         let ShapeKind::Segment { ends } = figure.shape().kind() else { return None };
         Some(ends.map(|end| figure.position() + figure.to_world(end)))
     };
-    let Some(own) = ends_of(index) else { return vec![index] };
+    let Some(own) = ends_of(index) else { return vec![id(index)] };
     let others = (0..stage.sight.figures.len()).filter(|&other| other != index);
     let mut others: Vec<_> = others.filter_map(|other| Some((other, ends_of(other)?))).collect();
-    let (mut track, mut open_ends) = (vec![index], own.to_vec());
+    let (mut track, mut open_ends) = (vec![id(index)], own.to_vec());
     let reach = own[0].distance(own[1]) * 1e-6;
     while let Some(end) = open_ends.pop() {
         let joins = |(_, ends): &mut (usize, [DVec2; 2])| {
             ends.iter().any(|other| other.distance(end) <= reach)
         };
         for (piece, ends) in others.extract_if(.., joins) {
-            track.push(piece);
+            track.push(id(piece));
             open_ends.extend(ends);
         }
     }

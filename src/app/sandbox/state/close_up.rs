@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::app::sandbox::command::{Look, Request, Time};
+use crate::app::sandbox::contact::Neighbour;
 use crate::app::sandbox::playback::FRAME;
 use crate::app::sandbox::selection::id_at;
 use crate::app::sandbox::tips::Deed;
@@ -26,7 +27,8 @@ impl State {
         let lead = self.sight.epsilon().get() / 2.0 / impact.approach().0.abs();
         self.select_pair(impact.first, impact.second.index());
         self.run(Time::Seek(impact.time - lead.min(FRAME)));
-        self.awaits_close_up = true;
+        self.at_wall = impact.second.index().is_none().then(|| self.view.selection.ids()[0]);
+        (self.awaits_close_up, self.sight.is_fresh) = (true, false);
     }
 
     fn select_pair(&mut self, first: usize, second: Option<usize>) {
@@ -37,11 +39,13 @@ impl State {
     }
 
     pub(super) fn fly_in(&mut self) {
-        self.awaits_close_up = false;
         self.look();
+        self.awaits_close_up = false;
         let Some(contact) = self.sight.contact else {
             return self.requests.push(Request::News("There is no pair to look at.".into()));
         };
+        let first = id_at(self.playback.world(), contact.first);
+        self.at_wall = (contact.neighbour == Neighbour::Wall).then_some(first);
         let (point, band) = contact.close_up(self.sight.epsilon().get());
         self.view.tools.active = Tool::Select;
         self.view.open_inspector(Tab::Selection);

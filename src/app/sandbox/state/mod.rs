@@ -13,6 +13,7 @@ use super::editing::{self, Additions, Editor};
 use super::parts::{self, PartChange};
 use super::playback::Playback;
 use super::rules::{Moment, Rules};
+use super::selection::BodyId;
 use super::selection::id_of;
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
@@ -40,6 +41,8 @@ pub struct State {
     sight_lags: bool,
     /// Whether to fly in to the selected pair once time has got to where it is going.
     awaits_close_up: bool,
+    /// The body of a close-up at a wall. It stays with the wall, whatever ε makes of them.
+    at_wall: Option<BodyId>,
     additions: Additions,
     /// Writes the text for the clipboard.
     copier: Worker<String>,
@@ -79,6 +82,7 @@ impl State {
             sight: Sight::default(),
             sight_lags: false,
             awaits_close_up: false,
+            at_wall: None,
             additions: Additions::default(),
             copier: Worker::default(),
             requests: Vec::new(),
@@ -134,7 +138,10 @@ impl State {
 
     fn gather(&mut self) {
         let epsilon = self.view.trial_epsilon.unwrap_or(self.document.start.settings.epsilon);
-        self.sight.gather(&self.playback, &self.view.selection, epsilon);
+        let (selection, is_close) = (&self.view.selection, self.view.rig.is_close_up());
+        let is_at_wall = self.at_wall.is_some_and(|id| selection.contains(id));
+        let keeps_wall = is_at_wall && (is_close || self.awaits_close_up);
+        self.sight.gather(&self.playback, selection, epsilon, keeps_wall);
         self.sight_lags = false;
         let mut watched = self.sight.measured.clone();
         watched.extend(

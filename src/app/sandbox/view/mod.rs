@@ -223,7 +223,7 @@ impl View {
     pub fn suit(&mut self, screen: Screen, is_touched: bool) {
         (self.screen, self.is_touched) = (screen, is_touched);
         self.rig.camera.headroom = match screen.is_small() {
-            true if self.shows(Aid::Legend) => FINGER + 6.0,
+            true if self.shows(Aid::Legend) => FINGER + 12.0,
             true => FINGER / 2.0,
             false => camera::LEGEND_HEIGHT,
         };

@@ -120,6 +120,14 @@ impl Rig {
         self.flight.as_ref().map_or(self.camera, |flight| flight.to)
     }
 
+    /// What a picture is to hold. It has no card, so a step aside for one is not kept.
+    pub fn subject(&self) -> Aabb {
+        match self.excursion {
+            Some((Excursion::Impact, home)) if home.scale >= self.camera.scale => home.subject(),
+            _ => self.camera.subject(),
+        }
+    }
+
     pub fn fly_back(&mut self) {
         if let Some((_, home)) = self.excursion.take() {
             self.fly(self.camera.centre, home);

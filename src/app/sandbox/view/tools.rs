@@ -11,6 +11,8 @@ use crate::sim::{Body, JointKind, Kind, limits};
 
 /// Points: the radius of a tool's first body.
 const USUAL_RADIUS: f32 = 26.0;
+/// The most of a narrow canvas's width that this radius takes.
+const USUAL_SHARE: f32 = 0.039;
 /// Points a second: the speed of the first scatter.
 const USUAL_SPEED: f32 = 120.0;
 /// Points. A remembered size below this would make a body that cannot be seen.
@@ -139,7 +141,7 @@ impl Tools {
 
     /// What the active tool makes. A size that is far off the scale of the view is not kept to.
     pub fn model(&self, camera: &Camera) -> Option<Body> {
-        let size = camera.length(USUAL_RADIUS);
+        let size = camera.length(USUAL_RADIUS.min(camera.rect.width() * USUAL_SHARE));
         let usual = self.active.usual_shape(crate::text::round_length(size * 1.5))?;
         let first = || match (self.active, Body::new(usual, DVec2::ZERO)) {
             // A marble is to run along a track, and not to bounce down it.

@@ -16,12 +16,15 @@ use crate::text::shortened;
 /// Points: the space after each table, and the least width of the formula beside them.
 const GAP: f32 = 22.0;
 const FORMULA_WIDTH: f32 = 265.0;
+/// Points between two parts that stand one above the other.
+const BETWEEN: f32 = 6.0;
 /// Points: what the formula's terms for turning add, where there is room to keep them on one line.
 const TURNING_WIDTH: f32 = 50.0;
 
 const SYMBOLS: &str = "n is the direction of the hit. vₙ is how fast the gap along n grows, so it \
     is negative. e is the restitution: the share of that speed which the bounce gives back. j is \
-    the impulse: the momentum that passes from one body to the other.";
+    the impulse: the momentum that passes from one body to the other, so that each \
+    velocity changes by j/m.";
 const ABOUT_THE_IMPULSE: &str = "The formula is for two smooth bodies that meet at one point. \
     Friction, a whole side or other contacts of the same instant can change the impulse.";
 const ABOUT_THE_PARTS: &str = "Restitution and friction took theirs at this contact. What was \
@@ -37,9 +40,9 @@ fn number(value: f64) -> String {
 fn energy_parts(balance: &Balance) -> Vec<(&'static str, [Option<f64>; 2])> {
     let spinning = balance.either_turns().then(|| ("spinning", balance.spinning.map(Some)));
     let taken = [
-        ("sticking", balance.sticking.unwrap_or_default()),
-        ("restitution", balance.restitution),
-        ("friction", balance.friction),
+        ("lost to sticking", balance.sticking.unwrap_or_default()),
+        ("lost to restitution", balance.restitution),
+        ("lost to friction", balance.friction),
         ("passed on", balance.energy_passed_on),
     ];
     let taken = taken.into_iter().filter(|&(_, part)| part != 0.0);
@@ -88,7 +91,10 @@ impl<'a> Working<'a> {
                 } else {
                     motion.show(ui);
                 }
-                energy.iter().filter(|_| !energy_fits).for_each(|energy| show_energy(ui, energy));
+                for energy in energy.iter().filter(|_| !energy_fits) {
+                    ui.add_space(BETWEEN);
+                    show_energy(ui, energy);
+                }
             });
             energy.iter().filter(|_| energy_fits).for_each(|energy| show_energy(ui, energy));
             if all_fit {
@@ -96,6 +102,7 @@ impl<'a> Working<'a> {
             }
         });
         if !all_fit {
+            ui.add_space(BETWEEN);
             formula(ui, *stage, impact, balance, [",  ", " "]);
         }
         ui.label(RichText::new(SYMBOLS).small().weak());
