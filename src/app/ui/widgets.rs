@@ -204,8 +204,11 @@ pub fn brief_field(
     let is_entered = ui.memory(|memory| memory.has_focus(id));
     let mut text = draft.clone().unwrap_or_else(|| if is_entered { full } else { brief }.into());
     // Not the monospaced face, whose barred zero looks like an 8 from across a room.
-    let field = TextEdit::singleline(&mut text).id(id).hint_text(hint);
-    let field = field.min_size(vec2(0.0, row_height(ui, 0.0)));
+    let font = fitting_font(ui, brief, width).filter(|_| !is_entered);
+    let font = font.unwrap_or_else(|| egui::TextStyle::Body.resolve(ui.style()));
+    let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).font(font);
+    let line = ui.text_style_height(&egui::TextStyle::Body);
+    let field = field.min_size(vec2(0.0, row_height(ui, line + 8.0)));
     let mut output =
         field.align(egui::Align2::LEFT_CENTER).margin(vec2(6.0, 4.0)).desired_width(width).show(ui);
     if output.response.has_focus() {
@@ -230,6 +233,15 @@ pub fn brief_field(
         return None;
     }
     (!ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// The font in which a text fits a field of this width, if it is at most a fifth smaller than usual.
+pub fn fitting_font(ui: &Ui, text: &str, width: f32) -> Option<egui::FontId> {
+    let usual = egui::TextStyle::Body.resolve(ui.style());
+    let needed = ui.painter().layout_no_wrap(text.into(), usual.clone(), Default::default()).size();
+    let share = ((width - 12.0) / needed.x).min(1.0);
+    let size = if share < 1.0 { (usual.size * share * 2.0).floor() / 2.0 } else { usual.size };
+    (share >= 0.8).then_some(egui::FontId { size, ..usual })
 }
 
 /// Selects a field's text, so that typing replaces it.

@@ -14,7 +14,6 @@ use crate::text::{excerpt, full, narrowed, with_decimal_point, with_unit};
 
 const LABEL_WIDTH: f32 = 80.0;
 const GAP: f32 = 4.0;
-const FIELD_MARGINS: f32 = 11.0;
 /// The digits of a number whose field has not been entered.
 const DIGITS: usize = 4;
 
@@ -146,11 +145,7 @@ impl<'a> Number<'a> {
             let value = if self.is_rounding { 0.0 } else { value };
             let text = |digits| with_unit(short(value, digits), self.unit);
             // A digit that was cut off would not be rounded.
-            let fits = |text: &String| {
-                let font = egui::TextStyle::Body.resolve(ui.style());
-                let laid_out = ui.painter().layout_no_wrap(text.clone(), font, Default::default());
-                laid_out.size().x <= width - FIELD_MARGINS
-            };
+            let fits = |text: &String| widgets::fitting_font(ui, text, width).is_some();
             (2..=digits).rev().map(text).find(fits).unwrap_or_else(|| text(digits.min(DIGITS)))
         };
         let texts = self.value.map(|value| [brief(value), full(value + 0.0)]).unwrap_or_default();
