@@ -44,6 +44,16 @@ impl Outline {
             progress: workspace.logbook.unkept().cloned(),
         }
     }
+
+    /// The list of lessons and each lesson are pages of their own, which Back leads out of. The steps
+    /// of a lesson share its page, as the sandbox and the lab share theirs.
+    fn is_another_page_than(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|it| {
+            let lesson = it.lesson.as_ref().map(|(name, path, _)| (name, path));
+            (it.mode == Mode::Lessons).then_some(lesson)
+        });
+        own != other
+    }
 }
 
 pub struct Address {
@@ -110,7 +120,14 @@ impl Address {
                 self.asked_with = files.is_waiting().then(|| openings(&desk.workspace));
             }
             None if is_same_link => {}
-            None => files.open_link(desk, link),
+            None => {
+                files.open_link(desk, link);
+                // That link is to the list, and not to whichever lesson is open.
+                if link == link::to_mode(Mode::Lessons) {
+                    desk.workspace.keep_progress(&mut desk.notices);
+                    desk.workspace.classroom = None;
+                }
+            }
         }
     }
 
@@ -121,10 +138,12 @@ impl Address {
             return;
         }
         let (now, is_dragging) = context.input(|input| (input.time, input.pointer.any_down()));
-        if !is_urgent && (now < self.free_at || is_dragging) {
+        let has_left =
+            self.entered.as_ref().is_some_and(|(it, _)| outline.is_another_page_than(it));
+        if !is_urgent && !has_left && (now < self.free_at || is_dragging) {
             return context.request_repaint_after_secs(DELAY as f32 / 2.0);
         }
-        if self.asked_with.take() == Some(openings(&desk.workspace)) {
+        if self.asked_with.take() == Some(openings(&desk.workspace)) || has_left {
             page::add_entry();
         }
         let (visit, mode) = (Visit::of(desk), desk.workspace.mode);
@@ -143,5 +162,29 @@ impl Address {
         let logbook = &workspace.logbook;
         let loses_answers = logbook.fault.is_some() && logbook.has_unsaved_answers();
         page::ask_before_leaving(Work::ALL.into_iter().any(is_at_risk) || loses_answers);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::classroom::Logbook;
+    use crate::app::recovery::Recovery;
+
+    fn outline(link: &str, step: usize) -> Outline {
+        let mut workspace = Workspace::new(link::open(link).unwrap(), Logbook::default());
+        workspace.classroom.iter_mut().for_each(|classroom| classroom.begin(step));
+        Outline::of(&Desk::new(workspace, Recovery::default()))
+    }
+
+    #[test]
+    fn the_list_and_each_lesson_get_an_entry_of_the_history_and_a_step_does_not() {
+        let pages = ["sandbox", "lessons", "lesson/impulse", "lesson/pi"].map(|it| outline(it, 0));
+        for (k, page) in pages.iter().enumerate() {
+            let same = pages.iter().enumerate().filter(|(_, it)| !it.is_another_page_than(page));
+            assert_eq!(same.map(|(place, _)| place).collect::<Vec<_>>(), [k]);
+        }
+        assert!(!outline("lesson/impulse", 2).is_another_page_than(&pages[2]));
+        assert!(!outline("lab", 0).is_another_page_than(&pages[0]));
     }
 }

@@ -6,12 +6,7 @@ use super::platform::files::{self, Stamp};
 use super::platform::page;
 use crate::scene::FILE_BYTES;
 use crate::text;
-
-/// The FNV-1a hash. Unlike the standard library's it is the same in every release, so it can be stored.
-pub fn fingerprint(text: &str) -> u64 {
-    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
-}
+pub(crate) use crate::text::fingerprint;
 
 /// Words as a name that every system takes for a file.
 pub fn file_stem(words: &str) -> String {

@@ -20,7 +20,7 @@ use std::ops::Range;
 pub(crate) use literal::{Literal, LiteralError, Typed, is_plain};
 pub use precision::Precision;
 pub use row::{Form, Origin};
-pub(crate) use scope::{Inputs, Meaning, Scope};
+pub(crate) use scope::{Inputs, Meaning, Scope, dotted_name_length, plain_name};
 
 /// The longest formula, in characters.
 pub(crate) const LONGEST: usize = 10_000;

@@ -1,5 +1,6 @@
 //! What the names in a formula stand for. The parser asks as it meets each one.
 
+use super::Literal;
 use crate::text::{excerpt, nearest_word};
 
 /// A message lists at most this many inputs.
@@ -24,6 +25,33 @@ pub(crate) trait Scope {
     /// What a name stands for, or a message that says what could have been meant. `bound` is the
     /// formula's own names so far.
     fn resolve(&mut self, name: &str, bound: &[&str]) -> Result<Meaning, String>;
+}
+
+/// The start of `text` that could be a name with dots in it, short of a method such as `.abs()`.
+fn dotted(text: &str, with_spaces: bool) -> Option<&str> {
+    let belongs = |c: char| c.is_alphanumeric() || "_.".contains(c) || (with_spaces && c == ' ');
+    let (mut name, after) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
+    if after.trim_start().starts_with('(') {
+        name = name.rsplit_once('.')?.0;
+    }
+    let (owner, last) = name.trim_end().rsplit_once('.')?;
+    let is_name = !owner.is_empty() && !owner.starts_with('.');
+    (is_name && last.starts_with(char::is_alphabetic)).then(|| name.trim_end())
+}
+
+/// The length of the name with dots that `text` begins with: `cue.vx`, `8_ball.vx` or, if it `exists`,
+/// one with spaces such as `8 ball.vx`.
+pub(crate) fn dotted_name_length(text: &str, exists: impl Fn(&str) -> bool) -> Option<usize> {
+    let spaced = dotted(text, true).filter(|name| name.contains(' ') && exists(name));
+    // `2.f` is a number, and so is `1.e` when a sign and an exponent follow.
+    let is_number =
+        |name: &str| [name, &format!("{name}0")].iter().any(|it| Literal::parse(it).is_ok());
+    spaced.or_else(|| dotted(text, false).filter(|name| !is_number(name))).map(str::len)
+}
+
+/// One spelling for such a name, which may be typed in any letter case and with `_` for a space.
+pub(crate) fn plain_name(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
 }
 
 /// Inputs by their lower-case names. An empty name is never matched.

@@ -1,9 +1,10 @@
 //! What a lesson can do: to set a step up, to show its solution, and through its controls.
 
 use super::quantity::{Owner, Quantity, body_named, word_value};
+use super::readings::velocity_input;
 use super::{LessonError, Situation};
 use crate::formula::{Precision, Typed};
-use crate::lab::{Change, Recipe};
+use crate::lab::{Change, Field, Recipe};
 use crate::measure::particles;
 use crate::sim::{BodyProperty, Edit, WorldProperty, limits};
 
@@ -26,6 +27,8 @@ pub(crate) enum Property {
     Body(BodyProperty),
     /// Of the gas. Setting it scales every particle's velocity.
     Temperature,
+    /// Of a body. Setting it makes a rigid body soft.
+    Stiffness,
     Lab(LabProperty),
 }
 
@@ -37,14 +40,21 @@ pub(crate) enum LabProperty {
     Offset,
     /// That of the first shape. Setting it scales the pair.
     Radius,
+    /// The first shape's place along an axis, and its velocity in a swept test.
+    Place(usize),
+    Velocity(usize),
 }
 
 impl LabProperty {
-    pub(super) const NAMED: [(Self, &str); 4] = [
+    pub(super) const NAMED: [(Self, &str); 8] = [
         (Self::Precision, "precision"),
         (Self::Epsilon, "epsilon"),
         (Self::Offset, "offset"),
         (Self::Radius, "radius"),
+        (Self::Place(0), "x"),
+        (Self::Place(1), "y"),
+        (Self::Velocity(0), "vx"),
+        (Self::Velocity(1), "vy"),
     ];
 }
 
@@ -107,6 +117,10 @@ fn set(quantity: &Quantity, value: f64, situation: &Situation) -> Result<Effect,
             let index = body_named(world, name)?;
             Effect::World(Edit::Set(index, world.body(index).with_property(property, value)?))
         }
+        (Some(Property::Stiffness), Owner::Body(name, _)) => {
+            let index = body_named(world, name)?;
+            Effect::World(Edit::Set(index, world.body(index).with_stiffness(value)))
+        }
         (Some(Property::Temperature), _) => {
             let factor = (value / quantity.value(situation)).sqrt();
             if !(factor > 0.0 && factor.is_finite()) {
@@ -123,6 +137,13 @@ fn set(quantity: &Quantity, value: f64, situation: &Situation) -> Result<Effect,
             LabProperty::Precision => Change::Precision(Precision::F64),
             LabProperty::Epsilon => Change::Epsilon(typed(value)?),
             LabProperty::Offset => Change::Carry(typed(value)?),
+            LabProperty::Place(axis) => {
+                Change::Number(0, [Field::X, Field::Y][axis], typed(value)?)
+            }
+            LabProperty::Velocity(axis) => {
+                let input = situation.case.and_then(|case| velocity_input(case, axis));
+                Change::Extra(input.ok_or(LessonError::NoVelocity)?.0.into(), typed(value)?)
+            }
             LabProperty::Radius => {
                 // Fifteen digits drop the quotient's rounding, so 0.3 / 0.1 scales by exactly 3.
                 let factor = format!("{:.14e}", value / quantity.value(situation));

@@ -16,6 +16,8 @@ pub(crate) enum LessonError {
     NoGhost,
     #[error("the lesson has no `case` for the lab")]
     NoCase,
+    #[error("the lab's test reads no such velocity of the first shape")]
+    NoVelocity,
     #[error("there is no such overlay or plot; did you mean \"{nearest}\"?")]
     NoSuchAid { nearest: &'static str },
     #[error("an action is `NAME = NUMBER`, `play SECONDS`, `next impact` or `reset`")]

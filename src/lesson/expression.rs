@@ -3,7 +3,7 @@
 use super::LessonError;
 use super::quantity::{Quantity, word_value};
 use super::readings::{NUMBER, Situation, Style};
-use crate::formula::{Formula, FormulaError, Literal, Meaning, Precision, Scope};
+use crate::formula::{Formula, FormulaError, Meaning, Precision, Scope, dotted_name_length};
 use crate::text::{excerpt, without_rounding};
 
 /// A lesson's quantities, as the inputs of one formula.
@@ -13,27 +13,9 @@ struct Quantities<'a> {
     named: Vec<Quantity>,
 }
 
-/// The start of `text` that could be a name with dots in it, short of a method such as `.abs()`.
-fn dotted(text: &str, with_spaces: bool) -> Option<&str> {
-    let belongs = |c: char| c.is_alphanumeric() || "_.".contains(c) || (with_spaces && c == ' ');
-    let (mut name, after) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
-    if after.trim_start().starts_with('(') {
-        name = name.rsplit_once('.')?.0;
-    }
-    let (owner, last) = name.trim_end().rsplit_once('.')?;
-    let is_name = !owner.is_empty() && !owner.starts_with('.');
-    (is_name && last.starts_with(char::is_alphabetic)).then(|| name.trim_end())
-}
-
 impl Scope for Quantities<'_> {
-    /// `cue.vx`, `8_ball.vx` and, if there is such a body, `8 ball.vx`.
     fn own_name(&self, text: &str) -> Option<usize> {
-        let spaced = dotted(text, true)
-            .filter(|name| name.contains(' ') && Quantity::parse(name, self.start).is_ok());
-        // `2.f` is a number, and so is `1.e` when a sign and an exponent follow.
-        let is_number =
-            |name: &str| [name, &format!("{name}0")].iter().any(|it| Literal::parse(it).is_ok());
-        spaced.or_else(|| dotted(text, false).filter(|name| !is_number(name))).map(str::len)
+        dotted_name_length(text, |name| Quantity::parse(name, self.start).is_ok())
     }
 
     fn resolve(&mut self, name: &str, _bound: &[&str]) -> Result<Meaning, String> {
@@ -107,7 +89,11 @@ impl Expression {
 
     /// Whether it is about the number that the student gave.
     pub fn reads_the_answer(&self) -> bool {
-        self.quantities.iter().any(|quantity| quantity.field() == "answer")
+        self.reads("answer")
+    }
+
+    pub(super) fn reads(&self, field: &str) -> bool {
+        self.quantities.iter().any(|quantity| quantity.field() == field)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A step's request for a number, and the reading of what a student types.
 
 use super::Expression;
+use super::unit::same_unit;
 use crate::text::{DoubtfulComma, excerpt, narrowed, with_decimal_point};
 
 /// What rounding may leave of an answer that is zero.
@@ -59,12 +60,6 @@ pub(crate) enum NotANumber {
     Extra(String),
 }
 
-/// A unit without the signs that a keyboard lacks, so that `kg m/s` is `kg·m/s`.
-fn plain(unit: &str) -> String {
-    let unit = unit.replace('²', "2").replace("degrees", "°").replace("deg", "°");
-    unit.chars().filter(|c| !" ·*.^".contains(*c)).collect()
-}
-
 fn decimal(text: &str) -> Result<f64, NotANumber> {
     with_decimal_point(text)?.parse().map_err(|_| NotANumber::Missing)
 }
@@ -80,9 +75,9 @@ pub(crate) fn read_number(typed: &str, unit: &str) -> Result<f64, NotANumber> {
         Some((over, under)) => decimal(over)? / decimal(under)?,
         None => decimal(number)?,
     };
-    match plain(rest) {
+    match () {
         _ if !value.is_finite() => Err(NotANumber::Missing),
-        other if other.is_empty() || other.eq_ignore_ascii_case(&plain(unit)) => Ok(value),
+        _ if rest.trim_matches([' ', '.']).is_empty() || same_unit(rest, unit) => Ok(value),
         _ if unit.is_empty() => Err(NotANumber::Extra(excerpt(rest.trim()))),
         _ => Err(NotANumber::OtherUnit(unit.into(), excerpt(rest.trim()))),
     }
@@ -102,6 +97,7 @@ mod tests {
             "-1.5kg m/s",
             "-15e-1 KG*m/s",
             "-1.50.",
+            "−1.5 N·s",
             "－１，５ ｋｇ m/s",
         ] {
             assert_eq!(read_number(typed, "kg·m/s"), Ok(-1.5), "{typed}");

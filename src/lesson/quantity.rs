@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::readings::{
-    BODY, LAB, OfBody, OfLab, OfPair, OfWorld, PAIR, PRECISIONS, RELATIONS, Row, Situation, Style,
-    WORLD, YES_NO,
+    BODY, HIT, LAB, OfBody, OfHit, OfLab, OfPair, OfWorld, PAIR, PRECISIONS, RELATIONS, Row,
+    Situation, Style, WORLD, YES_NO,
 };
 use super::{LabProperty, LessonError, Property};
+use crate::formula::plain_name;
 use crate::geometry::CompactFigure;
 use crate::measure::{Magnitudes, Rounding};
 use crate::sim::{Body, BodyProperty, World, WorldProperty};
@@ -50,6 +51,8 @@ impl Style {
 pub(super) enum Owner {
     World(OfWorld),
     Body(String, OfBody),
+    /// The latest soft hit on a body.
+    Hit(String, OfHit),
     Pair([String; 2], OfPair),
     Lab(OfLab),
 }
@@ -74,13 +77,9 @@ pub(crate) struct Quantity {
 
 impl PartialEq for Quantity {
     fn eq(&self, other: &Self) -> bool {
-        let name = |it: &Self| (it.source, it.property, plain(&it.to_string()));
+        let name = |it: &Self| (it.source, it.property, plain_name(&it.to_string()));
         name(self) == name(other)
     }
-}
-
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_")
 }
 
 fn find<Read: Copy>(
@@ -100,8 +99,9 @@ fn named<T: Copy>(all: &[(T, &str)], name: &str) -> Option<T> {
 
 /// The index of the body with a name. In a lesson, `_` may stand for a space.
 pub(crate) fn body_named(world: &World, name: &str) -> Result<usize, LessonError> {
-    let (bodies, wanted) = (world.initial_bodies(), plain(name));
-    let found = bodies.iter().position(|body| body.name().is_some_and(|own| plain(own) == wanted));
+    let (bodies, wanted) = (world.initial_bodies(), plain_name(name));
+    let found =
+        bodies.iter().position(|body| body.name().is_some_and(|own| plain_name(own) == wanted));
     found.ok_or_else(|| LessonError::NoSuchBody {
         name: excerpt(name),
         nearest: nearest_word(name, bodies.iter().filter_map(Body::name)).map(excerpt),
@@ -134,6 +134,9 @@ impl Quantity {
             }
             ["lab", field] => find(LAB, field, "the lab")
                 .map(|(name, style, read)| (name, style, Owner::Lab(read)))?,
+            [one, field] if let Ok((name, style, read)) = find(HIT, field, "") => {
+                (name, style, Owner::Hit(body(one)?, read))
+            }
             [one, field] => {
                 let (one, (name, style, read)) = (body(one)?, find(BODY, field, "a body")?);
                 (name, style, Owner::Body(one, read))
@@ -148,9 +151,10 @@ impl Quantity {
         let property = match owner {
             Owner::World(_) if field == "temperature" => Some(Property::Temperature),
             Owner::World(_) => named(&WorldProperty::NAMED, field).map(Property::World),
+            Owner::Body(..) if field == "stiffness" => Some(Property::Stiffness),
             Owner::Body(..) => named(&BodyProperty::NAMED, field).map(Property::Body),
             Owner::Lab(_) => named(&LabProperty::NAMED, field).map(Property::Lab),
-            Owner::Pair(..) => None,
+            Owner::Hit(..) | Owner::Pair(..) => None,
         };
         let property = property.filter(|_| source == Source::Now);
         Ok(Self { owner, field, property, style, source })
@@ -168,6 +172,11 @@ impl Quantity {
             Some(match &self.owner {
                 Owner::World(read) => read(&Situation { world, ..*situation }),
                 Owner::Body(name, read) => read(world, body(name)?),
+                Owner::Hit(name, read) => {
+                    let hits = situation.hits.filter(|_| self.source == Source::Now);
+                    let index = body(name)?;
+                    hits.and_then(|hits| hits.latest_on(index)).map_or(0.0, read)
+                }
                 Owner::Pair([a, b], read) => read(world, body(a)?, body(b)?),
                 Owner::Lab(read) => read(situation.case?),
             })
@@ -193,6 +202,7 @@ impl Quantity {
     pub(super) fn is_of_motion(&self) -> bool {
         use Style::{AngularMomentum, Energy, Momentum, Speed};
         matches!(self.style, Speed | Momentum | Energy | AngularMomentum)
+            || matches!(self.owner, Owner::Hit(..))
             || ["time", "collisions", "spread", "pressure", "spin", "paths"].contains(&self.field)
     }
 
@@ -236,7 +246,7 @@ impl fmt::Display for Quantity {
         let field = self.field.replace('_', " ").replace("epsilon", "ε");
         f.write_str(["", "starting ", "the outline's "][self.source as usize])?;
         match &self.owner {
-            Owner::Body(name, _) => write!(f, "{name} {field}"),
+            Owner::Body(name, _) | Owner::Hit(name, _) => write!(f, "{name} {field}"),
             Owner::Pair([first, second], _) => write!(f, "{first}–{second} {field}"),
             Owner::World(_) | Owner::Lab(_) => f.write_str(&field),
         }

@@ -1,5 +1,7 @@
 //! The `[lesson]` and `[[step]]` tables of a scene file.
 
+use std::ops::RangeInclusive;
+
 use super::number::Tolerance;
 use super::step::Miss;
 use super::{
@@ -9,11 +11,12 @@ use super::{
 use crate::document::{Fields, Refusal, same_word};
 use crate::lab::Case;
 use crate::scene::{Scene, read_view};
-use crate::sim::{Solver, World, remove_each};
-use crate::text::excerpt;
+use crate::sim::{Solver, World, limits, remove_each};
+use crate::text::{excerpt, fingerprint};
 
 const LESSON_KEYS: &[&str] = &["title", "case", "compare"];
 const STEP_KEYS: &[&str] = &[
+    "id",
     "text",
     "task",
     "watch",
@@ -23,6 +26,7 @@ const STEP_KEYS: &[&str] = &[
     "unit",
     "tolerance",
     "predict",
+    "write",
     "goal",
     "misses",
     "hint",
@@ -31,10 +35,15 @@ const STEP_KEYS: &[&str] = &[
     "solution",
     "controls",
     "drag",
+    "free",
     "without",
     "select",
     "show",
     "view",
+    "speed",
+    "pause",
+    "hide_working",
+    "case",
 ];
 const MISS_KEYS: &[&str] = &["when", "say"];
 const MOST_STEPS: usize = 200;
@@ -42,17 +51,15 @@ const MOST_STEPS: usize = 200;
 const MOST_ENTRIES: usize = 40;
 const MOST_CHOICES: usize = 9;
 const LONGEST_TEXT: usize = 5000;
+const LONGEST_ID: usize = 60;
+const SPEEDS: RangeInclusive<f64> = 0.001..=1.0;
 
 pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
     let mut heading = None;
     scene.visit_lesson_tables(|root| {
         let Some(fields) = root.table("lesson", "[lesson]", LESSON_KEYS)? else { return Ok(()) };
         let title = fields.required("title", text(&fields, "title")?, "\"My lesson\"")?.to_owned();
-        let case =
-            fields.text("case")?.map(Case::parse).transpose().map_err(|fault| {
-                fields.fault("case", format!("is not a case of the lab: {fault}"))
-            })?;
-        match heading.replace((title, case, fields.choice("compare", &Solver::NAMED)?)) {
+        match heading.replace((title, case(&fields)?, fields.choice("compare", &Solver::NAMED)?)) {
             Some(_) => Err(root.fault("lesson", "is given twice; keep one [lesson] table")),
             None => Ok(()),
         }
@@ -64,22 +71,52 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
     let world = scene.world();
     let (ghost, lab) = (compare.map(|_| &world), case.as_ref());
     let start = Situation { ghost, case: lab, ..Situation::at_the_start(&world) };
-    let mut steps = Vec::new();
+    let mut steps: Vec<Step> = Vec::new();
     scene.visit_lesson_tables(|root| {
         for fields in root.tables("step", "a step", STEP_KEYS)? {
             if steps.len() == MOST_STEPS {
                 return Err(root.fault("step", format!("is past the limit of {MOST_STEPS} steps")));
             }
-            steps.push(step(&fields, &start)?);
+            let step = step(&fields, &start)?;
+            if let Some(other) = steps.iter().position(|other| other.id == step.id) {
+                let problem = format!("is that of step {} too; give each step its own", other + 1);
+                return Err(fields.fault("id", problem));
+            }
+            steps.push(step);
         }
         Ok(())
     })?;
     if steps.is_empty() {
         return Err(Refusal::new(
-            "the lesson has no step; add a [[step]] table with a text and a goal",
+            "the lesson has no step; add a [[step]] table with an id, a text and a goal",
         ));
     }
     Ok(Lesson { name: String::new(), path: None, title, scene, case, compare, steps })
+}
+
+fn case(fields: &Fields) -> Result<Option<Case>, Refusal> {
+    let refuse = |fault| fields.fault("case", format!("is not a case of the lab: {fault}"));
+    fields.text("case")?.map(Case::parse).transpose().map_err(refuse)
+}
+
+/// An id may be typed as a bare number too.
+fn id(fields: &Fields) -> Result<String, Refusal> {
+    let number = fields.whole("id").ok().flatten().map(|number| number.to_string());
+    let typed = if number.is_some() { number } else { fields.text("id")?.map(String::from) };
+    let id = fields.required("id", typed, "\"first-hit\"")?.trim().to_owned();
+    if id.is_empty() || id.chars().nth(LONGEST_ID).is_some() {
+        return Err(fields.fault("id", format!("must have from 1 to {LONGEST_ID} characters")));
+    }
+    Ok(id)
+}
+
+/// See [`Step::marking`]. Spaces, quotes and letter case do not count.
+fn marking(fields: &Fields) -> Result<u64, Refusal> {
+    let mut parts = vec![fields.texts("choices")?.len().to_string()];
+    let values = ["answer", "number", "goal"].map(|name| fields.verbatim(name));
+    parts.extend(values.map(|value| value.unwrap_or_default().to_owned()));
+    parts.extend([fields.texts("setup")?.join(";"), fields.texts("without")?.join(";")]);
+    Ok(fingerprint(&parts.join("|").to_lowercase().split_whitespace().collect::<String>()))
 }
 
 fn text<'a>(fields: &Fields<'a>, name: &str) -> Result<Option<&'a str>, Refusal> {
@@ -125,8 +162,8 @@ fn condition(
 }
 
 /// The choices, and the index of the right one.
-fn choices(fields: &Fields) -> Result<(Vec<String>, Option<usize>), Refusal> {
-    let choices = list(fields, "choices", MOST_CHOICES, |choice| Ok(choice.to_owned()))?;
+fn choices(fields: &Fields, start: &Situation) -> Result<(Vec<LiveText>, Option<usize>), Refusal> {
+    let choices = list(fields, "choices", MOST_CHOICES, |choice| LiveText::parse(choice, start))?;
     if choices.is_empty() && fields.has("answer") {
         let problem = "is the number of one of the `choices`; to ask for a number, use `number`";
         return Err(fields.fault("answer", problem));
@@ -200,21 +237,32 @@ fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
             .rigged(&whole.world.mechanism().without(&without))
     });
     let world = fewer.as_ref().unwrap_or(whole.world);
-    let start = &Situation { world, start: world, ghost: whole.ghost.map(|_| world), ..*whole };
+    let own_case = case(fields)?;
+    if own_case.is_some() && whole.case.is_none() {
+        return Err(fields.fault("case", "takes the place of that in [lesson], and there is none"));
+    }
+    let (ghost, case) = (whole.ghost.map(|_| world), own_case.as_ref().or(whole.case));
+    let start = &Situation { world, start: world, ghost, case, ..*whole };
 
     let actions = |name| list(fields, name, MOST_ENTRIES, |action| Action::parse(action, start));
     let control = |name: &str| {
         let quantity = Quantity::parse(name, start)?;
         Action::Set(quantity.clone(), quantity.value(start)).effect(start).map(|_| quantity)
     };
-    let ((choices, answer), number) = (choices(fields)?, number(fields, start)?);
-    // A number that is only to be worked out needs no experiment.
-    let no_goal = number.as_ref().filter(|number| !number.is_prediction).map(|_| "true");
-    let squeezed =
-        |name| fields.verbatim(name).unwrap_or_default().split_whitespace().collect::<String>();
+    let ((choices, answer), number) = (choices(fields, start)?, number(fields, start)?);
+    // A number that is only to be worked out needs no experiment, and nor does a sentence.
+    let is_on_paper = number.as_ref().map_or(fields.has("write"), |number| !number.is_prediction);
+    let no_goal = is_on_paper.then_some("true");
+    let asks_for_restitution = number.as_ref().is_some_and(|it| it.value.reads("restitution"));
+    let is_free = fields.flag("free")?.unwrap_or(false);
+    if is_free && fields.has("drag") {
+        return Err(fields.fault("drag", "cannot go with `free`, which lets every body be moved"));
+    }
+    let speed = fields.number("speed")?.unwrap_or(1.0);
+    limits::in_range(speed, &SPEEDS).map_err(|problem| fields.fault("speed", problem))?;
     Ok(Step {
-        key: ["text", "choices", "answer", "number", "goal"].map(squeezed).join("|"),
-        staging: ["setup", "without"].map(squeezed).join("|"),
+        id: id(fields)?,
+        marking: marking(fields)?,
         goal: condition(fields, "goal", text(fields, "goal")?.or(no_goal), start)?,
         text: fields.required("text", live(fields, "text", start)?, "\"Press play.\"")?,
         task: live(fields, "task", start)?,
@@ -222,16 +270,22 @@ fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
         choices,
         answer,
         number,
+        write: live(fields, "write", start)?,
         misses: misses(fields, start)?,
         hint: live(fields, "hint", start)?,
         explain: live(fields, "explain", start)?,
         setup: actions("setup")?,
         solution: actions("solution")?,
         controls: list(fields, "controls", MOST_ENTRIES, control)?,
-        drag: Some(list(fields, "drag", MOST_ENTRIES, present)?).filter(|_| fields.has("drag")),
+        drag: list(fields, "drag", MOST_ENTRIES, present)?,
+        is_free,
         select: list(fields, "select", 2, present)?,
         show: list(fields, "show", MOST_ENTRIES, Aid::named)?,
         view: read_view(fields)?,
+        speed,
+        pauses_at_impacts: fields.flag("pause")?.unwrap_or(false),
+        hides_working: fields.flag("hide_working")?.unwrap_or(asks_for_restitution),
         without,
+        case: own_case,
     })
 }

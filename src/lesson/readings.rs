@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use crate::formula::Precision;
+use crate::formula::row::EXTRAS;
 use crate::geometry::{Inner, gap, nearest, relate, separating_axes};
 use crate::lab::{Case, Field, Reading};
 use crate::measure::{Floor, Gas, Pressure, Readings, angle_between};
@@ -10,6 +11,19 @@ use crate::sim::{Kind, World};
 
 /// A point within this share of a body's size from a corner is at the corner.
 const AT_CORNER: f64 = 1e-9;
+
+/// A soft hit, as far as it has gone.
+#[derive(Clone, Copy)]
+pub(crate) struct SoftHit {
+    pub duration: f64,
+    pub peak_force: f64,
+}
+
+/// Whoever has watched the run. A world itself does not remember its hits.
+pub(crate) trait SoftHits {
+    /// The last that has begun on the body with this index.
+    fn latest_on(&self, body: usize) -> Option<SoftHit>;
+}
 
 /// What a lesson is looking at.
 #[derive(Clone, Copy)]
@@ -20,6 +34,7 @@ pub(crate) struct Situation<'a> {
     /// The same world under the second solver.
     pub ghost: Option<&'a World>,
     pub case: Option<&'a Case>,
+    pub hits: Option<&'a dyn SoftHits>,
     /// The pairs that the broad phase last passed on.
     pub tested: u64,
     /// The number that the student has just given.
@@ -28,7 +43,7 @@ pub(crate) struct Situation<'a> {
 
 impl<'a> Situation<'a> {
     pub fn at_the_start(world: &'a World) -> Self {
-        Self { world, start: world, ghost: None, case: None, tested: 0, answer: None }
+        Self { world, start: world, ghost: None, case: None, hits: None, tested: 0, answer: None }
     }
 }
 
@@ -57,6 +72,7 @@ use Style::{AngularMomentum, Count, Degrees, Energy, Length, Momentum, Plain, Sp
 pub(super) type Row<Read> = (&'static str, Style, Read);
 pub(super) type OfWorld = fn(&Situation) -> f64;
 pub(super) type OfBody = fn(&World, usize) -> f64;
+pub(super) type OfHit = fn(SoftHit) -> f64;
 pub(super) type OfPair = fn(&World, usize, usize) -> f64;
 pub(super) type OfLab = fn(&Case) -> f64;
 
@@ -65,8 +81,11 @@ pub(super) const WORLD: &[Row<OfWorld>] = &[
     ("collisions", Count, |s| s.world.collisions() as f64),
     ("energy", Energy, |s| Floor::of(s.world).energy(&s.world.totals())),
     ("kinetic", Energy, |s| s.world.totals().kinetic),
+    ("moving_energy", Energy, |s| of_moving_bodies(s.world, Readings::moving_energy)),
+    ("spin_energy", Energy, |s| of_moving_bodies(s.world, Readings::spin_energy)),
     ("potential", Energy, |s| Floor::of(s.world).total_potential(&s.world.totals())),
     ("elastic", Energy, |s| s.world.totals().elastic),
+    ("energy_from_origin", Energy, |s| s.world.energy()),
     ("px", Momentum, |s| s.world.momentum().x),
     ("py", Momentum, |s| s.world.momentum().y),
     ("angular_momentum", AngularMomentum, |s| s.world.angular_momentum()),
@@ -94,12 +113,14 @@ pub(super) const BODY: &[Row<OfBody>] = &[
     ("speed", Speed, |w, k| w.motions()[k].velocity.length()),
     ("px", Momentum, |w, k| Readings::of(w, k).momentum().x),
     ("py", Momentum, |w, k| Readings::of(w, k).momentum().y),
-    ("kinetic", Energy, |w, k| Readings::of(w, k).moving_energy()),
+    ("kinetic", Energy, |w, k| Readings::of(w, k).kinetic()),
+    ("moving_energy", Energy, |w, k| Readings::of(w, k).moving_energy()),
     ("spin_energy", Energy, |w, k| Readings::of(w, k).spin_energy()),
     ("potential", Energy, |w, k| Floor::of(w).potential(&Readings::of(w, k))),
     ("angular_momentum", AngularMomentum, |w, k| Readings::of(w, k).angular_momentum()),
     ("inertia", Plain("kg·m²"), |w, k| Readings::of(w, k).inertia),
     ("mass", Plain("kg"), |w, k| w.body(k).mass()),
+    ("stiffness", Plain("N/m"), |w, k| w.body(k).stiffness().unwrap_or(f64::NAN)),
     ("angle", Degrees("°"), |w, k| w.motions()[k].angle),
     ("spin", Degrees("°/s"), |w, k| w.motions()[k].spin),
     ("radius", Plain("m"), |w, k| {
@@ -107,6 +128,11 @@ pub(super) const BODY: &[Row<OfBody>] = &[
     }),
     ("width", Plain("m"), |w, k| w.body(k).shape().size().map_or(f64::NAN, |size| size.x)),
     ("height", Plain("m"), |w, k| w.body(k).shape().size().map_or(f64::NAN, |size| size.y)),
+];
+
+pub(super) const HIT: &[Row<OfHit>] = &[
+    ("hit_time", Plain("s"), |hit| hit.duration),
+    ("peak_force", Plain("N"), |hit| hit.peak_force),
 ];
 
 pub(super) const PAIR: &[Row<OfPair>] = &[
@@ -152,7 +178,24 @@ pub(super) const LAB: &[Row<OfLab>] = &[
     ("advice", NUMBER, |c| c.bound().map_or(f64::NAN, |bound| bound.epsilon)),
     ("offset", NUMBER, |c| c.number(0, Field::X).value()),
     ("radius", NUMBER, |c| c.number(0, Field::Radius).value()),
+    ("x", NUMBER, |c| c.number(0, Field::X).value()),
+    ("y", NUMBER, |c| c.number(0, Field::Y).value()),
+    ("vx", NUMBER, |c| velocity_input(c, 0).map_or(f64::NAN, |(_, value)| value)),
+    ("vy", NUMBER, |c| velocity_input(c, 1).map_or(f64::NAN, |(_, value)| value)),
 ];
+
+/// The test's name for the first shape's velocity along an axis, and its value, if the test reads it.
+pub(super) fn velocity_input(case: &Case, axis: usize) -> Option<(&str, f64)> {
+    let input = case.judge().ok()?.subject().motion.velocity_inputs(0)[axis]?;
+    let (name, value, _) = *case.extras().get(input - EXTRAS)?;
+    Some((name, value.value()))
+}
+
+/// The sum of a reading over the dynamic bodies.
+fn of_moving_bodies(world: &World, reading: fn(&Readings) -> f64) -> f64 {
+    let moving = (0..world.count()).filter(|&k| world.initial_bodies()[k].kind == Kind::Dynamic);
+    moving.map(|k| reading(&Readings::of(world, k))).fold(0.0, |sum, each| sum + each)
+}
 
 /// The standard deviation of the speeds over their mean. For a Maxwell–Boltzmann gas in the plane
 /// it is √(4/π − 1) = 0.523.

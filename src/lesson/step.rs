@@ -1,26 +1,28 @@
 //! One step of a lesson, and what a student may change in it.
 
-use super::quantity::Owner;
-use super::{Action, Aid, Expression, LiveText, NumberQuestion, Property, Quantity};
+use super::{Action, Aid, Expression, LiveText, NumberQuestion, Quantity};
 use crate::geometry::Aabb;
-use crate::sim::BodyProperty;
+use crate::lab::Case;
 
 /// One idea: predict, try, explain. Each step starts from the lesson's scene as its file has it.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    /// What it asks and how it is marked, as written. Saved answers are matched to steps by this.
-    pub key: String,
-    /// The same for what it changes in the scene before it begins.
-    pub staging: String,
+    /// Saved answers are matched to steps by this.
+    pub id: String,
+    /// A fingerprint of the keys that decide what is right. Answers do not pass to a step that has
+    /// kept its id but asks something else.
+    pub marking: u64,
     pub text: LiveText,
     /// What to do, which is held back until the prediction has been made.
     pub task: Option<LiveText>,
     /// The one text whose numbers keep moving.
     pub watch: Option<LiveText>,
     /// What a student may predict, and the index of what happens.
-    pub choices: Vec<String>,
+    pub choices: Vec<LiveText>,
     pub answer: Option<usize>,
     pub number: Option<NumberQuestion>,
+    /// Asks for a sentence, before the explanation is given.
+    pub write: Option<LiveText>,
     pub goal: Expression,
     pub misses: Vec<Miss>,
     pub hint: Option<LiveText>,
@@ -29,15 +31,23 @@ pub(crate) struct Step {
     pub solution: Vec<Action>,
     /// The values that the step offers fields for.
     pub controls: Vec<Quantity>,
-    /// The bodies that may be dragged, if the step says. Here and below, a body is its index in
-    /// the lesson's scene.
-    pub drag: Option<Vec<usize>>,
+    /// The bodies that may be dragged. Here and below, a body is its index in the lesson's scene.
+    pub drag: Vec<usize>,
+    /// Whether anything may be changed, and not only the controls and the places of those bodies.
+    pub is_free: bool,
     /// The bodies that the step leaves out.
     pub without: Vec<usize>,
     /// A body to select, and perhaps its partner.
     pub select: Vec<usize>,
     pub show: Vec<Aid>,
     pub view: Option<Aabb>,
+    /// The speed of playback, as a share of real time.
+    pub speed: f64,
+    pub pauses_at_impacts: bool,
+    /// Whether the impact card keeps the restitution and its working back until the step is done.
+    pub hides_working: bool,
+    /// A case for the lab, in place of the lesson's.
+    pub case: Option<Case>,
 }
 
 /// A way in which an attempt can fail, and what to say about it.
@@ -70,29 +80,13 @@ impl Step {
         self.solution.iter().filter_map(seconds).reduce(|a, b| a + b)
     }
 
-    /// The bodies that may be dragged, when nothing else but the controls may be changed. It is
-    /// `None` for a step that does not show how it is meant to be done, where anything goes.
-    pub fn movable(&self, index_of: impl Fn(&str) -> Option<usize>) -> Option<Vec<usize>> {
-        if self.drag.is_some() {
-            return self.drag.clone();
-        }
-        let placed = |quantity: &Quantity| match (&quantity.owner, quantity.property()) {
-            (Owner::Body(name, _), Some(Property::Body(BodyProperty::X | BodyProperty::Y))) => {
-                index_of(name)
-            }
-            _ => None,
-        };
-        let mut bodies: Vec<usize> = self.controls.iter().filter_map(placed).collect();
-        for action in &self.solution {
-            match action {
-                Action::Set(quantity, _) if self.controls.contains(quantity) => {}
-                Action::Set(quantity, _) => bodies.push(placed(quantity)?),
-                Action::Recipe(_) => return None,
-                Action::Play(_) | Action::NextImpact | Action::Reset => {}
-            }
-        }
-        let has_fields = !self.controls.is_empty() && self.goal.reads_motion();
-        let is_a_question = self.number.is_some() && self.goal.quantities().next().is_none();
-        (!self.solution.is_empty() || has_fields || is_a_question).then_some(bodies)
+    /// Whether all that it asks of a student is a sentence, so that nothing in it can be right or wrong.
+    pub fn is_only_written(&self) -> bool {
+        let can_change = !self.controls.is_empty() || !self.drag.is_empty() || self.is_free;
+        let can_miss_the_goal = can_change && self.goal.quantities().next().is_some();
+        self.write.is_some()
+            && !can_miss_the_goal
+            && self.choices.is_empty()
+            && self.number.is_none()
     }
 }

@@ -24,13 +24,16 @@ pub(crate) const SCENES: &[BuiltIn] = embed!("scenes":
 
 /// A lesson's file is a scene's too. They are in the order in which they are best taken.
 pub(crate) const LESSONS: &[BuiltIn] = embed!("lessons":
-    "impulse" "restitution" "cradle" "right-angle" "stacked-balls" "off-centre" "pi" "gas" "piston"
+    "impulse" "sticking" "explosions" "crumple-zone" "restitution" "cradle" "stacked-balls"
+    "ballistic-pendulum" "right-angle" "off-centre"
+    "pi" "gas" "piston"
     "relations" "squared-distance" "nearest-point" "separating-axes" "polygon-axes" "push-out"
-    "broad-phase" "shield" "tunnelling" "equality" "scale"
+    "broad-phase" "shield" "tunnelling" "swept-test" "equality" "scale"
 );
 
 /// Each track's title, and how many of the lessons in turn belong to it.
-pub(crate) const TRACKS: [(&str, usize); 2] = [("Physics", 9), ("Game programming", 11)];
+pub(crate) const TRACKS: [(&str, usize); 3] =
+    [("Physics", 10), ("More physics", 3), ("Game programming", 12)];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static BuiltIn> {
     SCENES.iter().chain(LESSONS)

@@ -45,6 +45,7 @@ use crate::sim::{Body, Mechanism, Settings, World};
 use crate::text;
 pub(crate) use about::{About, Shading};
 pub(crate) use read::read_view;
+pub(crate) use upgrade::StepIds;
 pub(crate) use write::{bodies_as_text, without_lesson};
 
 /// The newest format that this release reads, and the one that it writes.

@@ -25,6 +25,12 @@ pub(crate) fn nearest_word<'a>(
     known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
 }
 
+/// The FNV-1a hash. Unlike the standard library's it is the same in every release, so it can be stored.
+pub(crate) fn fingerprint(text: &str) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
 /// The start of someone's text, short and plain enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     shortened(text, 60)

@@ -4,11 +4,14 @@ use super::logbook::Logbook;
 use super::marking::Attempt;
 use super::record::{LessonRecord, Round, StepRecord};
 use super::shelf;
+use super::tries::LastTry;
 use crate::app::lab::Lab;
-use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, Time, id_at};
+use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, State, Time, id_at};
 use crate::app::ui::fonts;
 use crate::lab::Case;
-use crate::lesson::{Action, Effect, Lesson, LiveText, Quantity, Situation, Step, body_named};
+use crate::lesson::{
+    Action, Effect, Lesson, LiveText, Quantity, Situation, SoftHit, SoftHits, Step,
+};
 use crate::sim::{Edit, World};
 
 /// A step's words, with their numbers as they were when it began.
@@ -17,6 +20,18 @@ pub struct Wording {
     pub text: String,
     pub task: String,
     pub hint: String,
+    pub write: String,
+    pub choices: Vec<String>,
+}
+
+impl SoftHits for State {
+    fn latest_on(&self, body: usize) -> Option<SoftHit> {
+        let (now, mut hits) = (self.world().time(), self.playback.recording().hits.iter());
+        let hit = hits.rfind(|hit| hit.began <= now && hit.involves(body))?;
+        let duration = hit.length().min(now - hit.began);
+        let so_far = hit.points.iter().take_while(|[time, _]| *time <= duration);
+        Some(SoftHit { duration, peak_force: so_far.fold(0.0, |most, it| it[1].max(most)) })
+    }
 }
 
 pub struct Classroom {
@@ -29,6 +44,7 @@ pub struct Classroom {
     pub turn: u64,
     pub wording: Wording,
     pub attempt: Attempt,
+    pub(super) last_try: LastTry,
     /// The scene's start, and the revision that it is of.
     start: (World, u64),
     /// What the step allows until it is done.
@@ -58,6 +74,7 @@ impl Classroom {
             turn: logbook.pages().turn,
             wording: Wording::default(),
             attempt: Attempt::default(),
+            last_try: LastTry::default(),
             start: (lesson.scene.world(), 0),
             rules: Rules::Free,
             case: Default::default(),
@@ -68,7 +85,10 @@ impl Classroom {
             lab: Lab::default(),
             lesson,
         };
-        let first = classroom.record.marks().position(|mark| mark.is_none());
+        let is_undone = |(step, record): (&Step, &StepRecord)| {
+            record.first_mark.is_none() || (step.write.is_some() && record.sentence.is_none())
+        };
+        let first = classroom.lesson.steps.iter().zip(&classroom.record.steps).position(is_undone);
         classroom.begin(first.unwrap_or(0));
         classroom
     }
@@ -104,6 +124,11 @@ impl Classroom {
         &self.lesson.steps[self.step]
     }
 
+    /// Tells this student's work on this step from any other, for what a field remembers.
+    pub(super) fn place(&self) -> egui::Id {
+        egui::Id::unique((self.turn, &self.record.name, &self.record.path, self.step))
+    }
+
     pub fn round(&self) -> &Round {
         &self.record.steps[self.step].round
     }
@@ -122,7 +147,7 @@ impl Classroom {
         let (step, old) = (self.current().clone(), &self.sandbox.state);
         let (has_budget, mut camera) = (old.playback.has_budget, *old.view.camera());
         (self.sandbox, self.lab) = (Sandbox::new(self.lesson.scene.clone(), None), Lab::default());
-        if let Some(case) = &self.lesson.case {
+        if let Some(case) = step.case.as_ref().or(self.lesson.case.as_ref()) {
             self.lab.start_over(case.clone());
             self.lab.is_a_question = true;
         }
@@ -132,6 +157,10 @@ impl Classroom {
         state.run(Look::Select(ids(&step.without)));
         state.run(Build::Delete);
         state.run(Time::Compare(self.lesson.compare));
+        state.run(Time::PauseOnImpact(step.pauses_at_impacts));
+        while state.playback.speed > step.speed {
+            state.run(Time::Faster(false));
+        }
         for action in &step.setup {
             self.perform(action, None);
             let deadline = crate::app::platform::Instant::now() + std::time::Duration::from_secs(1);
@@ -148,24 +177,21 @@ impl Classroom {
         state.document.forget_edits();
         state.look();
         self.start = (state.document.start.world(), state.document.revision());
-        let movable = step.movable(|name| body_named(&whole, name).ok());
-        self.rules = movable.map_or(Rules::Free, |bodies| Rules::OnlyMove(ids(&bodies)));
+        self.rules = if step.is_free { Rules::Free } else { Rules::OnlyMove(ids(&step.drag)) };
         self.attempt = Attempt::from(self.experiment());
         self.case.0 = self.lab.case().clone();
+        self.last_try = LastTry::none_yet(self);
 
-        let fill =
-            |text: Option<&LiveText>| text.map(|it| it.fill(&self.situation())).unwrap_or_default();
-        let [text, task, hint] =
-            [Some(&step.text), step.task.as_ref(), step.hint.as_ref()].map(fill);
-        self.step_record().question = fonts::marked_up(&text, 1.0, egui::Color32::WHITE)
-            .text
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        self.wording = Wording { text, task, hint };
+        let fill = |text: &LiveText| text.fill(&self.situation());
+        let [task, hint, write] = [&step.task, &step.hint, &step.write]
+            .map(|it| it.as_ref().map(fill).unwrap_or_default());
+        let (text, choices) = (fill(&step.text), step.choices.iter().map(fill).collect());
+        self.step_record().question = fonts::unmarked(&format!("{text} {write}"));
+        self.wording = Wording { text, task, hint, write, choices };
         self.enforce();
     }
 
+    /// Clears the step's screen for another go. Its mark, and what was first answered, stay.
     pub fn start_again(&mut self) {
         self.step_record().round = Round::default();
         self.begin(self.step);
@@ -211,7 +237,9 @@ impl Classroom {
 
     /// Makes the first Tab go to the step's fields, and not to the menus. Call it before they are drawn.
     pub fn catch_tab(&mut self, context: &egui::Context) {
-        let has_fields = !self.current().controls.is_empty() || self.current().number.is_some();
+        let has_fields = !self.current().controls.is_empty()
+            || self.current().number.is_some()
+            || self.awaits_sentence();
         self.holds_tab = has_fields
             && context.memory(|memory| memory.focused().is_none())
             && context
@@ -228,6 +256,7 @@ impl Classroom {
             start: &self.start.0,
             ghost: state.playback.ghost().map(|(_, ghost)| ghost),
             case: self.is_in_the_lab().then(|| self.lab.case()),
+            hits: Some(state),
             tested: state.sight().survey.tested,
             answer: None,
         }
@@ -349,6 +378,7 @@ impl Classroom {
         {
             if let Action::Play(seconds) = action {
                 self.playing_until = Some(self.sandbox.state.world().time() + seconds);
+                self.sandbox.state.run(Time::PauseOnImpact(false));
                 self.sandbox.state.run(Time::Play(true));
             } else {
                 self.perform(&action, None);

@@ -7,6 +7,7 @@ use egui::{
     Vec2, vec2,
 };
 
+use super::clicks::clicked_once;
 use super::logbook::Logbook;
 use super::panel::paint_mark;
 use super::record::{LessonRecord, Mark};
@@ -153,7 +154,7 @@ impl LessonList {
                         true => path.display().to_string(),
                         false => format!("{}, version {}", record.name, record.version),
                     };
-                    if response.on_hover_text(origin).clicked() {
+                    if clicked_once(&response.on_hover_text(origin)) {
                         choice = Some(Choice::File(path));
                     }
                 }
@@ -164,7 +165,7 @@ impl LessonList {
             ui.horizontal_wrapped(|ui| {
                 for (number, lesson) in (1..=count).zip(&mut lessons) {
                     let record = LessonRecord::of(lesson, logbook.record(&lesson.name, &None));
-                    if card(ui, theme, size, &number.to_string(), &record).clicked() {
+                    if clicked_once(&card(ui, theme, size, &number.to_string(), &record)) {
                         choice = Some(Choice::BuiltIn(lesson.clone().into()));
                     }
                 }
@@ -183,7 +184,7 @@ fn card(ui: &mut Ui, theme: &Theme, size: Vec2, badge: &str, lesson: &LessonReco
     let (painter, lit) = (ui.painter(), response.hovered() || response.has_focus());
     let (fill, edge) = if lit { (theme.raised, theme.accent) } else { (theme.panel, theme.border) };
     painter.rect(rect, 8, fill, (1.0, edge), StrokeKind::Inside);
-    let is_passed = lesson.marks().all(|mark| mark == Some(Mark::Passed));
+    let is_passed = lesson.marks().all(|mark| matches!(mark, Some(Mark::Passed | Mark::Written)));
     let (badge, colour) =
         if is_passed { (icons::CHECK, theme.good) } else { (badge, theme.accent) };
     let centre = rect.left_center() + vec2(26.0, -3.0);

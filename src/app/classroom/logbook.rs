@@ -1,20 +1,22 @@
 //! A student's name and progress, kept between runs, and the table of them that a teacher collects.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{Given, LessonRecord, Mark, StepRecord};
+use super::record::{Given, LessonRecord, StepRecord};
+use super::upgrade::upgrade;
 use crate::app::disk::fingerprint;
 use crate::app::platform::files::{self, Stamp};
 use crate::app::platform::storage;
 use crate::export::{Cell, Dialect};
 use crate::text;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const LARGEST_FILE: u64 = 64 << 20;
 const COLUMNS: &str = "student,lesson,title,step,question,result,prediction,prediction_right,\
-    answer,answer_right,attempts,tries,hint,solution_shown,version";
+    answer,answer_right,attempts,tries,hint,solution_shown,version,id,sentence";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,10 +54,12 @@ fn read(file: &Path) -> Result<Pages, String> {
         return Ok(Pages::default());
     }
     let text = text::read_file(file, LARGEST_FILE).map_err(|fault| fault.to_string())?;
-    match serde_json::from_str::<Pages>(&text) {
-        Ok(pages) if pages.format <= FORMAT => Ok(pages),
-        Ok(_) => Err("is from a newer release".into()),
-        Err(fault) => Err(format!("is damaged: {fault}")),
+    let damaged = |fault| format!("is damaged: {fault}");
+    let stored: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
+    match stored["format"].as_u64().unwrap_or(1).cmp(&FORMAT.into()) {
+        Ordering::Less => upgrade(stored).map_err(damaged),
+        Ordering::Equal => serde_json::from_value(stored).map_err(damaged),
+        Ordering::Greater => Err("is from a newer release".into()),
     }
 }
 
@@ -196,9 +200,7 @@ impl Logbook {
             None => Default::default(),
         };
         let result = match step.first_mark {
-            Some(Mark::Passed) => "passed",
-            Some(Mark::Mispredicted) => "wrong prediction",
-            Some(Mark::Shown) => "shown",
+            Some(mark) => mark.name(),
             None if step.is_begun() => "unfinished",
             None => "not begun",
         };
@@ -210,6 +212,8 @@ impl Logbook {
             yes(step.had_hint),
             yes(step.saw_solution),
             &lesson.version,
+            &step.id,
+            step.sentence.as_deref().unwrap_or_default(),
         ];
         let answers = [&step.first_prediction, &step.first_answer].map(given).concat();
         let cells = about.into_iter().chain(answers.iter().map(String::as_str)).chain(rest);

@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::lesson::Classroom;
-use super::record::{Given, Mark, Outcome, Prediction};
-use crate::app::sandbox::Time;
+use super::record::{Given, LONGEST_SENTENCE, Mark, Outcome, Prediction, Verdict};
+use crate::app::sandbox::{Request, Time};
+use crate::app::ui::fonts;
 use crate::geometry::Figure;
 use crate::lesson::{NumberQuestion, Situation, read_number};
 use crate::text::{full, short, with_unit};
@@ -27,9 +28,9 @@ struct Reached {
 pub struct Attempt {
     experiment: [u64; 2],
     /// Whether the student has changed anything since the step began.
-    is_their_own: bool,
-    /// Whether it is in the record, which it is to be only once.
-    is_counted: bool,
+    pub(super) is_their_own: bool,
+    /// What the record says of it, if it is there.
+    pub(super) verdict: Option<Verdict>,
     reached: Option<Reached>,
     /// When the run met one of the step's misses. Nothing later in it can meet the goal.
     failed_at: Option<f64>,
@@ -51,10 +52,19 @@ impl Classroom {
         self.attempt.reached.is_some() && self.round().outcome.is_none()
     }
 
+    /// Whether the step is done but for its sentence. The explanation waits for that.
+    pub fn awaits_sentence(&self) -> bool {
+        let is_unwritten = self.record.steps[self.step].sentence.is_none();
+        self.current().write.is_some() && self.round().outcome.is_some() && is_unwritten
+    }
+
     pub fn predict(&mut self, choice: usize) {
-        if let Some(text) = self.current().choices.get(choice) {
+        if let Some(text) = self.wording.choices.get(choice) {
             let is_right = Some(self.current().answer == Some(choice));
-            self.commit(Prediction::Choice(choice), Given { text: text.clone(), is_right });
+            self.commit(
+                Prediction::Choice(choice),
+                Given { text: fonts::unmarked(text), is_right },
+            );
         }
     }
 
@@ -69,8 +79,11 @@ impl Classroom {
         }
     }
 
-    /// Takes what was typed for the step's number, as a prediction or as a reading.
+    /// Takes what was typed for the step's number, as a prediction or as a reading, or for its sentence.
     pub fn answer(&mut self, typed: &str) {
+        if self.awaits_sentence() {
+            return self.take_sentence(typed);
+        }
         let Some(question) = self.current().number.clone() else { return };
         match read_number(typed, &question.unit) {
             Err(fault) => self.attempt.word = Some(fault.to_string()),
@@ -82,11 +95,26 @@ impl Classroom {
         }
     }
 
+    fn take_sentence(&mut self, typed: &str) {
+        let words = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        if words.is_empty() {
+            return self
+                .sandbox
+                .state
+                .requests
+                .push(Request::News("Write a sentence first.".into()));
+        }
+        let record = self.step_record();
+        record.sentence = Some(words.chars().take(LONGEST_SENTENCE).collect());
+        record.first_mark.get_or_insert(Mark::Written);
+    }
+
     fn mark_reading(&mut self, question: &NumberQuestion, given: f64) {
         let right = self.attempt.reached.as_ref().map_or(f64::NAN, |reached| reached.number);
         let (is_right, record) = (question.tolerance.accepts(given, right), self.step_record());
         record.first_answer.get_or_insert(Given { text: full(given), is_right: Some(is_right) });
-        record.note_attempt(&format!("answered {}", full(given)), is_right);
+        let verdict = if is_right { Verdict::Right } else { Verdict::Wrong };
+        record.note_attempt(&format!("answered {}", full(given)), verdict);
         if is_right {
             return self.conclude();
         }
@@ -138,26 +166,9 @@ impl Classroom {
             && world.motions().iter().map(|it| it.velocity).zip(world.figures()).any(is_leaving)
     }
 
-    /// Enters the experiment in the record, by the values that its controls had.
-    fn count_attempt(&mut self, succeeded: bool) {
-        let is_an_attempt = self.attempt.is_their_own || self.current().needs_time();
-        if !is_an_attempt
-            || self.round().was_shown
-            || std::mem::replace(&mut self.attempt.is_counted, true)
-        {
-            return;
-        }
-        let situation = self.situation();
-        let start = Situation { world: situation.start, ..situation };
-        let values: Vec<_> = self.current().controls.iter().map(|it| it.in_words(&start)).collect();
-        let plain = if self.current().needs_time() { "played" } else { "moved by hand" };
-        let what = if values.is_empty() { plain.into() } else { values.join(", ") };
-        self.step_record().note_attempt(&what, succeeded);
-    }
-
     fn conclude(&mut self) {
-        let Some(Reached { explanation, number }) = self.attempt.reached.take() else { return };
-        let (step, round) = (self.current(), self.round());
+        let Some(Reached { mut explanation, number }) = self.attempt.reached.take() else { return };
+        let (step, round, record) = (self.current(), self.round(), &self.record.steps[self.step]);
         let accepts =
             |given| step.number.as_ref().is_some_and(|it| it.tolerance.accepts(given, number));
         let was_predicted = match round.prediction {
@@ -165,21 +176,30 @@ impl Classroom {
             Some(Prediction::Number(given)) => accepts(given),
             None => false,
         };
+        if let (Some(Prediction::Number(given)), false) = (round.prediction, was_predicted)
+            && let Some(word) =
+                self.foreseen_miss(&Situation { answer: Some(given), ..self.situation() })
+        {
+            explanation = format!("{word}\n\n{explanation}");
+        }
         let mark = match round.prediction {
+            _ if step.is_only_written() => Mark::Written,
             _ if round.was_shown => Mark::Shown,
             Some(_) if !was_predicted => Mark::Mispredicted,
+            _ if record.slips() > 0 => Mark::PassedLater,
             _ => Mark::Passed,
         };
         // The first prediction may be from an earlier go at the step.
-        let first = self.record.steps[self.step].first_prediction.as_ref();
+        let first = record.first_prediction.as_ref();
         let first_is_right = first.and_then(|it| it.is_right.or(it.text.parse().ok().map(accepts)));
         let number = step.number.as_ref().map(|it| with_unit(short(number, 4), &it.unit));
         self.attempt.word = None;
         let record = self.step_record();
         record.first_prediction.iter_mut().for_each(|it| it.is_right = first_is_right);
-        let is_spoilt = mark == Mark::Passed && first_is_right == Some(false);
-        let first_mark = if is_spoilt { Mark::Mispredicted } else { mark };
-        record.first_mark.get_or_insert(if record.saw_solution { Mark::Shown } else { first_mark });
+        // A step that is only a sentence gets its mark with that.
+        if mark != Mark::Written {
+            record.first_mark = record.first_mark.or(Some(mark.max(record.best_mark_left())));
+        }
         record.round.outcome = Some(Outcome { mark, explanation, number, was_predicted });
     }
 
@@ -216,7 +236,7 @@ impl Classroom {
             (self.attempt.reached, self.attempt.word) = (Some(reached), None);
             let asks = self.current().reading().is_some();
             if !asks || self.attempt.is_their_own {
-                self.count_attempt(true);
+                self.count_attempt(Verdict::Right);
             }
             if asks && self.sandbox.state.playback.is_playing() && !self.is_showing_solution() {
                 self.sandbox.state.run(Time::Play(false));
@@ -233,7 +253,9 @@ impl Classroom {
             self.attempt.failed_at = (foreseen.is_some() && needs_time).then_some(now);
             self.attempt.word = foreseen.or_else(|| self.unforeseen_miss());
             if self.attempt.word.is_some() {
-                self.count_attempt(false);
+                self.count_attempt(Verdict::Wrong);
+            } else if self.sandbox.state.world().collisions() > 0 {
+                self.count_attempt(Verdict::Unfinished);
             }
         }
     }

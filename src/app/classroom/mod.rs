@@ -1,5 +1,7 @@
 //! Lessons in the window: the list of them, one in progress, and the student's logbook.
 
+mod cards;
+mod clicks;
 mod lesson;
 mod list;
 mod logbook;
@@ -8,6 +10,8 @@ mod panel;
 mod record;
 mod shelf;
 mod step;
+mod tries;
+mod upgrade;
 
 pub use lesson::Classroom;
 pub use list::{Choice, LessonList};

@@ -2,8 +2,9 @@
 
 use egui::{Align, Color32, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
+use super::clicks::clicked_once;
 use super::lesson::Classroom;
-use super::record::{LessonRecord, Mark};
+use super::record::Mark;
 use super::step;
 use crate::app::sandbox::Command;
 use crate::app::ui::{Theme, fonts, icons, widgets};
@@ -29,10 +30,12 @@ const WIDTHS: [f32; 2] = [270.0, 370.0];
 /// The most of the panel's height that the question takes before it too scrolls.
 const QUESTION_SHARE: f32 = 0.5;
 
-/// A step's icon and colour. Only one that was passed has a green tick.
+/// A step's icon and colour. Only one that was passed at the first attempt is green.
 pub fn look_of(mark: Mark, theme: &Theme) -> (&'static str, Color32) {
     match mark {
         Mark::Passed => (icons::CHECK_CIRCLE, theme.good),
+        Mark::Written => (icons::FILE, theme.accent),
+        Mark::PassedLater => (icons::CHECK, theme.warning),
         Mark::Mispredicted => (icons::X_CIRCLE, theme.error),
         Mark::Shown => (icons::EYE, theme.muted),
     }
@@ -41,9 +44,14 @@ pub fn look_of(mark: Mark, theme: &Theme) -> (&'static str, Color32) {
 /// A step's part of a bar of progress.
 pub fn paint_mark(ui: &Ui, rect: Rect, mark: Option<Mark>, theme: &Theme) {
     let colour = mark.map_or(theme.hovered, |mark| look_of(mark, theme).1);
-    // Being hollow tells it from a pass without the colour.
-    let fill = if mark == Some(Mark::Mispredicted) { Color32::TRANSPARENT } else { colour };
-    ui.painter().rect(rect, 2, fill, (1.2, colour), egui::StrokeKind::Inside);
+    // How full it is tells the marks apart without their colours.
+    let share = match mark {
+        Some(Mark::Mispredicted | Mark::Shown) => 0.0,
+        Some(Mark::PassedLater) => 0.5,
+        Some(Mark::Passed | Mark::Written) | None => 1.0,
+    };
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + share * rect.width()), 2, colour);
+    ui.painter().rect_stroke(rect, 2, (1.2, colour), egui::StrokeKind::Inside);
 }
 
 pub fn paragraphs(ui: &mut Ui, text: &str, size: f32, theme: &Theme) {
@@ -65,8 +73,7 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
         footer.show(ui, |ui| buttons(ui, classroom, theme, &mut out));
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
         // What was typed in a field is remembered under this id, so no other student sees it.
-        let LessonRecord { name, path, .. } = &classroom.record;
-        ui.push_id((classroom.turn, name, path, classroom.step), |ui| {
+        ui.push_id(classroom.place(), |ui| {
             let question = ScrollArea::vertical().id_salt("question").min_scrolled_height(0.0);
             let question = question.max_height(ui.available_height() * QUESTION_SHARE);
             question.show(ui, |ui| paragraphs(ui, &classroom.wording.text, TEXT_SIZE, theme));
@@ -105,7 +112,7 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().interact_size.y = 14.0;
         let back = ui.link(RichText::new(format!("{} All lessons", icons::CARET_LEFT)).size(12.0));
-        out.extend(back.clicked().then_some(Wish::Leave));
+        out.extend(clicked_once(&back).then_some(Wish::Leave));
         ui.add_space(8.0);
         let count = classroom.record.steps.len();
         let width = ((ui.available_width() - 44.0) / count as f32 - 3.0).max(1.0);
@@ -117,7 +124,10 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
             if is_current && mark.is_none() {
                 ui.painter().rect_filled(bar, 2, theme.accent);
             }
-            let response = response.on_hover_text(format!("Step {}", step + 1));
+            let response = response.on_hover_text(match mark {
+                Some(mark) => format!("Step {}: {}", step + 1, mark.name()),
+                None => format!("Step {}", step + 1),
+            });
             out.extend(response.clicked().then_some(Wish::Begin(step)));
         }
         ui.add_space(4.0);
@@ -141,16 +151,16 @@ fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
         out.extend(again.clicked().then_some(Wish::StartAgain));
         if can_help {
             let help = ui.button(if hints { "Hint" } else { "Show me" }).on_hover_text("H");
-            out.extend(help.clicked().then_some(Wish::Help));
+            out.extend(clicked_once(&help).then_some(Wish::Help));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let next = match classroom.round().outcome {
-                Some(_) => {
+                Some(_) if !classroom.awaits_sentence() => {
                     widgets::primary_button(ui, theme, if is_last { "Finish" } else { "Next" })
                 }
-                None => ui.button("Skip"),
+                _ => ui.button("Skip"),
             };
-            out.extend(next.on_hover_text("Page Down").clicked().then_some(Wish::Turn(true)));
+            out.extend(clicked_once(&next.on_hover_text("Page Down")).then_some(Wish::Turn(true)));
         });
     });
 }

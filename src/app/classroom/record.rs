@@ -1,4 +1,5 @@
-//! What a student has done in one lesson. It is saved, so a field is only ever added.
+//! What a student has done in one lesson. It is saved, so a field is only ever added, or else
+//! converted in `upgrade`.
 
 use std::path::PathBuf;
 
@@ -10,14 +11,55 @@ use crate::lesson::{Lesson, Step};
 /// Of a step's attempts, so many are kept in words. The rest are only counted.
 const MOST_TRIES: usize = 50;
 
-/// How a step ended.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Characters.
+pub const LONGEST_SENTENCE: usize = 500;
+
+/// How a step ended. Where several apply, it is the last of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mark {
+    /// At the first attempt, with any prediction right.
     Passed,
+    /// The step asked only for a sentence, which is not marked.
+    Written,
+    /// After an attempt that failed or was given up.
+    PassedLater,
     /// The experiment was done, and it went against the prediction.
     Mispredicted,
     /// The student asked to be shown the solution.
     Shown,
+}
+
+impl Mark {
+    /// In the window and in the teacher's table alike.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Written => "written",
+            Self::PassedLater => "passed later",
+            Self::Mispredicted => "wrong prediction",
+            Self::Shown => "shown",
+        }
+    }
+}
+
+/// How one attempt went. Each can be overtaken by the next, as a run goes on.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Verdict {
+    /// The run has reached a hit, which may have told the student enough, and has not been judged.
+    Unfinished,
+    Wrong,
+    Right,
+}
+
+impl Verdict {
+    /// How an attempt ends in [`StepRecord::tries`].
+    fn ending(self) -> &'static str {
+        [" (not finished)", " (wrong)", " (right)"][self as usize]
+    }
+
+    pub fn is_of(self, attempt: &str) -> bool {
+        attempt.ends_with(self.ending())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +71,7 @@ pub enum Prediction {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
+    /// Of this go alone. The step's own is [`StepRecord::first_mark`].
     pub mark: Mark,
     /// With its numbers as they were when the goal was met.
     pub explanation: String,
@@ -58,13 +101,15 @@ pub struct Given {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StepRecord {
-    /// The step's [`key`](crate::lesson::Step::key).
-    pub key: String,
+    /// The step's [`id`](Step::id) and [`marking`](Step::marking). With none, the id is enough.
+    pub id: String,
+    pub marking: Option<u64>,
     pub question: String,
     pub round: Round,
     pub first_mark: Option<Mark>,
     pub first_prediction: Option<Given>,
     pub first_answer: Option<Given>,
+    pub sentence: Option<String>,
     pub attempts: u32,
     pub tries: Vec<String>,
     pub had_hint: bool,
@@ -80,6 +125,26 @@ impl StepRecord {
             || is_helped
     }
 
+    /// How many attempts did not succeed.
+    pub fn slips(&self) -> u32 {
+        let right = self.tries.iter().filter(|it| Verdict::Right.is_of(it)).count();
+        self.attempts.saturating_sub(right as u32)
+    }
+
+    /// The best mark that is still to be had, after all that was done in any go.
+    pub fn best_mark_left(&self) -> Mark {
+        match &self.first_prediction {
+            _ if self.saw_solution => Mark::Shown,
+            Some(Given { is_right: Some(false), .. }) => Mark::Mispredicted,
+            _ if self.slips() > 0 => Mark::PassedLater,
+            _ => Mark::Passed,
+        }
+    }
+
+    fn is_of(&self, step: &Self) -> bool {
+        self.id == step.id && (self.marking.is_none() || self.marking == step.marking)
+    }
+
     /// What this window has done since `base`, on top of what is `stored`. Another window may have
     /// changed that meanwhile, and what it did came first.
     fn merged(&self, base: &Self, stored: Self) -> Self {
@@ -88,33 +153,54 @@ impl StepRecord {
         let first = |own: &Option<Given>, base: &Option<Given>, stored: Option<Given>| {
             if stored == *base { own.clone() } else { stored.or_else(|| own.clone()) }
         };
-        let new_tries = self.tries.iter().skip(base.tries.len()).cloned();
-        Self {
-            key: stored.key,
+        let shared = self.tries.iter().zip(&base.tries).take_while(|(own, old)| own == old).count();
+        let mut tries = stored.tries;
+        for withdrawn in &base.tries[shared..] {
+            tries.iter().rposition(|it| it == withdrawn).map(|place| tries.remove(place));
+        }
+        let new_tries = self.tries[shared..].iter().cloned();
+        let merged = Self {
+            id: stored.id,
+            marking: self.marking,
             question: if self.question.is_empty() {
                 stored.question
             } else {
                 self.question.clone()
             },
             round: if keeps_own_round { self.round.clone() } else { stored.round },
-            first_mark: stored.first_mark.or(self.first_mark),
+            first_mark: stored.first_mark,
             first_prediction: first(
                 &self.first_prediction,
                 &base.first_prediction,
                 stored.first_prediction,
             ),
             first_answer: first(&self.first_answer, &base.first_answer, stored.first_answer),
-            attempts: stored.attempts.saturating_add(self.attempts - base.attempts),
-            tries: stored.tries.into_iter().chain(new_tries).take(MOST_TRIES).collect(),
+            sentence: stored.sentence.or_else(|| self.sentence.clone()),
+            attempts: stored.attempts.saturating_add(self.attempts).saturating_sub(base.attempts),
+            tries: tries.into_iter().chain(new_tries).take(MOST_TRIES).collect(),
             had_hint: self.had_hint || stored.had_hint,
             saw_solution: self.saw_solution || stored.saw_solution,
+        };
+        // A guess in one window spoils a success in another.
+        let own_mark = self.first_mark.map(|own| own.max(merged.best_mark_left()));
+        Self { first_mark: merged.first_mark.or(own_mark), ..merged }
+    }
+
+    /// The same experiment is the same attempt, if it was left unfinished just before.
+    pub fn note_attempt(&mut self, what: &str, verdict: Verdict) {
+        self.withdraw_attempt(what, Verdict::Unfinished);
+        let has_room = self.tries.len() < MOST_TRIES;
+        self.tries.extend(has_room.then(|| [what, verdict.ending()].concat()));
+        // Without its words, an unfinished attempt could not be withdrawn again.
+        if has_room || verdict != Verdict::Unfinished {
+            self.attempts = self.attempts.saturating_add(1);
         }
     }
 
-    pub fn note_attempt(&mut self, what: &str, succeeded: bool) {
-        self.attempts += 1;
-        if self.tries.len() < MOST_TRIES {
-            self.tries.push(format!("{what} ({})", if succeeded { "right" } else { "wrong" }));
+    /// Takes the last attempt back, if it is this one.
+    pub fn withdraw_attempt(&mut self, what: &str, verdict: Verdict) {
+        if self.tries.pop_if(|last| last.strip_suffix(verdict.ending()) == Some(what)).is_some() {
+            self.attempts = self.attempts.saturating_sub(1);
         }
     }
 }
@@ -146,10 +232,14 @@ impl LessonRecord {
         self.path == *path && (path.is_some() || self.name == name)
     }
 
-    /// A record for each step as the lesson has them now. An answer stays with the question that
-    /// it was given to, wherever that has moved, and never passes to a question that was rewritten.
+    /// A record for each step as the lesson has them now. An answer stays with its step however
+    /// that is moved or reworded, and never passes to one with another right answer.
     pub fn of(lesson: &Lesson, earlier: Option<&Self>) -> Self {
-        let blank = |step: &Step| StepRecord { key: step.key.clone(), ..StepRecord::default() };
+        let blank = |step: &Step| StepRecord {
+            id: step.id.clone(),
+            marking: Some(step.marking),
+            ..StepRecord::default()
+        };
         let Lesson { name, path, title, scene, .. } = lesson;
         let (name, path, title) = (name.clone(), path.clone(), title.clone());
         let version = path.as_ref().map(|_| version_of(scene.text())).unwrap_or_default();
@@ -173,7 +263,7 @@ impl LessonRecord {
     pub fn merged(&self, base: &Self, stored: &Self) -> Self {
         let mut retired: Vec<_> = stored.steps.iter().chain(&stored.retired).cloned().collect();
         let merge =
-            |(own, base): (&StepRecord, _)| match retired.iter().position(|it| it.key == own.key) {
+            |(own, base): (&StepRecord, _)| match retired.iter().position(|it| it.is_of(own)) {
                 Some(place) => own.merged(base, retired.remove(place)),
                 None => own.clone(),
             };
@@ -183,6 +273,6 @@ impl LessonRecord {
     }
 
     pub fn marks(&self) -> impl ExactSizeIterator<Item = Option<Mark>> {
-        self.steps.iter().map(|step| step.round.outcome.as_ref().map(|outcome| outcome.mark))
+        self.steps.iter().map(|step| step.first_mark)
     }
 }

@@ -62,20 +62,18 @@ fn shelve(lesson: &mut Lesson, is_from_a_link: bool, shelf: &Path, records: &[Le
 }
 
 /// A teacher who mends a lesson sends a new link. The answers to the last link of that title go on,
-/// where the scene and the step are just as they were.
+/// where the scene is just as it was.
 fn inherited(lesson: &Lesson, records: &[LessonRecord]) -> Option<LessonRecord> {
-    let mut record = records.iter().rfind(|record| record.name == lesson.name)?.clone();
-    let earlier = Lesson::parse(&text_of(&record)?).ok()?;
+    let record = records.iter().rfind(|record| record.name == lesson.name)?;
+    let earlier = Lesson::parse(&text_of(record)?).ok()?;
     let [then, now] = [&earlier, lesson].map(|lesson| lesson.scene.world());
     let is_same_scene = then.settings() == now.settings()
         && then.initial_bodies() == now.initial_bodies()
+        && then.mechanism() == now.mechanism()
         && earlier.case == lesson.case;
-    let staging = |lesson: &Lesson, key: &str| {
-        lesson.steps.iter().find(|step| step.key == key).map(|step| step.staging.clone())
-    };
-    record
-        .steps
-        .retain(|step| is_same_scene && staging(&earlier, &step.key) == staging(lesson, &step.key));
+    let record = LessonRecord::of(&earlier, Some(record));
+    // The earlier link keeps its own record, so what has no step here is not lost.
+    let mut record = LessonRecord::of(lesson, Some(&record));
     record.retired.clear();
-    Some(record)
+    is_same_scene.then_some(record)
 }

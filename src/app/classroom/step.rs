@@ -1,10 +1,12 @@
 //! What stands under a step's question: the prediction, the task, the fields, and how it went.
 
-use egui::{Align, Button, Color32, Key, RichText, TextEdit, Ui, vec2};
+use egui::{Button, Key, RichText, TextEdit, Ui, vec2};
 
+use super::cards;
+use super::clicks::clicked_once;
 use super::lesson::Classroom;
-use super::panel::{TEXT_SIZE, Wish, look_of, paragraphs};
-use super::record::{Mark, Outcome, Prediction};
+use super::panel::{TEXT_SIZE, Wish, paragraphs};
+use super::record::Prediction;
 use crate::app::sandbox::fields::{Entry, Number, row};
 use crate::app::ui::{Theme, fonts, icons, widgets};
 use crate::lesson::Property;
@@ -30,60 +32,7 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wis
             number_field(ui, classroom, theme, "Check", out);
         }
     }
-    let mut cards = Vec::new();
-    if let Some(outcome) = &round.outcome {
-        let (icon, colour) = look_of(outcome.mark, theme);
-        cards.push((icon, lead(classroom, outcome), colour, &outcome.explanation));
-    } else {
-        cards.extend(
-            round
-                .has_hint
-                .then(|| (icons::LIGHTBULB, "Hint".into(), theme.accent, &classroom.wording.hint)),
-        );
-        cards.extend(
-            classroom
-                .attempt
-                .word
-                .as_ref()
-                .map(|word| (icons::WARNING, "Not yet".into(), theme.warning, word)),
-        );
-    }
-    let news = egui::Id::unique(cards.iter().map(|card| card.3).collect::<Vec<_>>());
-    let last = cards
-        .into_iter()
-        .map(|(icon, lead, colour, text)| card(ui, theme, &format!("{icon} {lead}"), colour, text));
-    // In a small window a new card would appear out of sight.
-    let (last, id) = (last.collect::<Vec<_>>().pop(), ui.scope_id().with("cards"));
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, news), news)) != news {
-        last.into_iter().for_each(|card| card.scroll_to_me(None::<Align>));
-    }
-}
-
-fn lead(classroom: &Classroom, outcome: &Outcome) -> String {
-    let has_predicted = classroom.round().prediction.is_some();
-    match (outcome.mark, &outcome.number) {
-        (Mark::Shown, Some(number)) => format!("The answer is {number}"),
-        (Mark::Shown, None) => "That is one way to do it".into(),
-        (Mark::Mispredicted, Some(number)) if classroom.current().choices.is_empty() => {
-            format!("Not what you predicted: {number}")
-        }
-        (Mark::Mispredicted, _) => "Not what you predicted".into(),
-        (Mark::Passed, Some(number)) => format!("Right: {number}"),
-        (Mark::Passed, None) if has_predicted => "Just as you predicted".into(),
-        (Mark::Passed, None) => "Done".into(),
-    }
-}
-
-fn card(ui: &mut Ui, theme: &Theme, lead: &str, colour: Color32, text: &str) -> egui::Response {
-    let tint = |share| theme.panel.lerp_to_gamma(colour, share);
-    let frame = theme.card().fill(tint(0.08)).stroke((1.0, tint(0.5))).inner_margin(8);
-    let contents = |ui: &mut Ui| {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing.y = 3.0;
-        ui.label(RichText::new(lead).font(fonts::bold(13.0)).color(colour));
-        paragraphs(ui, text, TEXT_SIZE - 1.0, theme);
-    };
-    frame.show(ui, contents).response
+    cards::show(ui, classroom, theme, out);
 }
 
 fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
@@ -92,10 +41,10 @@ fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<W
         |is_right| if is_right { (icons::CHECK, theme.good) } else { (icons::X, theme.error) };
     let line = |ui: &mut Ui, text: &str, is_right: Option<bool>| {
         let (lead, colour) = is_right.map_or(("You predict:", theme.muted), verdict);
-        ui.label(RichText::new(format!("{lead} {text}")).color(colour));
+        ui.label(fonts::marked_up(&format!("{lead} {text}"), TEXT_SIZE - 1.0, colour));
     };
     let was_predicted = round.outcome.as_ref().map(|outcome| outcome.was_predicted);
-    let choice = |k: usize| step.choices.get(k).map_or("", String::as_str);
+    let choice = |k: usize| classroom.wording.choices.get(k).map_or("", String::as_str);
     match round.prediction {
         // Once it is made, the prediction gives its room to the experiment.
         Some(Prediction::Choice(k)) => {
@@ -112,15 +61,17 @@ fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<W
             if step.choices.is_empty() {
                 number_field(ui, classroom, theme, "Predict", out);
             }
-            for (k, choice) in step.choices.iter().enumerate() {
+            for (k, choice) in classroom.wording.choices.iter().enumerate() {
                 let button = Button::new((
                     RichText::new((k + 1).to_string()),
-                    choice.as_str(),
+                    fonts::marked_up(choice, TEXT_SIZE - 1.0, theme.text),
                     egui::Atom::grow(),
                 ));
                 let button = button.gap(9.0).wrap();
-                let response = ui.add(button.min_size(vec2(ui.available_width(), 26.0)));
-                out.extend(response.clicked().then_some(Wish::Predict(k)));
+                let size = vec2(ui.available_width(), ui.spacing().interact_size.y.max(26.0));
+                out.extend(
+                    clicked_once(&ui.add(button.min_size(size))).then_some(Wish::Predict(k)),
+                );
             }
         }
     }
@@ -147,7 +98,7 @@ fn number_field(
         }
         let is_entered =
             field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if widgets::primary_button(ui, theme, verb).clicked() || is_entered {
+        if clicked_once(&widgets::primary_button(ui, theme, verb)) || is_entered {
             out.push(Wish::Answer(typed.clone()));
         }
     });

@@ -21,7 +21,7 @@ pub fn example() -> &'static str {
 }
 
 /// The released lesson's scene, with other steps.
-fn with_steps(steps: &str) -> String {
+pub fn with_steps(steps: &str) -> String {
     format!("{}{steps}", &RELEASED[..RELEASED.find("[[step]]").unwrap()])
 }
 
@@ -163,7 +163,7 @@ fn progress_outlasts_the_window_and_reaches_the_teacher() {
     student.choose(1);
     student.set_up();
     student.run(1.0);
-    assert_eq!(student.mark(), Some(Mark::Passed));
+    assert_eq!(student.mark(), Some(Mark::Mispredicted));
     drop(student);
 
     // The file is in the list, and opens at the step that is left.
@@ -178,7 +178,7 @@ fn progress_outlasts_the_window_and_reaches_the_teacher() {
         student.give(typed);
         assert!(student.word().contains(word), "{}", student.word());
     }
-    student.bench.assert_shows("Right: 4.5 kg·m/s");
+    student.bench.assert_shows("Right at try 2: 4.5 kg·m/s");
 
     let rows = computer.answers("=Zoë Müller");
     let tries =
@@ -189,19 +189,25 @@ fn progress_outlasts_the_window_and_reaches_the_teacher() {
         rows[0][5..14],
         ["wrong prediction", "A heavier one", "no", "", "", "3", tries, "no", "no"]
     );
-    assert_eq!(rows[1][5..11], ["passed", "", "", "-4.5", "no", "2"]);
+    assert_eq!(rows[1][5..11], ["passed later", "", "", "-4.5", "no", "2"]);
 
-    // An answer follows its step when one is added, and does not pass to one that is reworded.
-    let edited =
-        example().replacen("[[step]]", "[[step]]\ntext = 'New.'\ngoal = 'false'\n[[step]]", 1);
-    fs::write(computer.file("stop.toml"), edited.replace("the target's momentum", "its p"))
-        .unwrap();
+    // An answer follows its step when one is added and when it is reworded. It does not pass to a step
+    // with another right answer.
+    let new = "[[step]]\nid = 3\ntext = 'New.'\ngoal = 'false'\n[[step]]";
+    let edited = example().replacen("[[step]]", new, 1).replace("What kind of", "Which");
+    let edited = edited.replace("A heavier one", "A heavy one").replace("\"target.px", "\"cue.px");
+    fs::write(computer.file("stop.toml"), edited).unwrap();
     drop(computer.student());
     let rows = computer.answers("=Zoë Müller");
-    let results: Vec<_> = rows.iter().map(|row| [row[3].as_str(), &row[5]]).collect();
+    let results: Vec<_> = rows.iter().map(|row| [row[3].as_str(), &row[5], &row[15]]).collect();
     assert_eq!(
         results,
-        [["1", "not begun"], ["2", "wrong prediction"], ["3", "not begun"], ["", "passed"]]
+        [
+            ["1", "not begun", "3"],
+            ["2", "wrong prediction", "stop"],
+            ["3", "not begun", "momentum"],
+            ["", "passed later", "momentum"]
+        ]
     );
 
     let mut bench = computer.start(Subject::Lessons);
@@ -226,7 +232,7 @@ fn two_windows_keep_each_others_progress() {
 
 #[test]
 fn progress_that_cannot_be_read_is_named_and_left_as_it_is() {
-    for (text, words) in [("{\"lessons\": [", "is damaged"), ("{\"format\": 2}", "a newer release")]
+    for (text, words) in [("{\"lessons\": [", "is damaged"), ("{\"format\": 3}", "a newer release")]
     {
         let computer = Computer::with_lesson(example());
         fs::create_dir(computer.file("data")).unwrap();
@@ -251,17 +257,14 @@ fn progress_and_a_lesson_with_questions_of_format_1_open_whole() {
     assert_eq!(rows[0][..2], ["Zoë", "impulse"]);
     assert_eq!(
         rows[0][5..12],
-        ["passed", "", "", "9", "no", "2", "answered 9 (wrong); answered 6 (right)"]
+        ["passed later", "", "", "9", "no", "2", "answered 9 (wrong); answered 6 (right)"]
     );
     assert_eq!(rows[2][5..8], ["wrong prediction", "1", "no"]);
 
     let mut student = computer.student();
     let step = student.step();
     assert!(step.task.is_some() && step.watch.is_some() && step.view.is_some());
-    assert_eq!(
-        (step.misses.len(), step.drag, student.state().world().count()),
-        (1, Some(vec![0]), 2)
-    );
+    assert_eq!((step.misses.len(), step.drag, student.state().world().count()), (1, vec![0], 2));
     student.give("2,9");
     student.drag("cue", DVec2::new(-3.0, 0.0), 0.0);
     student.run(1.0);

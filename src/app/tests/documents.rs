@@ -14,8 +14,7 @@ use crate::launch::Subject;
 use crate::scene::Scene;
 use crate::scene::catalogue::LESSONS;
 
-const STEP: &str =
-    "[lesson]\ntitle = 'Hit'\n\n# Ask first.\n[[step]]\ntext = 'Play.'\ngoal = 'light.vx > 0'\n";
+const STEP: &str = "[lesson]\ntitle = 'Hit'\n\n# Ask first.\n[[step]]\ntext = 'Play.'\ngoal = 'light.vx > 0'\nid = 1\ndrag = []\n";
 
 impl Bench {
     fn visit(&self) -> String {

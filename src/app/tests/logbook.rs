@@ -49,12 +49,12 @@ fn two_windows_in_one_lesson_both_count() {
     let rows = computer.answers("Ada");
     assert_eq!(
         rows[0][5..12],
-        ["passed", "", "", "9", "no", "2", "answered 9 (wrong); answered 6 (right)"]
+        ["passed later", "", "", "9", "no", "2", "answered 9 (wrong); answered 6 (right)"]
     );
     assert_eq!([&rows[1][6], &rows[2][6]], ["It will be the same", "2"]);
     second.bench.app.desk.workspace.look_at_files();
     second.bench.key(NONE, Key::PageUp);
-    assert_eq!(second.mark(), Some(Mark::Passed));
+    assert_eq!(second.mark(), Some(Mark::PassedLater));
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn two_links_with_one_title_are_two_lessons() {
 fn a_mended_link_keeps_the_answers_to_the_steps_that_are_as_they_were() {
     let computer = Computer::with_lesson("");
     computer.with_link_to(example()).choose(0);
-    let mended = example().replace("the target's momentum", "its momentum");
+    let mended = example().replace("What kind of", "Which");
     assert!(!computer.with_link_to(&mended).room().awaits_prediction());
     let restaged = mended.replacen("[[step]]", "[[step]]\nwithout = []\nsetup = ['cue.vx = 1']", 1);
     assert!(computer.with_link_to(&restaged).room().awaits_prediction());

@@ -13,6 +13,7 @@ mod lab;
 mod lab_editing;
 mod lab_verdicts;
 mod logbook;
+mod marks;
 mod measuring;
 mod mechanics;
 mod monkey;

@@ -291,7 +291,7 @@ fn a_student_cannot_change_a_part_while_a_step_has_rules() {
 
 #[test]
 fn a_lesson_keeps_the_parts_of_the_bodies_that_its_step_has() {
-    let step = "[lesson]\ntitle = 'Pushed'\n[[step]]\ntext = 'Play.'\ngoal = 'elastic > 1'\nwithout = ['left']";
+    let step = "[lesson]\ntitle = 'Pushed'\n[[step]]\nid = 1\ntext = 'Play.'\ngoal = 'elastic > 1'\nwithout = ['left']";
     let mut bench = Bench::with_file(&format!("{PAIR}{RIGGING}{step}"));
     let lesson = bench.app.desk.workspace.sandbox().expect("the lesson has a canvas");
     assert_eq!(nouns(lesson.state.world().mechanism()), ["push"]);

@@ -124,7 +124,7 @@ fn every_step(size: Vec2, light: bool) {
                     found.into_iter().map(|it| format!("{} {}: {it}", lesson.name, step + 1)),
                 );
             };
-            let choices = student.step().choices;
+            let choices = student.room().wording.choices.clone();
             look(&mut student, &choices);
             student.room().predict(0);
             student.room().answer("123");

@@ -1,17 +1,20 @@
 //! A student's hands: a lesson is done through its own labels, fields and bodies.
 
-use egui::{Event, Key, PointerButton, vec2};
+use egui::{Event, Key, PointerButton, Pos2, vec2};
 use glam::DVec2;
 
 use super::bench::{Bench, NONE};
 use crate::app::classroom::{Classroom, Mark};
 use crate::app::sandbox::State;
-use crate::app::ui::icons;
+use crate::app::ui::{fonts, icons};
+use crate::export::Cell;
 use crate::launch::Subject;
 use crate::lesson::{Action, Lesson, Step, body_named};
 
 pub struct Student {
     pub bench: Bench,
+    /// Where the last button of the lesson's own was pressed.
+    last_click: Option<Pos2>,
 }
 
 impl Student {
@@ -24,7 +27,7 @@ impl Student {
     }
 
     pub fn with(bench: Bench) -> Self {
-        let mut student = Self { bench };
+        let mut student = Self { bench, last_click: None };
         student.state().playback.has_budget = false;
         student
     }
@@ -48,24 +51,61 @@ impl Student {
     }
 
     pub fn mark(&mut self) -> Option<Mark> {
-        self.room().round().outcome.as_ref().map(|outcome| outcome.mark)
+        let room = self.room();
+        room.record.steps[room.step].first_mark
+    }
+
+    /// Whether this go at the step is over.
+    pub fn is_done(&mut self) -> bool {
+        self.room().round().outcome.is_some()
+    }
+
+    /// The step's cell in a column of the teacher's table.
+    pub fn reported(&mut self, column: &str) -> Cell {
+        let (step, rows) = (self.room().step, self.bench.app.desk.workspace.logbook.rows());
+        rows[1 + step][rows[0].iter().position(|it| *it == Cell::text(column)).unwrap()].clone()
+    }
+
+    pub fn start_again(&mut self) {
+        self.click(icons::ARROW_COUNTER_CLOCKWISE);
+        assert!(self.room().round().prediction.is_none() && !self.room().round().was_shown);
+        self.bench.idle(0.4);
+    }
+
+    /// Writes in the field for a sentence, and hands that in.
+    pub fn write(&mut self, sentence: &str) {
+        self.bench.idle(0.5);
+        self.click("Your sentence");
+        self.bench.frame(vec![Event::Text(sentence.into())]);
+        self.click("Hand in");
     }
 
     pub fn word(&mut self) -> String {
         self.room().attempt.word.clone().unwrap_or_default()
     }
 
-    /// Clicks the text that is exactly this.
+    /// Clicks the text that is exactly this, and not so soon as to make a double click.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        let found = self.bench.texts.iter().find(|(shown, _)| shown == label);
-        let at =
-            found.unwrap_or_else(|| panic!("no “{label}” among {:?}", self.bench.texts)).1.center();
+        let is_near = |last: Pos2| self.place_of(label).distance(last) < 30.0;
+        if self.last_click.is_some_and(is_near) {
+            self.bench.idle(0.5);
+        }
+        let at = self.place_of(label);
+        if label != icons::PLAY {
+            self.last_click = Some(at);
+        }
         self.bench.click_on_screen(PointerButton::Primary, at, NONE);
     }
 
+    #[track_caller]
+    pub fn place_of(&self, label: &str) -> Pos2 {
+        let found = self.bench.texts.iter().find(|(shown, _)| shown == label);
+        found.unwrap_or_else(|| panic!("no “{label}” among {:?}", self.bench.texts)).1.center()
+    }
+
     pub fn choose(&mut self, choice: usize) {
-        let label = self.step().choices[choice].clone();
+        let label = fonts::unmarked(&self.room().wording.choices[choice]);
         self.click(&label);
     }
 
@@ -106,13 +146,13 @@ impl Student {
 
     /// Whether the step has something to say, or to ask.
     fn has_news(&mut self) -> bool {
-        self.mark().is_some() || self.room().awaits_reading() || !self.word().is_empty()
+        self.is_done() || self.room().awaits_reading() || !self.word().is_empty()
     }
 
     /// Presses play, and waits for news for at most so long.
     pub fn play(&mut self, seconds: f64) {
         self.click(icons::PLAY);
-        for _ in 0..(seconds * 10.0).ceil() as usize {
+        for _ in 0..(seconds * 10.0 / self.state().playback.speed).ceil() as usize {
             if self.has_news() {
                 break;
             }
@@ -126,7 +166,8 @@ impl Student {
         for action in self.step().solution {
             match action {
                 Action::Play(seconds) => self.play(seconds * longer + 0.2),
-                Action::NextImpact => self.bench.key(NONE, Key::N),
+                // Such a step pauses there by itself.
+                Action::NextImpact => self.play(10.0),
                 _ => {}
             }
         }
@@ -135,7 +176,7 @@ impl Student {
     /// The bodies that the step lets a hand move, each with the place that the solution has it in.
     pub fn placings(&mut self) -> Vec<(String, DVec2)> {
         let (step, mut placings) = (self.step(), Vec::<(String, DVec2)>::new());
-        let is_dragged = step.drag.as_ref().is_some_and(|bodies| !bodies.is_empty());
+        let is_dragged = !step.drag.is_empty();
         for action in step.solution.iter().filter(|_| is_dragged) {
             let Action::Set(quantity, value) = action else { continue };
             let label = quantity.to_string();

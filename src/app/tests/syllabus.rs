@@ -1,4 +1,4 @@
-//! Every step of every built-in lesson: solved, got wrong, and meddled with by hand.
+//! Every step of every built-in lesson: solved, got wrong, guessed at, and meddled with by hand.
 
 use egui::Key;
 use glam::DVec2;
@@ -6,7 +6,10 @@ use glam::DVec2;
 use super::bench::NONE;
 use super::student::Student;
 use crate::app::classroom::Mark;
-use crate::lesson::Lesson;
+use crate::app::ui::icons;
+use crate::export::Cell;
+use crate::lesson::{Lesson, Situation};
+use crate::scene::Scene;
 use crate::scene::catalogue::{LESSONS, TRACKS};
 use Slip::{Drag, Field, Number, Prediction};
 
@@ -21,12 +24,16 @@ enum Slip {
 }
 
 #[rustfmt::skip]
-const SLIPS: [(&str, &[Slip]); 20] = [
+const SLIPS: [(&str, &[Slip]); 25] = [
     ("impulse", &[Number("6", "9"), Prediction, Number("2", "1"), Number("-4.5", "4.5"), Field("target mass", 1.0), Field("target mass", 1.0)]),
+    ("sticking", &[Prediction, Prediction, Prediction, Field("wagon mass", 6.0), Number("2", "2.8")]),
+    ("explosions", &[Prediction, Field("cannon mass", 9.0), Prediction, Number("1", "-3")]),
+    ("crumple-zone", &[Prediction, Prediction, Prediction, Field("soft stiffness", 200_000.0), Number("4456", "700")]),
     ("restitution", &[Field("restitution", 0.75), Number("1", "2"), Prediction, Field("target vx", -4.0), Number("0.6", "0.8")]),
     ("cradle", &[Prediction, Prediction, Number("8", "4"), Prediction, Prediction]),
-    ("right-angle", &[Number("90", "53"), Prediction, Number("3", "1"), Field("target mass", 0.5)]),
     ("stacked-balls", &[Number("6", "18"), Prediction, Number("8", "4"), Field("large mass", 0.2)]),
+    ("ballistic-pendulum", &[Prediction, Number("2", "28.3"), Number("0.2", "0.4"), Number("600", "42.4")]),
+    ("right-angle", &[Number("90", "53"), Prediction, Number("3", "1"), Field("target mass", 0.5)]),
     ("off-centre", &[Prediction, Number("8", "0"), Prediction, Number("0.997", "0.885"), Field("ball y", 1.5)]),
     ("pi", &[Number("3", "2"), Prediction, Field("large mass", 1000.0)]),
     ("gas", &[Prediction, Number("8", "4800"), Prediction, Field("restitution", 0.5)]),
@@ -40,6 +47,7 @@ const SLIPS: [(&str, &[Slip]); 20] = [
     ("broad-phase", &[Drag("left", [0.0, 0.0]), Number("44850", "89700"), Prediction, Field("ε", 0.1)]),
     ("shield", &[Prediction, Number("10.56", "3.25"), Field("shot y", 4.0)]),
     ("tunnelling", &[Number("1.2", "30"), Prediction, Field("dt", 0.1), Field("bullet vx", 7.0)]),
+    ("swept-test", &[Field("vx", 6.0), Field("vx", 100.0), Field("vx", 0.001), Number("0.35", "0.5")]),
     ("equality", &[Prediction, Field("offset", 0.0001), Field("ε", 0.01)]),
     ("scale", &[Field("offset", 5.0), Field("ε", 0.004), Field("radius", 1.0)]),
 ];
@@ -55,20 +63,36 @@ fn predict(student: &mut Student, slip: Slip, is_right: bool) {
     }
 }
 
-fn finish(student: &mut Student, slip: Slip) {
+fn solve(student: &mut Student, slip: Slip) {
+    student.set_up();
     student.run(1.0);
     if let (true, Number(right, _)) = (student.room().awaits_reading(), slip) {
         student.give(right);
     }
 }
 
+/// In the window and in the teacher's table.
+#[track_caller]
+fn assert_marked(student: &mut Student, mark: Mark) {
+    assert!(student.is_done(), "{}", student.word());
+    assert_eq!((student.mark(), student.reported("result")), (Some(mark), Cell::text(mark.name())));
+    let is_green = student
+        .bench
+        .texts
+        .iter()
+        .any(|(text, at)| text.starts_with(icons::CHECK_CIRCLE) && at.left() < 100.0);
+    assert_eq!(is_green, mark == Mark::Passed);
+}
+
 fn the_solution_passes(mut student: Student, slip: Slip) {
     assert_eq!(student.mark(), None, "it is passed before it is begun");
     let question = student.room().wording.text.clone();
     predict(&mut student, slip, true);
-    student.set_up();
-    finish(&mut student, slip);
-    assert_eq!(student.mark(), Some(Mark::Passed), "{}", student.word());
+    solve(&mut student, slip);
+    assert_marked(&mut student, Mark::Passed);
+    if student.step().write.is_some() {
+        student.write("It is as it is.");
+    }
     let explanation = student.room().round().outcome.clone().unwrap().explanation;
     println!("{question}\n→ {explanation}\n");
     for text in [&question, &explanation] {
@@ -89,16 +113,22 @@ fn the_solution_passes(mut student: Student, slip: Slip) {
     assert!(shown >= 2 && texts(&mut student) == shown && student.bench.errors().is_empty());
 }
 
+/// It stays wrong through a run of guesses, of which the last is right.
 fn a_wrong_prediction_is_marked_wrong(mut student: Student, slip: Slip) {
     predict(&mut student, slip, false);
-    student.set_up();
-    finish(&mut student, slip);
-    assert_eq!(student.mark(), Some(Mark::Mispredicted));
+    solve(&mut student, slip);
+    assert_marked(&mut student, Mark::Mispredicted);
     student.bench.assert_shows("Not what you predicted");
+    for is_right in [false, true] {
+        student.start_again();
+        predict(&mut student, slip, is_right);
+    }
+    solve(&mut student, slip);
+    assert_marked(&mut student, Mark::Mispredicted);
+    student.bench.assert_shows("The step keeps its mark: wrong prediction.");
 }
 
-fn a_slip_gets_a_word_of_its_own(mut student: Student, slip: Slip) {
-    predict(&mut student, slip, true);
+fn make_the_slip(student: &mut Student, slip: Slip) {
     match slip {
         Field(label, value) => student.fill_in(label, value),
         Drag(name, to) => student.drag(name, to.into(), 0.0),
@@ -108,13 +138,28 @@ fn a_slip_gets_a_word_of_its_own(mut student: Student, slip: Slip) {
     if let Number(_, wrong) = slip {
         student.give(wrong);
     }
+}
+
+/// It is no pass, and a run of guesses that ends well is only a later one.
+fn a_slip_gets_a_word_of_its_own(mut student: Student, slip: Slip) {
+    predict(&mut student, slip, true);
+    make_the_slip(&mut student, slip);
     let word = student.word();
     println!("✗ {word}\n");
-    assert_eq!(student.mark(), None);
+    assert_eq!((student.mark(), student.reported("result")), (None, Cell::text("unfinished")));
     assert!(
         !word.is_empty() && !word.starts_with("That did not") && !word.starts_with("It is not")
     );
     student.bench.assert_shows("Not yet");
+
+    student.start_again();
+    predict(&mut student, slip, true);
+    make_the_slip(&mut student, slip);
+    student.start_again();
+    predict(&mut student, slip, true);
+    solve(&mut student, slip);
+    assert_marked(&mut student, Mark::PassedLater);
+    student.bench.assert_shows("at try 3");
 }
 
 fn a_drag_passes_only_if_the_step_is_about_it(mut student: Student, slip: Slip) {
@@ -166,7 +211,11 @@ fn being_shown_is_no_pass(mut student: Student, slip: Slip) {
             student.bench.idle(0.1);
         }
         student.bench.idle(0.1);
-        assert_eq!(student.mark(), Some(Mark::Shown));
+        assert_marked(&mut student, Mark::Shown);
+        student.start_again();
+        predict(&mut student, slip, true);
+        solve(&mut student, slip);
+        assert_marked(&mut student, Mark::Shown);
     }
 }
 
@@ -201,17 +250,17 @@ fn take(lessons: &[(&str, &[Slip])]) {
 
 #[test]
 fn only_the_solution_passes_in_the_first_lessons_of_physics() {
-    take(&SLIPS[..6]);
+    take(&SLIPS[..5]);
 }
 
 #[test]
 fn only_the_solution_passes_in_the_last_lessons_of_physics() {
-    take(&SLIPS[6..9]);
+    take(&SLIPS[5..13]);
 }
 
 #[test]
 fn only_the_solution_passes_in_game_programming() {
-    take(&SLIPS[9..]);
+    take(&SLIPS[13..]);
 }
 
 #[test]
@@ -219,13 +268,14 @@ fn every_lesson_is_on_a_track_and_no_choice_is_the_usual_answer() {
     assert!(LESSONS.iter().map(|lesson| lesson.name).eq(SLIPS.map(|(name, _)| name)));
     assert_eq!(TRACKS.iter().map(|track| track.1).sum::<usize>(), LESSONS.len());
     let steps = LESSONS.iter().flat_map(|lesson| Lesson::built_in(lesson).unwrap().steps);
+    let world = Scene::default().world();
+    let start = Situation::at_the_start(&world);
     let (mut places, mut longest) = ([0; 4], 0);
     for step in steps {
         let Some(answer) = step.answer else { continue };
-        let lengths = || step.choices.iter().map(String::len);
+        let lengths: Vec<_> = step.choices.iter().map(|it| it.fill(&start).len()).collect();
         places[answer] += 1;
-        longest +=
-            usize::from(lengths().filter(|&it| it >= step.choices[answer].len()).count() == 1);
+        longest += usize::from(lengths.iter().filter(|&&it| it >= lengths[answer]).count() == 1);
     }
     let most = places.iter().sum::<usize>() * 2 / 5;
     assert!(places.iter().all(|&count| count <= most) && longest <= most, "{places:?}, {longest}");

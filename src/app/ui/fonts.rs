@@ -43,34 +43,48 @@ pub fn install(context: &egui::Context) {
     context.set_fonts(fonts);
 }
 
-/// Text in which `*stars*` mark emphasis and `` `backticks` `` mark code.
+/// Whether a letter is of a script that the bold face has: Latin, Greek or Cyrillic. Any other comes
+/// from the system, in one weight.
+fn can_be_bold(letter: char) -> bool {
+    matches!(letter, 'A'..='\u{17f}' | '\u{218}'..='\u{21b}' | '\u{2b0}'..='\u{45f}' | '\u{1d62}'..='\u{214f}')
+}
+
+/// Text in which `*stars*` mark emphasis and `` `backticks` `` mark code. A star in a product, as in
+/// `2 * 3` or `3*4*5`, is only a star.
 pub fn marked_up(text: &str, size: f32, colour: egui::Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
-    let mut add = |piece: &str, font_id| {
-        let line_height = Some(size * 1.42);
-        job.append(
-            piece,
-            0.0,
-            egui::TextFormat { font_id, color: colour, line_height, ..Default::default() },
-        );
+    let plain = egui::TextFormat {
+        line_height: Some(size * 1.42),
+        ..egui::TextFormat::simple(FontId::proportional(size), colour)
     };
     let mut rest = text;
     while let Some(start) = rest.find(['*', '`']) {
         let (before, mark, after) = (&rest[..start], &rest[start..=start], &rest[start + 1..]);
-        add(before, FontId::proportional(size));
-        match after.split_once(mark).filter(|_| !after.starts_with(' ')) {
-            Some((inside, following)) => {
-                add(inside, if mark == "*" { bold(size) } else { FontId::monospace(size * 0.95) });
-                rest = following;
-            }
-            None => {
-                add(mark, FontId::proportional(size));
-                rest = after;
+        job.append(before, 0.0, plain.clone());
+        let is_a_product =
+            mark == "*" && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')');
+        let (mut format, mut piece) = (plain.clone(), (mark, after));
+        if let Some(marked) = after.split_once(mark)
+            && !after.starts_with(' ')
+            && !is_a_product
+        {
+            piece = marked;
+            format.font_id = if mark == "*" { bold(size) } else { FontId::monospace(size * 0.95) };
+            if mark == "*" && marked.0.chars().any(|c| c.is_alphabetic() && !can_be_bold(c)) {
+                format.underline = egui::Stroke::new(1.2, colour);
             }
         }
+        job.append(piece.0, 0.0, format);
+        rest = piece.1;
     }
-    add(rest, FontId::proportional(size));
+    job.append(rest, 0.0, plain);
     job
+}
+
+/// Such a text without its marks, on one line.
+pub fn unmarked(text: &str) -> String {
+    let shown = marked_up(text, 1.0, egui::Color32::WHITE).text;
+    shown.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -96,7 +110,17 @@ mod tests {
 
     #[test]
     fn a_lone_star_is_text() {
-        let text = |source| marked_up(source, 14.0, egui::Color32::WHITE).text;
-        assert_eq!(text("a *b* `c*d` 2 * 3 * 4"), "a b c*d 2 * 3 * 4");
+        assert_eq!(unmarked("a *b* `c*d` 2 * 3 * 4"), "a b c*d 2 * 3 * 4");
+        assert_eq!(unmarked("3*4*5 and (a + b)*c*d, *p = m v*"), "3*4*5 and (a + b)*c*d, p = m v");
+    }
+
+    #[test]
+    fn emphasis_is_underlined_where_it_cannot_be_bold() {
+        let underlined = |source| {
+            let job = marked_up(source, 14.0, egui::Color32::WHITE);
+            job.sections.iter().filter(|it| it.format.underline.width > 0.0).count()
+        };
+        assert_eq!(["总动量*守恒*。", "*تكتل*", "*운동량* *ไทย*"].map(underlined), [1, 1, 2]);
+        assert_eq!(["总动量守恒", "*Stoß, Δp, vₙ, импульс*", "`守恒`"].map(underlined), [0; 3]);
     }
 }
