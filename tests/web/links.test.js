@@ -60,6 +60,21 @@ test("a lesson from a link, and the answers to it, are there at the next visit",
   await tab.expectTitle(/^Stoß und Ruhe/);
 });
 
+test("Back leads from a lesson to the list, and so does a link to the list", async (t) => {
+  const tab = new Tab(await (await profile(t)).newPage());
+  await tab.page.goto(`${ADDRESS}#lessons`);
+  await tab.page.locator("#curtain").waitFor({ state: "hidden" });
+  await tab.settle();
+  await tab.click(180, 180);
+  await tab.expectFragment(/^#lesson\/impulse$/);
+  await tab.page.goBack();
+  await tab.expectTitle(/^Tangency$/);
+  await tab.page.goForward();
+  await tab.expectTitle(/^Impulse/);
+  await tab.page.goto(`${ADDRESS}#lessons`);
+  await tab.expectTitle(/^Tangency$/);
+});
+
 test("a damaged or over-long link gets a message", async (t) => {
   const context = await profile(t);
   const whole = linkTo(SCENE);

@@ -63,6 +63,25 @@ impl Computer {
 }
 
 #[test]
+fn the_steps_that_the_manual_offers_can_be_added_to_its_lesson_and_done() {
+    let blocks = include_str!("../../../docs/lessons.md").split("```toml").skip(1);
+    let lesson: String = blocks.map(|block| block.split("```").next().unwrap()).collect();
+    let computer = Computer::with_lesson(&lesson);
+    let mut student = computer.student();
+    student.go_to(2);
+    student.give("1.5");
+    student.run(1.0);
+    student.go_to(3);
+    student.drag("target", DVec2::new(0.0, 3.0), 0.0);
+    student.run(1.0);
+    student.go_to(4);
+    student.write("Momentum has a sign.");
+    let marks: Vec<_> = student.room().record.marks().flatten().collect();
+    assert_eq!(marks, [Mark::Passed, Mark::Passed, Mark::Written]);
+    assert_eq!(student.room().record.steps[3].tries, ["target at (0, 3) (right)"]);
+}
+
+#[test]
 fn nothing_moves_before_the_prediction_and_a_prediction_stands() {
     let mut student = Student::at("impulse", 1);
     for key in [Key::Space, Key::N, Key::Period, Key::H, Key::H] {
@@ -216,6 +235,16 @@ fn progress_outlasts_the_window_and_reaches_the_teacher() {
     bench.press("Save my answers…");
     assert_eq!(bench.errors(), "There are no answers to save yet.");
     bench.assert_shows("Stop the cue ball");
+}
+
+#[test]
+fn a_step_of_format_1_keeps_its_answers_through_a_new_wording_if_it_is_given_its_id() {
+    let computer = Computer::with_lesson(RELEASED);
+    computer.student().choose(1);
+    let id = &computer.answers("Ada")[0][15];
+    let mended = RELEASED.replace("text = \"The balls", &format!("id = '{id}'\ntext = \"They"));
+    fs::write(computer.file("stop.toml"), mended).unwrap();
+    computer.student().bench.assert_shows("You predict: It stops");
 }
 
 #[test]

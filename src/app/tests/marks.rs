@@ -1,8 +1,6 @@
 //! That a mark says what happened: no guess passes for knowing, and no right answer for a wrong one.
 
-use std::fs;
-
-use egui::{Key, PointerButton};
+use egui::PointerButton;
 
 use super::bench::NONE;
 use super::classroom::{Computer, with_steps};
@@ -11,7 +9,6 @@ use crate::app::classroom::Mark;
 use crate::app::platform::{Arrival, Program};
 use crate::app::ui::icons;
 use crate::export::Cell;
-use crate::launch::Subject;
 
 fn double_click(student: &mut Student, label: &str) {
     student.bench.idle(0.6);
@@ -169,64 +166,4 @@ fn a_link_to_the_list_leaves_a_lesson() {
     student.bench.app.receive(Arrival::Link("lessons".into()));
     student.bench.idle(0.1);
     student.bench.assert_shows("Save my answers…");
-}
-
-/// A computer on which the first release has kept this progress.
-fn after_the_release(lesson: &str, progress: &str) -> Computer {
-    let computer = Computer::with_lesson(lesson);
-    fs::create_dir(computer.file("data")).unwrap();
-    fs::write(computer.file("data/progress.json"), progress).unwrap();
-    computer
-}
-
-#[test]
-fn released_progress_finds_every_step_of_every_built_in_lesson() {
-    let progress = include_str!("../../../tests/fixtures/progress-format-1-every-lesson.json");
-    let computer = after_the_release("", progress);
-    let stored: serde_json::Value = serde_json::from_str(progress).unwrap();
-    for lesson in stored["lessons"].as_array().unwrap() {
-        let name = lesson["name"].as_str().unwrap();
-        let subject = Subject::open_lesson(name.as_ref()).unwrap();
-        let mut student = Student::with(computer.start(subject));
-        assert!(student.room().record.retired.is_empty(), "{name}");
-        for (k, old) in lesson["steps"].as_array().unwrap().iter().enumerate() {
-            student.go_to(k);
-            // Each step was left with a prediction of its right choice, and a try that names its place.
-            let (room, tried) = (student.room(), old["tries"][0].as_str().unwrap());
-            assert_eq!(room.record.steps[k].tries[0], tried);
-            let right = room.current().answer.map(|answer| answer as u64);
-            assert_eq!(right, old["round"]["prediction"]["Choice"].as_u64(), "{name} {k}");
-        }
-    }
-    let kept = fs::read_to_string(computer.file("data/progress.json")).unwrap();
-    assert!(kept.contains("\"format\": 2") && !kept.contains("\"key\""));
-}
-
-#[test]
-fn released_progress_keeps_its_marks_and_tells_a_later_pass_from_a_first() {
-    let computer =
-        after_the_release("", include_str!("../../../tests/fixtures/progress-format-1.json"));
-    let mut student =
-        Student::with(computer.start(Subject::open_lesson("impulse".as_ref()).unwrap()));
-    let (later, wrong) = (Some(Mark::PassedLater), Some(Mark::Mispredicted));
-    let marks: Vec<_> = student.room().record.marks().collect();
-    assert_eq!(marks, [later, wrong, wrong, later, later, wrong]);
-    student.bench.assert_shows("Right at try 2: 6 kg·m/s");
-    student.bench.key(NONE, Key::PageDown);
-    student.bench.assert_shows("Less, as one bounces back");
-}
-
-#[test]
-fn released_progress_finds_the_steps_of_a_teachers_released_lesson() {
-    let storage = include_str!("../../../tests/fixtures/browser-storage-format-1.json");
-    let storage: serde_json::Value = serde_json::from_str(storage).unwrap();
-    let mut progress: serde_json::Value =
-        serde_json::from_str(storage["/tangency/progress.json"].as_str().unwrap()).unwrap();
-    let lesson = storage[progress["lessons"][0]["path"].as_str().unwrap()].as_str().unwrap();
-    let computer = after_the_release(lesson, "");
-    progress["lessons"][0]["path"] = computer.file("stop.toml").to_str().into();
-    fs::write(computer.file("data/progress.json"), progress.to_string()).unwrap();
-    let mut student = computer.student();
-    student.bench.assert_shows("You predict: It stops");
-    assert!(student.room().record.retired.is_empty());
 }

@@ -20,6 +20,7 @@ mod monkey;
 mod parts;
 mod patience;
 mod projector;
+mod released_progress;
 mod rounding;
 mod screens;
 mod seeing;

@@ -49,7 +49,7 @@ const SLIPS: [(&str, &[Slip]); 25] = [
     ("tunnelling", &[Number("1.2", "30"), Prediction, Field("dt", 0.1), Field("bullet vx", 7.0)]),
     ("swept-test", &[Field("vx", 6.0), Field("vx", 100.0), Field("vx", 0.001), Number("0.35", "0.5")]),
     ("equality", &[Prediction, Field("offset", 0.0001), Field("ε", 0.01)]),
-    ("scale", &[Field("offset", 5.0), Field("ε", 0.004), Field("radius", 1.0)]),
+    ("scale", &[Field("offset", 5.0), Field("ε", 0.004), Field("x", -0.005)]),
 ];
 
 fn predict(student: &mut Student, slip: Slip, is_right: bool) {
