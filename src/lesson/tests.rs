@@ -17,7 +17,7 @@ fn a_lesson_of_format_1_opens_whole() {
     let [step] = &lesson.steps[..] else { panic!("one step") };
     assert_eq!((step.choices.len(), step.answer, &step.select[..]), (2, Some(1), &[0, 1][..]));
     assert_eq!((step.setup.len(), step.solution.len(), step.controls.len()), (1, 3, 2));
-    assert_eq!(step.show, [Aid::Velocity, Aid::EnergyPlot]);
+    assert_eq!(step.show, [Aid::Velocity, Aid::EnergyPlot, Aid::Legend]);
 
     let world = lesson.scene.world();
     let situation = Situation::at_the_start(&world);

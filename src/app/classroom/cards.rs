@@ -1,10 +1,10 @@
 //! The cards at the foot of a step: a hint, a word on an attempt, how it ended, and a sentence to write.
 
-use egui::{Align, Color32, Key, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Color32, Key, Response, RichText, TextEdit, Ui, vec2};
 
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
-use super::panel::{TEXT_SIZE, Wish, look_of, paragraphs};
+use super::panel::{TEXT_SIZE, Wish, look_of, paragraphs, reveal};
 use super::record::{LONGEST_SENTENCE, Mark, Outcome};
 use crate::app::ui::{Theme, fonts, icons, widgets};
 
@@ -21,17 +21,14 @@ struct Card<'a> {
 pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
     let cards = cards(classroom, theme);
     let news = egui::Id::unique(cards.iter().map(|it| (&it.lead, it.text)).collect::<Vec<_>>());
-    let mut last = cards.iter().map(|card| card.show(ui, theme)).collect::<Vec<_>>().pop();
+    let mut last = cards.iter().map(|card| card.show(ui, theme).rect).collect::<Vec<_>>().pop();
     if classroom.awaits_sentence() {
-        last = Some(ui.scope(|ui| sentence_field(ui, classroom, theme, out)).response);
+        let field = ui.scope(|ui| sentence_field(ui, classroom, theme, out)).response.rect;
+        // How the step ended stays in view too, if there is room.
+        let both = last.map(|card| card.union(field));
+        last = both.filter(|it| it.height() <= ui.clip_rect().height()).or(Some(field));
     }
-    // In a small window a new card would appear out of sight. One that is too tall shows its top.
-    let id = ui.scope_id().with("cards");
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, news), news)) != news
-        && let Some(card) = last
-    {
-        card.scroll_to_me((card.rect.height() > ui.clip_rect().height()).then_some(Align::TOP));
-    }
+    reveal(ui, "cards", news, last);
 }
 
 fn cards<'a>(classroom: &'a Classroom, theme: &Theme) -> Vec<Card<'a>> {

@@ -365,6 +365,8 @@ impl Classroom {
             }
         }
         self.sandbox.state.rules = rules;
+        self.sandbox.state.view.conceals =
+            self.current().hides_working && self.round().outcome.is_none();
     }
 
     fn follow_script(&mut self) {

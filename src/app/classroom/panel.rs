@@ -1,13 +1,16 @@
-//! The panel that leads a student through a step. The question stays put, and the rest scrolls.
+//! The panel that leads a student through a step. The question stays put, and the rest scrolls; on a
+//! small screen, all of it does.
 
-use egui::{Align, Color32, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{
+    Align, Color32, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense, Ui, vec2,
+};
 
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
 use super::record::Mark;
 use super::step;
 use crate::app::sandbox::Command;
-use crate::app::ui::{Theme, fonts, icons, widgets};
+use crate::app::ui::{Screen, Theme, fonts, icons, widgets};
 use crate::lesson::Quantity;
 
 /// What the student asked for.
@@ -63,9 +66,14 @@ pub fn paragraphs(ui: &mut Ui, text: &str, size: f32, theme: &Theme) {
 pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
     let mut out = Vec::new();
     let width = (ui.available_width() * SHARE).clamp(WIDTHS[0], WIDTHS[1]).round();
-    let frame = theme.side_panel().inner_margin(Margin::symmetric(12, 9));
+    let is_small = Screen::of(ui.ctx()).is_small();
+    let frame =
+        theme.side_panel().inner_margin(Margin::symmetric(12, if is_small { 5 } else { 9 }));
     let contents = |ui: &mut Ui| {
-        heading(ui, classroom, theme, &mut out);
+        match is_small {
+            true => thin_heading(ui, classroom, theme),
+            false => heading(ui, classroom, theme, &mut out),
+        }
         let footer = Panel::bottom("lesson buttons")
             .frame(egui::Frame::new())
             .show_separator_line(false)
@@ -74,16 +82,22 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
         // What was typed in a field is remembered under this id, so no other student sees it.
         ui.push_id(classroom.place(), |ui| {
-            let question = ScrollArea::vertical().id_salt("question").min_scrolled_height(0.0);
-            let question = question.max_height(ui.available_height() * QUESTION_SHARE);
-            question.show(ui, |ui| paragraphs(ui, &classroom.wording.text, TEXT_SIZE, theme));
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let question = |ui: &mut Ui| paragraphs(ui, &classroom.wording.text, TEXT_SIZE, theme);
+            let scrolled = || ScrollArea::vertical().min_scrolled_height(0.0);
+            if !is_small {
+                let most = ui.available_height() * QUESTION_SHARE;
+                scrolled().id_salt("question").max_height(most).show(ui, question);
+            }
+            scrolled().auto_shrink(false).show(ui, |ui| {
+                if is_small {
+                    question(ui);
+                }
                 step::show(ui, classroom, theme, &mut out);
             });
         });
     };
-    let panel = match crate::app::ui::Screen::of(ui.ctx()) {
-        screen @ crate::app::ui::Screen::Upright => {
+    let panel = match Screen::of(ui.ctx()) {
+        screen @ Screen::Upright => {
             // It gives way to an impact's card, and to a table or a plot.
             let sandbox = &classroom.sandbox;
             let is_shared = sandbox.shows_an_impact() || sandbox.state.view.shows_dock();
@@ -118,12 +132,7 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
         let width = ((ui.available_width() - 44.0) / count as f32 - 3.0).max(1.0);
         for (step, mark) in classroom.record.marks().enumerate() {
             let (rect, response) = ui.allocate_exact_size(vec2(width, 14.0), Sense::CLICK);
-            let is_current = step == classroom.step;
-            let bar = rect.shrink2(vec2(0.0, if is_current { 2.5 } else { 4.5 }));
-            paint_mark(ui, bar, mark, theme);
-            if is_current && mark.is_none() {
-                ui.painter().rect_filled(bar, 2, theme.accent);
-            }
+            paint_step(ui, rect, classroom, step, theme);
             let response = response.on_hover_text(match mark {
                 Some(mark) => format!("Step {}: {}", step + 1, mark.name()),
                 None => format!("Step {}", step + 1),
@@ -135,22 +144,76 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
     });
 }
 
+/// One line, with nothing to press. The buttons below turn the steps, and *Lessons* above leads to the list.
+fn thin_heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme) {
+    let count = classroom.record.steps.len();
+    let line = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.label(RichText::new(format!("{} of {count}", classroom.step + 1)).small().weak());
+        let width = (0.3 * ui.available_width() / count as f32 - 3.0).clamp(1.0, 18.0);
+        let room = vec2((width + 3.0) * count as f32, 14.0);
+        let (bar, _) = ui.allocate_exact_size(room, Sense::hover());
+        for step in 0..count {
+            let corner = bar.min + vec2((width + 3.0) * step as f32, 0.0);
+            paint_step(
+                ui,
+                Rect::from_min_size(corner, vec2(width, room.y)),
+                classroom,
+                step,
+                theme,
+            );
+        }
+        let title = RichText::new(&classroom.record.title).font(fonts::bold(13.0));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(title).truncate())
+        });
+    };
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 18.0),
+        Layout::right_to_left(Align::Center),
+        line,
+    );
+}
+
+/// The step on show is thicker than the others.
+fn paint_step(ui: &Ui, room: Rect, classroom: &Classroom, step: usize, theme: &Theme) {
+    let (is_current, mark) = (step == classroom.step, classroom.record.steps[step].first_mark);
+    let bar = room.shrink2(vec2(0.0, if is_current { 2.5 } else { 4.5 }));
+    paint_mark(ui, bar, mark, theme);
+    if is_current && mark.is_none() {
+        ui.painter().rect_filled(bar, 2, theme.accent);
+    }
+}
+
+/// Scrolls something into view when `news` changes, as it would appear out of sight in a small window.
+/// What is too tall shows its top.
+pub fn reveal(ui: &Ui, name: &str, news: egui::Id, shown: Option<Rect>) {
+    let id = ui.scope_id().with(name);
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, news), news)) != news
+        && let Some(rect) = shown
+    {
+        ui.scroll_to_rect(rect, (rect.height() > ui.clip_rect().height()).then_some(Align::TOP));
+    }
+}
+
 fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
     let hints = classroom.has_a_hint_left();
     let can_help = !classroom.awaits_prediction() && (hints || classroom.can_show_solution());
     let is_last = classroom.step + 1 == classroom.record.steps.len();
-    ui.add_space(6.0);
+    let (is_small, side) = (Screen::of(ui.ctx()).is_small(), widgets::row_height(ui, 0.0));
+    let button = |text| egui::Button::new(text).min_size(vec2(side, side));
+    ui.add_space(if is_small { 3.0 } else { 6.0 });
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 5.0;
-        let back = ui.add_enabled(classroom.step > 0, egui::Button::new(icons::CARET_LEFT));
+        let back = ui.add_enabled(classroom.step > 0, button(icons::CARET_LEFT));
         out.extend(
             back.on_hover_text("The step before (Page Up)").clicked().then_some(Wish::Turn(false)),
         );
         let again =
-            ui.button(icons::ARROW_COUNTER_CLOCKWISE).on_hover_text("Start this step again");
+            ui.add(button(icons::ARROW_COUNTER_CLOCKWISE)).on_hover_text("Start this step again");
         out.extend(again.clicked().then_some(Wish::StartAgain));
         if can_help {
-            let help = ui.button(if hints { "Hint" } else { "Show me" }).on_hover_text("H");
+            let help = ui.add(button(if hints { "Hint" } else { "Show me" })).on_hover_text("H");
             out.extend(clicked_once(&help).then_some(Wish::Help));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -158,7 +221,7 @@ fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
                 Some(_) if !classroom.awaits_sentence() => {
                     widgets::primary_button(ui, theme, if is_last { "Finish" } else { "Next" })
                 }
-                _ => ui.button("Skip"),
+                _ => ui.add(button("Skip")),
             };
             out.extend(clicked_once(&next.on_hover_text("Page Down")).then_some(Wish::Turn(true)));
         });

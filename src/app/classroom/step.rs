@@ -1,38 +1,49 @@
 //! What stands under a step's question: the prediction, the task, the fields, and how it went.
 
-use egui::{Button, Key, RichText, TextEdit, Ui, vec2};
+use egui::{Button, Color32, Key, Label, RichText, TextEdit, Ui, vec2};
 
 use super::cards;
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
-use super::panel::{TEXT_SIZE, Wish, paragraphs};
+use super::panel::{TEXT_SIZE, Wish, paragraphs, reveal};
 use super::record::Prediction;
-use crate::app::sandbox::fields::{Entry, Number, row};
-use crate::app::ui::{Theme, fonts, icons, widgets};
-use crate::lesson::Property;
+use crate::app::sandbox::fields::{Entry, Number};
+use crate::app::ui::{Screen, Theme, fonts, icons, widgets};
+use crate::lesson::{Property, Quantity};
 use crate::text::{short, with_unit};
+
+/// Points: a control's label, and its field where that has a slider beside it.
+const LEAST_LABEL_WIDTH: f32 = 78.0;
+const FIELD_WIDTH: f32 = 78.0;
 
 pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
     let (step, round) = (classroom.current(), classroom.round());
     if classroom.holds_tab {
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
     }
+    let stage = egui::Id::unique((classroom.awaits_prediction(), classroom.awaits_reading()));
     if step.has_prediction() {
         prediction(ui, classroom, theme, out);
     }
-    if !classroom.awaits_prediction() {
-        if round.outcome.is_none() {
-            paragraphs(ui, &classroom.wording.task, TEXT_SIZE, theme);
-        }
-        ui.scope(|ui| controls(ui, classroom, out));
-        if let Some(watch) = &step.watch {
-            paragraphs(ui, &watch.fill(&classroom.situation()), TEXT_SIZE - 1.0, theme);
-        }
-        if classroom.awaits_reading() {
-            number_field(ui, classroom, theme, "Check", out);
-        }
-    }
+    let experiment = (!classroom.awaits_prediction())
+        .then(|| ui.scope(|ui| experiment(ui, classroom, theme, out)).response.rect);
+    reveal(ui, "experiment", stage, experiment.filter(|_| round.outcome.is_none()));
     cards::show(ui, classroom, theme, out);
+}
+
+fn experiment(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+    if classroom.round().outcome.is_none() {
+        paragraphs(ui, &classroom.wording.task, TEXT_SIZE, theme);
+    }
+    if !classroom.current().controls.is_empty() {
+        ui.scope(|ui| controls(ui, classroom, out));
+    }
+    if let Some(watch) = &classroom.current().watch {
+        paragraphs(ui, &watch.fill(&classroom.situation()), TEXT_SIZE - 1.0, theme);
+    }
+    if classroom.awaits_reading() {
+        number_field(ui, classroom, theme, "Check", out);
+    }
 }
 
 fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
@@ -57,7 +68,12 @@ fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<W
             line(ui, &with_unit(short(number, 6), unit), was_predicted);
         }
         None => {
-            ui.label(widgets::section_title("Predict first"));
+            // A small screen needs the room for the choices themselves.
+            if Screen::of(ui.ctx()).is_small() {
+                ui.spacing_mut().item_spacing.y = 3.0;
+            } else {
+                ui.label(widgets::section_title("Predict first"));
+            }
             if step.choices.is_empty() {
                 number_field(ui, classroom, theme, "Predict", out);
             }
@@ -89,7 +105,12 @@ fn number_field(
     let mut typed: String = ui.data(|data| data.get_temp(id.with("typed"))).unwrap_or_default();
     ui.horizontal(|ui| {
         let field = TextEdit::singleline(&mut typed).id(id).hint_text("number").char_limit(40);
-        let mut field = field.margin(vec2(6.0, 4.0)).desired_width(84.0).show(ui);
+        let field = field.min_size(vec2(0.0, widgets::row_height(ui, 0.0)));
+        let mut field = field
+            .align(egui::Align2::LEFT_CENTER)
+            .margin(vec2(6.0, 4.0))
+            .desired_width(84.0)
+            .show(ui);
         if field.response.gained_focus() {
             widgets::select_all(ui, &mut field, &typed);
         }
@@ -107,24 +128,22 @@ fn number_field(
 
 fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
     ui.spacing_mut().item_spacing.y = 3.0;
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let width = |it: &Quantity| {
+        ui.painter().layout_no_wrap(it.to_string(), font.clone(), Color32::WHITE).size().x
+    };
+    let widest = classroom.current().controls.iter().map(width).fold(LEAST_LABEL_WIDTH, f32::max);
+    let label_size = vec2(widest.min(ui.available_width() / 2.0), ui.spacing().interact_size.y);
     for quantity in classroom.current().controls.clone() {
-        let (label, value) = (quantity.to_string(), classroom.starting_value(&quantity));
-        let entry = match quantity.words() {
-            Some(words) => {
-                let options: Vec<(usize, &str)> = words.iter().copied().enumerate().collect();
-                row(ui, &label, "", |ui| widgets::choice(ui, value as usize, &options))
-                    .map(|chosen| Entry::Typed(Some(chosen as f64)))
-            }
-            None => {
-                let number =
-                    Number::new(&label, value.is_finite().then_some(value), quantity.unit());
-                match quantity.property() {
-                    Some(Property::World(setting)) => number.slider_for(setting),
-                    _ => number,
-                }
-                .show(ui)
-            }
+        let row = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            ui.allocate_ui_with_layout(label_size, *ui.layout(), |ui| {
+                ui.set_min_size(label_size);
+                ui.add(Label::new(RichText::new(quantity.to_string()).weak()).truncate());
+            });
+            field(ui, &quantity, classroom.starting_value(&quantity))
         };
+        let entry = ui.horizontal(row).inner;
         out.extend(match entry {
             Some(Entry::Typed(Some(value))) => Some(Wish::Set(quantity, value, None)),
             Some(Entry::Dragged(gesture, value)) => Some(Wish::Set(quantity, value, Some(gesture))),
@@ -132,4 +151,20 @@ fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
             Some(Entry::Typed(None)) | None => None,
         });
     }
+}
+
+/// A number's field, or a row of words to choose from.
+fn field(ui: &mut Ui, quantity: &Quantity, value: f64) -> Option<Entry> {
+    if let Some(words) = quantity.words() {
+        let options: Vec<(usize, &str)> = words.iter().copied().enumerate().collect();
+        let chosen = widgets::choice(ui, value as usize, &options)?;
+        return Some(Entry::Typed(Some(chosen as f64)));
+    }
+    let name = quantity.to_string();
+    let number = Number::new(&name, value.is_finite().then_some(value), quantity.unit());
+    match quantity.property() {
+        Some(Property::World(setting)) => number.slider_for(setting),
+        _ => number,
+    }
+    .fill(ui, FIELD_WIDTH)
 }

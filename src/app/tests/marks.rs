@@ -1,6 +1,6 @@
 //! That a mark says what happened: no guess passes for knowing, and no right answer for a wrong one.
 
-use egui::PointerButton;
+use egui::{Key, PointerButton};
 
 use super::bench::NONE;
 use super::classroom::{Computer, with_steps};
@@ -126,9 +126,23 @@ fn play_stops_at_the_hit_with_its_card_and_an_impulse_may_be_in_newton_seconds()
     let mut student = Student::at("impulse", 3);
     student.play(3.0);
     student.bench.idle(0.5);
-    student.bench.assert_shows("Impact at 1.33333 s");
+    student.bench.assert_shows("cue hits target at 1.33333 s");
     student.give("−4.5 N·s");
     assert_eq!(student.mark(), Some(Mark::Passed));
+}
+
+#[test]
+fn the_card_keeps_a_mystery_restitution_back_until_it_has_been_measured() {
+    let mut student = Student::at("restitution", 4);
+    student.click(icons::SKIP_FORWARD);
+    student.bench.idle(0.5);
+    student.bench.assert_shows("cue hits target");
+    assert!(student.bench.find("Working").is_none() && student.bench.find("0.6").is_none());
+    student.run(1.0);
+    student.give("0.6");
+    student.bench.key(NONE, Key::B);
+    student.bench.idle(0.5);
+    student.bench.assert_shows("Working");
 }
 
 #[test]

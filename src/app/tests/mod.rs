@@ -19,6 +19,7 @@ mod mechanics;
 mod monkey;
 mod parts;
 mod patience;
+mod phone;
 mod projector;
 mod released_progress;
 mod rounding;

@@ -90,9 +90,10 @@ fn flaws(bench: &mut Bench) -> Vec<String> {
     );
     // The timeline lies between the speed and the clock.
     let bottom = bench.context.content_rect().bottom() - 70.0;
-    let bar =
-        |text: &str| bench.texts.iter().find(|it| it.0 == text && it.1.top() > bottom).unwrap().1;
-    let timeline = (bar("s").left() - bar("1×").right() - 100.0) * bench.context.zoom_factor();
+    let bar = |end: &str| {
+        bench.texts.iter().find(|it| it.0.ends_with(end) && it.1.top() > bottom).unwrap().1
+    };
+    let timeline = (bar("s").left() - bar("×").right() - 100.0) * bench.context.zoom_factor();
     flaws.extend((timeline < 200.0).then(|| format!("a timeline of {timeline} pixels")));
     flaws.extend((share <= 0.5).then(|| format!("a canvas of {share}")));
     flaws
@@ -136,6 +137,7 @@ fn every_step(size: Vec2, light: bool) {
                 student.state().advance(0.1, None);
                 student.room().update(false);
             }
+            student.room().answer("A sentence.");
             student.bench.idle(0.5);
             let mut texts = vec![student.room().round().outcome.clone().unwrap().explanation];
             texts.extend(student.step().show.contains(&Aid::Books).then(|| "Now".into()));

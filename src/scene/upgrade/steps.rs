@@ -152,6 +152,15 @@ fn reworded(table: &dyn TableLike, bodies: &Bodies) -> Vec<Replacement> {
     replacements
 }
 
+/// The legend used to be on show in every step. One that is about a relation keeps it.
+fn with_legend(step: &dyn TableLike) -> Option<Array> {
+    let keys = ["goal", "text", "watch", "explain"];
+    let is_about_one =
+        keys.iter().flat_map(|key| texts(step, key)).any(|it| mentions(it, ".relation"));
+    let shown = values(get(step, "show")).into_iter().map(|value| value.clone().decorated("", ""));
+    is_about_one.then(|| Array::from_iter(shown.chain(["legend".into()])))
+}
+
 /// What makes a file's steps those of format 2, in the order of the file.
 pub(super) fn replacements(text: &str) -> Vec<Replacement> {
     let (mut all, mut ids, mut bodies) = (Vec::new(), StepIds::default(), None);
@@ -166,7 +175,12 @@ pub(super) fn replacements(text: &str) -> Vec<Replacement> {
             let keys = step.iter().filter_map(|(key, _)| step.key(key).and_then(Key::span));
             let Some(first) = keys.map(|span| span.start).min() else { continue };
             let between = if is_inline { ", " } else { newline };
-            let lines = new_keys(step, &text[start..], bodies, &mut ids);
+            let mut lines = new_keys(step, &text[start..], bodies, &mut ids);
+            match (with_legend(step), get(step, "show").and_then(Item::as_value)) {
+                (Some(list), Some(old)) => own.extend(old.span().map(|at| (at, list.to_string()))),
+                (Some(list), None) => lines.push(format!("show = {list}")),
+                (None, _) => {}
+            }
             own.push((first..first, lines.into_iter().map(|line| line + between).collect()));
             own.extend(reworded(step, bodies));
             for (miss, _) in tables(get(step, "misses")) {
