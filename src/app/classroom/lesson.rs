@@ -55,6 +55,8 @@ pub struct Classroom {
     script: Vec<Action>,
     /// The time at which the script's `play` ends.
     playing_until: Option<f64>,
+    /// Whether the step's tables and plots are being kept shut, to leave room for its choices.
+    dock_waits: bool,
     /// A press of Tab that is being kept for the step's first field.
     pub holds_tab: bool,
     pub sandbox: Sandbox,
@@ -80,6 +82,7 @@ impl Classroom {
             case: Default::default(),
             script: Vec::new(),
             playing_until: None,
+            dock_waits: false,
             holds_tab: false,
             sandbox: Sandbox::new(lesson.scene.clone(), None),
             lab: Lab::default(),
@@ -146,6 +149,7 @@ impl Classroom {
         (self.step, self.script, self.playing_until) = (index, Vec::new(), None);
         let (step, old) = (self.current().clone(), &self.sandbox.state);
         let (has_budget, mut camera) = (old.playback.has_budget, *old.view.camera());
+        let screen = old.view.screen;
         (self.sandbox, self.lab) = (Sandbox::new(self.lesson.scene.clone(), None), Lab::default());
         if let Some(case) = step.case.as_ref().or(self.lesson.case.as_ref()) {
             self.lab.start_over(case.clone());
@@ -153,7 +157,8 @@ impl Classroom {
         }
         let (state, whole) = (&mut self.sandbox.state, self.lesson.scene.world());
         let ids = |indices: &[usize]| indices.iter().map(|&k| id_at(&whole, k)).collect::<Vec<_>>();
-        state.playback.has_budget = has_budget;
+        (state.playback.has_budget, state.view.screen, self.dock_waits) =
+            (has_budget, screen, false);
         state.run(Look::Select(ids(&step.without)));
         state.run(Build::Delete);
         state.run(Time::Compare(self.lesson.compare));
@@ -365,8 +370,18 @@ impl Classroom {
             }
         }
         self.sandbox.state.rules = rules;
-        self.sandbox.state.view.conceals =
-            self.current().hides_working && self.round().outcome.is_none();
+        self.hold_back();
+    }
+
+    /// Keeps back what the student should not see yet, or has no room for.
+    fn hold_back(&mut self) {
+        let (step, is_open) = (&self.lesson.steps[self.step], self.round().outcome.is_none());
+        let waits = self.sandbox.state.view.screen.is_small() && self.awaits_prediction();
+        let view = &mut self.sandbox.state.view;
+        view.conceals = step.hides_working && is_open;
+        if std::mem::replace(&mut self.dock_waits, waits) != waits {
+            view.is_dock_open = !waits && step.show.iter().any(|aid| aid.is_in_the_dock());
+        }
     }
 
     fn follow_script(&mut self) {

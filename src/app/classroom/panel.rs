@@ -144,7 +144,7 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
     });
 }
 
-/// One line, with nothing to press. The buttons below turn the steps, and *Lessons* above leads to the list.
+/// One line, with nothing to press. The buttons below do all that a finger needs.
 fn thin_heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme) {
     let count = classroom.record.steps.len();
     let line = |ui: &mut Ui| {
@@ -204,7 +204,12 @@ fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
     let button = |text| egui::Button::new(text).min_size(vec2(side, side));
     ui.add_space(if is_small { 3.0 } else { 6.0 });
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 5.0;
+        ui.spacing_mut().item_spacing.x = if is_small { 2.0 } else { 5.0 };
+        if is_small {
+            ui.spacing_mut().button_padding.x = 6.0;
+            let list = ui.add(button(icons::DOTS_NINE)).on_hover_text("All lessons");
+            out.extend(clicked_once(&list).then_some(Wish::Leave));
+        }
         let back = ui.add_enabled(classroom.step > 0, button(icons::CARET_LEFT));
         out.extend(
             back.on_hover_text("The step before (Page Up)").clicked().then_some(Wish::Turn(false)),

@@ -10,6 +10,9 @@ use crate::app::classroom::Mark;
 use crate::app::ui::{fonts, icons};
 use crate::launch::Subject;
 use crate::lesson::Action;
+use crate::scene::catalogue::LESSONS;
+
+const PHONE: egui::Vec2 = vec2(390.0, 720.0);
 
 struct Finger(Bench);
 
@@ -79,7 +82,7 @@ impl Finger {
 
 /// `numbers` are the answers that the lesson asks for, in turn.
 fn take(title: &str, numbers: &[&str]) {
-    let mut finger = Finger(Bench::showing(Subject::Lessons, None).resized(vec2(390.0, 720.0)));
+    let mut finger = Finger(Bench::showing(Subject::Lessons, None).resized(PHONE));
     finger.tap(title);
     let mut numbers = numbers.iter();
     loop {
@@ -138,9 +141,24 @@ fn the_lessons_with_joints_bursts_and_soft_hits_are_solved_by_touch() {
 }
 
 #[test]
-fn the_top_bar_leads_from_a_lesson_to_the_list() {
-    let mut finger = Finger(Student::at("sticking", 0).bench.resized(vec2(390.0, 720.0)));
-    finger.tap("Lessons");
+fn every_choice_is_in_view_without_scrolling() {
+    for lesson in LESSONS {
+        let mut student = Student::with(Student::at(lesson.name, 0).bench.resized(PHONE));
+        for step in 0..student.room().record.steps.len() {
+            student.go_to(step);
+            let choices = student.room().wording.choices.clone();
+            let finger = Finger(student.bench);
+            let hidden = choices.iter().find(|it| finger.sees(&fonts::unmarked(it)).is_none());
+            assert_eq!(hidden, None, "{} {}", lesson.name, step + 1);
+            student = Student::with(finger.0);
+        }
+    }
+}
+
+#[test]
+fn a_button_leads_from_a_lesson_to_the_list() {
+    let mut finger = Finger(Student::at("sticking", 0).bench.resized(PHONE));
+    finger.tap(icons::DOTS_NINE);
     finger.0.assert_shows("Save my answers…");
 }
 
