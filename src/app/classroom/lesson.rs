@@ -48,15 +48,15 @@ pub struct Classroom {
     /// The scene's start, and the revision that it is of.
     start: (World, u64),
     /// What the step allows until it is done.
-    rules: Rules,
+    pub(super) rules: Rules,
     /// The lab's case as the step and its controls have made it, and how often they changed it.
-    case: (Case, u64),
+    pub(super) case: (Case, u64),
     /// What is left of a solution that is being shown, last action first.
     script: Vec<Action>,
     /// The time at which the script's `play` ends.
     playing_until: Option<f64>,
     /// Whether the step's tables and plots are being kept shut, to leave room for its choices.
-    dock_waits: bool,
+    pub(super) dock_waits: bool,
     /// A press of Tab that is being kept for the step's first field.
     pub holds_tab: bool,
     pub sandbox: Sandbox,
@@ -320,68 +320,6 @@ impl Classroom {
         (self.script, self.playing_until) = (Vec::new(), None);
         self.sandbox.state.run(Build::Reset);
         self.perform(&Action::Set(quantity, value), gesture);
-    }
-
-    fn accept_the_case(&mut self) {
-        if self.case.0 != *self.lab.case() {
-            self.case = (self.lab.case().clone(), self.case.1 + 1);
-        }
-    }
-
-    /// Whether the lab's own fields have changed nothing but what the step has controls for.
-    fn lab_is_within_the_rules(&self) -> bool {
-        let mut case = self.case.0.clone();
-        for control in &self.current().controls {
-            let (value, then) = (
-                control.value(&self.situation()),
-                Situation { case: Some(&case), ..self.situation() },
-            );
-            if value != control.value(&then)
-                && let Ok(Effect::Lab(change)) = Action::Set(control.clone(), value).effect(&then)
-            {
-                case.apply(change).ok();
-            }
-        }
-        let numbers = |case: &Case| {
-            (
-                case.pair().clone(),
-                case.epsilon().value(),
-                case.precision(),
-                case.formula_text().to_owned(),
-            )
-        };
-        numbers(&case) == numbers(self.lab.case())
-    }
-
-    pub(super) fn enforce(&mut self) {
-        let rules = match self.round().outcome {
-            Some(_) => Rules::Free,
-            None if self.awaits_prediction() => Rules::PredictFirst,
-            None => self.rules.clone(),
-        };
-        if self.is_in_the_lab() && self.case.0 != *self.lab.case() {
-            if rules.are_free() || self.lab_is_within_the_rules() {
-                self.accept_the_case();
-            } else {
-                self.lab.reload(self.case.0.clone());
-                let news =
-                    "That would change the experiment. Use the step's own fields until it is done.";
-                self.sandbox.state.requests.push(Request::News(news.into()));
-            }
-        }
-        self.sandbox.state.rules = rules;
-        self.hold_back();
-    }
-
-    /// Keeps back what the student should not see yet, or has no room for.
-    fn hold_back(&mut self) {
-        let (step, is_open) = (&self.lesson.steps[self.step], self.round().outcome.is_none());
-        let waits = self.sandbox.state.view.screen.is_small() && self.awaits_prediction();
-        let view = &mut self.sandbox.state.view;
-        view.conceals = step.hides_working && is_open;
-        if std::mem::replace(&mut self.dock_waits, waits) != waits {
-            view.is_dock_open = !waits && step.show.iter().any(|aid| aid.is_in_the_dock());
-        }
     }
 
     fn follow_script(&mut self) {

@@ -162,7 +162,10 @@ impl Classroom {
             let below = bounds.min.cmplt(view.min) & velocity.cmplt(DVec2::ZERO);
             (below | (bounds.max.cmpgt(view.max) & velocity.cmpgt(DVec2::ZERO))).any()
         };
+        // What hangs from a fixed point swings back.
+        let is_tethered = world.joints().any(|(_, joint)| joint.bodies().count() == 1);
         world.settings().enclosure().is_none()
+            && !is_tethered
             && world.motions().iter().map(|it| it.velocity).zip(world.figures()).any(is_leaving)
     }
 

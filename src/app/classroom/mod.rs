@@ -8,6 +8,7 @@ mod logbook;
 mod marking;
 mod panel;
 mod record;
+mod rules;
 mod shelf;
 mod step;
 mod tries;
