@@ -39,7 +39,8 @@ impl Bar<'_> {
                 } else {
                     items.menus(ui)
                 }
-                let mode = widgets::choice(ui, items.workspace.mode, &MODES);
+                // In a lesson, its own tab leads back to the list.
+                let mode = widgets::pressed(ui, items.workspace.mode, &MODES);
                 items.chosen.extend(mode.map(Action::Mode));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     if is_small {
@@ -124,11 +125,9 @@ impl Items<'_> {
         widgets::lasting_menu(&widgets::icon_button(ui, icons::LIST, false, "Menu"), WIDTH, |ui| {
             self.show(ui, &[Action::Gallery, Action::New, Action::Open]);
             self.saving(ui);
-            let folds: [(_, fn(&mut Self, &mut Ui)); 3] =
-                [("Export", Self::export), ("Edit", Self::edit), ("View", Self::view)];
-            for (title, items) in folds {
-                widgets::fold(ui, title, false, |ui| drop(ui.indent(title, |ui| items(self, ui))));
-            }
+            indented_fold(ui, "Export", |ui| self.export(ui));
+            indented_fold(ui, "Edit", |ui| self.edit(ui));
+            indented_fold(ui, "View", |ui| self.view(ui));
             self.help(ui);
             ui.separator();
             self.link_or_quit(ui);
@@ -183,4 +182,8 @@ impl Items<'_> {
         self.show(ui, &[Action::Keys]);
         ui.label(RichText::new(concat!("Tangency ", env!("CARGO_PKG_VERSION"))).weak());
     }
+}
+
+fn indented_fold(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
+    widgets::fold(ui, title, false, |ui| drop(ui.indent(title, items)));
 }

@@ -199,9 +199,10 @@ fn call(view: View, standing: Standing) -> Option<String> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
+/// Unless it `is_whole`, the [`explanation`] is left for another place.
+pub(super) fn show(ui: &mut Ui, view: View, is_whole: bool, requests: &mut Requests) {
     let (standing, theme) = (view.standing(), view.theme);
-    let (tone, title, detail) = words(view, standing);
+    let (tone, title, _) = words(view, standing);
     let (icon, colour) = match tone {
         Tone::Good => (icons::CHECK_CIRCLE, theme.good),
         Tone::Neutral => (icons::INFO, theme.text),
@@ -210,7 +211,9 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         let call_height = if view.findings.is_function { CALL_HEIGHT } else { 0.0 };
-        ui.set_min_height(HEIGHTS[usize::from(ui.available_width() < NARROW)] + call_height);
+        if is_whole {
+            ui.set_min_height(HEIGHTS[usize::from(ui.available_width() < NARROW)] + call_height);
+        }
         let is_untouched = matches!(standing, Standing::Example(..));
         let heading = |ui: &mut Ui| {
             if is_untouched || view.case.bug().is_some() {
@@ -220,13 +223,21 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
             ui.label(RichText::new(title).font(bold(17.0)).color(colour));
         };
         beside_buttons(ui, |ui| super::export::menu(ui, view, requests), heading);
-        ui.label(in_code_marks(&detail, theme.text));
-        if let Some(call) = call(view, standing) {
-            let text = RichText::new(&call).monospace().size(11.5).color(theme.muted);
-            let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
-            if label.on_hover_text("Click to copy the call").clicked() {
-                requests.wish(Wish::Copy(call, "the call".into()));
-            }
+        if is_whole {
+            explanation(ui, view, requests);
         }
     });
+}
+
+/// The sentences under the headline, and the call that they are about.
+pub(super) fn explanation(ui: &mut Ui, view: View, requests: &mut Requests) {
+    let (standing, theme) = (view.standing(), view.theme);
+    ui.label(in_code_marks(&words(view, standing).2, theme.text));
+    if let Some(call) = call(view, standing) {
+        let text = RichText::new(&call).monospace().size(11.5).color(theme.muted);
+        let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
+        if label.on_hover_text("Click to copy the call").clicked() {
+            requests.wish(Wish::Copy(call, "the call".into()));
+        }
+    }
 }

@@ -16,6 +16,8 @@ const INPUTS_WIDTH: [f32; 2] = [346.0, 560.0];
 const LEAST_ANSWER_WIDTH: f32 = 520.0;
 /// With less than this, the picture's zoom goes under the tabs.
 const LEAST_WIDTH_FOR_ONE_ROW: f32 = 560.0;
+/// With less than this, the headline's explanation goes under *Search*, and leaves the picture room.
+const LEAST_HEIGHT_TO_EXPLAIN: f32 = 360.0;
 
 pub(super) const TABS: [(Tab, &str); 5] = [
     (Tab::Case, "Case"),
@@ -56,7 +58,8 @@ impl Panels<'_> {
             panel.frame(frame).show(ui, |ui| timeline::show(ui, view, timeline, requests));
         }
         CentralPanel::default().frame(frame).show(ui, |ui| {
-            headline::show(ui, view, requests);
+            let is_low = ui.available_height() < LEAST_HEIGHT_TO_EXPLAIN;
+            headline::show(ui, view, !is_low, requests);
             if !view.is_a_question {
                 next_step::show(ui, view, requests);
             }
@@ -78,7 +81,12 @@ impl Panels<'_> {
             match tab {
                 Tab::Picture => self.microscope.show(ui, view, requests),
                 Tab::Case => scrolled(ui, tab, |ui| self.inputs(ui, view, requests)),
-                Tab::Search => scrolled(ui, tab, |ui| failures::show(ui, view, requests)),
+                Tab::Search => scrolled(ui, tab, |ui| {
+                    if is_low {
+                        headline::explanation(ui, view, requests);
+                    }
+                    failures::show(ui, view, requests)
+                }),
                 Tab::Trace => scrolled(ui, tab, |ui| details::trace(ui, view)),
                 Tab::Advice => scrolled(ui, tab, |ui| advice::show(ui, view, requests)),
             }

@@ -134,14 +134,17 @@ pub fn chip(ui: &mut Ui, text: &str, colour: Color32) -> Response {
 
 /// A row of choices, of which one is current. Returns a new choice.
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
+    pressed(ui, current, options).filter(|&option| option != current)
+}
+
+/// A [`choice`] that also tells of a press on the current option.
+pub fn pressed<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str)]) -> Option<T> {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let mut chosen = None;
         for &(option, label) in options {
             let button = Button::selectable(option == current, label);
-            if ui.add(button.min_size(vec2(row_height(ui, 0.0), 0.0))).clicked()
-                && option != current
-            {
+            if ui.add(button.min_size(vec2(row_height(ui, 0.0), 0.0))).clicked() {
                 chosen = Some(option);
             }
         }

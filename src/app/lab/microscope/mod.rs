@@ -25,6 +25,8 @@ pub(super) use plate::{mark, outcome_colour};
 const FOOT: f32 = 22.0;
 /// Points. In less room than this the legend takes two lines.
 const LEGEND_WIDTH: f32 = 500.0;
+/// Points. A lower picture would be hidden by its caption.
+const LEAST_HEIGHT_FOR_A_CAPTION: f32 = 220.0;
 const WHEEL_POINTS_AN_OCTAVE: f64 = 45.0;
 /// A glide covers this many octaves a second, and slows as it arrives.
 const GLIDE_SPEED: f64 = 26.0;
@@ -191,15 +193,10 @@ impl Microscope {
         if projection.is_close {
             overlay::inset(&painter, rect, case, &camera, theme);
         }
-        let caption = caption(&drawing, &camera);
-        overlay::caption(
-            &painter,
-            rect.min + vec2(10.0, 10.0),
-            Align2::LEFT_TOP,
-            caption,
-            rect.width() - 140.0,
-            theme,
-        );
+        if rect.height() >= LEAST_HEIGHT_FOR_A_CAPTION {
+            let (at, text) = (rect.min + vec2(10.0, 10.0), caption(&drawing, &camera));
+            overlay::caption(&painter, at, Align2::LEFT_TOP, text, rect.width() - 140.0, theme);
+        }
         overlay::scale_bar(&painter, projection, theme);
         painter.rect_stroke(rect, 0.0, (1.0, border), StrokeKind::Inside);
 
