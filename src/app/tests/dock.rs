@@ -123,3 +123,22 @@ fn a_piston_is_held_up_by_the_gas_below_it_and_has_none_above() {
     assert!((reading("from below") - 7.87).abs() < 1.0, "{}", reading("from below"));
     assert_eq!(reading("from above"), 0.0);
 }
+
+#[test]
+fn a_button_leads_to_the_plots_that_do_not_fit() {
+    let mut bench = Bench::with_file(super::bench::HEAD_ON);
+    for aid in [Aid::Table, Aid::EnergyPlot, Aid::MomentumPlot, Aid::PositionPlot] {
+        bench.run(Look::Aid(aid, true));
+    }
+    let top_of = |bench: &Bench, start: &str| {
+        bench.texts.iter().find(|(text, _)| text.starts_with(start)).map(|it| it.1.top())
+    };
+    bench.idle(0.1);
+    let last = ["Position along", "Momentum along"].map(|title| top_of(&bench, title).unwrap());
+    bench.press("1 more below");
+    bench.idle(1.0);
+    let now = ["Position along", "Momentum along"].map(|title| top_of(&bench, title));
+    let lowest = usize::from(last[1] > last[0]);
+    assert!(now[lowest].unwrap() < last[lowest] - 100.0, "{last:?} and then {now:?}");
+    assert_eq!(top_of(&bench, "1 more below"), None);
+}

@@ -156,10 +156,12 @@ fn every_choice_is_in_view_without_scrolling() {
 }
 
 #[test]
-fn a_button_leads_from_a_lesson_to_the_list() {
-    let mut finger = Finger(Student::at("sticking", 0).bench.resized(PHONE));
-    finger.tap(icons::DOTS_NINE);
-    finger.0.assert_shows("Save my answers…");
+fn a_button_and_the_tab_lead_from_a_lesson_to_the_list() {
+    for label in [icons::DOTS_NINE, "Lessons"] {
+        let mut finger = Finger(Student::at("sticking", 0).bench.resized(PHONE));
+        finger.tap(label);
+        finger.0.assert_shows("Save my answers…");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::sim::{Body, JointKind, Kind, limits};
 /// Points: the radius of a tool's first body.
 const USUAL_RADIUS: f32 = 26.0;
 /// The most of a narrow canvas's width that this radius takes.
-const USUAL_SHARE: f32 = 0.039;
+const USUAL_SHARE: f32 = 0.036;
 /// Points a second: the speed of the first scatter.
 const USUAL_SPEED: f32 = 120.0;
 /// Points. A remembered size below this would make a body that cannot be seen.
