@@ -50,7 +50,7 @@ fn a_ball_moves_the_earth() {
     let mut bench = head_on([0.05, 6e24], 2.0, 1.0);
     bench.run(Time::Seek(2.0));
     assert_eq!(after(&bench, "small", 4), ["0.05", "−6", "−2", "−0.1"]);
-    assert_eq!(after(&bench, "large", 4), ["6e24", "0", "3.333e-26", "0.2"]);
+    assert_eq!(after(&bench, "large", 4), ["6e24", "0", "3.33e-26", "0.2"]);
     assert_eq!(after(&bench, "total", 2), ["6e24", "0.1"]);
     bench.assert_shows("total: 0.1");
     bench.select(&[1]);

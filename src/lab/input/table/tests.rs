@@ -28,6 +28,19 @@ fn judged(text: &str, options: &Options) -> Result<String, String> {
 }
 
 #[test]
+fn a_long_table_keeps_each_row_with_its_answer_and_a_late_fault_its_line() {
+    for count in [2047, 2048, 2049, 4096, 7000] {
+        let row = |k: usize| format!("0,0,1,{},0,1", k + 3);
+        let rows: String = (0..count).map(|k| row(k) + "\n").collect();
+        let table = format!("x1,y1,r1,x2,y2,r2\n{rows}");
+        let wanted = (0..count).map(|k| format!("{},separate,,{}", row(k), k + 1));
+        assert!(judged(&table, &options()).unwrap().lines().skip(1).eq(wanted), "{count}");
+        let fault = judged(&format!("{table}0,0,-1,3,0,1\n"), &options()).unwrap_err();
+        assert!(fault.contains(&format!("line {}, column r1", count + 2)), "{fault}");
+    }
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let want = judged(PAIRS, &options()).unwrap();
     assert!(want.ends_with("0,0,2.5,-0.5,0,1,contained,2,-3\n0,0,1,2.5,0,1,separate,,0.5\n"));
