@@ -412,7 +412,7 @@ fn a_function_is_mended_by_the_epsilon_or_the_slop_that_is_advised() {
         printed(
             &[&["check", "--source", &saved(folder.path(), "manual.c", text)], &world[..]].concat(),
         )
-        .contains("Storing moves")
+        .contains("Rounding the inputs moves")
     };
     assert!(flickers(FUNCTIONS[0].3) && !flickers(&FUNCTIONS[0].3.replace("1e-4", &epsilon)));
     let slop = advise("push.cpp", PUSH)["slop"].as_f64().unwrap();

@@ -24,7 +24,7 @@ const SLOW: Duration = Duration::from_secs(1);
 A program reads a pair a line on standard input: the numbers of shape 1, of shape 2, then epsilon.
 It prints 1, 0, true or false for each. --adapter prints one to start from.
 
-Exit status: 0 it is sound; 3 it is wrong; 4 its logic could not be checked; 2 it could not be run.
+Exit status: 0 it is sound; 3 it is wrong; 4 some of it could not be checked; 2 none of it could be run.
 
 Examples:
   tangency check --source overlap.cs --precision f32
@@ -35,10 +35,10 @@ pub(super) struct Arguments {
     /// The tolerance of a test that has one [default: 1e-4, or the one in its text]
     #[arg(long, value_name = "E", value_parser = values::tolerance, allow_hyphen_values = true)]
     epsilon: Option<Typed>,
-    /// Coordinates lie within ±X [default: 10000]
+    /// Coordinates lie within ±X [default: 10000, or 4 times --radius if that is more]
     #[arg(long, value_name = "X", value_parser = values::scale, allow_hyphen_values = true)]
     extent: Option<f64>,
-    /// Radii and half sides are at most R [default: 100]
+    /// Radii and half sides are at most R [default: 100, or a quarter of --extent if that is less]
     #[arg(long, value_name = "R", value_parser = values::scale, allow_hyphen_values = true)]
     radius: Option<f64>,
     /// Draw other pairs
@@ -110,6 +110,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     match worst.report.verdict {
         Finding::Logic | Finding::Unstable => Err(Failure::Wrong),
         Finding::Unchecked => Err(Failure::Unchecked),
+        _ if !refused.is_empty() => Err(Failure::Unchecked),
         Finding::Rounding | Finding::Right => Ok(written?),
     }
 }

@@ -32,9 +32,9 @@ const EXAMPLES: &str = "Examples:
   tangency check --source hit.c     search for pairs that your function gets wrong
 
 Exit status: 0 done; 2 the input was refused; 3 check found a mistake; 4 it could not check a test;
-1 anything else, such as no display.";
+130 it was interrupted; 1 anything else, such as no display.";
 
-/// A collision sandbox: circles and rectangles, related and bounced exactly.
+/// A collision sandbox: convex shapes, related and bounced exactly.
 ///
 /// With no command, it opens the window.
 #[derive(Parser)]

@@ -25,7 +25,7 @@ pub(super) struct Readable {
     /// A built-in formula
     #[arg(long, value_name = "NAME", value_parser = Recipe::named, group = "test")]
     pub recipe: Option<&'static Recipe>,
-    /// A function in C, C++, C#, Java, JavaScript, Python, GDScript, Lua or Rust
+    /// A function in C, C++, C#, Java, JavaScript, TypeScript, Python, GDScript, Lua or Rust
     #[arg(long, value_name = "FILE", group = "test")]
     pub source: Option<PathBuf>,
     /// The question that the test answers: not-separate, penetrating, touching, contained,

@@ -199,13 +199,15 @@ impl Search<'_> {
                     examples[0].fault()
                 ),
             ),
-            (None, true) => (Finding::Right, "Rounding turned no verdict.".into()),
+            (None, true) => (Finding::Right, "Rounding changed none of its answers.".into()),
             (Some(_), true) if widest == "0" => {
-                (Finding::Rounding, "Rounding turns the verdict.".into())
+                (Finding::Rounding, "Rounding can change its answer.".into())
             }
             (Some(_), true) => (
                 Finding::Rounding,
-                format!("Rounding turns the verdict, up to {widest} from where it should turn."),
+                format!(
+                    "Rounding can change its answer, up to {widest} from where it should turn."
+                ),
             ),
             (_, false) => {
                 let claim = match self.asks {
@@ -280,7 +282,7 @@ impl Search<'_> {
             self.subject.verdicts(&rows)?.into_iter().filter(|&verdict| verdict != wanted).count();
         Ok((wrong > 0).then(|| {
             format!(
-                "Storing moves a pair too: near {}, it says {} of {}% of the pairs that were tangent before that.",
+                "Rounding the inputs moves a pair too: near {}, it says {} for {}% of the pairs that were tangent until they were stored.",
                 brief(world.extent, 6),
                 !wanted,
                 brief(100.0 * wrong as f64 / rows.len() as f64, 2)

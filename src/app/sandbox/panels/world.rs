@@ -181,7 +181,9 @@ fn describe(solver: Solver) -> &'static str {
         Solver::Exact => {
             "Jumps from impact to impact. Bodies that slide, roll or tip are stepped while they do."
         }
-        Solver::Stepped => "The same motion as exact, with no note of when bodies are stepped.",
+        Solver::Stepped => {
+            "The same motion as exact. It does not tell you when bodies begin to slide, roll or rest."
+        }
         Solver::Textbook => "Moves, then looks for overlaps. It hits late, and it tunnels.",
     }
 }
