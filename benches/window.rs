@@ -1,4 +1,4 @@
-//! The window's work: `cargo bench --features bench --bench window [-- frame sleep map drawing]`.
+//! The window's work: `cargo bench --features bench --bench window [-- large editing sleep map drawing]`.
 
 mod support;
 
@@ -8,8 +8,11 @@ use support::{median, seconds, wanted};
 use tangency::bench::{Offscreen, drawing, verdict_maps};
 
 fn main() -> Result<(), String> {
-    if wanted("frame") {
-        frame()?;
+    if wanted("large") {
+        large()?;
+    }
+    if wanted("editing") {
+        editing()?;
     }
     if wanted("sleep") {
         sleep()?;
@@ -32,17 +35,32 @@ fn main() -> Result<(), String> {
     Ok(())
 }
 
-fn frame() -> Result<(), String> {
-    let mut sandbox = Offscreen::open(Path::new("gas-100k"))?;
-    let frames: Vec<[f64; 2]> =
-        (0..240).map(|_| [seconds(|| sandbox.simulate()), seconds(|| sandbox.show())]).collect();
-    let of = |part: fn(&[f64; 2]) -> f64| median(frames[60..].iter().map(part).collect()) * 1e3;
-    let (simulating, showing, whole) =
-        (of(|frame| frame[0]), of(|frame| frame[1]), of(|frame| frame[0] + frame[1]));
-    println!(
-        "a frame of 100,000 discs: {whole:.1} ms; {simulating:.1} to simulate and classify, {showing:.1} to fill the draw buffer"
-    );
+/// The built-in gas, and one with ten times its bodies in ten times its room.
+fn large() -> Result<(), String> {
+    let folder = tempfile::tempdir().map_err(|fault| fault.to_string())?;
+    let million = folder.path().join("million.toml");
+    let text = include_str!("../assets/scenes/gas-100k.toml").replace("100000", "1000000");
+    std::fs::write(&million, text.replace("324", "1025").replace("202", "639"))
+        .map_err(|fault| fault.to_string())?;
+    let spread = |mut frames: Vec<f64>| {
+        frames.sort_by(f64::total_cmp);
+        let [usual, slow] = [50, 95].map(|percent| frames[frames.len() * percent / 100] * 1e3);
+        format!("{usual:.1} ms a frame, and {slow:.1} at the 95th percentile")
+    };
+    for (title, path) in [("100,000", Path::new("gas-100k")), ("1,000,000", &million)] {
+        let mut sandbox = Offscreen::open(path)?;
+        sandbox.play_and_pan(4.0);
+        let (frames, pace) = sandbox.play_and_pan(8.0);
+        println!("{title} discs: {:.0}% of real time, {}", pace * 100.0, spread(frames));
+        sandbox.pause();
+        println!("  paused: {}", spread(sandbox.play_and_pan(2.0).0));
+    }
+    Ok(())
+}
 
+fn editing() -> Result<(), String> {
+    let mut sandbox = Offscreen::open(Path::new("gas-100k"))?;
+    sandbox.play_a_second();
     println!("an edit and its undo: {:.0} ms", seconds(|| sandbox.edit_and_undo()) * 1e3);
     let folder = tempfile::tempdir().map_err(|fault| fault.to_string())?;
     let (path, mut outcome) = (folder.path().join("gas.toml"), Ok(()));

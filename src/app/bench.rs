@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Color32, Pos2, RawInput, Rect, Stroke, pos2, vec2};
 
@@ -18,6 +18,8 @@ const SIZE: [u32; 2] = [1280, 800];
 pub struct Offscreen {
     sandbox: Sandbox,
     context: egui::Context,
+    /// The wall clock, as the sandbox is told it.
+    clock: f64,
 }
 
 impl Offscreen {
@@ -28,20 +30,40 @@ impl Offscreen {
         sandbox.state.playback.has_budget = false;
         sandbox.state.run(Time::Play(true));
         fonts::install(&context);
-        Ok(Self { sandbox, context })
+        Ok(Self { sandbox, context, clock: 0.0 })
     }
 
-    /// Simulates a sixtieth of a second, and classifies on a second core meanwhile.
-    pub fn simulate(&mut self) {
-        self.sandbox.state.advance(1.0 / 60.0, None);
-        self.sandbox.state.look();
+    /// Plays for some seconds of the wall clock at up to 60 frames a second, as the window does, and
+    /// pans all the while. Returns the seconds of work in each frame, and the share of real time.
+    pub fn play_and_pan(&mut self, seconds: f64) -> (Vec<f64>, f64) {
+        self.sandbox.state.playback.has_budget = true;
+        let (started, from, mut frames) = (Instant::now(), self.time(), Vec::new());
+        let (clock, frame) = (self.clock, Duration::from_secs(1) / 60);
+        while started.elapsed().as_secs_f64() < seconds {
+            let began = Instant::now();
+            self.clock = clock + started.elapsed().as_secs_f64();
+            self.sandbox.state.run(Look::Pan(vec2(self.clock.sin() as f32, 0.0)));
+            self.show();
+            frames.push(began.elapsed().as_secs_f64());
+            std::thread::sleep(frame.saturating_sub(began.elapsed()));
+        }
+        (frames, (self.time() - from) / (self.clock - clock))
     }
 
-    /// Fills the draw buffer and lays out the panels. The clock stands still.
-    pub fn show(&mut self) {
+    fn time(&self) -> f64 {
+        self.sandbox.state.playback.playhead()
+    }
+
+    /// Stops time.
+    pub fn pause(&mut self) {
+        self.sandbox.state.run(Time::Play(false));
+    }
+
+    /// Plays up to the clock, fills the draw buffer and lays out the panels.
+    fn show(&mut self) {
         let screen_rect =
             Some(Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0] as f32, SIZE[1] as f32)));
-        let input = RawInput { screen_rect, time: Some(0.0), ..Default::default() };
+        let input = RawInput { screen_rect, time: Some(self.clock), ..Default::default() };
         self.context
             .run_ui(input, |ui| self.sandbox.ui(ui, &Theme::DARK, Layout::Editing))
             .textures_delta

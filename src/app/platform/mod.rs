@@ -23,7 +23,8 @@ use egui::ColorImage;
 
 pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
 pub use system::{
-    Instant, Job, check_display, files, fonts, give_way, marks_of_the_region, page, storage,
+    HAS_THREADS, Instant, Job, check_display, files, fonts, give_way, in_parallel,
+    marks_of_the_region, page, storage,
 };
 
 /// The window's name, until it shows something that has one.

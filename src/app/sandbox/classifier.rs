@@ -10,8 +10,6 @@ use crate::sim::{Settings, Survey};
 
 /// So few figures are classified within a frame, however they lie.
 const FEW: usize = 400;
-/// How long from its start a survey is waited for.
-const PATIENCE: Duration = Duration::from_millis(40);
 /// While time runs, a survey of an earlier frame is left to finish, unless it takes this long.
 const LONGEST_SURVEY: Duration = Duration::from_secs(2);
 /// Relations that have been out of date for this long are not passed off as the present ones.
@@ -66,16 +64,17 @@ impl Classifier {
         }
     }
 
-    /// The newest survey, if a new one is ready, and the seconds that it took.
-    pub fn take(&mut self, has_budget: bool) -> Option<(Survey, f64)> {
+    /// The newest survey, if a new one is ready, and the seconds that it took. It is waited for
+    /// until it has run for the time `patience`, or with none until it ends.
+    pub fn take(&mut self, patience: Option<Duration>) -> Option<(Survey, f64)> {
         if let Some(question) = self.waiting.take_if(|next| next.figures.len() <= FEW) {
             self.behind_since = None;
             return Some(question.answer(&|| false));
         }
-        let mut answer = self.wait(has_budget);
+        let mut answer = self.wait(patience);
         if self.waiting.is_some() {
             self.begin();
-            answer = self.wait(has_budget).or(answer);
+            answer = self.wait(patience).or(answer);
         }
         if answer.is_some() {
             self.behind_since = self.worker.is_occupied().then(Instant::now);
@@ -83,9 +82,9 @@ impl Classifier {
         answer
     }
 
-    fn wait(&mut self, has_budget: bool) -> Option<(Survey, f64)> {
+    fn wait(&mut self, patience: Option<Duration>) -> Option<(Survey, f64)> {
         let (when, ..) = self.begun?;
-        self.worker.wait(has_budget.then_some(when + PATIENCE))
+        self.worker.wait(patience.map(|patience| when + patience))
     }
 
     /// Whether the last survey that was taken is of earlier figures than the last that were asked about.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::DVec2;
 
@@ -14,6 +15,8 @@ use crate::geometry::{CompactFigure, Epsilon, Figure, Relation};
 use crate::measure::{Gas, Rounding};
 use crate::sim::{Kind, Settings, Survey, Totals, World};
 
+/// How long from its start a survey is waited for.
+const PATIENCE: Duration = Duration::from_millis(40);
 /// The pairs that are looked through for a near miss.
 const MOST_TRIALS: usize = 1_000_000;
 /// The bodies whose pairs those are.
@@ -95,8 +98,7 @@ impl Sight {
     ) {
         let world = playback.world();
         self.settings = world.settings().with_epsilon(epsilon);
-        let figures = figures_on_show(playback, Arc::into_inner(std::mem::take(&mut self.figures)));
-        self.figures = Arc::new(figures);
+        self.figures = playback.figures(Arc::into_inner(std::mem::take(&mut self.figures)));
         self.survey.relations.resize(self.figures.len(), Relation::Separate);
         self.classifier.ask(&self.figures, self.settings, playback.is_playing());
         (self.totals, self.rounding, self.gas) = Default::default();
@@ -127,10 +129,12 @@ impl Sight {
         self.contact = with_wall.filter(is_stronger).or(with_body);
     }
 
-    /// Takes the relations, if they are ready. With `has_budget`, it does not wait long for them.
-    pub fn classify(&mut self, world: &World, has_budget: bool) {
-        if let Some((survey, cost)) = self.classifier.take(has_budget) {
-            let bodies = world.initial_bodies();
+    /// Takes the relations, if they are ready.
+    pub fn classify(&mut self, playback: &Playback) {
+        let patience = if playback.runs_ahead() { Duration::ZERO } else { PATIENCE };
+        if let Some((survey, cost)) = self.classifier.take(playback.has_budget.then_some(patience))
+        {
+            let bodies = playback.world().initial_bodies();
             self.scenery =
                 survey.scenery(|k| bodies.get(k).is_some_and(|it| it.kind == Kind::Fixed));
             // Someone who is placing one fixed body against another wants to see them touch.
@@ -193,16 +197,4 @@ impl Sight {
             ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
         best.map(|(.., index)| index)
     }
-}
-
-/// `spare` is a list whose memory can be used again.
-fn figures_on_show(playback: &Playback, spare: Option<Vec<CompactFigure>>) -> Vec<CompactFigure> {
-    let world = playback.world();
-    let mut figures = spare.unwrap_or_default();
-    figures.clear();
-    figures.extend(world.compact_figures());
-    for (figure, offset) in figures.iter_mut().zip(playback.recording().offsets()) {
-        figure.position += offset;
-    }
-    figures
 }

@@ -154,8 +154,8 @@ impl Timeline {
     pub fn stand_in(&self) -> Self {
         let mut copy = self.clone();
         // Whichever plays a shared world has to copy it first, which would take as long as a frame
-        // of `exact`. The bodies alone are a small part of that.
-        if !self.world().is_stepping() {
+        // of `exact`. The bodies alone are a small part of that, but lack the lasting contacts.
+        if !self.world().is_stepping() && self.world().loads().next().is_none() {
             (copy.now.world, copy.is_hollow) = (Arc::new(self.world().snapshot()), true);
         }
         copy

@@ -1,10 +1,26 @@
-//! A job on a thread of its own.
+//! A job on a thread of its own, and work that is shared among the cores.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub const HAS_THREADS: bool = true;
+
+/// The result of `work` for each number below `count`.
+pub fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    // The window has a pool of its own, or a frame would wait behind the solver's long steps.
+    static POOL: LazyLock<Option<ThreadPool>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
+    match (count > 1).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| (0..count).into_par_iter().map(work).collect()),
+        None => (0..count).map(work).collect(),
+    }
+}
 
 /// For a long job that cannot be abandoned to call often. On a thread, it need do nothing.
 pub fn give_way() {}

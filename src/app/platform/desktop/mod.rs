@@ -27,7 +27,7 @@ use macroquad::miniquad::{conf, window};
 use super::signal::Signal;
 use super::{Arrival, NAME};
 pub use fonts::fonts;
-pub use job::{Job, give_way};
+pub use job::{HAS_THREADS, Job, give_way, in_parallel};
 use native::Native;
 pub use native::marks_of_the_region;
 use rest::Rest;
@@ -35,7 +35,8 @@ use rest::Rest;
 /// Frames are no closer than this, even where the driver does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 
-const INSTEAD: &str = "The commands run, classify, advise and scenes need no display.";
+const INSTEAD: &str =
+    "The commands run, check, classify, advise, picture, animate and scenes need no display.";
 
 pub fn check_display() -> Result<(), String> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use super::Instant;
 
+pub const HAS_THREADS: bool = false;
 const TURN: Duration = Duration::from_millis(12);
 
 #[link(wasm_import_module = "page")]
@@ -28,6 +29,11 @@ thread_local! {
     static BEGINNING: Cell<Option<Work>> = const { Cell::new(None) };
     /// Of the job that is running, if one is and it may pause.
     static TURN_ENDS: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// The result of `work` for each number below `count`.
+pub fn in_parallel<T>(count: usize, work: impl Fn(usize) -> T) -> Vec<T> {
+    (0..count).map(work).collect()
 }
 
 /// For a long job that cannot be abandoned to call often.

@@ -17,7 +17,7 @@ use super::Arrival;
 use super::signal::Signal;
 pub use clock::Instant;
 pub use fonts::fonts;
-pub use job::{Job, give_way};
+pub use job::{HAS_THREADS, Job, give_way, in_parallel};
 use report::Report;
 
 /// The page has looked for WebGL 2 by now.

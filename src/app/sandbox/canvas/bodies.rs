@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::ops::Range;
 
-use egui::{Align2, Color32, FontId, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
 
 use super::drawing::Drawing;
 use super::pen::Pen;
-use crate::app::platform::{Paint, Pattern};
+use crate::app::platform::{Paint, Pattern, in_parallel};
 use crate::app::sandbox::selection::index_of;
 use crate::app::sandbox::stage::{Layout, Stage};
 use crate::app::sandbox::view::{Camera, Scales};
@@ -17,7 +18,7 @@ use crate::scene::Shading;
 use crate::sim::{Body, Kind, World};
 
 /// Points. A body with a smaller radius is a plain dot, as it has no room for more.
-pub const DETAILED: f32 = 3.5;
+const DETAILED: f32 = 3.5;
 /// Points: the widest halo of a hit, and the gap between a body and the ring that selects it.
 const HALO: f32 = 14.0;
 const RING: f32 = 4.0;
@@ -27,6 +28,8 @@ const BESIDE_A_FILL: f32 = 2.2;
 const DOT: f32 = 9.0;
 /// The steps of the range of colours for speed and mass.
 const SHADES: usize = 64;
+/// The bodies that one core makes ready to draw at a time.
+const BATCH: usize = 16_384;
 
 /// How a body of some kind looks in some relation: tinted if it moves, solid grey if it is fixed,
 /// and hollow and dashed if it is a sensor.
@@ -56,8 +59,17 @@ pub struct Cast<'a> {
     pub fill_share: f32,
 }
 
+/// What came of painting a cast.
+#[derive(Default)]
+pub struct Painted {
+    /// The bodies in view that are more than dots, in rising order.
+    pub detailed: Vec<usize>,
+    /// Whether some were left out, as they lie too many deep.
+    pub is_partial: bool,
+}
+
 impl Cast<'_> {
-    fn paint(&self, theme: &Theme, kind: Kind, relation: Relation) -> Paint {
+    fn paint_of(&self, theme: &Theme, kind: Kind, relation: Relation) -> Paint {
         let mut paint = paint_for(theme, kind, relation);
         paint.line_width *= self.line_share;
         paint.fill = paint.fill.gamma_multiply(self.fill_share);
@@ -93,23 +105,48 @@ impl Cast<'_> {
         }
     }
 
-    /// The bodies in view. `glow` gives how brightly each shines from its last hit.
-    pub fn drawing<'a>(
+    /// Paints the bodies in view. `glow` gives how brightly each shines from its last hit.
+    pub fn paint(
         &self,
+        painter: &Painter,
+        camera: &Camera,
+        theme: &Theme,
+        glow: impl Fn(usize) -> f32 + Sync,
+    ) -> Painted {
+        let count = self.figures.len();
+        let batch = |k: usize| k * BATCH..count.min((k + 1) * BATCH);
+        let batches =
+            in_parallel(count.div_ceil(BATCH), |k| self.drawing(batch(k), camera, theme, &glow));
+        let mut painted = Painted::default();
+        for (drawing, detailed) in batches {
+            painted.detailed.extend(detailed);
+            painted.is_partial |= drawing.is_partial;
+            drawing.paint(painter);
+        }
+        painted
+    }
+
+    /// Those of some bodies that are in view, and which of them are more than dots.
+    fn drawing<'a>(
+        &self,
+        bodies: Range<usize>,
         camera: &'a Camera,
         theme: &Theme,
         glow: impl Fn(usize) -> f32,
-    ) -> Drawing<'a> {
+    ) -> (Drawing<'a>, Vec<usize>) {
         let paints = [Kind::Dynamic, Kind::Fixed, Kind::Sensor]
-            .map(|kind| Relation::ALL.map(|relation| self.paint(theme, kind, relation)));
+            .map(|kind| Relation::ALL.map(|relation| self.paint_of(theme, kind, relation)));
         let dots = Relation::ALL
             .map(|relation| Paint::solid(theme.relation(relation).gamma_multiply(0.85)));
         let shades: Vec<Color32> =
             (0..SHADES).map(|k| theme.ramp(k as f32 / (SHADES - 1) as f32)).collect();
         let (view, touching) = (camera.visible(), theme.relation(Relation::Touching));
         let (middle, reach) = (view.centre(), view.size() / 2.0 + camera.length(HALO));
-        let mut drawing = Drawing::new(camera, self.figures.len());
-        for (index, (figure, &relation)) in self.figures.iter().zip(self.relations).enumerate() {
+        let share = bodies.len() as f32 / self.figures.len() as f32;
+        let mut drawing = Drawing::new(camera, bodies.len()).with_share_of_layers(share);
+        let mut detailed = Vec::new();
+        for index in bodies {
+            let (figure, relation) = (&self.figures[index], self.relations[index]);
             let outer = figure.outer_radius();
             if ((figure.position - middle).abs() - outer).cmpgt(reach).any() {
                 continue;
@@ -118,6 +155,7 @@ impl Cast<'_> {
             let mut paint = match size < DETAILED {
                 true => dots[relation as usize],
                 false => {
+                    detailed.push(index);
                     paints[self.world.initial_bodies()[index].kind as usize][relation as usize]
                 }
             };
@@ -155,11 +193,12 @@ impl Cast<'_> {
                 None => drawing.figure(&figure.expand(), 0.0, paint),
             }
         }
-        drawing
+        (drawing, detailed)
     }
 }
 
-pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
+/// Returns the bodies in view that are more than dots.
+pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) -> Vec<usize> {
     let (world, sight, camera, theme) = (stage.world(), stage.sight, &pen.camera, pen.theme);
     // Close up, the bodies fill the view, and it is their outlines that matter.
     let fill_share = if stage.view.rig.is_close_up() { 0.4 } else { 1.0 };
@@ -182,21 +221,17 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         fill_share,
     };
     let recording = stage.playback.recording();
-    let drawing = cast.drawing(camera, theme, |index| recording.glow(index));
-    let is_partial = drawing.is_partial;
-    drawing.paint(pen.painter);
+    let Painted { detailed, is_partial } =
+        cast.paint(pen.painter, camera, theme, |index| recording.glow(index));
 
     let (view, mut marks) = (camera.visible(), Drawing::new(camera, 0));
-    let is_large = |figure: &CompactFigure| {
-        figure.outer_radius() > camera.length(DETAILED) && figure.bounds(0.0).meets(&view)
-    };
     // A spoke shows how a circle turns. Without friction, one that is not spinning never will.
     let is_rough = LazyCell::new(|| {
         world.settings().friction > 0.0
             || world.initial_bodies().iter().any(|body| body.friction > Some(0.0))
     });
-    for (index, figure) in sight.figures.iter().enumerate().filter(|(_, figure)| is_large(figure)) {
-        let body = &world.initial_bodies()[index];
+    for &index in &detailed {
+        let (figure, body) = (&sight.figures[index], &world.initial_bodies()[index]);
         let moves = body.kind == Kind::Dynamic && body.turns_in(world.settings());
         let may_spin = || world.motions()[index].spin != 0.0 || *is_rough;
         if let Some(radius) = figure.circle_radius().filter(|_| moves && may_spin()) {
@@ -228,7 +263,7 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
             stage.view.selection.partner.and_then(|id| index_of(world.initial_bodies(), id));
         let is_few = sight.selected.len() == 1;
         let selected =
-            sight.selected.iter().filter(|&&index| is_few || is_large(&sight.figures[index]));
+            sight.selected.iter().filter(|index| is_few || detailed.binary_search(index).is_ok());
         let others = [(hovered, 0.3), (partner, 0.5)]
             .into_iter()
             .filter_map(|(index, strength)| Some((index?, strength)));
@@ -247,6 +282,7 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) {
         let place = (camera.rect.center_bottom() - vec2(0.0, 40.0), Align2::CENTER_BOTTOM);
         pen.label(&[place], text, FontId::proportional(12.5), theme.warning);
     }
+    detailed
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use egui::{Align2, FontId, Pos2, vec2};
 
-use super::bodies::DETAILED;
 use super::pen::Pen;
 use crate::app::sandbox::charts;
 use crate::app::sandbox::numbers::short;
@@ -18,7 +17,8 @@ const CROWD: usize = 100;
 /// In a caption, this stands for the body's relation as it is now.
 const RELATION: &str = "{relation}";
 
-pub fn draw(pen: &Pen, stage: Stage) {
+/// `detailed` are the bodies that are large enough on the screen to be labelled.
+pub fn draw(pen: &Pen, stage: Stage, detailed: &[usize]) {
     let (world, sight, camera) = (stage.world(), stage.sight, &pen.camera);
     let (view, bodies, scene) =
         (camera.visible(), world.initial_bodies(), &stage.document.start.scene);
@@ -42,11 +42,10 @@ pub fn draw(pen: &Pen, stage: Stage) {
             || piston == Some(index);
         !hit.contains(&Some(index)) && (has_text || (values && body.kind == Kind::Dynamic))
     };
-    let labelled = sight.figures.iter().enumerate().filter(|&(index, figure)| {
-        figure.outer_radius() > camera.length(DETAILED)
-            && figure.bounds(0.0).meets(&view)
-            && has_label(index)
-    });
+    let labelled = detailed
+        .iter()
+        .map(|&index| (index, &sight.figures[index]))
+        .filter(|&(index, figure)| figure.bounds(0.0).meets(&view) && has_label(index));
     for (index, figure) in labelled.take(MOST_LABELS) {
         let (body, relation) = (world.body(index), sight.survey.relations[index]);
         let rect = camera.screen_rect(&figure.bounds(camera.length(6.0)));

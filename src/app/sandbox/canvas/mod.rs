@@ -52,7 +52,7 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
         pen.keep_off(diagram::card(camera.rect));
     }
     overlays::under(&pen, stage);
-    bodies::draw(&pen, stage, marks.hovered);
+    let detailed = bodies::draw(&pen, stage, marks.hovered);
     // Over the bodies, as a large one would hide the whole of its own path.
     trails::lasting(&pen, stage);
     parts::draw(&pen, stage, marks);
@@ -67,7 +67,7 @@ pub fn draw(painter: &Painter, stage: Stage, marks: &Marks, covered: &Covered) {
     instruments::draw(&pen, stage);
     // A close-up names its two bodies itself.
     if !stage.view.rig.is_close_up() {
-        labels::draw(&pen, stage);
+        labels::draw(&pen, stage, &detailed);
     }
     overlays::over(&pen, stage);
     if let Some(contact) = stage.sight.contact.filter(|_| stage.impact().is_none()) {

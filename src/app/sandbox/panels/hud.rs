@@ -169,7 +169,10 @@ fn notes(stage: Stage) -> Vec<String> {
     if stage.view.shows(Aid::Timings) {
         let (playback, ms) =
             (stage.playback.timings, |seconds: f64| format!("{:.1} ms", seconds.max(0.0) * 1e3));
-        let known = playback.cost + stage.sight.cost + stage.sight.draw_cost;
+        // A large scene is simulated and classified beside the frames, and takes none of their time.
+        let waited =
+            if stage.playback.runs_ahead() { 0.0 } else { playback.cost + stage.sight.cost };
+        let known = waited + stage.sight.draw_cost;
         notes.push(format!("Frame {}", ms(playback.frame)));
         notes.push(format!(
             "  simulate {}\n  classify {}\n  fill the draw buffer {}",
@@ -178,10 +181,7 @@ fn notes(stage: Stage) -> Vec<String> {
             ms(stage.sight.draw_cost)
         ));
         notes.push(format!("  panels, drawing, waiting {}", ms(playback.frame - known)));
-        notes.push(format!(
-            "{} impacts a second",
-            grouped((playback.impacts / playback.frame) as u64)
-        ));
+        notes.push(format!("{} impacts a second", grouped(playback.impacts as u64)));
     }
     notes
 }

@@ -4,6 +4,15 @@
 //! hands the player to a worker, and keeps a stand-in for it. Nearly always the player is back
 //! within the frame. If not, the stand-in is shown until it is, and any command takes the stand-in
 //! for the real one and abandons the work.
+//!
+//! A large world that is playing [runs ahead](Playback::runs_ahead) instead. No frame waits for the
+//! player, so simulating, classifying and drawing go on side by side:
+//!
+//! ```text
+//!   simulate   │ moment 2 │ moment 3 │ moment 4 │
+//!   classify   │ 1 │      │ 2 │      │ 3 │
+//!   draw       │ 1 │ 1 │ 1│ 2 │ 2 │ 2│ 3 │ 3 │ 3│
+//! ```
 
 mod export;
 mod hits;
@@ -14,6 +23,7 @@ mod player;
 mod recording;
 mod run;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use export::{Export, export};
@@ -22,8 +32,9 @@ pub use paths::{Fix, corner};
 pub use pistons::Piston;
 pub use recording::{Comparison, FRAME, Followed, Recording, Sample};
 
-use crate::app::platform::Instant;
+use crate::app::platform::{HAS_THREADS, Instant};
 use crate::app::worker::Worker;
+use crate::geometry::CompactFigure;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
 use journey::Journey;
 use player::{Frame, Player};
@@ -40,6 +51,10 @@ const GRACE: Duration = Duration::from_millis(30);
 const LONGEST_HELD_GLIDE: Duration = Duration::from_millis(400);
 /// Seconds. A longer pause between frames is not made up for.
 const LONGEST_FRAME: f64 = 0.1;
+/// With so many bodies, a frame's work is worth spreading over the cores.
+const LARGE: usize = 20_000;
+/// The most time that a player which runs ahead spends between two pictures.
+const SLICE: Duration = Duration::from_millis(100);
 /// The time between frames while nothing moves but the clock.
 const SLEEPING_FRAME: Duration = Duration::from_millis(500);
 
@@ -51,14 +66,28 @@ pub struct Timings {
     /// Seconds spent simulating, and from frame to frame.
     pub cost: f64,
     pub frame: f64,
-    /// The impacts in a frame.
+    /// The impacts in a second of the wall clock.
     pub impacts: f64,
+}
+
+/// What a player that runs ahead brings back, so that the window has nothing left to copy.
+struct Preview {
+    stand_in: Timeline,
+    figures: Vec<CompactFigure>,
+    /// The seconds that the whole job took.
+    cost: f64,
 }
 
 pub struct Playback {
     /// The player, or its stand-in while the worker has it.
     player: Player,
-    worker: Worker<Player>,
+    worker: Worker<(Player, Option<Preview>)>,
+    /// The figures of the world on show, if they came in a [`Preview`].
+    figures: Option<Arc<Vec<CompactFigure>>>,
+    /// Seconds of the wall clock: those that no job has been given yet, and those that had passed
+    /// when the last job was given its share.
+    owed: f64,
+    asked: f64,
     pub speed: f64,
     pub pause_on_impact: bool,
     pub timings: Timings,
@@ -78,6 +107,9 @@ impl Playback {
         Self {
             player: Player::new(world),
             worker: Worker::default(),
+            figures: None,
+            owed: 0.0,
+            asked: 0.0,
             speed: 1.0,
             pause_on_impact: false,
             timings: Timings { pace: 1.0, cost: 0.0, frame: FRAME, impacts: 0.0 },
@@ -89,14 +121,34 @@ impl Playback {
 
     /// The same past and the same moment, to be played elsewhere.
     pub fn replica(&self) -> Self {
-        let (player, worker) = (self.player.stand_in(), Worker::default());
-        Self { player, worker, last_tick: None, stalled_since: None, ..*self }
+        let (player, worker) =
+            (self.player.stand_in(self.timeline().stand_in()), Worker::default());
+        Self { player, worker, figures: None, last_tick: None, stalled_since: None, ..*self }
     }
 
     /// The player, for a change that any work in progress would not know of.
     fn take_over(&mut self) -> &mut Player {
         self.worker.abandon();
+        (self.figures, self.owed) = (None, 0.0);
         &mut self.player
+    }
+
+    /// Whether the player goes on between frames, while the moment before is on show.
+    pub fn runs_ahead(&self) -> bool {
+        let world = self.world();
+        let is_large = world.count() >= LARGE && world.held().is_none();
+        HAS_THREADS && self.has_budget && self.is_playing() && is_large && !world.is_asleep()
+    }
+
+    /// Waits for a player that runs ahead, and says whether it came. To change the stand-in instead
+    /// would cost a replay from the last keyframe.
+    pub fn catch_up(&mut self) -> bool {
+        self.runs_ahead() && self.receive(Some(Instant::now() + 2 * SLICE)).is_some()
+    }
+
+    /// The figures as they are to be drawn. `spare` is a list whose memory can be used again.
+    pub fn figures(&self, spare: Option<Vec<CompactFigure>>) -> Arc<Vec<CompactFigure>> {
+        self.figures.clone().unwrap_or_else(|| self.player.run.figures(spare).into())
     }
 
     pub fn world(&self) -> &World {
@@ -240,7 +292,9 @@ impl Playback {
         self.last_tick = self.wants_frames().then_some(now);
         if elapsed > 0.0 {
             smooth(&mut self.timings.frame, elapsed);
-            smooth(&mut self.timings.cost, cost.as_secs_f64());
+            if !self.runs_ahead() {
+                smooth(&mut self.timings.cost, cost.as_secs_f64());
+            }
         }
     }
 
@@ -269,28 +323,38 @@ impl Playback {
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) -> bool {
         let (playhead, collisions) = (self.playhead(), self.world().collisions());
         let was_asleep = self.is_asleep();
-        let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
+        let received = self.receive(deadline.map(|_| Instant::now()));
+        let (mut has_moved, runs_ahead) = (received.is_some(), self.runs_ahead());
+        // A player that runs ahead makes up for the frames that went by while it worked.
+        self.owed = elapsed + if runs_ahead { self.owed } else { 0.0 };
+        let asked = if runs_ahead { self.asked } else { elapsed };
+        let elapsed = if runs_ahead { self.owed.min(2.0 * LONGEST_FRAME) } else { elapsed };
         let Player { playing, ref journey, ghost_is_behind, .. } = self.player;
         let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
         if !(has_work && self.worker.is_occupied()) {
             has_moved |= elapsed > 0.0 && self.recording().is_animating();
             self.player.run.recording.age(elapsed, playing);
         }
-        let span = elapsed * self.speed;
         if has_work && !self.worker.is_occupied() {
-            self.send(Frame { elapsed, span, pause_on_impact: self.pause_on_impact }, deadline);
-            has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE));
+            let (span, pause_on_impact) = (elapsed * self.speed, self.pause_on_impact);
+            self.send(Frame { elapsed, span, pause_on_impact }, received.flatten(), deadline);
+            if !runs_ahead || deadline.is_none() {
+                has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE)).is_some();
+            }
         }
         let has_landed = self.stall() > LONGEST_HELD_GLIDE && self.player.run.recording.end_glide();
+        self.figures.take_if(|_| has_landed);
         if has_moved || !self.is_busy() {
             self.stalled_since = None;
         } else if has_work {
             self.stalled_since.get_or_insert_with(Instant::now);
         }
-        if self.is_playing() && span > 0.0 {
-            smooth(&mut self.timings.pace, (self.player.playhead - playhead) / span);
+        let has_news = !runs_ahead || self.playhead() != playhead;
+        if self.is_playing() && asked > 0.0 && has_news {
+            let pace = (self.playhead() - playhead) / (asked * self.speed);
             let impacts = self.world().collisions().saturating_sub(collisions);
-            smooth(&mut self.timings.impacts, impacts as f64);
+            smooth(&mut self.timings.pace, pace);
+            smooth(&mut self.timings.impacts, impacts as f64 / asked);
         }
         // A recorded edit may have been passed, and the pile have settled again.
         let has_slept = was_asleep
@@ -299,24 +363,39 @@ impl Playback {
         (has_moved && !has_slept) || has_landed
     }
 
-    fn send(&mut self, frame: Frame, deadline: Option<Instant>) {
-        let stand_in = self.player.stand_in();
+    /// Hands the player to the worker. `stand_in` is its timeline's, if that has been made already.
+    fn send(&mut self, frame: Frame, stand_in: Option<Timeline>, deadline: Option<Instant>) {
+        let runs_ahead = self.runs_ahead();
+        let stand_in = stand_in.unwrap_or_else(|| self.timeline().stand_in());
+        let stand_in = self.player.stand_in(stand_in);
         let mut player = std::mem::replace(&mut self.player, stand_in);
         player.news = None;
+        self.asked = std::mem::take(&mut self.owed);
         // Getting ready takes a while in a large scene, and must not use the budget up.
-        let deadline = deadline.map(|deadline| deadline.max(Instant::now() + BUDGET));
+        let (started, least) = (Instant::now(), if runs_ahead { SLICE } else { BUDGET });
+        let deadline = deadline.map(|deadline| deadline.max(started + least));
         self.worker.start(move |is_abandoned| {
             player.advance(frame, Budget { deadline, is_abandoned });
-            player
+            let preview = (runs_ahead && !is_abandoned()).then(|| Preview {
+                stand_in: player.run.timeline.stand_in(),
+                figures: player.run.figures(None),
+                cost: started.elapsed().as_secs_f64(),
+            });
+            (player, preview)
         });
     }
 
-    /// Takes the player back from the worker, and says whether it came.
-    fn receive(&mut self, deadline: Option<Instant>) -> bool {
-        let Some(mut player) = self.worker.wait(deadline) else { return false };
+    /// Takes the player back from the worker, if it comes, with the stand-in that it has made.
+    fn receive(&mut self, deadline: Option<Instant>) -> Option<Option<Timeline>> {
+        let (mut player, preview) = self.worker.wait(deadline)?;
         player.run.recording.watched.clone_from(&self.recording().watched);
+        player.run.recording.is_tracing = self.recording().is_tracing;
         player.news = player.news.or(self.player.news);
-        self.player = player;
-        true
+        (self.player, self.figures) = (player, None);
+        Some(preview.map(|Preview { stand_in, figures, cost }| {
+            self.figures = Some(figures.into());
+            smooth(&mut self.timings.cost, cost);
+            stand_in
+        }))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::journey::{Finding, Journey};
 use super::run::{Budget, Run};
 use crate::app::platform::Instant;
-use crate::sim::{World, limits};
+use crate::sim::{Timeline, World, limits};
 
 /// The time that a second solver gets in a frame, however long the first one took.
 const GHOST_BUDGET: Duration = Duration::from_millis(5);
@@ -45,9 +45,9 @@ impl Player {
         }
     }
 
-    /// A copy that can be shown, and edited, in place of this one.
-    pub fn stand_in(&self) -> Self {
-        Self { run: self.run.stand_in(), journey: self.journey.clone(), ..*self }
+    /// A copy that can be shown, and edited, in place of this one, given its timeline's.
+    pub fn stand_in(&self, timeline: Timeline) -> Self {
+        Self { run: self.run.stand_in(timeline), journey: self.journey.clone(), ..*self }
     }
 
     pub fn world(&self) -> &World {

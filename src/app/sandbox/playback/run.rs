@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::recording::{FRAME, Recording};
 use crate::app::platform::Instant;
+use crate::geometry::CompactFigure;
 use crate::sim::{
     DEFAULT_BOUND, Edit, Impact, Invalid, Observer, SoftForce, Solver, Timeline, World,
 };
@@ -111,13 +112,24 @@ impl Run {
         Self { timeline: Timeline::new(world, DEFAULT_BOUND), ghost: None, recording }
     }
 
-    /// A copy that can be shown, and edited, in place of this one.
-    pub fn stand_in(&self) -> Self {
+    /// A copy that can be shown, and edited, in place of this one, given its timeline's.
+    pub fn stand_in(&self, timeline: Timeline) -> Self {
         Self {
-            timeline: self.timeline.stand_in(),
+            timeline,
             ghost: self.ghost.as_ref().map(|(solver, ghost)| (*solver, ghost.stand_in())),
             recording: self.recording.clone(),
         }
+    }
+
+    /// The figures as they are to be drawn. `spare` is a list whose memory can be used again.
+    pub fn figures(&self, spare: Option<Vec<CompactFigure>>) -> Vec<CompactFigure> {
+        let mut figures = spare.unwrap_or_default();
+        figures.clear();
+        figures.extend(self.timeline.world().compact_figures());
+        for (figure, offset) in figures.iter_mut().zip(self.recording.offsets()) {
+            figure.position += offset;
+        }
+        figures
     }
 
     pub fn now(&self) -> f64 {

@@ -26,8 +26,6 @@ use crate::lesson::Aid;
 use crate::scene::{Scene, Shading, bodies_as_text};
 use crate::sim::World;
 
-/// With so many bodies, classifying takes long enough to be done beside the simulation.
-const WORTH_TWO_CORES: usize = 20_000;
 /// How long a command waits for its worker, so that all but a huge one takes effect at once.
 const PATIENCE: Duration = Duration::from_millis(30);
 
@@ -37,8 +35,6 @@ pub struct State {
     pub view: View,
     pub rules: Rules,
     sight: Sight,
-    /// Whether the sight is of the frame before the world's.
-    sight_lags: bool,
     /// Whether to fly in to the selected pair once time has got to where it is going.
     awaits_close_up: bool,
     /// The body of a close-up at a wall. It stays with the wall, whatever ε makes of them.
@@ -80,7 +76,6 @@ impl State {
             view,
             rules: Rules::Free,
             sight: Sight::default(),
-            sight_lags: false,
             awaits_close_up: false,
             at_wall: None,
             additions: Additions::default(),
@@ -115,7 +110,7 @@ impl State {
         if !self.sight.is_fresh {
             self.gather();
         }
-        self.sight.classify(self.playback.world(), self.playback.has_budget);
+        self.sight.classify(&self.playback);
     }
 
     /// Whether something is under way that the next frame will show more of.
@@ -142,7 +137,6 @@ impl State {
         let is_at_wall = self.at_wall.is_some_and(|id| selection.contains(id));
         let keeps_wall = is_at_wall && (is_close || self.awaits_close_up);
         self.sight.gather(&self.playback, selection, epsilon, keeps_wall);
-        self.sight_lags = false;
         let mut watched = self.sight.measured.clone();
         watched.extend(
             self.sight.selected.first().into_iter().chain(self.sight.pair.iter().flatten()),
@@ -169,15 +163,7 @@ impl State {
         self.take_finished_work(Duration::ZERO);
         // The room that is being found for new bodies has to stay clear.
         let elapsed = if self.additions.are_pending() { 0.0 } else { elapsed };
-        let (count, is_free) = (self.world().count(), self.world().held().is_none());
-        let may_lag = self.playback.is_playing() && count >= WORTH_TWO_CORES && is_free;
-        // The picture is then a frame behind the world, until the next command or pause.
-        if may_lag && elapsed > 0.0 && (self.sight_lags || !self.sight.is_fresh) {
-            self.gather();
-        }
-        self.sight_lags |= self.playback.advance(elapsed, deadline);
-        let may_lag = may_lag && self.playback.is_playing() && self.world().count() == count;
-        self.sight.is_fresh &= may_lag || !self.sight_lags;
+        self.sight.is_fresh &= !self.playback.advance(elapsed, deadline);
         self.requests.extend(self.playback.take_news().map(|news| Request::News(news.into())));
         if self.awaits_close_up && !self.playback.is_busy() {
             self.fly_in();
@@ -229,6 +215,9 @@ impl State {
     /// The same for whoever makes the rules.
     pub fn run_regardless(&mut self, command: impl Into<Command>) {
         let command = command.into();
+        if matches!(command, Command::Build(_) | Command::Hand(_) | Command::Time(_)) {
+            self.sight.is_fresh &= !self.playback.catch_up();
+        }
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
         let deed = Deed::of(&command, self.playback.is_playing());
         let is_only_play = self.document.start.is_only_played_with && is_invited(&command);
