@@ -4,8 +4,9 @@ use egui::{Color32, Key, Response, RichText, TextEdit, Ui, vec2};
 
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
-use super::panel::{TEXT_SIZE, Wish, look_of, paragraphs, reveal};
 use super::record::{LONGEST_SENTENCE, Mark, Outcome};
+use super::style::{TEXT_SIZE, look_of, paragraphs, reveal};
+use super::wish::Wish;
 use crate::app::ui::{Theme, fonts, icons, widgets};
 
 struct Card<'a> {

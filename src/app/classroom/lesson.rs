@@ -1,10 +1,9 @@
 //! A lesson in progress. It has a sandbox and a lab of its own, so the user's work is untouched.
 
+use super::attempt::{Attempt, LastTry};
 use super::logbook::Logbook;
-use super::marking::Attempt;
 use super::record::{LessonRecord, Round, StepRecord};
 use super::shelf;
-use super::tries::LastTry;
 use crate::app::lab::Lab;
 use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, State, Time, id_at};
 use crate::app::ui::fonts;
@@ -40,7 +39,7 @@ pub struct Classroom {
     pub record: LessonRecord,
     /// The record as it was when it last agreed with the logbook.
     kept: LessonRecord,
-    /// The student's [turn](super::logbook::Pages::turn).
+    /// The student's [turn](super::pages::Pages::turn).
     pub turn: u64,
     pub wording: Wording,
     pub attempt: Attempt,
@@ -185,7 +184,7 @@ impl Classroom {
         self.rules = if step.is_free { Rules::Free } else { Rules::OnlyMove(ids(&step.drag)) };
         self.attempt = Attempt::from(self.experiment());
         self.case.0 = self.lab.case().clone();
-        self.last_try = LastTry::none_yet(self);
+        self.last_try = self.no_try_yet();
 
         let fill = |text: &LiveText| text.fill(&self.situation());
         let [task, hint, write] = [&step.task, &step.hint, &step.write]

@@ -9,8 +9,8 @@ use egui::{
 
 use super::clicks::clicked_once;
 use super::logbook::Logbook;
-use super::panel::paint_mark;
 use super::record::{LessonRecord, Mark};
+use super::style::paint_mark;
 use crate::app::platform::{files, page};
 use crate::app::ui::{Theme, ask, fonts, icons, widgets};
 use crate::lesson::Lesson;

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+use super::pages::Pages;
 use super::record::{Given, LessonRecord, StepRecord};
 use super::upgrade::upgrade;
 use crate::app::disk::fingerprint;
@@ -17,24 +16,6 @@ const FORMAT: u32 = 2;
 const LARGEST_FILE: u64 = 64 << 20;
 const COLUMNS: &str = "student,lesson,title,step,question,result,prediction,prediction_right,\
     answer,answer_right,attempts,tries,hint,solution_shown,version,id,sentence";
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Pages {
-    format: u32,
-    pub student: String,
-    /// How many times a new student has started. A lesson belongs to the turn that it was opened in.
-    pub turn: u64,
-    /// The fingerprint of the answers as they were last saved for the teacher.
-    saved: u64,
-    pub lessons: Vec<LessonRecord>,
-}
-
-impl Pages {
-    pub fn record_mut(&mut self, name: &str, path: &Option<PathBuf>) -> Option<&mut LessonRecord> {
-        self.lessons.iter_mut().find(|record| record.is_of(name, path))
-    }
-}
 
 #[derive(Default)]
 pub struct Logbook {

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::attempt::{Attempt, Reached};
 use super::lesson::Classroom;
 use super::record::{Given, LONGEST_SENTENCE, Mark, Outcome, Prediction, Verdict};
 use crate::app::sandbox::{Request, Time};
@@ -15,36 +16,6 @@ const PATIENCE: f64 = 1.25;
 const GRACE: f64 = 1.0;
 /// Points: how near to the edge of the canvas a body counts as leaving it.
 const EDGE: f32 = 50.0;
-
-/// The moment at which the goal was met.
-struct Reached {
-    explanation: String,
-    /// The right answer to the step's number.
-    number: f64,
-}
-
-/// The experiment that is set up just now.
-#[derive(Default)]
-pub struct Attempt {
-    experiment: [u64; 2],
-    /// Whether the student has changed anything since the step began.
-    pub(super) is_their_own: bool,
-    /// What the record says of it, if it is there.
-    pub(super) verdict: Option<Verdict>,
-    reached: Option<Reached>,
-    /// When the run met one of the step's misses. Nothing later in it can meet the goal.
-    failed_at: Option<f64>,
-    /// Whether it has paused itself already.
-    has_stopped: bool,
-    /// What went wrong with it, or with the number that was given for it.
-    pub word: Option<String>,
-}
-
-impl From<[u64; 2]> for Attempt {
-    fn from(experiment: [u64; 2]) -> Self {
-        Self { experiment, ..Self::default() }
-    }
-}
 
 impl Classroom {
     /// Whether the goal is met, and the step waits for its number.

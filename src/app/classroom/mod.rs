@@ -1,28 +1,33 @@
 //! Lessons in the window: the list of them, one in progress, and the student's logbook.
 
+mod attempt;
 mod cards;
 mod clicks;
 mod lesson;
 mod list;
 mod logbook;
 mod marking;
+mod pages;
 mod panel;
 mod record;
 mod rules;
 mod shelf;
 mod step;
+mod style;
 mod tries;
 mod upgrade;
+mod wish;
 
 pub use lesson::Classroom;
 pub use list::{Choice, LessonList};
-pub use logbook::{Logbook, Pages};
+pub use logbook::Logbook;
+pub use pages::Pages;
 #[cfg(test)]
 pub use record::Mark;
 
 use super::sandbox::Layout;
 use super::ui::{Notices, Theme};
-use panel::Wish;
+use wish::Wish;
 
 /// One frame of a lesson. Returns whether the student wants to go back to the list.
 pub fn show(

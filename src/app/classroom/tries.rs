@@ -1,29 +1,18 @@
 //! Which of a student's experiments count as attempts, and how the record words them.
 
+use super::attempt::LastTry;
 use super::lesson::Classroom;
 use super::record::Verdict;
 use crate::lesson::Situation;
 use crate::sim::Body;
 use crate::text::short;
 
-/// The latest attempt in the record, which the next change may turn out to be a part of.
-#[derive(Default)]
-pub struct LastTry {
-    /// The numbers that the student can set, as they were then.
-    values: Vec<f64>,
-    /// Which of those the attempt changed.
-    changed: Vec<bool>,
-    entry: Option<(String, Verdict)>,
-}
-
-impl LastTry {
-    /// Before any attempt.
-    pub fn none_yet(classroom: &Classroom) -> Self {
-        Self { values: classroom.settable_values(), ..Self::default() }
-    }
-}
-
 impl Classroom {
+    /// What stands for the last try before any attempt.
+    pub(super) fn no_try_yet(&self) -> LastTry {
+        LastTry { values: self.settable_values(), ..LastTry::default() }
+    }
+
     /// The bodies that may be dragged, as they start.
     fn draggable(&self) -> impl Iterator<Item = &Body> {
         let (step, bodies) = (self.current(), self.situation().start.initial_bodies());

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::logbook::Pages;
+use super::pages::Pages;
 use super::record::{Mark, StepRecord, Verdict};
 use crate::scene::StepIds;
 

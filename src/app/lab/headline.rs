@@ -6,8 +6,7 @@ use super::panel::{Requests, View, Wish, beside_buttons, capitalised, in_code_ma
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
-use crate::lab::input::log::Timeline;
-use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Tone};
+use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Timeline, Tone};
 use crate::text::{brief, counted, excerpt};
 
 /// The height that is kept for the headline and its detail, so that the picture below keeps still.

@@ -2,8 +2,10 @@
 
 use super::panel::View;
 use crate::formula::FormulaError;
-use crate::lab::input::log::{LogError, Timeline};
-use crate::lab::{Blame, Change, Cure, Diagnosis, Finding, Kind, Question, Report, Surveyed};
+use crate::lab::input::log::LogError;
+use crate::lab::{
+    Blame, Change, Cure, Diagnosis, Finding, Kind, Question, Report, Surveyed, Timeline,
+};
 
 /// The first that holds decides, so one right pair never passes for a right test.
 #[derive(Clone, Copy)]

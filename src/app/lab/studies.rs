@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use super::plots::Sampled;
 use super::task::{Cancel, Task};
-use crate::lab::input::log::{Log, LogError, Timeline};
+use crate::lab::input::log::{Log, LogError};
 use crate::lab::reader::{Choices, Language};
-use crate::lab::{Advice, Case, Extremes, Kind, Precision, Question, Report, Surveyed, Typed};
+use crate::lab::{
+    Advice, Case, Extremes, Kind, Precision, Question, Report, Surveyed, Timeline, Typed,
+};
 
 /// A frame waits this long for new work, so that what is quick never shows as pending.
 const PATIENCE: Duration = Duration::from_millis(3);

@@ -8,8 +8,7 @@ use super::microscope::{mark, outcome_colour};
 use super::panel::{Requests, View, Wish, beside_buttons, capitalised};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, icons};
-use crate::lab::Outcome;
-use crate::lab::input::log::{Moment, Timeline};
+use crate::lab::{Moment, Outcome, Timeline};
 use crate::text::brief;
 use crate::text::counted;
 

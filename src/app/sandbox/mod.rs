@@ -4,6 +4,7 @@
 mod balance;
 mod canvas;
 mod change;
+mod chart;
 mod charts;
 mod classifier;
 mod command;
@@ -28,7 +29,7 @@ mod tips;
 mod view;
 
 pub use canvas::Thumbnail;
-pub use charts::Chart;
+pub use chart::Chart;
 pub use command::{Build, Command, Hand, Look, Request, Time};
 pub use frame::Sandbox;
 pub use panels::{fields, plot_picture};

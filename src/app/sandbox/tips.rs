@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 
-use super::command::{Build, Command, Hand, Look, Time};
 use super::document::Document;
 use crate::app::platform::files;
 use crate::app::ui::icons;
@@ -61,31 +60,6 @@ const WORDS: [(&str, &str, &str, Option<Deed>); 19] = [
     ("scatter", "S", "…, then Scatter,", Some(Deed::Scatter)),
     ("join", "J", "…, then Join,", Some(Deed::Join)),
 ];
-
-impl Deed {
-    /// The deed that a command is, if it is carried out now.
-    pub fn of(command: &Command, is_playing: bool) -> Option<Self> {
-        Some(match command {
-            Command::Hand(Hand::Release(velocity)) if is_playing && velocity.length() > 0.0 => {
-                Self::Throw
-            }
-            Command::Hand(Hand::Release(_)) | Command::Build(Build::Change(_, Some(_))) => {
-                Self::Drag
-            }
-            Command::Build(Build::Draw(_)) => Self::Add,
-            Command::Build(Build::Track(_)) => Self::Track,
-            Command::Build(Build::Scatter(..)) => Self::Scatter,
-            Command::Build(Build::Delete) => Self::Delete,
-            Command::Build(Build::Attach(_)) => Self::Join,
-            Command::Build(Build::Reset) => Self::Home,
-            Command::Time(Time::NextImpact) => Self::NextImpact,
-            Command::Time(Time::Speed(_) | Time::Faster(_)) => Self::Speed,
-            Command::Look(Look::Dock(true)) => Self::Measure,
-            Command::Look(Look::CloseUp) => Self::CloseUp,
-            _ => return None,
-        })
-    }
-}
 
 /// The name as it stands within a sentence, and at the start of one.
 fn in_braces(name: &str) -> [String; 2] {

@@ -7,6 +7,7 @@ use super::camera::{Camera, Projection};
 use super::marks::Marks;
 use super::overlay;
 use super::plate::Plate;
+use super::shapes::shapes;
 use crate::app::lab::panel::{Requests, View, shape_colour};
 use crate::app::ui::Theme;
 use crate::lab::{Case, INPUTS, Outcome, Question, Reading};
@@ -46,7 +47,7 @@ impl Drawing {
         let map_opacity =
             projection.map_opacity * if marks.is_empty() { 1.0 } else { MAP_UNDER_MARKS };
         let plate = plate(case, camera, Projection { map_opacity, ..projection });
-        let figures = overlay::shapes(case, lens, projection, theme);
+        let figures = shapes(case, lens, projection, theme);
         let map = plate.as_ref().map(|plate| plate.shapes(theme)).unwrap_or_default();
         let mut shapes = if projection.is_close { [figures, map] } else { [map, figures] }.concat();
         shapes.extend(marks.shapes.iter().cloned());

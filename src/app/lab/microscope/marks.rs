@@ -4,7 +4,7 @@ use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2
 use glam::DVec2;
 
 use super::camera::Projection;
-use super::overlay::{filled, on_screen, outline};
+use super::shapes::{filled, on_screen, outline};
 use crate::app::lab::panel::shape_colour;
 use crate::app::ui::{Theme, icons};
 use crate::lab::{Case, Lens, Line, Mark, Voice};

@@ -5,6 +5,7 @@ mod drawing;
 mod marks;
 mod overlay;
 mod plate;
+mod shapes;
 
 use std::ops::RangeInclusive;
 

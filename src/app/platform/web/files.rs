@@ -3,12 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{host, storage};
+use super::host;
 use crate::text::StandIn;
 
 /// Whether the program can list folders, and come back to a file that it has opened.
 pub const ARE_ON_DISK: bool = false;
 pub const STAND_IN: Option<StandIn> = Some(StandIn { read, write });
+/// A path under this folder is a key of local storage, and no file of the user's.
+pub(super) const STORAGE_FOLDER: &str = "/tangency";
 
 /// A browser says nothing of a file without its being read.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,11 +40,11 @@ pub fn browse() -> bool {
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let source = if path.starts_with(storage::FOLDER) { "recall" } else { "chosen" };
+    let source = if path.starts_with(STORAGE_FOLDER) { "recall" } else { "chosen" };
     host::call(source, &path.to_string_lossy(), &[])
 }
 
 pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let way = if path.starts_with(storage::FOLDER) { "keep" } else { "download" };
+    let way = if path.starts_with(STORAGE_FOLDER) { "keep" } else { "download" };
     host::call(way, &path.to_string_lossy(), bytes).map(drop)
 }

@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::{files, host};
 
-pub(super) const FOLDER: &str = "/tangency";
-
 pub fn folder() -> Option<PathBuf> {
-    Some(FOLDER.into())
+    Some(files::STORAGE_FOLDER.into())
 }
 
 pub fn keep(path: &Path, text: &str) -> io::Result<()> {

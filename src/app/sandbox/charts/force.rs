@@ -1,6 +1,6 @@
 //! Force against time, with the impulse as its area: of one soft hit, and of the pushes.
 
-use super::{Chart, Clock, Look, Series, TIME_AXIS};
+use crate::app::sandbox::chart::{Chart, Clock, Look, Series, TIME_AXIS};
 use crate::app::sandbox::numbers::{prefix_for, prefixed};
 use crate::app::sandbox::playback::Hit;
 use crate::app::sandbox::stage::Stage;

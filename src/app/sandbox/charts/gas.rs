@@ -2,7 +2,8 @@
 
 use egui::Color32;
 
-use super::{Chart, Look, Series, TIME_AXIS, history};
+use super::history;
+use crate::app::sandbox::chart::{Chart, Look, Series, TIME_AXIS};
 use crate::app::sandbox::playback::{Piston, Sample};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::Theme;

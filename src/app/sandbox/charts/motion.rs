@@ -1,6 +1,7 @@
 //! Plots of the bodies against time: a line for each in its colour, and the total.
 
-use super::{Chart, Look, Series, TIME_AXIS, history};
+use super::history;
+use crate::app::sandbox::chart::{Chart, Look, Series, TIME_AXIS};
 use crate::app::sandbox::playback::{Comparison, Followed, Sample};
 use crate::app::sandbox::stage::Stage;
 use crate::geometry::nearest;

@@ -3,7 +3,8 @@
 use egui::{Align, Button, Layout, Rect, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::{books, gas, plot, readings};
-use crate::app::sandbox::charts::{self, Chart};
+use crate::app::sandbox::chart::Chart;
+use crate::app::sandbox::charts;
 use crate::app::sandbox::command::{Commands, Look};
 use crate::app::sandbox::stage::Stage;
 use crate::app::ui::{icons, widgets};

@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Ui};
 
-use super::body::Rows;
+use super::body_rows::BodyRows;
 use super::fields::{self, Number, row};
 use crate::app::sandbox::change::{Change, Field};
 use crate::app::sandbox::command::Commands;
@@ -19,7 +19,7 @@ const ABOUT_DURATION: &str = "How long a head-on hit lasts. Typing it sets the s
 /// So many of the first bodies can be chosen as what a hit is against.
 const MOST_OPPONENTS: usize = 24;
 
-pub fn show(ui: &mut Ui, rows: &Rows, out: &mut Commands) {
+pub fn show(ui: &mut Ui, rows: &BodyRows, out: &mut Commands) {
     if rows.bodies.iter().all(|body| body.kind == Kind::Sensor) {
         return;
     }
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, rows: &Rows, out: &mut Commands) {
 }
 
 /// A switch that is set as the world's is goes back to following the world.
-fn switches(ui: &mut Ui, rows: &Rows, out: &mut Commands) {
+fn switches(ui: &mut Ui, rows: &BodyRows, out: &mut Commands) {
     let settings = &rows.stage.document.start.settings;
     let moving = || rows.bodies.iter().filter(|body| body.kind == Kind::Dynamic);
     if moving().next().is_none() {
@@ -63,7 +63,7 @@ fn likely_opponent(stage: Stage, index: usize) -> Option<usize> {
     others.next().filter(|_| others.next().is_none())
 }
 
-fn duration(ui: &mut Ui, rows: &Rows, index: usize, out: &mut Commands) {
+fn duration(ui: &mut Ui, rows: &BodyRows, index: usize, out: &mut Commands) {
     let (stage, world, memory) = (rows.stage, rows.stage.world(), ui.scope_id().with("against"));
     let remembered = ui.data(|data| data.get_temp::<Option<BodyId>>(memory));
     let opponent = remembered

@@ -13,6 +13,7 @@
 //! ```
 
 mod body;
+mod body_rows;
 mod books;
 mod columns;
 mod cues;

@@ -79,7 +79,7 @@ pub fn show(ui: &mut Ui, stage: Stage, part: &Part, out: &mut Commands) {
     ui.add_space(6.0);
     ui.add(egui::Label::new(RichText::new(title(stage, part)).font(fonts::bold(15.0))).truncate());
     ui.add_space(4.0);
-    let mut rows = Rows { stage, id, out };
+    let mut rows = PartRows { stage, id, out };
     ui.push_id(id, |ui| match part {
         Part::Joint(joint) => rows.joint(ui, joint),
         Part::Push(push) => rows.push(ui, push),
@@ -93,13 +93,13 @@ pub fn show(ui: &mut Ui, stage: Stage, part: &Part, out: &mut Commands) {
     out.offer(delete.clicked().then_some(Build::Delete));
 }
 
-struct Rows<'a> {
+struct PartRows<'a> {
     stage: Stage<'a>,
     id: PartId,
     out: &'a mut Commands,
 }
 
-impl Rows<'_> {
+impl PartRows<'_> {
     /// A row of numbers. `change` is given the place of the one that was typed, and its value.
     fn numbers(
         &mut self,

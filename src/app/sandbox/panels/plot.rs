@@ -5,7 +5,7 @@ use egui_plot::{
     AxisHints, Bar, BarChart, GridMark, Line, LineStyle, Plot, PlotUi, Points, Span, VLine,
 };
 
-use crate::app::sandbox::charts::{Chart, Look, Series};
+use crate::app::sandbox::chart::{Chart, Look, Series};
 use crate::app::sandbox::command::{Commands, Request, Time};
 use crate::app::sandbox::numbers::{prefixed, short};
 use crate::app::sandbox::stage::{self, Stage};

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::body::Rows;
+use super::body_rows::BodyRows;
 use super::fields::{Number, row};
 use super::part;
 use crate::app::sandbox::command::{Commands, Look};
@@ -50,7 +50,7 @@ pub fn settings(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         return;
     };
     let (moves, bodies) = (model.kind == Kind::Dynamic, [model]);
-    let rows = Rows {
+    let rows = BodyRows {
         stage,
         bodies: &bodies,
         send: |change| Look::SetTool(ToolChange::Body(change)).into(),

@@ -17,7 +17,6 @@ use super::selection::BodyId;
 use super::selection::id_of;
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
-use super::tips::Deed;
 use super::view::{Scales, Tab, Tool, View};
 use crate::app::platform::Instant;
 use crate::app::ui::Theme;
@@ -230,7 +229,7 @@ impl State {
     pub fn run_regardless(&mut self, command: impl Into<Command>) {
         let command = command.into();
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
-        let deed = Deed::of(&command, self.playback.is_playing());
+        let deed = command.deed(self.playback.is_playing());
         let is_only_play = self.document.start.is_only_played_with && is_invited(&command);
         self.awaits_close_up &= matches!(command, Command::Look(_));
         let outcome = match command {
