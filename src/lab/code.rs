@@ -294,6 +294,13 @@ impl Code {
     }
 }
 
+impl Shapes {
+    /// From the inputs that a formula reads.
+    pub fn of_formula(text: &str) -> Result<Self, FormulaError> {
+        Ok(Self::reading(Code::of_formula(text, |_| true, &[], Others::Any)?.formula()))
+    }
+}
+
 pub(crate) fn usual_epsilon(given: Option<&Typed>) -> Typed {
     given.cloned().unwrap_or_else(|| USUAL_EPSILON.parse().unwrap_or_default())
 }

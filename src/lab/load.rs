@@ -42,15 +42,6 @@ pub(crate) struct Defaults {
     pub origin: Option<Origin>,
 }
 
-/// The point by which a row gives the rectangles of a test with this anchor.
-pub(super) fn origin_of(anchor: Anchor) -> Origin {
-    if anchor == Anchor::Centre { Origin::Centre } else { Origin::Corner }
-}
-
-pub(super) fn anchor_of(origin: Origin) -> Anchor {
-    if origin == Origin::Centre { Anchor::Centre } else { Anchor::Corner }
-}
-
 impl Source {
     pub fn new(text: Text) -> Self {
         Self { text, choices: Choices::default(), asks: None, named: Vec::new() }
@@ -80,7 +71,7 @@ impl Source {
 
     fn origin_in(&self, function: &Function) -> Option<Origin> {
         let by_name = function.anchors.into_iter().flatten().find(|&it| it == Anchor::MinMax);
-        Some(origin_of(self.choices.anchor.or(function.suggested_anchor).or(by_name)?))
+        Some(self.choices.anchor.or(function.suggested_anchor).or(by_name)?.origin())
     }
 
     /// The point of a rectangle that it takes x and y for, if that can be told. The layout's own
@@ -100,7 +91,7 @@ impl Source {
         match &self.text {
             _ if !layout.has_boxes() || self.choices.anchor.is_some() => None,
             Text::Recipe(_) => None,
-            Text::Formula(_) => Some(anchor_of(layout.origin)),
+            Text::Formula(_) => Some(Anchor::of(layout.origin)),
             Text::Function(_) => code.function()?.guessed_anchor,
         }
     }

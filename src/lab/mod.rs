@@ -10,11 +10,8 @@ mod advice;
 pub mod bench;
 mod case;
 mod code;
-mod diagnosis;
 mod draw;
 mod effect;
-mod error;
-mod examples;
 mod exchange;
 mod export;
 mod fit;
@@ -33,7 +30,6 @@ mod recipe;
 mod search;
 mod shapes;
 mod subject;
-mod trace;
 mod truth;
 mod wanted;
 
@@ -44,13 +40,13 @@ pub(crate) use crate::formula::{Origin, Precision, Typed};
 pub(crate) use advice::{Advice, Cure, advise, bound};
 #[cfg(test)]
 pub(crate) use case::random_change;
-pub(crate) use case::{Case, Change, Extremes, LARGEST_CASE, Surveyed};
+pub(crate) use case::{
+    BUGS, Blame, Case, Change, Diagnosis, EXAMPLES, Extremes, Hazard, LARGEST_CASE, Moment,
+    Surveyed, Timeline, Tone, TraceLine, diagnose, trace,
+};
 pub(crate) use code::{Code, usual_epsilon};
-pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
 pub(crate) use draw::World;
 pub(crate) use effect::{Amount, Effect, Flaw};
-pub(crate) use error::{CaseError, KindError};
-pub(crate) use examples::{BUGS, EXAMPLES};
 pub(crate) use exchange::Exchange;
 pub(crate) use export::{Adapter, Protocol, Trial, call, wrong_by_either_sign};
 pub(crate) use fit::fit;
@@ -60,8 +56,8 @@ pub(crate) use load::{Source, Text};
 pub(crate) use microscope::standard_map;
 pub(crate) use microscope::{Contours, Lens, Line, Mark, Voice};
 pub(crate) use pair::{
-    Field, INPUTS, Kind, Layout, Pair, Part, Reading, Row, Side, Truth, last_place, round_number,
-    twice_area,
+    CaseError, Field, INPUTS, Kind, KindError, Layout, Pair, Part, Reading, Row, Side, Truth,
+    last_place, round_number, twice_area,
 };
 pub(crate) use program::Program;
 pub use question::Question;
@@ -70,6 +66,5 @@ pub(crate) use recipe::{Recipe, UnknownRecipe};
 pub(crate) use search::{Example, Finding, Plan, Report, SCALES, search_all};
 pub(crate) use shapes::Shapes;
 pub(crate) use subject::{Halt, Subject, Test};
-pub(crate) use trace::{Hazard, TraceLine, trace};
 pub(crate) use truth::Outcome;
 pub(crate) use wanted::Written;

@@ -12,11 +12,10 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
-use super::effect::Reply;
 use super::exchange::Exchange;
 use super::pair::{Kind, Layout, Row};
 use super::reader::{Extra, Output};
-use super::subject::{Halt, Test};
+use super::subject::{Halt, Reply, Test};
 use crate::formula::Precision;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::text::{excerpt, full, grouped, printable};

@@ -1,8 +1,7 @@
 //! Which shapes a test is about.
 
-use super::code::{Code, Others};
 use super::pair::{Field, Kind, Layout};
-use crate::formula::{Formula, FormulaError, Origin};
+use crate::formula::{Formula, Origin};
 use crate::geometry::MAX_VERTICES;
 use crate::lab::reader::Function;
 
@@ -23,11 +22,6 @@ impl Shapes {
 
     pub fn of_function(function: &Function) -> Self {
         Self { kinds: function.forms, vertices: function.vertices }
-    }
-
-    /// From the inputs that a formula reads.
-    pub fn of_formula(text: &str) -> Result<Self, FormulaError> {
-        Ok(Self::reading(Code::of_formula(text, |_| true, &[], Others::Any)?.formula()))
     }
 
     pub fn reading(formula: &Formula) -> Self {

@@ -1,12 +1,14 @@
 //! The one interface to a test: pairs in, verdicts out.
 
+use arrayvec::ArrayVec;
+use glam::DVec2;
+
 use super::code::Code;
 use super::draw::{Draw, World};
-use super::effect::Reply;
 use super::motion::{Motion, Path};
 use super::pair::{EMPTY_ROW, Kind, Layout, Row};
 use super::question::{Measure, Question};
-use super::reader::{Anchor, EqualSizes, Extra, Meaning, Output};
+use super::reader::{Anchor, EqualSizes, Extra, MOST_OUTPUTS, Meaning, Output};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Precision, Typed};
 use crate::geometry::number::{Exact, Number};
@@ -15,6 +17,20 @@ use crate::geometry::number::{Exact, Number};
 const PROBES: usize = 60;
 /// An ε that is plain to see between shapes of size 1.
 const PLAIN_EPSILON: f64 = 0.25;
+
+/// What a test says of a pair.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Reply {
+    pub hit: bool,
+    /// One for each of its [outputs](Test::outputs) that it gave. A number is in x.
+    pub values: ArrayVec<DVec2, MOST_OUTPUTS>,
+}
+
+impl From<bool> for Reply {
+    fn from(hit: bool) -> Self {
+        Self { hit, ..Self::default() }
+    }
+}
 
 /// Why work on a test ended early.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

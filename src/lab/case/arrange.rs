@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
+use super::diagnosis::{Blame, Tone, diagnose};
 use super::{Case, Change};
 use crate::geometry::nearest;
 use crate::lab::pair::{Side, round_number};
 use crate::lab::question::{Measure, Question};
-use crate::lab::{Blame, Tone, diagnose};
 
 /// In the pair's size: the gap that a sweep starts from, and the overlaps of a push and a response.
 const SWEPT_GAP: f64 = 2.5;

@@ -8,18 +8,18 @@
 //! stored numbers, in floats      wrong: arithmetic
 //! ```
 
-use super::case::{Case, Change};
-use super::draw::CLEAR_SHARE;
-use super::pair::Reading;
-use super::question::Question;
-use super::recipe::Recipe;
-use super::search::{CONSTANTS, NO_BAND};
 use super::trace::{Hazard, TraceLine, trace};
-use super::truth::Outcome;
-use super::wanted::Written;
+use super::{Case, Change};
 use crate::formula::row::EPS;
 use crate::formula::{Formula, Precision};
 use crate::geometry::number::{Exact, Number};
+use crate::lab::draw::CLEAR_SHARE;
+use crate::lab::pair::Reading;
+use crate::lab::question::Question;
+use crate::lab::recipe::Recipe;
+use crate::lab::search::{CONSTANTS, NO_BAND};
+use crate::lab::truth::Outcome;
+use crate::lab::wanted::Written;
 use crate::text::{brief, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::input::log::{Log, Timeline};
-use super::{Case, CaseError, Change};
+use super::timeline::Timeline;
+use super::{Case, Change};
+use crate::lab::CaseError;
+use crate::lab::input::log::Log;
 
 pub(crate) struct Example {
     /// What a link calls it.
@@ -68,47 +70,47 @@ pub(crate) struct Bug {
 pub(crate) static BUGS: [Bug; 9] = [
     Bug {
         title: "A contact that flickers (C)",
-        source: include_str!("../../assets/bugs/flicker.c"),
-        log: Some(include_str!("../../assets/bugs/flicker.log")),
+        source: include_str!("../../../assets/bugs/flicker.c"),
+        log: Some(include_str!("../../../assets/bugs/flicker.log")),
     },
     Bug {
         title: "A ball in a large arena (C#)",
-        source: include_str!("../../assets/bugs/arena.cs"),
-        log: Some(include_str!("../../assets/bugs/arena.log")),
+        source: include_str!("../../../assets/bugs/arena.cs"),
+        log: Some(include_str!("../../../assets/bugs/arena.log")),
     },
     Bug {
         title: "A player stuck on a tile (C++)",
-        source: include_str!("../../assets/bugs/tile.cpp"),
-        log: Some(include_str!("../../assets/bugs/tile.log")),
+        source: include_str!("../../../assets/bugs/tile.cpp"),
+        log: Some(include_str!("../../../assets/bugs/tile.log")),
     },
     Bug {
         title: "Sticky balls (JavaScript)",
-        source: include_str!("../../assets/bugs/sticky.js"),
-        log: Some(include_str!("../../assets/bugs/sticky.log")),
+        source: include_str!("../../../assets/bugs/sticky.js"),
+        log: Some(include_str!("../../../assets/bugs/sticky.log")),
     },
     Bug {
         title: "A grazing shot (Rust)",
-        source: include_str!("../../assets/bugs/graze.rs"),
-        log: Some(include_str!("../../assets/bugs/graze.log")),
+        source: include_str!("../../../assets/bugs/graze.rs"),
+        log: Some(include_str!("../../../assets/bugs/graze.log")),
     },
     Bug {
         title: "Forgotten corners (Python)",
-        source: include_str!("../../assets/bugs/corner.py"),
+        source: include_str!("../../../assets/bugs/corner.py"),
         log: None,
     },
     Bug {
         title: "A shot that lands too late (GDScript)",
-        source: include_str!("../../assets/bugs/late.gd"),
+        source: include_str!("../../../assets/bugs/late.gd"),
         log: None,
     },
     Bug {
         title: "A push that pulls (Lua)",
-        source: include_str!("../../assets/bugs/pull.lua"),
+        source: include_str!("../../../assets/bugs/pull.lua"),
         log: None,
     },
     Bug {
         title: "A bounce that gains energy (Java)",
-        source: include_str!("../../assets/bugs/bounce.java"),
+        source: include_str!("../../../assets/bugs/bounce.java"),
         log: None,
     },
 ];
@@ -142,7 +144,7 @@ impl Case {
     /// Takes a pasted test. The lab's first example is a hard pair, and someone's function is not
     /// to be blamed for it.
     pub fn paste(&mut self, text: &str) -> Result<(), CaseError> {
-        if super::reader::is_function(text)
+        if crate::lab::reader::is_function(text)
             && self.log().is_none()
             && self.pair() == Self::default().pair()
         {

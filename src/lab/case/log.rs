@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Case, Change};
-use crate::lab::input::log::Log;
+use crate::lab::input::log::{Frame, Log};
 use crate::lab::reader::is_function;
 use crate::lab::{CaseError, Pair, World};
 
@@ -52,10 +52,15 @@ impl Case {
         changes.try_for_each(|change| self.apply(change))
     }
 
+    /// A frame's pair, as the case's test takes it.
+    pub fn pair_of(&self, frame: &Frame) -> Result<Pair, CaseError> {
+        frame.pair(self.judge().ok().map(|judge| &judge.code))
+    }
+
     /// Puts a frame's pair in the case.
     pub fn show_frame(&mut self, log: &Log, at: usize) -> Result<(), CaseError> {
         let at = at.min(log.frames.len() - 1);
-        self.apply(Change::Pair(log.frames[at].pair(self)?.into()))?;
+        self.apply(Change::Pair(self.pair_of(&log.frames[at])?.into()))?;
         self.apply(Change::Frame(at))
     }
 

@@ -2,6 +2,8 @@
 
 mod arrange;
 mod change;
+mod diagnosis;
+mod examples;
 mod file;
 mod log;
 #[cfg(test)]
@@ -10,15 +12,15 @@ mod reading;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod trace;
 mod tuned;
 
 use std::sync::Arc;
 
-use super::diagnosis::{Blame, blame};
 use super::draw::World;
 use super::effect::Effect;
-use super::load::anchor_of;
-use super::pair::{Field, Kind, Layout, Pair, Reading, Row, Truth};
+use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::subject::Subject;
@@ -30,12 +32,17 @@ use crate::geometry::Relation;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Anchor, Choices};
 pub(crate) use change::Change;
+use diagnosis::blame;
+pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
+pub(crate) use examples::{BUGS, EXAMPLES};
 pub(crate) use file::LARGEST_CASE;
 pub(crate) use log::Extremes;
 #[cfg(test)]
 pub(crate) use random::{random_cases, random_change};
 use reading::Compiled;
 pub(crate) use survey::Surveyed;
+pub(crate) use timeline::{Moment, Timeline};
+pub(crate) use trace::{Hazard, TraceLine, trace};
 use tuned::Tuned;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -118,7 +125,7 @@ impl Case {
     pub fn anchor(&self) -> Anchor {
         let function = self.judge().ok().and_then(|judge| judge.code.function());
         let own = function.and_then(|it| it.anchors[0].or(it.anchors[1]));
-        own.unwrap_or(anchor_of(self.pair.layout().origin))
+        own.unwrap_or(Anchor::of(self.pair.layout().origin))
     }
 
     pub fn y_down(&self) -> bool {
@@ -299,11 +306,6 @@ impl Case {
 
     pub fn has_a_flaw(&self) -> bool {
         self.flaw().is_some()
-    }
-
-    /// An expression that calls the function on a row. A formula has none.
-    pub fn call(&self, layout: Layout, row: &Row) -> Option<String> {
-        super::call(&self.judge().ok()?.code, &layout, self.precision, row)
     }
 
     /// The distance between neighbouring floats at the pair's largest coordinate.

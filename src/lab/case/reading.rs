@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::Case;
 use crate::formula::{FormulaError, Precision, Typed};
 use crate::lab::code::takes;
-use crate::lab::error::CaseError;
 use crate::lab::judge::Judge;
-use crate::lab::load::{Defaults, Source, Text, origin_of};
-use crate::lab::pair::{Kind, Layout, Pair};
+use crate::lab::load::{Defaults, Source, Text};
+use crate::lab::pair::{CaseError, Kind, Layout, Pair};
 use crate::lab::question::Question;
 use crate::lab::reader::{Anchor, is_function, tests_in};
 
@@ -140,7 +139,7 @@ impl Case {
 
     /// Gives rectangles by the point that the test means.
     pub(super) fn settle_origin(&mut self) -> Result<(), CaseError> {
-        let chosen = self.choices.anchor.map(origin_of);
+        let chosen = self.choices.anchor.map(Anchor::origin);
         match chosen.or_else(|| self.source().origin(self.pair.layout(), self.precision)) {
             Some(origin) => self.pair.set_origin(origin),
             None => Ok(()),

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Log;
-use crate::lab::{Case, Change, Outcome, Precision};
+use super::{Case, Change};
+use crate::lab::input::log::Log;
+use crate::lab::{Outcome, Precision};
 use crate::text::{brief, counted};
 
 /// Shapes within this many floats of touching may have been put there to touch.
@@ -67,7 +68,8 @@ fn remedy(test: &Case, log: &Log, cancel: &dyn Fn() -> bool) -> Option<Change> {
         let mut case = test.clone();
         case.apply(change.clone()).is_ok()
             && log.frames.iter().filter(|frame| frame.verdict.is_some()).all(|frame| {
-                let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+                let shown =
+                    test.pair_of(frame).and_then(|pair| case.apply(Change::Pair(pair.into())));
                 shown.is_ok() && case.verdict() == frame.verdict && !cancel()
             })
     })
@@ -84,7 +86,7 @@ impl Timeline {
             if cancel() {
                 return None;
             }
-            let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+            let shown = test.pair_of(frame).and_then(|pair| case.apply(Change::Pair(pair.into())));
             let (truth, approach) = (case.truth(case.reading()), case.closest_approach());
             let outcome = shown.ok().and_then(|()| case.outcome());
             let flaw = outcome.filter(|&it| it == Outcome::Flawed).and_then(|_| case.flaw());
@@ -171,7 +173,7 @@ mod tests {
     /// Under the `distance` recipe, in `f32`, with ε = 1e-4.
     fn timeline(text: &str) -> Option<Timeline> {
         let (log, mut case) = (Log::read(text).ok()?, Case::default());
-        case.apply(Change::Pair(log.frames[0].pair(&case).unwrap().into())).ok()?;
+        case.apply(Change::Pair(case.pair_of(&log.frames[0]).unwrap().into())).ok()?;
         case.apply(Change::Log(Some(text.into()))).unwrap();
         Timeline::new(&case, &log, &|| false)
     }

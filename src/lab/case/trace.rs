@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::case::Case;
-use super::pair::INPUTS;
+use super::Case;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Formula, Op, feeding_through};
 use crate::geometry::number::{Exact, Number};
+use crate::lab::pair::INPUTS;
 
 /// A difference that loses this many leading bits of inexact operands is marked.
 const CANCELLED_BITS: i32 = 7;

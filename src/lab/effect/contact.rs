@@ -2,7 +2,7 @@
 
 use glam::{BVec2, DVec2};
 
-use super::habits::{Unit, Usage};
+use super::usage::{Unit, Usage};
 use super::{Amount, Effect, Flaw};
 use crate::geometry::{Figure, gap, nearest, reach, time_of_impact};
 use crate::lab::motion::Path;

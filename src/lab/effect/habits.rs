@@ -1,10 +1,11 @@
 //! What each output of a test is, and in which convention, told from what it gives for plain pairs.
 
 use super::contact::Contact;
-use super::{Amount, Effect, Flaw, Reply};
+use super::usage::{Unit, Usage};
+use super::{Amount, Effect, Flaw};
 use crate::lab::question::Question;
 use crate::lab::reader::{Meaning, Output};
-use crate::lab::subject::{Halt, Subject};
+use crate::lab::subject::{Halt, Reply, Subject};
 
 const PAIRS: usize = 300;
 /// An output whose name does not tell is taken for what it is in this share of the pairs. That is far
@@ -15,30 +16,6 @@ const NEARLY_ALWAYS: f64 = 0.9;
 /// A push that has only the right direction, or only the right length, counts for this little:
 /// enough to tell its sign, and to tell it from a new place.
 const HALF_RIGHT: f64 = 0.05;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Unit {
-    Share,
-    Time,
-    Length,
-}
-
-/// The numbers are signs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Usage {
-    Time(Unit),
-    Depth(f64),
-    Normal(f64),
-    Push(f64),
-    /// Where a shape is after a push.
-    Place(usize),
-    /// A point of the contact, or the size of the overlap.
-    Point,
-    /// The way from one centre to the other, or its length.
-    Offset,
-    /// A change that the test makes itself.
-    Change,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Habits {

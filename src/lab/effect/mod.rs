@@ -7,32 +7,18 @@
 mod contact;
 mod habits;
 mod response;
+mod usage;
 mod words;
 
-use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::code::Code;
 use super::question::Question;
-use super::reader::{MOST_OUTPUTS, Meaning};
-use super::subject::Subject;
+use super::reader::Meaning;
+use super::subject::{Reply, Subject};
 use contact::Contact;
 pub(super) use contact::{EXCESS, SAME_NORMAL};
 pub(crate) use habits::Habits;
-
-/// What a test says of a pair.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Reply {
-    pub hit: bool,
-    /// One for each of its [outputs](super::subject::Test::outputs) that it gave. A number is in x.
-    pub values: ArrayVec<DVec2, MOST_OUTPUTS>,
-}
-
-impl From<bool> for Reply {
-    fn from(hit: bool) -> Self {
-        Self { hit, ..Self::default() }
-    }
-}
 
 /// What the test gives, beside the truth. Both are in the terms that are stated here, whatever its own are.
 #[derive(Clone, Copy, Debug, PartialEq)]

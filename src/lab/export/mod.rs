@@ -23,7 +23,9 @@ pub(crate) use adapter::{Adapter, Protocol};
 pub(crate) use call::call;
 pub(crate) use checks::wrong_by_either_sign;
 
-use super::{Amount, Case, Effect, Field, INPUTS, Kind, Origin, Question, Row, Subject, Typed};
+use super::{
+    Amount, Case, Effect, Field, INPUTS, Kind, Layout, Origin, Question, Row, Subject, Typed,
+};
 use crate::geometry::number::Number;
 use crate::lab::reader::{Language, Meaning};
 
@@ -112,6 +114,11 @@ impl Trial<'_> {
 }
 
 impl Case {
+    /// An expression that calls the function on a row. A formula has none.
+    pub fn call(&self, layout: Layout, row: &Row) -> Option<String> {
+        call(&self.judge().ok()?.code, &layout, self.precision(), row)
+    }
+
     /// The function's own language. A formula has none, and is written out in either of two.
     pub fn test_languages(&self) -> Vec<Language> {
         match self.judge().map(|judge| judge.code.function()) {

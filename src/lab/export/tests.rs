@@ -250,7 +250,7 @@ fn a_test_of_a_push_out_fails_while_the_shapes_stick() {
         crate::lab::input::log::Log::read(include_str!("../../../assets/bugs/sticky.log")).unwrap();
     let mut case = pasted(source);
     let sticks = log.frames.iter().any(|frame| {
-        case.apply(Change::Pair(frame.pair(&case).unwrap().into())).unwrap();
+        case.apply(Change::Pair(case.pair_of(frame).unwrap().into())).unwrap();
         case.to_test(JavaScript).unwrap().contains("fails until")
     });
     assert!(sticks);

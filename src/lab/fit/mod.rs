@@ -7,10 +7,9 @@ use glam::DVec2;
 
 use super::code::Code;
 use super::draw::World;
-use super::load::anchor_of;
 use super::pair::Row;
 use super::question::{Measure, Question};
-use super::reader::Meaning;
+use super::reader::{Anchor, Meaning};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::Origin;
@@ -194,7 +193,7 @@ pub(crate) fn better_origin(subject: &Subject, fitted: &Fit) -> Result<Option<Or
     let other = Subject { layout, ..*subject };
     // A function whose types or names say what its rectangles are would be wrong with either.
     let is_open = subject.code().and_then(Code::function).is_none_or(|function| {
-        let own = anchor_of(subject.layout.origin);
+        let own = Anchor::of(subject.layout.origin);
         function.suggested_anchor.is_some_and(|it| it != own)
             && function.anchors.contains(&Some(own))
     });

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
+use super::error::CaseError;
 use super::{Field, Pair, Reading};
 use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number, Rational, dot};
 use crate::geometry::{Angle, Figure, Outline, nearest};
-use crate::lab::error::CaseError;
 
 /// A turned rectangle has no tangent position in decimals. It gets this many places more than
 /// an `f64` of the pair's size could tell apart.

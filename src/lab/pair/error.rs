@@ -1,6 +1,7 @@
 //! Why a pair could not be made, or a case changed.
 
-use super::pair::{Field, INPUTS, LARGEST};
+use super::field::KindError;
+use super::{INPUTS, LARGEST};
 use crate::formula::LiteralError;
 use crate::geometry::OutlineError;
 
@@ -44,22 +45,4 @@ pub(crate) enum NumberProblem {
     Unused,
     #[error("cannot be written down: {0}")]
     Unwritable(LiteralError),
-}
-
-/// Why the numbers that are given for shape 0 or 1 make neither a circle nor a rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum KindError {
-    #[error("{} is missing; {}", INPUTS[field.of(*shape)], cure(*shape, *field))]
-    Missing { shape: usize, field: Field },
-    #[error("r{n} is given beside w{n} or h{n}; {}", cure(*shape, Field::Radius), n = shape + 1)]
-    Both { shape: usize },
-}
-
-fn cure(shape: usize, missing: Field) -> String {
-    let n = shape + 1;
-    match missing {
-        Field::Radius => format!("give r{n} for a circle, or w{n} and h{n} for a rectangle"),
-        Field::Width | Field::Height => format!("a rectangle needs w{n} and h{n}"),
-        Field::X | Field::Y | Field::Angle | Field::Vertex(..) => "it needs a number".into(),
-    }
 }

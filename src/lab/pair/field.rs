@@ -2,7 +2,6 @@
 
 use crate::formula::row::{EPS, EXTRAS, MOST_EXTRAS, vertex};
 use crate::geometry::{MAX_VERTICES, Shape, ShapeKind};
-use crate::lab::error::KindError;
 
 pub(crate) use crate::formula::Form as Kind;
 
@@ -127,5 +126,23 @@ impl Kind {
             (.., true) => missing(Field::Width),
             _ => missing(Field::Radius),
         }
+    }
+}
+
+/// Why the numbers that are given for shape 0 or 1 make neither a circle nor a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum KindError {
+    #[error("{} is missing; {}", INPUTS[field.of(*shape)], cure(*shape, *field))]
+    Missing { shape: usize, field: Field },
+    #[error("r{n} is given beside w{n} or h{n}; {}", cure(*shape, Field::Radius), n = shape + 1)]
+    Both { shape: usize },
+}
+
+fn cure(shape: usize, missing: Field) -> String {
+    let n = shape + 1;
+    match missing {
+        Field::Radius => format!("give r{n} for a circle, or w{n} and h{n} for a rectangle"),
+        Field::Width | Field::Height => format!("a rectangle needs w{n} and h{n}"),
+        Field::X | Field::Y | Field::Angle | Field::Vertex(..) => "it needs a number".into(),
     }
 }

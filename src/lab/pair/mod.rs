@@ -1,16 +1,17 @@
 //! Two shapes as typed, and what they become when stored.
 
 mod arrange;
+mod error;
 mod field;
 mod layout;
 mod parts;
 
 pub(crate) use arrange::{Side, round_number};
-pub(crate) use field::{EMPTY_ROW, Field, INPUTS, Kind, Row};
+pub(crate) use error::{CaseError, NumberProblem};
+pub(crate) use field::{EMPTY_ROW, Field, INPUTS, Kind, KindError, Row};
 pub(crate) use layout::{Layout, twice_area};
 pub(crate) use parts::Part;
 
-use super::error::{CaseError, NumberProblem};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{LiteralError, Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number, Rational};

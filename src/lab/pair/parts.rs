@@ -1,10 +1,10 @@
 //! The ways to make a pair, and to turn one of its shapes into another kind.
 
+use super::error::CaseError;
 use super::{Field, Kind, Layout, Pair, round_number};
 use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Figure, MAX_VERTICES, OutlineError};
-use crate::lab::error::CaseError;
 
 /// The share of its size to which the vertices of a newly made polygon are rounded.
 const VERTEX_GRAIN: f64 = 0.01;

@@ -10,8 +10,8 @@ use super::syntax::{Header, Program};
 use super::tolerance::{Found, tolerances};
 use super::verdict::verdict;
 use super::{
-    Anchor, Answer, Choices, Doubt, Extra, ExtraKind, Function, Meaning, Measure, Name, Role,
-    Scalar, Sense, Tolerance, entry,
+    Anchor, Answer, Choices, Doubt, Extra, ExtraKind, Function, Meaning, Measure, Name, Output,
+    Role, Scalar, Sense, Tolerance, entry,
 };
 use crate::formula::{Form, Op, Precision, row};
 
@@ -103,9 +103,9 @@ pub fn build(
     }
     let mut outputs = outputs(run, header.name);
     let motion_hint =
-        outputs::hint(header.name).or(outputs::gives_velocities(run).then_some("responds"));
+        entry::motion_hint(header.name).or(outputs::gives_velocities(run).then_some("responds"));
     if motion_hint == Some("responds") && answer == Answer::Verdict && run.changed.is_empty() {
-        outputs::keep_velocities(run, found, result, &mut outputs);
+        keep_velocities(run, found, result, &mut outputs);
     }
     // With no depth beside it, a segment's normal may be that of the side which the segment enters by.
     if found.forms.contains(&Form::Segment) && outputs.iter().all(|it| it.meaning != Meaning::Depth)
@@ -277,5 +277,21 @@ pub fn build(
             .collect(),
         names,
         formula,
+    }
+}
+
+/// A response that returns no velocities for a pair leaves that pair's as they were.
+fn keep_velocities(run: &mut Run, found: &Match, verdict: usize, outputs: &mut [Output]) {
+    let velocity = |shape, axis| {
+        let kind = ExtraKind::Velocity { shape: Some(shape), axis };
+        Some(run.inputs[found.extras.iter().find(|extra| extra.1 == kind)?.0].number?.step)
+    };
+    let before: Vec<_> =
+        (0..2).filter_map(|it| Some([velocity(it, 0)?, velocity(it, 1)?])).collect();
+    let given: Vec<_> = outputs.iter_mut().filter(|it| it.is_open_vector()).collect();
+    if given.len() == before.len() {
+        for (output, before) in given.into_iter().zip(before) {
+            output.steps = [0, 1].map(|it| run.graph.select(verdict, output.steps[it], before[it]));
+        }
     }
 }

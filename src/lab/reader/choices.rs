@@ -46,6 +46,17 @@ pub(crate) enum Anchor {
     MinMax,
 }
 
+impl Anchor {
+    pub fn of(origin: Origin) -> Self {
+        if origin == Origin::Centre { Self::Centre } else { Self::Corner }
+    }
+
+    /// The point by which a row gives the rectangles of a test with this anchor.
+    pub fn origin(self) -> Origin {
+        if self == Self::Centre { Origin::Centre } else { Origin::Corner }
+    }
+}
+
 /// Which of the numbers that a function returns stand for a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sense {

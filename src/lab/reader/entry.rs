@@ -112,6 +112,17 @@ pub fn hint(name: &str, has_tolerance: bool) -> Option<&'static str> {
     .find_map(|(question, fits)| fits.then_some(question))
 }
 
+/// The question of motion that a function's name suggests.
+pub fn motion_hint(name: &str) -> Option<&'static str> {
+    [
+        ("sweep-hits", "sweep swept ccd continuous"),
+        ("ray-hits", "ray beam laser hitscan will ever when"),
+        ("responds", "bounce rebound reflect deflect impulse elastic respon"),
+    ]
+    .into_iter()
+    .find_map(|(question, starts)| has_word(name, starts).then_some(question))
+}
+
 /// Whether a name such as `touchesLeft` singles out a side.
 pub fn names_a_side(name: &str) -> bool {
     let is_side = |word: &&String| is_among(word, "top bottom left right above below");
@@ -131,7 +142,7 @@ pub fn decides(name: &str) -> bool {
 
 /// Whether a function of this name works out new velocities.
 pub fn responds(name: &str) -> bool {
-    super::outputs::hint(name) == Some("responds")
+    motion_hint(name) == Some("responds")
 }
 
 /// The numbers that most likely stand for a hit, if the name says.

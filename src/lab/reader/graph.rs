@@ -255,3 +255,16 @@ impl Graph {
         Number { step, scalar: to }
     }
 }
+
+/// Whether the inputs reach a step only through comparisons, so that it has one of a few values.
+pub(crate) fn is_a_choice(formula: &Formula, step: usize) -> bool {
+    let mut choices = Vec::new();
+    for step in &formula.steps[..=step] {
+        choices.push(match step.op {
+            Op::Input(_) => false,
+            Op::Select => step.operands[1..].iter().all(|&at| choices[at]),
+            op => op.is_test() || step.used().iter().all(|&at| choices[at]),
+        });
+    }
+    choices[step]
+}

@@ -29,12 +29,12 @@ pub(crate) mod words;
 
 pub(crate) use choices::{Anchor, Choices, Measure, Role, Sense};
 pub(crate) use findings::*;
+pub(crate) use graph::is_a_choice;
 pub(crate) use language::Language;
 pub(crate) use matching::Derived;
 pub(crate) use outputs::MOST_OUTPUTS;
 pub(crate) use signature::Declared;
 use source::Source;
-pub(crate) use verdict::is_a_choice;
 
 use crate::formula::{Form, Formula, FormulaError, Precision};
 

@@ -1,24 +1,12 @@
 //! Tells from their names what the numbers are that a function gives back.
 
-use super::matching::Match;
 use super::run::{Input, Returned, Run};
 use super::words::{Word, is_among, says, words};
-use super::{ExtraKind, Meaning, Output, entry};
+use super::{Meaning, Output, entry};
 use crate::formula::{Formula, Op};
 
 /// The most outputs that are held to a truth.
 pub(crate) const MOST_OUTPUTS: usize = 12;
-
-/// The question of motion that a function's name suggests.
-pub fn hint(name: &str) -> Option<&'static str> {
-    [
-        ("sweep-hits", "sweep swept ccd continuous"),
-        ("ray-hits", "ray beam laser hitscan will ever when"),
-        ("responds", "bounce rebound reflect deflect impulse elastic respon"),
-    ]
-    .into_iter()
-    .find_map(|(question, starts)| entry::has_word(name, starts).then_some(question))
-}
 
 /// Whether the function reads a mass, and gives back vectors that may be new velocities.
 pub fn gives_velocities(run: &Run) -> bool {
@@ -29,24 +17,8 @@ pub fn gives_velocities(run: &Run) -> bool {
 }
 
 impl Output {
-    fn is_open_vector(&self) -> bool {
+    pub(super) fn is_open_vector(&self) -> bool {
         self.is_vector && self.meaning == Meaning::Unknown
-    }
-}
-
-/// A response that returns no velocities for a pair leaves that pair's as they were.
-pub fn keep_velocities(run: &mut Run, found: &Match, verdict: usize, outputs: &mut [Output]) {
-    let velocity = |shape, axis| {
-        let kind = ExtraKind::Velocity { shape: Some(shape), axis };
-        Some(run.inputs[found.extras.iter().find(|extra| extra.1 == kind)?.0].number?.step)
-    };
-    let before: Vec<_> =
-        (0..2).filter_map(|it| Some([velocity(it, 0)?, velocity(it, 1)?])).collect();
-    let given: Vec<_> = outputs.iter_mut().filter(|it| it.is_open_vector()).collect();
-    if given.len() == before.len() {
-        for (output, before) in given.into_iter().zip(before) {
-            output.steps = [0, 1].map(|it| run.graph.select(verdict, output.steps[it], before[it]));
-        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use super::assemble::{Layout, assemble};
 use super::build::build;
+use super::engines::Libraries;
+use super::graph::is_a_choice;
 use super::matching::{Match, matches};
 use super::probe::{Probe, STRIDE};
 use super::run::{Lessons, Returned, Run, run};
 use super::syntax::{Header, Outcome, Program};
-use super::verdict::{is_a_choice, sentinel, verdict};
+use super::verdict::{sentinel, verdict};
 use super::{Anchor, Choices, Function, ImpliedMiss, Measure, Role, Sense, entry};
 use crate::formula::{Op, Origin, Precision, Step, row};
 use crate::text::excerpt;
@@ -229,6 +231,7 @@ pub struct Reading {
 
 pub fn read<'a>(
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     routine: usize,
     kinds: &[&str],
     choices: &'a Choices,
@@ -236,7 +239,7 @@ pub fn read<'a>(
     let header = &program.routines[routine].header;
     let mut lessons = Lessons::default();
     lessons.kinds.extend(kinds.iter().map(|&kind| kind.into()));
-    let mut ran = run(program, routine, choices, lessons)?;
+    let mut ran = run(program, libraries, routine, choices, lessons)?;
     let mut all = matches(&ran, header, choices)?;
     let mut lessons = ran.lessons.clone();
     for shape in (0..2).filter(|&shape| choices.vertices[shape] > 0) {
@@ -246,7 +249,7 @@ pub fn read<'a>(
             .extend(all[0].counted_paths(&ran, shape).into_iter().map(|path| (path, count)));
     }
     if lessons != ran.lessons {
-        ran = run(program, routine, choices, lessons)?;
+        ran = run(program, libraries, routine, choices, lessons)?;
         all = matches(&ran, header, choices)?;
     }
     if let Some(&(input, _)) = all.iter().find_map(|found| found.extras.get(row::MOST_EXTRAS)) {
@@ -267,7 +270,9 @@ pub fn read<'a>(
         for label in labels.take(MOST_LABELS) {
             let mut lessons = ran.lessons.clone();
             lessons.miss = Some(label);
-            let Ok(mut other) = run(program, routine, choices, lessons) else { continue };
+            let Ok(mut other) = run(program, libraries, routine, choices, lessons) else {
+                continue;
+            };
             let Ok(found) = matches(&other, header, choices) else { continue };
             let trials = trials(&mut other, header, &found, choices, false);
             if likeliest(&trials).fit > least {

@@ -18,6 +18,7 @@ const FIT_OF_A_TEST: f64 = 0.6;
 
 pub struct Source<'a> {
     program: Program<'a>,
+    libraries: Libraries,
     /// False when the text could as well be C as C++.
     is_language_certain: bool,
     /// Likeliest first, and never empty.
@@ -44,9 +45,9 @@ impl<'a> Source<'a> {
             program = syntax::parse_fragment(text, detected.language).ok_or_else(none)?;
             entries = super::entry::entries(&program);
         }
-        program.libraries = Libraries::of(text, detected.language);
+        let libraries = Libraries::of(text, detected.language);
         entries.sort_by_key(|entry| -entry.rank);
-        Ok(Self { program, is_language_certain: detected.certain, entries })
+        Ok(Self { program, libraries, is_language_certain: detected.certain, entries })
     }
 
     /// The names of the collision tests, likeliest first.
@@ -56,7 +57,8 @@ impl<'a> Source<'a> {
     pub fn tests(&self, choices: &Choices) -> Vec<String> {
         let candidates = self.entries.iter().filter(|entry| entry.may_be_test);
         let tried = candidates.filter_map(|entry| {
-            let reading = reading::read(&self.program, entry.routine, &[], choices);
+            let reading =
+                reading::read(&self.program, &self.libraries, entry.routine, &[], choices);
             let is_test = match &reading {
                 Ok(Reading { function, fit, .. }) => {
                     let is_plain = function.answer == Answer::Verdict
@@ -93,7 +95,9 @@ impl<'a> Source<'a> {
         if kinds.len() < 2 {
             return names;
         }
-        let read = |kinds: &[&str]| reading::read(&self.program, entry.routine, kinds, choices);
+        let read = |kinds: &[&str]| {
+            reading::read(&self.program, &self.libraries, entry.routine, kinds, choices)
+        };
         let forms =
             |kinds: &[String]| kinds.iter().map(|kind| form_named(kind)).collect::<Vec<_>>();
         let first = read(&[]);
@@ -148,7 +152,8 @@ impl<'a> Source<'a> {
             return Err(FormulaError::new(message, 0..program.text.len()));
         };
         let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
-        let read = |entry: &Entry| reading::read(program, entry.routine, &kinds, choices);
+        let read =
+            |entry: &Entry| reading::read(program, &self.libraries, entry.routine, &kinds, choices);
         let Reading { mut function, .. } = read(first).or_else(|fault| {
             // Of several tests, the one for the shapes that are asked about is meant.
             let mut fitting = rivals.iter().filter(|_| choices.forms.is_some());

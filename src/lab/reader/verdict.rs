@@ -1,10 +1,10 @@
 //! Turns what a function returns into a yes or a no.
 
-use super::graph::Graph;
+use super::graph::{Graph, is_a_choice};
 use super::run::{Returned, Run};
 use super::syntax::Header;
 use super::{Answer, Sense, entry};
-use crate::formula::{Formula, Op, Precision};
+use crate::formula::{Op, Precision};
 
 /// Whether a returned number stands for a hit.
 fn hit(graph: &mut Graph, step: usize, sense: Sense) -> usize {
@@ -27,19 +27,6 @@ fn hit(graph: &mut Graph, step: usize, sense: Sense) -> usize {
             graph.test(Op::Less, size, infinity)
         }
     }
-}
-
-/// Whether the inputs reach a step only through comparisons, so that it has one of a few values.
-pub(crate) fn is_a_choice(formula: &Formula, step: usize) -> bool {
-    let mut choices = Vec::new();
-    for step in &formula.steps[..=step] {
-        choices.push(match step.op {
-            Op::Input(_) => false,
-            Op::Select => step.operands[1..].iter().all(|&at| choices[at]),
-            op => op.is_test() || step.used().iter().all(|&at| choices[at]),
-        });
-    }
-    choices[step]
 }
 
 /// The sense that a function's own way of saying "no hit" implies: infinity, -1, 0 or 1.

@@ -11,11 +11,11 @@ mod situation;
 mod tests;
 
 use super::draw::{ROUND_SIZE, World};
-use super::effect::{Effect, Flaw, Habits, Reply};
+use super::effect::{Effect, Flaw, Habits};
 use super::fit::fit;
 use super::pair::Row;
 use super::question::Question;
-use super::subject::{Halt, Subject};
+use super::subject::{Halt, Reply, Subject};
 use cause::Cause;
 pub(super) use cause::{CONSTANTS, NO_BAND};
 use pairs::{Pairs, Phase};

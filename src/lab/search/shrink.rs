@@ -5,9 +5,8 @@ use glam::DVec2;
 use super::{ROUND_EXTENT, Search};
 use crate::formula::Precision;
 use crate::lab::draw::{ROUND_SIZE, scale};
-use crate::lab::effect::Reply;
 use crate::lab::pair::{Field, Row};
-use crate::lab::subject::Halt;
+use crate::lab::subject::{Halt, Reply};
 
 /// Each round takes one step, for all the failures in one call of the test.
 const ROUNDS: usize = 40;

@@ -16,14 +16,12 @@ mod records;
 mod shape;
 #[cfg(test)]
 mod tests;
-mod timeline;
 mod vertices;
 mod whole;
 
 pub(super) use doubt::DIRECTIVE;
 pub(crate) use doubt::{Answer, LogError};
 pub(super) use shape::written;
-pub(crate) use timeline::{Moment, Timeline};
 pub(crate) use whole::{Digits, LARGEST_LOG, Log};
 
 use super::Mark;

@@ -3,7 +3,7 @@
 use super::{Frame, LogError, read};
 use crate::formula::{Form, Precision, Typed};
 use crate::lab::input::places_of_extras;
-use crate::lab::{Case, CaseError, Code, Pair, Part};
+use crate::lab::{CaseError, Code, Pair, Part};
 use crate::text::{brief, grouped};
 
 /// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
@@ -119,9 +119,8 @@ impl Log {
 }
 
 impl Frame {
-    /// The pair for a case. A function that takes the same shapes the other way round gets them so.
-    pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
-        let code = case.judge().ok().map(|judge| &judge.code);
+    /// The pair for a test. A function that takes the same shapes the other way round gets them so.
+    pub fn pair(&self, code: Option<&Code>) -> Result<Pair, CaseError> {
         let function = code.and_then(Code::function);
         let mut shapes = self.shapes.clone();
         // A table has no other way to write a point than as a circle with no radius.
@@ -139,7 +138,7 @@ impl Frame {
         let sort = |form: Form| (form.is_rect(), form.has_vertices(), form == Form::Point);
         let ([a, b], wanted) = (pair.kinds().map(sort), function.forms.map(sort));
         if a != b && [b, a] == wanted {
-            return self.clone().swapped().pair(case);
+            return self.clone().swapped().pair(Some(code));
         }
         let names: Vec<_> = self.extras.iter().map(|extra| &extra.0).collect();
         let places = function.extras.iter().zip(places_of_extras(code, &names));

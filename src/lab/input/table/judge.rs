@@ -1,103 +1,22 @@
 //! Takes a table through its reader, and on to the answers.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::MOST_ROWS;
 use super::answers::{Answers, Page};
+use super::fault::Fault;
 use super::header::Header;
 use super::logged::Logged;
+use super::options::Options;
 use super::row::RowReader;
+use super::summary::Summary;
 use super::verdict::Tester;
-use crate::formula::{FormulaError, Precision, Typed};
 use crate::lab::input::Mark;
 use crate::lab::input::decimal::Decimals;
-use crate::lab::input::log::{Answer, Digits};
-use crate::lab::{Origin, Question, Source};
 use crate::text::grouped;
 
 /// Enough to be worth waking a thread for, and few enough to stay in the cache.
 const ROWS_IN_A_PAGE: usize = 2048;
-
-pub(crate) struct Options {
-    /// The ε of rows that have none. It also takes the place of a tolerance that is written in the test.
-    pub epsilon: Option<Typed>,
-    pub precision: Precision,
-    pub as_typed: bool,
-    pub origin: Origin,
-    pub decimal: Option<Mark>,
-    /// If it states a question, the right verdict is added too.
-    pub test: Option<Source>,
-    /// A summary holds the test to the question that fits best, if none is given.
-    pub is_summed_up: bool,
-    /// Whether a pair that is within rounding of touching is to be judged as if it touched.
-    pub meant_to_touch: bool,
-    /// For a log, the answers to what it may leave in doubt.
-    pub log: Option<Vec<Answer>>,
-}
-
-impl Options {
-    pub fn asks(&self) -> Option<Question> {
-        self.test.as_ref()?.stated()
-    }
-
-    /// How many columns the answers take.
-    fn added(&self) -> usize {
-        match self.asks() {
-            None => 3 + usize::from(self.test.is_some()),
-            Some(asks)
-                if asks.is_swept() || matches!(asks, Question::PushesOut | Question::Responds) =>
-            {
-                6
-            }
-            Some(_) => 5,
-        }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) enum Fault {
-    Table(String),
-    /// With the line whose shapes the test was read for.
-    Test(FormulaError, Option<usize>),
-    Output(io::Error),
-}
-
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self::Table(message)
-    }
-}
-
-impl From<csv::Error> for Fault {
-    fn from(fault: csv::Error) -> Self {
-        Self::Output(fault.into())
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Summary {
-    /// How many rows are in each relation.
-    pub relations: [u64; 4],
-    /// The verdicts that were wrongly false.
-    pub misses: Tally,
-    /// The verdicts that were wrongly true.
-    pub false_hits: Tally,
-    /// The rows for which it gave a wrong time, depth, normal, push or response.
-    pub flaws: Tally,
-    /// The question that they were held to.
-    pub asks: Option<Question>,
-    /// The gap that is nearest to zero, in size.
-    pub least_gap: Option<f64>,
-    /// How finely a log is written, and what was left out of it or assumed.
-    pub digits: Option<Digits>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    pub count: u64,
-    pub first_line: Option<usize>,
-}
 
 /// Writes the judged table to `output`. After a fault, what was written is to be thrown away.
 pub(crate) fn classify(

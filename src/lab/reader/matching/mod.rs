@@ -6,6 +6,7 @@
 
 mod clues;
 mod dealing;
+mod derived;
 mod matched;
 mod motion;
 mod shape;
@@ -14,8 +15,8 @@ mod vectors;
 
 use clues::{Clue, Context, Quantity};
 use dealing::{pairings, parts, shares_tag};
+pub use derived::Derived;
 pub use matched::Match;
-pub use motion::Derived;
 use shape::Shape;
 
 use super::run::{Input, Returned, Run};
@@ -179,7 +180,7 @@ pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Mat
     let is_ray = names
         .flat_map(words::words)
         .any(|word| is_among(&word, "ray raycast cast beam laser hitscan"));
-    let names_sweep = super::outputs::hint(header.name) == Some("sweep-hits");
+    let names_sweep = super::entry::motion_hint(header.name) == Some("sweep-hits");
     let z_is_y = is_on_the_ground(run);
     let usual = Context { z_is_y, is_ray, ..Context::default() };
     let contexts = [

@@ -6,30 +6,13 @@
 
 use super::Match;
 use super::clues::{Clue, Quantity};
+use super::derived::{Compass, Derived};
 use crate::formula::{Form, Op, feeding};
 use crate::lab::reader::outputs::outputs;
 use crate::lab::reader::run::{Input, Run};
 use crate::lab::reader::words::{self, Word, is_among};
 use crate::lab::reader::{ExtraKind, Meaning, Measure, Role};
 use crate::text::excerpt;
-
-/// How an input is worked out from the extra input that stands in its place.
-#[derive(Clone, Copy, Debug)]
-pub enum Derived {
-    /// The input `start`, plus a velocity.
-    End { start: usize },
-    /// The angle of a direction, whose y is the next extra input.
-    Angle { in_degrees: bool, compass: Compass },
-}
-
-/// Where an angle of zero points, and which way it turns.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Compass {
-    /// The axis of the direction that the cosine gives. The sine gives the other.
-    pub cosine_axis: usize,
-    pub negates_y: bool,
-    words: &'static str,
-}
 
 const COMPASSES: [Compass; 4] = [
     Compass { cosine_axis: 0, negates_y: false, words: "its angle turns from x toward y" },

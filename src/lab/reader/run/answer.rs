@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
             )
             .into();
         self.receiver = self.input_value(this, false);
-        for used in self.program.libraries.0.iter().filter(|used| !used.engine.note.is_empty()) {
+        for used in self.libraries.0.iter().filter(|used| !used.engine.note.is_empty()) {
             self.doubt(used.engine.note);
         }
         let mut given = Vec::new();

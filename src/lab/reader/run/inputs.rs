@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
             ),
             Err(_) => format!("{above}.{name}"),
         };
-        let guess = self.program.libraries.type_named(name).map(Type::named);
+        let guess = self.libraries.type_named(name).map(Type::named);
         let guess =
             guess.filter(|&guess| ty.name.is_empty() && self.rectangle_type(guess).is_some());
         let (index, ty) = (self.inputs.len(), guess.unwrap_or(self.program.resolved(ty)));

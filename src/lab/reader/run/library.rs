@@ -124,7 +124,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn row(&self, call: Call<'_, 'a>) -> Option<(Used, &'static Row)> {
-        let mut all = self.program.libraries.0.iter();
+        let mut all = self.libraries.0.iter();
         all.find_map(|&used| Some((used, self.row_in(used.engine, call)?)))
     }
 
@@ -233,7 +233,7 @@ impl<'a> Machine<'a> {
 
     /// Where a row would fit if a number were a vector, notes that for the next run.
     fn learn_from_rows(&mut self, call: Call<'_, 'a>) -> Outcome<()> {
-        let all = self.program.libraries.0.iter();
+        let all = self.libraries.0.iter();
         let rows: Vec<_> = all.flat_map(|used| self.namesakes(used.engine, call)).collect();
         for (at, &value) in call.values.iter().enumerate() {
             let is_vector =

@@ -261,7 +261,7 @@ impl<'a> Machine<'a> {
         let pick = |min, max| if is_min { min } else { max };
         let spreads_nan = matches!(self.language, Language::Java | Language::JavaScript)
             || is_among(space, "Math MathF")
-            || space == "Mathf" && self.program.libraries.has("Godot");
+            || space == "Mathf" && self.libraries.has("Godot");
         if is_ieee || scalar.is_whole() {
             self.operate(pick(Op::Min, Op::Max), &[a, b], scalar)
         } else if spreads_nan && self.language != Language::Lua {

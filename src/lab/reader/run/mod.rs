@@ -23,6 +23,7 @@ mod operators;
 mod outputs;
 mod rectangles;
 mod rows;
+mod truthiness;
 mod unknown;
 mod values;
 mod varying;
@@ -33,6 +34,7 @@ use flow::{Exit, Jump, Writes};
 pub use inputs::{Input, Lessons};
 use values::{Cell, Object, Slot, Value};
 
+use super::engines::Libraries;
 use super::graph::{Graph, Number};
 use super::syntax::{Expr, Kind, Outcome, Program, Span, Type};
 use super::{Choices, Doubt, Language, Scalar};
@@ -68,6 +70,7 @@ struct Frame<'a> {
 
 struct Machine<'a> {
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     language: Language,
     choices: &'a Choices,
     lessons: Lessons,
@@ -113,13 +116,14 @@ struct Machine<'a> {
 /// Runs the routine at `entry`.
 pub fn run<'a>(
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     entry: usize,
     choices: &'a Choices,
     mut lessons: Lessons,
 ) -> Outcome<Run<'a>> {
     let (mut work, mut tries) = (0, 0);
     loop {
-        let mut machine = Machine::new(program, choices, lessons.clone(), work);
+        let mut machine = Machine::new(program, libraries, choices, lessons.clone(), work);
         let outcome = machine.enter(entry);
         tries += 1;
         if machine.lessons == lessons || tries == MOST_TRIES {
@@ -130,11 +134,18 @@ pub fn run<'a>(
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: &'a Program<'a>, choices: &'a Choices, lessons: Lessons, work: usize) -> Self {
+    fn new(
+        program: &'a Program<'a>,
+        libraries: &'a Libraries,
+        choices: &'a Choices,
+        lessons: Lessons,
+        work: usize,
+    ) -> Self {
         let mut graph = Graph::default();
         let no = graph.boolean(false);
         Self {
             program,
+            libraries,
             language: program.language,
             choices,
             lessons,

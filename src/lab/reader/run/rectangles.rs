@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
     pub(super) fn known_type(&self, ty: Type<'a>) -> Option<(Used, &'static KnownType)> {
         let is_own =
             self.program.category(ty.name).is_some() || self.lessons.foreign.contains(ty.name);
-        self.program.libraries.known_type(ty.name).filter(|_| !is_own && !ty.list)
+        self.libraries.known_type(ty.name).filter(|_| !is_own && !ty.list)
     }
 
     pub(super) fn rectangle_type(&self, ty: Type<'a>) -> Option<(Used, &'static KnownType)> {

@@ -1,8 +1,6 @@
 //! The values of a running function, and the cells that hold them.
 
-use super::library::Call;
 use super::{Machine, Number, Outcome, Scalar, Type};
-use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::Category;
 use crate::lab::reader::{Language, Passing};
 
@@ -241,66 +239,6 @@ impl<'a> Machine<'a> {
             Value::Object(_) | Value::Pointer(_) => "a vector, a list or an object",
         };
         Err(self.beyond(format!("a number is needed here, and this gives {found}")))
-    }
-
-    /// Whether the language takes the value for true.
-    pub(super) fn truthy(&mut self, value: Value<'a>) -> Outcome<usize> {
-        let truth = match value {
-            Value::Number(number)
-                if self.language == Language::Lua && number.scalar != Scalar::Bool =>
-            {
-                true
-            }
-            Value::Number(number)
-                if self.language == Language::JavaScript && !self.graph.is_flag(number.step) =>
-            {
-                // Neither zero nor NaN.
-                let size =
-                    self.graph.apply(crate::formula::Op::Abs, &[number.step], <_>::default());
-                let zero = self.graph.whole(0);
-                return Ok(self.graph.test(crate::formula::Op::Greater, size, zero));
-            }
-            Value::Number(Number { step, .. }) | Value::Unknown(step) => {
-                return Ok(self.graph.nonzero(step));
-            }
-            Value::Either(at) => {
-                let truth =
-                    self.on_both(at, |machine, value| machine.truthy(value).map(Value::truth))?;
-                return Ok(self.number(truth)?.step);
-            }
-            // In Godot and pygame, a zero vector is false.
-            Value::Object(id)
-                if self.language.is_indented()
-                    && !self.is_list(value)
-                    && (self.is_vector_type(self.type_of(value))
-                        || self.objects[id].input.is_none() && self.is_vector(value))
-                    && let Some(truth) =
-                        self.table_call(Call::new(Spelling::Function, "bool", &[value]))? =>
-            {
-                return self.truthy(truth);
-            }
-            Value::Object(id) if let Some(input) = self.objects[id].input => {
-                return self.input_truth(input);
-            }
-            Value::Object(id) if self.language.is_indented() => !self.objects[id].fields.is_empty(),
-            Value::Text(text) => !text.is_empty(),
-            Value::Space(name) => return Err(self.undefined(name)),
-            Value::Unset | Value::Nothing => false,
-            Value::Object(_) | Value::Pointer(_) | Value::Closure(..) => true,
-        };
-        Ok(self.graph.boolean(truth))
-    }
-
-    /// Whether the value is other than null.
-    pub(super) fn exists(&mut self, value: Value<'a>) -> Outcome<usize> {
-        if let Value::Either(at) = value {
-            let truth =
-                self.on_both(at, |machine, value| machine.exists(value).map(Value::truth))?;
-            return Ok(self.number(truth)?.step);
-        } else if let Value::Unknown(_) = value {
-            return self.truthy(value);
-        }
-        Ok(self.graph.boolean(!matches!(value, Value::Nothing | Value::Unset)))
     }
 
     /// The value as a variable, a parameter or a field of this type holds it.

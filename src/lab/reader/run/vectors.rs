@@ -236,7 +236,7 @@ impl<'a> Machine<'a> {
             "@" => return self.dot(left, right).map(Into::into),
             "+" | "-" => self.expect_vectors(&both)?,
             // An array that is divided by zero throws nothing.
-            "/" if self.program.libraries.has("NumPy") => {
+            "/" if self.libraries.has("NumPy") => {
                 return self.each_axis(&both, |machine, all| {
                     Ok(machine.arithmetic(Op::Divide, all[0], all[1]))
                 });

@@ -109,7 +109,6 @@ fn parser(text: &str, language: Language) -> Outcome<Parser<'_>> {
         types: Vec::new(),
         variants: Vec::new(),
         aliases: Vec::new(),
-        libraries: <_>::default(),
         doubts,
     };
     Ok(Parser { tokens, closers, next: 0, depth: 0, language, program })

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::formula::{FormulaError, Precision};
-use crate::lab::reader::engines::Libraries;
 use crate::lab::reader::{Doubt, Language, Passing};
 
 /// Bytes of the text. Unlike a `Range`, it is `Copy`.
@@ -276,7 +275,6 @@ pub struct Program<'a> {
     /// The variants of C's enums, which need no prefix.
     pub variants: Vec<&'a str>,
     pub aliases: Vec<(&'a str, Type<'a>)>,
-    pub libraries: Libraries,
     pub doubts: Vec<Doubt>,
 }
 
