@@ -2,12 +2,11 @@
 
 use glam::DVec2;
 
-use super::reflection::Report;
 use super::{Convergence, ImpactContact, ImpactSolver, Jacobian};
 use crate::geometry::extrema::largest;
 use crate::geometry::query::tolerances::{ROUNDING, SAME_NORMAL};
 use crate::geometry::query::{Contact, Join};
-use crate::sim::model::{Account, Material, Party, SolverBody};
+use crate::sim::model::{Account, Material, Party, Response, SolverBody};
 use crate::sim::tolerances::{NEAR, speed_noise};
 
 /// The slot that stands for every wall and fixed body.
@@ -117,6 +116,15 @@ impl Link {
     }
 }
 
+/// One impact of the instant, by the number of its link.
+#[derive(Debug)]
+pub(super) struct LinkImpact {
+    pub link: usize,
+    /// None if it is no hit, but only friction that a rough solve has left. That is just booked.
+    pub point: Option<DVec2>,
+    pub response: Response,
+}
+
 /// A cluster of moving bodies that touch, with everything fixed that they touch.
 #[derive(Debug, Default)]
 pub struct ImpactCluster {
@@ -135,7 +143,7 @@ pub struct ImpactCluster {
     pub(super) held: Vec<usize>,
     /// The bodies as the instant found them.
     pub(super) start: Vec<SolverBody>,
-    pub(super) reports: Vec<Report>,
+    pub(super) reports: Vec<LinkImpact>,
     /// The energy that the joints have taken, and the momentum that their fixed ends have given.
     pub of_joints: Account,
     /// The greatest impulse that a joint has given.

@@ -8,12 +8,10 @@
 //! Such contacts are one two-sided constraint. They are *held*: the instant is begun again, and they
 //! take part in every solve, approaching or not.
 
-use glam::DVec2;
-
-use super::cluster::{GROUND, ImpactCluster, Link, LinkKind};
+use super::cluster::{GROUND, ImpactCluster, Link, LinkImpact, LinkKind};
 use super::{Accuracy, Convergence, ImpactContact, Terms};
 use crate::geometry::query::tolerances::SAME_NORMAL;
-use crate::sim::model::{Account, Encounter, Observer, Response, SolverBody, Source, State};
+use crate::sim::model::{Account, Encounter, Observer, SolverBody, Source, State};
 use crate::sim::tolerances::{COLLAPSE, NEGLIGIBLE_APPROACH, squeeze_allowance};
 
 /// The hits that one contact may take in an instant before it is held, beyond what the masses call for.
@@ -42,15 +40,6 @@ pub enum Ending {
     Collapsed,
     /// A body moves into a fit that leaves it no way to go.
     Wedged,
-}
-
-/// One impact of the instant, by the number of its link.
-#[derive(Debug)]
-pub(super) struct Report {
-    link: usize,
-    /// None if it is no hit, but only friction that a rough solve has left. That is just booked.
-    point: Option<DVec2>,
-    response: Response,
 }
 
 impl ImpactCluster {
@@ -224,7 +213,7 @@ impl ImpactCluster {
                 let weighted = |hit: &ImpactContact| {
                     self.links[hit.id as usize].contact.point * (hit.impulse / impulse)
                 };
-                self.reports.push(Report {
+                self.reports.push(LinkImpact {
                     link: points[0].id as usize,
                     point: is_hit.then(|| points.iter().map(weighted).sum()),
                     response: ImpactContact::response(points, &self.bodies),
@@ -235,7 +224,7 @@ impl ImpactCluster {
 
     /// Counts, books and reports the impacts that have been solved.
     pub fn report(&mut self, time: f64, moment: f64, state: &mut State, to: &mut dyn Observer) {
-        for Report { link, point, response } in &self.reports {
+        for LinkImpact { link, point, response } in &self.reports {
             let Some(point) = point else {
                 state.ledger.enter_impact(response);
                 continue;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::bundle::Row;
-use super::tolerances::LEAST_SPEED;
+use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
 use super::{Island, IslandBody};
 use crate::geometry::CompactFigure;
 use crate::geometry::query::{
@@ -178,6 +178,12 @@ pub(super) fn heading(pair: &Pair, [first, second]: [&SolverBody; 2], dt: f64) -
     let (velocity, spins) = (second.velocity - first.velocity, [first.spin, second.spin]);
     let speed = velocity.abs().element_sum() + (spins[0].abs() + spins[1].abs()) * pair.size;
     (speed * dt > LEAST_SPEED * pair.slop).then_some(Heading { velocity, spins })
+}
+
+/// The speed below which a pair's motion is not resolved, in an island with this fastest speed.
+#[inline(always)]
+pub(super) fn resolution(pair: &Pair, fastest: f64, dt: f64) -> f64 {
+    (SPEED_ERROR * fastest).clamp(LEAST_SPEED * pair.slop / dt, pair.slop / dt)
 }
 
 impl Island {

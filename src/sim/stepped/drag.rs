@@ -3,49 +3,18 @@
 
 use glam::DVec2;
 
+use super::attempt::Attempt;
 use super::bundle::Row;
-use super::compounds::Compounds;
 use super::contacts::Contact;
-use super::rattle::{Attempt, Trial};
-use super::soft::SoftPair;
+use super::soft_pair::SoftPair;
+use super::stage::{Drag, DragRows, Stage, Trial};
 use super::tolerances::{LEAST_SPEED, TIMED_SHARE};
 use super::{Island, Pair};
-use crate::geometry::CompactFigure;
 use crate::sim::model::{ContactEntry, Settings, SolverBody, Source};
 
 /// The share by which a bound may be off, and the passes that may be spent on getting it there.
 const BOUND_ERROR: f64 = 1e-3;
 const BOUND_PASSES: usize = 3;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Drag {
-    /// A row for each soft hit.
-    Soft,
-    Table,
-    Rolling,
-}
-
-/// Where each kind of [`Drag`] begins in a list of rows, which ends with them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct DragRows([usize; 3]);
-
-impl DragRows {
-    pub fn start(&self) -> usize {
-        self.0[0]
-    }
-
-    fn of<'r>(&self, kind: Drag, rows: &'r [Row]) -> &'r [Row] {
-        &rows[self.0[kind as usize]..self.0.get(kind as usize + 1).copied().unwrap_or(rows.len())]
-    }
-}
-
-/// The island at the end of the step that a stage is solved for.
-pub(super) struct Stage<'a> {
-    pub is_first: bool,
-    pub figures: &'a [CompactFigure],
-    pub compounds: &'a Compounds,
-    pub soft: &'a [SoftPair],
-}
 
 impl Island {
     /// Ends a step where the table brings to a stop a body that holds a good share of the energy.

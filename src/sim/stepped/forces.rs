@@ -3,9 +3,9 @@
 
 use glam::DVec2;
 
+use super::attempt::Attempt;
 use super::joints::IslandJoint;
-use super::rattle::Attempt;
-use super::soft::SoftPair;
+use super::soft_pair::SoftPair;
 use crate::geometry::CompactFigure;
 use crate::sim::model::{ContactEntry, JointKind, SolverBody, Source};
 

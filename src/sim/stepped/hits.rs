@@ -6,8 +6,7 @@
 
 use glam::DVec2;
 
-use super::contacts::{Contact, SAME_DIRECTION, heading};
-use super::rattle::resolution;
+use super::contacts::{Contact, SAME_DIRECTION, heading, resolution};
 use super::tolerances::TIMED_SHARE;
 use super::{Island, Pair};
 use crate::geometry::query::{Manifold, ManifoldPoint, NEVER, time_to_fall};

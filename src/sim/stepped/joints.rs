@@ -6,8 +6,10 @@
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
+use super::attempt::Attempt;
 use super::bundle::{Row, UNBOUNDED};
-use super::rattle::{Attempt, Outcome, Trial};
+use super::outcome::{Outcome, Tension};
+use super::stage::Trial;
 use super::tolerances::{GAP_ERROR, JOINT_ERROR, LEAST_SPEED};
 use crate::geometry::{CompactFigure, axis_of};
 use crate::sim::model::{Anchor, Joint, JointKind, Source};
@@ -28,14 +30,6 @@ pub(super) struct IslandJoint {
     /// The gaps that its rows keep to. They are those that it began with, to within the slop, as joints
     /// that hold a body several times over could not all be brought nearer to zero.
     pub rest: DVec3,
-}
-
-/// What a joint takes from one step to the next. The fields are those of [`IslandJoint`].
-#[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Tension {
-    pub number: u32,
-    pub(super) force: DVec3,
-    pub(super) rest: DVec3,
 }
 
 /// A joint as it is at one moment.

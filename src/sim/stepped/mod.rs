@@ -4,6 +4,7 @@
 //! and are solved until their error is within a share of the [slop](super::tolerances::contact_slop),
 //! however long that takes. Every other tolerance here is in [`tolerances`].
 
+mod attempt;
 mod body;
 mod bounce;
 mod bundle;
@@ -17,12 +18,15 @@ mod hits;
 mod interior;
 mod joints;
 mod newton;
+mod outcome;
 mod pace;
 mod places;
 mod rattle;
 mod rigging;
 mod soft;
+mod soft_pair;
 mod solve;
+mod stage;
 mod sticking;
 mod sweeps;
 mod swing;
@@ -37,8 +41,7 @@ pub(super) use body::IslandBody;
 use contacts::Contact;
 pub(super) use contacts::{Load, Pair};
 use hits::Hit;
-pub(super) use joints::Tension;
-pub(super) use rattle::Outcome;
+pub(super) use outcome::{Outcome, Tension};
 use rigging::Rigging;
 
 /// Bodies at the start of a step, with all that they may touch in it.

@@ -1,9 +1,10 @@
 //! How long a step may be: before it is taken, and once its motion is known.
 
+use super::attempt::Attempt;
 use super::bundle::Row;
 use super::contacts::Contact;
 use super::hits::{HOP, Hit, is_timed};
-use super::rattle::{Attempt, Trial};
+use super::stage::Trial;
 use super::tolerances::{SKIN, TIMED_SHARE, TRAVEL, TURN};
 use super::{Island, IslandBody, Pair};
 use crate::sim::model::{Settings, SolverBody};

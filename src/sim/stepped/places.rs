@@ -7,10 +7,10 @@ use std::borrow::Cow;
 
 use glam::DVec2;
 
+use super::attempt::Attempt;
 use super::bundle::Row;
 use super::contacts::{Contact, SAME_DIRECTION, heading, inherit};
-use super::drag::Stage;
-use super::rattle::{Attempt, Trial};
+use super::stage::{Stage, Trial};
 use super::tolerances::{BALANCE, DEEPEST, GAP_ERROR, JAMMED, SEAM, SPEED_ERROR};
 use super::{IslandBody, Pair};
 use crate::geometry::query::Manifold;

@@ -11,86 +11,14 @@
 
 use glam::DVec2;
 
-use super::bundle::Row;
-use super::contacts::Contact;
-use super::drag::DragRows;
+use super::attempt::Attempt;
+use super::outcome::Outcome;
 use super::pace::GROWTH;
-use super::soft::SoftPair;
-use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
-use super::{Halt, Island, IslandBody, Load, Pair, Tension};
-use crate::geometry::CompactFigure;
-use crate::sim::model::{ContactEntry, Settings, SolverBody, Squash, WarningKind};
+use super::{Halt, Island, IslandBody};
+use crate::sim::model::{ContactEntry, Settings, SolverBody, WarningKind};
 
 /// The times that a step which cannot be trusted may be tried again, shorter.
 const MOST_RETRIES: u32 = 16;
-
-/// How an island is after a step.
-#[derive(Clone, Debug, Default)]
-pub(in crate::sim) struct Outcome {
-    pub length: f64,
-    /// The length that it would have had, had no event cut it short.
-    pub(super) pace: f64,
-    /// See [`Attempt::pushes_out`].
-    pub(super) pushes_out: bool,
-    /// See [`Attempt::swing_rate`].
-    pub(super) swing_rate: f64,
-    pub retries: u32,
-    pub bodies: Vec<IslandBody>,
-    /// The steady motion that takes each body there.
-    pub paths: Vec<SolverBody>,
-    pub loads: Vec<Load>,
-    pub tensions: Vec<Tension>,
-    pub squashes: Vec<Squash>,
-    pub entry: ContactEntry,
-    /// Whether a body is moving in lasting contact.
-    pub slides: bool,
-    /// Why even the shortest step could not be trusted.
-    pub doubt: Option<WarningKind>,
-    /// Whether the bodies were held still instead.
-    pub is_held_still: bool,
-    /// The rows and pairs visited.
-    pub work: u64,
-}
-
-/// The first stage, as far as it has been solved.
-#[derive(Default)]
-pub(super) struct Trial {
-    /// v½, and x₁.
-    pub paths: Vec<SolverBody>,
-    pub figures: Vec<CompactFigure>,
-    /// Each has its row, with J₀ and λ₁.
-    pub contacts: Vec<Contact>,
-    /// Those of the contacts, of the joints, and of drag.
-    pub rows: Vec<Row>,
-    pub drag: DragRows,
-    /// The soft hits, and the books of the forces of this stage.
-    pub soft: Vec<SoftPair>,
-    pub entry: ContactEntry,
-}
-
-impl Trial {
-    pub fn joint_rows(&self) -> &[Row] {
-        &self.rows[self.contacts.len()..self.drag.start()]
-    }
-}
-
-/// One try at a step.
-pub(super) struct Attempt<'a> {
-    pub island: &'a Island,
-    pub settings: &'a Settings,
-    pub halt: &'a Halt<'a>,
-    pub h: f64,
-    /// The length that the step would have, had no event cut it short.
-    pub pace: f64,
-    /// The greatest speed at the start, or the most that a contact is likely to change one, if that is less.
-    scale: f64,
-    /// Whether overlaps are to be taken out. That does work, and may find no room.
-    pub pushes_out: bool,
-    /// How briskly the bounds on friction follow the normal impulses. It lasts through the passes of a
-    /// stage, or each would find another of Coulomb's answers, and the gaps would never settle.
-    pub follow: f64,
-    pub work: u64,
-}
 
 impl Island {
     /// Takes a step of this length, or a shorter one if that cannot be trusted.
@@ -208,28 +136,7 @@ impl Island {
     }
 }
 
-/// The speed below which a pair's motion is not resolved, in an island with this fastest speed.
-#[inline(always)]
-pub(super) fn resolution(pair: &Pair, fastest: f64, dt: f64) -> f64 {
-    (SPEED_ERROR * fastest).clamp(LEAST_SPEED * pair.slop / dt, pair.slop / dt)
-}
-
-impl<'a> Attempt<'a> {
-    fn new(island: &'a Island, h: f64, pace: f64, settings: &'a Settings, halt: &'a Halt) -> Self {
-        let change = (island.pressing + settings.gravity.length()) * pace + island.kick;
-        Self {
-            island,
-            settings,
-            halt,
-            h,
-            pace,
-            scale: island.fastest().min(change),
-            pushes_out: true,
-            follow: 1.0,
-            work: 0,
-        }
-    }
-
+impl Attempt<'_> {
     /// Takes the step even if it is inaccurate. But rather than let a body through a surface or gain
     /// energy, it holds them all still.
     fn come_what_may(mut self) -> Outcome {
@@ -244,23 +151,5 @@ impl<'a> Attempt<'a> {
             },
             None => Outcome { doubt: doubts().next(), ..outcome },
         }
-    }
-
-    /// The errors of speed that will do at a contact, along its normal and along its tangent. None
-    /// moves it further than a slop in a step.
-    #[inline(always)]
-    pub fn tolerance(&self, pair: &Pair) -> DVec2 {
-        let speed = pair.slop / self.pace;
-        DVec2::new(speed, speed.max(SPEED_ERROR * self.scale))
-    }
-
-    /// The share of those errors that the sweeps aim for, so that slow motion is accurate too. The
-    /// errors of a pile add up to a sway, which must stay small enough for it to come to rest.
-    pub fn wish(&self) -> f64 {
-        let of_joints = self.island.rigging.joints.iter().map(|joint| joint.slop);
-        let slop =
-            self.island.pairs.iter().map(|pair| pair.slop).chain(of_joints).fold(0.0, f64::max);
-        let speed = (SPEED_ERROR * self.scale).max(LEAST_SPEED / 4.0 * slop / self.settings.dt);
-        (speed * self.pace / slop).min(1.0)
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::compounds::Compounds;
 use super::joints::IslandJoint;
-use super::soft::SoftPair;
+use super::soft_pair::SoftPair;
 use super::{Island, Pair};
 use crate::geometry::{CompactFigure, nearest};
 use crate::sim::forest::root;

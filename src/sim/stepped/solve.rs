@@ -6,10 +6,10 @@
 
 use glam::DVec2;
 
+use super::attempt::Attempt;
 use super::bundle::{Row, UNBOUNDED};
 use super::compounds::Compounds;
 use super::factor::Factor;
-use super::rattle::Attempt;
 use super::tolerances::{JOINT_ERROR, LEAST_SPEED};
 use super::{interior, newton};
 use crate::sim::model::SolverBody;

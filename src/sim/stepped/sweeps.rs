@@ -15,8 +15,8 @@ use fearless_simd::{Level, dispatch, f64x4, f64x8};
 use glam::DVec2;
 
 use super::Halt;
+use super::attempt::Attempt;
 use super::bundle::{Bounds, Bundle, Row, Velocity, pack, pack_bounds};
-use super::rattle::Attempt;
 use super::tolerances::FRICTION_ERROR;
 use crate::sim::model::SolverBody;
 

@@ -9,9 +9,10 @@
 use glam::DVec2;
 
 use super::Island;
+use super::attempt::Attempt;
 use super::bundle::Row;
 use super::joints::Span;
-use super::rattle::{Attempt, Trial};
+use super::stage::Trial;
 use super::tolerances::{FINE_PHASE, STABLE_PHASE, TIMED_SHARE};
 use crate::geometry::query::time_to_fall;
 use crate::sim::model::{JointKind, SolverBody};

@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
+use super::attempt::Attempt;
 use super::bundle::Row;
-use super::contacts::Contact;
-use super::drag::Stage;
-use super::rattle::{Attempt, Outcome, Trial, resolution};
-use super::soft::SoftPair;
+use super::contacts::{Contact, resolution};
+use super::outcome::Outcome;
+use super::soft_pair::SoftPair;
+use super::stage::{Stage, Trial};
 use super::sweeps::COOLING;
 use super::tolerances::{BALANCE, ENERGY_GAIN, LEAST_SPEED};
 use super::{Load, Pair};
