@@ -31,6 +31,38 @@ pub(crate) enum Reference<'a> {
     Number(u64),
 }
 
+impl Section<'_> {
+    /// The section's top-level keys and tables.
+    pub fn root(&self, known: &[&'static str]) -> Result<Fields<'_>, Refusal> {
+        Fields::new(self, self.document.as_table(), 0, "the file", known)
+    }
+
+    /// Checks the `format` line of the first section. That comes before any other check, as a
+    /// newer file's keys mean nothing to this release. `kind` is what the file is: "a scene".
+    pub fn check_format(
+        &self,
+        kind: &str,
+        format: i64,
+        known: &[&'static str],
+    ) -> Result<(), Refusal> {
+        let Some(item) = self.peek("format") else {
+            self.root(known)?;
+            let message =
+                format!("format is missing; {kind} begins with the line format = {format}");
+            return Err(self.fault(None, message));
+        };
+        let message = match item.as_integer() {
+            Some(same) if same == format => return Ok(()),
+            Some(newer) if newer > format => format!(
+                "format {newer} is newer than this release, which reads format {format}; upgrade Tangency"
+            ),
+            Some(other) => format!("format {other} does not exist; write format = {format}"),
+            None => format!("format must be a whole number; write format = {format}"),
+        };
+        Err(self.fault(item.span(), message))
+    }
+}
+
 /// A table whose keys are all known.
 pub(crate) struct Fields<'a> {
     section: &'a Section<'a>,
@@ -40,7 +72,7 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub(super) fn new(
+    fn new(
         section: &'a Section<'a>,
         table: &'a dyn TableLike,
         start: usize,

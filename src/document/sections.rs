@@ -9,7 +9,7 @@ use std::ops::Range;
 use toml_edit::{Document, Item};
 use toml_parser::lexer::TokenKind;
 
-use super::{Fields, Refusal, same_word, slips};
+use super::{Refusal, same_word, slips};
 use crate::text::{byte_size, excerpt};
 
 /// One table's text is parsed as a tree, which takes many times its size in memory.
@@ -21,7 +21,7 @@ const SLIP_BYTES: usize = 1 << 16;
 pub(crate) struct Section<'a> {
     text: &'a str,
     start: usize,
-    document: Document<&'a str>,
+    pub(super) document: Document<&'a str>,
 }
 
 impl<'a> Section<'a> {
@@ -56,11 +56,6 @@ impl<'a> Section<'a> {
         Ok(Self { text, start, document })
     }
 
-    /// The section's top-level keys and tables.
-    pub fn root(&self, known: &[&'static str]) -> Result<Fields<'_>, Refusal> {
-        Fields::new(self, self.document.as_table(), 0, "the file", known)
-    }
-
     /// A top-level value, before any check of the other keys.
     pub fn peek(&self, name: &str) -> Option<&Item> {
         self.document.iter().find(|(key, _)| same_word(key, name)).map(|(_, item)| item)
@@ -69,31 +64,6 @@ impl<'a> Section<'a> {
     /// The text of a key or a value.
     pub(super) fn source(&self, span: Option<Range<usize>>) -> Option<&str> {
         self.document.raw().get(span?)
-    }
-
-    /// Checks the `format` line of the first section. That comes before any other check, as a
-    /// newer file's keys mean nothing to this release. `kind` is what the file is: "a scene".
-    pub fn check_format(
-        &self,
-        kind: &str,
-        format: i64,
-        known: &[&'static str],
-    ) -> Result<(), Refusal> {
-        let Some(item) = self.peek("format") else {
-            self.root(known)?;
-            let message =
-                format!("format is missing; {kind} begins with the line format = {format}");
-            return Err(self.fault(None, message));
-        };
-        let message = match item.as_integer() {
-            Some(same) if same == format => return Ok(()),
-            Some(newer) if newer > format => format!(
-                "format {newer} is newer than this release, which reads format {format}; upgrade Tangency"
-            ),
-            Some(other) => format!("format {other} does not exist; write format = {format}"),
-            None => format!("format must be a whole number; write format = {format}"),
-        };
-        Err(self.fault(item.span(), message))
     }
 
     pub(super) fn fault(&self, span: Option<Range<usize>>, message: String) -> Refusal {

@@ -1,12 +1,13 @@
 //! What a lesson can do: to set a step up, to show its solution, and through its controls.
 
+use super::property::{LabProperty, Property};
 use super::quantity::{Owner, Quantity, body_named, word_value};
 use super::readings::velocity_input;
 use super::{LessonError, Situation};
 use crate::formula::{Precision, Typed};
 use crate::lab::{Change, Field, Recipe};
 use crate::measure::particles;
-use crate::sim::{BodyProperty, Edit, WorldProperty, limits};
+use crate::sim::{Edit, limits};
 
 /// The longest `play`, in seconds.
 const LONGEST_PLAY: f64 = 3600.0;
@@ -18,44 +19,6 @@ pub(crate) enum Action {
     Play(f64),
     NextImpact,
     Reset,
-}
-
-/// Something that an action or a control can set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Property {
-    World(WorldProperty),
-    Body(BodyProperty),
-    /// Of the gas. Setting it scales every particle's velocity.
-    Temperature,
-    /// Of a body. Setting it makes a rigid body soft.
-    Stiffness,
-    Lab(LabProperty),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LabProperty {
-    Precision,
-    Epsilon,
-    /// Both coordinates of the first shape. Setting it carries the pair.
-    Offset,
-    /// That of the first shape. Setting it scales the pair.
-    Radius,
-    /// The first shape's place along an axis, and its velocity in a swept test.
-    Place(usize),
-    Velocity(usize),
-}
-
-impl LabProperty {
-    pub(super) const NAMED: [(Self, &str); 8] = [
-        (Self::Precision, "precision"),
-        (Self::Epsilon, "epsilon"),
-        (Self::Offset, "offset"),
-        (Self::Radius, "radius"),
-        (Self::Place(0), "x"),
-        (Self::Place(1), "y"),
-        (Self::Velocity(0), "vx"),
-        (Self::Velocity(1), "vy"),
-    ];
 }
 
 /// An action in terms that the window can carry out.

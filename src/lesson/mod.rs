@@ -5,6 +5,7 @@ mod aid;
 mod error;
 mod expression;
 mod number;
+mod property;
 mod quantity;
 mod read;
 mod readings;
@@ -15,11 +16,12 @@ mod unit;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use action::{Action, Effect, LabProperty, Property};
+pub(crate) use action::{Action, Effect};
 pub(crate) use aid::Aid;
 pub(crate) use error::LessonError;
 pub(crate) use expression::{Expression, LiveText};
 pub(crate) use number::{NumberQuestion, read_number};
+pub(crate) use property::{LabProperty, Property};
 pub(crate) use quantity::{Quantity, body_named};
 pub(crate) use readings::{Situation, SoftHit, SoftHits};
 pub(crate) use step::Step;

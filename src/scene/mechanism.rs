@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::Content;
-use super::read::{VECTOR, checked};
+use super::refusals::{VECTOR, checked};
 use crate::document::{Fields, Reference, Refusal, same_word};
 use crate::sim::{Anchor, Body, Burst, Joint, JointKind, Mechanism, Poses, Push, limits};
 use crate::text::{excerpt, nearest_word};

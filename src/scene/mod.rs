@@ -27,6 +27,7 @@ pub(crate) mod fill;
 mod keys;
 mod mechanism;
 mod read;
+mod refusals;
 mod shape;
 #[cfg(test)]
 mod tests;

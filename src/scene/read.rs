@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::fill::Fill;
+use super::refusals::{VECTOR, checked};
 use super::upgrade::{AddedLines, upgrade};
 use super::{About, Content, FORMAT, Part, Scene, about, colour, mechanism, shape};
 use crate::document::{self, Fields, Refusal, Section};
 use crate::geometry::{Aabb, Arena, Epsilon, Shape, ShapeKind};
-use crate::sim::{Body, Field, Invalid, Kind, Settings, Solver, limits};
+use crate::sim::{Body, Field, Kind, Settings, Solver, limits};
 
 /// `lesson` and `step` belong to lessons, which read them for themselves.
 pub(super) const ROOT_KEYS: &[&str] =
@@ -53,7 +54,6 @@ const BODY_KEYS: &[&str] = &[
 ];
 const FILL_KEYS: &[&str] =
     &["count", "area", "shape", "radius", "size", "vertices", "mass", "speed", "seed", "colour"];
-pub(super) const VECTOR: &str = "two numbers, [x, y]";
 const BOX: &str = "four numbers, [xmin, ymin, xmax, ymax]";
 const MOST_FILLS: usize = 1000;
 
@@ -151,11 +151,6 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
         parts: parts.into(),
         added_lines: AddedLines::default(),
     })
-}
-
-/// Turns a value that a world does not accept into a refusal at its line.
-pub(super) fn checked<T>(fields: &Fields, result: Result<T, Invalid>) -> Result<T, Refusal> {
-    result.map_err(|invalid| fields.fault(invalid.field.name(), invalid.problem))
 }
 
 /// What the window is first to show.

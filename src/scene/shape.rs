@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::read::checked;
+use super::refusals::checked;
 use crate::document::{Fields, Refusal};
 use crate::geometry::{GeometryError, Shape};
 use crate::sim::{Field, limits};
