@@ -20,7 +20,7 @@ pub use crate::formula::{Form, Origin, Precision};
 pub use crate::lab::Question;
 
 use crate::formula::row::EPS;
-use crate::lab::{Halt, Layout, Plan, Row, SCALES, Shapes, Subject, Test, search_all};
+use crate::lab::{Halt, PairLayout, Plan, Row, SCALES, Shapes, Subject, Test, search_all};
 
 /// What to search. The same search of the same test gives the same report.
 #[derive(Clone, Copy, Debug)]
@@ -97,12 +97,12 @@ pub struct Example {
 
 struct Closure<F>(F);
 
-fn numbers(layout: &Layout, row: &Row) -> [Vec<f64>; 2] {
+fn numbers(layout: &PairLayout, row: &Row) -> [Vec<f64>; 2] {
     [0, 1].map(|shape| layout.fields(shape).map(|field| row[field.of(shape)]).collect())
 }
 
 impl<F: Fn(&[f64], &[f64], f64) -> bool> Test for Closure<F> {
-    fn verdicts(&self, layout: &Layout, _: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(&self, layout: &PairLayout, _: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
         let verdict = |row: &Row| {
             let [first, second] = numbers(layout, row);
             self.0(&first, &second, row[EPS])
@@ -187,8 +187,16 @@ impl Search {
         let found = subjects
             .collect::<Result<Vec<_>, _>>()
             .and_then(|subjects| search_all(&subjects, &plan));
-        let crate::lab::Report { verdict, asks, headline, assumed, notes, tried, examples, .. } =
-            found.expect("a closure always answers");
+        let crate::lab::SearchReport {
+            verdict,
+            asks,
+            headline,
+            assumed,
+            notes,
+            tried,
+            examples,
+            ..
+        } = found.expect("a closure always answers");
         let example = |it: crate::lab::Example| Example {
             shapes: numbers(&it.layout, &it.row),
             wanted: it.wanted,

@@ -64,29 +64,29 @@ pub enum Action {
     Predict(usize),
 }
 
-pub struct Entry {
+pub struct ActionEntry {
     pub action: Action,
     pub label: &'static str,
     pub shortcut: Option<KeyboardShortcut>,
 }
 
-const fn keyed(action: Action, label: &'static str, modifiers: Modifiers, key: Key) -> Entry {
-    Entry { action, label, shortcut: Some(KeyboardShortcut::new(modifiers, key)) }
+const fn keyed(action: Action, label: &'static str, modifiers: Modifiers, key: Key) -> ActionEntry {
+    ActionEntry { action, label, shortcut: Some(KeyboardShortcut::new(modifiers, key)) }
 }
 
-const fn plain(action: Action, label: &'static str, key: Key) -> Entry {
+const fn plain(action: Action, label: &'static str, key: Key) -> ActionEntry {
     keyed(action, label, Modifiers::NONE, key)
 }
 
-const fn unkeyed(action: Action, label: &'static str) -> Entry {
-    Entry { action, label, shortcut: None }
+const fn unkeyed(action: Action, label: &'static str) -> ActionEntry {
+    ActionEntry { action, label, shortcut: None }
 }
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A title, and its entries.
-pub type Group = (&'static str, &'static [Entry]);
+pub type Group = (&'static str, &'static [ActionEntry]);
 
 pub const FILE: Group = (
     "File",
@@ -189,7 +189,7 @@ pub const LESSONS: Group = (
 const GROUPS: [Group; 6] = [FILE, EDIT, TOOLS, TIME, VIEW, LESSONS];
 
 /// Second keys for some actions, and the keys that the sheet sums up in a line.
-const MORE: [Entry; 7] = [
+const MORE: [ActionEntry; 7] = [
     keyed(Action::Redo, "", CTRL, Key::Y),
     plain(Action::Delete, "", Key::Backspace),
     plain(Action::Faster(true), "", Key::Plus),
@@ -199,7 +199,7 @@ const MORE: [Entry; 7] = [
     plain(Action::Nudge(Vec2::DOWN), "", Key::ArrowDown),
 ];
 
-impl Entry {
+impl ActionEntry {
     /// Its keys, as a menu spells them. A browser keeps some for itself, and only it has links.
     pub fn keys(&self, context: &egui::Context) -> Option<String> {
         let shortcut = self.shortcut.filter(|_| match self.action {
@@ -216,7 +216,7 @@ impl Entry {
 }
 
 impl Action {
-    pub fn entry(self) -> Option<&'static Entry> {
+    pub fn entry(self) -> Option<&'static ActionEntry> {
         GROUPS.iter().flat_map(|group| group.1).find(|entry| entry.action == self)
     }
 

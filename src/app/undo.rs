@@ -9,7 +9,7 @@ const BOUND: usize = 256 << 20;
 const ALWAYS_KEPT: usize = 3;
 
 /// A state that can be gone back to.
-pub trait Step {
+pub trait UndoStep {
     /// The memory that keeping it takes, apart from what it shares with the step before.
     fn bytes(&self, before: Option<&Self>) -> usize;
 }
@@ -27,7 +27,7 @@ impl<T> Default for UndoStack<T> {
     }
 }
 
-impl<T: Step> UndoStack<T> {
+impl<T: UndoStep> UndoStack<T> {
     pub fn continues(&self, gesture: Option<Id>) -> bool {
         gesture.is_some() && gesture == self.gesture
     }
@@ -65,7 +65,7 @@ impl<T: Step> UndoStack<T> {
     }
 }
 
-fn swap<T: Step>(
+fn swap<T: UndoStep>(
     from: &mut VecDeque<(T, usize)>,
     to: &mut VecDeque<(T, usize)>,
     present: T,
@@ -75,7 +75,7 @@ fn swap<T: Step>(
     Some(state)
 }
 
-fn push<T: Step>(steps: &mut VecDeque<(T, usize)>, state: T) {
+fn push<T: UndoStep>(steps: &mut VecDeque<(T, usize)>, state: T) {
     let bytes = state.bytes(steps.back().map(|(before, _)| before));
     steps.push_back((state, bytes));
     while steps.len() > ALWAYS_KEPT && steps.iter().map(|(_, bytes)| bytes).sum::<usize>() > BOUND {
@@ -87,7 +87,7 @@ fn push<T: Step>(steps: &mut VecDeque<(T, usize)>, state: T) {
 mod tests {
     use super::*;
 
-    impl Step for usize {
+    impl UndoStep for usize {
         fn bytes(&self, _: Option<&Self>) -> usize {
             *self
         }

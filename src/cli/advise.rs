@@ -18,7 +18,7 @@ tangent before its numbers were rounded. With a test, ε is found by trying it, 
 Examples:
   tangency advise --extent 50000 --radius 20 --precision f32
   tangency advise --extent 3000 --radius 16 --precision f32 --source touching.c")]
-pub(super) struct Arguments {
+pub(super) struct AdviseArguments {
     /// Coordinates lie within ±X
     #[arg(long, value_name = "X", value_parser = values::magnitude, allow_hyphen_values = true)]
     extent: f64,
@@ -32,8 +32,8 @@ pub(super) struct Arguments {
     test: Runnable,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { extent, radius, ref test, .. } = arguments;
+pub(super) fn run(arguments: AdviseArguments) -> Result<(), Failure> {
+    let AdviseArguments { extent, radius, ref test, .. } = arguments;
     let is_distance = test.readable.recipe.is_some_and(|recipe| recipe.name == "distance");
     let is_usual = (is_distance || !test.is_given())
         && test.shapes.is_none_or(|kinds| kinds == [Kind::Circle; 2]);
@@ -61,14 +61,16 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "{}", if arguments.json { object.to_string() } else { text })?)
 }
 
-fn proven(Arguments { extent, radius, test, .. }: &Arguments) -> Result<(Value, String), Failure> {
+fn proven(
+    AdviseArguments { extent, radius, test, .. }: &AdviseArguments,
+) -> Result<(Value, String), Failure> {
     let bound = bound(*extent, *radius, test.precision()).map_err(Failure::Refused)?;
     let object = json!({ "epsilon": bound.epsilon, "storage_error": bound.storage, "arithmetic_error": bound.arithmetic });
     Ok((object, format!("epsilon = {}\n{}", brief(bound.epsilon, 2), bound.reasons.join("\n"))))
 }
 
 fn tried(
-    &Arguments { extent, radius, ref test, .. }: &Arguments,
+    &AdviseArguments { extent, radius, ref test, .. }: &AdviseArguments,
     loaded: &Loaded,
 ) -> Result<(Value, String), Failure> {
     for (flag, value) in [("--extent", extent), ("--radius", radius)] {

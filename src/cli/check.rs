@@ -11,7 +11,7 @@ use super::test::{Loaded, Runnable};
 use super::{Failure, export, values};
 use crate::formula::Typed;
 use crate::lab::reader::tests_in;
-use crate::lab::{Adapter, Finding, Plan, Report, search_all};
+use crate::lab::{Adapter, Finding, Plan, SearchReport, search_all};
 use crate::text::{brief, printable};
 
 /// A program that takes longer than this over its first pairs keeps the user waiting a minute.
@@ -31,7 +31,7 @@ Examples:
   tangency check --source overlap.py --export test_overlap.py
   tangency check --shapes circle,rect --adapter c > my_test.c
   tangency check --shapes circle,rect --asks not-separate -- ./my_test")]
-pub(super) struct Arguments {
+pub(super) struct CheckArguments {
     /// The tolerance of a test that has one [default: 1e-4, or the one in its text]
     #[arg(long, value_name = "E", value_parser = values::tolerance, allow_hyphen_values = true)]
     epsilon: Option<Typed>,
@@ -69,12 +69,12 @@ fn effort(text: &str) -> Result<f64, &'static str> {
 /// The report on one test, ready to print.
 struct Checked {
     loaded: Loaded,
-    report: Report,
+    report: SearchReport,
     json: Value,
     lines: Vec<String>,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: CheckArguments) -> Result<(), Failure> {
     let test = &arguments.test;
     if let Some(adapter) = arguments.adapter {
         return export::adapter(adapter, test);
@@ -124,8 +124,12 @@ fn functions(test: &Runnable, text: &str) -> Result<Vec<Option<String>>, Failure
     Ok(names.map_err(|fault| readable.refusal(text, &fault))?.into_iter().map(Some).collect())
 }
 
-fn check(arguments: &Arguments, text: &str, function: Option<&str>) -> Result<Checked, Failure> {
-    let &Arguments { ref test, extent, radius, seed, effort, .. } = arguments;
+fn check(
+    arguments: &CheckArguments,
+    text: &str,
+    function: Option<&str>,
+) -> Result<Checked, Failure> {
+    let &CheckArguments { ref test, extent, radius, seed, effort, .. } = arguments;
     let (loaded, start) = (test.load(text, function, arguments.epsilon.as_ref())?, Instant::now());
     let subjects = loaded.subjects()?;
     if !test.command.is_empty() && start.elapsed() > SLOW && effort >= 1.0 {

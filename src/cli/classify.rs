@@ -7,7 +7,7 @@ use super::test::{Readable, tell_doubts};
 use super::{Failure, values};
 use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::Relation;
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::input::log::Answer;
 use crate::lab::input::table::{self, Fault, Options, Summary, Tally};
 use crate::lab::{Source, usual_epsilon};
@@ -31,7 +31,7 @@ box-box, each also with -distance, -skin or -penetrates.
 
 Example:
   tangency classify pairs.csv --precision f32 --formula 'hypot(x1-x2, y1-y2) <= r1 + r2'")]
-pub(super) struct Arguments {
+pub(super) struct ClassifyArguments {
     /// The table of pairs, or the log; - reads standard input
     #[arg(value_name = "PAIRS.csv")]
     table: PathBuf,
@@ -52,7 +52,7 @@ pub(super) struct Arguments {
     log: bool,
     /// The decimal mark, for a table that leaves it in doubt
     #[arg(long, value_name = "point|comma", value_parser = mark)]
-    decimal: Option<Mark>,
+    decimal: Option<DecimalMark>,
     /// Sum up on standard error even when that is no terminal
     #[arg(long)]
     summary: bool,
@@ -63,15 +63,15 @@ pub(super) struct Arguments {
     test: Readable,
 }
 
-fn mark(name: &str) -> Result<Mark, &'static str> {
+fn mark(name: &str) -> Result<DecimalMark, &'static str> {
     match &*name.to_lowercase() {
-        "point" | "." => Ok(Mark::Point),
-        "comma" | "," => Ok(Mark::Comma),
+        "point" | "." => Ok(DecimalMark::Point),
+        "comma" | "," => Ok(DecimalMark::Comma),
         _ => Err("the decimal mark is point or comma"),
     }
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+pub(super) fn run(arguments: ClassifyArguments) -> Result<(), Failure> {
     let code = arguments.test.text()?;
     let options = arguments.options(&code)?;
     let (name, source) = match arguments.table.to_str() {
@@ -107,7 +107,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-impl Arguments {
+impl ClassifyArguments {
     /// A table's rectangles are as the flag says. A log says for itself what its own are, so the test
     /// gets them as it wants. Tells of what was guessed.
     fn origin(&self, source: &Source) -> io::Result<Origin> {
@@ -159,9 +159,9 @@ impl Arguments {
         let origin = self
             .rect_origin
             .map(|it| if it == Origin::Corner { Answer::Corner } else { Answer::Centre });
-        let mark = self
-            .decimal
-            .map(|it| if it == Mark::Comma { Answer::DecimalComma } else { Answer::DecimalPoint });
+        let mark = self.decimal.map(|it| {
+            if it == DecimalMark::Comma { Answer::DecimalComma } else { Answer::DecimalPoint }
+        });
         origin.into_iter().chain(mark).collect()
     }
 }

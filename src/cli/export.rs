@@ -7,7 +7,7 @@ use super::Failure;
 use super::test::{Loaded, Runnable};
 use crate::lab::reader::{ImpliedMiss, Language};
 use crate::lab::{
-    Adapter, Example, Finding, Judge, Layout, Protocol, Report, Subject, Trial,
+    Adapter, Example, ExportedTest, Finding, Judge, PairLayout, Protocol, SearchReport, Subject,
     wrong_by_either_sign,
 };
 use crate::text::{self, printable};
@@ -15,7 +15,7 @@ use crate::text::{self, printable};
 /// Prints an adapter. With a source it calls that, or else says why it is left to be filled in.
 pub(super) fn adapter(adapter: Adapter, test: &Runnable) -> Result<(), Failure> {
     let (readable, mut errors) = (&test.readable, io::stderr());
-    let layout = Layout::new(test.shapes.unwrap_or_default(), test.origin());
+    let layout = PairLayout::new(test.shapes.unwrap_or_default(), test.origin());
     let mut protocol = Protocol { layout, precision: test.precision(), asks: readable.asks };
     if readable.source.is_some() {
         let why = match test.load(&readable.text()?, None, None) {
@@ -46,7 +46,7 @@ pub(super) fn adapter(adapter: Adapter, test: &Runnable) -> Result<(), Failure> 
 
 /// A test of the most telling pair that a report has. A formula's is in Rust for a file that ends in
 /// `.rs`, and otherwise in C++.
-fn test_of(report: &Report, subject: &Subject, path: &Path) -> Result<String, &'static str> {
+fn test_of(report: &SearchReport, subject: &Subject, path: &Path) -> Result<String, &'static str> {
     let examples = &report.examples;
     let example =
         if report.verdict == Finding::Rounding { examples.last() } else { examples.first() };
@@ -61,8 +61,14 @@ fn test_of(report: &Report, subject: &Subject, path: &Path) -> Result<String, &'
         "This test fails until the code is mended.".into(),
     ];
     let is_rust = path.extension().is_some_and(|it| it == "rs");
-    let trial =
-        Trial { subject, asks, row, wanted, effects: effect.as_slice(), asserts_parting: false };
+    let trial = ExportedTest {
+        subject,
+        asks,
+        row,
+        wanted,
+        effects: effect.as_slice(),
+        asserts_parting: false,
+    };
     let test = trial.test(if is_rust { Language::Rust } else { Language::Cpp }, notes);
     test.ok_or_else(|| match subject.code().and_then(|code| code.function()) {
         Some(function) if let Some(why) = function.why_no_call() => why,
@@ -77,7 +83,11 @@ fn test_of(report: &Report, subject: &Subject, path: &Path) -> Result<String, &'
 }
 
 /// Writes that test to a file, or for `-` prints it. Says whether the report is still to be printed.
-pub(super) fn failing_test(report: &Report, loaded: &Loaded, path: &Path) -> Result<bool, Failure> {
+pub(super) fn failing_test(
+    report: &SearchReport,
+    loaded: &Loaded,
+    path: &Path,
+) -> Result<bool, Failure> {
     match test_of(report, report.subject(&loaded.subjects()?), path) {
         Ok(test) if path == Path::new("-") => {
             return Ok(write!(io::stdout(), "{test}").map(|()| false)?);

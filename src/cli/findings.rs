@@ -5,14 +5,14 @@ use serde_json::{Map, Value, json};
 use super::values;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Origin, Precision};
-use crate::lab::{Example, Field, Finding, INPUTS, Kind, Plan, Report, Subject, call};
+use crate::lab::{Example, Field, Finding, INPUTS, Kind, Plan, SearchReport, Subject, call};
 use crate::text::{brief, grouped};
 
 /// The report on one test, with what it was made of.
 pub(super) struct Findings<'a> {
     /// The function's name, with a number if it is one of several overloads.
     pub function: Option<&'a str>,
-    pub report: &'a Report,
+    pub report: &'a SearchReport,
     pub subject: &'a Subject<'a>,
     pub plan: &'a Plan,
 }

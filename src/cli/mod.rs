@@ -51,7 +51,7 @@ enum Command {
     /// List the built-in scenes
     Scenes,
     /// Simulate a scene without a window, and print how it ends
-    Run(run::Arguments),
+    Run(run::RunArguments),
     /// Save a picture of the window
     Shot(window::Shot),
     /// Save a picture of the scene alone, without a window
@@ -63,11 +63,11 @@ enum Command {
     /// Open the window at a lesson
     Lesson(window::Lesson),
     /// Judge each pair of shapes in a table or a log, and a test's verdict on it
-    Classify(classify::Arguments),
+    Classify(classify::ClassifyArguments),
     /// Search for pairs of shapes that a function, a formula or a program gets wrong
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Give the ε that a test needs for a world of a given size
-    Advise(advise::Arguments),
+    Advise(advise::AdviseArguments),
 }
 
 /// Runs a command that opens the window for a person, who may have started it with a double click.

@@ -10,8 +10,8 @@ use crate::formula::row::EXTRAS;
 use crate::formula::{FormulaError, Origin, Precision, Typed};
 use crate::lab::reader::{Anchor, Choices, Doubt, Function, LONGEST_SOURCE, Language, Role, Sense};
 use crate::lab::{
-    Code, Exchange, Halt, Kind, Layout, Program, Question, Recipe, Shapes, Source, Subject, Text,
-    usual_epsilon,
+    Code, Exchange, Halt, Kind, PairLayout, Program, Question, Recipe, Shapes, Source, Subject,
+    Text, usual_epsilon,
 };
 use crate::text::{self, excerpt, printable};
 
@@ -178,7 +178,7 @@ pub(super) fn tell_doubts(function: &Function) -> io::Result<()> {
 
 /// A test that is ready to run, on each layout that it is to be tried with.
 pub(super) struct Loaded {
-    tests: Vec<(Layout, Option<Code>)>,
+    tests: Vec<(PairLayout, Option<Code>)>,
     program: Program,
     pub precision: Precision,
     pub origin: Origin,

@@ -28,12 +28,12 @@ const CONSTANTS: [(&str, &str); 4] = [
 
 /// A step, and the text that refers to it in this place.
 #[derive(Clone)]
-struct Value {
+struct ParsedStep {
     step: usize,
     span: Range<usize>,
 }
 
-type Parsed = Result<Value, FormulaError>;
+type Parsed = Result<ParsedStep, FormulaError>;
 
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         )
     }
 
-    fn is_boolean(&self, value: &Value) -> bool {
+    fn is_boolean(&self, value: &ParsedStep) -> bool {
         self.formula.steps[value.step].boolean
     }
 
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a step, once its operands are seen to be of the right types.
-    fn push(&mut self, op: Op, values: &[Value], span: Range<usize>) -> Parsed {
+    fn push(&mut self, op: Op, values: &[ParsedStep], span: Range<usize>) -> Parsed {
         let mut operands = [0; 3];
         for (place, value) in values.iter().enumerate() {
             let wants_boolean = match op {
@@ -163,7 +163,7 @@ impl<'a> Parser<'a> {
             boolean,
             precision: None,
         });
-        Ok(Value { step: self.formula.steps.len() - 1, span })
+        Ok(ParsedStep { step: self.formula.steps.len() - 1, span })
     }
 
     fn nested(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
         match first.text {
             "-" => self.push(Op::Negate, &[operand], span),
             "!" => self.push(Op::Not, &[operand], span),
-            _ => Ok(Value { span, ..operand }),
+            _ => Ok(ParsedStep { span, ..operand }),
         }
     }
 
@@ -232,7 +232,7 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         if self.accept("(") {
             let inner = self.expression()?;
-            return Ok(Value { span: token.start..self.expect(")")?, ..inner });
+            return Ok(ParsedStep { span: token.start..self.expect(")")?, ..inner });
         }
         if !matches!(token.kind, Kind::Name | Kind::Number) {
             return Err(self.unexpected("a name, a number or `(`"));
@@ -255,7 +255,7 @@ impl<'a> Parser<'a> {
     fn variable(&mut self, token: Token) -> Parsed {
         let (name, span) = (token.text, token.span());
         if let Some(&(_, step)) = self.formula.bindings.iter().rfind(|(bound, _)| bound == name) {
-            return Ok(Value { step, span });
+            return Ok(ParsedStep { step, span });
         }
         let bound: Vec<_> = self.formula.bindings.iter().map(|(bound, _)| bound.as_str()).collect();
         let unknown = match self.scope.resolve(name, &bound) {
@@ -275,12 +275,12 @@ impl<'a> Parser<'a> {
     /// An input has one step, however often it is named.
     fn input(&mut self, index: usize, span: Range<usize>) -> Parsed {
         match self.formula.steps.iter().position(|step| step.op == Op::Input(index)) {
-            Some(step) => Ok(Value { step, span }),
+            Some(step) => Ok(ParsedStep { step, span }),
             None => self.push(Op::Input(index), &[], span),
         }
     }
 
-    fn call(&mut self, name: Token, receiver: Option<Value>) -> Parsed {
+    fn call(&mut self, name: Token, receiver: Option<ParsedStep>) -> Parsed {
         let plain = name.text.rsplit("::").next().unwrap_or_default();
         let Some(&(op, _)) = FUNCTIONS.iter().find(|(_, names)| names.contains(&plain)) else {
             let known = FUNCTIONS.map(|(_, names)| names[0]).join(", ");

@@ -2,7 +2,7 @@
 
 use super::motion::Motion;
 use super::outputs::outputs;
-use super::pair::{INPUTS, Kind, Layout};
+use super::pair::{INPUTS, Kind, PairLayout};
 use super::shapes::Shapes;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{
@@ -178,7 +178,7 @@ impl Code {
     pub fn of_function(
         text: &str,
         choices: &Choices,
-        layout: &Layout,
+        layout: &PairLayout,
     ) -> Result<Self, FormulaError> {
         let mut choices = Choices { origin: layout.origin, ..choices.clone() };
         for shape in (0..2).filter(|&shape| layout.kinds[shape] == Kind::Polygon) {
@@ -309,7 +309,7 @@ fn header(function: &Function) -> std::ops::Range<usize> {
     function.names.first().map_or(0..0, |name| name.span.clone())
 }
 
-fn other_shapes(function: &Function, layout: &Layout) -> FormulaError {
+fn other_shapes(function: &Function, layout: &PairLayout) -> FormulaError {
     let [[a, b], [c, d]] = [function.forms, layout.kinds].map(|kinds| kinds.map(Kind::name));
     let message = format!("`{}` takes the shapes {a},{b}, but these are {c},{d}", function.name);
     FormulaError::new(message, header(function))

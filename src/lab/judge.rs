@@ -5,10 +5,10 @@ use glam::DVec2;
 use super::code::Code;
 use super::effect::{Effect, Habits};
 use super::fit::fit;
-use super::pair::{EMPTY_ROW, Layout, Row};
+use super::pair::{EMPTY_ROW, PairLayout, Row};
 use super::question::Question;
 use super::subject::Subject;
-use super::truth::Outcome;
+use super::truth::TestOutcome;
 use crate::formula::{Precision, Typed};
 
 /// The share of its margin over which one measurement is trusted; the rest covers rounding.
@@ -21,7 +21,7 @@ const FLAW_STRIDE: usize = 6;
 #[derive(Debug)]
 pub(crate) struct Judge {
     pub code: Code,
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub precision: Precision,
     pub asks: Question,
     /// The value of each extra input that the pair does not give.
@@ -31,7 +31,12 @@ pub(crate) struct Judge {
 
 impl Judge {
     /// With no question `stated`, it takes the one that fits best.
-    pub fn new(code: Code, layout: Layout, precision: Precision, stated: Option<Question>) -> Self {
+    pub fn new(
+        code: Code,
+        layout: PairLayout,
+        precision: Precision,
+        stated: Option<Question>,
+    ) -> Self {
         let subject = Subject::of_code(&code, layout, precision, &code.epsilon(None));
         let asks = stated.or_else(|| Some(fit(&subject).ok()?.asks)).unwrap_or(Question::AsExact);
         let habits = Habits::of(&subject, asks).unwrap_or_default();
@@ -60,7 +65,7 @@ impl Judge {
 
     /// The outcome with the second shape's handle at each x and y of the `axes`, row by row. Each
     /// verdict, and what comes with a hit, is held against the truth of the stored numbers.
-    pub fn grid(&self, row: &Row, [xs, ys]: &[Vec<f64>; 2]) -> Vec<Outcome> {
+    pub fn grid(&self, row: &Row, [xs, ys]: &[Vec<f64>; 2]) -> Vec<TestOutcome> {
         let (mut line, mut cells) = (vec![*row; xs.len()], Vec::with_capacity(xs.len() * ys.len()));
         let (mut verdicts, mut wanted) = (Vec::new(), Vec::new());
         let from = self.layout.position(row, 1);
@@ -89,7 +94,7 @@ impl Judge {
             }
             let start = cells.len();
             cells.extend(
-                verdicts.iter().zip(&wanted).map(|(&said, &right)| Outcome::of(said, right)),
+                verdicts.iter().zip(&wanted).map(|(&said, &right)| TestOutcome::of(said, right)),
             );
             if !self.code.outputs.is_empty() {
                 self.mark_flaws(&line, &mut cells[start..]);
@@ -98,14 +103,17 @@ impl Judge {
         cells
     }
 
-    fn mark_flaws(&self, mut line: &[Row], cells: &mut [Outcome]) {
+    fn mark_flaws(&self, mut line: &[Row], cells: &mut [TestOutcome]) {
         for run in cells.chunk_by_mut(|a, b| a == b) {
             let rows = line.split_off(..run.len()).unwrap_or_default();
-            if run[0] == Outcome::Accepted {
+            if run[0] == TestOutcome::Accepted {
                 let flawed = sampled(&vec![false; run.len()], FLAW_STRIDE, |at| {
                     self.flaw(&rows[at]).is_some()
                 });
-                run.iter_mut().zip(flawed).filter(|it| it.1).for_each(|it| *it.0 = Outcome::Flawed);
+                run.iter_mut()
+                    .zip(flawed)
+                    .filter(|it| it.1)
+                    .for_each(|it| *it.0 = TestOutcome::Flawed);
             }
         }
     }

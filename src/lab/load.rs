@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::code::{Code, Others};
 use super::fit::fit;
 use super::judge::Judge;
-use super::pair::Layout;
+use super::pair::PairLayout;
 use super::question::Question;
 use super::reader::{Anchor, Choices, Function};
 use super::recipe::Recipe;
@@ -76,7 +76,7 @@ impl Source {
 
     /// The point of a rectangle that it takes x and y for, if that can be told. The layout's own
     /// origin stands unless the other is clearly better.
-    pub fn origin(&self, layout: Layout, precision: Precision) -> Option<Origin> {
+    pub fn origin(&self, layout: PairLayout, precision: Precision) -> Option<Origin> {
         let code = layout.has_boxes().then(|| self.code(layout, precision))?.ok()?;
         if let Some(function) = code.function() {
             return self.origin_in(function);
@@ -87,7 +87,7 @@ impl Source {
     }
 
     /// What its `code` is taken to mean by a rectangle's x and y, if neither a type nor a name says so.
-    pub fn guessed_anchor(&self, code: &Code, layout: Layout) -> Option<Anchor> {
+    pub fn guessed_anchor(&self, code: &Code, layout: PairLayout) -> Option<Anchor> {
         match &self.text {
             _ if !layout.has_boxes() || self.choices.anchor.is_some() => None,
             Text::Recipe(_) => None,
@@ -97,14 +97,14 @@ impl Source {
     }
 
     /// The test for the shapes of a layout.
-    pub fn code(&self, layout: Layout, precision: Precision) -> Result<Code, FormulaError> {
+    pub fn code(&self, layout: PairLayout, precision: Precision) -> Result<Code, FormulaError> {
         self.code_offering(layout, precision, &|input| layout.offers(input))
     }
 
     /// The same, where a formula may read the inputs for which `offers` holds.
     pub fn code_offering(
         &self,
-        layout: Layout,
+        layout: PairLayout,
         precision: Precision,
         offers: &dyn Fn(usize) -> bool,
     ) -> Result<Code, FormulaError> {
@@ -151,7 +151,7 @@ impl Source {
     }
 
     /// The test with its question.
-    pub fn judge(&self, layout: Layout, precision: Precision) -> Result<Judge, FormulaError> {
+    pub fn judge(&self, layout: PairLayout, precision: Precision) -> Result<Judge, FormulaError> {
         Ok(Judge::new(self.code(layout, precision)?, layout, precision, self.stated()))
     }
 }

@@ -48,23 +48,23 @@ pub(crate) use code::{Code, usual_epsilon};
 pub(crate) use draw::World;
 pub(crate) use effect::{Amount, Effect, Flaw};
 pub(crate) use exchange::Exchange;
-pub(crate) use export::{Adapter, Protocol, Trial, call, wrong_by_either_sign};
+pub(crate) use export::{Adapter, ExportedTest, Protocol, call, wrong_by_either_sign};
 pub(crate) use fit::fit;
 pub(crate) use judge::Judge;
 pub(crate) use load::{Source, Text};
 #[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
-pub(crate) use microscope::{Contours, Lens, Line, Mark, Voice};
+pub(crate) use microscope::{Contours, Lens, Line, VectorMark, Voice};
 pub(crate) use pair::{
-    CaseError, Field, INPUTS, Kind, KindError, Layout, Pair, Part, Reading, Row, Side, Truth,
-    last_place, round_number, twice_area,
+    CaseError, Field, INPUTS, Kind, KindError, Pair, PairLayout, Reading, Row, Side, Truth,
+    TypedShape, last_place, round_number, twice_area,
 };
 pub(crate) use program::Program;
 pub use question::Question;
 pub(crate) use rates::{Rates, Sampler, TRIALS};
 pub(crate) use recipe::{Recipe, UnknownRecipe};
-pub(crate) use search::{Example, Finding, Plan, Report, SCALES, search_all};
+pub(crate) use search::{Example, Finding, Plan, SCALES, SearchReport, search_all};
 pub(crate) use shapes::Shapes;
 pub(crate) use subject::{Halt, Subject, Test};
-pub(crate) use truth::Outcome;
+pub(crate) use truth::TestOutcome;
 pub(crate) use wanted::Written;

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 
 use super::exchange::Exchange;
-use super::pair::{Kind, Layout, Row};
+use super::pair::{Kind, PairLayout, Row};
 use super::reader::{Extra, Output};
 use super::subject::{Halt, Reply, Test};
 use crate::formula::Precision;
@@ -49,7 +49,7 @@ impl Program {
     }
 
     /// A pair as the program is given it.
-    fn line(&self, layout: &Layout, row: &Row) -> String {
+    fn line(&self, layout: &PairLayout, row: &Row) -> String {
         let mut words = Vec::new();
         for shape in 0..2 {
             words.extend(
@@ -163,7 +163,7 @@ impl Program {
     fn listen(
         &self,
         running: &mut Running,
-        layout: &Layout,
+        layout: &PairLayout,
         rows: &[Row],
     ) -> Result<Vec<Reply>, String> {
         let (mut verdicts, sent) = (Vec::new(), grouped(rows.len() as u64));
@@ -225,14 +225,14 @@ impl Program {
 impl Test for Program {
     fn verdicts(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<bool>, Halt> {
         Ok(self.replies(layout, precision, rows)?.into_iter().map(|reply| reply.hit).collect())
     }
 
-    fn replies(&self, layout: &Layout, _: Precision, rows: &[Row]) -> Result<Vec<Reply>, Halt> {
+    fn replies(&self, layout: &PairLayout, _: Precision, rows: &[Row]) -> Result<Vec<Reply>, Halt> {
         let name = printable(&self.command[0].to_string_lossy());
         let started =
             Running::start(&self.command, rows.iter().map(|row| self.line(layout, row)).collect());

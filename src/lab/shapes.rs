@@ -1,6 +1,6 @@
 //! Which shapes a test is about.
 
-use super::pair::{Field, Kind, Layout};
+use super::pair::{Field, Kind, PairLayout};
 use crate::formula::{Formula, Origin};
 use crate::geometry::MAX_VERTICES;
 use crate::lab::reader::Function;
@@ -43,9 +43,9 @@ impl Shapes {
     }
 
     /// One layout, or several if a polygon may have any number of vertices.
-    pub fn layouts(self, origin: Origin) -> Vec<Layout> {
+    pub fn layouts(self, origin: Origin) -> Vec<PairLayout> {
         let with = |counts: [usize; 2]| {
-            let mut layout = Layout::new(self.kinds, origin);
+            let mut layout = PairLayout::new(self.kinds, origin);
             for shape in (0..2).filter(|&shape| self.kinds[shape] == Kind::Polygon) {
                 layout.vertices[shape] = self.vertices[shape].unwrap_or(counts[shape]);
             }

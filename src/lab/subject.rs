@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::code::Code;
 use super::draw::{Draw, World};
 use super::motion::{Motion, Path};
-use super::pair::{EMPTY_ROW, Kind, Layout, Row};
+use super::pair::{EMPTY_ROW, Kind, PairLayout, Row};
 use super::question::{Measure, Question};
 use super::reader::{Anchor, EqualSizes, Extra, MOST_OUTPUTS, Meaning, Output};
 use crate::formula::row::{EPS, EXTRAS};
@@ -46,7 +46,7 @@ pub(crate) trait Test {
     /// One verdict for each row.
     fn verdicts(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<bool>, Halt>;
@@ -54,7 +54,7 @@ pub(crate) trait Test {
     /// The verdicts, each with the values of the [outputs](Self::outputs).
     fn replies(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<Reply>, Halt> {
@@ -83,7 +83,12 @@ pub(crate) trait Test {
 }
 
 impl Test for Code {
-    fn verdicts(&self, _: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(
+        &self,
+        _: &PairLayout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<bool>, Halt> {
         let mut verdicts = Vec::new();
         self.formula().run_rows(rows.as_flattened(), EMPTY_ROW.len(), precision, &mut verdicts);
         Ok(verdicts)
@@ -91,7 +96,7 @@ impl Test for Code {
 
     fn replies(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<Reply>, Halt> {
@@ -127,7 +132,7 @@ impl Code {
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub test: &'a dyn Test,
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub precision: Precision,
     /// The ε and the extra inputs that every row starts with.
     pub base: Row,
@@ -141,7 +146,12 @@ pub(crate) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// With the usual values for its extra inputs.
-    pub fn of_code(code: &'a Code, layout: Layout, precision: Precision, epsilon: &Typed) -> Self {
+    pub fn of_code(
+        code: &'a Code,
+        layout: PairLayout,
+        precision: Precision,
+        epsilon: &Typed,
+    ) -> Self {
         let mut base = EMPTY_ROW;
         base[EPS] = code.stored_epsilon(epsilon, precision);
         for (value, extra) in base[EXTRAS..].iter_mut().zip(code.extras()) {
@@ -155,7 +165,7 @@ impl<'a> Subject<'a> {
     /// A test that cannot be read. It is tried, to see whether it has a tolerance.
     pub fn of_closed(
         test: &'a dyn Test,
-        layout: Layout,
+        layout: PairLayout,
         precision: Precision,
         epsilon: f64,
     ) -> Result<Self, Halt> {

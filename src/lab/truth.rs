@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::pair::Layout;
+use super::pair::PairLayout;
 use super::question::{Measure, Question};
 use crate::geometry::Outline;
 use crate::geometry::number::{Number, Rational, Wide};
@@ -17,7 +17,7 @@ const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// A verdict, held against the right one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum TestOutcome {
     Rejected,
     Accepted,
     Miss,
@@ -26,7 +26,7 @@ pub(crate) enum Outcome {
     Flawed,
 }
 
-impl Outcome {
+impl TestOutcome {
     pub fn of(verdict: bool, wanted: bool) -> Self {
         match (verdict, wanted) {
             (false, false) => Self::Rejected,
@@ -86,7 +86,12 @@ impl Question {
 
     /// The right verdict for a row, and how far either shape can move before it may change. Wide
     /// floats go first, and exact arithmetic settles what they leave in doubt.
-    pub(crate) fn of_row(self, layout: &Layout, row: &[f64], epsilon: f64) -> Option<(bool, f64)> {
+    pub(crate) fn of_row(
+        self,
+        layout: &PairLayout,
+        row: &[f64],
+        epsilon: f64,
+    ) -> Option<(bool, f64)> {
         let (gauge, mut margin) = (Gauge::new(layout, row), f64::INFINITY);
         let exact = LazyCell::new(|| Box::new([0, 1].map(|shape| layout.outline(row, shape))));
         let wanted = self.answer(&mut |measure| {
@@ -111,7 +116,7 @@ pub(crate) struct Gauge {
 }
 
 impl Gauge {
-    pub fn new(layout: &Layout, row: &[f64]) -> Self {
+    pub fn new(layout: &PairLayout, row: &[f64]) -> Self {
         let sizes = layout.used().map(|input| row[input].abs()).filter(|&size| size > 0.0);
         let doubts = sizes.map(|size| if GAUGED.contains(&size) { size } else { f64::INFINITY });
         Self {
@@ -172,7 +177,7 @@ mod tests {
     fn the_three_ways_to_the_right_verdict_agree_for_every_shape_and_question() {
         let pairings = Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| [a, b]));
         for (seed, kinds) in pairings.enumerate() {
-            let layout = Layout::new(kinds, [Origin::Centre, Origin::Corner][seed % 2]);
+            let layout = PairLayout::new(kinds, [Origin::Centre, Origin::Corner][seed % 2]);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, seed as u64);
             let world = World::new(300.0, [2.0, 5.0]);
             let mut rows: Vec<_> = (0..12).filter_map(|_| draw.round(0.5)).collect();

@@ -24,7 +24,7 @@ pub(crate) use number::{NumberQuestion, read_number};
 pub(crate) use property::{LabProperty, Property};
 pub(crate) use quantity::{Quantity, body_named};
 pub(crate) use readings::{Situation, SoftHit, SoftHits};
-pub(crate) use step::Step;
+pub(crate) use step::LessonStep;
 
 use crate::lab::Case;
 use crate::scene::{Scene, SceneError, catalogue};
@@ -42,7 +42,7 @@ pub(crate) struct Lesson {
     /// A second solver to draw as ghosts.
     pub compare: Option<Solver>,
     /// Never empty.
-    pub steps: Vec<Step>,
+    pub steps: Vec<LessonStep>,
 }
 
 impl Lesson {

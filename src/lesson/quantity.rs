@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::readings::{
-    BODY, HIT, LAB, OfBody, OfHit, OfLab, OfPair, OfWorld, PAIR, PRECISIONS, RELATIONS, Row,
+    BODY, HIT, LAB, OfBody, OfHit, OfLab, OfPair, OfWorld, PAIR, PRECISIONS, RELATIONS, ReadingRow,
     Situation, Style, WORLD, YES_NO,
 };
 use super::{LabProperty, LessonError, Property};
@@ -83,10 +83,10 @@ impl PartialEq for Quantity {
 }
 
 fn find<Read: Copy>(
-    rows: &[Row<Read>],
+    rows: &[ReadingRow<Read>],
     name: &str,
     owner: &'static str,
-) -> Result<Row<Read>, LessonError> {
+) -> Result<ReadingRow<Read>, LessonError> {
     rows.iter().find(|row| row.0.eq_ignore_ascii_case(name)).copied().ok_or_else(|| {
         let known = rows.iter().map(|row| row.0).collect();
         LessonError::NoSuchQuantity { owner, name: excerpt(name), known }

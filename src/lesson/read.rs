@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::number::Tolerance;
 use super::step::Miss;
 use super::{
-    Action, Aid, Expression, Lesson, LessonError, LiveText, NumberQuestion, Quantity, Situation,
-    Step, body_named,
+    Action, Aid, Expression, Lesson, LessonError, LessonStep, LiveText, NumberQuestion, Quantity,
+    Situation, body_named,
 };
 use crate::document::{Fields, Refusal, same_word};
 use crate::lab::Case;
@@ -71,7 +71,7 @@ pub(super) fn lesson(scene: Scene) -> Result<Lesson, Refusal> {
     let world = scene.world();
     let (ghost, lab) = (compare.map(|_| &world), case.as_ref());
     let start = Situation { ghost, case: lab, ..Situation::at_the_start(&world) };
-    let mut steps: Vec<Step> = Vec::new();
+    let mut steps: Vec<LessonStep> = Vec::new();
     scene.visit_lesson_tables(|root| {
         for fields in root.tables("step", "a step", STEP_KEYS)? {
             if steps.len() == MOST_STEPS {
@@ -110,7 +110,7 @@ fn id(fields: &Fields) -> Result<String, Refusal> {
     Ok(id)
 }
 
-/// See [`Step::marking`]. Spaces, quotes and letter case do not count.
+/// See [`LessonStep::marking`]. Spaces, quotes and letter case do not count.
 fn marking(fields: &Fields) -> Result<u64, Refusal> {
     let mut parts = vec![fields.texts("choices")?.len().to_string()];
     let values = ["answer", "number", "goal"].map(|name| fields.verbatim(name));
@@ -214,7 +214,7 @@ fn misses(fields: &Fields, start: &Situation) -> Result<Vec<Miss>, Refusal> {
     tables.iter().map(miss).collect()
 }
 
-fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
+fn step(fields: &Fields, whole: &Situation) -> Result<LessonStep, Refusal> {
     let body = |name: &str| body_named(whole.world, name.trim());
     let left_out = |name: &str| match body(name) {
         Err(_) if same_word(name, "unnamed") => {
@@ -260,7 +260,7 @@ fn step(fields: &Fields, whole: &Situation) -> Result<Step, Refusal> {
     }
     let speed = fields.number("speed")?.unwrap_or(1.0);
     limits::in_range(speed, &SPEEDS).map_err(|problem| fields.fault("speed", problem))?;
-    Ok(Step {
+    Ok(LessonStep {
         id: id(fields)?,
         marking: marking(fields)?,
         goal: condition(fields, "goal", text(fields, "goal")?.or(no_goal), start)?,

@@ -69,14 +69,14 @@ pub(super) const PRECISIONS: Style = Words(&["f32", "f64"]);
 pub(super) const NUMBER: Style = Plain("");
 use Style::{AngularMomentum, Count, Degrees, Energy, Length, Momentum, Plain, Speed, Words};
 
-pub(super) type Row<Read> = (&'static str, Style, Read);
+pub(super) type ReadingRow<Read> = (&'static str, Style, Read);
 pub(super) type OfWorld = fn(&Situation) -> f64;
 pub(super) type OfBody = fn(&World, usize) -> f64;
 pub(super) type OfHit = fn(SoftHit) -> f64;
 pub(super) type OfPair = fn(&World, usize, usize) -> f64;
 pub(super) type OfLab = fn(&Case) -> f64;
 
-pub(super) const WORLD: &[Row<OfWorld>] = &[
+pub(super) const WORLD: &[ReadingRow<OfWorld>] = &[
     ("time", Plain("s"), |s| s.world.time()),
     ("collisions", Count, |s| s.world.collisions() as f64),
     ("energy", Energy, |s| Floor::of(s.world).energy(&s.world.totals())),
@@ -105,7 +105,7 @@ pub(super) const WORLD: &[Row<OfWorld>] = &[
     ("answer", NUMBER, |s| s.answer.unwrap_or(f64::NAN)),
 ];
 
-pub(super) const BODY: &[Row<OfBody>] = &[
+pub(super) const BODY: &[ReadingRow<OfBody>] = &[
     ("x", Length, |w, k| w.motions()[k].position.x),
     ("y", Length, |w, k| w.motions()[k].position.y),
     ("vx", Speed, |w, k| w.motions()[k].velocity.x),
@@ -130,12 +130,12 @@ pub(super) const BODY: &[Row<OfBody>] = &[
     ("height", Plain("m"), |w, k| w.body(k).shape().size().map_or(f64::NAN, |size| size.y)),
 ];
 
-pub(super) const HIT: &[Row<OfHit>] = &[
+pub(super) const HIT: &[ReadingRow<OfHit>] = &[
     ("hit_time", Plain("s"), |hit| hit.duration),
     ("peak_force", Plain("N"), |hit| hit.peak_force),
 ];
 
-pub(super) const PAIR: &[Row<OfPair>] = &[
+pub(super) const PAIR: &[ReadingRow<OfPair>] = &[
     ("relation", RELATIONS, |w, a, b| {
         f64::from(relate(&w.figure(a), &w.figure(b), w.settings().epsilon).relation as u8)
     }),
@@ -165,7 +165,7 @@ fn stored(case: &Case) -> crate::lab::Truth {
     case.truth(Reading::Stored(case.precision()))
 }
 
-pub(super) const LAB: &[Row<OfLab>] = &[
+pub(super) const LAB: &[ReadingRow<OfLab>] = &[
     ("verdict", YES_NO, |c| c.verdict().map_or(f64::NAN, f64::from)),
     ("wanted", YES_NO, |c| f64::from(c.wanted())),
     ("tolerant", YES_NO, |c| f64::from(c.is_tolerant())),

@@ -6,7 +6,7 @@ use crate::lab::Case;
 
 /// One idea: predict, try, explain. Each step starts from the lesson's scene as its file has it.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct LessonStep {
     /// Saved answers are matched to steps by this.
     pub id: String,
     /// A fingerprint of the keys that decide what is right. Answers do not pass to a step that has
@@ -57,7 +57,7 @@ pub(crate) struct Miss {
     pub say: LiveText,
 }
 
-impl Step {
+impl LessonStep {
     pub fn has_prediction(&self) -> bool {
         !self.choices.is_empty() || self.number.as_ref().is_some_and(|it| it.is_prediction)
     }

@@ -68,14 +68,14 @@ pub struct Scene {
     mechanism: Arc<Mechanism>,
     /// The text, and what each part of it describes.
     converted: Arc<str>,
-    parts: Arc<[Part]>,
+    parts: Arc<[TextPart]>,
     /// The text as it was given, before any conversion. Drafts and progress know a file by this.
     text: Arc<str>,
     added_lines: upgrade::AddedLines,
 }
 
 #[derive(Clone, Debug)]
-struct Part {
+struct TextPart {
     span: Range<usize>,
     content: Content,
 }

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::fill::Fill;
 use super::refusals::{VECTOR, checked};
 use super::upgrade::{AddedLines, upgrade};
-use super::{About, Content, FORMAT, Part, Scene, about, colour, mechanism, shape};
+use super::{About, Content, FORMAT, Scene, TextPart, about, colour, mechanism, shape};
 use crate::document::{self, Fields, Refusal, Section};
 use crate::geometry::{Aabb, Arena, Epsilon, Shape, ShapeKind};
 use crate::sim::{Body, Field, Kind, Settings, Solver, limits};
@@ -116,7 +116,10 @@ fn read(text: Arc<str>, needs_format: bool) -> Result<Scene, Refusal> {
         if mechanism::TABLES.iter().any(|name| root.has(name)) {
             mechanism_parts.push(parts.len());
         }
-        parts.push(Part { span, content: if parts.is_empty() { Content::Head } else { content } });
+        parts.push(TextPart {
+            span,
+            content: if parts.is_empty() { Content::Head } else { content },
+        });
     }
 
     let (settings, view) = world.unwrap_or_default();

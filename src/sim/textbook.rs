@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::audit::Audit;
 use super::broad::HierarchicalGrid;
 use super::impact::bounce;
-use super::model::{Encounter, Observer, Party, SolverBody, State, Step, WarningKind};
+use super::model::{Encounter, FixedStep, Observer, Party, SolverBody, State, WarningKind};
 use super::tolerances::most_pairs;
 use crate::geometry::{
     Boundary, Classification, Epsilon, Figure, HalfPlane, Relation, ShapeKind, nearest,
@@ -29,7 +29,7 @@ pub(super) fn run_until(state: &mut State, target: f64, observer: &mut dyn Obser
         }
         let on_the_grid = (done * dt..=(done * dt).next_up()).contains(&state.time);
         let length = if on_the_grid { dt } else { end - state.time };
-        let work = step(state, Step { length, end }, observer);
+        let work = step(state, FixedStep { length, end }, observer);
         state.time = end;
         // What is ignored must not happen late, if another solver takes over.
         state.rig.advance(end);
@@ -41,7 +41,7 @@ pub(super) fn run_until(state: &mut State, target: f64, observer: &mut dyn Obser
 }
 
 /// Takes one step, and returns a rough count of the work.
-fn step(state: &mut State, step: Step, observer: &mut dyn Observer) -> u64 {
+fn step(state: &mut State, step: FixedStep, observer: &mut dyn Observer) -> u64 {
     let moving: Vec<usize> = (0..state.bodies.len()).filter(|&index| state.moves(index)).collect();
     for &index in &moving {
         let motion = &mut state.motions[index];
@@ -109,7 +109,7 @@ fn hit(
     state: &mut State,
     (first, second): (usize, Party),
     (point, normal): (DVec2, DVec2),
-    step: Step,
+    step: FixedStep,
     observer: &mut dyn Observer,
 ) {
     let before = [

@@ -9,7 +9,7 @@ use crate::app::sandbox::{Build, Command, Look, Request, Rules, Sandbox, State, 
 use crate::app::ui::fonts;
 use crate::lab::Case;
 use crate::lesson::{
-    Action, Effect, Lesson, LiveText, Quantity, Situation, SoftHit, SoftHits, Step,
+    Action, Effect, Lesson, LessonStep, LiveText, Quantity, Situation, SoftHit, SoftHits,
 };
 use crate::sim::{Edit, World};
 
@@ -87,7 +87,7 @@ impl Classroom {
             lab: Lab::default(),
             lesson,
         };
-        let is_undone = |(step, record): (&Step, &StepRecord)| {
+        let is_undone = |(step, record): (&LessonStep, &StepRecord)| {
             record.first_mark.is_none() || (step.write.is_some() && record.sentence.is_none())
         };
         let first = classroom.lesson.steps.iter().zip(&classroom.record.steps).position(is_undone);
@@ -122,7 +122,7 @@ impl Classroom {
         self.lesson.case.is_some()
     }
 
-    pub fn current(&self) -> &Step {
+    pub fn current(&self) -> &LessonStep {
         &self.lesson.steps[self.step]
     }
 

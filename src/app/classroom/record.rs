@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::app::disk::fingerprint;
-use crate::lesson::{Lesson, Step};
+use crate::lesson::{Lesson, LessonStep};
 
 /// Of a step's attempts, so many are kept in words. The rest are only counted.
 const MOST_TRIES: usize = 50;
@@ -101,7 +101,7 @@ pub struct Given {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StepRecord {
-    /// The step's [`id`](Step::id) and [`marking`](Step::marking). With none, the id is enough.
+    /// The step's [`id`](LessonStep::id) and [`marking`](LessonStep::marking). With none, the id is enough.
     pub id: String,
     pub marking: Option<u64>,
     pub question: String,
@@ -235,7 +235,7 @@ impl LessonRecord {
     /// A record for each step as the lesson has them now. An answer stays with its step however
     /// that is moved or reworded, and never passes to one with another right answer.
     pub fn of(lesson: &Lesson, earlier: Option<&Self>) -> Self {
-        let blank = |step: &Step| StepRecord {
+        let blank = |step: &LessonStep| StepRecord {
             id: step.id.clone(),
             marking: Some(step.marking),
             ..StepRecord::default()

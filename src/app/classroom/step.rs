@@ -8,7 +8,7 @@ use super::lesson::Classroom;
 use super::record::Prediction;
 use super::style::{TEXT_SIZE, paragraphs, reveal};
 use super::wish::Wish;
-use crate::app::sandbox::fields::{Entry, Number};
+use crate::app::sandbox::fields::{Number, NumberEdit};
 use crate::app::ui::{Screen, Theme, fonts, icons, widgets};
 use crate::lesson::{Property, Quantity};
 use crate::text::{short, with_unit};
@@ -146,20 +146,22 @@ fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
         };
         let entry = ui.horizontal(row).inner;
         out.extend(match entry {
-            Some(Entry::Typed(Some(value))) => Some(Wish::Set(quantity, value, None)),
-            Some(Entry::Dragged(gesture, value)) => Some(Wish::Set(quantity, value, Some(gesture))),
-            Some(Entry::Unreadable(refusal)) => Some(Wish::Sandbox(refusal.into())),
-            Some(Entry::Typed(None)) | None => None,
+            Some(NumberEdit::Typed(Some(value))) => Some(Wish::Set(quantity, value, None)),
+            Some(NumberEdit::Dragged(gesture, value)) => {
+                Some(Wish::Set(quantity, value, Some(gesture)))
+            }
+            Some(NumberEdit::Unreadable(refusal)) => Some(Wish::Sandbox(refusal.into())),
+            Some(NumberEdit::Typed(None)) | None => None,
         });
     }
 }
 
 /// A number's field, or a row of words to choose from.
-fn field(ui: &mut Ui, quantity: &Quantity, value: f64) -> Option<Entry> {
+fn field(ui: &mut Ui, quantity: &Quantity, value: f64) -> Option<NumberEdit> {
     if let Some(words) = quantity.words() {
         let options: Vec<(usize, &str)> = words.iter().copied().enumerate().collect();
         let chosen = widgets::choice(ui, value as usize, &options)?;
-        return Some(Entry::Typed(Some(chosen as f64)));
+        return Some(NumberEdit::Typed(Some(chosen as f64)));
     }
     let name = quantity.to_string();
     let number = Number::new(&name, value.is_finite().then_some(value), quantity.unit());

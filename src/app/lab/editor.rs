@@ -20,7 +20,7 @@ pub fn id() -> Id {
 
 /// How a stretch of the text is set apart. Later marks lie over earlier ones.
 #[derive(Clone, Copy)]
-enum Mark {
+enum Highlight {
     Colour(Color32),
     Tint(Color32),
     Underline(Color32),
@@ -32,7 +32,7 @@ fn in_word(c: char) -> bool {
 }
 
 /// Comments and keywords recede, so that the arithmetic stands out.
-fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Mark)> {
+fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Highlight)> {
     let (mut marks, mut at) = (Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -48,7 +48,7 @@ fn syntax(text: &str, quiet: Color32) -> Vec<(Range<usize>, Mark)> {
             _ => (Some(first.len_utf8()), false),
         };
         let end = at + length.unwrap_or(rest.len());
-        marks.extend(is_quiet.then_some((at..end, Mark::Colour(quiet))));
+        marks.extend(is_quiet.then_some((at..end, Highlight::Colour(quiet))));
         at = end;
     }
     marks
@@ -86,20 +86,22 @@ fn owned<'a>(text: &'a str, names: &'a [Name]) -> impl Iterator<Item = (Range<us
 }
 
 /// The names in their shapes' colours, the tolerance, the step that lost the bits, and any fault.
-fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
+fn meanings(view: View) -> Vec<(Range<usize>, Highlight)> {
     let View { case, findings, theme, .. } = view;
     let code = match case.judge() {
         Ok(judge) => &judge.code,
-        Err(fault) => return vec![(fault.span.clone(), Mark::Underline(theme.error))],
+        Err(fault) => return vec![(fault.span.clone(), Highlight::Underline(theme.error))],
     };
     let (text, mut marks) = (case.formula_text(), Vec::new());
     let names = code.function().map_or(&[][..], |function| &function.names);
     marks.extend(
-        owned(text, names).map(|(span, shape)| (span, Mark::Colour(shape_colour(theme, shape)))),
+        owned(text, names)
+            .map(|(span, shape)| (span, Highlight::Colour(shape_colour(theme, shape)))),
     );
     let tolerance = code.literal().into_iter().flat_map(|literal| &literal.spans);
     let is_replaced = code.literal().is_some_and(|it| it.value.value() != case.epsilon().value());
-    let mark = if is_replaced { Mark::Strike(theme.good) } else { Mark::Colour(theme.good) };
+    let mark =
+        if is_replaced { Highlight::Strike(theme.good) } else { Highlight::Colour(theme.good) };
     marks.extend(tolerance.map(|span| (span.clone(), mark)));
     let blame = findings.diagnosis.as_ref().and_then(|diagnosis| diagnosis.blame);
     if matches!(blame, Some(Blame::Storage | Blame::Arithmetic)) {
@@ -110,24 +112,24 @@ fn meanings(view: View) -> Vec<(Range<usize>, Mark)> {
         let hazards =
             findings.trace.iter().filter_map(|line| Some((harm(line.hazard?), &line.span)));
         let worst = hazards.rev().max_by_key(|(harm, _)| *harm);
-        marks.extend(worst.map(|(_, span)| (span.clone(), Mark::Tint(theme.warning))));
+        marks.extend(worst.map(|(_, span)| (span.clone(), Highlight::Tint(theme.warning))));
     }
     let doubts = code.function().into_iter().flat_map(|function| &function.doubts);
-    marks.extend(doubts.map(|doubt| (doubt.span.clone(), Mark::Underline(theme.warning))));
+    marks.extend(doubts.map(|doubt| (doubt.span.clone(), Highlight::Underline(theme.warning))));
     marks
 }
 
-fn marked(text: &str, marks: &[(Range<usize>, Mark)], colour: Color32) -> LayoutJob {
+fn marked(text: &str, marks: &[(Range<usize>, Highlight)], colour: Color32) -> LayoutJob {
     // For each byte: its colour, its background, its underline and the line through it.
     let none = Color32::TRANSPARENT;
     let mut looks = vec![[colour, none, none, none]; text.len()];
     for (span, mark) in marks {
         for look in looks.get_mut(span.clone()).unwrap_or_default() {
             match *mark {
-                Mark::Colour(colour) => look[0] = colour,
-                Mark::Tint(colour) => look[1] = colour.gamma_multiply(0.22),
-                Mark::Underline(colour) => (look[0], look[2]) = (colour, colour),
-                Mark::Strike(colour) => (look[0], look[3]) = (colour, colour),
+                Highlight::Colour(colour) => look[0] = colour,
+                Highlight::Tint(colour) => look[1] = colour.gamma_multiply(0.22),
+                Highlight::Underline(colour) => (look[0], look[2]) = (colour, colour),
+                Highlight::Strike(colour) => (look[0], look[3]) = (colour, colour),
             }
         }
     }

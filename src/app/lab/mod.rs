@@ -34,7 +34,7 @@ use egui::{Context, Event, Id, Key, Ui};
 
 use super::disk::news_of_saving;
 use super::ui::{FilePicker, Notices, Theme, ask, save_png};
-use super::undo::{Step, UndoStack};
+use super::undo::{UndoStack, UndoStep};
 use crate::lab::input::log::{Log, LogError};
 use crate::lab::reader::is_function;
 use crate::lab::{Adapter, Case, Change, Field};
@@ -53,7 +53,7 @@ use studies::Studies;
 /// How often the window looks for the results of background work.
 const POLL_SECONDS: f32 = 0.06;
 
-impl Step for Case {
+impl UndoStep for Case {
     fn bytes(&self, before: Option<&Self>) -> usize {
         let own = self.log().filter(|_| before.is_none_or(|before| before.log() != self.log()));
         size_of::<Self>() + self.formula_text().len() + own.map_or(0, |log| log.len())

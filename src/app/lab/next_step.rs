@@ -16,7 +16,7 @@ const FAR_OUT: &str = "10000.1";
 
 /// A sentence, and buttons of which the first is the one to press.
 #[derive(Default)]
-struct Step {
+struct NextStep {
     text: String,
     actions: Vec<(String, Wish)>,
     is_pending: bool,
@@ -24,7 +24,7 @@ struct Step {
     is_even: bool,
 }
 
-impl Step {
+impl NextStep {
     fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -52,9 +52,9 @@ pub(super) fn taking(advice: &Advice) -> Option<(String, Wish)> {
 
 /// What mends rounding. A recipe would take the place of the user's own function, so for one of
 /// those it is left to the advice's own tab.
-fn cure(view: View) -> Step {
+fn cure(view: View) -> NextStep {
     let Some((advice, is_fresh)) = view.studies.advice() else {
-        return Step::pending("Trying tolerances on fresh pairs…");
+        return NextStep::pending("Trying tolerances on fresh pairs…");
     };
     let is_recipe = |change: &Change| matches!(change, Change::Recipe(_));
     let offer = advice.offers.first();
@@ -65,29 +65,29 @@ fn cure(view: View) -> Step {
             let extent = brief(view.studies.largest_number(), 4);
             let whole = if view.timeline().is_some() { ", as in the whole log" } else { "" };
             let tried = "It was tried on fresh pairs.";
-            Step::new(format!("{} for numbers up to {extent}{whole}. {tried}", advice.headline))
+            NextStep::new(format!("{} for numbers up to {extent}{whole}. {tried}", advice.headline))
                 .with(label, wish)
                 .with("Why?", why)
         }
         (_, Some(slop), _) => {
             let copy = Wish::Copy(brief(slop.length, 2), "the slop".into());
-            Step::new(&slop.why).with("Copy the slop", copy).with("Why?", why)
+            NextStep::new(&slop.why).with("Copy the slop", copy).with("Why?", why)
         }
         (.., Some(offer)) => {
             let take = Wish::Changes(offer.changes.clone());
-            Step::new(headline).with(&offer.label, take).with("Why?", why)
+            NextStep::new(headline).with(&offer.label, take).with("Why?", why)
         }
         _ => {
             let reason = advice.reasons.first().map_or("", String::as_str);
-            Step::new(format!("{headline} {reason}")).with("See the advice", why)
+            NextStep::new(format!("{headline} {reason}")).with("See the advice", why)
         }
     };
-    Step { is_pending: !is_fresh, ..step }
+    NextStep { is_pending: !is_fresh, ..step }
 }
 
-fn when_illogical(view: View) -> Step {
+fn when_illogical(view: View) -> NextStep {
     let case = view.case;
-    let step = Step::new(match case.has_a_flaw() {
+    let step = NextStep::new(match case.has_a_flaw() {
         true => "Edit the code. The picture and the search follow as you type.",
         false => "No ε mends this. Edit the test, and the search runs again.",
     });
@@ -110,22 +110,22 @@ fn when_illogical(view: View) -> Step {
     }
 }
 
-fn when_right(view: View) -> Step {
+fn when_right(view: View) -> NextStep {
     let (case, advice) = (view.case, view.studies.advice().map(|(advice, _)| advice));
     let (Some(report), Some(advice)) = (view.studies.report(), advice) else {
-        return Step::pending("Searching for a pair that the test gets wrong…");
+        return NextStep::pending("Searching for a pair that the test gets wrong…");
     };
     if matches!(advice.cure, Cure::Epsilon(_)) {
         return cure(view);
     }
     match case.mended_text().filter(|_| advice.cure == Cure::Enough) {
         Some(mended) => {
-            Step::new(format!("ε = {} holds, and is not in your code yet.", case.epsilon()))
+            NextStep::new(format!("ε = {} holds, and is not in your code yet.", case.epsilon()))
                 .with("Copy the mended code", Wish::Copy(mended, "the mended code".into()))
         }
-        _ if advice.cure == Cure::Enough => {
-            Step::new(format!("{}.", advice.headline)).with("Why?", Wish::Tab(Tab::Advice)).evenly()
-        }
+        _ if advice.cure == Cure::Enough => NextStep::new(format!("{}.", advice.headline))
+            .with("Why?", Wish::Tab(Tab::Advice))
+            .evenly(),
         _ => {
             // The caveat already stands under the headline.
             let caveat = report.caveat.as_deref().unwrap_or_default();
@@ -133,28 +133,28 @@ fn when_right(view: View) -> Step {
                 report.headline.strip_prefix(caveat).unwrap_or(&report.headline).trim_start();
             match report.examples.len().checked_sub(1) {
                 Some(last) => {
-                    Step::new(rest).with("Show the worst pair", Wish::Failure(last)).evenly()
+                    NextStep::new(rest).with("Show the worst pair", Wish::Failure(last)).evenly()
                 }
-                None => Step::new(rest),
+                None => NextStep::new(rest),
             }
         }
     }
 }
 
 /// Floats are at their best near the origin, so a test that is right there has not shown much.
-fn further_out(view: View, step: Step) -> Step {
+fn further_out(view: View, step: NextStep) -> NextStep {
     let is_near = view.log.is_none() && view.case.pair().extent() < NEAR_THE_ORIGIN;
     let is_settled = !step.is_pending && (step.is_even || step.actions.is_empty());
     if !is_near || !is_settled || view.case.is_whole() || !view.case.is_tolerant() {
         return step;
     }
     let carry = Change::Carry(FAR_OUT.parse().unwrap_or_default());
-    Step::new(step.text + " Paste a log to try it at your game's scale.")
+    NextStep::new(step.text + " Paste a log to try it at your game's scale.")
         .with("Try it far from the origin", Wish::Changes(vec![carry]))
 }
 
 /// A typed edit leaves the pair as it is, though the test may now mean another point by x and y.
-fn with_another_origin(view: View, step: Step) -> Step {
+fn with_another_origin(view: View, step: NextStep) -> NextStep {
     let (label, anchor) = match view.studies.report().and_then(|report| report.origin) {
         Some(Origin::Corner) => ("Give boxes by their corner", Anchor::Corner),
         Some(Origin::Centre) => ("Give boxes by their centre", Anchor::Centre),
@@ -163,12 +163,12 @@ fn with_another_origin(view: View, step: Step) -> Step {
     step.with(label, Wish::Changes(vec![Change::Anchor(Some(anchor))]))
 }
 
-fn step(view: View) -> Step {
+fn step(view: View) -> NextStep {
     let has_an_epsilon = view.studies.advice().is_some_and(|(it, _)| taking(it).is_some());
     match view.standing() {
         Standing::Example(..) => {
             let step =
-                Step::new("Paste your own collision function to check it, or mend this one.");
+                NextStep::new("Paste your own collision function to check it, or mend this one.");
             let advice = view.studies.advice().filter(|(_, is_fresh)| *is_fresh);
             match advice.and_then(|(advice, _)| taking(advice)) {
                 Some((label, wish)) => step.with(label, wish).evenly(),
@@ -177,33 +177,33 @@ fn step(view: View) -> Step {
         }
         Standing::Asking(doubt) => {
             let answers = doubt.choices.iter().map(|&it| (it.label().into(), Wish::Answer(it)));
-            Step { actions: answers.collect(), ..Step::new("") }
+            NextStep { actions: answers.collect(), ..NextStep::new("") }
                 .with("Cancel", Wish::Withdraw)
                 .evenly()
         }
         Standing::Unreadable(fault) if !fault.names.is_empty() => {
-            Step::new("Choose what the name means in the list under the code, or rename it.")
+            NextStep::new("Choose what the name means in the list under the code, or rename it.")
         }
         Standing::Unreadable(_)
             if view.case.choices().entry.is_some() && view.studies.survey().is_empty() =>
         {
-            Step::new("The function that was chosen may have been renamed.")
+            NextStep::new("The function that was chosen may have been renamed.")
                 .with("Test the likeliest one", Wish::Changes(vec![Change::Entry(None)]))
                 .evenly()
         }
-        Standing::Unreadable(_) => {
-            Step::new("Any language and library can be tested as compiled, with `tangency check`.")
-                .with("Show how", Wish::Adapters)
-        }
+        Standing::Unreadable(_) => NextStep::new(
+            "Any language and library can be tested as compiled, with `tangency check`.",
+        )
+        .with("Show how", Wish::Adapters),
         Standing::Unchecked(_) if has_an_epsilon => cure(view),
-        Standing::Unchecked(report) if !report.unjudged.is_empty() => Step::new(
+        Standing::Unchecked(report) if !report.unjudged.is_empty() => NextStep::new(
             "If that is meant as a time, a depth or a normal, name it so to see its fault.",
         ),
-        Standing::Unchecked(report) if report.presumes_overlap => {
-            Step::new("Have it return early for shapes that are apart, and all of it is checked.")
-        }
+        Standing::Unchecked(report) if report.presumes_overlap => NextStep::new(
+            "Have it return early for shapes that are apart, and all of it is checked.",
+        ),
         Standing::Unchecked(_) => {
-            Step::new("Say what it asks, or what its names mean, and its logic is checked too.")
+            NextStep::new("Say what it asks, or what its names mean, and its logic is checked too.")
                 .with("See what was assumed", Wish::Tab(Tab::Search))
                 .evenly()
         }
@@ -212,46 +212,47 @@ fn step(view: View) -> Step {
         }
         Standing::OtherTest((name, _)) => {
             let open = Wish::Changes(vec![Change::Entry(Some(name.clone()))]);
-            Step::new("Each test's verdict is listed under the code.").with("Show that test", open)
+            NextStep::new("Each test's verdict is listed under the code.")
+                .with("Show that test", open)
         }
         Standing::IllogicalElsewhere(_) | Standing::Unstable(_) => {
-            let step = Step::new("The search kept the simplest pair that shows it.");
+            let step = NextStep::new("The search kept the simplest pair that shows it.");
             with_another_origin(view, step.with("Show the failing pair", Wish::Failure(0)))
         }
         Standing::OtherShapes(_) if view.case.log().is_none() => {
-            Step::new("Go on typing, or give the function the shapes that it is about.")
+            NextStep::new("Go on typing, or give the function the shapes that it is about.")
                 .with("Use its shapes", Wish::Changes(vec![Change::TakeShapes]))
                 .evenly()
         }
         Standing::OtherShapes(_) => {
             let afresh = vec![Change::Log(None), Change::Paste(view.case.formula_text().into())];
-            Step::new("Paste the function that goes with this log, or say what its names mean.")
+            NextStep::new("Paste the function that goes with this log, or say what its names mean.")
                 .with("Put the log away", Wish::Changes(afresh))
                 .evenly()
         }
-        Standing::Disputed(change) => Step::new("The lab should compute as the game does.")
+        Standing::Disputed(change) => NextStep::new("The lab should compute as the game does.")
             .with(format!("Use {}", setting(change)), Wish::Changes(vec![change.clone()])),
-        Standing::NoVerdict => Step::new("Change the pair, or open one that the search found.")
+        Standing::NoVerdict => NextStep::new("Change the pair, or open one that the search found.")
             .with("See the search", Wish::Tab(Tab::Search)),
         Standing::Illogical(_) => with_another_origin(view, when_illogical(view)),
-        Standing::Parted(_) if view.log.is_some() => Step::new(
+        Standing::Parted(_) if view.log.is_some() => NextStep::new(
             "Log again with this code. If the shapes still stick, something else moves them.",
         ),
         Standing::Parted(_) => when_right(view),
         // Until the search is in, the fault may yet prove to be one of logic.
         Standing::Wrong(_) if view.studies.is_searching() => {
-            Step::pending("Searching for mistakes of logic…")
+            NextStep::pending("Searching for mistakes of logic…")
         }
         Standing::Wrong(_) => cure(view),
         Standing::Flickering(_) => {
             let meant = Wish::Changes(vec![Change::MeantToTouch(true)]);
-            Step::new(
+            NextStep::new(
                 "Logged numbers are already rounded. Were these shapes resting on each other?",
             )
             .with("They were meant to touch", meant)
         }
         Standing::WrongInTheLog(timeline) => {
-            Step::new("Each mark in the plot is a frame that the test gets wrong.")
+            NextStep::new("Each mark in the plot is a frame that the test gets wrong.")
                 .with("Show the first", Wish::Frame(timeline.wrong[0]))
         }
         Standing::Right(_) => further_out(view, when_right(view)),

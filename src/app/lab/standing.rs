@@ -4,7 +4,7 @@ use super::panel::View;
 use crate::formula::FormulaError;
 use crate::lab::input::log::LogError;
 use crate::lab::{
-    Blame, Change, Cure, Diagnosis, Finding, Kind, Question, Report, Surveyed, Timeline,
+    Blame, Change, Cure, Diagnosis, Finding, Kind, Question, SearchReport, Surveyed, Timeline,
 };
 
 /// The first that holds decides, so one right pair never passes for a right test.
@@ -18,7 +18,7 @@ pub(super) enum Standing<'a> {
     OtherShapes([Kind; 2]),
     Unreadable(&'a FormulaError),
     /// The search found a mistake of logic, which the pair on show does not bring out.
-    IllogicalElsewhere(&'a Report),
+    IllogicalElsewhere(&'a SearchReport),
     /// The game's own verdicts show that it computes in another way, which this change gives.
     Disputed(&'a Change),
     NoVerdict,
@@ -31,9 +31,9 @@ pub(super) enum Standing<'a> {
     Flickering(&'a Timeline),
     WrongInTheLog(&'a Timeline),
     /// Rounding makes the test wrong far from touching, though not on this pair.
-    Unstable(&'a Report),
+    Unstable(&'a SearchReport),
     /// The test's logic could not be held to any truth.
-    Unchecked(&'a Report),
+    Unchecked(&'a SearchReport),
     /// Nothing is amiss with this test, but another in the text is not known to be sound.
     OtherTest(&'a Surveyed),
     /// With no diagnosis, the shapes only just touch, and either verdict is right.

@@ -8,7 +8,7 @@ use super::task::{Cancel, Task};
 use crate::lab::input::log::{Log, LogError};
 use crate::lab::reader::{Choices, Language};
 use crate::lab::{
-    Advice, Case, Extremes, Kind, Precision, Question, Report, Surveyed, Timeline, Typed,
+    Advice, Case, Extremes, Kind, Precision, Question, SearchReport, Surveyed, Timeline, Typed,
 };
 
 /// A frame waits this long for new work, so that what is quick never shows as pending.
@@ -43,7 +43,7 @@ pub(super) struct Studies {
     /// It does not start again when a shape is dragged, or one of its own pairs is opened.
     searched: Option<f64>,
     starts: u64,
-    search: Task<(Test, u64), Report>,
+    search: Task<(Test, u64), SearchReport>,
     survey: Task<(String, Option<Language>, Precision), Vec<Surveyed>>,
     advice: Task<Case, Advice>,
     rates: Task<Case, Sampled>,
@@ -167,7 +167,7 @@ impl Studies {
         self.survey.is_busy()
     }
 
-    pub fn report(&self) -> Option<&Report> {
+    pub fn report(&self) -> Option<&SearchReport> {
         self.search.fresh()
     }
 

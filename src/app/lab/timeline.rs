@@ -8,7 +8,7 @@ use super::microscope::{mark, outcome_colour};
 use super::panel::{Requests, View, Wish, beside_buttons, capitalised};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Moment, Outcome, Timeline};
+use crate::lab::{Moment, TestOutcome, Timeline};
 use crate::text::brief;
 use crate::text::counted;
 
@@ -115,7 +115,7 @@ fn plot(painter: &Painter, scale: &Scale, timeline: &Timeline, epsilon: f64, the
         timeline.wrong.iter().map(|&at| (point(at), moments[at].outcome)).collect();
     wrong.dedup_by(|a, b| a.0.distance(b.0) < 1.0);
     for (at, outcome) in wrong.into_iter().filter_map(|(at, outcome)| Some((at, outcome?))) {
-        let colour = if outcome == Outcome::Miss { theme.warning } else { theme.error };
+        let colour = if outcome == TestOutcome::Miss { theme.warning } else { theme.error };
         let side = if scale.pitch() >= MARKED_PITCH { 13.0 } else { 9.0 };
         painter.circle_filled(at, 0.26 * side, theme.canvas);
         for ends in mark(outcome, Rect::from_center_size(at, vec2(side, side))) {
@@ -213,15 +213,15 @@ pub(super) fn show(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut 
     for x in flips {
         painter.vline(x, area.bottom()..=area.bottom() + 6.0, (1.0, theme.text));
     }
-    let colours = |of: fn(&Moment) -> Option<Outcome>| -> Vec<_> {
+    let colours = |of: fn(&Moment) -> Option<TestOutcome>| -> Vec<_> {
         moments
             .iter()
-            .map(|it| outcome_colour(theme, case.asks(), of(it).unwrap_or(Outcome::Rejected)))
+            .map(|it| outcome_colour(theme, case.asks(), of(it).unwrap_or(TestOutcome::Rejected)))
             .collect()
     };
     strip(painter, &scale, area.bottom() + 6.0, "verdict", &colours(|it| it.outcome), theme);
     if has_logged {
-        let logged = colours(|it| it.logged.map(|said| Outcome::of(said, said)));
+        let logged = colours(|it| it.logged.map(|said| TestOutcome::of(said, said)));
         strip(painter, &scale, area.bottom() + 9.0 + STRIP, "logged", &logged, theme);
     }
     if let Some(at) = view.frame {
@@ -239,11 +239,11 @@ pub(super) fn show(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut 
     }
     let said = match moments[at].outcome {
         None => "no verdict",
-        Some(Outcome::Accepted) => "true",
-        Some(Outcome::Rejected) => "false",
-        Some(Outcome::Miss) => "false, a miss",
-        Some(Outcome::FalseHit) => "true, a false hit",
-        Some(Outcome::Flawed) => &format!("a wrong {}", moments[at].flaw.unwrap_or_default()),
+        Some(TestOutcome::Accepted) => "true",
+        Some(TestOutcome::Rejected) => "false",
+        Some(TestOutcome::Miss) => "false, a miss",
+        Some(TestOutcome::FalseHit) => "true, a false hit",
+        Some(TestOutcome::Flawed) => &format!("a wrong {}", moments[at].flaw.unwrap_or_default()),
     };
     let (name, gap) = (capitalised(&timeline.called(at)), brief(moments[at].clearance, 3));
     response.on_hover_text_at_pointer(format!("{name}: {gap} from touching; {said}"));

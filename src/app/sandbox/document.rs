@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::parts::{self, Part};
 use super::selection::BodyId;
-use crate::app::undo::{Step, UndoStack};
+use crate::app::undo::{UndoStack, UndoStep};
 use crate::scene::Scene;
 use crate::scene::catalogue::SCENES;
 use crate::sim::{Body, Mechanism, Poses, Settings, World};
@@ -65,7 +65,7 @@ pub struct Snapshot {
     pub world: World,
 }
 
-impl Step for Snapshot {
+impl UndoStep for Snapshot {
     fn bytes(&self, before: Option<&Self>) -> usize {
         let [start, now] = self.lists();
         let is_new = |list| {

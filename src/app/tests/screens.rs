@@ -45,8 +45,8 @@ fn canvas_share(bench: &mut Bench) -> f32 {
 
 #[test]
 fn on_a_phone_the_canvas_comes_first_and_each_sheet_and_dialog_fits() {
-    type Step = (&'static str, fn(&mut Bench));
-    let steps: [Step; 13] = [
+    type NamedAction = (&'static str, fn(&mut Bench));
+    let steps: [NamedAction; 13] = [
         ("a body", |bench| bench.click([-7.0, 0.0], NONE)),
         ("the world", |bench| bench.run(Look::Tab(Tab::World))),
         ("the table", |bench| bench.press(icons::CHART_LINE)),

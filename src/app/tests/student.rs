@@ -9,7 +9,7 @@ use crate::app::sandbox::State;
 use crate::app::ui::{fonts, icons};
 use crate::export::Cell;
 use crate::launch::Subject;
-use crate::lesson::{Action, Lesson, Step, body_named};
+use crate::lesson::{Action, Lesson, LessonStep, body_named};
 
 pub struct Student {
     pub bench: Bench,
@@ -46,7 +46,7 @@ impl Student {
         &mut self.room().sandbox.state
     }
 
-    pub fn step(&mut self) -> Step {
+    pub fn step(&mut self) -> LessonStep {
         self.room().current().clone()
     }
 

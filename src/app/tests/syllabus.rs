@@ -219,7 +219,7 @@ fn being_shown_is_no_pass(mut student: Student, slip: Slip) {
     }
 }
 
-type Trial = fn(Student, Slip);
+type SlipTrial = fn(Student, Slip);
 
 fn take(lessons: &[(&str, &[Slip])]) {
     let mut failures = Vec::new();
@@ -229,7 +229,7 @@ fn take(lessons: &[(&str, &[Slip])]) {
         for (k, (step, &slip)) in steps.iter().zip(slips).enumerate() {
             let is_a_prediction = matches!(slip, Prediction)
                 || (matches!(slip, Number(..)) && step.reading().is_none());
-            let trials: [(Trial, bool); 5] = [
+            let trials: [(SlipTrial, bool); 5] = [
                 (the_solution_passes, true),
                 (a_wrong_prediction_is_marked_wrong, step.has_prediction()),
                 (a_slip_gets_a_word_of_its_own, !is_a_prediction),

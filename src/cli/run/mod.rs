@@ -24,7 +24,7 @@ pub const PROGRESS_TICKS: f64 = 1000.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tangency run billiards --time 2 --events hits.csv")]
-pub struct Arguments {
+pub struct RunArguments {
     #[arg(help = SCENE_HELP)]
     scene: PathBuf,
     /// The seconds to simulate
@@ -66,7 +66,7 @@ impl Observer for Recorder {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let (scene, path) = catalogue::open(&arguments.scene)?;
     check_apart([
         ("the scene", path.as_deref()),

@@ -11,7 +11,7 @@ use crate::sim::{Totals, World};
 use crate::text::{brief, excerpt, grouped};
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct RunReport<'a> {
     time: f64,
     solver: &'static str,
     collisions: u64,
@@ -57,7 +57,7 @@ fn each_body<S: Serializer>(world: &&World, serializer: S) -> Result<S::Ok, S::E
 
 pub fn json(out: &mut impl Write, before: &Totals, end: &World) -> io::Result<()> {
     let (after, floor) = (end.totals(), Floor::of(end));
-    let report = Report {
+    let report = RunReport {
         time: end.time(),
         solver: end.solver().name(),
         collisions: end.collisions(),

@@ -12,7 +12,7 @@ use super::case::{Case, Change};
 use super::code::{Code, Others};
 use super::draw::World;
 use super::effect::Habits;
-use super::pair::{Layout, Row};
+use super::pair::{PairLayout, Row};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::search::{Finding, Plan, search};
@@ -207,7 +207,7 @@ fn offers(setting: &Setting) -> Result<Vec<Offer>, Halt> {
 struct Widened<'a>(&'a Code, Formula);
 
 impl Test for Widened<'_> {
-    fn verdicts(&self, _: &Layout, _: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(&self, _: &PairLayout, _: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
         let mut values = Vec::new();
         Ok(rows.iter().map(|row| self.1.run(row, Precision::F64, &mut values)).collect())
     }

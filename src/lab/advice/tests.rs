@@ -119,11 +119,14 @@ fn a_test_for_standing_on_a_tile_is_not_blamed_for_the_other_sides() {
         Change::MeantToTouch(true),
     ];
     let case = changed(Case::parse(resting).unwrap(), by_centres);
-    assert_eq!((case.asks(), case.outcome()), (Question::AsExact, Some(crate::lab::Outcome::Miss)));
+    assert_eq!(
+        (case.asks(), case.outcome()),
+        (Question::AsExact, Some(crate::lab::TestOutcome::Miss))
+    );
     let Cure::Epsilon(epsilon) = case.advice().cure else { panic!("{:?}", case.advice()) };
     let cured = changed(case, [Change::Epsilon(Typed::of(epsilon, Precision::F64).unwrap())]);
     assert_eq!(
         (cured.advice().cure, cured.outcome()),
-        (Cure::Enough, Some(crate::lab::Outcome::Accepted))
+        (Cure::Enough, Some(crate::lab::TestOutcome::Accepted))
     );
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Case;
 use crate::formula::row::EPS;
 use crate::formula::{LONGEST, Precision, Typed};
-use crate::lab::pair::{CaseError, Field, Kind, LARGEST, Layout, Pair, Side, check};
+use crate::lab::pair::{CaseError, Field, Kind, LARGEST, Pair, PairLayout, Side, check};
 use crate::lab::question::Question;
 use crate::lab::reader::{Anchor, Choices, LONGEST_SOURCE, Language, Role, Sense, is_function};
 use crate::lab::recipe::Recipe;
@@ -91,7 +91,7 @@ impl Case {
             }
             Change::Kind(shape, kind) if kind == self.pair.kinds()[shape] => {}
             Change::Kind(shape, kind) => {
-                let vertices = Layout::new([kind; 2], Default::default()).vertices[0];
+                let vertices = PairLayout::new([kind; 2], Default::default()).vertices[0];
                 self.pair.set_kind(shape, kind, vertices)?;
             }
             Change::Number(shape, field, number) => self.pair.set(field.of(shape), number)?,

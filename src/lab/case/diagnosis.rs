@@ -18,7 +18,7 @@ use crate::lab::pair::Reading;
 use crate::lab::question::Question;
 use crate::lab::recipe::Recipe;
 use crate::lab::search::{CONSTANTS, NO_BAND};
-use crate::lab::truth::Outcome;
+use crate::lab::truth::TestOutcome;
 use crate::lab::wanted::Written;
 use crate::text::{brief, excerpt};
 
@@ -96,7 +96,7 @@ fn of_storage(case: &Case) -> String {
 /// `None` when the test cannot be run on this pair, or there is no right verdict.
 pub(crate) fn diagnose(case: &Case) -> Option<Diagnosis> {
     let formula = case.judge().ok().filter(|_| case.why_not_given().is_none())?.code.formula();
-    if let Some(effect) = case.flaw().filter(|_| case.outcome() == Some(Outcome::Flawed)) {
+    if let Some(effect) = case.flaw().filter(|_| case.outcome() == Some(TestOutcome::Flawed)) {
         let headline = format!("A wrong {}: the test itself is at fault", effect.noun());
         let detail = format!("Here {}.", effect.describe());
         return Some(Diagnosis { tone: Tone::Bad, blame: Some(Blame::Formula), headline, detail });

@@ -10,7 +10,7 @@ use super::{Case, Change};
 use crate::document::{Fields, Refusal, Section};
 use crate::formula::row::EPS;
 use crate::formula::{Origin, Precision, Typed};
-use crate::lab::pair::{CaseError, Field, INPUTS, Kind, Pair, Part, check};
+use crate::lab::pair::{CaseError, Field, INPUTS, Kind, Pair, TypedShape, check};
 use crate::lab::question::Question;
 use crate::lab::reader::{Anchor, Choices, Language, Sense};
 use crate::lab::recipe::Recipe;
@@ -89,14 +89,14 @@ fn read_pair(root: &Fields) -> Result<Pair, Refusal> {
         let list =
             |text: &str| text.split_whitespace().map(str::parse).collect::<Result<Vec<Typed>, _>>();
         let Some(list) = read(&table, VERTICES[shape], list)? else {
-            return Part::given(&numbers, shape, origin).map_err(refusal);
+            return TypedShape::given(&numbers, shape, origin).map_err(refusal);
         };
         let mut others = Field::ALL.into_iter().filter(|&field| field != Field::Radius);
         if let Some(field) = others.find(|field| numbers[field.of(shape)].is_some()) {
             return Err(table.fault(INPUTS[field.of(shape)], "is given beside vertices; keep one"));
         }
         match list.as_chunks() {
-            (vertices, []) => Ok(Part::Hull {
+            (vertices, []) => Ok(TypedShape::Hull {
                 vertices: vertices.to_vec(),
                 radius: numbers[Field::Radius.of(shape)].clone(),
             }),

@@ -24,7 +24,7 @@ use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::subject::Subject;
-use super::truth::Outcome;
+use super::truth::TestOutcome;
 use super::wanted::Written;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Precision, Typed};
@@ -287,7 +287,7 @@ impl Case {
 
     /// A verdict is not wrong if it differs from the truth only because the test's ε is no length,
     /// as in `abs(d*d - r*r) < eps`.
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<TestOutcome> {
         let verdict = self.verdict().filter(|_| self.why_not_given().is_none())?;
         // A question may leave a pair open, but a test that is held to itself needs an answer.
         let wanted =
@@ -295,8 +295,8 @@ impl Case {
         let is_excused = verdict != wanted
             && self.is_tolerant()
             && blame(self, self.judge().ok()?.code.formula(), wanted) == Blame::Tolerance;
-        let outcome = Outcome::of(verdict, if is_excused { verdict } else { wanted });
-        Some(if !outcome.is_wrong() && self.has_a_flaw() { Outcome::Flawed } else { outcome })
+        let outcome = TestOutcome::of(verdict, if is_excused { verdict } else { wanted });
+        Some(if !outcome.is_wrong() && self.has_a_flaw() { TestOutcome::Flawed } else { outcome })
     }
 
     /// Something that the test gives back for the pair, such as a push, and that is wrong.

@@ -7,14 +7,14 @@ use crate::formula::{FormulaError, Precision, Typed};
 use crate::lab::code::takes;
 use crate::lab::judge::Judge;
 use crate::lab::load::{Defaults, Source, Text};
-use crate::lab::pair::{CaseError, Kind, Layout, Pair};
+use crate::lab::pair::{CaseError, Kind, Pair, PairLayout};
 use crate::lab::question::Question;
 use crate::lab::reader::{Anchor, is_function, tests_in};
 
 #[derive(Debug)]
 struct Loaded {
     /// Everything that the rest depends on.
-    from: (Source, Layout, Precision),
+    from: (Source, PairLayout, Precision),
     judge: Result<Judge, FormulaError>,
     /// The shapes that a function is about, whatever the pair has.
     forms: OnceLock<Option<[Kind; 2]>>,
@@ -82,7 +82,7 @@ impl Case {
         };
         for (shape, (kind, vertices)) in shapes.kinds.into_iter().zip(shapes.vertices).enumerate() {
             let like =
-                if old.kinds[shape] == kind { old } else { Layout::new([kind; 2], old.origin) };
+                if old.kinds[shape] == kind { old } else { PairLayout::new([kind; 2], old.origin) };
             self.pair.set_kind(shape, kind, vertices.unwrap_or(like.vertices[shape]))?;
         }
         self.compile();

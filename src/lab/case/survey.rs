@@ -5,7 +5,7 @@ use crate::formula::row::EXTRAS;
 use crate::formula::{LiteralError, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Choices, tests_in};
-use crate::lab::search::{Example, Finding, Plan, Report, search};
+use crate::lab::search::{Example, Finding, Plan, SearchReport, search};
 use crate::lab::{Pair, Subject, World};
 
 /// A test's name, and what its search found or why it cannot be run.
@@ -13,7 +13,7 @@ pub(crate) type Surveyed = (String, Result<Finding, String>);
 
 impl Case {
     /// Searches round pairs, and pairs of up to this one's size and distance from the origin.
-    pub fn search(&self, cancel: &dyn Fn() -> bool) -> Option<Report> {
+    pub fn search(&self, cancel: &dyn Fn() -> bool) -> Option<SearchReport> {
         let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
         let (source, size) = (self.source(), own.sizes[0].max(own.sizes[1]));
         let guessed_anchor = source.guessed_anchor(subject.code()?, self.pair.layout());

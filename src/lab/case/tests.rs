@@ -76,7 +76,7 @@ fn shapes_that_were_meant_to_touch_count_as_touching_if_they_nearly_do() {
             "format = 1\nrecipe = 'intersects'\npair = {{ x1 = 3000, y1 = 0, r1 = 1, x2 = {x2}, y2 = 0, r2 = 1 }}"
         );
         let mut case = Case::parse(&text).unwrap();
-        assert_eq!(case.outcome(), Some(Outcome::Rejected));
+        assert_eq!(case.outcome(), Some(TestOutcome::Rejected));
         case.apply(Change::MeantToTouch(true)).unwrap();
         assert_eq!(case.wanted(), wanted);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Case, Change};
 use crate::lab::input::log::Log;
-use crate::lab::{Outcome, Precision};
+use crate::lab::{Precision, TestOutcome};
 use crate::text::{brief, counted};
 
 /// Shapes within this many floats of touching may have been put there to touch.
@@ -19,7 +19,7 @@ pub(crate) struct Moment {
     /// The gap or, near a contact from the inside, the reach. For a swept test it is the least gap.
     pub clearance: f64,
     /// `None` when the test cannot be run on this frame.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<TestOutcome>,
     pub verdict: Option<bool>,
     /// For a flawed outcome, what is wrong: `time`, `depth`, `normal`, `push` or `response`.
     pub flaw: Option<&'static str>,
@@ -28,7 +28,7 @@ pub(crate) struct Moment {
 
 impl Moment {
     pub fn is_wrong(&self) -> bool {
-        self.outcome.is_some_and(Outcome::is_wrong)
+        self.outcome.is_some_and(TestOutcome::is_wrong)
     }
 }
 
@@ -89,7 +89,7 @@ impl Timeline {
             let shown = test.pair_of(frame).and_then(|pair| case.apply(Change::Pair(pair.into())));
             let (truth, approach) = (case.truth(case.reading()), case.closest_approach());
             let outcome = shown.ok().and_then(|()| case.outcome());
-            let flaw = outcome.filter(|&it| it == Outcome::Flawed).and_then(|_| case.flaw());
+            let flaw = outcome.filter(|&it| it == TestOutcome::Flawed).and_then(|_| case.flaw());
             let moment = Moment {
                 label: frame.number.filter(|_| is_counted).unwrap_or(frame.line as u64),
                 clearance: approach.map_or(truth.clearance(), |(_, gap)| gap),

@@ -134,15 +134,16 @@ impl Draw {
 mod tests {
     use super::*;
     use crate::formula::{Origin, Precision};
-    use crate::lab::pair::{EMPTY_ROW, Layout};
+    use crate::lab::pair::{EMPTY_ROW, PairLayout};
 
     #[test]
     fn any_two_shapes_with_edges_are_drawn_with_two_of_them_on_one_line() {
         let kinds = [Kind::Rect, Kind::TurnedRect, Kind::Segment, Kind::Capsule, Kind::Polygon];
         for kinds in kinds.into_iter().flat_map(|a| kinds.map(|b| [a, b])) {
             // A triangle has no diagonal.
-            let layout = Layout::new(kinds, Origin::Centre);
-            let layout = Layout { vertices: layout.vertices.map(|count| count.min(3)), ..layout };
+            let layout = PairLayout::new(kinds, Origin::Centre);
+            let layout =
+                PairLayout { vertices: layout.vertices.map(|count| count.min(3)), ..layout };
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for _ in 0..40 {
                 let row = draw.in_line(&World::new(9.0, [3.0; 2]), Question::NotSeparate).unwrap();

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::formula::Origin;
 use crate::geometry::MAX_VERTICES;
 use crate::geometry::number::{Number, Scalar, Wide, dot};
-use crate::lab::pair::{Field, Layout, Row};
+use crate::lab::pair::{Field, PairLayout, Row};
 
 pub(super) type Vector = [Wide; 2];
 
@@ -55,7 +55,7 @@ impl Draft {
     /// Puts the shape into a row, with its centre at a point and each number as `store` keeps it.
     pub fn write(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         shape: usize,
         centre: Vector,
         row: &mut Row,

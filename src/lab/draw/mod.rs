@@ -15,7 +15,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::motion::Motion;
-use super::pair::{Field, Kind, Layout, Row};
+use super::pair::{Field, Kind, PairLayout, Row};
 use super::question::Measure;
 use super::reader::EqualSizes;
 use super::truth::Gauge;
@@ -71,7 +71,7 @@ impl World {
 #[derive(Clone)]
 pub(crate) struct Draw {
     pub rng: Xoshiro256PlusPlus,
-    layout: Layout,
+    layout: PairLayout,
     precision: Precision,
     /// The ε and the extra inputs that every row gets.
     base: Row,
@@ -82,7 +82,7 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
-    pub fn new(layout: Layout, precision: Precision, mut base: Row, seed: u64) -> Self {
+    pub fn new(layout: PairLayout, precision: Precision, mut base: Row, seed: u64) -> Self {
         (0..base.len()).filter(|&input| Field::at(input).is_some()).for_each(|at| base[at] = 0.0);
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (motion, equal) = Default::default();
@@ -323,7 +323,7 @@ impl Draw {
 }
 
 /// Changes every length of both shapes.
-pub(super) fn scale(layout: &Layout, row: &mut Row, change: impl Fn(f64) -> f64) {
+pub(super) fn scale(layout: &PairLayout, row: &mut Row, change: impl Fn(f64) -> f64) {
     for input in layout.lengths() {
         row[input] = change(row[input]) + 0.0;
     }
@@ -338,7 +338,7 @@ mod tests {
     #[test]
     fn every_pairing_is_drawn_at_the_gap_that_is_asked_for() {
         for kinds in Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| [a, b])) {
-            let layout = Layout::new(kinds, Origin::Corner);
+            let layout = PairLayout::new(kinds, Origin::Corner);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for (boundary, gap) in Measure::ALL.into_iter().flat_map(|at| [(at, 0.0), (at, 0.01)]) {
                 let world = World::new(100.0, [3.0, 3.0]);

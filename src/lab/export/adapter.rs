@@ -3,7 +3,7 @@
 use super::answer::reply;
 use crate::formula::{Origin, Precision};
 use crate::lab::reader::Language::{self, *};
-use crate::lab::{Exchange, INPUTS, Kind, Layout, Question};
+use crate::lab::{Exchange, INPUTS, Kind, PairLayout, Question};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Adapter(usize);
@@ -92,7 +92,7 @@ const SHAPES: &str =
 /// What a program is sent, and asked.
 #[derive(Clone, Copy)]
 pub(crate) struct Protocol {
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub precision: Precision,
     pub asks: Option<Question>,
 }

@@ -7,7 +7,7 @@ use crate::formula::Precision;
 use crate::formula::row::{EPS, angle};
 use crate::lab::reader::Language::{self, *};
 use crate::lab::reader::{Argument, Function, Given, Passing, Role, Scalar};
-use crate::lab::{Code, Layout};
+use crate::lab::{Code, PairLayout};
 
 /// What the object is called when the function is its method.
 pub(super) const RECEIVER: &str = "subject";
@@ -17,7 +17,7 @@ const UNKNOWN_CLASS: &str = "YourClass";
 /// One expression that calls a function on the pair in a row. A formula has none.
 pub(crate) fn call(
     code: &Code,
-    layout: &Layout,
+    layout: &PairLayout,
     precision: Precision,
     row: &[f64],
 ) -> Option<String> {
@@ -34,7 +34,7 @@ pub(crate) fn call(
 pub(super) fn numbers(
     function: &Function,
     handed: &Handed,
-    (layout, precision, row): (&Layout, Precision, &[f64]),
+    (layout, precision, row): (&PairLayout, Precision, &[f64]),
     write: fn(f64, Scalar, Language) -> String,
 ) -> Vec<String> {
     let mut steps = Vec::new();

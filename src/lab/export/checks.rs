@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::Trial;
+use super::ExportedTest;
 use super::answer::{Answers, connectives};
 use super::frame::check;
 use super::statements::keep;
@@ -79,7 +79,7 @@ pub(crate) fn wrong_by_either_sign(
 }
 
 pub(super) struct Checks<'a> {
-    pub trial: &'a Trial<'a>,
+    pub trial: &'a ExportedTest<'a>,
     pub answers: &'a Answers<'a>,
     pub language: Language,
     pub lines: &'a mut Vec<String>,
@@ -109,7 +109,7 @@ impl Checks<'_> {
     /// The normal from shape 1 to shape 2, and any others that part the shapes as soon. There are
     /// none for two circles with one centre, as any direction will do.
     fn normals(&self, normal: DVec2) -> Vec<DVec2> {
-        let Trial { subject, row, asks, .. } = *self.trial;
+        let ExportedTest { subject, row, asks, .. } = *self.trial;
         let [a, b] = [0, 1].map(|shape| subject.layout.figure(row, shape));
         let (mut all, nudge) = (vec![normal], NUDGE * subject.layout.least_size(row));
         for turn in (0..16).filter(|_| !asks.is_swept() && !matches!(asks, Question::Not(_))) {
@@ -149,7 +149,7 @@ impl Checks<'_> {
 
     /// Adds the checks of one effect, unless its output cannot be read from outside the function.
     pub fn add(&mut self, effect: &Effect) -> Option<()> {
-        let Trial { subject, row, asks, .. } = *self.trial;
+        let ExportedTest { subject, row, asks, .. } = *self.trial;
         let (noun, [given, truth]) = (effect.noun(), effect.numbers());
         let shown = truth.iter().map(|&it| brief(it, 6)).collect::<Vec<_>>().join(", ");
         match effect.amount {
@@ -226,7 +226,7 @@ impl Checks<'_> {
     }
 
     fn response(&mut self, effect: &Effect, before: [DVec2; 2], truth: [DVec2; 2]) -> Option<()> {
-        let (Trial { subject, row, .. }, error) = (*self.trial, effect.tolerance);
+        let (ExportedTest { subject, row, .. }, error) = (*self.trial, effect.tolerance);
         let outputs = &subject.code()?.outputs;
         let mut changes = [const { [String::new(), String::new()] }; 2];
         for shape in 0..2 {

@@ -1,6 +1,6 @@
 //! A formula as a function in Rust or C++, with a test that calls it.
 
-use super::Trial;
+use super::ExportedTest;
 use super::frame::{check, wrapped};
 use super::literal::{literal, opaque};
 use crate::formula::{Formula, Op, Precision};
@@ -152,7 +152,7 @@ impl Writer {
     }
 }
 
-pub(super) fn test(trial: &Trial, language: Language, notes: &[String]) -> Option<String> {
+pub(super) fn test(trial: &ExportedTest, language: Language, notes: &[String]) -> Option<String> {
     let (code, precision, row) = (trial.subject.code()?, trial.subject.precision, trial.row);
     let (formula, extras) = (code.formula(), code.extras());
     let (mut inputs, mut taken) =

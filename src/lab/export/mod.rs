@@ -24,14 +24,14 @@ pub(crate) use call::call;
 pub(crate) use checks::wrong_by_either_sign;
 
 use super::{
-    Amount, Case, Effect, Field, INPUTS, Kind, Layout, Origin, Question, Row, Subject, Typed,
+    Amount, Case, Effect, Field, INPUTS, Kind, Origin, PairLayout, Question, Row, Subject, Typed,
 };
 use crate::geometry::number::Number;
 use crate::lab::reader::{Language, Meaning};
 
 /// One pair under a test, and what is right for it.
 #[derive(Clone, Copy)]
-pub(crate) struct Trial<'a> {
+pub(crate) struct ExportedTest<'a> {
     pub subject: &'a Subject<'a>,
     pub asks: Question,
     pub row: &'a Row,
@@ -43,7 +43,7 @@ pub(crate) struct Trial<'a> {
     pub asserts_parting: bool,
 }
 
-impl Trial<'_> {
+impl ExportedTest<'_> {
     /// Whether a function that parts the shapes still finds a hit where it has put them.
     fn sticks(&self) -> bool {
         let (Subject { layout, precision, .. }, mut moved) = (self.subject, *self.row);
@@ -115,7 +115,7 @@ impl Trial<'_> {
 
 impl Case {
     /// An expression that calls the function on a row. A formula has none.
-    pub fn call(&self, layout: Layout, row: &Row) -> Option<String> {
+    pub fn call(&self, layout: PairLayout, row: &Row) -> Option<String> {
         call(&self.judge().ok()?.code, &layout, self.precision(), row)
     }
 
@@ -160,7 +160,7 @@ impl Case {
         let is_wrong = asks != Question::Responds && self.verdict() != Some(wanted);
         let wanted = (asks != Question::Responds).then_some(wanted);
         let mut trial =
-            Trial { subject, asks, row, wanted, effects: &effects, asserts_parting: false };
+            ExportedTest { subject, asks, row, wanted, effects: &effects, asserts_parting: false };
         trial.asserts_parting = !is_flawed && trial.sticks();
         if is_wrong || is_flawed || trial.asserts_parting {
             notes.push("This test fails until the code is mended.".into());

@@ -9,12 +9,12 @@ use crate::formula::is_plain;
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub(crate) enum DecimalMark {
     Point,
     Comma,
 }
 
-impl Mark {
+impl DecimalMark {
     fn sign(self) -> char {
         ['.', ','][self as usize]
     }
@@ -28,7 +28,7 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 #[derive(Default)]
 pub(super) struct Decimals {
-    declared: Option<Mark>,
+    declared: Option<DecimalMark>,
     /// For each mark, whether some number has shown it to be the decimal one.
     proven: [bool; 2],
     /// For each mark, what is said of the first number in which it could be something else.
@@ -51,28 +51,29 @@ fn ambiguous(place: String, number: &str, or: &str) -> String {
 }
 
 impl Decimals {
-    pub fn new(declared: Option<Mark>) -> Self {
+    pub fn new(declared: Option<DecimalMark>) -> Self {
         Self { declared, ..Self::default() }
     }
 
     /// Whether the user has said that the decimal mark is a comma.
     pub fn has_comma(&self) -> bool {
-        self.declared == Some(Mark::Comma)
+        self.declared == Some(DecimalMark::Comma)
     }
 
     /// A cell with a decimal point and no grouping. What is no number stays as it is.
     pub fn plain<'a>(&mut self, cell: &'a str, place: impl Fn() -> String) -> Cow<'a, str> {
         let three_places = cell.as_bytes().iter().rev().nth(3) == Some(&b'.');
         if self.declared.is_none() && !three_places && is_plain(cell) {
-            self.proven[Mark::Point as usize] |= cell.as_bytes().contains(&b'.');
+            self.proven[DecimalMark::Point as usize] |= cell.as_bytes().contains(&b'.');
             return cell.into();
         }
         // The apostrophe with which a spreadsheet marks text.
         let cell = cell.trim().trim_start_matches('\'');
         let last = cell.rfind(['.', ',']);
         let mark = self.declared.unwrap_or_else(|| {
-            let Some(last) = last else { return Mark::Point };
-            let seen = if cell[last..].starts_with('.') { Mark::Point } else { Mark::Comma };
+            let Some(last) = last else { return DecimalMark::Point };
+            let seen =
+                if cell[last..].starts_with('.') { DecimalMark::Point } else { DecimalMark::Comma };
             let repeated = cell[..last].contains(seen.sign());
             let mark = if repeated { seen.other() } else { seen };
             if !repeated && is_grouped(cell, |c| c == seen.sign()) {
@@ -86,9 +87,13 @@ impl Decimals {
         let groups = |c| c == mark.other().sign() || SPACERS.contains(&c);
         let (whole, rest) = cell.split_at(cell.find(mark.sign()).unwrap_or(cell.len()));
         let grouped = whole.contains(groups);
-        if (grouped && !is_grouped(whole, groups)) || (!grouped && mark == Mark::Point) {
+        if (grouped && !is_grouped(whole, groups)) || (!grouped && mark == DecimalMark::Point) {
             // Under a declared comma, a stray point must not pass for a decimal one.
-            return if mark == Mark::Comma { cell.replace('.', "·").into() } else { cell.into() };
+            return if mark == DecimalMark::Comma {
+                cell.replace('.', "·").into()
+            } else {
+                cell.into()
+            };
         }
         (whole.replace(groups, "") + &rest.replacen(mark.sign(), ".", 1)).into()
     }
@@ -101,7 +106,8 @@ impl Decimals {
         // `0,0 3,0 0,3 3,3` is four points to some, and to others four numbers.
         if self.declared.is_none() && words.iter().all(|word| word.matches(',').count() == 1) {
             let or = "part x from y, which a space must do";
-            self.doubtful[Mark::Comma as usize].get_or_insert_with(|| ambiguous(place(), cell, or));
+            self.doubtful[DecimalMark::Comma as usize]
+                .get_or_insert_with(|| ambiguous(place(), cell, or));
             return words
                 .iter()
                 .map(|word| word.trim_start_matches('\'').replace(',', "."))

@@ -11,7 +11,7 @@ mod sheet;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod table;
 
-pub(crate) use decimal::Mark;
+pub(crate) use decimal::DecimalMark;
 
 use crate::formula::row::EXTRAS;
 use crate::lab::Code;

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::cells::{Cells, DELIMITERS, after_line_end};
-use super::decimal::{Decimals, Mark};
+use super::decimal::{DecimalMark, Decimals};
 use crate::lab::reader::words::is_among;
 use crate::text::excerpt;
 
@@ -56,7 +56,7 @@ impl<'a> Sheet<'a> {
     /// Tries each line with each delimiter. `rate` is told whether that is a space.
     pub fn find(
         text: &'a str,
-        mark: Option<Mark>,
+        mark: Option<DecimalMark>,
         rate: impl Fn(&[String], bool) -> Likeness,
     ) -> Result<Self, NoHeader> {
         let (mut rest, mut cells, mut titles) = (text, Vec::new(), 0);

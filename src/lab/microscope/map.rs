@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 
-use crate::lab::{Blame, Case, Change, Outcome, Question, Typed, diagnose};
+use crate::lab::{Blame, Case, Change, Question, TestOutcome, Typed, diagnose};
 
 /// So many of a map's wrong cells are looked at, to tell why they are wrong.
 const SAMPLES: usize = 12;
 
 pub(crate) struct Map {
     /// Row by row.
-    pub cells: Vec<Outcome>,
+    pub cells: Vec<TestOutcome>,
     /// Whether the test's ε is no length, so that the cells are held to the test's own band.
     pub has_own_band: bool,
 }
 
-fn is_misjudged(cell: Outcome) -> bool {
-    matches!(cell, Outcome::Miss | Outcome::FalseHit)
+fn is_misjudged(cell: TestOutcome) -> bool {
+    matches!(cell, TestOutcome::Miss | TestOutcome::FalseHit)
 }
 
 impl Case {
@@ -36,7 +36,7 @@ impl Case {
 
     /// Whether some of these cells are wrong only against a band that is ε wide, and none is wrong
     /// by a mistake of logic.
-    fn differs_by_its_band(&self, [xs, ys]: &[Vec<f64>; 2], cells: &[Outcome]) -> bool {
+    fn differs_by_its_band(&self, [xs, ys]: &[Vec<f64>; 2], cells: &[TestOutcome]) -> bool {
         let wrong: Vec<_> = (0..cells.len()).filter(|&at| is_misjudged(cells[at])).collect();
         let blame = |&at: &usize| {
             let position = DVec2::new(xs[at % xs.len()], ys[at / xs.len()]);

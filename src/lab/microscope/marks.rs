@@ -39,7 +39,7 @@ pub(crate) enum Line {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mark {
+pub(crate) struct VectorMark {
     pub voice: Voice,
     pub from: DVec2,
     pub vector: DVec2,
@@ -50,7 +50,7 @@ pub(crate) struct Mark {
     pub label: String,
 }
 
-impl Mark {
+impl VectorMark {
     fn new(voice: Voice, from: DVec2, vector: DVec2, line: Line, label: String) -> Self {
         Self { voice, from, vector, line, ghost: None, label }
     }
@@ -67,28 +67,35 @@ struct Marks<'a> {
     figures: [Figure; 2],
     /// Where the shapes meet, or the middle of their overlap.
     contact: DVec2,
-    all: Vec<Mark>,
+    all: Vec<VectorMark>,
 }
 
 impl Marks<'_> {
-    fn moved(&self, voice: Voice, shape: usize, by: DVec2, line: Line, label: String) -> Mark {
-        let mark = Mark::new(voice, self.figures[shape].centroid(), by, line, label);
-        Mark { ghost: Some(shape), ..mark }
+    fn moved(
+        &self,
+        voice: Voice,
+        shape: usize,
+        by: DVec2,
+        line: Line,
+        label: String,
+    ) -> VectorMark {
+        let mark = VectorMark::new(voice, self.figures[shape].centroid(), by, line, label);
+        VectorMark { ghost: Some(shape), ..mark }
     }
 
     /// The truth and what the test gives, or one mark where they are the same.
-    fn compare(&mut self, effect: &Effect, is_same: bool, [given, truth]: [Mark; 2]) {
+    fn compare(&mut self, effect: &Effect, is_same: bool, [given, truth]: [VectorMark; 2]) {
         let noun = effect.noun();
-        let called = |whose: &str, mark: Mark| Mark {
+        let called = |whose: &str, mark: VectorMark| VectorMark {
             label: format!("{whose} {noun} {}", mark.label),
             ..mark
         };
         if is_same && effect.flaw.is_none() {
             let label = format!("{noun} {}, which is true", given.label);
-            return self.all.push(Mark { label, ..truth });
+            return self.all.push(VectorMark { label, ..truth });
         }
         let voice = if effect.flaw.is_some() { Voice::Flaw } else { Voice::Test };
-        self.all.extend([called("true", truth), called("its", Mark { voice, ..given })]);
+        self.all.extend([called("true", truth), called("its", VectorMark { voice, ..given })]);
     }
 
     /// Each shape's path, and where the shapes first meet or come nearest.
@@ -100,7 +107,7 @@ impl Marks<'_> {
                 Voice::Input { shape, scale: way.length() / path.velocities[shape].length() };
             let label = if is_ray { "the ray" } else { "end of the step" };
             let mark = self.moved(voice, shape, way, Line::Arrow, label.into());
-            self.all.push(Mark { ghost: mark.ghost.filter(|_| !is_ray), ..mark });
+            self.all.push(VectorMark { ghost: mark.ghost.filter(|_| !is_ray), ..mark });
         }
         let hit = time_of_impact(&a, path.vector(), &b, DVec2::ZERO).ok().flatten();
         if let Some(hit) = hit.filter(|hit| hit.time > 0.0 && hit.time <= 1.0) {
@@ -112,7 +119,7 @@ impl Marks<'_> {
             let drift = case.paths()[1] * shift.length() / case.relative_path().length();
             let (across, label) =
                 (near.on_first - near.on_second, format!("they stay {} apart", brief(gap, 2)));
-            self.all.push(Mark::new(
+            self.all.push(VectorMark::new(
                 Voice::Truth,
                 near.on_second + drift,
                 across,
@@ -123,7 +130,7 @@ impl Marks<'_> {
     }
 
     /// The mover after a share of the path, and the other shape if that moves too.
-    fn at_time(&self, voice: Voice, share: f64, label: String) -> [Option<Mark>; 2] {
+    fn at_time(&self, voice: Voice, share: f64, label: String) -> [Option<VectorMark>; 2] {
         let Some(path) = self.case.path() else { return [None, None] };
         let mover = usize::from(path.velocities[0] == DVec2::ZERO);
         [(mover, label), (1 - mover, String::new())].map(|(shape, label)| {
@@ -150,7 +157,7 @@ impl Marks<'_> {
                 let near = nearest(&self.figures[0], &self.figures[1]);
                 let mark = |depth: f64| {
                     let from = contact + near.normal * truth / 2.0;
-                    Mark::new(
+                    VectorMark::new(
                         Voice::Truth,
                         from,
                         near.normal * -depth,
@@ -167,7 +174,7 @@ impl Marks<'_> {
             Amount::Normal { given, truth } => {
                 let mark = |normal: DVec2| {
                     let own = normal * effect.scale;
-                    Mark::new(
+                    VectorMark::new(
                         Voice::Truth,
                         contact,
                         own * NORMAL_LENGTH * size,
@@ -207,7 +214,7 @@ impl Marks<'_> {
             let mut arrow = |voice, name: &str, velocity: DVec2| {
                 let (from, label) =
                     (self.figures[shape].centroid(), format!("{name} {}", coordinates(velocity)));
-                self.all.push(Mark::new(voice, from, velocity * scale, Line::Arrow, label));
+                self.all.push(VectorMark::new(voice, from, velocity * scale, Line::Arrow, label));
             };
             let differs = |to: [DVec2; 2], from: [DVec2; 2]| {
                 !to[shape].abs_diff_eq(from[shape], effect.tolerance)
@@ -233,7 +240,7 @@ impl Case {
     }
 
     /// The marks, from the bottom up. Velocities are drawn to a `scale`, or else to one that suits.
-    pub fn marks(&self, scale: Option<f64>) -> Vec<Mark> {
+    pub fn marks(&self, scale: Option<f64>) -> Vec<VectorMark> {
         let (figures, effects) = (self.pair().figures(self.precision()), self.effects());
         let near = nearest(&figures[0], &figures[1]);
         let contact = near.on_first.midpoint(near.on_second);
@@ -256,7 +263,7 @@ impl Case {
             } else if mark.vector.length() > furthest {
                 let vector = mark.vector.clamp_length_max(furthest / 2.0);
                 let label = format!("{}, out of view", mark.label);
-                *mark = Mark::new(mark.voice, mark.from, vector, Line::Arrow, label);
+                *mark = VectorMark::new(mark.voice, mark.from, vector, Line::Arrow, label);
             }
         }
         marks.all.retain(|mark| mark.from.is_finite() && mark.vector.is_finite());

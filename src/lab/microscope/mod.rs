@@ -11,11 +11,11 @@ mod tests;
 
 pub(crate) use contour::Contours;
 pub(crate) use lens::Lens;
-pub(crate) use marks::{Line, Mark, Voice};
+pub(crate) use marks::{Line, VectorMark, Voice};
 
 /// The verdict map of the 256 × 256 floats around the second shape's position.
 #[cfg(any(test, feature = "bench"))]
-pub(crate) fn standard_map(case: &super::Case) -> Option<Vec<super::Outcome>> {
+pub(crate) fn standard_map(case: &super::Case) -> Option<Vec<super::TestOutcome>> {
     let lens = Lens::at_contact(case);
     let axes = [0, 1].map(|k| {
         let half = 300.0 * lens.finest;

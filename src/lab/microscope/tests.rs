@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use super::*;
 use crate::lab::case::random_cases;
-use crate::lab::{Case, Change, EXAMPLES, Kind, Outcome, Precision, Reading, Side, Typed};
+use crate::lab::{Case, Change, EXAMPLES, Kind, Precision, Reading, Side, TestOutcome, Typed};
 
 /// The least distance from the frame's origin to a polygon's sides.
 fn clearance(polygon: &[DVec2]) -> f64 {
@@ -85,7 +85,7 @@ fn every_cell_is_what_the_case_says_with_the_shape_moved_there() {
                 let wanted = moved.wanted_of(Reading::Stored(precision));
                 assert_eq!(
                     cell,
-                    Outcome::of(moved.verdict().unwrap(), wanted),
+                    TestOutcome::of(moved.verdict().unwrap(), wanted),
                     "{}",
                     moved.to_toml()
                 );
@@ -112,9 +112,9 @@ fn the_map_marks_a_wrong_time_push_or_response_where_the_case_has_one() {
         for (place, cell) in places.zip(case.map(&axes).unwrap().cells) {
             let mut moved = case.clone();
             moved.apply(case.move_to(place).unwrap()).unwrap();
-            flawed += usize::from(moved.outcome() == Some(Outcome::Flawed));
+            flawed += usize::from(moved.outcome() == Some(TestOutcome::Flawed));
             unlike += usize::from(
-                (cell == Outcome::Flawed) != (moved.outcome() == Some(Outcome::Flawed)),
+                (cell == TestOutcome::Flawed) != (moved.outcome() == Some(TestOutcome::Flawed)),
             );
         }
         // The map is sampled, and may pass over a sliver.

@@ -13,7 +13,7 @@ use glam::DVec2;
 use super::Motion;
 use crate::geometry::number::{Scalar, dot};
 use crate::geometry::{Angle, Outline};
-use crate::lab::pair::Layout;
+use crate::lab::pair::PairLayout;
 
 /// The way that shape 1 goes, as shape 2 sees it.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ pub(crate) struct Path {
 
 impl Motion {
     /// A ray with no range is followed until it is well past the other shape.
-    pub fn path(&self, layout: &Layout, row: &[f64], is_ray: bool) -> Path {
+    pub fn path(&self, layout: &PairLayout, row: &[f64], is_ray: bool) -> Path {
         let velocities = [0, 1].map(|shape| self.velocity(row, shape));
         let [time, range] = [self.time, self.range].map(|at| at.map(|at| row[at]));
         let speed = (velocities[0] - velocities[1]).length();
@@ -90,7 +90,7 @@ mod tests {
     fn shapes_overlap_on_the_way_just_when_their_time_of_impact_comes_before_the_end() {
         let (mut hits, mut misses) = (0, 0);
         for kinds in Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| [a, b])) {
-            let layout = Layout::new(kinds, Origin::Corner);
+            let layout = PairLayout::new(kinds, Origin::Corner);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for _ in 0..30 {
                 let Some(row) = draw.anywhere(&World::new(20.0, [3.0; 2]), 1.0) else { continue };

@@ -12,7 +12,7 @@ const USUAL_VERTICES: usize = 4;
 const CHECKED: &str = "a row's numbers are checked when they are read or drawn";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct PairLayout {
     pub kinds: [Kind; 2],
     /// How many vertices each shape has in the row.
     pub vertices: [usize; 2],
@@ -20,7 +20,7 @@ pub(crate) struct Layout {
     pub origin: Origin,
 }
 
-impl Layout {
+impl PairLayout {
     pub fn new(kinds: [Kind; 2], origin: Origin) -> Self {
         let vertices = kinds.map(|kind| match kind {
             Kind::Polygon => USUAL_VERTICES,

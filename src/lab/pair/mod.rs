@@ -9,8 +9,8 @@ mod parts;
 pub(crate) use arrange::{Side, round_number};
 pub(crate) use error::{CaseError, NumberProblem};
 pub(crate) use field::{EMPTY_ROW, Field, INPUTS, Kind, KindError, Row};
-pub(crate) use layout::{Layout, twice_area};
-pub(crate) use parts::Part;
+pub(crate) use layout::{PairLayout, twice_area};
+pub(crate) use parts::TypedShape;
 
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{LiteralError, Origin, Precision, Typed};
@@ -76,7 +76,7 @@ impl Truth {
 /// that a shape does not have are zero.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Pair {
-    layout: Layout,
+    layout: PairLayout,
     /// In the order of [`INPUTS`]. The place of ε is not used.
     numbers: Vec<Typed>,
     /// Named numbers that go with the pair, such as velocities.
@@ -100,14 +100,14 @@ pub(super) fn check(index: usize, number: &Typed) -> Result<(), CaseError> {
 }
 
 impl Pair {
-    fn blank(layout: Layout) -> Self {
+    fn blank(layout: PairLayout) -> Self {
         let numbers = vec![Typed::default(); EXTRAS];
         Self { layout, numbers, extras: Vec::new(), by_corners: false }
     }
 
     /// The pair of a row, with each number as `write` types it.
     pub(super) fn of_row(
-        layout: Layout,
+        layout: PairLayout,
         row: &[f64],
         write: impl Fn(f64) -> Result<Typed, LiteralError>,
     ) -> Result<Self, CaseError> {
@@ -145,7 +145,7 @@ impl Pair {
         self.extras.iter().find(|(known, _)| *known == name).map(|(_, number)| number)
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> PairLayout {
         self.layout
     }
 

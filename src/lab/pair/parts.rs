@@ -1,7 +1,7 @@
 //! The ways to make a pair, and to turn one of its shapes into another kind.
 
 use super::error::CaseError;
-use super::{Field, Kind, Layout, Pair, round_number};
+use super::{Field, Kind, Pair, PairLayout, round_number};
 use crate::formula::{Origin, Precision, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Figure, MAX_VERTICES, OutlineError};
@@ -11,7 +11,7 @@ const VERTEX_GRAIN: f64 = 0.01;
 
 /// One shape, as typed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Part {
+pub(crate) enum TypedShape {
     Circle {
         centre: [Typed; 2],
         radius: Typed,
@@ -32,10 +32,11 @@ pub(crate) enum Part {
 
 impl Pair {
     /// Rectangles are given by their corners if any of the parts is.
-    pub fn of(parts: [Part; 2]) -> Result<Self, CaseError> {
-        let by_corner = |part: &Part| matches!(part, Part::Rect { origin: Origin::Corner, .. });
+    pub fn of(parts: [TypedShape; 2]) -> Result<Self, CaseError> {
+        let by_corner =
+            |part: &TypedShape| matches!(part, TypedShape::Rect { origin: Origin::Corner, .. });
         let origin = if parts.iter().any(by_corner) { Origin::Corner } else { Origin::Centre };
-        let mut pair = Self::blank(Layout::new([Kind::Point; 2], origin));
+        let mut pair = Self::blank(PairLayout::new([Kind::Point; 2], origin));
         for (shape, part) in parts.into_iter().enumerate() {
             pair.set_part(shape, part)?;
         }
@@ -45,13 +46,13 @@ impl Pair {
 
     /// The pair whose decimals are the shortest that store as these two figures.
     pub fn from_figures(figures: [&Figure; 2]) -> Result<Self, CaseError> {
-        let part = |figure: &Figure| -> Result<Part, CaseError> {
+        let part = |figure: &Figure| -> Result<TypedShape, CaseError> {
             let typed = |value| Typed::of(value, Precision::F64);
             let (x, y) = (typed(figure.position().x)?, typed(figure.position().y)?);
             let r = typed(figure.radius())?;
             if let Some(size) = figure.shape().size() {
                 let (w, h, angle) = (typed(size.x)?, typed(size.y)?, typed(figure.angle())?);
-                return Ok(Part::Rect {
+                return Ok(TypedShape::Rect {
                     position: [x, y],
                     origin: Origin::Centre,
                     size: [w, h],
@@ -59,11 +60,11 @@ impl Pair {
                 });
             }
             if !Kind::of(&figure.shape()).has_vertices() {
-                return Ok(Part::Circle { centre: [x, y], radius: r });
+                return Ok(TypedShape::Circle { centre: [x, y], radius: r });
             }
             let vertices = figure.vertices().into_iter().map(|at| Ok([typed(at.x)?, typed(at.y)?]));
             let vertices = vertices.collect::<Result<_, CaseError>>()?;
-            Ok(Part::Hull { vertices, radius: (figure.radius() > 0.0).then_some(r) })
+            Ok(TypedShape::Hull { vertices, radius: (figure.radius() > 0.0).then_some(r) })
         };
         Self::of([part(figures[0])?, part(figures[1])?])
     }
@@ -75,10 +76,10 @@ impl Pair {
         (self.layout.kinds[shape], self.layout.vertices[shape]) = (kind, vertices);
     }
 
-    fn set_part(&mut self, shape: usize, part: Part) -> Result<(), CaseError> {
+    fn set_part(&mut self, shape: usize, part: TypedShape) -> Result<(), CaseError> {
         let (kind, count, numbers) = match part {
-            Part::Circle { centre: [x, y], radius } => (Kind::Circle, 0, vec![x, y, radius]),
-            Part::Rect { position: [mut x, mut y], origin, size: [w, h], angle } => {
+            TypedShape::Circle { centre: [x, y], radius } => (Kind::Circle, 0, vec![x, y, radius]),
+            TypedShape::Rect { position: [mut x, mut y], origin, size: [w, h], angle } => {
                 if origin != self.layout.origin {
                     x = Typed::exactly(&x.exact().sub(&w.exact().halved()))?;
                     y = Typed::exactly(&y.exact().sub(&h.exact().halved()))?;
@@ -86,7 +87,7 @@ impl Pair {
                 let kind = if angle.exact().is_zero() { Kind::Rect } else { Kind::TurnedRect };
                 (kind, 0, vec![x, y, w, h, angle])
             }
-            Part::Hull { vertices, radius } => {
+            TypedShape::Hull { vertices, radius } => {
                 let (kind, count) = match (vertices.len(), &radius) {
                     (1, None) => (Kind::Point, 0),
                     (1, Some(_)) => (Kind::Circle, 0),
@@ -161,7 +162,7 @@ impl Pair {
     }
 }
 
-impl Part {
+impl TypedShape {
     /// Shape 0 or 1 as a circle or a rectangle, from numbers in the order of [`super::INPUTS`].
     pub fn given(given: &[Option<Typed>], shape: usize, origin: Origin) -> Result<Self, CaseError> {
         let kind = Kind::given(shape, |input| given[input].is_some())?;

@@ -10,7 +10,7 @@ use crate::formula::{Form, Formula, Op, Origin, Precision, Step, feeding, row};
 
 /// How rectangles are laid out in the rows, and in the function.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct RectLayout {
     pub origin: Origin,
     pub anchor: Anchor,
     pub y_down: bool,
@@ -38,7 +38,7 @@ impl Linear {
 }
 
 /// `None` for an angle in radians, which is no multiple that a float can hold.
-pub fn linear(shape: usize, measure: Measure, form: Form, layout: Layout) -> Option<Linear> {
+pub fn linear(shape: usize, measure: Measure, form: Form, layout: RectLayout) -> Option<Linear> {
     let side = |axis, factor: f64| match form.is_rect() {
         true => Linear { base: None, size: row::size(shape, axis), factor },
         false if form == Form::Point => Linear::default(),
@@ -135,7 +135,7 @@ impl Assembly {
     }
 
     /// The value that the function is handed for an input.
-    fn handed(&mut self, run: &Run, found: &Match, layout: Layout, input: usize) -> usize {
+    fn handed(&mut self, run: &Run, found: &Match, layout: RectLayout, input: usize) -> usize {
         let role = found.role(input).unwrap_or(Role::Zero);
         let extra = row::EXTRAS + found.extras.iter().position(|it| it.0 == input).unwrap_or(0);
         let value = match (role, found.derivation(input)) {
@@ -183,7 +183,7 @@ impl Assembly {
 pub fn assemble(
     run: &Run,
     found: &Match,
-    layout: Layout,
+    layout: RectLayout,
     stored: Precision,
     driven: &[usize],
     roots: &[usize],

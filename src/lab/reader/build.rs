@@ -1,6 +1,6 @@
 //! Builds a [`Function`] once it is settled how to read it.
 
-use super::assemble::{Layout, assemble, fuse, linear};
+use super::assemble::{RectLayout, assemble, fuse, linear};
 use super::graph::Number;
 use super::matching::{Derived, Match};
 use super::outputs::{self, outputs};
@@ -85,7 +85,7 @@ pub fn build(
     header: &Header,
     run: &mut Run,
     found: &Match,
-    (layout, sense): (Layout, Sense),
+    (layout, sense): (RectLayout, Sense),
     choices: &Choices,
 ) -> Function {
     let (result, mut answer) = verdict(run, header, sense);

@@ -19,7 +19,7 @@ const DRIVERS: &str =
     "main update draw setup start awake ready process init render tick loop run load";
 const MOST_ENTRIES: usize = 200;
 
-pub struct Entry {
+pub struct EntryPoint {
     pub routine: usize,
     /// Its name, with a number if another has that name too.
     pub name: String,
@@ -47,7 +47,7 @@ fn is_driver(routine: &Routine, words: &[String]) -> bool {
 }
 
 /// The functions that could be tested, in the order of the text.
-pub fn entries(program: &Program) -> Vec<Entry> {
+pub fn entries(program: &Program) -> Vec<EntryPoint> {
     let plain = program.routines.iter().enumerate().filter(|(_, routine)| {
         routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__")
     });
@@ -76,7 +76,7 @@ pub fn entries(program: &Program) -> Vec<Entry> {
             - 3 * i32::from(header.parameters.is_empty());
         let count: &mut usize = namesakes.entry(header.name.to_string()).or_default();
         *count += 1;
-        Entry {
+        EntryPoint {
             routine: *at,
             name: if *count == 1 { header.name.into() } else { format!("{}#{count}", header.name) },
             rank,

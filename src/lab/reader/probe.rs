@@ -10,7 +10,7 @@ use super::matching::Match;
 use super::{ExtraKind, likely_mover};
 use crate::formula::{Form, Formula, Origin, Precision, row};
 use crate::geometry::{Epsilon, Figure, Inner, Relation, gap, relate, time_of_impact};
-use crate::lab::Layout;
+use crate::lab::PairLayout;
 
 const PAIRS: usize = 384;
 const QUESTIONS: usize = 5;
@@ -36,7 +36,7 @@ fn scatter(
     row: &mut [f64],
     shape: usize,
     found: &Match,
-    layout: &Layout,
+    layout: &PairLayout,
     rng: &mut Xoshiro256PlusPlus,
 ) {
     let mut whole = |least: i32, most: i32| f64::from(rng.random_range(least..=most));
@@ -83,7 +83,7 @@ fn meet_on_the_way(a: &Figure, motion: DVec2, b: &Figure) -> bool {
 
 impl Probe {
     pub fn new(found: &Match, origin: Origin, is_still: bool) -> Self {
-        let mut layout = Layout::new(found.forms, origin);
+        let mut layout = PairLayout::new(found.forms, origin);
         for shape in (0..2).filter(|&shape| found.forms[shape] == Form::Polygon) {
             layout.vertices[shape] = found.vertex_count(shape);
         }

@@ -1,13 +1,13 @@
 //! Chooses among the ways to read a function, by trying each.
 
-use super::assemble::{Layout, assemble};
+use super::assemble::{RectLayout, assemble};
 use super::build::build;
 use super::engines::Libraries;
 use super::graph::is_a_choice;
 use super::matching::{Match, matches};
 use super::probe::{Probe, STRIDE};
 use super::run::{Lessons, Returned, Run, run};
-use super::syntax::{Header, Outcome, Program};
+use super::syntax::{Header, Program, ReadResult};
 use super::verdict::{sentinel, verdict};
 use super::{Anchor, Choices, Function, ImpliedMiss, Measure, Role, Sense, entry};
 use crate::formula::{Op, Origin, Precision, Step, row};
@@ -24,9 +24,9 @@ const MOST_LABELS: usize = 12;
 
 /// One way to read a function, with how nearly it then behaves as a collision test.
 #[derive(Clone, Copy)]
-struct Trial {
+struct ReadingTrial {
     found: usize,
-    layout: Layout,
+    layout: RectLayout,
     sense: Sense,
     fit: f64,
     /// How much better it must fit than the most usual reading.
@@ -81,7 +81,7 @@ fn trials(
     all: &[Match],
     choices: &Choices,
     is_still: bool,
-) -> Vec<Trial> {
+) -> Vec<ReadingTrial> {
     let senses = match (choices.hit_when, run.returned) {
         (Some(sense), _) => vec![sense],
         (None, Returned::Number(step)) => {
@@ -110,7 +110,7 @@ fn trials(
         }
         let ways_up = if found.has_top() { &[true, false][..] } else { &[true] };
         let layouts = anchors.iter().flat_map(|&anchor| {
-            ways_up.iter().map(move |&y_down| Layout { origin: choices.origin, anchor, y_down })
+            ways_up.iter().map(move |&y_down| RectLayout { origin: choices.origin, anchor, y_down })
         });
         for (layout, (rank, &sense)) in
             layouts.flat_map(|layout| senses.iter().enumerate().map(move |sense| (layout, sense)))
@@ -147,7 +147,7 @@ fn trials(
                 _ if found.is_aimed() && found.roles == all[0].roles => POOR_FIT / 2.0,
                 _ => GOOD_FIT,
             };
-            trials.push(Trial {
+            trials.push(ReadingTrial {
                 found: at,
                 layout,
                 sense,
@@ -163,10 +163,10 @@ fn trials(
 }
 
 /// The reading that fits best. Behaviour overrules the names only where it leaves no doubt.
-fn likeliest(trials: &[Trial]) -> Trial {
+fn likeliest(trials: &[ReadingTrial]) -> ReadingTrial {
     let usual = trials[0];
-    let is_credible = |trial: &&Trial| trial.fit >= trial.least_fit;
-    let score = |trial: &Trial| trial.fit - trial.handicap;
+    let is_credible = |trial: &&ReadingTrial| trial.fit >= trial.least_fit;
+    let score = |trial: &ReadingTrial| trial.fit - trial.handicap;
     trials
         .iter()
         .filter(is_credible)
@@ -180,7 +180,7 @@ fn trials_as_place(
     header: &Header,
     all: &[Match],
     choices: &Choices,
-) -> Option<Vec<Trial>> {
+) -> Option<Vec<ReadingTrial>> {
     let returned @ Returned::Vector { steps, exists } = run.returned else { return None };
     for shape in 0..2 {
         let place = |axis| Some(run.inputs[all[0].place(shape, axis)?.0].number?.step);
@@ -235,7 +235,7 @@ pub fn read<'a>(
     routine: usize,
     kinds: &[&str],
     choices: &'a Choices,
-) -> Outcome<Reading> {
+) -> ReadResult<Reading> {
     let header = &program.routines[routine].header;
     let mut lessons = Lessons::default();
     lessons.kinds.extend(kinds.iter().map(|&kind| kind.into()));
@@ -294,7 +294,7 @@ pub fn read<'a>(
     let (likeliest, usual) = (likeliest(&tried), tried[0]);
     let anchor =
         choices.anchor.filter(|&anchor| anchor != Anchor::MinMax).unwrap_or(usual.layout.anchor);
-    let layout = Layout {
+    let layout = RectLayout {
         anchor,
         y_down: choices.y_down.unwrap_or(likeliest.layout.y_down),
         ..likeliest.layout

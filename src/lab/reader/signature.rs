@@ -1,11 +1,11 @@
 //! Writes down what it takes to call a function, for an example, an exported test or an adapter.
 
-use super::assemble::{Layout, Linear, linear};
+use super::assemble::{Linear, RectLayout, linear};
 use super::run::{Input, Returned, Run};
 use super::syntax::{Expr, Header, Kind, Program, Purpose, Routine, Type};
 use super::words::words;
 use super::{Anchor, Argument, Function, Given, Measure, Name, Signature};
-use crate::lab::Layout as Rows;
+use crate::lab::PairLayout as Rows;
 
 /// A struct or a class of the text's own.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +32,7 @@ impl Function {
     /// radians.
     pub fn linear(&self, shape: usize, measure: Measure, rows: &Rows) -> Option<Linear> {
         let (anchor, y_down) = (self.anchors[shape].unwrap_or(Anchor::Centre), self.y_down);
-        let layout = Layout { origin: rows.origin, anchor, y_down: y_down.unwrap_or(false) };
+        let layout = RectLayout { origin: rows.origin, anchor, y_down: y_down.unwrap_or(false) };
         linear(shape, measure, rows.kinds[shape], layout)
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::engines::Libraries;
-use super::entry::{Entry, entries};
+use super::entry::{EntryPoint, entries};
 use super::reading::{self, Reading};
-use super::syntax::{self, Outcome, Program, Span};
+use super::syntax::{self, Program, ReadResult, Span};
 use super::words::form_named;
 use super::{Answer, Choices, Function, LONGEST_SOURCE, Language};
 use crate::formula::{FormulaError, Precision};
@@ -22,11 +22,11 @@ pub struct Source<'a> {
     /// False when the text could as well be C as C++.
     is_language_certain: bool,
     /// Likeliest first, and never empty.
-    entries: Vec<Entry>,
+    entries: Vec<EntryPoint>,
 }
 
 impl<'a> Source<'a> {
-    pub fn parse(text: &'a str, choices: &Choices) -> Outcome<Self> {
+    pub fn parse(text: &'a str, choices: &Choices) -> ReadResult<Self> {
         if let Some((past, _)) = text.char_indices().nth(LONGEST_SOURCE) {
             let message =
                 format!("the text is longer than the limit of {LONGEST_SOURCE} characters");
@@ -74,7 +74,7 @@ impl<'a> Source<'a> {
             is_test.then_some((entry, reading.is_ok()))
         });
         let mut tests: Vec<_> = tried.collect();
-        let routine = |entry: &Entry| &self.program.routines[entry.routine];
+        let routine = |entry: &EntryPoint| &self.program.routines[entry.routine];
         let running = tests.iter().filter(|(_, runs)| *runs);
         let helpers: HashSet<_> = running.flat_map(|(entry, _)| routine(entry).helpers()).collect();
         tests.retain(|&(entry, runs)| {
@@ -89,7 +89,7 @@ impl<'a> Source<'a> {
 
     /// A function that tests the types of its shapes is one test for each kind that it handles. The
     /// first has its plain name, and the others one such as `hits(Circle, Box)`.
-    fn variants(&self, entry: &Entry, choices: &Choices) -> Vec<String> {
+    fn variants(&self, entry: &EntryPoint, choices: &Choices) -> Vec<String> {
         let (kinds, mut names) =
             (&self.program.routines[entry.routine].kinds, vec![entry.name.clone()]);
         if kinds.len() < 2 {
@@ -134,7 +134,7 @@ impl<'a> Source<'a> {
         all.into_iter().map(|entry| entry.name.clone()).collect()
     }
 
-    pub fn read(&self, choices: &Choices) -> Outcome<Function> {
+    pub fn read(&self, choices: &Choices) -> ReadResult<Function> {
         let (program, names) = (&self.program, self.names());
         let listed =
             || names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
@@ -152,8 +152,9 @@ impl<'a> Source<'a> {
             return Err(FormulaError::new(message, 0..program.text.len()));
         };
         let rivals: Vec<_> = likely.take(MOST_RIVALS).collect();
-        let read =
-            |entry: &Entry| reading::read(program, &self.libraries, entry.routine, &kinds, choices);
+        let read = |entry: &EntryPoint| {
+            reading::read(program, &self.libraries, entry.routine, &kinds, choices)
+        };
         let Reading { mut function, .. } = read(first).or_else(|fault| {
             // Of several tests, the one for the shapes that are asked about is meant.
             let mut fitting = rivals.iter().filter(|_| choices.forms.is_some());

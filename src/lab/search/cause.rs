@@ -11,7 +11,7 @@ use super::Search;
 use crate::formula::Precision;
 use crate::formula::row::EPS;
 use crate::lab::draw::CLEAR_SHARE;
-use crate::lab::pair::{Layout, Row};
+use crate::lab::pair::{PairLayout, Row};
 use crate::lab::question::Question;
 
 /// A length below this share of the pair's size is an exact tie.
@@ -41,7 +41,7 @@ pub(super) enum Cause {
     Tolerance,
 }
 
-fn is_round(layout: &Layout, row: &Row) -> bool {
+fn is_round(layout: &PairLayout, row: &Row) -> bool {
     let largest = layout.lengths().map(|input| row[input].abs()).fold(f64::MIN_POSITIVE, f64::max);
     let grain = libm::exp2(libm::log2(largest / MOST_GRAINS).ceil());
     layout.lengths().all(|input| row[input] % grain == 0.0)
@@ -49,7 +49,7 @@ fn is_round(layout: &Layout, row: &Row) -> bool {
 
 /// Whether every edge lies along an axis and is a power of two long, so that dividing by its
 /// length rounds nothing.
-fn has_plain_edges(layout: &Layout, row: &Row) -> bool {
+fn has_plain_edges(layout: &PairLayout, row: &Row) -> bool {
     (0..2).all(|shape| {
         let points = layout.points(row, shape);
         points.iter().zip(points.iter().cycle().skip(1)).all(|(&from, &to)| {

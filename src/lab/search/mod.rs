@@ -19,7 +19,7 @@ use super::subject::{Halt, Reply, Subject};
 use cause::Cause;
 pub(super) use cause::{CONSTANTS, NO_BAND};
 use pairs::{Pairs, Phase};
-pub(crate) use report::{Example, Finding, Report};
+pub(crate) use report::{Example, Finding, SearchReport};
 use situation::Situation;
 
 /// The pairs that one search tries, and the share of them for a test that is dear to judge or run.
@@ -99,7 +99,7 @@ struct Search<'a> {
 }
 
 /// One search of a test over each of its layouts. The first settles the question.
-pub(crate) fn search_all(subjects: &[Subject], plan: &Plan) -> Result<Report, Halt> {
+pub(crate) fn search_all(subjects: &[Subject], plan: &Plan) -> Result<SearchReport, Halt> {
     let plan = Plan { effort: plan.effort / subjects.len() as f64, ..*plan };
     let mut report = search(&subjects[0], &plan)?;
     for subject in &subjects[1..] {
@@ -109,7 +109,7 @@ pub(crate) fn search_all(subjects: &[Subject], plan: &Plan) -> Result<Report, Ha
     Ok(report)
 }
 
-pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<Report, Halt> {
+pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<SearchReport, Halt> {
     let fitted = fit(subject)?;
     let asks = plan.asks.unwrap_or(fitted.asks);
     let mut search = Search {

@@ -8,7 +8,7 @@ use crate::formula::row::EPS;
 use crate::geometry::query::Band;
 use crate::lab::effect::Effect;
 use crate::lab::fit::{Fit, better_origin};
-use crate::lab::pair::{Layout, Row};
+use crate::lab::pair::{PairLayout, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::{Halt, Subject};
 use crate::lab::truth::exact_length;
@@ -42,7 +42,7 @@ impl Finding {
 /// A pair that the test gets wrong.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Example {
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub row: Row,
     /// The right verdict. The test gives the other, unless the fault is in an `effect`.
     pub wanted: bool,
@@ -68,7 +68,7 @@ impl Example {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Report {
+pub(crate) struct SearchReport {
     pub verdict: Finding,
     pub asks: Question,
     pub headline: String,
@@ -93,7 +93,7 @@ pub(crate) struct Report {
     pub widest: f64,
 }
 
-impl Report {
+impl SearchReport {
     /// Of the layouts that were searched, the one that the examples are in.
     pub fn subject<'s, 'a>(&self, subjects: &'s [Subject<'a>]) -> &'s Subject<'a> {
         let layout = self.examples.first().map(|example| example.layout);
@@ -116,7 +116,7 @@ impl Search<'_> {
         Example { layout, row, wanted, effect, gap, shows: self.shows(failure) }
     }
 
-    pub(super) fn report(&self, fitted: &Fit) -> Result<Report, Halt> {
+    pub(super) fn report(&self, fitted: &Fit) -> Result<SearchReport, Halt> {
         let mut examples: Vec<_> = self.failures.iter().map(|it| self.example(it)).collect();
         let widest = self.worst.map_or(0.0, |worst| worst.0);
         let (verdict, mut headline) = self.finding(&examples, widest, fitted);
@@ -152,7 +152,7 @@ impl Search<'_> {
         }
         let Self { asks, tried, wrong, .. } = *self;
         let assumed = self.assumed(fitted);
-        Ok(Report {
+        Ok(SearchReport {
             verdict,
             asks,
             headline,

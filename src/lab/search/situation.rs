@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::cause::{Cause, TIE};
 use super::{Failure, Search};
 use crate::geometry::query::Band;
-use crate::lab::pair::{Kind, Layout, Row};
+use crate::lab::pair::{Kind, PairLayout, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::truth::{Gauge, band, exact_length};
 use crate::text::brief;
@@ -37,12 +37,12 @@ pub(super) enum Situation {
     NearATie,
 }
 
-fn along(layout: &Layout, row: &Row, shape: usize) -> Option<DVec2> {
+fn along(layout: &PairLayout, row: &Row, shape: usize) -> Option<DVec2> {
     let points = layout.points(row, shape);
     (layout.kinds[shape] == Kind::Segment).then(|| (points[1] - points[0]).normalize())
 }
 
-fn are_in_line(layout: &Layout, row: &Row) -> bool {
+fn are_in_line(layout: &PairLayout, row: &Row) -> bool {
     let between = (layout.centre(row, 1) - layout.centre(row, 0)).normalize_or_zero();
     let both = along(layout, row, 0).zip(along(layout, row, 1));
     both.is_some_and(|(a, b)| a.perp_dot(b).abs().max(a.perp_dot(between).abs()) < PARALLEL)

@@ -2,7 +2,7 @@ use super::*;
 use crate::formula::{Origin, Precision, Typed};
 use crate::lab::code::{Code, Others};
 use crate::lab::load::{Source, Text};
-use crate::lab::pair::Layout;
+use crate::lab::pair::PairLayout;
 use crate::lab::recipe::RECIPES;
 use crate::lab::shapes::Shapes;
 use crate::lab::subject::Test;
@@ -24,7 +24,7 @@ struct Closed<'a>(&'a Code);
 impl Test for Closed<'_> {
     fn verdicts(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<bool>, Halt> {
@@ -33,7 +33,7 @@ impl Test for Closed<'_> {
 }
 
 /// The report on a formula. Each example is checked in exact arithmetic throughout.
-fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
+fn report_on(subject: &Subject, asks: Option<Question>) -> SearchReport {
     let report =
         search(subject, &Plan { effort: 0.15, ..Plan::within(None, None, asks, 0) }).unwrap();
     if report.verdict != Finding::Unchecked {
@@ -49,7 +49,7 @@ fn report_on(subject: &Subject, asks: Option<Question>) -> Report {
 }
 
 /// The report on a formula in `f32`, after seeing that hiding its text changes no finding.
-fn checked(text: &str, origin: Origin, asks: Option<Question>) -> Report {
+fn checked(text: &str, origin: Origin, asks: Option<Question>) -> SearchReport {
     let layout = Shapes::of_formula(text).unwrap().layouts(origin)[0];
     let code = Code::of_formula(text, |_| true, &[], Others::Motion).unwrap();
     let epsilon: Typed =
@@ -64,7 +64,7 @@ fn checked(text: &str, origin: Origin, asks: Option<Question>) -> Report {
     report
 }
 
-fn of_circles(test: &str, asks: Option<Question>) -> Report {
+fn of_circles(test: &str, asks: Option<Question>) -> SearchReport {
     checked(&format!("{CIRCLES}{test}"), Origin::Centre, asks)
 }
 
@@ -73,7 +73,7 @@ fn no_recipe_but_the_squared_window_has_a_mistake_of_logic() {
     for (recipe, origin) in
         RECIPES.iter().flat_map(|it| [(it, Origin::Centre), (it, Origin::Corner)])
     {
-        let layout = Layout::new(recipe.kinds(), origin);
+        let layout = PairLayout::new(recipe.kinds(), origin);
         if origin == Origin::Corner && !layout.has_boxes() {
             continue;
         }
@@ -301,7 +301,7 @@ fn the_worst_pair_of_a_sound_test_is_as_far_out_as_its_headline_says() {
 fn examples_stay_in_the_world_that_is_asked_for() {
     let code =
         Code::of_formula(&format!("{CIRCLES}d2 < r*r"), |_| true, &[], Others::None).unwrap();
-    let layout = Layout::new(Default::default(), Origin::Centre);
+    let layout = PairLayout::new(Default::default(), Origin::Centre);
     let subject = Subject::of_code(&code, layout, Precision::F32, &Typed::default());
     for asks in [NotSeparate, Penetrating] {
         let plan = Plan { effort: 0.1, ..Plan::within(Some(0.5), Some(0.01), Some(asks), 3) };

@@ -28,7 +28,7 @@ const IMPACT_ITERATIONS: usize = 2000;
 
 /// One direction in which one contact pushes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Row {
+pub(super) struct ImpactRow {
     pub jacobian: Jacobian,
     /// The speed before any impulse.
     pub speed: f64,
@@ -45,7 +45,7 @@ pub(super) struct Row {
     free: bool,
 }
 
-impl Row {
+impl ImpactRow {
     pub fn new(
         jacobian: Jacobian,
         bodies: &[SolverBody],
@@ -73,7 +73,7 @@ impl Row {
 
 #[derive(Debug, Default)]
 pub(super) struct Rows {
-    pub list: Vec<Row>,
+    pub list: Vec<ImpactRow>,
     /// The bodies' masses, with velocities for trial impulses.
     trial: Vec<SolverBody>,
     /// A running count of the rows visited.
@@ -82,7 +82,7 @@ pub(super) struct Rows {
 
 impl Rows {
     /// Sets each row's `response` to A times some impulses p, and returns the curvature pᵀAp.
-    pub fn respond(&mut self, bodies: &[SolverBody], impulse: impl Fn(&Row) -> f64) -> f64 {
+    pub fn respond(&mut self, bodies: &[SolverBody], impulse: impl Fn(&ImpactRow) -> f64) -> f64 {
         self.trial.resize(bodies.len().max(self.trial.len()), SolverBody::default());
         self.work += self.list.len() as u64;
         for index in self.list.iter().flat_map(|row| row.jacobian.bodies) {
@@ -92,7 +92,7 @@ impl Rows {
         for row in &self.list {
             row.jacobian.apply_impulse(&mut self.trial, impulse(row));
         }
-        let curvature = |row: &mut Row| {
+        let curvature = |row: &mut ImpactRow| {
             row.response = row.jacobian.speed(&self.trial);
             impulse(row) * row.response
         };

@@ -1,7 +1,7 @@
 //! The impulses of contacts that are hit at the same instant.
 
 use super::ImpactContact;
-use super::rows::{Accuracy, Row, Rows};
+use super::rows::{Accuracy, ImpactRow, Rows};
 use super::stronge::solve_alone;
 use crate::sim::forest::root;
 use crate::sim::model::{Losses, SolverBody};
@@ -102,13 +102,13 @@ impl ImpactSolver {
         let (count, rough) = (group.len(), group.iter().any(|contact| contact.friction > 0.0));
         let normal = |contact: &ImpactContact| {
             let least = if contact.is_two_sided { f64::NEG_INFINITY } else { 0.0 };
-            Row::new(contact.jacobian, bodies, contact.restitution, [least, f64::INFINITY])
+            ImpactRow::new(contact.jacobian, bodies, contact.restitution, [least, f64::INFINITY])
         };
         self.rows.list.clear();
         self.rows.list.extend(group.iter().map(normal));
         if rough {
             let tangent =
-                |contact: &ImpactContact| Row::new(contact.tangent(), bodies, 0.0, [0.0; 2]);
+                |contact: &ImpactContact| ImpactRow::new(contact.tangent(), bodies, 0.0, [0.0; 2]);
             self.rows.list.extend(group.iter().map(tangent));
         }
         let mut converged = self.solve_rows(bodies, group, accuracy);
@@ -229,6 +229,6 @@ impl ImpactSolver {
 }
 
 /// An impulse times the mean of the speeds before and after, which is its change of the energy.
-fn work_of(row: &Row) -> f64 {
+fn work_of(row: &ImpactRow) -> f64 {
     row.impulse * (row.speed + row.response / 2.0)
 }

@@ -13,7 +13,7 @@ const NONE: u32 = u32::MAX;
 
 /// A body that has come out of an island, or has been met by one.
 #[derive(Debug)]
-struct Entry {
+struct GatheredBody {
     body: IslandBody,
     /// The box that its outline stays in during the step.
     bounds: Aabb,
@@ -23,7 +23,7 @@ struct Entry {
 
 #[derive(Debug, Default)]
 pub(super) struct Gathering {
-    entries: Vec<Entry>,
+    entries: Vec<GatheredBody>,
     /// The entries' [`forest`]. [`NONE`] for a body that no island has claimed, which will fly.
     parents: Vec<u32>,
     /// For each body of the world, its entry or [`NONE`].
@@ -125,7 +125,7 @@ impl Gathering {
                 self.link(from, index, partners, state, observer);
             }
             // Of two bodies, the one with the longer reach is sure to see the other.
-            let Entry { ref body, bounds, .. } = self.entries[entry as usize];
+            let GatheredBody { ref body, bounds, .. } = self.entries[entry as usize];
             let index = body.index;
             from.exact.list_meeting(&bounds.grown(DVec2::splat(body.reach)), &mut near);
             self.work += 16 + 4 * near.len() as u64;
@@ -225,7 +225,7 @@ impl Gathering {
             self.entry_of.resize(body.index + 1, NONE);
         }
         self.entry_of[body.index] = self.entries.len() as u32;
-        self.entries.push(Entry { body, bounds: Aabb::NOWHERE, steps });
+        self.entries.push(GatheredBody { body, bounds: Aabb::NOWHERE, steps });
         self.parents.push(NONE);
         self.entries.len() as u32 - 1
     }

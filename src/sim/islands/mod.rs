@@ -17,7 +17,7 @@ use super::audit::Audit;
 use super::exact::{Exact, Handover, Launch, Lease};
 use super::impact::ImpactCluster;
 use super::model::{Burst, Observer, Scratch, Solver, SolverBody, State, WarningKind};
-use super::stepped::{Instant, Island, IslandBody, Load, Outcome};
+use super::stepped::{Instant, Island, IslandBody, Load, StepOutcome};
 use super::tolerances::WORK_PER_EVENT;
 use gather::Gathering;
 use plan::Plan;
@@ -43,17 +43,17 @@ pub(super) struct Islands {
 #[derive(Clone, Debug)]
 struct Tenant {
     island: Island,
-    step: Option<Step>,
+    step: Option<IslandStep>,
 }
 
 /// Its times are those of [`Exact`]'s clock.
 #[derive(Clone, Debug)]
-struct Step {
+struct IslandStep {
     start: f64,
     end: f64,
     /// The steps that the island has taken since the last multiple of `dt`, this one included.
     count: u32,
-    outcome: Outcome,
+    outcome: StepOutcome,
 }
 
 impl Islands {
@@ -182,7 +182,7 @@ impl Islands {
             }
             work += outcome.work;
             self.lodge(
-                Tenant { island, step: Some(Step::new(now, next_tick, count, outcome)) },
+                Tenant { island, step: Some(IslandStep::new(now, next_tick, count, outcome)) },
                 state,
             );
         }
@@ -239,7 +239,7 @@ impl Islands {
             Instant { time: self.exact.origin + now, moment, state, observer, cluster, bursts };
         let length = (plan::is_worth_trying(&island, count) || !bursts.is_empty())
             .then(|| island.prepare(tick - now, &mut instant));
-        Plan { island, count, length, outcome: Outcome::default() }
+        Plan { island, count, length, outcome: StepOutcome::default() }
     }
 
     /// Stops what little motion is left, and books it as lasting contact.
@@ -322,8 +322,8 @@ impl Islands {
     }
 }
 
-impl Step {
-    fn new(start: f64, tick: f64, count: u32, outcome: Outcome) -> Self {
+impl IslandStep {
+    fn new(start: f64, tick: f64, count: u32, outcome: StepOutcome) -> Self {
         let ends_tick = outcome.length >= tick - start;
         let end =
             if ends_tick { tick } else { (start + outcome.length).clamp(start.next_up(), tick) };
@@ -337,7 +337,7 @@ impl Step {
         time: f64,
         state: &State,
         observer: &dyn Observer,
-    ) -> Option<Outcome> {
+    ) -> Option<StepOutcome> {
         let halt = || observer.is_abandoned();
         (self.end - time > 4.0 * f64::EPSILON * self.end)
             .then(|| island.part_of(&self.outcome, time - self.start, &state.settings, &halt))

@@ -2,7 +2,7 @@
 //! gives the same bits.
 
 use crate::sim::model::{Settings, WarningKind};
-use crate::sim::stepped::{Halt, Island, Outcome};
+use crate::sim::stepped::{Halt, Island, StepOutcome};
 
 /// An island that has taken so many steps within one `dt` is held still for the rest of it.
 const MOST_STEPS: u32 = 20_000;
@@ -26,7 +26,7 @@ pub(super) struct Plan {
     pub count: u32,
     /// The length to try, unless it has taken too many.
     pub length: Option<f64>,
-    pub outcome: Outcome,
+    pub outcome: StepOutcome,
 }
 
 impl Plan {
@@ -38,7 +38,7 @@ impl Plan {
             .unwrap_or_else(|| self.island.hold_still(left, doubt, settings));
         let crawls = self.island.crawls(&self.outcome, settings.dt);
         self.count += RETRY_STEPS * self.outcome.retries + CRAWL_STEPS * u32::from(crawls);
-        let Outcome { bodies, is_held_still, length, .. } = &mut self.outcome;
+        let StepOutcome { bodies, is_held_still, length, .. } = &mut self.outcome;
         for body in bodies.iter_mut().filter(|_| *length >= left) {
             body.stalled_for = if *is_held_still { body.stalled_for.saturating_add(1) } else { 0 };
             body.pace = if *is_held_still { f64::INFINITY } else { body.pace };

@@ -42,4 +42,4 @@ pub(super) use ledger::{ContactEntry, Source, Sources};
 pub(super) use rig::{Rig, Tie};
 pub(super) use solver_body::SolverBody;
 pub(super) use squash::{Phase, SoftHit, Squash};
-pub(super) use state::{Material, Scratch, State, Step};
+pub(super) use state::{FixedStep, Material, Scratch, State};

@@ -56,7 +56,7 @@ impl Material {
 
 /// One step of a fixed-step solver.
 #[derive(Clone, Copy)]
-pub(in crate::sim) struct Step {
+pub(in crate::sim) struct FixedStep {
     pub length: f64,
     /// The time at which it ends.
     pub end: f64,

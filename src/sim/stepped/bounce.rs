@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::bundle::{Row, UNBOUNDED};
+use super::bundle::{ConstraintRow, UNBOUNDED};
 use super::contacts::Contact;
 use super::hits::{Hit, slowest_bounce};
 use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
@@ -108,7 +108,7 @@ impl Island {
     }
 
     /// The rows that an impact passes through, each with the speed from which it starts one itself.
-    fn taut_rows(&self, dt: f64) -> impl Iterator<Item = (Row, f64)> {
+    fn taut_rows(&self, dt: f64) -> impl Iterator<Item = (ConstraintRow, f64)> {
         let fastest = self.fastest();
         self.joint_rows(&self.rigging.figures).filter_map(move |(number, _, row, gap)| {
             let slop = self.rigging.joints[number].slop;
@@ -121,8 +121,15 @@ impl Island {
         self.taut_rows(dt).for_each(|(row, slowest)| self.tie_row(&row, slowest, slots, cluster));
     }
 
-    fn tie_row(&self, row: &Row, slowest: f64, slots: &[u32], cluster: &mut ImpactCluster) {
-        let Row { jacobian, r_cross_t, bounds, .. } = self.rigging.compounds.between_wholes(*row);
+    fn tie_row(
+        &self,
+        row: &ConstraintRow,
+        slowest: f64,
+        slots: &[u32],
+        cluster: &mut ImpactCluster,
+    ) {
+        let ConstraintRow { jacobian, r_cross_t, bounds, .. } =
+            self.rigging.compounds.between_wholes(*row);
         let kind =
             if bounds == UNBOUNDED { LinkKind::TwoSidedJoint } else { LinkKind::OneSidedJoint };
         let bodies = jacobian.bodies.map(|slot| slots[slot as usize]);
@@ -134,7 +141,7 @@ impl Island {
     pub(super) fn constrain(
         &self,
         motions: &mut [SolverBody],
-        supports: &[Row],
+        supports: &[ConstraintRow],
         instant: &mut Instant,
     ) -> DVec2 {
         let slots = self.enlist(motions, instant);
@@ -155,7 +162,7 @@ impl Island {
             instant.state.ledger.sources.enter(Source::Joints, loss, DVec2::ZERO);
             self.set_motions(&motions);
         }
-        let is_jerked = |(row, slowest): (Row, f64)| {
+        let is_jerked = |(row, slowest): (ConstraintRow, f64)| {
             let speed = row.jacobian.speed(&motions);
             speed.abs() > slowest && (row.bounds == UNBOUNDED || self.is_snap(&row, speed))
         };

@@ -18,7 +18,7 @@ pub(super) const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// One contact, or one direction of a joint, as the solver takes it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
+pub(super) struct ConstraintRow {
     pub jacobian: Jacobian,
     /// For each body, r × t, where the tangent t is the normal turned anticlockwise.
     pub r_cross_t: [f64; 2],
@@ -35,7 +35,7 @@ pub(super) struct Row {
     pub tolerance: DVec2,
 }
 
-impl Row {
+impl ConstraintRow {
     /// A contact with no friction, no bias and no impulse.
     #[inline(always)]
     pub fn new(jacobian: Jacobian, r_cross_t: [f64; 2]) -> Self {
@@ -120,7 +120,11 @@ pub(super) struct Bundle {
 pub(super) type Bounds = [Lanes; 2];
 
 /// The bounds of each bundle, or none if every row is one-sided.
-pub(super) fn pack_bounds(rows: &[Row], places: &[(usize, usize)], bundles: usize) -> Vec<Bounds> {
+pub(super) fn pack_bounds(
+    rows: &[ConstraintRow],
+    places: &[(usize, usize)],
+    bundles: usize,
+) -> Vec<Bounds> {
     if rows.iter().rev().all(|row| row.bounds == ONE_SIDED) {
         return Vec::new();
     }
@@ -135,10 +139,13 @@ pub(super) fn pack_bounds(rows: &[Row], places: &[(usize, usize)], bundles: usiz
 ///
 /// Each row takes the first *colour* that neither of its bodies has had, as in Box2D, and a colour's
 /// rows are bundled together. Its bundles need not wait for each other, which the processor exploits.
-pub(super) fn pack(rows: &[Row], bodies: &[SolverBody]) -> (Vec<Bundle>, Vec<(usize, usize)>) {
+pub(super) fn pack(
+    rows: &[ConstraintRow],
+    bodies: &[SolverBody],
+) -> (Vec<Bundle>, Vec<(usize, usize)>) {
     // For each body: a bit for each of the first 64 colours that it has had, and the next beyond those.
     let (mut used, mut counts) = (vec![(0_u64, 64); bodies.len()], Vec::<usize>::new());
-    let mut colour = |row: &Row| {
+    let mut colour = |row: &ConstraintRow| {
         let (a, b) = row.jacobian.indices();
         let first = (used[a].0 | used[b].0).trailing_ones() as usize;
         let colour = if first < 64 { first } else { used[a].1.max(used[b].1) };
@@ -165,7 +172,7 @@ pub(super) fn pack(rows: &[Row], bodies: &[SolverBody]) -> (Vec<Bundle>, Vec<(us
 
 impl Bundle {
     #[inline(always)]
-    fn fill(&mut self, lane: usize, row: &Row, bodies: &[SolverBody]) {
+    fn fill(&mut self, lane: usize, row: &ConstraintRow, bodies: &[SolverBody]) {
         for (k, line) in [row.jacobian, row.tangent()].into_iter().enumerate() {
             let (body, response) = (line.bodies[k], line.inverse_effective_mass(bodies));
             self.bodies[k][lane] = body;
@@ -182,7 +189,7 @@ impl Bundle {
     }
 
     /// Gives a lane's row what the sweeps have found.
-    pub fn hand_back(&self, lane: usize, row: &mut Row) {
+    pub fn hand_back(&self, lane: usize, row: &mut ConstraintRow) {
         row.impulse = DVec2::from(self.impulse.map(|lanes| lanes[lane]));
         row.lag = self.pressing[lane] - row.impulse.x;
     }

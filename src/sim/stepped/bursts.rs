@@ -6,7 +6,7 @@
 
 use glam::DVec2;
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::tolerances::DEEPEST;
 use super::{Instant, Island, Pair};
@@ -53,7 +53,7 @@ impl Island {
             let pair = &self.pairs[contact.pair];
             !pair.key.both_move && contact.start.gap <= pair.slop
         };
-        let supports: Vec<Row> = contacts
+        let supports: Vec<ConstraintRow> = contacts
             .iter()
             .filter(is_support)
             .map(|it| self.pairs[it.pair].row(&it.start))
@@ -107,7 +107,12 @@ impl Island {
     }
 
     /// `None` if the burst is another island's, or if nothing is free to move.
-    fn effect(&self, burst: &Burst, supports: &[Row], instant: &mut Instant) -> Option<Effect> {
+    fn effect(
+        &self,
+        burst: &Burst,
+        supports: &[ConstraintRow],
+        instant: &mut Instant,
+    ) -> Option<Effect> {
         let slots = burst.bodies.map(|index| self.slot_of(index).unwrap_or(0));
         if slots == [0; 2] || burst.energy == 0.0 {
             return None;
@@ -117,7 +122,8 @@ impl Island {
             slot => self.bodies[slot as usize].figure.position,
         });
         let apart = (second - first).try_normalize().unwrap_or(DVec2::X);
-        let row = Row::between(slots, [DVec2::ZERO; 2], burst.direction.map_or(apart, axis_of));
+        let row =
+            ConstraintRow::between(slots, [DVec2::ZERO; 2], burst.direction.map_or(apart, axis_of));
         let still = |body: &SolverBody| SolverBody { velocity: DVec2::ZERO, spin: 0.0, ..*body };
         let mut changes: Vec<SolverBody> = self.motions().iter().map(still).collect();
         row.apply(&mut changes, DVec2::X);

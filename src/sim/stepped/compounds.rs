@@ -7,12 +7,12 @@
 use glam::DVec2;
 
 use super::IslandBody;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use crate::sim::forest::root;
 use crate::sim::model::SolverBody;
 
 #[derive(Clone, Copy, Debug)]
-struct Part {
+struct CompoundPart {
     /// The slot that stands for the whole.
     leader: u32,
     /// From the whole's centre of mass to the part's centroid.
@@ -23,7 +23,7 @@ struct Part {
 
 /// It has an entry for each slot of the island, or none if nothing is welded.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Compounds(Vec<Option<Part>>);
+pub(super) struct Compounds(Vec<Option<CompoundPart>>);
 
 impl Compounds {
     /// From the pairs of slots that are welded.
@@ -59,7 +59,8 @@ impl Compounds {
                 ..SolverBody::default()
             };
             for &(_, slot) in group {
-                parts[slot] = Some(Part { leader, arm: offset(&bodies[slot]) - centre, masses });
+                parts[slot] =
+                    Some(CompoundPart { leader, arm: offset(&bodies[slot]) - centre, masses });
             }
         }
         Self(parts)
@@ -69,11 +70,11 @@ impl Compounds {
         self.0.is_empty()
     }
 
-    fn part(&self, slot: u32) -> Option<Part> {
+    fn part(&self, slot: u32) -> Option<CompoundPart> {
         *self.0.get(slot as usize)?
     }
 
-    fn parts(&self) -> impl Iterator<Item = (usize, Part)> + '_ {
+    fn parts(&self) -> impl Iterator<Item = (usize, CompoundPart)> + '_ {
         self.0.iter().enumerate().filter_map(|(slot, part)| Some((slot, (*part)?)))
     }
 
@@ -138,9 +139,9 @@ impl Compounds {
     }
 
     /// The same row, between the wholes that its bodies belong to.
-    pub fn between_wholes(&self, mut row: Row) -> Row {
+    pub fn between_wholes(&self, mut row: ConstraintRow) -> ConstraintRow {
         for side in 0..2 {
-            if let Some(Part { leader, arm, .. }) = self.part(row.jacobian.bodies[side]) {
+            if let Some(CompoundPart { leader, arm, .. }) = self.part(row.jacobian.bodies[side]) {
                 row.jacobian.bodies[side] = leader;
                 row.jacobian.r_cross_n[side] += arm.perp_dot(row.jacobian.normal);
                 row.r_cross_t[side] += arm.dot(row.jacobian.normal);
@@ -151,7 +152,7 @@ impl Compounds {
 
     /// Turns the velocities of parts into those of the chords along which they go in a time.
     pub fn follow_chords(&self, motions: &mut [SolverBody], time: f64) {
-        for (slot, Part { arm, .. }) in self.parts() {
+        for (slot, CompoundPart { arm, .. }) in self.parts() {
             let SolverBody { velocity, spin, .. } = &mut motions[slot];
             *velocity += swing(arm, *spin * time) / time - arm.perp() * *spin;
         }
@@ -161,7 +162,7 @@ impl Compounds {
     pub fn turned(&self, motions: &mut [SolverBody], time: f64) -> Self {
         let mut turned = self.clone();
         for (part, motion) in turned.0.iter_mut().zip(motions) {
-            if let Some(Part { arm, .. }) = part {
+            if let Some(CompoundPart { arm, .. }) = part {
                 let change = swing(*arm, motion.spin * time);
                 *arm += change;
                 motion.velocity += change.perp() * motion.spin;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
 use super::{Island, IslandBody};
 use crate::geometry::CompactFigure;
@@ -146,13 +146,16 @@ impl Pair {
 
     /// A row of the solver for a point of this pair, with no bias and no impulse.
     #[inline(always)]
-    pub(super) fn row(&self, ManifoldPoint { normal, arms, gap }: &ManifoldPoint) -> Row {
+    pub(super) fn row(&self, ManifoldPoint { normal, arms, gap }: &ManifoldPoint) -> ConstraintRow {
         // Friction acts on both bodies at one point, so that it keeps their angular momentum.
         let halfway = if self.key.both_move { gap / 2.0 } else { 0.0 };
         let r_cross_n = [arms[0].perp_dot(*normal), arms[1].perp_dot(*normal)];
         let jacobian = Jacobian { bodies: self.slots, normal: *normal, r_cross_n };
         let r_cross_t = [arms[0].dot(*normal) + halfway, arms[1].dot(*normal) - halfway];
-        Row { friction: self.material.friction, ..Row::new(jacobian, r_cross_t) }
+        ConstraintRow {
+            friction: self.material.friction,
+            ..ConstraintRow::new(jacobian, r_cross_t)
+        }
     }
 }
 

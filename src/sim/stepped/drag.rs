@@ -4,10 +4,10 @@
 use glam::DVec2;
 
 use super::attempt::Attempt;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::soft_pair::SoftPair;
-use super::stage::{Drag, DragRows, Stage, Trial};
+use super::stage::{Drag, DragRows, Stage, TrialStep};
 use super::tolerances::{LEAST_SPEED, TIMED_SHARE};
 use super::{Island, Pair};
 use crate::sim::model::{ContactEntry, Settings, SolverBody, Source};
@@ -44,7 +44,7 @@ impl Attempt<'_> {
         &self,
         stage: &Stage,
         contacts: impl Iterator<Item = &'c Contact>,
-        rows: &mut Vec<Row>,
+        rows: &mut Vec<ConstraintRow>,
         motions: &mut [SolverBody],
     ) -> DragRows {
         let soft = rows.len();
@@ -52,10 +52,10 @@ impl Attempt<'_> {
             let arms = pair.ends(stage.figures).map(|figure| *point - figure.position);
             let (bound, tolerance) =
                 (pair.material.friction * hit.force() * self.h / 2.0, self.tolerance(pair));
-            let row = Row {
+            let row = ConstraintRow {
                 bounds: [-bound, bound],
                 tolerance,
-                ..Row::between(pair.slots, arms, normal.perp())
+                ..ConstraintRow::between(pair.slots, arms, normal.perp())
             };
             rows.extend(Some(row).filter(|_| pair.material.friction > 0.0));
         }
@@ -74,35 +74,37 @@ impl Attempt<'_> {
     }
 
     /// Adds the table's rows for one stage. `motions` are what the bodies would have without them.
-    fn add_table(&self, motions: &[SolverBody], is_first: bool, rows: &mut Vec<Row>) {
+    fn add_table(&self, motions: &[SolverBody], is_first: bool, rows: &mut Vec<ConstraintRow>) {
         let Self { island, h, .. } = *self;
         let change = self.settings.table_friction * h / 2.0;
         for (slot, body) in (0..).zip(&island.bodies).filter(|(_, body)| body.motion.moves()) {
             let (bound, tolerance) = (change * body.mass(), DVec2::splat(body.slop() / self.pace));
-            let mut add = |row: Row| rows.push(Row { bounds: [-bound, bound], tolerance, ..row });
+            let mut add = |row: ConstraintRow| {
+                rows.push(ConstraintRow { bounds: [-bound, bound], tolerance, ..row })
+            };
             // A body that slides is resisted against its velocity at that end of the step. One that
             // may be still is resisted against the way that it would go, and also across it.
             let (start, unresisted) = (body.motion.velocity, motions[slot as usize].velocity);
             let slides = start.length().min(unresisted.length()) > 2.0 * change;
             let way = if slides && is_first { start } else { unresisted };
             let way = way.try_normalize().unwrap_or(DVec2::X);
-            add(Row::between([slot, 0], [DVec2::ZERO; 2], way));
+            add(ConstraintRow::between([slot, 0], [DVec2::ZERO; 2], way));
             if !slides {
-                add(Row::between([slot, 0], [DVec2::ZERO; 2], way.perp()));
+                add(ConstraintRow::between([slot, 0], [DVec2::ZERO; 2], way.perp()));
             }
             if island.rigging.compounds.turns(slot, &island.bodies) {
                 let gyration = (body.motion.inverse_mass / body.motion.inverse_inertia).sqrt();
-                add(Row::turning([slot, 0], gyration));
+                add(ConstraintRow::turning([slot, 0], gyration));
             }
         }
     }
 
     /// The row with which a contact that has a normal impulse resists rolling.
-    fn rolling(&self, contact: &Contact, row: &Row) -> Option<Row> {
+    fn rolling(&self, contact: &Contact, row: &ConstraintRow) -> Option<ConstraintRow> {
         let bound = self.settings.rolling_resistance * row.impulse.x;
         let pair = &self.island.pairs[contact.pair];
-        let turning = Row::turning(pair.slots, self.island.rolling_radius(pair)?);
-        (bound > 0.0).then_some(Row {
+        let turning = ConstraintRow::turning(pair.slots, self.island.rolling_radius(pair)?);
+        (bound > 0.0).then_some(ConstraintRow {
             bounds: [-bound, bound],
             tolerance: row.tolerance,
             ..turning
@@ -113,8 +115,8 @@ impl Attempt<'_> {
     /// that it has left. Friction in soft hits is noted in the trial's, and its work is returned.
     pub(super) fn enter_drag(
         &self,
-        trial: &mut Trial,
-        (second, drag): (&[Row], DragRows),
+        trial: &mut TrialStep,
+        (second, drag): (&[ConstraintRow], DragRows),
         motions: &[SolverBody],
         entry: &mut ContactEntry,
     ) -> f64 {
@@ -125,7 +127,7 @@ impl Attempt<'_> {
         for (rows, drag, ends) in
             [(&trial.rows[..], trial.drag, &starts[..]), (second, drag, motions)]
         {
-            let work = |row: &Row| {
+            let work = |row: &ConstraintRow| {
                 row.impulse.x * (row.jacobian.speed(ends) + row.jacobian.speed(&trial.paths)) / 2.0
             };
             for (kind, source) in [(Drag::Table, Source::Table), (Drag::Rolling, Source::Rolling)] {
@@ -145,13 +147,15 @@ impl Attempt<'_> {
     }
 
     /// Whether the bounds that a trial was solved with are those that its answer calls for.
-    pub(super) fn drag_holds(&self, trial: &Trial, pass: usize) -> bool {
+    pub(super) fn drag_holds(&self, trial: &TrialStep, pass: usize) -> bool {
         if pass >= BOUND_PASSES {
             return true;
         }
-        let is_linear = |row: &Row| row.jacobian.normal != DVec2::ZERO;
-        let is_pair = |a: &Row, b: &Row| a.jacobian.bodies == b.jacobian.bodies && is_linear(b);
-        let is_within = |rows: &[Row]| match rows {
+        let is_linear = |row: &ConstraintRow| row.jacobian.normal != DVec2::ZERO;
+        let is_pair = |a: &ConstraintRow, b: &ConstraintRow| {
+            a.jacobian.bodies == b.jacobian.bodies && is_linear(b)
+        };
+        let is_within = |rows: &[ConstraintRow]| match rows {
             [along, across] => {
                 DVec2::new(along.impulse.x, across.impulse.x).length()
                     <= along.bounds[1] * (1.0 + BOUND_ERROR)

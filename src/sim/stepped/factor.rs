@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use glam::{DMat3, DVec2, DVec3};
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use crate::sim::model::SolverBody;
 
 /// One direction at a contact. For each of its two bodies it has the slot, and how that body's
@@ -20,7 +20,7 @@ pub(super) struct Line([(usize, DVec3); 2]);
 impl Line {
     /// The `direction` is in terms of the row's normal and its tangent.
     #[inline(always)]
-    pub fn of(row: &Row, direction: DVec2, bodies: &[SolverBody]) -> Self {
+    pub fn of(row: &ConstraintRow, direction: DVec2, bodies: &[SolverBody]) -> Self {
         let end = |side: usize, sign: f64| {
             let slot = row.jacobian.bodies[side] as usize;
             let lever =
@@ -55,7 +55,7 @@ pub(super) struct Factor {
 
 impl Factor {
     /// Plans the elimination, unless it would take more than `budget` products of blocks for each body.
-    pub fn plan(rows: &[Row], bodies: &[SolverBody], budget: usize) -> Option<Self> {
+    pub fn plan(rows: &[ConstraintRow], bodies: &[SolverBody], budget: usize) -> Option<Self> {
         let (count, budget) = (bodies.len(), budget.saturating_mul(bodies.len()));
         let pairs = rows
             .chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies)

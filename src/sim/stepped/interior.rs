@@ -8,7 +8,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::bundle::{ONE_SIDED, Row, UNBOUNDED};
+use super::bundle::{ConstraintRow, ONE_SIDED, UNBOUNDED};
 use super::factor::{Factor, Line};
 use crate::sim::model::SolverBody;
 
@@ -36,25 +36,29 @@ struct Edge {
 ///
 /// A row with no bounds is two contacts that face each other, with a little play between them. One with
 /// two bounds keeps the impulse that it has.
-pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+pub(super) fn solve(
+    factor: &mut Factor,
+    rows: &mut [ConstraintRow],
+    bodies: &mut [SolverBody],
+) -> bool {
     if rows.iter().all(|row| row.bounds == ONE_SIDED) {
         return solve_contacts(factor, rows, bodies);
     }
-    let sides = |row: &Row| match row.bounds {
+    let sides = |row: &ConstraintRow| match row.bounds {
         ONE_SIDED => &[1.0][..],
         UNBOUNDED => &[1.0, -1.0],
         _ => &[],
     };
-    let face = |row: &Row, side: f64| {
+    let face = |row: &ConstraintRow, side: f64| {
         if row.bounds == ONE_SIDED {
             return *row;
         }
-        let mut contact = Row { bias: side * row.bias + row.tolerance.x / 4.0, ..*row };
+        let mut contact = ConstraintRow { bias: side * row.bias + row.tolerance.x / 4.0, ..*row };
         contact.jacobian.normal *= side;
         contact.jacobian.r_cross_n = row.jacobian.r_cross_n.map(|lever| lever * side);
-        Row { impulse: DVec2::X * (side * row.impulse.x).max(0.0), ..contact }
+        ConstraintRow { impulse: DVec2::X * (side * row.impulse.x).max(0.0), ..contact }
     };
-    let mut contacts: Vec<Row> =
+    let mut contacts: Vec<ConstraintRow> =
         rows.iter().flat_map(|row| sides(row).iter().map(|&side| face(row, side))).collect();
     let is_solved = !contacts.is_empty() && solve_contacts(factor, &mut contacts, bodies);
     let mut solved = contacts.iter();
@@ -65,14 +69,18 @@ pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverB
     is_solved
 }
 
-fn solve_contacts(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+fn solve_contacts(
+    factor: &mut Factor,
+    rows: &mut [ConstraintRow],
+    bodies: &mut [SolverBody],
+) -> bool {
     let mut free = bodies.to_vec();
     rows.iter().for_each(|row| row.apply(&mut free, -row.impulse));
     let scale = rows
         .iter()
         .map(|row| row.tolerance.x.max(-row.jacobian.speed(&free) - row.bias))
         .fold(0.0, f64::max);
-    let edge = |row: &Row, side: f64| Edge {
+    let edge = |row: &ConstraintRow, side: f64| Edge {
         line: Line::of(row, DVec2::new(1.0, side * row.friction), bodies),
         bias: row.bias,
         impulse: row.impulse.x + scale / row.jacobian.inverse_effective_mass(bodies),

@@ -7,9 +7,9 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
 use super::attempt::Attempt;
-use super::bundle::{Row, UNBOUNDED};
-use super::outcome::{Outcome, Tension};
-use super::stage::Trial;
+use super::bundle::{ConstraintRow, UNBOUNDED};
+use super::outcome::{StepOutcome, Tension};
+use super::stage::TrialStep;
 use super::tolerances::{GAP_ERROR, JOINT_ERROR, LEAST_SPEED};
 use crate::geometry::{CompactFigure, axis_of};
 use crate::sim::model::{Anchor, Joint, JointKind, Source};
@@ -68,16 +68,22 @@ impl IslandJoint {
     }
 
     /// The row along which a rod, a rope or a spring pulls, and how much longer it could be.
-    pub fn along(&self, figures: &[CompactFigure]) -> (Row, f64) {
+    pub fn along(&self, figures: &[CompactFigure]) -> (ConstraintRow, f64) {
         let Span { arms, offset } = self.span(figures);
-        let row = Row::between(self.slots, arms, -offset.try_normalize().unwrap_or(DVec2::X));
+        let row =
+            ConstraintRow::between(self.slots, arms, -offset.try_normalize().unwrap_or(DVec2::X));
         (row, self.joint.length.unwrap_or_default() - offset.length())
     }
 
     /// Its rows, each with its gap. A spring has none, since it is a [force](super::forces).
-    pub fn rows(&self, figures: &[CompactFigure], turns: bool) -> ArrayVec<(Row, f64), 3> {
+    pub fn rows(
+        &self,
+        figures: &[CompactFigure],
+        turns: bool,
+    ) -> ArrayVec<(ConstraintRow, f64), 3> {
         let mut rows = ArrayVec::new();
-        let rigid = |(row, gap): (Row, f64)| (Row { bounds: UNBOUNDED, ..row }, gap);
+        let rigid =
+            |(row, gap): (ConstraintRow, f64)| (ConstraintRow { bounds: UNBOUNDED, ..row }, gap);
         match self.joint.kind {
             JointKind::Spring => {}
             JointKind::Rope => rows.push(self.along(figures)),
@@ -87,7 +93,9 @@ impl IslandJoint {
                 // between the same bodies would resist every turn of the pair.
                 let Span { arms: [first, second], offset } = self.span(figures);
                 let arms = [first, second - offset];
-                let line = |axis: DVec2| (Row::between(self.slots, arms, axis), offset.dot(axis));
+                let line = |axis: DVec2| {
+                    (ConstraintRow::between(self.slots, arms, axis), offset.dot(axis))
+                };
                 rows.extend(DVec2::AXES.map(line).map(rigid));
             }
         }
@@ -95,7 +103,10 @@ impl IslandJoint {
             let figure = &figures[self.slots[0] as usize];
             let (twist, radius) = (-figure.angle() - self.joint.angle, figure.outer_radius());
             let twist = twist - 360.0 * (twist / 360.0).round();
-            rows.push(rigid((Row::turning(self.slots, radius), twist.to_radians() * radius)));
+            rows.push(rigid((
+                ConstraintRow::turning(self.slots, radius),
+                twist.to_radians() * radius,
+            )));
         }
         rows
     }
@@ -107,7 +118,7 @@ impl super::Island {
     pub(super) fn joint_rows<'a>(
         &'a self,
         figures: &'a [CompactFigure],
-    ) -> impl Iterator<Item = (usize, usize, Row, f64)> + 'a {
+    ) -> impl Iterator<Item = (usize, usize, ConstraintRow, f64)> + 'a {
         self.rigging.joints.iter().enumerate().flat_map(move |(number, joint)| {
             let turns = self.rigging.compounds.turns(joint.slots[0], &self.bodies);
             let rows = joint.rows(figures, turns).into_iter().enumerate();
@@ -119,7 +130,12 @@ impl super::Island {
 impl Attempt<'_> {
     /// Adds the rows that would bring the joints' gaps to zero at the end of the step, and says
     /// whether a trial has them there already.
-    pub(super) fn linearise_joints(&self, trial: &Trial, pass: usize, rows: &mut Vec<Row>) -> bool {
+    pub(super) fn linearise_joints(
+        &self,
+        trial: &TrialStep,
+        pass: usize,
+        rows: &mut Vec<ConstraintRow>,
+    ) -> bool {
         let (island, h, mut holds) = (self.island, self.h, true);
         let ends = island.joint_rows(&trial.figures).map(|(.., gap)| gap);
         let starts = island.joint_rows(&island.rigging.figures).zip(ends).enumerate();
@@ -143,7 +159,7 @@ impl Attempt<'_> {
             let bend = if bend.abs() > joint.rounding(&trial.figures) { bend } else { 0.0 };
             let slack = start - joint.rest[axis] - error;
             let bias = (slack + mended + bend) / h;
-            rows.push(Row {
+            rows.push(ConstraintRow {
                 bias,
                 impulse,
                 tolerance: DVec2::splat(joint.slop / self.pace),
@@ -157,9 +173,9 @@ impl Attempt<'_> {
     /// errors could give, and whether one has had to stop some motion, as a rope does that comes taut.
     pub(super) fn enter_joints(
         &self,
-        trial: &Trial,
-        rows: &[Row],
-        outcome: &mut Outcome,
+        trial: &TrialStep,
+        rows: &[ConstraintRow],
+        outcome: &mut StepOutcome,
     ) -> (f64, bool) {
         let (island, dt, mut leeway, mut is_jerked) = (self.island, self.settings.dt, 0.0, false);
         let mut joints = island.rigging.joints.clone();
@@ -187,13 +203,18 @@ impl Attempt<'_> {
     /// not been pulled on may take none.
     pub(super) fn joint_rows_at_end<'t>(
         &'t self,
-        trial: &'t Trial,
-    ) -> impl Iterator<Item = Row> + 't {
+        trial: &'t TrialStep,
+    ) -> impl Iterator<Item = ConstraintRow> + 't {
         let rows = self.island.joint_rows(&trial.figures).zip(trial.joint_rows());
-        rows.map(|((number, _, row, _), &Row { impulse, tolerance, .. })| {
+        rows.map(|((number, _, row, _), &ConstraintRow { impulse, tolerance, .. })| {
             let is_slack =
                 self.island.rigging.joints[number].is(JointKind::Rope) && impulse.x == 0.0;
-            Row { impulse, tolerance, bounds: if is_slack { [0.0; 2] } else { row.bounds }, ..row }
+            ConstraintRow {
+                impulse,
+                tolerance,
+                bounds: if is_slack { [0.0; 2] } else { row.bounds },
+                ..row
+            }
         })
     }
 }

@@ -41,7 +41,7 @@ pub(super) use body::IslandBody;
 use contacts::Contact;
 pub(super) use contacts::{Load, Pair};
 use hits::Hit;
-pub(super) use outcome::{Outcome, Tension};
+pub(super) use outcome::{StepOutcome, Tension};
 use rigging::Rigging;
 
 /// Bodies at the start of a step, with all that they may touch in it.

@@ -7,7 +7,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::factor::{Factor, Line};
 use crate::sim::model::SolverBody;
 
@@ -41,7 +41,7 @@ struct Equation {
 /// get below the error `to_beat`, it changes nothing and returns infinity.
 pub(super) fn jump(
     factor: &mut Factor,
-    rows: &mut [Row],
+    rows: &mut [ConstraintRow],
     bodies: &mut [SolverBody],
     to_beat: f64,
     goal: f64,
@@ -78,7 +78,7 @@ pub(super) fn jump(
 }
 
 /// The state that a contact should have next, and its error in tolerances.
-fn judge(row: &Row, bodies: &[SolverBody], was: State) -> (State, f64) {
+fn judge(row: &ConstraintRow, bodies: &[SolverBody], was: State) -> (State, f64) {
     let (normal, tangent) = (row.jacobian, row.tangent());
     let responses =
         DVec2::new(normal.inverse_effective_mass(bodies), tangent.inverse_effective_mass(bodies));
@@ -103,7 +103,7 @@ fn judge(row: &Row, bodies: &[SolverBody], was: State) -> (State, f64) {
 /// Gives the contacts the impulses that their states call for.
 fn iterate(
     factor: &mut Factor,
-    rows: &mut [Row],
+    rows: &mut [ConstraintRow],
     states: &[State],
     bodies: &mut [SolverBody],
     refinements: usize,

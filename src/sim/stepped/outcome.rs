@@ -7,7 +7,7 @@ use crate::sim::model::{ContactEntry, SolverBody, Squash, WarningKind};
 
 /// How an island is after a step.
 #[derive(Clone, Debug, Default)]
-pub(in crate::sim) struct Outcome {
+pub(in crate::sim) struct StepOutcome {
     pub length: f64,
     /// The length that it would have had, had no event cut it short.
     pub(super) pace: f64,

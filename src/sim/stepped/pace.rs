@@ -1,10 +1,10 @@
 //! How long a step may be: before it is taken, and once its motion is known.
 
 use super::attempt::Attempt;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::hits::{HOP, Hit, is_timed};
-use super::stage::Trial;
+use super::stage::TrialStep;
 use super::tolerances::{SKIN, TIMED_SHARE, TRAVEL, TURN};
 use super::{Island, IslandBody, Pair};
 use crate::sim::model::{Settings, SolverBody};
@@ -99,7 +99,7 @@ impl Island {
 impl Attempt<'_> {
     /// Whether a body has left the region in which it looked for pairs, or may have gone through
     /// something on its way.
-    pub(super) fn goes_too_far(&self, trial: &Trial) -> bool {
+    pub(super) fn goes_too_far(&self, trial: &TrialStep) -> bool {
         let Self { island, h, .. } = *self;
         let rim =
             |slot: usize| trial.paths[slot].spin.abs() * island.bodies[slot].figure.corner_radius();
@@ -122,12 +122,12 @@ impl Attempt<'_> {
 
     /// A shorter length of step, if the trial has swallowed a hit that should have been timed or has
     /// gone over an edge.
-    pub(super) fn before_missed_event(&self, trial: &Trial) -> Option<f64> {
+    pub(super) fn before_missed_event(&self, trial: &TrialStep) -> Option<f64> {
         let (motions, Settings { gravity, dt, .. }) = (self.island.motions(), *self.settings);
         // What gravity gives in a step is in play too. The forces of a pile shift at random by less.
         let energy = self.island.kinetic_energy()
             + self.island.weight(gravity).dot(gravity) * (dt * dt / 2.0);
-        let missed = |(contact, row): (&Contact, &Row)| {
+        let missed = |(contact, row): (&Contact, &ConstraintRow)| {
             let (pair, gap) = (&self.island.pairs[contact.pair], contact.start.gap);
             let speed = row.jacobian.speed(&motions);
             let was_flying = gap > pair.slop || speed * self.h > HOP * pair.slop;
@@ -156,11 +156,11 @@ impl Attempt<'_> {
 
     /// Whether a body that holds a good share of the energy has gone over an edge. It would fall for
     /// the whole of the step, though it was borne for a part.
-    fn loses_support(&self, trial: &Trial) -> bool {
+    fn loses_support(&self, trial: &TrialStep) -> bool {
         let Self { island, h, .. } = *self;
         let least = TIMED_SHARE * island.kinetic_energy();
         let falls = |(slot, body): (usize, &IslandBody)| {
-            let is_own = |row: &&Row| row.jacobian.bodies.contains(&(slot as u32));
+            let is_own = |row: &&ConstraintRow| row.jacobian.bodies.contains(&(slot as u32));
             let borne = || {
                 island
                     .loads
@@ -178,17 +178,17 @@ impl Attempt<'_> {
         island.bodies.iter().enumerate().any(falls)
     }
 
-    pub(super) fn turns_too_far(&self, trial: &Trial) -> bool {
+    pub(super) fn turns_too_far(&self, trial: &TrialStep) -> bool {
         self.turning(trial) > 2.0 * GROWTH
     }
 
     /// The longest step to try after this one.
-    pub(super) fn next_pace(&self, trial: &Trial) -> f64 {
+    pub(super) fn next_pace(&self, trial: &TrialStep) -> f64 {
         (GROWTH * self.pace).min(self.h / self.turning(trial))
     }
 
     /// The furthest that a loaded contact has turned, as a share of how far it may.
-    fn turning(&self, trial: &Trial) -> f64 {
+    fn turning(&self, trial: &TrialStep) -> f64 {
         let energy: f64 = trial.paths.iter().map(SolverBody::energy).sum();
         let mut most = 0.0_f64;
         for (contact, row) in trial.contacts.iter().zip(&trial.rows) {

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use glam::DVec2;
 
 use super::attempt::Attempt;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::{Contact, SAME_DIRECTION, heading, inherit};
-use super::stage::{Stage, Trial};
+use super::stage::{Stage, TrialStep};
 use super::tolerances::{BALANCE, DEEPEST, GAP_ERROR, JAMMED, SEAM, SPEED_ERROR};
 use super::{IslandBody, Pair};
 use crate::geometry::query::Manifold;
@@ -25,18 +25,21 @@ const MOST_PASSES: usize = 6;
 #[derive(Default)]
 struct Linearised {
     contacts: Vec<Contact>,
-    rows: Vec<Row>,
+    rows: Vec<ConstraintRow>,
     /// Whether the trial has them there already.
     holds: bool,
 }
 
 impl Attempt<'_> {
     /// Also says why the result cannot be trusted, if it cannot.
-    pub fn solve_places(&mut self) -> (Trial, Option<WarningKind>) {
+    pub fn solve_places(&mut self) -> (TrialStep, Option<WarningKind>) {
         let Self { island, settings, halt, h, .. } = *self;
         let (paths, rigging) = (island.motions(), &island.rigging);
-        let mut trial =
-            Trial { figures: self.ends_of(&paths), soft: rigging.soft.clone(), ..Trial::default() };
+        let mut trial = TrialStep {
+            figures: self.ends_of(&paths),
+            soft: rigging.soft.clone(),
+            ..TrialStep::default()
+        };
         let mut free = paths.clone();
         self.damp(&mut free, &rigging.figures, &mut trial.entry);
         self.accelerate(&mut free, &rigging.figures, &trial.soft, &mut trial.entry);
@@ -62,21 +65,23 @@ impl Attempt<'_> {
                 soft: &rigging.soft,
             };
             let drag = self.add_drag(&stage, contacts.iter(), &mut rows, &mut paths);
-            let solve = |attempt: &mut Self, rows: &mut [Row], paths: &mut [SolverBody]| {
-                let is_solved = attempt.solve(rows, paths);
-                if is_solved && asks_for_balance && pass == 0 {
-                    attempt.refine(
-                        rows,
-                        paths,
-                        BALANCE * SPEED_ERROR * settings.gravity.length() * h,
-                    );
-                }
-                is_solved
-            };
+            let solve =
+                |attempt: &mut Self, rows: &mut [ConstraintRow], paths: &mut [SolverBody]| {
+                    let is_solved = attempt.solve(rows, paths);
+                    if is_solved && asks_for_balance && pass == 0 {
+                        attempt.refine(
+                            rows,
+                            paths,
+                            BALANCE * SPEED_ERROR * settings.gravity.length() * h,
+                        );
+                    }
+                    is_solved
+                };
             if !self.with_wholes(&rigging.compounds, &mut rows, &mut paths, solve) {
                 break;
             }
-            trial = Trial { figures: self.ends_of(&paths), paths, contacts, rows, drag, ..trial };
+            trial =
+                TrialStep { figures: self.ends_of(&paths), paths, contacts, rows, drag, ..trial };
             if !trial.paths.iter().all(|path| path.energy().is_finite()) {
                 return (trial, Some(WarningKind::Overflow));
             }
@@ -102,15 +107,16 @@ impl Attempt<'_> {
         chords
     }
 
-    fn linearise(&self, trial: &Trial, pass: usize) -> Linearised {
+    fn linearise(&self, trial: &TrialStep, pass: usize) -> Linearised {
         let Self { island, h, .. } = *self;
         let capacity = island.loads.len().max(trial.rows.len()) * 3 / 2;
         let (mut contacts, mut rows) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
         let (mut found, mut holds) = (Manifold::new(), true);
         let mut loads = island.loads.iter().filter(|_| pass == 0).peekable();
         let mut earlier = trial.contacts.iter().zip(&trial.rows).peekable();
-        let shove =
-            |row: &Row| row.impulse.x * row.jacobian.inverse_effective_mass(&trial.paths) * h;
+        let shove = |row: &ConstraintRow| {
+            row.impulse.x * row.jacobian.inverse_effective_mass(&trial.paths) * h
+        };
         for (number, pair) in island.pairs.iter().enumerate() {
             let (first, travel) = (contacts.len(), self.travel(pair, trial));
             let gaps = self.find_contacts(number, trial, travel, &mut found, &mut contacts);
@@ -140,7 +146,8 @@ impl Attempt<'_> {
             for ((contact, gap), (impulse, lag)) in own.iter().zip(gaps).zip(solved) {
                 let aim = self.aim(pair, contact, travel);
                 let impulse = if pass == 0 { contact.force * (h / 2.0) } else { impulse };
-                let row = Row { impulse, lag, ..self.row(pair, contact, trial, gap, aim) };
+                let row =
+                    ConstraintRow { impulse, lag, ..self.row(pair, contact, trial, gap, aim) };
                 let (limit, begun) =
                     (-DEEPEST * pair.slop, contact.start.gap.max(pair.gap.min(0.0)).min(aim));
                 let deepest = if begun >= limit { limit } else { begun - pair.slop / 16.0 };
@@ -154,7 +161,7 @@ impl Attempt<'_> {
 
     /// A bound on how far a pair's outlines move against each other in a trial.
     #[inline(always)]
-    fn travel(&self, pair: &Pair, trial: &Trial) -> f64 {
+    fn travel(&self, pair: &Pair, trial: &TrialStep) -> f64 {
         let ([a, b], [first, second]) = (pair.ends(&self.island.bodies), pair.ends(&trial.paths));
         let rims = first.spin.abs() * a.figure.corner_radius()
             + second.spin.abs() * b.figure.corner_radius();
@@ -167,7 +174,7 @@ impl Attempt<'_> {
     fn find_contacts(
         &self,
         number: usize,
-        trial: &Trial,
+        trial: &TrialStep,
         travel: f64,
         found: &mut Manifold,
         contacts: &mut Vec<Contact>,
@@ -229,7 +236,14 @@ impl Attempt<'_> {
 
     /// The row that keeps a contact from ending below its `aim`, given its `gap` at the end of a trial.
     #[inline(always)]
-    fn row(&self, pair: &Pair, contact: &Contact, trial: &Trial, gap: f64, aim: f64) -> Row {
+    fn row(
+        &self,
+        pair: &Pair,
+        contact: &Contact,
+        trial: &TrialStep,
+        gap: f64,
+        aim: f64,
+    ) -> ConstraintRow {
         let (row, [first, second]) = (pair.row(&contact.start), pair.ends(&trial.figures));
         // What the gap has gained beyond the straight line of the row, unless that is rounding.
         let bend = gap - contact.start.gap - row.jacobian.speed(&trial.paths) * self.h;
@@ -239,6 +253,6 @@ impl Attempt<'_> {
         // A contact that has sunk already has less room for error.
         let room = ((aim / pair.slop + DEEPEST) / 2.0).clamp(1.0 / 16.0, 1.0);
         let tolerance = self.tolerance(pair) * DVec2::new(room, 1.0);
-        Row { bias: (contact.start.gap - aim + bend) / self.h, tolerance, ..row }
+        ConstraintRow { bias: (contact.start.gap - aim + bend) / self.h, tolerance, ..row }
     }
 }

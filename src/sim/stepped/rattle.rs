@@ -12,7 +12,7 @@
 use glam::DVec2;
 
 use super::attempt::Attempt;
-use super::outcome::Outcome;
+use super::outcome::StepOutcome;
 use super::pace::GROWTH;
 use super::{Halt, Island, IslandBody};
 use crate::sim::model::{ContactEntry, Settings, SolverBody, WarningKind};
@@ -22,7 +22,7 @@ const MOST_RETRIES: u32 = 16;
 
 impl Island {
     /// Takes a step of this length, or a shorter one if that cannot be trusted.
-    pub fn step(&self, length: f64, settings: &Settings, halt: &Halt) -> Outcome {
+    pub fn step(&self, length: f64, settings: &Settings, halt: &Halt) -> StepOutcome {
         let mut attempt = Attempt::new(self, length, self.pace, settings, halt);
         for retries in 0..MOST_RETRIES {
             let (h, pace) = (attempt.h, attempt.pace);
@@ -32,7 +32,7 @@ impl Island {
             if (is_sound && missed.is_none()) || halt() {
                 let outcome = attempt.solve_velocities(trial);
                 if (outcome.doubt.is_none() && h * outcome.swing_rate <= GROWTH) || halt() {
-                    return Outcome { retries, ..outcome };
+                    return StepOutcome { retries, ..outcome };
                 }
                 doubt = outcome.doubt;
             }
@@ -52,17 +52,17 @@ impl Island {
             };
         }
         attempt.pushes_out = false;
-        Outcome { retries: MOST_RETRIES, ..attempt.come_what_may() }
+        StepOutcome { retries: MOST_RETRIES, ..attempt.come_what_may() }
     }
 
     /// The first part of a `step`. It is a shorter step, so it keeps the same laws.
     pub fn part_of(
         &self,
-        step: &Outcome,
+        step: &StepOutcome,
         length: f64,
         settings: &Settings,
         halt: &Halt,
-    ) -> Outcome {
+    ) -> StepOutcome {
         if let Some(doubt) = step.doubt.filter(|_| step.is_held_still) {
             return self.hold_still(length, doubt, settings);
         }
@@ -77,13 +77,13 @@ impl Island {
     }
 
     /// Covers a length in as many steps as can be trusted, if a few will do.
-    fn in_pieces(&self, length: f64, settings: &Settings, halt: &Halt) -> Option<Outcome> {
+    fn in_pieces(&self, length: f64, settings: &Settings, halt: &Halt) -> Option<StepOutcome> {
         let (mut island, mut left, mut entry) = (self.clone(), length, ContactEntry::default());
         for _ in 0..MOST_RETRIES {
             let piece = Some(island.step(left, settings, halt)).filter(|it| it.doubt.is_none())?;
             entry.add(&piece.entry);
             if piece.length == left {
-                return Some(Outcome { length, entry, ..piece });
+                return Some(StepOutcome { length, entry, ..piece });
             }
             (island.bodies, island.loads, left) = (piece.bodies, piece.loads, left - piece.length);
             island.survey(settings);
@@ -94,7 +94,7 @@ impl Island {
     /// A bound on how far a body's outline strays, within a `step`, from the path that is given for it.
     /// A [part](Self::part_of) of the step may end before a hit that the whole takes early, so the body
     /// may keep its first velocity for nearly all of it.
-    pub fn stray(&self, slot: usize, step: &Outcome) -> f64 {
+    pub fn stray(&self, slot: usize, step: &StepOutcome) -> f64 {
         let (body, path) = (&self.bodies[slot], &step.paths[slot]);
         let from_path = |end: &SolverBody| {
             end.velocity.distance(path.velocity)
@@ -104,11 +104,11 @@ impl Island {
     }
 
     /// A step in which nothing moves, for an island that cannot be followed.
-    pub fn hold_still(&self, length: f64, doubt: WarningKind, settings: &Settings) -> Outcome {
+    pub fn hold_still(&self, length: f64, doubt: WarningKind, settings: &Settings) -> StepOutcome {
         let still =
             |body: &IslandBody| SolverBody { velocity: DVec2::ZERO, spin: 0.0, ..body.motion };
         let momentum = -self.weight(settings.gravity) * length;
-        Outcome {
+        StepOutcome {
             length,
             bodies: self.bodies.clone(),
             paths: self.bodies.iter().map(still).collect(),
@@ -119,12 +119,12 @@ impl Island {
             slides: true,
             doubt: Some(doubt),
             is_held_still: true,
-            ..Outcome::default()
+            ..StepOutcome::default()
         }
     }
 
     /// Whether a `step` had to be so short that it got nowhere.
-    pub fn crawls(&self, step: &Outcome, dt: f64) -> bool {
+    pub fn crawls(&self, step: &StepOutcome, dt: f64) -> bool {
         step.pace < dt / 256.0
             && self.rigging.soft.is_empty()
             && step.pace < self.longest_for_springs() / 256.0
@@ -139,17 +139,17 @@ impl Island {
 impl Attempt<'_> {
     /// Takes the step even if it is inaccurate. But rather than let a body through a surface or gain
     /// energy, it holds them all still.
-    fn come_what_may(mut self) -> Outcome {
+    fn come_what_may(mut self) -> StepOutcome {
         let (trial, early) = self.solve_places();
         let outcome = self.solve_velocities(trial);
         let doubts = || early.into_iter().chain(outcome.doubt);
         match doubts().find(|&doubt| doubt != WarningKind::Unconverged) {
-            Some(doubt) => Outcome {
+            Some(doubt) => StepOutcome {
                 pace: self.pace,
                 work: self.work,
                 ..self.island.hold_still(self.h, doubt, self.settings)
             },
-            None => Outcome { doubt: doubts().next(), ..outcome },
+            None => StepOutcome { doubt: doubts().next(), ..outcome },
         }
     }
 }

@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::attempt::Attempt;
 use super::contacts::Contact;
 use super::soft_pair::SoftPair;
-use super::stage::Trial;
+use super::stage::TrialStep;
 use super::tolerances::{DEEPEST, SOFT_PHASE};
 use super::{Instant, Island, IslandBody, Pair};
 use crate::geometry::query::time_to_fall;
@@ -198,7 +198,7 @@ impl Attempt<'_> {
     /// `motions` are its paths as they are there.
     pub(super) fn squeeze(
         &self,
-        trial: &mut Trial,
+        trial: &mut TrialStep,
         motions: &[SolverBody],
         entry: &mut ContactEntry,
     ) {

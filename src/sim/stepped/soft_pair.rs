@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Pair;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use crate::geometry::CompactFigure;
 use crate::geometry::query::{Manifold, ManifoldPoint, NEVER};
 use crate::sim::model::{Phase, Settings, SoftHit, Squash};
@@ -31,9 +31,9 @@ impl SoftPair {
         Squash { key: pair.key, point, normal, depth, phase: Phase::Hit(hit) }
     }
 
-    pub fn row(&self, figures: &[CompactFigure]) -> Row {
+    pub fn row(&self, figures: &[CompactFigure]) -> ConstraintRow {
         let arms = self.pair.ends(figures).map(|figure| self.point - figure.position);
-        Row::between(self.pair.slots, arms, self.normal)
+        ConstraintRow::between(self.pair.slots, arms, self.normal)
     }
 
     /// The one or two deepest points, in order along the tangent.

@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use super::attempt::Attempt;
-use super::bundle::{Row, UNBOUNDED};
+use super::bundle::{ConstraintRow, UNBOUNDED};
 use super::compounds::Compounds;
 use super::factor::Factor;
 use super::tolerances::{JOINT_ERROR, LEAST_SPEED};
@@ -31,14 +31,15 @@ impl Attempt<'_> {
     pub fn with_wholes<T>(
         &mut self,
         compounds: &Compounds,
-        rows: &mut [Row],
+        rows: &mut [ConstraintRow],
         bodies: &mut [SolverBody],
-        solver: impl FnOnce(&mut Self, &mut [Row], &mut [SolverBody]) -> T,
+        solver: impl FnOnce(&mut Self, &mut [ConstraintRow], &mut [SolverBody]) -> T,
     ) -> T {
         if compounds.is_empty() {
             return solver(self, rows, bodies);
         }
-        let mut between: Vec<Row> = rows.iter().map(|row| compounds.between_wholes(*row)).collect();
+        let mut between: Vec<ConstraintRow> =
+            rows.iter().map(|row| compounds.between_wholes(*row)).collect();
         let mut wholes = compounds.wholes(bodies);
         let result = solver(self, &mut between, &mut wholes);
         for (row, solved) in rows.iter_mut().zip(between) {
@@ -50,7 +51,7 @@ impl Attempt<'_> {
 
     /// Improves the rows' impulses, which the bodies have had already. If they cannot be brought within
     /// their tolerances, it says so and changes nothing.
-    pub fn solve(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+    pub fn solve(&mut self, rows: &mut [ConstraintRow], bodies: &mut [SolverBody]) -> bool {
         let (wish, refinements) = (self.wish(), self.refinements());
         if rows.is_empty() {
             return true;
@@ -61,7 +62,7 @@ impl Attempt<'_> {
         {
             self.work += 16 * rows.len() as u64;
             let goal = JOINT_ERROR * FINISHED;
-            let mut jumps = |rows: &mut [Row], bodies: &mut [SolverBody]| {
+            let mut jumps = |rows: &mut [ConstraintRow], bodies: &mut [SolverBody]| {
                 newton::jump(&mut factor, rows, bodies, 1.0, goal, refinements) <= wish.max(goal)
             };
             let may_fight = self.island.rigging.has_loop || !self.island.loads.is_empty();
@@ -93,13 +94,18 @@ impl Attempt<'_> {
     }
 
     /// Brings the error down to a `tolerance` that is next to rounding, if that can be done.
-    pub fn refine(&mut self, rows: &mut [Row], bodies: &mut [SolverBody], tolerance: f64) {
+    pub fn refine(
+        &mut self,
+        rows: &mut [ConstraintRow],
+        bodies: &mut [SolverBody],
+        tolerance: f64,
+    ) {
         let usual: Vec<_> = rows
             .iter_mut()
             .map(|row| std::mem::replace(&mut row.tolerance, DVec2::splat(tolerance)))
             .collect();
         let refinements = self.refinements();
-        let jumps = |rows: &mut [Row], bodies: &mut [SolverBody], budget| {
+        let jumps = |rows: &mut [ConstraintRow], bodies: &mut [SolverBody], budget| {
             Factor::plan(rows, bodies, budget).is_some_and(|mut factor| {
                 newton::jump(&mut factor, rows, bodies, 1.0, 1.0, refinements) <= 1.0
             })
@@ -111,7 +117,7 @@ impl Attempt<'_> {
     }
 
     /// Friction that lags could hold what should slide, so the sweeps start afresh while it does.
-    fn sweep_to_coulomb(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+    fn sweep_to_coulomb(&mut self, rows: &mut [ConstraintRow], bodies: &mut [SolverBody]) -> bool {
         for _ in 0..BALANCE_TRIES {
             self.follow = 1.0;
             let error = self.sweep(rows, bodies, 1.0, BALANCE_SWEEPS);
@@ -128,9 +134,9 @@ impl Attempt<'_> {
 /// Joints that hold a body several times over can pull against each other without moving anything.
 /// Rounding feeds that stress, so it would grow without bound if each solve began from the last.
 fn from_slack_joints(
-    rows: &mut [Row],
+    rows: &mut [ConstraintRow],
     bodies: &mut [SolverBody],
-    solver: impl FnOnce(&mut [Row], &mut [SolverBody]) -> bool,
+    solver: impl FnOnce(&mut [ConstraintRow], &mut [SolverBody]) -> bool,
 ) -> bool {
     let (mut slack, mut moved) = (rows.to_vec(), bodies.to_vec());
     for row in slack.iter_mut().filter(|row| row.bounds == UNBOUNDED) {

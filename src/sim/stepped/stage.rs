@@ -1,6 +1,6 @@
 //! What the two stages of a step work on: the island at the step's end, and its lists of rows.
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::compounds::Compounds;
 use super::contacts::Contact;
 use super::soft_pair::SoftPair;
@@ -24,7 +24,7 @@ impl DragRows {
         self.0[0]
     }
 
-    pub fn of<'r>(&self, kind: Drag, rows: &'r [Row]) -> &'r [Row] {
+    pub fn of<'r>(&self, kind: Drag, rows: &'r [ConstraintRow]) -> &'r [ConstraintRow] {
         &rows[self.0[kind as usize]..self.0.get(kind as usize + 1).copied().unwrap_or(rows.len())]
     }
 }
@@ -39,22 +39,22 @@ pub(super) struct Stage<'a> {
 
 /// The first stage, as far as it has been solved.
 #[derive(Default)]
-pub(super) struct Trial {
+pub(super) struct TrialStep {
     /// v½, and x₁.
     pub paths: Vec<SolverBody>,
     pub figures: Vec<CompactFigure>,
     /// Each has its row, with J₀ and λ₁.
     pub contacts: Vec<Contact>,
     /// Those of the contacts, of the joints, and of drag.
-    pub rows: Vec<Row>,
+    pub rows: Vec<ConstraintRow>,
     pub drag: DragRows,
     /// The soft hits, and the books of the forces of this stage.
     pub soft: Vec<SoftPair>,
     pub entry: ContactEntry,
 }
 
-impl Trial {
-    pub fn joint_rows(&self) -> &[Row] {
+impl TrialStep {
+    pub fn joint_rows(&self) -> &[ConstraintRow] {
         &self.rows[self.contacts.len()..self.drag.start()]
     }
 }

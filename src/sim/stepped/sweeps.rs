@@ -16,7 +16,7 @@ use glam::DVec2;
 
 use super::Halt;
 use super::attempt::Attempt;
-use super::bundle::{Bounds, Bundle, Row, Velocity, pack, pack_bounds};
+use super::bundle::{Bounds, Bundle, ConstraintRow, Velocity, pack, pack_bounds};
 use super::tolerances::FRICTION_ERROR;
 use crate::sim::model::SolverBody;
 
@@ -47,7 +47,7 @@ impl Attempt<'_> {
     /// error that is left, in tolerances. If it is not within them, it changes nothing.
     pub fn sweep(
         &mut self,
-        rows: &mut [Row],
+        rows: &mut [ConstraintRow],
         bodies: &mut [SolverBody],
         wish: f64,
         most: usize,

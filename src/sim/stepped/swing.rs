@@ -10,9 +10,9 @@ use glam::DVec2;
 
 use super::Island;
 use super::attempt::Attempt;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::joints::Span;
-use super::stage::Trial;
+use super::stage::TrialStep;
 use super::tolerances::{FINE_PHASE, STABLE_PHASE, TIMED_SHARE};
 use crate::geometry::query::time_to_fall;
 use crate::sim::model::{JointKind, SolverBody};
@@ -39,7 +39,7 @@ impl Island {
 
     /// Whether a rope that lengthens at this speed holds a good share of the island's energy in that.
     /// The snap is then an impact. Lesser ones are left to the step.
-    pub(super) fn is_snap(&self, row: &Row, speed: f64) -> bool {
+    pub(super) fn is_snap(&self, row: &ConstraintRow, speed: f64) -> bool {
         let (compounds, motions) = (&self.rigging.compounds, self.motions());
         let row = compounds.between_wholes(*row);
         let response = row.jacobian.inverse_effective_mass(&compounds.wholes(&motions));
@@ -67,7 +67,7 @@ impl Island {
 
 impl Attempt<'_> {
     /// The steps a second that the joints call for, going by a trial and their rows of the second stage.
-    pub(super) fn swing_rate(&self, trial: &Trial, seconds: &[Row]) -> f64 {
+    pub(super) fn swing_rate(&self, trial: &TrialStep, seconds: &[ConstraintRow]) -> f64 {
         let rigging = &self.island.rigging;
         if rigging.joints.is_empty() {
             return 0.0;

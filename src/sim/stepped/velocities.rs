@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::attempt::Attempt;
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::{Contact, resolution};
-use super::outcome::Outcome;
+use super::outcome::StepOutcome;
 use super::soft_pair::SoftPair;
-use super::stage::{Stage, Trial};
+use super::stage::{Stage, TrialStep};
 use super::sweeps::COOLING;
 use super::tolerances::{BALANCE, ENERGY_GAIN, LEAST_SPEED};
 use super::{Load, Pair};
@@ -18,20 +18,20 @@ use crate::sim::model::{SolverBody, Source, WarningKind};
 struct Closed<'a> {
     contact: &'a Contact,
     /// Its row in the first stage.
-    first: &'a Row,
+    first: &'a ConstraintRow,
     end: ManifoldPoint,
     /// The impulse that it may take back: that which got its pair out of an overlap.
     credit: f64,
 }
 
 impl Attempt<'_> {
-    pub fn solve_velocities(&mut self, mut trial: Trial) -> Outcome {
+    pub fn solve_velocities(&mut self, mut trial: TrialStep) -> StepOutcome {
         let Self { island, h, .. } = *self;
-        let mut outcome = Outcome {
+        let mut outcome = StepOutcome {
             length: h,
             bodies: island.bodies.clone(),
             entry: trial.entry,
-            ..Outcome::default()
+            ..StepOutcome::default()
         };
         outcome.bodies.iter_mut().for_each(|body| body.is_held = false);
         island.rigging.held.iter().for_each(|&slot| outcome.bodies[slot as usize].is_held = true);
@@ -49,7 +49,7 @@ impl Attempt<'_> {
                     0.0
                 };
                 // The first stage's impulse is the best guess for the second's.
-                let row = Row {
+                let row = ConstraintRow {
                     impulse: first.impulse + DVec2::X * credit,
                     tolerance: first.tolerance,
                     ..pair.row(&end)
@@ -122,7 +122,7 @@ impl Attempt<'_> {
             _ if gain > most_gain => Some(WarningKind::SolverError),
             _ => (!is_solved).then_some(WarningKind::Unconverged),
         };
-        Outcome { pace: self.pace, pushes_out: self.pushes_out, work: self.work, ..outcome }
+        StepOutcome { pace: self.pace, pushes_out: self.pushes_out, work: self.work, ..outcome }
     }
 
     /// A step that was cut short says little about the forces, beside the error of its solve.
@@ -132,7 +132,7 @@ impl Attempt<'_> {
 
     /// A contact with no load yet counts too if it has stayed shut, as the load may be shifting onto it.
     #[inline(always)]
-    fn is_closed(&self, contact: &Contact, first: &Row, trial: &Trial) -> bool {
+    fn is_closed(&self, contact: &Contact, first: &ConstraintRow, trial: &TrialStep) -> bool {
         let (pair, speed) = (&self.island.pairs[contact.pair], first.jacobian.speed(&trial.paths));
         let least = match pair.key.both_move || contact.feature.is_between_corners() {
             true => LEAST_SPEED * first.tolerance.x,
@@ -143,7 +143,13 @@ impl Attempt<'_> {
 
     /// A lossy pair that moves as one has no load, but would never be done colliding in flight.
     #[inline(always)]
-    fn clings(&self, pair: &Pair, end: &ManifoldPoint, first: &Row, trial: &Trial) -> bool {
+    fn clings(
+        &self,
+        pair: &Pair,
+        end: &ManifoldPoint,
+        first: &ConstraintRow,
+        trial: &TrialStep,
+    ) -> bool {
         let parting = first.jacobian.speed(&trial.paths).abs() * self.settings.dt;
         pair.key.both_move && !pair.material.is_lossless() && end.gap.max(parting) < pair.slop
     }
@@ -152,8 +158,8 @@ impl Attempt<'_> {
     /// most that the errors of a sound step could give.
     fn move_bodies(
         &self,
-        outcome: &mut Outcome,
-        trial: Trial,
+        outcome: &mut StepOutcome,
+        trial: TrialStep,
         motions: &[SolverBody],
     ) -> (f64, f64) {
         let Self { island, settings, h, .. } = *self;
@@ -216,7 +222,7 @@ impl Attempt<'_> {
 
 /// Notes a lasting contact.
 #[inline(always)]
-fn hold(outcome: &mut Outcome, pair: &Pair, end: &ManifoldPoint, force: DVec2) {
+fn hold(outcome: &mut StepOutcome, pair: &Pair, end: &ManifoldPoint, force: DVec2) {
     outcome.loads.push(Load { key: pair.key, arm: end.arms[0], normal: end.normal, force });
     pair.slots.into_iter().for_each(|slot| outcome.bodies[slot as usize].is_held = true);
 }

@@ -10,7 +10,7 @@ use super::plate::Plate;
 use super::shapes::shapes;
 use crate::app::lab::panel::{Requests, View, shape_colour};
 use crate::app::ui::Theme;
-use crate::lab::{Case, INPUTS, Outcome, Question, Reading};
+use crate::lab::{Case, INPUTS, Question, Reading, TestOutcome};
 use crate::text::brief;
 
 /// Under marks, the map keeps this share of its colour.
@@ -103,11 +103,11 @@ pub(super) fn point_at(
         if truth.is_inner() { "reach" } else { "gap" },
         brief(truth.clearance(), 3),
         match outcome {
-            Outcome::Rejected => "The test says false.",
-            Outcome::Accepted => "The test says true.",
-            Outcome::Miss => "The test says false: a miss.",
-            Outcome::FalseHit => "The test says true: a false hit.",
-            Outcome::Flawed => &flaw,
+            TestOutcome::Rejected => "The test says false.",
+            TestOutcome::Accepted => "The test says true.",
+            TestOutcome::Miss => "The test says false: a miss.",
+            TestOutcome::FalseHit => "The test says true: a false hit.",
+            TestOutcome::Flawed => &flaw,
         },
     );
     overlay::caption(

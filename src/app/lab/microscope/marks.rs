@@ -7,7 +7,7 @@ use super::camera::Projection;
 use super::shapes::{filled, on_screen, outline};
 use crate::app::lab::panel::shape_colour;
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Lens, Line, Mark, Voice};
+use crate::lab::{Case, Lens, Line, VectorMark, Voice};
 
 /// In points: the radius of the knob by which a velocity is dragged, and how near it is caught.
 const KNOB: f32 = 5.0;
@@ -20,7 +20,7 @@ const LABEL_GAPS: [f32; 4] = [10.0, 30.0, 56.0, 90.0];
 pub(super) struct Marks {
     pub shapes: Vec<Shape>,
     /// Each mark with its two ends.
-    placed: Vec<(Mark, [Pos2; 2])>,
+    placed: Vec<(VectorMark, [Pos2; 2])>,
 }
 
 fn colour(theme: &Theme, voice: Voice) -> Color32 {
@@ -56,7 +56,7 @@ fn line(kind: Line, [from, to]: [Pos2; 2], stroke: Stroke) -> Vec<Shape> {
 
 impl Marks {
     pub fn new(
-        marks: Vec<Mark>,
+        marks: Vec<VectorMark>,
         case: &Case,
         lens: &Lens,
         projection: Projection,
@@ -104,8 +104,8 @@ impl Marks {
     }
 
     /// The velocity whose tip is under a point.
-    pub fn velocity_at(&self, point: Pos2) -> Option<&Mark> {
-        let is_caught = |(mark, [_, tip]): &&(Mark, [Pos2; 2])| {
+    pub fn velocity_at(&self, point: Pos2) -> Option<&VectorMark> {
+        let is_caught = |(mark, [_, tip]): &&(VectorMark, [Pos2; 2])| {
             matches!(mark.voice, Voice::Input { .. }) && tip.distance(point) < CATCH
         };
         self.placed.iter().find(is_caught).map(|(mark, _)| mark)

@@ -9,7 +9,7 @@ use super::marks::Marks;
 use super::plate::{mark, outcome_colour};
 use super::shapes::shapes;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Outcome, Question, Voice};
+use crate::lab::{Case, Question, TestOutcome, Voice};
 use crate::text::brief;
 
 /// The whole pair, small, with a ring where the microscope is looking.
@@ -79,28 +79,36 @@ pub(super) fn legend(ui: &mut Ui, case: &Case, has_own_band: bool, theme: &Theme
         ui.add_space(5.0);
     };
     let outcomes = [
-        (Outcome::Accepted, "true", "The test says true, and is right about the stored numbers"),
-        (Outcome::Rejected, "false", "The test says false, and is right about the stored numbers"),
         (
-            Outcome::Miss,
+            TestOutcome::Accepted,
+            "true",
+            "The test says true, and is right about the stored numbers",
+        ),
+        (
+            TestOutcome::Rejected,
+            "false",
+            "The test says false, and is right about the stored numbers",
+        ),
+        (
+            TestOutcome::Miss,
             "miss",
             "The test says false where exact arithmetic on the stored numbers says true",
         ),
         (
-            Outcome::FalseHit,
+            TestOutcome::FalseHit,
             "false hit",
             "The test says true where exact arithmetic on the stored numbers says false",
         ),
         (
-            Outcome::Flawed,
+            TestOutcome::Flawed,
             "wrong result",
             "The test finds the hit, but its time, depth, normal, push or response is wrong",
         ),
     ];
     let gives_more = case.judge().is_ok_and(|judge| !judge.code.outputs.is_empty());
     for (outcome, text, tip) in outcomes {
-        let is_a_verdict = matches!(outcome, Outcome::Miss | Outcome::FalseHit);
-        if (outcome == Outcome::Flawed && !gives_more)
+        let is_a_verdict = matches!(outcome, TestOutcome::Miss | TestOutcome::FalseHit);
+        if (outcome == TestOutcome::Flawed && !gives_more)
             || (is_a_verdict && case.asks() == Question::Responds)
         {
             continue;

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::camera::Projection;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Contours, Lens, Outcome, Question};
+use crate::lab::{Case, Contours, Lens, Question, TestOutcome};
 
 /// In points: the least size of a cell, of one with a grid around it, and of one with a mark.
 const LEAST_CELL: f64 = 2.5;
@@ -26,7 +26,7 @@ const CONTOUR_STEP: f64 = 9.0;
 pub(super) struct Plate {
     /// The x of each column and the y of each row, rising, and the cells row by row.
     axes: [Vec<f64>; 2],
-    cells: Vec<Outcome>,
+    cells: Vec<TestOutcome>,
     asks: Question,
     projection: Projection,
     /// On screen, the edges of the columns and of the rows: one more than there are of them.
@@ -39,28 +39,30 @@ pub(super) struct Plate {
 }
 
 /// A test that is held only to itself is not known to be right, so its hits are not green.
-pub fn outcome_colour(theme: &Theme, asks: Question, outcome: Outcome) -> Color32 {
+pub fn outcome_colour(theme: &Theme, asks: Question, outcome: TestOutcome) -> Color32 {
     match outcome {
-        Outcome::Rejected => Color32::TRANSPARENT,
-        Outcome::Accepted if asks == Question::AsExact => theme.muted.gamma_multiply(0.42),
-        Outcome::Accepted => theme.good.gamma_multiply(0.42),
-        Outcome::Miss => theme.warning.gamma_multiply(0.62),
-        Outcome::FalseHit => theme.error.gamma_multiply(0.7),
-        Outcome::Flawed => theme.error.gamma_multiply(0.42),
+        TestOutcome::Rejected => Color32::TRANSPARENT,
+        TestOutcome::Accepted if asks == Question::AsExact => theme.muted.gamma_multiply(0.42),
+        TestOutcome::Accepted => theme.good.gamma_multiply(0.42),
+        TestOutcome::Miss => theme.warning.gamma_multiply(0.62),
+        TestOutcome::FalseHit => theme.error.gamma_multiply(0.7),
+        TestOutcome::Flawed => theme.error.gamma_multiply(0.42),
     }
 }
 
 /// The strokes that tell a wrong verdict without colour: a ring for a miss, a cross for a false hit,
 /// and a slash for a flaw in what comes with a hit.
-pub fn mark(outcome: Outcome, cell: Rect) -> Vec<[Pos2; 2]> {
+pub fn mark(outcome: TestOutcome, cell: Rect) -> Vec<[Pos2; 2]> {
     let (centre, radius) = (cell.center(), (0.26 * cell.size().min_elem()).min(8.0));
     let at =
         |eighth: f32| centre + egui::Vec2::angled(eighth * std::f32::consts::FRAC_PI_4) * radius;
     match outcome {
-        Outcome::Miss => (0..12_u8).map(|k| [k, k + 1].map(|k| at(f32::from(k) / 1.5))).collect(),
-        Outcome::FalseHit => vec![[at(1.0), at(5.0)], [at(3.0), at(7.0)]],
-        Outcome::Flawed => vec![[at(3.0), at(7.0)]],
-        Outcome::Rejected | Outcome::Accepted => Vec::new(),
+        TestOutcome::Miss => {
+            (0..12_u8).map(|k| [k, k + 1].map(|k| at(f32::from(k) / 1.5))).collect()
+        }
+        TestOutcome::FalseHit => vec![[at(1.0), at(5.0)], [at(3.0), at(7.0)]],
+        TestOutcome::Flawed => vec![[at(3.0), at(7.0)]],
+        TestOutcome::Rejected | TestOutcome::Accepted => Vec::new(),
     }
 }
 
@@ -124,7 +126,7 @@ impl Plate {
     }
 
     /// The cell under a point: its place on screen, its position, and its outcome.
-    pub fn cell_at(&self, point: Pos2) -> Option<(Rect, DVec2, Outcome)> {
+    pub fn cell_at(&self, point: Pos2) -> Option<(Rect, DVec2, TestOutcome)> {
         let column = self.edges[0].partition_point(|&edge| edge <= point.x).checked_sub(1)?;
         let row = self.edges[1]
             .partition_point(|&edge| (edge - point.y) * self.projection.down <= 0.0)
@@ -140,8 +142,8 @@ impl Plate {
         for (row, cells) in self.cells.chunks(self.axes[0].len()).enumerate() {
             let mut column = 0;
             for run in cells.chunk_by(|a, b| a == b) {
-                let is_faint = run[0] == Outcome::Accepted && !self.projection.is_close;
-                if run[0] != Outcome::Rejected {
+                let is_faint = run[0] == TestOutcome::Accepted && !self.projection.is_close;
+                if run[0] != TestOutcome::Rejected {
                     fills.push((
                         self.rect(column..column + run.len(), row),
                         outcome_colour(theme, self.asks, run[0]).gamma_multiply(if is_faint {

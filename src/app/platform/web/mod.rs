@@ -18,7 +18,7 @@ use super::signal::Signal;
 pub use clock::Instant;
 pub use fonts::fonts;
 pub use job::{Job, give_way};
-use report::Report;
+use report::PageReport;
 
 /// The page has looked for WebGL 2 by now.
 pub fn check_display() -> Result<(), String> {
@@ -59,7 +59,7 @@ impl Window {
 
     /// What has happened since the last call.
     pub fn signals(&mut self) -> Vec<Signal> {
-        let (scale, reports): (f32, Vec<Report>) =
+        let (scale, reports): (f32, Vec<PageReport>) =
             serde_json::from_str(&host::ask("reports", "")).expect("the page is of this version");
         self.scale = scale;
         reports.into_iter().map(Signal::from).collect()

@@ -7,7 +7,7 @@ use crate::app::platform::keys::{Held, Keystroke};
 use crate::app::platform::signal::Signal;
 
 #[derive(serde::Deserialize)]
-pub enum Report {
+pub enum PageReport {
     Held(Held),
     /// The event's `key` and `code`.
     Key(String, String),
@@ -45,27 +45,27 @@ enum PhaseName {
     Cancel,
 }
 
-impl From<Report> for Signal {
-    fn from(report: Report) -> Self {
+impl From<PageReport> for Signal {
+    fn from(report: PageReport) -> Self {
         match report {
-            Report::Held(held) => Self::Held(held),
-            Report::Key(key, code) => Self::Key(match key.parse() {
+            PageReport::Held(held) => Self::Held(held),
+            PageReport::Key(key, code) => Self::Key(match key.parse() {
                 Ok(typed) => Keystroke { typed: Some(typed), place: Key::from_name(&code) },
                 Err(_) => Keystroke { typed: None, place: Key::from_name(&key) },
             }),
-            Report::Text(text) => Self::Text(text),
-            Report::Composing(text) => Self::Composing(text),
-            Report::Composed(text) => Self::Composed(text),
-            Report::Paste(text) => Self::Paste(text),
-            Report::Moved(x, y) => Self::Moved(pos2(x, y)),
-            Report::Button(button, x, y, pressed) => Self::Button(button, pos2(x, y), pressed),
-            Report::Left => Self::Left,
-            Report::Wheel(x, y, true) => Self::Wheel(MouseWheelUnit::Line, vec2(x, y)),
-            Report::Wheel(x, y, false) => Self::Wheel(MouseWheelUnit::Point, vec2(x, y)),
-            Report::Zoom(factor) => Self::Zoom(factor),
-            Report::Touch(id, phase, x, y) => Self::Touch(id as u64, phase, pos2(x, y)),
-            Report::Interrupted => Self::Interrupted,
-            Report::Arrival(arrival) => Self::Arrival(arrival),
+            PageReport::Text(text) => Self::Text(text),
+            PageReport::Composing(text) => Self::Composing(text),
+            PageReport::Composed(text) => Self::Composed(text),
+            PageReport::Paste(text) => Self::Paste(text),
+            PageReport::Moved(x, y) => Self::Moved(pos2(x, y)),
+            PageReport::Button(button, x, y, pressed) => Self::Button(button, pos2(x, y), pressed),
+            PageReport::Left => Self::Left,
+            PageReport::Wheel(x, y, true) => Self::Wheel(MouseWheelUnit::Line, vec2(x, y)),
+            PageReport::Wheel(x, y, false) => Self::Wheel(MouseWheelUnit::Point, vec2(x, y)),
+            PageReport::Zoom(factor) => Self::Zoom(factor),
+            PageReport::Touch(id, phase, x, y) => Self::Touch(id as u64, phase, pos2(x, y)),
+            PageReport::Interrupted => Self::Interrupted,
+            PageReport::Arrival(arrival) => Self::Arrival(arrival),
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use egui::Ui;
 
-use super::fields;
-use super::fields::{Number, row};
+use super::fields::{self, Number, row};
 use crate::app::sandbox::change::{Change, Field, Refusal};
 use crate::app::sandbox::command::{Command, Commands};
 use crate::app::sandbox::numbers::{short, without_rounding};

@@ -50,13 +50,13 @@ pub struct Number<'a> {
 }
 
 /// What someone did to a [`Number`].
-pub enum Entry {
+pub enum NumberEdit {
     Typed(Option<f64>),
     Dragged(Id, f64),
     Unreadable(Refusal),
 }
 
-impl Entry {
+impl NumberEdit {
     /// The command that `make` gives for the new value and its gesture, or else the refusal.
     pub fn command<C: Into<Command>>(
         self,
@@ -119,12 +119,12 @@ impl<'a> Number<'a> {
     }
 
     /// A row of its own, with the slider beside the field.
-    pub fn show(self, ui: &mut Ui) -> Option<Entry> {
+    pub fn show(self, ui: &mut Ui) -> Option<NumberEdit> {
         row(ui, self.name, self.tooltip, |ui| self.fill(ui, 78.0))
     }
 
     /// Fills the rest of a row. With a slider, the field is `width` wide.
-    pub fn fill(&self, ui: &mut Ui, width: f32) -> Option<Entry> {
+    pub fn fill(&self, ui: &mut Ui, width: f32) -> Option<NumberEdit> {
         let Some(((range, logarithmic), mut value)) = self.slider.clone().zip(self.value) else {
             return self.field(ui, ui.available_width());
         };
@@ -134,11 +134,11 @@ impl<'a> Number<'a> {
         let slider =
             egui::Slider::new(&mut value, range).logarithmic(logarithmic).show_value(false);
         let is_dragged = ui.add(slider.clamping(egui::SliderClamping::Edits)).changed();
-        typed.or(is_dragged.then(|| Entry::Dragged(ui.scope_id().with(self.name), value)))
+        typed.or(is_dragged.then(|| NumberEdit::Dragged(ui.scope_id().with(self.name), value)))
     }
 
     /// The field alone.
-    pub fn field(&self, ui: &mut Ui, width: f32) -> Option<Entry> {
+    pub fn field(&self, ui: &mut Ui, width: f32) -> Option<NumberEdit> {
         let brief = |value: f64| {
             // A count is whole, however long.
             let digits = if value.fract() == 0.0 && value.abs() < 1e7 { 7 } else { DIGITS };
@@ -154,12 +154,14 @@ impl<'a> Number<'a> {
         let text = narrowed(&typed);
         let number = match with_decimal_point(text.strip_suffix(self.unit).unwrap_or(&text)) {
             Ok(number) => number,
-            Err(doubt) => return Some(Entry::Unreadable(Refusal::Unreadable(doubt.to_string()))),
+            Err(doubt) => {
+                return Some(NumberEdit::Unreadable(Refusal::Unreadable(doubt.to_string())));
+            }
         };
         Some(match number.parse() {
-            Ok(value) => Entry::Typed(Some(value)),
-            Err(_) if number.is_empty() && self.may_be_empty => Entry::Typed(None),
-            Err(_) => Entry::Unreadable(Refusal::Unreadable(format!(
+            Ok(value) => NumberEdit::Typed(Some(value)),
+            Err(_) if number.is_empty() && self.may_be_empty => NumberEdit::Typed(None),
+            Err(_) => NumberEdit::Unreadable(Refusal::Unreadable(format!(
                 "{} must be a number such as 1.5 or 2e-3, not “{}”",
                 self.name,
                 excerpt(&typed)
@@ -174,7 +176,7 @@ pub fn numbers(
     label: &str,
     tooltip: &str,
     numbers: &[Number],
-) -> Option<(usize, Entry)> {
+) -> Option<(usize, NumberEdit)> {
     row(ui, label, tooltip, |ui| {
         let count = numbers.len() as f32;
         let width = (ui.available_width() - GAP * (count - 1.0)) / count;

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::fields::{Entry, Number};
+use super::fields::{Number, NumberEdit};
 use super::world::setting;
 use crate::app::sandbox::command::{Commands, Look, Request};
 use crate::app::sandbox::contact::{Contact, Neighbour};
@@ -158,7 +158,9 @@ pub fn close_up(ui: &mut Ui, stage: Stage, out: &mut Commands) {
         ui.label("ε").on_hover_text(super::world::ABOUT_EPSILON);
         let number = Number::new("ε", epsilon.get(), "m").slider_for(WorldProperty::Epsilon);
         match number.fill(ui, 78.0) {
-            Some(Entry::Dragged(_, value)) => out.push(Look::TryEpsilon(Epsilon::new(value).ok())),
+            Some(NumberEdit::Dragged(_, value)) => {
+                out.push(Look::TryEpsilon(Epsilon::new(value).ok()))
+            }
             Some(typed) => {
                 out.push(Look::TryEpsilon(None));
                 out.push(setting(stage, WorldProperty::Epsilon, typed));

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use glam::DVec2;
 
-use super::fields::{self, Entry, Number, row};
+use super::fields::{self, Number, NumberEdit, row};
 use crate::app::sandbox::command::{Build, Command, Commands, Time};
 use crate::app::sandbox::numbers::rounded_to;
 use crate::app::sandbox::stage::Stage;
@@ -18,7 +18,7 @@ const EARTH: DVec2 = DVec2::new(0.0, -9.81);
 const WALL_INSET: f32 = 40.0;
 
 /// The command for a new value of one setting.
-pub fn setting(stage: Stage, property: WorldProperty, entry: Entry) -> Command {
+pub fn setting(stage: Stage, property: WorldProperty, entry: NumberEdit) -> Command {
     entry.command(|value, gesture| {
         let settings =
             stage.document.start.settings.with_property(property, value.unwrap_or_default())?;

@@ -101,7 +101,7 @@ pub fn handles(stage: Stage) -> Vec<Placed> {
     if let Some(part) = &sight.part {
         return if is_live(part, world) { of_part(stage, part) } else { Vec::new() };
     }
-    let mut layout = Layout { stage, placed: Vec::new() };
+    let mut layout = HandleLayout { stage, placed: Vec::new() };
     match (sight.single(), selection_bounds(stage)) {
         (Some(index), _) => layout.of_body(index),
         (None, Some(bounds)) => {
@@ -137,12 +137,12 @@ fn of_part(stage: Stage, part: &Part) -> Vec<Placed> {
     ends.map(|(end, point)| placed(Handle::End(end), stage.camera().to_screen(point))).collect()
 }
 
-struct Layout<'a> {
+struct HandleLayout<'a> {
     stage: Stage<'a>,
     placed: Vec<Placed>,
 }
 
-impl Layout<'_> {
+impl HandleLayout<'_> {
     /// Takes the first place that no other body or handle has. In a crowd it takes the very first.
     fn first_free(
         &mut self,

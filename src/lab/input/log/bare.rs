@@ -9,13 +9,13 @@ use super::{Answer, LogError};
 use crate::lab::Kind;
 
 /// The quantities of one shape, each with how many numbers it takes.
-type Layout = &'static [(Quantity, usize)];
-const CIRCLE: Layout = &[(Position, 2), (Radius, 1)];
-const BOX: Layout = &[(Position, 2), (Size, 2)];
-const TURNED_BOX: Layout = &[(Position, 2), (Size, 2), (Angle, 1)];
-const BOUNDS: Layout = &[(Min, 2), (Max, 2)];
-const COUNT: Layout = &[(Frame, 1)];
-const VERDICT: Layout = &[(Verdict, 1)];
+type NumberOrder = &'static [(Quantity, usize)];
+const CIRCLE: NumberOrder = &[(Position, 2), (Radius, 1)];
+const BOX: NumberOrder = &[(Position, 2), (Size, 2)];
+const TURNED_BOX: NumberOrder = &[(Position, 2), (Size, 2), (Angle, 1)];
+const BOUNDS: NumberOrder = &[(Min, 2), (Max, 2)];
+const COUNT: NumberOrder = &[(Frame, 1)];
+const VERDICT: NumberOrder = &[(Verdict, 1)];
 pub(super) const BOX_POINTS: [Answer; 3] = [Answer::Corner, Answer::Centre, Answer::MinMax];
 
 pub(super) const SIZES: [Quantity; 7] = [Radius, Radii, Diameter, Size, HalfSize, Max, End];
@@ -81,7 +81,7 @@ pub(super) fn spelled_out<'a>(
     Ok(spelled)
 }
 
-fn of_pair(numbers: &[&str], answers: &Answers) -> Result<Vec<Layout>, LogError> {
+fn of_pair(numbers: &[&str], answers: &Answers) -> Result<Vec<NumberOrder>, LogError> {
     use Answer::*;
     let may_be_counted = numbers[0].parse::<u64>().is_ok();
     let may_be_judged = matches!(numbers.last(), Some(&("0" | "1")));
@@ -112,13 +112,17 @@ fn of_pair(numbers: &[&str], answers: &Answers) -> Result<Vec<Layout>, LogError>
     })
 }
 
-fn of_box(answers: &Answers) -> Layout {
+fn of_box(answers: &Answers) -> NumberOrder {
     let answer = answers.among(&BOX_POINTS);
     if answer == Some(Answer::MinMax) { BOUNDS } else { BOX }
 }
 
 /// `None` for a position in three dimensions.
-fn of_shape(fact: &Fact, has_sizes: bool, answers: &Answers) -> Result<Option<Layout>, LogError> {
+fn of_shape(
+    fact: &Fact,
+    has_sizes: bool,
+    answers: &Answers,
+) -> Result<Option<NumberOrder>, LogError> {
     Ok(match fact.numbers[..] {
         // Android's is its left, top, right and bottom.
         [_, _, _, _] if fact.word == "RectF" => Some(BOUNDS),

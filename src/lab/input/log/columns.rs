@@ -10,7 +10,7 @@ use super::items::Items;
 use super::names::{Name, Quantity};
 use super::{Frame, LogError};
 use crate::formula::Literal;
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::input::sheet::{Likeness, Sheet};
 use crate::text::excerpt;
 
@@ -37,7 +37,7 @@ fn is_header(cells: &[String], is_spaced: bool) -> bool {
     places.len() >= 2 && is_terse && (known >= 6 || 2 * known > cells.len())
 }
 
-pub(super) fn find(text: &str, mark: Option<Mark>) -> Option<Sheet<'_>> {
+pub(super) fn find(text: &str, mark: Option<DecimalMark>) -> Option<Sheet<'_>> {
     let rate = |cells: &[String], is_spaced| match is_header(cells, is_spaced) {
         true => Likeness::Wholly,
         false => Likeness::Partly(0),

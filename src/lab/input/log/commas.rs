@@ -14,24 +14,24 @@ fn is_digit(c: char) -> bool {
 }
 
 /// A mark between two runs of digits, with the text before the first and after the second.
-struct Mark<'a> {
+struct MarkInDigits<'a> {
     before: &'a str,
     after: &'a str,
 }
 
 /// Those in a time of day are left out, since they say nothing about the numbers.
-fn marks(record: &str, mark: char) -> impl Iterator<Item = Mark<'_>> {
+fn marks(record: &str, mark: char) -> impl Iterator<Item = MarkInDigits<'_>> {
     record.match_indices(mark).filter_map(|(at, _)| {
         let (left, right) = (&record[..at], &record[at + 1..]);
         let before = left.trim_end_matches(is_digit).trim_end_matches('-');
         let after = right.trim_start_matches(is_digit);
         let is_time = before.strip_suffix(':').is_some_and(|hours| hours.ends_with(is_digit));
         (left.ends_with(is_digit) && right.starts_with(is_digit) && !is_time)
-            .then_some(Mark { before, after })
+            .then_some(MarkInDigits { before, after })
     })
 }
 
-impl Mark<'_> {
+impl MarkInDigits<'_> {
     /// What follows the number, if the comma is in one.
     fn after_decimals(&self) -> &str {
         let decimals = self.after.strip_prefix('.').filter(|it| it.starts_with(is_digit));
@@ -71,14 +71,14 @@ pub(super) fn with_plain_numbers<'a>(
 ) -> Cow<'a, str> {
     let mut commas: Vec<_> = marks(record, ',').collect();
     // An engine may print its vectors with points, while the game's own numbers follow the locale.
-    if commas.iter().any(Mark::must_part) {
+    if commas.iter().any(MarkInDigits::must_part) {
         commas.retain(|it| !it.must_part() && it.is_named_as_one());
     } else if marks(record, '.').next().is_some() {
         commas.retain(|it| {
             it.seems_within_a_number()
                 || it.before.ends_with(['=', ':', ' ']) && decimals.has_comma()
         });
-    } else if !decimals.has_comma() && !commas.iter().any(Mark::seems_within_a_number) {
+    } else if !decimals.has_comma() && !commas.iter().any(MarkInDigits::seems_within_a_number) {
         return record.into();
     }
     let (mut plain, mut done) = (String::new(), 0);

@@ -24,10 +24,10 @@ pub(crate) use doubt::{Answer, LogError};
 pub(super) use shape::written;
 pub(crate) use whole::{Digits, LARGEST_LOG, Log};
 
-use super::Mark;
+use super::DecimalMark;
 use super::decimal::Decimals;
 use crate::formula::Typed;
-use crate::lab::Part;
+use crate::lab::TypedShape;
 
 const MARKS: [Answer; 2] = [Answer::DecimalComma, Answer::DecimalPoint];
 
@@ -38,7 +38,7 @@ pub(crate) struct Frame {
     pub line: usize,
     /// The game's own count of frames.
     pub number: Option<u64>,
-    pub shapes: [Part; 2],
+    pub shapes: [TypedShape; 2],
     pub epsilon: Option<Typed>,
     /// What the game's test said.
     pub verdict: Option<bool>,
@@ -73,8 +73,9 @@ pub(crate) fn read(
     let (text, answers) = (records::cleaned(text), doubt::Answers::new(answers, text));
     let swaps = answers.among(&[Answer::InOrder, Answer::Swapped]) == Some(Answer::Swapped);
     let take = &mut |frame: Frame| take(if swaps { frame.swapped() } else { frame });
-    let mark =
-        answers.among(&MARKS).map(|it| if it == MARKS[0] { Mark::Comma } else { Mark::Point });
+    let mark = answers
+        .among(&MARKS)
+        .map(|it| if it == MARKS[0] { DecimalMark::Comma } else { DecimalMark::Point });
     let (notes, decimals) = match columns::find(&text, mark) {
         Some(mut sheet) => (columns::read(&mut sheet, &answers, take)?, sheet.decimals),
         None => {

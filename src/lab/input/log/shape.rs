@@ -8,7 +8,7 @@ use super::{Answer, LogError};
 use crate::formula::{Precision, Typed};
 use crate::geometry::MAX_VERTICES;
 use crate::geometry::number::{Exact, Number};
-use crate::lab::{Kind, Origin, Part};
+use crate::lab::{Kind, Origin, TypedShape};
 use crate::text::excerpt;
 
 /// An angle that is larger than a whole turn in radians is taken to be in degrees.
@@ -97,7 +97,7 @@ impl<'f, 'a> Draft<'f, 'a> {
         other: &Self,
         upright: usize,
         answers: &Answers,
-    ) -> Result<(Part, Option<Answer>), LogError> {
+    ) -> Result<(TypedShape, Option<Answer>), LogError> {
         let is_one = |number: &&str| number.parse() == Ok(1.0);
         if let Some(scale) = self.part(&[Scale]).filter(|it| !it.numbers.iter().all(is_one)) {
             let problem =
@@ -113,9 +113,9 @@ impl<'f, 'a> Draft<'f, 'a> {
         let shape = match (self.radius()?, self.part(&[End])) {
             (radius, _) if self.place.is(&[Vertices]) => self.hull(radius, answers)?,
             (radius, Some(end)) if self.place.is(&[Start]) => {
-                Part::Hull { vertices: vec![point(self.place)?, point(end)?], radius }
+                TypedShape::Hull { vertices: vec![point(self.place)?, point(end)?], radius }
             }
-            (Some(radius), None) => Part::Circle { centre: point(self.place)?, radius },
+            (Some(radius), None) => TypedShape::Circle { centre: point(self.place)?, radius },
             _ if !self.is_bare() => return self.rect(axes, answers),
             _ => {
                 let (centre, shared) = (point(self.place)?, other.radius()?);
@@ -125,15 +125,15 @@ impl<'f, 'a> Draft<'f, 'a> {
                 let is_point = self.place.sort == Some(Kind::Point)
                     || answers.ask(&question, choices)? == Answer::Point;
                 match shared.filter(|_| !is_point) {
-                    Some(radius) => Part::Circle { centre, radius },
-                    None => Part::Hull { vertices: vec![centre], radius: None },
+                    Some(radius) => TypedShape::Circle { centre, radius },
+                    None => TypedShape::Hull { vertices: vec![centre], radius: None },
                 }
             }
         };
         Ok((shape, None))
     }
 
-    fn hull(&self, radius: Option<Typed>, answers: &Answers) -> Result<Part, LogError> {
+    fn hull(&self, radius: Option<Typed>, answers: &Answers) -> Result<TypedShape, LogError> {
         let (name, numbers) = (self.place.called(), &self.place.numbers);
         // A ring may end with its first vertex again.
         let is_closed = numbers.len() >= 8 && numbers.ends_with(&numbers[..2]);
@@ -154,14 +154,17 @@ impl<'f, 'a> Draft<'f, 'a> {
                 }
             })
         };
-        Ok(Part::Hull { vertices: (0..count / 2).map(vertex).collect::<Result<_, _>>()?, radius })
+        Ok(TypedShape::Hull {
+            vertices: (0..count / 2).map(vertex).collect::<Result<_, _>>()?,
+            radius,
+        })
     }
 
     fn rect(
         &self,
         axes: [usize; 2],
         answers: &Answers,
-    ) -> Result<(Part, Option<Answer>), LogError> {
+    ) -> Result<(TypedShape, Option<Answer>), LogError> {
         let sides: Vec<_> = self.parts.iter().filter(|it| it.is(&[Top, Bottom])).collect();
         // The least side along an axis, and the greatest if that is logged too.
         let ends = |k: usize| match sides[..] {
@@ -193,7 +196,7 @@ impl<'f, 'a> Draft<'f, 'a> {
                 "is a corner of a turned rectangle, whose pivot is unknown; log the centre";
             return Err(LogError::new(format!("{} {problem}", self.place.called())));
         }
-        Ok((Part::Rect { position: ends.map(|end| end.0), origin, size, angle }, assumed))
+        Ok((TypedShape::Rect { position: ends.map(|end| end.0), origin, size, angle }, assumed))
     }
 
     /// Whether its names are those of `classify`'s columns, whose meanings are fixed.

@@ -3,7 +3,7 @@
 use super::{Frame, LogError, read};
 use crate::formula::{Form, Precision, Typed};
 use crate::lab::input::places_of_extras;
-use crate::lab::{CaseError, Code, Pair, Part};
+use crate::lab::{CaseError, Code, Pair, TypedShape};
 use crate::text::{brief, grouped};
 
 /// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
@@ -38,8 +38,9 @@ impl Digits {
         self.epsilon = self.epsilon.or(frame.epsilon.as_ref().map(Typed::value));
         for shape in &frame.shapes {
             let coordinates = match shape {
-                Part::Circle { centre: place, .. } | Part::Rect { position: place, .. } => place,
-                Part::Hull { vertices, .. } => vertices.as_flattened(),
+                TypedShape::Circle { centre: place, .. }
+                | TypedShape::Rect { position: place, .. } => place,
+                TypedShape::Hull { vertices, .. } => vertices.as_flattened(),
             };
             coordinates.iter().for_each(|number| self.note_number(number));
         }
@@ -125,10 +126,10 @@ impl Frame {
         let mut shapes = self.shapes.clone();
         // A table has no other way to write a point than as a circle with no radius.
         for (shape, &form) in shapes.iter_mut().zip(function.iter().flat_map(|it| &it.forms)) {
-            if let (Part::Circle { centre, radius }, Form::Point) = (&*shape, form)
+            if let (TypedShape::Circle { centre, radius }, Form::Point) = (&*shape, form)
                 && radius.value() == 0.0
             {
-                *shape = Part::Hull { vertices: vec![centre.clone()], radius: None };
+                *shape = TypedShape::Hull { vertices: vec![centre.clone()], radius: None };
             }
         }
         let pair = Pair::of(shapes)?;

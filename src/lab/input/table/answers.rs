@@ -17,7 +17,7 @@ use crate::text::{full, spreadsheet_text};
 /// The columns that hold the answers.
 pub(super) const ADDED: [&str; 6] = ["relation", "inner", "gap", "verdict", "wanted", "flaw"];
 
-pub(super) struct Row {
+pub(super) struct TableRow {
     pub line: usize,
     pub shapes: [Operand; 2],
     /// As it is stored and, under `--as-typed`, as it is written.
@@ -25,7 +25,7 @@ pub(super) struct Row {
     pub verdict: Verdict,
 }
 
-impl Row {
+impl TableRow {
     /// The relation and the gap.
     fn relate(&self) -> (Classification, f64) {
         let (stored, typed) = &self.epsilon;
@@ -42,7 +42,7 @@ impl Row {
 /// Some rows in a run, and all their cells, one row after another.
 #[derive(Default)]
 pub(super) struct Page<'a> {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TableRow>,
     pub cells: Vec<Cow<'a, str>>,
 }
 
@@ -87,7 +87,7 @@ impl<W: Write> Answers<W> {
 
     /// Writes and counts the page's rows, and leaves it empty.
     pub fn write(&mut self, page: &mut Page) -> csv::Result<()> {
-        let related: Vec<_> = page.rows.par_iter().map(Row::relate).collect();
+        let related: Vec<_> = page.rows.par_iter().map(TableRow::relate).collect();
         let cells = page.cells.chunks(self.holds_vertices.len());
         for ((row, cells), (found, gap)) in page.rows.drain(..).zip(cells).zip(related) {
             self.write_row(cells, found, gap, &row.verdict)?;
@@ -116,7 +116,7 @@ impl<W: Write> Answers<W> {
         self.output.write_record(&answers[..self.added])
     }
 
-    fn count(&mut self, row: &Row, found: Classification, gap: f64) {
+    fn count(&mut self, row: &TableRow, found: Classification, gap: f64) {
         let Summary { relations, misses, false_hits, flaws, least_gap, .. } = &mut self.summary;
         relations[found.relation as usize] += 1;
         *least_gap = Some(gap.abs().min(least_gap.unwrap_or(f64::INFINITY)));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::input::sheet::{Likeness, MOST_TITLES, NoHeader, Sheet};
 use crate::lab::{EPS, Field, INPUTS, Kind, KindError};
 use crate::text::{excerpt, nearest_word};
@@ -49,7 +49,7 @@ fn other_name(input: usize) -> Option<String> {
 
 impl Header {
     /// The header is the first line that names both shapes.
-    pub fn find(text: &str, mark: Option<Mark>) -> Result<(Self, Sheet<'_>), String> {
+    pub fn find(text: &str, mark: Option<DecimalMark>) -> Result<(Self, Sheet<'_>), String> {
         let rate = |names: &[String], is_spaced: bool| {
             let header = Self::named(names.into());
             match header.columns.iter().chain(&header.vertices).flatten().count() {

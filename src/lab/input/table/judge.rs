@@ -11,7 +11,7 @@ use super::options::Options;
 use super::row::RowReader;
 use super::summary::Summary;
 use super::verdict::Tester;
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::input::decimal::Decimals;
 use crate::text::grouped;
 
@@ -29,7 +29,8 @@ pub(crate) fn classify(
     }
     if let Some(answers) = &options.log {
         let log = Logged::read(text, answers).map_err(|fault| fault.to_string())?;
-        let (mut rows, mut decimals) = (log.rows(options.origin), Decimals::new(Some(Mark::Point)));
+        let (mut rows, mut decimals) =
+            (log.rows(options.origin), Decimals::new(Some(DecimalMark::Point)));
         let judge = Judge::new(options, Header::named(log.names()), output)?;
         let judge = judge.answer_all(move |reader, page| {
             let Some((line, shown, mut stored)) = rows.next() else { return Ok(false) };

@@ -6,7 +6,7 @@ use super::answers::ADDED;
 use crate::formula::Typed;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::input::log::{self, Answer, Digits, Frame, LogError};
-use crate::lab::{Origin, Part};
+use crate::lab::{Origin, TypedShape};
 
 /// Each shape's columns. A frame's and then the log's other numbers follow them.
 const SHAPE: [&str; 7] = ["x", "y", "r", "w", "h", "angle", "vertices"];
@@ -54,12 +54,12 @@ impl Logged {
         self.columns.get_mut(column).into_iter().for_each(|column| column.1 = true);
     }
 
-    fn add_shape(&mut self, first: usize, shape: &Part) -> Result<(), LogError> {
+    fn add_shape(&mut self, first: usize, shape: &TypedShape) -> Result<(), LogError> {
         match shape {
-            Part::Circle { centre: [x, y], radius } => {
+            TypedShape::Circle { centre: [x, y], radius } => {
                 (first..).zip([x, y, radius]).for_each(|(at, it)| self.put(at, it.text()));
             }
-            Part::Rect { position, origin, size, angle } => {
+            TypedShape::Rect { position, origin, size, angle } => {
                 for k in 0..2 {
                     let (given, half) = (position[k].clone(), size[k].exact().halved());
                     let moved =
@@ -76,7 +76,7 @@ impl Logged {
                     self.put(first + 5, angle.text());
                 }
             }
-            Part::Hull { vertices, radius } => {
+            TypedShape::Hull { vertices, radius } => {
                 radius.iter().for_each(|radius| self.put(first + 2, radius.text()));
                 let numbers: Vec<_> = vertices.iter().flatten().map(Typed::text).collect();
                 self.put(first + 6, &numbers.join(" "));

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::formula::Precision;
 use crate::geometry::number::{Exact, Number, Rational};
 use crate::geometry::{Angle, Figure, GeometryError, Outline, OutlineError, Shape};
-use crate::lab::{Field, Kind, Layout, Origin};
+use crate::lab::{Field, Kind, Origin, PairLayout};
 
 /// A row's numbers as they are stored and, under `--as-typed`, as they are written.
 #[derive(Default)]
@@ -50,13 +50,13 @@ impl Operand {
     /// Shape 0 or 1, when it is a circle or a rectangle. `inputs` is in the order of
     /// [`crate::lab::INPUTS`].
     pub fn plain(inputs: &Numbers, shape: usize, kind: Kind, origin: Origin) -> Self {
-        let layout = Layout::new([kind; 2], origin);
+        let layout = PairLayout::new([kind; 2], origin);
         if !inputs.typed.is_empty() {
             return Self::Exact(
                 layout.exact_outline(&inputs.typed, shape).expect("it has no vertices").into(),
             );
         }
-        let figure = Layout { origin: Origin::Centre, ..layout }.figure(&inputs.stored, shape);
+        let figure = PairLayout { origin: Origin::Centre, ..layout }.figure(&inputs.stored, shape);
         centred(figure, origin)
             .map_or_else(|| Self::Exact(layout.outline(&inputs.stored, shape).into()), Self::Figure)
     }

@@ -1,7 +1,7 @@
 //! What the user has chosen for a table: its numbers, its test, and the answers to add.
 
 use crate::formula::{Precision, Typed};
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::input::log::Answer;
 use crate::lab::{Origin, Question, Source};
 
@@ -11,7 +11,7 @@ pub(crate) struct Options {
     pub precision: Precision,
     pub as_typed: bool,
     pub origin: Origin,
-    pub decimal: Option<Mark>,
+    pub decimal: Option<DecimalMark>,
     /// If it states a question, the right verdict is added too.
     pub test: Option<Source>,
     /// A summary holds the test to the question that fits best, if none is given.

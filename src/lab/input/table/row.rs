@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::answers::Row;
+use super::answers::TableRow;
 use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
 use super::verdict::{Given, Tester};
@@ -63,7 +63,7 @@ impl<'a> RowReader<'a> {
         line: usize,
         cells: &mut [Cow<str>],
         decimals: &mut Decimals,
-    ) -> Result<Row, Fault> {
+    ) -> Result<TableRow, Fault> {
         let filled = |column: Option<usize>| column.filter(|&at| !cells[at].trim().is_empty());
         let (given, listed) = (self.header.columns.map(filled), self.header.vertices.map(filled));
         // `None` for a shape that is given by its vertices.
@@ -105,7 +105,7 @@ impl<'a> RowReader<'a> {
         };
         let verdict = self.tester.as_mut().map(|it| it.judge(&given, &self.header, decimals));
         let epsilon = (self.inputs.stored[EPS], self.inputs.typed.get(EPS).cloned());
-        Ok(Row { line, shapes, epsilon, verdict: verdict.transpose()?.unwrap_or_default() })
+        Ok(TableRow { line, shapes, epsilon, verdict: verdict.transpose()?.unwrap_or_default() })
     }
 
     fn read_inputs(

@@ -2,7 +2,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::lab::input::Mark;
+use crate::lab::input::DecimalMark;
 use crate::lab::{Origin, Precision, Source, Text};
 
 const PAIRS: &str = "x1,y1,r1,x2,y2,r2\n0,0,1.5,3,0,1.5\n0,0,2.5,-0.5,0,1\n0,0,1,2.5,0,1\n";
@@ -70,13 +70,13 @@ fn a_doubtful_mark_is_settled_by_the_table_or_refused() {
     assert_eq!(first_gap(table("1,234", "0,5"), None).unwrap(), "1.234");
     assert_eq!(first_gap(table("1.234", "7"), None).unwrap(), "1.234");
     assert_eq!(first_gap(table("1.234,5", "7"), None).unwrap(), "1234.5");
-    assert_eq!(first_gap(table("1,234", "0.5"), Some(Mark::Point)).unwrap(), "1234");
-    assert_eq!(first_gap(table("1.234", "0,5"), Some(Mark::Comma)).unwrap(), "1234");
+    assert_eq!(first_gap(table("1,234", "0.5"), Some(DecimalMark::Point)).unwrap(), "1234");
+    assert_eq!(first_gap(table("1.234", "0,5"), Some(DecimalMark::Comma)).unwrap(), "1234");
     for (a, b) in [("1,234", "7"), ("1,234", "0.5"), ("1.234", "0,5")] {
         let fault = first_gap(table(a, b), None).unwrap_err();
         assert!(fault.contains("line 2, column x2") && fault.contains("ambiguous"), "{fault}");
     }
-    assert!(first_gap(table("1.5", "7"), Some(Mark::Comma)).is_err());
+    assert!(first_gap(table("1.5", "7"), Some(DecimalMark::Comma)).is_err());
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::geometry::number::{Exact, Number};
 use crate::lab::input::decimal::Decimals;
 use crate::lab::input::places_of_extras;
 use crate::lab::{
-    Code, EPS, Field, INPUTS, Judge, Kind, Layout, Question, Recipe, Source, Text, Written,
+    Code, EPS, Field, INPUTS, Judge, Kind, PairLayout, Question, Recipe, Source, Text, Written,
     last_place, twice_area,
 };
 use crate::text::excerpt;
@@ -42,7 +42,7 @@ pub(super) struct Tester<'a> {
     options: &'a Options,
     source: Source,
     /// The test for each layout of shapes so far, with the column of each extra input that has one.
-    judges: Vec<(Layout, Judge, Vec<Option<usize>>)>,
+    judges: Vec<(PairLayout, Judge, Vec<Option<usize>>)>,
     row: Vec<f64>,
     scratch: Vec<f64>,
 }
@@ -63,7 +63,7 @@ impl<'a> Tester<'a> {
         let tester =
             Self { options, source, judges: Vec::new(), row: Vec::new(), scratch: Vec::new() };
         if let Text::Formula(_) = tester.source.text {
-            tester.code(header, Layout::new([Kind::Circle; 2], options.origin))?;
+            tester.code(header, PairLayout::new([Kind::Circle; 2], options.origin))?;
         }
         Ok(tester)
     }
@@ -86,7 +86,11 @@ impl<'a> Tester<'a> {
     }
 
     /// The test for a row's shapes, and the shapes that it takes them for.
-    fn code(&self, header: &Header, layout: Layout) -> Result<(Code, Layout), FormulaError> {
+    fn code(
+        &self,
+        header: &Header,
+        layout: PairLayout,
+    ) -> Result<(Code, PairLayout), FormulaError> {
         // A recipe that does not fit a row is refused for that row, with the recipes that do.
         let offers = |input: usize| match Field::at(input)
             .filter(|_| !matches!(self.source.text, Text::Recipe(_)))
@@ -102,7 +106,7 @@ impl<'a> Tester<'a> {
                 (Kind::Segment, true) => Kind::Capsule,
                 (kind, _) => kind,
             });
-            let layout = Layout { kinds, ..layout };
+            let layout = PairLayout { kinds, ..layout };
             Ok((self.source.code_offering(layout, self.options.precision, &offers)?, layout))
         };
         let reads_radius = |(code, _): &(Code, _)| {
@@ -117,7 +121,7 @@ impl<'a> Tester<'a> {
         }
     }
 
-    fn add_judge(&mut self, header: &Header, layout: Layout, line: usize) -> Result<(), Fault> {
+    fn add_judge(&mut self, header: &Header, layout: PairLayout, line: usize) -> Result<(), Fault> {
         let (code, taken_for) = self.code(header, layout).map_err(|fault| {
             // The row is at fault only if the function can be read for other shapes.
             Fault::Test(fault, matches!(self.source.function(), Some(Ok(_))).then_some(line))
@@ -152,12 +156,12 @@ impl<'a> Tester<'a> {
     }
 
     /// Fills in the shapes' part of the row, and says what they are.
-    fn lay_out(&mut self, given: &Given) -> Layout {
+    fn lay_out(&mut self, given: &Given) -> PairLayout {
         let (row, precision) = (&mut self.row, self.options.precision);
         row.clear();
         row.extend(&given.inputs.stored);
         row.resize(EXTRAS, 0.0);
-        let mut layout = Layout::new([Kind::Point; 2], self.options.origin);
+        let mut layout = PairLayout::new([Kind::Point; 2], self.options.origin);
         for shape in 0..2 {
             let [x, y, radius, _, _, angle] = Field::ALL.map(|field| row[field.of(shape)]);
             let placed = |&vertex: &[f64; 2]| match angle {
@@ -264,7 +268,7 @@ impl<'a> Tester<'a> {
 ///
 /// It can speak of a shape that has vertices through those, or through columns of the table's own,
 /// but must not take that shape's x, y and r for a circle's.
-fn check_sight(code: &Code, kinds: [Option<Kind>; 2], layout: &Layout) -> Result<(), String> {
+fn check_sight(code: &Code, kinds: [Option<Kind>; 2], layout: &PairLayout) -> Result<(), String> {
     let fields = |shape| {
         code.formula().inputs().filter_map(Field::at).filter(move |it| it.0 == shape).map(|it| it.1)
     };

@@ -56,7 +56,7 @@ pub struct Engine {
     /// The members and parameters that are its first rectangle, where the text gives them no type.
     named: &'static str,
     pub types: Vec<KnownType>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<EngineRow>,
     /// The first row that follows a cited source, and is not in the release that is tested.
     pub cited_from: Option<usize>,
 }
@@ -114,7 +114,7 @@ impl Takes {
 }
 
 #[derive(Debug)]
-pub struct Row {
+pub struct EngineRow {
     pub spelling: Spelling,
     pub space: &'static str,
     /// Each as it is written, and as [`plain`] makes it.
@@ -125,7 +125,7 @@ pub struct Row {
     pub remark: &'static str,
 }
 
-impl Row {
+impl EngineRow {
     fn parse(line: &'static str) -> Self {
         let (line, remark) = line.split_once(" -- ").unwrap_or((line, ""));
         let (head, meaning) = line.split_once(" = ").unwrap_or((line, ""));
@@ -190,7 +190,7 @@ impl Engine {
                             .collect(),
                     });
                 }
-                _ => engine.rows.push(Row::parse(line)),
+                _ => engine.rows.push(EngineRow::parse(line)),
             }
         }
         engine

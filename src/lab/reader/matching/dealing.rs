@@ -11,9 +11,9 @@ const MOST_MATCHES: usize = 12;
 /// A match that scores this much below the best is not tried.
 const SCORE_RANGE: f64 = 7.0;
 
-type Part<'c> = Vec<&'c Clue>;
+type InputPart<'c> = Vec<&'c Clue>;
 
-pub fn parts<'c>(clues: &'c [Clue], inputs: &[Input]) -> Vec<Part<'c>> {
+pub fn parts<'c>(clues: &'c [Clue], inputs: &[Input]) -> Vec<InputPart<'c>> {
     let class = |clue: &Clue| match clue.quantity {
         Quantity::Chosen(shape, _) => 10 + shape,
         _ if clue.in_object => 100 + clue.holder,
@@ -27,7 +27,7 @@ pub fn parts<'c>(clues: &'c [Clue], inputs: &[Input]) -> Vec<Part<'c>> {
     let is_with = |a: &Clue, b: &Clue| {
         class(a) == class(b) && (class(a) >= 10 || (&a.tags, a.of_this) == (&b.tags, b.of_this))
     };
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts: Vec<InputPart> = Vec::new();
     for clue in clues.iter().filter(|clue| clue.quantity.is_of_shape()) {
         // Two parameters, such as `radius` and `r`, are never one number.
         let is_rival = |other: &&Clue| {
@@ -51,7 +51,7 @@ pub fn parts<'c>(clues: &'c [Clue], inputs: &[Input]) -> Vec<Part<'c>> {
     parts
 }
 
-fn is_placed(part: &Part) -> bool {
+fn is_placed(part: &InputPart) -> bool {
     part.iter().any(|clue| clue.quantity.is_place())
 }
 
@@ -60,7 +60,7 @@ pub fn shares_tag(a: &Clue, b: &Clue) -> bool {
 }
 
 /// How well dealing the parts so agrees with their order and their names.
-fn dealing_score(parts: &[Part], sides: &[usize]) -> f64 {
+fn dealing_score(parts: &[InputPart], sides: &[usize]) -> f64 {
     let has_other = parts.iter().any(|part| !part[0].of_this && is_placed(part));
     let mut score = -1.5 * sides.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64;
     for (at, part) in parts.iter().enumerate() {
@@ -71,12 +71,12 @@ fn dealing_score(parts: &[Part], sides: &[usize]) -> f64 {
                 .filter(|(_, side)| **side == sides[at])
                 .map(|(part, _)| part)
         };
-        let is_bare_point = |part: &Part| {
+        let is_bare_point = |part: &InputPart| {
             part.iter().all(|clue| matches!(clue.quantity, Quantity::Measure(Measure::Position(_))))
         };
         // `p1` and `p2` are the ends of one thing, and a plain `point` is a shape of its own.
         let is_lone =
-            |part: &Part| matches!(&part[0].tags[..], [tag] if is_among(tag, "p point pt"));
+            |part: &InputPart| matches!(&part[0].tags[..], [tag] if is_among(tag, "p point pt"));
         if let Some(other) =
             earlier().next_back().filter(|other| is_bare_point(other) && is_bare_point(part))
         {
@@ -160,13 +160,13 @@ fn takes(shape: &Shape, members: &[Member], wanted: Form) -> bool {
 
 /// The two shapes of each way to deal the parts, with its score, best first.
 pub fn pairings(
-    parts: &[Part],
+    parts: &[InputPart],
     name: &str,
     wanted: Option<[Form; 2]>,
     is_curved: bool,
 ) -> Vec<(f64, [Shape; 2])> {
     let named: Vec<_> = words::words(name).iter().filter_map(|word| words::noun(word)).collect();
-    let side_of = |part: &Part| {
+    let side_of = |part: &InputPart| {
         if let Quantity::Chosen(shape, _) = part[0].quantity { Some(shape) } else { None }
     };
     let is_free = parts.iter().all(|part| side_of(part).is_none());

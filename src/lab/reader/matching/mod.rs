@@ -20,7 +20,7 @@ pub use matched::Match;
 use shape::Shape;
 
 use super::run::{Input, Returned, Run};
-use super::syntax::{Header, Outcome};
+use super::syntax::{Header, ReadResult};
 use super::words::{self, Word, is_among};
 use super::{Choices, EqualSizes, ExtraKind, Role, Scalar};
 use crate::formula::{Form, FormulaError, Op, feeding, feeding_through};
@@ -174,7 +174,7 @@ fn is_on_the_ground(run: &Run) -> bool {
 }
 
 /// The likely matches, likeliest first.
-pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Match>> {
+pub fn matches(run: &Run, header: &Header, choices: &Choices) -> ReadResult<Vec<Match>> {
     let names =
         run.inputs.iter().flat_map(|input| [&*input.name, input.ty.name]).chain([header.name]);
     let is_ray = names

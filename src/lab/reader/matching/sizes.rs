@@ -6,7 +6,7 @@ use super::{shares_tag, unclear};
 use crate::formula::{Form, Op, Step, feeding};
 use crate::lab::reader::graph::Site;
 use crate::lab::reader::run::Run;
-use crate::lab::reader::syntax::{Header, Outcome, Span};
+use crate::lab::reader::syntax::{Header, ReadResult, Span};
 use crate::lab::reader::tolerance::PIXELS;
 use crate::lab::reader::words::{is_among, noun, words};
 use crate::lab::reader::{Doubt, Measure, Role, Scalar};
@@ -119,7 +119,7 @@ pub fn unread(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -
     })
 }
 
-pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> Outcome<()> {
+pub fn check(run: &Run, clues: &[Clue], shapes: &[Shape; 2], header: &Header) -> ReadResult<()> {
     let advice = "shapes of every size are tried, so make each size a parameter or a member";
     let is_point = shapes.each_ref().map(|shape| shape.form == Form::Point);
     let is_moving = clues.iter().any(|clue| matches!(clue.quantity, Quantity::Extra(_)));

@@ -1,6 +1,6 @@
 //! Hands the tested function its inputs, runs it, and gathers what comes of that.
 
-use super::{Doubt, Expr, Graph, Input, Kind, Language, Machine, Outcome, Type, Value};
+use super::{Doubt, Expr, Graph, Input, Kind, Language, Machine, ReadResult, Type, Value};
 use crate::formula::{Form, Typed};
 use crate::lab::reader::logic::settled;
 use crate::lab::reader::syntax::{Header, Parameter, Span};
@@ -54,7 +54,7 @@ pub struct Ending {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn enter(&mut self, entry: usize) -> Outcome<Ending> {
+    pub(super) fn enter(&mut self, entry: usize) -> ReadResult<Ending> {
         let routine = &self.program.routines[entry];
         let header = &routine.header;
         self.graph.at = header.span;
@@ -217,7 +217,7 @@ impl<'a> Machine<'a> {
         at: usize,
         parameter: &'a Parameter<'a>,
         owner: Option<&'a str>,
-    ) -> Outcome<(Option<usize>, Value<'a>)> {
+    ) -> ReadResult<(Option<usize>, Value<'a>)> {
         let name =
             parameter.pattern.last_name().map_or_else(|| format!("shape{}", at + 1), String::from);
         let mut ty = parameter.ty;
@@ -265,7 +265,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The numbers that were read from the inputs, and that now hold something else.
-    fn changes(&mut self) -> Outcome<Vec<(usize, usize)>> {
+    fn changes(&mut self) -> ReadResult<Vec<(usize, usize)>> {
         let written =
             self.writes.iter().filter_map(|(&cell, &value)| Some((self.cells[cell].input?, value)));
         let (mut pending, mut changed): (Vec<_>, _) = (written.collect(), Vec::new());

@@ -1,6 +1,6 @@
 //! Numbers, their types, and the operators on them.
 
-use super::{Expr, Kind, Language, Machine, Number, Outcome, Scalar, Span, Type, Value};
+use super::{Expr, Kind, Language, Machine, Number, ReadResult, Scalar, Span, Type, Value};
 use crate::formula::{INFIX, Op, Precision, Typed};
 use crate::lab::reader::Passing;
 use crate::lab::reader::syntax::builtin_scalar;
@@ -33,7 +33,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The kind of number that a type stands for, if it is one.
-    pub(super) fn scalar_of(&self, ty: Type<'a>) -> Outcome<Option<Scalar>> {
+    pub(super) fn scalar_of(&self, ty: Type<'a>) -> ReadResult<Option<Scalar>> {
         let ty = self.program.resolved(ty);
         let is_foreign = ty.name == "long double"
             || is_among(
@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
         if let Value::Number(number) = value { self.widened(number).into() } else { value }
     }
 
-    pub(super) fn number_literal(&mut self, text: &str, home: Span) -> Outcome<Number> {
+    pub(super) fn number_literal(&mut self, text: &str, home: Span) -> ReadResult<Number> {
         let lower = text.to_ascii_lowercase().replace('_', "");
         let is_hex = lower.starts_with("0x");
         let suffixes =
@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
         value: Value<'a>,
         ty: Type<'a>,
         scalar: Scalar,
-    ) -> Outcome<Number> {
+    ) -> ReadResult<Number> {
         if scalar == Scalar::Bool {
             return self.truthy(value).map(Number::truth);
         }
@@ -146,7 +146,7 @@ impl<'a> Machine<'a> {
         self.convert(number, ty, scalar)
     }
 
-    fn convert(&mut self, number: Number, ty: Type<'a>, scalar: Scalar) -> Outcome<Number> {
+    fn convert(&mut self, number: Number, ty: Type<'a>, scalar: Scalar) -> ReadResult<Number> {
         let may_be_negative = self.graph.known(number.step).is_none_or(|known| known < 0.0);
         if ty.unsigned && scalar == Scalar::Long && may_be_negative {
             return Err(self.beyond("unsigned arithmetic in 64 bits cannot be run here"));
@@ -158,7 +158,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         operand: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let is_checked = matches!(self.language, Language::CSharp | Language::GdScript)
             && self.graph.at.start == operand.span.start;
         if is_checked && form_named(ty.name).is_some() {
@@ -169,7 +169,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A conversion that the text asks for.
-    pub(super) fn run_cast(&mut self, value: Value<'a>, ty: Type<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn run_cast(&mut self, value: Value<'a>, ty: Type<'a>) -> ReadResult<Value<'a>> {
         let ty = self.program.resolved(ty);
         match self.scalar_of(ty)?.filter(|_| ty.passing != Passing::Pointer) {
             _ if self.language == Language::JavaScript => Ok(value),
@@ -278,7 +278,7 @@ impl<'a> Machine<'a> {
         self.operate(Op::Floor, &[raised], Scalar::F64)
     }
 
-    pub(super) fn on_numbers(&mut self, op: &str, a: Number, b: Number) -> Outcome<Number> {
+    pub(super) fn on_numbers(&mut self, op: &str, a: Number, b: Number) -> ReadResult<Number> {
         let scalar = a.scalar.max(b.scalar);
         if matches!(op, "/" | "//" | "%")
             && (self.language == Language::Python || scalar.is_whole())

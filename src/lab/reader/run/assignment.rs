@@ -1,6 +1,6 @@
 //! Declarations and assignments.
 
-use super::{Cell, Expr, Kind, Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
+use super::{Cell, Expr, Kind, Language, Machine, Number, Object, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::Passing;
 
 /// A type's name for each [`Scalar`], in its order.
@@ -9,7 +9,7 @@ const SCALAR_NAMES: [&str; 11] =
 
 impl<'a> Machine<'a> {
     /// The cell that an expression names, if it names one that is already there or is an input.
-    pub(super) fn place(&mut self, expr: &'a Expr<'a>) -> Outcome<Option<Cell>> {
+    pub(super) fn place(&mut self, expr: &'a Expr<'a>) -> ReadResult<Option<Cell>> {
         let (object, name) = match &expr.kind {
             Kind::Name(name) if let Some(cell) = self.local(name) => return Ok(Some(cell)),
             Kind::Name(name) => (self.holder(name), name.to_string()),
@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         mut ty: Type<'a>,
         value: Value<'a>,
         hoisted: bool,
-    ) -> Outcome<()> {
+    ) -> ReadResult<()> {
         let Kind::Name(name) = pattern.kind else {
             return self.unpack(pattern, value, |machine, part, item| {
                 machine.declare(part, Type::default(), item, hoisted)
@@ -92,8 +92,8 @@ impl<'a> Machine<'a> {
         &mut self,
         pattern: &'a Expr<'a>,
         value: Value<'a>,
-        mut take: impl FnMut(&mut Self, &'a Expr<'a>, Value<'a>) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut take: impl FnMut(&mut Self, &'a Expr<'a>, Value<'a>) -> ReadResult<()>,
+    ) -> ReadResult<()> {
         let Kind::Record(_, parts) = &pattern.kind else {
             return Err(pattern.span.beyond("this cannot be assigned to here"));
         };
@@ -117,7 +117,7 @@ impl<'a> Machine<'a> {
         ty: Type<'a>,
         value: Option<&'a Expr<'a>>,
         hoisted: bool,
-    ) -> Outcome<()> {
+    ) -> ReadResult<()> {
         let name = pattern.last_name();
         let Some(expr) = value else {
             let is_struct = self.language.is_c_like() && self.language != Language::Java;
@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
         op: Option<&'a str>,
         target: &'a Expr<'a>,
         expr: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let before = op.map(|_| self.eval(target)).transpose()?;
         let mut value = self.eval(expr)?;
         if let (Some(op), Some(before)) = (op, before) {
@@ -168,7 +168,7 @@ impl<'a> Machine<'a> {
         self.assign(target, value).map(|()| value)
     }
 
-    pub(super) fn assign(&mut self, target: &'a Expr<'a>, value: Value<'a>) -> Outcome<()> {
+    pub(super) fn assign(&mut self, target: &'a Expr<'a>, value: Value<'a>) -> ReadResult<()> {
         let (object, name) = match &target.kind {
             Kind::Record(..) => return self.unpack(target, value, Self::assign),
             Kind::Name(_) if self.language == Language::Python => {
@@ -202,7 +202,7 @@ impl<'a> Machine<'a> {
         object: Value<'a>,
         name: &str,
         value: Value<'a>,
-    ) -> Outcome<()> {
+    ) -> ReadResult<()> {
         let id = match self.pointee(object) {
             Value::Object(id) => id,
             Value::Unknown(_) => {

@@ -1,7 +1,7 @@
 //! Finds what a call stands for: the text's own function, a library's, or a getter.
 
 use super::library::Call;
-use super::{Expr, Kind, Language, Machine, Outcome, Type, Value};
+use super::{Expr, Kind, Language, Machine, ReadResult, Type, Value};
 use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Item, Purpose, RESULTS, Routine, builtin_scalar};
 use crate::lab::reader::words::{self, is_among, plain};
@@ -27,7 +27,7 @@ impl<'a> From<Value<'a>> for Given<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> Outcome<Vec<Given<'a>>> {
+    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> ReadResult<Vec<Given<'a>>> {
         let mut all = Vec::new();
         for (at, (name, expr)) in items.iter().enumerate() {
             let spreads = |op| op == "..." || op == "*" && self.language == Language::Python;
@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
         &mut self,
         callee: &'a Expr<'a>,
         items: &'a [Item<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let is_statement = self.discarded == Some(self.graph.at);
         let name = callee.last_name().unwrap_or_default();
         if is_statement && is_among(&plain(name), HARMLESS) {
@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
         &mut self,
         callee: &'a Expr<'a>,
         items: &'a [Item<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let target = |expr: &'a Expr<'a>| match &expr.kind {
             Kind::Unary("&" | "ref", inner) => &**inner,
             _ => expr,
@@ -144,7 +144,7 @@ impl<'a> Machine<'a> {
     }
 
     /// What stands before the dot of a call. An unknown name with a capital is a class.
-    fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> Outcome<Value<'a>> {
+    fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> ReadResult<Value<'a>> {
         // As in `Game.Math.distance(…)`.
         let is_nested = |outer: &Expr| {
             matches!(outer.kind, Kind::Name(name) if name.starts_with(char::is_uppercase) && self.local(name).is_none())
@@ -175,7 +175,7 @@ impl<'a> Machine<'a> {
         name: &str,
         object: Option<Value<'a>>,
         arguments: &[Given<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let may_change = |value: Value<'a>| match value {
             Value::Pointer(_) | Value::Either(_) => true,
             Value::Object(id) => {
@@ -213,7 +213,7 @@ impl<'a> Machine<'a> {
         &mut self,
         function: Value<'a>,
         arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         match function {
             Value::Closure(routine, scope) => {
                 self.invoke(routine, None, arguments, scope).map(Some)
@@ -229,7 +229,7 @@ impl<'a> Machine<'a> {
         name: &'a str,
         element: &'a str,
         arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let (owner, this) = (self.frame.owner, self.this());
         let is_near = |routine: &Routine| {
             routine.header.owner.is_none()
@@ -255,7 +255,7 @@ impl<'a> Machine<'a> {
         name: &'a str,
         element: &'a str,
         arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
         let is_library = is_among(space.name, "Math Mathf MathF math std glm np numpy f32 f64")
             || self.is_vector_type(space);

@@ -1,13 +1,13 @@
 //! Constants: the text's own, and those of the languages' libraries.
 
-use super::{Expr, Frame, Kind, Language, Machine, Number, Outcome, Scalar, Span, Type, Value};
+use super::{Expr, Frame, Kind, Language, Machine, Number, ReadResult, Scalar, Span, Type, Value};
 use crate::formula::{Op, Precision, Typed};
 use crate::lab::reader::syntax::Variable;
 use crate::lab::reader::words::{self, Word, is_among};
 
 impl<'a> Machine<'a> {
     /// The value that the text gives a variable, unless the variable is to be an input.
-    pub(super) fn constant(&mut self, variable: &'a Variable<'a>) -> Outcome<Option<Value<'a>>> {
+    pub(super) fn constant(&mut self, variable: &'a Variable<'a>) -> ReadResult<Option<Value<'a>>> {
         let Variable { name, span, owner, ty, value: Some(value) } = variable else {
             return Ok(None);
         };
@@ -54,7 +54,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Notes the name that a value is given, for the trace and for finding the tolerance.
-    pub(super) fn named(&mut self, name: &str, value: Value<'a>, span: Span) -> Outcome<Value<'a>> {
+    pub(super) fn named(
+        &mut self,
+        name: &str,
+        value: Value<'a>,
+        span: Span,
+    ) -> ReadResult<Value<'a>> {
         match value {
             Value::Number(mut number) => {
                 if words::names_tolerance(name) {

@@ -1,7 +1,7 @@
 //! Makes objects: by a literal, by the text's own constructor, or as a well-known library does.
 
 use super::calls::Given;
-use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
+use super::{Language, Machine, Number, Object, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
 use crate::lab::reader::words::{is_among, plain, words};
 use crate::text::excerpt;
@@ -15,7 +15,11 @@ impl<'a> Machine<'a> {
             || ty.name == "Circle" && self.known_type(ty).is_some()
     }
 
-    pub(super) fn run_record(&mut self, ty: Type<'a>, items: &'a [Item<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn run_record(
+        &mut self,
+        ty: Type<'a>,
+        items: &'a [Item<'a>],
+    ) -> ReadResult<Value<'a>> {
         let ty = if ty.name == "Self" { Type::named(self.frame.owner.unwrap_or("")) } else { ty };
         let given = self.arguments(items)?;
         let fields = given
@@ -33,7 +37,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         items: Vec<(String, Value<'a>)>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let ty = Type { passing: <_>::default(), ..self.program.resolved(ty) };
         let is_positional = items.first().is_none_or(|(name, _)| name == "0");
         if ty.list
@@ -54,7 +58,7 @@ impl<'a> Machine<'a> {
     }
 
     /// An object whose other fields are zero, or what their declarations say.
-    fn filled(&mut self, ty: Type<'a>, items: Vec<(String, Value<'a>)>) -> Outcome<Value<'a>> {
+    fn filled(&mut self, ty: Type<'a>, items: Vec<(String, Value<'a>)>) -> ReadResult<Value<'a>> {
         let mut fields = Vec::new();
         for variable in
             self.program.variables.iter().filter(|variable| variable.owner == Some(ty.name))
@@ -83,7 +87,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         arguments: &[Given<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (ty, program) = (self.program.resolved(ty), self.program);
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
         let constructor = program.routines.iter().find(|routine| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::replace;
 
-use super::{Cell, Expr, Kind, Machine, Outcome, Value};
+use super::{Cell, Expr, Kind, Machine, ReadResult, Value};
 use crate::formula::Op;
 use crate::lab::reader::Language;
 use crate::lab::reader::logic::settled;
@@ -34,8 +34,8 @@ impl<'a> Machine<'a> {
     pub(super) fn branch(
         &mut self,
         test: usize,
-        mut arm: impl FnMut(&mut Self, bool) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        mut arm: impl FnMut(&mut Self, bool) -> ReadResult<Value<'a>>,
+    ) -> ReadResult<Value<'a>> {
         if let Some(known) = self.graph.known(test) {
             return arm(self, known != 0.0);
         }
@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub(super) fn jump(&mut self, jump: Jump, value: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn jump(&mut self, jump: Jump, value: Value<'a>) -> ReadResult<Value<'a>> {
         self.spend(self.writes.len() / 8 + self.exits.len() + self.within.len())?;
         if self.running {
             let open = self.exits[self.frame.exits_from..].iter();
@@ -111,7 +111,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Notes that the function throws if it gets here and the test holds.
-    pub(super) fn raise_if(&mut self, test: usize) -> Outcome<()> {
+    pub(super) fn raise_if(&mut self, test: usize) -> ReadResult<()> {
         if self.running && self.graph.known(test) != Some(0.0) && self.graph.unknown(test).is_none()
         {
             self.spend(self.exits.len() + self.within.len())?;
@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
         &mut self,
         body: &'a Expr<'a>,
         handler: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (no, exits) = (self.graph.boolean(false), self.exits.len());
         let outer = replace(&mut self.raises, no);
         let outcome = self.eval(body);
@@ -154,8 +154,8 @@ impl<'a> Machine<'a> {
     /// Runs `round` until it says that it was the last.
     fn repeat(
         &mut self,
-        mut round: impl FnMut(&mut Self, usize) -> Outcome<bool>,
-    ) -> Outcome<Value<'a>> {
+        mut round: impl FnMut(&mut Self, usize) -> ReadResult<bool>,
+    ) -> ReadResult<Value<'a>> {
         let from = self.exits.len();
         for count in 0..=MOST_ROUNDS {
             if !self.running || !round(self, count)? {
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
         )))
     }
 
-    fn run_round(&mut self, body: &'a Expr<'a>) -> Outcome<()> {
+    fn run_round(&mut self, body: &'a Expr<'a>) -> ReadResult<()> {
         let from = self.exits.len();
         self.eval(body)?;
         self.land(Jump::Continue, from, Value::Nothing);
@@ -179,7 +179,7 @@ impl<'a> Machine<'a> {
         test: &'a Expr<'a>,
         advance: Option<&'a Expr<'a>>,
         body: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         self.repeat(|machine, _| {
             let holds = machine.condition(test)?;
             machine.known_step(holds)?;
@@ -202,7 +202,7 @@ impl<'a> Machine<'a> {
         pattern: &'a Expr<'a>,
         over: &'a Expr<'a>,
         body: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let list = self.eval(over)?;
         if self.varying(list).is_some() {
             return self
@@ -216,7 +216,7 @@ impl<'a> Machine<'a> {
         pattern: &'a Expr<'a>,
         list: Value<'a>,
         body: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let items = match list {
             Value::Number(count) if self.language == Language::GdScript => {
                 let (from, step) = (self.whole(0).into(), self.whole(1).into());
@@ -245,7 +245,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A whole number that does not depend on the shapes.
-    pub(super) fn count(&mut self, value: Value<'a>) -> Outcome<i64> {
+    pub(super) fn count(&mut self, value: Value<'a>) -> ReadResult<i64> {
         let number = self.number(value)?;
         self.known_step(number.step)?;
         let known = self.graph.known(number.step).map(|known| known as i64);
@@ -260,7 +260,7 @@ impl<'a> Machine<'a> {
         from: Value<'a>,
         to: Value<'a>,
         step: Value<'a>,
-    ) -> Outcome<Vec<Value<'a>>> {
+    ) -> ReadResult<Vec<Value<'a>>> {
         let (from, to, step) = (self.count(from)?, self.count(to)?, self.count(step)?);
         let all = (0..=MOST_ROUNDS as i64).map(|k| from + k * step);
         let all: Vec<_> = all.take_while(|&at| if step < 0 { at > to } else { at < to }).collect();
@@ -277,7 +277,7 @@ impl<'a> Machine<'a> {
         from: &'a Expr<'a>,
         to: &'a Expr<'a>,
         inclusive: bool,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (from, to, one) = (self.eval(from)?, self.eval(to)?, self.whole(1));
         let mut to = self.number(to)?;
         if inclusive {
@@ -293,7 +293,7 @@ impl<'a> Machine<'a> {
         op: &str,
         left: &'a Expr<'a>,
         right: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let first = self.eval(left)?;
         let test = if op == "??" { self.exists(first) } else { self.truthy(first) }?;
         // In these languages the result is one of the operands.
@@ -327,7 +327,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn run_sequence(&mut self, statements: &'a [Expr<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn run_sequence(&mut self, statements: &'a [Expr<'a>]) -> ReadResult<Value<'a>> {
         let mut value = Value::Nothing;
         for (at, statement) in statements.iter().enumerate() {
             let is_discarded =

@@ -1,6 +1,6 @@
 //! Finds a verdict in what a function returns or does.
 
-use super::{Cell, Input, Language, Machine, Number, Outcome, Returned, Scalar, Value};
+use super::{Cell, Input, Language, Machine, Number, ReadResult, Returned, Scalar, Value};
 use crate::formula::{Op, feeding_through};
 use crate::lab::reader::syntax::RESULTS;
 use crate::lab::reader::words::{self, Word, is_among};
@@ -18,7 +18,7 @@ fn says_hit(name: &str) -> bool {
 
 impl<'a> Machine<'a> {
     /// For a function that returns nothing: the flag that it sets, or whether it does anything.
-    pub(super) fn verdict_by_effect(&mut self, changed: &[(usize, usize)]) -> Outcome<usize> {
+    pub(super) fn verdict_by_effect(&mut self, changed: &[(usize, usize)]) -> ReadResult<usize> {
         let is_flag = |&(&cell, &value): &(&usize, &Value<'a>)| {
             let (Value::Number(Number { scalar, step }), Some(input)) =
                 (value, self.cells[cell].input)
@@ -54,7 +54,7 @@ impl<'a> Machine<'a> {
         Ok(acts)
     }
 
-    pub(super) fn returned(&mut self, value: Value<'a>, name: &str) -> Outcome<Returned> {
+    pub(super) fn returned(&mut self, value: Value<'a>, name: &str) -> ReadResult<Returned> {
         let exists = self.exists(value)?;
         let is_optional = self.graph.known(exists).is_none();
         if self.is_vector(value)
@@ -137,7 +137,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether a returned value says that there is a hit.
-    fn verdict(&mut self, value: Value<'a>, is_optional: bool) -> Outcome<Value<'a>> {
+    fn verdict(&mut self, value: Value<'a>, is_optional: bool) -> ReadResult<Value<'a>> {
         let truth = match self.pointee(value) {
             Value::Either(at) => {
                 return self.on_both(at, |machine, value| machine.verdict(value, true));

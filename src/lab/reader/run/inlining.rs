@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use super::calls::Given;
-use super::{Cell, Frame, Jump, Language, Machine, Outcome, Scalar, Scope, Type, Value};
+use super::{Cell, Frame, Jump, Language, Machine, ReadResult, Scalar, Scope, Type, Value};
 use crate::lab::reader::Passing;
 use crate::lab::reader::syntax::{Purpose, Routine};
 use crate::lab::reader::words;
@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
         &mut self,
         op: &str,
         operands: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let is_object = |value: &Value<'a>| {
             self.program.category(self.type_of(*value).name).is_some() || self.is_vector(*value)
         };
@@ -196,7 +196,7 @@ impl<'a> Machine<'a> {
         this: Option<Value<'a>>,
         arguments: &[Given<'a>],
         seen: usize,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let header = &self.program.routines[routine].header;
         if self.active.contains(&routine) {
             return Err(self.beyond(format!(
@@ -244,7 +244,7 @@ impl<'a> Machine<'a> {
         this: Option<Value<'a>>,
         given: &[(Option<Cell>, Value<'a>)],
         seen: usize,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let Routine { header, body, .. } = &self.program.routines[routine];
         let body = body.as_ref().map_err(Clone::clone)?;
         self.spend(self.program.routines.len() / 16)?;

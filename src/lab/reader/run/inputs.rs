@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cell, Language, Machine, Number, Object, Outcome, Scalar, Span, Type, Value};
+use super::{Cell, Language, Machine, Number, Object, ReadResult, Scalar, Span, Type, Value};
 use crate::formula::{Form, Op, Typed, feeding};
 use crate::lab::reader::Measure;
 use crate::lab::reader::engines::Used;
@@ -78,7 +78,7 @@ impl<'a> Machine<'a> {
         parent: Option<usize>,
         name: &str,
         ty: Type<'a>,
-    ) -> Outcome<usize> {
+    ) -> ReadResult<usize> {
         let siblings = parent.map_or(&[][..], |parent| &self.inputs[parent].children);
         let is_same =
             |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
@@ -128,7 +128,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Adds a field to an object that is an input.
-    pub(super) fn input_field(&mut self, object: usize, input: usize, name: &str) -> Outcome<Cell> {
+    pub(super) fn input_field(
+        &mut self,
+        object: usize,
+        input: usize,
+        name: &str,
+    ) -> ReadResult<Cell> {
         let above = self.inputs[input].ty;
         if let Ok(Some(_)) = self.scalar_of(above)
             && above.passing != crate::lab::reader::Passing::Pointer
@@ -191,7 +196,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The type that the text gives an input, or that its library does.
-    fn declared_scalar(&self, input: usize) -> Outcome<Option<Scalar>> {
+    fn declared_scalar(&self, input: usize) -> ReadResult<Option<Scalar>> {
         let Input { ty, parent, .. } = self.inputs[input];
         let above = std::iter::successors(parent, |&at| self.inputs[at].parent);
         let inherited = above.take(2).find_map(|at| self.component_scalar(self.inputs[at].ty));
@@ -199,7 +204,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The input as a number.
-    pub(super) fn leaf(&mut self, input: usize) -> Outcome<Number> {
+    pub(super) fn leaf(&mut self, input: usize) -> ReadResult<Number> {
         if let Some(number) = self.inputs[input].number {
             return Ok(self.widened(number));
         }
@@ -265,7 +270,7 @@ impl<'a> Machine<'a> {
     }
 
     /// An input in a test is a flag, a number, or an object that is checked for null.
-    pub(super) fn input_truth(&mut self, input: usize) -> Outcome<usize> {
+    pub(super) fn input_truth(&mut self, input: usize) -> ReadResult<usize> {
         let Input { name, parent, ty, .. } = self.inputs[input].clone();
         let is_flag = words::says(&name, |word| matches!(word, Word::Set | Word::Clear));
         let is_object = self.is_structured(input)

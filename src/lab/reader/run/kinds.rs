@@ -1,7 +1,7 @@
 //! Tests of what kind of thing an input is, such as `instanceof`. Each input is given one kind for
 //! the run: the one that is chosen, or else the first that the function asks about.
 
-use super::{Expr, Kind, Machine, Outcome, Type, Value};
+use super::{Expr, Kind, Machine, ReadResult, Type, Value};
 use crate::lab::reader::syntax::Item;
 use crate::lab::reader::words::{form_named, is_among, words};
 use crate::text::excerpt;
@@ -17,7 +17,7 @@ fn kind_named<'a>(expr: &Expr<'a>) -> Option<&'a str> {
 
 impl<'a> Machine<'a> {
     /// Whether the thing that the text calls `subject` is of a kind.
-    fn has_kind(&mut self, subject: &str, value: Value<'a>, kind: &'a str) -> Outcome<bool> {
+    fn has_kind(&mut self, subject: &str, value: Value<'a>, kind: &'a str) -> ReadResult<bool> {
         let input = self.input_of(value);
         let own = Some(self.type_of(value).name).filter(|name| form_named(name).is_some());
         let is_number = matches!(value, Value::Number(_));
@@ -56,7 +56,11 @@ impl<'a> Machine<'a> {
     }
 
     /// `value instanceof Kind` and its like. Where that holds, the input is known to be of the type.
-    pub(super) fn is_a(&mut self, expr: &'a Expr<'a>, kind: &'a str) -> Outcome<(Value<'a>, bool)> {
+    pub(super) fn is_a(
+        &mut self,
+        expr: &'a Expr<'a>,
+        kind: &'a str,
+    ) -> ReadResult<(Value<'a>, bool)> {
         let value = self.eval(expr)?;
         if let Value::Unknown(step) = value {
             self.known_step(step)?;
@@ -74,7 +78,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `dynamic_cast` and `as`, which give null for another kind.
-    pub(super) fn downcast(&mut self, expr: &'a Expr<'a>, kind: &'a str) -> Outcome<Value<'a>> {
+    pub(super) fn downcast(&mut self, expr: &'a Expr<'a>, kind: &'a str) -> ReadResult<Value<'a>> {
         self.is_a(expr, kind).map(|(value, holds)| if holds { value } else { Value::Nothing })
     }
 
@@ -83,7 +87,7 @@ impl<'a> Machine<'a> {
         &mut self,
         left: &'a Expr<'a>,
         right: &'a Expr<'a>,
-    ) -> Outcome<Option<bool>> {
+    ) -> ReadResult<Option<bool>> {
         let Some(kind) = kind_named(right) else { return Ok(None) };
         let (name, arguments) = match &left.kind {
             Kind::Call(callee, arguments) => (callee.last_name(), &arguments[..]),
@@ -110,7 +114,7 @@ impl<'a> Machine<'a> {
         &mut self,
         callee: &'a Expr<'a>,
         items: &'a [Item<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         match (&callee.kind, callee.last_name().unwrap_or(""), items) {
             (_, "isinstance", [(_, subject), (_, kind)]) if let Some(kind) = kind_named(kind) => {
                 let (_, holds) = self.is_a(subject, kind)?;

@@ -1,8 +1,8 @@
 //! Finds the row of an engine's table that a call stands for.
 
-use super::{Language, Machine, Outcome, Type, Value};
+use super::{Language, Machine, ReadResult, Type, Value};
 use crate::formula::Form;
-use crate::lab::reader::engines::{Engine, Row, Spelling, Takes, Used};
+use crate::lab::reader::engines::{Engine, EngineRow, Spelling, Takes, Used};
 use crate::lab::reader::words::{self, is_among, plain};
 
 /// What the functions of libraries in C start with.
@@ -85,10 +85,10 @@ impl<'a> Machine<'a> {
     }
 
     /// The rows of a table that have the call's name and spelling, whatever its values are.
-    fn namesakes(&self, engine: &'static Engine, call: Call<'_, 'a>) -> Vec<&'static Row> {
+    fn namesakes(&self, engine: &'static Engine, call: Call<'_, 'a>) -> Vec<&'static EngineRow> {
         let full = plain(call.name);
         let name = if engine.is_usual() { unprefixed(&full) } else { &full };
-        let is_like = |row: &&Row| {
+        let is_like = |row: &&EngineRow| {
             let is_method = call.spelling == Spelling::Method && engine.is_usual();
             let is_in_space = match row.space {
                 "" => true,
@@ -114,7 +114,7 @@ impl<'a> Machine<'a> {
         &self,
         engine: &'static Engine,
         call: Call<'_, 'a>,
-    ) -> Option<&'static Row> {
+    ) -> Option<&'static EngineRow> {
         let scored = self.namesakes(engine, call).into_iter().rev().filter_map(|row| {
             let each = row.parameters.iter().enumerate();
             let scores = each.map(|(at, name)| self.suits(engine, call, Takes::of(name), at));
@@ -123,13 +123,13 @@ impl<'a> Machine<'a> {
         scored.max_by_key(|&(score, _)| score).map(|(_, row)| row)
     }
 
-    pub(super) fn row(&self, call: Call<'_, 'a>) -> Option<(Used, &'static Row)> {
+    pub(super) fn row(&self, call: Call<'_, 'a>) -> Option<(Used, &'static EngineRow)> {
         let mut all = self.libraries.0.iter();
         all.find_map(|&used| Some((used, self.row_in(used.engine, call)?)))
     }
 
     /// Runs the row that a call stands for, if there is one.
-    pub(super) fn table_call(&mut self, call: Call<'_, 'a>) -> Outcome<Option<Value<'a>>> {
+    pub(super) fn table_call(&mut self, call: Call<'_, 'a>) -> ReadResult<Option<Value<'a>>> {
         let Some((Used { engine, is_certain }, row)) = self.row(call) else { return Ok(None) };
         let name = call.name;
         if !is_certain && engine.is_optional() {
@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A method of an unknown library must change its vector if its result is not used.
-    fn usual_change(&mut self, call: Call<'_, 'a>, result: Value<'a>) -> Outcome<Value<'a>> {
+    fn usual_change(&mut self, call: Call<'_, 'a>, result: Value<'a>) -> ReadResult<Value<'a>> {
         let (vector, name) = (call.values[0], call.name);
         let is_unused = self.discarded.is_some_and(|it| it.start == self.graph.at.start);
         let may_change =
@@ -173,7 +173,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A call that the text does not define: of a list, a table's row, or maths.
-    pub(super) fn library_call(&mut self, call: Call<'_, 'a>) -> Outcome<Option<Value<'a>>> {
+    pub(super) fn library_call(&mut self, call: Call<'_, 'a>) -> ReadResult<Option<Value<'a>>> {
         let Call { space, name, values, spelling } = call;
         if values.first().is_some_and(|&first| self.varying(first).is_some()) {
             return self.varying_call(call).map(Some);
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A function of numbers, called on vectors.
-    fn on_each_axis(&mut self, call: Call<'_, 'a>) -> Outcome<Option<Value<'a>>> {
+    fn on_each_axis(&mut self, call: Call<'_, 'a>) -> ReadResult<Option<Value<'a>>> {
         let full = plain(call.name);
         let name = match unprefixed(&full) {
             "abs" if self.language == Language::C => "fabsf",
@@ -232,12 +232,13 @@ impl<'a> Machine<'a> {
     }
 
     /// Where a row would fit if a number were a vector, notes that for the next run.
-    fn learn_from_rows(&mut self, call: Call<'_, 'a>) -> Outcome<()> {
+    fn learn_from_rows(&mut self, call: Call<'_, 'a>) -> ReadResult<()> {
         let all = self.libraries.0.iter();
         let rows: Vec<_> = all.flat_map(|used| self.namesakes(used.engine, call)).collect();
         for (at, &value) in call.values.iter().enumerate() {
-            let is_vector =
-                |row: &&Row| matches!(Takes::of(row.parameters[at]), Takes::Vector | Takes::Place);
+            let is_vector = |row: &&EngineRow| {
+                matches!(Takes::of(row.parameters[at]), Takes::Vector | Takes::Place)
+            };
             if matches!(value, Value::Number(_)) && !rows.is_empty() && rows.iter().all(is_vector) {
                 self.components(value)?;
             }
@@ -250,7 +251,7 @@ impl<'a> Machine<'a> {
         &mut self,
         object: Value<'a>,
         name: &str,
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let is_count = is_among(name, "length Length Count")
             && (self.is_list(object)
                 || self.language != Language::Python

@@ -1,7 +1,7 @@
 //! Lists, such as a polygon's vertices, and the calls on them.
 
 use super::flow::MOST_ROUNDS;
-use super::{Language, Machine, Number, Outcome, Value};
+use super::{Language, Machine, Number, ReadResult, Value};
 use crate::formula::Op;
 use crate::lab::reader::syntax::RESULTS;
 use crate::lab::reader::words::{self, Word, plain};
@@ -34,7 +34,7 @@ impl<'a> Machine<'a> {
                 || self.input_of(value).is_none() && !self.program.text.contains("np."))
     }
 
-    pub(super) fn items(&mut self, list: Value<'a>) -> Outcome<Vec<Value<'a>>> {
+    pub(super) fn items(&mut self, list: Value<'a>) -> ReadResult<Vec<Value<'a>>> {
         let count = self.length(list)?;
         let count = self.count(count)?;
         if count as usize > MOST_ROUNDS {
@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
         (0..count).map(|at| self.member(list, &at.to_string())).collect()
     }
 
-    pub(super) fn length(&mut self, list: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn length(&mut self, list: Value<'a>) -> ReadResult<Value<'a>> {
         let Value::Object(id) = self.pointee(list) else {
             if let Value::Unknown(_) = list {
                 return Ok(list);
@@ -66,7 +66,7 @@ impl<'a> Machine<'a> {
     }
 
     /// One of the values that a Lua call gives.
-    pub(super) fn lua_result(&mut self, value: Value<'a>, at: usize) -> Outcome<Value<'a>> {
+    pub(super) fn lua_result(&mut self, value: Value<'a>, at: usize) -> ReadResult<Value<'a>> {
         match value {
             Value::Either(either) => {
                 self.on_both(either, |machine, value| machine.lua_result(value, at))
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Where one value is wanted, Lua drops a call's others.
-    pub(super) fn first_result(&mut self, value: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn first_result(&mut self, value: Value<'a>) -> ReadResult<Value<'a>> {
         match value {
             Value::Either(either) if self.language == Language::Lua => {
                 self.on_both(either, Self::first_result)
@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &str,
         values: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let (zero, one) = (self.whole(0), self.whole(1));
         let is_list = values.first().is_some_and(|&first| self.is_list(first));
         let items = match (plain(name).as_str(), values) {
@@ -191,7 +191,7 @@ impl<'a> Machine<'a> {
         &mut self,
         list: Value<'a>,
         function: Value<'a>,
-    ) -> Outcome<Vec<Value<'a>>> {
+    ) -> ReadResult<Vec<Value<'a>>> {
         let mut results = Vec::new();
         for (item, at) in self.items(list)?.into_iter().zip(0..) {
             let arguments = [item.into(), Value::from(self.whole(at)).into(), list.into()];

@@ -1,6 +1,6 @@
 //! The maths functions, with the type and the treatment of NaN that each language gives them.
 
-use super::{Language, Machine, Number, Outcome, Scalar, Value};
+use super::{Language, Machine, Number, ReadResult, Scalar, Value};
 use crate::formula::Op;
 use crate::lab::reader::words::{is_among, plain};
 
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
         space: &str,
         written: &str,
         values: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let Some((name, is_single)) = usual_name(written) else { return Ok(None) };
         let values = match values {
             &[list]
@@ -95,7 +95,7 @@ impl<'a> Machine<'a> {
             _ => values.to_vec(),
         };
         let numbers =
-            values.iter().map(|&value| self.number(value)).collect::<Outcome<Vec<_>>>()?;
+            values.iter().map(|&value| self.number(value)).collect::<ReadResult<Vec<_>>>()?;
         let Some(own) = numbers.iter().map(|number| number.scalar.max(Scalar::Int)).max() else {
             return Ok(None);
         };
@@ -341,7 +341,7 @@ impl<'a> Machine<'a> {
         [a, b]: [Value<'a>; 2],
         share: Option<Value<'a>>,
         least: Option<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let both = [self.number(a)?, self.number(b)?];
         let share = match (share, least) {
             (Some(share), _) => self.number(share)?,

@@ -2,7 +2,7 @@
 
 use super::calls::Given;
 use super::library::Call;
-use super::{Language, Machine, Outcome, Type, Value};
+use super::{Language, Machine, ReadResult, Type, Value};
 use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::words::{self, is_among};
 
@@ -12,7 +12,7 @@ impl<'a> Machine<'a> {
         object: Value<'a>,
         name: &'a str,
         arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let values: Vec<_> =
             std::iter::once(object).chain(arguments.iter().map(|given| given.value)).collect();
         match (name, &values[1..]) {
@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
         object: Value<'a>,
         name: &'a str,
         values: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         use words::Word::*;
         let all = words::words(name);
         let first = all.first().map_or("", String::as_str);

@@ -36,7 +36,7 @@ use values::{Cell, Object, Slot, Value};
 
 use super::engines::Libraries;
 use super::graph::{Graph, Number};
-use super::syntax::{Expr, Kind, Outcome, Program, Span, Type};
+use super::syntax::{Expr, Kind, Program, ReadResult, Span, Type};
 use super::{Choices, Doubt, Language, Scalar};
 use crate::formula::FormulaError;
 use crate::text::excerpt;
@@ -120,7 +120,7 @@ pub fn run<'a>(
     entry: usize,
     choices: &'a Choices,
     mut lessons: Lessons,
-) -> Outcome<Run<'a>> {
+) -> ReadResult<Run<'a>> {
     let (mut work, mut tries) = (0, 0);
     loop {
         let mut machine = Machine::new(program, libraries, choices, lessons.clone(), work);
@@ -193,7 +193,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn spend(&mut self, work: usize) -> Outcome<()> {
+    fn spend(&mut self, work: usize) -> ReadResult<()> {
         self.work += work;
         if self.work > MOST_WORK || self.graph.formula.steps.len() > MOST_STEPS {
             self.is_exhausted = true;
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Does work that may recur.
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         // Looking a name up takes longer in a longer text.
         self.spend(1 + self.program.text.len() / 8000)?;
         if self.depth == DEEPEST {
@@ -222,14 +222,18 @@ impl<'a> Machine<'a> {
     }
 
     /// Does work whose steps and faults belong to this text.
-    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn at<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> ReadResult<T>,
+    ) -> ReadResult<T> {
         let outer = std::mem::replace(&mut self.graph.at, span);
         let outcome = self.deeper(work);
         self.graph.at = outer;
         outcome
     }
 
-    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         let outer = self.frame.scope;
         self.scopes.push(Scope { names: Vec::new(), parent: Some(outer) });
         self.frame.scope = self.scopes.len() - 1;
@@ -238,7 +242,7 @@ impl<'a> Machine<'a> {
         outcome
     }
 
-    fn eval(&mut self, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    fn eval(&mut self, expr: &'a Expr<'a>) -> ReadResult<Value<'a>> {
         let is_statement = matches!(
             expr.kind,
             Kind::Assign(..)
@@ -254,12 +258,12 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn condition(&mut self, expr: &'a Expr<'a>) -> Outcome<usize> {
+    fn condition(&mut self, expr: &'a Expr<'a>) -> ReadResult<usize> {
         let value = self.eval(expr)?;
         self.at(expr.span, |machine| machine.truthy(value))
     }
 
-    fn eval_kind(&mut self, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    fn eval_kind(&mut self, expr: &'a Expr<'a>) -> ReadResult<Value<'a>> {
         match &expr.kind {
             Kind::Number(text, home) => self.number_literal(text, *home).map(Into::into),
             Kind::Truth(truth) => Ok(Value::truth(self.graph.boolean(*truth))),

@@ -1,7 +1,7 @@
 //! Looks up variables and members.
 
 use super::library::Call;
-use super::{Cell, Expr, Kind, Language, Machine, Outcome, Type, Value};
+use super::{Cell, Expr, Kind, Language, Machine, ReadResult, Type, Value};
 use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Category, Purpose, Variable, builtin_scalar};
 use crate::lab::reader::words::{self, Word, is_among};
@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
         if self.language.has_implicit_this() && !is_global { self.this() } else { self.receiver }
     }
 
-    pub(super) fn name(&mut self, name: &'a str) -> Outcome<Value<'a>> {
+    pub(super) fn name(&mut self, name: &'a str) -> ReadResult<Value<'a>> {
         if let Some(cell) = self.local(name) {
             return Ok(self.widened_value(self.read(cell)));
         } else if matches!(name, "this" | "self") {
@@ -102,7 +102,11 @@ impl<'a> Machine<'a> {
         self.member(self.holder(name), name)
     }
 
-    pub(super) fn static_member(&mut self, space: Type<'a>, name: &'a str) -> Outcome<Value<'a>> {
+    pub(super) fn static_member(
+        &mut self,
+        space: Type<'a>,
+        name: &'a str,
+    ) -> ReadResult<Value<'a>> {
         let program = self.program;
         let variable =
             program.variable(Some(space.name), name).or_else(|| program.variable(None, name));
@@ -122,7 +126,7 @@ impl<'a> Machine<'a> {
         Ok(if name == "nullopt" { Value::Nothing } else { Value::Space(name) })
     }
 
-    pub(super) fn member(&mut self, object: Value<'a>, name: &str) -> Outcome<Value<'a>> {
+    pub(super) fn member(&mut self, object: Value<'a>, name: &str) -> ReadResult<Value<'a>> {
         let id = match self.pointee(object) {
             Value::Object(id) if let Some(unknown) = self.spoilt(id) => return Ok(unknown),
             Value::Object(id) => id,
@@ -201,7 +205,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The name of the item at an index.
-    pub(super) fn key(&mut self, list: Value<'a>, index: Value<'a>) -> Outcome<String> {
+    pub(super) fn key(&mut self, list: Value<'a>, index: Value<'a>) -> ReadResult<String> {
         if let Value::Text(name) = index {
             return Ok(name.into());
         }

@@ -1,10 +1,14 @@
 //! The operators, on whatever their operands turn out to be.
 
-use super::{Expr, Kind, Language, Machine, Outcome, Span, Type, Value};
+use super::{Expr, Kind, Language, Machine, ReadResult, Span, Type, Value};
 use crate::lab::reader::words::{is_among, plain, words};
 
 impl<'a> Machine<'a> {
-    pub(super) fn run_unary(&mut self, op: &'a str, operand: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn run_unary(
+        &mut self,
+        op: &'a str,
+        operand: &'a Expr<'a>,
+    ) -> ReadResult<Value<'a>> {
         if op == "out"
             && let Kind::Name(name) = operand.kind
             && self.local(name).is_none()
@@ -26,7 +30,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn negate(&mut self, value: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn negate(&mut self, value: Value<'a>) -> ReadResult<Value<'a>> {
         if let Value::Unknown(_) = value {
             return Ok(value);
         } else if let Some(result) = self.own_operator("-", &[value])? {
@@ -42,7 +46,7 @@ impl<'a> Machine<'a> {
         op: &'a str,
         left: &'a Expr<'a>,
         right: &'a Expr<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         if matches!(op, "==" | "!=")
             && let Some(holds) = self.kind_test(left, right)?
         {
@@ -87,7 +91,7 @@ impl<'a> Machine<'a> {
         op: &str,
         left: Value<'a>,
         right: Value<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (left, right) = (self.first_result(left)?, self.first_result(right)?);
         if let Some(unknown) = [left, right].into_iter().find(|it| matches!(it, Value::Unknown(_)))
         {
@@ -111,7 +115,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether two values are equal, unless they are numbers.
-    fn same(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<Option<usize>> {
+    fn same(&mut self, left: Value<'a>, right: Value<'a>) -> ReadResult<Option<usize>> {
         let is_body = |machine: &Self, value| {
             let input = machine.input_of(value).filter(|&at| {
                 !machine.is_vector(value)

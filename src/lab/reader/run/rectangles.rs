@@ -1,7 +1,7 @@
 //! The engines' own rectangles, whose x and y are known to be their least corner.
 
 use super::library::Call;
-use super::{Machine, Number, Outcome, Scalar, Type, Value};
+use super::{Machine, Number, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::Measure;
 use crate::lab::reader::engines::{Engine, KnownType, Spelling, Used};
 use crate::lab::reader::words::{self, Word};
@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
         &mut self,
         rectangle: Value<'a>,
         at: usize,
-    ) -> Outcome<(Value<'a>, &'static str)> {
+    ) -> ReadResult<(Value<'a>, &'static str)> {
         let known =
             self.rectangle(rectangle).ok_or_else(|| self.beyond("a rectangle is needed here"))?;
         match known.fields[at].split_once('.') {
@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A rectangle's x, y, width or height, in the type that the engine computes with.
-    pub(super) fn side(&mut self, rectangle: Value<'a>, at: usize) -> Outcome<Number> {
+    pub(super) fn side(&mut self, rectangle: Value<'a>, at: usize) -> ReadResult<Number> {
         let (holder, name) = self.side_holder(rectangle, at)?;
         let value = self.member(holder, name)?;
         let number = self.number(value)?;
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         rectangle: Value<'a>,
         at: usize,
         value: Value<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (holder, name) = self.side_holder(rectangle, at)?;
         self.set_member(holder, name, value).map(|()| Value::Nothing)
     }
@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
         object: Value<'a>,
         name: &str,
         value: Value<'a>,
-    ) -> Outcome<bool> {
+    ) -> ReadResult<bool> {
         if self.rectangle(object).is_none() || self.is_plain_centre(object, name) {
             return Ok(false);
         } else if self.table_call(Call::new(Spelling::Setter, name, &[object, value]))?.is_some() {
@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         values: &[Value<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (ty, mut numbers) =
             (Type { name: ty.name, element: ty.element, ..Type::default() }, Vec::new());
         for &value in values {

@@ -1,13 +1,13 @@
 //! Works out what a row of an engine's table says. Its arithmetic is C's, whatever the text's is.
 
 use super::library::Call;
-use super::{Expr, Kind, Machine, Number, Outcome, Scalar, Type, Value};
+use super::{Expr, Kind, Machine, Number, ReadResult, Scalar, Type, Value};
 use crate::formula::{INFIX, Op};
-use crate::lab::reader::engines::{Engine, Row, Spelling, Takes};
+use crate::lab::reader::engines::{Engine, EngineRow, Spelling, Takes};
 
 /// A row while it is run.
 struct Running<'a> {
-    row: &'static Row,
+    row: &'static EngineRow,
     /// Its parameters and variables.
     names: Vec<(&'static str, Value<'a>)>,
     /// The type of the vectors that it makes.
@@ -31,10 +31,10 @@ impl<'a> Machine<'a> {
     pub(super) fn run_row(
         &mut self,
         engine: &'static Engine,
-        row: &'static Row,
+        row: &'static EngineRow,
         space: Type<'a>,
         values: &[Value<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let own = Type::named(engine.vectors.split(' ').next().unwrap_or(""));
         let types = values.iter().map(|&value| self.type_of(value));
         let vector = types.chain([space]).find(|&ty| self.is_vector_type(ty)).unwrap_or(own);
@@ -74,7 +74,7 @@ impl<'a> Machine<'a> {
         &mut self,
         values: &[Value<'a>],
         mut work: impl FnMut(&mut Self, &[Number]) -> Number,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let number = |value: &Value| if let Value::Number(it) = value { Some(*it) } else { None };
         match values.iter().map(number).collect::<Option<Vec<_>>>() {
             Some(numbers) => Ok(work(self, &numbers).into()),
@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
         &mut self,
         running: &mut Running<'a>,
         expr: &'static Expr<'static>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         self.spend(1)?;
         match &expr.kind {
             Kind::Name(name) => Ok(running.value(name)),
@@ -177,12 +177,12 @@ impl<'a> Machine<'a> {
     }
 
     /// A row that another row calls.
-    fn own_row(&mut self, call: Call<'_, 'a>) -> Outcome<Option<Value<'a>>> {
+    fn own_row(&mut self, call: Call<'_, 'a>) -> ReadResult<Option<Value<'a>>> {
         let found = self.row(call);
         found.map(|(used, row)| self.run_row(used.engine, row, call.space, call.values)).transpose()
     }
 
-    fn row_operator(&mut self, symbol: &str, both: [Value<'a>; 2]) -> Outcome<Value<'a>> {
+    fn row_operator(&mut self, symbol: &str, both: [Value<'a>; 2]) -> ReadResult<Value<'a>> {
         let op =
             INFIX.iter().find(|entry| entry.0 == symbol).map_or(Op::Remainder, |entry| entry.1);
         if op.is_test() && both.iter().all(|value| !matches!(value, Value::Number(_))) {
@@ -204,7 +204,7 @@ impl<'a> Machine<'a> {
         running: &Running<'a>,
         name: &str,
         values: &[Value<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let ops = [
             ("sqrt", Op::Sqrt, Scalar::F32),
             ("sin", Op::Sin, Scalar::F32),
@@ -219,7 +219,8 @@ impl<'a> Machine<'a> {
             ("float", Scalar::F32, "Vec2"),
             ("double", Scalar::F64, "DVec2"),
         ];
-        let mut numbers = || values.iter().map(|&it| self.number(it)).collect::<Outcome<Vec<_>>>();
+        let mut numbers =
+            || values.iter().map(|&it| self.number(it)).collect::<ReadResult<Vec<_>>>();
         Ok(Some(match (name, values) {
             ("vec", [_, _, ..]) => {
                 let numbers = numbers()?;

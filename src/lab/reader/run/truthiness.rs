@@ -2,13 +2,13 @@
 
 use super::library::Call;
 use super::values::Value;
-use super::{Machine, Number, Outcome, Scalar};
+use super::{Machine, Number, ReadResult, Scalar};
 use crate::lab::reader::Language;
 use crate::lab::reader::engines::Spelling;
 
 impl<'a> Machine<'a> {
     /// Whether the language takes the value for true.
-    pub(super) fn truthy(&mut self, value: Value<'a>) -> Outcome<usize> {
+    pub(super) fn truthy(&mut self, value: Value<'a>) -> ReadResult<usize> {
         let truth = match value {
             Value::Number(number)
                 if self.language == Language::Lua && number.scalar != Scalar::Bool =>
@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether the value is other than null.
-    pub(super) fn exists(&mut self, value: Value<'a>) -> Outcome<usize> {
+    pub(super) fn exists(&mut self, value: Value<'a>) -> ReadResult<usize> {
         if let Value::Either(at) = value {
             let truth =
                 self.on_both(at, |machine, value| machine.exists(value).map(Value::truth))?;

@@ -3,7 +3,7 @@
 //! Code that is left out may also have changed things. So each variable that it may have written
 //! becomes unknown, and so do the members of each object that it may have reached.
 
-use super::{Expr, Jump, Kind, Language, Machine, Outcome, Span, Type, Value};
+use super::{Expr, Jump, Kind, Language, Machine, ReadResult, Span, Type, Value};
 use crate::formula::FormulaError;
 use crate::lab::reader::syntax::{Class, Token, tokens};
 use crate::lab::reader::words::is_among;
@@ -31,8 +31,8 @@ impl<'a> Machine<'a> {
         &mut self,
         expr: &'a Expr<'a>,
         is_statement: bool,
-        work: impl FnOnce(&mut Self) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        work: impl FnOnce(&mut Self) -> ReadResult<Value<'a>>,
+    ) -> ReadResult<Value<'a>> {
         let before = (self.frame, self.running, self.discarded);
         let (active, exits) = (self.active.len(), self.exits.len());
         let fault = match work(self) {
@@ -58,11 +58,11 @@ impl<'a> Machine<'a> {
     }
 
     /// Fails if a step is worked out from an unknown, with the reason for that.
-    pub(super) fn known_step(&self, step: usize) -> Outcome<()> {
+    pub(super) fn known_step(&self, step: usize) -> ReadResult<()> {
         self.graph.unknown(step).map_or(Ok(()), |fault| Err(fault.clone()))
     }
 
-    fn leave_out(&mut self, span: Span, reach: Reach, unknown: Value<'a>) -> Outcome<()> {
+    fn leave_out(&mut self, span: Span, reach: Reach, unknown: Value<'a>) -> ReadResult<()> {
         let all = tokens(&self.program.text[span.range()], Some(self.language));
         self.spend(all.len())?;
         for (at, token) in all.iter().enumerate().filter(|(_, token)| token.class == Class::Name) {
@@ -95,7 +95,7 @@ impl<'a> Machine<'a> {
         at: usize,
         reach: Reach,
         unknown: Value<'a>,
-    ) -> Outcome<()> {
+    ) -> ReadResult<()> {
         let Some(cell) = self.local(name) else {
             let is_followed = is_among(all[at + 1].text, ". -> [");
             let is_unpacked = all[at + 1].text == "," && all.iter().any(|token| token.text == "=");

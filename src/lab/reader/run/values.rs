@@ -1,6 +1,6 @@
 //! The values of a running function, and the cells that hold them.
 
-use super::{Machine, Number, Outcome, Scalar, Type};
+use super::{Machine, Number, ReadResult, Scalar, Type};
 use crate::lab::reader::syntax::Category;
 use crate::lab::reader::{Language, Passing};
 
@@ -82,7 +82,7 @@ impl<'a> Machine<'a> {
         self.writes.get(&cell).copied().unwrap_or(self.cells[cell].initial)
     }
 
-    pub(super) fn write(&mut self, cell: Cell, value: Value<'a>) -> Outcome<()> {
+    pub(super) fn write(&mut self, cell: Cell, value: Value<'a>) -> ReadResult<()> {
         let Slot { ty, input, .. } = self.cells[cell];
         let value = self.coerce(value, ty)?;
         if input.is_some() {
@@ -191,8 +191,8 @@ impl<'a> Machine<'a> {
     pub(super) fn on_both(
         &mut self,
         either: usize,
-        mut work: impl FnMut(&mut Self, Value<'a>) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        mut work: impl FnMut(&mut Self, Value<'a>) -> ReadResult<Value<'a>>,
+    ) -> ReadResult<Value<'a>> {
         let (test, then, otherwise) = self.eithers[either];
         self.deeper(|machine| {
             machine
@@ -204,8 +204,8 @@ impl<'a> Machine<'a> {
     pub(super) fn on_present(
         &mut self,
         either: usize,
-        mut work: impl FnMut(&mut Self, Value<'a>) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        mut work: impl FnMut(&mut Self, Value<'a>) -> ReadResult<Value<'a>>,
+    ) -> ReadResult<Value<'a>> {
         self.on_both(either, |machine, value| match value {
             Value::Nothing => Ok(Value::Unset),
             Value::Number(Number { step, scalar: Scalar::Bool })
@@ -217,7 +217,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub(super) fn number(&mut self, value: Value<'a>) -> Outcome<Number> {
+    pub(super) fn number(&mut self, value: Value<'a>) -> ReadResult<Number> {
         let found = match self.pointee(value) {
             Value::Number(number) => return Ok(number),
             Value::Unknown(step) => return Ok(Number { step, scalar: self.usual_float() }),
@@ -242,7 +242,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The value as a variable, a parameter or a field of this type holds it.
-    pub(super) fn coerce(&mut self, value: Value<'a>, ty: Type<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn coerce(&mut self, value: Value<'a>, ty: Type<'a>) -> ReadResult<Value<'a>> {
         let ty = self.program.resolved(ty);
         let is_enforced = self.language.is_static() || self.language == Language::GdScript;
         let scalar = self.scalar_of(ty)?.filter(|_| is_enforced);
@@ -278,7 +278,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A copy of the value where the language copies it, and otherwise the value itself.
-    fn copied(&mut self, value: Value<'a>) -> Outcome<Value<'a>> {
+    fn copied(&mut self, value: Value<'a>) -> ReadResult<Value<'a>> {
         let Value::Object(id) = value else { return Ok(value) };
         let ty = self.type_of(value);
         let is_copied = match self.language {

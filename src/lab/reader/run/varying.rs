@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::library::Call;
-use super::{Expr, Language, Machine, Outcome, Value};
+use super::{Expr, Language, Machine, ReadResult, Value};
 use crate::lab::reader::words::is_among;
 
 impl<'a> Machine<'a> {
@@ -39,8 +39,8 @@ impl<'a> Machine<'a> {
     pub(super) fn on_lists(
         &mut self,
         list: Value<'a>,
-        work: &mut dyn FnMut(&mut Self, Value<'a>) -> Outcome<Value<'a>>,
-    ) -> Outcome<Value<'a>> {
+        work: &mut dyn FnMut(&mut Self, Value<'a>) -> ReadResult<Value<'a>>,
+    ) -> ReadResult<Value<'a>> {
         match list {
             Value::Either(at) => self.on_both(at, |machine, list| machine.on_lists(list, work)),
             _ => work(self, list),
@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The items of one list, and then those of another.
-    pub(super) fn joined(&mut self, first: Value<'a>, second: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn joined(&mut self, first: Value<'a>, second: Value<'a>) -> ReadResult<Value<'a>> {
         self.on_lists(first, &mut |machine, first| {
             machine.on_lists(second, &mut |machine, second| {
                 let items = [machine.items(first)?, machine.items(second)?].concat();
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub(super) fn filtered(&mut self, list: Value<'a>, test: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn filtered(&mut self, list: Value<'a>, test: Value<'a>) -> ReadResult<Value<'a>> {
         let mut kept = self.list(Vec::new());
         for (item, passes) in self.items(list)?.into_iter().zip(self.mapped(list, test)?) {
             let (passes, item) = (self.truthy(passes)?, self.list(vec![item]));
@@ -75,7 +75,7 @@ impl<'a> Machine<'a> {
 
     /// `name.append(item)` under a test, which gives the variable a longer list. That is the same only
     /// if nothing else holds the list, so this is false otherwise.
-    pub(super) fn append(&mut self, name: &str, item: &'a Expr<'a>) -> Outcome<bool> {
+    pub(super) fn append(&mut self, name: &str, item: &'a Expr<'a>) -> ReadResult<bool> {
         let Some(cell) = self.local(name) else { return Ok(false) };
         let list = self.read(cell);
         let Some(own) = self.possible_lists(list).filter(|_| self.grows_by_chance(list)) else {
@@ -98,12 +98,16 @@ impl<'a> Machine<'a> {
     }
 
     /// What Python does on looking for an item that is not there.
-    fn raise(&mut self) -> Outcome<Value<'a>> {
+    fn raise(&mut self) -> ReadResult<Value<'a>> {
         let always = self.graph.boolean(true);
         self.raise_if(always).map(|()| Value::Unset)
     }
 
-    pub(super) fn varying_item(&mut self, list: Value<'a>, index: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn varying_item(
+        &mut self,
+        list: Value<'a>,
+        index: Value<'a>,
+    ) -> ReadResult<Value<'a>> {
         let at = self.count(index)?;
         self.on_lists(list, &mut |machine, list| {
             let length = machine.items(list)?.len() as i64;
@@ -118,7 +122,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A library's call whose first value is such a list.
-    pub(super) fn varying_call(&mut self, call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+    pub(super) fn varying_call(&mut self, call: Call<'_, 'a>) -> ReadResult<Value<'a>> {
         self.on_lists(call.values[0], &mut |machine, list| {
             let items = machine.items(list)?;
             if is_among(call.name, "min max") && call.values.len() == 1 && items.len() < 2 {

@@ -1,7 +1,7 @@
 //! Vectors: telling them from numbers, and their arithmetic.
 
 use super::library::Call;
-use super::{Language, Machine, Number, Outcome, Scalar, Type, Value};
+use super::{Language, Machine, Number, ReadResult, Scalar, Type, Value};
 use crate::formula::Op;
 use crate::lab::reader::engines::{Spelling, is_vector_name};
 use crate::lab::reader::words::{self, is_among};
@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A vector's x, y, and z if it has one.
-    pub(super) fn components(&mut self, vector: Value<'a>) -> Outcome<Vec<Number>> {
+    pub(super) fn components(&mut self, vector: Value<'a>) -> ReadResult<Vec<Number>> {
         let ty = self.type_of(vector);
         let fields: Vec<&str> = match self.pointee(vector) {
             Value::Number(number) => {
@@ -127,7 +127,11 @@ impl<'a> Machine<'a> {
         self.record(ty, fields)
     }
 
-    pub(super) fn new_vector(&mut self, ty: Type<'a>, values: &[Value<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn new_vector(
+        &mut self,
+        ty: Type<'a>,
+        values: &[Value<'a>],
+    ) -> ReadResult<Value<'a>> {
         let mut numbers = Vec::new();
         for &value in values {
             if self.is_vector(value)
@@ -158,7 +162,7 @@ impl<'a> Machine<'a> {
         &mut self,
         vector: Value<'a>,
         value: Value<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         for (axis, number) in AXES.into_iter().zip(self.components(value)?) {
             self.set_member(vector, axis, number.into())?;
         }
@@ -169,8 +173,8 @@ impl<'a> Machine<'a> {
     pub(super) fn each_axis(
         &mut self,
         values: &[Value<'a>],
-        mut work: impl FnMut(&mut Self, &[Number]) -> Outcome<Number>,
-    ) -> Outcome<Value<'a>> {
+        mut work: impl FnMut(&mut Self, &[Number]) -> ReadResult<Number>,
+    ) -> ReadResult<Value<'a>> {
         let types = values.iter().map(|&value| self.type_of(value));
         let ty = types
             .clone()
@@ -199,7 +203,7 @@ impl<'a> Machine<'a> {
     }
 
     /// What is added to a vector, or bounds one, is a vector too unless it is surely a number.
-    pub(super) fn expect_vectors(&mut self, values: &[Value<'a>]) -> Outcome<()> {
+    pub(super) fn expect_vectors(&mut self, values: &[Value<'a>]) -> ReadResult<()> {
         for &value in values {
             if !self.is_vector(value) {
                 let number = self.number(value)?;
@@ -216,7 +220,7 @@ impl<'a> Machine<'a> {
         op: &str,
         left: Value<'a>,
         right: Value<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let is_equality = matches!(op, "==" | "!=");
         // A tuple or a list has the language's operators, not an engine's.
         let is_engines = !self.is_list(left)
@@ -251,7 +255,7 @@ impl<'a> Machine<'a> {
         self.each_axis(&[left, right], |machine, both| machine.on_numbers(op, both[0], both[1]))
     }
 
-    fn vectors_equal(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<usize> {
+    fn vectors_equal(&mut self, left: Value<'a>, right: Value<'a>) -> ReadResult<usize> {
         let pairs = self.components(left)?.into_iter().zip(self.components(right)?);
         Ok(pairs.fold(self.graph.boolean(true), |all, (a, b)| {
             let equal = self.compare(Op::Equal, a, b);
@@ -259,7 +263,7 @@ impl<'a> Machine<'a> {
         }))
     }
 
-    pub(super) fn dot(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Number> {
+    pub(super) fn dot(&mut self, a: Value<'a>, b: Value<'a>) -> ReadResult<Number> {
         let pairs = self.components(a)?.into_iter().zip(self.components(b)?);
         let products: Vec<_> = pairs.map(|(a, b)| self.arithmetic(Op::Multiply, a, b)).collect();
         Ok(products[1..]
@@ -268,7 +272,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A number for two flat vectors, and otherwise a vector.
-    pub(super) fn cross(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Value<'a>> {
+    pub(super) fn cross(&mut self, a: Value<'a>, b: Value<'a>) -> ReadResult<Value<'a>> {
         let (mut u, mut v, zero) = (self.components(a)?, self.components(b)?, self.whole(0));
         let is_flat = u.len() < 3;
         u.resize(3, zero);
@@ -285,7 +289,11 @@ impl<'a> Machine<'a> {
         Ok(self.vector(self.type_of(a), &numbers))
     }
 
-    pub(super) fn vector_difference(&mut self, a: Value<'a>, b: Value<'a>) -> Outcome<Vec<Number>> {
+    pub(super) fn vector_difference(
+        &mut self,
+        a: Value<'a>,
+        b: Value<'a>,
+    ) -> ReadResult<Vec<Number>> {
         let pairs = self.components(a)?.into_iter().zip(self.components(b)?);
         Ok(pairs.map(|(a, b)| self.arithmetic(Op::Subtract, a, b)).collect())
     }

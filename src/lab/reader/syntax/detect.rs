@@ -1,7 +1,7 @@
 //! Tells a text's language by how its functions are introduced, and by its telltale words.
 
 use super::tokens::{Class, Token, tokens};
-use super::tree::{Outcome, Span};
+use super::tree::{ReadResult, Span};
 use crate::lab::reader::Language;
 
 /// Words that stand before a bracket and a brace, but name no function.
@@ -150,7 +150,7 @@ impl Cues<'_> {
 }
 
 /// `None` when the text has no function.
-pub fn detect(text: &str) -> Outcome<Option<Detected>> {
+pub fn detect(text: &str) -> ReadResult<Option<Detected>> {
     let cues = Cues { text, tokens: tokens(text, None) };
     let other = |name: &str, pattern: &str| {
         let span = cues.find(pattern).next().map_or(Span::default(), |at| cues.tokens[at].span);

@@ -1,6 +1,6 @@
 //! Operators, by each language's own precedence.
 
-use super::{Class, Expr, Kind, Outcome, Parser, Purpose, RESULTS, Span, Type, builtin_scalar};
+use super::{Class, Expr, Kind, Parser, Purpose, RESULTS, ReadResult, Span, Type, builtin_scalar};
 use crate::lab::reader::Language::{self, CSharp, GdScript, JavaScript, Lua, Python, Rust};
 
 /// How tightly operators bind. Those between are numbered in [`infix`].
@@ -51,7 +51,7 @@ fn increment<'a>(op: &'a str, target: Expr<'a>, span: Span) -> Expr<'a> {
 
 impl<'a> Parser<'a> {
     /// An expression, which may be an assignment where the language allows that.
-    pub(super) fn expression(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn expression(&mut self) -> ReadResult<Expr<'a>> {
         self.nested(|parser| {
             let target = parser.conditional()?;
             let in_statement = matches!(parser.language, Python | GdScript | Lua);
@@ -67,8 +67,8 @@ impl<'a> Parser<'a> {
     pub(super) fn assignment(
         &mut self,
         target: Expr<'a>,
-        read_value: fn(&mut Self) -> Outcome<Expr<'a>>,
-    ) -> Outcome<Expr<'a>> {
+        read_value: fn(&mut Self) -> ReadResult<Expr<'a>>,
+    ) -> ReadResult<Expr<'a>> {
         let op = match self.text() {
             "=" | ":=" => None,
             op @ ("+=" | "-=" | "*=" | "/=" | "%=" | "|=" | "&=" | "**=" | "//=") => {
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Expressions parted by commas, which make a tuple.
-    pub(super) fn tuple(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn tuple(&mut self) -> ReadResult<Expr<'a>> {
         let first = self.expression()?;
         if self.text() != "," {
             return Ok(first);
@@ -104,7 +104,7 @@ impl<'a> Parser<'a> {
             .at(self.since(start)))
     }
 
-    fn conditional(&mut self) -> Outcome<Expr<'a>> {
+    fn conditional(&mut self) -> ReadResult<Expr<'a>> {
         let first = self.operators(0)?;
         let start = first.span;
         let kind = if self.language.is_indented() && !self.line_ended() && self.accept("if") {
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         Some((op, strength, tokens))
     }
 
-    pub(super) fn operators(&mut self, weakest: u8) -> Outcome<Expr<'a>> {
+    pub(super) fn operators(&mut self, weakest: u8) -> ReadResult<Expr<'a>> {
         self.nested(|parser| {
             let mut left = parser.prefix()?;
             // The right side of the last comparison, which Python's `a < b < c` compares again.
@@ -187,7 +187,7 @@ impl<'a> Parser<'a> {
             || self.text() == "is" && has_is && named.class == Class::Name && named.text != "null"
     }
 
-    fn type_test(&mut self, value: Expr<'a>) -> Outcome<Expr<'a>> {
+    fn type_test(&mut self, value: Expr<'a>) -> ReadResult<Expr<'a>> {
         self.take();
         let (is_negated, start, mut ty) = (self.accept("not"), value.span, Type::default());
         self.type_name(&mut ty).ok_or_else(|| self.unexpected("a type"))?;
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
     }
 
     /// In Rust's `a as f32 < b`, the `<` opens no generics.
-    fn cast_type(&mut self) -> Outcome<Type<'a>> {
+    fn cast_type(&mut self) -> ReadResult<Type<'a>> {
         match builtin_scalar(self.text(), self.language) {
             Some(_) => Ok(Type::named(self.take().text)),
             None => self.annotation(),
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn prefix(&mut self) -> Outcome<Expr<'a>> {
+    fn prefix(&mut self) -> ReadResult<Expr<'a>> {
         let (token, language) = (self.peek(0), self.language);
         if let Some(ty) = self.cast() {
             let operand = self.operators(PREFIX + 1)?;
@@ -262,7 +262,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn postfix(&mut self) -> Outcome<Expr<'a>> {
+    fn postfix(&mut self) -> ReadResult<Expr<'a>> {
         let (mut value, language) = (self.operand()?, self.language);
         while !self.line_ended() {
             let (start, token, next) = (value.span, self.peek(0), self.peek(1));

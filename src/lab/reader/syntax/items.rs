@@ -1,6 +1,8 @@
 //! Definitions in C, C++, C#, Java and Rust, and what all the languages' definitions share.
 
-use super::{Category, Class, Expr, Header, Kind, Outcome, Parser, Purpose, Token, Type, Variable};
+use super::{
+    Category, Class, Expr, Header, Kind, Parser, Purpose, ReadResult, Token, Type, Variable,
+};
 use crate::lab::reader::Language::{self, CSharp, Rust};
 
 const MODIFIERS: [&str; 25] = [
@@ -105,7 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     /// C++'s `: x(x), y(y)`, as assignments.
-    fn member_initialisers(&mut self) -> Outcome<Vec<Expr<'a>>> {
+    fn member_initialisers(&mut self) -> ReadResult<Vec<Expr<'a>>> {
         let mut assignments = Vec::new();
         while self.language.is_c_like() && (self.accept(":") || self.accept(",")) {
             let name = self.name()?;

@@ -1,10 +1,10 @@
 //! Loops.
 
-use super::{Expr, Kind, Outcome, Parser};
+use super::{Expr, Kind, Parser, ReadResult};
 use crate::lab::reader::Language::{GdScript, JavaScript, Lua};
 
 impl<'a> Parser<'a> {
-    fn loop_body(&mut self) -> Outcome<Box<Expr<'a>>> {
+    fn loop_body(&mut self) -> ReadResult<Box<Expr<'a>>> {
         if self.language == Lua {
             self.expect("do").and_then(|()| self.body())
         } else {
@@ -13,7 +13,7 @@ impl<'a> Parser<'a> {
         .map(Box::new)
     }
 
-    pub(super) fn repetition(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn repetition(&mut self) -> ReadResult<Expr<'a>> {
         let token = self.take();
         let kind = if token.text == "while" {
             Kind::While { test: self.condition()?.into(), advance: None, body: self.loop_body()? }
@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `(start; test; advance)` or `(name : list)`, and the body.
-    fn bracketed_loop(&mut self) -> Outcome<Kind<'a>> {
+    fn bracketed_loop(&mut self) -> ReadResult<Kind<'a>> {
         let span = self.tokens[self.next - 1].span;
         self.expect("(")?;
         let each = self.attempt(|parser| {

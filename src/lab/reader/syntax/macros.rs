@@ -1,7 +1,7 @@
 //! The C preprocessor. A macro is put in place as text, so a missing bracket has its real effect.
 
 use super::tokens::{Class, Token};
-use super::tree::{Outcome, Span};
+use super::tree::{ReadResult, Span};
 use crate::lab::reader::Doubt;
 use crate::lab::reader::words::is_among;
 use crate::text::excerpt;
@@ -57,7 +57,7 @@ impl<'a> Expander<'a> {
         self.macros.push(Macro { name: name.text, parameters, body: body.to_vec() });
     }
 
-    fn expand(&mut self, tokens: &[Token<'a>], depth: usize) -> Outcome<Vec<Token<'a>>> {
+    fn expand(&mut self, tokens: &[Token<'a>], depth: usize) -> ReadResult<Vec<Token<'a>>> {
         let (mut out, mut at) = (Vec::new(), 0);
         while let Some(&token) = tokens.get(at) {
             at += 1;
@@ -168,7 +168,7 @@ fn holds_only_definition(lines: &[&[Token]]) -> bool {
 
 /// The tokens without directives, as a compiler that is given no definitions would see them. But
 /// functions that only an undefined name hides are read, since they were pasted to be tested.
-pub fn preprocess<'a>(tokens: &[Token<'a>], doubts: &mut Vec<Doubt>) -> Outcome<Vec<Token<'a>>> {
+pub fn preprocess<'a>(tokens: &[Token<'a>], doubts: &mut Vec<Doubt>) -> ReadResult<Vec<Token<'a>>> {
     let (mut expander, mut out, mut pending) = (Expander::default(), Vec::new(), Vec::new());
     // For each open `#if`: whether this part is read, and whether an earlier one was.
     let mut open: Vec<(bool, bool)> = Vec::new();

@@ -42,14 +42,14 @@ struct Parser<'a> {
     program: Program<'a>,
 }
 
-pub fn parse(text: &str, language: Language) -> Outcome<Program<'_>> {
+pub fn parse(text: &str, language: Language) -> ReadResult<Program<'_>> {
     let mut parser = parser(text, language)?;
     parser.items(None, parser.tokens.len() - 1);
     Ok(parser.program)
 }
 
 /// Reads expressions that semicolons part, as a row of an engine's table has them.
-pub fn expressions(text: &str) -> Outcome<Vec<Expr<'_>>> {
+pub fn expressions(text: &str) -> ReadResult<Vec<Expr<'_>>> {
     let (mut parser, mut found) = (parser(text, Language::JavaScript)?, Vec::new());
     while !parser.at_end() {
         found.push(parser.expression()?);
@@ -60,7 +60,7 @@ pub fn expressions(text: &str) -> Outcome<Vec<Expr<'_>>> {
     Ok(found)
 }
 
-fn parser(text: &str, language: Language) -> Outcome<Parser<'_>> {
+fn parser(text: &str, language: Language) -> ReadResult<Parser<'_>> {
     let (mut tokens, mut doubts) = (tokens(text, Some(language)), Vec::new());
     if language.is_c_like() {
         tokens = macros::preprocess(&tokens, &mut doubts)?;
@@ -157,11 +157,11 @@ impl<'a> Parser<'a> {
         std::iter::from_fn(|| words.contains(&self.text()).then(|| self.take().text)).collect()
     }
 
-    fn expect(&mut self, text: &str) -> Outcome<()> {
+    fn expect(&mut self, text: &str) -> ReadResult<()> {
         if self.accept(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
-    fn name(&mut self) -> Outcome<Token<'a>> {
+    fn name(&mut self) -> ReadResult<Token<'a>> {
         if self.at_name(0) { Ok(self.take()) } else { Err(self.unexpected("a name")) }
     }
 
@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Counts one more level of nesting, until the enclosing [`Self::nested`] ends.
-    fn deepen(&mut self) -> Outcome<()> {
+    fn deepen(&mut self) -> ReadResult<()> {
         self.depth += 1;
         if self.depth > DEEPEST {
             let reason = format!("this is nested deeper than the limit of {DEEPEST}");
@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         let depth = self.depth;
         let outcome = self.deepen().and_then(|()| read(self));
         self.depth = depth;
@@ -223,8 +223,8 @@ impl<'a> Parser<'a> {
     fn list<T>(
         &mut self,
         close: &str,
-        mut read: impl FnMut(&mut Self) -> Outcome<T>,
-    ) -> Outcome<Vec<T>> {
+        mut read: impl FnMut(&mut Self) -> ReadResult<T>,
+    ) -> ReadResult<Vec<T>> {
         let mut found = Vec::new();
         while !self.accept(close) {
             found.push(read(self)?);
@@ -236,7 +236,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a routine whose body began at token `from`, and gives its index.
-    fn define(&mut self, header: Header<'a>, body: Outcome<Expr<'a>>, from: usize) -> usize {
+    fn define(&mut self, header: Header<'a>, body: ReadResult<Expr<'a>>, from: usize) -> usize {
         let tokens = &self.tokens[from.min(self.next)..self.next];
         let called =
             tokens.windows(2).filter(|pair| pair[0].class == Class::Name && pair[1].text == "(");

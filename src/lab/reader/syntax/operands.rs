@@ -1,13 +1,13 @@
 //! What operators work on: names, literals, records and closures.
 
-use super::{Class, Expr, Header, Item, Kind, Outcome, Parser, Purpose, Type};
+use super::{Class, Expr, Header, Item, Kind, Parser, Purpose, ReadResult, Type};
 use crate::lab::reader::Language::{CSharp, GdScript, Java, JavaScript, Lua, Python, Rust};
 
 /// The method that a comprehension calls. No text is likely to define it.
 const MAPPED: &str = "__map__";
 
 impl<'a> Parser<'a> {
-    pub(super) fn operand(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn operand(&mut self) -> ReadResult<Expr<'a>> {
         let (token, language) = (self.peek(0), self.language);
         if let Some(closure) = self.closure()? {
             return Ok(closure);
@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
         Ok(kind.at(self.since(token.span)))
     }
 
-    fn word(&mut self) -> Outcome<Expr<'a>> {
+    fn word(&mut self) -> ReadResult<Expr<'a>> {
         let token = self.take();
         let next = self.peek(0);
         let kind = match (token.class, token.text) {
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows `new`.
-    fn construction(&mut self) -> Outcome<Kind<'a>> {
+    fn construction(&mut self) -> ReadResult<Kind<'a>> {
         self.take();
         let mut ty = if self.at_name(0) { self.leading_type() } else { None }.unwrap_or_default();
         while self.text() == "[" {
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub(super) fn argument(&mut self) -> Outcome<Item<'a>> {
+    pub(super) fn argument(&mut self) -> ReadResult<Item<'a>> {
         let name = match self.language {
             Python => self.label("="),
             CSharp => self.label(":"),
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An expression, or Python's `value for name in list if test`, which maps a closure over the list.
-    fn comprehension(&mut self) -> Outcome<Expr<'a>> {
+    fn comprehension(&mut self) -> ReadResult<Expr<'a>> {
         let (from, value) = (self.next, self.expression()?);
         if self.language != Python || !self.accept("for") {
             return Ok(value);
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
         Ok(list)
     }
 
-    pub(super) fn braced_items(&mut self) -> Outcome<Vec<Item<'a>>> {
+    pub(super) fn braced_items(&mut self) -> ReadResult<Vec<Item<'a>>> {
         self.expect("{")?;
         self.list("}", |parser| {
             let designated = parser.accept(".");
@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a function with no name, if one comes next.
-    pub(super) fn closure(&mut self) -> Outcome<Option<Expr<'a>>> {
+    pub(super) fn closure(&mut self) -> ReadResult<Option<Expr<'a>>> {
         let (token, language) = (self.peek(0), self.language);
         let mut header = Header { span: token.span, purpose: Purpose::Local, ..Header::default() };
         match token.text {
@@ -243,8 +243,8 @@ impl<'a> Parser<'a> {
     fn finish_closure(
         &mut self,
         header: Header<'a>,
-        read_body: fn(&mut Self) -> Outcome<Expr<'a>>,
-    ) -> Outcome<Option<Expr<'a>>> {
+        read_body: fn(&mut Self) -> ReadResult<Expr<'a>>,
+    ) -> ReadResult<Option<Expr<'a>>> {
         let (from, start) = (self.next, header.span);
         let body = self.nested(read_body)?;
         Ok(Some(Kind::Lambda(self.define(header, Ok(body), from)).at(self.since(start))))

@@ -1,6 +1,6 @@
 //! Rust's `match`, `if let` and `let … else`, as tests and declarations.
 
-use super::{Class, Expr, Kind, Outcome, Parser, Span, Token, Type};
+use super::{Class, Expr, Kind, Parser, ReadResult, Span, Token, Type};
 use crate::lab::reader::words::{Word, form_named, names_measure, says};
 
 /// The variable that holds what is matched. No text can name it.
@@ -32,7 +32,7 @@ fn member<'a>(of: &Expr<'a>, name: &'a str, span: Span) -> Expr<'a> {
 
 impl<'a> Parser<'a> {
     /// Reads a pattern that `subject` may not fit.
-    fn refutable(&mut self, subject: &Expr<'a>, found: &mut Pattern<'a>) -> Outcome<()> {
+    fn refutable(&mut self, subject: &Expr<'a>, found: &mut Pattern<'a>) -> ReadResult<()> {
         self.nested(|parser| {
             parser.accept_all(&["&", "mut", "ref"]);
             let token = parser.peek(0);
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
         subject: &Expr<'a>,
         name: Token<'a>,
         found: &mut Pattern<'a>,
-    ) -> Outcome<()> {
+    ) -> ReadResult<()> {
         let unary =
             |op| Kind::Unary(op, member(subject, name.text, name.span).into()).at(name.span);
         if says(name.text, |word| matches!(word, Word::Radius | Word::Diameter | Word::Side(_))) {
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `Shape::Circle(…)` and its like. What a variant holds is taken for members of the subject.
-    fn variant(&mut self, subject: &Expr<'a>, found: &mut Pattern<'a>) -> Outcome<()> {
+    fn variant(&mut self, subject: &Expr<'a>, found: &mut Pattern<'a>) -> ReadResult<()> {
         let mut name = self.take();
         while self.accept("::") {
             name = self.name()?;
@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads from `let` on, in an `if let` or a `while let`.
-    pub(super) fn let_condition(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn let_condition(&mut self) -> ReadResult<Expr<'a>> {
         let (span, mut pattern) = (self.take().span, Pattern::default());
         self.refutable(&Kind::Name(SUBJECT).at(span), &mut pattern)?;
         self.expect("=")?;
@@ -152,14 +152,14 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub(super) fn let_else(&mut self) -> Outcome<Kind<'a>> {
+    pub(super) fn let_else(&mut self) -> ReadResult<Kind<'a>> {
         let fits = self.let_condition()?;
         let span = fits.span;
         self.expect("else")?;
         Ok(Kind::If(Kind::Unary("!", fits.into()).at(span).into(), self.block()?.into(), None))
     }
 
-    fn arm_body(&mut self) -> Outcome<Expr<'a>> {
+    fn arm_body(&mut self) -> ReadResult<Expr<'a>> {
         let start = self.peek(0).span;
         let kind = match self.text() {
             "{" => return self.braced_block(),
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A `match`, as a chain of `if`s with one for each alternative of each arm.
-    pub(super) fn match_expression(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn match_expression(&mut self) -> ReadResult<Expr<'a>> {
         let span = self.take().span;
         let value = self.expression()?;
         let (subject, mut arms) = (Kind::Name(SUBJECT).at(value.span), Vec::new());

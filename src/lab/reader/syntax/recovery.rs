@@ -1,6 +1,6 @@
 //! `switch` and `try`, and passing over a statement that cannot be parsed.
 
-use super::{Expr, Kind, Outcome, Parser};
+use super::{Expr, Kind, Parser, ReadResult};
 use crate::formula::FormulaError;
 use crate::lab::reader::Language;
 use crate::lab::reader::words::is_among;
@@ -14,7 +14,7 @@ impl<'a> Parser<'a> {
         &mut self,
         start: usize,
         fault: FormulaError,
-    ) -> Outcome<Expr<'a>> {
+    ) -> ReadResult<Expr<'a>> {
         let at_fault = std::mem::replace(&mut self.next, start);
         let (first, indent) = (self.peek(0), self.line_indent());
         let has_block =
@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A `switch`, as a loop of one round in which each case runs once it or an earlier one has matched.
-    pub(super) fn switch(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn switch(&mut self) -> ReadResult<Expr<'a>> {
         let span = self.take().span;
         let subject = self.condition()?;
         let refusal = || span.beyond("this `switch` cannot be run here; `if` can");
@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A `try` with one handler, which is taken to catch whatever is thrown.
-    pub(super) fn try_statement(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn try_statement(&mut self) -> ReadResult<Expr<'a>> {
         let (indent, span) = (self.peek(0).indent, self.take().span);
         let body = self.block()?;
         let refusal = || span.beyond("this `try` cannot be run here");

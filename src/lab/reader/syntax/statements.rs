@@ -1,11 +1,11 @@
 //! Statements and blocks.
 
-use super::{Expr, Header, Kind, Outcome, Parser, Purpose, Type};
+use super::{Expr, Header, Kind, Parser, Purpose, ReadResult, Type};
 use crate::lab::reader::Language::{CSharp, Cpp, GdScript, JavaScript, Lua, Python, Rust};
 
 impl<'a> Parser<'a> {
     /// A function's body. Its value is what the function gives if it runs to its end.
-    pub(super) fn body(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn body(&mut self) -> ReadResult<Expr<'a>> {
         if (self.accept("=>") || self.accept("->")) && self.text() != "{" {
             return self.expression();
         }
@@ -17,7 +17,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The statements that a header, an `if` or a loop governs.
-    pub(super) fn block(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn block(&mut self) -> ReadResult<Expr<'a>> {
         let start = self.peek(0).span;
         let mut statements = Vec::new();
         if self.language == Lua {
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
         self.tokens[..=self.next].iter().rev().find_map(|token| token.indent).unwrap_or(0)
     }
 
-    pub(super) fn braced_block(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn braced_block(&mut self) -> ReadResult<Expr<'a>> {
         let (start, mut statements) = (self.peek(0).span, Vec::new());
         self.expect("{")?;
         while self.text() != "}" && !self.at_end() {
@@ -70,12 +70,12 @@ impl<'a> Parser<'a> {
         Ok(Kind::Block(statements).at(self.since(start)))
     }
 
-    pub(super) fn statement(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn statement(&mut self) -> ReadResult<Expr<'a>> {
         let start = self.next;
         self.whole_statement().or_else(|fault| self.pass_statement(start, fault))
     }
 
-    fn whole_statement(&mut self) -> Outcome<Expr<'a>> {
+    fn whole_statement(&mut self) -> ReadResult<Expr<'a>> {
         self.nested(|parser| {
             let statement = parser.bare_statement()?;
             let ended = parser.accept(";")
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn bare_statement(&mut self) -> Outcome<Expr<'a>> {
+    fn bare_statement(&mut self) -> ReadResult<Expr<'a>> {
         let (token, language) = (self.peek(0), self.language);
         let is_keyword = !matches!(self.peek(1).text, "=" | ".");
         let kind = match token.text {
@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A declaration, an assignment or a call.
-    pub(super) fn simple_statement(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn simple_statement(&mut self) -> ReadResult<Expr<'a>> {
         if let Some(declaration) =
             self.local_function()?.map_or_else(|| self.declaration(), |found| Ok(Some(found)))?
         {
@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A named function inside another.
-    fn local_function(&mut self) -> Outcome<Option<Expr<'a>>> {
+    fn local_function(&mut self) -> ReadResult<Option<Expr<'a>>> {
         let found = self.attempt(|parser| {
             let mut returns = Type::default();
             parser.accept("local");
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What a declared name is given: `= value`, or in C++ `(…)` or `{…}`.
-    pub(super) fn initialiser(&mut self, ty: &mut Type<'a>) -> Outcome<Option<Expr<'a>>> {
+    pub(super) fn initialiser(&mut self, ty: &mut Type<'a>) -> ReadResult<Option<Expr<'a>>> {
         let start = self.peek(0).span;
         while self.text() == "[" {
             ty.list = true;
@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
         Ok(Some(kind.at(self.since(start))))
     }
 
-    fn declaration(&mut self) -> Outcome<Option<Expr<'a>>> {
+    fn declaration(&mut self) -> ReadResult<Option<Expr<'a>>> {
         let (start, hoisted) =
             (self.peek(0).span, self.language == JavaScript && self.text() == "var");
         let Some(mut ty) = self.declaration_start() else { return Ok(None) };
@@ -274,7 +274,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The pattern `first, second, …`.
-    pub(super) fn more_names(&mut self, first: Expr<'a>) -> Outcome<Expr<'a>> {
+    pub(super) fn more_names(&mut self, first: Expr<'a>) -> ReadResult<Expr<'a>> {
         let (start, mut names) = (first.span, vec![first]);
         while self.accept(",") {
             names.push(self.pattern()?);
@@ -282,7 +282,7 @@ impl<'a> Parser<'a> {
         Ok(if names.len() == 1 { names.remove(0) } else { Kind::list(names).at(self.since(start)) })
     }
 
-    pub(super) fn condition(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn condition(&mut self) -> ReadResult<Expr<'a>> {
         if self.language == Rust && self.text() == "let" {
             return self.let_condition();
         }
@@ -308,7 +308,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads from `if`, `elif` or `elseif` on.
-    pub(super) fn conditional_statement(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn conditional_statement(&mut self) -> ReadResult<Expr<'a>> {
         self.deepen()?;
         let token = self.take();
         let test = self.condition()?;

@@ -43,7 +43,7 @@ impl Span {
     }
 }
 
-pub type Outcome<T> = Result<T, FormulaError>;
+pub type ReadResult<T> = Result<T, FormulaError>;
 
 /// The type of a list with no brackets in Lua, such as a function's several results.
 pub const RESULTS: &str = "several results";
@@ -227,7 +227,7 @@ pub struct Header<'a> {
 pub struct Routine<'a> {
     pub header: Header<'a>,
     /// A fault here matters only if the routine is run.
-    pub body: Outcome<Expr<'a>>,
+    pub body: ReadResult<Expr<'a>>,
     /// The names that a bracket follows in the body.
     pub calls: Vec<&'a str>,
     /// Whether the body compares anything, or names true or false.
@@ -250,7 +250,7 @@ pub struct Variable<'a> {
     pub span: Span,
     pub owner: Option<&'a str>,
     pub ty: Type<'a>,
-    pub value: Option<Outcome<Expr<'a>>>,
+    pub value: Option<ReadResult<Expr<'a>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

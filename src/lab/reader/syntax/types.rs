@@ -1,6 +1,6 @@
 //! Types, patterns and lists of parameters.
 
-use super::{Class, Expr, Header, Kind, Outcome, Parameter, Parser, Type};
+use super::{Class, Expr, Header, Kind, Parameter, Parser, ReadResult, Type};
 use crate::lab::reader::words::is_among;
 use crate::lab::reader::{Language, Passing, Scalar};
 
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A type that stands after a colon or an arrow.
-    pub(super) fn annotation(&mut self) -> Outcome<Type<'a>> {
+    pub(super) fn annotation(&mut self) -> ReadResult<Type<'a>> {
         self.nested(|parser| {
             let mut ty = Type::default();
             if parser.accept("&") {
@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A name, or brackets that take a value apart.
-    pub(super) fn pattern(&mut self) -> Outcome<Expr<'a>> {
+    pub(super) fn pattern(&mut self) -> ReadResult<Expr<'a>> {
         self.nested(|parser| {
             parser.accept_all(&["&", "mut", "ref"]);
             let start = parser.peek(0).span;
@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub(super) fn parameter(&mut self) -> Outcome<Parameter<'a>> {
+    pub(super) fn parameter(&mut self) -> ReadResult<Parameter<'a>> {
         let mut ty = Type::default();
         let is_bare = matches!(self.peek(1).text, "," | ")");
         if self.language.is_c_like() && !is_bare {
@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `(…)` and a type after it into a header.
-    pub(super) fn parameters(&mut self, header: &mut Header<'a>) -> Outcome<()> {
+    pub(super) fn parameters(&mut self, header: &mut Header<'a>) -> ReadResult<()> {
         self.generics();
         self.expect("(")?;
         self.attempt(|parser| (parser.accept("void") && parser.text() == ")").then_some(()));

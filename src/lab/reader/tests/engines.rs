@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::compilers::{agrees, difference, pairs};
 use super::{Choices, read, read_with};
 use crate::formula::{Form, Origin, Precision};
-use crate::lab::reader::engines::{Engine, Row, Spelling, Takes};
+use crate::lab::reader::engines::{Engine, EngineRow, Spelling, Takes};
 use crate::lab::reader::syntax::{Expr, Kind};
 use crate::lab::reader::words::is_among;
 use crate::lab::reader::{Anchor, Answer, Function, Language, Scalar};
@@ -93,7 +93,7 @@ impl Dialect {
     }
 
     /// The function for one name of a row. The reader is asked what kind of result the call has.
-    fn case(&self, imports: &str, at: usize, row: &Row, name: &str) -> String {
+    fn case(&self, imports: &str, at: usize, row: &EngineRow, name: &str) -> String {
         let (first, rest) = row.parameters.split_first().map_or(("", &[][..]), |it| (*it.0, it.1));
         let space = match row.space {
             "" => String::new(),
@@ -198,7 +198,7 @@ fn is_comparison(expr: &Expr) -> bool {
 }
 
 /// Each name of each row that does not only cite a source.
-fn tested(table: &str) -> impl Iterator<Item = (&'static Row, &'static str)> {
+fn tested(table: &str) -> impl Iterator<Item = (&'static EngineRow, &'static str)> {
     let engine = Engine::in_file(table).unwrap();
     let rows = &engine.rows[..engine.cited_from.unwrap_or(engine.rows.len())];
     rows.iter().flat_map(|row| row.names.iter().map(move |name| (row, name.0)))

@@ -14,12 +14,12 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Outcome, Server, Signal, property};
+use super::{Server, Signal, X11Result, property};
 use crate::app::platform::Arrival;
 
 const PROTOCOL_VERSION: u32 = 5;
 
-pub fn invite(server: &Server) -> Outcome<()> {
+pub fn invite(server: &Server) -> X11Result<()> {
     let Server { connection, atoms, window, cover } = server;
     for &owner in [cover, window] {
         let set = |name, kind: AtomEnum, value| {
@@ -39,7 +39,7 @@ pub struct Drops {
 
 impl Drops {
     /// Welcomes a drag, and asks for its files when it is dropped.
-    pub fn answer(&mut self, server: &Server, message: &ClientMessageEvent) -> Outcome<()> {
+    pub fn answer(&mut self, server: &Server, message: &ClientMessageEvent) -> X11Result<()> {
         let (atoms, [source, _, time, ..]) = (&server.atoms, message.data.as_data32());
         self.source = source;
         if message.type_ == atoms.XdndPosition {
@@ -52,7 +52,7 @@ impl Drops {
         Ok(())
     }
 
-    pub fn receive(&self, server: &Server, notice: &SelectionNotifyEvent) -> Outcome<Signal> {
+    pub fn receive(&self, server: &Server, notice: &SelectionNotifyEvent) -> X11Result<Signal> {
         let list = property(&server.connection, server.cover, notice.property).ok();
         let path = list.and_then(|list| first_file(&list.value));
         let outcome = [server.window, path.is_some().into(), server.atoms.XdndActionCopy, 0, 0];
@@ -61,7 +61,7 @@ impl Drops {
         Ok(Signal::Arrival(path.map_or_else(refusal, Arrival::File)))
     }
 
-    fn tell(&self, server: &Server, kind: Atom, data: [u32; 5]) -> Outcome<()> {
+    fn tell(&self, server: &Server, kind: Atom, data: [u32; 5]) -> X11Result<()> {
         let message = ClientMessageEvent::new(32, self.source, kind, data);
         server.connection.send_event(false, self.source, EventMask::NO_EVENT, message)?;
         Ok(server.connection.flush()?)

@@ -7,7 +7,7 @@ use x11rb::protocol::xkb::{self, ConnectionExt, GetMapRequest, MapPart};
 use x11rb::protocol::xproto::{KeyButMask, KeyPressEvent};
 use xkeysym::Keysym;
 
-use super::{Outcome, Server, Signal};
+use super::{Server, Signal, X11Result};
 use crate::app::platform::keys::{Held, Keystroke, at_scan_code};
 
 /// X11's key codes are the PC's scan codes plus this.
@@ -30,7 +30,7 @@ const DEAD_KEYS: [(Keysym, char, char); 11] = [
     (Keysym::dead_ogonek, '\u{328}', '˛'),
 ];
 
-pub fn prepare(server: &Server) -> Outcome<()> {
+pub fn prepare(server: &Server) -> X11Result<()> {
     server.connection.xkb_use_extension(1, 0)?.reply()?;
     Ok(())
 }
@@ -56,7 +56,7 @@ impl Keyboard {
         server: &Server,
         event: &KeyPressEvent,
         pressed: bool,
-    ) -> Outcome<Vec<Signal>> {
+    ) -> X11Result<Vec<Signal>> {
         let symbol = symbol(server, event)?.unwrap_or(Keysym::NoSymbol);
         // The event has the modifiers as they were before this key.
         let mut held = held(event.state);
@@ -95,7 +95,7 @@ impl Keyboard {
 
 /// A key has a row of symbols for each layout, and its type says which of them the modifiers pick.
 /// The server is asked at each key, so a change of layout needs no watching for.
-fn symbol(server: &Server, event: &KeyPressEvent) -> Outcome<Option<Keysym>> {
+fn symbol(server: &Server, event: &KeyPressEvent) -> X11Result<Option<Keysym>> {
     let request = GetMapRequest {
         device_spec: xkb::ID::USE_CORE_KBD.into(),
         full: MapPart::KEY_TYPES,

@@ -37,7 +37,7 @@ const TITLE_BAR: f32 = 40.0;
 /// How deep a window manager may have put the window among its own.
 const DEEPEST: usize = 4;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type X11Result<T> = Result<T, Box<dyn Error>>;
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
@@ -138,7 +138,7 @@ impl Native {
 }
 
 impl Server {
-    fn connect(size: [u32; 2]) -> Outcome<Self> {
+    fn connect(size: [u32; 2]) -> X11Result<Self> {
         let (connection, screen) = x11rb::connect(None)?;
         let screen = connection.setup().roots[screen].clone();
         let atoms = Atoms::new(&connection)?.reply()?;
@@ -154,7 +154,7 @@ impl Server {
         Ok(server)
     }
 
-    fn cover_the_window(&self) -> Outcome<()> {
+    fn cover_the_window(&self) -> X11Result<()> {
         let pointer = EventMask::BUTTON_PRESS
             | EventMask::BUTTON_RELEASE
             | EventMask::POINTER_MOTION
@@ -184,7 +184,7 @@ impl Server {
     }
 
     /// The window was opened at so many pixels, whatever the screen's scale and size.
-    fn fit(&self, size: [u32; 2], screen: &Screen) -> Outcome<()> {
+    fn fit(&self, size: [u32; 2], screen: &Screen) -> X11Result<()> {
         let scale = window::dpi_scale();
         let area = property(&self.connection, screen.root, self.atoms._NET_WORKAREA)?;
         let room = match area.value32().into_iter().flatten().collect::<Vec<_>>()[..] {
@@ -204,7 +204,7 @@ fn property(
     connection: &RustConnection,
     window: Window,
     name: Atom,
-) -> Outcome<x11rb::protocol::xproto::GetPropertyReply> {
+) -> X11Result<x11rb::protocol::xproto::GetPropertyReply> {
     Ok(connection.get_property(false, window, name, AtomEnum::ANY, 0, u32::MAX / 4)?.reply()?)
 }
 
