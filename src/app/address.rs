@@ -15,7 +15,7 @@ use crate::scene::without_lesson;
 
 /// Enough of what is open to tell when the entry is out of date.
 #[derive(PartialEq)]
-struct Outline {
+struct OpenSummary {
     mode: Mode,
     /// With each one's file, and whether it is unsaved.
     works: [(Version, Option<PathBuf>, bool); 2],
@@ -25,7 +25,7 @@ struct Outline {
     progress: Option<Pages>,
 }
 
-impl Outline {
+impl OpenSummary {
     fn of(Desk { workspace, recovery, .. }: &Desk) -> Self {
         let work = |work| {
             (
@@ -60,7 +60,7 @@ pub struct Address {
     /// What comes before the `#`. There is none on a desktop.
     base: Option<String>,
     /// What the entry holds, and the link in it.
-    entered: Option<(Outline, String)>,
+    entered: Option<(OpenSummary, String)>,
     /// When the entry may next be written. Browsers refuse a page that does so too often.
     free_at: f64,
     /// For each [`Work`], whether the entry could not hold it.
@@ -133,7 +133,7 @@ impl Address {
 
     /// Writes the entry if it is out of date. Only `is_urgent` does so in the middle of a drag.
     pub fn follow(&mut self, context: &egui::Context, desk: &Desk, is_urgent: bool) {
-        let Some(outline) = self.exists().then(|| Outline::of(desk)) else { return };
+        let Some(outline) = self.exists().then(|| OpenSummary::of(desk)) else { return };
         if self.entered.as_ref().is_some_and(|(entered, _)| *entered == outline) {
             return;
         }
@@ -171,10 +171,10 @@ mod tests {
     use crate::app::classroom::Logbook;
     use crate::app::recovery::Recovery;
 
-    fn outline(link: &str, step: usize) -> Outline {
+    fn outline(link: &str, step: usize) -> OpenSummary {
         let mut workspace = Workspace::new(link::open(link).unwrap(), Logbook::default());
         workspace.classroom.iter_mut().for_each(|classroom| classroom.begin(step));
-        Outline::of(&Desk::new(workspace, Recovery::default()))
+        OpenSummary::of(&Desk::new(workspace, Recovery::default()))
     }
 
     #[test]

@@ -8,7 +8,7 @@ use egui::{Align2, ProgressBar, Rect, RichText, Ui, vec2};
 use super::disk::{file_stem, news_of_saving};
 use super::platform::Instant;
 use super::sandbox::{Chart, Export, Replica, State, export, fields};
-use super::studio::{self, Progress, Task};
+use super::studio::{self, Task, TaskProgress};
 use super::ui::{Notices, Screen, Theme, dialog, widgets};
 use super::worker::Worker;
 use crate::export::{Cell, Dialect, write_rows};
@@ -85,14 +85,14 @@ impl Order {
 struct Job {
     path: PathBuf,
     share: f32,
-    worker: Worker<(Task, Result<Progress, String>)>,
+    worker: Worker<(Task, Result<TaskProgress, String>)>,
 }
 
 impl Job {
     fn go_on(&mut self, mut task: Task) {
         self.worker.start(move |is_abandoned| {
             let (until, mut progress) = (Instant::now() + SLICE, task());
-            while matches!(progress, Ok(Progress::At(_)))
+            while matches!(progress, Ok(TaskProgress::At(_)))
                 && Instant::now() < until
                 && !is_abandoned()
             {
@@ -105,7 +105,7 @@ impl Job {
     /// How it ended, if it has by the deadline.
     fn outcome(&mut self, deadline: Option<Instant>) -> Option<Result<(), String>> {
         match self.worker.wait(deadline)? {
-            (task, Ok(Progress::At(share))) => {
+            (task, Ok(TaskProgress::At(share))) => {
                 self.share = share;
                 self.go_on(task);
                 None
@@ -163,11 +163,11 @@ impl Exports {
             self.jobs.push_mut(Job { path: path.clone(), share: 0.0, worker: Worker::default() });
         let ([still, moving], dialect) = (self.sizes, self.dialect);
         job.go_on(match order {
-            Order::Sheet(timeline, what) => {
-                Box::new(move || export(&timeline, what, dialect, &path).map(|()| Progress::Done))
-            }
+            Order::Sheet(timeline, what) => Box::new(move || {
+                export(&timeline, what, dialect, &path).map(|()| TaskProgress::Done)
+            }),
             Order::Rows(rows, _) | Order::Answers(rows, _) => {
-                Box::new(move || write_rows(&path, dialect, &rows).map(|()| Progress::Done))
+                Box::new(move || write_rows(&path, dialect, &rows).map(|()| TaskProgress::Done))
             }
             Order::Picture(scene) => studio::still(*scene, still, theme, path),
             Order::Plot(chart) => studio::plot(chart, still, theme, path),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::test::{Loaded, Runnable, tell_doubts};
 use super::{Failure, values};
-use crate::lab::{Advice, Kind, Question, World, advise, bound, fit};
+use crate::lab::{Advice, Kind, Question, WorldScale, advise, bound, fit};
 use crate::text::brief;
 
 #[derive(clap::Args)]
@@ -89,7 +89,7 @@ fn tried(
         .asks
         .filter(|&asks| asks != Question::Touching || !own.is_tangency())
         .unwrap_or(own);
-    let world = World::new(extent, [radius.min(SQRT_2 * extent); 2]);
+    let world = WorldScale::new(extent, [radius.min(SQRT_2 * extent); 2]);
     let Advice { headline, mut reasons, epsilon, slop, parted, offers, .. } =
         advise(&subject, asks, world)?;
     reasons.splice(0..0, slop.iter().map(|slop| slop.why.clone()));

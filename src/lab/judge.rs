@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::code::Code;
-use super::effect::{Effect, Habits};
+use super::effect::{Conventions, Effect};
 use super::fit::fit;
 use super::pair::{EMPTY_ROW, PairLayout, Row};
 use super::question::Question;
@@ -26,7 +26,7 @@ pub(crate) struct Judge {
     pub asks: Question,
     /// The value of each extra input that the pair does not give.
     pub(super) usual: Vec<Typed>,
-    habits: Habits,
+    conventions: Conventions,
 }
 
 impl Judge {
@@ -39,10 +39,10 @@ impl Judge {
     ) -> Self {
         let subject = Subject::of_code(&code, layout, precision, &code.epsilon(None));
         let asks = stated.or_else(|| Some(fit(&subject).ok()?.asks)).unwrap_or(Question::AsExact);
-        let habits = Habits::of(&subject, asks).unwrap_or_default();
+        let conventions = Conventions::of(&subject, asks).unwrap_or_default();
         let usual = code.extras().iter().map(|extra| Typed::of(code.usual(extra), Precision::F64));
         let usual = usual.map(Result::unwrap_or_default).collect();
-        Self { code, layout, precision, asks, usual, habits }
+        Self { code, layout, precision, asks, usual, conventions }
     }
 
     /// For asking what is right. The rows that it is given bring their own ε.
@@ -55,7 +55,12 @@ impl Judge {
         if self.code.outputs.is_empty() {
             return Vec::new();
         }
-        self.subject().effects(self.asks, &self.habits, row, &self.code.reply(row, self.precision))
+        self.subject().effects(
+            self.asks,
+            &self.conventions,
+            row,
+            &self.code.reply(row, self.precision),
+        )
     }
 
     /// The first of those that is wrong.

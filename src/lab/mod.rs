@@ -45,7 +45,7 @@ pub(crate) use case::{
     Surveyed, Timeline, Tone, TraceLine, diagnose, trace,
 };
 pub(crate) use code::{Code, usual_epsilon};
-pub(crate) use draw::World;
+pub(crate) use draw::WorldScale;
 pub(crate) use effect::{Amount, Effect, Flaw};
 pub(crate) use exchange::Exchange;
 pub(crate) use export::{Adapter, ExportedTest, Protocol, call, wrong_by_either_sign};
@@ -54,7 +54,7 @@ pub(crate) use judge::Judge;
 pub(crate) use load::{Source, Text};
 #[cfg(feature = "bench")]
 pub(crate) use microscope::standard_map;
-pub(crate) use microscope::{Contours, Lens, Line, VectorMark, Voice};
+pub(crate) use microscope::{Contours, Lens, Line, MarkSource, VectorMark};
 pub(crate) use pair::{
     CaseError, Field, INPUTS, Kind, KindError, Pair, PairLayout, Reading, Row, Side, Truth,
     TypedShape, last_place, round_number, twice_area,

@@ -1,7 +1,7 @@
 //! How often a test goes wrong on pairs like a case's, at other sizes and places.
 
 use super::case::Case;
-use super::draw::{Draw, World};
+use super::draw::{Draw, WorldScale};
 use super::pair::Row;
 use super::question::{Measure, Question};
 use super::subject::Subject;
@@ -76,10 +76,10 @@ impl<'a> Sampler<'a> {
     pub fn rates(&self, size: f64, distance: f64) -> Rates {
         let sizes = self.shares.map(|share| share * size * (1.0 + SPREAD));
         let least = (1.0 - SPREAD) / (1.0 + SPREAD);
-        let world = World {
+        let world = WorldScale {
             least_size: least,
             least_distance: least,
-            ..World::new(distance * (1.0 + SPREAD), sizes)
+            ..WorldScale::new(distance * (1.0 + SPREAD), sizes)
         };
         let mut draw = self.subject.draw(1);
         let pairs = (0..2 * TRIALS as usize).flat_map(|index| self.pairs(&mut draw, &world, index));
@@ -94,7 +94,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Some pairs, with their right verdicts.
-    fn pairs(&self, draw: &mut Draw, world: &World, index: usize) -> Vec<(Row, bool)> {
+    fn pairs(&self, draw: &mut Draw, world: &WorldScale, index: usize) -> Vec<(Row, bool)> {
         let (Self { subject, asks, .. }, clear) = (self, world.clear_gap());
         let admitted = |row| subject.admit(row);
         let judged = |row: Row| Some((row, subject.wanted(*asks, &row)?));
@@ -107,7 +107,7 @@ impl<'a> Sampler<'a> {
             }
             Sample::Anywhere => {
                 let row =
-                    draw.anywhere(&World { least_size: 0.1, ..*world }, [0.3, 1.0][index % 2]);
+                    draw.anywhere(&WorldScale { least_size: 0.1, ..*world }, [0.3, 1.0][index % 2]);
                 let is_clear = |row: &Row| {
                     Gauge::new(&subject.layout, row).nearest(*asks).1.abs()
                         > clear + 4.0 * subject.held_to(row)

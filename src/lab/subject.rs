@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::code::Code;
-use super::draw::{Draw, World};
+use super::draw::{Draw, WorldScale};
 use super::motion::{Motion, Path};
 use super::pair::{EMPTY_ROW, Kind, PairLayout, Row};
 use super::question::{Measure, Question};
@@ -190,8 +190,9 @@ impl<'a> Subject<'a> {
     /// verdict turns between half of ε and twice ε, as one that is built in would make it.
     fn shows_a_tolerance(&self) -> Result<bool, Halt> {
         let (epsilon, mut draw) = (self.base[EPS], self.draw(0));
-        let (unit, mut sent, mut built_in) = (World::new(0.0, [1.0; 2]), Vec::new(), Vec::new());
-        let roomy = World::new(0.0, [(16.0 * epsilon).max(1.0); 2]);
+        let (unit, mut sent, mut built_in) =
+            (WorldScale::new(0.0, [1.0; 2]), Vec::new(), Vec::new());
+        let roomy = WorldScale::new(0.0, [(16.0 * epsilon).max(1.0); 2]);
         let is_resolved = epsilon > 8.0 * self.precision.spacing(roomy.sizes[0]);
         for (boundary, side) in Measure::ALL.into_iter().flat_map(|at| [(at, -1.0), (at, 1.0)]) {
             for _ in 0..PROBES / 2 {

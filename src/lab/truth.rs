@@ -146,7 +146,7 @@ mod tests {
     use super::*;
     use crate::formula::{Origin, Precision};
     use crate::geometry::{Classification, Inner, Relation};
-    use crate::lab::draw::{Draw, World};
+    use crate::lab::draw::{Draw, WorldScale};
     use crate::lab::pair::{EMPTY_ROW, Kind};
 
     /// The right verdict for a pair that has been related already. `exactly` gives its outlines and
@@ -179,7 +179,7 @@ mod tests {
         for (seed, kinds) in pairings.enumerate() {
             let layout = PairLayout::new(kinds, [Origin::Centre, Origin::Corner][seed % 2]);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, seed as u64);
-            let world = World::new(300.0, [2.0, 5.0]);
+            let world = WorldScale::new(300.0, [2.0, 5.0]);
             let mut rows: Vec<_> = (0..12).filter_map(|_| draw.round(0.5)).collect();
             rows.extend(Measure::ALL.into_iter().filter_map(|at| draw.tangent(&world, at, 0.0)));
             for (row, epsilon) in rows.iter().zip([0.0, 0.5, 0.0].into_iter().cycle()) {

@@ -1,6 +1,6 @@
 //! The one rule for the right verdict. `check`, `classify`, `advise` and the window all ask here.
 
-use super::draw::World;
+use super::draw::WorldScale;
 use super::question::{Measure, Question};
 use super::subject::Subject;
 use super::truth::{Gauge, band, exact_length};
@@ -88,7 +88,7 @@ impl Subject<'_> {
         written: &Written,
     ) -> Option<Measure> {
         let last_place = written.meant_to_touch.filter(|_| self.turns_at_contact(asks))?;
-        let World { extent, sizes: [a, b], .. } = self.world_of(row);
+        let WorldScale { extent, sizes: [a, b], .. } = self.world_of(row);
         let floats = FLOATS * self.precision.spacing(extent.max(a).max(b));
         let leeway = floats + (PLACES * last_place).min(SHARE * a.min(b));
         let mut boundaries = asks.boundaries().iter().copied();
@@ -120,8 +120,8 @@ impl Subject<'_> {
         self.path(asks, row).least_gap(&outlines, |[a, b]| a.gap(b).to_f64())
     }
 
-    fn world_of(&self, row: &[f64]) -> World {
-        World::new(self.layout.extent(row), self.layout.sizes(row))
+    fn world_of(&self, row: &[f64]) -> WorldScale {
+        WorldScale::new(self.layout.extent(row), self.layout.sizes(row))
     }
 
     fn still_verdict(

@@ -59,7 +59,7 @@ pub(super) enum Owner {
 
 /// Which world a quantity is read from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Source {
+enum WhichWorld {
     Now,
     Start,
     Ghost,
@@ -72,7 +72,7 @@ pub(crate) struct Quantity {
     field: &'static str,
     property: Option<Property>,
     pub(super) style: Style,
-    source: Source,
+    source: WhichWorld,
 }
 
 impl PartialEq for Quantity {
@@ -116,14 +116,14 @@ impl Quantity {
             ["ghost", _, ..] if start.ghost.is_none() => {
                 return Err(LessonError::NoGhost);
             }
-            ["ghost", rest @ ..] if !rest.is_empty() => (Source::Ghost, rest),
+            ["ghost", rest @ ..] if !rest.is_empty() => (WhichWorld::Ghost, rest),
             // A body may itself be named `start`.
             ["start", rest @ ..]
                 if !rest.is_empty() && body_named(start.world, "start").is_err() =>
             {
-                (Source::Start, rest)
+                (WhichWorld::Start, rest)
             }
-            all => (Source::Now, all),
+            all => (WhichWorld::Now, all),
         };
         let body = |name: &str| body_named(start.world, name).map(|_| name.to_owned());
         let (field, style, owner) = match *parts {
@@ -156,7 +156,7 @@ impl Quantity {
             Owner::Lab(_) => named(&LabProperty::NAMED, field).map(Property::Lab),
             Owner::Hit(..) | Owner::Pair(..) => None,
         };
-        let property = property.filter(|_| source == Source::Now);
+        let property = property.filter(|_| source == WhichWorld::Now);
         Ok(Self { owner, field, property, style, source })
     }
 
@@ -164,16 +164,16 @@ impl Quantity {
     pub fn value(&self, situation: &Situation) -> f64 {
         let read = || {
             let world = match self.source {
-                Source::Now => situation.world,
-                Source::Start => situation.start,
-                Source::Ghost => situation.ghost?,
+                WhichWorld::Now => situation.world,
+                WhichWorld::Start => situation.start,
+                WhichWorld::Ghost => situation.ghost?,
             };
             let body = |name| body_named(world, name).ok();
             Some(match &self.owner {
                 Owner::World(read) => read(&Situation { world, ..*situation }),
                 Owner::Body(name, read) => read(world, body(name)?),
                 Owner::Hit(name, read) => {
-                    let hits = situation.hits.filter(|_| self.source == Source::Now);
+                    let hits = situation.hits.filter(|_| self.source == WhichWorld::Now);
                     let index = body(name)?;
                     hits.and_then(|hits| hits.latest_on(index)).map_or(0.0, read)
                 }

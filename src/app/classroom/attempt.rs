@@ -23,7 +23,7 @@ pub struct Attempt {
     /// Whether it has paused itself already.
     pub(super) has_stopped: bool,
     /// What went wrong with it, or with the number that was given for it.
-    pub word: Option<String>,
+    pub feedback: Option<String>,
 }
 
 impl From<[u64; 2]> for Attempt {

@@ -5,8 +5,8 @@ use egui::{Color32, Key, Response, RichText, TextEdit, Ui, vec2};
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
 use super::record::{LONGEST_SENTENCE, Mark, Outcome};
+use super::request::LessonRequest;
 use super::style::{TEXT_SIZE, look_of, paragraphs, reveal};
-use super::wish::Wish;
 use crate::app::ui::{Theme, fonts, icons, widgets};
 
 struct Card<'a> {
@@ -19,7 +19,7 @@ struct Card<'a> {
     notes: Vec<String>,
 }
 
-pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     let cards = cards(classroom, theme);
     let news = egui::Id::unique(cards.iter().map(|it| (&it.lead, it.text)).collect::<Vec<_>>());
     let mut last = cards.iter().map(|card| card.show(ui, theme).rect).collect::<Vec<_>>().pop();
@@ -40,7 +40,7 @@ fn cards<'a>(classroom: &'a Classroom, theme: &Theme) -> Vec<Card<'a>> {
         text,
         notes: Vec::new(),
     };
-    let (round, word) = (classroom.round(), classroom.attempt.word.as_ref());
+    let (round, word) = (classroom.round(), classroom.attempt.feedback.as_ref());
     let Some(outcome) = &round.outcome else {
         let hint = plain(icons::LIGHTBULB, "Hint", theme.accent, &classroom.wording.hint);
         let word = word.map(|word| plain(icons::WARNING, "Not yet", theme.warning, word));
@@ -112,7 +112,7 @@ impl Card<'_> {
     }
 }
 
-fn sentence_field(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+fn sentence_field(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     paragraphs(ui, &classroom.wording.write, TEXT_SIZE, theme);
     // What is half written outlasts a look at another step.
     let id = egui::Id::unique(("sentence", classroom.place()));
@@ -123,7 +123,7 @@ fn sentence_field(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut V
     let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     ui.horizontal(|ui| {
         if clicked_once(&widgets::primary_button(ui, theme, "Hand in")) || is_entered {
-            out.push(Wish::Answer(typed.clone()));
+            out.push(LessonRequest::Answer(typed.clone()));
         }
         ui.label(RichText::new("Your teacher will read it.").size(TEXT_SIZE - 2.0).weak());
     });

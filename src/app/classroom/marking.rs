@@ -45,7 +45,7 @@ impl Classroom {
             let record = self.step_record();
             record.round.prediction = Some(prediction);
             record.first_prediction.get_or_insert(given);
-            self.attempt.word = None;
+            self.attempt.feedback = None;
             self.enforce();
         }
     }
@@ -57,7 +57,7 @@ impl Classroom {
         }
         let Some(question) = self.current().number.clone() else { return };
         match read_number(typed, &question.unit) {
-            Err(fault) => self.attempt.word = Some(fault.to_string()),
+            Err(fault) => self.attempt.feedback = Some(fault.to_string()),
             Ok(given) if question.is_prediction => {
                 self.commit(Prediction::Number(given), Given { text: full(given), is_right: None })
             }
@@ -91,7 +91,7 @@ impl Classroom {
         }
         let said = with_unit(short(given, 6), &question.unit);
         let situation = Situation { answer: Some(given), ..self.situation() };
-        self.attempt.word = self.foreseen_miss(&situation).or(Some(match right {
+        self.attempt.feedback = self.foreseen_miss(&situation).or(Some(match right {
             _ if question.tolerance.accepts(-given, right) => {
                 format!("{said} has the right size, but the wrong sign.")
             }
@@ -167,7 +167,7 @@ impl Classroom {
         let first = record.first_prediction.as_ref();
         let first_is_right = first.and_then(|it| it.is_right.or(it.text.parse().ok().map(accepts)));
         let number = step.number.as_ref().map(|it| with_unit(short(number, 4), &it.unit));
-        self.attempt.word = None;
+        self.attempt.feedback = None;
         let record = self.step_record();
         record.first_prediction.iter_mut().for_each(|it| it.is_right = first_is_right);
         // A step that is only a sentence gets its mark with that.
@@ -201,13 +201,13 @@ impl Classroom {
             return;
         }
         if self.attempt.failed_at.take_if(|failed_at| now < *failed_at).is_some() {
-            self.attempt.word = None;
+            self.attempt.feedback = None;
         }
         if self.attempt.reached.is_none()
             && self.attempt.failed_at.is_none()
             && let Some(reached) = self.reached()
         {
-            (self.attempt.reached, self.attempt.word) = (Some(reached), None);
+            (self.attempt.reached, self.attempt.feedback) = (Some(reached), None);
             let asks = self.current().reading().is_some();
             if !asks || self.attempt.is_their_own {
                 self.count_attempt(Verdict::Right);
@@ -222,11 +222,11 @@ impl Classroom {
             if self.current().reading().is_none() || self.round().was_shown {
                 self.conclude();
             }
-        } else if has_begun && self.attempt.word.is_none() && !self.is_showing_solution() {
+        } else if has_begun && self.attempt.feedback.is_none() && !self.is_showing_solution() {
             let foreseen = self.foreseen_miss(&self.situation());
             self.attempt.failed_at = (foreseen.is_some() && needs_time).then_some(now);
-            self.attempt.word = foreseen.or_else(|| self.unforeseen_miss());
-            if self.attempt.word.is_some() {
+            self.attempt.feedback = foreseen.or_else(|| self.unforeseen_miss());
+            if self.attempt.feedback.is_some() {
                 self.count_attempt(Verdict::Wrong);
             } else if self.sandbox.state.world().collisions() > 0 {
                 self.count_attempt(Verdict::Unfinished);
@@ -237,7 +237,7 @@ impl Classroom {
     /// Once there is something to read, pauses when a body first leaves the view, so that the words
     /// stand beside what they are about.
     fn stop_at_the_edge(&mut self) {
-        let has_words = self.round().outcome.is_some() || self.attempt.word.is_some();
+        let has_words = self.round().outcome.is_some() || self.attempt.feedback.is_some();
         let may_stop = has_words && self.sandbox.state.playback.is_playing();
         if self.sandbox.state.world().time() == 0.0 {
             self.attempt.has_stopped = false;

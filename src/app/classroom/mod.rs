@@ -10,13 +10,13 @@ mod marking;
 mod pages;
 mod panel;
 mod record;
+mod request;
 mod rules;
 mod shelf;
 mod step;
 mod style;
 mod tries;
 mod upgrade;
-mod wish;
 
 pub use lesson::Classroom;
 pub use list::{Choice, LessonList};
@@ -27,7 +27,7 @@ pub use record::Mark;
 
 use super::sandbox::Layout;
 use super::ui::{Notices, Theme};
-use wish::Wish;
+use request::LessonRequest;
 
 /// One frame of a lesson. Returns whether the student wants to go back to the list.
 pub fn show(
@@ -38,13 +38,13 @@ pub fn show(
 ) -> bool {
     let shown = |classroom: &Classroom| {
         let moment = (classroom.experiment(), classroom.sandbox.state.world().timestamp());
-        let words = (classroom.attempt.word.clone(), classroom.awaits_reading());
+        let words = (classroom.attempt.feedback.clone(), classroom.awaits_reading());
         (moment, words, classroom.step, classroom.round().clone())
     };
     classroom.sandbox.state.look();
-    let (before, wishes) = (shown(classroom), panel::show(ui, classroom, theme));
+    let (before, requests) = (shown(classroom), panel::show(ui, classroom, theme));
     classroom.holds_tab = false;
-    let stays = wishes.into_iter().all(|wish| grant(classroom, wish));
+    let stays = requests.into_iter().all(|request| grant(classroom, request));
     if !classroom.is_in_the_lab() {
         classroom.sandbox.ui(ui, theme, Layout::Lesson);
     } else if classroom.awaits_prediction() {
@@ -64,17 +64,17 @@ pub fn show(
 }
 
 /// Returns whether the student stays in the lesson.
-fn grant(classroom: &mut Classroom, wish: Wish) -> bool {
-    match wish {
-        Wish::Leave => return false,
-        Wish::Turn(forward) => return classroom.turn(forward),
-        Wish::Begin(step) => classroom.begin(step),
-        Wish::StartAgain => classroom.start_again(),
-        Wish::Predict(choice) => classroom.predict(choice),
-        Wish::Answer(typed) => classroom.answer(&typed),
-        Wish::Help => classroom.help(),
-        Wish::Set(quantity, value, gesture) => classroom.set(quantity, value, gesture),
-        Wish::Sandbox(command) => classroom.sandbox.state.run(command),
+fn grant(classroom: &mut Classroom, request: LessonRequest) -> bool {
+    match request {
+        LessonRequest::Leave => return false,
+        LessonRequest::Turn(forward) => return classroom.turn(forward),
+        LessonRequest::Begin(step) => classroom.begin(step),
+        LessonRequest::StartAgain => classroom.start_again(),
+        LessonRequest::Predict(choice) => classroom.predict(choice),
+        LessonRequest::Answer(typed) => classroom.answer(&typed),
+        LessonRequest::Help => classroom.help(),
+        LessonRequest::Set(quantity, value, gesture) => classroom.set(quantity, value, gesture),
+        LessonRequest::Sandbox(command) => classroom.sandbox.state.run(command),
     }
     true
 }

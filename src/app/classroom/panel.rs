@@ -5,9 +5,9 @@ use egui::{Align, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sens
 
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
+use super::request::LessonRequest;
 use super::step;
 use super::style::{TEXT_SIZE, paint_mark, paragraphs};
-use super::wish::Wish;
 use crate::app::ui::{Screen, Theme, fonts, icons, widgets};
 
 /// The panel takes this share of the window's width, within these bounds in points.
@@ -16,7 +16,7 @@ const WIDTHS: [f32; 2] = [270.0, 370.0];
 /// The most of the panel's height that the question takes before it too scrolls.
 const QUESTION_SHARE: f32 = 0.5;
 
-pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<Wish> {
+pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme) -> Vec<LessonRequest> {
     let mut out = Vec::new();
     let width = (ui.available_width() * SHARE).clamp(WIDTHS[0], WIDTHS[1]).round();
     let is_small = Screen::of(ui.ctx()).is_small();
@@ -73,13 +73,13 @@ pub fn closed_lab(ui: &mut Ui, theme: &Theme) {
     });
 }
 
-fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     ui.label(RichText::new(&classroom.record.title).font(fonts::bold(16.0)));
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().interact_size.y = 14.0;
         let back = ui.link(RichText::new(format!("{} All lessons", icons::CARET_LEFT)).size(12.0));
-        out.extend(clicked_once(&back).then_some(Wish::Leave));
+        out.extend(clicked_once(&back).then_some(LessonRequest::Leave));
         ui.add_space(8.0);
         let count = classroom.record.steps.len();
         let width = ((ui.available_width() - 44.0) / count as f32 - 3.0).max(1.0);
@@ -90,7 +90,7 @@ fn heading(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
                 Some(mark) => format!("Step {}: {}", step + 1, mark.name()),
                 None => format!("Step {}", step + 1),
             });
-            out.extend(response.clicked().then_some(Wish::Begin(step)));
+            out.extend(response.clicked().then_some(LessonRequest::Begin(step)));
         }
         ui.add_space(4.0);
         ui.label(RichText::new(format!("{} of {count}", classroom.step + 1)).small().weak());
@@ -138,7 +138,7 @@ fn paint_step(ui: &Ui, room: Rect, classroom: &Classroom, step: usize, theme: &T
     }
 }
 
-fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     let hints = classroom.has_a_hint_left();
     let can_help = !classroom.awaits_prediction() && (hints || classroom.can_show_solution());
     let is_last = classroom.step + 1 == classroom.record.steps.len();
@@ -150,18 +150,20 @@ fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
         if is_small {
             ui.spacing_mut().button_padding.x = 6.0;
             let list = ui.add(button(icons::DOTS_NINE)).on_hover_text("All lessons");
-            out.extend(clicked_once(&list).then_some(Wish::Leave));
+            out.extend(clicked_once(&list).then_some(LessonRequest::Leave));
         }
         let back = ui.add_enabled(classroom.step > 0, button(icons::CARET_LEFT));
         out.extend(
-            back.on_hover_text("The step before (Page Up)").clicked().then_some(Wish::Turn(false)),
+            back.on_hover_text("The step before (Page Up)")
+                .clicked()
+                .then_some(LessonRequest::Turn(false)),
         );
         let again =
             ui.add(button(icons::ARROW_COUNTER_CLOCKWISE)).on_hover_text("Start this step again");
-        out.extend(again.clicked().then_some(Wish::StartAgain));
+        out.extend(again.clicked().then_some(LessonRequest::StartAgain));
         if can_help {
             let help = ui.add(button(if hints { "Hint" } else { "Show me" })).on_hover_text("H");
-            out.extend(clicked_once(&help).then_some(Wish::Help));
+            out.extend(clicked_once(&help).then_some(LessonRequest::Help));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let next = match classroom.round().outcome {
@@ -170,7 +172,9 @@ fn buttons(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish
                 }
                 _ => ui.add(button("Skip")),
             };
-            out.extend(clicked_once(&next.on_hover_text("Page Down")).then_some(Wish::Turn(true)));
+            out.extend(
+                clicked_once(&next.on_hover_text("Page Down")).then_some(LessonRequest::Turn(true)),
+            );
         });
     });
 }

@@ -6,8 +6,8 @@ use super::cards;
 use super::clicks::clicked_once;
 use super::lesson::Classroom;
 use super::record::Prediction;
+use super::request::LessonRequest;
 use super::style::{TEXT_SIZE, paragraphs, reveal};
-use super::wish::Wish;
 use crate::app::sandbox::fields::{Number, NumberEdit};
 use crate::app::ui::{Screen, Theme, fonts, icons, widgets};
 use crate::lesson::{Property, Quantity};
@@ -17,7 +17,7 @@ use crate::text::{short, with_unit};
 const LEAST_LABEL_WIDTH: f32 = 78.0;
 const FIELD_WIDTH: f32 = 78.0;
 
-pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     let (step, round) = (classroom.current(), classroom.round());
     if classroom.holds_tab {
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wis
     cards::show(ui, classroom, theme, out);
 }
 
-fn experiment(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+fn experiment(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     if classroom.round().outcome.is_none() {
         paragraphs(ui, &classroom.wording.task, TEXT_SIZE, theme);
     }
@@ -47,7 +47,7 @@ fn experiment(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<W
     }
 }
 
-fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<Wish>) {
+fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<LessonRequest>) {
     let (step, round) = (classroom.current(), classroom.round());
     let verdict =
         |is_right| if is_right { (icons::CHECK, theme.good) } else { (icons::X, theme.error) };
@@ -87,7 +87,8 @@ fn prediction(ui: &mut Ui, classroom: &Classroom, theme: &Theme, out: &mut Vec<W
                 let button = button.gap(9.0).wrap();
                 let size = vec2(ui.available_width(), ui.spacing().interact_size.y.max(26.0));
                 out.extend(
-                    clicked_once(&ui.add(button.min_size(size))).then_some(Wish::Predict(k)),
+                    clicked_once(&ui.add(button.min_size(size)))
+                        .then_some(LessonRequest::Predict(k)),
                 );
             }
         }
@@ -99,7 +100,7 @@ fn number_field(
     classroom: &Classroom,
     theme: &Theme,
     verb: &str,
-    out: &mut Vec<Wish>,
+    out: &mut Vec<LessonRequest>,
 ) {
     let unit = classroom.current().number.as_ref().map_or("", |question| &question.unit);
     let id = ui.scope_id().with("number");
@@ -121,13 +122,13 @@ fn number_field(
         let is_entered =
             field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if clicked_once(&widgets::primary_button(ui, theme, verb)) || is_entered {
-            out.push(Wish::Answer(typed.clone()));
+            out.push(LessonRequest::Answer(typed.clone()));
         }
     });
     ui.data_mut(|data| data.insert_temp(id.with("typed"), typed));
 }
 
-fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
+fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<LessonRequest>) {
     ui.spacing_mut().item_spacing.y = 3.0;
     let font = egui::TextStyle::Body.resolve(ui.style());
     let width = |it: &Quantity| {
@@ -146,11 +147,11 @@ fn controls(ui: &mut Ui, classroom: &Classroom, out: &mut Vec<Wish>) {
         };
         let entry = ui.horizontal(row).inner;
         out.extend(match entry {
-            Some(NumberEdit::Typed(Some(value))) => Some(Wish::Set(quantity, value, None)),
+            Some(NumberEdit::Typed(Some(value))) => Some(LessonRequest::Set(quantity, value, None)),
             Some(NumberEdit::Dragged(gesture, value)) => {
-                Some(Wish::Set(quantity, value, Some(gesture)))
+                Some(LessonRequest::Set(quantity, value, Some(gesture)))
             }
-            Some(NumberEdit::Unreadable(refusal)) => Some(Wish::Sandbox(refusal.into())),
+            Some(NumberEdit::Unreadable(refusal)) => Some(LessonRequest::Sandbox(refusal.into())),
             Some(NumberEdit::Typed(None)) | None => None,
         });
     }

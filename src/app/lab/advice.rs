@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::next_step::taking;
-use super::panel::{Requests, View, Wish, beside_buttons, in_code_marks};
+use super::panel::{LabRequest, Requests, View, beside_buttons, in_code_marks};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::widgets;
 
@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     };
     let take = |ui: &mut Ui| {
         let pressed = taking(advice).filter(|(label, _)| ui.button(label).clicked() && is_fresh);
-        requests.wishes.extend(pressed.map(|(_, wish)| wish));
+        requests.others.extend(pressed.map(|(_, request)| request));
     };
     beside_buttons(ui, take, |ui| drop(ui.label(RichText::new(&advice.headline).font(bold(14.0)))));
     if let Some(slop) = &advice.slop {
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     for offer in &advice.offers {
         let take = |ui: &mut Ui| {
             if ui.button(&offer.label).clicked() && is_fresh {
-                requests.wish(Wish::Changes(offer.changes.clone()));
+                requests.push(LabRequest::Changes(offer.changes.clone()));
             }
         };
         theme.card().inner_margin(egui::Margin::symmetric(10, 6)).show(ui, |ui| {

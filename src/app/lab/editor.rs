@@ -6,7 +6,7 @@ use std::ops::Range;
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Color32, FontId, Id, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
-use super::panel::{Requests, View, Wish, shape_colour};
+use super::panel::{LabRequest, Requests, View, shape_colour};
 use crate::lab::reader::{Name, Role};
 use crate::lab::{Blame, Change, Hazard};
 
@@ -206,7 +206,7 @@ impl Editor {
         match pasted {
             // What replaces the whole text is a new test, and the old one's choices do not apply.
             Some(pasted) if is_changed && pasted.trim() == text.trim() => {
-                requests.wish(Wish::Paste(text))
+                requests.push(LabRequest::Paste(text))
             }
             _ if is_changed => requests.continue_with(id(), Change::Formula(text)),
             _ => {}

@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, ScrollArea, Ui};
 
-use super::panel::{Requests, View, Wish, aside, in_code_marks};
+use super::panel::{LabRequest, Requests, View, aside, in_code_marks};
 use crate::app::ui::{icons, widgets};
 use crate::lab::Adapter;
 
@@ -13,7 +13,7 @@ pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
             |ui: &mut Ui, what: String, text: &dyn Fn() -> Option<String>| {
                 if ui.button(format!("{}  Copy {what}", icons::COPY)).clicked() {
                     match text() {
-                        Some(text) => requests.wish(Wish::Copy(text, what)),
+                        Some(text) => requests.push(LabRequest::Copy(text, what)),
                         None => requests.fault = Some(
                             "No test can be written: a caller cannot see this function's answer."
                                 .into(),
@@ -30,11 +30,11 @@ pub(super) fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
         copy(ui, "a CSV row".into(), &|| Some(case.to_csv()));
         let picture = Button::new(format!("{}  Save the map as a PNG…", icons::IMAGE));
         if ui.add_enabled(case.judge().is_ok(), picture).clicked() {
-            requests.wish(Wish::SavePicture);
+            requests.push(LabRequest::SavePicture);
         }
         ui.separator();
         if ui.button(format!("{}  Test your own program…", icons::PLAY)).clicked() {
-            requests.wish(Wish::Adapters);
+            requests.push(LabRequest::Adapters);
         }
     });
 }
@@ -77,10 +77,10 @@ pub(super) fn adapters(
         ui.label(aside("Both are for the lab's shapes and precision. Paste any failing pair back into the lab."));
         ui.horizontal_wrapped(|ui| {
             if widgets::primary_button(ui, theme, "Copy the adapter").clicked() {
-                requests.wish(Wish::Copy(text, "the adapter".into()));
+                requests.push(LabRequest::Copy(text, "the adapter".into()));
             }
             if ui.button("Copy the command").clicked() {
-                requests.wish(Wish::Copy(command, "the command".into()));
+                requests.push(LabRequest::Copy(command, "the command".into()));
             }
             if ui.button("Close").clicked() {
                 ui.close();

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::panel::{Requests, View, Wish, aside, beside_buttons, capitalised, in_code_marks};
+use super::panel::{LabRequest, Requests, View, aside, beside_buttons, capitalised, in_code_marks};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::widgets;
 use crate::lab::{Example, Field, INPUTS, Precision};
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
         };
         let open = |ui: &mut Ui| {
             if ui.button("Open").clicked() {
-                requests.wish(Wish::Failure(index));
+                requests.push(LabRequest::Failure(index));
             }
         };
         theme.card().show(ui, |ui| {

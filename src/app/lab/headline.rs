@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Sense, Ui};
 
-use super::panel::{Requests, View, Wish, beside_buttons, capitalised, in_code_marks};
+use super::panel::{LabRequest, Requests, View, beside_buttons, capitalised, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
@@ -236,7 +236,7 @@ pub(super) fn explanation(ui: &mut Ui, view: View, requests: &mut Requests) {
         let text = RichText::new(&call).monospace().size(11.5).color(theme.muted);
         let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
         if label.on_hover_text("Click to copy the call").clicked() {
-            requests.wish(Wish::Copy(call, "the call".into()));
+            requests.push(LabRequest::Copy(call, "the call".into()));
         }
     }
 }

@@ -5,7 +5,7 @@ use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 use super::editor::Editor;
 use super::microscope::Microscope;
 use super::pair_panel::PairPanel;
-use super::panel::{Requests, Tab, View, Wish};
+use super::panel::{LabRequest, Requests, Tab, View};
 use super::{advice, details, failures, headline, log_panel, next_step, test_panel, timeline};
 use crate::app::ui::widgets;
 
@@ -70,7 +70,7 @@ impl Panels<'_> {
                 ui.with_layout(from_the_right, |ui| self.microscope.controls(ui));
             };
             ui.horizontal(|ui| {
-                requests.wishes.extend(widgets::choice(ui, tab, tabs).map(Wish::Tab));
+                requests.others.extend(widgets::choice(ui, tab, tabs).map(LabRequest::Tab));
                 if tab == Tab::Picture && !is_narrow {
                     zoom(ui);
                 }

@@ -2,7 +2,7 @@
 
 use egui::{Id, RichText, Ui};
 
-use super::panel::{Requests, View, Wish, aside, beside_buttons};
+use super::panel::{LabRequest, Requests, View, aside, beside_buttons};
 use crate::app::ui::{icons, widgets};
 use crate::lab::Change;
 use crate::lab::input::log::{Answer, Log};
@@ -27,21 +27,23 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
                 ui.available_width(),
                 "Paste a log: one line or thousands",
             );
-            requests.wishes.extend(typed.filter(|text| !text.trim().is_empty()).map(Wish::Paste));
+            requests
+                .others
+                .extend(typed.filter(|text| !text.trim().is_empty()).map(LabRequest::Paste));
         }),
     }
-    requests.wishes.extend(is_opening.then_some(Wish::OpenFile));
+    requests.others.extend(is_opening.then_some(LabRequest::OpenFile));
 }
 
 fn loaded(ui: &mut Ui, view: View, log: &Log, requests: &mut Requests) {
-    let (case, mut wishes) = (view.case, Vec::new());
+    let (case, mut others) = (view.case, Vec::new());
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if ui.button(icons::X).on_hover_text("Put the log away, and keep this pair").clicked() {
-            wishes.push(Wish::Changes(vec![Change::Log(None), Change::MeantToTouch(false)]));
+            others.push(LabRequest::Changes(vec![Change::Log(None), Change::MeantToTouch(false)]));
         }
         if ui.button("Swap").on_hover_text("Take the log's second shape as shape 1").clicked() {
-            wishes.push(Wish::Answer(if log.frames[0].is_swapped {
+            others.push(LabRequest::Answer(if log.frames[0].is_swapped {
                 Answer::InOrder
             } else {
                 Answer::Swapped
@@ -60,10 +62,10 @@ fn loaded(ui: &mut Ui, view: View, log: &Log, requests: &mut Requests) {
         ui.horizontal(|ui| {
             ui.label(RichText::new("A logged x, y is").weak());
             let options = [(Answer::Centre, "the centre"), (Answer::Corner, "the least corner")];
-            wishes.extend(widgets::choice(ui, assumed, &options).map(Wish::Answer));
+            others.extend(widgets::choice(ui, assumed, &options).map(LabRequest::Answer));
         });
     }
-    requests.wishes.append(&mut wishes);
+    requests.others.append(&mut others);
     for warning in view.studies.timeline().iter().flat_map(|it| &it.0.warnings) {
         ui.label(
             RichText::new(format!("{} {warning}", icons::WARNING))

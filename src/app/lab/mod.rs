@@ -47,7 +47,7 @@ use microscope::Microscope;
 #[cfg(test)]
 pub use microscope::canvas_id;
 use pair_panel::PairPanel;
-use panel::{Requests, Tab, View, Wish, arrow_steps};
+use panel::{LabRequest, Requests, Tab, View, arrow_steps};
 use studies::Studies;
 
 /// How often the window looks for the results of background work.
@@ -254,9 +254,9 @@ impl Lab {
         self.adapter =
             self.adapter.and_then(|it| export::adapters(ui.ctx(), it, view, &mut requests));
 
-        let has_wishes = !requests.wishes.is_empty();
+        let has_others = !requests.others.is_empty();
         let outcome = followed.and(self.obey(ui, requests, theme, notices));
-        if has_wishes || outcome.is_err() || findings.case != self.case {
+        if has_others || outcome.is_err() || findings.case != self.case {
             ui.ctx().request_repaint();
         } else if self.studies.is_busy() {
             ui.ctx().request_repaint_after_secs(POLL_SECONDS);
@@ -282,7 +282,7 @@ impl Lab {
         ui.input_mut(|input| {
             input.events.retain(|event| match event {
                 Event::Paste(text) if is_the_labs(text) => {
-                    requests.wish(Wish::Paste(text.clone()));
+                    requests.push(LabRequest::Paste(text.clone()));
                     false
                 }
                 _ => true,
@@ -326,8 +326,8 @@ impl Lab {
             self.apply_or_ask(requests.changes, requests.gesture)?;
         }
         self.ask_about_replacing(ui.ctx(), theme, notices)?;
-        for wish in requests.wishes {
-            self.grant(ui, wish, requests.gesture, notices)?;
+        for request in requests.others {
+            self.grant(ui, request, requests.gesture, notices)?;
         }
         requests.fault.map_or(Ok(()), Err)
     }
@@ -372,19 +372,23 @@ impl Lab {
     fn grant(
         &mut self,
         ui: &Ui,
-        wish: Wish,
+        request: LabRequest,
         gesture: Option<Id>,
         notices: &mut Notices,
     ) -> Result<(), String> {
-        match wish {
-            Wish::Changes(changes) => self.apply_or_ask(changes, None)?,
-            Wish::Example(case) => (self.chosen_example, self.tab) = (Some(*case), Tab::Picture),
-            Wish::Paste(text) => self.paste(&text, notices)?,
-            Wish::OpenFile => self.picker.ask_open(Purpose::Open, "Open a log or a function", ""),
-            Wish::Answer(answer) => self.answer(answer),
-            Wish::Withdraw => self.incoming = None,
-            Wish::Frame(at) => self.go_to_frame(at, gesture)?,
-            Wish::Failure(index) => {
+        match request {
+            LabRequest::Changes(changes) => self.apply_or_ask(changes, None)?,
+            LabRequest::Example(case) => {
+                (self.chosen_example, self.tab) = (Some(*case), Tab::Picture)
+            }
+            LabRequest::Paste(text) => self.paste(&text, notices)?,
+            LabRequest::OpenFile => {
+                self.picker.ask_open(Purpose::Open, "Open a log or a function", "")
+            }
+            LabRequest::Answer(answer) => self.answer(answer),
+            LabRequest::Withdraw => self.incoming = None,
+            LabRequest::Frame(at) => self.go_to_frame(at, gesture)?,
+            LabRequest::Failure(index) => {
                 let Some(report) = self.studies.report() else { return Ok(()) };
                 let is_plain = !report.verdict.is_sound();
                 let pair = report.examples.get(index).map(|example| self.case.showing(example));
@@ -393,17 +397,17 @@ impl Lab {
                     if is_plain { Microscope::on_the_whole_pair() } else { Microscope::default() };
                 self.tab = Tab::Picture;
             }
-            Wish::Tab(tab) => self.tab = tab,
-            Wish::Adapters => {
+            LabRequest::Tab(tab) => self.tab = tab,
+            LabRequest::Adapters => {
                 let function = self.case.judge().ok().and_then(|judge| judge.code.function());
                 let own = function.and_then(|function| Adapter::of(function.language));
                 self.adapter = own.or(Some(Adapter::ALL[0]));
             }
-            Wish::Copy(text, what) => {
+            LabRequest::Copy(text, what) => {
                 ui.ctx().copy_text(text);
                 notices.info(format!("Copied {what}."));
             }
-            Wish::SavePicture => self.ask_to_save_picture(),
+            LabRequest::SavePicture => self.ask_to_save_picture(),
         }
         Ok(())
     }

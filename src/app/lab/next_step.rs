@@ -3,7 +3,7 @@
 use egui::{Margin, Ui};
 
 use super::headline::setting;
-use super::panel::{Requests, Tab, View, Wish, beside_buttons, in_code_marks};
+use super::panel::{LabRequest, Requests, Tab, View, beside_buttons, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::widgets;
 use crate::lab::reader::Anchor;
@@ -18,7 +18,7 @@ const FAR_OUT: &str = "10000.1";
 #[derive(Default)]
 struct NextStep {
     text: String,
-    actions: Vec<(String, Wish)>,
+    actions: Vec<(String, LabRequest)>,
     is_pending: bool,
     /// Whether no button is to be pressed rather than another.
     is_even: bool,
@@ -33,8 +33,8 @@ impl NextStep {
         Self { is_pending: true, ..Self::new(text) }
     }
 
-    fn with(mut self, label: impl Into<String>, wish: Wish) -> Self {
-        self.actions.push((label.into(), wish));
+    fn with(mut self, label: impl Into<String>, request: LabRequest) -> Self {
+        self.actions.push((label.into(), request));
         self
     }
 
@@ -43,11 +43,14 @@ impl NextStep {
     }
 }
 
-/// The label and the wish that take the advised ε.
-pub(super) fn taking(advice: &Advice) -> Option<(String, Wish)> {
+/// The label and the request that take the advised ε.
+pub(super) fn taking(advice: &Advice) -> Option<(String, LabRequest)> {
     let Cure::Epsilon(epsilon) = advice.cure else { return None };
     let text = brief(epsilon, 6);
-    Some((format!("Use ε = {text}"), Wish::Changes(vec![Change::Epsilon(text.parse().ok()?)])))
+    Some((
+        format!("Use ε = {text}"),
+        LabRequest::Changes(vec![Change::Epsilon(text.parse().ok()?)]),
+    ))
 }
 
 /// What mends rounding. A recipe would take the place of the user's own function, so for one of
@@ -59,22 +62,22 @@ fn cure(view: View) -> NextStep {
     let is_recipe = |change: &Change| matches!(change, Change::Recipe(_));
     let offer = advice.offers.first();
     let offer = offer.filter(|it| view.function().is_none() || !it.changes.iter().any(is_recipe));
-    let (headline, why) = (format!("{}.", advice.headline), Wish::Tab(Tab::Advice));
+    let (headline, why) = (format!("{}.", advice.headline), LabRequest::Tab(Tab::Advice));
     let step = match (taking(advice), &advice.slop, offer) {
-        (Some((label, wish)), ..) => {
+        (Some((label, request)), ..) => {
             let extent = brief(view.studies.largest_number(), 4);
             let whole = if view.timeline().is_some() { ", as in the whole log" } else { "" };
             let tried = "It was tried on fresh pairs.";
             NextStep::new(format!("{} for numbers up to {extent}{whole}. {tried}", advice.headline))
-                .with(label, wish)
+                .with(label, request)
                 .with("Why?", why)
         }
         (_, Some(slop), _) => {
-            let copy = Wish::Copy(brief(slop.length, 2), "the slop".into());
+            let copy = LabRequest::Copy(brief(slop.length, 2), "the slop".into());
             NextStep::new(&slop.why).with("Copy the slop", copy).with("Why?", why)
         }
         (.., Some(offer)) => {
-            let take = Wish::Changes(offer.changes.clone());
+            let take = LabRequest::Changes(offer.changes.clone());
             NextStep::new(headline).with(&offer.label, take).with("Why?", why)
         }
         _ => {
@@ -100,11 +103,11 @@ fn when_illogical(view: View) -> NextStep {
             && *verdicts == [*wanted; 2]
             && !case.pair().kinds().contains(&Kind::TurnedRect)
     });
-    let step = step.with("See every failing pair", Wish::Tab(Tab::Search)).evenly();
+    let step = step.with("See every failing pair", LabRequest::Tab(Tab::Search)).evenly();
     match recipe {
         Some(&(recipe, ..)) => step.with(
             format!("Try {} instead", recipe.name),
-            Wish::Changes(vec![Change::Recipe(recipe)]),
+            LabRequest::Changes(vec![Change::Recipe(recipe)]),
         ),
         None => step,
     }
@@ -121,10 +124,10 @@ fn when_right(view: View) -> NextStep {
     match case.mended_text().filter(|_| advice.cure == Cure::Enough) {
         Some(mended) => {
             NextStep::new(format!("ε = {} holds, and is not in your code yet.", case.epsilon()))
-                .with("Copy the mended code", Wish::Copy(mended, "the mended code".into()))
+                .with("Copy the mended code", LabRequest::Copy(mended, "the mended code".into()))
         }
         _ if advice.cure == Cure::Enough => NextStep::new(format!("{}.", advice.headline))
-            .with("Why?", Wish::Tab(Tab::Advice))
+            .with("Why?", LabRequest::Tab(Tab::Advice))
             .evenly(),
         _ => {
             // The caveat already stands under the headline.
@@ -132,9 +135,9 @@ fn when_right(view: View) -> NextStep {
             let rest =
                 report.headline.strip_prefix(caveat).unwrap_or(&report.headline).trim_start();
             match report.examples.len().checked_sub(1) {
-                Some(last) => {
-                    NextStep::new(rest).with("Show the worst pair", Wish::Failure(last)).evenly()
-                }
+                Some(last) => NextStep::new(rest)
+                    .with("Show the worst pair", LabRequest::Failure(last))
+                    .evenly(),
                 None => NextStep::new(rest),
             }
         }
@@ -150,7 +153,7 @@ fn further_out(view: View, step: NextStep) -> NextStep {
     }
     let carry = Change::Carry(FAR_OUT.parse().unwrap_or_default());
     NextStep::new(step.text + " Paste a log to try it at your game's scale.")
-        .with("Try it far from the origin", Wish::Changes(vec![carry]))
+        .with("Try it far from the origin", LabRequest::Changes(vec![carry]))
 }
 
 /// A typed edit leaves the pair as it is, though the test may now mean another point by x and y.
@@ -160,7 +163,7 @@ fn with_another_origin(view: View, step: NextStep) -> NextStep {
         Some(Origin::Centre) => ("Give boxes by their centre", Anchor::Centre),
         None => return step,
     };
-    step.with(label, Wish::Changes(vec![Change::Anchor(Some(anchor))]))
+    step.with(label, LabRequest::Changes(vec![Change::Anchor(Some(anchor))]))
 }
 
 fn step(view: View) -> NextStep {
@@ -171,14 +174,15 @@ fn step(view: View) -> NextStep {
                 NextStep::new("Paste your own collision function to check it, or mend this one.");
             let advice = view.studies.advice().filter(|(_, is_fresh)| *is_fresh);
             match advice.and_then(|(advice, _)| taking(advice)) {
-                Some((label, wish)) => step.with(label, wish).evenly(),
-                None => step.with("See the advice", Wish::Tab(Tab::Advice)).evenly(),
+                Some((label, request)) => step.with(label, request).evenly(),
+                None => step.with("See the advice", LabRequest::Tab(Tab::Advice)).evenly(),
             }
         }
         Standing::Asking(doubt) => {
-            let answers = doubt.choices.iter().map(|&it| (it.label().into(), Wish::Answer(it)));
+            let answers =
+                doubt.choices.iter().map(|&it| (it.label().into(), LabRequest::Answer(it)));
             NextStep { actions: answers.collect(), ..NextStep::new("") }
-                .with("Cancel", Wish::Withdraw)
+                .with("Cancel", LabRequest::Withdraw)
                 .evenly()
         }
         Standing::Unreadable(fault) if !fault.names.is_empty() => {
@@ -188,13 +192,13 @@ fn step(view: View) -> NextStep {
             if view.case.choices().entry.is_some() && view.studies.survey().is_empty() =>
         {
             NextStep::new("The function that was chosen may have been renamed.")
-                .with("Test the likeliest one", Wish::Changes(vec![Change::Entry(None)]))
+                .with("Test the likeliest one", LabRequest::Changes(vec![Change::Entry(None)]))
                 .evenly()
         }
         Standing::Unreadable(_) => NextStep::new(
             "Any language and library can be tested as compiled, with `tangency check`.",
         )
-        .with("Show how", Wish::Adapters),
+        .with("Show how", LabRequest::Adapters),
         Standing::Unchecked(_) if has_an_epsilon => cure(view),
         Standing::Unchecked(report) if !report.unjudged.is_empty() => NextStep::new(
             "If that is meant as a time, a depth or a normal, name it so to see its fault.",
@@ -204,36 +208,36 @@ fn step(view: View) -> NextStep {
         ),
         Standing::Unchecked(_) => {
             NextStep::new("Say what it asks, or what its names mean, and its logic is checked too.")
-                .with("See what was assumed", Wish::Tab(Tab::Search))
+                .with("See what was assumed", LabRequest::Tab(Tab::Search))
                 .evenly()
         }
         Standing::OtherTest(_) if has_an_epsilon || view.case.mended_text().is_some() => {
             when_right(view)
         }
         Standing::OtherTest((name, _)) => {
-            let open = Wish::Changes(vec![Change::Entry(Some(name.clone()))]);
+            let open = LabRequest::Changes(vec![Change::Entry(Some(name.clone()))]);
             NextStep::new("Each test's verdict is listed under the code.")
                 .with("Show that test", open)
         }
         Standing::IllogicalElsewhere(_) | Standing::Unstable(_) => {
             let step = NextStep::new("The search kept the simplest pair that shows it.");
-            with_another_origin(view, step.with("Show the failing pair", Wish::Failure(0)))
+            with_another_origin(view, step.with("Show the failing pair", LabRequest::Failure(0)))
         }
         Standing::OtherShapes(_) if view.case.log().is_none() => {
             NextStep::new("Go on typing, or give the function the shapes that it is about.")
-                .with("Use its shapes", Wish::Changes(vec![Change::TakeShapes]))
+                .with("Use its shapes", LabRequest::Changes(vec![Change::TakeShapes]))
                 .evenly()
         }
         Standing::OtherShapes(_) => {
             let afresh = vec![Change::Log(None), Change::Paste(view.case.formula_text().into())];
             NextStep::new("Paste the function that goes with this log, or say what its names mean.")
-                .with("Put the log away", Wish::Changes(afresh))
+                .with("Put the log away", LabRequest::Changes(afresh))
                 .evenly()
         }
         Standing::Disputed(change) => NextStep::new("The lab should compute as the game does.")
-            .with(format!("Use {}", setting(change)), Wish::Changes(vec![change.clone()])),
+            .with(format!("Use {}", setting(change)), LabRequest::Changes(vec![change.clone()])),
         Standing::NoVerdict => NextStep::new("Change the pair, or open one that the search found.")
-            .with("See the search", Wish::Tab(Tab::Search)),
+            .with("See the search", LabRequest::Tab(Tab::Search)),
         Standing::Illogical(_) => with_another_origin(view, when_illogical(view)),
         Standing::Parted(_) if view.log.is_some() => NextStep::new(
             "Log again with this code. If the shapes still stick, something else moves them.",
@@ -245,7 +249,7 @@ fn step(view: View) -> NextStep {
         }
         Standing::Wrong(_) => cure(view),
         Standing::Flickering(_) => {
-            let meant = Wish::Changes(vec![Change::MeantToTouch(true)]);
+            let meant = LabRequest::Changes(vec![Change::MeantToTouch(true)]);
             NextStep::new(
                 "Logged numbers are already rounded. Were these shapes resting on each other?",
             )
@@ -253,7 +257,7 @@ fn step(view: View) -> NextStep {
         }
         Standing::WrongInTheLog(timeline) => {
             NextStep::new("Each mark in the plot is a frame that the test gets wrong.")
-                .with("Show the first", Wish::Frame(timeline.wrong[0]))
+                .with("Show the first", LabRequest::Frame(timeline.wrong[0]))
         }
         Standing::Right(_) => further_out(view, when_right(view)),
     }
@@ -263,12 +267,12 @@ pub(super) fn show(ui: &mut Ui, view: View, requests: &mut Requests) {
     let (step, theme) = (step(view), view.theme);
     let colour = if step.is_pending { theme.muted } else { theme.text };
     let mut button = |ui: &mut Ui, index: usize| {
-        let (label, wish) = &step.actions[index];
+        let (label, request) = &step.actions[index];
         let button = match index == 0 && !step.is_even {
             true => widgets::primary_button(ui, theme, label),
             false => ui.button(label),
         };
-        requests.wishes.extend((button.clicked() && !step.is_pending).then(|| wish.clone()));
+        requests.others.extend((button.clicked() && !step.is_pending).then(|| request.clone()));
     };
     theme.card().inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
         ui.set_width(ui.available_width());

@@ -23,7 +23,7 @@ pub enum Tab {
 
 /// Something asked of the lab that is more than a change to its case.
 #[derive(Clone)]
-pub enum Wish {
+pub enum LabRequest {
     Changes(Vec<Change>),
     Example(Box<Case>),
     /// A function, a formula or a log.
@@ -48,7 +48,7 @@ pub struct Requests {
     pub changes: Vec<Change>,
     /// The widget that is being dragged or typed in. Its changes are undone as one.
     pub gesture: Option<Id>,
-    pub wishes: Vec<Wish>,
+    pub others: Vec<LabRequest>,
     pub fault: Option<String>,
 }
 
@@ -57,8 +57,8 @@ impl Requests {
         self.changes.push(change);
     }
 
-    pub fn wish(&mut self, wish: Wish) {
-        self.wishes.push(wish);
+    pub fn push(&mut self, request: LabRequest) {
+        self.others.push(request);
     }
 
     pub fn continue_with(&mut self, gesture: Id, change: Change) {

@@ -3,7 +3,7 @@
 use egui::{Align, Grid, Id, Label, Layout, RichText, Slider, SliderClamping, Ui};
 
 use super::editor::Editor;
-use super::panel::{Requests, View, Wish, aside, pick};
+use super::panel::{LabRequest, Requests, View, aside, pick};
 use crate::app::ui::{icons, widgets};
 use crate::lab::reader::{Anchor, Answer, Language, Sense};
 use crate::lab::{BUGS, Change, EXAMPLES, Precision, Question, Recipe, round_number};
@@ -60,13 +60,13 @@ fn heading(ui: &mut Ui, view: View, requests: &mut Requests) {
             ui.menu_button("Examples", |ui| {
                 for bug in &BUGS {
                     if ui.button(bug.title).clicked() {
-                        requests.wish(Wish::Example(bug.case().into()));
+                        requests.push(LabRequest::Example(bug.case().into()));
                     }
                 }
                 ui.separator();
                 for example in &EXAMPLES {
                     if ui.button(example.title).clicked() {
-                        requests.wish(Wish::Example(example.case().into()));
+                        requests.push(LabRequest::Example(example.case().into()));
                     }
                 }
             });

@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::microscope::{mark, outcome_colour};
-use super::panel::{Requests, View, Wish, beside_buttons, capitalised};
+use super::panel::{LabRequest, Requests, View, beside_buttons, capitalised};
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{Theme, icons};
 use crate::lab::{Moment, TestOutcome, Timeline};
@@ -174,7 +174,7 @@ fn summary(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut Requests
         {
             let button = ui.add_enabled(stop.is_some(), Button::new(icon));
             let is_pressed = button.on_hover_text(format!("The {way} {what}")).clicked();
-            requests.wishes.extend(stop.filter(|_| is_pressed).map(|&at| Wish::Frame(at)));
+            requests.others.extend(stop.filter(|_| is_pressed).map(|&at| LabRequest::Frame(at)));
         }
         ui.label(here.map(|at| capitalised(&timeline.called(at))).unwrap_or_default());
     };
@@ -235,7 +235,7 @@ pub(super) fn show(ui: &mut Ui, view: View, timeline: &Timeline, requests: &mut 
     painter.vline(scale.x(at), area.y_range(), (1.0, theme.muted));
     if (response.clicked() || response.dragged()) && view.frame != Some(at) {
         requests.gesture = Some(response.id);
-        requests.wish(Wish::Frame(at));
+        requests.push(LabRequest::Frame(at));
     }
     let said = match moments[at].outcome {
         None => "no verdict",

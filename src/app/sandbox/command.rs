@@ -7,7 +7,7 @@ use super::change::{Change, Refusal};
 use super::chart::Chart;
 use super::parts::{Part, PartChange, PartId};
 use super::selection::BodyId;
-use super::tips::Deed;
+use super::tips::TipAction;
 use super::view::{Instrument, Snapping, Tab, Tool, ToolChange};
 use crate::geometry::Epsilon;
 use crate::lesson::Aid;
@@ -188,23 +188,25 @@ macro_rules! commands_from {
 commands_from!(Build Build, Hand Hand, Time Time, Look Look, Request Ask, Refusal Refuse);
 
 impl Command {
-    /// The deed that this is for the tips, if it is carried out now.
-    pub fn deed(&self, is_playing: bool) -> Option<Deed> {
+    /// What this counts as for the tips, if it is carried out now.
+    pub fn tip_action(&self, is_playing: bool) -> Option<TipAction> {
         Some(match self {
             Self::Hand(Hand::Release(velocity)) if is_playing && velocity.length() > 0.0 => {
-                Deed::Throw
+                TipAction::Throw
             }
-            Self::Hand(Hand::Release(_)) | Self::Build(Build::Change(_, Some(_))) => Deed::Drag,
-            Self::Build(Build::Draw(_)) => Deed::Add,
-            Self::Build(Build::Track(_)) => Deed::Track,
-            Self::Build(Build::Scatter(..)) => Deed::Scatter,
-            Self::Build(Build::Delete) => Deed::Delete,
-            Self::Build(Build::Attach(_)) => Deed::Join,
-            Self::Build(Build::Reset) => Deed::Home,
-            Self::Time(Time::NextImpact) => Deed::NextImpact,
-            Self::Time(Time::Speed(_) | Time::Faster(_)) => Deed::Speed,
-            Self::Look(Look::Dock(true)) => Deed::Measure,
-            Self::Look(Look::CloseUp) => Deed::CloseUp,
+            Self::Hand(Hand::Release(_)) | Self::Build(Build::Change(_, Some(_))) => {
+                TipAction::Drag
+            }
+            Self::Build(Build::Draw(_)) => TipAction::Add,
+            Self::Build(Build::Track(_)) => TipAction::Track,
+            Self::Build(Build::Scatter(..)) => TipAction::Scatter,
+            Self::Build(Build::Delete) => TipAction::Delete,
+            Self::Build(Build::Attach(_)) => TipAction::Join,
+            Self::Build(Build::Reset) => TipAction::Home,
+            Self::Time(Time::NextImpact) => TipAction::NextImpact,
+            Self::Time(Time::Speed(_) | Time::Faster(_)) => TipAction::Speed,
+            Self::Look(Look::Dock(true)) => TipAction::Measure,
+            Self::Look(Look::CloseUp) => TipAction::CloseUp,
             _ => return None,
         })
     }

@@ -21,7 +21,7 @@ const FILE_TIP: &str = "*Edit the file* in any editor. The window follows as you
 
 /// Something that a tip can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Deed {
+pub enum TipAction {
     Throw,
     Drag,
     Add,
@@ -38,27 +38,27 @@ pub enum Deed {
     Slide,
 }
 
-/// A name in braces, how it reads with keys and by touch, and the deed that it asks for.
-const WORDS: [(&str, &str, &str, Option<Deed>); 19] = [
-    ("throw", "throw", "throw", Some(Deed::Throw)),
-    ("drag", "drag", "drag", Some(Deed::Drag)),
-    ("slide", "slide", "slide", Some(Deed::Slide)),
-    ("delete", "delete", "delete", Some(Deed::Delete)),
+/// A name in braces, how it reads with keys and by touch, and the action that it asks for.
+const WORDS: [(&str, &str, &str, Option<TipAction>); 19] = [
+    ("throw", "throw", "throw", Some(TipAction::Throw)),
+    ("drag", "drag", "drag", Some(TipAction::Drag)),
+    ("slide", "slide", "slide", Some(TipAction::Slide)),
+    ("delete", "delete", "delete", Some(TipAction::Delete)),
     ("click", "click", "tap", None),
     ("shift-drag", "Shift-drag", "throw", None),
     ("play", "Space", icons::PLAY, None),
-    ("home", "Home", icons::ARROW_COUNTER_CLOCKWISE, Some(Deed::Home)),
-    ("next-impact", "N", icons::SKIP_FORWARD, Some(Deed::NextImpact)),
-    ("faster", "+", "1× and pick a higher speed", Some(Deed::Speed)),
-    ("slower", "−", "1× and pick a lower speed", Some(Deed::Speed)),
-    ("close-up", "E", "ε", Some(Deed::CloseUp)),
+    ("home", "Home", icons::ARROW_COUNTER_CLOCKWISE, Some(TipAction::Home)),
+    ("next-impact", "N", icons::SKIP_FORWARD, Some(TipAction::NextImpact)),
+    ("faster", "+", "1× and pick a higher speed", Some(TipAction::Speed)),
+    ("slower", "−", "1× and pick a lower speed", Some(TipAction::Speed)),
+    ("close-up", "E", "ε", Some(TipAction::CloseUp)),
     ("zoom", "scroll", "pinch", None),
-    ("measure", "Measure", icons::CHART_LINE, Some(Deed::Measure)),
-    ("circle", "C", icons::CIRCLE, Some(Deed::Add)),
-    ("rectangle", "R", icons::RECTANGLE, Some(Deed::Add)),
-    ("track", "D", icons::TRACK, Some(Deed::Track)),
-    ("scatter", "S", "…, then Scatter,", Some(Deed::Scatter)),
-    ("join", "J", "…, then Join,", Some(Deed::Join)),
+    ("measure", "Measure", icons::CHART_LINE, Some(TipAction::Measure)),
+    ("circle", "C", icons::CIRCLE, Some(TipAction::Add)),
+    ("rectangle", "R", icons::RECTANGLE, Some(TipAction::Add)),
+    ("track", "D", icons::TRACK, Some(TipAction::Track)),
+    ("scatter", "S", "…, then Scatter,", Some(TipAction::Scatter)),
+    ("join", "J", "…, then Join,", Some(TipAction::Join)),
 ];
 
 /// The name as it stands within a sentence, and at the start of one.
@@ -72,13 +72,13 @@ pub struct Tip {
 }
 
 #[derive(Clone, Default)]
-pub struct Progress {
-    pub deeds: BTreeSet<Deed>,
+pub struct TipProgress {
+    pub done: BTreeSet<TipAction>,
     /// So many of the first tips have been passed over by hand.
     pub passed: usize,
 }
 
-impl Progress {
+impl TipProgress {
     pub fn tips(&self, document: &Document, is_touched: bool) -> Vec<Tip> {
         let has_file = files::ARE_ON_DISK && document.path.is_some();
         let sources: Vec<&str> = match &document.start.scene.about().tips[..] {
@@ -90,15 +90,16 @@ impl Progress {
 
     fn tip(&self, source: &str, is_touched: bool) -> Tip {
         let (mut text, mut asked) = (source.to_owned(), BTreeSet::new());
-        for (name, with_keys, by_touch, deed) in WORDS.into_iter().filter(|_| source.contains('{'))
+        for (name, with_keys, by_touch, tip_action) in
+            WORDS.into_iter().filter(|_| source.contains('{'))
         {
             let word = if is_touched { by_touch } else { with_keys };
             for (mark, word) in in_braces(name).into_iter().zip([word.into(), capitalised(word)]) {
-                asked.extend(deed.filter(|_| text.contains(&mark)));
+                asked.extend(tip_action.filter(|_| text.contains(&mark)));
                 text = text.replace(&mark, &word);
             }
         }
-        Tip { text, is_done: !asked.is_empty() && asked.is_subset(&self.deeds) }
+        Tip { text, is_done: !asked.is_empty() && asked.is_subset(&self.done) }
     }
 
     /// The place of the tip to try next.
@@ -115,11 +116,11 @@ mod tests {
 
     #[test]
     fn a_tip_is_done_when_all_that_it_names_is_and_other_braces_are_text() {
-        let mut progress = Progress::default();
+        let mut progress = TipProgress::default();
         let source = "{Drag} {x}, and press {home}.";
         assert_eq!(progress.tip(source, false).text, "Drag {x}, and press Home.");
-        for (deed, is_done) in [(Deed::Home, false), (Deed::Drag, true)] {
-            progress.deeds.insert(deed);
+        for (tip_action, is_done) in [(TipAction::Home, false), (TipAction::Drag, true)] {
+            progress.done.insert(tip_action);
             assert_eq!(progress.tip(source, false).is_done, is_done);
         }
         assert!(!progress.tip("Watch.", false).is_done);
@@ -129,7 +130,7 @@ mod tests {
     fn by_touch_no_built_in_tip_names_a_key_or_a_mouse() {
         for built_in in SCENES {
             let document = Document::new(Scene::parse(built_in.text).unwrap(), None);
-            for Tip { text, .. } in Progress::default().tips(&document, true) {
+            for Tip { text, .. } in TipProgress::default().tips(&document, true) {
                 let words: Vec<_> =
                     text.split(|c: char| !c.is_alphanumeric() && c != '{').collect();
                 let is_amiss = |word: &&&str| {

@@ -23,14 +23,14 @@ const LEAST_SCALE: f32 = 0.75;
 const SETTLING_PASSES: usize = 3;
 
 /// How far a [`Task`] has got.
-pub enum Progress {
+pub enum TaskProgress {
     /// A share of the whole.
     At(f32),
     Done,
 }
 
 /// The work of writing a file, a little at each call. Dropping it leaves any old file as it was.
-pub type Task = Box<dyn FnMut() -> Result<Progress, String> + Send>;
+pub type Task = Box<dyn FnMut() -> Result<TaskProgress, String> + Send>;
 
 struct Studio {
     context: egui::Context,
@@ -70,8 +70,8 @@ impl Studio {
     }
 }
 
-fn save(path: &std::path::Path, picture: &ColorImage) -> Result<Progress, String> {
-    save_png(path, picture).map(|()| Progress::Done).map_err(|fault| describe(path, &fault))
+fn save(path: &std::path::Path, picture: &ColorImage) -> Result<TaskProgress, String> {
+    save_png(path, picture).map(|()| TaskProgress::Done).map_err(|fault| describe(path, &fault))
 }
 
 pub fn plot(chart: Chart, size: [u32; 2], theme: &'static Theme, path: PathBuf) -> Task {
@@ -84,7 +84,7 @@ pub fn plot(chart: Chart, size: [u32; 2], theme: &'static Theme, path: PathBuf) 
 /// A picture of the moment that `scene` is at, or is on its way to.
 pub fn still(mut scene: Replica, size: [u32; 2], theme: &'static Theme, path: PathBuf) -> Task {
     Box::new(move || match scene.travel() {
-        Some(share) => Ok(Progress::At(share)),
+        Some(share) => Ok(TaskProgress::At(share)),
         None => {
             let mut studio = Studio::new(size, USUAL_SIZE, theme);
             save(&path, &studio.picture(|ui, theme| scene.draw(ui, theme)))
@@ -114,10 +114,10 @@ pub fn animation(
             done += 1;
         }
         if done == clip.frames() {
-            return gif.finish().map(|()| Progress::Done).map_err(fail);
+            return gif.finish().map(|()| TaskProgress::Done).map_err(fail);
         }
         file = Some(gif);
-        Ok(Progress::At(done as f32 / clip.frames() as f32))
+        Ok(TaskProgress::At(done as f32 / clip.frames() as f32))
     })
 }
 
@@ -132,7 +132,7 @@ pub(crate) fn take(sitting: Sitting, mut report: impl FnMut(f32)) -> Result<(), 
             still(scene, size, Theme::of(light), path)
         }
     };
-    while let Progress::At(share) = task()? {
+    while let TaskProgress::At(share) = task()? {
         report(share);
     }
     Ok(())

@@ -23,7 +23,7 @@ fn gas(count: usize) -> String {
 }
 
 /// A frame that waits for nothing.
-fn hurried_frame(state: &mut State) {
+fn overdue_frame(state: &mut State) {
     state.advance(0.02, Instant::now().checked_sub(Duration::from_secs(1)));
     state.look();
 }
@@ -37,7 +37,7 @@ fn late_and_abandoned_frames_give_the_same_bits() {
         state.run(Build::Configure(*plain.settings(), None));
         state.run(Time::Play(true));
         for frame in 1..=60 {
-            hurried_frame(&mut state);
+            overdue_frame(&mut state);
             let epsilon = Epsilon::new(f64::from(frame) * 1e-3).unwrap();
             match frame % 4 {
                 0 => state.run(Time::Play(true)),
@@ -57,7 +57,7 @@ fn an_edit_can_be_undone_while_its_heap_is_being_parted() {
     let walls = settings.walls.unwrap();
     state.run(Build::Configure(settings.with_walls(walls.min, walls.max.with_x(0.0)), None));
     state.run(Time::Play(true));
-    hurried_frame(&mut state);
+    overdue_frame(&mut state);
     // The frame has ended, and the work has not.
     assert_eq!(state.world().motions(), before);
 

@@ -81,7 +81,7 @@ impl Student {
     }
 
     pub fn word(&mut self) -> String {
-        self.room().attempt.word.clone().unwrap_or_default()
+        self.room().attempt.feedback.clone().unwrap_or_default()
     }
 
     /// Clicks the text that is exactly this, and not so soon as to make a double click.

@@ -10,8 +10,8 @@ mod trial;
 
 use super::case::{Case, Change};
 use super::code::{Code, Others};
-use super::draw::World;
-use super::effect::Habits;
+use super::draw::WorldScale;
+use super::effect::Conventions;
 use super::pair::{PairLayout, Row};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
@@ -21,7 +21,7 @@ use super::truth::Gauge;
 use crate::formula::{Formula, Precision, Typed};
 use crate::text::{brief, grouped};
 pub(crate) use bound::{Bound, bound};
-use slop::{Push, Slop};
+use slop::{PushAdvice, Slop};
 use trial::{PAIRS, Setting};
 
 /// The share of a whole search that shows how wide a test's rounding is.
@@ -81,7 +81,7 @@ fn percent(share: f64) -> String {
 }
 
 /// The advice for a test in a world, about every way of touching that its question has.
-pub(crate) fn advise(subject: &Subject, asks: Question, world: World) -> Result<Advice, Halt> {
+pub(crate) fn advise(subject: &Subject, asks: Question, world: WorldScale) -> Result<Advice, Halt> {
     let draw = subject.draw(0);
     let boundaries: Vec<_> =
         asks.boundaries().iter().copied().filter(|&it| draw.can_meet(it)).collect();
@@ -90,7 +90,7 @@ pub(crate) fn advise(subject: &Subject, asks: Question, world: World) -> Result<
 
 fn advise_about(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> {
     let subject = &setting.subject;
-    if let Some(effect) = Habits::of(subject, setting.asks)?.plain_flaw {
+    if let Some(effect) = Conventions::of(subject, setting.asks)?.plain_flaw {
         let why = format!("Even for shapes that are plainly in contact, {}.", effect.describe());
         return Ok(Advice::new("No tolerance would mend this test", Cure::None, [why]));
     }
@@ -123,14 +123,14 @@ fn advise_about(setting: &Setting, proven: Option<f64>) -> Result<Advice, Halt> 
         intolerant(setting)?
     };
     match slop::slop(setting)? {
-        Some(Push::Needs(slop)) if advice.cure == Cure::None && !subject.is_tolerant => {
+        Some(PushAdvice::Needs(slop)) if advice.cure == Cure::None && !subject.is_tolerant => {
             advice.headline = format!("Add a slop of {} to the push-out", brief(slop.length, 2));
             advice.slop = Some(slop);
         }
-        Some(Push::Needs(slop)) => advice.slop = Some(slop),
-        Some(Push::Sticks(why)) => advice.reasons.push(why),
-        Some(Push::Parts(how)) if subject.is_tolerant => advice.parted = Some(how),
-        Some(Push::Parts(how)) => {
+        Some(PushAdvice::Needs(slop)) => advice.slop = Some(slop),
+        Some(PushAdvice::Sticks(why)) => advice.reasons.push(why),
+        Some(PushAdvice::Parts(how)) if subject.is_tolerant => advice.parted = Some(how),
+        Some(PushAdvice::Parts(how)) => {
             let advice = Advice::new("The push-out needs no more slop", Cure::None, [how.clone()]);
             return Ok(Advice { parted: Some(how), ..advice });
         }

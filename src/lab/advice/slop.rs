@@ -21,7 +21,7 @@ pub(crate) struct Slop {
 }
 
 /// What comes of a push-out.
-pub(super) enum Push {
+pub(super) enum PushAdvice {
     Parts(String),
     Needs(Slop),
     Sticks(String),
@@ -74,7 +74,7 @@ fn pushed(setting: &Setting, slop: f64, count: usize, seed: u64) -> Option<Trial
 }
 
 /// For a test that says when to push.
-pub(super) fn slop(setting: &Setting) -> Result<Option<Push>, Halt> {
+pub(super) fn slop(setting: &Setting) -> Result<Option<PushAdvice>, Halt> {
     let Setting { subject, asks, boundaries, .. } = setting;
     let is_for_pushing = matches!(
         asks,
@@ -99,18 +99,18 @@ pub(super) fn slop(setting: &Setting) -> Result<Option<Push>, Halt> {
                 grouped(count as u64)
             )
         };
-        return Ok(count.map(|count| Push::Parts(how(count))));
+        return Ok(count.map(|count| PushAdvice::Parts(how(count))));
     }
     let stuck =
         format!("After a push-out, this test still finds a hit in {} of pairs.", percent(stuck));
     Ok(Some(match least_length(setting, trial)? {
-        None => Push::Sticks(format!("{stuck} No slop that is too small to see ends that.")),
+        None => PushAdvice::Sticks(format!("{stuck} No slop that is too small to see ends that.")),
         Some((length, count)) => {
             let (shown, count) = (brief(length, 2), grouped(count as u64));
             let why = format!(
                 "{stuck} Add a slop of {shown} to the push: that ended the hit in all {count} fresh pairs."
             );
-            Push::Needs(Slop { length, why })
+            PushAdvice::Needs(Slop { length, why })
         }
     }))
 }

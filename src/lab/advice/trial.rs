@@ -2,7 +2,7 @@
 
 use crate::formula::row::EPS;
 use crate::geometry::query::Band;
-use crate::lab::draw::World;
+use crate::lab::draw::WorldScale;
 use crate::lab::pair::Row;
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::{Halt, Subject};
@@ -24,7 +24,7 @@ pub(super) struct Setting<'a> {
     pub asks: Question,
     /// The ways of touching that matter.
     pub boundaries: &'a [Measure],
-    pub world: World,
+    pub world: WorldScale,
 }
 
 /// Pairs with their right verdicts.
@@ -32,11 +32,11 @@ pub(super) struct Trial(pub Vec<(Row, bool)>);
 
 impl Setting<'_> {
     /// Half of the pairs come from where rounding is worst.
-    pub fn part(&self, index: usize) -> (World, Measure) {
+    pub fn part(&self, index: usize) -> (WorldScale, Measure) {
         let world = if index.is_multiple_of(2) {
             self.world.rim()
         } else {
-            World { least_size: 0.25, ..self.world }
+            WorldScale { least_size: 0.25, ..self.world }
         };
         (world, self.boundaries[index / 2 % self.boundaries.len()])
     }
@@ -81,7 +81,7 @@ impl Setting<'_> {
             let ((world, boundary), gap) =
                 (self.part(index), draw.sign() * draw.any_scale(clear, 4.0 * clear));
             let row = match index % 3 {
-                0 => draw.anywhere(&World { least_size: 0.1, ..world }, 1.0)?,
+                0 => draw.anywhere(&WorldScale { least_size: 0.1, ..world }, 1.0)?,
                 _ => draw.tangent(&world, boundary, gap)?,
             };
             let gauge = Gauge::new(&self.subject.layout, &row);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Case, Change};
 use crate::lab::input::log::{Frame, Log};
 use crate::lab::reader::is_function;
-use crate::lab::{CaseError, Pair, World};
+use crate::lab::{CaseError, Pair, WorldScale};
 
 /// The frame of a log that is furthest from the origin, and those in which each shape is largest.
 #[derive(Clone, Copy)]
@@ -86,6 +86,6 @@ impl Case {
             [0, 1].map(|k| cases.iter().map(|case| case.pair.sizes()[k]).fold(0.0, f64::max));
         cases.sort_by(|a, b| b.pair.extent().total_cmp(&a.pair.extent()));
         let furthest = cases.swap_remove(0);
-        Self { scope: Some(World::new(furthest.pair.extent(), sizes)), ..furthest }
+        Self { scope: Some(WorldScale::new(furthest.pair.extent(), sizes)), ..furthest }
     }
 }

@@ -18,7 +18,7 @@ mod tuned;
 
 use std::sync::Arc;
 
-use super::draw::World;
+use super::draw::WorldScale;
 use super::effect::Effect;
 use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
@@ -61,7 +61,7 @@ pub(crate) struct Case {
     log: Option<Arc<str>>,
     frame: usize,
     /// The pairs that the search and the advice cover, if they are more than this one.
-    scope: Option<World>,
+    scope: Option<WorldScale>,
     compiled: Compiled,
 }
 
@@ -205,13 +205,13 @@ impl Case {
     }
 
     /// A world that just holds this pair, or all that [`Self::covering`] took in.
-    pub(super) fn world(&self) -> World {
-        self.scope.unwrap_or_else(|| World::new(self.pair.extent(), self.pair.sizes()))
+    pub(super) fn world(&self) -> WorldScale {
+        self.scope.unwrap_or_else(|| WorldScale::new(self.pair.extent(), self.pair.sizes()))
     }
 
     /// The largest coordinate or size in that world.
     pub fn largest_number(&self) -> f64 {
-        let World { extent, sizes: [a, b], .. } = self.world();
+        let WorldScale { extent, sizes: [a, b], .. } = self.world();
         extent.max(a).max(b)
     }
 

@@ -6,7 +6,7 @@ use crate::formula::{LiteralError, Typed};
 use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Choices, tests_in};
 use crate::lab::search::{Example, Finding, Plan, SearchReport, search};
-use crate::lab::{Pair, Subject, World};
+use crate::lab::{Pair, Subject, WorldScale};
 
 /// A test's name, and what its search found or why it cannot be run.
 pub(crate) type Surveyed = (String, Result<Finding, String>);
@@ -17,7 +17,7 @@ impl Case {
         let (subject, own) = (Subject { cancel: Some(cancel), ..self.subject()? }, self.world());
         let (source, size) = (self.source(), own.sizes[0].max(own.sizes[1]));
         let guessed_anchor = source.guessed_anchor(subject.code()?, self.pair.layout());
-        let world = World::new(own.extent.max(4.0 * size), [size; 2]);
+        let world = WorldScale::new(own.extent.max(4.0 * size), [size; 2]);
         let plan = Plan { asks: source.stated(), world, unit: 1.0, seed: 0, effort: 1.0 };
         search(&Subject { guessed_anchor, ..subject }, &plan).ok()
     }

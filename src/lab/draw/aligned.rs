@@ -5,8 +5,8 @@
 
 use glam::DVec2;
 
-use super::draft::{Draft, Vector, along, between, unit};
-use super::{Draw, World};
+use super::draft::{LocalShape, Vector, along, between, unit};
+use super::{Draw, WorldScale};
 use crate::formula::row::vertex;
 use crate::geometry::number::{Number, Wide, dot};
 use crate::geometry::{Angle, Outline};
@@ -15,7 +15,7 @@ use crate::lab::question::Question;
 
 impl Draw {
     /// A pair that may have an edge along an axis, and may share a coordinate.
-    pub fn aligned(&mut self, world: &World) -> Option<Row> {
+    pub fn aligned(&mut self, world: &WorldScale) -> Option<Row> {
         let spread = self.pick(&[0.3, 0.6, 1.5]);
         let (mut row, host) = (self.anywhere(world, spread)?, self.pick(&[0, 1]));
         let (axis, count) = (self.pick(&[0, 1]), self.layout.vertices[host]);
@@ -52,7 +52,7 @@ impl Draw {
     /// Rounding can move the point where the two edges' lines cross by about an edge's length, and
     /// seldom by more. So most gaps are short, though plain to see. At times a polygon's diagonal
     /// takes the place of an edge: a test that cuts it into triangles may have a crack there.
-    pub fn in_line(&mut self, world: &World, asks: Question) -> Option<Row> {
+    pub fn in_line(&mut self, world: &WorldScale, asks: Question) -> Option<Row> {
         let is_upright = self.layout.kinds.contains(&Kind::Rect) || self.uniform(0.0, 1.0) < 0.15;
         let line = match is_upright {
             true => self.pick(&[DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]).to_array().map(Wide::of),
@@ -96,7 +96,7 @@ impl Draw {
     /// line's order. For a round shape both are its centre.
     fn lay_along(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut LocalShape,
         kind: Kind,
         stride: usize,
         line: Vector,
@@ -105,8 +105,9 @@ impl Draw {
         if count == 1 {
             return [draft.corners[0]; 2];
         }
-        let ends =
-            |draft: &Draft, first: usize| [first, first + stride].map(|k| draft.corners[k % count]);
+        let ends = |draft: &LocalShape, first: usize| {
+            [first, first + stride].map(|k| draft.corners[k % count])
+        };
         let mut first = self.uniform(0.0, count as f64) as usize;
         let [start, end] = ends(draft, first);
         let (own, sense) = (unit(between(start, end)), Wide::of(self.sign()));
@@ -146,7 +147,8 @@ mod tests {
                 PairLayout { vertices: layout.vertices.map(|count| count.min(3)), ..layout };
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for _ in 0..40 {
-                let row = draw.in_line(&World::new(9.0, [3.0; 2]), Question::NotSeparate).unwrap();
+                let row =
+                    draw.in_line(&WorldScale::new(9.0, [3.0; 2]), Question::NotSeparate).unwrap();
                 let [first, second] = [0, 1].map(|shape| {
                     let corners = match layout.points(&row, shape)[..] {
                         [] => (layout.outline::<Wide>(&row, shape).offsets().iter())

@@ -26,7 +26,7 @@ pub(super) fn unit(vector: Vector) -> Vector {
 }
 
 /// A shape about its own centre.
-pub(super) struct Draft {
+pub(super) struct LocalShape {
     /// The corners of its core, in order around it.
     pub corners: ArrayVec<Vector, MAX_VERTICES>,
     pub radius: Wide,
@@ -35,7 +35,7 @@ pub(super) struct Draft {
     pub angle: f64,
 }
 
-impl Draft {
+impl LocalShape {
     /// The corner that lies furthest in a direction.
     pub fn support(&self, direction: Vector) -> Vector {
         let further = |a: Vector, b| if dot(&between(a, b), &direction).high > 0.0 { b } else { a };

@@ -22,7 +22,7 @@ use super::truth::Gauge;
 use crate::formula::Precision;
 use crate::geometry::number::{Number, Wide};
 use crate::geometry::{Angle, Outline};
-use draft::{Draft, Vector, along, between, unit};
+use draft::{LocalShape, Vector, along, between, unit};
 
 /// A gap above this share of a shape's size is plain to see.
 pub(super) const CLEAR_SHARE: f64 = 0.01;
@@ -38,7 +38,7 @@ const ROUND_DIRECTIONS: [[f64; 2]; 4] = [[1.0, 0.0], [0.0, 1.0], [3.0, 4.0], [4.
 
 /// Where pairs are, and how large.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct World {
+pub(crate) struct WorldScale {
     /// Coordinates lie within ± this, as far as the shapes leave room.
     pub extent: f64,
     /// The most that each shape's radius, or half of a side, measures.
@@ -49,7 +49,7 @@ pub(crate) struct World {
     pub least_distance: f64,
 }
 
-impl World {
+impl WorldScale {
     pub fn new(extent: f64, sizes: [f64; 2]) -> Self {
         // A point has no size, and takes the other shape's.
         let usual = Some(sizes[0].max(sizes[1])).filter(|&size| size > 0.0).unwrap_or(1.0);
@@ -133,10 +133,10 @@ impl Draw {
         unit(rough.map(Wide::of))
     }
 
-    fn draft(&mut self, shape: usize, least: f64, most: f64) -> Draft {
+    fn draft(&mut self, shape: usize, least: f64, most: f64) -> LocalShape {
         let (kind, zero) = (self.layout.kinds[shape], Wide::zero());
         let mut draft =
-            Draft { corners: Default::default(), radius: zero, half: [zero; 2], angle: 0.0 };
+            LocalShape { corners: Default::default(), radius: zero, half: [zero; 2], angle: 0.0 };
         let [a, b] = [(); 2].map(|()| self.number(least, most));
         let b = if self.equal.squares[shape] { a } else { b };
         match kind {
@@ -190,7 +190,7 @@ impl Draw {
     }
 
     /// From the first centre to the second, when the shapes meet at `boundary` with `gap` to spare.
-    fn offset(&mut self, drafts: &[Draft; 2], boundary: Measure, gap: f64) -> Vector {
+    fn offset(&mut self, drafts: &[LocalShape; 2], boundary: Measure, gap: f64) -> Vector {
         let host = match boundary {
             Measure::Gap => self.pick(&[0, 1]),
             Measure::Reach(inner) => 1 - inner,
@@ -217,7 +217,7 @@ impl Draw {
 
     fn write(
         &self,
-        drafts: &[Draft; 2],
+        drafts: &[LocalShape; 2],
         first: Vector,
         offset: Vector,
         store: impl Fn(f64) -> f64,
@@ -229,7 +229,12 @@ impl Draw {
     }
 
     /// Stores a pair at a random place in the world, unless that collapses a shape.
-    fn settle(&mut self, world: &World, drafts: &[Draft; 2], offset: Vector) -> Option<Row> {
+    fn settle(
+        &mut self,
+        world: &WorldScale,
+        drafts: &[LocalShape; 2],
+        offset: Vector,
+    ) -> Option<Row> {
         let first = [0, 1].map(|k| {
             let room = (world.extent - offset[k].high.abs()).max(0.0);
             // With too little room for the offset, the pair stands astride the origin.
@@ -242,12 +247,12 @@ impl Draw {
         self.layout.is_sound(&row).then_some(row)
     }
 
-    fn drafts(&mut self, sizes: [f64; 2], least: f64) -> [Draft; 2] {
+    fn drafts(&mut self, sizes: [f64; 2], least: f64) -> [LocalShape; 2] {
         self.drafts_within(sizes.map(|size| [least * size, size]))
     }
 
     /// With the least and the most that each shape measures.
-    fn drafts_within(&mut self, sizes: [[f64; 2]; 2]) -> [Draft; 2] {
+    fn drafts_within(&mut self, sizes: [[f64; 2]; 2]) -> [LocalShape; 2] {
         let mut drafts = [0, 1].map(|shape| self.draft(shape, sizes[shape][0], sizes[shape][1]));
         if self.equal.radii {
             drafts[1].radius = drafts[0].radius;
@@ -261,7 +266,7 @@ impl Draw {
     }
 
     /// A pair whose `boundary` measured `gap` before its numbers were stored.
-    pub fn tangent(&mut self, world: &World, boundary: Measure, gap: f64) -> Option<Row> {
+    pub fn tangent(&mut self, world: &WorldScale, boundary: Measure, gap: f64) -> Option<Row> {
         let (mut sizes, Measure::Reach(inner)) = (world.sizes, boundary) else {
             let drafts = self.drafts(world.sizes, world.least_size);
             let offset = self.offset(&drafts, boundary, gap);
@@ -286,7 +291,7 @@ impl Draw {
 
     /// A pair in no special position, with its centres up to `spread` times the sum of its sizes
     /// apart along each axis.
-    pub fn anywhere(&mut self, world: &World, spread: f64) -> Option<Row> {
+    pub fn anywhere(&mut self, world: &WorldScale, spread: f64) -> Option<Row> {
         let drafts = self.drafts(world.sizes, world.least_size);
         let reach = spread * (world.sizes[0] + world.sizes[1]);
         let offset = [(); 2].map(|()| self.number(-reach, reach));
@@ -341,7 +346,7 @@ mod tests {
             let layout = PairLayout::new(kinds, Origin::Corner);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for (boundary, gap) in Measure::ALL.into_iter().flat_map(|at| [(at, 0.0), (at, 0.01)]) {
-                let world = World::new(100.0, [3.0, 3.0]);
+                let world = WorldScale::new(100.0, [3.0, 3.0]);
                 let rows: Vec<_> =
                     (0..40).filter_map(|_| draw.tangent(&world, boundary, gap)).collect();
                 assert_eq!(rows.len() > 30, draw.can_meet(boundary), "{kinds:?} {boundary:?}");

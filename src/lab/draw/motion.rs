@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Draw, World};
+use super::{Draw, WorldScale};
 use crate::geometry::nearest;
 use crate::lab::code::Code;
 use crate::lab::pair::Row;
@@ -57,7 +57,7 @@ impl Draw {
     }
 
     /// A pair whose least gap on the way was `gap` before it was stored. Either it grazes, or it ends there.
-    pub fn grazing(&mut self, world: &World, gap: f64, asks: Question) -> Option<Row> {
+    pub fn grazing(&mut self, world: &WorldScale, gap: f64, asks: Question) -> Option<Row> {
         let (mut row, mover) = (self.tangent(world, Measure::Gap, gap)?, self.motion.mover);
         let [own, other] = [mover, 1 - mover].map(|shape| self.layout.figure(&row, shape));
         let (normal, size) = (nearest(&own, &other).normal, world.sizes[0] + world.sizes[1]);
@@ -76,7 +76,7 @@ impl Draw {
 
     /// A pair of about this size that plainly hits, and not deeply.
     pub fn plain_hit(&mut self, asks: Question, size: f64) -> Option<Row> {
-        let world = World::new(2.0 * size, [size; 2]);
+        let world = WorldScale::new(2.0 * size, [size; 2]);
         if asks.is_swept() {
             let mut row = self.anywhere(&world, 2.0)?;
             self.aim(&mut row, asks, None);
@@ -95,7 +95,7 @@ impl Draw {
         &mut self,
         code: &Code,
         asks: Question,
-        world: &World,
+        world: &WorldScale,
         spread: f64,
     ) -> Option<(Row, DVec2)> {
         let (mut values, precision) = (Vec::new(), self.precision);

@@ -22,7 +22,7 @@ pub(in crate::lab) const EXCESS: f64 = 0.02;
 /// The cosine of the angle within which two normals agree.
 pub(in crate::lab) const SAME_NORMAL: f64 = 0.999;
 
-pub(super) struct Contact {
+pub(super) struct TrueContact {
     pub asks: Question,
     /// The shapes as they are, or as they first meet.
     figures: [Figure; 2],
@@ -41,7 +41,7 @@ pub(super) struct Contact {
     pub is_near: bool,
 }
 
-impl Contact {
+impl TrueContact {
     pub fn of(subject: &Subject, asks: Question, row: &[f64]) -> Self {
         let layout = &subject.layout;
         let mut figures = [0, 1].map(|shape| layout.figure(row, shape));

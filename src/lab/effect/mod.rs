@@ -2,10 +2,10 @@
 //!
 //! These are judged for logic alone, so only on pairs that are well clear of any tie. Far from the
 //! origin, a flaw counts only if the test has one in exact arithmetic too. Where a convention is open, such as which way a normal points, the test's
-//! [`Habits`] say which it keeps to.
+//! [`Conventions`] say which it keeps to.
 
 mod contact;
-mod habits;
+mod conventions;
 mod response;
 mod usage;
 mod words;
@@ -16,9 +16,9 @@ use super::code::Code;
 use super::question::Question;
 use super::reader::Meaning;
 use super::subject::{Reply, Subject};
-use contact::Contact;
+use contact::TrueContact;
 pub(super) use contact::{EXCESS, SAME_NORMAL};
-pub(crate) use habits::Habits;
+pub(crate) use conventions::Conventions;
 
 /// What the test gives, beside the truth. Both are in the terms that are stated here, whatever its own are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,18 +88,18 @@ impl Subject<'_> {
     pub fn effects(
         &self,
         asks: Question,
-        habits: &Habits,
+        conventions: &Conventions,
         row: &[f64],
         reply: &Reply,
     ) -> Vec<Effect> {
         if reply.values.is_empty() || asks == Question::AsExact || !self.equal_sizes().hold(row) {
             return Vec::new();
         }
-        let contact = Contact::of(self, asks, row);
+        let contact = TrueContact::of(self, asks, row);
         if contact.gap >= 0.0 && self.presumes_overlap(asks) {
             return Vec::new();
         }
-        let compared = |reply: &Reply| self.compared(&contact, habits, row, reply);
+        let compared = |reply: &Reply| self.compared(&contact, conventions, row, reply);
         let is_flawed = |all: &[Effect]| all.iter().any(|effect| effect.flaw.is_some());
         let is_of_logic = |code: &Code| is_flawed(&compared(&code.unrounded_reply(row)));
         let mut all = compared(reply);
@@ -113,12 +113,12 @@ impl Subject<'_> {
 
     fn compared(
         &self,
-        contact: &Contact,
-        habits: &Habits,
+        contact: &TrueContact,
+        conventions: &Conventions,
         row: &[f64],
         reply: &Reply,
     ) -> Vec<Effect> {
-        let usages = habits.usages().filter(|_| reply.hit);
+        let usages = conventions.usages().filter(|_| reply.hit);
         let given = usages.filter_map(|(output, usage)| {
             Some(Effect { output, ..contact.judge(usage, *reply.values.get(output)?)? })
         });

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::contact::Contact;
+use super::contact::TrueContact;
 use super::{Amount, Effect, Flaw};
 use crate::lab::pair::Kind;
 use crate::lab::subject::Subject;
@@ -17,7 +17,7 @@ const SHALLOW: f64 = 0.3;
 pub(super) fn judge(
     subject: &Subject,
     row: &[f64],
-    contact: &Contact,
+    contact: &TrueContact,
     changes: [Option<DVec2>; 2],
 ) -> Effect {
     let (layout, normal) = (&subject.layout, contact.normal);

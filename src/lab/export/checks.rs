@@ -10,7 +10,7 @@ use super::answer::{Answers, connectives};
 use super::frame::check;
 use super::statements::keep;
 use crate::geometry::nearest;
-use crate::lab::effect::{EXCESS, Habits, SAME_NORMAL};
+use crate::lab::effect::{Conventions, EXCESS, SAME_NORMAL};
 use crate::lab::reader::{Language, Meaning};
 use crate::lab::{Amount, Effect, Flaw, Kind, Question, Row, Subject};
 use crate::text::brief;
@@ -42,10 +42,11 @@ fn squared([x, y]: &[String; 2]) -> String {
 
 /// What a test gives back for some plain hits.
 pub(super) fn plain_effects(subject: &Subject, asks: Question) -> Option<Vec<(Row, Effect)>> {
-    let (habits, rows) = (Habits::of(subject, asks).ok()?, subject.plain_hits(asks, PLAIN_HITS));
+    let (conventions, rows) =
+        (Conventions::of(subject, asks).ok()?, subject.plain_hits(asks, PLAIN_HITS));
     let replies = subject.replies(&rows).ok()?;
     let effects = rows.iter().zip(&replies).flat_map(|(row, reply)| {
-        subject.effects(asks, &habits, row, reply).into_iter().map(|effect| (*row, effect))
+        subject.effects(asks, &conventions, row, reply).into_iter().map(|effect| (*row, effect))
     });
     Some(effects.collect())
 }

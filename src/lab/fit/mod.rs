@@ -6,7 +6,7 @@ mod names;
 use glam::DVec2;
 
 use super::code::Code;
-use super::draw::World;
+use super::draw::WorldScale;
 use super::pair::Row;
 use super::question::{Measure, Question};
 use super::reader::{Anchor, Meaning};
@@ -210,7 +210,7 @@ pub(super) struct Sample<'a> {
 impl<'a> Sample<'a> {
     pub fn new(subject: &'a Subject<'a>, asks: Question) -> Result<Self, Halt> {
         let (mut draw, world) =
-            (subject.draw(0), World { least_size: 0.1, ..World::new(50.0, [20.0; 2]) });
+            (subject.draw(0), WorldScale { least_size: 0.1, ..WorldScale::new(50.0, [20.0; 2]) });
         let drawn = (0..PAIRS).filter_map(|_| subject.admit(draw.anywhere(&world, 0.5)?));
         let rows: Vec<_> = drawn.collect();
         let verdicts = subject.verdicts(&rows)?;

@@ -18,7 +18,7 @@ const SAME_NORMAL: f64 = 0.02;
 
 /// Whose word a mark is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Voice {
+pub(crate) enum MarkSource {
     /// A shape's velocity, drawn so many times as long as it is. It can be dragged.
     Input {
         shape: usize,
@@ -40,7 +40,7 @@ pub(crate) enum Line {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct VectorMark {
-    pub voice: Voice,
+    pub source: MarkSource,
     pub from: DVec2,
     pub vector: DVec2,
     pub line: Line,
@@ -51,8 +51,8 @@ pub(crate) struct VectorMark {
 }
 
 impl VectorMark {
-    fn new(voice: Voice, from: DVec2, vector: DVec2, line: Line, label: String) -> Self {
-        Self { voice, from, vector, line, ghost: None, label }
+    fn new(source: MarkSource, from: DVec2, vector: DVec2, line: Line, label: String) -> Self {
+        Self { source, from, vector, line, ghost: None, label }
     }
 }
 
@@ -73,13 +73,13 @@ struct Marks<'a> {
 impl Marks<'_> {
     fn moved(
         &self,
-        voice: Voice,
+        source: MarkSource,
         shape: usize,
         by: DVec2,
         line: Line,
         label: String,
     ) -> VectorMark {
-        let mark = VectorMark::new(voice, self.figures[shape].centroid(), by, line, label);
+        let mark = VectorMark::new(source, self.figures[shape].centroid(), by, line, label);
         VectorMark { ghost: Some(shape), ..mark }
     }
 
@@ -94,8 +94,8 @@ impl Marks<'_> {
             let label = format!("{noun} {}, which is true", given.label);
             return self.all.push(VectorMark { label, ..truth });
         }
-        let voice = if effect.flaw.is_some() { Voice::Flaw } else { Voice::Test };
-        self.all.extend([called("true", truth), called("its", VectorMark { voice, ..given })]);
+        let source = if effect.flaw.is_some() { MarkSource::Flaw } else { MarkSource::Test };
+        self.all.extend([called("true", truth), called("its", VectorMark { source, ..given })]);
     }
 
     /// Each shape's path, and where the shapes first meet or come nearest.
@@ -103,16 +103,17 @@ impl Marks<'_> {
         let (case, Some(path)) = (self.case, self.case.path()) else { return };
         let (is_ray, [a, b]) = (case.asks().is_ray(), self.figures);
         for (shape, way) in case.paths().into_iter().enumerate().filter(|it| it.1 != DVec2::ZERO) {
-            let voice =
-                Voice::Input { shape, scale: way.length() / path.velocities[shape].length() };
+            let source =
+                MarkSource::Input { shape, scale: way.length() / path.velocities[shape].length() };
             let label = if is_ray { "the ray" } else { "end of the step" };
-            let mark = self.moved(voice, shape, way, Line::Arrow, label.into());
+            let mark = self.moved(source, shape, way, Line::Arrow, label.into());
             self.all.push(VectorMark { ghost: mark.ghost.filter(|_| !is_ray), ..mark });
         }
         let hit = time_of_impact(&a, path.vector(), &b, DVec2::ZERO).ok().flatten();
         if let Some(hit) = hit.filter(|hit| hit.time > 0.0 && hit.time <= 1.0) {
             self.contact = hit.point + path.velocities[1] * path.span * hit.time;
-            let [mover, other] = self.at_time(Voice::Truth, hit.time, "they first meet".into());
+            let [mover, other] =
+                self.at_time(MarkSource::Truth, hit.time, "they first meet".into());
             self.all.extend(mover.filter(|_| !has_a_time).into_iter().chain(other));
         } else if let Some((shift, gap)) = case.closest_approach().filter(|it| it.1 > 0.0) {
             let near = nearest(&a.moved(shift), &b);
@@ -120,7 +121,7 @@ impl Marks<'_> {
             let (across, label) =
                 (near.on_first - near.on_second, format!("they stay {} apart", brief(gap, 2)));
             self.all.push(VectorMark::new(
-                Voice::Truth,
+                MarkSource::Truth,
                 near.on_second + drift,
                 across,
                 Line::Measure,
@@ -130,12 +131,12 @@ impl Marks<'_> {
     }
 
     /// The mover after a share of the path, and the other shape if that moves too.
-    fn at_time(&self, voice: Voice, share: f64, label: String) -> [Option<VectorMark>; 2] {
+    fn at_time(&self, source: MarkSource, share: f64, label: String) -> [Option<VectorMark>; 2] {
         let Some(path) = self.case.path() else { return [None, None] };
         let mover = usize::from(path.velocities[0] == DVec2::ZERO);
         [(mover, label), (1 - mover, String::new())].map(|(shape, label)| {
             let way = path.velocities[shape] * path.span;
-            (way != DVec2::ZERO).then(|| self.moved(voice, shape, way * share, Line::None, label))
+            (way != DVec2::ZERO).then(|| self.moved(source, shape, way * share, Line::None, label))
         })
     }
 
@@ -146,7 +147,7 @@ impl Marks<'_> {
             Amount::Time { given, truth } => {
                 let length = case.path().map_or(0.0, |path| path.vector().length());
                 let [[Some(given_at), _], [Some(truth_at), _]] =
-                    [given, truth].map(|time| self.at_time(Voice::Truth, time, number(time)))
+                    [given, truth].map(|time| self.at_time(MarkSource::Truth, time, number(time)))
                 else {
                     return;
                 };
@@ -158,7 +159,7 @@ impl Marks<'_> {
                 let mark = |depth: f64| {
                     let from = contact + near.normal * truth / 2.0;
                     VectorMark::new(
-                        Voice::Truth,
+                        MarkSource::Truth,
                         from,
                         near.normal * -depth,
                         Line::Measure,
@@ -175,7 +176,7 @@ impl Marks<'_> {
                 let mark = |normal: DVec2| {
                     let own = normal * effect.scale;
                     VectorMark::new(
-                        Voice::Truth,
+                        MarkSource::Truth,
                         contact,
                         own * NORMAL_LENGTH * size,
                         Line::Arrow,
@@ -191,7 +192,7 @@ impl Marks<'_> {
                 let marks = [given, truth].map(|push| {
                     let own = if is_of_second { -push } else { push };
                     self.moved(
-                        Voice::Truth,
+                        MarkSource::Truth,
                         is_of_second.into(),
                         own,
                         Line::Arrow,
@@ -209,22 +210,22 @@ impl Marks<'_> {
         let Amount::Velocities { before, given, truth } = effect.amount else { return };
         let fastest = before[0].length().max(before[1].length());
         let scale = scale.unwrap_or(VELOCITY_LENGTH * self.case.pair().size() / fastest);
-        let after = if effect.flaw.is_some() { Voice::Flaw } else { Voice::Test };
+        let after = if effect.flaw.is_some() { MarkSource::Flaw } else { MarkSource::Test };
         for shape in (0..2).filter(|_| scale.is_normal()) {
-            let mut arrow = |voice, name: &str, velocity: DVec2| {
+            let mut arrow = |source, name: &str, velocity: DVec2| {
                 let (from, label) =
                     (self.figures[shape].centroid(), format!("{name} {}", coordinates(velocity)));
-                self.all.push(VectorMark::new(voice, from, velocity * scale, Line::Arrow, label));
+                self.all.push(VectorMark::new(source, from, velocity * scale, Line::Arrow, label));
             };
             let differs = |to: [DVec2; 2], from: [DVec2; 2]| {
                 !to[shape].abs_diff_eq(from[shape], effect.tolerance)
             };
             if before[shape] != DVec2::ZERO {
                 let name = if differs(given, before) { "before" } else { "before and after" };
-                arrow(Voice::Input { shape, scale }, name, before[shape]);
+                arrow(MarkSource::Input { shape, scale }, name, before[shape]);
             }
             if effect.flaw.is_some() && differs(truth, before) && differs(truth, given) {
-                arrow(Voice::Truth, "if elastic", truth[shape]);
+                arrow(MarkSource::Truth, "if elastic", truth[shape]);
             }
             if differs(given, before) {
                 arrow(after, "after", given[shape]);
@@ -256,14 +257,17 @@ impl Case {
         let apart = figures[0].centroid().distance(figures[1].centroid());
         let paths = self.paths().map(DVec2::length);
         let furthest = FURTHEST * (apart + 2.0 * self.pair().size() + paths[0].max(paths[1]));
-        for mark in marks.all.iter_mut().filter(|it| matches!(it.voice, Voice::Test | Voice::Flaw))
+        for mark in marks
+            .all
+            .iter_mut()
+            .filter(|it| matches!(it.source, MarkSource::Test | MarkSource::Flaw))
         {
             if !mark.vector.length().is_finite() {
                 (mark.vector, mark.line, mark.ghost) = (DVec2::ZERO, Line::None, None);
             } else if mark.vector.length() > furthest {
                 let vector = mark.vector.clamp_length_max(furthest / 2.0);
                 let label = format!("{}, out of view", mark.label);
-                *mark = VectorMark::new(mark.voice, mark.from, vector, Line::Arrow, label);
+                *mark = VectorMark::new(mark.source, mark.from, vector, Line::Arrow, label);
             }
         }
         marks.all.retain(|mark| mark.from.is_finite() && mark.vector.is_finite());

@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use contour::Contours;
 pub(crate) use lens::Lens;
-pub(crate) use marks::{Line, VectorMark, Voice};
+pub(crate) use marks::{Line, MarkSource, VectorMark};
 
 /// The verdict map of the 256 × 256 floats around the second shape's position.
 #[cfg(any(test, feature = "bench"))]

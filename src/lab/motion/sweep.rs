@@ -83,7 +83,7 @@ mod tests {
     use crate::formula::{Origin, Precision};
     use crate::geometry::number::{Rational, Wide};
     use crate::geometry::time_of_impact;
-    use crate::lab::draw::{Draw, World};
+    use crate::lab::draw::{Draw, WorldScale};
     use crate::lab::pair::{EMPTY_ROW, Kind};
 
     #[test]
@@ -93,7 +93,9 @@ mod tests {
             let layout = PairLayout::new(kinds, Origin::Corner);
             let mut draw = Draw::new(layout, Precision::F64, EMPTY_ROW, 1);
             for _ in 0..30 {
-                let Some(row) = draw.anywhere(&World::new(20.0, [3.0; 2]), 1.0) else { continue };
+                let Some(row) = draw.anywhere(&WorldScale::new(20.0, [3.0; 2]), 1.0) else {
+                    continue;
+                };
                 let velocity = DVec2::from(
                     [(); 2].map(|()| draw.uniform(-9.0, 9.0) * draw.pick(&[0.0, 1.0, 1.0])),
                 );

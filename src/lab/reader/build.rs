@@ -74,7 +74,7 @@ fn doubts(
             hit_when.name()
         )));
     }
-    if run.lessons.found_integers() {
+    if run.facts.found_integers() {
         doubts.push(header.span.doubt("members whose types are not given are taken for integers, since they are stored in integers"));
     }
     doubts

@@ -34,7 +34,7 @@ pub(crate) use language::Language;
 pub(crate) use matching::Derived;
 pub(crate) use outputs::MOST_OUTPUTS;
 pub(crate) use signature::Declared;
-use source::Source;
+use source::ParsedSource;
 
 use crate::formula::{Form, Formula, FormulaError, Precision};
 
@@ -109,13 +109,13 @@ pub(crate) fn is_function(text: &str) -> bool {
 /// The names of all the collision tests in a text, likeliest first, as [`Choices::entry`] takes them.
 /// A test that cannot be run is among them, so that its refusal is seen.
 pub(crate) fn tests_in(text: &str, choices: &Choices) -> Result<Vec<String>, FormulaError> {
-    Ok(Source::parse(text, choices)?.tests(choices))
+    Ok(ParsedSource::parse(text, choices)?.tests(choices))
 }
 
 impl Function {
     /// Reads the function that is chosen, or else the likeliest test in the text.
     pub fn read(text: &str, choices: &Choices) -> Result<Self, FormulaError> {
-        Source::parse(text, choices)?.read(choices)
+        ParsedSource::parse(text, choices)?.read(choices)
     }
 
     /// Why it cannot be given the pair in a row, if it cannot.

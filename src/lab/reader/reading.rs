@@ -6,7 +6,7 @@ use super::engines::Libraries;
 use super::graph::is_a_choice;
 use super::matching::{Match, matches};
 use super::probe::{Probe, STRIDE};
-use super::run::{Lessons, Returned, Run, run};
+use super::run::{InputFacts, Returned, Run, run};
 use super::syntax::{Header, Program, ReadResult};
 use super::verdict::{sentinel, verdict};
 use super::{Anchor, Choices, Function, ImpliedMiss, Measure, Role, Sense, entry};
@@ -121,7 +121,7 @@ fn trials(
             let mut made = assemble(run, found, layout, Precision::F64, &[], &roots);
             made.graph.formula.result = made.steps[step];
             made.graph.formula.run_rows(&probe.rows, STRIDE, Precision::F64, &mut verdicts);
-            let is_signed = senses.len() > 1 || run.lessons.miss.is_some();
+            let is_signed = senses.len() > 1 || run.facts.miss.is_some();
             let mut fit = match () {
                 // A ray that starts inside a shape hits it whichever way its angle turns.
                 _ if found.is_aimed() => probe.says_enters(&verdicts),
@@ -237,19 +237,19 @@ pub fn read<'a>(
     choices: &'a Choices,
 ) -> ReadResult<Reading> {
     let header = &program.routines[routine].header;
-    let mut lessons = Lessons::default();
-    lessons.kinds.extend(kinds.iter().map(|&kind| kind.into()));
-    let mut ran = run(program, libraries, routine, choices, lessons)?;
+    let mut facts = InputFacts::default();
+    facts.kinds.extend(kinds.iter().map(|&kind| kind.into()));
+    let mut ran = run(program, libraries, routine, choices, facts)?;
     let mut all = matches(&ran, header, choices)?;
-    let mut lessons = ran.lessons.clone();
+    let mut facts = ran.facts.clone();
     for shape in (0..2).filter(|&shape| choices.vertices[shape] > 0) {
         let count = choices.vertices[shape].clamp(3, row::MOST_VERTICES);
-        lessons
+        facts
             .counts
             .extend(all[0].counted_paths(&ran, shape).into_iter().map(|path| (path, count)));
     }
-    if lessons != ran.lessons {
-        ran = run(program, libraries, routine, choices, lessons)?;
+    if facts != ran.facts {
+        ran = run(program, libraries, routine, choices, facts)?;
         all = matches(&ran, header, choices)?;
     }
     if let Some(&(input, _)) = all.iter().find_map(|found| found.extras.get(row::MOST_EXTRAS)) {
@@ -268,9 +268,9 @@ pub fn read<'a>(
         let mut least = if is_always_a_hit { 0.0 } else { GOOD_FIT };
         let labels = ran.labels.clone().into_iter().filter(|label| !entry::names_a_side(label));
         for label in labels.take(MOST_LABELS) {
-            let mut lessons = ran.lessons.clone();
-            lessons.miss = Some(label);
-            let Ok(mut other) = run(program, libraries, routine, choices, lessons) else {
+            let mut facts = ran.facts.clone();
+            facts.miss = Some(label);
+            let Ok(mut other) = run(program, libraries, routine, choices, facts) else {
                 continue;
             };
             let Ok(found) = matches(&other, header, choices) else { continue };
@@ -342,7 +342,7 @@ pub fn read<'a>(
             function.guessed_anchor = Some(anchor);
         }
     }
-    if let Some(miss) = &ran.lessons.miss {
+    if let Some(miss) = &ran.facts.miss {
         let message = format!("the answer `{}` stands for a miss", excerpt(miss));
         function.doubts.push(header.span.doubt(message));
     }

@@ -155,7 +155,7 @@ pub fn signature(program: &Program, header: &Header, run: &Run, names: &[Name]) 
         outputs: run.outputs.iter().map(|output| output.0.clone()).collect(),
         flag: flag(run),
         implied_miss: run.implied_miss.clone(),
-        miss: run.lessons.miss.clone(),
+        miss: run.facts.miss.clone(),
         takes_variants: program.language == super::Language::Rust && !run.kinds.is_empty(),
         text: program.text.into(),
         returns: spelt(header.returns),

@@ -16,7 +16,7 @@ const MOST_RIVALS: usize = 8;
 /// A function whose name says nothing is a test if its answers fit a question this well.
 const FIT_OF_A_TEST: f64 = 0.6;
 
-pub struct Source<'a> {
+pub struct ParsedSource<'a> {
     program: Program<'a>,
     libraries: Libraries,
     /// False when the text could as well be C as C++.
@@ -25,7 +25,7 @@ pub struct Source<'a> {
     entries: Vec<EntryPoint>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ParsedSource<'a> {
     pub fn parse(text: &'a str, choices: &Choices) -> ReadResult<Self> {
         if let Some((past, _)) = text.char_indices().nth(LONGEST_SOURCE) {
             let message =

@@ -42,7 +42,7 @@ impl Search<'_> {
             Question::AsExact => {
                 "it reads more than the shapes, and no question fits what it does".into()
             }
-            Question::Responds if self.habits.unchecked().count() == test.outputs().len() => {
+            Question::Responds if self.conventions.unchecked().count() == test.outputs().len() => {
                 "it gives no new velocities".into()
             }
             _ if self.tried == 0 => "no pair could be given to it".into(),
@@ -59,7 +59,7 @@ impl Search<'_> {
                     examples[0].fault()
                 )
             }
-            _ if self.judged == 0 && self.habits.judges_any() && !is_wrong => {
+            _ if self.judged == 0 && self.conventions.judges_any() && !is_wrong => {
                 "no hit was deep enough, beside ε and its slop, to judge what it gives back".into()
             }
             _ => return None,
@@ -80,7 +80,7 @@ impl Search<'_> {
     pub(super) fn guesses(&self) -> Result<Vec<String>, Halt> {
         let function = self.subject.code().and_then(|code| code.function());
         let sense = function.and_then(|function| match function.answer {
-            Answer::Number { hit_when, .. } if self.habits.unchecked().next().is_some() => {
+            Answer::Number { hit_when, .. } if self.conventions.unchecked().next().is_some() => {
                 Some(format!("a result that is {} is a hit", hit_when.name()))
             }
             _ => function
@@ -130,7 +130,7 @@ impl Search<'_> {
             }
             name => format!("`{name}`"),
         };
-        let unjudged = self.habits.unchecked().filter(|_| self.asks != Question::AsExact);
+        let unjudged = self.conventions.unchecked().filter(|_| self.asks != Question::AsExact);
         unjudged.filter(|at| is_label(at) == labels).map(name).collect()
     }
 

@@ -10,15 +10,15 @@ mod situation;
 #[cfg(test)]
 mod tests;
 
-use super::draw::{ROUND_SIZE, World};
-use super::effect::{Effect, Flaw, Habits};
+use super::draw::{ROUND_SIZE, WorldScale};
+use super::effect::{Conventions, Effect, Flaw};
 use super::fit::fit;
 use super::pair::Row;
 use super::question::Question;
 use super::subject::{Halt, Reply, Subject};
 use cause::Cause;
 pub(super) use cause::{CONSTANTS, NO_BAND};
-use pairs::{Pairs, Phase};
+use pairs::{Pairs, SearchPhase};
 pub(crate) use report::{Example, Finding, SearchReport};
 use situation::Situation;
 
@@ -46,7 +46,7 @@ const ROUND_EXTENT: f64 = 32.0;
 pub(crate) struct Plan {
     /// `None` takes the question that fits best.
     pub asks: Option<Question>,
-    pub world: World,
+    pub world: WorldScale,
     /// The power of two of which round pairs are made.
     pub unit: f64,
     pub seed: u64,
@@ -66,7 +66,7 @@ impl Plan {
         let radius = radius.unwrap_or(USUAL_RADIUS.min(extent / 4.0));
         let room = (radius / ROUND_SIZE).min(extent / ROUND_EXTENT);
         let unit = if room > 0.0 { libm::exp2(libm::log2(room).floor()).min(1.0) } else { 1.0 };
-        Self { asks, world: World::new(extent, [radius; 2]), unit, seed, effort: 1.0 }
+        Self { asks, world: WorldScale::new(extent, [radius; 2]), unit, seed, effort: 1.0 }
     }
 }
 
@@ -91,7 +91,7 @@ struct Search<'a> {
     undefined: usize,
     /// Hits for which what the test gives back was judged.
     judged: usize,
-    habits: Habits,
+    conventions: Conventions,
     /// The wrong pair that is furthest from a boundary: how far, the pair, and its right verdict.
     worst: Option<(f64, Row, bool)>,
     /// The simplest failure of each sort.
@@ -120,7 +120,7 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<SearchReport, Hal
         wrong: 0,
         undefined: 0,
         judged: 0,
-        habits: Habits::of(subject, asks)?,
+        conventions: Conventions::of(subject, asks)?,
         worst: None,
         failures: Vec::new(),
     };
@@ -129,8 +129,8 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<SearchReport, Hal
     let count = PAIRS as f64 * if is_dear || has_vertices { DEAR_SHARE } else { 1.0 };
     let batch = if subject.test.is_slow() { SLOW_BATCH } else { BATCH };
     let mut pairs = Pairs::new(subject, asks, plan);
-    for (phase, share) in Phase::shares(subject, asks) {
-        let is_kept_up = phase == Phase::InLine && subject.code().is_some();
+    for (phase, share) in SearchPhase::shares(subject, asks) {
+        let is_kept_up = phase == SearchPhase::InLine && subject.code().is_some();
         let effort = plan.effort.max(if is_kept_up { LEAST_EFFORT_IN_LINE } else { 0.0 });
         let count = (count * effort * share) as usize;
         for start in (0..count).step_by(batch) {
@@ -139,7 +139,7 @@ pub(super) fn search(subject: &Subject, plan: &Plan) -> Result<SearchReport, Hal
         }
         // Rounding is of no interest until the logic is mended. But a mistake at a tie may hide a worse one.
         let is_plain = |it: &Failure| it.cause == Cause::Logic && !search.is_tie(&it.row);
-        if phase == Phase::Scattered && search.failures.iter().any(is_plain) {
+        if phase == SearchPhase::Scattered && search.failures.iter().any(is_plain) {
             break;
         }
     }
@@ -171,7 +171,7 @@ impl Search<'_> {
     fn try_pairs(
         &mut self,
         (rows, offsets): (Vec<Row>, Vec<f64>),
-        phase: Phase,
+        phase: SearchPhase,
     ) -> Result<(), Halt> {
         let (mut wrong, replies) = (Vec::new(), self.subject.replies(&rows)?);
         for ((row, reply), offset) in rows.iter().zip(&replies).zip(offsets) {
@@ -185,7 +185,7 @@ impl Search<'_> {
                 }
                 wrong.push((row, reply, self.cost(row), distance / self.subject.layout.scale(row)));
             } else if phase.is_plain() {
-                let effects = self.subject.effects(self.asks, &self.habits, row, reply);
+                let effects = self.subject.effects(self.asks, &self.conventions, row, reply);
                 self.judged += usize::from(reply.hit && effects.iter().any(|it| it.is_judged));
                 if let Some(failure) = self.first_flaw(row, reply, &effects) {
                     self.keep(failure);

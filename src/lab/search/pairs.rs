@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Plan;
-use crate::lab::draw::{CLEAR_SHARE, Draw, World, scale};
+use crate::lab::draw::{CLEAR_SHARE, Draw, WorldScale, scale};
 use crate::lab::pair::{Kind, Row};
 use crate::lab::question::{Measure, Question};
 use crate::lab::subject::Subject;
@@ -18,7 +18,7 @@ const MOST_PLACES: usize = 16;
 const STEPS_IN_LINE: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Phase {
+pub(super) enum SearchPhase {
     /// Small round numbers, with exact ties, shared centres and one shape inside the other.
     Round,
     /// Any numbers, in no special position.
@@ -37,10 +37,10 @@ pub(super) enum Phase {
     Crossings,
 }
 
-impl Phase {
+impl SearchPhase {
     /// Each phase with its share of the pairs.
     pub fn shares(subject: &Subject, asks: Question) -> Vec<(Self, f64)> {
-        use Phase::*;
+        use SearchPhase::*;
         let hits = if subject.test.outputs().is_empty() { 0.0 } else { 0.05 };
         // Two edges in one line go wrong only where several roundings fall together.
         let kinds = subject.layout.kinds;
@@ -110,20 +110,22 @@ impl<'a> Pairs<'a> {
     }
 
     /// A pair, and how far it is from the test's own boundary if it was put beside that.
-    pub fn next(&mut self, phase: Phase) -> Option<(Row, f64)> {
+    pub fn next(&mut self, phase: SearchPhase) -> Option<(Row, f64)> {
         let (row, offset) = match phase {
-            Phase::Round => (self.round()?, 0.0),
-            Phase::Scattered => (self.scattered()?, 0.0),
-            Phase::Aligned => (self.aligned()?, 0.0),
-            Phase::InLine => (self.in_line()?, 0.0),
-            Phase::Hits => {
+            SearchPhase::Round => (self.round()?, 0.0),
+            SearchPhase::Scattered => (self.scattered()?, 0.0),
+            SearchPhase::Aligned => (self.aligned()?, 0.0),
+            SearchPhase::InLine => (self.in_line()?, 0.0),
+            SearchPhase::Hits => {
                 let size = self.plain_size();
                 (self.draw.plain_hit(self.asks, size)?, 0.0)
             }
-            Phase::NearlyRound if self.draw.pick(&[true, false, false]) => (self.slid()?, 0.0),
-            Phase::NearlyRound => (self.nearly_round()?, 0.0),
-            Phase::NearTies => (self.near_tie()?, 0.0),
-            Phase::Crossings => self.beside_a_crossing()?,
+            SearchPhase::NearlyRound if self.draw.pick(&[true, false, false]) => {
+                (self.slid()?, 0.0)
+            }
+            SearchPhase::NearlyRound => (self.nearly_round()?, 0.0),
+            SearchPhase::NearTies => (self.near_tie()?, 0.0),
+            SearchPhase::Crossings => self.beside_a_crossing()?,
         };
         let is_sound = self.asks == Question::AsExact
             || self.subject.motion.is_sound(&row, self.asks.is_ray());
@@ -156,9 +158,9 @@ impl<'a> Pairs<'a> {
         self.draw.any_scale(least, (8.0 * least).min(self.plan.world.sizes[0]).max(least))
     }
 
-    fn world_at_the_origin(&mut self, size: f64) -> World {
+    fn world_at_the_origin(&mut self, size: f64) -> WorldScale {
         let extent = (size * self.draw.pick(&[0.5, 2.0, 2.0, 8.0])).min(self.plan.world.extent);
-        World { least_size: 0.3, ..World::new(extent, [size; 2]) }
+        WorldScale { least_size: 0.3, ..WorldScale::new(extent, [size; 2]) }
     }
 
     fn aligned(&mut self) -> Option<Row> {
@@ -191,7 +193,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// A part of the plan's world, of any scale.
-    fn world(&mut self) -> World {
+    fn world(&mut self) -> WorldScale {
         let (whole, draw) = (self.plan.world, &mut self.draw);
         let largest = whole.sizes[0].max(whole.sizes[1]);
         let least = match self.subject.takes_integers() {
@@ -209,7 +211,7 @@ impl<'a> Pairs<'a> {
             true => whole.extent,
             false => draw.any_scale(near, whole.extent),
         };
-        World { least_size: draw.pick(&[0.1, 0.5]), ..World::new(extent, sizes) }
+        WorldScale { least_size: draw.pick(&[0.1, 0.5]), ..WorldScale::new(extent, sizes) }
     }
 
     fn scattered(&mut self) -> Option<Row> {
@@ -271,7 +273,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// A distance between one that no float shows and one that is plain to see.
-    fn any_offset(&mut self, world: &World) -> f64 {
+    fn any_offset(&mut self, world: &WorldScale) -> f64 {
         let least = self.subject.precision.spacing(world.sizes[0].min(world.sizes[1])) / 4.0;
         self.draw.sign() * self.draw.any_scale(least, (10.0 * world.clear_gap()).max(least))
     }

@@ -219,7 +219,7 @@ impl Search<'_> {
                     None => (Finding::Right, "for every pair that was tried".into()),
                     Some(_) => (Finding::Rounding, format!("except within {widest} of touching")),
                 };
-                let nouns = self.habits.nouns(self.asks).join(" and ");
+                let nouns = self.conventions.nouns(self.asks).join(" and ");
                 let besides =
                     if nouns.is_empty() { nouns } else { format!(" It gives the true {nouns}.") };
                 (verdict, format!("{claim}, {reach}.{besides}"))

@@ -137,7 +137,8 @@ impl Search<'_> {
                     (self.failures[at], rest.split_off(..rows.len()).unwrap_or_default());
                 let failure = |(row, reply): (&Row, &Reply)| match old.effect {
                     Some(_) => {
-                        let effects = self.subject.effects(self.asks, &self.habits, row, reply);
+                        let effects =
+                            self.subject.effects(self.asks, &self.conventions, row, reply);
                         self.first_flaw(row, reply, &effects)
                     }
                     None => (reply.hit != old.wanted

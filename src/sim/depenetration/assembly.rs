@@ -19,7 +19,7 @@ pub(super) struct Assembly {
     pub holds: bool,
     pub is_settled: bool,
     /// The joint that was furthest from holding.
-    pub strained: Option<usize>,
+    pub worst_joint: Option<usize>,
 }
 
 /// Bodies that are one rigid body, and how that has moved since the joints last held.
@@ -29,7 +29,7 @@ struct Piece {
     shift: DVec2,
     degrees: f64,
     /// Its inverse mass, which is 1 or 0, and its inverse inertia.
-    yielding: [f64; 2],
+    inverse_masses: [f64; 2],
 }
 
 impl Piece {
@@ -59,8 +59,9 @@ impl Link {
         let error = distance - distance.max(self.lengths[0]).min(self.lengths[1]);
         let levers = arms.map(|arm| arm.perp_dot(direction));
         // A piece that can only turn gives nothing along its arm, and must not be spun round for that.
-        let give =
-            |it: &Piece, side: usize| it.yielding[0] + it.yielding[1] * arms[side].length_squared();
+        let give = |it: &Piece, side: usize| {
+            it.inverse_masses[0] + it.inverse_masses[1] * arms[side].length_squared()
+        };
         let total = give(&a, 0) + give(&b, 1);
         if total == 0.0 {
             return 0.0;
@@ -70,9 +71,9 @@ impl Link {
             .filter(|_| error.abs() > self.slop / 2.0)
         {
             let piece = &mut pieces[self.pieces[side]];
-            piece.shift += direction * (pull * piece.yielding[0]);
+            piece.shift += direction * (pull * piece.inverse_masses[0]);
             piece.degrees +=
-                (levers[side] * pull * piece.yielding[1]).clamp(-0.5, 0.5).to_degrees();
+                (levers[side] * pull * piece.inverse_masses[1]).clamp(-0.5, 0.5).to_degrees();
         }
         error.abs() / self.slop
     }
@@ -112,22 +113,22 @@ pub(super) fn assemble(state: &mut State, before: &[Motion]) -> Assembly {
         let is_nailed = group
             .iter()
             .any(|&index| state.bodies[index].kind != Kind::Dynamic && Some(index) != held);
-        let yielding = [f64::from(moves), f64::from(turns) * 2.0 / (radius * radius)];
+        let inverse_masses = [f64::from(moves), f64::from(turns) * 2.0 / (radius * radius)];
         pieces.push(Piece {
             centre,
             shift: if is_nailed { DVec2::ZERO } else { shift(lead) },
             degrees: 0.0,
-            yielding,
+            inverse_masses,
         });
     }
-    let (mut links, mut nail) = (Vec::new(), None);
+    let (mut links, mut moved_weld) = (Vec::new(), None);
     for (number, joint) in state.rig.joints() {
         let (ends, length) = (joint.ends.map(piece_of), joint.length.unwrap_or_default());
         match joint.kind {
             JointKind::Weld if ends[1] == 0 => {
                 let piece = &mut pieces[ends[0]];
-                nail = nail.or((piece.shift != DVec2::ZERO).then_some(number));
-                (piece.shift, piece.yielding) = Default::default();
+                moved_weld = moved_weld.or((piece.shift != DVec2::ZERO).then_some(number));
+                (piece.shift, piece.inverse_masses) = Default::default();
             }
             JointKind::Weld | JointKind::Spring => {}
             _ if ends[0] == ends[1] => {}
@@ -142,19 +143,19 @@ pub(super) fn assemble(state: &mut State, before: &[Motion]) -> Assembly {
     }
 
     let sweeps = ASSEMBLY_WORK / links.len().max(500);
-    let mut strained = None;
+    let mut worst_joint = None;
     let mut settle = |pieces: &mut [Piece], sweeps: usize| {
         (0..sweeps).any(|sweep| {
             let errors = links.iter().map(|link| (link.pull(pieces), link.number));
             let worst = errors.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(error, _)| error > 1.0);
-            strained = worst.filter(|_| sweep == 0).map(|(_, number)| number).or(strained);
+            worst_joint = worst.filter(|_| sweep == 0).map(|(_, number)| number).or(worst_joint);
             worst.is_none()
         })
     };
     if let Some(&piece) = held.and_then(|index| numbers.get(&leaders[index])) {
-        let yielding = std::mem::take(&mut pieces[piece].yielding[0]);
+        let inverse_masses = std::mem::take(&mut pieces[piece].inverse_masses[0]);
         settle(&mut pieces, sweeps / 8);
-        pieces[piece].yielding[0] = yielding;
+        pieces[piece].inverse_masses[0] = inverse_masses;
     }
     let holds = settle(&mut pieces, sweeps);
 
@@ -185,6 +186,6 @@ pub(super) fn assemble(state: &mut State, before: &[Motion]) -> Assembly {
         shifts: moves.iter().map(|&(index, _, _, shift, _)| (index, shift)).collect(),
         holds,
         is_settled: !holds || moves.iter().all(|&(.., matters)| !matters),
-        strained: strained.or(nail),
+        worst_joint: worst_joint.or(moved_weld),
     }
 }

@@ -31,11 +31,11 @@ pub(super) fn depenetrate(state: &mut State, observer: &mut dyn Observer) -> Out
     // This runs again after each move of the hand, so a long search would make dragging slow.
     let has_failed = state.time > 0.0 && state.has_warned(WarningKind::NoRoom);
     let rounds = if state.held.is_some() || has_failed { PUSH_ROUNDS } else { ROUNDS };
-    let Parting { outcome, has_moved, strained } = part(state, rounds, observer);
+    let Parting { outcome, has_moved, worst_joint } = part(state, rounds, observer);
     if has_moved {
         state.warn(state.time, WarningKind::Depenetrated);
     }
-    strained.into_iter().for_each(|joint| state.warn_of_joint(state.time, joint));
+    worst_joint.into_iter().for_each(|joint| state.warn_of_joint(state.time, joint));
     if outcome == Outcome::GaveUp {
         state.warn(state.time, WarningKind::NoRoom);
         let bounds = |index: u32| state.centred_figure(index as usize).bounds(0.0);
@@ -70,12 +70,12 @@ struct Parting {
     outcome: Outcome,
     has_moved: bool,
     /// A joint that keeps pulling its bodies back into an overlap, or cannot be brought together.
-    strained: Option<usize>,
+    worst_joint: Option<usize>,
 }
 
 /// Parts the bodies and brings their joints together again, in turn, until both are done.
 fn part(state: &mut State, rounds: usize, observer: &mut dyn Observer) -> Parting {
-    let mut parting = Parting { outcome: Outcome::GaveUp, has_moved: false, strained: None };
+    let mut parting = Parting { outcome: Outcome::GaveUp, has_moved: false, worst_joint: None };
     let (segments, resting) = (Segments::of(state, None), state.time > 0.0);
     for _ in 0..JOINT_ROUNDS {
         let before = state.rig.has_ties().then(|| state.motions.clone());
@@ -90,9 +90,12 @@ fn part(state: &mut State, rounds: usize, observer: &mut dyn Observer) -> Partin
         let Some(before) = before else { return parting };
         let assembly = assemble(state, &before);
         assembly.shifts.iter().for_each(|&(index, shift)| observer.depenetrated(index, shift));
-        parting.strained = assembly.strained;
+        parting.worst_joint = assembly.worst_joint;
         if assembly.is_settled || parting.outcome == Outcome::GaveUp {
-            return Parting { strained: assembly.strained.filter(|_| !assembly.holds), ..parting };
+            return Parting {
+                worst_joint: assembly.worst_joint.filter(|_| !assembly.holds),
+                ..parting
+            };
         }
     }
     Parting { outcome: Outcome::GaveUp, ..parting }

@@ -22,7 +22,7 @@ pub const PATIENCE: usize = 24;
 /// Pair and body visits: a base, which takes a few seconds, and so many for each body.
 pub const WORK: usize = 40_000_000;
 pub const WORK_PER_BODY: usize = 400;
-/// The same where the bodies have more area than the room. It only evens the overlaps out.
+/// Pair and body visits where the bodies have more area than the room. They only even the overlaps out.
 pub const OVERFULL_WORK: usize = 2_000;
 pub const OVERFULL_WORK_PER_BODY: usize = 50;
 /// The visits that a search for pairs counts as, for each body.

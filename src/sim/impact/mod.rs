@@ -65,7 +65,7 @@ pub(super) fn bounce(
     }
 }
 
-/// The same for two bodies that can turn, with r × n for each, and no friction.
+/// The law for one contact between two bodies that can turn, with r × n for each, and no friction.
 pub(super) fn bounce_turning(
     before: [SolverBody; 2],
     normal: DVec2,

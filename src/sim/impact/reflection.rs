@@ -20,7 +20,8 @@ const MOST_STRIKES: u32 = 400;
 const MOST_SQUEEZES: u32 = 100_000;
 /// The contacts that one try at an instant may visit.
 const MOST_WORK: u64 = 50_000_000;
-/// The same once it has lost energy, and so is likely to be a collapse: a base, and so many for each.
+/// The contacts that a try may visit once it has lost energy, and so is likely to be a collapse: a base,
+/// and so many for each link.
 const MOST_LOSSY_WORK: [u64; 2] = [100_000, 2_000];
 /// A share of the kinetic energy. Impacts that add more have gone wrong.
 const MOST_GAIN: f64 = 1e-9;

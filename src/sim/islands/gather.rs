@@ -213,7 +213,7 @@ impl Gathering {
     ) -> u32 {
         if self.entry_of.get(index).is_none_or(|&entry| entry == NONE) {
             match from.exact.island_of(index) {
-                Some(number) => from.evict(number, self, state, observer),
+                Some(number) => from.dissolve(number, self, state, observer),
                 None => drop(self.add(self.sight(from, index, state), 0)),
             }
         }

@@ -17,7 +17,7 @@ use super::audit::Audit;
 use super::exact::{Exact, Handover, Launch, Lease};
 use super::impact::ImpactCluster;
 use super::model::{Burst, Observer, Scratch, Solver, SolverBody, State, WarningKind};
-use super::stepped::{Instant, Island, IslandBody, Load, StepOutcome};
+use super::stepped::{ImpactInstant, Island, IslandBody, Load, StepOutcome};
 use super::tolerances::WORK_PER_EVENT;
 use gather::Gathering;
 use plan::Plan;
@@ -26,7 +26,7 @@ use plan::Plan;
 pub(super) struct Islands {
     exact: Exact,
     /// An island's number is its place here.
-    tenants: Vec<Option<Tenant>>,
+    tracked: Vec<Option<TrackedIsland>>,
     vacant: Vec<u32>,
     /// The end of each moving island's step, as the bits of a time, and its number.
     due: BTreeSet<(u64, u32)>,
@@ -41,12 +41,12 @@ pub(super) struct Islands {
 
 /// An island, with the step that it is taking unless it is at rest.
 #[derive(Clone, Debug)]
-struct Tenant {
+struct TrackedIsland {
     island: Island,
     step: Option<IslandStep>,
 }
 
-/// Its times are those of [`Exact`]'s clock.
+/// The step that an island is taking. Its times are those of [`Exact`]'s clock.
 #[derive(Clone, Debug)]
 struct IslandStep {
     start: f64,
@@ -78,7 +78,7 @@ impl Islands {
         }
         let mut islands = Self {
             exact,
-            tenants: Vec::new(),
+            tracked: Vec::new(),
             vacant: Vec::new(),
             due: BTreeSet::new(),
             resting: (DVec2::ZERO, 0.0),
@@ -140,7 +140,7 @@ impl Islands {
         let (now, next_tick) = (self.exact.now, self.next_tick(state));
         gathering.begin(next_tick - now, state);
         while let Some(&(_, number)) = self.due.first().filter(|due| due.0 == now.to_bits()) {
-            self.evict(number, &mut gathering, state, observer);
+            self.dissolve(number, &mut gathering, state, observer);
         }
         gathering.take_over(self, &handover.bodies, !is_start, state, observer);
         let bursts = self.take_cues(&mut gathering, state, observer);
@@ -158,7 +158,7 @@ impl Islands {
             launched.extend(island.moving().map(|body| body.index));
             if island.moving().all(|body| body.is_at_rest(gravity)) {
                 self.put_to_rest(&mut island, state);
-                self.lodge(Tenant { island, step: None }, state);
+                self.insert(TrackedIsland { island, step: None }, state);
             } else {
                 plans.push(self.plan(island, count + 1, next_tick, &bursts, state, observer));
             }
@@ -167,7 +167,7 @@ impl Islands {
         for Plan { island, count, outcome, .. } in plans {
             let time = self.exact.origin + now;
             outcome.doubt.into_iter().for_each(|doubt| state.warn(time, doubt));
-            if let Some(joint) = island.most_strained().filter(|_| outcome.is_held_still) {
+            if let Some(joint) = island.most_loaded_joint().filter(|_| outcome.is_held_still) {
                 state.warn_of_joint(time, joint);
             }
             if outcome.slides && state.settings.solver == Solver::Exact {
@@ -181,8 +181,11 @@ impl Islands {
                 cause.into_iter().for_each(|cause| state.warn(time, cause));
             }
             work += outcome.work;
-            self.lodge(
-                Tenant { island, step: Some(IslandStep::new(now, next_tick, count, outcome)) },
+            self.insert(
+                TrackedIsland {
+                    island,
+                    step: Some(IslandStep::new(now, next_tick, count, outcome)),
+                },
                 state,
             );
         }
@@ -235,8 +238,14 @@ impl Islands {
         observer: &mut dyn Observer,
     ) -> Plan {
         let (now, moment, cluster) = (self.exact.now, self.exact.moment(), &mut self.cluster.0);
-        let mut instant =
-            Instant { time: self.exact.origin + now, moment, state, observer, cluster, bursts };
+        let mut instant = ImpactInstant {
+            time: self.exact.origin + now,
+            moment,
+            state,
+            observer,
+            cluster,
+            bursts,
+        };
         let length = (plan::is_worth_trying(&island, count) || !bursts.is_empty())
             .then(|| island.prepare(tick - now, &mut instant));
         Plan { island, count, length, outcome: StepOutcome::default() }
@@ -260,39 +269,40 @@ impl Islands {
     }
 
     /// Gives an island a number, and its bodies their trajectories.
-    fn lodge(&mut self, tenant: Tenant, state: &State) {
+    fn insert(&mut self, tracked: TrackedIsland, state: &State) {
         let number = self.vacant.pop().unwrap_or_else(|| {
-            self.tenants.push(None);
-            self.tenants.len() as u32 - 1
+            self.tracked.push(None);
+            self.tracked.len() as u32 - 1
         });
-        let until = tenant.step.as_ref().map_or(f64::INFINITY, |step| step.end);
+        let until = tracked.step.as_ref().map_or(f64::INFINITY, |step| step.end);
         for (slot, body) in
-            tenant.island.bodies.iter().enumerate().filter(|(_, it)| it.motion.moves())
+            tracked.island.bodies.iter().enumerate().filter(|(_, it)| it.motion.moves())
         {
-            let (launch, margin) = match tenant.step.as_ref().map(|step| &step.outcome) {
+            let (launch, margin) = match tracked.step.as_ref().map(|step| &step.outcome) {
                 Some(end) if end.is_held_still => (launch(body, end.paths[slot], false), 0.0),
                 Some(end) if end.bodies[slot].is_held || state.settings.table_friction > 0.0 => {
-                    (launch(body, end.paths[slot], false), tenant.island.stray(slot, end))
+                    (launch(body, end.paths[slot], false), tracked.island.stray(slot, end))
                 }
                 step => (launch(body, body.motion, step.is_some()), 0.0),
             };
             self.exact.launch(body.index, launch, Some(Lease { island: number, until, margin }));
         }
-        if tenant.step.is_some() {
+        if tracked.step.is_some() {
             self.due.insert((until.to_bits(), number));
         }
-        self.tenants[number as usize] = Some(tenant);
+        self.tracked[number as usize] = Some(tracked);
     }
 
     /// Brings an island to the present, and hands its bodies and loads to a gathering.
-    fn evict(
+    fn dissolve(
         &mut self,
         number: u32,
         to: &mut Gathering,
         state: &mut State,
         observer: &dyn Observer,
     ) {
-        let Tenant { island, step } = self.tenants[number as usize].take().expect("it has a lease");
+        let TrackedIsland { island, step } =
+            self.tracked[number as usize].take().expect("it has a lease");
         self.vacant.push(number);
         let Some(step) = step else {
             self.change_resting_weight(-island.weight(state.settings.gravity), state);

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Islands, Tenant};
+use super::{Islands, TrackedIsland};
 use crate::sim::model::{ContactEntry, Observer, Squash, State};
 use crate::sim::stepped::{IslandBody, Load};
 
@@ -19,11 +19,12 @@ impl Islands {
             || !state.rig.mechanism.bursts.is_empty()
             || !state.rig.squashes.is_empty()
         {
-            let resting = self.tenants().filter(|tenant| tenant.step.is_none());
-            squashes.extend(resting.flat_map(|tenant| &tenant.island.squashes));
+            let resting = self.tracked().filter(|tracked| tracked.step.is_none());
+            squashes.extend(resting.flat_map(|tracked| &tracked.island.squashes));
         }
         for &(_, number) in &self.due {
-            let Some(Tenant { island, step: Some(step) }) = &self.tenants[number as usize] else {
+            let Some(TrackedIsland { island, step: Some(step) }) = &self.tracked[number as usize]
+            else {
                 continue;
             };
             if time - step.start <= 4.0 * f64::EPSILON * time {
@@ -43,8 +44,8 @@ impl Islands {
 
     /// A body's mean acceleration over the step that it is taking, unless it is in flight.
     pub fn acceleration(&self, index: usize) -> Option<DVec2> {
-        let Tenant { island, step } =
-            self.tenants[self.exact.island_of(index)? as usize].as_ref()?;
+        let TrackedIsland { island, step } =
+            self.tracked[self.exact.island_of(index)? as usize].as_ref()?;
         let (Some(step), slot) = (step, island.slot_of(index)? as usize) else {
             return Some(DVec2::ZERO);
         };
@@ -53,18 +54,18 @@ impl Islands {
         Some(gained / step.outcome.length)
     }
 
-    fn tenants(&self) -> impl Iterator<Item = &Tenant> {
-        self.tenants.iter().flatten()
+    fn tracked(&self) -> impl Iterator<Item = &TrackedIsland> {
+        self.tracked.iter().flatten()
     }
 
     /// What each lasting contact bears.
     pub fn loads(&self) -> impl Iterator<Item = &Load> {
-        self.tenants().flat_map(|tenant| &tenant.island.loads)
+        self.tracked().flat_map(|tracked| &tracked.island.loads)
     }
 
     /// Whether a body is moving in lasting contact.
     pub fn is_stepping(&self) -> bool {
-        self.tenants().filter_map(|tenant| tenant.step.as_ref()).any(|step| step.outcome.slides)
+        self.tracked().filter_map(|tracked| tracked.step.as_ref()).any(|step| step.outcome.slides)
     }
 
     pub fn takes_no_steps(&self) -> bool {
@@ -73,16 +74,17 @@ impl Islands {
 
     /// How many bodies are at rest.
     pub fn resting_bodies(&self) -> usize {
-        let resting = self.tenants().filter(|tenant| tenant.step.is_none());
-        resting.map(|tenant| tenant.island.moving().count()).sum()
+        let resting = self.tracked().filter(|tracked| tracked.step.is_none());
+        resting.map(|tracked| tracked.island.moving().count()).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        let bytes =
-            |tenant: &Tenant| tenant.island.bytes() * if tenant.step.is_some() { 2 } else { 1 };
+        let bytes = |tracked: &TrackedIsland| {
+            tracked.island.bytes() * if tracked.step.is_some() { 2 } else { 1 }
+        };
         self.exact.bytes()
-            + size_of_val(&self.tenants[..])
-            + self.tenants().map(bytes).sum::<usize>()
+            + size_of_val(&self.tracked[..])
+            + self.tracked().map(bytes).sum::<usize>()
     }
 }
 

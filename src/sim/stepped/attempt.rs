@@ -56,7 +56,7 @@ impl<'a> Attempt<'a> {
 
     /// The share of those errors that the sweeps aim for, so that slow motion is accurate too. The
     /// errors of a pile add up to a sway, which must stay small enough for it to come to rest.
-    pub fn wish(&self) -> f64 {
+    pub fn goal_share(&self) -> f64 {
         let of_joints = self.island.rigging.joints.iter().map(|joint| joint.slop);
         let slop =
             self.island.pairs.iter().map(|pair| pair.slop).chain(of_joints).fold(0.0, f64::max);

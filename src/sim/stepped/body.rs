@@ -30,23 +30,27 @@ pub(in crate::sim) struct IslandBody {
     pub(super) swing_rate: f64,
     /// The time in which those swing by a radian. A slow swing must not be taken for rest.
     pub(super) swing_time: f64,
-    calm: Calm,
+    rest_timer: RestTimer,
 }
 
 /// The place that a body has kept to, and for how long.
 #[derive(Clone, Copy, Debug)]
-struct Calm {
+struct RestTimer {
     position: DVec2,
     angle: f64,
     duration: f64,
 }
 
 impl IslandBody {
-    /// It is in flight, with the acceleration `pull`.
+    /// A body in flight, with the acceleration `pull`.
     pub fn new(index: usize, figure: CompactFigure, motion: SolverBody, pull: DVec2) -> Self {
         Self {
             index,
-            calm: Calm { position: figure.position, angle: figure.angle(), duration: 0.0 },
+            rest_timer: RestTimer {
+                position: figure.position,
+                angle: figure.angle(),
+                duration: 0.0,
+            },
             figure,
             motion,
             acceleration: (if motion.moves() { pull } else { DVec2::ZERO }, 0.0),
@@ -133,31 +137,31 @@ impl IslandBody {
     /// Undoes the rounding of a step in which it was in balance.
     pub(super) fn stay_as(&mut self, before: &Self) {
         (self.figure, self.motion) = (before.figure.clone(), before.motion);
-        self.calm.duration = f64::INFINITY;
+        self.rest_timer.duration = f64::INFINITY;
     }
 
     /// Notes whether it has kept still through a step of this length.
     pub(super) fn watch(&mut self, length: f64) {
-        let turned = (self.figure.angle() - self.calm.angle).to_radians().abs();
-        let moved = self.figure.position.distance(self.calm.position);
+        let turned = (self.figure.angle() - self.rest_timer.angle).to_radians().abs();
+        let moved = self.figure.position.distance(self.rest_timer.position);
         if moved + turned * self.figure.outer_radius() > self.slop()
-            || self.calm.duration == f64::INFINITY
+            || self.rest_timer.duration == f64::INFINITY
         {
             self.stir();
         } else {
-            self.calm.duration += length;
+            self.rest_timer.duration += length;
         }
     }
 
     /// Forgets that it has been keeping still.
     pub fn stir(&mut self) {
-        self.calm =
-            Calm { position: self.figure.position, angle: self.figure.angle(), duration: 0.0 };
+        self.rest_timer =
+            RestTimer { position: self.figure.position, angle: self.figure.angle(), duration: 0.0 };
     }
 
     /// Whether it is in balance, or has kept still for so long that any motion left is only error.
     pub fn is_at_rest(&self, gravity: f64) -> bool {
-        self.calm.duration
+        self.rest_timer.duration
             >= REST_DELAY * (self.figure.inner_radius() / gravity).sqrt().max(self.swing_time)
     }
 }

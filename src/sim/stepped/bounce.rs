@@ -6,7 +6,7 @@ use super::bundle::{ConstraintRow, UNBOUNDED};
 use super::contacts::Contact;
 use super::hits::{Hit, slowest_bounce};
 use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
-use super::{Instant, Island, IslandBody};
+use super::{ImpactInstant, Island, IslandBody};
 use crate::geometry::query;
 use crate::sim::impact::{
     Accuracy, Ending, GROUND, ImpactCluster, Jacobian, LinkKind, Member, TO_ROUNDING, Terms,
@@ -28,7 +28,7 @@ impl Island {
         contacts: &mut [Contact],
         hits: &[Hit],
         early: Option<f64>,
-        instant: &mut Instant,
+        instant: &mut ImpactInstant,
     ) {
         let settings = instant.state.settings;
         let slots = self.enlist(&self.motions(), instant);
@@ -80,7 +80,7 @@ impl Island {
     }
 
     /// Makes each moving body or compound a member of the cluster. Returns each body's slot there.
-    fn enlist(&self, motions: &[SolverBody], instant: &mut Instant) -> Vec<u32> {
+    fn enlist(&self, motions: &[SolverBody], instant: &mut ImpactInstant) -> Vec<u32> {
         let (compounds, cluster) = (&self.rigging.compounds, &mut *instant.cluster);
         let wholes = compounds.wholes(motions);
         cluster.clear(instant.state.bodies.len());
@@ -142,7 +142,7 @@ impl Island {
         &self,
         motions: &mut [SolverBody],
         supports: &[ConstraintRow],
-        instant: &mut Instant,
+        instant: &mut ImpactInstant,
     ) -> DVec2 {
         let slots = self.enlist(motions, instant);
         self.tie(&slots, instant.cluster, instant.state.settings.dt);
@@ -154,7 +154,7 @@ impl Island {
 
     /// Deals with motion that a weld or a joint does not allow, as at the start or when a rope snaps
     /// taut. That is an impact with no bounce.
-    pub(super) fn tighten(&mut self, contacts: &mut [Contact], instant: &mut Instant) {
+    pub(super) fn tighten(&mut self, contacts: &mut [Contact], instant: &mut ImpactInstant) {
         let (mut motions, before) = (self.motions(), self.kinetic_energy());
         self.rigging.compounds.fuse(&mut motions);
         let loss = motions.iter().map(SolverBody::energy).sum::<f64>() - before;

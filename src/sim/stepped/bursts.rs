@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::tolerances::DEEPEST;
-use super::{Instant, Island, Pair};
+use super::{ImpactInstant, Island, Pair};
 use crate::geometry::{axis_of, nearest};
 use crate::sim::model::{Burst, Phase, SolverBody, Source, Squash};
 
@@ -17,7 +17,7 @@ use crate::sim::model::{Burst, Phase, SolverBody, Source, Squash};
 const MOST_ROUNDS: usize = 500;
 
 /// What a unit impulse of one burst does.
-struct Effect {
+struct BurstResponse {
     energy: f64,
     changes: Vec<SolverBody>,
 }
@@ -47,7 +47,7 @@ impl Island {
     }
 
     /// Sets off those of the instant's bursts whose bodies are in this island.
-    pub(super) fn burst(&mut self, contacts: &[Contact], instant: &mut Instant) {
+    pub(super) fn burst(&mut self, contacts: &[Contact], instant: &mut ImpactInstant) {
         // What a body rests on takes its recoil, as rails do a gun's.
         let is_support = |contact: &&Contact| {
             let pair = &self.pairs[contact.pair];
@@ -58,7 +58,7 @@ impl Island {
             .filter(is_support)
             .map(|it| self.pairs[it.pair].row(&it.start))
             .collect();
-        let effects: Vec<Effect> = instant
+        let effects: Vec<BurstResponse> = instant
             .bursts
             .iter()
             .filter_map(|burst| self.effect(burst, &supports, instant))
@@ -111,8 +111,8 @@ impl Island {
         &self,
         burst: &Burst,
         supports: &[ConstraintRow],
-        instant: &mut Instant,
-    ) -> Option<Effect> {
+        instant: &mut ImpactInstant,
+    ) -> Option<BurstResponse> {
         let slots = burst.bodies.map(|index| self.slot_of(index).unwrap_or(0));
         if slots == [0; 2] || burst.energy == 0.0 {
             return None;
@@ -133,6 +133,6 @@ impl Island {
             instant.state.warn(instant.time, crate::sim::model::WarningKind::BurstHeld);
             return None;
         }
-        Some(Effect { energy: burst.energy, changes })
+        Some(BurstResponse { energy: burst.energy, changes })
     }
 }

@@ -21,7 +21,7 @@ struct CompoundPart {
     masses: SolverBody,
 }
 
-/// It has an entry for each slot of the island, or none if nothing is welded.
+/// The welded bodies of an island. There is an entry for each slot, or none if nothing is welded.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Compounds(Vec<Option<CompoundPart>>);
 

@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::soft_pair::SoftPair;
-use super::stage::{Drag, DragRows, Stage, TrialStep};
+use super::stage::{Drag, DragRows, SolveStage, TrialStep};
 use super::tolerances::{LEAST_SPEED, TIMED_SHARE};
 use super::{Island, Pair};
 use crate::sim::model::{ContactEntry, Settings, SolverBody, Source};
@@ -42,7 +42,7 @@ impl Attempt<'_> {
     /// Adds a stage's rows of drag. The contacts have the first of the rows.
     pub(super) fn add_drag<'c>(
         &self,
-        stage: &Stage,
+        stage: &SolveStage,
         contacts: impl Iterator<Item = &'c Contact>,
         rows: &mut Vec<ConstraintRow>,
         motions: &mut [SolverBody],

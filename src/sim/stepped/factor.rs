@@ -15,9 +15,9 @@ use crate::sim::model::SolverBody;
 /// One direction at a contact. For each of its two bodies it has the slot, and how that body's
 /// velocity and spin make up the speed, which is zero for what cannot move or turn.
 #[derive(Clone, Copy)]
-pub(super) struct Line([(usize, DVec3); 2]);
+pub(super) struct JacobianRow([(usize, DVec3); 2]);
 
-impl Line {
+impl JacobianRow {
     /// The `direction` is in terms of the row's normal and its tangent.
     #[inline(always)]
     pub fn of(row: &ConstraintRow, direction: DVec2, bodies: &[SolverBody]) -> Self {
@@ -41,7 +41,7 @@ impl Line {
     }
 }
 
-/// Its rows and columns are in the order of elimination.
+/// A sparse factorisation, whose rows and columns are in the order of elimination.
 pub(super) struct Factor {
     /// For each body, its place in that order.
     ranks: Vec<usize>,
@@ -123,8 +123,9 @@ impl Factor {
 
     /// Adds a contact that pushes along one line with `stiffness` times the speed along another.
     #[inline]
-    pub fn add(&mut self, pushed: &Line, read: &Line, stiffness: f64) {
-        let moving = |line: &Line| line.0.into_iter().filter(|(_, block)| *block != DVec3::ZERO);
+    pub fn add(&mut self, pushed: &JacobianRow, read: &JacobianRow, stiffness: f64) {
+        let moving =
+            |line: &JacobianRow| line.0.into_iter().filter(|(_, block)| *block != DVec3::ZERO);
         for (slot, block) in moving(pushed) {
             moving(read).for_each(|row| self.add_product((slot, block * stiffness), row));
         }

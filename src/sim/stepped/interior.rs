@@ -9,7 +9,7 @@
 use glam::{DVec2, DVec3};
 
 use super::bundle::{ConstraintRow, ONE_SIDED, UNBOUNDED};
-use super::factor::{Factor, Line};
+use super::factor::{Factor, JacobianRow};
 use crate::sim::model::SolverBody;
 
 const MOST_ITERATIONS: usize = 50;
@@ -19,8 +19,8 @@ const SLIDING_ITERATIONS: usize = 30;
 const DAMPING: f64 = 0.99;
 
 /// One edge of a contact's cone.
-struct Edge {
-    line: Line,
+struct ConeEdge {
+    line: JacobianRow,
     /// What is added to the line's speed.
     bias: f64,
     /// The impulse, and the speed as this method has it. The true one comes to agree with that.
@@ -80,15 +80,15 @@ fn solve_contacts(
         .iter()
         .map(|row| row.tolerance.x.max(-row.jacobian.speed(&free) - row.bias))
         .fold(0.0, f64::max);
-    let edge = |row: &ConstraintRow, side: f64| Edge {
-        line: Line::of(row, DVec2::new(1.0, side * row.friction), bodies),
+    let edge = |row: &ConstraintRow, side: f64| ConeEdge {
+        line: JacobianRow::of(row, DVec2::new(1.0, side * row.friction), bodies),
         bias: row.bias,
         impulse: row.impulse.x + scale / row.jacobian.inverse_effective_mass(bodies),
         speed: scale,
         mismatch: 0.0,
         change: (0.0, 0.0),
     };
-    let mut edges: Vec<Edge> =
+    let mut edges: Vec<ConeEdge> =
         rows.iter().flat_map(|row| [edge(row, 1.0), edge(row, -1.0)]).collect();
     let free: Vec<DVec3> = free.iter().map(|body| body.velocity.extend(body.spin)).collect();
     let mut velocities = free.clone();
@@ -137,7 +137,7 @@ fn solve_contacts(
 /// One step toward products of zero, and a correction that keeps them in line with each other.
 fn iterate(
     factor: &mut Factor,
-    edges: &mut [Edge],
+    edges: &mut [ConeEdge],
     free: &[DVec3],
     velocities: &mut [DVec3],
     bodies: &[SolverBody],
@@ -151,15 +151,15 @@ fn iterate(
         edge.change = (0.0, 0.0);
     }
     factor.eliminate();
-    let mean_product = |edges: &[Edge], share: f64| {
-        let product = |edge: &Edge| {
+    let mean_product = |edges: &[ConeEdge], share: f64| {
+        let product = |edge: &ConeEdge| {
             (edge.impulse + share * edge.change.0) * (edge.speed + share * edge.change.1)
         };
         edges.iter().map(product).sum::<f64>() / edges.len() as f64
     };
-    let aim_at = |edges: &mut [Edge], product: f64| {
+    let aim_at = |edges: &mut [ConeEdge], product: f64| {
         let wanted =
-            |edge: &Edge| product - edge.impulse * edge.speed - edge.change.0 * edge.change.1;
+            |edge: &ConeEdge| product - edge.impulse * edge.speed - edge.change.0 * edge.change.1;
         let mut changes = unbalanced.clone();
         for edge in &*edges {
             edge.line

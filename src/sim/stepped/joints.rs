@@ -33,7 +33,7 @@ pub(super) struct IslandJoint {
 }
 
 /// A joint as it is at one moment.
-pub(super) struct Span {
+pub(super) struct JointSpan {
     /// From each body's centroid to its end.
     pub arms: [DVec2; 2],
     /// From the first end to the second.
@@ -45,7 +45,7 @@ impl IslandJoint {
         self.joint.kind == kind
     }
 
-    pub fn span(&self, figures: &[CompactFigure]) -> Span {
+    pub fn span(&self, figures: &[CompactFigure]) -> JointSpan {
         let [a, b] = self.slots.map(|slot| &figures[slot as usize]);
         // A circle's figure does not keep its axis, which no contact needs.
         let arm = |figure: &CompactFigure, anchor: Anchor| match figure.circle_radius() {
@@ -54,7 +54,7 @@ impl IslandJoint {
             None => figure.axis().rotate(anchor.point),
         };
         let arms = [arm(a, self.joint.ends[0]), arm(b, self.joint.ends[1])];
-        Span { arms, offset: (b.position - a.position) + (arms[1] - arms[0]) }
+        JointSpan { arms, offset: (b.position - a.position) + (arms[1] - arms[0]) }
     }
 
     /// A bound on the rounding of its gaps.
@@ -69,7 +69,7 @@ impl IslandJoint {
 
     /// The row along which a rod, a rope or a spring pulls, and how much longer it could be.
     pub fn along(&self, figures: &[CompactFigure]) -> (ConstraintRow, f64) {
-        let Span { arms, offset } = self.span(figures);
+        let JointSpan { arms, offset } = self.span(figures);
         let row =
             ConstraintRow::between(self.slots, arms, -offset.try_normalize().unwrap_or(DVec2::X));
         (row, self.joint.length.unwrap_or_default() - offset.length())
@@ -91,7 +91,7 @@ impl IslandJoint {
             JointKind::Pivot | JointKind::Weld => {
                 // Both bodies are pulled at one point. Were the ends' tiny offset kept, two pivots
                 // between the same bodies would resist every turn of the pair.
-                let Span { arms: [first, second], offset } = self.span(figures);
+                let JointSpan { arms: [first, second], offset } = self.span(figures);
                 let arms = [first, second - offset];
                 let line = |axis: DVec2| {
                     (ConstraintRow::between(self.slots, arms, axis), offset.dot(axis))

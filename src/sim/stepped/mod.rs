@@ -53,7 +53,7 @@ pub(super) struct Island {
     pub pairs: Vec<Pair>,
     /// What the contacts bore in the last step, in the same order. A solve starts from these.
     pub loads: Vec<Load>,
-    /// The same for its joints, in order of their numbers.
+    /// What the joints bore in the last step, in order of their numbers.
     pub tensions: Vec<Tension>,
     pub squashes: Vec<Squash>,
     rigging: Rigging,
@@ -70,18 +70,18 @@ pub(super) struct Island {
 }
 
 /// The present instant, and where its impacts go.
-pub(super) struct Instant<'a> {
+pub(super) struct ImpactInstant<'a> {
     pub time: f64,
     pub moment: f64,
     pub state: &'a mut State,
     pub observer: &'a mut dyn Observer,
     pub cluster: &'a mut ImpactCluster,
-    /// Those that go off now, in any island.
+    /// The bursts that go off now, in any island.
     pub bursts: &'a [Burst],
 }
 
 impl Island {
-    /// One that has no body yet but the ground.
+    /// An island that has no body yet but the ground.
     pub fn new(state: &State) -> Self {
         Self {
             bodies: vec![IslandBody::ground()],
@@ -99,7 +99,7 @@ impl Island {
     }
 
     /// Takes the impacts that are due, and returns the length of the step to try, up to `longest`.
-    pub fn prepare(&mut self, longest: f64, instant: &mut Instant) -> f64 {
+    pub fn prepare(&mut self, longest: f64, instant: &mut ImpactInstant) -> f64 {
         self.rig_up(instant.state);
         if self.review_soft_hits(instant) {
             self.rig_up(instant.state);
@@ -143,7 +143,7 @@ impl Island {
         &mut self,
         contacts: &mut [Contact],
         longest: f64,
-        instant: &mut Instant,
+        instant: &mut ImpactInstant,
     ) -> Result<f64, usize> {
         let settings = instant.state.settings;
         if self.is_rigged() {

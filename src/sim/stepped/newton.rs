@@ -8,7 +8,7 @@
 use glam::{DVec2, DVec3};
 
 use super::bundle::ConstraintRow;
-use super::factor::{Factor, Line};
+use super::factor::{Factor, JacobianRow};
 use crate::sim::model::SolverBody;
 
 /// Relative to the inverse of its effective mass. Each contact yields this much to a change of its
@@ -18,7 +18,7 @@ const COMPLIANCE: f64 = 1e-9;
 const MOST_ITERATIONS: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum ContactMode {
     /// With this normal impulse, which for a contact is zero.
     AtBound(f64),
     Gripping,
@@ -26,15 +26,15 @@ enum State {
     Sliding(f64),
 }
 
-/// It holds one speed of a row at zero, by an impulse in some direction.
+/// An equation that holds one speed of a row at zero, by an impulse in some direction.
 struct Equation {
     number: usize,
     direction: DVec2,
     stiffness: f64,
     /// What is left of that speed. The impulse is this times the stiffness.
     speed: f64,
-    pushed: Line,
-    read: Line,
+    pushed: JacobianRow,
+    read: JacobianRow,
 }
 
 /// Improves the rows' impulses, and returns their error in tolerances. It stops at the `goal`. If it cannot
@@ -48,8 +48,8 @@ pub(super) fn jump(
     refinements: usize,
 ) -> f64 {
     let (mut trial, mut moved) = (rows.to_vec(), bodies.to_vec());
-    let mut states: Vec<State> =
-        rows.iter().map(|row| judge(row, bodies, State::Gripping).0).collect();
+    let mut states: Vec<ContactMode> =
+        rows.iter().map(|row| judge(row, bodies, ContactMode::Gripping).0).collect();
     let (mut best, mut last) = (to_beat, f64::INFINITY);
     for _ in 0..MOST_ITERATIONS {
         iterate(factor, &mut trial, &states, &mut moved, refinements);
@@ -78,7 +78,7 @@ pub(super) fn jump(
 }
 
 /// The state that a contact should have next, and its error in tolerances.
-fn judge(row: &ConstraintRow, bodies: &[SolverBody], was: State) -> (State, f64) {
+fn judge(row: &ConstraintRow, bodies: &[SolverBody], was: ContactMode) -> (ContactMode, f64) {
     let (normal, tangent) = (row.jacobian, row.tangent());
     let responses =
         DVec2::new(normal.inverse_effective_mass(bodies), tangent.inverse_effective_mass(bodies));
@@ -89,13 +89,13 @@ fn judge(row: &ConstraintRow, bodies: &[SolverBody], was: State) -> (State, f64)
     let allowed = DVec2::new(wanted.x.max(least).min(most), wanted.y.max(-bound).min(bound));
     let share = row.friction.copysign(wanted.y);
     let state = match was {
-        _ if wanted.x <= least => State::AtBound(least),
-        _ if wanted.x > most || least == most => State::AtBound(most),
-        _ if row.friction == 0.0 => State::Sliding(0.0),
+        _ if wanted.x <= least => ContactMode::AtBound(least),
+        _ if wanted.x > most || least == most => ContactMode::AtBound(most),
+        _ if row.friction == 0.0 => ContactMode::Sliding(0.0),
         // A slide that has been reversed has been stopped.
-        State::Sliding(old) if old != share => State::Gripping,
-        _ if wanted.y.abs() < bound => State::Gripping,
-        _ => State::Sliding(share),
+        ContactMode::Sliding(old) if old != share => ContactMode::Gripping,
+        _ if wanted.y.abs() < bound => ContactMode::Gripping,
+        _ => ContactMode::Sliding(share),
     };
     (state, ((allowed - row.impulse) * responses / row.tolerance).abs().max_element())
 }
@@ -104,15 +104,15 @@ fn judge(row: &ConstraintRow, bodies: &[SolverBody], was: State) -> (State, f64)
 fn iterate(
     factor: &mut Factor,
     rows: &mut [ConstraintRow],
-    states: &[State],
+    states: &[ContactMode],
     bodies: &mut [SolverBody],
     refinements: usize,
 ) {
     for (row, state) in rows.iter_mut().zip(states) {
         let impulse = match *state {
-            State::AtBound(bound) => DVec2::new(bound, 0.0),
-            State::Gripping => row.impulse,
-            State::Sliding(share) => DVec2::new(1.0, share) * row.impulse.x,
+            ContactMode::AtBound(bound) => DVec2::new(bound, 0.0),
+            ContactMode::Gripping => row.impulse,
+            ContactMode::Sliding(share) => DVec2::new(1.0, share) * row.impulse.x,
         };
         row.apply(bodies, impulse - row.impulse);
         (row.impulse, row.lag) = (impulse, 0.0);
@@ -123,15 +123,15 @@ fn iterate(
         (vec![DVec3::ZERO; bodies.len()], Vec::with_capacity(2 * rows.len()));
     for (number, (row, state)) in rows.iter().zip(states).enumerate() {
         let directions: &[DVec2] = match *state {
-            State::AtBound(_) => &[],
-            State::Gripping => &DVec2::AXES,
-            State::Sliding(share) => &[DVec2::new(1.0, share)],
+            ContactMode::AtBound(_) => &[],
+            ContactMode::Gripping => &DVec2::AXES,
+            ContactMode::Sliding(share) => &[DVec2::new(1.0, share)],
         };
         for (k, &direction) in directions.iter().enumerate() {
             let (jacobian, bias) = [(row.jacobian, row.bias), (row.tangent(), 0.0)][k];
             let stiffness = (COMPLIANCE * jacobian.inverse_effective_mass(bodies)).recip();
-            let pushed = Line::of(row, direction, bodies);
-            let read = Line::of(row, DVec2::AXES[k], bodies);
+            let pushed = JacobianRow::of(row, direction, bodies);
+            let read = JacobianRow::of(row, DVec2::AXES[k], bodies);
             let speed = jacobian.speed(bodies) + bias;
             factor.add(&pushed, &read, stiffness);
             pushed.push(&mut changes, -stiffness * speed);

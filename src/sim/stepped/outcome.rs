@@ -33,7 +33,8 @@ pub(in crate::sim) struct StepOutcome {
     pub work: u64,
 }
 
-/// What a joint takes from one step to the next. The fields are those of [`IslandJoint`](super::joints::IslandJoint).
+/// What a joint takes from one step to the next. The fields are those of
+/// [`IslandJoint`](super::joints::IslandJoint).
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Tension {
     pub number: u32,

@@ -10,7 +10,7 @@ use glam::DVec2;
 use super::attempt::Attempt;
 use super::bundle::ConstraintRow;
 use super::contacts::{Contact, SAME_DIRECTION, heading, inherit};
-use super::stage::{Stage, TrialStep};
+use super::stage::{SolveStage, TrialStep};
 use super::tolerances::{BALANCE, DEEPEST, GAP_ERROR, JAMMED, SEAM, SPEED_ERROR};
 use super::{IslandBody, Pair};
 use crate::geometry::query::Manifold;
@@ -58,7 +58,7 @@ impl Attempt<'_> {
             }
             let mut paths = free.clone();
             rows.iter().for_each(|row| row.apply(&mut paths, row.impulse));
-            let stage = Stage {
+            let stage = SolveStage {
                 is_first: true,
                 figures: &rigging.figures,
                 compounds: &rigging.compounds,

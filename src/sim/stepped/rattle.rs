@@ -52,7 +52,7 @@ impl Island {
             };
         }
         attempt.pushes_out = false;
-        StepOutcome { retries: MOST_RETRIES, ..attempt.come_what_may() }
+        StepOutcome { retries: MOST_RETRIES, ..attempt.take_regardless() }
     }
 
     /// The first part of a `step`. It is a shorter step, so it keeps the same laws.
@@ -67,7 +67,7 @@ impl Island {
             return self.hold_still(length, doubt, settings);
         }
         let attempt = Attempt::new(self, length, step.pace, settings, halt);
-        let whole = Attempt { pushes_out: step.pushes_out, ..attempt }.come_what_may();
+        let whole = Attempt { pushes_out: step.pushes_out, ..attempt }.take_regardless();
         match whole.doubt {
             Some(_) if !halt() && !self.is_rigged() => {
                 self.in_pieces(length, settings, halt).unwrap_or(whole)
@@ -139,7 +139,7 @@ impl Island {
 impl Attempt<'_> {
     /// Takes the step even if it is inaccurate. But rather than let a body through a surface or gain
     /// energy, it holds them all still.
-    fn come_what_may(mut self) -> StepOutcome {
+    fn take_regardless(mut self) -> StepOutcome {
         let (trial, early) = self.solve_places();
         let outcome = self.solve_velocities(trial);
         let doubts = || early.into_iter().chain(outcome.doubt);

@@ -13,7 +13,8 @@ use crate::sim::model::{Anchor, Joint, JointKind, Phase, Squash, State, Tie};
 /// Slops. A dent that is no deeper is left to the contact solver to take out.
 const LEAST_DENT: f64 = 2.0;
 
-/// It is made anew for each step, and is empty in an island that has only contacts.
+/// An island's joints, welds, pushes and soft hits. It is made anew for each step, and is empty in an
+/// island that has only contacts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rigging {
     pub joints: Vec<IslandJoint>,
@@ -200,7 +201,7 @@ impl Island {
     }
 
     /// The joint that bore the most.
-    pub fn most_strained(&self) -> Option<usize> {
+    pub fn most_loaded_joint(&self) -> Option<usize> {
         let numbered =
             self.rigging.joints.iter().filter_map(|it| Some((it.number?, it.force.length())));
         numbered.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number as usize)

@@ -11,7 +11,7 @@ use super::contacts::Contact;
 use super::soft_pair::SoftPair;
 use super::stage::TrialStep;
 use super::tolerances::{DEEPEST, SOFT_PHASE};
-use super::{Instant, Island, IslandBody, Pair};
+use super::{ImpactInstant, Island, IslandBody, Pair};
 use crate::geometry::query::time_to_fall;
 use crate::sim::model::{
     ContactEntry, Encounter, Losses, Phase, Response, SoftHit, SolverBody, Source, WarningKind,
@@ -27,7 +27,7 @@ const STALLED: f64 = 1e-2;
 const DUE: f64 = 1e-3;
 
 /// How a soft pair is moving.
-struct Progress {
+struct SoftMotion {
     /// The rate at which it opens, and the rate at which that changes.
     speed: f64,
     rate: f64,
@@ -39,7 +39,7 @@ struct Progress {
 }
 
 impl Island {
-    fn progress(&self, soft: &SoftPair) -> Progress {
+    fn progress(&self, soft: &SoftPair) -> SoftMotion {
         let (compounds, hit) = (&self.rigging.compounds, &soft.hit);
         let (row, wholes) = (soft.row(&self.rigging.figures), compounds.wholes(&self.motions()));
         let jacobian = compounds.between_wholes(row).jacobian;
@@ -57,7 +57,7 @@ impl Island {
             phase * frequency.recip().min((hit.flat - squeeze) / speed.abs())
         };
         let is_loading = speed < 0.0 && hit.squeeze >= hit.deepest;
-        Progress {
+        SoftMotion {
             speed,
             rate,
             to_turn: if is_loading && rate > 0.0 { -speed / rate } else { f64::INFINITY },
@@ -74,7 +74,7 @@ impl Island {
     pub(super) fn longest_for_soft_hits(&self) -> [f64; 2] {
         let (mut longest, mut cut) = (f64::INFINITY, f64::INFINITY);
         for soft in &self.rigging.soft {
-            let Progress { speed, to_turn, to_end, steps: [loading, unloading], .. } =
+            let SoftMotion { speed, to_turn, to_end, steps: [loading, unloading], .. } =
                 self.progress(soft);
             let is_loading = speed <= 0.0 && soft.hit.squeeze >= soft.hit.deepest;
             if !soft.unloads() || (is_loading && to_turn > unloading / 2.0) {
@@ -87,7 +87,7 @@ impl Island {
     }
 
     /// Begins the soft hit of a contact that approaches.
-    pub(super) fn begin_soft_hit(&mut self, contact: &Contact, instant: &mut Instant) {
+    pub(super) fn begin_soft_hit(&mut self, contact: &Contact, instant: &mut ImpactInstant) {
         let (pair, start) = (self.pairs[contact.pair], contact.start);
         let (state, compounds) = (&*instant.state, &self.rigging.compounds);
         let wholes = compounds.wholes(&self.motions());
@@ -127,11 +127,11 @@ impl Island {
     }
 
     /// Reports each soft hit's force, and ends those that are over. Says whether any has ended.
-    pub(super) fn review_soft_hits(&mut self, instant: &mut Instant) -> bool {
+    pub(super) fn review_soft_hits(&mut self, instant: &mut ImpactInstant) -> bool {
         let mut has_ended = false;
         for number in 0..self.rigging.soft.len() {
             let soft = self.rigging.soft[number];
-            let (hit, Progress { speed, rate, to_turn, steps, .. }) =
+            let (hit, SoftMotion { speed, rate, to_turn, steps, .. }) =
                 (soft.hit, self.progress(&soft));
             let stir = speed.abs().max(rate.abs() * (instant.time - hit.began));
             let has_stalled = stir < STALLED * hit.speed.abs() && !soft.pair.material.is_lossless();
@@ -157,7 +157,7 @@ impl Island {
     }
 
     /// Leaves a dent, or makes a sticky pair one, and reports the hit.
-    fn end_soft_hit(&mut self, soft: &SoftPair, instant: &mut Instant) {
+    fn end_soft_hit(&mut self, soft: &SoftPair, instant: &mut ImpactInstant) {
         let SoftPair { pair: Pair { key, .. }, hit, point, .. } = *soft;
         let (compounds, state) = (&self.rigging.compounds, &mut *instant.state);
         for squash in self.squashes.iter_mut().filter(|squash| squash.key == key) {

@@ -21,7 +21,7 @@ pub(super) struct SoftPair {
     pub hit: SoftHit,
     pub point: DVec2,
     pub normal: DVec2,
-    /// That of the deepest point.
+    /// The depth of the deepest point.
     pub depth: f64,
 }
 

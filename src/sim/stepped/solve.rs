@@ -17,7 +17,7 @@ use crate::sim::model::SolverBody;
 /// Products of blocks for each body. A direct solve that takes no more costs about as much as a few
 /// sweeps. The second is for an island that is nearly still, where the sweeps' error shows as a sway.
 const CHEAP: [usize; 2] = [2, 12];
-/// A share of the error that is wished for. A stack that bends has errors far larger than those of its contacts.
+/// A share of the error that is aimed for. A stack that bends has errors far larger than those of its contacts.
 const FINISHED: f64 = 1e-4;
 /// The sweeps that cost about as much as the interior-point method.
 const SWEEPS_WORTH: usize = 1_000;
@@ -52,7 +52,7 @@ impl Attempt<'_> {
     /// Improves the rows' impulses, which the bodies have had already. If they cannot be brought within
     /// their tolerances, it says so and changes nothing.
     pub fn solve(&mut self, rows: &mut [ConstraintRow], bodies: &mut [SolverBody]) -> bool {
-        let (wish, refinements) = (self.wish(), self.refinements());
+        let (goal_share, refinements) = (self.goal_share(), self.refinements());
         if rows.is_empty() {
             return true;
         }
@@ -63,22 +63,30 @@ impl Attempt<'_> {
             self.work += 16 * rows.len() as u64;
             let goal = JOINT_ERROR * FINISHED;
             let mut jumps = |rows: &mut [ConstraintRow], bodies: &mut [SolverBody]| {
-                newton::jump(&mut factor, rows, bodies, 1.0, goal, refinements) <= wish.max(goal)
+                newton::jump(&mut factor, rows, bodies, 1.0, goal, refinements)
+                    <= goal_share.max(goal)
             };
             let may_fight = self.island.rigging.has_loop || !self.island.loads.is_empty();
             if (may_fight && from_slack_joints(rows, bodies, &mut jumps)) || jumps(rows, bodies) {
                 return true;
             }
         }
-        let mut error = self.sweep(rows, bodies, wish, SWEEPS_WORTH);
+        let mut error = self.sweep(rows, bodies, goal_share, SWEEPS_WORTH);
         // Friction that lags is an error too, which the sweeps' own leaves out.
-        let to_beat = if self.follow < 1.0 { error.max(wish) } else { error }.min(1.0);
-        if to_beat > FINISHED * wish
+        let to_beat = if self.follow < 1.0 { error.max(goal_share) } else { error }.min(1.0);
+        if to_beat > FINISHED * goal_share
             && let Some(mut factor) =
-                Factor::plan(rows, bodies, CHEAP[usize::from(wish < LEAST_SPEED)])
+                Factor::plan(rows, bodies, CHEAP[usize::from(goal_share < LEAST_SPEED)])
         {
-            error = newton::jump(&mut factor, rows, bodies, to_beat, FINISHED * wish, refinements)
-                .min(error);
+            error = newton::jump(
+                &mut factor,
+                rows,
+                bodies,
+                to_beat,
+                FINISHED * goal_share,
+                refinements,
+            )
+            .min(error);
         }
         if error <= 1.0 || (self.halt)() {
             return error <= 1.0;

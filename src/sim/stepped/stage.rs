@@ -30,7 +30,7 @@ impl DragRows {
 }
 
 /// The island at the end of the step that a stage is solved for.
-pub(super) struct Stage<'a> {
+pub(super) struct SolveStage<'a> {
     pub is_first: bool,
     pub figures: &'a [CompactFigure],
     pub compounds: &'a Compounds,
@@ -43,9 +43,9 @@ pub(super) struct TrialStep {
     /// v½, and x₁.
     pub paths: Vec<SolverBody>,
     pub figures: Vec<CompactFigure>,
-    /// Each has its row, with J₀ and λ₁.
+    /// Each contact has a row, with J₀ and λ₁.
     pub contacts: Vec<Contact>,
-    /// Those of the contacts, of the joints, and of drag.
+    /// The rows of the contacts, of the joints, and of drag.
     pub rows: Vec<ConstraintRow>,
     pub drag: DragRows,
     /// The soft hits, and the books of the forces of this stage.

@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::contacts::Contact;
-use super::{Instant, Island, Pair};
+use super::{ImpactInstant, Island, Pair};
 use crate::sim::model::{Encounter, Losses, Response, Source};
 
 impl Island {
     /// Makes a pair one rigid body, and returns the energy that this took.
-    pub(super) fn weld(&mut self, pair: &Pair, instant: &mut Instant) -> f64 {
+    pub(super) fn weld(&mut self, pair: &Pair, instant: &mut ImpactInstant) -> f64 {
         let [first, second] = pair.ends(&self.bodies).map(|body| body.index);
         instant.state.rig.stick(first, second);
         self.tensions.clear();
@@ -24,7 +24,7 @@ impl Island {
     }
 
     /// Welds the pair of a contact that approaches, and reports that as an impact.
-    pub(super) fn stick(&mut self, contact: &Contact, instant: &mut Instant) {
+    pub(super) fn stick(&mut self, contact: &Contact, instant: &mut ImpactInstant) {
         let (pair, start) = (self.pairs[contact.pair], contact.start);
         let compounds = self.rigging.compounds.clone();
         let (jacobian, wholes) = (

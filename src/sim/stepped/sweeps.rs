@@ -36,20 +36,20 @@ struct Sweeps<'a> {
     velocities: Vec<Velocity>,
     /// The sweeps that may still be made.
     left: usize,
-    wish: f64,
+    goal_share: f64,
     follow: f64,
     halt: &'a Halt<'a>,
     level: Level,
 }
 
 impl Attempt<'_> {
-    /// Sweeps up to `most` times, until the error is the share `wish` of the tolerances. Returns the
+    /// Sweeps up to `most` times, until the error is the share `goal_share` of the tolerances. Returns the
     /// error that is left, in tolerances. If it is not within them, it changes nothing.
     pub fn sweep(
         &mut self,
         rows: &mut [ConstraintRow],
         bodies: &mut [SolverBody],
-        wish: f64,
+        goal_share: f64,
         most: usize,
     ) -> f64 {
         let (bundles, places) = pack(rows, bodies);
@@ -60,7 +60,7 @@ impl Attempt<'_> {
             bundles,
             velocities: bodies.iter().map(velocity).collect(),
             left: most,
-            wish,
+            goal_share,
             follow: self.follow,
             halt: self.halt,
             level: self.island.level,
@@ -96,10 +96,10 @@ impl Sweeps<'_> {
         if self.follow == 1.0 {
             let mut error = self.converge(PATIENCE, true);
             // Momentum can also feed a swing among many contacts in a line on one body.
-            if error > self.wish && self.left > 0 {
+            if error > self.goal_share && self.left > 0 {
                 error = self.converge(PATIENCE / 4, false);
             }
-            if error <= self.wish || self.left == 0 {
+            if error <= self.goal_share || self.left == 0 {
                 return error;
             }
             self.follow = COOLING;
@@ -116,7 +116,7 @@ impl Sweeps<'_> {
         f64::INFINITY
     }
 
-    /// Sweeps until the error is as small as is wished, or has stopped falling. Returns that error.
+    /// Sweeps until the error is as small as its goal, or has stopped falling. Returns that error.
     fn converge(&mut self, patience: usize, has_momentum: bool) -> f64 {
         let mut last = self.velocities.clone();
         let (mut run, mut last_error, mut best) = (0.0, f64::INFINITY, (f64::INFINITY, 0));
@@ -131,13 +131,13 @@ impl Sweeps<'_> {
             if error < best.0 / 2.0 {
                 best = (error, sweeps);
             }
-            let is_done =
-                error <= self.wish && (error >= GOOD_PROGRESS * last_error || error < ROUNDING);
+            let is_done = error <= self.goal_share
+                && (error >= GOOD_PROGRESS * last_error || error < ROUNDING);
             if is_done || self.left == 0 || sweeps - best.1 > patience.max(best.1) {
                 return error;
             }
             (run, last_error) =
-                (if agreement > 0.0 && error > self.wish { run + 1.0 } else { 0.0 }, error);
+                (if agreement > 0.0 && error > self.goal_share { run + 1.0 } else { 0.0 }, error);
         }
         unreachable!("the sweeps are counted")
     }

@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::Island;
 use super::attempt::Attempt;
 use super::bundle::ConstraintRow;
-use super::joints::Span;
+use super::joints::JointSpan;
 use super::stage::TrialStep;
 use super::tolerances::{FINE_PHASE, STABLE_PHASE, TIMED_SHARE};
 use crate::geometry::query::time_to_fall;
@@ -67,14 +67,14 @@ impl Island {
 
 impl Attempt<'_> {
     /// The steps a second that the joints call for, going by a trial and their rows of the second stage.
-    pub(super) fn swing_rate(&self, trial: &TrialStep, seconds: &[ConstraintRow]) -> f64 {
+    pub(super) fn swing_rate(&self, trial: &TrialStep, second_stage: &[ConstraintRow]) -> f64 {
         let rigging = &self.island.rigging;
         if rigging.joints.is_empty() {
             return 0.0;
         }
         let (compounds, figures) = (&rigging.compounds, &rigging.figures);
         let mut tensions = vec![0.0; rigging.joints.len()];
-        let stages = trial.joint_rows().iter().zip(seconds);
+        let stages = trial.joint_rows().iter().zip(second_stage);
         for ((number, ..), (first, second)) in self.island.joint_rows(figures).zip(stages) {
             // A lasting force is in both stages. A jerk, or the mending of an error, is not.
             let [a, b] = [first.impulse.x, second.impulse.x];
@@ -83,9 +83,10 @@ impl Attempt<'_> {
         }
         let (wholes, mut is_joined) = (compounds.wholes(&trial.paths), vec![false; figures.len()]);
         // vᵀKv, the greatest ω², and an energy too small to matter.
-        let (mut straining, mut stiffest, mut least) = (0.0, 0.0_f64, 0.0);
+        let (mut v_k_v, mut stiffest, mut least) = (0.0, 0.0_f64, 0.0);
         for (joint, tension) in rigging.joints.iter().zip(tensions) {
-            let (Span { arms, offset }, (row, gap)) = (joint.span(figures), joint.along(figures));
+            let (JointSpan { arms, offset }, (row, gap)) =
+                (joint.span(figures), joint.along(figures));
             let (row, spring) = (compounds.between_wholes(row), joint.joint.stiffness);
             let tension =
                 if joint.is(JointKind::Spring) { spring * gap.abs() } else { tension.sqrt() };
@@ -93,23 +94,23 @@ impl Attempt<'_> {
             if joint.joint.kind.has_length() {
                 let stiffness = tension / offset.length().max(joint.slop).max(gap.abs());
                 own += stiffness * row.tangent().inverse_effective_mass(&wholes);
-                straining += stiffness * row.tangent().speed(&wholes).powi(2);
+                v_k_v += stiffness * row.tangent().speed(&wholes).powi(2);
             }
             if joint.is(JointKind::Spring) {
-                straining += spring * row.jacobian.speed(&wholes).powi(2);
+                v_k_v += spring * row.jacobian.speed(&wholes).powi(2);
             }
             for (slot, arm) in joint.slots.into_iter().zip(arms) {
                 let leader = compounds.leader(slot) as usize;
                 let stiffness = tension * (arm + compounds.arm(slot)).length();
                 own += stiffness * wholes[leader].inverse_inertia;
-                straining += stiffness * wholes[leader].spin.powi(2);
+                v_k_v += stiffness * wholes[leader].spin.powi(2);
                 is_joined[leader] = true;
             }
             (stiffest, least) = (stiffest.max(own), least + tension * joint.slop);
         }
         let joined = wholes.iter().zip(&is_joined).filter(|it| *it.1).map(|it| it.0);
         let moving = 2.0 * inner_energy(joined) + least;
-        let usual = if moving > 0.0 { (straining / moving).sqrt() } else { 0.0 };
+        let usual = if moving > 0.0 { (v_k_v / moving).sqrt() } else { 0.0 };
         (usual / FINE_PHASE).max(stiffest.sqrt() / STABLE_PHASE)
     }
 

@@ -19,7 +19,8 @@ pub const GAP_ERROR: f64 = 1.5;
 pub const DEEPEST: f64 = 3.0;
 /// Slops. A round body that moves may sink this far onto a corner, which is further than onto a side.
 pub const SEAM: f64 = 1.5;
-/// Slops. The same for a joint, whose error would otherwise show in the energy of a swing.
+/// Slops. A step is solved again until no joint is further than this from its aim. A larger error would
+/// show in the energy of a swing.
 pub const JOINT_ERROR: f64 = 1e-3;
 /// A share of the island's kinetic energy. A step that adds more is not trusted.
 pub const ENERGY_GAIN: f64 = 2e-4;
@@ -33,8 +34,9 @@ pub const JAMMED: f64 = 0.1;
 pub const TRAVEL: f64 = 0.8;
 /// A share of a body's size. It looks this much further than it expects to go.
 pub const SKIN: f64 = 0.25;
-/// Radians. A loaded contact turns by the first in a step if all of the island's kinetic energy goes
-/// through it, and by more if less does, up to the second. The error of energy goes as the square.
+/// Radians that a loaded contact may turn in a step. The smaller limit holds if all of the island's
+/// kinetic energy goes through the contact, and it grows toward the larger as less does. The error of
+/// energy goes as the square of the turn.
 pub const TURN: [f64; 2] = [0.03, 0.3];
 /// A share of the island's kinetic energy. A step ends at a hit, or at the end of a slide, that
 /// holds this much. Lesser ones are taken together, and may be early by a step.
@@ -42,10 +44,11 @@ pub const TIMED_SHARE: f64 = 0.25;
 /// Radians of an oscillation in a step: of a swing or a spring. The energy then wavers by
 /// a quarter of its square.
 pub const FINE_PHASE: f64 = 0.005;
-/// The same for a soft hit, whose errors cancel between its two halves. It is the first if the hit holds
-/// all of its island's energy, and more if it holds less, up to the second.
+/// Radians of a soft hit in a step; its errors cancel between its two halves. The smaller limit holds if
+/// the hit has all of its island's energy, and it grows toward the larger as the hit has less.
 pub const SOFT_PHASE: [f64; 2] = [0.015, 0.15];
-/// The same for the fastest oscillation that there could be, if it holds no energy. Past 2 it would grow.
+/// Radians in a step of the fastest oscillation that there could be, if it holds no energy. Past 2 the
+/// oscillation would grow.
 pub const STABLE_PHASE: f64 = 0.5;
 
 // ---- Rest ----

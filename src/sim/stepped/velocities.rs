@@ -7,7 +7,7 @@ use super::bundle::ConstraintRow;
 use super::contacts::{Contact, resolution};
 use super::outcome::StepOutcome;
 use super::soft_pair::SoftPair;
-use super::stage::{Stage, TrialStep};
+use super::stage::{SolveStage, TrialStep};
 use super::sweeps::COOLING;
 use super::tolerances::{BALANCE, ENERGY_GAIN, LEAST_SPEED};
 use super::{Load, Pair};
@@ -15,7 +15,7 @@ use crate::geometry::query::ManifoldPoint;
 use crate::sim::model::{SolverBody, Source, WarningKind};
 
 /// A contact that is closed at the end of the step.
-struct Closed<'a> {
+struct ClosedContact<'a> {
     contact: &'a Contact,
     /// Its row in the first stage.
     first: &'a ConstraintRow,
@@ -56,7 +56,7 @@ impl Attempt<'_> {
                 };
                 row.apply(&mut motions, first.impulse);
                 rows.push(row);
-                closed.push(Closed { contact, first, end, credit });
+                closed.push(ClosedContact { contact, first, end, credit });
             } else if self.clings(pair, &end, first, &trial) {
                 hold(&mut outcome, pair, &end, DVec2::ZERO);
             }
@@ -68,7 +68,7 @@ impl Attempt<'_> {
         }
         compounds.fuse(&mut motions);
         self.damp(&mut motions, &trial.figures, &mut outcome.entry);
-        let stage = Stage {
+        let stage = SolveStage {
             is_first: false,
             figures: &trial.figures,
             compounds: &compounds,
@@ -79,7 +79,7 @@ impl Attempt<'_> {
         let is_solved = self.with_wholes(&compounds, &mut rows, &mut motions, Self::solve);
         let of_joints = &rows[closed.len()..drag.start()];
 
-        for (row, Closed { contact, first, end, credit }) in rows.iter().zip(closed) {
+        for (row, ClosedContact { contact, first, end, credit }) in rows.iter().zip(closed) {
             let (pair, second) = (&island.pairs[contact.pair], row.impulse - DVec2::X * credit);
             let total = first.impulse + second;
             let has_acted = total != DVec2::ZERO || first.impulse != DVec2::ZERO;

@@ -7,7 +7,7 @@ use super::camera::Projection;
 use super::shapes::{filled, on_screen, outline};
 use crate::app::lab::panel::shape_colour;
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Lens, Line, VectorMark, Voice};
+use crate::lab::{Case, Lens, Line, MarkSource, VectorMark};
 
 /// In points: the radius of the knob by which a velocity is dragged, and how near it is caught.
 const KNOB: f32 = 5.0;
@@ -23,12 +23,12 @@ pub(super) struct Marks {
     placed: Vec<(VectorMark, [Pos2; 2])>,
 }
 
-fn colour(theme: &Theme, voice: Voice) -> Color32 {
-    match voice {
-        Voice::Input { shape, .. } => shape_colour(theme, shape),
-        Voice::Truth => theme.good,
-        Voice::Test => theme.text,
-        Voice::Flaw => theme.error,
+fn colour(theme: &Theme, source: MarkSource) -> Color32 {
+    match source {
+        MarkSource::Input { shape, .. } => shape_colour(theme, shape),
+        MarkSource::Truth => theme.good,
+        MarkSource::Test => theme.text,
+        MarkSource::Flaw => theme.error,
     }
 }
 
@@ -64,9 +64,9 @@ impl Marks {
     ) -> Self {
         let (mut under, mut over, mut placed) = (Vec::new(), Vec::new(), Vec::new());
         for mark in marks {
-            let (tail, colour) = (lens.locate(mark.from), colour(theme, mark.voice));
+            let (tail, colour) = (lens.locate(mark.from), colour(theme, mark.source));
             let ends = [tail, tail + mark.vector].map(|at| projection.to_screen(at));
-            let is_input = matches!(mark.voice, Voice::Input { .. });
+            let is_input = matches!(mark.source, MarkSource::Input { .. });
             if let Some(shape) = mark.ghost {
                 let mut points = on_screen(case, lens, projection, shape, DVec2::ZERO);
                 points.iter_mut().for_each(|point| *point += ends[1] - ends[0]);
@@ -74,7 +74,7 @@ impl Marks {
                     let swept = on_screen(case, lens, projection, shape, mark.vector);
                     under.push(filled(&swept, colour.gamma_multiply(0.09)));
                     under.extend(outline(&points, Stroke::new(1.0, colour.gamma_multiply(0.5))));
-                } else if mark.voice == Voice::Truth || points.len() == 1 {
+                } else if mark.source == MarkSource::Truth || points.len() == 1 {
                     under.push(filled(&points, colour.gamma_multiply(0.08)));
                     under.extend(outline(&points, Stroke::new(1.5, colour)));
                 } else {
@@ -83,10 +83,10 @@ impl Marks {
                 }
             }
             // The truth is the widest, so that it shows from under a mark along the same line.
-            let width = match mark.voice {
-                Voice::Input { .. } => 1.5,
-                Voice::Truth => 3.0,
-                Voice::Test | Voice::Flaw => 2.0,
+            let width = match mark.source {
+                MarkSource::Input { .. } => 1.5,
+                MarkSource::Truth => 3.0,
+                MarkSource::Test | MarkSource::Flaw => 2.0,
             };
             over.extend(line(mark.line, ends, Stroke::new(width, colour)));
             if is_input {
@@ -106,7 +106,7 @@ impl Marks {
     /// The velocity whose tip is under a point.
     pub fn velocity_at(&self, point: Pos2) -> Option<&VectorMark> {
         let is_caught = |(mark, [_, tip]): &&(VectorMark, [Pos2; 2])| {
-            matches!(mark.voice, Voice::Input { .. }) && tip.distance(point) < CATCH
+            matches!(mark.source, MarkSource::Input { .. }) && tip.distance(point) < CATCH
         };
         self.placed.iter().find(is_caught).map(|(mark, _)| mark)
     }
@@ -120,9 +120,9 @@ impl Marks {
         let lines: Vec<Pos2> = drawn.flat_map(|(_, ends)| dots(*ends)).chain(tips).collect();
         let mut taken: Vec<Rect> = Vec::new();
         for (mark, [from, to]) in self.placed.iter().rev().filter(|it| !it.0.label.is_empty()) {
-            let colour = colour(theme, mark.voice);
-            let text = match mark.voice {
-                Voice::Flaw => format!("{} {}", icons::X, mark.label),
+            let colour = colour(theme, mark.source);
+            let text = match mark.source {
+                MarkSource::Flaw => format!("{} {}", icons::X, mark.label),
                 _ => mark.label.clone(),
             };
             let galley = painter.layout_no_wrap(text, FontId::proportional(12.0), colour);

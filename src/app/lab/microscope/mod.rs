@@ -17,7 +17,7 @@ use glam::DVec2;
 
 use super::panel::{Requests, View};
 use crate::app::ui::{Theme, icons};
-use crate::lab::{Case, Change, Voice, round_number};
+use crate::lab::{Case, Change, MarkSource, round_number};
 use camera::Camera;
 use drawing::{Drawing, caption, plate, point_at};
 pub(super) use plate::{mark, outcome_colour};
@@ -259,8 +259,8 @@ impl Microscope {
         };
         let under = |point: Pos2| {
             let tip = self.drawing.as_ref().and_then(|drawing| drawing.marks.velocity_at(point));
-            match tip.map(|mark| (mark.voice, mark.vector)) {
-                Some((Voice::Input { shape, scale }, arrow)) => {
+            match tip.map(|mark| (mark.source, mark.vector)) {
+                Some((MarkSource::Input { shape, scale }, arrow)) => {
                     Some(Held::Velocity(shape, arrow, scale))
                 }
                 _ => shape_at(point).map(|shape| Held::Shape(shape, case.position(shape))),

@@ -9,7 +9,7 @@ use super::marks::Marks;
 use super::plate::{mark, outcome_colour};
 use super::shapes::shapes;
 use crate::app::ui::Theme;
-use crate::lab::{Case, Question, TestOutcome, Voice};
+use crate::lab::{Case, MarkSource, Question, TestOutcome};
 use crate::text::brief;
 
 /// The whole pair, small, with a ring where the microscope is looking.
@@ -20,7 +20,8 @@ pub(super) fn inset(painter: &Painter, over: Rect, case: &Case, camera: &Camera,
     let (painter, projection) =
         (painter.with_clip_rect(rect), camera.projection(rect, 0.0, egui::Vec2::ZERO));
     painter.extend(shapes(case, &camera.lens, projection, theme));
-    let paths = case.marks(None).into_iter().filter(|it| matches!(it.voice, Voice::Input { .. }));
+    let paths =
+        case.marks(None).into_iter().filter(|it| matches!(it.source, MarkSource::Input { .. }));
     painter.extend(Marks::new(paths.collect(), case, &camera.lens, projection, theme).shapes);
     painter.circle_stroke(projection.origin, 4.5, (1.5, theme.text));
 }

@@ -12,8 +12,9 @@ use crate::scene::Shading;
 use crate::sim::Kind;
 use crate::text::grouped;
 
-/// Widths of the room for it. Below the first the legend has small words, and below the second two rows.
+/// With less width than this, the legend has small words.
 const NARROW: f32 = 490.0;
+/// With less width than this, the legend takes two rows.
 const ROOM_FOR_A_ROW: f32 = 430.0;
 const ROOM_FOR_COUNTS: f32 = 245.0;
 /// Points: the longest word.

@@ -5,7 +5,7 @@ use crate::app::sandbox::command::{Look, Request, Time};
 use crate::app::sandbox::contact::Neighbour;
 use crate::app::sandbox::playback::FRAME;
 use crate::app::sandbox::selection::id_at;
-use crate::app::sandbox::tips::Deed;
+use crate::app::sandbox::tips::TipAction;
 use crate::app::sandbox::view::{Tab, Tool};
 use crate::geometry::Epsilon;
 
@@ -61,7 +61,7 @@ impl State {
         self.view.trial_epsilon = epsilon.filter(|&it| it != self.document.start.settings.epsilon);
         self.sight.is_fresh = false;
         if relation(self) != before {
-            self.view.tips.deeds.insert(Deed::Slide);
+            self.view.tips.done.insert(TipAction::Slide);
         }
         self.follow_band();
     }

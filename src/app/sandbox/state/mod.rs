@@ -229,7 +229,7 @@ impl State {
     pub fn run_regardless(&mut self, command: impl Into<Command>) {
         let command = command.into();
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
-        let deed = command.deed(self.playback.is_playing());
+        let tip_action = command.tip_action(self.playback.is_playing());
         let is_only_play = self.document.start.is_only_played_with && is_invited(&command);
         self.awaits_close_up &= matches!(command, Command::Look(_));
         let outcome = match command {
@@ -243,7 +243,7 @@ impl State {
             Command::Ask(request) => Ok(Some(request)),
             Command::Refuse(refusal) => Err(refusal),
         };
-        self.view.tips.deeds.extend(deed.filter(|_| outcome.is_ok()));
+        self.view.tips.done.extend(tip_action.filter(|_| outcome.is_ok()));
         self.document.start.is_only_played_with |= is_only_play;
         self.report(outcome);
         if may_start_work {

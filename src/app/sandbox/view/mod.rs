@@ -16,13 +16,13 @@ pub use tools::{Tool, ToolChange};
 use super::document::Start;
 use super::parts::impulse_of;
 use super::selection::Selection;
-use super::tips::Progress;
+use super::tips::TipProgress;
 use crate::app::ui::{FINGER, Screen};
 use crate::geometry::{Aabb, Epsilon};
 use crate::lesson::Aid;
 use crate::scene::Shading;
 use crate::sim::{Body, Kind, World};
-use rig::Rig;
+use rig::CameraRig;
 use tools::Tools;
 
 /// Seconds.
@@ -104,7 +104,7 @@ impl Scales {
 
 #[derive(Clone)]
 pub struct View {
-    pub rig: Rig,
+    pub rig: CameraRig,
     pub selection: Selection,
     pub tools: Tools,
     pub snapping: Snapping,
@@ -122,7 +122,7 @@ pub struct View {
     pub screen: Screen,
     /// Whether the pointer is likely to be a finger.
     pub is_touched: bool,
-    pub tips: Progress,
+    pub tips: TipProgress,
     /// An ε that is being tried in place of the scene's own.
     pub trial_epsilon: Option<Epsilon>,
     /// Whether the impact card holds its working back, as that would give a lesson's answer away.
@@ -164,7 +164,7 @@ pub fn opening_shading(start: &Start) -> Shading {
 impl View {
     pub fn new(start: &Start) -> Self {
         let (region, trails) = (opening_region(start), start.scene.about().trails);
-        let rig = Rig::new(region);
+        let rig = CameraRig::new(region);
         Self {
             tools: Tools::new(&rig.camera),
             rig,
@@ -180,7 +180,7 @@ impl View {
             is_dock_open: false,
             screen: Screen::Large,
             is_touched: false,
-            tips: Progress::default(),
+            tips: TipProgress::default(),
             trial_epsilon: None,
             conceals: false,
             impact: 0,

@@ -34,14 +34,14 @@ enum Excursion {
 }
 
 #[derive(Clone)]
-pub struct Rig {
+pub struct CameraRig {
     pub camera: Camera,
     flight: Option<Flight>,
     /// Why the camera is away, and where it came from.
     excursion: Option<(Excursion, Camera)>,
 }
 
-impl Rig {
+impl CameraRig {
     pub fn new(region: Aabb) -> Self {
         Self { camera: Camera::fitting(region), flight: None, excursion: None }
     }
@@ -177,7 +177,7 @@ impl Rig {
         self.fly(bodies.centre(), self.camera.showing(bodies.centre(), place, scale));
     }
 
-    /// Undoes [`Rig::reveal`].
+    /// Undoes [`CameraRig::reveal`].
     pub fn leave_impact(&mut self) {
         if !self.is_close_up() {
             self.fly_back();

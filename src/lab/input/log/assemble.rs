@@ -2,10 +2,10 @@
 
 use super::bare::{PLACES, SIZES, spelled_out};
 use super::doubt::Answers;
-use super::facts::{Fact, Surety};
+use super::facts::{Confidence, Fact};
 use super::names::Quantity::*;
 use super::names::ordinal;
-use super::shape::{Draft, typed};
+use super::shape::{ShapeFacts, typed};
 use super::vertices::{with_chains_joined, with_lists_joined};
 use super::{Answer, Frame, LogError};
 use crate::formula::Typed;
@@ -56,9 +56,9 @@ fn of_two_places(facts: &[Fact], line: usize, answers: &Answers) -> Result<Frame
     let is_place = |&at: &usize| facts[at].is(&PLACES) && !is_restated(facts, at);
     let places: Vec<_> = (0..facts.len()).filter(is_place).collect();
     let has_size = facts.iter().any(|fact| fact.is(&SIZES) || fact.is(&[Vertices]));
-    let is_sure = |surety| places.iter().filter(move |&&at| facts[at].surety >= surety);
-    let chosen = [Surety::Named, Surety::Unnamed, Surety::Unlikely]
-        .map(|surety| is_sure(surety).copied().collect::<Vec<_>>())
+    let is_sure = |confidence| places.iter().filter(move |&&at| facts[at].confidence >= confidence);
+    let chosen = [Confidence::Named, Confidence::Unnamed, Confidence::Unlikely]
+        .map(|confidence| is_sure(confidence).copied().collect::<Vec<_>>())
         .into_iter()
         .find(|chosen| chosen.len() >= 2);
     let crowded = || {
@@ -74,7 +74,7 @@ fn of_two_places(facts: &[Fact], line: usize, answers: &Answers) -> Result<Frame
             return Err(Shortfall::Part(LogError::new(problem)));
         }
         Some(&[first, second]) => {
-            let others = is_sure(Surety::Unnamed).any(|at| ![first, second].contains(at));
+            let others = is_sure(Confidence::Unnamed).any(|at| ![first, second].contains(at));
             Sorting::new(facts, [first, second]).and_then(|sorting| match sorting {
                 Sorting { by_order: true, .. } if others => Err(crowded()),
                 sorting => sorting.frame(line, answers),
@@ -101,7 +101,7 @@ struct Sorting<'f, 'a> {
     facts: &'f [Fact<'a>],
     /// Where each shape's position is among the facts.
     places: [usize; 2],
-    drafts: [Draft<'f, 'a>; 2],
+    drafts: [ShapeFacts<'f, 'a>; 2],
     /// Whether a size went to a shape for no better reason than that its turn had come.
     by_order: bool,
 }
@@ -115,7 +115,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
         {
             places.reverse();
         }
-        let drafts = places.map(|at| Draft { place: &facts[at], parts: Vec::new() });
+        let drafts = places.map(|at| ShapeFacts { place: &facts[at], parts: Vec::new() });
         let mut sorting = Self { facts, places, drafts, by_order: false };
         let is_part = |&at: &usize| {
             let fact = &facts[at];
@@ -186,7 +186,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
 
     /// The axis that is the plane's second: y, or z in a game that is laid out on the ground.
     fn upright(&self, answers: &Answers) -> Result<usize, LogError> {
-        let depths = self.drafts.each_ref().map(Draft::depth);
+        let depths = self.drafts.each_ref().map(ShapeFacts::depth);
         let (choices, question) = (
             &[Answer::PlaneXy, Answer::PlaneXz],
             "The two shapes differ in z, and a pair lies in one plane. Which axes does the test use?",
@@ -200,7 +200,7 @@ impl<'f, 'a> Sorting<'f, 'a> {
     }
 
     fn frame(&self, line: usize, answers: &Answers) -> Result<Frame, LogError> {
-        if self.drafts.iter().all(Draft::is_bare) {
+        if self.drafts.iter().all(ShapeFacts::is_bare) {
             let [a, b] = self.drafts.each_ref().map(|draft| draft.place.called());
             return Err(LogError::new(format!("{a} and {b} have no radius or size; {HELP}")));
         }

@@ -3,7 +3,7 @@
 //! Each such run is rewritten as the facts that it stands for.
 
 use super::doubt::Answers;
-use super::facts::{Fact, Style, Surety};
+use super::facts::{Confidence, Fact, Style};
 use super::names::Quantity::{self, *};
 use super::{Answer, LogError};
 use crate::lab::Kind;
@@ -72,7 +72,7 @@ pub(super) fn spelled_out<'a>(
                     // Brackets of their own, which no others have, keep a shape's parts together.
                     part.item.within.push(usize::MAX - 2 * index - shape);
                     (part.holder, part.style) = (fact.name.clone(), style);
-                    part.surety = Surety::Named;
+                    part.confidence = Confidence::Named;
                 }
                 spelled.push(part);
             }

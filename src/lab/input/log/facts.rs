@@ -18,7 +18,7 @@ const ASIDES: &str = "contact hit closest nearest impact prev previous old last 
 
 /// How surely a position is a shape's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Surety {
+pub(super) enum Confidence {
     Unlikely,
     Unnamed,
     Named,
@@ -47,7 +47,7 @@ pub(super) struct Fact<'a> {
     pub name: Rc<Name>,
     pub owner: String,
     pub sort: Option<Kind>,
-    pub surety: Surety,
+    pub confidence: Confidence,
     pub item: Item<'a>,
     /// The name of the brackets that hold it.
     pub holder: Rc<Name>,
@@ -135,10 +135,12 @@ fn describe<'a>(
     let is_aside = own.iter().take(2).any(|(_, name)| name.has(ASIDES))
         && (name.has(ASIDES) || name.has("point at"))
         || whole.as_ref().is_some_and(|whole| whole.has(ASIDES));
-    let surety = match quantity {
-        _ if is_aside => Surety::Unlikely,
-        None if !is_axis || whole.as_ref().is_some_and(|it| it.sort.is_none()) => Surety::Unnamed,
-        _ => Surety::Named,
+    let confidence = match quantity {
+        _ if is_aside => Confidence::Unlikely,
+        None if !is_axis || whole.as_ref().is_some_and(|it| it.sort.is_none()) => {
+            Confidence::Unnamed
+        }
+        _ => Confidence::Named,
     };
     if holders.any(|(_, name)| name.quantity == Some(Quantity::Other)) {
         quantity = Some(Quantity::Other);
@@ -164,7 +166,7 @@ fn describe<'a>(
         item: item.clone(),
         word,
         name,
-        surety,
+        confidence,
     }
 }
 

@@ -14,7 +14,7 @@ const UNITS: [&str; 5] = ["px", "m", "deg", "°", "rad"];
 
 /// What stands between two lists of numbers, from what ties them least to what ties them most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Joint {
+pub(super) enum Separator {
     #[default]
     Space,
     Comma,
@@ -33,7 +33,7 @@ pub(super) struct Item<'a> {
     pub is_tuple: bool,
     /// Whether those brackets are square, with no space in them.
     pub is_tight_list: bool,
-    pub joint: Joint,
+    pub separator: Separator,
     /// The other brackets around it, outermost first, as indices into [`Items::groups`].
     pub within: Vec<usize>,
 }
@@ -81,7 +81,7 @@ fn word_length(text: &str) -> usize {
         let indexed = indexed.and_then(|after| after.strip_prefix(']'));
         let named = indexed.filter(|after| after.starts_with(['.', '-', '=', ':']));
         rest = named.or(rest.strip_prefix("()")).unwrap_or(rest);
-        let member = [".", "->", "::"].iter().find_map(|joint| rest.strip_prefix(joint));
+        let member = [".", "->", "::"].iter().find_map(|separator| rest.strip_prefix(separator));
         match member.filter(|member| member.starts_with(|c: char| c.is_alphabetic() || c == '_')) {
             Some(member) => rest = member,
             None => return text.len() - rest.len(),
@@ -222,7 +222,7 @@ impl<'a> Items<'a> {
         };
         let closes = |&group: &usize| self.groups[group].closer == mark;
         if self.next.numbers.is_empty() && ",-→".contains(mark) {
-            self.next.joint = if mark == ',' { Joint::Comma } else { Joint::Arrow };
+            self.next.separator = if mark == ',' { Separator::Comma } else { Separator::Arrow };
         }
         match (closer, self.next.within.iter().rposition(closes)) {
             (Some(closer), _) => self.open(closer, after),

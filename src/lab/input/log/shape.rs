@@ -14,7 +14,7 @@ use crate::text::excerpt;
 /// An angle that is larger than a whole turn in radians is taken to be in degrees.
 const MOST_RADIANS: f64 = 6.3;
 
-pub(super) struct Draft<'f, 'a> {
+pub(super) struct ShapeFacts<'f, 'a> {
     pub place: &'f Fact<'a>,
     pub parts: Vec<&'f Fact<'a>>,
 }
@@ -47,7 +47,7 @@ fn both<T>(of: impl Fn(usize) -> Result<T, LogError>) -> Result<[T; 2], LogError
     Ok([of(0)?, of(1)?])
 }
 
-impl<'f, 'a> Draft<'f, 'a> {
+impl<'f, 'a> ShapeFacts<'f, 'a> {
     pub fn part(&self, quantities: &[Quantity]) -> Option<&'f Fact<'a>> {
         self.parts.iter().copied().find(|fact| fact.is(quantities))
     }

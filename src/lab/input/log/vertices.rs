@@ -2,8 +2,8 @@
 
 use super::bare::PLACES;
 use super::doubt::Answers;
-use super::facts::{Fact, Style, Surety};
-use super::items::Joint;
+use super::facts::{Confidence, Fact, Style};
+use super::items::Separator;
 use super::names::Quantity::*;
 use super::{Answer, LogError};
 use crate::lab::Kind;
@@ -26,7 +26,7 @@ pub(super) fn with_lists_joined(facts: Vec<Fact>) -> Vec<Fact> {
                 let numbers = fact.numbers.split_off(4);
                 joined.push(Fact { quantity: Some(Radius), numbers, ..fact.clone() });
             }
-            (fact.quantity, fact.surety) = (Some(Vertices), Surety::Named);
+            (fact.quantity, fact.confidence) = (Some(Vertices), Confidence::Named);
         } else if is_point
             && is_listed
             && (fact.name.quantity != Some(Position) || fact.name.has("p"))
@@ -42,7 +42,11 @@ pub(super) fn with_lists_joined(facts: Vec<Fact>) -> Vec<Fact> {
             }
             if !fact.item.within.is_empty() {
                 list = Some(fact.item.within.clone());
-                joined.push(Fact { quantity: Some(Vertices), surety: Surety::Named, ..fact });
+                joined.push(Fact {
+                    quantity: Some(Vertices),
+                    confidence: Confidence::Named,
+                    ..fact
+                });
                 continue;
             }
         }
@@ -53,7 +57,7 @@ pub(super) fn with_lists_joined(facts: Vec<Fact>) -> Vec<Fact> {
 }
 
 /// How closely a point is tied to the one just before it.
-fn joint(before: &Fact, point: &Fact) -> Option<Joint> {
+fn separator(before: &Fact, point: &Fact) -> Option<Separator> {
     let stem = |fact: &Fact| {
         let name = fact.word.trim_end_matches(|c: char| c.is_ascii_digit());
         (name.len() < fact.word.len()).then(|| name.to_owned())
@@ -65,11 +69,11 @@ fn joint(before: &Fact, point: &Fact) -> Option<Joint> {
         .map(|it| &it.item.within[..it.item.within.len().saturating_sub(is_own(it).into())]);
     match point.word {
         _ if !is_point(before) || !is_point(point) || first != second => None,
-        "to" => Some(Joint::Arrow),
-        _ if (&*before.owner, &*point.owner) == ("a", "b") => Some(Joint::Comma),
-        word if word.is_empty() || is_own(point) && !first.is_empty() => Some(point.item.joint),
+        "to" => Some(Separator::Arrow),
+        _ if (&*before.owner, &*point.owner) == ("a", "b") => Some(Separator::Comma),
+        word if word.is_empty() || is_own(point) && !first.is_empty() => Some(point.item.separator),
         word if word != before.word && stem(point).is_some() && stem(point) == stem(before) => {
-            Some(Joint::Comma)
+            Some(Separator::Comma)
         }
         _ => None,
     }
@@ -81,23 +85,23 @@ fn shape_of<'a>(
     is_rounded: bool,
     answers: &Answers,
 ) -> Result<Option<Vec<Fact<'a>>>, LogError> {
-    let first = Fact { surety: Surety::Named, ..points[0].clone() };
+    let first = Fact { confidence: Confidence::Named, ..points[0].clone() };
     let answer = match (points, first.sort) {
         ([_], _) => return Ok(Some(vec![first])),
         // These are the places of one shape at several times.
         (_, Some(Kind::Circle)) => return Ok(None),
         ([_, _], sort) if is_hull(sort) => Answer::Segment,
         ([_, second], sort) => {
-            let (choices, joint) =
-                ([Answer::Segment, Answer::Corner, Answer::MinMax], joint(&first, second));
+            let (choices, separator) =
+                ([Answer::Segment, Answer::Corner, Answer::MinMax], separator(&first, second));
             let choices = &choices[usize::from(sort == Some(Kind::Rect))..];
             match answers.among(choices) {
                 // With a radius, an arrow may show where a ball went.
-                None if sort.is_none() && joint == Some(Joint::Arrow) && !is_rounded => {
+                None if sort.is_none() && separator == Some(Separator::Arrow) && !is_rounded => {
                     Answer::Segment
                 }
                 None if sort == Some(Kind::Rect)
-                    && joint == Some(Joint::Comma)
+                    && separator == Some(Separator::Comma)
                     && second.word.is_empty() =>
                 {
                     Answer::Corner
@@ -132,12 +136,12 @@ pub(super) fn with_chains_joined<'a>(
     facts: &[Fact<'a>],
     answers: &Answers,
 ) -> Result<Option<Vec<Fact<'a>>>, LogError> {
-    let is_place = |fact: &Fact| fact.is(&PLACES) && fact.surety > Surety::Unlikely;
+    let is_place = |fact: &Fact| fact.is(&PLACES) && fact.confidence > Confidence::Unlikely;
     if facts.iter().filter(|fact| is_place(fact)).count() < 3 {
         return Ok(None);
     }
-    for weakest in [Joint::Space, Joint::Comma, Joint::Arrow] {
-        let mut runs: Vec<_> = facts.chunk_by(|a, b| joint(a, b) >= Some(weakest)).collect();
+    for weakest in [Separator::Space, Separator::Comma, Separator::Arrow] {
+        let mut runs: Vec<_> = facts.chunk_by(|a, b| separator(a, b) >= Some(weakest)).collect();
         let places: Vec<_> = (0..runs.len()).filter(|&at| is_place(&runs[at][0])).collect();
         match places[..] {
             [_, _] => {}
@@ -145,8 +149,8 @@ pub(super) fn with_chains_joined<'a>(
             [only]
                 if let [a, b, c, d] = runs[only]
                     && a.sort != Some(Kind::Polygon)
-                    && joint(a, b) == joint(c, d)
-                    && joint(b, c) <= joint(a, b) =>
+                    && separator(a, b) == separator(c, d)
+                    && separator(b, c) <= separator(a, b) =>
             {
                 let halves = runs[only].chunks(2);
                 runs.splice(only..=only, halves);

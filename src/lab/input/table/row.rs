@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::answers::TableRow;
 use super::header::{Header, VERTICES, column_name};
 use super::operand::{Numbers, Operand};
-use super::verdict::{Given, Tester};
+use super::verdict::{ParsedRow, Tester};
 use super::{Fault, Options};
 use crate::formula::{FormulaError, Literal, Typed};
 use crate::geometry::number::{Exact, Number};
@@ -95,7 +95,7 @@ impl<'a> RowReader<'a> {
             Ok(Operand::plain(&self.inputs, shape, kinds[shape].unwrap_or_default(), origin))
         };
         let shapes = [operand(0)?, operand(1)?];
-        let given = Given {
+        let given = ParsedRow {
             line,
             cells,
             inputs: &self.inputs,

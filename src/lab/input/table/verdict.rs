@@ -20,7 +20,7 @@ use crate::lab::{
 use crate::text::excerpt;
 
 /// A row that has been read.
-pub(super) struct Given<'a, 't> {
+pub(super) struct ParsedRow<'a, 't> {
     pub line: usize,
     pub cells: &'a [Cow<'t, str>],
     pub inputs: &'a Numbers,
@@ -156,7 +156,7 @@ impl<'a> Tester<'a> {
     }
 
     /// Fills in the shapes' part of the row, and says what they are.
-    fn lay_out(&mut self, given: &Given) -> PairLayout {
+    fn lay_out(&mut self, given: &ParsedRow) -> PairLayout {
         let (row, precision) = (&mut self.row, self.options.precision);
         row.clear();
         row.extend(&given.inputs.stored);
@@ -194,7 +194,7 @@ impl<'a> Tester<'a> {
 
     pub fn judge(
         &mut self,
-        given: &Given,
+        given: &ParsedRow,
         header: &Header,
         decimals: &mut Decimals,
     ) -> Result<Verdict, Fault> {

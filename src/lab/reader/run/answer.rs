@@ -42,7 +42,7 @@ pub struct Run<'a> {
     pub raises: Option<usize>,
     /// The kinds of shape that its tests of types were answered by.
     pub kinds: Vec<String>,
-    pub lessons: super::Lessons,
+    pub facts: super::InputFacts,
     pub doubts: Vec<Doubt>,
 }
 
@@ -154,7 +154,7 @@ impl<'a> Machine<'a> {
                 .map(|it| it.1)
                 .filter(|it| words::form_named(it).is_some())
                 .collect(),
-            lessons: self.lessons,
+            facts: self.facts,
             doubts: self.doubts,
         }
     }

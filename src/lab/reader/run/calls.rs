@@ -13,21 +13,21 @@ const HARMLESS: &str = "print printf println puts fprintf eprintln printerr prin
                         fill nofill stroke nostroke ellipse drawline drawray pushwarning pusherror";
 
 #[derive(Clone, Copy)]
-pub struct Given<'a> {
+pub struct CallArgument<'a> {
     pub name: Option<&'a str>,
     pub value: Value<'a>,
     /// What a reference to it would refer to.
     pub expr: Option<&'a Expr<'a>>,
 }
 
-impl<'a> From<Value<'a>> for Given<'a> {
+impl<'a> From<Value<'a>> for CallArgument<'a> {
     fn from(value: Value<'a>) -> Self {
         Self { name: None, value, expr: None }
     }
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> ReadResult<Vec<Given<'a>>> {
+    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> ReadResult<Vec<CallArgument<'a>>> {
         let mut all = Vec::new();
         for (at, (name, expr)) in items.iter().enumerate() {
             let spreads = |op| op == "..." || op == "*" && self.language == Language::Python;
@@ -35,14 +35,18 @@ impl<'a> Machine<'a> {
                 && spreads(*op)
             {
                 let list = self.eval(list)?;
-                all.extend(self.items(list)?.into_iter().map(Given::from));
+                all.extend(self.items(list)?.into_iter().map(CallArgument::from));
                 continue;
             }
             let value = self.eval(expr)?;
             if at + 1 == items.len() && self.type_of(value).name == RESULTS {
-                all.extend(self.items(value)?.into_iter().map(Given::from));
+                all.extend(self.items(value)?.into_iter().map(CallArgument::from));
             } else {
-                all.push(Given { name: *name, value: self.first_result(value)?, expr: Some(expr) });
+                all.push(CallArgument {
+                    name: *name,
+                    value: self.first_result(value)?,
+                    expr: Some(expr),
+                });
             }
         }
         Ok(all)
@@ -174,7 +178,7 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &str,
         object: Option<Value<'a>>,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Value<'a>> {
         let may_change = |value: Value<'a>| match value {
             Value::Pointer(_) | Value::Either(_) => true,
@@ -185,7 +189,7 @@ impl<'a> Machine<'a> {
             }
             _ => false,
         };
-        let is_reference = |given: &Given| {
+        let is_reference = |given: &CallArgument| {
             matches!(given.expr, Some(Expr { kind: Kind::Unary("ref" | "out", _), .. }))
                 || self.language == Language::Cpp
                     && matches!(given.expr, Some(Expr { kind: Kind::Name(_), .. }))
@@ -212,7 +216,7 @@ impl<'a> Machine<'a> {
     pub(super) fn call_value(
         &mut self,
         function: Value<'a>,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Option<Value<'a>>> {
         match function {
             Value::Closure(routine, scope) => {
@@ -228,7 +232,7 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &'a str,
         element: &'a str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Option<Value<'a>>> {
         let (owner, this) = (self.frame.owner, self.this());
         let is_near = |routine: &Routine| {
@@ -254,7 +258,7 @@ impl<'a> Machine<'a> {
         space: Type<'a>,
         name: &'a str,
         element: &'a str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Option<Value<'a>>> {
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
         let is_library = is_among(space.name, "Math Mathf MathF math std glm np numpy f32 f64")

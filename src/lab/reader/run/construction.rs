@@ -1,6 +1,6 @@
 //! Makes objects: by a literal, by the text's own constructor, or as a well-known library does.
 
-use super::calls::Given;
+use super::calls::CallArgument;
 use super::{Language, Machine, Number, Object, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
 use crate::lab::reader::words::{is_among, plain, words};
@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
     pub(super) fn construct(
         &mut self,
         ty: Type<'a>,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Value<'a>> {
         let (ty, program) = (self.program.resolved(ty), self.program);
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
@@ -152,11 +152,12 @@ impl<'a> Machine<'a> {
 
     /// The fields that a constructor's arguments go to. Where its type is not `declared`, a yes or no
     /// is taken to say whether there is a hit, and any other argument is named by its variable.
-    fn field_names(&self, declared: &[&str], arguments: &[Given<'a>]) -> Vec<String> {
-        let is_truth =
-            |it: &Given| matches!(it.value, Value::Number(Number { scalar: Scalar::Bool, .. }));
+    fn field_names(&self, declared: &[&str], arguments: &[CallArgument<'a>]) -> Vec<String> {
+        let is_truth = |it: &CallArgument| {
+            matches!(it.value, Value::Number(Number { scalar: Scalar::Bool, .. }))
+        };
         let flag = arguments.iter().position(is_truth);
-        let is_number = |it: &Given<'a>| match self.input_of(it.value) {
+        let is_number = |it: &CallArgument<'a>| match self.input_of(it.value) {
             Some(input) => self.is_number_input(input),
             None => matches!(it.value, Value::Number(_)),
         };
@@ -182,7 +183,7 @@ impl<'a> Machine<'a> {
         &mut self,
         object: Option<Value<'a>>,
         name: &'a str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> Option<Value<'a>> {
         let all = words(name);
         let Type { name: returns, element, .. } = self.frame.returns;

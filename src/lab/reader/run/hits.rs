@@ -85,7 +85,7 @@ impl<'a> Machine<'a> {
         if !self.labels.iter().any(|known| known == label) {
             self.labels.push(label.into());
         }
-        self.lessons.miss.as_deref() == Some(label)
+        self.facts.miss.as_deref() == Some(label)
     }
 
     /// Notes the constants that a number is chosen from. If one of them is taken for a miss, this
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
             unknown @ Value::Unknown(_) => return Ok(unknown),
             Value::Object(id) if let Some(unknown) = self.spoilt(id) => return Ok(unknown),
             Value::Text(text) | Value::Space(text) => {
-                if self.lessons.miss.is_none() {
+                if self.facts.miss.is_none() {
                     self.doubt(
                         "every answer counts as a hit, except one such as `none`, `miss` or `outside`",
                     );

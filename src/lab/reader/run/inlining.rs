@@ -2,7 +2,7 @@
 
 use std::mem::replace;
 
-use super::calls::Given;
+use super::calls::CallArgument;
 use super::{Cell, Frame, Jump, Language, Machine, ReadResult, Scalar, Scope, Type, Value};
 use crate::lab::reader::Passing;
 use crate::lab::reader::syntax::{Purpose, Routine};
@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
         &self,
         object: Value<'a>,
         name: &str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
         is_property: bool,
     ) -> Option<usize> {
         let (class, routines) = (self.type_of(object).name, &self.program.routines);
@@ -78,7 +78,7 @@ impl<'a> Machine<'a> {
     pub(super) fn overload(
         &self,
         name: &str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
         is_eligible: impl Fn(&Routine<'a>) -> bool,
     ) -> Option<usize> {
         let fit = |routine: &Routine<'a>| {
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
             Language::Rust => word.into(),
             _ => return Ok(None),
         };
-        let all: Vec<_> = operands.iter().map(|&value| Given::from(value)).collect();
+        let all: Vec<_> = operands.iter().map(|&value| CallArgument::from(value)).collect();
         let class = self.type_of(operands[0]).name;
         let is_method = |routine: &Routine| {
             routine.header.receiver.is_some()
@@ -194,7 +194,7 @@ impl<'a> Machine<'a> {
         &mut self,
         routine: usize,
         this: Option<Value<'a>>,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
         seen: usize,
     ) -> ReadResult<Value<'a>> {
         let header = &self.program.routines[routine].header;

@@ -44,7 +44,7 @@ pub struct Input<'a> {
 
 /// What one run finds out about untyped inputs too late to use, by their paths.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lessons {
+pub struct InputFacts {
     /// These have members.
     structured: BTreeSet<String>,
     /// These are compared with `==`, and have more members than a vector has.
@@ -65,7 +65,7 @@ pub struct Lessons {
     pub counts: BTreeMap<String, usize>,
 }
 
-impl Lessons {
+impl InputFacts {
     pub fn found_integers(&self) -> bool {
         !self.whole.is_empty()
     }
@@ -105,10 +105,10 @@ impl<'a> Machine<'a> {
         if let Some(parent) = parent.map(|parent| &mut self.inputs[parent]) {
             parent.children.push(index);
             if parent.is_compared && !is_among(name, "x y z X Y Z 0 1 2") {
-                self.lessons.bodies.insert(parent.path.clone());
+                self.facts.bodies.insert(parent.path.clone());
             }
             if parent.number.is_some() {
-                self.lessons.structured.insert(parent.path.clone());
+                self.facts.structured.insert(parent.path.clone());
             }
         }
         self.inputs.push(Input {
@@ -182,7 +182,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn is_structured(&self, input: usize) -> bool {
         let input = &self.inputs[input];
-        !input.children.is_empty() || self.lessons.structured.contains(&input.path)
+        !input.children.is_empty() || self.facts.structured.contains(&input.path)
     }
 
     /// The type of the numbers in a vector or a rectangle of this type, where that is known.
@@ -234,7 +234,7 @@ impl<'a> Machine<'a> {
             && parent.is_some_and(|parent| self.inputs[parent].parent.is_some());
         let scalar = match declared {
             Some(scalar) => scalar,
-            None if self.lessons.whole.contains(&path) => Scalar::Int,
+            None if self.facts.whole.contains(&path) => Scalar::Int,
             // A member such as `position` is a vector of the engine's.
             None if in_vector
                 && (self.language == Language::GdScript || path.contains("transform."))
@@ -265,7 +265,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn length_of(&mut self, input: usize) -> usize {
         self.inputs[input].is_counted = true;
-        let count = self.lessons.counts.get(&self.inputs[input].path).copied();
+        let count = self.facts.counts.get(&self.inputs[input].path).copied();
         self.graph.whole(count.unwrap_or(USUAL_VERTICES) as i64)
     }
 
@@ -309,7 +309,7 @@ impl<'a> Machine<'a> {
             if name.parse::<usize>().is_ok() { is_vertex } else { !words::names_number(name) }
         });
         let paths = sources.iter().map(|&input| self.inputs[input].path.clone());
-        self.lessons.structured.extend(paths);
+        self.facts.structured.extend(paths);
         !sources.is_empty()
     }
 
@@ -318,7 +318,7 @@ impl<'a> Machine<'a> {
     pub(super) fn learn_whole(&mut self, number: Number) {
         let sources = self.untyped_sources(number);
         if !self.program.has_floats {
-            self.lessons.whole.extend(sources.iter().map(|&at| self.inputs[at].path.clone()));
+            self.facts.whole.extend(sources.iter().map(|&at| self.inputs[at].path.clone()));
         } else if !sources.is_empty() {
             self.doubt("members whose types are not given are taken for floats, so this drops a fraction; if they are integers, paste their types too");
         }

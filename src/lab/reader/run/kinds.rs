@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
             return Ok(if form.is_some() { form_named(known) == form } else { known == kind });
         }
         let shapes = self.kinds.iter().filter(|known| form_named(&known.1).is_some()).count();
-        let chosen = self.lessons.kinds.get(shapes).filter(|_| form.is_some());
+        let chosen = self.facts.kinds.get(shapes).filter(|_| form.is_some());
         let taken = chosen.map_or(kind, String::as_str).to_string();
         if !is_among(kind, "number object table") {
             self.doubt(format!(

@@ -1,6 +1,6 @@
 //! Finds what a method call stands for: the text's own method, a library's, or a getter or a setter.
 
-use super::calls::Given;
+use super::calls::CallArgument;
 use super::library::Call;
 use super::{Language, Machine, ReadResult, Type, Value};
 use crate::lab::reader::engines::Spelling;
@@ -11,7 +11,7 @@ impl<'a> Machine<'a> {
         &mut self,
         object: Value<'a>,
         name: &'a str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> ReadResult<Option<Value<'a>>> {
         let values: Vec<_> =
             std::iter::once(object).chain(arguments.iter().map(|given| given.value)).collect();

@@ -31,7 +31,7 @@ mod vectors;
 
 pub use answer::{Returned, Run};
 use flow::{Exit, Jump, Writes};
-pub use inputs::{Input, Lessons};
+pub use inputs::{Input, InputFacts};
 use values::{Cell, Object, Slot, Value};
 
 use super::engines::Libraries;
@@ -73,7 +73,7 @@ struct Machine<'a> {
     libraries: &'a Libraries,
     language: Language,
     choices: &'a Choices,
-    lessons: Lessons,
+    facts: InputFacts,
     graph: Graph,
     inputs: Vec<Input<'a>>,
     cells: Vec<Slot<'a>>,
@@ -119,17 +119,17 @@ pub fn run<'a>(
     libraries: &'a Libraries,
     entry: usize,
     choices: &'a Choices,
-    mut lessons: Lessons,
+    mut facts: InputFacts,
 ) -> ReadResult<Run<'a>> {
     let (mut work, mut tries) = (0, 0);
     loop {
-        let mut machine = Machine::new(program, libraries, choices, lessons.clone(), work);
+        let mut machine = Machine::new(program, libraries, choices, facts.clone(), work);
         let outcome = machine.enter(entry);
         tries += 1;
-        if machine.lessons == lessons || tries == MOST_TRIES {
+        if machine.facts == facts || tries == MOST_TRIES {
             return outcome.map(|ending| machine.finish(ending));
         }
-        (lessons, work) = (machine.lessons, machine.work);
+        (facts, work) = (machine.facts, machine.work);
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
         program: &'a Program<'a>,
         libraries: &'a Libraries,
         choices: &'a Choices,
-        lessons: Lessons,
+        facts: InputFacts,
         work: usize,
     ) -> Self {
         let mut graph = Graph::default();
@@ -148,7 +148,7 @@ impl<'a> Machine<'a> {
             libraries,
             language: program.language,
             choices,
-            lessons,
+            facts,
             graph,
             inputs: Vec::new(),
             cells: vec![Slot { initial: Value::truth(no), ty: Type::default(), input: None }],

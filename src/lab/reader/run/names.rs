@@ -175,7 +175,7 @@ impl<'a> Machine<'a> {
                 Ok(Value::Nothing)
             }
             None => {
-                self.lessons.has_z |= is_among(name, "2 z") && self.is_vector(object);
+                self.facts.has_z |= is_among(name, "2 z") && self.is_vector(object);
                 Err(self.undefined(name))
             }
         }

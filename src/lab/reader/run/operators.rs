@@ -119,7 +119,7 @@ impl<'a> Machine<'a> {
         let is_body = |machine: &Self, value| {
             let input = machine.input_of(value).filter(|&at| {
                 !machine.is_vector(value)
-                    || machine.lessons.bodies.contains(&machine.inputs[at].path)
+                    || machine.facts.bodies.contains(&machine.inputs[at].path)
                     || machine.language.has_only_doubles() && machine.language != Language::Python
             });
             let is_typed = !machine.type_of(value).name.is_empty()

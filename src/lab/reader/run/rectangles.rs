@@ -15,7 +15,7 @@ impl<'a> Machine<'a> {
     /// What a library says of a type, unless the text has its own of that name.
     pub(super) fn known_type(&self, ty: Type<'a>) -> Option<(Used, &'static KnownType)> {
         let is_own =
-            self.program.category(ty.name).is_some() || self.lessons.foreign.contains(ty.name);
+            self.program.category(ty.name).is_some() || self.facts.foreign.contains(ty.name);
         self.libraries.known_type(ty.name).filter(|_| !is_own && !ty.list)
     }
 
@@ -40,18 +40,18 @@ impl<'a> Machine<'a> {
         let Some((used, known)) = self.rectangle_type(ty) else { return };
         let is_field = |at: usize| head(known.fields[at]) == name;
         for at in (2..4).filter(|&at| is_field(at)) {
-            self.lessons.sized.insert((self.inputs[input].path.clone(), at));
+            self.facts.sized.insert((self.inputs[input].path.clone(), at));
         }
         let is_guess = !used.is_certain || self.inputs[input].is_type_guessed;
         if is_guess && !(0..4).any(is_field) && !words::says(name, |word| word == Word::Centre) {
-            self.lessons.foreign.insert(ty.name.into());
+            self.facts.foreign.insert(ty.name.into());
         }
     }
 
     /// How many of its width and its height the function reads of an input.
     fn sides_read(&self, input: usize) -> usize {
         let path = &self.inputs[input].path;
-        (2..4).filter(|&at| self.lessons.sized.contains(&(path.clone(), at))).count()
+        (2..4).filter(|&at| self.facts.sized.contains(&(path.clone(), at))).count()
     }
 
     /// Whether this is the centre of a rectangle that only places a point or a circle. Such a centre

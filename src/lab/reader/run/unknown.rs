@@ -10,7 +10,7 @@ use crate::lab::reader::words::is_among;
 
 /// How much code that is left out is feared to have changed.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Reach {
+enum SkippedCode {
     /// A call whose value is used is taken to leave the shapes alone.
     Call,
     Statement,
@@ -43,9 +43,9 @@ impl<'a> Machine<'a> {
         self.active.truncate(active);
         self.exits.truncate(exits);
         let reach = match expr.kind {
-            Kind::Unparsed(_) => Some(Reach::Unparsed),
-            _ if is_statement || self.discarded == Some(expr.span) => Some(Reach::Statement),
-            Kind::Call(..) => Some(Reach::Call),
+            Kind::Unparsed(_) => Some(SkippedCode::Unparsed),
+            _ if is_statement || self.discarded == Some(expr.span) => Some(SkippedCode::Statement),
+            Kind::Call(..) => Some(SkippedCode::Call),
             _ => None,
         };
         let unknown = self.unknown(fault);
@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
         self.graph.unknown(step).map_or(Ok(()), |fault| Err(fault.clone()))
     }
 
-    fn leave_out(&mut self, span: Span, reach: Reach, unknown: Value<'a>) -> ReadResult<()> {
+    fn leave_out(&mut self, span: Span, reach: SkippedCode, unknown: Value<'a>) -> ReadResult<()> {
         let all = tokens(&self.program.text[span.range()], Some(self.language));
         self.spend(all.len())?;
         for (at, token) in all.iter().enumerate().filter(|(_, token)| token.class == Class::Name) {
@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
                 self.fear_for(token.text, &all, at, reach, unknown)?;
             }
         }
-        if reach == Reach::Call {
+        if reach == SkippedCode::Call {
             return Ok(());
         }
         self.note_effect();
@@ -93,17 +93,17 @@ impl<'a> Machine<'a> {
         name: &'a str,
         all: &[Token],
         at: usize,
-        reach: Reach,
+        reach: SkippedCode,
         unknown: Value<'a>,
     ) -> ReadResult<()> {
         let Some(cell) = self.local(name) else {
             let is_followed = is_among(all[at + 1].text, ". -> [");
             let is_unpacked = all[at + 1].text == "," && all.iter().any(|token| token.text == "=");
-            if is_written(all, at) || reach > Reach::Call && is_unpacked {
+            if is_written(all, at) || reach > SkippedCode::Call && is_unpacked {
                 let cell = self.cell(Value::Unset, Type::default());
                 self.bind(name, cell, true);
                 self.writes.insert(cell, unknown);
-            } else if reach > Reach::Call
+            } else if reach > SkippedCode::Call
                 && is_followed
                 && let Value::Object(id) = self.holder(name)
                 && let Some(cell) = self.field(id, name)
@@ -122,7 +122,8 @@ impl<'a> Machine<'a> {
         let is_blank = value == Value::Unset;
         if is_written(all, at)
             || !is_object
-                && (reach == Reach::Unparsed || is_handed && (is_blank || reach > Reach::Call))
+                && (reach == SkippedCode::Unparsed
+                    || is_handed && (is_blank || reach > SkippedCode::Call))
         {
             self.writes.insert(cell, unknown);
         } else if is_object {
@@ -132,7 +133,7 @@ impl<'a> Machine<'a> {
             let is_shared = self.language.has_only_doubles() || self.language == Language::Java;
             let is_whole = !is_among(all[at + 1].text, ". -> [");
             let is_own = self.input_of(value).is_none();
-            if reach > Reach::Call || is_own && (is_receiver || is_shared && is_whole) {
+            if reach > SkippedCode::Call || is_own && (is_receiver || is_shared && is_whole) {
                 self.spoil(value, unknown);
                 if let Value::Either(_) = value {
                     self.writes.insert(cell, unknown);

@@ -63,7 +63,7 @@ impl<'a> Machine<'a> {
         let is_built = self.input_of(vector).is_none();
         let has_z = ty.name.contains('3')
             || is_built && fields.len() == 3 && is_among(fields[2], "z Z 2")
-            || self.lessons.has_z && !is_built && !ty.name.contains('2');
+            || self.facts.has_z && !is_built && !ty.name.contains('2');
         let is_pair = fields.contains(&"0")
             || self.language == Language::Python
                 && fields.is_empty()

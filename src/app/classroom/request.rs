@@ -4,7 +4,7 @@ use crate::app::sandbox::Command;
 use crate::lesson::Quantity;
 
 /// What the student asked for.
-pub enum Wish {
+pub enum LessonRequest {
     Leave,
     Turn(bool),
     Begin(usize),

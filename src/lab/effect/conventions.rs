@@ -1,6 +1,6 @@
 //! What each output of a test is, and in which convention, told from what it gives for plain pairs.
 
-use super::contact::Contact;
+use super::contact::TrueContact;
 use super::usage::{Unit, Usage};
 use super::{Amount, Effect, Flaw};
 use crate::lab::question::Question;
@@ -18,7 +18,7 @@ const NEARLY_ALWAYS: f64 = 0.9;
 const HALF_RIGHT: f64 = 0.05;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Habits {
+pub(crate) struct Conventions {
     /// For each output. `None` for one that could not be held to any truth.
     usages: Vec<Option<Usage>>,
     /// A flaw that shows even on plain pairs.
@@ -62,7 +62,7 @@ fn usages(output: &Output, asks: Question) -> (Vec<Usage>, bool) {
     }
 }
 
-impl Habits {
+impl Conventions {
     pub fn of(subject: &Subject, asks: Question) -> Result<Self, Halt> {
         let outputs = subject.test.outputs();
         if outputs.is_empty() || asks == Question::AsExact {
@@ -70,8 +70,10 @@ impl Habits {
         }
         let rows = subject.plain_hits(asks, PAIRS);
         let replies = subject.replies(&rows)?;
-        let all =
-            rows.iter().zip(&replies).map(|(row, reply)| (Contact::of(subject, asks, row), reply));
+        let all = rows
+            .iter()
+            .zip(&replies)
+            .map(|(row, reply)| (TrueContact::of(subject, asks, row), reply));
         let hits: Vec<_> = all
             .filter(|(contact, reply)| contact.is_clear && contact.is_near && reply.hit)
             .collect();
@@ -91,13 +93,16 @@ impl Habits {
         // A program need not print the time.
         let given = replies.iter().map(|reply| reply.values.len()).max().unwrap_or(0);
         let outputs = if given == 0 && subject.code().is_none() { &[] } else { outputs };
-        let habits =
+        let conventions =
             Self { usages: outputs.iter().enumerate().map(usage).collect(), plain_flaw: None };
         let effects = rows
             .iter()
             .zip(&replies)
-            .flat_map(|(row, reply)| subject.effects(asks, &habits, row, reply));
-        Ok(Self { plain_flaw: effects.into_iter().find(|effect| effect.flaw.is_some()), ..habits })
+            .flat_map(|(row, reply)| subject.effects(asks, &conventions, row, reply));
+        Ok(Self {
+            plain_flaw: effects.into_iter().find(|effect| effect.flaw.is_some()),
+            ..conventions
+        })
     }
 
     pub(super) fn usages(&self) -> impl Iterator<Item = (usize, Usage)> {
@@ -131,8 +136,12 @@ impl Habits {
     }
 }
 
-fn share_right(hits: &[(Contact, &Reply)], (at, output): (usize, &Output), usage: Usage) -> f64 {
-    let score = |(contact, reply): &(Contact, &Reply)| {
+fn share_right(
+    hits: &[(TrueContact, &Reply)],
+    (at, output): (usize, &Output),
+    usage: Usage,
+) -> f64 {
+    let score = |(contact, reply): &(TrueContact, &Reply)| {
         let value = *reply.values.get(at)?;
         Some(match usage {
             Usage::Point if contact.starts_inside() => return None,
