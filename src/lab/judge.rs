@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::code::Code;
-use super::effect::{Effect, Habits};
+use super::effect::{Conventions, Effect};
 use super::fit::fit;
-use super::pair::{EMPTY_ROW, Layout, Row};
+use super::pair::{EMPTY_ROW, PairLayout, Row};
 use super::question::Question;
 use super::subject::Subject;
-use super::truth::Outcome;
+use super::truth::TestOutcome;
 use crate::formula::{Precision, Typed};
 
 /// The share of its margin over which one measurement is trusted; the rest covers rounding.
@@ -21,23 +21,28 @@ const FLAW_STRIDE: usize = 6;
 #[derive(Debug)]
 pub(crate) struct Judge {
     pub code: Code,
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub precision: Precision,
     pub asks: Question,
     /// The value of each extra input that the pair does not give.
     pub(super) usual: Vec<Typed>,
-    habits: Habits,
+    conventions: Conventions,
 }
 
 impl Judge {
     /// With no question `stated`, it takes the one that fits best.
-    pub fn new(code: Code, layout: Layout, precision: Precision, stated: Option<Question>) -> Self {
+    pub fn new(
+        code: Code,
+        layout: PairLayout,
+        precision: Precision,
+        stated: Option<Question>,
+    ) -> Self {
         let subject = Subject::of_code(&code, layout, precision, &code.epsilon(None));
         let asks = stated.or_else(|| Some(fit(&subject).ok()?.asks)).unwrap_or(Question::AsExact);
-        let habits = Habits::of(&subject, asks).unwrap_or_default();
+        let conventions = Conventions::of(&subject, asks).unwrap_or_default();
         let usual = code.extras().iter().map(|extra| Typed::of(code.usual(extra), Precision::F64));
         let usual = usual.map(Result::unwrap_or_default).collect();
-        Self { code, layout, precision, asks, usual, habits }
+        Self { code, layout, precision, asks, usual, conventions }
     }
 
     /// For asking what is right. The rows that it is given bring their own ε.
@@ -50,7 +55,12 @@ impl Judge {
         if self.code.outputs.is_empty() {
             return Vec::new();
         }
-        self.subject().effects(self.asks, &self.habits, row, &self.code.reply(row, self.precision))
+        self.subject().effects(
+            self.asks,
+            &self.conventions,
+            row,
+            &self.code.reply(row, self.precision),
+        )
     }
 
     /// The first of those that is wrong.
@@ -60,7 +70,7 @@ impl Judge {
 
     /// The outcome with the second shape's handle at each x and y of the `axes`, row by row. Each
     /// verdict, and what comes with a hit, is held against the truth of the stored numbers.
-    pub fn grid(&self, row: &Row, [xs, ys]: &[Vec<f64>; 2]) -> Vec<Outcome> {
+    pub fn grid(&self, row: &Row, [xs, ys]: &[Vec<f64>; 2]) -> Vec<TestOutcome> {
         let (mut line, mut cells) = (vec![*row; xs.len()], Vec::with_capacity(xs.len() * ys.len()));
         let (mut verdicts, mut wanted) = (Vec::new(), Vec::new());
         let from = self.layout.position(row, 1);
@@ -89,7 +99,7 @@ impl Judge {
             }
             let start = cells.len();
             cells.extend(
-                verdicts.iter().zip(&wanted).map(|(&said, &right)| Outcome::of(said, right)),
+                verdicts.iter().zip(&wanted).map(|(&said, &right)| TestOutcome::of(said, right)),
             );
             if !self.code.outputs.is_empty() {
                 self.mark_flaws(&line, &mut cells[start..]);
@@ -98,14 +108,17 @@ impl Judge {
         cells
     }
 
-    fn mark_flaws(&self, mut line: &[Row], cells: &mut [Outcome]) {
+    fn mark_flaws(&self, mut line: &[Row], cells: &mut [TestOutcome]) {
         for run in cells.chunk_by_mut(|a, b| a == b) {
             let rows = line.split_off(..run.len()).unwrap_or_default();
-            if run[0] == Outcome::Accepted {
+            if run[0] == TestOutcome::Accepted {
                 let flawed = sampled(&vec![false; run.len()], FLAW_STRIDE, |at| {
                     self.flaw(&rows[at]).is_some()
                 });
-                run.iter_mut().zip(flawed).filter(|it| it.1).for_each(|it| *it.0 = Outcome::Flawed);
+                run.iter_mut()
+                    .zip(flawed)
+                    .filter(|it| it.1)
+                    .for_each(|it| *it.0 = TestOutcome::Flawed);
             }
         }
     }

@@ -1,8 +1,7 @@
 //! Which shapes a test is about.
 
-use super::code::{Code, Others};
-use super::pair::{Field, Kind, Layout};
-use crate::formula::{Formula, FormulaError, Origin};
+use super::pair::{Field, Kind, PairLayout};
+use crate::formula::{Formula, Origin};
 use crate::geometry::MAX_VERTICES;
 use crate::lab::reader::Function;
 
@@ -25,11 +24,6 @@ impl Shapes {
         Self { kinds: function.forms, vertices: function.vertices }
     }
 
-    /// From the inputs that a formula reads.
-    pub fn of_formula(text: &str) -> Result<Self, FormulaError> {
-        Ok(Self::reading(Code::of_formula(text, |_| true, &[], Others::Any)?.formula()))
-    }
-
     pub fn reading(formula: &Formula) -> Self {
         let read: Vec<_> = formula.inputs().filter_map(Field::at).collect();
         let [first, second] = [0, 1].map(|shape| {
@@ -49,9 +43,9 @@ impl Shapes {
     }
 
     /// One layout, or several if a polygon may have any number of vertices.
-    pub fn layouts(self, origin: Origin) -> Vec<Layout> {
+    pub fn layouts(self, origin: Origin) -> Vec<PairLayout> {
         let with = |counts: [usize; 2]| {
-            let mut layout = Layout::new(self.kinds, origin);
+            let mut layout = PairLayout::new(self.kinds, origin);
             for shape in (0..2).filter(|&shape| self.kinds[shape] == Kind::Polygon) {
                 layout.vertices[shape] = self.vertices[shape].unwrap_or(counts[shape]);
             }

@@ -1,12 +1,14 @@
 //! The one interface to a test: pairs in, verdicts out.
 
+use arrayvec::ArrayVec;
+use glam::DVec2;
+
 use super::code::Code;
-use super::draw::{Draw, World};
-use super::effect::Reply;
+use super::draw::{Draw, WorldScale};
 use super::motion::{Motion, Path};
-use super::pair::{EMPTY_ROW, Kind, Layout, Row};
+use super::pair::{EMPTY_ROW, Kind, PairLayout, Row};
 use super::question::{Measure, Question};
-use super::reader::{Anchor, EqualSizes, Extra, Meaning, Output};
+use super::reader::{Anchor, EqualSizes, Extra, MOST_OUTPUTS, Meaning, Output};
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Precision, Typed};
 use crate::geometry::number::{Exact, Number};
@@ -15,6 +17,20 @@ use crate::geometry::number::{Exact, Number};
 const PROBES: usize = 60;
 /// An ε that is plain to see between shapes of size 1.
 const PLAIN_EPSILON: f64 = 0.25;
+
+/// What a test says of a pair.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Reply {
+    pub hit: bool,
+    /// One for each of its [outputs](Test::outputs) that it gave. A number is in x.
+    pub values: ArrayVec<DVec2, MOST_OUTPUTS>,
+}
+
+impl From<bool> for Reply {
+    fn from(hit: bool) -> Self {
+        Self { hit, ..Self::default() }
+    }
+}
 
 /// Why work on a test ended early.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,7 +46,7 @@ pub(crate) trait Test {
     /// One verdict for each row.
     fn verdicts(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<bool>, Halt>;
@@ -38,7 +54,7 @@ pub(crate) trait Test {
     /// The verdicts, each with the values of the [outputs](Self::outputs).
     fn replies(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<Reply>, Halt> {
@@ -67,7 +83,12 @@ pub(crate) trait Test {
 }
 
 impl Test for Code {
-    fn verdicts(&self, _: &Layout, precision: Precision, rows: &[Row]) -> Result<Vec<bool>, Halt> {
+    fn verdicts(
+        &self,
+        _: &PairLayout,
+        precision: Precision,
+        rows: &[Row],
+    ) -> Result<Vec<bool>, Halt> {
         let mut verdicts = Vec::new();
         self.formula().run_rows(rows.as_flattened(), EMPTY_ROW.len(), precision, &mut verdicts);
         Ok(verdicts)
@@ -75,7 +96,7 @@ impl Test for Code {
 
     fn replies(
         &self,
-        layout: &Layout,
+        layout: &PairLayout,
         precision: Precision,
         rows: &[Row],
     ) -> Result<Vec<Reply>, Halt> {
@@ -111,7 +132,7 @@ impl Code {
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub test: &'a dyn Test,
-    pub layout: Layout,
+    pub layout: PairLayout,
     pub precision: Precision,
     /// The ε and the extra inputs that every row starts with.
     pub base: Row,
@@ -125,7 +146,12 @@ pub(crate) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     /// With the usual values for its extra inputs.
-    pub fn of_code(code: &'a Code, layout: Layout, precision: Precision, epsilon: &Typed) -> Self {
+    pub fn of_code(
+        code: &'a Code,
+        layout: PairLayout,
+        precision: Precision,
+        epsilon: &Typed,
+    ) -> Self {
         let mut base = EMPTY_ROW;
         base[EPS] = code.stored_epsilon(epsilon, precision);
         for (value, extra) in base[EXTRAS..].iter_mut().zip(code.extras()) {
@@ -139,7 +165,7 @@ impl<'a> Subject<'a> {
     /// A test that cannot be read. It is tried, to see whether it has a tolerance.
     pub fn of_closed(
         test: &'a dyn Test,
-        layout: Layout,
+        layout: PairLayout,
         precision: Precision,
         epsilon: f64,
     ) -> Result<Self, Halt> {
@@ -164,8 +190,9 @@ impl<'a> Subject<'a> {
     /// verdict turns between half of ε and twice ε, as one that is built in would make it.
     fn shows_a_tolerance(&self) -> Result<bool, Halt> {
         let (epsilon, mut draw) = (self.base[EPS], self.draw(0));
-        let (unit, mut sent, mut built_in) = (World::new(0.0, [1.0; 2]), Vec::new(), Vec::new());
-        let roomy = World::new(0.0, [(16.0 * epsilon).max(1.0); 2]);
+        let (unit, mut sent, mut built_in) =
+            (WorldScale::new(0.0, [1.0; 2]), Vec::new(), Vec::new());
+        let roomy = WorldScale::new(0.0, [(16.0 * epsilon).max(1.0); 2]);
         let is_resolved = epsilon > 8.0 * self.precision.spacing(roomy.sizes[0]);
         for (boundary, side) in Measure::ALL.into_iter().flat_map(|at| [(at, -1.0), (at, 1.0)]) {
             for _ in 0..PROBES / 2 {

@@ -5,6 +5,7 @@ mod aid;
 mod error;
 mod expression;
 mod number;
+mod property;
 mod quantity;
 mod read;
 mod readings;
@@ -15,14 +16,15 @@ mod unit;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use action::{Action, Effect, LabProperty, Property};
+pub(crate) use action::{Action, Effect};
 pub(crate) use aid::Aid;
 pub(crate) use error::LessonError;
 pub(crate) use expression::{Expression, LiveText};
 pub(crate) use number::{NumberQuestion, read_number};
+pub(crate) use property::{LabProperty, Property};
 pub(crate) use quantity::{Quantity, body_named};
 pub(crate) use readings::{Situation, SoftHit, SoftHits};
-pub(crate) use step::Step;
+pub(crate) use step::LessonStep;
 
 use crate::lab::Case;
 use crate::scene::{Scene, SceneError, catalogue};
@@ -40,7 +42,7 @@ pub(crate) struct Lesson {
     /// A second solver to draw as ghosts.
     pub compare: Option<Solver>,
     /// Never empty.
-    pub steps: Vec<Step>,
+    pub steps: Vec<LessonStep>,
 }
 
 impl Lesson {

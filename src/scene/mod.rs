@@ -27,6 +27,7 @@ pub(crate) mod fill;
 mod keys;
 mod mechanism;
 mod read;
+mod refusals;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -67,14 +68,14 @@ pub struct Scene {
     mechanism: Arc<Mechanism>,
     /// The text, and what each part of it describes.
     converted: Arc<str>,
-    parts: Arc<[Part]>,
+    parts: Arc<[TextPart]>,
     /// The text as it was given, before any conversion. Drafts and progress know a file by this.
     text: Arc<str>,
     added_lines: upgrade::AddedLines,
 }
 
 #[derive(Clone, Debug)]
-struct Part {
+struct TextPart {
     span: Range<usize>,
     content: Content,
 }

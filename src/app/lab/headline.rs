@@ -2,12 +2,11 @@
 
 use egui::{Label, RichText, Sense, Ui};
 
-use super::panel::{Requests, View, Wish, beside_buttons, capitalised, in_code_marks};
+use super::panel::{LabRequest, Requests, View, beside_buttons, capitalised, in_code_marks};
 use super::standing::Standing;
 use crate::app::ui::fonts::bold;
 use crate::app::ui::{icons, widgets};
-use crate::lab::input::log::Timeline;
-use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Tone};
+use crate::lab::{Change, Cure, Diagnosis, Example, Finding, Kind, Question, Timeline, Tone};
 use crate::text::{brief, counted, excerpt};
 
 /// The height that is kept for the headline and its detail, so that the picture below keeps still.
@@ -237,7 +236,7 @@ pub(super) fn explanation(ui: &mut Ui, view: View, requests: &mut Requests) {
         let text = RichText::new(&call).monospace().size(11.5).color(theme.muted);
         let label = ui.add(Label::new(text).truncate().sense(Sense::click()));
         if label.on_hover_text("Click to copy the call").clicked() {
-            requests.wish(Wish::Copy(call, "the call".into()));
+            requests.push(LabRequest::Copy(call, "the call".into()));
         }
     }
 }

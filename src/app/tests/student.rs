@@ -9,7 +9,7 @@ use crate::app::sandbox::State;
 use crate::app::ui::{fonts, icons};
 use crate::export::Cell;
 use crate::launch::Subject;
-use crate::lesson::{Action, Lesson, Step, body_named};
+use crate::lesson::{Action, Lesson, LessonStep, body_named};
 
 pub struct Student {
     pub bench: Bench,
@@ -46,7 +46,7 @@ impl Student {
         &mut self.room().sandbox.state
     }
 
-    pub fn step(&mut self) -> Step {
+    pub fn step(&mut self) -> LessonStep {
         self.room().current().clone()
     }
 
@@ -81,7 +81,7 @@ impl Student {
     }
 
     pub fn word(&mut self) -> String {
-        self.room().attempt.word.clone().unwrap_or_default()
+        self.room().attempt.feedback.clone().unwrap_or_default()
     }
 
     /// Clicks the text that is exactly this, and not so soon as to make a double click.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Case, Change};
-use crate::lab::input::log::Log;
+use crate::lab::input::log::{Frame, Log};
 use crate::lab::reader::is_function;
-use crate::lab::{CaseError, Pair, World};
+use crate::lab::{CaseError, Pair, WorldScale};
 
 /// The frame of a log that is furthest from the origin, and those in which each shape is largest.
 #[derive(Clone, Copy)]
@@ -52,10 +52,15 @@ impl Case {
         changes.try_for_each(|change| self.apply(change))
     }
 
+    /// A frame's pair, as the case's test takes it.
+    pub fn pair_of(&self, frame: &Frame) -> Result<Pair, CaseError> {
+        frame.pair(self.judge().ok().map(|judge| &judge.code))
+    }
+
     /// Puts a frame's pair in the case.
     pub fn show_frame(&mut self, log: &Log, at: usize) -> Result<(), CaseError> {
         let at = at.min(log.frames.len() - 1);
-        self.apply(Change::Pair(log.frames[at].pair(self)?.into()))?;
+        self.apply(Change::Pair(self.pair_of(&log.frames[at])?.into()))?;
         self.apply(Change::Frame(at))
     }
 
@@ -81,6 +86,6 @@ impl Case {
             [0, 1].map(|k| cases.iter().map(|case| case.pair.sizes()[k]).fold(0.0, f64::max));
         cases.sort_by(|a, b| b.pair.extent().total_cmp(&a.pair.extent()));
         let furthest = cases.swap_remove(0);
-        Self { scope: Some(World::new(furthest.pair.extent(), sizes)), ..furthest }
+        Self { scope: Some(WorldScale::new(furthest.pair.extent(), sizes)), ..furthest }
     }
 }

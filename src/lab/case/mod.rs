@@ -2,6 +2,8 @@
 
 mod arrange;
 mod change;
+mod diagnosis;
+mod examples;
 mod file;
 mod log;
 #[cfg(test)]
@@ -10,19 +12,19 @@ mod reading;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod trace;
 mod tuned;
 
 use std::sync::Arc;
 
-use super::diagnosis::{Blame, blame};
-use super::draw::World;
+use super::draw::WorldScale;
 use super::effect::Effect;
-use super::load::anchor_of;
-use super::pair::{Field, Kind, Layout, Pair, Reading, Row, Truth};
+use super::pair::{Field, Kind, Pair, Reading, Row, Truth};
 use super::question::{Measure, Question};
 use super::recipe::Recipe;
 use super::subject::Subject;
-use super::truth::Outcome;
+use super::truth::TestOutcome;
 use super::wanted::Written;
 use crate::formula::row::{EPS, EXTRAS};
 use crate::formula::{Precision, Typed};
@@ -30,12 +32,17 @@ use crate::geometry::Relation;
 use crate::geometry::number::{Exact, Number};
 use crate::lab::reader::{Anchor, Choices};
 pub(crate) use change::Change;
+use diagnosis::blame;
+pub(crate) use diagnosis::{Blame, Diagnosis, Tone, diagnose};
+pub(crate) use examples::{BUGS, EXAMPLES};
 pub(crate) use file::LARGEST_CASE;
 pub(crate) use log::Extremes;
 #[cfg(test)]
 pub(crate) use random::{random_cases, random_change};
 use reading::Compiled;
 pub(crate) use survey::Surveyed;
+pub(crate) use timeline::{Moment, Timeline};
+pub(crate) use trace::{Hazard, TraceLine, trace};
 use tuned::Tuned;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +61,7 @@ pub(crate) struct Case {
     log: Option<Arc<str>>,
     frame: usize,
     /// The pairs that the search and the advice cover, if they are more than this one.
-    scope: Option<World>,
+    scope: Option<WorldScale>,
     compiled: Compiled,
 }
 
@@ -118,7 +125,7 @@ impl Case {
     pub fn anchor(&self) -> Anchor {
         let function = self.judge().ok().and_then(|judge| judge.code.function());
         let own = function.and_then(|it| it.anchors[0].or(it.anchors[1]));
-        own.unwrap_or(anchor_of(self.pair.layout().origin))
+        own.unwrap_or(Anchor::of(self.pair.layout().origin))
     }
 
     pub fn y_down(&self) -> bool {
@@ -198,13 +205,13 @@ impl Case {
     }
 
     /// A world that just holds this pair, or all that [`Self::covering`] took in.
-    pub(super) fn world(&self) -> World {
-        self.scope.unwrap_or_else(|| World::new(self.pair.extent(), self.pair.sizes()))
+    pub(super) fn world(&self) -> WorldScale {
+        self.scope.unwrap_or_else(|| WorldScale::new(self.pair.extent(), self.pair.sizes()))
     }
 
     /// The largest coordinate or size in that world.
     pub fn largest_number(&self) -> f64 {
-        let World { extent, sizes: [a, b], .. } = self.world();
+        let WorldScale { extent, sizes: [a, b], .. } = self.world();
         extent.max(a).max(b)
     }
 
@@ -280,7 +287,7 @@ impl Case {
 
     /// A verdict is not wrong if it differs from the truth only because the test's ε is no length,
     /// as in `abs(d*d - r*r) < eps`.
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<TestOutcome> {
         let verdict = self.verdict().filter(|_| self.why_not_given().is_none())?;
         // A question may leave a pair open, but a test that is held to itself needs an answer.
         let wanted =
@@ -288,8 +295,8 @@ impl Case {
         let is_excused = verdict != wanted
             && self.is_tolerant()
             && blame(self, self.judge().ok()?.code.formula(), wanted) == Blame::Tolerance;
-        let outcome = Outcome::of(verdict, if is_excused { verdict } else { wanted });
-        Some(if !outcome.is_wrong() && self.has_a_flaw() { Outcome::Flawed } else { outcome })
+        let outcome = TestOutcome::of(verdict, if is_excused { verdict } else { wanted });
+        Some(if !outcome.is_wrong() && self.has_a_flaw() { TestOutcome::Flawed } else { outcome })
     }
 
     /// Something that the test gives back for the pair, such as a push, and that is wrong.
@@ -299,11 +306,6 @@ impl Case {
 
     pub fn has_a_flaw(&self) -> bool {
         self.flaw().is_some()
-    }
-
-    /// An expression that calls the function on a row. A formula has none.
-    pub fn call(&self, layout: Layout, row: &Row) -> Option<String> {
-        super::call(&self.judge().ok()?.code, &layout, self.precision, row)
     }
 
     /// The distance between neighbouring floats at the pair's largest coordinate.

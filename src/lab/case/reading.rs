@@ -5,17 +5,16 @@ use std::sync::{Arc, OnceLock};
 use super::Case;
 use crate::formula::{FormulaError, Precision, Typed};
 use crate::lab::code::takes;
-use crate::lab::error::CaseError;
 use crate::lab::judge::Judge;
-use crate::lab::load::{Defaults, Source, Text, origin_of};
-use crate::lab::pair::{Kind, Layout, Pair};
+use crate::lab::load::{Defaults, Source, Text};
+use crate::lab::pair::{CaseError, Kind, Pair, PairLayout};
 use crate::lab::question::Question;
 use crate::lab::reader::{Anchor, is_function, tests_in};
 
 #[derive(Debug)]
 struct Loaded {
     /// Everything that the rest depends on.
-    from: (Source, Layout, Precision),
+    from: (Source, PairLayout, Precision),
     judge: Result<Judge, FormulaError>,
     /// The shapes that a function is about, whatever the pair has.
     forms: OnceLock<Option<[Kind; 2]>>,
@@ -83,7 +82,7 @@ impl Case {
         };
         for (shape, (kind, vertices)) in shapes.kinds.into_iter().zip(shapes.vertices).enumerate() {
             let like =
-                if old.kinds[shape] == kind { old } else { Layout::new([kind; 2], old.origin) };
+                if old.kinds[shape] == kind { old } else { PairLayout::new([kind; 2], old.origin) };
             self.pair.set_kind(shape, kind, vertices.unwrap_or(like.vertices[shape]))?;
         }
         self.compile();
@@ -140,7 +139,7 @@ impl Case {
 
     /// Gives rectangles by the point that the test means.
     pub(super) fn settle_origin(&mut self) -> Result<(), CaseError> {
-        let chosen = self.choices.anchor.map(origin_of);
+        let chosen = self.choices.anchor.map(Anchor::origin);
         match chosen.or_else(|| self.source().origin(self.pair.layout(), self.precision)) {
             Some(origin) => self.pair.set_origin(origin),
             None => Ok(()),

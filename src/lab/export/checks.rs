@@ -5,12 +5,12 @@
 
 use glam::DVec2;
 
-use super::Trial;
+use super::ExportedTest;
 use super::answer::{Answers, connectives};
 use super::frame::check;
 use super::statements::keep;
 use crate::geometry::nearest;
-use crate::lab::effect::{EXCESS, Habits, SAME_NORMAL};
+use crate::lab::effect::{Conventions, EXCESS, SAME_NORMAL};
 use crate::lab::reader::{Language, Meaning};
 use crate::lab::{Amount, Effect, Flaw, Kind, Question, Row, Subject};
 use crate::text::brief;
@@ -42,10 +42,11 @@ fn squared([x, y]: &[String; 2]) -> String {
 
 /// What a test gives back for some plain hits.
 pub(super) fn plain_effects(subject: &Subject, asks: Question) -> Option<Vec<(Row, Effect)>> {
-    let (habits, rows) = (Habits::of(subject, asks).ok()?, subject.plain_hits(asks, PLAIN_HITS));
+    let (conventions, rows) =
+        (Conventions::of(subject, asks).ok()?, subject.plain_hits(asks, PLAIN_HITS));
     let replies = subject.replies(&rows).ok()?;
     let effects = rows.iter().zip(&replies).flat_map(|(row, reply)| {
-        subject.effects(asks, &habits, row, reply).into_iter().map(|effect| (*row, effect))
+        subject.effects(asks, &conventions, row, reply).into_iter().map(|effect| (*row, effect))
     });
     Some(effects.collect())
 }
@@ -79,7 +80,7 @@ pub(crate) fn wrong_by_either_sign(
 }
 
 pub(super) struct Checks<'a> {
-    pub trial: &'a Trial<'a>,
+    pub trial: &'a ExportedTest<'a>,
     pub answers: &'a Answers<'a>,
     pub language: Language,
     pub lines: &'a mut Vec<String>,
@@ -109,7 +110,7 @@ impl Checks<'_> {
     /// The normal from shape 1 to shape 2, and any others that part the shapes as soon. There are
     /// none for two circles with one centre, as any direction will do.
     fn normals(&self, normal: DVec2) -> Vec<DVec2> {
-        let Trial { subject, row, asks, .. } = *self.trial;
+        let ExportedTest { subject, row, asks, .. } = *self.trial;
         let [a, b] = [0, 1].map(|shape| subject.layout.figure(row, shape));
         let (mut all, nudge) = (vec![normal], NUDGE * subject.layout.least_size(row));
         for turn in (0..16).filter(|_| !asks.is_swept() && !matches!(asks, Question::Not(_))) {
@@ -149,7 +150,7 @@ impl Checks<'_> {
 
     /// Adds the checks of one effect, unless its output cannot be read from outside the function.
     pub fn add(&mut self, effect: &Effect) -> Option<()> {
-        let Trial { subject, row, asks, .. } = *self.trial;
+        let ExportedTest { subject, row, asks, .. } = *self.trial;
         let (noun, [given, truth]) = (effect.noun(), effect.numbers());
         let shown = truth.iter().map(|&it| brief(it, 6)).collect::<Vec<_>>().join(", ");
         match effect.amount {
@@ -226,7 +227,7 @@ impl Checks<'_> {
     }
 
     fn response(&mut self, effect: &Effect, before: [DVec2; 2], truth: [DVec2; 2]) -> Option<()> {
-        let (Trial { subject, row, .. }, error) = (*self.trial, effect.tolerance);
+        let (ExportedTest { subject, row, .. }, error) = (*self.trial, effect.tolerance);
         let outputs = &subject.code()?.outputs;
         let mut changes = [const { [String::new(), String::new()] }; 2];
         for shape in 0..2 {

@@ -23,13 +23,15 @@ pub(crate) use adapter::{Adapter, Protocol};
 pub(crate) use call::call;
 pub(crate) use checks::wrong_by_either_sign;
 
-use super::{Amount, Case, Effect, Field, INPUTS, Kind, Origin, Question, Row, Subject, Typed};
+use super::{
+    Amount, Case, Effect, Field, INPUTS, Kind, Origin, PairLayout, Question, Row, Subject, Typed,
+};
 use crate::geometry::number::Number;
 use crate::lab::reader::{Language, Meaning};
 
 /// One pair under a test, and what is right for it.
 #[derive(Clone, Copy)]
-pub(crate) struct Trial<'a> {
+pub(crate) struct ExportedTest<'a> {
     pub subject: &'a Subject<'a>,
     pub asks: Question,
     pub row: &'a Row,
@@ -41,7 +43,7 @@ pub(crate) struct Trial<'a> {
     pub asserts_parting: bool,
 }
 
-impl Trial<'_> {
+impl ExportedTest<'_> {
     /// Whether a function that parts the shapes still finds a hit where it has put them.
     fn sticks(&self) -> bool {
         let (Subject { layout, precision, .. }, mut moved) = (self.subject, *self.row);
@@ -112,6 +114,11 @@ impl Trial<'_> {
 }
 
 impl Case {
+    /// An expression that calls the function on a row. A formula has none.
+    pub fn call(&self, layout: PairLayout, row: &Row) -> Option<String> {
+        call(&self.judge().ok()?.code, &layout, self.precision(), row)
+    }
+
     /// The function's own language. A formula has none, and is written out in either of two.
     pub fn test_languages(&self) -> Vec<Language> {
         match self.judge().map(|judge| judge.code.function()) {
@@ -153,7 +160,7 @@ impl Case {
         let is_wrong = asks != Question::Responds && self.verdict() != Some(wanted);
         let wanted = (asks != Question::Responds).then_some(wanted);
         let mut trial =
-            Trial { subject, asks, row, wanted, effects: &effects, asserts_parting: false };
+            ExportedTest { subject, asks, row, wanted, effects: &effects, asserts_parting: false };
         trial.asserts_parting = !is_flawed && trial.sticks();
         if is_wrong || is_flawed || trial.asserts_parting {
             notes.push("This test fails until the code is mended.".into());

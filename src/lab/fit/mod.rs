@@ -6,11 +6,10 @@ mod names;
 use glam::DVec2;
 
 use super::code::Code;
-use super::draw::World;
-use super::load::anchor_of;
+use super::draw::WorldScale;
 use super::pair::Row;
 use super::question::{Measure, Question};
-use super::reader::Meaning;
+use super::reader::{Anchor, Meaning};
 use super::subject::{Halt, Subject};
 use super::truth::{Gauge, band};
 use crate::formula::Origin;
@@ -194,7 +193,7 @@ pub(crate) fn better_origin(subject: &Subject, fitted: &Fit) -> Result<Option<Or
     let other = Subject { layout, ..*subject };
     // A function whose types or names say what its rectangles are would be wrong with either.
     let is_open = subject.code().and_then(Code::function).is_none_or(|function| {
-        let own = anchor_of(subject.layout.origin);
+        let own = Anchor::of(subject.layout.origin);
         function.suggested_anchor.is_some_and(|it| it != own)
             && function.anchors.contains(&Some(own))
     });
@@ -211,7 +210,7 @@ pub(super) struct Sample<'a> {
 impl<'a> Sample<'a> {
     pub fn new(subject: &'a Subject<'a>, asks: Question) -> Result<Self, Halt> {
         let (mut draw, world) =
-            (subject.draw(0), World { least_size: 0.1, ..World::new(50.0, [20.0; 2]) });
+            (subject.draw(0), WorldScale { least_size: 0.1, ..WorldScale::new(50.0, [20.0; 2]) });
         let drawn = (0..PAIRS).filter_map(|_| subject.admit(draw.anywhere(&world, 0.5)?));
         let rows: Vec<_> = drawn.collect();
         let verdicts = subject.verdicts(&rows)?;

@@ -19,7 +19,7 @@ const DRIVERS: &str =
     "main update draw setup start awake ready process init render tick loop run load";
 const MOST_ENTRIES: usize = 200;
 
-pub struct Entry {
+pub struct EntryPoint {
     pub routine: usize,
     /// Its name, with a number if another has that name too.
     pub name: String,
@@ -47,7 +47,7 @@ fn is_driver(routine: &Routine, words: &[String]) -> bool {
 }
 
 /// The functions that could be tested, in the order of the text.
-pub fn entries(program: &Program) -> Vec<Entry> {
+pub fn entries(program: &Program) -> Vec<EntryPoint> {
     let plain = program.routines.iter().enumerate().filter(|(_, routine)| {
         routine.header.purpose == Purpose::Plain && !routine.header.name.starts_with("__")
     });
@@ -76,7 +76,7 @@ pub fn entries(program: &Program) -> Vec<Entry> {
             - 3 * i32::from(header.parameters.is_empty());
         let count: &mut usize = namesakes.entry(header.name.to_string()).or_default();
         *count += 1;
-        Entry {
+        EntryPoint {
             routine: *at,
             name: if *count == 1 { header.name.into() } else { format!("{}#{count}", header.name) },
             rank,
@@ -112,6 +112,17 @@ pub fn hint(name: &str, has_tolerance: bool) -> Option<&'static str> {
     .find_map(|(question, fits)| fits.then_some(question))
 }
 
+/// The question of motion that a function's name suggests.
+pub fn motion_hint(name: &str) -> Option<&'static str> {
+    [
+        ("sweep-hits", "sweep swept ccd continuous"),
+        ("ray-hits", "ray beam laser hitscan will ever when"),
+        ("responds", "bounce rebound reflect deflect impulse elastic respon"),
+    ]
+    .into_iter()
+    .find_map(|(question, starts)| has_word(name, starts).then_some(question))
+}
+
 /// Whether a name such as `touchesLeft` singles out a side.
 pub fn names_a_side(name: &str) -> bool {
     let is_side = |word: &&String| is_among(word, "top bottom left right above below");
@@ -131,7 +142,7 @@ pub fn decides(name: &str) -> bool {
 
 /// Whether a function of this name works out new velocities.
 pub fn responds(name: &str) -> bool {
-    super::outputs::hint(name) == Some("responds")
+    motion_hint(name) == Some("responds")
 }
 
 /// The numbers that most likely stand for a hit, if the name says.

@@ -1,12 +1,14 @@
 //! Chooses among the ways to read a function, by trying each.
 
-use super::assemble::{Layout, assemble};
+use super::assemble::{RectLayout, assemble};
 use super::build::build;
+use super::engines::Libraries;
+use super::graph::is_a_choice;
 use super::matching::{Match, matches};
 use super::probe::{Probe, STRIDE};
-use super::run::{Lessons, Returned, Run, run};
-use super::syntax::{Header, Outcome, Program};
-use super::verdict::{is_a_choice, sentinel, verdict};
+use super::run::{InputFacts, Returned, Run, run};
+use super::syntax::{Header, Program, ReadResult};
+use super::verdict::{sentinel, verdict};
 use super::{Anchor, Choices, Function, ImpliedMiss, Measure, Role, Sense, entry};
 use crate::formula::{Op, Origin, Precision, Step, row};
 use crate::text::excerpt;
@@ -22,9 +24,9 @@ const MOST_LABELS: usize = 12;
 
 /// One way to read a function, with how nearly it then behaves as a collision test.
 #[derive(Clone, Copy)]
-struct Trial {
+struct ReadingTrial {
     found: usize,
-    layout: Layout,
+    layout: RectLayout,
     sense: Sense,
     fit: f64,
     /// How much better it must fit than the most usual reading.
@@ -79,7 +81,7 @@ fn trials(
     all: &[Match],
     choices: &Choices,
     is_still: bool,
-) -> Vec<Trial> {
+) -> Vec<ReadingTrial> {
     let senses = match (choices.hit_when, run.returned) {
         (Some(sense), _) => vec![sense],
         (None, Returned::Number(step)) => {
@@ -108,7 +110,7 @@ fn trials(
         }
         let ways_up = if found.has_top() { &[true, false][..] } else { &[true] };
         let layouts = anchors.iter().flat_map(|&anchor| {
-            ways_up.iter().map(move |&y_down| Layout { origin: choices.origin, anchor, y_down })
+            ways_up.iter().map(move |&y_down| RectLayout { origin: choices.origin, anchor, y_down })
         });
         for (layout, (rank, &sense)) in
             layouts.flat_map(|layout| senses.iter().enumerate().map(move |sense| (layout, sense)))
@@ -119,7 +121,7 @@ fn trials(
             let mut made = assemble(run, found, layout, Precision::F64, &[], &roots);
             made.graph.formula.result = made.steps[step];
             made.graph.formula.run_rows(&probe.rows, STRIDE, Precision::F64, &mut verdicts);
-            let is_signed = senses.len() > 1 || run.lessons.miss.is_some();
+            let is_signed = senses.len() > 1 || run.facts.miss.is_some();
             let mut fit = match () {
                 // A ray that starts inside a shape hits it whichever way its angle turns.
                 _ if found.is_aimed() => probe.says_enters(&verdicts),
@@ -145,7 +147,7 @@ fn trials(
                 _ if found.is_aimed() && found.roles == all[0].roles => POOR_FIT / 2.0,
                 _ => GOOD_FIT,
             };
-            trials.push(Trial {
+            trials.push(ReadingTrial {
                 found: at,
                 layout,
                 sense,
@@ -161,10 +163,10 @@ fn trials(
 }
 
 /// The reading that fits best. Behaviour overrules the names only where it leaves no doubt.
-fn likeliest(trials: &[Trial]) -> Trial {
+fn likeliest(trials: &[ReadingTrial]) -> ReadingTrial {
     let usual = trials[0];
-    let is_credible = |trial: &&Trial| trial.fit >= trial.least_fit;
-    let score = |trial: &Trial| trial.fit - trial.handicap;
+    let is_credible = |trial: &&ReadingTrial| trial.fit >= trial.least_fit;
+    let score = |trial: &ReadingTrial| trial.fit - trial.handicap;
     trials
         .iter()
         .filter(is_credible)
@@ -178,7 +180,7 @@ fn trials_as_place(
     header: &Header,
     all: &[Match],
     choices: &Choices,
-) -> Option<Vec<Trial>> {
+) -> Option<Vec<ReadingTrial>> {
     let returned @ Returned::Vector { steps, exists } = run.returned else { return None };
     for shape in 0..2 {
         let place = |axis| Some(run.inputs[all[0].place(shape, axis)?.0].number?.step);
@@ -229,24 +231,25 @@ pub struct Reading {
 
 pub fn read<'a>(
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     routine: usize,
     kinds: &[&str],
     choices: &'a Choices,
-) -> Outcome<Reading> {
+) -> ReadResult<Reading> {
     let header = &program.routines[routine].header;
-    let mut lessons = Lessons::default();
-    lessons.kinds.extend(kinds.iter().map(|&kind| kind.into()));
-    let mut ran = run(program, routine, choices, lessons)?;
+    let mut facts = InputFacts::default();
+    facts.kinds.extend(kinds.iter().map(|&kind| kind.into()));
+    let mut ran = run(program, libraries, routine, choices, facts)?;
     let mut all = matches(&ran, header, choices)?;
-    let mut lessons = ran.lessons.clone();
+    let mut facts = ran.facts.clone();
     for shape in (0..2).filter(|&shape| choices.vertices[shape] > 0) {
         let count = choices.vertices[shape].clamp(3, row::MOST_VERTICES);
-        lessons
+        facts
             .counts
             .extend(all[0].counted_paths(&ran, shape).into_iter().map(|path| (path, count)));
     }
-    if lessons != ran.lessons {
-        ran = run(program, routine, choices, lessons)?;
+    if facts != ran.facts {
+        ran = run(program, libraries, routine, choices, facts)?;
         all = matches(&ran, header, choices)?;
     }
     if let Some(&(input, _)) = all.iter().find_map(|found| found.extras.get(row::MOST_EXTRAS)) {
@@ -265,9 +268,11 @@ pub fn read<'a>(
         let mut least = if is_always_a_hit { 0.0 } else { GOOD_FIT };
         let labels = ran.labels.clone().into_iter().filter(|label| !entry::names_a_side(label));
         for label in labels.take(MOST_LABELS) {
-            let mut lessons = ran.lessons.clone();
-            lessons.miss = Some(label);
-            let Ok(mut other) = run(program, routine, choices, lessons) else { continue };
+            let mut facts = ran.facts.clone();
+            facts.miss = Some(label);
+            let Ok(mut other) = run(program, libraries, routine, choices, facts) else {
+                continue;
+            };
             let Ok(found) = matches(&other, header, choices) else { continue };
             let trials = trials(&mut other, header, &found, choices, false);
             if likeliest(&trials).fit > least {
@@ -289,7 +294,7 @@ pub fn read<'a>(
     let (likeliest, usual) = (likeliest(&tried), tried[0]);
     let anchor =
         choices.anchor.filter(|&anchor| anchor != Anchor::MinMax).unwrap_or(usual.layout.anchor);
-    let layout = Layout {
+    let layout = RectLayout {
         anchor,
         y_down: choices.y_down.unwrap_or(likeliest.layout.y_down),
         ..likeliest.layout
@@ -337,7 +342,7 @@ pub fn read<'a>(
             function.guessed_anchor = Some(anchor);
         }
     }
-    if let Some(miss) = &ran.lessons.miss {
+    if let Some(miss) = &ran.facts.miss {
         let message = format!("the answer `{}` stands for a miss", excerpt(miss));
         function.doubts.push(header.span.doubt(message));
     }

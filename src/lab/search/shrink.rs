@@ -5,9 +5,8 @@ use glam::DVec2;
 use super::{ROUND_EXTENT, Search};
 use crate::formula::Precision;
 use crate::lab::draw::{ROUND_SIZE, scale};
-use crate::lab::effect::Reply;
 use crate::lab::pair::{Field, Row};
-use crate::lab::subject::Halt;
+use crate::lab::subject::{Halt, Reply};
 
 /// Each round takes one step, for all the failures in one call of the test.
 const ROUNDS: usize = 40;
@@ -138,7 +137,8 @@ impl Search<'_> {
                     (self.failures[at], rest.split_off(..rows.len()).unwrap_or_default());
                 let failure = |(row, reply): (&Row, &Reply)| match old.effect {
                     Some(_) => {
-                        let effects = self.subject.effects(self.asks, &self.habits, row, reply);
+                        let effects =
+                            self.subject.effects(self.asks, &self.conventions, row, reply);
                         self.first_flaw(row, reply, &effects)
                     }
                     None => (reply.hit != old.wanted

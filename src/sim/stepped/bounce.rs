@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::bundle::{Row, UNBOUNDED};
+use super::bundle::{ConstraintRow, UNBOUNDED};
 use super::contacts::Contact;
 use super::hits::{Hit, slowest_bounce};
 use super::tolerances::{LEAST_SPEED, SPEED_ERROR};
-use super::{Instant, Island, IslandBody};
+use super::{ImpactInstant, Island, IslandBody};
 use crate::geometry::query;
 use crate::sim::impact::{
     Accuracy, Ending, GROUND, ImpactCluster, Jacobian, LinkKind, Member, TO_ROUNDING, Terms,
@@ -28,7 +28,7 @@ impl Island {
         contacts: &mut [Contact],
         hits: &[Hit],
         early: Option<f64>,
-        instant: &mut Instant,
+        instant: &mut ImpactInstant,
     ) {
         let settings = instant.state.settings;
         let slots = self.enlist(&self.motions(), instant);
@@ -80,7 +80,7 @@ impl Island {
     }
 
     /// Makes each moving body or compound a member of the cluster. Returns each body's slot there.
-    fn enlist(&self, motions: &[SolverBody], instant: &mut Instant) -> Vec<u32> {
+    fn enlist(&self, motions: &[SolverBody], instant: &mut ImpactInstant) -> Vec<u32> {
         let (compounds, cluster) = (&self.rigging.compounds, &mut *instant.cluster);
         let wholes = compounds.wholes(motions);
         cluster.clear(instant.state.bodies.len());
@@ -108,7 +108,7 @@ impl Island {
     }
 
     /// The rows that an impact passes through, each with the speed from which it starts one itself.
-    fn taut_rows(&self, dt: f64) -> impl Iterator<Item = (Row, f64)> {
+    fn taut_rows(&self, dt: f64) -> impl Iterator<Item = (ConstraintRow, f64)> {
         let fastest = self.fastest();
         self.joint_rows(&self.rigging.figures).filter_map(move |(number, _, row, gap)| {
             let slop = self.rigging.joints[number].slop;
@@ -121,8 +121,15 @@ impl Island {
         self.taut_rows(dt).for_each(|(row, slowest)| self.tie_row(&row, slowest, slots, cluster));
     }
 
-    fn tie_row(&self, row: &Row, slowest: f64, slots: &[u32], cluster: &mut ImpactCluster) {
-        let Row { jacobian, r_cross_t, bounds, .. } = self.rigging.compounds.between_wholes(*row);
+    fn tie_row(
+        &self,
+        row: &ConstraintRow,
+        slowest: f64,
+        slots: &[u32],
+        cluster: &mut ImpactCluster,
+    ) {
+        let ConstraintRow { jacobian, r_cross_t, bounds, .. } =
+            self.rigging.compounds.between_wholes(*row);
         let kind =
             if bounds == UNBOUNDED { LinkKind::TwoSidedJoint } else { LinkKind::OneSidedJoint };
         let bodies = jacobian.bodies.map(|slot| slots[slot as usize]);
@@ -134,8 +141,8 @@ impl Island {
     pub(super) fn constrain(
         &self,
         motions: &mut [SolverBody],
-        supports: &[Row],
-        instant: &mut Instant,
+        supports: &[ConstraintRow],
+        instant: &mut ImpactInstant,
     ) -> DVec2 {
         let slots = self.enlist(motions, instant);
         self.tie(&slots, instant.cluster, instant.state.settings.dt);
@@ -147,7 +154,7 @@ impl Island {
 
     /// Deals with motion that a weld or a joint does not allow, as at the start or when a rope snaps
     /// taut. That is an impact with no bounce.
-    pub(super) fn tighten(&mut self, contacts: &mut [Contact], instant: &mut Instant) {
+    pub(super) fn tighten(&mut self, contacts: &mut [Contact], instant: &mut ImpactInstant) {
         let (mut motions, before) = (self.motions(), self.kinetic_energy());
         self.rigging.compounds.fuse(&mut motions);
         let loss = motions.iter().map(SolverBody::energy).sum::<f64>() - before;
@@ -155,7 +162,7 @@ impl Island {
             instant.state.ledger.sources.enter(Source::Joints, loss, DVec2::ZERO);
             self.set_motions(&motions);
         }
-        let is_jerked = |(row, slowest): (Row, f64)| {
+        let is_jerked = |(row, slowest): (ConstraintRow, f64)| {
             let speed = row.jacobian.speed(&motions);
             speed.abs() > slowest && (row.bounds == UNBOUNDED || self.is_snap(&row, speed))
         };

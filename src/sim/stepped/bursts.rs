@@ -6,10 +6,10 @@
 
 use glam::DVec2;
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use super::contacts::Contact;
 use super::tolerances::DEEPEST;
-use super::{Instant, Island, Pair};
+use super::{ImpactInstant, Island, Pair};
 use crate::geometry::{axis_of, nearest};
 use crate::sim::model::{Burst, Phase, SolverBody, Source, Squash};
 
@@ -17,7 +17,7 @@ use crate::sim::model::{Burst, Phase, SolverBody, Source, Squash};
 const MOST_ROUNDS: usize = 500;
 
 /// What a unit impulse of one burst does.
-struct Effect {
+struct BurstResponse {
     energy: f64,
     changes: Vec<SolverBody>,
 }
@@ -47,18 +47,18 @@ impl Island {
     }
 
     /// Sets off those of the instant's bursts whose bodies are in this island.
-    pub(super) fn burst(&mut self, contacts: &[Contact], instant: &mut Instant) {
+    pub(super) fn burst(&mut self, contacts: &[Contact], instant: &mut ImpactInstant) {
         // What a body rests on takes its recoil, as rails do a gun's.
         let is_support = |contact: &&Contact| {
             let pair = &self.pairs[contact.pair];
             !pair.key.both_move && contact.start.gap <= pair.slop
         };
-        let supports: Vec<Row> = contacts
+        let supports: Vec<ConstraintRow> = contacts
             .iter()
             .filter(is_support)
             .map(|it| self.pairs[it.pair].row(&it.start))
             .collect();
-        let effects: Vec<Effect> = instant
+        let effects: Vec<BurstResponse> = instant
             .bursts
             .iter()
             .filter_map(|burst| self.effect(burst, &supports, instant))
@@ -107,7 +107,12 @@ impl Island {
     }
 
     /// `None` if the burst is another island's, or if nothing is free to move.
-    fn effect(&self, burst: &Burst, supports: &[Row], instant: &mut Instant) -> Option<Effect> {
+    fn effect(
+        &self,
+        burst: &Burst,
+        supports: &[ConstraintRow],
+        instant: &mut ImpactInstant,
+    ) -> Option<BurstResponse> {
         let slots = burst.bodies.map(|index| self.slot_of(index).unwrap_or(0));
         if slots == [0; 2] || burst.energy == 0.0 {
             return None;
@@ -117,7 +122,8 @@ impl Island {
             slot => self.bodies[slot as usize].figure.position,
         });
         let apart = (second - first).try_normalize().unwrap_or(DVec2::X);
-        let row = Row::between(slots, [DVec2::ZERO; 2], burst.direction.map_or(apart, axis_of));
+        let row =
+            ConstraintRow::between(slots, [DVec2::ZERO; 2], burst.direction.map_or(apart, axis_of));
         let still = |body: &SolverBody| SolverBody { velocity: DVec2::ZERO, spin: 0.0, ..*body };
         let mut changes: Vec<SolverBody> = self.motions().iter().map(still).collect();
         row.apply(&mut changes, DVec2::X);
@@ -127,6 +133,6 @@ impl Island {
             instant.state.warn(instant.time, crate::sim::model::WarningKind::BurstHeld);
             return None;
         }
-        Some(Effect { energy: burst.energy, changes })
+        Some(BurstResponse { energy: burst.energy, changes })
     }
 }

@@ -9,18 +9,18 @@ use std::collections::BinaryHeap;
 
 use glam::{DMat3, DVec2, DVec3};
 
-use super::bundle::Row;
+use super::bundle::ConstraintRow;
 use crate::sim::model::SolverBody;
 
 /// One direction at a contact. For each of its two bodies it has the slot, and how that body's
 /// velocity and spin make up the speed, which is zero for what cannot move or turn.
 #[derive(Clone, Copy)]
-pub(super) struct Line([(usize, DVec3); 2]);
+pub(super) struct JacobianRow([(usize, DVec3); 2]);
 
-impl Line {
+impl JacobianRow {
     /// The `direction` is in terms of the row's normal and its tangent.
     #[inline(always)]
-    pub fn of(row: &Row, direction: DVec2, bodies: &[SolverBody]) -> Self {
+    pub fn of(row: &ConstraintRow, direction: DVec2, bodies: &[SolverBody]) -> Self {
         let end = |side: usize, sign: f64| {
             let slot = row.jacobian.bodies[side] as usize;
             let lever =
@@ -41,7 +41,7 @@ impl Line {
     }
 }
 
-/// Its rows and columns are in the order of elimination.
+/// A sparse factorisation, whose rows and columns are in the order of elimination.
 pub(super) struct Factor {
     /// For each body, its place in that order.
     ranks: Vec<usize>,
@@ -55,7 +55,7 @@ pub(super) struct Factor {
 
 impl Factor {
     /// Plans the elimination, unless it would take more than `budget` products of blocks for each body.
-    pub fn plan(rows: &[Row], bodies: &[SolverBody], budget: usize) -> Option<Self> {
+    pub fn plan(rows: &[ConstraintRow], bodies: &[SolverBody], budget: usize) -> Option<Self> {
         let (count, budget) = (bodies.len(), budget.saturating_mul(bodies.len()));
         let pairs = rows
             .chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies)
@@ -123,8 +123,9 @@ impl Factor {
 
     /// Adds a contact that pushes along one line with `stiffness` times the speed along another.
     #[inline]
-    pub fn add(&mut self, pushed: &Line, read: &Line, stiffness: f64) {
-        let moving = |line: &Line| line.0.into_iter().filter(|(_, block)| *block != DVec3::ZERO);
+    pub fn add(&mut self, pushed: &JacobianRow, read: &JacobianRow, stiffness: f64) {
+        let moving =
+            |line: &JacobianRow| line.0.into_iter().filter(|(_, block)| *block != DVec3::ZERO);
         for (slot, block) in moving(pushed) {
             moving(read).for_each(|row| self.add_product((slot, block * stiffness), row));
         }

@@ -8,8 +8,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::bundle::{ONE_SIDED, Row, UNBOUNDED};
-use super::factor::{Factor, Line};
+use super::bundle::{ConstraintRow, ONE_SIDED, UNBOUNDED};
+use super::factor::{Factor, JacobianRow};
 use crate::sim::model::SolverBody;
 
 const MOST_ITERATIONS: usize = 50;
@@ -19,8 +19,8 @@ const SLIDING_ITERATIONS: usize = 30;
 const DAMPING: f64 = 0.99;
 
 /// One edge of a contact's cone.
-struct Edge {
-    line: Line,
+struct ConeEdge {
+    line: JacobianRow,
     /// What is added to the line's speed.
     bias: f64,
     /// The impulse, and the speed as this method has it. The true one comes to agree with that.
@@ -36,25 +36,29 @@ struct Edge {
 ///
 /// A row with no bounds is two contacts that face each other, with a little play between them. One with
 /// two bounds keeps the impulse that it has.
-pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+pub(super) fn solve(
+    factor: &mut Factor,
+    rows: &mut [ConstraintRow],
+    bodies: &mut [SolverBody],
+) -> bool {
     if rows.iter().all(|row| row.bounds == ONE_SIDED) {
         return solve_contacts(factor, rows, bodies);
     }
-    let sides = |row: &Row| match row.bounds {
+    let sides = |row: &ConstraintRow| match row.bounds {
         ONE_SIDED => &[1.0][..],
         UNBOUNDED => &[1.0, -1.0],
         _ => &[],
     };
-    let face = |row: &Row, side: f64| {
+    let face = |row: &ConstraintRow, side: f64| {
         if row.bounds == ONE_SIDED {
             return *row;
         }
-        let mut contact = Row { bias: side * row.bias + row.tolerance.x / 4.0, ..*row };
+        let mut contact = ConstraintRow { bias: side * row.bias + row.tolerance.x / 4.0, ..*row };
         contact.jacobian.normal *= side;
         contact.jacobian.r_cross_n = row.jacobian.r_cross_n.map(|lever| lever * side);
-        Row { impulse: DVec2::X * (side * row.impulse.x).max(0.0), ..contact }
+        ConstraintRow { impulse: DVec2::X * (side * row.impulse.x).max(0.0), ..contact }
     };
-    let mut contacts: Vec<Row> =
+    let mut contacts: Vec<ConstraintRow> =
         rows.iter().flat_map(|row| sides(row).iter().map(|&side| face(row, side))).collect();
     let is_solved = !contacts.is_empty() && solve_contacts(factor, &mut contacts, bodies);
     let mut solved = contacts.iter();
@@ -65,22 +69,26 @@ pub(super) fn solve(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverB
     is_solved
 }
 
-fn solve_contacts(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+fn solve_contacts(
+    factor: &mut Factor,
+    rows: &mut [ConstraintRow],
+    bodies: &mut [SolverBody],
+) -> bool {
     let mut free = bodies.to_vec();
     rows.iter().for_each(|row| row.apply(&mut free, -row.impulse));
     let scale = rows
         .iter()
         .map(|row| row.tolerance.x.max(-row.jacobian.speed(&free) - row.bias))
         .fold(0.0, f64::max);
-    let edge = |row: &Row, side: f64| Edge {
-        line: Line::of(row, DVec2::new(1.0, side * row.friction), bodies),
+    let edge = |row: &ConstraintRow, side: f64| ConeEdge {
+        line: JacobianRow::of(row, DVec2::new(1.0, side * row.friction), bodies),
         bias: row.bias,
         impulse: row.impulse.x + scale / row.jacobian.inverse_effective_mass(bodies),
         speed: scale,
         mismatch: 0.0,
         change: (0.0, 0.0),
     };
-    let mut edges: Vec<Edge> =
+    let mut edges: Vec<ConeEdge> =
         rows.iter().flat_map(|row| [edge(row, 1.0), edge(row, -1.0)]).collect();
     let free: Vec<DVec3> = free.iter().map(|body| body.velocity.extend(body.spin)).collect();
     let mut velocities = free.clone();
@@ -129,7 +137,7 @@ fn solve_contacts(factor: &mut Factor, rows: &mut [Row], bodies: &mut [SolverBod
 /// One step toward products of zero, and a correction that keeps them in line with each other.
 fn iterate(
     factor: &mut Factor,
-    edges: &mut [Edge],
+    edges: &mut [ConeEdge],
     free: &[DVec3],
     velocities: &mut [DVec3],
     bodies: &[SolverBody],
@@ -143,15 +151,15 @@ fn iterate(
         edge.change = (0.0, 0.0);
     }
     factor.eliminate();
-    let mean_product = |edges: &[Edge], share: f64| {
-        let product = |edge: &Edge| {
+    let mean_product = |edges: &[ConeEdge], share: f64| {
+        let product = |edge: &ConeEdge| {
             (edge.impulse + share * edge.change.0) * (edge.speed + share * edge.change.1)
         };
         edges.iter().map(product).sum::<f64>() / edges.len() as f64
     };
-    let aim_at = |edges: &mut [Edge], product: f64| {
+    let aim_at = |edges: &mut [ConeEdge], product: f64| {
         let wanted =
-            |edge: &Edge| product - edge.impulse * edge.speed - edge.change.0 * edge.change.1;
+            |edge: &ConeEdge| product - edge.impulse * edge.speed - edge.change.0 * edge.change.1;
         let mut changes = unbalanced.clone();
         for edge in &*edges {
             edge.line

@@ -6,23 +6,17 @@
 
 use glam::DVec2;
 
-use super::bundle::Row;
+use super::attempt::Attempt;
 use super::contacts::Contact;
-use super::rattle::{Attempt, Trial};
+use super::soft_pair::SoftPair;
+use super::stage::TrialStep;
 use super::tolerances::{DEEPEST, SOFT_PHASE};
-use super::{Instant, Island, IslandBody, Pair};
-use crate::geometry::CompactFigure;
-use crate::geometry::query::{Manifold, ManifoldPoint, NEVER, time_to_fall};
+use super::{ImpactInstant, Island, IslandBody, Pair};
+use crate::geometry::query::time_to_fall;
 use crate::sim::model::{
-    ContactEntry, Encounter, Losses, Phase, Response, Settings, SoftHit, SolverBody, Source,
-    Squash, WarningKind,
+    ContactEntry, Encounter, Losses, Phase, Response, SoftHit, SolverBody, Source, WarningKind,
 };
 
-/// A share of the squeeze. The ends of a side share the force while their depths differ by less.
-const BLEND: f64 = 0.2;
-/// Below this restitution, unloading would take no distance that can be measured, and is left to the
-/// law of impact.
-const LEAST_RESTITUTION: f64 = 1e-3;
 /// A hit whose force has risen and fallen so often without ending has become lasting contact, if it is
 /// lossy or is squeezed by less than the slop.
 const MOST_REBOUNDS: u32 = 4;
@@ -32,59 +26,8 @@ const STALLED: f64 = 1e-2;
 /// A share of a step. An event of a hit that is so near has come.
 const DUE: f64 = 1e-3;
 
-/// A pair in a soft hit.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SoftPair {
-    pub pair: Pair,
-    pub hit: SoftHit,
-    pub point: DVec2,
-    pub normal: DVec2,
-    /// That of the deepest point.
-    pub depth: f64,
-}
-
-impl SoftPair {
-    pub fn squash(&self) -> Squash {
-        let Self { pair, hit, point, normal, depth } = *self;
-        Squash { key: pair.key, point, normal, depth, phase: Phase::Hit(hit) }
-    }
-
-    pub fn row(&self, figures: &[CompactFigure]) -> Row {
-        let arms = self.pair.ends(figures).map(|figure| self.point - figure.position);
-        Row::between(self.pair.slots, arms, self.normal)
-    }
-
-    /// The one or two deepest points, in order along the tangent.
-    fn points(&self, figures: &[CompactFigure], settings: &Settings) -> Option<[ManifoldPoint; 2]> {
-        let (figures, mut found) = (self.pair.ends(figures), Manifold::new());
-        // The features that face each other are those that would if the pair only touched.
-        let dented = Pair { dent: (self.normal, self.depth.max(0.0)), ..self.pair };
-        dented.face(figures, None, NEVER, settings, &mut found);
-        let mut points: Vec<ManifoldPoint> = found.iter().map(|it| it.measure(figures)).collect();
-        points.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        let (a, b) = (*points.first()?, *points.get(1).or(points.first())?);
-        Some(if self.normal.perp_dot(b.arms[0] - a.arms[0]) < 0.0 { [b, a] } else { [a, b] })
-    }
-
-    /// Finds where the pair presses now, at about this squeeze.
-    fn locate(&mut self, figures: &[CompactFigure], squeeze: f64, settings: &Settings) {
-        let Some([a, b]) = self.points(figures, settings) else { return };
-        let tilt = (a.gap - b.gap - self.hit.lean) / (BLEND * squeeze).max(f64::MIN_POSITIVE);
-        let share = (1.0 + tilt.clamp(-1.0, 1.0)) / 2.0;
-        let sunk = if self.pair.key.both_move { 0.5 } else { 1.0 };
-        let place = |it: &ManifoldPoint| it.arms[0] + it.normal * (it.gap * sunk);
-        self.point = self.pair.ends(figures)[0].position + place(&a).lerp(place(&b), share);
-        self.normal = a.normal.lerp(b.normal, share).normalize();
-        self.depth = -a.gap.min(b.gap);
-    }
-
-    fn unloads(&self) -> bool {
-        self.hit.restitution >= LEAST_RESTITUTION
-    }
-}
-
 /// How a soft pair is moving.
-struct Progress {
+struct SoftMotion {
     /// The rate at which it opens, and the rate at which that changes.
     speed: f64,
     rate: f64,
@@ -96,7 +39,7 @@ struct Progress {
 }
 
 impl Island {
-    fn progress(&self, soft: &SoftPair) -> Progress {
+    fn progress(&self, soft: &SoftPair) -> SoftMotion {
         let (compounds, hit) = (&self.rigging.compounds, &soft.hit);
         let (row, wholes) = (soft.row(&self.rigging.figures), compounds.wholes(&self.motions()));
         let jacobian = compounds.between_wholes(row).jacobian;
@@ -114,7 +57,7 @@ impl Island {
             phase * frequency.recip().min((hit.flat - squeeze) / speed.abs())
         };
         let is_loading = speed < 0.0 && hit.squeeze >= hit.deepest;
-        Progress {
+        SoftMotion {
             speed,
             rate,
             to_turn: if is_loading && rate > 0.0 { -speed / rate } else { f64::INFINITY },
@@ -131,7 +74,7 @@ impl Island {
     pub(super) fn longest_for_soft_hits(&self) -> [f64; 2] {
         let (mut longest, mut cut) = (f64::INFINITY, f64::INFINITY);
         for soft in &self.rigging.soft {
-            let Progress { speed, to_turn, to_end, steps: [loading, unloading], .. } =
+            let SoftMotion { speed, to_turn, to_end, steps: [loading, unloading], .. } =
                 self.progress(soft);
             let is_loading = speed <= 0.0 && soft.hit.squeeze >= soft.hit.deepest;
             if !soft.unloads() || (is_loading && to_turn > unloading / 2.0) {
@@ -144,7 +87,7 @@ impl Island {
     }
 
     /// Begins the soft hit of a contact that approaches.
-    pub(super) fn begin_soft_hit(&mut self, contact: &Contact, instant: &mut Instant) {
+    pub(super) fn begin_soft_hit(&mut self, contact: &Contact, instant: &mut ImpactInstant) {
         let (pair, start) = (self.pairs[contact.pair], contact.start);
         let (state, compounds) = (&*instant.state, &self.rigging.compounds);
         let wholes = compounds.wholes(&self.motions());
@@ -184,11 +127,11 @@ impl Island {
     }
 
     /// Reports each soft hit's force, and ends those that are over. Says whether any has ended.
-    pub(super) fn review_soft_hits(&mut self, instant: &mut Instant) -> bool {
+    pub(super) fn review_soft_hits(&mut self, instant: &mut ImpactInstant) -> bool {
         let mut has_ended = false;
         for number in 0..self.rigging.soft.len() {
             let soft = self.rigging.soft[number];
-            let (hit, Progress { speed, rate, to_turn, steps, .. }) =
+            let (hit, SoftMotion { speed, rate, to_turn, steps, .. }) =
                 (soft.hit, self.progress(&soft));
             let stir = speed.abs().max(rate.abs() * (instant.time - hit.began));
             let has_stalled = stir < STALLED * hit.speed.abs() && !soft.pair.material.is_lossless();
@@ -214,7 +157,7 @@ impl Island {
     }
 
     /// Leaves a dent, or makes a sticky pair one, and reports the hit.
-    fn end_soft_hit(&mut self, soft: &SoftPair, instant: &mut Instant) {
+    fn end_soft_hit(&mut self, soft: &SoftPair, instant: &mut ImpactInstant) {
         let SoftPair { pair: Pair { key, .. }, hit, point, .. } = *soft;
         let (compounds, state) = (&self.rigging.compounds, &mut *instant.state);
         for squash in self.squashes.iter_mut().filter(|squash| squash.key == key) {
@@ -255,7 +198,7 @@ impl Attempt<'_> {
     /// `motions` are its paths as they are there.
     pub(super) fn squeeze(
         &self,
-        trial: &mut Trial,
+        trial: &mut TrialStep,
         motions: &[SolverBody],
         entry: &mut ContactEntry,
     ) {

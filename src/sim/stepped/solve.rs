@@ -6,10 +6,10 @@
 
 use glam::DVec2;
 
-use super::bundle::{Row, UNBOUNDED};
+use super::attempt::Attempt;
+use super::bundle::{ConstraintRow, UNBOUNDED};
 use super::compounds::Compounds;
 use super::factor::Factor;
-use super::rattle::Attempt;
 use super::tolerances::{JOINT_ERROR, LEAST_SPEED};
 use super::{interior, newton};
 use crate::sim::model::SolverBody;
@@ -17,7 +17,7 @@ use crate::sim::model::SolverBody;
 /// Products of blocks for each body. A direct solve that takes no more costs about as much as a few
 /// sweeps. The second is for an island that is nearly still, where the sweeps' error shows as a sway.
 const CHEAP: [usize; 2] = [2, 12];
-/// A share of the error that is wished for. A stack that bends has errors far larger than those of its contacts.
+/// A share of the error that is aimed for. A stack that bends has errors far larger than those of its contacts.
 const FINISHED: f64 = 1e-4;
 /// The sweeps that cost about as much as the interior-point method.
 const SWEEPS_WORTH: usize = 1_000;
@@ -31,14 +31,15 @@ impl Attempt<'_> {
     pub fn with_wholes<T>(
         &mut self,
         compounds: &Compounds,
-        rows: &mut [Row],
+        rows: &mut [ConstraintRow],
         bodies: &mut [SolverBody],
-        solver: impl FnOnce(&mut Self, &mut [Row], &mut [SolverBody]) -> T,
+        solver: impl FnOnce(&mut Self, &mut [ConstraintRow], &mut [SolverBody]) -> T,
     ) -> T {
         if compounds.is_empty() {
             return solver(self, rows, bodies);
         }
-        let mut between: Vec<Row> = rows.iter().map(|row| compounds.between_wholes(*row)).collect();
+        let mut between: Vec<ConstraintRow> =
+            rows.iter().map(|row| compounds.between_wholes(*row)).collect();
         let mut wholes = compounds.wholes(bodies);
         let result = solver(self, &mut between, &mut wholes);
         for (row, solved) in rows.iter_mut().zip(between) {
@@ -50,8 +51,8 @@ impl Attempt<'_> {
 
     /// Improves the rows' impulses, which the bodies have had already. If they cannot be brought within
     /// their tolerances, it says so and changes nothing.
-    pub fn solve(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
-        let (wish, refinements) = (self.wish(), self.refinements());
+    pub fn solve(&mut self, rows: &mut [ConstraintRow], bodies: &mut [SolverBody]) -> bool {
+        let (goal_share, refinements) = (self.goal_share(), self.refinements());
         if rows.is_empty() {
             return true;
         }
@@ -61,23 +62,31 @@ impl Attempt<'_> {
         {
             self.work += 16 * rows.len() as u64;
             let goal = JOINT_ERROR * FINISHED;
-            let mut jumps = |rows: &mut [Row], bodies: &mut [SolverBody]| {
-                newton::jump(&mut factor, rows, bodies, 1.0, goal, refinements) <= wish.max(goal)
+            let mut jumps = |rows: &mut [ConstraintRow], bodies: &mut [SolverBody]| {
+                newton::jump(&mut factor, rows, bodies, 1.0, goal, refinements)
+                    <= goal_share.max(goal)
             };
             let may_fight = self.island.rigging.has_loop || !self.island.loads.is_empty();
             if (may_fight && from_slack_joints(rows, bodies, &mut jumps)) || jumps(rows, bodies) {
                 return true;
             }
         }
-        let mut error = self.sweep(rows, bodies, wish, SWEEPS_WORTH);
+        let mut error = self.sweep(rows, bodies, goal_share, SWEEPS_WORTH);
         // Friction that lags is an error too, which the sweeps' own leaves out.
-        let to_beat = if self.follow < 1.0 { error.max(wish) } else { error }.min(1.0);
-        if to_beat > FINISHED * wish
+        let to_beat = if self.follow < 1.0 { error.max(goal_share) } else { error }.min(1.0);
+        if to_beat > FINISHED * goal_share
             && let Some(mut factor) =
-                Factor::plan(rows, bodies, CHEAP[usize::from(wish < LEAST_SPEED)])
+                Factor::plan(rows, bodies, CHEAP[usize::from(goal_share < LEAST_SPEED)])
         {
-            error = newton::jump(&mut factor, rows, bodies, to_beat, FINISHED * wish, refinements)
-                .min(error);
+            error = newton::jump(
+                &mut factor,
+                rows,
+                bodies,
+                to_beat,
+                FINISHED * goal_share,
+                refinements,
+            )
+            .min(error);
         }
         if error <= 1.0 || (self.halt)() {
             return error <= 1.0;
@@ -93,13 +102,18 @@ impl Attempt<'_> {
     }
 
     /// Brings the error down to a `tolerance` that is next to rounding, if that can be done.
-    pub fn refine(&mut self, rows: &mut [Row], bodies: &mut [SolverBody], tolerance: f64) {
+    pub fn refine(
+        &mut self,
+        rows: &mut [ConstraintRow],
+        bodies: &mut [SolverBody],
+        tolerance: f64,
+    ) {
         let usual: Vec<_> = rows
             .iter_mut()
             .map(|row| std::mem::replace(&mut row.tolerance, DVec2::splat(tolerance)))
             .collect();
         let refinements = self.refinements();
-        let jumps = |rows: &mut [Row], bodies: &mut [SolverBody], budget| {
+        let jumps = |rows: &mut [ConstraintRow], bodies: &mut [SolverBody], budget| {
             Factor::plan(rows, bodies, budget).is_some_and(|mut factor| {
                 newton::jump(&mut factor, rows, bodies, 1.0, 1.0, refinements) <= 1.0
             })
@@ -111,7 +125,7 @@ impl Attempt<'_> {
     }
 
     /// Friction that lags could hold what should slide, so the sweeps start afresh while it does.
-    fn sweep_to_coulomb(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
+    fn sweep_to_coulomb(&mut self, rows: &mut [ConstraintRow], bodies: &mut [SolverBody]) -> bool {
         for _ in 0..BALANCE_TRIES {
             self.follow = 1.0;
             let error = self.sweep(rows, bodies, 1.0, BALANCE_SWEEPS);
@@ -128,9 +142,9 @@ impl Attempt<'_> {
 /// Joints that hold a body several times over can pull against each other without moving anything.
 /// Rounding feeds that stress, so it would grow without bound if each solve began from the last.
 fn from_slack_joints(
-    rows: &mut [Row],
+    rows: &mut [ConstraintRow],
     bodies: &mut [SolverBody],
-    solver: impl FnOnce(&mut [Row], &mut [SolverBody]) -> bool,
+    solver: impl FnOnce(&mut [ConstraintRow], &mut [SolverBody]) -> bool,
 ) -> bool {
     let (mut slack, mut moved) = (rows.to_vec(), bodies.to_vec());
     for row in slack.iter_mut().filter(|row| row.bounds == UNBOUNDED) {

@@ -7,9 +7,10 @@ use super::camera::{Camera, Projection};
 use super::marks::Marks;
 use super::overlay;
 use super::plate::Plate;
+use super::shapes::shapes;
 use crate::app::lab::panel::{Requests, View, shape_colour};
 use crate::app::ui::Theme;
-use crate::lab::{Case, INPUTS, Outcome, Question, Reading};
+use crate::lab::{Case, INPUTS, Question, Reading, TestOutcome};
 use crate::text::brief;
 
 /// Under marks, the map keeps this share of its colour.
@@ -46,7 +47,7 @@ impl Drawing {
         let map_opacity =
             projection.map_opacity * if marks.is_empty() { 1.0 } else { MAP_UNDER_MARKS };
         let plate = plate(case, camera, Projection { map_opacity, ..projection });
-        let figures = overlay::shapes(case, lens, projection, theme);
+        let figures = shapes(case, lens, projection, theme);
         let map = plate.as_ref().map(|plate| plate.shapes(theme)).unwrap_or_default();
         let mut shapes = if projection.is_close { [figures, map] } else { [map, figures] }.concat();
         shapes.extend(marks.shapes.iter().cloned());
@@ -102,11 +103,11 @@ pub(super) fn point_at(
         if truth.is_inner() { "reach" } else { "gap" },
         brief(truth.clearance(), 3),
         match outcome {
-            Outcome::Rejected => "The test says false.",
-            Outcome::Accepted => "The test says true.",
-            Outcome::Miss => "The test says false: a miss.",
-            Outcome::FalseHit => "The test says true: a false hit.",
-            Outcome::Flawed => &flaw,
+            TestOutcome::Rejected => "The test says false.",
+            TestOutcome::Accepted => "The test says true.",
+            TestOutcome::Miss => "The test says false: a miss.",
+            TestOutcome::FalseHit => "The test says true: a false hit.",
+            TestOutcome::Flawed => &flaw,
         },
     );
     overlay::caption(

@@ -17,7 +17,6 @@ use super::selection::BodyId;
 use super::selection::id_of;
 use super::sight::Sight;
 use super::stage::{Layout, Stage};
-use super::tips::Deed;
 use super::view::{Scales, Tab, Tool, View};
 use crate::app::platform::Instant;
 use crate::app::ui::Theme;
@@ -219,7 +218,7 @@ impl State {
             self.sight.is_fresh &= !self.playback.catch_up();
         }
         let may_start_work = matches!(command, Command::Build(_) | Command::Look(Look::Copy));
-        let deed = Deed::of(&command, self.playback.is_playing());
+        let tip_action = command.tip_action(self.playback.is_playing());
         let is_only_play = self.document.start.is_only_played_with && is_invited(&command);
         self.awaits_close_up &= matches!(command, Command::Look(_));
         let outcome = match command {
@@ -233,7 +232,7 @@ impl State {
             Command::Ask(request) => Ok(Some(request)),
             Command::Refuse(refusal) => Err(refusal),
         };
-        self.view.tips.deeds.extend(deed.filter(|_| outcome.is_ok()));
+        self.view.tips.done.extend(tip_action.filter(|_| outcome.is_ok()));
         self.document.start.is_only_played_with |= is_only_play;
         self.report(outcome);
         if may_start_work {

@@ -3,7 +3,7 @@
 use super::{Frame, LogError, read};
 use crate::formula::{Form, Precision, Typed};
 use crate::lab::input::places_of_extras;
-use crate::lab::{Case, CaseError, Code, Pair, Part};
+use crate::lab::{CaseError, Code, Pair, TypedShape};
 use crate::text::{brief, grouped};
 
 /// The most bytes and frames of a log in the lab, which keeps every frame and saves the text.
@@ -38,8 +38,9 @@ impl Digits {
         self.epsilon = self.epsilon.or(frame.epsilon.as_ref().map(Typed::value));
         for shape in &frame.shapes {
             let coordinates = match shape {
-                Part::Circle { centre: place, .. } | Part::Rect { position: place, .. } => place,
-                Part::Hull { vertices, .. } => vertices.as_flattened(),
+                TypedShape::Circle { centre: place, .. }
+                | TypedShape::Rect { position: place, .. } => place,
+                TypedShape::Hull { vertices, .. } => vertices.as_flattened(),
             };
             coordinates.iter().for_each(|number| self.note_number(number));
         }
@@ -119,17 +120,16 @@ impl Log {
 }
 
 impl Frame {
-    /// The pair for a case. A function that takes the same shapes the other way round gets them so.
-    pub fn pair(&self, case: &Case) -> Result<Pair, CaseError> {
-        let code = case.judge().ok().map(|judge| &judge.code);
+    /// The pair for a test. A function that takes the same shapes the other way round gets them so.
+    pub fn pair(&self, code: Option<&Code>) -> Result<Pair, CaseError> {
         let function = code.and_then(Code::function);
         let mut shapes = self.shapes.clone();
         // A table has no other way to write a point than as a circle with no radius.
         for (shape, &form) in shapes.iter_mut().zip(function.iter().flat_map(|it| &it.forms)) {
-            if let (Part::Circle { centre, radius }, Form::Point) = (&*shape, form)
+            if let (TypedShape::Circle { centre, radius }, Form::Point) = (&*shape, form)
                 && radius.value() == 0.0
             {
-                *shape = Part::Hull { vertices: vec![centre.clone()], radius: None };
+                *shape = TypedShape::Hull { vertices: vec![centre.clone()], radius: None };
             }
         }
         let pair = Pair::of(shapes)?;
@@ -139,7 +139,7 @@ impl Frame {
         let sort = |form: Form| (form.is_rect(), form.has_vertices(), form == Form::Point);
         let ([a, b], wanted) = (pair.kinds().map(sort), function.forms.map(sort));
         if a != b && [b, a] == wanted {
-            return self.clone().swapped().pair(case);
+            return self.clone().swapped().pair(Some(code));
         }
         let names: Vec<_> = self.extras.iter().map(|extra| &extra.0).collect();
         let places = function.extras.iter().zip(places_of_extras(code, &names));

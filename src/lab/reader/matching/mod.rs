@@ -6,6 +6,7 @@
 
 mod clues;
 mod dealing;
+mod derived;
 mod matched;
 mod motion;
 mod shape;
@@ -14,12 +15,12 @@ mod vectors;
 
 use clues::{Clue, Context, Quantity};
 use dealing::{pairings, parts, shares_tag};
+pub use derived::Derived;
 pub use matched::Match;
-pub use motion::Derived;
 use shape::Shape;
 
 use super::run::{Input, Returned, Run};
-use super::syntax::{Header, Outcome};
+use super::syntax::{Header, ReadResult};
 use super::words::{self, Word, is_among};
 use super::{Choices, EqualSizes, ExtraKind, Role, Scalar};
 use crate::formula::{Form, FormulaError, Op, feeding, feeding_through};
@@ -173,13 +174,13 @@ fn is_on_the_ground(run: &Run) -> bool {
 }
 
 /// The likely matches, likeliest first.
-pub fn matches(run: &Run, header: &Header, choices: &Choices) -> Outcome<Vec<Match>> {
+pub fn matches(run: &Run, header: &Header, choices: &Choices) -> ReadResult<Vec<Match>> {
     let names =
         run.inputs.iter().flat_map(|input| [&*input.name, input.ty.name]).chain([header.name]);
     let is_ray = names
         .flat_map(words::words)
         .any(|word| is_among(&word, "ray raycast cast beam laser hitscan"));
-    let names_sweep = super::outputs::hint(header.name) == Some("sweep-hits");
+    let names_sweep = super::entry::motion_hint(header.name) == Some("sweep-hits");
     let z_is_y = is_on_the_ground(run);
     let usual = Context { z_is_y, is_ray, ..Context::default() };
     let contexts = [

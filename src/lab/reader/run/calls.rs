@@ -1,7 +1,7 @@
 //! Finds what a call stands for: the text's own function, a library's, or a getter.
 
 use super::library::Call;
-use super::{Expr, Kind, Language, Machine, Outcome, Type, Value};
+use super::{Expr, Kind, Language, Machine, ReadResult, Type, Value};
 use crate::lab::reader::engines::Spelling;
 use crate::lab::reader::syntax::{Item, Purpose, RESULTS, Routine, builtin_scalar};
 use crate::lab::reader::words::{self, is_among, plain};
@@ -13,21 +13,21 @@ const HARMLESS: &str = "print printf println puts fprintf eprintln printerr prin
                         fill nofill stroke nostroke ellipse drawline drawray pushwarning pusherror";
 
 #[derive(Clone, Copy)]
-pub struct Given<'a> {
+pub struct CallArgument<'a> {
     pub name: Option<&'a str>,
     pub value: Value<'a>,
     /// What a reference to it would refer to.
     pub expr: Option<&'a Expr<'a>>,
 }
 
-impl<'a> From<Value<'a>> for Given<'a> {
+impl<'a> From<Value<'a>> for CallArgument<'a> {
     fn from(value: Value<'a>) -> Self {
         Self { name: None, value, expr: None }
     }
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> Outcome<Vec<Given<'a>>> {
+    pub(super) fn arguments(&mut self, items: &'a [Item<'a>]) -> ReadResult<Vec<CallArgument<'a>>> {
         let mut all = Vec::new();
         for (at, (name, expr)) in items.iter().enumerate() {
             let spreads = |op| op == "..." || op == "*" && self.language == Language::Python;
@@ -35,14 +35,18 @@ impl<'a> Machine<'a> {
                 && spreads(*op)
             {
                 let list = self.eval(list)?;
-                all.extend(self.items(list)?.into_iter().map(Given::from));
+                all.extend(self.items(list)?.into_iter().map(CallArgument::from));
                 continue;
             }
             let value = self.eval(expr)?;
             if at + 1 == items.len() && self.type_of(value).name == RESULTS {
-                all.extend(self.items(value)?.into_iter().map(Given::from));
+                all.extend(self.items(value)?.into_iter().map(CallArgument::from));
             } else {
-                all.push(Given { name: *name, value: self.first_result(value)?, expr: Some(expr) });
+                all.push(CallArgument {
+                    name: *name,
+                    value: self.first_result(value)?,
+                    expr: Some(expr),
+                });
             }
         }
         Ok(all)
@@ -52,7 +56,7 @@ impl<'a> Machine<'a> {
         &mut self,
         callee: &'a Expr<'a>,
         items: &'a [Item<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let is_statement = self.discarded == Some(self.graph.at);
         let name = callee.last_name().unwrap_or_default();
         if is_statement && is_among(&plain(name), HARMLESS) {
@@ -106,7 +110,7 @@ impl<'a> Machine<'a> {
         &mut self,
         callee: &'a Expr<'a>,
         items: &'a [Item<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+    ) -> ReadResult<Option<Value<'a>>> {
         let target = |expr: &'a Expr<'a>| match &expr.kind {
             Kind::Unary("&" | "ref", inner) => &**inner,
             _ => expr,
@@ -144,7 +148,7 @@ impl<'a> Machine<'a> {
     }
 
     /// What stands before the dot of a call. An unknown name with a capital is a class.
-    fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> Outcome<Value<'a>> {
+    fn callee_object(&mut self, object: &'a Expr<'a>, method: &str) -> ReadResult<Value<'a>> {
         // As in `Game.Math.distance(…)`.
         let is_nested = |outer: &Expr| {
             matches!(outer.kind, Kind::Name(name) if name.starts_with(char::is_uppercase) && self.local(name).is_none())
@@ -174,8 +178,8 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &str,
         object: Option<Value<'a>>,
-        arguments: &[Given<'a>],
-    ) -> Outcome<Value<'a>> {
+        arguments: &[CallArgument<'a>],
+    ) -> ReadResult<Value<'a>> {
         let may_change = |value: Value<'a>| match value {
             Value::Pointer(_) | Value::Either(_) => true,
             Value::Object(id) => {
@@ -185,7 +189,7 @@ impl<'a> Machine<'a> {
             }
             _ => false,
         };
-        let is_reference = |given: &Given| {
+        let is_reference = |given: &CallArgument| {
             matches!(given.expr, Some(Expr { kind: Kind::Unary("ref" | "out", _), .. }))
                 || self.language == Language::Cpp
                     && matches!(given.expr, Some(Expr { kind: Kind::Name(_), .. }))
@@ -212,8 +216,8 @@ impl<'a> Machine<'a> {
     pub(super) fn call_value(
         &mut self,
         function: Value<'a>,
-        arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+        arguments: &[CallArgument<'a>],
+    ) -> ReadResult<Option<Value<'a>>> {
         match function {
             Value::Closure(routine, scope) => {
                 self.invoke(routine, None, arguments, scope).map(Some)
@@ -228,8 +232,8 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &'a str,
         element: &'a str,
-        arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+        arguments: &[CallArgument<'a>],
+    ) -> ReadResult<Option<Value<'a>>> {
         let (owner, this) = (self.frame.owner, self.this());
         let is_near = |routine: &Routine| {
             routine.header.owner.is_none()
@@ -254,8 +258,8 @@ impl<'a> Machine<'a> {
         space: Type<'a>,
         name: &'a str,
         element: &'a str,
-        arguments: &[Given<'a>],
-    ) -> Outcome<Option<Value<'a>>> {
+        arguments: &[CallArgument<'a>],
+    ) -> ReadResult<Option<Value<'a>>> {
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
         let is_library = is_among(space.name, "Math Mathf MathF math std glm np numpy f32 f64")
             || self.is_vector_type(space);

@@ -1,7 +1,7 @@
 //! Makes objects: by a literal, by the text's own constructor, or as a well-known library does.
 
-use super::calls::Given;
-use super::{Language, Machine, Number, Object, Outcome, Scalar, Type, Value};
+use super::calls::CallArgument;
+use super::{Language, Machine, Number, Object, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::syntax::{Category, Item, Purpose, RESULTS, Routine};
 use crate::lab::reader::words::{is_among, plain, words};
 use crate::text::excerpt;
@@ -15,7 +15,11 @@ impl<'a> Machine<'a> {
             || ty.name == "Circle" && self.known_type(ty).is_some()
     }
 
-    pub(super) fn run_record(&mut self, ty: Type<'a>, items: &'a [Item<'a>]) -> Outcome<Value<'a>> {
+    pub(super) fn run_record(
+        &mut self,
+        ty: Type<'a>,
+        items: &'a [Item<'a>],
+    ) -> ReadResult<Value<'a>> {
         let ty = if ty.name == "Self" { Type::named(self.frame.owner.unwrap_or("")) } else { ty };
         let given = self.arguments(items)?;
         let fields = given
@@ -33,7 +37,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         items: Vec<(String, Value<'a>)>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let ty = Type { passing: <_>::default(), ..self.program.resolved(ty) };
         let is_positional = items.first().is_none_or(|(name, _)| name == "0");
         if ty.list
@@ -54,7 +58,7 @@ impl<'a> Machine<'a> {
     }
 
     /// An object whose other fields are zero, or what their declarations say.
-    fn filled(&mut self, ty: Type<'a>, items: Vec<(String, Value<'a>)>) -> Outcome<Value<'a>> {
+    fn filled(&mut self, ty: Type<'a>, items: Vec<(String, Value<'a>)>) -> ReadResult<Value<'a>> {
         let mut fields = Vec::new();
         for variable in
             self.program.variables.iter().filter(|variable| variable.owner == Some(ty.name))
@@ -82,8 +86,8 @@ impl<'a> Machine<'a> {
     pub(super) fn construct(
         &mut self,
         ty: Type<'a>,
-        arguments: &[Given<'a>],
-    ) -> Outcome<Value<'a>> {
+        arguments: &[CallArgument<'a>],
+    ) -> ReadResult<Value<'a>> {
         let (ty, program) = (self.program.resolved(ty), self.program);
         let values: Vec<_> = arguments.iter().map(|given| given.value).collect();
         let constructor = program.routines.iter().find(|routine| {
@@ -148,11 +152,12 @@ impl<'a> Machine<'a> {
 
     /// The fields that a constructor's arguments go to. Where its type is not `declared`, a yes or no
     /// is taken to say whether there is a hit, and any other argument is named by its variable.
-    fn field_names(&self, declared: &[&str], arguments: &[Given<'a>]) -> Vec<String> {
-        let is_truth =
-            |it: &Given| matches!(it.value, Value::Number(Number { scalar: Scalar::Bool, .. }));
+    fn field_names(&self, declared: &[&str], arguments: &[CallArgument<'a>]) -> Vec<String> {
+        let is_truth = |it: &CallArgument| {
+            matches!(it.value, Value::Number(Number { scalar: Scalar::Bool, .. }))
+        };
         let flag = arguments.iter().position(is_truth);
-        let is_number = |it: &Given<'a>| match self.input_of(it.value) {
+        let is_number = |it: &CallArgument<'a>| match self.input_of(it.value) {
             Some(input) => self.is_number_input(input),
             None => matches!(it.value, Value::Number(_)),
         };
@@ -178,7 +183,7 @@ impl<'a> Machine<'a> {
         &mut self,
         object: Option<Value<'a>>,
         name: &'a str,
-        arguments: &[Given<'a>],
+        arguments: &[CallArgument<'a>],
     ) -> Option<Value<'a>> {
         let all = words(name);
         let Type { name: returns, element, .. } = self.frame.returns;

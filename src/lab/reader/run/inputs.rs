@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cell, Language, Machine, Number, Object, Outcome, Scalar, Span, Type, Value};
+use super::{Cell, Language, Machine, Number, Object, ReadResult, Scalar, Span, Type, Value};
 use crate::formula::{Form, Op, Typed, feeding};
 use crate::lab::reader::Measure;
 use crate::lab::reader::engines::Used;
@@ -44,7 +44,7 @@ pub struct Input<'a> {
 
 /// What one run finds out about untyped inputs too late to use, by their paths.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lessons {
+pub struct InputFacts {
     /// These have members.
     structured: BTreeSet<String>,
     /// These are compared with `==`, and have more members than a vector has.
@@ -65,7 +65,7 @@ pub struct Lessons {
     pub counts: BTreeMap<String, usize>,
 }
 
-impl Lessons {
+impl InputFacts {
     pub fn found_integers(&self) -> bool {
         !self.whole.is_empty()
     }
@@ -78,7 +78,7 @@ impl<'a> Machine<'a> {
         parent: Option<usize>,
         name: &str,
         ty: Type<'a>,
-    ) -> Outcome<usize> {
+    ) -> ReadResult<usize> {
         let siblings = parent.map_or(&[][..], |parent| &self.inputs[parent].children);
         let is_same =
             |known: &str| known == name || name.len() == 1 && known.eq_ignore_ascii_case(name);
@@ -98,17 +98,17 @@ impl<'a> Machine<'a> {
             ),
             Err(_) => format!("{above}.{name}"),
         };
-        let guess = self.program.libraries.type_named(name).map(Type::named);
+        let guess = self.libraries.type_named(name).map(Type::named);
         let guess =
             guess.filter(|&guess| ty.name.is_empty() && self.rectangle_type(guess).is_some());
         let (index, ty) = (self.inputs.len(), guess.unwrap_or(self.program.resolved(ty)));
         if let Some(parent) = parent.map(|parent| &mut self.inputs[parent]) {
             parent.children.push(index);
             if parent.is_compared && !is_among(name, "x y z X Y Z 0 1 2") {
-                self.lessons.bodies.insert(parent.path.clone());
+                self.facts.bodies.insert(parent.path.clone());
             }
             if parent.number.is_some() {
-                self.lessons.structured.insert(parent.path.clone());
+                self.facts.structured.insert(parent.path.clone());
             }
         }
         self.inputs.push(Input {
@@ -128,7 +128,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Adds a field to an object that is an input.
-    pub(super) fn input_field(&mut self, object: usize, input: usize, name: &str) -> Outcome<Cell> {
+    pub(super) fn input_field(
+        &mut self,
+        object: usize,
+        input: usize,
+        name: &str,
+    ) -> ReadResult<Cell> {
         let above = self.inputs[input].ty;
         if let Ok(Some(_)) = self.scalar_of(above)
             && above.passing != crate::lab::reader::Passing::Pointer
@@ -177,7 +182,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn is_structured(&self, input: usize) -> bool {
         let input = &self.inputs[input];
-        !input.children.is_empty() || self.lessons.structured.contains(&input.path)
+        !input.children.is_empty() || self.facts.structured.contains(&input.path)
     }
 
     /// The type of the numbers in a vector or a rectangle of this type, where that is known.
@@ -191,7 +196,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The type that the text gives an input, or that its library does.
-    fn declared_scalar(&self, input: usize) -> Outcome<Option<Scalar>> {
+    fn declared_scalar(&self, input: usize) -> ReadResult<Option<Scalar>> {
         let Input { ty, parent, .. } = self.inputs[input];
         let above = std::iter::successors(parent, |&at| self.inputs[at].parent);
         let inherited = above.take(2).find_map(|at| self.component_scalar(self.inputs[at].ty));
@@ -199,7 +204,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The input as a number.
-    pub(super) fn leaf(&mut self, input: usize) -> Outcome<Number> {
+    pub(super) fn leaf(&mut self, input: usize) -> ReadResult<Number> {
         if let Some(number) = self.inputs[input].number {
             return Ok(self.widened(number));
         }
@@ -229,7 +234,7 @@ impl<'a> Machine<'a> {
             && parent.is_some_and(|parent| self.inputs[parent].parent.is_some());
         let scalar = match declared {
             Some(scalar) => scalar,
-            None if self.lessons.whole.contains(&path) => Scalar::Int,
+            None if self.facts.whole.contains(&path) => Scalar::Int,
             // A member such as `position` is a vector of the engine's.
             None if in_vector
                 && (self.language == Language::GdScript || path.contains("transform."))
@@ -260,12 +265,12 @@ impl<'a> Machine<'a> {
 
     pub(super) fn length_of(&mut self, input: usize) -> usize {
         self.inputs[input].is_counted = true;
-        let count = self.lessons.counts.get(&self.inputs[input].path).copied();
+        let count = self.facts.counts.get(&self.inputs[input].path).copied();
         self.graph.whole(count.unwrap_or(USUAL_VERTICES) as i64)
     }
 
     /// An input in a test is a flag, a number, or an object that is checked for null.
-    pub(super) fn input_truth(&mut self, input: usize) -> Outcome<usize> {
+    pub(super) fn input_truth(&mut self, input: usize) -> ReadResult<usize> {
         let Input { name, parent, ty, .. } = self.inputs[input].clone();
         let is_flag = words::says(&name, |word| matches!(word, Word::Set | Word::Clear));
         let is_object = self.is_structured(input)
@@ -304,7 +309,7 @@ impl<'a> Machine<'a> {
             if name.parse::<usize>().is_ok() { is_vertex } else { !words::names_number(name) }
         });
         let paths = sources.iter().map(|&input| self.inputs[input].path.clone());
-        self.lessons.structured.extend(paths);
+        self.facts.structured.extend(paths);
         !sources.is_empty()
     }
 
@@ -313,7 +318,7 @@ impl<'a> Machine<'a> {
     pub(super) fn learn_whole(&mut self, number: Number) {
         let sources = self.untyped_sources(number);
         if !self.program.has_floats {
-            self.lessons.whole.extend(sources.iter().map(|&at| self.inputs[at].path.clone()));
+            self.facts.whole.extend(sources.iter().map(|&at| self.inputs[at].path.clone()));
         } else if !sources.is_empty() {
             self.doubt("members whose types are not given are taken for floats, so this drops a fraction; if they are integers, paste their types too");
         }

@@ -23,6 +23,7 @@ mod operators;
 mod outputs;
 mod rectangles;
 mod rows;
+mod truthiness;
 mod unknown;
 mod values;
 mod varying;
@@ -30,11 +31,12 @@ mod vectors;
 
 pub use answer::{Returned, Run};
 use flow::{Exit, Jump, Writes};
-pub use inputs::{Input, Lessons};
+pub use inputs::{Input, InputFacts};
 use values::{Cell, Object, Slot, Value};
 
+use super::engines::Libraries;
 use super::graph::{Graph, Number};
-use super::syntax::{Expr, Kind, Outcome, Program, Span, Type};
+use super::syntax::{Expr, Kind, Program, ReadResult, Span, Type};
 use super::{Choices, Doubt, Language, Scalar};
 use crate::formula::FormulaError;
 use crate::text::excerpt;
@@ -68,9 +70,10 @@ struct Frame<'a> {
 
 struct Machine<'a> {
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     language: Language,
     choices: &'a Choices,
-    lessons: Lessons,
+    facts: InputFacts,
     graph: Graph,
     inputs: Vec<Input<'a>>,
     cells: Vec<Slot<'a>>,
@@ -113,31 +116,39 @@ struct Machine<'a> {
 /// Runs the routine at `entry`.
 pub fn run<'a>(
     program: &'a Program<'a>,
+    libraries: &'a Libraries,
     entry: usize,
     choices: &'a Choices,
-    mut lessons: Lessons,
-) -> Outcome<Run<'a>> {
+    mut facts: InputFacts,
+) -> ReadResult<Run<'a>> {
     let (mut work, mut tries) = (0, 0);
     loop {
-        let mut machine = Machine::new(program, choices, lessons.clone(), work);
+        let mut machine = Machine::new(program, libraries, choices, facts.clone(), work);
         let outcome = machine.enter(entry);
         tries += 1;
-        if machine.lessons == lessons || tries == MOST_TRIES {
+        if machine.facts == facts || tries == MOST_TRIES {
             return outcome.map(|ending| machine.finish(ending));
         }
-        (lessons, work) = (machine.lessons, machine.work);
+        (facts, work) = (machine.facts, machine.work);
     }
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: &'a Program<'a>, choices: &'a Choices, lessons: Lessons, work: usize) -> Self {
+    fn new(
+        program: &'a Program<'a>,
+        libraries: &'a Libraries,
+        choices: &'a Choices,
+        facts: InputFacts,
+        work: usize,
+    ) -> Self {
         let mut graph = Graph::default();
         let no = graph.boolean(false);
         Self {
             program,
+            libraries,
             language: program.language,
             choices,
-            lessons,
+            facts,
             graph,
             inputs: Vec::new(),
             cells: vec![Slot { initial: Value::truth(no), ty: Type::default(), input: None }],
@@ -182,7 +193,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn spend(&mut self, work: usize) -> Outcome<()> {
+    fn spend(&mut self, work: usize) -> ReadResult<()> {
         self.work += work;
         if self.work > MOST_WORK || self.graph.formula.steps.len() > MOST_STEPS {
             self.is_exhausted = true;
@@ -195,7 +206,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Does work that may recur.
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         // Looking a name up takes longer in a longer text.
         self.spend(1 + self.program.text.len() / 8000)?;
         if self.depth == DEEPEST {
@@ -211,14 +222,18 @@ impl<'a> Machine<'a> {
     }
 
     /// Does work whose steps and faults belong to this text.
-    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn at<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> ReadResult<T>,
+    ) -> ReadResult<T> {
         let outer = std::mem::replace(&mut self.graph.at, span);
         let outcome = self.deeper(work);
         self.graph.at = outer;
         outcome
     }
 
-    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> ReadResult<T>) -> ReadResult<T> {
         let outer = self.frame.scope;
         self.scopes.push(Scope { names: Vec::new(), parent: Some(outer) });
         self.frame.scope = self.scopes.len() - 1;
@@ -227,7 +242,7 @@ impl<'a> Machine<'a> {
         outcome
     }
 
-    fn eval(&mut self, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    fn eval(&mut self, expr: &'a Expr<'a>) -> ReadResult<Value<'a>> {
         let is_statement = matches!(
             expr.kind,
             Kind::Assign(..)
@@ -243,12 +258,12 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn condition(&mut self, expr: &'a Expr<'a>) -> Outcome<usize> {
+    fn condition(&mut self, expr: &'a Expr<'a>) -> ReadResult<usize> {
         let value = self.eval(expr)?;
         self.at(expr.span, |machine| machine.truthy(value))
     }
 
-    fn eval_kind(&mut self, expr: &'a Expr<'a>) -> Outcome<Value<'a>> {
+    fn eval_kind(&mut self, expr: &'a Expr<'a>) -> ReadResult<Value<'a>> {
         match &expr.kind {
             Kind::Number(text, home) => self.number_literal(text, *home).map(Into::into),
             Kind::Truth(truth) => Ok(Value::truth(self.graph.boolean(*truth))),

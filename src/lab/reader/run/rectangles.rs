@@ -1,7 +1,7 @@
 //! The engines' own rectangles, whose x and y are known to be their least corner.
 
 use super::library::Call;
-use super::{Machine, Number, Outcome, Scalar, Type, Value};
+use super::{Machine, Number, ReadResult, Scalar, Type, Value};
 use crate::lab::reader::Measure;
 use crate::lab::reader::engines::{Engine, KnownType, Spelling, Used};
 use crate::lab::reader::words::{self, Word};
@@ -15,8 +15,8 @@ impl<'a> Machine<'a> {
     /// What a library says of a type, unless the text has its own of that name.
     pub(super) fn known_type(&self, ty: Type<'a>) -> Option<(Used, &'static KnownType)> {
         let is_own =
-            self.program.category(ty.name).is_some() || self.lessons.foreign.contains(ty.name);
-        self.program.libraries.known_type(ty.name).filter(|_| !is_own && !ty.list)
+            self.program.category(ty.name).is_some() || self.facts.foreign.contains(ty.name);
+        self.libraries.known_type(ty.name).filter(|_| !is_own && !ty.list)
     }
 
     pub(super) fn rectangle_type(&self, ty: Type<'a>) -> Option<(Used, &'static KnownType)> {
@@ -40,18 +40,18 @@ impl<'a> Machine<'a> {
         let Some((used, known)) = self.rectangle_type(ty) else { return };
         let is_field = |at: usize| head(known.fields[at]) == name;
         for at in (2..4).filter(|&at| is_field(at)) {
-            self.lessons.sized.insert((self.inputs[input].path.clone(), at));
+            self.facts.sized.insert((self.inputs[input].path.clone(), at));
         }
         let is_guess = !used.is_certain || self.inputs[input].is_type_guessed;
         if is_guess && !(0..4).any(is_field) && !words::says(name, |word| word == Word::Centre) {
-            self.lessons.foreign.insert(ty.name.into());
+            self.facts.foreign.insert(ty.name.into());
         }
     }
 
     /// How many of its width and its height the function reads of an input.
     fn sides_read(&self, input: usize) -> usize {
         let path = &self.inputs[input].path;
-        (2..4).filter(|&at| self.lessons.sized.contains(&(path.clone(), at))).count()
+        (2..4).filter(|&at| self.facts.sized.contains(&(path.clone(), at))).count()
     }
 
     /// Whether this is the centre of a rectangle that only places a point or a circle. Such a centre
@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
         &mut self,
         rectangle: Value<'a>,
         at: usize,
-    ) -> Outcome<(Value<'a>, &'static str)> {
+    ) -> ReadResult<(Value<'a>, &'static str)> {
         let known =
             self.rectangle(rectangle).ok_or_else(|| self.beyond("a rectangle is needed here"))?;
         match known.fields[at].split_once('.') {
@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A rectangle's x, y, width or height, in the type that the engine computes with.
-    pub(super) fn side(&mut self, rectangle: Value<'a>, at: usize) -> Outcome<Number> {
+    pub(super) fn side(&mut self, rectangle: Value<'a>, at: usize) -> ReadResult<Number> {
         let (holder, name) = self.side_holder(rectangle, at)?;
         let value = self.member(holder, name)?;
         let number = self.number(value)?;
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         rectangle: Value<'a>,
         at: usize,
         value: Value<'a>,
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (holder, name) = self.side_holder(rectangle, at)?;
         self.set_member(holder, name, value).map(|()| Value::Nothing)
     }
@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
         object: Value<'a>,
         name: &str,
         value: Value<'a>,
-    ) -> Outcome<bool> {
+    ) -> ReadResult<bool> {
         if self.rectangle(object).is_none() || self.is_plain_centre(object, name) {
             return Ok(false);
         } else if self.table_call(Call::new(Spelling::Setter, name, &[object, value]))?.is_some() {
@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
         &mut self,
         ty: Type<'a>,
         values: &[Value<'a>],
-    ) -> Outcome<Value<'a>> {
+    ) -> ReadResult<Value<'a>> {
         let (ty, mut numbers) =
             (Type { name: ty.name, element: ty.element, ..Type::default() }, Vec::new());
         for &value in values {

@@ -8,18 +8,18 @@
 //! stored numbers, in floats      wrong: arithmetic
 //! ```
 
-use super::case::{Case, Change};
-use super::draw::CLEAR_SHARE;
-use super::pair::Reading;
-use super::question::Question;
-use super::recipe::Recipe;
-use super::search::{CONSTANTS, NO_BAND};
 use super::trace::{Hazard, TraceLine, trace};
-use super::truth::Outcome;
-use super::wanted::Written;
+use super::{Case, Change};
 use crate::formula::row::EPS;
 use crate::formula::{Formula, Precision};
 use crate::geometry::number::{Exact, Number};
+use crate::lab::draw::CLEAR_SHARE;
+use crate::lab::pair::Reading;
+use crate::lab::question::Question;
+use crate::lab::recipe::Recipe;
+use crate::lab::search::{CONSTANTS, NO_BAND};
+use crate::lab::truth::TestOutcome;
+use crate::lab::wanted::Written;
 use crate::text::{brief, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,7 @@ fn of_storage(case: &Case) -> String {
 /// `None` when the test cannot be run on this pair, or there is no right verdict.
 pub(crate) fn diagnose(case: &Case) -> Option<Diagnosis> {
     let formula = case.judge().ok().filter(|_| case.why_not_given().is_none())?.code.formula();
-    if let Some(effect) = case.flaw().filter(|_| case.outcome() == Some(Outcome::Flawed)) {
+    if let Some(effect) = case.flaw().filter(|_| case.outcome() == Some(TestOutcome::Flawed)) {
         let headline = format!("A wrong {}: the test itself is at fault", effect.noun());
         let detail = format!("Here {}.", effect.describe());
         return Some(Diagnosis { tone: Tone::Bad, blame: Some(Blame::Formula), headline, detail });

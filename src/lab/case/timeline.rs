@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Log;
-use crate::lab::{Case, Change, Outcome, Precision};
+use super::{Case, Change};
+use crate::lab::input::log::Log;
+use crate::lab::{Precision, TestOutcome};
 use crate::text::{brief, counted};
 
 /// Shapes within this many floats of touching may have been put there to touch.
@@ -18,7 +19,7 @@ pub(crate) struct Moment {
     /// The gap or, near a contact from the inside, the reach. For a swept test it is the least gap.
     pub clearance: f64,
     /// `None` when the test cannot be run on this frame.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<TestOutcome>,
     pub verdict: Option<bool>,
     /// For a flawed outcome, what is wrong: `time`, `depth`, `normal`, `push` or `response`.
     pub flaw: Option<&'static str>,
@@ -27,7 +28,7 @@ pub(crate) struct Moment {
 
 impl Moment {
     pub fn is_wrong(&self) -> bool {
-        self.outcome.is_some_and(Outcome::is_wrong)
+        self.outcome.is_some_and(TestOutcome::is_wrong)
     }
 }
 
@@ -67,7 +68,8 @@ fn remedy(test: &Case, log: &Log, cancel: &dyn Fn() -> bool) -> Option<Change> {
         let mut case = test.clone();
         case.apply(change.clone()).is_ok()
             && log.frames.iter().filter(|frame| frame.verdict.is_some()).all(|frame| {
-                let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+                let shown =
+                    test.pair_of(frame).and_then(|pair| case.apply(Change::Pair(pair.into())));
                 shown.is_ok() && case.verdict() == frame.verdict && !cancel()
             })
     })
@@ -84,10 +86,10 @@ impl Timeline {
             if cancel() {
                 return None;
             }
-            let shown = frame.pair(test).and_then(|pair| case.apply(Change::Pair(pair.into())));
+            let shown = test.pair_of(frame).and_then(|pair| case.apply(Change::Pair(pair.into())));
             let (truth, approach) = (case.truth(case.reading()), case.closest_approach());
             let outcome = shown.ok().and_then(|()| case.outcome());
-            let flaw = outcome.filter(|&it| it == Outcome::Flawed).and_then(|_| case.flaw());
+            let flaw = outcome.filter(|&it| it == TestOutcome::Flawed).and_then(|_| case.flaw());
             let moment = Moment {
                 label: frame.number.filter(|_| is_counted).unwrap_or(frame.line as u64),
                 clearance: approach.map_or(truth.clearance(), |(_, gap)| gap),
@@ -171,7 +173,7 @@ mod tests {
     /// Under the `distance` recipe, in `f32`, with ε = 1e-4.
     fn timeline(text: &str) -> Option<Timeline> {
         let (log, mut case) = (Log::read(text).ok()?, Case::default());
-        case.apply(Change::Pair(log.frames[0].pair(&case).unwrap().into())).ok()?;
+        case.apply(Change::Pair(case.pair_of(&log.frames[0]).unwrap().into())).ok()?;
         case.apply(Change::Log(Some(text.into()))).unwrap();
         Timeline::new(&case, &log, &|| false)
     }
