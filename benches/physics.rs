@@ -237,6 +237,7 @@ fn shapes() {
         ("capsules", Shape::capsule(DVec2::X * -0.2, DVec2::X * 0.2, 0.3)),
         ("hexagons", Shape::polygon(&hexagon)),
     ];
+    let mut of_discs = None;
     for (name, shape) in shapes {
         let (setup, mut rng) = (gas(10_000), rng());
         let mut replace = |body: &Body| {
@@ -251,6 +252,11 @@ fn shapes() {
             world.advance_to(0.5).unwrap();
             seconds(|| world.advance_to(1.5).unwrap()) / 60.0 * 1e3
         });
-        println!("10,000 {name:9} {plain:5.2} ms for 1/60 s, {spinning:5.1} with rotation");
+        let [a, b] = *of_discs.get_or_insert([plain, spinning]);
+        println!(
+            "10,000 {name:9} {plain:5.2} ms for 1/60 s ({:.1}×), {spinning:5.2} with rotation ({:.1}×)",
+            plain / a,
+            spinning / b
+        );
     }
 }

@@ -49,11 +49,17 @@ fn large() -> Result<(), String> {
     };
     for (title, path) in [("100,000", Path::new("gas-100k")), ("1,000,000", &million)] {
         let mut sandbox = Offscreen::open(path)?;
-        sandbox.play_and_pan(4.0);
-        let (frames, pace) = sandbox.play_and_pan(8.0);
-        println!("{title} discs: {:.0}% of real time, {}", pace * 100.0, spread(frames));
+        sandbox.play(6.0, false);
+        for (doing, pans) in [("playing", false), ("playing and panning", true)] {
+            let (frames, pace) = sandbox.play(6.0, pans);
+            println!(
+                "{title} discs, {doing}: {:.0}% of real time, {}",
+                pace * 100.0,
+                spread(frames)
+            );
+        }
         sandbox.pause();
-        println!("  paused: {}", spread(sandbox.play_and_pan(2.0).0));
+        println!("{title} discs, paused and panning: {}", spread(sandbox.play(3.0, true).0));
     }
     Ok(())
 }

@@ -34,18 +34,21 @@ impl Offscreen {
     }
 
     /// Plays for some seconds of the wall clock at up to 60 frames a second, as the window does, and
-    /// pans all the while. Returns the seconds of work in each frame, and the share of real time.
-    pub fn play_and_pan(&mut self, seconds: f64) -> (Vec<f64>, f64) {
+    /// may pan all the while. Returns the seconds of work in each frame, and the share of real time.
+    pub fn play(&mut self, seconds: f64, pans: bool) -> (Vec<f64>, f64) {
         self.sandbox.state.playback.has_budget = true;
         let (started, from, mut frames) = (Instant::now(), self.time(), Vec::new());
         let (clock, frame) = (self.clock, Duration::from_secs(1) / 60);
         while started.elapsed().as_secs_f64() < seconds {
             let began = Instant::now();
             self.clock = clock + started.elapsed().as_secs_f64();
-            self.sandbox.state.run(Look::Pan(vec2(self.clock.sin() as f32, 0.0)));
+            if pans {
+                self.sandbox.state.run(Look::Pan(vec2(self.clock.sin() as f32, 0.0)));
+            }
             self.show();
             frames.push(began.elapsed().as_secs_f64());
-            std::thread::sleep(frame.saturating_sub(began.elapsed()));
+            let delay = if pans { frame } else { frame.max(self.sandbox.state.frame_delay()) };
+            std::thread::sleep(delay.saturating_sub(began.elapsed()));
         }
         (frames, (self.time() - from) / (self.clock - clock))
     }

@@ -3,6 +3,7 @@
 //! [`Shape`] and [`Figure`] are `Copy`, so each has room for eight vertices. These forms keep the
 //! vertices behind a shared pointer, and a list of discs does not pay for them.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -37,6 +38,31 @@ struct Shared {
     centred: OnceLock<CompactShape>,
 }
 
+impl Shared {
+    /// Bodies that are made one after another often have the same shape. They then share it, which
+    /// spares measuring it again, and keeps it in the cache.
+    fn of(shape: Shape) -> Arc<Self> {
+        thread_local!(static LAST: RefCell<Option<Arc<Shared>>> = const { RefCell::new(None) });
+        // A vertex is kept exactly as it was given, even the sign of a zero.
+        let signs = |of: &Shape| -> u64 {
+            let parts = of.vertices().unwrap_or_default().iter().flat_map(DVec2::to_array);
+            parts.chain([of.rounding()]).fold(0, |all, it| all << 1 | it.to_bits() >> 63)
+        };
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|last| last.shape != shape || signs(&last.shape) != signs(&shape));
+            Arc::clone(last.get_or_insert_with(|| {
+                Arc::new(Self {
+                    shape,
+                    mass: shape.mass_properties(),
+                    inner_radius: shape.inner_radius(),
+                    outer_radius: shape.outer_radius(),
+                    centred: OnceLock::new(),
+                })
+            }))
+        })
+    }
+}
+
 impl PartialEq for Shared {
     fn eq(&self, other: &Self) -> bool {
         self.shape == other.shape
@@ -60,13 +86,7 @@ impl From<Shape> for CompactShape {
         Self(match *shape.core() {
             Core::Point => Stored::Circle(shape.rounding()),
             Core::Box(size) if shape.rounding() == 0.0 => Stored::Rect(size),
-            _ => Stored::Shared(Arc::new(Shared {
-                shape,
-                mass: shape.mass_properties(),
-                inner_radius: shape.inner_radius(),
-                outer_radius: shape.outer_radius(),
-                centred: OnceLock::new(),
-            })),
+            _ => Stored::Shared(Shared::of(shape)),
         })
     }
 }
@@ -224,5 +244,18 @@ impl CompactFigure {
             Stored::Rect(size) => (size.x + size.y) * 0.5,
             Stored::Shared(shared) => shared.outer_radius - shared.shape.rounding(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_shapes_with_the_very_same_vertices_are_shared() {
+        let stick = |x: f64| Shape::capsule(DVec2::new(x, 1.0), DVec2::ONE, 0.5).unwrap();
+        let [first, same, mirrored] = [0.0, 0.0, -0.0].map(|x| Shared::of(stick(x)));
+        assert!(Arc::ptr_eq(&first, &same));
+        assert!(mirrored.shape.vertices().unwrap()[0].x.is_sign_negative());
     }
 }

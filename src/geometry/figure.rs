@@ -2,8 +2,7 @@
 
 use glam::DVec2;
 
-use super::query::toward;
-use super::rotation::unit;
+use super::points::points;
 use super::{Aabb, Angle, Core, GeometryError, Points, Shape, axis_of};
 
 /// The share of a coordinate that [`Figure::bounds`] allows for its own rounding.
@@ -155,15 +154,15 @@ impl Figure {
     }
 
     /// The offsets of the core's corners from the position, anticlockwise.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offsets(&self) -> Points {
         match self.core() {
-            Core::Point => Points::from_iter([DVec2::ZERO]),
+            Core::Point => points(1, |_| DVec2::ZERO),
             Core::Box(size) => {
                 let (u, v) = (self.axis * (size.x * 0.5), self.axis.perp() * (size.y * 0.5));
-                Points::from_iter([u + v, v - u, -u - v, u - v])
+                points(4, |k| [u + v, v - u, -u - v, u - v][k])
             }
-            Core::Hull(hull) => hull.corners().iter().map(|&at| self.to_world(at)).collect(),
+            Core::Hull(hull) => points(hull.corner_count(), |k| self.to_world(hull.corner(k))),
         }
     }
 
@@ -174,19 +173,14 @@ impl Figure {
 
     /// The outward unit normal of the edge from each corner to the next. A segment has two edges,
     /// back to back, and a point has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn normals(&self) -> Points {
         match self.core() {
             Core::Point => Points::new(),
             Core::Box(_) => {
-                Points::from_iter([self.axis.perp(), -self.axis, -self.axis.perp(), self.axis])
+                points(4, |k| [self.axis.perp(), -self.axis, -self.axis.perp(), self.axis][k])
             }
-            Core::Hull(hull) => {
-                let corners = hull.corners();
-                let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-                let edges = edges.filter(|_| corners.len() > 1);
-                edges.map(|(&from, &to)| self.to_world(unit(from - to).perp())).collect()
-            }
+            Core::Hull(hull) => points(hull.side_count(), |k| self.to_world(hull.normal(k))),
         }
     }
 
@@ -281,10 +275,5 @@ impl Figure {
     #[inline]
     pub(crate) fn inner_radius(&self) -> f64 {
         self.shape.inner_radius()
-    }
-
-    /// The signed distance from the outline to a point: negative inside.
-    pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
-        toward(self, point - self.position).0
     }
 }

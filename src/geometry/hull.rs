@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::number::{Exact, Number, cross, difference, dot};
-use super::{MAX_VERTICES, OutlineError, Points};
+use super::points::points;
+use super::{MAX_VERTICES, OutlineError, Points, unit};
 
 /// Vertices as they were given, and which of them are the corners.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,8 +72,30 @@ impl Hull {
     /// Anticlockwise, in the shape's own frame: one for a point, two for a segment.
     #[inline]
     pub fn corners(&self) -> Points {
-        let indices = &self.corners[..usize::from(self.corner_count)];
-        indices.iter().map(|&index| self.vertices[usize::from(index)]).collect()
+        points(self.corner_count(), |k| self.corner(k))
+    }
+
+    #[inline(always)]
+    pub fn corner_count(&self) -> usize {
+        usize::from(self.corner_count)
+    }
+
+    #[inline(always)]
+    pub fn corner(&self, number: usize) -> DVec2 {
+        self.vertices[usize::from(self.corners[number % MAX_VERTICES]) % MAX_VERTICES]
+    }
+
+    /// The outward unit normal of the side that begins at a corner.
+    #[inline(always)]
+    pub fn normal(&self, side: usize) -> DVec2 {
+        let next = if side + 1 == self.corner_count() { 0 } else { side + 1 };
+        unit(self.corner(side) - self.corner(next)).perp()
+    }
+
+    /// A point has no sides, and a segment has two, back to back.
+    #[inline(always)]
+    pub fn side_count(&self) -> usize {
+        if self.corner_count > 1 { self.corner_count() } else { 0 }
     }
 
     /// Rounding can push a vertex on a nearly straight side inward. Such a vertex is dropped.

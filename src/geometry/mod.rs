@@ -27,6 +27,7 @@ mod figure;
 mod hull;
 mod measures;
 pub(crate) mod number;
+mod points;
 pub(crate) mod query;
 mod rotation;
 mod shape;
@@ -36,18 +37,20 @@ pub use error::GeometryError;
 pub use error::OutlineError;
 pub use figure::Figure;
 pub use hull::Polygon;
+pub use points::MAX_VERTICES;
 pub use query::{
     Classification, Epsilon, Hit, Inner, Proximity, Relation, proximity, relate, time_of_impact,
 };
-pub use shape::{MAX_VERTICES, Shape, ShapeKind};
+pub use shape::{Shape, ShapeKind};
 
 pub(crate) use aabb::Aabb;
 pub(crate) use boundary::Arena;
 pub(crate) use boundary::{Boundary, HalfPlane};
 pub(crate) use compact::{CompactFigure, CompactShape};
+pub(crate) use points::Points;
 pub(crate) use query::{
     Outline, furthest_reach, gap, nearest, nearest_to_boundary, reach, relate_to_boundary,
     separating_axes,
 };
 pub(crate) use rotation::{Angle, axis_of, unit};
-pub(crate) use shape::{Core, Points};
+pub(crate) use shape::Core;

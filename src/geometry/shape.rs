@@ -1,16 +1,9 @@
 //! A shape, apart from where it stands: a convex core, and a radius around it.
 
-use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::GeometryError;
 use super::hull::{Hull, Polygon};
-
-/// The most vertices that a shape has.
-pub const MAX_VERTICES: usize = 8;
-
-/// A point or a direction for each corner of a core.
-pub(crate) type Points = ArrayVec<DVec2, MAX_VERTICES>;
 
 /// A convex shape. Its numbers are finite, and its sizes are never negative.
 ///
@@ -108,7 +101,7 @@ impl Shape {
         Ok(Self::new(Core::Hull(Hull::segment([a, b])?), checked(radius)?))
     }
 
-    /// A convex polygon of 3 to [`MAX_VERTICES`] vertices, listed either way round. A vertex may
+    /// A convex polygon of 3 to [`MAX_VERTICES`](super::MAX_VERTICES) vertices, listed either way round. A vertex may
     /// lie on a straight side. Convexity is decided exactly.
     ///
     /// ```

@@ -51,6 +51,31 @@ fn late_and_abandoned_frames_give_the_same_bits() {
 }
 
 #[test]
+fn a_large_scene_runs_ahead_of_its_picture_with_the_same_bits_and_loses_no_time() {
+    let scene = Scene::parse(&gas(20_000)).unwrap();
+    let (mut plain, mut state) = (scene.world(), State::new(scene, None));
+    let later = || Instant::now().checked_add(Duration::from_secs(600));
+    state.run(Time::Play(true));
+    for frame in 0..6 {
+        state.advance(0.01, later());
+        state.look();
+        // The frame has not waited, and what it shows is all of one moment.
+        assert!(state.world().time() < 0.01 * (f64::from(frame) + 0.5));
+        assert!(state.world().compact_figures().eq(state.sight().figures.iter().cloned()));
+    }
+    // The frames that went by meanwhile are made up for.
+    state.advance(0.0, None);
+    assert!((state.world().time() - 0.06).abs() < 1e-12);
+
+    state.advance(0.01, later());
+    state.run(Time::Play(false));
+    state.look();
+    plain.advance_to(state.world().time()).unwrap();
+    assert!(plain.motions() == state.world().motions());
+    assert!(plain.compact_figures().eq(state.sight().figures.iter().cloned()));
+}
+
+#[test]
 fn an_edit_can_be_undone_while_its_heap_is_being_parted() {
     let mut state = State::new(Scene::parse(&gas(30_000)).unwrap(), None);
     let (before, settings) = (state.world().motions().to_vec(), *state.world().settings());

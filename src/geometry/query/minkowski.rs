@@ -13,10 +13,13 @@
 //! half round, in order of direction. The figures touch when the offset is the sum of their radii
 //! away from it. So a question about two shapes becomes one about a point and one shape.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::{Proximity, nearest};
+use crate::geometry::extrema::greater;
 use crate::geometry::{Figure, MAX_VERTICES};
 
 #[derive(Clone, Copy, Debug)]
@@ -55,14 +58,16 @@ pub(super) struct Difference<'a> {
 
 impl<'a> Difference<'a> {
     /// The figures' own positions play no part.
+    #[inline(always)]
     pub fn new(first: &'a Figure, second: &'a Figure) -> Self {
-        let mut walks = [Walk::around(first, 1.0), Walk::around(second, -1.0)];
-        let corner = |walks: &[Walk; 2]| walks[0].corner() + walks[1].corner();
-        let (first_corner, mut sides) = (corner(&walks), ArrayVec::new());
-        for _ in 0..walks[0].normals.len() + walks[1].normals.len() {
-            let (start, of_second) = (corner(&walks), walks[1].bearing < walks[0].bearing);
-            let normal = walks[usize::from(of_second)].advance();
-            sides.push(Side { start, end: corner(&walks), normal });
+        let (mut own, mut other) = (Walk::around(first, 1.0), Walk::around(second, -1.0));
+        let (first_corner, mut sides) = (own.corner() + other.corner(), ArrayVec::new());
+        let mut start = first_corner;
+        for _ in 0..own.normals.len() + other.normals.len() {
+            let normal = if other.bearing < own.bearing { other.advance() } else { own.advance() };
+            let end = own.corner() + other.corner();
+            sides.push(Side { start, end, normal });
+            start = end;
         }
         Self { first, second, sides, radius: first.radius() + second.radius(), first_corner }
     }
@@ -75,7 +80,7 @@ impl<'a> Difference<'a> {
     /// The greatest separation of any side. If it is negative it is the gap of the cores, and
     /// otherwise that gap is no less.
     pub fn separation(&self, offset: DVec2) -> f64 {
-        self.sides.iter().map(|side| side.separation(offset)).fold(f64::NEG_INFINITY, f64::max)
+        self.sides.iter().map(|side| side.separation(offset)).fold(f64::NEG_INFINITY, greater)
     }
 
     /// The pair's proximity with the first figure at the origin and the second at `offset`.
@@ -88,43 +93,56 @@ impl<'a> Difference<'a> {
 struct Walk {
     corners: ArrayVec<DVec2, MAX_VERTICES>,
     normals: ArrayVec<DVec2, MAX_VERTICES>,
+    /// The [`bearing`] of each normal.
+    bearings: [f64; MAX_VERTICES],
     /// The side that comes next.
     side: usize,
-    /// The [`bearing`] of its normal, counted on past a full turn. It is infinite at the end.
+    /// The bearing of its normal, counted on past a full turn. It is infinite at the end.
     bearing: f64,
     taken: usize,
 }
 
 impl Walk {
     /// A `sign` of −1 turns the core half round.
+    #[inline(always)]
     fn around(figure: &Figure, sign: f64) -> Self {
-        let (mut corners, mut normals) = (figure.offsets(), figure.normals());
-        corners.iter_mut().chain(&mut normals).for_each(|vector| *vector *= sign);
+        let (corners, normals, bearings) =
+            (figure.offsets(), figure.normals(), [0.0; MAX_VERTICES]);
         debug_assert!(normals.is_empty() || normals.len() == corners.len());
-        let bearings = normals.iter().map(|&normal| bearing(normal)).enumerate();
-        let (side, bearing) =
-            bearings.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY));
-        Self { corners, normals, side, bearing, taken: 0 }
+        let mut walk =
+            Self { corners, normals, bearings, side: 0, bearing: f64::INFINITY, taken: 0 };
+        walk.corners.iter_mut().for_each(|corner| *corner *= sign);
+        for (side, normal) in walk.normals.iter_mut().enumerate() {
+            *normal *= sign;
+            walk.bearings[side] = bearing(*normal);
+            let (this, least) = ((side, walk.bearings[side]), (walk.side, walk.bearing));
+            (walk.side, walk.bearing) = select_unpredictable(this.1 < least.1, this, least);
+        }
+        walk
     }
 
+    #[inline(always)]
     fn corner(&self) -> DVec2 {
         self.corners[self.side]
     }
 
     /// Goes along the next side, and returns its normal.
+    #[inline(always)]
     fn advance(&mut self) -> DVec2 {
         let normal = self.normals[self.side];
-        (self.side, self.taken) = ((self.side + 1) % self.normals.len(), self.taken + 1);
+        self.side = if self.side + 1 == self.normals.len() { 0 } else { self.side + 1 };
+        self.taken += 1;
         // A corner turns by up to two quarters. Rounding can make a nearly straight one seem to
         // turn backward a little, which must not be taken for most of a full turn.
-        let turn = bearing(self.normals[self.side]) - self.bearing;
-        let turn = turn - 4.0 * ((turn + 1.0) / 4.0).floor();
+        let turn = self.bearings[self.side] - self.bearing;
+        let turn = turn + 4.0 * (f64::from(turn < -1.0) - f64::from(turn >= 3.0));
         self.bearing += if self.taken < self.normals.len() { turn } else { f64::INFINITY };
         normal
     }
 }
 
 /// A number from 0 to 4 that rises with a direction's angle, by 1 for each quarter turn.
+#[inline(always)]
 fn bearing(direction: DVec2) -> f64 {
     let across = direction.x / direction.abs().element_sum();
     if direction.y >= 0.0 { 1.0 - across } else { 3.0 + across }

@@ -42,5 +42,4 @@ pub(crate) use nearest::{
 pub(crate) use outline::Outline;
 pub(crate) use relation::{Band, relate_to_boundary};
 
-pub(super) use nearest::toward;
 pub(super) use relation::{CLEAR_FACTOR, CLEAR_FLOOR, relate_near};

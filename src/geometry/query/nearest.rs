@@ -135,9 +135,16 @@ pub(crate) fn meeting_point(first: &Figure, second: &Figure, normal: DVec2) -> D
     first.position() + normal * first.extent_along(normal) + tangent * middle
 }
 
+impl Figure {
+    /// The signed distance from the outline to a point: negative inside.
+    pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
+        toward(self, point - self.position()).0
+    }
+}
+
 /// The signed distance and the outward normal from a figure to a point, given from its position.
 #[inline]
-pub(in crate::geometry) fn toward(figure: &Figure, offset: DVec2) -> (f64, DVec2) {
+pub(super) fn toward(figure: &Figure, offset: DVec2) -> (f64, DVec2) {
     let half = match figure.core() {
         Core::Point => DVec2::ZERO,
         Core::Box(size) => *size * 0.5,

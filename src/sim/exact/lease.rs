@@ -6,18 +6,9 @@
 
 use glam::DVec2;
 
-use super::storage::Exact;
+use super::storage::{Exact, Lease};
 use crate::geometry::{Aabb, CompactFigure};
 use crate::sim::model::{SolverBody, State};
-
-/// Which island moves a body, and until when its trajectory holds.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Lease {
-    pub island: u32,
-    pub until: f64,
-    /// How far the body may stray from its trajectory. It is taken to be larger by this much.
-    pub margin: f64,
-}
 
 /// Where a body is, and how it moves.
 #[derive(Clone, Copy, Debug)]

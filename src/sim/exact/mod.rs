@@ -32,11 +32,11 @@ use super::prefetch::fetch_at;
 use super::tolerances::{COARSE, WORK_PER_EVENT, slop};
 use cells::Cells;
 use event::Event;
-pub(super) use lease::{Launch, Lease};
+pub(super) use lease::Launch;
 use queue::{EventQueue, Front};
 use spin::Spin;
-pub(super) use storage::Exact;
 use storage::Prediction;
+pub(super) use storage::{Exact, Lease};
 use trajectory::{Outline, Pull, Trajectory};
 
 /// How far ahead a pass over all the bodies asks for them.

@@ -7,7 +7,6 @@ use glam::DVec2;
 use super::RATTLES;
 use super::cells::{Cells, Neighbours};
 use super::event::PackedEvent;
-use super::lease::Lease;
 use super::queue::EventQueue;
 use super::scan::Doubt;
 use super::spin::Spin;
@@ -27,6 +26,15 @@ pub(super) struct Prediction {
     pub(super) level: u8,
     /// How many impacts in a row have followed the one before at almost no distance.
     pub(super) rattles: u32,
+}
+
+/// Which island moves a body, and until when its trajectory holds.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Lease {
+    pub island: u32,
+    pub until: f64,
+    /// How far the body may stray from its trajectory. It is taken to be larger by this much.
+    pub margin: f64,
 }
 
 #[derive(Clone, Debug)]

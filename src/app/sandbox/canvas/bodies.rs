@@ -79,7 +79,7 @@ impl Cast<'_> {
     /// A body's fill, where that is not its relation's. `shades` is the range of colours.
     #[inline(always)]
     fn own_fill(&self, index: usize, theme: &Theme, shades: &[Color32]) -> Option<Color32> {
-        let shade = |share: f64| shades[((share * SHADES as f64) as usize).min(SHADES - 1)];
+        let shade = |share: f64| shades[((share * SHADES as f64) as u32 as usize).min(SHADES - 1)];
         // Only a dynamic body has a speed, so a large gas is filled without fetching its bodies.
         let speed = || self.world.motions()[index].velocity.length();
         match self.shading {
@@ -151,7 +151,14 @@ impl Cast<'_> {
             if ((figure.position - middle).abs() - outer).cmpgt(reach).any() {
                 continue;
             }
-            let (size, glow) = ((outer * camera.scale) as f32, glow(index));
+            let (size, own_fill) =
+                ((outer * camera.scale) as f32, self.own_fill(index, theme, &shades));
+            let is_plain_dot = size < DETAILED && relation == Relation::Separate;
+            if let Some(fill) = own_fill.filter(|_| is_plain_dot) {
+                // In a mere dot, even the thinnest outline would be half of the ink.
+                drawing.body(figure, Paint::solid(fill));
+                continue;
+            }
             let mut paint = match size < DETAILED {
                 true => dots[relation as usize],
                 false => {
@@ -163,19 +170,14 @@ impl Cast<'_> {
                 paint = paints[Kind::Fixed as usize][Relation::Separate as usize];
                 paint.line = theme.muted;
             }
-            let own_fill = self.own_fill(index, theme, &shades);
-            if let Some(fill) =
-                own_fill.filter(|_| size < DETAILED && relation == Relation::Separate)
-            {
-                // In a mere dot, even the thinnest outline would be half of the ink.
-                paint = Paint::solid(fill);
-            } else if let Some(fill) = own_fill {
+            if let Some(fill) = own_fill {
                 // A small body's outline is kept thin, so that its fill shows.
                 let share = if relation == Relation::Separate { 0.12 } else { 0.2 };
                 let thickness = (figure.inner_radius() * camera.scale) as f32;
                 let widest = Theme::cue(relation).0.min(BESIDE_A_FILL) * self.line_share;
                 (paint.fill, paint.line_width) = (fill, widest.min(thickness * share));
             }
+            let glow = glow(index);
             if glow > 0.0 {
                 // A fill that says something else is left to say it.
                 if own_fill.is_none() {
@@ -188,10 +190,7 @@ impl Cast<'_> {
                     drawing.figure(&figure.expand(), halo.width, paint);
                 }
             }
-            match figure.circle_radius() {
-                Some(radius) => drawing.disc(figure.position, radius, paint),
-                None => drawing.figure(&figure.expand(), 0.0, paint),
-            }
+            drawing.body(figure, paint);
         }
         (drawing, detailed)
     }

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
 use crate::app::sandbox::view::{Camera, HUGE, flipped};
-use crate::geometry::{Aabb, Figure, ShapeKind};
+use crate::geometry::{Aabb, CompactFigure, Figure, ShapeKind};
 
 /// Points. No body is drawn with a smaller radius than this.
 const TINY: f32 = 0.7;
@@ -84,7 +84,20 @@ impl<'a> Drawing<'a> {
 
     #[inline(always)]
     pub fn disc(&mut self, centre: DVec2, radius: f64, paint: Paint) {
+        // A gas is nearly all dots, which are neither cut down nor counted.
+        let dot = ((radius * self.camera.scale) as f32).max(TINY);
+        if 4.0 * dot * dot <= DOT_AREA {
+            return self.sprites.push(Sprite::disc(self.camera.to_screen(centre), dot, paint));
+        }
         self.rounded(RoundedBox { centre, axis: DVec2::X, half: DVec2::ZERO, radius }, paint);
+    }
+
+    #[inline(always)]
+    pub fn body(&mut self, figure: &CompactFigure, paint: Paint) {
+        match figure.circle_radius() {
+            Some(radius) => self.disc(figure.position, radius, paint),
+            None => self.figure(&figure.expand(), 0.0, paint),
+        }
     }
 
     /// A line of some width, with round ends.
@@ -135,7 +148,6 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    #[inline(always)]
     fn rounded(&mut self, shape: RoundedBox, paint: Paint) {
         let camera = self.camera;
         let is_huge = (shape.radius + 2.0 * shape.half.max_element()) * camera.scale > HUGE;

@@ -20,6 +20,7 @@ mod journey;
 mod paths;
 mod pistons;
 mod player;
+mod preview;
 mod recording;
 mod run;
 
@@ -38,6 +39,7 @@ use crate::geometry::CompactFigure;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
 use journey::Journey;
 use player::{Frame, Player};
+use preview::{Figures, Preview};
 use run::Budget;
 
 pub const SPEEDS: [f64; 10] = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
@@ -70,20 +72,12 @@ pub struct Timings {
     pub impacts: f64,
 }
 
-/// What a player that runs ahead brings back, so that the window has nothing left to copy.
-struct Preview {
-    stand_in: Timeline,
-    figures: Vec<CompactFigure>,
-    /// The seconds that the whole job took.
-    cost: f64,
-}
-
 pub struct Playback {
     /// The player, or its stand-in while the worker has it.
     player: Player,
     worker: Worker<(Player, Option<Preview>)>,
-    /// The figures of the world on show, if they came in a [`Preview`].
-    figures: Option<Arc<Vec<CompactFigure>>>,
+    /// Of the world on show.
+    preview: Option<Preview>,
     /// Seconds of the wall clock: those that no job has been given yet, and those that had passed
     /// when the last job was given its share.
     owed: f64,
@@ -107,7 +101,7 @@ impl Playback {
         Self {
             player: Player::new(world),
             worker: Worker::default(),
-            figures: None,
+            preview: None,
             owed: 0.0,
             asked: 0.0,
             speed: 1.0,
@@ -123,13 +117,13 @@ impl Playback {
     pub fn replica(&self) -> Self {
         let (player, worker) =
             (self.player.stand_in(self.timeline().stand_in()), Worker::default());
-        Self { player, worker, figures: None, last_tick: None, stalled_since: None, ..*self }
+        Self { player, worker, preview: None, last_tick: None, stalled_since: None, ..*self }
     }
 
     /// The player, for a change that any work in progress would not know of.
     fn take_over(&mut self) -> &mut Player {
         self.worker.abandon();
-        (self.figures, self.owed) = (None, 0.0);
+        (self.preview, self.owed) = (None, 0.0);
         &mut self.player
     }
 
@@ -143,12 +137,13 @@ impl Playback {
     /// Waits for a player that runs ahead, and says whether it came. To change the stand-in instead
     /// would cost a replay from the last keyframe.
     pub fn catch_up(&mut self) -> bool {
-        self.runs_ahead() && self.receive(Some(Instant::now() + 2 * SLICE)).is_some()
+        self.runs_ahead() && self.receive(Some(Instant::now() + 3 * SLICE))
     }
 
     /// The figures as they are to be drawn. `spare` is a list whose memory can be used again.
-    pub fn figures(&self, spare: Option<Vec<CompactFigure>>) -> Arc<Vec<CompactFigure>> {
-        self.figures.clone().unwrap_or_else(|| self.player.run.figures(spare).into())
+    pub fn figures(&self, spare: Option<Vec<CompactFigure>>) -> Figures {
+        let previewed = self.preview.as_ref().map(|preview| Arc::clone(&preview.figures));
+        previewed.unwrap_or_else(|| self.player.run.figures(spare).into())
     }
 
     pub fn world(&self) -> &World {
@@ -310,6 +305,10 @@ impl Playback {
 
     /// How long the next frame can wait.
     pub fn delay(&self) -> Duration {
+        if self.runs_ahead() {
+            // To draw the same moment over and over would only take the cores from the player.
+            return Duration::from_secs_f64(self.timings.cost.min(LONGEST_FRAME) / 3.0);
+        }
         if self.is_asleep() { SLEEPING_FRAME } else { Duration::ZERO }
     }
 
@@ -323,8 +322,8 @@ impl Playback {
     pub fn advance(&mut self, elapsed: f64, deadline: Option<Instant>) -> bool {
         let (playhead, collisions) = (self.playhead(), self.world().collisions());
         let was_asleep = self.is_asleep();
-        let received = self.receive(deadline.map(|_| Instant::now()));
-        let (mut has_moved, runs_ahead) = (received.is_some(), self.runs_ahead());
+        let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
+        let runs_ahead = self.runs_ahead();
         // A player that runs ahead makes up for the frames that went by while it worked.
         self.owed = elapsed + if runs_ahead { self.owed } else { 0.0 };
         let asked = if runs_ahead { self.asked } else { elapsed };
@@ -337,13 +336,13 @@ impl Playback {
         }
         if has_work && !self.worker.is_occupied() {
             let (span, pause_on_impact) = (elapsed * self.speed, self.pause_on_impact);
-            self.send(Frame { elapsed, span, pause_on_impact }, received.flatten(), deadline);
+            self.send(Frame { elapsed, span, pause_on_impact }, deadline);
             if !runs_ahead || deadline.is_none() {
-                has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE)).is_some();
+                has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE));
             }
         }
         let has_landed = self.stall() > LONGEST_HELD_GLIDE && self.player.run.recording.end_glide();
-        self.figures.take_if(|_| has_landed);
+        self.preview.take_if(|_| has_landed);
         if has_moved || !self.is_busy() {
             self.stalled_since = None;
         } else if has_work {
@@ -363,11 +362,11 @@ impl Playback {
         (has_moved && !has_slept) || has_landed
     }
 
-    /// Hands the player to the worker. `stand_in` is its timeline's, if that has been made already.
-    fn send(&mut self, frame: Frame, stand_in: Option<Timeline>, deadline: Option<Instant>) {
+    fn send(&mut self, frame: Frame, deadline: Option<Instant>) {
         let runs_ahead = self.runs_ahead();
-        let stand_in = stand_in.unwrap_or_else(|| self.timeline().stand_in());
-        let stand_in = self.player.stand_in(stand_in);
+        let ready = self.preview.as_mut().map(|it| (it.stand_in.take(), it.spare.take()));
+        let (stand_in, spare) = ready.unwrap_or_default();
+        let stand_in = self.player.stand_in(stand_in.unwrap_or_else(|| self.timeline().stand_in()));
         let mut player = std::mem::replace(&mut self.player, stand_in);
         player.news = None;
         self.asked = std::mem::take(&mut self.owed);
@@ -376,26 +375,23 @@ impl Playback {
         let deadline = deadline.map(|deadline| deadline.max(started + least));
         self.worker.start(move |is_abandoned| {
             player.advance(frame, Budget { deadline, is_abandoned });
-            let preview = (runs_ahead && !is_abandoned()).then(|| Preview {
-                stand_in: player.run.timeline.stand_in(),
-                figures: player.run.figures(None),
-                cost: started.elapsed().as_secs_f64(),
-            });
+            let is_wanted = runs_ahead && !is_abandoned();
+            let preview = is_wanted.then(|| Preview::of(&player.run, spare, started));
             (player, preview)
         });
     }
 
-    /// Takes the player back from the worker, if it comes, with the stand-in that it has made.
-    fn receive(&mut self, deadline: Option<Instant>) -> Option<Option<Timeline>> {
-        let (mut player, preview) = self.worker.wait(deadline)?;
+    /// Takes the player back from the worker, and says whether it came.
+    fn receive(&mut self, deadline: Option<Instant>) -> bool {
+        let Some((mut player, mut preview)) = self.worker.wait(deadline) else { return false };
         player.run.recording.watched.clone_from(&self.recording().watched);
         player.run.recording.is_tracing = self.recording().is_tracing;
         player.news = player.news.or(self.player.news);
-        (self.player, self.figures) = (player, None);
-        Some(preview.map(|Preview { stand_in, figures, cost }| {
-            self.figures = Some(figures.into());
-            smooth(&mut self.timings.cost, cost);
-            stand_in
-        }))
+        if let Some(preview) = &mut preview {
+            smooth(&mut self.timings.cost, preview.cost);
+            preview.spare = self.preview.take().map(|earlier| earlier.figures);
+        }
+        (self.player, self.preview) = (player, preview);
+        true
     }
 }

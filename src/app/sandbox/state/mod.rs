@@ -119,7 +119,8 @@ impl State {
 
     /// How long that frame can wait.
     pub fn frame_delay(&self) -> Duration {
-        if self.awaits_work() { Duration::ZERO } else { self.playback.delay() }
+        let is_urgent = self.awaits_work() && !self.playback.runs_ahead();
+        if is_urgent { Duration::ZERO } else { self.playback.delay() }
     }
 
     fn awaits_work(&self) -> bool {

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::RelativeMotion;
 use super::advancement::{Forecast, Height, Jerk, Stride, advance};
-use super::turning_core::{AnyCore, BoxCore, PointCore, TurningCore};
+use super::turning_core::{AnyCore, BoxCore, PointCore, SegmentCore, TurningCore};
 use crate::geometry::extrema::{greater, largest};
 use crate::geometry::{Arena, Boundary, Core, Figure, MAX_VERTICES, unit};
 
@@ -72,6 +72,12 @@ impl RelativeMotion {
             (Core::Box(_), Core::Point) => self.search(&boxed(a), &point(b), limit, clearance),
             (Core::Point, Core::Box(_)) => {
                 self.reversed().search(&boxed(b), &point(a), limit, clearance)
+            }
+            (Core::Hull(own), Core::Hull(other))
+                if own.corner_count() == 2 && other.corner_count() == 2 =>
+            {
+                let (own, other) = (SegmentCore::of(a.0, own), SegmentCore::of(b.0, other));
+                self.search(&Turning::new(own, a), &Turning::new(other, b), limit, clearance)
             }
             _ => self.search(&any(a), &any(b), limit, clearance),
         }

@@ -1,9 +1,10 @@
-//! The core of a figure that turns. A search is compiled once for each kind, so that for circles and
-//! boxes its loops have a known length.
+//! The core of a figure that turns. A search is compiled once for each kind, so that for circles,
+//! boxes and segments its loops have a known length.
 
 use glam::DVec2;
 
 use crate::geometry::extrema::greater;
+use crate::geometry::hull::Hull;
 use crate::geometry::{Figure, Points};
 
 pub(super) trait TurningCore: Clone {
@@ -84,6 +85,34 @@ impl TurningCore for BoxCore {
     }
 }
 
+/// A segment's or a capsule's: two ends, and the normal of the side that begins at the first.
+#[derive(Clone)]
+pub(super) struct SegmentCore([DVec2; 3]);
+
+impl SegmentCore {
+    #[inline(always)]
+    pub fn of(figure: &Figure, hull: &Hull) -> Self {
+        Self([hull.corner(0), hull.corner(1), hull.normal(0)].map(|it| figure.to_world(it)))
+    }
+}
+
+impl TurningCore for SegmentCore {
+    #[inline(always)]
+    fn corners(&self) -> impl AsRef<[DVec2]> {
+        [self.0[0], self.0[1]]
+    }
+
+    #[inline(always)]
+    fn normals(&self) -> impl AsRef<[DVec2]> {
+        [self.0[2], -self.0[2]]
+    }
+
+    #[inline(always)]
+    fn turn_from(&mut self, &Self([a, b, normal]): &Self, turn: DVec2) {
+        self.0 = [turn.rotate(a), turn.rotate(b), turn.rotate(normal)];
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct AnyCore {
     corners: Points,
@@ -91,6 +120,7 @@ pub(super) struct AnyCore {
 }
 
 impl AnyCore {
+    #[inline(always)]
     pub fn of(figure: &Figure) -> Self {
         Self { corners: figure.offsets(), normals: figure.normals() }
     }
