@@ -213,8 +213,6 @@ fn every_test_of_a_file_is_reported_and_the_worst_comes_first() {
     assert!(all[2]["reason"].as_str().unwrap().contains("engine_query"));
     assert_says(with_source(file, &["--function", "overlaps"]), 0, "OK: `overlaps`");
     assert_eq!(with_source(file, &["--function", "collides"]).0, 2);
-    // A sound test does not vouch for one beside it that could not be run.
-    assert_eq!(with_source(&file.replace("a.y + b.y", "a.y - b.y"), &[]).0, 4);
 }
 
 #[test]

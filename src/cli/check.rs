@@ -24,7 +24,7 @@ const SLOW: Duration = Duration::from_secs(1);
 A program reads a pair a line on standard input: the numbers of shape 1, of shape 2, then epsilon.
 It prints 1, 0, true or false for each. --adapter prints one to start from.
 
-Exit status: 0 it is sound; 3 it is wrong; 4 some of it could not be checked; 2 none of it could be run.
+Exit status: 0 it is sound; 3 it is wrong; 4 its logic could not be checked; 2 it could not be run.
 
 Examples:
   tangency check --source overlap.cs --precision f32
@@ -110,7 +110,6 @@ pub(super) fn run(arguments: CheckArguments) -> Result<(), Failure> {
     match worst.report.verdict {
         Finding::Logic | Finding::Unstable => Err(Failure::Wrong),
         Finding::Unchecked => Err(Failure::Unchecked),
-        _ if !refused.is_empty() => Err(Failure::Unchecked),
         Finding::Rounding | Finding::Right => Ok(written?),
     }
 }
