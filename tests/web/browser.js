@@ -4,7 +4,8 @@ import { readFile } from "node:fs/promises";
 import { after } from "node:test";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
-import { ADDRESS, onPath, PATIENCE, SCHOOL, waitFor } from "./host.js";
+import { launching } from "./chromium.js";
+import { ADDRESS, PATIENCE, SCHOOL, waitFor } from "./host.js";
 
 export const SCENE = `# Typed by hand.
 format = 1
@@ -20,11 +21,7 @@ position = [0, 0]
 /** Where that scene's ball is. */
 export const BALL = [510, 385];
 
-const browser = await chromium.launch({
-  executablePath: onPath("chromium"),
-  chromiumSandbox: process.getuid?.() !== 0,
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-});
+const browser = await chromium.launch(launching);
 after(() => browser.close());
 
 /** The link to a file's text, made without the program. */

@@ -6,7 +6,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ADDRESS, onPath, waitFor } from "./host.js";
+import { onPath } from "./chromium.js";
+import { ADDRESS, waitFor } from "./host.js";
 
 /** WebDriver's codes for keys that type nothing. */
 const [TAB, ENTER, CONTROL] = ["\ue004", "\ue007", "\ue009"];

@@ -1,9 +1,8 @@
 // A plain web host for the built site, and another site that shows it in a frame.
 
-import { accessSync, constants } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -43,16 +42,6 @@ const school = createServer((request, response) => {
   response.end(`<!doctype html><title>School</title>${frame}`);
 });
 export const SCHOOL = `http://127.0.0.1:${await listen(school)}/`;
-
-export function onPath(name) {
-  for (const folder of process.env.PATH.split(delimiter)) {
-    try {
-      accessSync(join(folder, name), constants.X_OK);
-      return join(folder, name);
-    } catch {}
-  }
-  throw new Error(`${name} is not installed`);
-}
 
 export async function waitFor(what, hasHappened) {
   const end = Date.now() + PATIENCE;
