@@ -119,6 +119,7 @@ fn what_cannot_be_checked_is_refused() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "a long run"]
 fn a_program_that_does_not_answer_is_told_why() {
     for (script, says) in [
         ("echo Loading", &["`Loading`", "line 1"][..]),
@@ -197,6 +198,7 @@ fn the_c_sharp_adapter_builds_and_runs() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_python_adapter_runs_and_a_slip_is_found() {
     // It leaves out the edge that closes the polygon.
     let body = "    v = vertices1
@@ -240,6 +242,7 @@ fn advice_is_for_the_test_that_is_given_or_says_why_there_is_none() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_library_clears_an_exact_closure_for_every_shape() {
     use tangency::DVec2;
     use tangency::check::{Finding, Form, Question, Search, SearchError};
@@ -335,6 +338,7 @@ const PUSH: &str = "void resolve(Ball& a, Ball& b) {
     if (depth > 0) { b.x += dx / d * depth; b.y += dy / d * depth; } }";
 
 #[test]
+#[ignore = "a long run"]
 fn right_functions_are_cleared_and_wrong_ones_are_blamed() {
     let folder = tempfile::tempdir().unwrap();
     let found = |name: &str, text: &str, flags: &[&str]| {

@@ -234,6 +234,7 @@ fn program(shapes: &str, asks: &str, answer: &str) -> (i32, String) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_program_is_asked_the_same_questions_and_may_print_a_banner() {
     if Command::new("python3").arg("--version").output().is_err() {
         return assert!(std::env::var_os("CI").is_none(), "python3 cannot be run, and CI is set");

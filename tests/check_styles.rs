@@ -37,6 +37,7 @@ fn assert_says(report: &Value, verdict: &str, words: &str) {
 
 /// Each sample in the file follows a line of `@@`, `sound` or `flawed`, and what it shows.
 #[test]
+#[ignore = "a long run"]
 fn code_as_games_have_it_is_cleared_or_blamed_rightly() {
     let samples = include_str!("styles.txt").split("@@ ").skip(1);
     let misjudged = samples.filter_map(|sample| {

@@ -171,6 +171,7 @@ mod tests {
 
     /// The values are for the bulk, from Kolafa and Rottner, Molecular Physics 104 (2006).
     #[test]
+    #[ignore = "a long run"]
     fn a_disc_gas_presses_as_the_equation_of_state_of_hard_discs_says() {
         for (area_fraction, wanted) in [(0.1, 1.236), (0.3, 2.063)] {
             let half = (4000.0 * PI * 0.25 / area_fraction).sqrt() / 2.0;

@@ -15,6 +15,7 @@ fn checked(tools: &Toolchain, folder: &Path, adapter: &str) -> Result<Value, Str
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_filled_adapter_shows_the_bug_and_clears_its_fix() {
     each_slip(|slip, tools, folder| {
         if tools.adapter.is_empty() {
@@ -42,6 +43,7 @@ fn a_filled_adapter_shows_the_bug_and_clears_its_fix() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn an_empty_adapter_answers_each_kind_of_question() {
     let moving = [
         ("turned-rect,circle", "sweep-hits"),

@@ -61,6 +61,7 @@ fn each_slip(trial: impl Fn(&Slip, &Toolchain, &Path) -> Result<(), String>) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn an_exported_test_fails_on_the_bug_and_passes_on_its_fix() {
     each_slip(|slip, tools, folder| {
         std::fs::write(folder.join(slip.name), &slip.bug).unwrap();

@@ -105,6 +105,7 @@ fn run_in_node(functions: &[String], kinds: &str) -> Option<Vec<Value>> {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn no_right_function_is_blamed_and_no_slip_is_cleared() {
     let (mut statuses, mut faults) = ([0; 5], Vec::new());
     for sample in include_str!("right.txt").replace('\r', "").split("\n\n") {

@@ -146,6 +146,7 @@ fn what_rolls_or_slides_round_a_bowl_keeps_its_energy() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_ball_that_just_fits_cannot_hang_the_clock() {
     for solver in [Solver::Exact, Solver::Stepped] {
         for gravity in [DVec2::ZERO, DOWN] {

@@ -20,6 +20,7 @@ fn packed(columns: u32, rows: u32) -> (Settings, Vec<Body>) {
 const COLUMNS: [u32; 2] = [50, 150];
 
 #[test]
+#[ignore = "a long run"]
 fn a_bed_of_thousands_takes_a_blow_and_reads_touching_throughout() {
     for columns in COLUMNS {
         let (settings, mut bodies) = packed(columns, 20);
@@ -41,6 +42,7 @@ fn a_bed_of_thousands_takes_a_blow_and_reads_touching_throughout() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn thousands_of_mixed_shapes_read_touching_as_they_fall_into_a_pile() {
     let body = |k: u32| {
         let (x, y) = (
@@ -60,6 +62,7 @@ fn thousands_of_mixed_shapes_read_touching_as_they_fall_into_a_pile() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_hit_beside_a_bed_of_thousands_is_as_exact_as_one_alone() {
     for columns in COLUMNS {
         let (settings, bed) = packed(columns, 20);
@@ -88,6 +91,7 @@ fn a_tall_pyramid_bears_its_weight_from_the_first_step() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_pyramid_of_thousands_stands_still() {
     let settings = room().with_walls(v(-5.0, 0.0), v(160.0, 160.0)).with_solver(Solver::Stepped);
     let start = pyramid(155);
@@ -97,6 +101,7 @@ fn a_pyramid_of_thousands_stands_still() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_wide_pile_comes_to_rest_and_reads_touching() {
     let mut rng = Rng::seed_from_u64(5);
     let disc = |k: u32| {

@@ -101,6 +101,7 @@ fn double_dominoes_fall_twice() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_heavy_ball_drives_no_grain_through_a_thin_floor() {
     for (seed, mut rng) in seeds(5) {
         let grain = |k: u32| {

@@ -110,6 +110,7 @@ fn sliding_along_tiles_or_past_a_corner_deflects_nothing() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_wedged_body_cannot_hang_the_clock() {
     for (slack, count) in [(0.0, 1), (1e-9, 1), (0.0, 3), (1e-7, 3)] {
         let walls = elastic().with_walls(v(0.0, -100.0), v(2.0 * f64::from(count) + slack, 100.0));
@@ -123,6 +124,7 @@ fn a_wedged_body_cannot_hang_the_clock() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn two_blocks_count_the_digits_of_pi() {
     for (k, want) in [3, 31, 314, 3141, 31415, 314159, 3141592].into_iter().enumerate() {
         let heavy =

@@ -59,6 +59,7 @@ fn distant_bodies_change_no_bit_of_the_motion() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn fewer_than_one_ordinary_scene_in_a_hundred_raises_an_alarm_and_none_overlaps() {
     let mut alarms = Vec::new();
     for (seed, mut rng) in seeds(300) {

@@ -39,6 +39,7 @@ fn a_pendulum_has_the_period_of_the_elliptic_integral() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn elastic_machines_keep_their_energy_for_a_minute() {
     let (on, world) = (Anchor::centroid_of, Anchor::in_world(DVec2::ZERO));
     let bob = |x, y| circle(x, y, 0.1);

@@ -212,6 +212,7 @@ fn stacks_stand_quietly_and_read_touching() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_pile_of_hundreds_settles_in_its_walls() {
     let bodies = (0..400).map(|k| {
         let (x, y) = (

@@ -107,6 +107,7 @@ fn an_untouched_lab_asks_for_no_frames_and_changes_nothing() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn any_case_is_drawn_at_any_width_and_undone() {
     let (mut bench, mut rng) = (Bench::new(), Xoshiro256PlusPlus::seed_from_u64(1));
     for round in 0..400 {

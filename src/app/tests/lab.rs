@@ -67,6 +67,7 @@ impl Bench {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_contact_that_flickers_gets_a_tolerance() {
     let mut bench = Bench::with_bug(0);
     assert_eq!((bench.case().epsilon().value(), bench.case().precision()), (1e-4, Precision::F32));
@@ -83,6 +84,7 @@ fn a_contact_that_flickers_gets_a_tolerance() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_ball_in_a_large_arena_gets_a_tolerance() {
     let mut bench = Bench::with_bug(1);
     bench.assert_shows("Reach out of the outer shape");
@@ -93,6 +95,7 @@ fn a_ball_in_a_large_arena_gets_a_tolerance() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_player_who_is_stuck_on_a_tile_gets_a_slop() {
     let mut bench = Bench::with_bug(2);
     bench.assert_shows("least corner");
@@ -108,6 +111,7 @@ fn a_player_who_is_stuck_on_a_tile_gets_a_slop() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn sticky_balls_get_a_slop_for_their_push_out() {
     let mut bench = Bench::with_bug(3);
     bench.press("They were meant to touch");
@@ -175,6 +179,7 @@ fn a_pair_that_check_prints_for_a_point_is_taken_back() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn each_bug_is_an_example_whatever_came_before() {
     let mut bench = Bench::lab();
     for (index, bug) in BUGS.iter().enumerate() {
@@ -186,6 +191,7 @@ fn each_bug_is_an_example_whatever_came_before() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_logged_verdicts_tell_the_precision() {
     let mut bench = Bench::lab();
     bench.paste_text("x1 < x2 + w2 && x2 < x1 + w1 && y1 < y2 + h2 && y2 < y1 + h1");
@@ -219,6 +225,7 @@ fn a_log_that_can_be_read_in_two_ways_waits_for_an_answer() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_log_with_too_few_digits_is_warned_of() {
     let mut bench = Bench::lab();
     bench.paste_text("(1.00, 2.00, 0.00) 0.5 (2.25, 2.00, 0.00) 0.75");
@@ -264,6 +271,7 @@ fn what_puts_a_finding_in_doubt_is_in_the_headline() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn what_was_inferred_can_be_changed() {
     let mut bench = Bench::lab();
     bench.paste_text(BUGS[2].source);

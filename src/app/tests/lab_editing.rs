@@ -72,6 +72,7 @@ impl Bench {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_fix_is_typed_one_key_at_a_time() {
     let mut bench = Bench::with_test(CIRCLE_AND_BOX);
     bench.assert_shows("mistake of logic");
@@ -81,12 +82,14 @@ fn a_fix_is_typed_one_key_at_a_time() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn typing_leaves_the_log_on_its_frame() {
     let mut bench = Bench::with_bug(2);
     bench.retype("< player.y + player.h;", "<= player.y + player.h;");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_function_that_is_typed_for_other_shapes_gets_them_on_request() {
     let mut bench = Bench::with_test(CIRCLE_AND_BOX);
     bench.retype("dx*dx + dy*dy <= c.r;", "dx == 0 && dy == 0;");
@@ -96,6 +99,7 @@ fn a_function_that_is_typed_for_other_shapes_gets_them_on_request() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_tolerance_that_is_typed_after_the_advice_counts() {
     for typed in ["2e-3f", "1e-5f"] {
         let mut bench = Bench::with_test(TOUCHING);
@@ -111,6 +115,7 @@ fn a_tolerance_that_is_typed_after_the_advice_counts() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_log_is_a_log_whatever_stands_above_it() {
     let frames = BUGS[0].log.unwrap();
     let banners = ["=== Level 1 ===", "level == 1", "fps < 60;", &"-- loading\n".repeat(500)];

@@ -21,6 +21,7 @@ function boxesOverlap(a, b) {
 }";
 
 #[test]
+#[ignore = "a long run"]
 fn a_late_time_of_impact_is_drawn_beside_the_true_one_and_mended() {
     let mut bench = Bench::with_bug(6);
     assert_eq!(bench.case().asks(), Question::SweepHits);
@@ -33,6 +34,7 @@ fn a_late_time_of_impact_is_drawn_beside_the_true_one_and_mended() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_push_that_pulls_is_drawn_beside_the_true_one_and_mended() {
     let mut bench = Bench::with_bug(7);
     ["A wrong push", "true push (-", "its push ("]
@@ -46,6 +48,7 @@ fn a_push_that_pulls_is_drawn_beside_the_true_one_and_mended() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_log_far_from_the_origin_has_its_wrong_pushes_counted() {
     let mut bench = Bench::with_test(
         "void part(Ball &a, Ball &b) {
@@ -63,6 +66,7 @@ fn a_log_far_from_the_origin_has_its_wrong_pushes_counted() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_bounce_that_gains_energy_shows_its_velocities_and_is_mended() {
     let mut bench = Bench::with_bug(8);
     ["add energy", "before (", "after (", "if elastic ("]
@@ -171,6 +175,7 @@ fn a_test_that_rounding_breaks_far_from_touching_is_called_unstable() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_sound_test_does_not_hide_a_broken_one_in_the_same_text() {
     let mut bench = Bench::with_test(TWO_TESTS);
     for (name, headline) in

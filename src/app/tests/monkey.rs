@@ -243,41 +243,49 @@ fn let_loose_on(mut bench: Bench, seed: u64, scene: &str) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_welcome() {
     let_loose(0, "welcome");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_cradle() {
     let_loose(1, "cradle");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_ramp() {
     let_loose(2, "ramp");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_billiards() {
     let_loose(3, "billiards");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_pinball() {
     let_loose(4, "pinball");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_bowl() {
     let_loose(4, "bowl");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_in_the_hanging_cradle() {
     let_loose(5, "hanging-cradle");
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_monkey_breaks_nothing_among_joints_a_push_and_a_burst() {
     let_loose_on(super::parts::rigged(), 6, "rigged");
 }

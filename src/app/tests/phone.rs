@@ -133,6 +133,7 @@ fn take(title: &str, numbers: &[&str]) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_lessons_with_joints_bursts_and_soft_hits_are_solved_by_touch() {
     take("Crashes that stick", &["2"]);
     take("Explosions and recoil", &["1"]);

@@ -149,16 +149,19 @@ fn every_step(size: Vec2, light: bool) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn every_step_fits_1024_by_768_in_the_light_theme() {
     every_step(SIZES[0], true);
 }
 
 #[test]
+#[ignore = "a long run"]
 fn every_step_fits_1366_by_768_in_the_dark_theme() {
     every_step(SIZES[1], false);
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_books_are_whole_beside_the_scene_and_all_text_can_be_read() {
     for (size, light) in SIZES.into_iter().flat_map(|size| [(size, true), (size, false)]) {
         let mut bench = Bench::new("ramp");

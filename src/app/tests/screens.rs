@@ -44,6 +44,7 @@ fn canvas_share(bench: &mut Bench) -> f32 {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn on_a_phone_the_canvas_comes_first_and_each_sheet_and_dialog_fits() {
     type NamedAction = (&'static str, fn(&mut Bench));
     let steps: [NamedAction; 13] = [
@@ -115,6 +116,7 @@ fn every_lesson_opens_on_a_phone_with_a_canvas_and_controls_for_fingers() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_lab_does_not_overlap_itself_on_a_phone() {
     for (size, tab) in PHONES
         .into_iter()

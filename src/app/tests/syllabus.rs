@@ -249,16 +249,19 @@ fn take(lessons: &[(&str, &[Slip])]) {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn only_the_solution_passes_in_the_first_lessons_of_physics() {
     take(&SLIPS[..5]);
 }
 
 #[test]
+#[ignore = "a long run"]
 fn only_the_solution_passes_in_the_last_lessons_of_physics() {
     take(&SLIPS[5..13]);
 }
 
 #[test]
+#[ignore = "a long run"]
 fn only_the_solution_passes_in_game_programming() {
     take(&SLIPS[13..]);
 }

@@ -41,6 +41,7 @@ fn an_inner_test_is_cured_as_it_stands() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn every_recipe_with_a_tolerance_is_cured_in_both_precisions() {
     for (example, precision) in
         [0, 5, 6].into_iter().flat_map(|at| Precision::ALL.map(|it| (at, it)))

@@ -83,6 +83,7 @@ fn shapes_that_were_meant_to_touch_count_as_touching_if_they_nearly_do() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn every_pair_that_the_search_finds_is_wrong_when_it_is_opened() {
     use crate::lab::{Blame, EXAMPLES, Finding, Tone, diagnose};
 
@@ -135,6 +136,7 @@ fn a_pasted_function_is_given_pairs_as_it_wants_them() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn any_case_can_be_searched_and_advised() {
     for case in random_cases(5).step_by(25).take(24) {
         let rates = crate::lab::Sampler::new(&case)

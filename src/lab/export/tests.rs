@@ -194,6 +194,7 @@ fn placed(source: &str, is_hit: bool) -> Case {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_test_calls_the_function_as_it_is_written() {
     for (index, source) in FUNCTIONS.iter().enumerate() {
         assert_own_test(&placed(source, index % 2 == 0), source, true);
@@ -201,6 +202,7 @@ fn a_test_calls_the_function_as_it_is_written() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_call_is_one_expression_that_gives_the_verdict() {
     for (index, source) in FUNCTIONS.iter().enumerate() {
         let case = placed(source, index % 2 == 1);

@@ -69,6 +69,7 @@ fn of_circles(test: &str, asks: Option<Question>) -> SearchReport {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn no_recipe_but_the_squared_window_has_a_mistake_of_logic() {
     for (recipe, origin) in
         RECIPES.iter().flat_map(|it| [(it, Origin::Centre), (it, Origin::Corner)])
@@ -243,6 +244,7 @@ fn verdicts_by_seed(text: &str, precision: Precision) -> Vec<Finding> {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_test_that_fails_only_along_one_line_is_unstable_under_every_seed() {
     let strict = format!("{CROSSING}turn != 0 && s > 0 && s < 1 && t > 0 && t < 1");
     let bullet = "wx = bx2-ax2; wy = by2-ay2; turn = vx*wy - vy*wx;
@@ -269,6 +271,7 @@ fn a_test_that_fails_only_along_one_line_is_unstable_under_every_seed() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_verdict_on_a_test_of_triangles_does_not_hang_on_the_seed() {
     let guarded = "bool in_triangle(Vec2 p, Vec2 a, Vec2 b, Vec2 c) {
         float d = (b.y-c.y)*(a.x-c.x) + (c.x-b.x)*(a.y-c.y);

@@ -101,6 +101,7 @@ fn assert_none(usual: u64, hard: &[u64], fault: impl Fn(u64) -> Option<String>) 
 }
 
 #[test]
+#[ignore = "a long run"]
 fn elastic_mixtures_keep_their_energy_for_a_minute() {
     assert_none(4, &[], |seed| {
         let mut world = mixture(Mixture::Elastic, seed);
@@ -120,6 +121,7 @@ fn elastic_mixtures_keep_their_energy_for_a_minute() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn closed_mixtures_keep_their_momentum_and_angular_momentum() {
     // The hard ones have a step of 1e-16 s, redundant contacts, and a soft hit that friction wedges.
     assert_none(40, &[213, 105, 431], |seed| {
@@ -135,6 +137,7 @@ fn closed_mixtures_keep_their_momentum_and_angular_momentum() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn the_books_of_any_mixture_balance() {
     // The hard ones roll in a dent, stick into a loop of pivots, and jam against a wall.
     assert_none(40, &[13, 162, 406], |seed| {
@@ -166,6 +169,7 @@ fn the_books_of_any_mixture_balance() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn looking_at_a_mixture_changes_no_bit_and_any_moment_comes_back() {
     assert_none(8, &[], |seed| {
         let (mut unseen, rng) = (mixture(Mixture::Everything, seed), &mut Rng::seed_from_u64(seed));

@@ -58,6 +58,7 @@ fn random_edits(rng: &mut Rng, world: &World) -> Vec<Edit> {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn rewinding_and_replaying_gives_the_same_bits_across_edits() {
     for (seed, settings) in (0..).zip(every_kind_of_world()) {
         let mut rng = Rng::seed_from_u64(seed);

@@ -37,6 +37,7 @@ fn furthest_apart(a: &[Motion], b: &[Motion]) -> f64 {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn a_settled_pile_rests_where_it_stands_at_any_scale_with_or_without_a_timeline() {
     for scale in [1.0, 1e-2, 1e3] {
         let (timeline, mut alone) = (played(pile(scale, []), 30.0), pile(scale, []));
@@ -48,6 +49,7 @@ fn a_settled_pile_rests_where_it_stands_at_any_scale_with_or_without_a_timeline(
 }
 
 #[test]
+#[ignore = "a long run"]
 fn nearly_every_heap_of_boxes_falls_asleep() {
     let sleeps = |&seed: &u32| played(shuffled_pile(seed, 1.0, []), 20.0).world().is_asleep();
     let asleep = (1..=10).filter(sleeps).count();

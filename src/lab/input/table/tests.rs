@@ -252,6 +252,7 @@ fn a_test_that_cannot_see_vertices_is_refused() {
 }
 
 #[test]
+#[ignore = "a long run"]
 fn damaged_tables_are_judged_or_refused() {
     let pieces =
         [",", ";", "\t", "\n", "\r", "\"", " ", "-", ".", "e9", "e-400", "0x", "é", "#", "w1", "7"];

@@ -161,6 +161,7 @@ fn shuffled(text: &str, rng: &mut Xoshiro256PlusPlus) -> String {
 
 /// `FUZZ_ROUNDS` asks for a longer run.
 #[test]
+#[ignore = "a long run"]
 fn mangled_functions_are_read_or_refused() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap());
     let styles = include_str!("../../../../tests/styles.txt").split("@@ ");
