@@ -44,7 +44,9 @@ async function physics() {
     best[turn % 2] = Math.min(best[turn % 2], performance.now() - started);
   }
   const [web, native] = best.map(Math.round);
-  console.log(`the pinned runs: ${web} ms, against ${native} native: ${(web / native).toFixed(2)}×`);
+  console.log(
+    `the pinned runs: ${web} ms, against ${native} native: ${(web / native).toFixed(2)}×`,
+  );
   await page.close();
 }
 
@@ -92,7 +94,9 @@ async function scene(name) {
   while (costs.length < (name === "gas-100k" ? 2 : SPAN)) {
     costs.push(Math.round(await page.evaluate(() => playASecond())));
   }
-  console.log(`${name.padEnd(16)} worst ${Math.max(...costs)} ms a second; all: ${costs.join(" ")}`);
+  console.log(
+    `${name.padEnd(16)} worst ${Math.max(...costs)} ms a second; all: ${costs.join(" ")}`,
+  );
   await page.close();
 }
 

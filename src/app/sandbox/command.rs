@@ -207,6 +207,7 @@ impl Command {
             Self::Time(Time::Speed(_) | Time::Faster(_)) => TipAction::Speed,
             Self::Look(Look::Dock(true)) => TipAction::Measure,
             Self::Look(Look::CloseUp) => TipAction::CloseUp,
+            Self::Look(Look::Zoom(..)) => TipAction::Zoom,
             _ => return None,
         })
     }

@@ -34,6 +34,7 @@ pub enum TipAction {
     Speed,
     Measure,
     CloseUp,
+    Zoom,
     /// Changing a pair's relation by sliding ε.
     Slide,
 }
@@ -52,7 +53,7 @@ const WORDS: [(&str, &str, &str, Option<TipAction>); 19] = [
     ("faster", "+", "1× and pick a higher speed", Some(TipAction::Speed)),
     ("slower", "−", "1× and pick a lower speed", Some(TipAction::Speed)),
     ("close-up", "E", "ε", Some(TipAction::CloseUp)),
-    ("zoom", "scroll", "pinch", None),
+    ("zoom", "scroll", "pinch", Some(TipAction::Zoom)),
     ("measure", "Measure", icons::CHART_LINE, Some(TipAction::Measure)),
     ("circle", "C", icons::CIRCLE, Some(TipAction::Add)),
     ("rectangle", "R", icons::RECTANGLE, Some(TipAction::Add)),

@@ -1,6 +1,6 @@
 //! The paths that bodies have taken.
 
-use egui::{Color32, Stroke};
+use egui::{Color32, Pos2, Stroke};
 use glam::DVec2;
 
 use super::pen::Pen;
@@ -11,12 +11,15 @@ use crate::sim::Kind;
 
 /// A trail fades in this many steps.
 const PIECES: usize = 5;
+/// Points: how far a path may stray from a line, and still be drawn as that line.
+const STRAIGHT: f32 = 0.3;
 
 /// The whole of each path, at full strength.
 pub fn lasting(pen: &Pen, stage: Stage) {
     for (index, trail) in stage.lasting_trails() {
         let points = on_screen(pen, trail.into_iter());
-        pen.painter.line(points, Stroke::new(1.6, stage.tint(index).gamma_multiply(0.85)));
+        pen.painter
+            .line(simplified(&points), Stroke::new(1.6, stage.tint(index).gamma_multiply(0.85)));
     }
 }
 
@@ -54,10 +57,26 @@ pub fn recent(pen: &Pen, stage: Stage) {
     }
 }
 
-fn on_screen(pen: &Pen, path: impl Iterator<Item = DVec2>) -> Vec<egui::Pos2> {
+fn on_screen(pen: &Pen, path: impl Iterator<Item = DVec2>) -> Vec<Pos2> {
     let mut points: Vec<_> = path.map(|point| pen.camera.to_screen(point)).collect();
     points.dedup_by(|next, kept| next.distance(*kept) < 0.5);
     points
+}
+
+/// The same path with fewer points, by Reumann and Witkam's method: each stretch runs for as long as
+/// the path goes on along the line of its first step.
+fn simplified(points: &[Pos2]) -> Vec<Pos2> {
+    let (mut kept, mut rest) = (Vec::from_iter(points.first().copied()), points);
+    while let [start, next, ..] = *rest {
+        let heading = (next - start).normalized();
+        let goes_on = |step: &&[Pos2]| {
+            heading.rot90().dot(step[1] - start).abs() < STRAIGHT
+                && heading.dot(step[1] - step[0]) > 0.0
+        };
+        rest = &rest[1 + rest[1..].windows(2).take_while(goes_on).count()..];
+        kept.push(rest[0]);
+    }
+    kept
 }
 
 /// A line that is faintest at its start.
@@ -67,6 +86,21 @@ pub fn fading(pen: &Pen, path: impl Iterator<Item = DVec2>, colour: Color32) {
     for piece in (0..PIECES).filter(|_| length > 0) {
         let stretch = &points[piece * length / PIECES..=(piece + 1) * length / PIECES];
         let strength = 0.15 + 0.55 * (piece + 1) as f32 / PIECES as f32;
-        pen.painter.line(stretch.to_vec(), Stroke::new(1.2, colour.gamma_multiply(strength)));
+        pen.painter.line(simplified(stretch), Stroke::new(1.2, colour.gamma_multiply(strength)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_simplified_path_keeps_its_ends_its_corners_and_its_turning_points() {
+        let path = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (2, 3), (2, 2), (2, 1)];
+        let path = path.map(|(x, y): (u8, u8)| pos2(x.into(), y.into()));
+        assert_eq!(simplified(&path), [0, 2, 5, 7].map(|k| path[k]));
+        assert_eq!((simplified(&path[..1]).len(), simplified(&[]).len()), (1, 0));
     }
 }

@@ -342,7 +342,7 @@ impl Playback {
             }
         }
         let has_landed = self.stall() > LONGEST_HELD_GLIDE && self.player.run.recording.end_glide();
-        self.preview.take_if(|_| has_landed);
+        self.preview.take_if(|_| has_landed || !runs_ahead);
         if has_moved || !self.is_busy() {
             self.stalled_since = None;
         } else if has_work {
