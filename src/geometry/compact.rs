@@ -42,7 +42,7 @@ impl Shared {
     /// Bodies that are made one after another often have the same shape. They then share it, which
     /// spares measuring it again, and keeps it in the cache.
     fn of(shape: Shape) -> Arc<Self> {
-        thread_local!(static LAST: RefCell<Option<Arc<Shared>>> = const { RefCell::new(None) });
+        thread_local!(static LAST: RefCell<Option<Arc<Shared>>> = RefCell::default());
         // A vertex is kept exactly as it was given, even the sign of a zero.
         let signs = |of: &Shape| -> u64 {
             let parts = of.vertices().unwrap_or_default().iter().flat_map(DVec2::to_array);

@@ -209,8 +209,8 @@ export class Tab {
   /** File, Export, Animation; and then the size that is proposed. */
   async exportAnimation() {
     await this.click(26, 17);
-    await this.click(60, 243);
-    await this.click(330, 275);
+    await this.click(60, 180);
+    await this.click(330, 210);
     await this.keys("Enter");
   }
 
