@@ -90,7 +90,7 @@ fn the_processor_draws_bodies_as_the_shaders_do() {
             format!("format = 1\n[world]\nwalls = [-14, -9, 14, 9]\nview = [{view}]\n{bodies}");
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let shot = format!("-a {TANGENCY} shot window --size 1188x801 --output a.png");
+    let shot = format!("-a {TANGENCY} shot window --size 1188x800 --output a.png");
     assert!(run("xvfb-run", &shot, folder.path()).status.success());
     assert!(
         run(TANGENCY, "picture picture --size 800x560 --output b.png", folder.path())
