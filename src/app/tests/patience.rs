@@ -152,6 +152,25 @@ fn a_heap_is_classified_and_its_bodies_can_be_inspected() {
 }
 
 #[test]
+fn bodies_are_left_undrawn_only_when_the_whole_picture_is_too_many_deep() {
+    // The dots and the first large bodies are one batch of the drawing, and the rest are another.
+    let is_partial = |first: usize, second: usize| {
+        let large = |count: usize| {
+            "[[body]]\nshape = 'circle'\nradius = 50\nposition = [0, 0]\n".repeat(count)
+        };
+        let dot = |k: usize| {
+            format!("[[body]]\nshape = 'circle'\nradius = 0.001\nposition = [{k}, 99]\n")
+        };
+        let dots: String = (first..16_384).map(dot).collect();
+        let world = "format = 2\n[world]\nview = [-1, -1, 1, 1]\n";
+        let mut bench = Bench::with_file(&[world, &large(first), &dots, &large(second)].concat());
+        bench.idle(0.05);
+        bench.find("too many deep").is_some()
+    };
+    assert_eq!([is_partial(0, 3), is_partial(40, 3), is_partial(40, 40)], [false, false, true]);
+}
+
+#[test]
 fn a_settled_pile_says_that_it_is_at_rest_and_asks_for_few_frames_until_it_is_edited() {
     let mut bench = Bench::new("pyramid");
     bench.run(Time::Play(true));

@@ -114,11 +114,18 @@ impl Cast<'_> {
         glow: impl Fn(usize) -> f32 + Sync,
     ) -> Painted {
         let count = self.figures.len();
-        let batch = |k: usize| k * BATCH..count.min((k + 1) * BATCH);
-        let batches =
-            in_parallel(count.div_ceil(BATCH), |k| self.drawing(batch(k), camera, theme, &glow));
-        let mut painted = Painted::default();
-        for (drawing, detailed) in batches {
+        let draw = |k: usize, under: f32| {
+            self.drawing(k * BATCH..count.min((k + 1) * BATCH), under, camera, theme, &glow)
+        };
+        let batches = in_parallel(count.div_ceil(BATCH), |k| draw(k, 0.0));
+        let (mut painted, mut area) = (Painted::default(), 0.0);
+        for (k, (mut drawing, detailed)) in batches.into_iter().enumerate() {
+            // The limit on layers is the whole picture's, so a batch that passes it is drawn again.
+            let under = area;
+            area += drawing.painted;
+            if under > 0.0 && drawing.is_full(area) {
+                drawing = draw(k, under).0;
+            }
             painted.detailed.extend(detailed);
             painted.is_partial |= drawing.is_partial;
             drawing.paint(painter);
@@ -126,10 +133,12 @@ impl Cast<'_> {
         painted
     }
 
-    /// Those of some bodies that are in view, and which of them are more than dots.
+    /// Those of some bodies that are in view, and which of them are more than dots. `under` is the
+    /// area that earlier bodies have painted.
     fn drawing<'a>(
         &self,
         bodies: Range<usize>,
+        under: f32,
         camera: &'a Camera,
         theme: &Theme,
         glow: impl Fn(usize) -> f32,
@@ -142,8 +151,8 @@ impl Cast<'_> {
             (0..SHADES).map(|k| theme.ramp(k as f32 / (SHADES - 1) as f32)).collect();
         let (view, touching) = (camera.visible(), theme.relation(Relation::Touching));
         let (middle, reach) = (view.centre(), view.size() / 2.0 + camera.length(HALO));
-        let share = bodies.len() as f32 / self.figures.len() as f32;
-        let mut drawing = Drawing::new(camera, bodies.len()).with_share_of_layers(share);
+        let mut drawing = Drawing::new(camera, bodies.len());
+        drawing.painted = under;
         let mut detailed = Vec::new();
         for index in bodies {
             let (figure, relation) = (&self.figures[index], self.relations[index]);

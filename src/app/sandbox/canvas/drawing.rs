@@ -37,8 +37,8 @@ pub struct Drawing<'a> {
     camera: &'a Camera,
     sprites: Vec<Sprite>,
     polygons: Vec<PolygonSprite>,
-    /// The area that may still be painted, in square points.
-    area_left: f32,
+    /// The area that has been painted, in square points, with that of the drawings under this one.
+    pub painted: f32,
     /// Whether something was not drawn, as there were too many layers.
     pub is_partial: bool,
 }
@@ -49,14 +49,14 @@ impl<'a> Drawing<'a> {
             camera,
             sprites: Vec::with_capacity(room),
             polygons: Vec::new(),
-            area_left: MOST_LAYERS * camera.rect.area(),
+            painted: 0.0,
             is_partial: false,
         }
     }
 
-    /// For one of several drawings that make up a picture.
-    pub fn with_share_of_layers(self, share: f32) -> Self {
-        Self { area_left: self.area_left * share, ..self }
+    /// Whether to paint this area is to paint the view too many times over.
+    pub fn is_full(&self, painted: f32) -> bool {
+        painted > MOST_LAYERS * self.camera.rect.area()
     }
 
     /// Whether a sprite of this size may still be drawn. If so it is counted.
@@ -64,8 +64,8 @@ impl<'a> Drawing<'a> {
     fn admits(&mut self, size: Vec2) -> bool {
         let (area, view) = (size.x * size.y, self.camera.rect.area());
         if area > DOT_AREA {
-            self.is_partial |= self.area_left < 0.0;
-            self.area_left -= area.min(view);
+            self.is_partial |= self.is_full(self.painted);
+            self.painted += area.min(view);
         }
         area <= DOT_AREA || !self.is_partial
     }
