@@ -24,6 +24,7 @@
 
 // Each module imports only from those in earlier groups.
 mod forest;
+mod lanes;
 mod prefetch;
 mod tolerances;
 

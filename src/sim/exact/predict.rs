@@ -10,13 +10,14 @@ use fearless_simd::{Simd, dispatch};
 use glam::DVec2;
 
 use super::event::{Event, Next};
-use super::scan::{Doubt, Lookout, MOST_LANES, Surroundings};
+use super::scan::{Doubt, Lookout, Surroundings};
 use super::storage::Exact;
 use super::trajectory::{BodyNow, Pull};
 use crate::geometry::Aabb;
 use crate::geometry::extrema::{greater, largest, lesser};
 use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::query::{NEVER, gap_to_boundary};
+use crate::sim::lanes::LANES;
 use crate::sim::model::State;
 use crate::sim::tolerances::NEAR;
 
@@ -87,10 +88,10 @@ impl Exact {
             if let Some(island) = self.island_of(index) {
                 self.keep_strangers(list, island);
             }
-            self.neighbours.0[list].pad::<MOST_LANES>(index as u32);
+            self.neighbours.0[list].pad::<LANES>(index as u32);
         }
         for (list, (&(index, partner), lookout)) in bodies.iter().zip(&mut lookouts).enumerate() {
-            for &other in self.neighbours.0[list].batch::<MOST_LANES>(0) {
+            for &other in self.neighbours.0[list].batch::<LANES>(0) {
                 crate::sim::prefetch::fetch_at(&self.trajectories, other as usize);
             }
             let (me, cell) = (self.body_now(index), self.room(index));

@@ -23,8 +23,7 @@ use super::event::{Event, Next};
 use super::trajectory::{BodyNow, Pull, Trajectory};
 use crate::geometry::query::NEVER;
 use crate::geometry::query::tolerances::ROUNDING;
-
-pub(super) const MOST_LANES: usize = 8;
+use crate::sim::lanes::{LANES, unzip, width};
 
 /// A body that is looking ahead, and what it has found so far.
 #[derive(Clone, Copy, Default)]
@@ -84,10 +83,10 @@ impl Surroundings<'_> {
         &self,
         simd: S,
         lookout: &mut Lookout,
-        bodies: &[u32; MOST_LANES],
+        bodies: &[u32; LANES],
         doubts: &mut Vec<Doubt>,
     ) -> usize {
-        let (paths, width) = (self.paths(simd, lookout, bodies), <S::f64s as SimdBase<S>>::LEN);
+        let (paths, width) = (self.paths(simd, lookout, bodies), width::<S>());
         let Entries { time, enters, grazes, is_near, is_closing } =
             paths.entries(!self.uprights.is_empty());
         let is_unclear = is_near | grazes | paths.is_curved;
@@ -113,16 +112,16 @@ impl Surroundings<'_> {
         let is_sure = enters & !(is_unclear | paths.is_loose);
         let times = is_sure.select(time, S::f64s::splat(simd, NEVER));
         let wait = times.reduce_min();
-        let index = bodies[times.simd_eq(wait).to_bitmask().trailing_zeros() as usize % MOST_LANES];
+        let index = bodies[times.simd_eq(wait).to_bitmask().trailing_zeros() as usize % LANES];
         let version = self.trajectories[index as usize].version;
         lookout.next.consider(Event::Body { index, version }.after(wait));
         width
     }
 
     #[inline(always)]
-    fn paths<S: Simd>(&self, simd: S, lookout: &Lookout, bodies: &[u32; MOST_LANES]) -> Paths<S> {
-        let (me, width) = (&lookout.me, <S::f64s as SimdBase<S>>::LEN);
-        let mut rows = [[[0.0; 2]; MOST_LANES]; 4];
+    fn paths<S: Simd>(&self, simd: S, lookout: &Lookout, bodies: &[u32; LANES]) -> Paths<S> {
+        let (me, width) = (&lookout.me, width::<S>());
+        let mut rows = [[[0.0; 2]; LANES]; 4];
         for lane in 0..width {
             let other = &self.trajectories[bodies[lane] as usize];
             f64x2::from_slice(simd, other.position.as_ref()).store_slice(&mut rows[0][lane]);
@@ -142,7 +141,7 @@ impl Surroundings<'_> {
         let (zero, elapsed) = (S::f64s::splat(simd, 0.0), -since + self.now);
         let mut is_curved = S::mask64s::splat(simd, matches!(self.pull, Pull::Table(_)));
         if let Pull::Gravity(gravity) = self.pull {
-            let mut falls = [0.0; MOST_LANES];
+            let mut falls = [0.0; LANES];
             for lane in 0..width {
                 falls[lane] = f64::from(self.trajectories[bodies[lane] as usize].falls);
             }
@@ -251,13 +250,4 @@ impl<S: Simd> Approach<S> {
         let grazes = is_close_call & is_closing;
         Entries { time: distance / speed, enters, grazes, is_near, is_closing }
     }
-}
-
-/// The first numbers of some pairs, and the second ones.
-#[inline(always)]
-fn unzip<S: Simd>(simd: S, pairs: &[[f64; 2]; MOST_LANES]) -> [S::f64s; 2] {
-    let (numbers, width) = (pairs.as_flattened(), <S::f64s as SimdBase<S>>::LEN);
-    S::f64s::from_slice(simd, &numbers[..width])
-        .deinterleave(S::f64s::from_slice(simd, &numbers[width..2 * width]))
-        .into()
 }

@@ -258,6 +258,8 @@ impl Gathering {
         let (mut homes, mut numbers) =
             (vec![(NONE, 0); self.entries.len()], vec![NONE; self.entries.len()]);
         let mut islands: Vec<(Island, u32)> = Vec::new();
+        // Each pair's island, key and slots, which are quicker to sort than the pairs.
+        let mut pairs = Vec::with_capacity(self.sightings.len());
         for &entry in &claimed {
             let number = &mut numbers[self.root(entry) as usize];
             if *number == NONE {
@@ -280,7 +282,7 @@ impl Gathering {
             }
             for (boundary, _) in state.settings.boundaries_meeting(&own.bounds) {
                 let key = Key::of_boundary(own.body.index, boundary);
-                island.pairs.push(Pair::new(key, [slot, 0], &island.bodies, state));
+                pairs.push((*number, key, [slot, 0]));
             }
         }
         for &(entry, other) in &self.sightings {
@@ -306,7 +308,12 @@ impl Gathering {
                     (Key::of_bodies(index, other, false), [slot, island.bodies.len() as u32 - 1])
                 }
             };
-            island.pairs.push(Pair::new(key, slots, &island.bodies, state));
+            pairs.push((number, key, slots));
+        }
+        pairs.sort_unstable_by_key(|&(number, key, _)| (number, key));
+        for own in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let (Island { pairs, bodies, .. }, _) = &mut islands[own[0].0 as usize];
+            pairs.extend(own.iter().map(|&(_, key, slots)| Pair::new(key, slots, bodies, state)));
         }
         for load in self.loads.drain(..) {
             let entry =
@@ -322,7 +329,6 @@ impl Gathering {
         self.tensions.clear();
         for (island, _) in &mut islands {
             island.tensions.sort_unstable_by_key(|tension| tension.number);
-            island.pairs.sort_unstable_by_key(|pair| pair.key);
             island.loads.sort_by_key(|load| load.key);
         }
         self.claimed = claimed;

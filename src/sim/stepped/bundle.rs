@@ -3,14 +3,13 @@
 //! No two contacts of a bundle share a moving body. Each lane gets the same additions and
 //! multiplications on any processor, and none is fused, so the results are the same bits.
 
+use fearless_simd::f64x2;
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x4, f64x8};
 use glam::DVec2;
 
 use crate::sim::impact::Jacobian;
+use crate::sim::lanes::{LANES, greater, lesser, unzip, width, zip};
 use crate::sim::model::SolverBody;
-
-const LANES: usize = 8;
 
 /// The bounds of an impulse that can only push, and of one that can push or pull.
 pub(super) const ONE_SIDED: [f64; 2] = [0.0, f64::INFINITY];
@@ -93,6 +92,10 @@ pub(super) struct Velocity(pub [f64; 4]);
 
 type Lanes = [f64; LANES];
 
+/// The two directions of a contact.
+const NORMAL: usize = 0;
+const TANGENT: usize = 1;
+
 /// Where there are two of a thing, the first is for the normal and the second for the tangent, or
 /// they are for the two bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,6 +117,20 @@ pub(super) struct Bundle {
     /// The impulses after the last sweep.
     last: [Lanes; 2],
     bodies: [[u32; LANES]; 2],
+    /// Whether any lane has friction. If not, the tangents are passed over.
+    is_rough: bool,
+}
+
+/// What a sweep is to do, and what it has found so far.
+pub(super) struct Sweep<S: Simd> {
+    /// The share of their last change by which the impulses go on.
+    pub momentum: f64,
+    /// The share of the way to Coulomb's that the bounds on friction go.
+    pub follow: f64,
+    /// For each lane, the greatest error in tolerances, and how far the sweep has gone on in the
+    /// direction of those before it.
+    pub error: S::f64s,
+    pub agreement: Lanes,
 }
 
 /// The least and the greatest normal impulse of each lane.
@@ -186,6 +203,7 @@ impl Bundle {
         }
         (self.bias[lane], self.friction[lane]) = (row.bias, row.friction);
         self.pressing[lane] = row.impulse.x + row.lag;
+        self.is_rough |= row.friction != 0.0 || row.impulse.y != 0.0;
     }
 
     /// Gives a lane's row what the sweeps have found.
@@ -208,111 +226,127 @@ impl Bundle {
         (0..LANES).map(error).sum()
     }
 
-    /// Goes on by a `share` of the last change of the impulses, and returns them. The caller does the
-    /// same for the velocities.
-    #[inline(always)]
-    pub fn extrapolate<S: Simd>(&mut self, simd: S, share: f64) -> [f64x8<S>; 2] {
-        let mut guesses = [f64x8::splat(simd, 0.0); 2];
-        for (k, guess) in guesses.iter_mut().enumerate() {
-            let now = f64x8::from_slice(simd, &self.impulse[k]);
-            *guess = now + (now - f64x8::from_slice(simd, &self.last[k])) * share;
-            now.store_slice(&mut self.last[k]);
-            guess.store_slice(&mut self.impulse[k]);
-        }
-        guesses
-    }
-
-    /// Gives each contact the impulses that it would need if the others stayed as they are. Its bound on
-    /// friction goes the share `follow` of the way to Coulomb's.
+    /// Gives each contact the impulses that it would need if the others stayed as they are.
+    ///
+    /// It takes as many lanes at a time as a register holds, so that its numbers stay in registers.
     #[inline(always)]
     pub fn relax<S: Simd>(
         &mut self,
         simd: S,
         bodies: &mut [Velocity],
-        follow: f64,
         bounds: Option<&Bounds>,
+        sweep: &mut Sweep<S>,
     ) {
-        let load = |lanes: &Lanes| f64x8::from_slice(simd, lanes);
-        let mut a = gather(simd, bodies, &self.bodies[0]);
-        let mut b = gather(simd, bodies, &self.bodies[1]);
-        let (x, y, zero) = (load(&self.normal[0]), load(&self.normal[1]), f64x8::splat(simd, 0.0));
-        for (k, (x, y)) in [(x, y), (-y, x)].into_iter().enumerate() {
-            let (lever_a, lever_b) = (load(&self.levers[k][0]), load(&self.levers[k][1]));
-            let speed = (x * (b[0] - a[0]) + y * (b[1] - a[1])) + (lever_b * b[2] - lever_a * a[2]);
-            let (old, mass) = (load(&self.impulse[k]), load(&self.mass[k]));
-            let new = if k == 0 {
-                let wanted = old - (speed + load(&self.bias)) * mass;
-                match bounds {
-                    None => greater(wanted, zero),
-                    Some([least, most]) => -greater(-greater(wanted, load(least)), -load(most)),
-                }
-            } else {
-                let pressing =
-                    load(&self.pressing) * (1.0 - follow) + load(&self.impulse[0]) * follow;
-                pressing.store_slice(&mut self.pressing);
-                let bound = load(&self.friction) * pressing;
-                -greater(-greater(old - speed * mass, -bound), -bound)
-            };
-            new.store_slice(&mut self.impulse[k]);
-            for (body, side, lever, change) in
-                [(&mut a, 0, lever_a, old - new), (&mut b, 1, lever_b, new - old)]
-            {
-                let inverse_mass = load(&self.inverse_mass[side]);
-                body[0] += x * inverse_mass * change;
-                body[1] += y * inverse_mass * change;
-                body[2] += lever * load(&self.inverse_inertia[side]) * change;
+        let width = width::<S>();
+        for part in 0..LANES / width {
+            let at = Register { simd, first: part * width };
+            let slots = self.bodies;
+            let mut ends = [at.gather(bodies, &slots[0]), at.gather(bodies, &slots[1])];
+            self.correct::<S, NORMAL>(at, &mut ends, bounds, sweep);
+            if self.is_rough {
+                self.correct::<S, TANGENT>(at, &mut ends, bounds, sweep);
             }
+            at.scatter(bodies, &slots[0], ends[0]);
+            at.scatter(bodies, &slots[1], ends[1]);
         }
-        scatter(simd, bodies, &self.bodies[0], a);
-        scatter(simd, bodies, &self.bodies[1], b);
     }
 
-    /// Takes in the greatest error that this sweep has shown, in tolerances, and how far it went on in
-    /// the direction of the ones before.
+    /// Corrects the impulses in one direction. The velocities have had the sweep's momentum already.
     #[inline(always)]
-    pub fn measure<S: Simd>(
-        &self,
-        simd: S,
-        guesses: [f64x8<S>; 2],
-        error: &mut f64x8<S>,
-        agreement: &mut f64x8<S>,
+    fn correct<S: Simd, const K: usize>(
+        &mut self,
+        at: Register<S>,
+        [a, b]: &mut [[S::f64s; 3]; 2],
+        bounds: Option<&Bounds>,
+        sweep: &mut Sweep<S>,
     ) {
-        let load = |lanes: &Lanes| f64x8::from_slice(simd, lanes);
-        for (k, guess) in guesses.into_iter().enumerate() {
-            let (now, weight) = (load(&self.impulse[k]), load(&self.weight[k]));
-            let step = (now - guess) * weight;
-            *error = greater(step.abs(), *error);
-            *agreement += step * (now - load(&self.last[k]));
-        }
+        let (x, y) = (at.load(&self.normal[0]), at.load(&self.normal[1]));
+        let (x, y) = if K == NORMAL { (x, y) } else { (-y, x) };
+        let (lever_a, lever_b) = (at.load(&self.levers[K][0]), at.load(&self.levers[K][1]));
+        let speed = (x * (b[0] - a[0]) + y * (b[1] - a[1])) + (lever_b * b[2] - lever_a * a[2]);
+        let (last, mass) = (at.load(&self.impulse[K]), at.load(&self.mass[K]));
+        let old = last + (last - at.load(&self.last[K])) * sweep.momentum;
+        let new = if K == NORMAL {
+            let wanted = old - (speed + at.load(&self.bias)) * mass;
+            match bounds {
+                None => greater::<S>(wanted, S::f64s::splat(at.simd, 0.0)),
+                Some([least, most]) => {
+                    lesser::<S>(greater::<S>(wanted, at.load(least)), at.load(most))
+                }
+            }
+        } else {
+            let pressing = at.load(&self.pressing) * (1.0 - sweep.follow)
+                + at.load(&self.impulse[NORMAL]) * sweep.follow;
+            at.store(pressing, &mut self.pressing);
+            let bound = at.load(&self.friction) * pressing;
+            lesser::<S>(greater::<S>(old - speed * mass, -bound), bound)
+        };
+        at.store(last, &mut self.last[K]);
+        at.store(new, &mut self.impulse[K]);
+        self.push(at, 0, a, [x, y, lever_a], old - new);
+        self.push(at, 1, b, [x, y, lever_b], new - old);
+
+        let step = (new - old) * at.load(&self.weight[K]);
+        sweep.error = greater::<S>(step.abs(), sweep.error);
+        at.store(at.load(&sweep.agreement) + step * (new - last), &mut sweep.agreement);
+    }
+
+    /// Gives an impulse to the bodies on one side of the contacts.
+    #[inline(always)]
+    fn push<S: Simd>(
+        &self,
+        at: Register<S>,
+        side: usize,
+        body: &mut [S::f64s; 3],
+        [x, y, lever]: [S::f64s; 3],
+        impulse: S::f64s,
+    ) {
+        let inverse_mass = at.load(&self.inverse_mass[side]);
+        body[0] += x * inverse_mass * impulse;
+        body[1] += y * inverse_mass * impulse;
+        body[2] += lever * at.load(&self.inverse_inertia[side]) * impulse;
     }
 }
 
-/// Unlike `max`, it treats zeros of either sign alike on every processor.
-#[inline(always)]
-fn greater<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
-    a.simd_gt(b).select(a, b)
+/// As many of a bundle's lanes as one register holds, from the `first`.
+#[derive(Clone, Copy)]
+struct Register<S> {
+    simd: S,
+    first: usize,
 }
 
-/// Fetches each lane's body whole, and transposes them into x, y and spin.
-#[inline(always)]
-fn gather<S: Simd>(simd: S, bodies: &[Velocity], slots: &[u32; LANES]) -> [f64x8<S>; 3] {
-    let body = |lane: usize| f64x4::from_slice(simd, &bodies[slots[lane] as usize].0);
-    let (first, second) = (body(0).combine(body(1)), body(2).combine(body(3)));
-    let (third, last) = (body(4).combine(body(5)), body(6).combine(body(7)));
-    let (low, high) = (first.deinterleave(second), third.deinterleave(last));
-    let ((x, spin), (y, _)) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
-    [x, y, spin]
-}
+impl<S: Simd> Register<S> {
+    #[inline(always)]
+    fn load(self, lanes: &Lanes) -> S::f64s {
+        S::f64s::from_slice(self.simd, &lanes[self.first..][..width::<S>()])
+    }
 
-/// The reverse of [`gather`].
-#[inline(always)]
-fn scatter<S: Simd>(simd: S, bodies: &mut [Velocity], slots: &[u32; LANES], lanes: [f64x8<S>; 3]) {
-    let [x, y, spin] = lanes;
-    let (even, odd) = (x.interleave(spin), y.interleave(f64x8::splat(simd, 0.0)));
-    let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-    for (slots, two) in slots.chunks_exact(2).zip([low.0, low.1, high.0, high.1]) {
-        let (first, second) = two.split();
-        first.store_slice(&mut bodies[slots[0] as usize].0);
-        second.store_slice(&mut bodies[slots[1] as usize].0);
+    #[inline(always)]
+    fn store(self, values: S::f64s, lanes: &mut Lanes) {
+        values.store_slice(&mut lanes[self.first..][..width::<S>()]);
+    }
+
+    /// Fetches each lane's body, and transposes them into x, y and spin.
+    #[inline(always)]
+    fn gather(self, bodies: &[Velocity], slots: &[u32; LANES]) -> [S::f64s; 3] {
+        let (mut linear, mut spins) = ([[0.0; 2]; LANES], [0.0; LANES]);
+        for lane in 0..width::<S>() {
+            let Velocity(body) = &bodies[slots[self.first + lane] as usize];
+            f64x2::from_slice(self.simd, &body[..2]).store_slice(&mut linear[lane]);
+            spins[lane] = body[2];
+        }
+        let [x, y] = unzip(self.simd, &linear);
+        [x, y, S::f64s::from_slice(self.simd, &spins[..width::<S>()])]
+    }
+
+    /// The reverse of [`Register::gather`].
+    #[inline(always)]
+    fn scatter(self, bodies: &mut [Velocity], slots: &[u32; LANES], [x, y, spin]: [S::f64s; 3]) {
+        let linear = zip::<S>(x, y);
+        for lane in 0..width::<S>() {
+            let Velocity(body) = &mut bodies[slots[self.first + lane] as usize];
+            f64x2::from_slice(self.simd, &linear[lane]).store_slice(&mut body[..2]);
+            body[2] = spin.as_slice()[lane];
+        }
     }
 }

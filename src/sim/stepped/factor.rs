@@ -61,8 +61,7 @@ impl Factor {
             .chunk_by(|a, b| a.jacobian.bodies == b.jacobian.bodies)
             .map(|rows| rows[0].jacobian.indices());
         let links = pairs.filter(|&(_, b)| bodies[b].moves());
-        // A body with n links to later ones takes n² products, and these are least if all have as many.
-        if links.clone().count().pow(2) / count > budget {
+        if least_cost(links.clone(), count) > budget {
             return None;
         }
         let mut lists = vec![Vec::new(); count];
@@ -192,6 +191,30 @@ impl Factor {
         }
         self.ranks.iter().zip(vector).for_each(|(&rank, value)| *value = x[rank]);
     }
+}
+
+/// About the fewest products of blocks that can eliminate some linked bodies. It is far quicker to find
+/// than an ordering, and rules out most piles.
+///
+/// A body with n links to later ones takes n² products. Those with one link go first, one after
+/// another, and the rest cost least if all have as many.
+fn least_cost(links: impl Iterator<Item = (usize, usize)>, count: usize) -> usize {
+    // For each body, how many neighbours it has, and their numbers combined by exclusive or.
+    let (mut bodies, mut left) = (vec![(0_usize, 0); count], 0_usize);
+    for (a, b) in links {
+        (bodies[a], bodies[b]) =
+            ((bodies[a].0 + 1, bodies[a].1 ^ b), (bodies[b].0 + 1, bodies[b].1 ^ a));
+        left += 1;
+    }
+    let all = left;
+    for mut body in 0..count {
+        while let (1, neighbour) = bodies[body] {
+            bodies[neighbour] = (bodies[neighbour].0 - 1, bodies[neighbour].1 ^ body);
+            (bodies[body].0, body, left) = (0, neighbour, left - 1);
+        }
+    }
+    let linked = bodies.iter().filter(|body| body.0 > 0).count();
+    all - left + left.saturating_mul(left) / linked.max(1)
 }
 
 /// A block's LU decomposition, packed: L below the diagonal, U above it, and the reciprocals of U's

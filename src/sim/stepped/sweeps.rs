@@ -11,12 +11,12 @@
 //! are stuck, the bounds follow the normal impulses ever more slowly.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4, f64x8};
+use fearless_simd::{Level, dispatch, f64x4};
 use glam::DVec2;
 
 use super::Halt;
 use super::attempt::Attempt;
-use super::bundle::{Bounds, Bundle, ConstraintRow, Velocity, pack, pack_bounds};
+use super::bundle::{Bounds, Bundle, ConstraintRow, Sweep, Velocity, pack, pack_bounds};
 use super::tolerances::FRICTION_ERROR;
 use crate::sim::model::SolverBody;
 
@@ -151,13 +151,12 @@ impl Sweeps<'_> {
             *last = *now;
             (to + (to - from) * share).store_slice(&mut now.0);
         }
-        let (mut error, mut agreement) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
+        let (error, agreement) = (S::f64s::splat(simd, 0.0), Default::default());
+        let mut sweep = Sweep { momentum: share, follow: self.follow, error, agreement };
         // The contacts with fixed things have the first colours, and so the last word.
         for (number, bundle) in self.bundles.iter_mut().enumerate().rev() {
-            let guess = bundle.extrapolate(simd, share);
-            bundle.relax(simd, &mut self.velocities, self.follow, self.bounds.get(number));
-            bundle.measure(simd, guess, &mut error, &mut agreement);
+            bundle.relax(simd, &mut self.velocities, self.bounds.get(number), &mut sweep);
         }
-        (error.reduce_max(), agreement.as_slice().iter().sum())
+        (sweep.error.reduce_max(), sweep.agreement.iter().sum())
     }
 }

@@ -35,7 +35,8 @@ impl Attempt<'_> {
         };
         outcome.bodies.iter_mut().for_each(|body| body.is_held = false);
         island.rigging.held.iter().for_each(|&slot| outcome.bodies[slot as usize].is_held = true);
-        let (mut motions, mut rows, mut closed) = (trial.paths.clone(), Vec::new(), Vec::new());
+        let (mut motions, most) = (trial.paths.clone(), trial.rows.len());
+        let (mut rows, mut closed) = (Vec::with_capacity(most), Vec::with_capacity(most));
         let compounds = island.rigging.compounds.turned(&mut motions, h);
         self.squeeze(&mut trial, &motions, &mut outcome.entry);
         self.accelerate(&mut motions, &trial.figures, &trial.soft, &mut outcome.entry);
