@@ -5,9 +5,12 @@ use fearless_simd::{Level, dispatch, f64x8};
 use glam::DVec2;
 
 use super::query::{CLEAR_FACTOR, CLEAR_FLOOR, relate_near};
-use super::{Classification, CompactFigure, Epsilon, Figure, Inner, Relation};
+use super::{Classification, CompactFigure, Core, Epsilon, Figure, Inner, Relation};
 
 const LANES: usize = 8;
+/// The pairs that are sifted before any is reported, one for each bit of a mask. The end of a loop over
+/// the bits cannot be predicted, so it pays to have few such loops.
+const GROUP: usize = 64;
 
 /// The distance d of two circles' centres is certainly on one side of a bound, such as
 /// r₁ + r₂ − ε, when it is computed to be past that by `MARGIN` times r₁ + r₂ + ε, plus
@@ -26,10 +29,10 @@ struct Block {
     radius: [f64; LANES],
 }
 
-/// Which members of a block are not circles, one bit each, and how many such come before it.
+/// Which members of a group are not circles, one bit each, and how many such come before it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Others {
-    lanes: u8,
+    mask: u64,
     before: usize,
 }
 
@@ -63,11 +66,11 @@ pub struct Batch {
 
 impl Batch {
     /// Adds a figure at the next index.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, figure: Figure) {
-        match figure.shape().radius() {
-            Some(radius) => self.place(figure.position(), radius),
-            None => self.push_other(figure.into()),
+        match figure.core() {
+            Core::Point => self.place(figure.position(), figure.radius()),
+            _ => self.push_other(figure.into()),
         }
     }
 
@@ -82,16 +85,18 @@ impl Batch {
     fn push_other(&mut self, figure: CompactFigure) {
         let index = self.len;
         self.place(figure.position, figure.outer_radius());
-        self.others[index / LANES].lanes |= 1 << (index % LANES);
+        self.others[index / GROUP].mask |= 1 << (index % GROUP);
         self.figures.push(figure);
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, position: DVec2, outer_radius: f64) {
         let (block, lane) = (self.len / LANES, self.len % LANES);
         if lane == 0 {
             self.blocks.push(Block::default());
-            self.others.push(Others { lanes: 0, before: self.figures.len() });
+            if self.len.is_multiple_of(GROUP) {
+                self.others.push(Others { mask: 0, before: self.figures.len() });
+            }
         }
         let block = &mut self.blocks[block];
         (block.x[lane], block.y[lane], block.radius[lane]) = (position.x, position.y, outer_radius);
@@ -99,13 +104,13 @@ impl Batch {
     }
 
     fn get(&self, index: usize) -> Figure {
-        let (block, lane) = (index / LANES, index % LANES);
-        let (Others { lanes, before }, block) = (self.others[block], &self.blocks[block]);
-        if lanes >> lane & 1 == 0 {
+        let (block, lane) = (&self.blocks[index / LANES], index % LANES);
+        let (Others { mask, before }, bit) = (self.others[index / GROUP], 1 << (index % GROUP));
+        if mask & bit == 0 {
             return Figure::point(DVec2::new(block.x[lane], block.y[lane]))
                 .grown(block.radius[lane]);
         }
-        self.figures[before + (lanes & ((1 << lane) - 1)).count_ones() as usize].expand()
+        self.figures[before + (mask & (bit - 1)).count_ones() as usize].expand()
     }
 
     /// Removes every figure, and keeps the memory.
@@ -129,7 +134,7 @@ impl Batch {
             y: [figure.position().y; LANES],
             radius: [figure.outer_radius(); LANES],
         };
-        let others = if figure.shape().radius().is_some() { 0 } else { u8::MAX };
+        let others = if figure.shape().radius().is_some() { 0 } else { u64::MAX };
         let firsts = Firsts { len: self.len, others: |_| others, figure: |_| *figure };
         self.sift(std::iter::repeat(&repeated), firsts, epsilon, found);
     }
@@ -143,7 +148,7 @@ impl Batch {
         epsilon: Epsilon,
         found: impl FnMut(usize, Classification),
     ) {
-        let others = |block: usize| self.others[block].lanes;
+        let others = |group: usize| self.others[group].mask;
         let firsts = Firsts { len: self.len, others, figure: |index| self.get(index) };
         seconds.sift(self.blocks.iter(), firsts, epsilon, found);
     }
@@ -151,18 +156,18 @@ impl Batch {
     fn sift<'a>(
         &self,
         blocks: impl Iterator<Item = &'a Block>,
-        firsts: Firsts<impl Fn(usize) -> u8, impl Fn(usize) -> Figure>,
+        firsts: Firsts<impl Fn(usize) -> u64, impl Fn(usize) -> Figure>,
         epsilon: Epsilon,
         mut found: impl FnMut(usize, Classification),
     ) {
         let len = self.len.min(firsts.len);
-        let settle = |block: usize, verdicts: Verdicts| {
-            let circles = !((firsts.others)(block) | self.others[block].lanes);
-            let in_use = u8::MAX >> (LANES - (len - block * LANES).min(LANES));
+        let settle = |group: usize, verdicts: Verdicts| {
+            let circles = !((firsts.others)(group) | self.others[group].mask);
+            let in_use = u64::MAX >> (GROUP - (len - group * GROUP).min(GROUP));
             let (mut near, certain) = (verdicts.near & in_use, verdicts.certain & circles);
             while near != 0 {
                 let lane = near.trailing_zeros() as usize;
-                let index = block * LANES + lane;
+                let index = group * GROUP + lane;
                 near &= near - 1;
                 if certain >> lane & 1 == 1 {
                     found(index, verdicts.of(lane));
@@ -175,65 +180,45 @@ impl Batch {
             }
         };
         let blocks = blocks.zip(&self.blocks);
-        dispatch!(Level::new(), simd => for_each_near(simd, blocks, epsilon.get(), settle));
+        dispatch!(Level::new(), simd => for_each_near(simd, blocks, (len.div_ceil(GROUP), epsilon.get()), settle));
     }
 }
 
-/// The first figure of each pair: how many there are, which of a block are not circles, and each whole.
+/// The first figure of each pair: how many there are, which of a group are not circles, and each whole.
 struct Firsts<O, F> {
     len: usize,
     others: O,
     figure: F,
 }
 
-/// What floats tell about the outer circles of eight pairs, one bit each.
-#[derive(Clone, Copy)]
+/// What floats tell about the outer circles of a group of pairs, one bit each.
+#[derive(Clone, Copy, Default)]
 struct Verdicts {
     /// Not proved separate.
-    near: u8,
+    near: u64,
     /// Proved to touch from outside, to overlap, or to lie one in the other.
-    certain: u8,
+    certain: u64,
     /// Which of those three it is, and which circle is inside.
-    overlapping: u8,
-    contained: u8,
-    first_is_smaller: u8,
+    overlapping: u64,
+    contained: u64,
+    first_is_smaller: u64,
 }
 
 impl Verdicts {
-    /// The answer for a pair that is certain. A table takes no branch, which could not be predicted.
+    /// Adds the pairs of two blocks, from the bit at `place` on.
+    ///
+    /// ```text
+    /// 0   contained   |r₁−r₂|∓ε   overlapping   r₁+r₂−ε   touching   r₁+r₂+ε   separate   → d
+    /// ```
     #[inline(always)]
-    fn of(self, lane: usize) -> Classification {
-        const ANSWERS: [Classification; 4] = [
-            Classification { relation: Relation::Touching, inner: None },
-            Classification { relation: Relation::Overlapping, inner: None },
-            Classification { relation: Relation::Contained, inner: Some(Inner::Second) },
-            Classification { relation: Relation::Contained, inner: Some(Inner::First) },
-        ];
-        let odd = self.overlapping | (self.contained & self.first_is_smaller);
-        ANSWERS[usize::from((self.contained >> lane & 1) << 1 | (odd >> lane & 1))]
-    }
-}
-
-/// Calls `settle` for each block with a pair that its outer circles do not prove separate.
-///
-/// ```text
-/// 0   contained   |r₁−r₂|∓ε   overlapping   r₁+r₂−ε   touching   r₁+r₂+ε   separate   → d
-/// ```
-#[inline(always)]
-fn for_each_near<'a, 'b, S: Simd>(
-    simd: S,
-    blocks: impl Iterator<Item = (&'a Block, &'b Block)>,
-    epsilon: f64,
-    mut settle: impl FnMut(usize, Verdicts),
-) {
-    for (block, (a, b)) in blocks.enumerate() {
+    fn judge<S: Simd>(&mut self, simd: S, (a, b): (&Block, &Block), epsilon: f64, place: usize) {
         let dx = f64x8::from_slice(simd, &a.x) - f64x8::from_slice(simd, &b.x);
         let dy = f64x8::from_slice(simd, &a.y) - f64x8::from_slice(simd, &b.y);
         let (r1, r2) = (f64x8::from_slice(simd, &a.radius), f64x8::from_slice(simd, &b.radius));
         let (d2, sum) = (dx * dx + dy * dy, r1 + r2 + epsilon);
         let near = !(d2.simd_gt(sum * sum * CLEAR_FACTOR + CLEAR_FLOOR).to_bitmask() as u8);
         if near == 0 {
-            continue;
+            return;
         }
         // Each bound is squared with its sign, as d is above any that is negative.
         let (margin, inner) = (sum * MARGIN + MARGIN_FLOOR, (r1 - r2).abs());
@@ -244,13 +229,46 @@ fn for_each_near<'a, 'b, S: Simd>(
             r1 + r2 - epsilon + margin,
             sum - margin,
         ];
-        let contained = d2.simd_lt(contained * contained.abs()).to_bitmask() as u8;
+        let contained = d2.simd_lt(contained * contained.abs());
         let overlapping = d2.simd_gt(apart * apart) & d2.simd_lt(deep * deep.abs());
         let touching = d2.simd_gt(shallow * shallow.abs()) & d2.simd_lt(close * close.abs());
-        let overlapping = overlapping.to_bitmask() as u8;
-        let certain = contained | overlapping | touching.to_bitmask() as u8;
-        let first_is_smaller = r1.simd_lt(r2).to_bitmask() as u8;
-        settle(block, Verdicts { near, certain, overlapping, contained, first_is_smaller });
+        self.near |= u64::from(near) << place;
+        self.certain |= (contained | overlapping | touching).to_bitmask() << place;
+        self.overlapping |= overlapping.to_bitmask() << place;
+        self.contained |= contained.to_bitmask() << place;
+        self.first_is_smaller |= r1.simd_lt(r2).to_bitmask() << place;
+    }
+
+    /// The answer for a pair that is certain. A table takes no branch, which could not be predicted.
+    #[inline(always)]
+    fn of(self, lane: usize) -> Classification {
+        const ANSWERS: [Classification; 4] = [
+            Classification { relation: Relation::Touching, inner: None },
+            Classification { relation: Relation::Overlapping, inner: None },
+            Classification { relation: Relation::Contained, inner: Some(Inner::Second) },
+            Classification { relation: Relation::Contained, inner: Some(Inner::First) },
+        ];
+        let odd = self.overlapping | (self.contained & self.first_is_smaller);
+        ANSWERS[((self.contained >> lane & 1) << 1 | (odd >> lane & 1)) as usize]
+    }
+}
+
+/// Calls `settle` for each group with a pair that its outer circles do not prove separate.
+#[inline(always)]
+fn for_each_near<'a, 'b, S: Simd>(
+    simd: S,
+    mut blocks: impl Iterator<Item = (&'a Block, &'b Block)>,
+    (groups, epsilon): (usize, f64),
+    mut settle: impl FnMut(usize, Verdicts),
+) {
+    for group in 0..groups {
+        let mut verdicts = Verdicts::default();
+        for (place, pair) in (0..GROUP).step_by(LANES).zip(&mut blocks) {
+            verdicts.judge(simd, pair, epsilon, place);
+        }
+        if verdicts.near != 0 {
+            settle(group, verdicts);
+        }
     }
 }
 

@@ -10,7 +10,8 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 
 use super::measures::MassProperties;
-use super::{Aabb, Core, Figure, Shape, axis_of};
+use super::points::points;
+use super::{Aabb, Convex, Core, Figure, Points, Shape, axis_of};
 
 /// A [`Shape`] in 24 bytes.
 #[derive(Clone, PartialEq)]
@@ -35,6 +36,8 @@ struct Shared {
     mass: MassProperties,
     inner_radius: f64,
     outer_radius: f64,
+    /// Before any turn. Each normal has cost a square root and two divisions.
+    convex: Convex,
     centred: OnceLock<CompactShape>,
 }
 
@@ -56,6 +59,7 @@ impl Shared {
                     mass: shape.mass_properties(),
                     inner_radius: shape.inner_radius(),
                     outer_radius: shape.outer_radius(),
+                    convex: Convex::of(&Figure::placed(shape, DVec2::ZERO, 0.0)),
                     centred: OnceLock::new(),
                 })
             }))
@@ -185,8 +189,30 @@ impl CompactFigure {
     /// The same shape at another place and angle. It must not be a circle.
     #[inline(always)]
     pub fn placed(&self, position: DVec2, degrees: f64) -> Figure {
-        let axis = if degrees == self.degrees { self.axis } else { axis_of(degrees) };
-        Figure::with_axis(self.shape.expand(), position, degrees, axis)
+        Figure::with_axis(self.shape.expand(), position, degrees, self.axis_at(degrees))
+    }
+
+    /// The shape's corners and normals at some angle.
+    #[inline(always)]
+    pub fn convex(&self, degrees: f64) -> Convex {
+        let axis = if self.circle_radius().is_some() { DVec2::X } else { self.axis_at(degrees) };
+        let Stored::Shared(shared) = &self.shape.0 else {
+            return Convex::of(&Figure::with_axis(self.shape.expand(), DVec2::ZERO, degrees, axis));
+        };
+        let Convex { corners, normals, radius } = &shared.convex;
+        let turned = |list: &Points| points(list.len(), |k| axis.rotate(list[k]));
+        Convex { corners: turned(corners), normals: turned(normals), radius: *radius }
+    }
+
+    #[inline(always)]
+    fn axis_at(&self, degrees: f64) -> DVec2 {
+        if degrees == self.degrees { self.axis } else { axis_of(degrees) }
+    }
+
+    /// Whether it is neither a circle nor a rectangle, which have fast paths of their own.
+    #[inline(always)]
+    pub fn is_hull(&self) -> bool {
+        matches!(self.shape.0, Stored::Shared(_))
     }
 
     #[inline]

@@ -1,7 +1,10 @@
 //! A shape at a place in the plane, and its measures in plain floats.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
+use super::extrema::{greater, lesser};
 use super::points::points;
 use super::{Aabb, Angle, Core, GeometryError, Points, Shape, axis_of};
 
@@ -18,11 +21,13 @@ const SQUARELY: f64 = 1e-9;
 /// The position is that of the shape's origin, and the shape is turned about it. For a circle or a
 /// rectangle it is the centre.
 #[derive(Clone, Copy, Debug)]
+// This order keeps all that there is of a circle together, so a long list of them is read sooner.
+#[repr(C)]
 pub struct Figure {
-    position: DVec2,
     degrees: f64,
     /// The cosine and sine of the angle; (1, 0) for a circle, which has no use for them.
     axis: DVec2,
+    position: DVec2,
     shape: Shape,
 }
 
@@ -36,6 +41,7 @@ impl PartialEq for Figure {
 
 impl Figure {
     /// Places a shape with its origin at `position`, turned anticlockwise by `degrees`.
+    #[inline]
     pub fn new(shape: Shape, position: DVec2, degrees: f64) -> Result<Self, GeometryError> {
         match [position.x, position.y, degrees].into_iter().find(|value| !value.is_finite()) {
             Some(value) => Err(GeometryError::Place(value)),
@@ -44,6 +50,7 @@ impl Figure {
     }
 
     /// A circle.
+    #[inline]
     pub fn circle(centre: DVec2, radius: f64) -> Result<Self, GeometryError> {
         Self::new(Shape::circle(radius)?, centre, 0.0)
     }
@@ -192,7 +199,7 @@ impl Figure {
             Core::Box(size) => self.to_local(direction).abs().dot(*size * 0.5),
             Core::Hull(hull) => {
                 let local = self.to_local(direction);
-                hull.vertices().iter().map(|at| at.dot(local)).fold(f64::NEG_INFINITY, f64::max)
+                hull.vertices().iter().map(|at| at.dot(local)).fold(f64::NEG_INFINITY, greater)
             }
         };
         of_core + self.radius()
@@ -221,14 +228,16 @@ impl Figure {
             }),
             Core::Hull(hull) => {
                 let vertices = || hull.vertices().iter().copied();
-                let further = |a: DVec2, b: DVec2| if (b - a).dot(facing) > 0.0 { b } else { a };
+                let further =
+                    |a: DVec2, b: DVec2| select_unpredictable((b - a).dot(facing) > 0.0, b, a);
                 let tip = vertices().reduce(further).unwrap_or_default();
-                let level = |at: &DVec2| {
-                    (tip - *at).dot(facing) <= SQUARELY * (tip - *at).dot(tangent).abs()
-                };
-                let places = vertices().filter(level).map(|at| at.dot(tangent));
                 let start = tip.dot(tangent);
-                places.fold((start, start), |(low, high), at| (low.min(at), high.max(at)))
+                vertices().fold((start, start), |(low, high), at| {
+                    let is_level =
+                        (tip - at).dot(facing) <= SQUARELY * (tip - at).dot(tangent).abs();
+                    let place = select_unpredictable(is_level, at.dot(tangent), start);
+                    (lesser(place, low), greater(place, high))
+                })
             }
         }
     }

@@ -21,6 +21,7 @@ mod aabb;
 mod batch;
 mod boundary;
 mod compact;
+mod convex;
 mod error;
 pub(crate) mod extrema;
 mod figure;
@@ -47,6 +48,7 @@ pub(crate) use aabb::Aabb;
 pub(crate) use boundary::Arena;
 pub(crate) use boundary::{Boundary, HalfPlane};
 pub(crate) use compact::{CompactFigure, CompactShape};
+pub(crate) use convex::Convex;
 pub(crate) use points::Points;
 pub(crate) use query::{
     Outline, furthest_reach, gap, nearest, nearest_to_boundary, reach, relate_to_boundary,

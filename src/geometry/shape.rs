@@ -9,10 +9,11 @@ use super::hull::{Hull, Polygon};
 ///
 /// [`Shape::kind`] opens it up for matching.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Shape {
-    core: Core,
     /// The shape is every point within this distance of the core.
     radius: f64,
+    core: Core,
 }
 
 /// What is left of a shape without its radius. The queries match on this, so that points and
@@ -67,6 +68,7 @@ pub enum ShapeKind {
     Polygon(Polygon),
 }
 
+#[inline]
 fn checked(size: f64) -> Result<f64, GeometryError> {
     if size.is_finite() && size >= 0.0 { Ok(size) } else { Err(GeometryError::Size(size)) }
 }
@@ -81,6 +83,7 @@ impl Shape {
     }
 
     /// A circle. A radius of zero makes a point.
+    #[inline]
     pub fn circle(radius: f64) -> Result<Self, GeometryError> {
         Ok(Self::new(Core::Point, checked(radius)?))
     }
@@ -135,11 +138,13 @@ impl Shape {
     }
 
     /// The radius, if this is a circle.
+    #[inline]
     pub fn radius(self) -> Option<f64> {
         matches!(self.core, Core::Point).then_some(self.radius)
     }
 
     /// The width and height, if this is a rectangle.
+    #[inline]
     pub fn size(self) -> Option<DVec2> {
         if let Core::Box(size) = self.core { Some(size) } else { None }
     }

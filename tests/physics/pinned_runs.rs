@@ -98,9 +98,9 @@ pub fn exact() -> Endings {
     ];
     let pinned = [
         0x5449_058e_f7c6_bd3f,
-        0x2ed4_65d9_d523_64b8,
-        0xa361_69e1_3a1f_cc68,
-        0x3441_b672_1aba_0a89,
+        0xfb97_aff1_4d94_d69c,
+        0x2967_8b1d_9fd2_52ed,
+        0x9673_b852_641f_00b5,
     ];
     [got.into(), pinned.map(|hash| (Solver::Exact, hash)).into()]
 }
@@ -117,10 +117,10 @@ pub fn stepped() -> Endings {
         hash_of(handed_over, lattice(10, 1.6, disc_or_box), 4.0),
     ];
     let pinned = [
-        0x5f62_906d_5556_aca6,
+        0xf7d9_b43e_c119_a134,
         0x0d50_edf9_f3f2_7803,
         0x90b9_579a_3797_f810,
-        0x72ca_2ef1_82f4_5962,
+        0x2199_cbc2_301b_a084,
     ];
     [got.into(), pinned.map(|hash| (Solver::Stepped, hash)).into()]
 }
@@ -145,9 +145,9 @@ pub fn arena() -> Endings {
     let got = [falling, pile, falling.with_solver(Solver::Textbook)]
         .map(|settings| hash_of(settings, lattice(8, 1.6, any_kind), 3.0));
     let pinned = [
-        (Solver::Exact, 0x8f68_6a9e_0493_1f1a),
-        (Solver::Stepped, 0x3e23_68d8_08ac_1852),
-        (Solver::Textbook, 0x0410_eda2_a9c2_d228),
+        (Solver::Exact, 0x541a_d40f_d2e4_852e),
+        (Solver::Stepped, 0x45af_4ccb_1ad1_613e),
+        (Solver::Textbook, 0x166f_53df_61f0_b00e),
     ];
     [got.into(), pinned.into()]
 }

@@ -1,5 +1,7 @@
 //! Separating axes: the directions along which two figures' shadows may be apart.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use crate::geometry::Figure;
@@ -40,19 +42,24 @@ pub(crate) fn box_axes(first: &Figure, second: &Figure) -> [SeparatingAxis; 4] {
 
 /// The axis along a unit `normal`, with the first figure behind and the second ahead.
 #[inline]
-pub(super) fn axis_along(first: &Figure, second: &Figure, normal: DVec2) -> SeparatingAxis {
+fn axis_along(first: &Figure, second: &Figure, normal: DVec2) -> SeparatingAxis {
     let span = first.extent_along(normal) + second.extent_along(-normal);
     let separation = normal.dot(second.position() - first.position()) - span;
     SeparatingAxis { normal, separation, span }
 }
 
 /// The direction from the first core's corner to the second's, for the nearest two corners.
-pub(super) fn between_corners(first: &Figure, second: &Figure) -> DVec2 {
-    let (offset, starts, ends) =
-        (second.position() - first.position(), first.offsets(), second.offsets());
-    let steps = starts.iter().flat_map(|&start| ends.iter().map(move |&end| end - start + offset));
-    let shortest = steps.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-    unit(shortest.unwrap_or_default())
+#[inline(always)]
+pub(super) fn between_corners(first: &[DVec2], second: &[DVec2], offset: DVec2) -> DVec2 {
+    let mut nearest = (f64::INFINITY, offset);
+    for &start in first {
+        for &end in second {
+            let step = end - start + offset;
+            let found = (step.length_squared(), step);
+            nearest = select_unpredictable(found.0 < nearest.0, found, nearest);
+        }
+    }
+    nearest.1.try_normalize().unwrap_or_else(|| unit(nearest.1))
 }
 
 /// Enough axes to decide a pair: the figures are apart if and only if their shadows are apart on
@@ -76,7 +83,9 @@ pub(crate) fn separating_axes(
             |k: &usize| normals[..*k].iter().all(|n| n.perp_dot(normals[*k]).abs() > PARALLEL);
         (0..normals.len()).filter(is_new).map(|k| normals[k]).collect::<Vec<_>>()
     };
-    let corners = (!both_polygons).then(|| between_corners(first, second));
+    let offset = second.position() - first.position();
+    let corners =
+        (!both_polygons).then(|| between_corners(&first.offsets(), &second.offsets(), offset));
     let axes = [first, second].into_iter().flat_map(distinct).chain(corners).map(|direction| {
         let [ahead, behind] = [direction, -direction].map(|n| axis_along(first, second, n));
         if ahead.separation >= behind.separation { ahead } else { behind }

@@ -18,9 +18,8 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
-use super::{Proximity, nearest};
-use crate::geometry::extrema::greater;
-use crate::geometry::{Figure, MAX_VERTICES};
+use crate::geometry::extrema::{greater, lesser};
+use crate::geometry::{Convex, HalfPlane, MAX_VERTICES};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Side {
@@ -46,9 +45,38 @@ impl Side {
     }
 }
 
-pub(super) struct Difference<'a> {
-    pub first: &'a Figure,
-    pub second: &'a Figure,
+/// The lines of the difference's sides, in no order. They are quicker to find than its corners, and are
+/// enough for shapes with no radius.
+pub(super) struct HalfPlanes(pub ArrayVec<HalfPlane, { 2 * MAX_VERTICES }>);
+
+impl HalfPlanes {
+    #[inline(always)]
+    pub fn new(first: &Convex, second: &Convex) -> Self {
+        let mut planes = ArrayVec::new();
+        for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
+            for (&normal, &corner) in own.normals.iter().zip(&own.corners) {
+                let offset = normal.dot(corner) + other.extent(-normal);
+                planes.push(HalfPlane { normal: normal * sign, offset });
+            }
+        }
+        Self(planes)
+    }
+
+    /// Each side's normal, and how far a point is outside its line.
+    #[inline(always)]
+    pub fn separations(&self, point: DVec2) -> impl Iterator<Item = (DVec2, f64)> + Clone {
+        self.0.iter().map(move |side| (side.normal, side.normal.dot(point) - side.offset))
+    }
+
+    /// The greatest of those. If it is negative it is the gap of the cores, and otherwise that gap is
+    /// no less.
+    #[inline(always)]
+    pub fn separation(&self, point: DVec2) -> f64 {
+        self.separations(point).fold(f64::NEG_INFINITY, |most, (_, it)| greater(it, most))
+    }
+}
+
+pub(super) struct Difference {
     /// Anticlockwise. There are none if both cores are points.
     pub sides: ArrayVec<Side, { 2 * MAX_VERTICES }>,
     /// The sum of the two radii.
@@ -56,10 +84,9 @@ pub(super) struct Difference<'a> {
     first_corner: DVec2,
 }
 
-impl<'a> Difference<'a> {
-    /// The figures' own positions play no part.
+impl Difference {
     #[inline(always)]
-    pub fn new(first: &'a Figure, second: &'a Figure) -> Self {
+    pub fn new(first: &Convex, second: &Convex) -> Self {
         let (mut own, mut other) = (Walk::around(first, 1.0), Walk::around(second, -1.0));
         let (first_corner, mut sides) = (own.corner() + other.corner(), ArrayVec::new());
         let mut start = first_corner;
@@ -69,7 +96,7 @@ impl<'a> Difference<'a> {
             sides.push(Side { start, end, normal });
             start = end;
         }
-        Self { first, second, sides, radius: first.radius() + second.radius(), first_corner }
+        Self { sides, radius: first.radius + second.radius, first_corner }
     }
 
     pub fn corners(&self) -> impl Iterator<Item = DVec2> + '_ {
@@ -77,15 +104,19 @@ impl<'a> Difference<'a> {
         self.sides.iter().map(|side| side.start).chain(lone)
     }
 
-    /// The greatest separation of any side. If it is negative it is the gap of the cores, and
-    /// otherwise that gap is no less.
-    pub fn separation(&self, offset: DVec2) -> f64 {
-        self.sides.iter().map(|side| side.separation(offset)).fold(f64::NEG_INFINITY, greater)
-    }
-
-    /// The pair's proximity with the first figure at the origin and the second at `offset`.
-    pub fn nearest(&self, offset: DVec2) -> Proximity {
-        nearest(&self.first.at(DVec2::ZERO), &self.second.at(offset))
+    /// The gap of the pair when the second is at `offset`.
+    #[inline]
+    pub fn gap(&self, offset: DVec2) -> f64 {
+        let separations = self.sides.iter().map(|side| side.separation(offset));
+        let widest = separations.fold(f64::NEG_INFINITY, greater);
+        // From outside, the point is alongside the far sides too, and they do not count.
+        let faces = |side: &Side| {
+            side.is_alongside(offset) & ((widest < 0.0) | (side.separation(offset) >= 0.0))
+        };
+        let faces_a_side = self.sides.iter().fold(false, |any, side| any | faces(side));
+        let squares = self.corners().map(|corner| corner.distance_squared(offset));
+        let to_corner = squares.fold(f64::INFINITY, lesser).sqrt();
+        select_unpredictable(faces_a_side, widest, to_corner) - self.radius
     }
 }
 
@@ -105,9 +136,9 @@ struct Walk {
 impl Walk {
     /// A `sign` of −1 turns the core half round.
     #[inline(always)]
-    fn around(figure: &Figure, sign: f64) -> Self {
+    fn around(core: &Convex, sign: f64) -> Self {
         let (corners, normals, bearings) =
-            (figure.offsets(), figure.normals(), [0.0; MAX_VERTICES]);
+            (core.corners.clone(), core.normals.clone(), [0.0; MAX_VERTICES]);
         debug_assert!(normals.is_empty() || normals.len() == corners.len());
         let mut walk =
             Self { corners, normals, bearings, side: 0, bearing: f64::INFINITY, taken: 0 };

@@ -28,9 +28,9 @@ pub use cast::{Hit, time_of_impact};
 pub use nearest::{Proximity, proximity};
 pub use relation::{Classification, Epsilon, Inner, Relation, relate};
 
-pub(crate) use axes::separating_axes;
-pub(crate) use axes::{SeparatingAxis, box_axes};
-pub(crate) use cast::{Forecast, NEVER, RelativeMotion, time_to_fall};
+pub(crate) use axes::{box_axes, separating_axes};
+
+pub(crate) use cast::{Cast, Forecast, NEVER, RelativeMotion, time_to_fall};
 pub(crate) use distance::{gap, reach};
 pub(crate) use manifold::{
     Contact, Feature, Heading, Join, Manifold, ManifoldPoint, boundary_contacts, boundary_manifold,

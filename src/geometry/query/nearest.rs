@@ -1,11 +1,14 @@
 //! The normal and the nearest points of a pair, in plain floats.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
-use super::axes::{axis_along, between_corners};
+use super::axes::between_corners;
+use super::minkowski::HalfPlanes;
 use super::{box_axes, gap};
 use crate::geometry::unit;
-use crate::geometry::{Boundary, Core, Figure};
+use crate::geometry::{Boundary, Convex, Core, Figure};
 
 /// Two gaps that differ by less than this share of a pair's size differ only by rounding.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
@@ -172,14 +175,15 @@ fn side_or_corner(pair: [&Figure; 2], side: (f64, DVec2), corner: (f64, DVec2)) 
 
 /// The gap and the normal of the first axis with the widest separation.
 #[inline]
-fn widest(axes: impl IntoIterator<Item = super::SeparatingAxis>) -> (f64, DVec2) {
-    axes.into_iter().fold((f64::NEG_INFINITY, DVec2::X), |best, axis| {
-        if axis.separation > best.0 { (axis.separation, axis.normal) } else { best }
+pub(super) fn widest(axes: impl IntoIterator<Item = (DVec2, f64)>) -> (f64, DVec2) {
+    axes.into_iter().fold((f64::NEG_INFINITY, DVec2::X), |best, (normal, separation)| {
+        select_unpredictable(separation > best.0, (separation, normal), best)
     })
 }
 
 fn between_boxes(first: &Figure, second: &Figure) -> (f64, DVec2) {
-    let (separation, normal) = widest(box_axes(first, second));
+    let (separation, normal) =
+        widest(box_axes(first, second).map(|axis| (axis.normal, axis.separation)));
     let side = (separation - first.radius() - second.radius(), normal);
     if separation <= 0.0 {
         return side;
@@ -197,8 +201,10 @@ fn between_boxes(first: &Figure, second: &Figure) -> (f64, DVec2) {
 /// The gap of convex shapes is their widest separation in any direction. That direction is the
 /// normal of a side, or else runs through the nearest two corners.
 fn between_hulls(first: &Figure, second: &Figure) -> (f64, DVec2) {
-    let normals = first.normals().into_iter().chain(second.normals().into_iter().map(|n| -n));
-    let side = widest(normals.map(|normal| axis_along(first, second, normal)));
-    let corner = axis_along(first, second, between_corners(first, second));
-    side_or_corner([first, second], side, (corner.separation, corner.normal))
+    let (own, other) = (Convex::of(first), Convex::of(second));
+    let (offset, radius) = (second.position() - first.position(), own.radius + other.radius);
+    let (gap, normal) = widest(HalfPlanes::new(&own, &other).separations(offset));
+    let across = between_corners(&own.corners, &other.corners, offset);
+    let corner = across.dot(offset) - (own.extent(across) + other.extent(-across));
+    side_or_corner([first, second], (gap - radius, normal), (corner - radius, across))
 }

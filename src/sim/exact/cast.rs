@@ -4,7 +4,7 @@ use super::event::{Event, Next};
 use super::storage::Exact;
 use super::trajectory::BodyNow;
 use crate::geometry::Figure;
-use crate::geometry::query::{Forecast, NEVER, RelativeMotion};
+use crate::geometry::query::{Cast, Forecast, NEVER, RelativeMotion};
 use crate::sim::model::State;
 
 impl Exact {
@@ -51,11 +51,21 @@ impl Exact {
         motion: &RelativeMotion,
         limit: f64,
     ) -> (Forecast, f64) {
-        let (first, second, mut clearance) = (self.figure(me), self.figure(other), 0.0);
-        let forecast = if me.spin != 0.0 || other.spin != 0.0 {
-            motion.forecast([(&first, me.spin), (&second, other.spin)], limit, &mut clearance)
+        let (turns, mut clearance) = (me.spin != 0.0 || other.spin != 0.0, 0.0);
+        let timed = |Cast { time, clearance }| (Forecast::Hit(time), clearance);
+        let forecast = if self.is_hull(me) || self.is_hull(other) {
+            let (first, second) = (self.convex(me), self.convex(other));
+            if !turns {
+                return timed(motion.cast_convex(&first, &second));
+            }
+            let pair = [(&first, me.spin), (&second, other.spin)];
+            motion.forecast_convex(pair, limit, &mut clearance)
         } else {
-            Forecast::Hit(motion.time_of_impact(&first, &second))
+            let (first, second) = (self.figure(me), self.figure(other));
+            if !turns {
+                return timed(motion.cast(&first, &second));
+            }
+            motion.forecast([(&first, me.spin), (&second, other.spin)], limit, &mut clearance)
         };
         (forecast, clearance)
     }

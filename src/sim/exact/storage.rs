@@ -12,7 +12,7 @@ use super::scan::Doubt;
 use super::spin::Spin;
 use super::trajectory::{BodyNow, Outline, Pull, Trajectory};
 use crate::geometry::query::tolerances::ROUNDING;
-use crate::geometry::{Aabb, Figure};
+use crate::geometry::{Aabb, Convex, Figure};
 use crate::sim::broad::{Cell, Layout};
 use crate::sim::impact::ImpactCluster;
 use crate::sim::model::{Account, Material, Scratch, SolverBody, State};
@@ -121,13 +121,34 @@ impl Exact {
         if body.round {
             return Figure::point(body.centre).grown(body.radius);
         }
-        let figure = &self.outlines[body.index].figure;
-        let angle = self.spins.get(body.index).map(|spin| spin.attitude(self.now));
-        let figure = figure.placed(body.centre, angle.unwrap_or(figure.angle()));
-        match self.lease_of(body.index) {
-            Some(lease) if lease.margin > 0.0 => figure.grown(lease.margin),
-            _ => figure,
-        }
+        let figure = self.outlines[body.index].figure.placed(body.centre, self.attitude(body));
+        figure.grown(self.margin(body))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_hull(&self, body: &BodyNow) -> bool {
+        !body.round && self.outlines[body.index].figure.is_hull()
+    }
+
+    /// The same as [`Exact::figure`], in a world that has more than circles.
+    #[inline(always)]
+    pub(super) fn convex(&self, body: &BodyNow) -> Convex {
+        let mut convex = self.outlines[body.index].figure.convex(self.attitude(body));
+        convex.radius += self.margin(body);
+        convex
+    }
+
+    /// Degrees.
+    #[inline(always)]
+    fn attitude(&self, body: &BodyNow) -> f64 {
+        let spun = self.spins.get(body.index).map(|spin| spin.attitude(self.now));
+        spun.unwrap_or(self.outlines[body.index].figure.angle())
+    }
+
+    /// See [`Lease::margin`].
+    #[inline(always)]
+    fn margin(&self, body: &BodyNow) -> f64 {
+        self.lease_of(body.index).map_or(0.0, |lease| lease.margin)
     }
 
     #[inline(always)]

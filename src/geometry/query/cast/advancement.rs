@@ -16,6 +16,8 @@
 //! An axis holds for as long as its first corner does, and the pair for as long as its best axis.
 //! It is a hit when every axis has a corner that is pressing through it.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::{NEVER, RelativeMotion, time_to_fall};
@@ -76,13 +78,18 @@ impl Jerk {
 }
 
 impl Height {
+    /// A quick bound on how far the height can fall within some time.
+    #[inline(always)]
+    fn most_fall(&self, jerk: f64, time: f64) -> f64 {
+        let gained = (jerk * (THIRD / 2.0) * time - lesser(self.acceleration, 0.0) / 2.0) * time;
+        (gained - lesser(self.speed, 0.0)) * time
+    }
+
     /// A time, up to `cap`, within which the height cannot fall by `room`.
     #[inline(always)]
     fn holds_for(&self, room: f64, jerk: f64, cap: f64) -> f64 {
         let Self { speed, acceleration, .. } = *self;
-        let worst = lesser(speed, 0.0)
-            + (lesser(acceleration, 0.0) / 2.0 - jerk * (THIRD / 2.0) * cap) * cap;
-        if room + worst * cap >= 0.0 {
+        if self.most_fall(jerk, cap) <= room {
             return cap;
         }
         let plain = lesser(time_to_fall(room, speed, acceleration), cap);
@@ -154,12 +161,19 @@ impl Stride {
     }
 
     /// Offers an axis by the heights of its corners. `separation` is the least height.
-    #[inline]
-    pub fn offer(&mut self, corners: impl Iterator<Item = Height>, separation: f64, jerk: Jerk) {
+    #[inline(always)]
+    pub fn offer(&mut self, corners: &[Height], separation: f64, jerk: Jerk) {
         let RelativeMotion { slop, noise, .. } = self.motion;
         let patience = greater(self.time, PROMPT);
         let mut length = lesser(jerk.lasts, self.left);
-        for height in corners {
+        // The lowest corner nearly always sets the length, and the quick bound then clears the rest.
+        let lower =
+            |a: usize, b: usize| select_unpredictable(corners[b].value < corners[a].value, b, a);
+        let lowest = (1..corners.len()).fold(0, lower);
+        let mut left = 1_u64 << lowest;
+        while left != 0 {
+            let number = left.trailing_zeros() as usize;
+            let height = corners[number];
             // An overlap that is there already does no harm, so depths are measured from it.
             let above = height.value - lesser(separation, 0.0);
             let (approach, room) = (-height.speed, if above > slop { above } else { above + slop });
@@ -175,6 +189,14 @@ impl Stride {
                 return;
             }
             length = height.holds_for(room, jerk.most, length);
+            if number == lowest {
+                for (other, height) in corners.iter().enumerate() {
+                    let above = height.value - lesser(separation, 0.0);
+                    let is_clear = (above > slop) & (height.most_fall(jerk.most, length) <= above);
+                    left |= u64::from(!is_clear) << other;
+                }
+            }
+            left &= !(1 << number);
         }
         self.allow(length);
     }

@@ -26,10 +26,9 @@ mod turning_core;
 use glam::DVec2;
 
 use super::gap_to_boundary;
-use super::minkowski::Difference;
 use super::tolerances::PROMPT;
 use crate::geometry::extrema::{greater, lesser};
-use crate::geometry::{Aabb, Boundary, Core, Figure};
+use crate::geometry::{Aabb, Boundary, Convex, Core, Figure};
 pub(crate) use advancement::Forecast;
 pub(crate) use roots::time_to_fall;
 pub use time_of_impact::{Hit, time_of_impact};
@@ -49,6 +48,15 @@ pub(crate) struct RelativeMotion {
     pub noise: f64,
 }
 
+/// What a cast found of two shapes that do not turn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cast {
+    /// When they hit.
+    pub time: f64,
+    /// A gap that they start with at least.
+    pub clearance: f64,
+}
+
 /// The time at which a path meets a plane, and the time at which it has sunk through the slop.
 struct Landing {
     hit: f64,
@@ -61,20 +69,20 @@ impl RelativeMotion {
     }
 
     /// When the two figures hit. Their own positions play no part.
-    pub fn time_of_impact(&self, first: &Figure, second: &Figure) -> f64 {
+    pub fn cast(&self, first: &Figure, second: &Figure) -> Cast {
         let radius = first.radius() + second.radius();
         match (first.core(), second.core()) {
-            (Core::Point, Core::Point) => self.time_to_circle(radius),
+            (Core::Point, Core::Point) => {
+                Cast { time: self.time_to_circle(radius), clearance: 0.0 }
+            }
             (Core::Box(size), Core::Point) => {
-                self.mapped(|v| first.to_local(v)).time_to_rounded_box(*size * 0.5, radius)
+                self.mapped(|v| first.to_local(v)).cast_rounded_box(*size * 0.5, radius)
             }
             (Core::Point, Core::Box(size)) => {
-                self.mapped(|v| second.to_local(-v)).time_to_rounded_box(*size * 0.5, radius)
+                self.mapped(|v| second.to_local(-v)).cast_rounded_box(*size * 0.5, radius)
             }
-            (Core::Box(_), Core::Box(_)) if radius == 0.0 => {
-                self.hit_of_boxes(first, second).map_or(NEVER, |(time, _)| time)
-            }
-            _ => self.time_to_difference(&Difference::new(first, second)),
+            (Core::Box(_), Core::Box(_)) if radius == 0.0 => self.cast_boxes(first, second),
+            _ => self.cast_convex(&Convex::of(first), &Convex::of(second)),
         }
     }
 
@@ -147,7 +155,7 @@ impl RelativeMotion {
     }
 
     /// Against the endless plane that lies `gap` below the path along `normal`.
-    #[inline]
+    #[inline(always)]
     fn landing(&self, normal: DVec2, gap: f64, depth: f64) -> Option<Landing> {
         let (speed, pull) = (self.velocity.dot(normal), self.acceleration.dot(normal));
         let sunk = time_to_fall(gap + depth, speed, pull);

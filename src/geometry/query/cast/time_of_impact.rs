@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::{NEVER, RelativeMotion};
 use crate::geometry::query::minkowski::Difference;
 use crate::geometry::query::tolerances::{ROUNDING, STANDOFF};
-use crate::geometry::query::{meeting_point, proximity, relate};
-use crate::geometry::{Epsilon, Figure, GeometryError, Relation};
+use crate::geometry::query::{meeting_point, nearest, proximity, relate};
+use crate::geometry::{Convex, Epsilon, Figure, GeometryError, Relation};
 
 /// Two to this power, and its reciprocal, are ordinary floats.
 const LARGEST_EXPONENT: i32 = 1000;
@@ -77,7 +77,7 @@ pub fn time_of_impact(
     let offset = half_offset * libm::scalbn(2.0, -length);
     let motion = RelativeMotion::straight(offset, half_velocity * libm::scalbn(2.0, -speed), 0.0);
 
-    let hit = first_touch(&motion, &Difference::new(&a, &b)).map(|hit| {
+    let hit = first_touch(&motion, &a, &b).map(|hit| {
         let time = libm::scalbn(hit.time, length - speed);
         let point =
             first.position() + first_velocity * time + hit.point * libm::scalbn(1.0, length);
@@ -91,8 +91,9 @@ fn exponent_of(vector: DVec2) -> i32 {
 }
 
 /// The hit as the first figure sees it, from its own position.
-fn first_touch(motion: &RelativeMotion, difference: &Difference) -> Option<Hit> {
-    let (first, second, radius) = (difference.first, difference.second, difference.radius);
+fn first_touch(motion: &RelativeMotion, first: &Figure, second: &Figure) -> Option<Hit> {
+    let difference = Difference::new(&Convex::of(first), &Convex::of(second));
+    let radius = difference.radius;
     let size = motion.offset.length() + first.outer_radius() + second.outer_radius();
     let speed = motion.velocity.length();
     let heading = motion.velocity / speed;
@@ -103,11 +104,12 @@ fn first_touch(motion: &RelativeMotion, difference: &Difference) -> Option<Hit> 
         let (ahead, miss) = (heading.dot(to_corner), heading.perp_dot(to_corner).abs());
         if ahead >= 0.0 && miss <= radius + size * ROUNDING { ahead / speed } else { NEVER }
     };
-    let time = difference.corners().map(graze).fold(motion.time_to_rounded(difference), f64::min);
+    let time =
+        difference.corners().map(graze).fold(motion.cast_rounded(&difference).time, f64::min);
     (time < NEVER).then(|| {
         let there = motion.at(time);
         let standoff = (size * STANDOFF - radius).max(0.0).min(speed * time);
-        let normal = difference.nearest(there - heading * standoff).normal;
+        let normal = nearest(first, &second.at(there - heading * standoff)).normal;
         Hit { time, point: meeting_point(first, &second.at(there), normal), normal }
     })
 }

@@ -1,15 +1,14 @@
 //! When two shapes that turn will hit: the axes that [advancement](super::advancement) is given.
 
-use std::hint::select_unpredictable;
-
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::RelativeMotion;
 use super::advancement::{Forecast, Height, Jerk, Stride, advance};
-use super::turning_core::{AnyCore, BoxCore, PointCore, SegmentCore, TurningCore};
+use super::turning_core::{BoxCore, PointCore, SegmentCore, TurningCore};
 use crate::geometry::extrema::{greater, largest};
-use crate::geometry::{Arena, Boundary, Core, Figure, MAX_VERTICES, unit};
+use crate::geometry::query::axes::between_corners;
+use crate::geometry::{Arena, Boundary, Convex, Core, Figure, MAX_VERTICES};
 
 /// A figure that turns about its position at a steady rate.
 #[derive(Clone)]
@@ -24,10 +23,10 @@ struct Turning<C> {
 
 impl<C: TurningCore> Turning<C> {
     #[inline(always)]
-    fn new(core: C, (figure, spin): (&Figure, f64)) -> Self {
+    fn new(core: C, radius: f64, spin: f64) -> Self {
         let further = |most: f64, at: &DVec2| greater(at.length_squared(), most);
         let reach = core.corners().as_ref().iter().fold(0.0, further).sqrt();
-        Self { core, radius: figure.radius(), reach, spin: if reach > 0.0 { spin } else { 0.0 } }
+        Self { core, radius, reach, spin: if reach > 0.0 { spin } else { 0.0 } }
     }
 
     fn rim_speed(&self) -> f64 {
@@ -64,21 +63,32 @@ impl RelativeMotion {
         limit: f64,
         clearance: &mut f64,
     ) -> Forecast {
-        let point = |of: (&Figure, f64)| Turning::new(PointCore, of);
-        let boxed = |of: (&Figure, f64)| Turning::new(BoxCore::of(of.0), of);
-        let any = |of: (&Figure, f64)| Turning::new(AnyCore::of(of.0), of);
+        let point = |of: (&Figure, f64)| Turning::new(PointCore, of.0.radius(), of.1);
+        let boxed = |of: (&Figure, f64)| Turning::new(BoxCore::of(of.0), of.0.radius(), of.1);
         match (a.0.core(), b.0.core()) {
             (Core::Box(_), Core::Box(_)) => self.search(&boxed(a), &boxed(b), limit, clearance),
             (Core::Box(_), Core::Point) => self.search(&boxed(a), &point(b), limit, clearance),
             (Core::Point, Core::Box(_)) => {
                 self.reversed().search(&boxed(b), &point(a), limit, clearance)
             }
-            (Core::Hull(own), Core::Hull(other))
-                if own.corner_count() == 2 && other.corner_count() == 2 =>
-            {
-                let (own, other) = (SegmentCore::of(a.0, own), SegmentCore::of(b.0, other));
-                self.search(&Turning::new(own, a), &Turning::new(other, b), limit, clearance)
+            _ => {
+                let (first, second) = (Convex::of(a.0), Convex::of(b.0));
+                self.forecast_convex([(&first, a.1), (&second, b.1)], limit, clearance)
             }
+        }
+    }
+
+    /// The same for shapes of any kind.
+    pub fn forecast_convex(
+        &self,
+        [a, b]: [(&Convex, f64); 2],
+        limit: f64,
+        clearance: &mut f64,
+    ) -> Forecast {
+        let segment = |of: (&Convex, f64)| Turning::new(SegmentCore::of(of.0), of.0.radius, of.1);
+        let any = |of: (&Convex, f64)| Turning::new(of.0.clone(), of.0.radius, of.1);
+        match (a.0.corners.len(), b.0.corners.len()) {
+            (2, 2) => self.search(&segment(a), &segment(b), limit, clearance),
             _ => self.search(&any(a), &any(b), limit, clearance),
         }
     }
@@ -118,7 +128,7 @@ impl RelativeMotion {
             Boundary::Arena(arena) => arena.centre,
         };
         let own = Self { offset: turning.0.position() - origin, ..self.reversed() };
-        let figure = Turning::new(AnyCore::of(turning.0), turning);
+        let figure = Turning::new(Convex::of(turning.0), turning.0.radius(), turning.1);
         let mut now = figure.clone();
         advance(&own, figure.rim_speed(), limit, |stride| {
             figure.turn(&mut now, stride.time);
@@ -181,7 +191,9 @@ impl Line {
         }
         let corner = |&corner: &DVec2| self.height(&other.carry(corner, &motion));
         let jerk = jerk.with_corner(other.spin - self.spin, other.reach);
-        stride.offer(other.core.corners().as_ref().iter().map(corner), separation, jerk);
+        let mut heights = ArrayVec::<_, MAX_VERTICES>::new();
+        other.core.corners().as_ref().iter().for_each(|at| heights.push(corner(at)));
+        stride.offer(&heights, separation, jerk);
     }
 }
 
@@ -245,12 +257,7 @@ fn offer_axes(
         let pairs = || {
             corners.0.as_ref().iter().flat_map(|&a| corners.1.as_ref().iter().map(move |&b| (a, b)))
         };
-        let nearest = pairs().fold((f64::INFINITY, DVec2::ZERO), |nearest, (a, b)| {
-            let step = motion.offset + b - a;
-            let found = (step.length_squared(), step);
-            select_unpredictable(found.0 < nearest.0, found, nearest)
-        });
-        let normal = nearest.1.try_normalize().unwrap_or_else(|| unit(nearest.1));
+        let normal = between_corners(corners.0.as_ref(), corners.1.as_ref(), motion.offset);
         let line = Line { normal, distance: radius, spin: 0.0 };
         let separation = line.separation(second, motion.offset) - first.core.extent(normal);
         widest = widest.max(separation);
@@ -259,7 +266,9 @@ fn offer_axes(
                 .with_corner(first.spin, first.reach)
                 .with_corner(second.spin, second.reach);
             let between = |(a, b): (DVec2, DVec2)| first.carry(-a, &second.carry(b, &motion));
-            stride.offer(pairs().map(|pair| line.height(&between(pair))), separation, jerk);
+            let mut heights = ArrayVec::<_, { MAX_VERTICES * MAX_VERTICES }>::new();
+            pairs().for_each(|pair| heights.push(line.height(&between(pair))));
+            stride.offer(&heights, separation, jerk);
         }
     }
     sides.0.offer(widest, stride);
@@ -269,7 +278,7 @@ fn offer_axes(
 
 /// A corner at p from the arena's centre, which may go as far as ρ, has the height (ρ² − p²)/2ρ.
 /// That is its gap where it matters, and has no root in it.
-fn offer_arena(figure: &Turning<AnyCore>, arena: &Arena, stride: &mut Stride) {
+fn offer_arena(figure: &Turning<Convex>, arena: &Arena, stride: &mut Stride) {
     let (motion, room) = (stride.motion, (arena.radius - figure.radius).max(stride.motion.slop));
     if motion.offset.length() < room - figure.reach - 4.0 * motion.slop {
         stride.allow(motion.time_out_of_circle(room - figure.reach - 2.0 * motion.slop));
@@ -292,5 +301,5 @@ fn offer_arena(figure: &Turning<AnyCore>, arena: &Arena, stride: &mut Stride) {
     let heights: ArrayVec<_, MAX_VERTICES> =
         figure.core.corners().as_ref().iter().map(height).collect();
     let separation = heights.iter().map(|height| height.value).fold(f64::INFINITY, f64::min);
-    stride.offer(heights.into_iter(), separation, jerk);
+    stride.offer(&heights, separation, jerk);
 }

@@ -4,8 +4,7 @@
 use glam::DVec2;
 
 use crate::geometry::extrema::greater;
-use crate::geometry::hull::Hull;
-use crate::geometry::{Figure, Points};
+use crate::geometry::{Convex, Figure};
 
 pub(super) trait TurningCore: Clone {
     /// From the figure's position, anticlockwise.
@@ -91,8 +90,8 @@ pub(super) struct SegmentCore([DVec2; 3]);
 
 impl SegmentCore {
     #[inline(always)]
-    pub fn of(figure: &Figure, hull: &Hull) -> Self {
-        Self([hull.corner(0), hull.corner(1), hull.normal(0)].map(|it| figure.to_world(it)))
+    pub fn of(Convex { corners, normals, .. }: &Convex) -> Self {
+        Self([corners[0], corners[1], normals[0]])
     }
 }
 
@@ -113,20 +112,7 @@ impl TurningCore for SegmentCore {
     }
 }
 
-#[derive(Clone)]
-pub(super) struct AnyCore {
-    corners: Points,
-    normals: Points,
-}
-
-impl AnyCore {
-    #[inline(always)]
-    pub fn of(figure: &Figure) -> Self {
-        Self { corners: figure.offsets(), normals: figure.normals() }
-    }
-}
-
-impl TurningCore for AnyCore {
+impl TurningCore for Convex {
     #[inline(always)]
     fn corners(&self) -> impl AsRef<[DVec2]> {
         &self.corners[..]

@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::edge::Edge;
-use crate::geometry::query::minkowski::Difference;
+use crate::geometry::query::minkowski::HalfPlanes;
+use crate::geometry::query::nearest::widest;
 use crate::geometry::query::tolerances::SAME_NORMAL;
 use crate::geometry::query::{Proximity, box_axes, meeting_point, nearest};
-use crate::geometry::{Core, Figure};
+use crate::geometry::{Convex, Core, Figure};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
@@ -43,10 +44,8 @@ pub(crate) fn contact(first: &Figure, second: &Figure, slop: f64) -> Contact {
             of_sharp(first, second, axes.into_iter(), slop)
         }
         (Core::Hull(_), _) | (_, Core::Hull(_)) => {
-            let (difference, offset) =
-                (Difference::new(first, second), second.position() - first.position());
-            let axes = difference.sides.iter().map(|side| (side.normal, side.separation(offset)));
-            of_sharp(first, second, axes, slop)
+            let sides = HalfPlanes::new(&Convex::of(first), &Convex::of(second));
+            of_sharp(first, second, sides.separations(second.position() - first.position()), slop)
         }
     }
 }
@@ -58,13 +57,7 @@ fn of_sharp(
     axes: impl Iterator<Item = (DVec2, f64)> + Clone,
     slop: f64,
 ) -> Contact {
-    let (widest, gap) =
-        axes.clone().fold(
-            (DVec2::X, f64::NEG_INFINITY),
-            |best, axis| {
-                if axis.1 > best.1 { axis } else { best }
-            },
-        );
+    let (gap, widest) = widest(axes.clone());
     let tied = axes.filter(|&(_, separation)| separation > gap.min(0.0) - slop / 2.0);
     let [right, left] = tied.fold([widest; 2], |[right, left], (normal, _)| {
         [

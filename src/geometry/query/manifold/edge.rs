@@ -1,5 +1,7 @@
 //! The side of a core that faces another shape, seen along their normal.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use crate::geometry::{Core, Figure};
@@ -53,11 +55,18 @@ pub(super) fn facing_side(figure: &Figure, direction: DVec2) -> [DVec2; 2] {
             };
             [middle - along, middle + along]
         }
-        Core::Hull(_) => {
-            let (corners, normals) = (figure.offsets(), figure.normals());
-            let facing = |k: &usize| normals[*k].dot(direction);
-            let side = (0..normals.len()).max_by(|a, b| facing(a).total_cmp(&facing(b)));
-            side.map_or([corners[0]; 2], |k| [corners[k], corners[(k + 1) % corners.len()]])
+        Core::Hull(hull) => {
+            // It is one of the two that meet at the furthest corner.
+            let (local, count) = (figure.to_local(direction), hull.corner_count());
+            let further = |a: usize, b: usize| {
+                select_unpredictable((hull.corner(b) - hull.corner(a)).dot(local) > 0.0, b, a)
+            };
+            let tip = (1..count).fold(0, further);
+            let before = if tip == 0 { count - 1 } else { tip - 1 };
+            let faces_more = hull.normal(before).dot(local) > hull.normal(tip).dot(local);
+            let side = select_unpredictable(faces_more, before, tip);
+            [side, if side + 1 == count { 0 } else { side + 1 }]
+                .map(|k| figure.to_world(hull.corner(k)))
         }
     }
 }

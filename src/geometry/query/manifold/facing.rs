@@ -12,7 +12,7 @@ use glam::DVec2;
 use super::feature::{Axis, Feature, Manifold};
 use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::query::tolerances::ROUGHLY_PARALLEL;
-use crate::geometry::{CompactFigure, MAX_VERTICES, Points};
+use crate::geometry::{CompactFigure, Convex, MAX_VERTICES, Points};
 
 /// Slops. A lip that is no higher than this is ridden over, from this far before it.
 const DEEPEST_LIP: f64 = 3.0;
@@ -177,10 +177,9 @@ fn of_polygons(
 impl<'a> Polygon<'a> {
     #[inline(always)]
     fn new(figure: &'a CompactFigure, number: u8, origin: DVec2) -> Self {
-        let whole = figure.expand();
-        let mut corners = whole.offsets();
+        let Convex { mut corners, normals, radius } = figure.convex(figure.angle());
         corners.iter_mut().for_each(|corner| *corner += origin);
-        Self { figure, number, origin, corners, normals: whole.normals(), radius: whole.radius() }
+        Self { figure, number, origin, corners, normals, radius }
     }
 
     #[inline(always)]
