@@ -48,13 +48,21 @@ fn unsigned(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
 
+/// It looks at eight bytes at a time, as a fraction often has sixteen digits.
+fn are_digits(bytes: &[u8]) -> bool {
+    let (chunks, rest) = bytes.as_chunks::<8>();
+    let are_all = |chunk: &[u8]| chunk.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
+    chunks.iter().all(|chunk| are_all(chunk))
+        && are_all(bytes.last_chunk::<8>().map_or(rest, |last| last))
+}
+
 /// The quick test for the commonest form: a sign, digits, and at most one point.
 pub(crate) fn is_plain(text: &str) -> bool {
     let bytes = unsigned(text).as_bytes();
     let whole = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
     match &bytes[whole..] {
         [] => whole > 0,
-        [b'.', fraction @ ..] => bytes.len() > 1 && fraction.iter().all(u8::is_ascii_digit),
+        [b'.', fraction @ ..] => bytes.len() > 1 && are_digits(fraction),
         _ => false,
     }
 }

@@ -1,7 +1,8 @@
-//! Rows of cells, as the `csv` crate's parser splits them.
+//! Rows of cells.
 //!
-//! It is fed a cell at a time, so that two things can be added: spaces may stand before a quoted
-//! cell, and a quote that is never closed is refused rather than taking in the rest of the file.
+//! The `csv` crate's parser undoes the quotes. It is fed a cell at a time, so that two things can be
+//! added: spaces may stand before a quoted cell, and a quote that is never closed is refused rather
+//! than taking in the rest of the file.
 
 use std::borrow::Cow;
 
@@ -60,26 +61,40 @@ impl<'a> Cells<'a> {
 
     /// The next cell, and whether it ends its row.
     fn cell(&mut self) -> Result<(Cow<'a, str>, bool), String> {
-        let (text, mut read, mut written) = (self.skip_spaces(), 0, 0);
-        let is_last = loop {
+        let text = self.skip_spaces();
+        if text.starts_with('"') {
+            return self.quoted_cell(text);
+        }
+        let ends = [self.delimiter as u8, b'\n', b'\r'];
+        let length = text.bytes().position(|byte| ends.contains(&byte)).unwrap_or(text.len());
+        let is_last = self.pass(length);
+        Ok((trimmed(&text[..length]).into(), is_last))
+    }
+
+    /// Goes past a cell of some length and the mark after it, and says whether the row has ended.
+    fn pass(&mut self, length: usize) -> bool {
+        let rest = &self.rest[length..];
+        let in_row = rest.strip_prefix(self.delimiter);
+        self.rest = in_row.unwrap_or_else(|| after_line_end(rest));
+        self.line += usize::from(in_row.is_none());
+        in_row.is_none()
+    }
+
+    fn quoted_cell(&mut self, text: &'a str) -> Result<(Cow<'a, str>, bool), String> {
+        let (mut read, mut written) = (0, 0);
+        loop {
             let room = &mut self.unquoted[written..];
             let (result, taken, given) = self.parser.read_field(&text.as_bytes()[read..], room);
             (read, written) = (read + taken, written + given);
             match result {
-                ReadFieldResult::Field { record_end } => break record_end,
-                ReadFieldResult::End => break true,
+                ReadFieldResult::Field { .. } | ReadFieldResult::End => break,
                 ReadFieldResult::OutputFull => self.unquoted.resize(2 * written, 0),
                 ReadFieldResult::InputEmpty => {}
             }
-        };
+        }
         let (line, delimiter) = (self.line, self.delimiter);
         let source = text[..read].strip_suffix([delimiter, '\n', '\r']).unwrap_or(&text[..read]);
-        self.rest = if is_last { after_line_end(&text[source.len()..]) } else { &text[read..] };
-        self.line += usize::from(is_last);
-
-        let Some(quoted) = source.strip_prefix('"') else {
-            return Ok((trimmed(source).into(), is_last));
-        };
+        let (is_last, quoted) = (self.pass(source.len()), &source[1..]);
         let is_closed = |inner: &&str| !inner.replace("\"\"", "").contains('"');
         match trimmed(quoted).strip_suffix('"').filter(is_closed) {
             Some(_) => {

@@ -145,7 +145,7 @@ impl<'a> Sheet<'a> {
         for &(column, _) in &self.measures {
             let place = || format!("line {line}, column {}", excerpt(&self.names[column]));
             let plain = self.decimals.plain(&cells[column], place);
-            if plain != cells[column] {
+            if !std::ptr::eq(&*plain, &*cells[column]) {
                 cells[column] = plain.into_owned().into();
             }
         }

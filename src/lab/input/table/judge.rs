@@ -56,8 +56,10 @@ pub(crate) fn classify(
 
 fn has_too_many_rows(text: &[u8]) -> bool {
     let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-    // Counting is far quicker than splitting, and settles it for most files.
-    text.iter().filter(|byte| is_line_end(byte)).count() > MOST_ROWS
+    // Counting is far quicker than splitting, and settles it for most files. A count that fits in a
+    // byte is made in vector lanes.
+    let ends = |run: &[u8]| run.iter().map(|byte| u8::from(is_line_end(byte))).sum::<u8>();
+    text.chunks(128).map(|run| usize::from(ends(run))).sum::<usize>() > MOST_ROWS
         && text.split(is_line_end).filter(|line| !line.is_empty()).nth(MOST_ROWS + 1).is_some()
 }
 

@@ -121,7 +121,11 @@ impl<'a> RowReader<'a> {
             let options = self.options;
             let text = match column {
                 Some(column) => &*cells[column],
-                None if input == EPS => self.epsilon.text(),
+                None if input == EPS => {
+                    let typed = options.as_typed.then(|| self.epsilon.exact().clone());
+                    self.inputs.push(self.epsilon.stored(options.precision), typed);
+                    continue;
+                }
                 None => {
                     self.inputs.push(0.0, options.as_typed.then(Exact::zero));
                     continue;
@@ -129,7 +133,7 @@ impl<'a> RowReader<'a> {
             };
             let text = read_number(text, signed, options, &mut self.inputs)
                 .map_err(|fault| format!("{}: {fault}", place()))?;
-            if let Some(column) = column.filter(|&column| text != cells[column]) {
+            if let Some(column) = column.filter(|&column| !std::ptr::eq(&*text, &*cells[column])) {
                 cells[column] = text.into_owned().into();
             }
         }
