@@ -21,9 +21,9 @@ struct Question {
 }
 
 impl Question {
-    /// The survey, and the seconds that it took.
-    fn answer(self, is_abandoned: &dyn Fn() -> bool) -> (Survey, f64) {
-        let (started, mut survey) = (Instant::now(), Survey::default());
+    /// Takes a `survey` anew, and also gives the seconds that that took.
+    fn answer(self, mut survey: Survey, is_abandoned: &dyn Fn() -> bool) -> (Survey, f64) {
+        let started = Instant::now();
         survey.take_unless(is_abandoned, &self.figures, &self.settings);
         (survey, started.elapsed().as_secs_f64())
     }
@@ -38,6 +38,8 @@ pub struct Classifier {
     begun: Option<(Instant, usize, Settings)>,
     /// When the last survey that was taken went out of date.
     behind_since: Option<Instant>,
+    /// An old survey, whose memory the next one can use.
+    pub spare: Survey,
 }
 
 impl Classifier {
@@ -60,7 +62,8 @@ impl Classifier {
         let is_free = !self.worker.is_occupied();
         if let Some(question) = self.waiting.take_if(|next| is_free && next.figures.len() > FEW) {
             self.begun = Some((Instant::now(), question.figures.len(), question.settings));
-            self.worker.start(|is_abandoned| question.answer(is_abandoned));
+            let spare = std::mem::take(&mut self.spare);
+            self.worker.start(|is_abandoned| question.answer(spare, is_abandoned));
         }
     }
 
@@ -69,7 +72,7 @@ impl Classifier {
     pub fn take(&mut self, patience: Option<Duration>) -> Option<(Survey, f64)> {
         if let Some(question) = self.waiting.take_if(|next| next.figures.len() <= FEW) {
             self.behind_since = None;
-            return Some(question.answer(&|| false));
+            return Some(question.answer(std::mem::take(&mut self.spare), &|| false));
         }
         let mut answer = self.wait(patience);
         if self.waiting.is_some() {

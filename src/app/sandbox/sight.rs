@@ -140,7 +140,8 @@ impl Sight {
             // Someone who is placing one fixed body against another wants to see them touch.
             let placed = self.single().and(self.contact).map(|contact| contact.bodies());
             self.scenery.retain(|&index| !placed.is_some_and(|it| it.contains(&Some(index))));
-            (self.counts, self.survey) = (survey.counts(), survey);
+            self.counts = survey.counts();
+            self.classifier.spare = std::mem::replace(&mut self.survey, survey);
             self.counts[Relation::Touching as usize] -= self.scenery.len();
             smooth(&mut self.cost, cost);
         }

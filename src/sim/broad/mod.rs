@@ -22,7 +22,7 @@ struct Item {
 }
 
 /// Boxes sorted by level, row and column, so that neighbouring cells of a row are one run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct HierarchicalGrid {
     pub layout: Layout,
     items: Vec<Item>,
@@ -32,6 +32,13 @@ pub(crate) struct HierarchicalGrid {
 
 impl HierarchicalGrid {
     pub fn new(boxes: &[Aabb]) -> Self {
+        let mut grid = Self::default();
+        grid.refill(boxes);
+        grid
+    }
+
+    /// Becomes the grid of other boxes. It keeps its longest list, as fresh memory is slow to come by.
+    pub fn refill(&mut self, boxes: &[Aabb]) {
         let layout = Layout::plan(boxes, PER_CELL);
         let mut starts = vec![0_u32; layout.slots + 2];
         let slot_of = |(bounds, &level): (&Aabb, &u8)| {
@@ -54,7 +61,9 @@ impl HierarchicalGrid {
             index,
             slot: slots[index as usize],
         };
-        Self { items: order.iter().map(item).collect(), layout, starts }
+        self.items.clear();
+        self.items.extend(order.iter().map(item));
+        (self.layout, self.starts) = (layout, starts);
     }
 
     fn run(&self, first: usize, last: usize) -> &[Item] {

@@ -27,8 +27,9 @@ pub(crate) struct Survey {
     pub relations: Vec<Relation>,
     /// The pairs that were classified.
     pub tested: u64,
-    /// The boxes of the figures, each grown by half of ε.
+    /// The boxes of the figures, each grown by half of ε, and their grid.
     pub boxes: Vec<Aabb>,
+    pub grid: HierarchicalGrid,
     /// The pairs that touch, unless there were too many pairs to list.
     touching: Option<Vec<(u32, u32)>>,
 }
@@ -46,9 +47,11 @@ impl Survey {
         settings: &Settings,
     ) {
         let epsilon = settings.epsilon;
-        self.boxes = figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)).collect();
+        self.boxes.clear();
+        self.boxes.extend(figures.iter().map(|figure| figure.bounds(epsilon.get() / 2.0)));
+        self.grid.refill(&self.boxes);
         (self.relations, self.tested) = (vec![Relation::Separate; figures.len()], 0);
-        let pairs = HierarchicalGrid::new(&self.boxes).sparse_pairs();
+        let pairs = self.grid.sparse_pairs();
         self.touching = pairs.as_ref().map(|_| Vec::new());
         match pairs {
             Some(pairs) => {

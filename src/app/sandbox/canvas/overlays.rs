@@ -8,7 +8,7 @@ use crate::app::sandbox::stage::{Layout, Stage};
 use crate::geometry::Aabb;
 use crate::lesson::Aid;
 use crate::sim::Kind;
-use crate::sim::broad::HierarchicalGrid;
+use crate::sim::Survey;
 
 /// An overlay draws no more marks than this, as more could not be read.
 const MOST_MARKS: usize = 3000;
@@ -117,8 +117,8 @@ fn contacts(pen: &Pen, stage: Stage, view: &Aabb) {
 
 /// The lines of each level's grid, and a link for each pair that is passed on.
 fn broad_phase(pen: &Pen, stage: Stage) {
-    let (boxes, camera) = (&stage.sight.survey.boxes, &pen.camera);
-    let (grid, view) = (HierarchicalGrid::new(boxes), camera.visible());
+    let (Survey { boxes, grid, .. }, camera) = (&stage.sight.survey, &pen.camera);
+    let view = camera.visible();
     let extent =
         stage.world().settings().walls.map_or(camera.rect, |walls| camera.screen_rect(&walls));
     for (level, colour) in grid.layout.levels.iter().zip(pen.theme.series.iter().cycle()) {

@@ -88,6 +88,8 @@ pub struct Playback {
     /// Without one, a frame takes as long as it must, and so does not depend on the machine.
     pub has_budget: bool,
     last_tick: Option<f64>,
+    /// When the worker was last given the player.
+    sent_at: Option<Instant>,
     /// Since when the worker has kept time from moving.
     stalled_since: Option<Instant>,
 }
@@ -109,6 +111,7 @@ impl Playback {
             timings: Timings { pace: 1.0, cost: 0.0, frame: FRAME, impacts: 0.0 },
             has_budget: true,
             last_tick: None,
+            sent_at: None,
             stalled_since: None,
         }
     }
@@ -276,7 +279,8 @@ impl Playback {
     /// For the frame at wall-clock time `now`: the seconds since the last, and when to stop work.
     pub fn begin_frame(&self, now: f64) -> (f64, Option<Instant>) {
         // The first frame after a rest has no length.
-        let longest = LONGEST_FRAME + 2.0 * self.delay().as_secs_f64();
+        let wait = if self.runs_ahead() { SLICE } else { self.delay() };
+        let longest = LONGEST_FRAME + 2.0 * wait.as_secs_f64();
         let elapsed = self.last_tick.map_or(0.0, |last| (now - last).clamp(0.0, longest));
         let rest =
             Duration::from_secs_f64((self.timings.frame - self.timings.cost).clamp(0.0, 1.0));
@@ -306,8 +310,11 @@ impl Playback {
     /// How long the next frame can wait.
     pub fn delay(&self) -> Duration {
         if self.runs_ahead() {
-            // To draw the same moment over and over would only take the cores from the player.
-            return Duration::from_secs_f64(self.timings.cost.min(LONGEST_FRAME) / 3.0);
+            // The next is due just after the player is. To draw the same moment over and over would
+            // only take the cores from it.
+            let usual = Duration::from_secs_f64(self.timings.cost).min(2 * SLICE);
+            let left = usual.saturating_sub(self.sent_at.map_or(usual, |sent| sent.elapsed()));
+            return left + usual / 10;
         }
         if self.is_asleep() { SLEEPING_FRAME } else { Duration::ZERO }
     }
@@ -324,32 +331,26 @@ impl Playback {
         let was_asleep = self.is_asleep();
         let mut has_moved = self.receive(deadline.map(|_| Instant::now()));
         let runs_ahead = self.runs_ahead();
-        // A player that runs ahead makes up for the frames that went by while it worked.
-        self.owed = elapsed + if runs_ahead { self.owed } else { 0.0 };
-        let asked = if runs_ahead { self.asked } else { elapsed };
-        let elapsed = if runs_ahead { self.owed.min(2.0 * LONGEST_FRAME) } else { elapsed };
-        let Player { playing, ref journey, ghost_is_behind, .. } = self.player;
-        let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
-        if !(has_work && self.worker.is_occupied()) {
-            has_moved |= elapsed > 0.0 && self.recording().is_animating();
-            self.player.run.recording.age(elapsed, playing);
-        }
-        if has_work && !self.worker.is_occupied() {
-            let (span, pause_on_impact) = (elapsed * self.speed, self.pause_on_impact);
-            self.send(Frame { elapsed, span, pause_on_impact }, deadline);
-            if !runs_ahead || deadline.is_none() {
-                has_moved |= self.receive(deadline.map(|deadline| deadline + GRACE));
-            }
-        }
+        // The seconds of the wall clock that the playhead's move is the answer to.
+        let asked = if runs_ahead {
+            let asked = if self.playhead() == playhead { 0.0 } else { self.asked };
+            // The player makes up for the frames that went by while it worked.
+            self.owed += elapsed;
+            has_moved |=
+                self.hand_out(self.owed.min(2.0 * LONGEST_FRAME), deadline, deadline.is_none());
+            asked
+        } else {
+            self.owed = elapsed;
+            has_moved |= self.hand_out(elapsed, deadline, true);
+            self.preview = None;
+            elapsed
+        };
         let has_landed = self.stall() > LONGEST_HELD_GLIDE && self.player.run.recording.end_glide();
-        self.preview.take_if(|_| has_landed || !runs_ahead);
+        self.preview.take_if(|_| has_landed);
         if has_moved || !self.is_busy() {
             self.stalled_since = None;
-        } else if has_work {
-            self.stalled_since.get_or_insert_with(Instant::now);
         }
-        let has_news = !runs_ahead || self.playhead() != playhead;
-        if self.is_playing() && asked > 0.0 && has_news {
+        if self.is_playing() && asked > 0.0 {
             let pace = (self.playhead() - playhead) / (asked * self.speed);
             let impacts = self.world().collisions().saturating_sub(collisions);
             smooth(&mut self.timings.pace, pace);
@@ -362,6 +363,28 @@ impl Playback {
         (has_moved && !has_slept) || has_landed
     }
 
+    /// Gives the worker the next `elapsed` seconds, if it is free and there is work. Says whether the
+    /// picture may have changed.
+    fn hand_out(&mut self, elapsed: f64, deadline: Option<Instant>, waits: bool) -> bool {
+        let Player { playing, ref journey, ghost_is_behind, .. } = self.player;
+        let has_work = (playing && elapsed > 0.0) || journey.is_some() || ghost_is_behind;
+        let mut has_moved = false;
+        if !(has_work && self.worker.is_occupied()) {
+            has_moved = elapsed > 0.0 && self.recording().is_animating();
+            self.player.run.recording.age(elapsed, playing);
+        }
+        if has_work && !self.worker.is_occupied() {
+            let (span, usual_span) = (elapsed * self.speed, self.timings.frame * self.speed);
+            let pause_on_impact = self.pause_on_impact;
+            self.send(Frame { elapsed, span, usual_span, pause_on_impact }, deadline);
+            has_moved |= waits && self.receive(deadline.map(|deadline| deadline + GRACE));
+        }
+        if has_work {
+            self.stalled_since.get_or_insert_with(Instant::now);
+        }
+        has_moved
+    }
+
     fn send(&mut self, frame: Frame, deadline: Option<Instant>) {
         let runs_ahead = self.runs_ahead();
         let ready = self.preview.as_mut().map(|it| (it.stand_in.take(), it.spare.take()));
@@ -372,6 +395,7 @@ impl Playback {
         self.asked = std::mem::take(&mut self.owed);
         // Getting ready takes a while in a large scene, and must not use the budget up.
         let (started, least) = (Instant::now(), if runs_ahead { SLICE } else { BUDGET });
+        self.sent_at = Some(started);
         let deadline = deadline.map(|deadline| deadline.max(started + least));
         self.worker.start(move |is_abandoned| {
             player.advance(frame, Budget { deadline, is_abandoned });

@@ -9,11 +9,16 @@ use crate::sim::{Timeline, World, limits};
 
 /// The time that a second solver gets in a frame, however long the first one took.
 const GHOST_BUDGET: Duration = Duration::from_millis(5);
+/// With so many lasting contacts, it is costly to show a moment between two steps.
+const MANY_CONTACTS: usize = 100;
+/// In steps: the shortest frame that ends with a step, and how far from the playhead that may be.
+const LEAST_SPAN: f64 = 0.9;
+const LEEWAY: f64 = 0.75;
 
 pub struct Player {
     pub run: Run,
     pub playing: bool,
-    /// The time on show. It may lie between two steps of `textbook`.
+    /// The time on show. The world may stand at the end of a step near it.
     pub playhead: f64,
     /// Whether time stopped because of an impact.
     pub at_impact: bool,
@@ -29,6 +34,8 @@ pub struct Frame {
     /// Seconds of the wall clock, and of the scene's.
     pub elapsed: f64,
     pub span: f64,
+    /// What the span usually is.
+    pub usual_span: f64,
     pub pause_on_impact: bool,
 }
 
@@ -92,11 +99,27 @@ impl Player {
     fn play(&mut self, frame: Frame, budget: Budget) {
         let from = self.playhead;
         let wanted = (from + frame.span).min(*limits::TIME.end());
-        let progress = self.run.forward(wanted, frame.pause_on_impact, budget);
+        let progress =
+            self.run.forward(self.moment_for(wanted, frame), frame.pause_on_impact, budget);
         self.playhead = if progress.arrived { wanted } else { self.run.now().clamp(from, wanted) };
         if frame.pause_on_impact && progress.impact.is_some() {
             self.set_playing(false);
             self.at_impact = true;
         }
+    }
+
+    /// The moment to show for a time of the playhead.
+    ///
+    /// To show a pile between two steps is to solve a step again, so a frame ends with a step if it is
+    /// about as long as one. Within the leeway it takes its usual number of steps. Otherwise frames that
+    /// end near the middle of a step would take none and two in turn.
+    fn moment_for(&self, playhead: f64, frame: Frame) -> f64 {
+        let (world, dt) = (self.world(), self.world().settings().dt);
+        let is_pile = world.is_stepping() && world.loads().nth(MANY_CONTACTS).is_some();
+        if !is_pile || frame.usual_span < LEAST_SPAN * dt {
+            return playhead;
+        }
+        let (usual, wanted) = (((self.run.now() + frame.usual_span) / dt).round(), playhead / dt);
+        usual.max((wanted - LEEWAY).ceil()).min((wanted + LEEWAY).floor()) * dt
     }
 }

@@ -183,8 +183,9 @@ impl Run {
             let may_skip = stop_at_impact || !self.recording.is_tracing;
             let long = if may_skip { (reached - from) / STRIDES } else { 0.0 };
             let stride = (FRAME * Recording::sparseness(self.timeline.world())).max(long);
-            reached =
-                target.min((reached + stride).max(self.recording.end()).max(reached.next_up()));
+            let next = (reached + stride).max(self.recording.end()).max(reached.next_up());
+            // A frame that is a little longer than a stride is not cut in two.
+            reached = if next + stride / 2.0 < target { next } else { target };
             let recording = Some(&mut self.recording);
             let mut timer = Timer {
                 stop_at_impact,
