@@ -306,6 +306,17 @@ mod tests {
     }
 
     #[test]
+    fn a_stray_sign_is_seen_anywhere_in_a_fraction_of_any_length() {
+        for length in 1..26 {
+            let plain = format!("0.{}", "7".repeat(length));
+            assert!(is_plain(&plain));
+            for (place, stray) in (2..plain.len()).flat_map(|k| ["/", ":", "."].map(|it| (k, it))) {
+                assert!(!is_plain(&[&plain[..place], stray, &plain[place + 1..]].concat()));
+            }
+        }
+    }
+
+    #[test]
     fn a_number_is_rounded_once() {
         // Just above a tie in f32, and rounded onto the tie in f64.
         let above_tie = f64::from(1_f32.next_up());

@@ -51,6 +51,29 @@ fn late_and_abandoned_frames_give_the_same_bits() {
 }
 
 #[test]
+fn a_pile_takes_one_whole_step_in_each_frame_and_keeps_to_the_clock() {
+    let scene = "format = 2\n[world]\nwalls = [0, 0, 12, 18]\ngravity = [0, -10]\nrestitution = 0
+        [[fill]]\ncount = 110\narea = [0, 0, 12, 18]\nshape = 'circle'\nradius = 0.5\nseed = 1";
+    let (mut state, dt) = (State::new(Scene::parse(scene).unwrap(), None), 1.0 / 60.0);
+    // From the middle of a step, uneven frames end on either side of the middle of each.
+    state.run(Time::Seek(90.5 * dt));
+    state.advance(0.0, None);
+    state.run(Time::Play(true));
+    let steps = [1.1, 0.8, 1.2, 0.8, 1.2, 0.8].map(|length| {
+        state.advance(length * dt, None);
+        state.world().time() / dt
+    });
+    assert!((state.playback.playhead() - 96.4 * dt).abs() < 1e-12);
+    for (frame, step) in (0..).zip(steps) {
+        assert!((step - f64::from(92 + frame)).abs() < 1e-9, "{steps:?}");
+    }
+    // Slow motion shows the moments between.
+    state.playback.speed = 0.25;
+    (0..7).for_each(|_| state.advance(dt, None));
+    assert!((state.world().time() - 98.15 * dt).abs() < 1e-12);
+}
+
+#[test]
 fn a_large_scene_runs_ahead_of_its_picture_with_the_same_bits_and_loses_no_time() {
     let scene = Scene::parse(&gas(20_000)).unwrap();
     let (mut plain, mut state) = (scene.world(), State::new(scene, None));

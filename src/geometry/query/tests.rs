@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::geometry::number::{Number, Rational};
-use crate::geometry::{Aabb, Batch, Boundary, Figure, Shape};
+use crate::geometry::{Aabb, Batch, Boundary, Convex, Figure, Shape, axis_of};
 
 fn any_figure(rng: &mut Xoshiro256PlusPlus, origin: DVec2, scale: f64) -> Figure {
     let mut length = || scale * [0.0, 1.0, 2.0, rng.random_range(0.1..3.0)][rng.random_range(0..4)];
@@ -55,7 +55,7 @@ fn the_filter_and_the_batch_agree_with_exact_arithmetic() {
 #[test]
 fn lanes_agree_with_exact_arithmetic_on_circles_a_few_floats_from_each_boundary() {
     let (mut rng, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(3), [0; 4]);
-    for _ in 0..400 {
+    for _ in 0..130 {
         let scale = [1.0, 1.0, 1e-6, 1e-150, 1e-162, 1e-310, 1e154, 1e300][rng.random_range(0..8)];
         let epsilon = scale * [0.0, 1e-15, 1e-4, 1.5][rng.random_range(0..4)];
         let pair = |_| {
@@ -71,10 +71,11 @@ fn lanes_agree_with_exact_arithmetic_on_circles_a_few_floats_from_each_boundary(
             };
             (Figure::circle(DVec2::ZERO, r1).unwrap(), second.unwrap())
         };
-        let (firsts, seconds): (Vec<Figure>, Vec<Figure>) = (0..45).map(pair).unzip();
-        let (epsilon, mut found) = (Epsilon::new(epsilon).unwrap(), [Classification::SEPARATE; 43]);
-        // The shorter batch ends within a block.
-        let [a, b] = [&firsts[..43], &seconds].map(|it| Batch::from_iter(it.iter().copied()));
+        let (firsts, seconds): (Vec<Figure>, Vec<Figure>) = (0..141).map(pair).unzip();
+        let (epsilon, mut found) =
+            (Epsilon::new(epsilon).unwrap(), [Classification::SEPARATE; 139]);
+        // The shorter batch ends within a block of its third group.
+        let [a, b] = [&firsts[..139], &seconds].map(|it| Batch::from_iter(it.iter().copied()));
         a.pairwise(&b, epsilon, |index, answer| found[index] = answer);
         for ((a, b), found) in firsts.iter().zip(&seconds).zip(found) {
             let truth = Outline::of(a).relate(&Outline::of(b), &Rational::of(epsilon.get()));
@@ -113,6 +114,42 @@ fn nearest_points_are_a_gap_apart_along_the_normal() {
         );
         assert!(a.distance_to(near.on_first).abs() < 1e-7, "{a:?} {b:?}");
         assert!(b.distance_to(near.on_second).abs() < 1e-7, "{a:?} {b:?}");
+    }
+}
+
+#[test]
+fn a_cast_ends_where_the_exact_gap_closes_and_never_overstates_the_clearance() {
+    let (mut rng, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(6), [0; 2]);
+    for _ in 0..4000 {
+        let place = DVec2::new(rng.random_range(-6..6).into(), rng.random_range(-6..6).into());
+        let (a, b) = (any_figure(&mut rng, DVec2::ZERO, 1.0), any_figure(&mut rng, place, 1.0));
+        // Half of the paths run along an axis, and so along some of the sides.
+        let quarters = [rng.random_range(0.0..4.0), f64::from(rng.random_range(0..4))];
+        let velocity = axis_of(90.0 * quarters[rng.random_range(0..2)]);
+        if gap(&a, &b) <= 1e-6 || a.shape().area() + b.shape().area() == 0.0 {
+            continue;
+        }
+        let motion = RelativeMotion::straight(b.position() - a.position(), velocity, 1e-12);
+        let gap_at = |time: f64| gap(&a, &b.moved(velocity * time));
+        for cast in [motion.cast(&a, &b), motion.cast_convex(&Convex::of(&a), &Convex::of(&b))] {
+            assert!(cast.clearance <= gap_at(0.0) + 1e-12, "{a:?} {b:?}");
+            assert!(cast.time == NEVER || gap_at(cast.time).abs() < 1e-9, "{a:?} {b:?} {velocity}");
+            let is_clear = |k: u32| gap_at(cast.time.min(20.0) * f64::from(k) / 40.0) > -1e-9;
+            assert!((0..40).all(is_clear), "{a:?} {b:?} {velocity}");
+            seen[usize::from(cast.time == NEVER)] += 1;
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 400), "{seen:?}");
+}
+
+#[test]
+fn capsules_on_one_line_meet_end_to_end_at_any_angle() {
+    let shape = Shape::capsule(DVec2::NEG_X, DVec2::X, 0.25).unwrap();
+    for degrees in (0..360).map(f64::from) {
+        let capsule = Convex::of(&Figure::new(shape, DVec2::ZERO, degrees).unwrap());
+        let motion = RelativeMotion::straight(axis_of(degrees) * 4.0, -axis_of(degrees), 1e-12);
+        let Cast { time, clearance } = motion.cast_convex(&capsule, &capsule);
+        assert!((time - 1.5).abs() < 1e-14 && (clearance - 1.5).abs() < 1e-14, "at {degrees}°");
     }
 }
 

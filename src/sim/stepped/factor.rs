@@ -246,6 +246,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_tail_costs_a_product_a_link_and_does_not_hide_the_cost_of_a_mesh() {
+        let chain = |from: usize, to: usize| (from..to).map(|k| (k, k + 1));
+        assert_eq!(least_cost(chain(0, 99), 100), 99);
+        let mesh = || (0..5).flat_map(|a| (a + 1..5).map(move |b| (a, b)));
+        assert_eq!(least_cost(mesh(), 5), 20);
+        assert_eq!(least_cost(mesh().chain(chain(4, 99)), 100), 20 + 95);
+    }
+
+    #[test]
     fn a_block_that_is_stiff_one_way_keeps_its_digits_that_way() {
         let way = DVec3::new(0.6, -0.8, 0.37);
         let stiff = DMat3::from_cols(way * way.x, way * way.y, way * way.z) * 1e9;

@@ -170,6 +170,7 @@ impl Stride {
         let lower =
             |a: usize, b: usize| select_unpredictable(corners[b].value < corners[a].value, b, a);
         let lowest = (1..corners.len()).fold(0, lower);
+        // A bit for each corner that is still to be looked at.
         let mut left = 1_u64 << lowest;
         while left != 0 {
             let number = left.trailing_zeros() as usize;

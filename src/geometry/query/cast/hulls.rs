@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Cast, Landing, NEVER, RelativeMotion};
 use crate::geometry::extrema::{greater, lesser};
 use crate::geometry::query::minkowski::{Difference, HalfPlanes};
+use crate::geometry::query::tolerances::ROUNDING;
 use crate::geometry::{Convex, HalfPlane};
 
 impl RelativeMotion {
@@ -85,7 +86,7 @@ impl RelativeMotion {
             gaps.map(|(normal, gap)| (gap + depth, -normal.dot(self.velocity)))
         };
         let soonest = heights().fold(0.0, |latest, (height, approach)| {
-            let time = (height - self.slop) / approach;
+            let time = (height - self.slop) * (1.0 - ROUNDING) / approach;
             greater(select_unpredictable(approach > 0.0, time, 0.0), latest)
         });
         heights().enumerate().fold(0, |bits, (side, (height, approach))| {
