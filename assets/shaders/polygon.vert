@@ -13,6 +13,7 @@ attribute vec4 line_in;
 attribute vec4 marks;
 uniform vec2 screen;
 uniform float scale;
+uniform vec2 shift;
 varying highp vec2 local;
 varying highp float radius;
 varying highp vec4 ab, cd, ef, gh;
@@ -22,7 +23,7 @@ varying highp vec4 style;
 
 void main() {
     local = corner * (place.zw * scale + 0.5);
-    gl_Position = vec4(((place.xy * scale + local) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+    gl_Position = vec4((((place.xy + shift) * scale + local) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
     ab = ab_in * scale;
     cd = cd_in * scale;
     ef = ef_in * scale;

@@ -9,6 +9,7 @@ attribute vec4 line_in;
 attribute vec4 marks;    // the pattern, and 1 if dashed
 uniform vec2 screen;
 uniform float scale;
+uniform vec2 shift;
 varying highp vec2 local;
 varying highp vec3 size;
 varying lowp vec4 fill;
@@ -19,7 +20,7 @@ void main() {
     size = form * scale;
     local = corner * (size.xy + size.z + 0.5);
     vec2 turned = vec2(place.z * local.x - place.w * local.y, place.w * local.x + place.z * local.y);
-    gl_Position = vec4(((place.xy * scale + turned) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+    gl_Position = vec4((((place.xy + shift) * scale + turned) / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
     fill = fill_in / 255.0;
     line = line_in / 255.0;
     style = vec4(width * scale, marks.xy, scale);

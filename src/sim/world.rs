@@ -291,14 +291,24 @@ impl World {
 
     /// This moment without the solver's working state.
     pub(crate) fn snapshot(&self) -> Self {
-        self.under(self.settings().solver)
+        self.snapshot_over(None)
     }
 
-    /// The same, for another solver to go on from.
-    pub(crate) fn under(&self, solver: Solver) -> Self {
-        let mut state = self.state.clone();
-        state.settings.solver = solver;
+    /// The same in the memory of an `old` world.
+    pub(super) fn snapshot_over(&self, old: Option<Self>) -> Self {
+        let State { bodies, motions, rig, warnings, .. } = &self.state;
+        let mut list = old.map(|old| old.state.motions).unwrap_or_default();
+        list.clone_from(motions);
+        let (bodies, rig, warnings) = (Arc::clone(bodies), rig.clone(), warnings.clone());
+        let state = State { bodies, motions: list, rig, warnings, ..self.state };
         Self { state, engine: None, remembered: Vec::new() }
+    }
+
+    /// A snapshot for another solver to go on from.
+    pub(crate) fn under(&self, solver: Solver) -> Self {
+        let mut world = self.snapshot();
+        world.state.settings.solver = solver;
+        world
     }
 
     /// The memory that a copy takes, apart from the shared list of bodies.

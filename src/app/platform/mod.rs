@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 use egui::ColorImage;
 
-pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
+pub use sprites::{Paint, Pattern, PolygonSprite, Sprite, Sprites, paint_shifted, paint_sprites};
 pub use system::{
     HAS_THREADS, Instant, Job, check_display, files, fonts, give_way, in_parallel,
     marks_of_the_region, page, storage,

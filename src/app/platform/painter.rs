@@ -1,10 +1,14 @@
 //! Sends egui's meshes and the canvas's sprites to the graphics card.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use egui::epaint::{ImageDelta, Mesh, Primitive};
-use egui::{ClippedPrimitive, Color32, ColorImage, ImageData, Rect, TextureFilter, TexturesDelta};
+use egui::{
+    ClippedPrimitive, Color32, ColorImage, ImageData, Rect, TextureFilter, TexturesDelta, Vec2,
+};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
     BufferUsage, Equation, FilterMode, MipmapFilterMode, PassAction, Pipeline, PipelineParams,
@@ -13,7 +17,7 @@ use macroquad::miniquad::{
     VertexStep,
 };
 
-use super::sprites::{PolygonSprite, Sprite};
+use super::sprites::{PolygonSprite, Sprite, Sprites};
 
 macro_rules! shader {
     ($name:literal) => {
@@ -68,8 +72,8 @@ impl Triangles {
 enum Draw {
     /// A stretch of the meshes' indices.
     Mesh(TextureId, Range<usize>),
-    /// So many shapes, from a buffer of their own.
-    Shapes(Pipeline, BufferId, usize),
+    /// So many shapes, from a buffer of their own, and their shift.
+    Shapes(Pipeline, BufferId, usize, Vec2),
 }
 
 pub struct Painter {
@@ -82,8 +86,9 @@ pub struct Painter {
     meshes: Triangles,
     quads: Triangles,
     quad_count: usize,
-    /// Miniquad cannot draw from the middle of a buffer of instances, so each call has its own.
-    shapes: Vec<Stream>,
+    /// Miniquad cannot draw from the middle of a buffer of instances, so each call has its own. It
+    /// stands with the list that it holds, which need not be sent twice.
+    shapes: Vec<(Stream, Option<Weak<dyn Any + Send + Sync>>)>,
     /// The frame that was last uploaded, with the rectangle that clips each call.
     draws: Vec<(Rect, Draw)>,
     textures: HashMap<egui::TextureId, TextureId>,
@@ -99,6 +104,7 @@ fn pipeline(
     let uniforms = vec![
         UniformDesc::new("screen", UniformType::Float2),
         UniformDesc::new("scale", UniformType::Float1),
+        UniformDesc::new("shift", UniformType::Float2),
     ];
     let meta = ShaderMeta {
         images: images.iter().map(ToString::to_string).collect(),
@@ -223,9 +229,9 @@ impl Painter {
                 Primitive::Callback(callback) => {
                     let shapes = &callback.callback;
                     streams += 1;
-                    if let Some(sprites) = shapes.downcast_ref::<Vec<Sprite>>() {
+                    if let Some(sprites) = shapes.downcast_ref::<Sprites<Sprite>>() {
                         self.upload_shapes(graphics, self.sprite_pipeline, streams - 1, sprites)
-                    } else if let Some(polygons) = shapes.downcast_ref::<Vec<PolygonSprite>>() {
+                    } else if let Some(polygons) = shapes.downcast_ref::<Sprites<PolygonSprite>>() {
                         self.upload_shapes(graphics, self.polygon_pipeline, streams - 1, polygons)
                     } else {
                         continue;
@@ -237,12 +243,12 @@ impl Painter {
         self.meshes.fill(graphics, &all.vertices, &all.indices);
     }
 
-    fn upload_shapes<S: Copy>(
+    fn upload_shapes<S: Copy + Send + Sync + 'static>(
         &mut self,
         graphics: Graphics,
         pipeline: Pipeline,
         stream: usize,
-        shapes: &[S],
+        Sprites { list: shapes, shift }: &Sprites<S>,
     ) -> Draw {
         let quads = if self.has_instancing { 1 } else { shapes.len().next_power_of_two() };
         if quads > self.quad_count {
@@ -251,14 +257,16 @@ impl Painter {
             self.quads.fill(graphics, &CORNERS.repeat(quads), &indices.collect::<Vec<_>>());
             self.quad_count = quads;
         }
-        self.shapes.resize_with(self.shapes.len().max(stream + 1), Stream::default);
-        let (stream, kind) = (&mut self.shapes[stream], BufferType::VertexBuffer);
-        let buffer = if self.has_instancing {
-            stream.fill(graphics, kind, shapes)
-        } else {
-            stream.fill(graphics, kind, &shapes.iter().map(|&shape| [shape; 4]).collect::<Vec<_>>())
+        self.shapes.resize_with(self.shapes.len().max(stream + 1), Default::default);
+        let ((stream, held), kind) = (&mut self.shapes[stream], BufferType::VertexBuffer);
+        let list = Arc::downgrade(shapes) as Weak<dyn Any + Send + Sync>;
+        let is_there = held.replace(list.clone()).is_some_and(|held| held.ptr_eq(&list));
+        let buffer = match stream.0 {
+            Some(buffer) if is_there => buffer,
+            _ if self.has_instancing => stream.fill(graphics, kind, shapes),
+            _ => stream.fill(graphics, kind, &shapes.iter().map(|&it| [it; 4]).collect::<Vec<_>>()),
         };
-        Draw::Shapes(pipeline, buffer, shapes.len())
+        Draw::Shapes(pipeline, buffer, shapes.len(), *shift)
     }
 
     /// Draws the frame at `size` pixels, to the window if there is no `target`.
@@ -269,26 +277,30 @@ impl Painter {
         size: [u32; 2],
         scale: f32,
     ) {
-        let uniforms = [size[0] as f32, size[1] as f32, scale];
         let start =
             target.map_or(PassAction::Nothing, |_| PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
         graphics.begin_pass(target, start);
         for (clip_rect, draw) in &self.draws {
-            let (indices, instances) = match (draw, self.meshes.buffers(), self.quads.buffers()) {
-                (Draw::Mesh(texture, stretch), Some((vertices, indices)), _) => {
-                    graphics.apply_pipeline(&self.mesh_pipeline);
-                    graphics.apply_bindings_from_slice(&[vertices], indices, &[*texture]);
-                    (stretch.clone(), 1)
-                }
-                (&Draw::Shapes(pipeline, shapes, count), _, Some((corners, indices))) => {
-                    graphics.apply_pipeline(&pipeline);
-                    graphics.apply_bindings_from_slice(&[corners, shapes], indices, &[]);
-                    let (quads, instances) =
-                        if self.has_instancing { (1, count) } else { (count, 1) };
-                    (0..quads * TRIANGLES.len(), instances)
-                }
-                _ => continue,
-            };
+            let (indices, instances, shift) =
+                match (draw, self.meshes.buffers(), self.quads.buffers()) {
+                    (Draw::Mesh(texture, stretch), Some((vertices, indices)), _) => {
+                        graphics.apply_pipeline(&self.mesh_pipeline);
+                        graphics.apply_bindings_from_slice(&[vertices], indices, &[*texture]);
+                        (stretch.clone(), 1, Vec2::ZERO)
+                    }
+                    (
+                        &Draw::Shapes(pipeline, shapes, count, shift),
+                        _,
+                        Some((corners, indices)),
+                    ) => {
+                        graphics.apply_pipeline(&pipeline);
+                        graphics.apply_bindings_from_slice(&[corners, shapes], indices, &[]);
+                        let (quads, instances) =
+                            if self.has_instancing { (1, count) } else { (count, 1) };
+                        (0..quads * TRIANGLES.len(), instances, shift)
+                    }
+                    _ => continue,
+                };
             let clip = egui::epaint::ViewportInPixels::from_points(clip_rect, scale, size);
             graphics.apply_scissor_rect(
                 clip.left_px,
@@ -296,6 +308,7 @@ impl Painter {
                 clip.width_px,
                 clip.height_px,
             );
+            let uniforms = [size[0] as f32, size[1] as f32, scale, shift.x, shift.y];
             graphics.apply_uniforms(UniformsSource::table(&uniforms));
             graphics.draw(indices.start as i32, indices.len() as i32, instances as i32);
         }

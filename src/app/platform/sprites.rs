@@ -81,9 +81,26 @@ impl PolygonSprite {
     pub const VERTICES: usize = 8;
 }
 
-/// Draws sprites of either kind in one call, in their turn among the painter's other shapes.
-pub fn paint_sprites<S: Send + Sync + 'static>(painter: &egui::Painter, sprites: Vec<S>) {
-    if !sprites.is_empty() {
-        painter.add(egui::PaintCallback { rect: painter.clip_rect(), callback: Arc::new(sprites) });
+/// Sprites of either kind, to be drawn in one call.
+pub struct Sprites<S> {
+    pub list: Arc<Vec<S>>,
+    /// Points that are added to each centre.
+    pub shift: Vec2,
+}
+
+/// Draws sprites in their turn among the painter's other shapes.
+pub fn paint_sprites(painter: &egui::Painter, sprites: Vec<Sprite>) {
+    paint_shifted(painter, &sprites.into(), Vec2::ZERO);
+}
+
+/// The same for a list that may be drawn again, elsewhere.
+pub fn paint_shifted<S: Send + Sync + 'static>(
+    painter: &egui::Painter,
+    list: &Arc<Vec<S>>,
+    shift: Vec2,
+) {
+    if !list.is_empty() {
+        let callback = Arc::new(Sprites { list: Arc::clone(list), shift });
+        painter.add(egui::PaintCallback { rect: painter.clip_rect(), callback });
     }
 }

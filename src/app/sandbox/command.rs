@@ -194,6 +194,7 @@ impl Command {
             Self::Hand(Hand::Release(velocity)) if is_playing && velocity.length() > 0.0 => {
                 TipAction::Throw
             }
+            Self::Hand(Hand::Lift { solid: true, .. }) => TipAction::Throw,
             Self::Hand(Hand::Release(_)) | Self::Build(Build::Change(_, Some(_))) => {
                 TipAction::Drag
             }

@@ -13,6 +13,7 @@ mod document;
 mod editing;
 mod frame;
 mod numbers;
+mod painting;
 mod panels;
 mod parts;
 mod playback;

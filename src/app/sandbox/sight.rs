@@ -8,6 +8,7 @@ use glam::DVec2;
 
 use super::classifier::Classifier;
 use super::contact::{Contact, closest_body};
+use super::painting::KeptPainting;
 use super::parts::{self, Part};
 use super::playback::{Playback, smooth};
 use super::selection::{Selection, index_of};
@@ -50,6 +51,7 @@ pub struct Sight {
     totals: OnceCell<Totals>,
     rounding: OnceCell<Rounding>,
     gas: OnceCell<Gas>,
+    pub painting: KeptPainting,
     pub is_fresh: bool,
     /// The seconds that classifying and filling the draw buffer take, smoothed.
     pub cost: f64,
@@ -101,7 +103,7 @@ impl Sight {
         self.figures = playback.figures(Arc::into_inner(std::mem::take(&mut self.figures)));
         self.survey.relations.resize(self.figures.len(), Relation::Separate);
         self.classifier.ask(&self.figures, self.settings, playback.is_playing());
-        (self.totals, self.rounding, self.gas) = Default::default();
+        (self.totals, self.rounding, self.gas, self.painting) = Default::default();
         self.is_fresh = true;
         self.selected = selection.indices(world);
         self.part = selection.part().and_then(|id| parts::find(world.mechanism(), id));
@@ -140,7 +142,7 @@ impl Sight {
             // Someone who is placing one fixed body against another wants to see them touch.
             let placed = self.single().and(self.contact).map(|contact| contact.bodies());
             self.scenery.retain(|&index| !placed.is_some_and(|it| it.contains(&Some(index))));
-            self.counts = survey.counts();
+            (self.counts, self.painting) = (survey.counts(), KeptPainting::default());
             self.classifier.spare = std::mem::replace(&mut self.survey, survey);
             self.counts[Relation::Touching as usize] -= self.scenery.len();
             smooth(&mut self.cost, cost);

@@ -22,6 +22,7 @@ const FILE_TIP: &str = "*Edit the file* in any editor. The window follows as you
 /// Something that a tip can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TipAction {
+    /// Or pushing others with a body, which a finger can do only by throwing it.
     Throw,
     Drag,
     Add,
@@ -46,7 +47,7 @@ const WORDS: [(&str, &str, &str, Option<TipAction>); 19] = [
     ("slide", "slide", "slide", Some(TipAction::Slide)),
     ("delete", "delete", "delete", Some(TipAction::Delete)),
     ("click", "click", "tap", None),
-    ("shift-drag", "Shift-drag", "throw", None),
+    ("shift-drag", "Shift-drag", "throw", Some(TipAction::Throw)),
     ("play", "Space", icons::PLAY, None),
     ("home", "Home", icons::ARROW_COUNTER_CLOCKWISE, Some(TipAction::Home)),
     ("next-impact", "N", icons::SKIP_FORWARD, Some(TipAction::NextImpact)),

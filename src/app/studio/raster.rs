@@ -10,7 +10,7 @@ use egui::{
 };
 use glam::Vec4;
 
-use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite};
+use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite, Sprites};
 
 #[derive(Default)]
 pub struct Raster {
@@ -75,10 +75,19 @@ impl Raster {
                     }
                 }
                 Primitive::Callback(shapes) => {
-                    let sprites = shapes.callback.downcast_ref::<Vec<Sprite>>();
-                    sprites.into_iter().flatten().for_each(|sprite| target.sprite(sprite));
-                    let polygons = shapes.callback.downcast_ref::<Vec<PolygonSprite>>();
-                    polygons.into_iter().flatten().for_each(|polygon| target.polygon(polygon));
+                    if let Some(Sprites::<Sprite> { list, shift }) = shapes.callback.downcast_ref()
+                    {
+                        for sprite in list.iter() {
+                            target.sprite(&Sprite { centre: sprite.centre + *shift, ..*sprite });
+                        }
+                    }
+                    if let Some(Sprites::<PolygonSprite> { list, shift }) =
+                        shapes.callback.downcast_ref()
+                    {
+                        for it in list.iter() {
+                            target.polygon(&PolygonSprite { centre: it.centre + *shift, ..*it });
+                        }
+                    }
                 }
                 Primitive::Clear(_) => {}
             }

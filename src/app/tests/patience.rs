@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use egui::{ColorImage, vec2};
 use glam::DVec2;
 
 use super::bench::{Bench, HEAD_ON};
 use crate::app::platform::Instant;
-use crate::app::sandbox::{Build, Change, Field, Look, State, Time};
+use crate::app::sandbox::{Build, Change, Command, Field, Look, State, Time};
 use crate::geometry::{Aabb, Epsilon, Relation};
-use crate::scene::Scene;
 use crate::scene::fill::Fill;
+use crate::scene::{Scene, Shading};
 use crate::sim::{Solver, WarningKind};
 
 fn gas(count: usize) -> String {
@@ -191,6 +192,41 @@ fn bodies_are_left_undrawn_only_when_the_whole_picture_is_too_many_deep() {
         bench.find("too many deep").is_some()
     };
     assert_eq!([is_partial(0, 3), is_partial(40, 3), is_partial(40, 40)], [false, false, true]);
+}
+
+#[test]
+fn a_large_scene_looks_the_same_from_its_kept_sprites_as_from_new_ones() {
+    let wedge =
+        "\n[[body]]\nshape = 'polygon'\nvertices = [[0, 0], [9, 0], [0, 7]]\nposition = [0, 0]";
+    let mut bench = Bench::with_file(&(gas(20_000).replace("format = 1", "format = 2") + wedge));
+    bench.run(Time::Play(false));
+    let middle = bench.on_screen([0.0, 0.0]);
+    let commands: [Command; 8] = [
+        Look::Pan(vec2(40.0, -25.0)).into(),
+        Look::Zoom(4.0, middle).into(),
+        Look::Pan(vec2(-120.0, 120.0)).into(),
+        Look::Pan(vec2(300.0, 0.0)).into(),
+        Look::Shade(Shading::Speed).into(),
+        Look::Shade(Shading::Relation).into(),
+        Look::TryEpsilon(Epsilon::new(0.5).ok()).into(),
+        Time::Step(1).into(),
+    ];
+    let unlike = |a: &ColorImage, b: &ColorImage| {
+        let differ = |(a, b): &(&u8, &u8)| a.abs_diff(**b) > 2;
+        a.as_raw().iter().zip(b.as_raw()).filter(differ).count()
+    };
+    let mut before = bench.picture();
+    for (number, command) in commands.into_iter().enumerate() {
+        bench.run(command);
+        bench.idle(0.5);
+        let kept = bench.picture();
+        // Selecting, even nothing, has the bodies looked at afresh.
+        bench.run(Look::Select(Vec::new()));
+        bench.idle(0.1);
+        assert!(unlike(&kept, &before) > 10_000, "command {number} changes the picture");
+        before = bench.picture();
+        assert_eq!(unlike(&kept, &before), 0, "after command {number}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::screen::{FINGER, Screen};
 use crate::app::platform::Pattern;
 use crate::geometry::Relation;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Theme {
     pub dark: bool,
     pub canvas: Color32,

@@ -12,6 +12,8 @@
 //!    ┆    ┆ ┆ ┆ ┆       ┆
 //! ```
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use crate::geometry::Aabb;
@@ -79,7 +81,7 @@ impl Guide {
         (((place - self.start) * self.per_unit) as u32 as usize).min(self.before.len() - 2)
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate(&self, lines: &[f64], place: f64) -> u32 {
         let division = self.division(place);
         let (from, to) = (1 + self.before[division], 1 + self.before[division + 1]);
@@ -97,13 +99,18 @@ impl Level {
         self.lines[0].len() + 1
     }
 
-    /// A cell's place in a list of the cells of every level.
+    /// The places of its cells in a list of the cells of every level.
+    pub fn slots(&self) -> Range<usize> {
+        self.first_slot..self.first_slot + self.stride() * (self.lines[1].len() + 1)
+    }
+
+    /// One cell's place in that list.
     #[inline]
     pub fn slot(&self, [column, row]: Cell) -> usize {
         self.first_slot + row as usize * self.stride() + column as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, point: DVec2) -> Cell {
         [
             self.guides[0].locate(&self.lines[0], point.x),
@@ -240,7 +247,7 @@ impl Layout {
                 rooms: Default::default(),
                 first_slot: layout.slots,
             };
-            layout.slots += level.stride() * (level.lines[1].len() + 1);
+            layout.slots = level.slots().end;
             layout.levels.push(level);
         }
         layout

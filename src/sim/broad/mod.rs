@@ -2,8 +2,12 @@
 
 mod layout;
 
+use std::ops::Range;
+
+use layout::Level;
 pub(crate) use layout::{Cell, Layout};
 
+use super::prefetch::fetch_at;
 use crate::geometry::Aabb;
 
 /// Boxes a cell.
@@ -13,6 +17,10 @@ const PER_CELL: f64 = 1.0;
 const SPARSE_PAIRS: usize = 8;
 const SPARSE_TESTS: usize = 100;
 const SPARE_BOXES: usize = 100;
+/// The boxes that are tested together. Few runs of three cells are longer.
+const AT_ONCE: usize = 4;
+/// How far ahead the sort asks for memory. The order of the boxes says nothing of where they are.
+const FETCHED_AHEAD: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 struct Item {
@@ -25,9 +33,13 @@ struct Item {
 #[derive(Debug, Default)]
 pub(crate) struct HierarchicalGrid {
     pub layout: Layout,
+    /// It ends with [`AT_ONCE`] that are in no cell, so that the last run can be tested like any other.
     items: Vec<Item>,
     /// Where each cell's items begin.
     starts: Vec<u32>,
+    /// For sorting: each box's slot, and the boxes in the order of their slots.
+    slots: Vec<u32>,
+    order: Vec<[u32; 2]>,
 }
 
 impl HierarchicalGrid {
@@ -37,37 +49,47 @@ impl HierarchicalGrid {
         grid
     }
 
-    /// Becomes the grid of other boxes. It keeps its longest list, as fresh memory is slow to come by.
+    /// Becomes the grid of other boxes. It keeps its lists, as fresh memory is slow to come by.
     pub fn refill(&mut self, boxes: &[Aabb]) {
-        let layout = Layout::plan(boxes, PER_CELL);
-        let mut starts = vec![0_u32; layout.slots + 2];
-        let slot_of = |(bounds, &level): (&Aabb, &u8)| {
+        self.layout = Layout::plan(boxes, PER_CELL);
+        let Self { layout, items, starts, slots, order } = self;
+        slots.clear();
+        slots.extend(boxes.iter().zip(&layout.level_of).map(|(bounds, &level)| {
             let level = &layout.levels[level as usize];
             level.slot(level.locate(bounds.centre())) as u32
-        };
-        let slots: Vec<u32> = boxes.iter().zip(&layout.level_of).map(slot_of).collect();
+        }));
+        // A counting sort.
+        starts.clear();
+        starts.resize(layout.slots + 2, 0);
         slots.iter().for_each(|&slot| starts[slot as usize + 2] += 1);
-        for slot in 2..starts.len() {
-            starts[slot] += starts[slot - 1];
-        }
-        let mut order = vec![0_u32; boxes.len()];
+        starts.iter_mut().fold(0, |sum, start| {
+            *start += sum;
+            *start
+        });
+        order.resize(boxes.len(), [0; 2]);
         for (index, &slot) in slots.iter().enumerate() {
+            if let Some(&later) = slots.get(index + 2 * FETCHED_AHEAD) {
+                fetch_at(starts, later as usize + 1);
+                fetch_at(order, starts[slots[index + FETCHED_AHEAD] as usize + 1] as usize);
+            }
             let next = &mut starts[slot as usize + 1];
-            order[*next as usize] = index as u32;
+            order[*next as usize] = [index as u32, slot];
             *next += 1;
         }
-        let item = |&index: &u32| Item {
-            bounds: boxes[index as usize],
-            index,
-            slot: slots[index as usize],
-        };
-        self.items.clear();
-        self.items.extend(order.iter().map(item));
-        (self.layout, self.starts) = (layout, starts);
+        items.clear();
+        items.extend(order.iter().enumerate().map(|(place, &[index, slot])| {
+            if let Some(&[later, _]) = order.get(place + FETCHED_AHEAD) {
+                fetch_at(boxes, later as usize);
+            }
+            Item { bounds: boxes[index as usize], index, slot }
+        }));
+        items.extend([Item { bounds: Aabb::NOWHERE, index: 0, slot: 0 }; AT_ONCE]);
     }
 
-    fn run(&self, first: usize, last: usize) -> &[Item] {
-        &self.items[self.starts[first] as usize..self.starts[last + 1] as usize]
+    /// The places of the items in the slots from `first` to `last`.
+    #[inline(always)]
+    fn run(&self, first: usize, last: usize) -> Range<usize> {
+        self.starts[first] as usize..self.starts[last + 1] as usize
     }
 
     /// Every pair of boxes that meet, once, with the lower index first, or `None` if there are more
@@ -79,47 +101,69 @@ impl HierarchicalGrid {
     /// The same pairs, or `None` if the boxes are so crowded that listing them would take more than
     /// a little work for each.
     pub fn sparse_pairs(&self) -> Option<Vec<(u32, u32)>> {
-        let count = self.items.len() + SPARE_BOXES;
+        let count = self.order.len() + SPARE_BOXES;
         self.pairs_within(SPARSE_PAIRS * count, SPARSE_TESTS * count)
     }
 
     /// A test is one box against another.
     fn pairs_within(&self, most_pairs: usize, most_tests: usize) -> Option<Vec<(u32, u32)>> {
         let (mut pairs, mut tests) = (Vec::new(), 0);
-        for (place, item) in self.items.iter().enumerate() {
-            let mut scan = |run: &[Item]| {
-                tests += run.len();
-                for other in run.iter().filter(|other| item.bounds.meets(&other.bounds)) {
-                    pairs.push((item.index.min(other.index), item.index.max(other.index)));
+        for (number, level) in self.layout.levels.iter().enumerate() {
+            for place in self.run(level.slots().start, level.slots().end - 1) {
+                let item = &self.items[place];
+                let (slot, above) = (item.slot as usize, item.slot as usize + level.stride());
+                tests += self.pair_up(item, place + 1..self.run(slot, slot + 1).end, &mut pairs);
+                tests += self.pair_up(item, self.run(above - 1, above + 1), &mut pairs);
+                for larger in &self.layout.levels[number + 1..] {
+                    for run in self.runs_around(larger, &item.bounds) {
+                        tests += self.pair_up(item, run, &mut pairs);
+                    }
                 }
-            };
-            let (slot, level) =
-                (item.slot as usize, self.layout.level_of[item.index as usize] as usize);
-            let above = slot + self.layout.levels[level].stride();
-            scan(&self.items[place + 1..self.starts[slot + 2] as usize]);
-            scan(self.run(above - 1, above + 1));
-            for larger in &self.layout.levels[level + 1..] {
-                let (low, high) = larger.around(&item.bounds);
-                for row in low[1]..=high[1] {
-                    scan(self.run(larger.slot([low[0], row]), larger.slot([high[0], row])));
+                if pairs.len() > most_pairs || tests > most_tests {
+                    return None;
                 }
-            }
-            if pairs.len() > most_pairs || tests > most_tests {
-                return None;
             }
         }
         Some(pairs)
     }
 
+    /// Pairs an item with those in a run that it meets, and returns the number of tests. A run's
+    /// length cannot be predicted, so it tests past the end and then drops those answers.
+    #[inline(always)]
+    fn pair_up(&self, item: &Item, run: Range<usize>, pairs: &mut Vec<(u32, u32)>) -> usize {
+        let mut start = run.start;
+        loop {
+            let others = &self.items[start..][..AT_ONCE];
+            let mut met = 0;
+            for (k, other) in others.iter().enumerate() {
+                met |= u32::from(item.bounds.meets(&other.bounds)) << k;
+            }
+            met &= (1 << (run.end - start).min(AT_ONCE)) - 1;
+            while met != 0 {
+                let other = others[met.trailing_zeros() as usize].index;
+                pairs.push((item.index.min(other), item.index.max(other)));
+                met &= met - 1;
+            }
+            start += AT_ONCE;
+            if start >= run.end {
+                return run.len();
+            }
+        }
+    }
+
+    /// The runs of a level that hold every box there which meets `bounds`.
+    #[inline(always)]
+    fn runs_around(&self, level: &Level, bounds: &Aabb) -> impl Iterator<Item = Range<usize>> {
+        let (low, high) = level.around(bounds);
+        (low[1]..high[1] + 1)
+            .map(move |row| self.run(level.slot([low[0], row]), level.slot([high[0], row])))
+    }
+
     /// The indices of the boxes that meet `bounds`.
     pub fn meeting<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = usize> + 'a {
-        let runs = self.layout.levels.iter().flat_map(move |level| {
-            let (low, high) = level.around(bounds);
-            (low[1]..=high[1]).flat_map(move |row| {
-                self.run(level.slot([low[0], row]), level.slot([high[0], row]))
-            })
-        });
-        runs.filter(|item| item.bounds.meets(bounds)).map(|item| item.index as usize)
+        let runs = self.layout.levels.iter().flat_map(|level| self.runs_around(level, bounds));
+        let near = runs.flat_map(|run| &self.items[run]);
+        near.filter(|item| item.bounds.meets(bounds)).map(|item| item.index as usize)
     }
 }
 

@@ -152,11 +152,17 @@ impl Timeline {
     /// A copy to show and to edit while this timeline is being played elsewhere. It has the same
     /// future, bit for bit.
     pub fn stand_in(&self) -> Self {
+        self.stand_in_over(None)
+    }
+
+    /// The same in the memory of an `old` stand-in, as fresh memory is slow to come by.
+    pub fn stand_in_over(&self, old: Option<Self>) -> Self {
         let mut copy = self.clone();
         // Whichever plays a shared world has to copy it first, which would take as long as a frame
         // of `exact`. The bodies alone are a small part of that, but lack the lasting contacts.
         if !self.world().is_stepping() && self.world().loads().next().is_none() {
-            (copy.now.world, copy.is_hollow) = (Arc::new(self.world().snapshot()), true);
+            let old = old.and_then(|old| Arc::into_inner(old.now.world));
+            (copy.now.world, copy.is_hollow) = (Arc::new(self.world().snapshot_over(old)), true);
         }
         copy
     }

@@ -14,6 +14,7 @@ use glam::DVec2;
 
 use super::broad::HierarchicalGrid;
 use super::model::{Settings, boundary_scale};
+use super::prefetch::fetch_at;
 use super::tolerances::slop;
 use crate::geometry::{Aabb, Batch, CompactFigure, Epsilon, Relation, relate_to_boundary};
 use search::Tree;
@@ -77,6 +78,10 @@ impl Survey {
     ) {
         firsts.clear();
         seconds.clear();
+        for &(a, b) in pairs {
+            fetch_at(figures, a as usize);
+            fetch_at(figures, b as usize);
+        }
         for &(a, b) in pairs {
             firsts.push_compact(&figures[a as usize]);
             seconds.push_compact(&figures[b as usize]);

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Stroke, vec2};
 
 use super::drawing::Drawing;
 use super::pen::Pen;
 use crate::app::platform::{Paint, Pattern, in_parallel};
+use crate::app::sandbox::painting::{Painting, Style};
 use crate::app::sandbox::selection::index_of;
 use crate::app::sandbox::stage::{Layout, Stage};
 use crate::app::sandbox::view::{Camera, Scales};
@@ -59,13 +60,11 @@ pub struct Cast<'a> {
     pub fill_share: f32,
 }
 
-/// What came of painting a cast.
-#[derive(Default)]
-pub struct Painted {
-    /// The bodies in view that are more than dots, in rising order.
-    pub detailed: Vec<usize>,
-    /// Whether some were left out, as they lie too many deep.
-    pub is_partial: bool,
+/// Says whether a figure, or a halo around it, may be in the camera's view.
+fn in_view_of(camera: &Camera) -> impl Fn(&CompactFigure) -> bool {
+    let view = camera.visible();
+    let (middle, reach) = (view.centre(), view.size() / 2.0 + camera.length(HALO));
+    move |figure| !((figure.position - middle).abs() - figure.outer_radius()).cmpgt(reach).any()
 }
 
 impl Cast<'_> {
@@ -105,20 +104,19 @@ impl Cast<'_> {
         }
     }
 
-    /// Paints the bodies in view. `glow` gives how brightly each shines from its last hit.
-    pub fn paint(
+    /// The bodies in view. `glow` gives how brightly each shines from its last hit.
+    pub fn painting(
         &self,
-        painter: &Painter,
         camera: &Camera,
         theme: &Theme,
         glow: impl Fn(usize) -> f32 + Sync,
-    ) -> Painted {
+    ) -> Painting {
         let count = self.figures.len();
         let draw = |k: usize, under: f32| {
             self.drawing(k * BATCH..count.min((k + 1) * BATCH), under, camera, theme, &glow)
         };
         let batches = in_parallel(count.div_ceil(BATCH), |k| draw(k, 0.0));
-        let (mut painted, mut area) = (Painted::default(), 0.0);
+        let (mut painting, mut area) = (Painting::default(), 0.0);
         for (k, (mut drawing, detailed)) in batches.into_iter().enumerate() {
             // The limit on layers is the whole picture's, so a batch that passes it is drawn again.
             let under = area;
@@ -126,11 +124,11 @@ impl Cast<'_> {
             if under > 0.0 && drawing.is_full(area) {
                 drawing = draw(k, under).0;
             }
-            painted.detailed.extend(detailed);
-            painted.is_partial |= drawing.is_partial;
-            drawing.paint(painter);
+            painting.detailed.extend(detailed);
+            painting.is_partial |= drawing.is_partial;
+            painting.layers.push(drawing.into_layer());
         }
-        painted
+        painting
     }
 
     /// Those of some bodies that are in view, and which of them are more than dots. `under` is the
@@ -149,19 +147,19 @@ impl Cast<'_> {
             .map(|relation| Paint::solid(theme.relation(relation).gamma_multiply(0.85)));
         let shades: Vec<Color32> =
             (0..SHADES).map(|k| theme.ramp(k as f32 / (SHADES - 1) as f32)).collect();
-        let (view, touching) = (camera.visible(), theme.relation(Relation::Touching));
-        let (middle, reach) = (view.centre(), view.size() / 2.0 + camera.length(HALO));
+        let (is_in_view, touching) = (in_view_of(camera), theme.relation(Relation::Touching));
         let mut drawing = Drawing::new(camera, bodies.len());
         drawing.painted = under;
         let mut detailed = Vec::new();
         for index in bodies {
             let (figure, relation) = (&self.figures[index], self.relations[index]);
-            let outer = figure.outer_radius();
-            if ((figure.position - middle).abs() - outer).cmpgt(reach).any() {
+            if !is_in_view(figure) {
                 continue;
             }
-            let (size, own_fill) =
-                ((outer * camera.scale) as f32, self.own_fill(index, theme, &shades));
+            let (size, own_fill) = (
+                (figure.outer_radius() * camera.scale) as f32,
+                self.own_fill(index, theme, &shades),
+            );
             let is_plain_dot = size < DETAILED && relation == Relation::Separate;
             if let Some(fill) = own_fill.filter(|_| is_plain_dot) {
                 // In a mere dot, even the thinnest outline would be half of the ink.
@@ -229,8 +227,14 @@ pub fn draw(pen: &Pen, stage: Stage, hovered: Option<usize>) -> Vec<usize> {
         fill_share,
     };
     let recording = stage.playback.recording();
-    let Painted { detailed, is_partial } =
-        cast.paint(pen.painter, camera, theme, |index| recording.glow(index));
+    let style =
+        Style { theme: theme.clone(), shading, scales, is_close_up: stage.view.rig.is_close_up() };
+    let (painting, shift) = sight.painting.get(sight.figures.len(), style, camera, |camera| {
+        cast.painting(camera, theme, |index| recording.glow(index))
+    });
+    painting.paint(pen.painter, shift);
+    let (Painting { mut detailed, is_partial, .. }, is_in_view) = (painting, in_view_of(camera));
+    detailed.retain(|&index| is_in_view(&sight.figures[index]));
 
     let (view, mut marks) = (camera.visible(), Drawing::new(camera, 0));
     // A spoke shows how a circle turns. Without friction, one that is not spinning never will.

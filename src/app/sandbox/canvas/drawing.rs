@@ -6,7 +6,8 @@
 use egui::{Painter, Rect, Vec2, vec2};
 use glam::DVec2;
 
-use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite, paint_sprites};
+use crate::app::platform::{Paint, Pattern, PolygonSprite, Sprite};
+use crate::app::sandbox::painting::Layer;
 use crate::app::sandbox::view::{Camera, HUGE, flipped};
 use crate::geometry::{Aabb, CompactFigure, Figure, ShapeKind};
 
@@ -78,8 +79,11 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn paint(self, painter: &Painter) {
-        paint_sprites(painter, self.polygons);
-        paint_sprites(painter, self.sprites);
+        self.into_layer().paint(painter, Vec2::ZERO);
+    }
+
+    pub fn into_layer(self) -> Layer {
+        Layer { polygons: self.polygons.into(), sprites: self.sprites.into() }
     }
 
     #[inline(always)]

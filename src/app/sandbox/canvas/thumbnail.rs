@@ -101,7 +101,7 @@ impl Thumbnail {
             line_share: 0.4,
             fill_share: 1.0,
         };
-        cast.paint(painter, &camera, theme, |_| 0.0);
+        cast.painting(&camera, theme, |_| 0.0).paint(painter, egui::Vec2::ZERO);
         parts::joints(&pen, Symbols { world, camera: &camera, scales: *scales, size: JOINT_SIZE });
     }
 }

@@ -39,7 +39,7 @@ use crate::geometry::CompactFigure;
 use crate::sim::{Edit, Impact, Invalid, Solver, Timeline, World, limits};
 use journey::Journey;
 use player::{Frame, Player};
-use preview::{Figures, Preview};
+use preview::{Figures, Preview, Spare};
 use run::Budget;
 
 pub const SPEEDS: [f64; 10] = [0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0];
@@ -387,7 +387,8 @@ impl Playback {
 
     fn send(&mut self, frame: Frame, deadline: Option<Instant>) {
         let runs_ahead = self.runs_ahead();
-        let ready = self.preview.as_mut().map(|it| (it.stand_in.take(), it.spare.take()));
+        let ready =
+            self.preview.as_mut().map(|it| (it.stand_in.take(), std::mem::take(&mut it.spare)));
         let (stand_in, spare) = ready.unwrap_or_default();
         let stand_in = self.player.stand_in(stand_in.unwrap_or_else(|| self.timeline().stand_in()));
         let mut player = std::mem::replace(&mut self.player, stand_in);
@@ -411,11 +412,13 @@ impl Playback {
         player.run.recording.watched.clone_from(&self.recording().watched);
         player.run.recording.is_tracing = self.recording().is_tracing;
         player.news = player.news.or(self.player.news);
+        let stand_in = Some(std::mem::replace(&mut self.player, player).run.timeline);
         if let Some(preview) = &mut preview {
             smooth(&mut self.timings.cost, preview.cost);
-            preview.spare = self.preview.take().map(|earlier| earlier.figures);
+            let figures = self.preview.take().map(|earlier| earlier.figures);
+            preview.spare = Spare { stand_in, figures };
         }
-        (self.player, self.preview) = (player, preview);
+        self.preview = preview;
         true
     }
 }

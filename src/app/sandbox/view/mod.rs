@@ -46,7 +46,7 @@ pub struct Snapping {
 }
 
 /// What arrows and fills are measured against. It comes from the start, so it is steady in a run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Scales {
     /// The points of an arrow for each unit of speed.
     pub arrow: f64,
