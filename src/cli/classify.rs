@@ -96,7 +96,7 @@ pub(super) fn run(arguments: ClassifyArguments) -> Result<(), Failure> {
     })?;
     held.rewind()?;
     let mut output = io::stdout().lock();
-    io::copy(&mut held, &mut output)?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 18, held), &mut output)?;
     output.flush()?;
     for note in summary.notes.iter().cloned().chain(too_few_digits(&summary, &options)) {
         writeln!(io::stderr(), "note: {}", printable(&note))?;

@@ -22,10 +22,15 @@ impl Convex {
         Self { corners: figure.offsets(), normals: figure.normals(), radius: figure.radius() }
     }
 
-    /// How far the core reaches along a direction: its support function.
+    /// How far the core reaches along a direction.
     #[inline(always)]
     pub fn extent(&self, direction: DVec2) -> f64 {
-        let along = |most: f64, corner: &DVec2| greater(corner.dot(direction), most);
-        self.corners.iter().fold(f64::NEG_INFINITY, along)
+        support(&self.corners, direction)
     }
+}
+
+/// The support function: how far the furthest of some points lies along a direction.
+#[inline(always)]
+pub(super) fn support(points: &[DVec2], direction: DVec2) -> f64 {
+    points.iter().fold(f64::NEG_INFINITY, |most, point| greater(point.dot(direction), most))
 }

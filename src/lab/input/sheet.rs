@@ -149,31 +149,36 @@ impl<'a> Sheet<'a> {
                 cells[column] = plain.into_owned().into();
             }
         }
-        match self.is_total(cells) {
-            true => Err(format!("line {line}: {TOTALS}")),
-            false => Ok(Some(line)),
-        }
+        Ok(Some(line))
     }
 
-    /// Whether a row looks like a total, and most of its numbers, zeros aside, are their columns'
-    /// sums or means. It is then added to those.
-    fn is_total(&mut self, cells: &[Cow<str>]) -> bool {
+    /// Refuses a row that looks like a total, if most of its numbers, zeros aside, are their columns'
+    /// sums or means. Every row must come here. A caller that has read the `numbers` of the measured
+    /// columns gives them, in order, to spare reading them again.
+    pub fn refuse_total(
+        &mut self,
+        line: usize,
+        cells: &[Cow<str>],
+        numbers: impl IntoIterator<Item = f64>,
+    ) -> Result<(), String> {
         // Under rows that all have names, a spreadsheet's sum is the one that has none.
         let is_nameless = cells[0].is_empty()
             && self.measures.iter().all(|it| it.0 != 0)
             && matches!(self.named, [(2..), 0]);
         let is_near = |a: f64, b: f64| (a - b).abs() <= SHOWN_DIGITS * b.abs();
         let rows = (self.named[0] + self.named[1]) as f64;
-        let (mut numbers, mut agreeing) = (0, 0);
+        let (mut numbers, mut filled, mut agreeing) = (numbers.into_iter(), 0, 0);
         for (column, sum) in &mut self.measures {
-            let Some(number) = cells[*column].parse().ok().filter(|&it: &f64| it != 0.0) else {
-                continue;
-            };
+            let number = numbers.next().or_else(|| cells[*column].parse().ok());
+            let Some(number) = number.filter(|&it| it != 0.0) else { continue };
             agreeing += usize::from(is_near(number, *sum) || is_near(number, *sum / rows));
-            (numbers, *sum) = (numbers + 1, *sum + number);
+            (filled, *sum) = (filled + 1, *sum + number);
         }
         self.named[usize::from(cells[0].is_empty())] += 1;
-        2 * agreeing > numbers && (is_nameless || is_labelled_total(cells))
+        match 2 * agreeing > filled && (is_nameless || is_labelled_total(cells)) {
+            true => Err(format!("line {line}: {TOTALS}")),
+            false => Ok(()),
+        }
     }
 
     /// What a row that is no pair is instead, if it is of totals or of units.

@@ -3,6 +3,7 @@
 
 use glam::DVec2;
 
+use crate::geometry::convex::support;
 use crate::geometry::extrema::greater;
 use crate::geometry::{Convex, Figure};
 
@@ -19,8 +20,7 @@ pub(super) trait TurningCore: Clone {
     /// How far it reaches along a direction.
     #[inline(always)]
     fn extent(&self, direction: DVec2) -> f64 {
-        let along = |most: f64, corner: &DVec2| greater(corner.dot(direction), most);
-        self.corners().as_ref().iter().fold(f64::NEG_INFINITY, along)
+        support(self.corners().as_ref(), direction)
     }
 }
 

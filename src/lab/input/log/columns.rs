@@ -54,6 +54,7 @@ pub(super) fn read(
     sheet.measure((0..meanings.len()).filter(|&column| meanings[column].is_one_number()));
     let (mut dictionary, mut cells, mut frames) = (Dictionary::default(), Vec::new(), 0);
     while let Some(line) = sheet.next_into(&mut cells).map_err(LogError::new)? {
+        sheet.refuse_total(line, &cells, []).map_err(LogError::new)?;
         // The game may print other lines between the rows.
         if cells[1..].iter().all(|cell| cell.is_empty()) {
             continue;

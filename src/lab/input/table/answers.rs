@@ -14,6 +14,8 @@ use crate::geometry::number::{Exact, Number};
 use crate::geometry::{Classification, Epsilon, gap, relate};
 use crate::text::{full, spreadsheet_text};
 
+/// Bytes that are written at a time.
+const BUFFER: usize = 1 << 18;
 /// The columns that hold the answers.
 pub(super) const ADDED: [&str; 6] = ["relation", "inner", "gap", "verdict", "wanted", "flaw"];
 
@@ -71,7 +73,7 @@ fn harmless(cell: &str) -> Cow<'_, str> {
 impl<W: Write> Answers<W> {
     /// Writes the header.
     pub fn new(header: &Header, added: usize, output: W) -> csv::Result<Self> {
-        let mut output = csv::Writer::from_writer(output);
+        let mut output = csv::WriterBuilder::new().buffer_capacity(BUFFER).from_writer(output);
         for name in &header.names {
             output.write_field(&*spreadsheet_text(name, ','))?;
         }

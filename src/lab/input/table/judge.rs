@@ -43,7 +43,9 @@ pub(crate) fn classify(
     let ((header, mut sheet), mut cells) = (Header::find(text, options.decimal)?, Vec::new());
     let judge = Judge::new(options, header, output)?.answer_all(|reader, page| {
         let Some(line) = sheet.next_into(&mut cells)? else { return Ok(false) };
-        page.rows.push(reader.read(line, &mut cells, &mut sheet.decimals).map_err(|fault| {
+        let row = reader.read(line, &mut cells, &mut sheet.decimals);
+        sheet.refuse_total(line, &cells, reader.numbers(&cells).take_while(|_| row.is_ok()))?;
+        page.rows.push(row.map_err(|fault| {
             sheet.what_else(&cells).map_or(fault, |what| format!("line {line}: {what}").into())
         })?);
         page.cells.append(&mut cells);

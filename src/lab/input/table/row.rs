@@ -108,6 +108,12 @@ impl<'a> RowReader<'a> {
         Ok(TableRow { line, shapes, epsilon, verdict: verdict.transpose()?.unwrap_or_default() })
     }
 
+    /// The number in each of the header's columns, in the row that was last read. An empty cell has zero.
+    pub fn numbers(&self, cells: &[Cow<str>]) -> impl Iterator<Item = f64> {
+        let numbers = self.header.columns.iter().zip(&self.inputs.stored);
+        numbers.filter_map(|(&column, &it)| Some(if cells[column?].is_empty() { 0.0 } else { it }))
+    }
+
     fn read_inputs(
         &mut self,
         line: usize,
