@@ -48,11 +48,12 @@ impl Neighbours {
         self.bodies[..self.count].sort_unstable();
     }
 
+    #[inline(always)]
     pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
-        let mut kept = 0;
-        for place in 0..self.count {
-            let body = self.bodies[place];
-            self.bodies[kept] = body;
+        let (bodies, mut kept) = (&mut self.bodies[..self.count], 0);
+        for place in 0..bodies.len() {
+            let body = bodies[place];
+            bodies[kept] = body;
             kept += usize::from(keeps(body as usize));
         }
         self.count = kept;

@@ -90,22 +90,23 @@ impl Exact {
                 self.cells.gather(run, &mut self.neighbours.0[0]);
             }
         }
-        let meets = |&&index: &&u32| {
-            let trajectory = &self.trajectories[index as usize];
-            let half = self.half_extents.get(index as usize).copied();
-            let centre = trajectory.at(self.now, self.pull).0;
+        let (trajectories, half_extents) = (&self.trajectories[..], &self.half_extents[..]);
+        let (now, pull) = (self.now, self.pull);
+        self.neighbours.0[0].retain(|index| {
+            let (trajectory, half) = (&trajectories[index], half_extents.get(index).copied());
+            let centre = trajectory.at(now, pull).0;
             bounds.meets(&Aabb::around(centre, half.unwrap_or(DVec2::splat(trajectory.radius))))
-        };
+        });
         found.clear();
-        found.extend(self.neighbours.0[0].as_slice().iter().filter(meets));
+        found.extend(self.neighbours.0[0].as_slice());
     }
 
     /// Drops from a list of neighbours those that the body's own island keeps it clear of.
     #[inline(never)]
     pub(super) fn keep_strangers(&mut self, list: usize, island: u32) {
-        let (leases, trajectories) = (&self.leases, &self.trajectories);
+        let (leases, trajectories) = (&self.leases[..], &self.trajectories[..]);
         self.neighbours.0[list].retain(|other| {
-            trajectories[other].moves() && leases[other].is_none_or(|lease| lease.island != island)
+            trajectories[other].moves() & leases[other].is_none_or(|lease| lease.island != island)
         });
     }
 }

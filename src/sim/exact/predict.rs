@@ -85,6 +85,8 @@ impl Exact {
         let (mut lookouts, mut rooms) = ([Lookout::default(); 2], [None; 2]);
         for (list, &(index, _)) in bodies.iter().enumerate() {
             rooms[list] = self.list_neighbours(index, list);
+            let listed = self.neighbours.0[list].count() as i64;
+            self.credit = (self.credit + self.allowance - listed).min(self.most_credit());
             if let Some(island) = self.island_of(index) {
                 self.keep_strangers(list, island);
             }
@@ -137,7 +139,6 @@ impl Exact {
                 self.look_at_doubts(lookout, list);
             }
             let (examined, Next { wait, event }) = (self.neighbours.0[list].count(), lookout.next);
-            self.credit = (self.credit + self.allowance - examined as i64).min(self.most_credit());
             self.work += (6 + examined / 2) as u64;
             self.predictions[lookout.me.index].next = event;
             let left = self.time_left(lookout.me.index);
