@@ -1,5 +1,7 @@
 //! The paths that bodies have taken.
 
+use std::sync::Arc;
+
 use egui::{Color32, Pos2, Stroke};
 use glam::DVec2;
 
@@ -39,7 +41,7 @@ pub fn recent(pen: &Pen, stage: Stage) {
     let moves =
         |index: usize| world.initial_bodies().get(index).is_some_and(|it| it.kind == Kind::Dynamic);
     for index in followed.filter(|&index| moves(index) && stage.has_trail(index)) {
-        let fix = |sample: &Sample| {
+        let fix = |sample: &Arc<Sample>| {
             let Fix { time, place, velocity } = sample.fix(index)?;
             let velocity = velocity - stage.view.frame_velocity();
             Some(Fix { time, place: place + drift(sample), velocity })

@@ -1,5 +1,7 @@
 //! Plots of a gas: its speeds, its temperature, and its pressure on the walls and on a piston.
 
+use std::sync::Arc;
+
 use egui::Color32;
 
 use super::history;
@@ -109,7 +111,7 @@ fn pressure_between(from: &Sample, to: &Sample) -> Option<Pressure> {
 }
 
 /// The last of some samples from which there are enough hits until the end, or else the first.
-fn smoothing_start(past: &[Sample]) -> usize {
+fn smoothing_start(past: &[Arc<Sample>]) -> usize {
     let hits = past.last().map_or(0, |sample| sample.wall_tally.hits);
     past.partition_point(|sample| sample.wall_tally.hits + SMOOTHING_HITS <= hits).saturating_sub(1)
 }
@@ -122,13 +124,13 @@ pub fn piston(stage: Stage<'_>) -> Option<&Piston> {
 }
 
 /// The samples up to the moment on show.
-pub fn past(stage: Stage<'_>) -> &[Sample] {
+pub fn past(stage: Stage<'_>) -> &[Arc<Sample>] {
     let (samples, now) = (&stage.playback.recording().samples, stage.world().timestamp());
     &samples[..samples.partition_point(|sample| sample.time <= now)]
 }
 
 /// The pressure on one face of a piston at the last of some samples, from that face's latest hits.
-pub fn on_a_face(past: &[Sample], index: usize, face: usize) -> Option<Pressure> {
+pub fn on_a_face(past: &[Arc<Sample>], index: usize, face: usize) -> Option<Pressure> {
     let last = past.last()?;
     let now = last.pistons.of(index)?;
     let known = &past[past.partition_point(|sample| sample.pistons.of(index).is_none())..];
@@ -194,7 +196,7 @@ impl WallReading {
         let past = past(stage);
         let last = past.last().ok_or(TOO_FEW)?;
         let ideal = |sample: &Sample| sample.container.map(|it| sample.gas.ideal_pressure(it));
-        let has_changed = |sample: &Sample| {
+        let has_changed = |sample: &Arc<Sample>| {
             let ratio = ideal(sample).zip(ideal(last)).map_or(0.0, |(then, now)| then / now);
             sample.container != last.container || (ratio - 1.0).abs() > STEADY
         };

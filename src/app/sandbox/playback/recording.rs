@@ -45,10 +45,10 @@ pub struct Sample {
     pub totals: Totals,
     pub rounding: Rounding,
     floor: Floor,
-    pub gas: Arc<Gas>,
+    pub gas: Gas,
     pub container: Option<Container>,
     pub wall_tally: WallTally,
-    pub pistons: Arc<Pistons>,
+    pub pistons: Pistons,
     pub bodies: Arc<[Followed]>,
 }
 
@@ -86,7 +86,8 @@ pub struct Comparison {
 
 #[derive(Clone)]
 pub struct Recording {
-    pub samples: Vec<Sample>,
+    /// Copies share them, as one is made for each frame.
+    pub samples: Vec<Arc<Sample>>,
     pub comparison: Vec<Comparison>,
     pub paths: Paths,
     pub hits: Hits,
@@ -283,13 +284,13 @@ impl Recording {
             rounding,
             floor: Floor::of(world),
             container: Container::of(world, &gas),
-            gas: gas.into(),
+            gas,
             wall_tally: world.wall_tally(),
-            pistons: self.pistons.clone().into(),
+            pistons: self.pistons.clone(),
             bodies,
         };
         self.extend_paths(&sample, world);
-        self.samples.push(sample);
+        self.samples.push(sample.into());
         self.soft_steps = 0;
         thin(&mut self.samples, |sample| sample.time);
     }
@@ -351,7 +352,7 @@ impl Recording {
     pub fn forget_from(&mut self, time: f64) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.time < time));
         if self.last_counted > time {
-            self.pistons = self.samples.last().map(|it| (*it.pistons).clone()).unwrap_or_default();
+            self.pistons = self.samples.last().map(|it| it.pistons.clone()).unwrap_or_default();
             self.last_counted = time;
         }
         self.comparison.truncate(self.comparison.partition_point(|sample| sample.time < time));
@@ -362,7 +363,7 @@ impl Recording {
 
     /// Drops everything that names a body by its index.
     pub fn forget_bodies(&mut self) {
-        for sample in &mut self.samples {
+        for sample in self.samples.iter_mut().map(Arc::make_mut) {
             (sample.bodies, sample.pistons) = Default::default();
         }
         (self.paths, self.hits, self.pistons) = Default::default();
