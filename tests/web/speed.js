@@ -9,7 +9,7 @@ import { launching } from "./chromium.js";
 const { TANGENCY_SITE, TANGENCY_PINNED, TANGENCY_NATIVE_PINNED } = process.env;
 const ADDRESS = "http://localhost/";
 /** The seconds that each scene plays for, and how much slower a school's laptop is taken to be. */
-const SPAN = 12;
+const SPAN = 24;
 const THROTTLE = 4;
 
 const browser = await chromium.launch(launching);
