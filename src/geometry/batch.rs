@@ -57,6 +57,7 @@ struct Others {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
+    /// The lanes past the last member hold what they held before, and their answers are dropped.
     blocks: Vec<Block>,
     others: Vec<Others>,
     /// The members that are not circles. A circle is wholly in its block.
@@ -91,16 +92,19 @@ impl Batch {
 
     #[inline(always)]
     fn place(&mut self, position: DVec2, outer_radius: f64) {
-        let (block, lane) = (self.len / LANES, self.len % LANES);
-        if lane == 0 {
-            self.blocks.push(Block::default());
-            if self.len.is_multiple_of(GROUP) {
-                self.others.push(Others { mask: 0, before: self.figures.len() });
-            }
+        let index = self.len;
+        if index.is_multiple_of(GROUP) {
+            self.begin_group();
         }
-        let block = &mut self.blocks[block];
+        let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
         (block.x[lane], block.y[lane], block.radius[lane]) = (position.x, position.y, outer_radius);
-        self.len += 1;
+        self.len = index + 1;
+    }
+
+    #[cold]
+    fn begin_group(&mut self) {
+        self.others.push(Others { mask: 0, before: self.figures.len() });
+        self.blocks.resize(self.blocks.len().max((self.len + GROUP) / LANES), Block::default());
     }
 
     fn get(&self, index: usize) -> Figure {
@@ -115,7 +119,6 @@ impl Batch {
 
     /// Removes every figure, and keeps the memory.
     pub fn clear(&mut self) {
-        self.blocks.clear();
         self.others.clear();
         self.figures.clear();
         self.len = 0;
@@ -179,7 +182,7 @@ impl Batch {
                 }
             }
         };
-        let blocks = blocks.zip(&self.blocks);
+        let blocks = blocks.zip(&self.blocks[..len.div_ceil(LANES)]);
         dispatch!(Level::new(), simd => for_each_near(simd, blocks, (len.div_ceil(GROUP), epsilon.get()), settle));
     }
 }

@@ -172,6 +172,17 @@ fn captions_are_not_names_and_tips_outlast_a_drag() {
 }
 
 #[test]
+fn the_tip_to_stir_the_pile_gives_way_once_that_is_done() {
+    let mut bench = Bench::new("pile");
+    bench.idle(0.1);
+    bench.assert_shows("to stir the pile");
+    let from = bench.world().body(0).position();
+    bench.drag(from.into(), (from + 1.0).into(), egui::Modifiers::SHIFT, 0.3);
+    bench.idle(0.1);
+    bench.assert_shows("to watch restitution and friction");
+}
+
+#[test]
 fn a_ball_that_sticks_on_a_slope_gets_a_hint_and_one_on_the_floor_does_not() {
     for (angle, is_stuck) in [(-15, true), (0, false)] {
         let mut bench = Bench::with_file(&format!(

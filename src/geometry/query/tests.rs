@@ -87,6 +87,22 @@ fn lanes_agree_with_exact_arithmetic_on_circles_a_few_floats_from_each_boundary(
 }
 
 #[test]
+fn a_batch_that_is_filled_again_reports_none_of_its_old_members() {
+    let (disc, tile) =
+        (Figure::circle(DVec2::ZERO, 1.0), Figure::rect(DVec2::ZERO, DVec2::ONE, 0.0));
+    let (disc, mut batch) = (disc.unwrap(), Batch::from_iter([tile.unwrap(); 200]));
+    for count in [67, 3, 0, 260] {
+        batch.clear();
+        (0..count).for_each(|_| batch.push(disc));
+        let mut found = Vec::new();
+        batch.against(&disc, Epsilon::ZERO, |index, it| found.push((index, it.inner)));
+        batch.pairwise(&batch, Epsilon::ZERO, |index, it| found.push((index, it.inner)));
+        let all: Vec<_> = (0..count).map(|index| (index, Some(Inner::Both))).collect();
+        assert_eq!(found, all.repeat(2));
+    }
+}
+
+#[test]
 fn swapping_a_pair_swaps_only_inner() {
     for (a, b, epsilon) in hard_pairs() {
         let (there, back) = (relate(&a, &b, epsilon), relate(&b, &a, epsilon));

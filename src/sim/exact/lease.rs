@@ -110,3 +110,33 @@ impl Exact {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::geometry::Shape;
+    use crate::sim::model::{Body, Settings};
+
+    #[test]
+    fn the_grids_are_fitted_anew_to_an_island_that_has_crowded_into_one_cell() {
+        let place = |k: usize| DVec2::new((k % 20) as f64, (k / 20) as f64);
+        let ball = |k| Body::new(Shape::circle(0.4).unwrap(), place(k) * 100.0).settled();
+        let state = State::new(Settings::default(), Arc::new((0..400).map(ball).collect()));
+        let mut exact = Exact::new(&state);
+        exact.predict_all(&state);
+        for k in 0..400 {
+            let body = state.solver_body(k);
+            let launch = Launch { centroid: place(k), angle: 0.0, radius: 0.4, body, falls: false };
+            exact.launch(k, launch, Some(Lease { island: 0, until: 1.0, margin: 0.0 }));
+        }
+        let listed = |exact: &mut Exact| {
+            exact.list_neighbours(210, 0);
+            exact.neighbours.0[0].count()
+        };
+        assert_eq!(listed(&mut exact), 399);
+        (0..400).for_each(|k| exact.look_ahead(k, &state));
+        assert!(listed(&mut exact) < 20);
+    }
+}
