@@ -19,6 +19,8 @@ const MOST_BODIES: usize = 3000;
 /// A scene with trails and so few bodies is played through, to draw them. One that bursts may have more.
 const MOST_TRAILS: usize = 8;
 const MOST_BURSTING: usize = 64;
+/// Seconds: how long the trails go on after the last burst, at least.
+const BLOOM: f64 = 0.9;
 /// Joints are drawn at this share of their usual size.
 const JOINT_SIZE: f32 = 0.45;
 const TRAIL_POINTS: u32 = 600;
@@ -51,6 +53,7 @@ impl Thumbnail {
         let most = if mechanism.bursts.is_empty() { MOST_TRAILS } else { MOST_BURSTING };
         let mut trails = Vec::new();
         if let Some(seconds) = start.scene.about().trails.filter(|_| world.count() <= most) {
+            let seconds = mechanism.bursts.iter().map(|it| it.time + BLOOM).fold(seconds, f64::max);
             trails.resize(world.count(), Vec::new());
             for step in 0..=TRAIL_POINTS {
                 world.advance_to(seconds * f64::from(step) / f64::from(TRAIL_POINTS)).ok();

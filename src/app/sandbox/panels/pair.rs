@@ -1,5 +1,6 @@
 //! The relation of the selected pair, and the inequality that decides it.
 
+use egui::text::LayoutJob;
 use egui::{RichText, Ui};
 
 use super::fields::{Number, NumberEdit};
@@ -15,6 +16,8 @@ use crate::sim::WorldProperty;
 
 /// Points: a gap that looks as if it might be none.
 const NEAR: f32 = 8.0;
+/// Points: the height of the row that names the relation.
+const ROW: f32 = 28.0;
 
 const ABOUT: &str = "The gap is the distance between the shapes, or minus the shortest move that parts them. \
                      The reach is how far one sticks out of the other. d is the distance between the centres.";
@@ -108,12 +111,21 @@ fn sentence(stage: Stage, contact: &Contact) -> String {
 pub fn relation(ui: &mut Ui, stage: Stage) {
     let Some(contact) = stage.sight.contact else { return };
     ui.scope(|ui| {
-        ui.spacing_mut().interact_size.y = 28.0;
+        ui.spacing_mut().interact_size.y = ROW;
         ui.horizontal(|ui| {
             let colour = stage.theme.ink(stage.theme.relation(contact.relation));
             widgets::chip(ui, contact.relation.name(), colour)
                 .on_hover_text("The strongest relation to any body or wall, which is the colour.");
-            ui.add(egui::Label::new(RichText::new(sentence(stage, &contact)).weak()).truncate());
+            // Two lines fit in the row, so nothing below it moves as the sentence changes.
+            let (font, ink) =
+                (egui::TextStyle::Body.resolve(ui.style()), ui.visuals().weak_text_color());
+            let mut job =
+                LayoutJob::simple(sentence(stage, &contact), font, ink, ui.available_width());
+            job.wrap.max_rows = 2;
+            if ui.painter().layout_job(job.clone()).rows.len() > 1 {
+                job.sections[0].format.line_height = Some(ROW / 2.0);
+            }
+            ui.add(egui::Label::new(job).wrap());
         });
     });
 }
